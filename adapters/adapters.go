@@ -1,0 +1,140 @@
+// Package adapters says what a scheduler has to offer for Keeptime to converge jobs into it.
+// Package hosttest holds the suite that every implementation passes.
+package adapters
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Job is one scheduled piece of work. Its Key alone is its identity.
+type Job struct {
+	Key       string // <namespace>:<agent>:<name>
+	Workspace string // the folder that declared it; kept on the host as the record of ownership
+	Cron      string // five fields
+	Zone      string // an IANA name
+	Command   []string
+	Prompt    string // an agent turn, in place of Command
+	Model     string
+	Dir       string
+	Env       map[string]string
+	Timeout   time.Duration
+	CatchUp   time.Duration // a slot missed by less than this runs once, late
+	Delivery  Delivery
+	Disabled  bool
+}
+
+// Delivery is where a job's output goes. The zero value delivers nothing.
+type Delivery struct {
+	Channel string
+	To      string // private: never part of a plan, log or error
+	Account string
+	// Owner marks the destination as the owner's. A host that looks the owner up when it sends keeps only this
+	// field, and any other host drops it.
+	Owner bool
+}
+
+// Installed is a job as a host holds it.
+type Installed struct {
+	Job
+	ID       string // tells duplicates of one key apart
+	Revision string // changes whenever the job does
+	// Deviations are settings that Job has no field for and that are not as the adapter writes them.
+	Deviations []Difference
+}
+
+// Difference is one field of an update, ready to print.
+type Difference struct {
+	Field string `json:"field"`
+	Old   string `json:"old"`
+	New   string `json:"new"`
+}
+
+// Listing is all that a host holds under one key prefix, disabled jobs and duplicates included.
+type Listing struct {
+	Jobs     []Installed
+	Warnings []string
+}
+
+// Action is what a Change does.
+type Action string
+
+// The actions of a plan.
+const (
+	Create Action = "create"
+	Update Action = "update"
+	Remove Action = "remove"
+)
+
+// Change is one step of a plan. Old is unset for Create, and New for Remove.
+type Change struct {
+	Action Action       `json:"action"`
+	Key    string       `json:"key"`
+	Fields []Difference `json:"fields,omitempty"`
+	Old    Installed    `json:"-"`
+	New    Job          `json:"-"`
+}
+
+// ErrStale means that a job changed on the host after it was listed. The caller lists and plans again.
+var ErrStale = errors.New("the host changed since it was read")
+
+// Host stores jobs.
+type Host interface {
+	// Name says which host this is, for people.
+	Name() string
+	// Normalize returns the job as List will report it once installed, or why this host cannot run it.
+	// It does not contact the host.
+	Normalize(job Job) (Job, error)
+	// List returns the jobs whose key starts with prefix. A listing that may be incomplete is an error.
+	List(ctx context.Context, prefix string) (Listing, error)
+	// Apply makes the changes in order, touches nothing else, and returns how many it made.
+	Apply(ctx context.Context, changes []Change) (int, error)
+}
+
+// Executor runs installed jobs and remembers how that went.
+type Executor interface {
+	// Run starts the job now and waits for it. A job that fails is a Run, not an error.
+	Run(ctx context.Context, job Installed) (Run, error)
+	// History returns up to limit runs, newest first.
+	History(ctx context.Context, job Installed, limit int) ([]Run, error)
+	// State is cheap enough to ask of every listed job.
+	State(ctx context.Context, job Installed) (State, error)
+}
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes of a run.
+const (
+	OK          Outcome = "ok"
+	Failed      Outcome = "failed"
+	TimedOut    Outcome = "timed-out"
+	NotStarted  Outcome = "not-started"
+	Skipped     Outcome = "skipped"
+	Running     Outcome = "running"
+	Interrupted Outcome = "interrupted"
+)
+
+// Bad reports whether the run needs attention.
+func (o Outcome) Bad() bool { return o != OK && o != Skipped && o != Running }
+
+// Run is one execution of a job.
+type Run struct {
+	Started       time.Time `json:"started"`
+	DurationMS    int64     `json:"duration_ms"`
+	Outcome       Outcome   `json:"outcome"`
+	ExitCode      int       `json:"exit_code"`
+	Output        string    `json:"output,omitempty"` // its tail
+	Error         string    `json:"error,omitempty"`
+	DeliveryError string    `json:"delivery_error,omitempty"`
+}
+
+// State is what a host knows of a job's health.
+type State struct {
+	Last *Run // nil before the first run; may lack Output
+	// Due is the first slot that the host has not yet started. It lies in the past when the scheduler has stopped,
+	// and is zero when the job is disabled or the host cannot tell.
+	Due          time.Time
+	AutoDisabled bool
+}

@@ -1,0 +1,10 @@
+//go:build !faults
+
+// Package fault lets the survival tests break a program at a chosen step. Without the faults build tag it is empty.
+package fault
+
+// Start marks the start of a command.
+func Start() {}
+
+// Write marks one step of writing. It returns the error that the step should fail with.
+func Write() error { return nil }

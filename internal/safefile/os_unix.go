@@ -1,0 +1,52 @@
+//go:build unix
+
+package safefile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+func replace(from, to string) error { return os.Rename(from, to) }
+
+func inherit(temp *os.File, old fs.FileInfo) error {
+	if stat, ok := old.Sys().(*syscall.Stat_t); ok {
+		_ = temp.Chown(int(stat.Uid), int(stat.Gid)) // only root may, and only root needs to
+	}
+	return temp.Chmod(old.Mode().Perm())
+}
+
+// SyncFolder makes the renames in a folder last through a power cut.
+func SyncFolder(path string) error {
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if err := folder.Sync(); err != nil && !unsupported(err) {
+		return err
+	}
+	return nil
+}
+
+func unsupported(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL)
+}
+
+func exclusiveOrFallback(err error, from, to string) error {
+	if unsupported(err) {
+		return renameIfAbsent(from, to)
+	}
+	if err != nil {
+		return &fs.PathError{Op: "rename", Path: from, Err: err}
+	}
+	return nil
+}
+
+// IsOurs reports whether this user owns the file and nobody else may write to it.
+func IsOurs(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Getuid() && info.Mode().Perm()&0o022 == 0
+}

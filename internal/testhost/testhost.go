@@ -1,0 +1,25 @@
+// Package testhost gives tests real hosts that are theirs alone, a private cron and a scratch OpenClaw gateway,
+// and loopback stand-ins for the services that are out of reach.
+package testhost
+
+import (
+	"fmt"
+	"os"
+	"testing"
+)
+
+// Missing ends a test that lacks a real program: as a failure in CI, else as a skip that `make test` repeats.
+func Missing(t testing.TB, what, remedy string) {
+	t.Helper()
+	message := fmt.Sprintf("%s needs %s: %s", t.Name(), what, remedy)
+	if os.Getenv("CI") != "" {
+		t.Fatal(message)
+	}
+	if path := os.Getenv("KEEPTIME_TEST_SKIPS"); path != "" {
+		if log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
+			_, _ = fmt.Fprintln(log, message)
+			_ = log.Close()
+		}
+	}
+	t.Skip(message)
+}
