@@ -1,0 +1,102 @@
+package openclaw
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+)
+
+var errUnconfirmed = errors.New("the gateway's reply does not confirm it")
+
+// Apply implements adapters.Host. The gateway has no transactions, so it stops at the first change that fails.
+func (h *Host) Apply(ctx context.Context, changes []adapters.Change) (int, error) {
+	for done, change := range changes {
+		if err := h.apply(ctx, change); err != nil {
+			private := h.secrets(change.Old.Delivery.To, change.New.Delivery.To)
+			return done, private.hideIn(fmt.Errorf("cannot %s %s: %w", change.Action, change.Key, err))
+		}
+	}
+	return len(changes), nil
+}
+
+func (h *Host) apply(ctx context.Context, change adapters.Change) error {
+	switch change.Action {
+	case adapters.Create:
+		return h.create(ctx, change.New)
+	case adapters.Update:
+		return h.update(ctx, change.Old, change.New)
+	case adapters.Remove:
+		return h.remove(ctx, change.Old)
+	}
+	return errors.ErrUnsupported
+}
+
+func (h *Host) create(ctx context.Context, job adapters.Job) error {
+	reply, err := call[struct {
+		Created *bool `json:"created"`
+	}](ctx, h, "cron.add", newJob(job))
+	switch {
+	case err != nil:
+		return err
+	case reply.Created == nil:
+		return errUnconfirmed
+	case !*reply.Created: // the key appeared after the listing, and an add repairs only part of such a job
+		return adapters.ErrStale
+	}
+	return nil
+}
+
+func (h *Host) update(ctx context.Context, old adapters.Installed, job adapters.Job) error {
+	if !needsParking(old, job) {
+		_, err := patch(ctx, h, old.ID, old.Revision, replaceWith(job))
+		return err
+	}
+	parked, err := patch(ctx, h, old.ID, old.Revision, parkBefore(job))
+	if err != nil {
+		return err
+	}
+	if _, err := patch(ctx, h, old.ID, parked, replaceWith(job)); err != nil {
+		return fmt.Errorf("it will not run until an apply succeeds: %w", err)
+	}
+	return nil
+}
+
+func needsParking(old adapters.Installed, job adapters.Job) bool {
+	dropsDir := old.Dir != "" && job.Dir == "" && job.Prompt == ""
+	return dropsDir || slices.ContainsFunc(old.Deviations, func(d adapters.Difference) bool {
+		return strings.HasPrefix(d.Field, payloadFieldPrefix) || d.Field == autoDisabledField && job.Disabled
+	})
+}
+
+type patchRequest[Patch parking | replacement] struct {
+	ID       string `json:"id"`
+	Revision string `json:"expectedConfigRevision,omitempty"`
+	Patch    Patch  `json:"patch"`
+}
+
+// patch returns the job's new revision.
+func patch[Patch parking | replacement](ctx context.Context, h *Host, id, revision string, p Patch) (string, error) {
+	reply, err := call[struct {
+		ID       string `json:"id"`
+		Revision string `json:"configRevision"`
+	}](ctx, h, "cron.update", patchRequest[Patch]{id, revision, p})
+	if err == nil && reply.ID != id {
+		err = errUnconfirmed
+	}
+	return reply.Revision, err
+}
+
+// remove needs no revision: a job's key cannot change, so an edited job is still ours.
+func (h *Host) remove(ctx context.Context, old adapters.Installed) error {
+	reply, err := call[struct {
+		Removed bool `json:"removed"`
+	}](ctx, h, "cron.remove", map[string]string{"id": old.ID})
+	if err == nil && !reply.Removed {
+		return errUnconfirmed
+	}
+	return err
+}

@@ -1,0 +1,150 @@
+package openclaw
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/child"
+	"keeptime/internal/text"
+)
+
+const (
+	urlVariable   = "OPENCLAW_GATEWAY_URL"
+	tokenVariable = "OPENCLAW_GATEWAY_TOKEN" //nolint:gosec // the name of a variable
+
+	cliTimeout = 2 * time.Minute
+	// replyTimeoutMS replaces the CLI's ten seconds, which a busy gateway overruns while the write goes through.
+	replyTimeoutMS = "60000"
+	listingLimit   = 64 << 20
+	// exitNotFound is how env, in the CLI's first line, reports that there is no node.
+	exitNotFound = 127
+
+	installAdvice = "install OpenClaw (npm install -g openclaw), or set openclaw.command or path in keeptime.yaml"
+	startAdvice   = "start it (openclaw gateway run), or correct openclaw.url in keeptime.yaml"
+	tokenAdvice   = "set openclaw.url and openclaw.token_file in keeptime.yaml"
+)
+
+// cli reaches the gateway through one run of the openclaw program for each request.
+type cli struct{ options Options }
+
+func newCLI(options Options) cli {
+	options.Command = cmp.Or(options.Command, "openclaw")
+	return cli{options}
+}
+
+func (cli) name() string { return "cli" }
+
+func (cli) close() error { return nil }
+
+func (c cli) listJobs(ctx context.Context) ([]json.RawMessage, error) {
+	reply, err := c.run(ctx, "cron", "list", "--all", "--json")
+	if err != nil {
+		return nil, err
+	}
+	var page struct {
+		Jobs    []json.RawMessage `json:"jobs"`
+		Total   *int              `json:"total"`
+		HasMore bool              `json:"hasMore"`
+	}
+	switch err := json.Unmarshal(reply, &page); {
+	case err != nil:
+		return nil, fmt.Errorf("the listing is unreadable: %w", err)
+	case page.Jobs == nil:
+		return nil, errors.New(`the listing has no "jobs"`)
+	case page.HasMore:
+		return nil, fmt.Errorf("the listing is cut off after %s", text.Count(len(page.Jobs), "job"))
+	case page.Total != nil && *page.Total != len(page.Jobs):
+		return nil, fmt.Errorf("the listing holds %d of %s", len(page.Jobs), text.Count(*page.Total, "job"))
+	}
+	return page.Jobs, nil
+}
+
+func (c cli) call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
+	return c.run(ctx, "gateway", "call", method, "--json", "--params", string(params), "--timeout", replyTimeoutMS)
+}
+
+func (c cli) run(ctx context.Context, args ...string) (json.RawMessage, error) {
+	program, err := c.program()
+	if err != nil {
+		return nil, err
+	}
+	result, err := child.Run(ctx, child.Command{
+		Argv: append([]string{program}, args...), Env: c.environment(program), Timeout: cliTimeout, Limit: listingLimit,
+	})
+	// A failure is JSON on stdout too, and would decode as an empty success.
+	var reply struct {
+		OK    *bool           `json:"ok"`
+		Error json.RawMessage `json:"error"`
+	}
+	unreadable := json.Unmarshal(result.Stdout, &reply)
+	switch {
+	case unreadable == nil && reply.OK != nil && !*reply.OK:
+		return nil, explain(reply.Error)
+	case errors.Is(err, child.ErrNotStarted):
+		return nil, fmt.Errorf("%w; %s", err, installAdvice)
+	case result.ExitCode == exitNotFound:
+		return nil, fmt.Errorf("%w; add the folder of Node 24.16 or later to path in keeptime.yaml", result.Explain(err))
+	case err != nil:
+		return nil, result.Explain(err)
+	case result.Cut:
+		return nil, fmt.Errorf("openclaw printed more than %s", text.Size(listingLimit))
+	case unreadable != nil:
+		return nil, fmt.Errorf("openclaw did not print a JSON object: %w", unreadable)
+	}
+	return result.Stdout, nil
+}
+
+// explain adds what to do next to the failures that people can mend.
+func explain(report json.RawMessage) error {
+	var failure struct {
+		refusal
+		Type string `json:"type"`
+	}
+	if json.Unmarshal(report, &failure) != nil {
+		_ = json.Unmarshal(report, &failure.Message) // a bare string, or else keep what did decode
+	}
+	switch {
+	case failure.Type == "gateway_transport_error":
+		return fmt.Errorf("the OpenClaw gateway does not answer (%s); %s", failure.Message, startAdvice)
+	case failure.Type == "gateway_credentials_required", strings.HasPrefix(failure.Details.Code, "AUTH_"):
+		return fmt.Errorf("the OpenClaw gateway needs its token (%s); %s", failure.Message, tokenAdvice)
+	}
+	return &failure.refusal
+}
+
+func (c cli) program() (string, error) {
+	program := c.options.Command
+	if filepath.Base(program) == program {
+		program = child.LookIn(slices.Concat(c.options.Path, filepath.SplitList(os.Getenv("PATH"))), program)
+	}
+	switch extension := strings.ToLower(filepath.Ext(program)); {
+	case program == "":
+		return "", fmt.Errorf("there is no %s command; %s", c.options.Command, installAdvice)
+	case extension == ".cmd", extension == ".bat":
+		return "", fmt.Errorf("%s is a batch file, which would run a job's text as commands; use OpenClaw under WSL", program)
+	}
+	return program, nil
+}
+
+// environment carries the token, because every user of the machine can read a command line.
+func (c cli) environment(program string) []string {
+	// npm installs the CLI beside the node that it was installed with.
+	path := slices.Concat(c.options.Path, []string{filepath.Dir(program)}, filepath.SplitList(os.Getenv("PATH")))
+	path = slices.DeleteFunc(path, func(folder string) bool { return !filepath.IsAbs(folder) })
+	env := append(os.Environ(), "PATH="+strings.Join(path, string(filepath.ListSeparator)), "NO_COLOR=1")
+	if c.options.URL != "" {
+		env = append(env, urlVariable+"="+c.options.URL)
+	}
+	if c.options.Token != "" {
+		env = append(env, tokenVariable+"="+c.options.Token)
+	}
+	return env
+}

@@ -1,0 +1,144 @@
+package openclaw
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"keeptime/adapters"
+	"keeptime/internal/text"
+)
+
+const (
+	longestKey = 200 // UTF-16 units
+	// largestJob leaves room under the 128 KiB that Linux allows the one argument that carries a request.
+	largestJob = 120 << 10
+)
+
+var (
+	reservedNamespaces = []string{"heartbeat", "heartbeat-task", "skill-collection-review"}
+	agentID            = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+)
+
+// Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
+func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
+	job.CatchUp = 0
+	job.Cron, job.Zone = trim(job.Cron), trim(job.Zone)
+	job.Prompt, job.Model = trim(job.Prompt), trim(job.Model)
+	job.Timeout = wholeSeconds(max(0, job.Timeout))
+	if job.Prompt != "" {
+		job.Dir, job.Env = "", nil
+	} else {
+		job.Model, job.Dir = "", untrimmable(job.Dir)
+	}
+	if len(job.Env) == 0 {
+		job.Env = nil
+	}
+	// Before anything changes case, which would paper over bytes that are not text.
+	if err := checkText(job); err != nil {
+		return adapters.Job{}, err
+	}
+	job.Delivery = adapters.Delivery{
+		Channel: strings.ToLower(trim(job.Delivery.Channel)), To: trim(job.Delivery.To), Account: trim(job.Delivery.Account),
+	}
+	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkDelivery, checkSize} {
+		if err := check(job); err != nil {
+			return adapters.Job{}, err
+		}
+	}
+	return job, nil
+}
+
+// trim is JavaScript's, whose idea of white space differs from Go's in two characters.
+func trim(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) })
+}
+
+// untrimmable names the same folder without white space at either end.
+func untrimmable(dir string) string {
+	if trim(dir+"/") != dir+"/" {
+		dir = "./" + dir
+	}
+	if trim(dir) != dir {
+		dir += "/"
+	}
+	return dir
+}
+
+// splitKey gives the agent as the gateway spells it.
+func splitKey(key string) (namespace, agent, name string) {
+	namespace, rest, _ := strings.Cut(key, ":")
+	agent, name, _ = strings.Cut(rest, ":")
+	return namespace, strings.ToLower(agent), trim(name)
+}
+
+func checkKey(job adapters.Job) error {
+	namespace, agent, name := splitKey(job.Key)
+	switch length := len(utf16.Encode([]rune(job.Key))); {
+	case length > longestKey:
+		return fmt.Errorf("the key has %d characters and OpenClaw allows %d; shorten the job's name", length, longestKey)
+	case namespace == "" || name == "" || trim(job.Key) != job.Key:
+		return fmt.Errorf("the key %q is not <namespace>:<agent>:<name>", job.Key)
+	case slices.Contains(reservedNamespaces, namespace):
+		return fmt.Errorf("OpenClaw reserves the namespace %q for its own jobs; choose another", namespace)
+	case !agentID.MatchString(agent):
+		return fmt.Errorf("%q cannot be an OpenClaw agent; use up to 64 letters, digits, - and _", agent)
+	}
+	return nil
+}
+
+func checkText(job adapters.Job) error {
+	for _, field := range []struct {
+		name   string
+		values []string
+	}{
+		{"key", []string{job.Key}},
+		{"command", job.Command},
+		{"prompt", []string{job.Prompt, job.Model}},
+		{"dir", []string{job.Dir}},
+		{"env", slices.AppendSeq(slices.Collect(maps.Keys(job.Env)), maps.Values(job.Env))},
+		{"deliver", []string{job.Delivery.Channel, job.Delivery.To, job.Delivery.Account}},
+	} {
+		if all := strings.Join(field.values, " "); !utf8.ValidString(all) || strings.ContainsRune(all, 0) {
+			return fmt.Errorf("%s holds a NUL or bytes that are not UTF-8, which OpenClaw cannot carry", field.name)
+		}
+	}
+	return nil
+}
+
+func checkPayload(job adapters.Job) error {
+	switch {
+	case (job.Prompt == "") == (len(job.Command) == 0):
+		return errors.New("a job needs either a command or a prompt")
+	case len(job.Command) > 0 && job.Command[0] == "":
+		return errors.New("the command's first word is empty; name a program")
+	}
+	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
+		if name == "" || trim(name) != name || strings.Contains(name, "=") {
+			return fmt.Errorf("env: %q cannot be the name of a variable", name)
+		}
+	}
+	return nil
+}
+
+func checkDelivery(job adapters.Job) error {
+	if d := job.Delivery; d != (adapters.Delivery{}) && (d.Channel == "" || d.Channel == "last" || d.To == "") {
+		return errors.New("deliver needs a named channel and a `to`; otherwise OpenClaw sends to whichever chat was used last")
+	}
+	return nil
+}
+
+func checkSize(job adapters.Job) error {
+	request, err := json.Marshal(newJob(job))
+	if len(request) > largestJob {
+		return fmt.Errorf("the job is larger than %s; move its text into a file", text.Size(largestJob))
+	}
+	return err
+}

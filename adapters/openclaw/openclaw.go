@@ -1,0 +1,108 @@
+// Package openclaw keeps jobs in the scheduler of an OpenClaw gateway. One job mapping sits over a transport that
+// knows nothing of jobs. docs/openclaw.md lists the mapping and the host's limits.
+package openclaw
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"keeptime/adapters"
+)
+
+// Options say how to reach the gateway. With none set, the CLI's own configuration decides.
+type Options struct {
+	Command  string // default "openclaw"
+	URL      string
+	Token    string
+	Path     []string     // folders searched first for the CLI and its node
+	Progress func(string) // told of every wait; may be nil
+}
+
+// Host is the scheduler of one gateway.
+type Host struct {
+	transport transport
+	token     string
+	progress  func(string)
+
+	mu     sync.Mutex
+	states map[string]adapters.State // by job ID, as last listed
+}
+
+var (
+	_ adapters.Host     = (*Host)(nil)
+	_ adapters.Executor = (*Host)(nil)
+)
+
+// New contacts nothing.
+func New(options Options) *Host {
+	host := &Host{
+		transport: newCLI(options),
+		token:     cmp.Or(options.Token, os.Getenv(tokenVariable)),
+		progress:  options.Progress,
+		states:    map[string]adapters.State{},
+	}
+	if host.progress == nil {
+		host.progress = func(string) {}
+	}
+	return host
+}
+
+// Name implements adapters.Host.
+func (h *Host) Name() string { return "openclaw" }
+
+// Transport says how the gateway is reached: "cli".
+func (h *Host) Transport() string { return h.transport.name() }
+
+// Close releases the connection, if there is one.
+func (h *Host) Close() error { return h.transport.close() }
+
+// List implements adapters.Host.
+func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error) {
+	var jobs []json.RawMessage
+	err := h.patiently(ctx, func() (err error) {
+		jobs, err = h.transport.listJobs(ctx)
+		return err
+	})
+	if err != nil {
+		return adapters.Listing{}, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's jobs: %w", err))
+	}
+
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	var listing adapters.Listing
+	for _, raw := range jobs {
+		key := declarationKey(raw)
+		if key == "" || !strings.HasPrefix(key, prefix) {
+			continue
+		}
+		var stored storedJob
+		err := json.Unmarshal(raw, &stored)
+		if err == nil && stored.ID == "" {
+			err = errors.New("it has no id")
+		}
+		if err != nil {
+			return adapters.Listing{}, fmt.Errorf("cannot read OpenClaw's job %q: %w", key, err)
+		}
+		private := h.secrets(stored.Delivery.To)
+		listing.Jobs = append(listing.Jobs, stored.installed(private))
+		h.states[stored.ID] = stored.state(private)
+	}
+	return listing, nil
+}
+
+// declarationKey is all that is read of a foreign job, so the rest may have any shape.
+func declarationKey(job json.RawMessage) string {
+	var keyed struct {
+		DeclarationKey string `json:"declarationKey"`
+	}
+	if json.Unmarshal(job, &keyed) != nil {
+		return ""
+	}
+	return keyed.DeclarationKey
+}

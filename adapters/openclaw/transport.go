@@ -1,0 +1,97 @@
+package openclaw
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/text"
+)
+
+// The gateway's rate limit spans a minute. These bounds only end a wait that could go on for ever.
+const (
+	mostWaits   = 10
+	longestWait = 5 * time.Minute
+)
+
+// transport carries requests to a gateway. A request that the gateway turns down fails with a *refusal.
+type transport interface {
+	name() string
+	// listJobs returns every job, disabled ones included, or an error.
+	listJobs(ctx context.Context) ([]json.RawMessage, error)
+	call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error)
+	close() error
+}
+
+// refusal is the gateway's own account of a failed request.
+type refusal struct {
+	Message      string  `json:"message"`
+	Retryable    bool    `json:"retryable"`
+	RetryAfterMS float64 `json:"retryAfterMs"`
+	Details      struct {
+		Code string `json:"code"`
+	} `json:"details"`
+}
+
+func (r *refusal) Error() string { return cmp.Or(r.Message, "the gateway refused and gave no reason") }
+
+func (r *refusal) Is(target error) bool {
+	return target == adapters.ErrStale && (r.Details.Code == "CRON_JOB_CHANGED" || r.Details.Code == "CRON_JOB_NOT_FOUND")
+}
+
+// call makes one request and decodes its reply.
+func call[Reply, Params any](ctx context.Context, h *Host, method string, params Params) (Reply, error) {
+	var reply Reply
+	request, err := json.Marshal(params)
+	if err != nil {
+		return reply, err
+	}
+	err = h.patiently(ctx, func() error {
+		raw, err := h.transport.call(ctx, method, request)
+		if err != nil {
+			return err
+		}
+		if err := json.Unmarshal(raw, &reply); err != nil {
+			return fmt.Errorf("cannot read the reply to %s: %w", method, err)
+		}
+		return nil
+	})
+	return reply, err
+}
+
+// patiently repeats a request only when the gateway asked for that, which means that it did nothing.
+func (h *Host) patiently(ctx context.Context, request func() error) error {
+	for waits := 0; ; waits++ {
+		err := request()
+		refused, ok := errors.AsType[*refusal](err)
+		if !ok || !refused.Retryable || refused.RetryAfterMS <= 0 {
+			return err
+		}
+		wait := milliseconds(refused.RetryAfterMS)
+		if waits == mostWaits || wait > longestWait {
+			return fmt.Errorf("%w; try again later", err)
+		}
+		h.progress("OpenClaw is limiting requests; waiting " + text.Duration(wholeSeconds(wait)))
+		if err := sleep(ctx, wait); err != nil {
+			return fmt.Errorf("while waiting out OpenClaw's rate limit: %w", err)
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
+
+// wholeSeconds rounds up.
+func wholeSeconds(d time.Duration) time.Duration { return (d + time.Second - 1).Truncate(time.Second) }
