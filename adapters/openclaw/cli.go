@@ -28,7 +28,7 @@ const (
 	exitNotFound = 127
 
 	installAdvice = "install OpenClaw (npm install -g openclaw), or set openclaw.command or path in keeptime.yaml"
-	startAdvice   = "start it (openclaw gateway run), or correct openclaw.url in keeptime.yaml"
+	startAdvice   = "start OpenClaw's gateway (openclaw gateway run), or correct openclaw.url in keeptime.yaml"
 	tokenAdvice   = "set openclaw.url and openclaw.token_file in keeptime.yaml"
 )
 
@@ -111,11 +111,15 @@ func explain(report json.RawMessage) error {
 	if json.Unmarshal(report, &failure) != nil {
 		_ = json.Unmarshal(report, &failure.Message) // a bare string, or else keep what did decode
 	}
+	// `cron list` gives every failure the same type, so its wording has to tell.
+	said, _, _ := strings.Cut(failure.Message, "\n")
+	said = strings.TrimSuffix(said, ".")
 	switch {
-	case failure.Type == "gateway_transport_error":
-		return fmt.Errorf("the OpenClaw gateway does not answer (%s); %s", failure.Message, startAdvice)
-	case failure.Type == "gateway_credentials_required", strings.HasPrefix(failure.Details.Code, "AUTH_"):
-		return fmt.Errorf("the OpenClaw gateway needs its token (%s); %s", failure.Message, tokenAdvice)
+	case failure.Type == "gateway_transport_error", strings.HasPrefix(said, "Gateway not reachable"):
+		return fmt.Errorf("%s; %s", said, startAdvice)
+	case failure.Type == "gateway_credentials_required", strings.HasPrefix(said, "unauthorized"),
+		strings.Contains(said, "requires explicit credentials"):
+		return fmt.Errorf("%s; %s", said, tokenAdvice)
 	}
 	return &failure.refusal
 }

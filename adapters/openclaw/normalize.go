@@ -25,6 +25,7 @@ const (
 var (
 	reservedNamespaces = []string{"heartbeat", "heartbeat-task", "skill-collection-review"}
 	agentID            = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+	telegramChatID     = regexp.MustCompile(`^([a-zA-Z]+:)*-?\d+(:|$)`)
 )
 
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
@@ -129,8 +130,11 @@ func checkPayload(job adapters.Job) error {
 }
 
 func checkDelivery(job adapters.Job) error {
-	if d := job.Delivery; d != (adapters.Delivery{}) && (d.Channel == "" || d.Channel == "last" || d.To == "") {
+	switch d := job.Delivery; {
+	case d != adapters.Delivery{} && (d.Channel == "" || d.Channel == "last" || d.To == ""):
 		return errors.New("deliver needs a named channel and a `to`; otherwise OpenClaw sends to whichever chat was used last")
+	case d.Channel == "telegram" && !telegramChatID.MatchString(d.To):
+		return errors.New("deliver needs the numeric id of the Telegram chat; OpenClaw rewrites a job that gives a name")
 	}
 	return nil
 }

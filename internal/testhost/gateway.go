@@ -1,0 +1,167 @@
+package testhost
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/internal/child"
+)
+
+const (
+	gatewayToken    = "test-gateway-token" //nolint:gosec // guards a scratch gateway
+	gatewayStartup  = 3 * time.Minute
+	gatewayLifetime = time.Hour
+)
+
+// gatewayConfig turns off all that would reach beyond loopback, and every plugin that only slows the start.
+const gatewayConfig = `{
+  "gateway": {"mode": "local", "bind": "loopback", "port": %d, "auth": {"mode": "token", "token": %q},
+              "controlUi": {"enabled": false}},
+  "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
+  "models": {"catalogRefresh": {"enabled": false}}, "browser": {"enabled": false},
+  "plugins": {"allow": ["telegram"], "slots": {"memory": "none"}}, "logging": {"file": %q},
+  "channels": {"telegram": {"enabled": true, "botToken": "111:test", "apiRoot": %q,
+                            "dmPolicy": "allowlist", "allowFrom": ["12345"]}}
+}`
+
+// Gateway is a real OpenClaw gateway with a home and a port of its own. Its one agent is "main", and its Telegram
+// channel knows the chat 12345.
+type Gateway struct {
+	// Env makes the openclaw CLI reach this gateway and no other, alone or on top of another environment.
+	Env      []string
+	URL      string
+	Token    string
+	Telegram *Telegram
+
+	program string
+}
+
+// StartGateway returns once the gateway is ready, and stops it when the test ends.
+func StartGateway(t testing.TB) *Gateway {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a real gateway is too slow for -short")
+	}
+	cache, _ := os.UserCacheDir()
+	cache = filepath.Join(cache, "keeptime-test")
+	program := findOpenClaw(cache)
+	if program == "" {
+		Missing(t, "OpenClaw", "run scripts/install-openclaw")
+	}
+	home, port := t.TempDir(), freePort(t)
+	state := filepath.Join(home, ".openclaw")
+	configPath := filepath.Join(state, "openclaw.json")
+	gateway := &Gateway{
+		URL: fmt.Sprintf("ws://127.0.0.1:%d", port), Token: gatewayToken, Telegram: StartTelegram(t), program: program,
+		Env: []string{
+			"HOME=" + home,
+			"PATH=" + filepath.Dir(program) + string(filepath.ListSeparator) + os.Getenv("PATH"),
+			"OPENCLAW_HOME=" + home, "OPENCLAW_STATE_DIR=" + state, "OPENCLAW_CONFIG_PATH=" + configPath,
+			fmt.Sprintf("OPENCLAW_GATEWAY_PORT=%d", port),
+			"OPENCLAW_GATEWAY_URL=", "OPENCLAW_GATEWAY_TOKEN=", "OPENCLAW_PROFILE=", "OPENCLAW_CONTAINER=",
+			// One node process for each call in place of three, and code that is compiled once for all tests.
+			"OPENCLAW_NO_RESPAWN=1", "OPENCLAW_PACKAGED_COMPILE_CACHE_RESPAWNED=1",
+			"NODE_COMPILE_CACHE=" + filepath.Join(cache, "node-compile-cache"),
+		},
+	}
+	config := fmt.Sprintf(gatewayConfig, port, gatewayToken, filepath.Join(home, "gateway.log"), gateway.Telegram.URL)
+	if err := os.Mkdir(state, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(configPath, []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	gateway.run(t, home, fmt.Sprintf("http://127.0.0.1:%d/readyz", port))
+	return gateway
+}
+
+// Call makes one request of the gateway, which must succeed, and returns the JSON reply.
+func (g *Gateway) Call(t testing.TB, method, paramsJSON string) []byte {
+	t.Helper()
+	return g.CLI(t, "gateway", "call", method, "--json", "--params", paramsJSON, "--timeout", "60000")
+}
+
+// CLI runs openclaw, which must succeed, and returns its stdout.
+func (g *Gateway) CLI(t testing.TB, args ...string) []byte {
+	t.Helper()
+	result, err := child.Run(t.Context(), child.Command{Argv: append([]string{g.program}, args...), Env: g.Env})
+	if err != nil {
+		t.Fatalf("openclaw %s: %v\n%s", strings.Join(args, " "), err, result.Tail)
+	}
+	return result.Stdout
+}
+
+func (g *Gateway) run(t testing.TB, home, readyURL string) {
+	t.Helper()
+	var result child.Result
+	var err error
+	ctx, stop := context.WithCancel(context.Background())
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		result, err = child.Run(ctx, child.Command{
+			Argv: []string{g.program, "gateway", "run"}, Dir: home, Env: g.Env, Timeout: gatewayLifetime,
+		})
+	}()
+	t.Cleanup(func() {
+		stop()
+		<-exited
+		if t.Failed() {
+			t.Logf("the gateway's last output:\n%s", result.Tail)
+		}
+	})
+	for deadline := time.After(gatewayStartup); !answers(t.Context(), readyURL); {
+		select {
+		case <-exited:
+			t.Fatalf("the gateway ended before it was ready: %v", err)
+		case <-deadline:
+			t.Fatalf("the gateway was not ready after %s", gatewayStartup)
+		case <-time.After(200 * time.Millisecond):
+		}
+	}
+}
+
+func answers(ctx context.Context, url string) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return false
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return false
+	}
+	_ = response.Body.Close()
+	return response.StatusCode == http.StatusOK
+}
+
+// findOpenClaw takes $KEEPTIME_TEST_OPENCLAW for the program or for its folder.
+func findOpenClaw(cache string) string {
+	chosen := os.Getenv("KEEPTIME_TEST_OPENCLAW")
+	if info, err := os.Stat(chosen); err == nil && !info.IsDir() {
+		return child.LookIn([]string{filepath.Dir(chosen)}, filepath.Base(chosen))
+	}
+	// scripts/install-openclaw uses ~/.cache on macOS too, where that is not the user's cache folder.
+	folders := []string{
+		chosen, filepath.Join(cache, "node", "bin"), filepath.Join(os.Getenv("HOME"), ".cache", "keeptime-test", "node", "bin"),
+	}
+	return child.LookIn(append(folders, filepath.SplitList(os.Getenv("PATH"))...), "openclaw")
+}
+
+func freePort(t testing.TB) int {
+	t.Helper()
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = listener.Close() }()
+	return listener.Addr().(*net.TCPAddr).Port
+}
