@@ -3,11 +3,11 @@
 package child
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -34,7 +34,7 @@ type Command struct {
 	Argv    []string
 	Dir     string
 	Env     []string // nil inherits; the program is looked up in this environment's PATH
-	Stdin   []byte
+	Stdin   io.Reader
 	Timeout time.Duration // default one minute
 	Limit   int           // bytes of stdout to keep; default 16 MiB
 }
@@ -61,11 +61,8 @@ func Run(ctx context.Context, c Command) (Result, error) {
 
 	out := &capture{limit: cmp.Or(c.Limit, defaultLimit)}
 	cmd := exec.CommandContext(limited, program)
-	cmd.Args, cmd.Dir, cmd.Env = c.Argv, c.Dir, c.Env
+	cmd.Args, cmd.Dir, cmd.Env, cmd.Stdin = c.Argv, c.Dir, c.Env, c.Stdin
 	cmd.Stdout, cmd.Stderr = stream(out.writeStdout), stream(out.writeStderr)
-	if c.Stdin != nil {
-		cmd.Stdin = bytes.NewReader(c.Stdin)
-	}
 	cmd.WaitDelay = grace
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return stopGroup(cmd.Process) }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"keeptime/internal/fault"
@@ -173,4 +174,17 @@ func Edit(path string, limit int, change func(old []byte) ([]byte, error)) error
 			return err
 		}
 	}
+}
+
+// ReadSecret returns the one line of a token file.
+func ReadSecret(path string) (string, error) {
+	data, err := Read(path, 64<<10)
+	if err != nil {
+		return "", err
+	}
+	content, _, err := text.Decode(data)
+	if words := strings.Fields(content); err == nil && len(words) == 1 {
+		return words[0], nil
+	}
+	return "", fmt.Errorf("%s must hold the secret alone, on one line", path)
 }

@@ -96,3 +96,14 @@ func Choose[T ~string](word string, choices ...T) (T, error) {
 	}
 	return "", fmt.Errorf("unknown value %q; %s", Shorten(word, 60), Suggest(word, names))
 }
+
+// ParseBool reads true, yes or on, and their opposites, in any letter case.
+func ParseBool(s string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(s)) {
+	case "true", "yes", "on", "y", "1":
+		return true, nil
+	case "false", "no", "off", "n", "0":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither true nor false", Shorten(s, 60))
+}

@@ -1,0 +1,106 @@
+package schedule
+
+import (
+	"time"
+
+	"github.com/adhocore/gronx"
+
+	"keeptime/internal/text"
+)
+
+// horizon outlasts the longest wait that an expression can have: eight years, for 29 February around 2100.
+const horizon = 9 * 366 * text.Day
+
+// Schedule is an expression in a zone. The instants at which it fires are its slots.
+type Schedule struct {
+	Cron Cron
+	Zone *time.Location
+}
+
+// Parse reads an expression and a zone name.
+func Parse(expr, zoneName string) (Schedule, error) {
+	cron, err := ParseCron(expr)
+	if err != nil {
+		return Schedule{}, err
+	}
+	zone, err := LoadZone(zoneName)
+	return Schedule{cron, zone}, err
+}
+
+// Next returns the first slot later than after.
+func (s Schedule) Next(after time.Time) time.Time { return s.first(after, after.Add(horizon)) }
+
+// Latest returns the last slot in (after, until], or the zero time.
+func (s Schedule) Latest(after, until time.Time) time.Time {
+	var latest time.Time
+	for slot := s.first(after, until); !slot.IsZero(); slot = s.first(slot, until) {
+		latest = slot
+	}
+	return latest
+}
+
+// first returns the earliest slot in (after, until], or the zero time.
+//
+// It walks the zone's stretches of constant offset, in each of which wall-clock time is plain arithmetic. At the
+// start of a stretch the clock has jumped. If forward, the times it skipped still fire, read with the old offset,
+// which shifts them by the gap. If back, the times it repeats have had their turn. A paced expression ignores both
+// rules, and fires whenever the clock shows one of its minutes.
+func (s Schedule) first(after, until time.Time) time.Time {
+	from, stop := after.Truncate(time.Minute).Add(time.Minute), until.Add(time.Nanosecond)
+	for from.Before(stop) {
+		start, end := from.In(s.Zone).ZoneBounds()
+		switch {
+		case end.IsZero() || end.After(stop):
+			end = stop
+		case !end.After(from): // past its table of transitions, Go ends a leap year a day early
+			end = from.Add(text.Day).Truncate(text.Day)
+		}
+		offset := s.offset(from)
+		var jump time.Duration
+		if !start.IsZero() && !s.Cron.paced {
+			jump = offset - s.offset(start.Add(-time.Second))
+		}
+		if repeated := start.Add(-jump); from.Before(repeated) {
+			from = repeated
+		}
+		slot := s.Cron.match(from, end, offset)
+		if shifted := s.Cron.match(from, start.Add(jump), offset-jump); !shifted.IsZero() && (slot.IsZero() || shifted.Before(slot)) {
+			slot = shifted
+		}
+		if !slot.IsZero() && slot.Before(stop) {
+			return slot.In(s.Zone)
+		}
+		from = end
+	}
+	return time.Time{}
+}
+
+func (s Schedule) offset(at time.Time) time.Duration {
+	_, seconds := at.In(s.Zone).Zone()
+	return time.Duration(seconds) * time.Second
+}
+
+// match returns the first instant in [from, before) at which a clock with this offset shows a matching time.
+// gronx knows no daylight saving, so it sees wall-clock time dressed as UTC.
+func (c Cron) match(from, before time.Time, offset time.Duration) time.Time {
+	from, before = from.UTC().Add(offset), before.UTC().Add(offset)
+	days := gronx.New()
+	for day := from.Truncate(text.Day); day.Before(before); day = day.Add(text.Day) {
+		days.C.SetRef(day)
+		if due, _ := days.SegmentsDue(c.days); !due { // plain lists of numbers cannot fail
+			continue
+		}
+		for _, hour := range c.hours {
+			for _, minute := range c.minutes {
+				wall := day.Add(time.Duration(hour*60+minute) * time.Minute)
+				if !wall.Before(before) {
+					return time.Time{}
+				}
+				if !wall.Before(from) {
+					return wall.Add(-offset)
+				}
+			}
+		}
+	}
+	return time.Time{}
+}

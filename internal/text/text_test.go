@@ -1,0 +1,43 @@
+package text
+
+import (
+	"bytes"
+	"testing"
+	"time"
+)
+
+func TestParseDuration(t *testing.T) {
+	for s, want := range map[string]time.Duration{
+		"90m": 90 * time.Minute, "1d": Day, "2w": 14 * Day, "1h30m": 90 * time.Minute, "1.5H": 90 * time.Minute,
+		" 2 hours ": 2 * time.Hour, "1 day 6 hrs": 30 * time.Hour, "PT2H": 2 * time.Hour, "P1DT30M": Day + 30*time.Minute, "0": 0, "250ms": 250 * time.Millisecond,
+	} {
+		if got, err := ParseDuration(s); got != want || err != nil {
+			t.Errorf("%q: got %s, %v; want %s", s, got, err, want)
+		}
+	}
+	for _, s := range []string{"", "10", "h", "-1h", "1 month", "P1M", "1,5h", "1:30", "99999999999999999999d", "1e9s"} {
+		if got, err := ParseDuration(s); err == nil {
+			t.Errorf("%q was read as %s", s, got)
+		}
+	}
+}
+
+func TestFilesAreSavedAsTheyWereFound(t *testing.T) {
+	for _, saved := range []string{
+		"a: é\n", "\uFEFFa: é\r\n", "\xff\xfea\x00:\x00 \x00\xe9\x00\r\x00\n\x00", "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n", "a\x00:\x00 \x00\xe9\x00\n\x00",
+	} {
+		content, encoding, err := Decode([]byte(saved))
+		if content != "a: é\n" || err != nil || !bytes.Equal(encoding.Encode(content), []byte(saved)) {
+			t.Errorf("%q: read %q, %v and wrote %q", saved, content, err, encoding.Encode(content))
+		}
+	}
+	if _, _, err := Decode([]byte("a: b\nc: \xe9\n")); err == nil || err.Error() != "line 2 is not UTF-8 text; save the file as UTF-8" {
+		t.Errorf("Latin-1 gave %v", err)
+	}
+}
+
+func TestPrintableLeavesNothingForATerminalToObey(t *testing.T) {
+	if got := Printable("a\x1b[2Jb\u009bc\u202ed\r\ne\rf\tg"); got != "a[2Jbcd\ne\nf\tg" {
+		t.Errorf("got %q", got)
+	}
+}
