@@ -1,0 +1,176 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/schedule"
+	"keeptime/internal/text"
+	"keeptime/internal/yamlfile"
+)
+
+// DefaultTimeout limits a job that gives no timeout.
+const DefaultTimeout = 10 * time.Minute
+
+const longestCatchUp = 366 * text.Day
+
+// ReminderName is the name of the job that follows from the owner's profile.
+const ReminderName = "owner-reminder"
+
+// Program is one of Keeptime's own programs.
+type Program string
+
+// The programs. A job may `run` the first three.
+const (
+	Heartbeat   Program = "heartbeat"
+	Obligations Program = "obligations-check"
+	Pulse       Program = "pulse-poll"
+	Remind      Program = "remind"
+	Reconcile   Program = "reconcile"
+)
+
+// Job is a job as declared. It has exactly one of Run, Command and Prompt.
+type Job struct {
+	Name     string
+	Schedule schedule.Schedule
+	Run      Program
+	Command  []string
+	Prompt   string
+	Model    string
+	Dir      string
+	Env      map[string]string
+	Timeout  time.Duration
+	CatchUp  time.Duration
+	Deliver  Deliver
+	Disabled bool
+}
+
+// Deliver is where a job's output goes: to the owner, to a destination, or nowhere.
+type Deliver struct {
+	Owner                bool
+	Channel, To, Account string
+}
+
+func (c *Config) job(name string, v yamlfile.Value) Job {
+	if _, err := ParseName(name); v.Check(err) && name == ReminderName {
+		v.Failf("this name is reserved for the reminder that `remind setup` makes; choose another")
+	}
+	m := v.Mapping("run", "command", "prompt", "model", "cron", "every", "timezone", "dir", "env", "timeout", "catch_up", "deliver", "enabled")
+	requireOne(m, "run", "command", "prompt")
+	requireOne(m, "cron", "every")
+	job := Job{
+		Name:     name,
+		Run:      yamlfile.Choose(m.Get("run"), "", Heartbeat, Obligations, Pulse),
+		Command:  c.Dir.command(m.Get("command")),
+		Prompt:   m.Get("prompt").Text(),
+		Model:    m.Get("model").Text(),
+		Dir:      cmp.Or(c.Dir.path(m.Get("dir")), string(c.Dir)),
+		Env:      environment(m.Get("env")),
+		Timeout:  m.Get("timeout").Duration(DefaultTimeout),
+		CatchUp:  m.Get("catch_up").Duration(0),
+		Deliver:  deliver(m.Get("deliver")),
+		Disabled: !m.Get("enabled").Bool(true),
+	}
+	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
+	job.Schedule.Cron = yamlfile.Read(m.Get("cron"), yamlfile.Read(m.Get("every"), schedule.Cron{}, every), schedule.ParseCron)
+
+	if job.Timeout <= 0 {
+		m.Get("timeout").Failf("must be longer than 0; every job has a time limit")
+	}
+	if job.CatchUp > longestCatchUp {
+		m.Get("catch_up").Failf("must be at most 366d")
+	}
+	if job.Model != "" && job.Prompt == "" {
+		m.Get("model").Failf("only a `prompt` job has a model")
+	}
+	for _, key := range []string{"dir", "env"} {
+		if job.Prompt != "" && !m.Get(key).Missing() {
+			m.Get(key).Failf("a `prompt` job is an agent turn, and has no %s", key)
+		}
+	}
+	if job.Run == Heartbeat && job.Deliver != (Deliver{}) {
+		m.Get("deliver").Failf("the heartbeat never delivers; remove this key")
+	}
+	return job
+}
+
+func every(s string) (schedule.Cron, error) {
+	interval, err := text.ParseDuration(s)
+	if err != nil {
+		return schedule.Cron{}, err
+	}
+	return schedule.Every(interval)
+}
+
+func requireOne(m yamlfile.Mapping, keys ...string) {
+	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
+		v := m.Get(key)
+		return !v.IsList() && !v.IsMapping() && v.Text() == ""
+	})
+	switch len(given) {
+	case 0:
+		m.Failf("needs one of %s", strings.Join(keys, ", "))
+	case 1:
+	default:
+		m.Get(given[1]).Failf("cannot stand beside %s; keep one", given[0])
+	}
+}
+
+// command reads a list as exact arguments, and a string as a line for sh.
+func (d Dir) command(v yamlfile.Value) []string {
+	if !v.IsList() {
+		if line := v.Text(); line != "" {
+			return []string{"/bin/sh", "-c", withoutNUL(v, line)}
+		}
+		return nil
+	}
+	var argv []string
+	for _, item := range v.List() {
+		argv = append(argv, withoutNUL(item, item.Verbatim()))
+	}
+	if len(argv) == 0 || argv[0] == "" {
+		v.Failf("must name a program")
+	} else if strings.HasPrefix(argv[0], "~/") {
+		argv[0] = d.path(v.List()[0])
+	}
+	return argv
+}
+
+func withoutNUL(v yamlfile.Value, s string) string {
+	if strings.ContainsRune(s, 0) {
+		v.Failf("a program cannot be given a NUL character")
+	}
+	return s
+}
+
+func environment(v yamlfile.Value) map[string]string {
+	env := map[string]string{}
+	for name, value := range v.Mapping().All {
+		const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+		switch {
+		case name == "" || !strings.ContainsAny(name[:1], letters) || strings.Trim(name, letters+"0123456789") != "":
+			value.Failf("a variable's name has letters, digits and underscores, and does not start with a digit")
+		case name == EnvWorkspace || name == EnvJob:
+			value.Failf("Keeptime sets this variable itself; remove it")
+		}
+		env[name] = withoutNUL(value, value.Verbatim())
+	}
+	return env
+}
+
+func deliver(v yamlfile.Value) Deliver {
+	if !v.IsMapping() {
+		return Deliver{Owner: yamlfile.Choose(v, "none", "owner", "none") == "owner"}
+	}
+	m := v.Mapping("channel", "to", "account")
+	if m.Get("channel").Missing() {
+		v.Failf("needs a channel")
+	}
+	return Deliver{
+		Channel: strings.ToLower(yamlfile.Read(m.Get("channel"), "", ParseName)),
+		To:      m.Get("to").Text(),
+		Account: m.Get("account").Text(),
+	}
+}

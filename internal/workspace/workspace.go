@@ -1,0 +1,69 @@
+// Package workspace reads keeptime.yaml and knows where state lives.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// The variables that every scheduled command finds in its environment.
+const (
+	EnvWorkspace = "KEEPTIME_WORKSPACE"
+	EnvJob       = "KEEPTIME_JOB"
+)
+
+// Dir is the absolute path of a workspace, which need not exist.
+type Dir string
+
+// Locate turns the value of --workspace into a Dir. The current folder is never a default, because keeptime.yaml
+// names commands to run.
+func Locate(path string) (Dir, error) {
+	if path == "" {
+		path = "~/.keeptime"
+	}
+	path, err := Resolve(".", path)
+	if err != nil {
+		return "", fmt.Errorf("cannot find the workspace: %w, or give --workspace", err)
+	}
+	// One spelling, so that a symlink to the workspace does not look like a move.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return Dir(path), nil
+}
+
+// Resolve makes a path absolute, expanding a leading ~ and taking any other relative path from base.
+func Resolve(base, path string) (string, error) {
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", errors.New("there is no home folder; set HOME")
+		}
+		base, path = home, "."+rest
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	return filepath.Abs(path)
+}
+
+// ConfigFile is the path of keeptime.yaml.
+func (d Dir) ConfigFile() string { return filepath.Join(string(d), "keeptime.yaml") }
+
+// State is the path of a file that Keeptime keeps for itself.
+func (d Dir) State(parts ...string) string {
+	return filepath.Join(string(d), "agent-state", filepath.Join(parts...))
+}
+
+// Is reports whether path names this workspace.
+func (d Dir) Is(path string) bool {
+	if path == string(d) {
+		return true
+	}
+	ours, errOurs := os.Stat(string(d))
+	theirs, errTheirs := os.Stat(path)
+	return errOurs == nil && errTheirs == nil && os.SameFile(ours, theirs)
+}
