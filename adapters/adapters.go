@@ -130,6 +130,21 @@ type Run struct {
 	DeliveryError string    `json:"delivery_error,omitempty"`
 }
 
+// String completes a sentence that starts with the job's name.
+func (r Run) String() string {
+	took := time.Duration(r.DurationMS) * time.Millisecond
+	switch r.Outcome {
+	case OK:
+		return "ran in " + took.String()
+	case Running:
+		return "is running"
+	case Skipped:
+		return "was skipped: " + r.Error
+	default:
+		return "failed after " + took.String() + ": " + r.Error
+	}
+}
+
 // State is what a host knows of a job's health.
 type State struct {
 	Last *Run // nil before the first run; may lack Output

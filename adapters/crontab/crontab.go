@@ -1,0 +1,146 @@
+// Package crontab keeps jobs in the user's crontab, or in a crontab file.
+package crontab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/safefile"
+)
+
+const (
+	keptBackups = 10
+	sizeLimit   = 16 << 20
+)
+
+// Options configure a Host.
+type Options struct {
+	File    string // "" is the user's crontab
+	Program string // the absolute path of the reconcile program that the lines call
+	Backups string // the folder for the last ten crontabs; "" keeps none
+}
+
+// Host is a crontab.
+type Host struct {
+	options Options
+	source  source
+}
+
+// source is where the text of a crontab lives.
+type source interface {
+	name() string
+	read(ctx context.Context) (string, error)
+	lock(ctx context.Context) (unlock func(), err error)
+	// edit replaces the text with what change makes of it, calling change again if the text changes meanwhile.
+	edit(ctx context.Context, change func(old string) (string, error)) error
+}
+
+var errWindows = errors.New("there is no crontab host on Windows; set `host: openclaw` in keeptime.yaml")
+
+// New returns the host. It reads nothing yet.
+func New(options Options) *Host {
+	if options.File != "" {
+		return &Host{options, file(options.File)}
+	}
+	return &Host{options, user{}}
+}
+
+// Name implements adapters.Host.
+func (h *Host) Name() string { return h.source.name() }
+
+// Normalize implements adapters.Host.
+func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
+	switch program := h.options.Program; {
+	case runtime.GOOS == "windows":
+		return job, errWindows
+	case job.Prompt != "":
+		return job, errors.New("a `prompt` job is an agent turn, which crontab cannot run; give it a `command`, or set `host: openclaw`")
+	case !filepath.IsAbs(program) || !isReconcile(program) || escape(program) != program:
+		return job, fmt.Errorf("a crontab line cannot call %q; install reconcile under a plain absolute path", program)
+	case !isKey(job.Key):
+		return job, errors.New("its key must be three plain words, joined by colons")
+	}
+	// Tick sets these from the line, and looks the owner up when it sends: cron copies each line into the system log.
+	job.Env = maps.Clone(job.Env)
+	delete(job.Env, "KEEPTIME_WORKSPACE")
+	delete(job.Env, "KEEPTIME_JOB")
+	if job.Delivery.Owner {
+		job.Delivery = adapters.Delivery{Owner: true}
+	}
+	if job.Dir == "" {
+		job.Dir = job.Workspace
+	}
+	_, err := renderLine(h.options.Program, job)
+	return job, err
+}
+
+// List implements adapters.Host.
+func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error) {
+	if runtime.GOOS == "windows" {
+		return adapters.Listing{}, errWindows
+	}
+	content, err := h.source.read(ctx)
+	if err != nil {
+		return adapters.Listing{}, err
+	}
+	return parseTable(content).list(prefix, h.options.Program), nil
+}
+
+// Apply implements adapters.Host. It makes all of the changes or none, to the crontab as it is now, so whatever
+// others have written since List is kept.
+func (h *Host) Apply(ctx context.Context, changes []adapters.Change) (int, error) {
+	if len(changes) == 0 {
+		return 0, nil
+	}
+	unlock, err := h.source.lock(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+	err = h.source.edit(ctx, func(old string) (string, error) {
+		content, err := parseTable(old).edit(changes, h.options.Program)
+		if err != nil {
+			return "", err
+		}
+		return content, h.backUp(old)
+	})
+	if err != nil {
+		return 0, err
+	}
+	return len(changes), nil
+}
+
+func (h *Host) backUp(content string) error {
+	folder := h.options.Backups
+	if folder == "" || content == "" {
+		return nil
+	}
+	files, _ := os.ReadDir(folder) // sorted by name, and so by time
+	var backups []string
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == ".crontab" {
+			backups = append(backups, filepath.Join(folder, file.Name()))
+		}
+	}
+	// An install that keeps failing must not push the older backups out with copies of one.
+	if len(backups) > 0 {
+		if newest, err := safefile.Read(backups[len(backups)-1], sizeLimit); err == nil && string(newest) == content {
+			return nil
+		}
+	}
+	name := time.Now().UTC().Format("20060102T150405.000000Z") + ".crontab"
+	if err := safefile.Write(filepath.Join(folder, name), []byte(content)); err != nil {
+		return fmt.Errorf("the crontab is unchanged, for want of a backup: %w", err)
+	}
+	for _, old := range backups[:max(0, len(backups)+1-keptBackups)] {
+		_ = os.Remove(old) // one backup too many does no harm
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package crontab
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"keeptime/adapters"
+)
+
+const mostLines = 10_000
+
+// table is the text of a crontab. Foreign lines are never interpreted, only carried.
+type table struct {
+	lines        []string
+	unterminated bool
+	// end is where our lines stop working: at the first SHELL= that names no shell, else after the last line.
+	end int
+}
+
+func parseTable(content string) table {
+	t := table{unterminated: content != "" && !strings.HasSuffix(content, "\n")}
+	if content != "" {
+		t.lines = strings.Split(strings.TrimSuffix(content, "\n"), "\n")
+	}
+	if t.end = slices.IndexFunc(t.lines, setsStrangeShell); t.end < 0 {
+		t.end = len(t.lines)
+	}
+	return t
+}
+
+func setsStrangeShell(line string) bool {
+	name, value, _ := strings.Cut(line, "=")
+	if strings.Trim(name, " \t'\"") != "SHELL" {
+		return false
+	}
+	shells := []string{"sh", "ash", "dash", "bash", "ksh", "mksh", "zsh", "csh", "tcsh", "fish"}
+	return !slices.Contains(shells, path.Base(strings.Trim(value, " \t'\"")))
+}
+
+type entry struct {
+	ownLine
+	id    string
+	index int
+}
+
+// entries returns the lines that bear our mark under prefix, and the numbers of those that only come close.
+func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
+	seen := map[string]int{}
+	for index, line := range t.lines {
+		if !strings.Contains(line, prefix) {
+			continue
+		}
+		own, ok := parseLine(line)
+		if ok && strings.HasPrefix(own.job.Key, prefix) {
+			seen[own.job.Key]++
+			entries = append(entries, entry{own, own.job.Key + "#" + strconv.Itoa(seen[own.job.Key]), index})
+		} else if !ok && strings.Contains(line, " zone=") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			nearMisses = append(nearMisses, index+1)
+		}
+	}
+	return entries, nearMisses
+}
+
+func (t table) list(prefix, program string) adapters.Listing {
+	var listing adapters.Listing
+	entries, nearMisses := t.entries(prefix)
+	for _, e := range entries {
+		listing.Jobs = append(listing.Jobs, adapters.Installed{Job: e.job, ID: e.id, Revision: t.lines[e.index], Deviations: t.deviations(e, program)})
+	}
+	for _, number := range nearMisses {
+		listing.Warnings = append(listing.Warnings, fmt.Sprintf(
+			"crontab line %d names one of our keys but is not in the form that Keeptime writes, so it is left alone; delete it if it is a damaged copy", number))
+	}
+	if t.unterminated {
+		listing.Warnings = append(listing.Warnings, "the crontab's last line has no newline, which cron rejects; a change adds one")
+	}
+	if len(t.lines) > 0 && strings.HasPrefix(t.lines[0], "\uFEFF") {
+		listing.Warnings = append(listing.Warnings, "the crontab starts with a byte order mark, which cron rejects; save it without one")
+	}
+	return listing
+}
+
+func (t table) deviations(e entry, program string) []adapters.Difference {
+	var found []adapters.Difference
+	if program != "" && e.program != program {
+		found = append(found, adapters.Difference{Field: "program", Old: e.program, New: program})
+	}
+	if line, err := renderLine(e.program, e.job); err != nil || line != t.lines[e.index] {
+		edit := adapters.Difference{Field: "line", Old: "edited by hand", New: "as Keeptime writes it"}
+		if when, err := wake(e.job); err == nil && when != e.when {
+			edit = adapters.Difference{Field: "wakes", Old: e.when, New: when}
+		}
+		found = append(found, edit)
+	}
+	if e.index > t.end {
+		found = append(found, adapters.Difference{Field: "position", Old: "below " + t.lines[t.end], New: "above it"})
+	}
+	return found
+}
+
+// edit returns the text with the changes made. They must still fit the lines they were planned for.
+func (t table) edit(changes []adapters.Change, program string) (string, error) {
+	indexOf := map[string]int{}
+	entries, _ := t.entries(commonPrefix(changes))
+	for _, e := range entries {
+		indexOf[e.id] = e.index
+	}
+	lines, dropped := slices.Clone(t.lines), map[int]bool{}
+	var added []string
+	for _, change := range changes {
+		index, exists := indexOf[change.Old.ID]
+		if change.Action == adapters.Create {
+			if _, taken := indexOf[change.Key+"#1"]; taken {
+				return "", adapters.ErrStale
+			}
+		} else if !exists || lines[index] != change.Old.Revision {
+			return "", adapters.ErrStale
+		}
+		if change.Action == adapters.Remove {
+			dropped[index] = true
+			continue
+		}
+		line, err := renderLine(program, change.New)
+		switch {
+		case err != nil:
+			return "", fmt.Errorf("%s: %w", change.Key, err)
+		case !exists:
+			added = append(added, line)
+		case index > t.end:
+			added, dropped[index] = append(added, line), true
+		default:
+			lines[index] = line
+		}
+	}
+	if total := len(lines) + len(added) - len(dropped); total > mostLines && total > len(lines) {
+		return "", fmt.Errorf("the crontab would have %d lines, and cron takes %d", total, mostLines)
+	}
+	var out strings.Builder
+	for index := 0; index <= len(lines); index++ {
+		if index == t.end && len(added) > 0 {
+			out.WriteString(strings.Join(added, "\n") + "\n")
+		}
+		if index < len(lines) && !dropped[index] {
+			out.WriteString(lines[index] + "\n")
+		}
+	}
+	return out.String(), nil
+}
+
+// commonPrefix spares edit the parsing of other workspaces' lines.
+func commonPrefix(changes []adapters.Change) string {
+	prefix := changes[0].Key
+	for _, change := range changes {
+		for !strings.HasPrefix(change.Key, prefix) {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	return prefix
+}
