@@ -1,0 +1,109 @@
+// Package wire picks the concrete adapters for the programs that talk to a host.
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"keeptime/adapters"
+	"keeptime/adapters/crontab"
+	"keeptime/adapters/openclaw"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/runner"
+	"keeptime/internal/safefile"
+	"keeptime/internal/tick"
+	"keeptime/internal/workspace"
+)
+
+// CrontabFileFlag names a file to use in place of the user's crontab.
+var CrontabFileFlag = runner.String("crontab-file", "use the crontab in `FILE`, not the user's")
+
+// CrontabFile is the absolute value of that flag, or "".
+func CrontabFile(call *runner.Call) (string, error) {
+	if !call.IsSet("crontab-file") {
+		return "", nil
+	}
+	if call.String("crontab-file") == "" { // an unset variable in a script must not mean the real crontab
+		return "", errors.New("--crontab-file is empty")
+	}
+	return workspace.Resolve(".", call.String("crontab-file"))
+}
+
+// Reconciling makes an action out of work that needs the workspace and its host.
+func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler) (runner.Result, error)) runner.Action {
+	return func(ctx context.Context, call *runner.Call) (runner.Result, error) {
+		dir, err := workspace.Locate(call.String("workspace"))
+		if err != nil {
+			return runner.Result{}, err
+		}
+		r, closeHosts, err := Open(call, dir)
+		if err != nil {
+			return runner.Result{}, err
+		}
+		defer closeHosts()
+		result, err := work(ctx, call, r)
+		if r.Place.Host != workspace.Crontab && call.IsSet("crontab-file") {
+			result.Warnings = append(result.Warnings, "--crontab-file has no effect, since the host is "+string(r.Place.Host))
+		}
+		return result, err
+	}
+}
+
+// Open loads the workspace and readies its hosts, without contacting them.
+func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeHosts func(), err error) {
+	config, err := dir.Load()
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := CrontabFile(call)
+	if err != nil {
+		return nil, nil, err
+	}
+	var opened []io.Closer
+	open := func(place workspace.Place) reconcile.Target {
+		if place.Host == workspace.Crontab {
+			program, err := config.Find(workspace.Reconcile)
+			host := crontab.New(crontab.Options{File: place.File, Program: program, Backups: dir.State("crontab-backups")})
+			return reconcile.Target{Host: host, Executor: &tick.Ticker{Clock: call.Clock}, Unpinned: err}
+		}
+		options, err := gatewayOptions(call, config, place)
+		host := openclaw.New(options)
+		opened = append(opened, host)
+		if err != nil {
+			return reconcile.Target{Host: unreachable{host, err}, Executor: host}
+		}
+		return reconcile.Target{Host: host, Executor: host}
+	}
+	closeHosts = func() {
+		for _, host := range opened {
+			_ = host.Close() // every answer is already in
+		}
+	}
+	return &reconcile.Reconciler{Config: config, Place: config.Place(file), Open: open, Clock: call.Clock}, closeHosts, nil
+}
+
+func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace.Place) (options openclaw.Options, err error) {
+	gateway := config.OpenClaw
+	if config.Host != workspace.OpenClaw && gateway == (workspace.Gateway{}) { // it left keeptime.yaml with the host
+		gateway = place.OpenClaw
+	}
+	options = openclaw.Options{Command: gateway.Command, URL: gateway.URL, Path: config.Path, Progress: call.Progress}
+	if gateway.TokenFile != "" {
+		if options.Token, err = safefile.ReadSecret(gateway.TokenFile); err != nil {
+			err = fmt.Errorf("openclaw.token_file: %w", err)
+		}
+	}
+	return options, err
+}
+
+// unreachable is a host that can still judge jobs offline, as `validate` must on a machine without the token.
+type unreachable struct {
+	adapters.Host
+	err error
+}
+
+func (u unreachable) List(context.Context, string) (adapters.Listing, error) {
+	return adapters.Listing{}, u.err
+}

@@ -1,0 +1,128 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/safefile"
+	"keeptime/internal/text"
+	"keeptime/internal/workspace"
+)
+
+// An apply to a rate-limited gateway holds the lock for minutes.
+const applyLockWait = 5 * time.Minute
+
+// Converge applies a plan, lists the host again, and fails unless a new plan is empty. It returns the last plan
+// with the changes that were made in place of those that were planned, after a failure too.
+func (r *Reconciler) Converge(ctx context.Context, scope Scope) (*Plan, error) {
+	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("apply.lock"), applyLockWait)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	declared := r.declareFor(scope)
+	plan, err := r.planHere(ctx, declared, scope)
+	if err == nil {
+		err = r.checkNames(scope.Names, plan.Installed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	made, err := r.settle(ctx, plan, declared, scope)
+	if plan.Changes = made; err != nil || plan.Rival != "" {
+		return plan, errors.Join(err, plan.Err())
+	}
+	// The old host is cleared last, so that the jobs are never nowhere.
+	if len(scope.Names) == 0 && len(plan.Blockers) == 0 {
+		err = r.leaveFormer(ctx, plan, scope)
+	}
+	return plan, errors.Join(err, plan.Err())
+}
+
+// settle applies until the plan is empty. It tries again only if someone else wrote to the host meanwhile.
+func (r *Reconciler) settle(ctx context.Context, plan *Plan, declared declaration, scope Scope) (made []adapters.Change, err error) {
+	for attempt := 1; plan.Rival == ""; attempt++ {
+		// Recorded first: after a crash, jobs must not be on a host that the workspace knows nothing of.
+		if err := r.record(ctx, plan); err != nil || len(plan.Changes) == 0 {
+			return made, err
+		}
+		done, err := r.Target().Host.Apply(ctx, plan.Changes)
+		made = append(made, plan.Changes[:done]...)
+		stale := errors.Is(err, adapters.ErrStale) && attempt < 5
+		if err != nil && !stale {
+			return made, fmt.Errorf("stopped with %s still to make, which the next apply will finish: %w", text.Count(len(plan.Changes)-done, "change"), err)
+		}
+		next, err := r.planHere(ctx, declared, scope)
+		if err != nil {
+			return made, fmt.Errorf("cannot verify the result: %w", err)
+		}
+		if *plan = *next; stale {
+			continue
+		}
+		if len(plan.Changes) > 0 {
+			return made, fmt.Errorf("%s does not hold what was written: %s still differs; see `reconcile plan`", plan.Host, plan.Changes[0].Key)
+		}
+		break
+	}
+	return made, nil
+}
+
+func (r *Reconciler) record(ctx context.Context, plan *Plan) error {
+	now := r.Clock.Now().UTC().Truncate(time.Second)
+	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
+		i := slices.IndexFunc(record.Places, func(p workspace.Place) bool { return p.SameHost(r.Place) && p.Prefix == r.Place.Prefix })
+		if i < 0 {
+			record.Places = append(record.Places, r.Place)
+		} else if !r.Place.ByFlag {
+			record.Places[i] = r.Place
+		}
+		if record.Since == nil {
+			record.Since = map[string]time.Time{}
+		}
+		for _, job := range plan.Installed {
+			if record.Since[job.Key].IsZero() {
+				record.Since[job.Key] = now
+			}
+		}
+		for _, change := range plan.Changes {
+			if startsAfresh(change) {
+				record.Since[change.Key] = now
+			}
+		}
+		return nil
+	})
+}
+
+// startsAfresh is true when the slots before a change were not this job's to miss.
+func startsAfresh(c adapters.Change) bool {
+	return c.Action == adapters.Create ||
+		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone)
+}
+
+func (r *Reconciler) leaveFormer(ctx context.Context, plan *Plan, scope Scope) error {
+	if err := r.planFormer(ctx, plan, scope); err != nil {
+		return err
+	}
+	var left []workspace.Place
+	for i, former := range plan.Former {
+		done, err := r.target(former.Place).Host.Apply(ctx, former.Changes)
+		plan.Former[i].Changes = former.Changes[:done]
+		if err != nil {
+			plan.Warnings = append(plan.Warnings, fmt.Sprintf("could not remove our jobs from the old host, %s, so they may still run there: %v", former.Host, err))
+		} else if former.Err == nil {
+			left = append(left, former.Place)
+		}
+	}
+	if len(left) == 0 {
+		return nil
+	}
+	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
+		record.Places = slices.DeleteFunc(record.Places, func(p workspace.Place) bool { return slices.Contains(left, p) })
+		return nil
+	})
+}

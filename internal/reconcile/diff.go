@@ -1,0 +1,114 @@
+// Package reconcile converges declared jobs into a host in four steps: declare, list, diff, apply.
+package reconcile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"keeptime/adapters"
+	"keeptime/internal/text"
+)
+
+// Diff returns the changes that turn installed into desired, sorted by key. Both hold only our own jobs, normalised
+// by their host. Of several jobs with one key it keeps the closest, and removes the others first, since a host may
+// refuse to write a key that is there twice.
+func Diff(desired []adapters.Job, installed []adapters.Installed) []adapters.Change {
+	byKey := map[string][]adapters.Installed{}
+	for _, job := range installed {
+		byKey[job.Key] = append(byKey[job.Key], job)
+	}
+	var changes []adapters.Change
+	for _, job := range desired {
+		twins := byKey[job.Key]
+		if len(twins) == 0 {
+			changes = append(changes, adapters.Change{Action: adapters.Create, Key: job.Key, New: job, Fields: differences(adapters.Installed{}, job)})
+			continue
+		}
+		slices.SortStableFunc(twins, func(a, b adapters.Installed) int { return len(differences(a, job)) - len(differences(b, job)) })
+		if fields := differences(twins[0], job); len(fields) > 0 {
+			changes = append(changes, adapters.Change{Action: adapters.Update, Key: job.Key, Old: twins[0], New: job, Fields: fields})
+		}
+		byKey[job.Key] = twins[1:]
+	}
+	for key, surplus := range byKey {
+		for _, job := range surplus {
+			changes = append(changes, adapters.Change{Action: adapters.Remove, Key: key, Old: job})
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b adapters.Change) int {
+		return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(string(a.Action), string(b.Action)))
+	})
+	return changes
+}
+
+func differences(installed adapters.Installed, job adapters.Job) []adapters.Difference {
+	var fields []adapters.Difference
+	compare := func(field, before, after string) {
+		if before != after {
+			fields = append(fields, adapters.Difference{Field: field, Old: before, New: after})
+		}
+	}
+	old := installed.Job
+	compare("enabled", strconv.FormatBool(!old.Disabled), strconv.FormatBool(!job.Disabled))
+	compare("cron", old.Cron, job.Cron)
+	compare("timezone", old.Zone, job.Zone)
+	if !slices.Equal(old.Command, job.Command) {
+		compare("command", shellescape.QuoteCommand(old.Command), shellescape.QuoteCommand(job.Command))
+	}
+	compare("prompt", old.Prompt, job.Prompt)
+	compare("model", old.Model, job.Model)
+	compare("dir", old.Dir, job.Dir)
+	if !maps.Equal(old.Env, job.Env) {
+		names := slices.AppendSeq(slices.Collect(maps.Keys(old.Env)), maps.Keys(job.Env))
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			compare("env."+name, variable(old.Env, name), variable(job.Env, name))
+		}
+	}
+	compare("timeout", duration(old.Timeout), duration(job.Timeout))
+	compare("catch_up", duration(old.CatchUp), duration(job.CatchUp))
+	compare("deliver", channel(old.Delivery), channel(job.Delivery))
+	if old.Delivery.To != job.Delivery.To {
+		compare("deliver.to", hidden(old.Delivery.To, "(hidden)"), hidden(job.Delivery.To, "(hidden, new)"))
+	}
+	compare("deliver.account", old.Delivery.Account, job.Delivery.Account)
+	compare("workspace", old.Workspace, job.Workspace)
+	return append(fields, installed.Deviations...)
+}
+
+func variable(env map[string]string, name string) string {
+	if value, ok := env[name]; ok {
+		return shellescape.Quote(value)
+	}
+	return ""
+}
+
+func duration(d time.Duration) string {
+	if d == 0 {
+		return ""
+	}
+	return text.Duration(d)
+}
+
+func channel(d adapters.Delivery) string {
+	switch {
+	case d.Owner:
+		return strings.TrimSpace("owner " + d.Channel)
+	case d.Channel != "":
+		return "channel " + d.Channel
+	}
+	return ""
+}
+
+func hidden(secret, mask string) string {
+	if secret == "" {
+		return ""
+	}
+	return mask
+}

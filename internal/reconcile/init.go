@@ -1,0 +1,57 @@
+package reconcile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"keeptime/internal/runner"
+	"keeptime/internal/safefile"
+	"keeptime/internal/workspace"
+)
+
+// Init makes a workspace. It never changes a file that is there.
+func Init(dir workspace.Dir, choices workspace.Choices, dryRun bool) (runner.Result, error) {
+	draft, config, err := dir.Draft(choices)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	existed := safefile.Exists(dir.ConfigFile())
+	if !existed && dryRun {
+		return runner.Result{Details: []string{string(draft)}, Summary: "Would write this to " + dir.ConfigFile() + "."}, nil
+	}
+	if !existed {
+		if err := dir.Create(draft); errors.Is(err, fs.ErrExist) {
+			existed = true
+		} else if err != nil {
+			return runner.Result{}, err
+		}
+	}
+	result := runner.Result{Summary: fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", dir.ConfigFile(), config.Host, config.Zone)}
+	if existed {
+		wanted := config
+		if config, err = dir.Load(); err != nil {
+			return runner.Result{}, err
+		}
+		result = runner.Result{Summary: dir.ConfigFile() + " is already there, and was left as it is.", Warnings: ignoredChoices(choices, wanted, config)}
+	}
+	return result, nil
+}
+
+func ignoredChoices(choices workspace.Choices, wanted, kept *workspace.Config) []string {
+	var flags []string
+	note := func(flag, given string, differs bool) {
+		if given != "" && differs {
+			flags = append(flags, flag)
+		}
+	}
+	note("--host", choices.Host, wanted.Host != kept.Host)
+	note("--agent", choices.Agent, wanted.Agent != kept.Agent)
+	note("--timezone", choices.Zone, wanted.Zone.String() != kept.Zone.String())
+	note("--crontab-file", choices.CrontabFile, wanted.CrontabFile != kept.CrontabFile)
+	if len(flags) == 0 {
+		return nil
+	}
+	return []string{"keeptime.yaml says otherwise than " + strings.Join(flags, ", ") + "; edit the file to change it"}
+}

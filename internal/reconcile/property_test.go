@@ -1,0 +1,75 @@
+package reconcile
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"keeptime/adapters/crontab"
+	"keeptime/adapters/hosttest"
+	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
+)
+
+var foreignLine = rapid.OneOf(
+	rapid.SampledFrom([]string{
+		"", "  ", "SHELL=/bin/zsh", "SHELL=/usr/sbin/nologin", "MAILTO=me", "# keeptime:main:a", "0 5 * * * echo keeptime:main:a\r", "\xff\xfe",
+		"* * * * * /bin/reconcile tick keeptime:main2:a -- x", "* * * * * /bin/reconcile tock keeptime:main:a zone=UTC",
+	}),
+	rapid.StringMatching(`[^\n\x00]{0,40}`),
+)
+
+func drawJobs(t *rapid.T, dir string) []workspace.Job {
+	word := rapid.OneOf(rapid.SampledFrom(hosttest.AwkwardArguments), rapid.StringMatching(`[^\x00]{0,5}`))
+	return rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) workspace.Job {
+		s, _ := schedule.Parse(rapid.SampledFrom([]string{"@daily", "*/7 1-3 * jan MON"}).Draw(t, "cron"), rapid.SampledFrom([]string{"UTC", "Asia/Kolkata"}).Draw(t, "zone"))
+		return workspace.Job{
+			Name: rapid.StringMatching(`[a-c]{1,2}`).Draw(t, "name"), Schedule: s, Dir: dir, Timeout: time.Minute,
+			Command:  append([]string{"/bin/x"}, rapid.SliceOfN(word, 0, 4).Draw(t, "args")...),
+			Env:      rapid.MapOf(rapid.SampledFrom([]string{"A", "B"}), word).Draw(t, "env"),
+			CatchUp:  time.Duration(rapid.IntRange(0, 30).Draw(t, "catch up")) * time.Minute,
+			Disabled: rapid.Bool().Draw(t, "disabled"),
+		}
+	}), func(job workspace.Job) string { return job.Name }).Draw(t, "jobs")
+}
+
+func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		dir := t.TempDir()
+		path := filepath.Join(dir, "crontab")
+		read := func() string { data, _ := os.ReadFile(path); return string(data) }
+		var original string
+		for _, line := range rapid.SliceOfN(foreignLine, 0, 8).Draw(rt, "foreign") {
+			original += line + "\n"
+		}
+		if err := os.WriteFile(path, []byte(original), 0o600); err != nil {
+			rt.Fatal(err)
+		}
+		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", Host: workspace.Crontab, CrontabFile: path}
+		r := &Reconciler{Config: config, Place: config.Place(""), Open: func(p workspace.Place) Target {
+			return Target{Host: crontab.New(crontab.Options{File: p.File, Program: "/own/reconcile"})}
+		}}
+		for range 2 {
+			config.Jobs = drawJobs(rt, dir)
+			if _, err := r.Converge(t.Context(), Scope{}); err != nil {
+				rt.Fatal(err)
+			}
+			plan, err := r.Plan(t.Context(), Scope{})
+			if err != nil || plan.Pending() > 0 || len(plan.Installed) != len(config.Jobs) {
+				rt.Fatalf("after an apply, the plan is %+v, %v", plan, err)
+			}
+			theirs := slices.DeleteFunc(strings.SplitAfter(read(), "\n"), func(line string) bool { return strings.Contains(line, "/own/reconcile") })
+			if got := strings.Join(theirs, ""); got != original {
+				rt.Fatalf("the foreign lines became %q", got)
+			}
+		}
+		if _, err := r.Converge(t.Context(), Scope{RemoveAll: true}); err != nil || read() != original {
+			rt.Fatalf("remove left %q, %v", read(), err)
+		}
+	})
+}

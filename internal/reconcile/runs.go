@@ -1,0 +1,93 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/runner"
+	"keeptime/internal/text"
+)
+
+// installed finds a job on the host, and warns if it is not as declared.
+func (r *Reconciler) installed(ctx context.Context, name string) (adapters.Installed, []string, error) {
+	plan, err := r.Plan(ctx, Scope{Names: []string{name}})
+	if err != nil {
+		return adapters.Installed{}, nil, err
+	}
+	if plan.Rival != "" {
+		return adapters.Installed{}, nil, plan.Err()
+	}
+	i := slices.IndexFunc(plan.Installed, func(job adapters.Installed) bool { return r.Name(job.Key) == name })
+	if i < 0 {
+		if err := errors.Join(r.checkNames([]string{name}, plan.Installed), plan.Err()); err != nil {
+			return adapters.Installed{}, nil, err
+		}
+		return adapters.Installed{}, nil, fmt.Errorf("%s is not installed in %s; run `reconcile apply` first", name, plan.Host)
+	}
+	if plan.Pending() > 0 || len(plan.Blockers) > 0 {
+		plan.Warnings = append(plan.Warnings, "the installed "+name+" is not as declared; see `reconcile plan`")
+	}
+	return plan.Installed[i], plan.Warnings, nil
+}
+
+// Run runs an installed job now, as its host would.
+func (r *Reconciler) Run(ctx context.Context, name string, dryRun bool) (runner.Result, error) {
+	job, warnings, err := r.installed(ctx, name)
+	switch {
+	case err != nil:
+		return runner.Result{}, err
+	case len(job.Command) == 0 && job.Prompt == "":
+		return runner.Result{}, fmt.Errorf("the installed %s is damaged; run `reconcile apply` first", name)
+	case dryRun:
+		return runner.Result{Warnings: warnings, Summary: "Would run " + name + "."}, nil
+	}
+	run, err := r.Target().Executor.Run(ctx, job)
+	if run.Outcome == "" {
+		return runner.Result{}, err
+	}
+	result := runner.Result{Warnings: warnings, Data: struct {
+		Run adapters.Run `json:"run"`
+	}{run}}
+	if output := strings.TrimRight(run.Output, "\n"); output != "" {
+		result.Details = []string{output}
+	}
+	if run.DeliveryError != "" {
+		result.Warnings = append(result.Warnings, "its message was not delivered: "+run.DeliveryError)
+	}
+	if run.Outcome != adapters.OK {
+		return result, errors.Join(errors.New(name+" "+run.String()), err)
+	}
+	result.Summary = name + " " + run.String() + "."
+	return result, err
+}
+
+// Logs shows a job's recent runs, oldest first.
+func (r *Reconciler) Logs(ctx context.Context, name string, limit int) (runner.Result, error) {
+	job, warnings, err := r.installed(ctx, name)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	runs, err := r.Target().Executor.History(ctx, job, limit)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	result := runner.Result{Warnings: warnings, Summary: fmt.Sprintf("%s of %s, with times in %s.", text.Count(len(runs), "run"), name, job.Zone), Data: struct {
+		Runs []adapters.Run `json:"runs"`
+	}{runner.List(runs)}}
+	if len(runs) == 0 {
+		result.Summary = name + " has not run yet."
+	}
+	for _, run := range slices.Backward(runs) {
+		took := text.Duration(time.Duration(run.DurationMS) * time.Millisecond)
+		result.Details = append(result.Details, strings.TrimSpace(strings.Join([]string{localTime(run.Started, job.Zone), resultOf(run), took, run.Error, run.DeliveryError}, "  ")))
+		if strings.TrimSpace(run.Output) != "" {
+			result.Details = append(result.Details, text.Prefix("    ", run.Output))
+		}
+	}
+	return result, nil
+}

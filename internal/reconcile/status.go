@@ -1,0 +1,122 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/runner"
+	"keeptime/internal/schedule"
+	"keeptime/internal/text"
+)
+
+const shownTime = "2006-01-02 15:04"
+
+type row struct {
+	Name     string        `json:"name"`
+	Key      string        `json:"key"`
+	Schedule string        `json:"schedule"`
+	Zone     string        `json:"timezone"`
+	NextRun  time.Time     `json:"next_run,omitzero"`
+	LastRun  *adapters.Run `json:"last_run,omitempty"`
+	InSync   bool          `json:"in_sync"`
+	Sync     string        `json:"sync"`
+}
+
+// Status is a table of every job that is declared or installed.
+func (r *Reconciler) Status(ctx context.Context) (runner.Result, error) {
+	plan, err := r.Plan(ctx, Scope{})
+	if err != nil {
+		return runner.Result{}, err
+	}
+	rows, err := r.rows(ctx, plan)
+	table := [][]string{{"JOB", "SCHEDULE", "ZONE", "NEXT RUN", "LAST RUN", "RESULT", "IN SYNC"}}
+	inSync := 0
+	for _, row := range rows {
+		last, outcome := time.Time{}, "-"
+		if run := row.LastRun; run != nil {
+			last, outcome = run.Started, resultOf(*run)
+		}
+		if row.InSync {
+			inSync++
+		}
+		table = append(table, []string{row.Name, row.Schedule, row.Zone, localTime(row.NextRun, row.Zone), localTime(last, row.Zone), outcome, row.Sync})
+	}
+	result := runner.Result{
+		Warnings: append(plan.Warnings, runner.Messages(plan.Err())...),
+		Summary:  fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(rows), "job"), plan.Host),
+		Data: struct {
+			Host string `json:"host"`
+			Jobs []row  `json:"jobs"`
+		}{plan.Host, runner.List(rows)},
+	}
+	if len(rows) > 0 {
+		result.Details = runner.Table(table)
+	}
+	if inSync < len(rows) {
+		result.Status = "drift"
+	}
+	return result, err
+}
+
+func (r *Reconciler) rows(ctx context.Context, plan *Plan) ([]row, error) {
+	byKey := map[string]*row{}
+	at := func(key string) *row {
+		if byKey[key] == nil {
+			byKey[key] = &row{Name: r.Name(key), Key: key, InSync: true, Sync: "yes"}
+		}
+		return byKey[key]
+	}
+	for _, job := range plan.Desired {
+		at(job.Key).Schedule, at(job.Key).Zone = job.Cron, job.Zone
+	}
+	var errs []error
+	for _, job := range plan.Installed {
+		row := at(job.Key)
+		row.Schedule, row.Zone = job.Cron, job.Zone
+		if s, err := schedule.Parse(job.Cron, job.Zone); err == nil && !job.Disabled {
+			row.NextRun = s.Next(r.Clock.Now())
+		}
+		if job.Disabled {
+			row.Sync = "yes (disabled)"
+		}
+		state, err := r.Target().Executor.State(ctx, job)
+		row.LastRun, errs = state.Last, append(errs, err)
+	}
+	for _, change := range plan.Changes {
+		at(change.Key).InSync, at(change.Key).Sync = false, "no: to "+string(change.Action)
+	}
+	for _, blocker := range plan.Blockers {
+		at(blocker.Key).InSync, at(blocker.Key).Sync = false, "no: blocked"
+	}
+	var rows []row
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		rows = append(rows, *byKey[key])
+	}
+	return rows, errors.Join(errs...)
+}
+
+func localTime(t time.Time, zoneName string) string {
+	if t.IsZero() {
+		return "-"
+	}
+	if zone, err := schedule.LoadZone(zoneName); err == nil {
+		t = t.In(zone)
+	}
+	return t.Format(shownTime)
+}
+
+func resultOf(run adapters.Run) string {
+	result := string(run.Outcome)
+	if run.ExitCode > 0 {
+		result += fmt.Sprintf(" (exit %d)", run.ExitCode)
+	}
+	if run.DeliveryError != "" {
+		result += ", not delivered"
+	}
+	return result
+}
