@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -46,6 +47,8 @@ type Result struct {
 	Stderr   string // its tail
 	Tail     string // the tail of both streams together
 	ExitCode int    // -1 unless it exited by itself
+	// Stragglers means that it left processes that held its output open, and that they were killed.
+	Stragglers bool
 }
 
 // Run starts the command and waits for it. Any exit code but 0 is an error.
@@ -54,6 +57,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	program, err := lookPath(c.Argv[0], c.Env)
 	if err != nil {
 		return Result{ExitCode: -1}, fmt.Errorf("%w %s: %w", ErrNotStarted, name, err)
+	}
+	if _, err := os.Stat(cmp.Or(c.Dir, ".")); c.Dir != "" && err != nil {
+		return Result{ExitCode: -1}, fmt.Errorf("%w %s: its folder %s is not there", ErrNotStarted, name, c.Dir)
 	}
 	timeout := cmp.Or(c.Timeout, defaultTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
@@ -78,8 +84,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 
 	result := out.result(cmd.ProcessState.ExitCode())
+	result.Stragglers = errors.Is(err, exec.ErrWaitDelay)
 	switch {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+	case err == nil, result.Stragglers:
 		return result, nil
 	case ctx.Err() != nil:
 		return result, fmt.Errorf("%s: %w", name, context.Cause(ctx))
@@ -140,4 +147,15 @@ func lookPath(name string, env []string) (string, error) {
 		err = exec.ErrNotFound
 	}
 	return found, err
+}
+
+// Exists reports whether a program could be started from dir with the given search path.
+func Exists(program, dir string, path []string) bool {
+	switch {
+	case filepath.IsAbs(program):
+		path = []string{filepath.Dir(program)}
+	case filepath.Base(program) != program:
+		path = []string{filepath.Join(dir, filepath.Dir(program))}
+	}
+	return LookIn(path, filepath.Base(program)) != ""
 }

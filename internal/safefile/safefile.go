@@ -65,6 +65,16 @@ func Exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
+// Same reports whether two paths name one file.
+func Same(a, b string) bool {
+	if a == b {
+		return true
+	}
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // Write replaces a file in one step. An existing file keeps its mode and owner, and a symlink stays one.
 // A new file is private, as are the folders made for it.
 func Write(path string, data []byte) error {

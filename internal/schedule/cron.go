@@ -228,3 +228,16 @@ func (c Cron) String() string { return c.expr }
 
 // Minutes are the minutes of the hour at which it fires, in order.
 func (c Cron) Minutes() []int { return c.minutes }
+
+// Weekdays are the days on which it fires every week, from Sunday on. They are nil if dates or months matter too.
+func (c Cron) Weekdays() []time.Weekday {
+	if len(c.days) == 0 || c.days[3] != "*" || c.days[4] != "*" {
+		return nil
+	}
+	values, _ := weekdayField.parse(c.days[5])
+	days := make([]time.Weekday, len(values))
+	for i, value := range values {
+		days[i] = time.Weekday(value)
+	}
+	return days
+}

@@ -107,3 +107,32 @@ func ParseBool(s string) (bool, error) {
 	}
 	return false, fmt.Errorf("%q is neither true nor false", Shorten(s, 60))
 }
+
+// Inert keeps text from acting as an OpenClaw directive, which would attach a file or redirect a reply.
+func Inert(s string) string {
+	lines := strings.Split(Printable(s), "\n")
+	for i, line := range lines {
+		if start := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) }); len(start) >= 6 && strings.EqualFold(start[:6], "MEDIA:") {
+			lines[i] = "> " + line
+		}
+	}
+	s = strings.ReplaceAll(strings.Join(lines, "\n"), "![", "! [")
+	for strings.Contains(s, "[[") {
+		s = strings.ReplaceAll(s, "[[", "[ [")
+	}
+	return s
+}
+
+// Hide takes secrets out of a message.
+func Hide(message string, secrets ...string) string {
+	var pairs []string
+	for _, secret := range secrets {
+		if secret != "" {
+			pairs = append(pairs, secret, Hidden)
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(message)
+}
+
+// Hidden stands where a secret was.
+const Hidden = "[hidden]"

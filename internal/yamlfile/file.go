@@ -25,6 +25,10 @@ type File struct {
 	root     *yaml.Node // nil if the document is empty
 	source   string
 	encoding text.Encoding
+	json     bool
+	rootLine int
+	mended   int                         // lines that menders added, above the content
+	before   map[*yaml.Node][]*yaml.Node // see edit.go
 }
 
 // A Mender repairs a known slip in text that is not valid YAML.
@@ -42,6 +46,7 @@ func Parse(name string, data []byte, menders ...Mender) (*File, error) {
 			f.source = mend(f.source)
 		}
 		if f.source != source {
+			f.mended = strings.Count(f.source, "\n") - strings.Count(source, "\n")
 			err = f.parse()
 		}
 	}
@@ -66,7 +71,7 @@ func (f *File) parse() error {
 		case f.root != nil:
 			return fmt.Errorf("%s:%d: a second YAML document starts here; remove the --- above it", f.Name, document.Content[0].Line)
 		}
-		f.root = document.Content[0]
+		f.root, f.rootLine = document.Content[0], document.Content[0].Line
 		aliased := 0
 		if err := f.checkLimits(f.root, 1, false, &aliased); err != nil {
 			return err
@@ -101,7 +106,7 @@ func (f *File) syntaxError(err error) error {
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, after, _ := strings.Cut(rest, ": ")
 		line, _ = strconv.Atoi(number)
-		message = after
+		line, message = line-f.mended, after
 	}
 	advice := "check the indentation there, and quote a value that holds : # * @ or %"
 	switch {
@@ -111,6 +116,10 @@ func (f *File) syntaxError(err error) error {
 		advice = "put a path with backslashes in single quotes"
 	case strings.Contains(f.source, "\n\t"):
 		advice = "indent with spaces, not tabs"
+	case strings.Contains(f.source, "\u00a0"):
+		advice = "the file holds non-breaking spaces; replace them with plain ones"
+	case strings.HasPrefix(strings.TrimSpace(f.source), "```"):
+		advice = "remove the Markdown fence around it"
 	}
 	return fmt.Errorf("%s:%d: not valid YAML (%s); %s", f.Name, line, message, advice)
 }
@@ -119,7 +128,7 @@ func (f *File) syntaxError(err error) error {
 func (f *File) Empty() bool { return f.root == nil }
 
 // Root starts a reading of the document.
-func (f *File) Root() Value { return Value{node: f.root, line: 1, log: &log{file: f.Name}} }
+func (f *File) Root() Value { return Value{node: f.root, line: 1 + f.mended, log: &log{file: f}} }
 
 func isNull(node *yaml.Node) bool {
 	return node == nil || node.Kind == yaml.ScalarNode && node.Tag == "!!null"

@@ -23,7 +23,7 @@ type Value struct {
 }
 
 type log struct {
-	file     string
+	file     *File
 	problems []problem
 }
 
@@ -34,7 +34,7 @@ type problem struct {
 
 // Failf logs a problem with this value.
 func (v Value) Failf(format string, args ...any) {
-	where := fmt.Sprintf("%s:%d: ", v.log.file, v.line)
+	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.mended)
 	if v.field != "" {
 		where += v.field + ": "
 	}
@@ -58,6 +58,9 @@ func (v Value) Err() error {
 	}
 	return errors.Join(errs...)
 }
+
+// Apart starts a reading of this value whose problems are its own.
+func (v Value) Apart() Value { return Value{node: v.node, line: v.line, log: &log{file: v.log.file}} }
 
 // Missing is true of an absent key and of null.
 func (v Value) Missing() bool { return isNull(v.node) }

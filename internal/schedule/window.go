@@ -1,0 +1,104 @@
+package schedule
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"keeptime/internal/text"
+)
+
+// TimeOfDay is minutes since midnight.
+type TimeOfDay int
+
+// ParseTimeOfDay reads 09:00, 9:00, 9.30, 9am, "9:30 p.m.", noon and midnight.
+func ParseTimeOfDay(s string) (TimeOfDay, error) {
+	clock := strings.NewReplacer("a.m.", "am", "p.m.", "pm", ".", ":").Replace(strings.Join(strings.Fields(strings.ToLower(s)), ""))
+	switch clock {
+	case "noon":
+		return 12 * 60, nil
+	case "midnight", "24:00":
+		return 0, nil
+	}
+	for _, layout := range []string{"15:04", "15", "3pm", "3:04pm", "15:04:00", "3:04:00pm"} {
+		if t, err := time.Parse(layout, clock); err == nil {
+			return TimeOfDay(t.Hour()*60 + t.Minute()), nil
+		}
+	}
+	return 0, fmt.Errorf("%q is not a time of day; write it like 09:00 or 9am", text.Shorten(s, 60))
+}
+
+func (t TimeOfDay) String() string { return fmt.Sprintf("%02d:%02d", t/60, t%60) }
+
+// Window is a daily stretch of wall-clock time, start included and end excluded. The zero value is no window.
+type Window struct{ Start, End TimeOfDay }
+
+// ParseWindow reads "22:00-09:00" or "none".
+func ParseWindow(s string) (Window, error) {
+	plain := strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", " to ", "-").Replace(strings.ToLower(strings.TrimSpace(s)))
+	if plain == "none" {
+		return Window{}, nil
+	}
+	from, to, ok := strings.Cut(plain, "-")
+	if !ok {
+		return Window{}, fmt.Errorf("%q is not a window; write it like 22:00-09:00, or none", text.Shorten(s, 60))
+	}
+	start, startErr := ParseTimeOfDay(from)
+	end, endErr := ParseTimeOfDay(to)
+	switch {
+	case startErr != nil:
+		return Window{}, startErr
+	case endErr != nil:
+		return Window{}, endErr
+	case start == end:
+		return Window{}, errors.New("its bounds are equal, which could mean always or never; for no window write none")
+	case strings.Contains(from, "m") != strings.Contains(to, "m") && (isBareHour(from) || isBareHour(to)):
+		return Window{}, fmt.Errorf("%q is ambiguous; give am or pm on both sides", s)
+	}
+	return Window{start, end}, nil
+}
+
+// isBareHour is true of an hour that could be morning or evening.
+func isBareHour(s string) bool {
+	hour := number(strings.TrimSpace(s))
+	return hour >= 1 && hour <= 12
+}
+
+func (w Window) String() string {
+	if w == (Window{}) {
+		return "none"
+	}
+	return w.Start.String() + "-" + w.End.String()
+}
+
+// Contains judges an instant by the clock of its own location.
+func (w Window) Contains(t time.Time) bool { return w.holds(TimeOfDay(t.Hour()*60 + t.Minute())) }
+
+func (w Window) holds(t TimeOfDay) bool {
+	if w.Start <= w.End {
+		return w.Start <= t && t < w.End
+	}
+	return t >= w.Start || t < w.End
+}
+
+// Times are the times of day at which the expression fires, in order.
+func (c Cron) Times() []TimeOfDay {
+	var times []TimeOfDay
+	for _, hour := range c.hours {
+		for _, minute := range c.minutes {
+			times = append(times, TimeOfDay(hour*60+minute))
+		}
+	}
+	return times
+}
+
+// Covers reports whether the expression only ever fires inside the window.
+func (w Window) Covers(c Cron) bool {
+	for _, t := range c.Times() {
+		if !w.holds(t) {
+			return false
+		}
+	}
+	return true
+}

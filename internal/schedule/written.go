@@ -1,0 +1,116 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/text"
+)
+
+// ParseTime reads a date, with or without a time and an offset. With no offset it is in zone.
+func ParseTime(s string, zone *time.Location) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, s, zone); err == nil {
+			return t, nil
+		}
+	}
+	plain := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(s, ",", " ")), " "))
+	if bare, ok := strings.CutSuffix(plain, "UTC"); ok {
+		plain, zone = strings.TrimSpace(bare), time.UTC
+	}
+	if t, ok := parseDated(plain, zone, "2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006"); ok {
+		return t, nil
+	}
+	monthFirst, isMonthFirst := parseDated(plain, zone, "1/2/2006")
+	dayFirst, isDayFirst := parseDated(plain, zone, "2/1/2006")
+	switch {
+	case isMonthFirst && isDayFirst && !monthFirst.Equal(dayFirst):
+		return time.Time{}, fmt.Errorf("%q is ambiguous; write %s or %s", s, monthFirst.Format(time.DateOnly), dayFirst.Format(time.DateOnly))
+	case isMonthFirst:
+		return monthFirst, nil
+	case isDayFirst:
+		return dayFirst, nil
+	}
+	return time.Time{}, fmt.Errorf("%q is not a time; write it like 2026-04-16 or 2026-04-16T09:00", text.Shorten(s, 60))
+}
+
+func parseDated(s string, zone *time.Location, dates ...string) (time.Time, bool) {
+	if len(s) > 60 {
+		return time.Time{}, false
+	}
+	for _, date := range dates {
+		for _, clock := range []string{"", "T15:04:05", " 15:04:05", "T15:04", " 15:04", "T150405", " 3:04:05 PM", " 3:04 PM", " 3:04PM", " 3PM"} {
+			for _, offset := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700"} {
+				if t, err := time.ParseInLocation(date+clock+offset, s, zone); err == nil {
+					return t, true
+				}
+			}
+		}
+	}
+	return time.Time{}, false
+}
+
+// Add goes forward by whole days on the calendar, so that "+3d" keeps the time of day across daylight saving.
+func Add(t time.Time, d time.Duration) time.Time {
+	if d%text.Day == 0 {
+		return t.AddDate(0, 0, int(d/text.Day))
+	}
+	return t.Add(d)
+}
+
+// ParseWhen reads what people give to a flag: a time, a distance such as +3d, or a phrase. now carries the zone.
+func ParseWhen(s string, now time.Time) (time.Time, error) {
+	if d, err := text.ParseDuration(strings.TrimPrefix(strings.TrimSpace(s), "+")); err == nil {
+		return Add(now, d), nil
+	}
+	t, err := ParseTime(s, now.Location())
+	if words := strings.Fields(strings.ToLower(s)); err != nil && len(words) > 0 {
+		if t, used := Phrase(words, now); used == len(words) {
+			return t, nil
+		}
+	}
+	return t, err
+}
+
+// ParseWeekday reads a day's English name, or its first three letters or more.
+func ParseWeekday(s string) (time.Weekday, error) {
+	name := strings.ToLower(strings.TrimSpace(s))
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if full := strings.ToLower(day.String()); len(name) >= 3 && strings.HasPrefix(full+"s", name) {
+			return day, nil
+		}
+	}
+	return 0, fmt.Errorf("%q is not a day of the week; write it like mon or Monday", s)
+}
+
+// Span reads "2 hours", "a day", "half an hour" or "90m" from the start of lower-case words, and says how many
+// words that took: 0 if they start otherwise.
+func Span(words []string) (time.Duration, int) {
+	counts := []string{"", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
+	switch count := word(words, 0); {
+	case count == "half" && word(words, 1) == "an" && word(words, 2) == "hour":
+		return 30 * time.Minute, 3
+	case text.DurationUnit(word(words, 1)) == 0:
+		if d, err := text.ParseDuration(count); err == nil && d > 0 {
+			return d, 1
+		}
+	case count == "a" || count == "an":
+		return text.DurationUnit(words[1]), 2
+	case slices.Index(counts, count) > 0:
+		return time.Duration(slices.Index(counts, count)) * text.DurationUnit(words[1]), 2
+	default:
+		if d, err := text.ParseDuration(count + words[1]); err == nil {
+			return d, 2
+		}
+	}
+	return 0, 0
+}
+
+func word(words []string, i int) string {
+	if i < len(words) {
+		return words[i]
+	}
+	return ""
+}

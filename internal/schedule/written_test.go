@@ -1,0 +1,52 @@
+package schedule
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestParseWindow(t *testing.T) {
+	for s, want := range map[string]string{
+		"22:00-09:00": "22:00-09:00", " 22:00 – 9:00 ": "22:00-09:00", "10pm to 9 AM": "22:00-09:00", "22-9": "22:00-09:00", "None": "none",
+		"12am-12pm": "00:00-12:00", "22.30-24:00": "22:30-00:00", "9:00-09:00": "", "10-9am": "", "25:00-1:00": "", "22:00": "", "": "",
+	} {
+		if w, err := ParseWindow(s); (err != nil) != (want == "") || err == nil && w.String() != want {
+			t.Errorf("%q: got %s, %v; want %q", s, w, err, want)
+		}
+	}
+}
+
+func FuzzParseWindow(f *testing.F) {
+	for _, seed := range []string{"22:00-09:00", "9am–5 p.m.", "none", "-"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		w, err := ParseWindow(s)
+		if again, _ := ParseWindow(w.String()); err == nil && (again != w || w.holds(w.End) || w != Window{} && !w.holds(w.Start)) {
+			t.Fatalf("%q was read as %s", s, w)
+		}
+	})
+}
+
+func TestParseWhen(t *testing.T) {
+	berlin, _ := LoadZone("Europe/Berlin")
+	monday := time.Date(2026, 3, 23, 10, 30, 0, 0, berlin)
+	for s, want := range map[string]string{
+		"2026-04-16": "04-16 00:00", "2026-04-16T09:00:00": "04-16 09:00", "2026-04-16 9:00": "04-16 09:00", "2026-04-16T09:00:00.5Z": "04-16 11:00",
+		"2026-04-16T09:00:00+0900": "04-16 02:00", "2026-04-16 09:00 UTC": "04-16 11:00", "16.04.2026": "04-16 00:00", "4/16/2026 3:00 PM": "04-16 15:00",
+		"April 16, 2026": "04-16 00:00", "+7d": "03-30 10:30", "2h": "03-23 12:30", "in 2 hours": "03-23 12:30", "in half an hour": "03-23 11:00",
+		"two days from now": "03-25 10:30", "tomorrow": "03-24 00:00", "tomorrow morning": "03-24 09:00", "Friday at 3pm": "03-27 15:00",
+		"at 3 pm on friday": "03-27 15:00", "at 9am": "03-24 09:00", "at 17": "03-23 17:00", "monday": "03-30 00:00", "monday at noon": "03-23 12:00",
+		"next monday": "03-30 00:00", "next week": "03-30 00:00", "on april 2nd": "04-02 00:00", "tomorrow evening at 7pm": "03-24 19:00",
+		"01/02/2026": "", "next friday": "", "tomorrow at 3": "", "soon": "", "2026-02-30": "", "": "",
+	} {
+		got, err := ParseWhen(s, monday)
+		if (err != nil) != (want == "") || err == nil && got.In(berlin).Format("2006-01-02 15:04") != "2026-"+want {
+			t.Errorf("%q: got %s, %v; want %q", s, got, err, want)
+		}
+	}
+	if _, err := ParseTime("01/02/2026", berlin); err == nil || !strings.Contains(err.Error(), "2026-01-02 or 2026-02-01") {
+		t.Errorf("an ambiguous date gave %v", err)
+	}
+}

@@ -1,0 +1,185 @@
+package yamlfile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// An edit only ever changes the children of a collection, and File.before remembers what they were. A node that
+// did not come from the file has no line.
+
+// Node is a value to be written.
+type Node = *yaml.Node
+
+// String is text, quoted so that no YAML reader takes it for anything else.
+func String(s string) Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s, Style: yaml.DoubleQuotedStyle}
+}
+
+// Word is a key or an enumerated value, written bare.
+func Word(s string) Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+
+// Lines is text written as a | block, unless yaml.v3 would change it that way.
+func Lines(s string) Node {
+	node := String(s)
+	if strings.TrimLeft(s, " \t\n") == s && !strings.Contains(s, "\t") {
+		node.Style = yaml.LiteralStyle
+	}
+	return node
+}
+
+// Optional is String, or null for "".
+func Optional(s string) Node {
+	if s == "" {
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
+	}
+	return String(s)
+}
+
+// Int is a whole number.
+func Int(n int) Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: strconv.Itoa(n)} }
+
+// Bool is true or false.
+func Bool(b bool) Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: strconv.FormatBool(b)}
+}
+
+// Field is one key of an Object. With a nil Value it is left out.
+type Field struct {
+	Key   string
+	Value Node
+}
+
+// Key makes a Field.
+func Key(key string, value Node) Field { return Field{key, value} }
+
+// Object is a mapping.
+func Object(fields ...Field) Node {
+	node := &yaml.Node{Kind: yaml.MappingNode}
+	for _, field := range fields {
+		if field.Value != nil {
+			node.Content = append(node.Content, Word(field.Key), field.Value)
+		}
+	}
+	return node
+}
+
+// Items is a sequence.
+func Items(items ...Node) Node { return &yaml.Node{Kind: yaml.SequenceNode, Content: items} }
+
+// Marshal writes a node as a document of its own.
+func Marshal(node Node) (string, error) {
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(node); err != nil {
+		return "", err
+	}
+	err := encoder.Close()
+	return out.String(), err
+}
+
+func (f *File) change(collection *yaml.Node, content []*yaml.Node) {
+	if f.before == nil {
+		f.before = map[*yaml.Node][]*yaml.Node{}
+	}
+	if _, changed := f.before[collection]; !changed {
+		f.before[collection] = collection.Content
+	}
+	if len(collection.Content) == 0 { // [] and {} grow into blocks
+		collection.Style, collection.Line = 0, 0
+	}
+	collection.Content = content
+}
+
+// original returns a collection's children as they were read.
+func (f *File) original(node *yaml.Node) []*yaml.Node {
+	if content, changed := f.before[node]; changed {
+		return content
+	}
+	return node.Content
+}
+
+// detach copies a node as it was read, free of aliases, anchors and its place in the file.
+func (f *File) detach(node *yaml.Node) *yaml.Node {
+	node = resolve(node)
+	clone := &yaml.Node{Kind: node.Kind, Style: node.Style &^ yaml.FoldedStyle, Tag: node.Tag, Value: node.Value}
+	if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		clone.Style = Lines(node.Value).Style
+	}
+	if node.Tag == "!!merge" {
+		clone.Tag = ""
+	}
+	for _, child := range f.original(node) {
+		clone.Content = append(clone.Content, f.detach(child))
+	}
+	return clone
+}
+
+// Copy returns the value as it was read, to be written somewhere else.
+func (v Value) Copy() Node { return v.log.file.detach(v.node) }
+
+func (m Mapping) index(key string) int {
+	for i := 0; i+1 < len(m.node.Content); i += 2 {
+		if m.node.Content[i].Value == key {
+			return i + 1
+		}
+	}
+	return -1
+}
+
+// Set gives a key a value, in its place if the mapping has it and else at the end. Get goes on returning what was read.
+func (m Mapping) Set(key string, value Node) {
+	content := slices.Clone(m.node.Content)
+	switch i := m.index(key); {
+	case i < 0:
+		content = append(content, Word(key), value)
+	case equal(content[i], value):
+		return
+	default:
+		if old := content[i]; old.Kind == yaml.ScalarNode && value.Kind == yaml.ScalarNode {
+			value.LineComment = old.LineComment
+		}
+		content[i] = value
+	}
+	m.log.file.change(m.node, content)
+}
+
+// Own returns the collection under a key for editing. A missing one starts as empty, and one that is shared through
+// an alias or a merge is copied first.
+func (m Mapping) Own(key string, empty Node) Value {
+	if i := m.index(key); i < 0 || m.node.Content[i].Kind != empty.Kind {
+		if shared := m.Get(key); !shared.Missing() && shared.node.Kind == empty.Kind {
+			empty = shared.Copy()
+		}
+		m.Set(key, Optional("")) // or Set would find an alias equal to its copy
+		m.Set(key, empty)
+	}
+	return m.child(key, m.node.Content[m.index(key)], m.line)
+}
+
+// Append adds items to the end of a sequence.
+func (v Value) Append(items ...Node) { v.log.file.change(v.node, slices.Concat(v.node.Content, items)) }
+
+// Remove takes items, as List returned them, out of a sequence.
+func (v Value) Remove(items ...Value) {
+	doomed := map[*yaml.Node]bool{}
+	for _, item := range items {
+		doomed[item.node] = true
+	}
+	if len(items) > 0 {
+		v.log.file.change(v.node, slices.DeleteFunc(slices.Clone(v.node.Content), func(node *yaml.Node) bool { return doomed[resolve(node)] }))
+	}
+}
+
+// equal compares what two nodes mean.
+func equal(a, b *yaml.Node) bool {
+	a, b = resolve(a), resolve(b)
+	if isNull(a) || isNull(b) {
+		return isNull(a) && isNull(b)
+	}
+	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, equal)
+}
