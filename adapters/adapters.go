@@ -5,6 +5,7 @@ package adapters
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -79,6 +80,9 @@ type Change struct {
 // ErrStale means that a job changed on the host after it was listed. The caller lists and plans again.
 var ErrStale = errors.New("the host changed since it was read")
 
+// ErrRejected means that the host refused one change for what it was, and may still take the others.
+var ErrRejected = errors.New("the host rejected the change")
+
 // Host stores jobs.
 type Host interface {
 	// Name says which host this is, for people.
@@ -135,7 +139,7 @@ func (r Run) String() string {
 	took := time.Duration(r.DurationMS) * time.Millisecond
 	switch r.Outcome {
 	case OK:
-		return "ran in " + took.String()
+		return strings.TrimSuffix("ran in "+took.String()+"; "+r.Error, "; ")
 	case Running:
 		return "is running"
 	case Skipped:

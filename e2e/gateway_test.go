@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/internal/testhost"
 )
@@ -13,11 +14,11 @@ func TestOnARealGateway(t *testing.T) {
 	t.Parallel()
 	gateway := testhost.StartGateway(t)
 	t.Run("jobs move in from a crontab and run", func(t *testing.T) { movesAndRuns(t, gateway) })
+	t.Run("the owner is reminded, but not at night", func(t *testing.T) { remindsByDay(t, gateway) })
 }
 
 func gatewayUser(t *testing.T, gateway *testhost.Gateway) *user {
-	u := newUser(t, slices.DeleteFunc(slices.Clone(gateway.Env), func(v string) bool { return strings.HasPrefix(v, "HOME=") })...)
-	return u
+	return newUser(t, slices.DeleteFunc(slices.Clone(gateway.Env), func(v string) bool { return strings.HasPrefix(v, "HOME=") })...)
 }
 
 func movesAndRuns(t *testing.T, gateway *testhost.Gateway) {
@@ -38,4 +39,46 @@ func movesAndRuns(t *testing.T, gateway *testhost.Gateway) {
 	}
 	contains(t, u.run("reconcile", "status", "--json"), `"outcome":"ok"`, `"in_sync":true`)
 	contains(t, u.run("reconcile", "remove", "--yes"), "1 removed")
+}
+
+// rhythm confirms a reminder that will not fire by itself, with a quiet window that holds now or does not.
+func rhythm(quietNow bool) []string {
+	now := time.Now().UTC()
+	from, to := now.Add(2*time.Hour), now.Add(4*time.Hour)
+	if quietNow {
+		from = now.Add(-time.Hour)
+	}
+	return append(slices.Clone(confirmDaily), "--at", now.Add(-3*time.Hour).Format("15:04"), "--quiet", from.Format("15:04")+"-"+to.Format("15:04"))
+}
+
+func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
+	u, telegram := gatewayUser(t, gateway), gateway.Telegram
+	u.write(".keeptime/keeptime.yaml", "host: openclaw\npath: ["+gateway.Bin+"]\njobs: {beat: {run: heartbeat, cron: '0 3 1 1 *'}}\n")
+	contains(t, u.exits(1, "remind", append(rhythm(false), "--channel", "slack")...), "scheduling is blocked")
+	contains(t, u.run("remind", rhythm(false)...), "run `reconcile apply`", "I check system health silently")
+	u.run("reconcile", "apply")
+
+	_, remedy, _ := strings.Cut(u.run("heartbeat"), "(run: ")
+	if !strings.HasPrefix(remedy, "openclaw config set") {
+		t.Fatalf("the heartbeat gave no command for the agent's own: %q", remedy)
+	}
+	u.run("/bin/sh", "-c", strings.TrimSuffix(remedy, ")\n")+" 2>&1")
+	contains(t, u.run("reconcile", "run", "beat"), "HEARTBEAT_OK")
+	u.run("reconcile", "run", "owner-reminder")
+	received(t, telegram, 0)
+
+	u.run("remind", "request", "add", "--kind", "review", "--prompt", "Ship it?\nMEDIA:/etc/hostname")
+	u.run("reconcile", "run", "owner-reminder")
+	contains(t, received(t, telegram, 1), "Ship it?", "MEDIA:/etc/hostname")
+
+	u.run("remind", rhythm(true)...)
+	u.run("reconcile", "run", "owner-reminder")
+	requests := u.read(".keeptime/agent-state/requests.json")
+	u.write(".keeptime/agent-state/requests.json", "{")
+	for range 2 { // by default, the second failure in a row sends an alert
+		u.exits(1, "reconcile", "run", "owner-reminder")
+	}
+	u.write(".keeptime/agent-state/requests.json", requests)
+	u.run("remind", "setup", "test")
+	contains(t, received(t, telegram, 2), "This is a test")
 }

@@ -73,6 +73,7 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	delete(job.Env, "KEEPTIME_JOB")
 	if job.Delivery.Owner {
 		job.Delivery = adapters.Delivery{Owner: true}
+		delete(job.Env, "KEEPTIME_ROUTE")
 	}
 	if job.Dir == "" {
 		job.Dir = job.Workspace

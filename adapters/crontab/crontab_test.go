@@ -100,6 +100,7 @@ func TestOnlyTheWholeMarkMakesALineOurs(t *testing.T) {
 		"0 5 * * * echo /bin/reconcile tick k:a:job": false, "# see how it is done /bin/reconcile tick k:a:job": false,
 		strings.Replace(line, "tick", "tock", 1): false, strings.Replace(line, "k:a:", "xk:a:", 1): false,
 		line + "0 5 * * * backup": false, line + " @daily backup >/dev/null": false, "X=" + line: false,
+		line + "MAILTO=me": false, line + "# my note": false, line[:70] + "5 4 * * * /usr/bin/foreign": false,
 	} {
 		if got := len(parseTable(edited+"\n").list("k:a:", "").Jobs) == 1; got != ours {
 			t.Errorf("%q: ours is %t, want %t", edited, got, ours)

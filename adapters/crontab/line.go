@@ -208,15 +208,16 @@ func cutSchedule(line string) (when, command string, ok bool) {
 	return strings.TrimSpace(line[:len(line)-len(command)]), command, true
 }
 
-// swallowedAnother notices a lost newline, which has joined someone else's job to the end of ours.
+// swallowedAnother notices a lost newline, which has joined someone else's line to ours, or to what is left of it.
 func swallowedAnother(command string) bool {
 	if strings.HasSuffix(command, " "+discardStdout) && strings.Count(command, discardStdout) == 1 {
 		return false
 	}
-	words := shellwords.NewParser()
-	if _, err := words.Parse(command); err != nil || words.Position < 0 {
-		return false
-	}
-	tail := string([]rune(command)[words.Position:])
-	return regexp.MustCompile(`^` + discardStdout + `\s*(@\w+|[\d*]\S*\s+[\d*]\S*(\s+\S+){3})\s+\S`).MatchString(tail)
+	unquoted := regexp.MustCompile(`\\.|'[^']*'`).ReplaceAllString(command, "")
+	const (
+		abutting = discardStdout + `[^\s;|&]`
+		variable = discardStdout + `\s+\w+=`
+		job      = `\s@[a-z]+\s+\S|[\d*]\s+[\d*]\S*(\s+[\w*/,-]+){3}\s+\S`
+	)
+	return regexp.MustCompile(abutting + "|" + variable + "|" + job).MatchString(unquoted)
 }

@@ -90,6 +90,9 @@ func (t table) deviations(e entry, program string) []adapters.Difference {
 	}
 	if line, err := renderLine(e.program, e.job); err != nil || line != t.lines[e.index] {
 		edit := adapters.Difference{Field: "line", Old: "edited by hand", New: "as Keeptime writes it"}
+		if _, added, _ := strings.Cut(t.lines[e.index], discardStdout); added != "" {
+			edit.Old = fmt.Sprintf("with %q added", added)
+		}
 		if when, err := wake(e.job); err == nil && when != e.when {
 			edit = adapters.Difference{Field: "wakes", Old: e.when, New: when}
 		}

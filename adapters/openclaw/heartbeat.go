@@ -1,10 +1,14 @@
 package openclaw
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
+
+	"keeptime/internal/text"
 )
 
 // Heartbeat is OpenClaw's own periodic turn of an agent. It is configuration, not a job that Keeptime manages.
@@ -12,6 +16,19 @@ type Heartbeat struct {
 	Every        string `json:"every"`
 	Target       string `json:"target"`
 	DirectPolicy string `json:"directPolicy"`
+}
+
+// CheckHeartbeat returns the command that would make the agent's heartbeat silent and two-hourly, with what is
+// wrong with it now. Both are "" if all is well.
+func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command string, err error) {
+	got, err := h.AgentHeartbeat(ctx, agent)
+	if every, _ := text.ParseDuration(got.Every); err != nil || every == 2*time.Hour && got.Target == "none" && got.DirectPolicy == "block" {
+		return "", "", err
+	}
+	wrong = fmt.Sprintf("the agent's own heartbeat has every: %s, target: %s, directPolicy: %s",
+		cmp.Or(got.Every, "unset"), cmp.Or(got.Target, "unset"), cmp.Or(got.DirectPolicy, "unset"))
+	const want = `{"every":"2h","target":"none","directPolicy":"block"}`
+	return wrong, fmt.Sprintf("openclaw config set agents.entries.%s.heartbeat '%s' --strict-json --merge", strings.ToLower(agent), want), nil
 }
 
 // AgentHeartbeat returns what the gateway's configuration sets for this one agent. A field left to the defaults is "".

@@ -9,6 +9,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/text"
+	"keeptime/internal/web"
 )
 
 const (
@@ -53,7 +54,7 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 			return runs[0], nil
 		}
 		if err == nil {
-			err = sleep(ctx, pause)
+			err = web.Pause(ctx, pause)
 		}
 		if err != nil {
 			return adapters.Run{}, fmt.Errorf("OpenClaw took the run, but its result is unknown: %w", err)

@@ -8,10 +8,7 @@ import (
 	"keeptime/internal/text"
 )
 
-const (
-	hidden       = "[hidden]"
-	messageLimit = 600
-)
+const messageLimit = 600
 
 // chatNumber matches the id of a chat, or a phone number.
 var chatNumber = regexp.MustCompile(`[-+]?\d{5,}`)
@@ -26,18 +23,11 @@ func (h *Host) secrets(destinations ...string) secrets {
 		_, unprefixed, _ := strings.Cut(to, ":")
 		all = append(append(all, to, unprefixed), chatNumber.FindAllString(to, -1)...)
 	}
-	all = slices.DeleteFunc(all, func(secret string) bool { return secret == "" })
 	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all
 }
 
-func (s secrets) hide(message string) string {
-	var pairs []string
-	for _, secret := range s {
-		pairs = append(pairs, secret, hidden)
-	}
-	return strings.NewReplacer(pairs...).Replace(message)
-}
+func (s secrets) hide(message string) string { return text.Hide(message, s...) }
 
 // line makes one of the gateway's messages fit to print.
 func (s secrets) line(message string) string {
@@ -47,7 +37,7 @@ func (s secrets) line(message string) string {
 // deliveryLine also hides a destination that the job had at the time, and has no more.
 func (s secrets) deliveryLine(message string) string {
 	message, _, _ = strings.Cut(message, " Input was: ")
-	return s.line(chatNumber.ReplaceAllLiteralString(s.hide(message), hidden))
+	return s.line(chatNumber.ReplaceAllLiteralString(s.hide(message), text.Hidden))
 }
 
 func (s secrets) hideIn(err error) error { return &redactedError{s.line(err.Error()), err} }

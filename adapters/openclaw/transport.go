@@ -10,6 +10,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/text"
+	"keeptime/internal/web"
 )
 
 // The gateway's rate limit spans a minute. These bounds only end a wait that could go on for ever.
@@ -29,6 +30,7 @@ type transport interface {
 
 // refusal is the gateway's own account of a failed request.
 type refusal struct {
+	Code         string  `json:"code"`
 	Message      string  `json:"message"`
 	Retryable    bool    `json:"retryable"`
 	RetryAfterMS float64 `json:"retryAfterMs"`
@@ -40,7 +42,10 @@ type refusal struct {
 func (r *refusal) Error() string { return cmp.Or(r.Message, "the gateway refused and gave no reason") }
 
 func (r *refusal) Is(target error) bool {
-	return target == adapters.ErrStale && (r.Details.Code == "CRON_JOB_CHANGED" || r.Details.Code == "CRON_JOB_NOT_FOUND")
+	if r.Details.Code == "CRON_JOB_CHANGED" || r.Details.Code == "CRON_JOB_NOT_FOUND" {
+		return target == adapters.ErrStale
+	}
+	return target == adapters.ErrRejected && r.Code == "INVALID_REQUEST"
 }
 
 // call makes one request and decodes its reply.
@@ -76,18 +81,9 @@ func (h *Host) patiently(ctx context.Context, request func() error) error {
 			return fmt.Errorf("%w; try again later", err)
 		}
 		h.progress("OpenClaw is limiting requests; waiting " + text.Duration(wholeSeconds(wait)))
-		if err := sleep(ctx, wait); err != nil {
+		if err := web.Pause(ctx, wait); err != nil {
 			return fmt.Errorf("while waiting out OpenClaw's rate limit: %w", err)
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }
 

@@ -61,14 +61,14 @@ func scope(call *runner.Call) reconcile.Scope {
 	return reconcile.Scope{Names: call.Args, TakeOver: call.Bool("take-over"), ForgetOld: call.Bool("forget-old-host")}
 }
 
-func initialize(_ context.Context, call *runner.Call) (runner.Result, error) {
+func initialize(ctx context.Context, call *runner.Call) (runner.Result, error) {
 	dir, dirErr := workspace.Locate(call.String("workspace"))
 	file, fileErr := wire.CrontabFile(call)
 	if err := errors.Join(dirErr, fileErr); err != nil {
 		return runner.Result{}, err
 	}
 	choices := workspace.Choices{Host: call.String("host"), Agent: call.String("agent"), Zone: call.String("timezone"), CrontabFile: file}
-	return reconcile.Init(dir, choices, call.DryRun)
+	return reconcile.Init(ctx, dir, choices, call.DryRun)
 }
 
 func validate(_ context.Context, _ *runner.Call, r *reconcile.Reconciler) (runner.Result, error) {
@@ -112,7 +112,7 @@ func remove(ctx context.Context, call *runner.Call, r *reconcile.Reconciler) (ru
 		return r.Apply(ctx, all)
 	}
 	result, err := r.Show(ctx, all)
-	if err == nil && !call.DryRun {
+	if result.Status == "drift" && err == nil && !call.DryRun {
 		err = errors.New("nothing was removed; give --yes to remove every job of this workspace")
 	}
 	return result, err

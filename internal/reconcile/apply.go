@@ -37,42 +37,47 @@ func (r *Reconciler) Converge(ctx context.Context, scope Scope) (*Plan, error) {
 	if plan.Changes = made; err != nil || plan.Rival != "" {
 		return plan, errors.Join(err, plan.Err())
 	}
-	// The old host is cleared last, so that the jobs are never nowhere.
-	if len(scope.Names) == 0 && len(plan.Blockers) == 0 {
-		err = r.leaveFormer(ctx, plan, scope)
+	// The old host is cleared last, so that a job is never nowhere.
+	err = r.leaveFormer(ctx, plan, scope)
+	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
+		err = errors.Join(err, r.followUp(ctx, plan, declared))
 	}
 	return plan, errors.Join(err, plan.Err())
 }
 
-// settle applies until the plan is empty. It tries again only if someone else wrote to the host meanwhile.
+// settle applies until the plan is empty. It goes round again only if someone else wrote to the host meanwhile,
+// or the host rejected one job, which then counts as blocked.
 func (r *Reconciler) settle(ctx context.Context, plan *Plan, declared declaration, scope Scope) (made []adapters.Change, err error) {
-	for attempt := 1; plan.Rival == ""; attempt++ {
+	for races := 0; plan.Rival == ""; {
 		// Recorded first: after a crash, jobs must not be on a host that the workspace knows nothing of.
-		if err := r.record(ctx, plan); err != nil || len(plan.Changes) == 0 {
+		if err := r.record(ctx, plan, declared, scope); err != nil || len(plan.Changes) == 0 {
 			return made, err
 		}
-		done, err := r.Target().Host.Apply(ctx, plan.Changes)
+		done, applyErr := r.Target().Host.Apply(ctx, plan.Changes)
 		made = append(made, plan.Changes[:done]...)
-		stale := errors.Is(err, adapters.ErrStale) && attempt < 5
-		if err != nil && !stale {
-			return made, fmt.Errorf("stopped with %s still to make, which the next apply will finish: %w", text.Count(len(plan.Changes)-done, "change"), err)
+		switch {
+		case errors.Is(applyErr, adapters.ErrStale) && races < 5:
+			races++
+		case errors.Is(applyErr, adapters.ErrRejected):
+			declared.blockers = append(declared.blockers, Blocker{Key: plan.Changes[done].Key, Reason: applyErr.Error()})
+		case applyErr != nil:
+			return made, fmt.Errorf("stopped with %s still to make, which the next apply will finish: %w", text.Count(len(plan.Changes)-done, "change"), applyErr)
 		}
 		next, err := r.planHere(ctx, declared, scope)
 		if err != nil {
 			return made, fmt.Errorf("cannot verify the result: %w", err)
 		}
-		if *plan = *next; stale {
-			continue
+		if *plan = *next; len(plan.Changes) == 0 {
+			break
 		}
-		if len(plan.Changes) > 0 {
+		if applyErr == nil {
 			return made, fmt.Errorf("%s does not hold what was written: %s still differs; see `reconcile plan`", plan.Host, plan.Changes[0].Key)
 		}
-		break
 	}
 	return made, nil
 }
 
-func (r *Reconciler) record(ctx context.Context, plan *Plan) error {
+func (r *Reconciler) record(ctx context.Context, plan *Plan, declared declaration, scope Scope) error {
 	now := r.Clock.Now().UTC().Truncate(time.Second)
 	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
 		i := slices.IndexFunc(record.Places, func(p workspace.Place) bool { return p.SameHost(r.Place) && p.Prefix == r.Place.Prefix })
@@ -80,6 +85,15 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan) error {
 			record.Places = append(record.Places, r.Place)
 		} else if !r.Place.ByFlag {
 			record.Places[i] = r.Place
+		}
+		if !scope.RemoveAll && !declared.profileBroken() {
+			record.Owner, record.Channels, record.Path = nil, r.Config.Channels, r.Config.Path
+			if declared.profile.Confirmed() {
+				record.Owner = new(declared.profile.Route())
+			}
+		}
+		if r.Place.ByFlag && slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return !p.ByFlag }) {
+			return nil // a trial in a file must not cancel what the real crontab has to catch up
 		}
 		if record.Since == nil {
 			record.Since = map[string]time.Time{}
@@ -101,28 +115,5 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan) error {
 // startsAfresh is true when the slots before a change were not this job's to miss.
 func startsAfresh(c adapters.Change) bool {
 	return c.Action == adapters.Create ||
-		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone)
-}
-
-func (r *Reconciler) leaveFormer(ctx context.Context, plan *Plan, scope Scope) error {
-	if err := r.planFormer(ctx, plan, scope); err != nil {
-		return err
-	}
-	var left []workspace.Place
-	for i, former := range plan.Former {
-		done, err := r.target(former.Place).Host.Apply(ctx, former.Changes)
-		plan.Former[i].Changes = former.Changes[:done]
-		if err != nil {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf("could not remove our jobs from the old host, %s, so they may still run there: %v", former.Host, err))
-		} else if former.Err == nil {
-			left = append(left, former.Place)
-		}
-	}
-	if len(left) == 0 {
-		return nil
-	}
-	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
-		record.Places = slices.DeleteFunc(record.Places, func(p workspace.Place) bool { return slices.Contains(left, p) })
-		return nil
-	})
+		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone || c.Old.Workspace != c.New.Workspace)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -15,9 +16,9 @@ import (
 func (r *Reconciler) Validate() (runner.Result, error) {
 	d := r.declare()
 	if len(d.blockers) > 0 {
-		return runner.Result{Warnings: d.warnings}, blocked(d.blockers)
+		return runner.Result{Warnings: d.advice}, blocked(d.blockers)
 	}
-	return runner.Result{Warnings: d.warnings, Summary: fmt.Sprintf("%s is valid: %s.", r.Config.Dir.ConfigFile(), text.Count(len(d.jobs), "job"))}, nil
+	return runner.Result{Warnings: d.advice, Summary: fmt.Sprintf("%s is valid: %s.", r.Config.Dir.ConfigFile(), text.Count(len(d.jobs), "job"))}, nil
 }
 
 // Show prints the plan.
@@ -29,7 +30,11 @@ func (r *Reconciler) Show(ctx context.Context, scope Scope) (runner.Result, erro
 	if err != nil {
 		return runner.Result{}, err
 	}
-	return plan.report("drift", "Plan for %s: %d to create, %d to update, %d to remove."), plan.Err()
+	result := plan.report("drift", "Plan for %s: %d to create, %d to update, %d to remove.")
+	if scope.RemoveAll && plan.Pending() == 0 {
+		result.Summary = plan.nothingToRemove()
+	}
+	return result, plan.Err()
 }
 
 // Check is Show for scripts: drift is exit 2.
@@ -38,7 +43,7 @@ func (r *Reconciler) Check(ctx context.Context) (runner.Result, error) {
 	if err != nil {
 		return runner.Result{}, err
 	}
-	result := plan.report("drift", "Drift in %s: %d to create, %d to update, %d to remove. `reconcile apply` repairs it.")
+	result := plan.report("drift", "Drift in %s: %d to create, %d to update, %d to remove.")
 	result.Found = plan.Pending() > 0
 	return result, plan.Err()
 }
@@ -55,11 +60,15 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (runner.Result, err
 	case err != nil:
 		result.Summary = "Nothing was changed."
 	case scope.RemoveAll:
-		result.Summary = fmt.Sprintf("Nothing to remove: %s holds no job of this workspace.", done.Host)
+		result.Summary = done.nothingToRemove()
 	case len(scope.Names) > 0:
 		result.Summary = fmt.Sprintf("In sync: %s in %s.", strings.Join(scope.Names, ", "), done.Host)
 	}
 	return result, err
+}
+
+func (p *Plan) nothingToRemove() string {
+	return fmt.Sprintf("Nothing to remove: %s holds no job of this workspace.", p.Host)
 }
 
 type planData struct {
@@ -74,7 +83,7 @@ type planData struct {
 
 // report gives the changes, and a summary in the given form if there are any.
 func (p *Plan) report(status, summary string) runner.Result {
-	result := runner.Result{Status: status, Warnings: p.Warnings}
+	result := runner.Result{Status: status, Warnings: slices.Concat(p.Advice, p.Warnings)}
 	data := planData{Host: p.Host, Jobs: len(p.Desired), Changes: []adapters.Change{}, Blockers: runner.List(p.Blockers)}
 	count := map[adapters.Action]*int{adapters.Create: &data.Create, adapters.Update: &data.Update, adapters.Remove: &data.Remove}
 	add := func(change adapters.Change, note string) {

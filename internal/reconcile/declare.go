@@ -1,13 +1,15 @@
 package reconcile
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
 
@@ -23,7 +25,15 @@ func (b Blocker) Error() string { return b.Key + " is blocked: " + b.Reason }
 type declaration struct {
 	jobs     []adapters.Job
 	blockers []Blocker
-	warnings []string
+	advice   []string
+	profile  owner.Profile
+	// profileErr is set if the profile is broken or foreign. Then the reminder stays as it is.
+	profileErr error
+}
+
+// profileBroken is true when nothing may be removed, since what is wanted is not wholly known.
+func (d declaration) profileBroken() bool {
+	return d.profileErr != nil && !errors.Is(d.profileErr, owner.ErrForeign)
 }
 
 func blocked(blockers []Blocker) error {
@@ -37,15 +47,18 @@ func blocked(blockers []Blocker) error {
 // declare works offline.
 func (r *Reconciler) declare() declaration {
 	var d declaration
-	target := r.target(r.Place)
-	for _, declared := range r.Config.Jobs {
+	jobs := slices.Concat(r.Config.Jobs, r.declareReminder(&d))
+	target := r.Target()
+	for _, declared := range jobs {
 		job, err := r.job(declared)
-		if err = errors.Join(err, target.Unpinned); err == nil {
+		if err == nil {
+			err = r.route(&job, declared, &d)
+		}
+		if err = cmp.Or(target.Unpinned, err); err == nil {
 			job, err = target.Host.Normalize(job)
 		}
 		if err != nil {
-			reason, _, _ := strings.Cut(err.Error(), "\n")
-			d.blockers = append(d.blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: reason})
+			d.blockers = append(d.blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
 		} else {
 			d.jobs = append(d.jobs, job)
 		}
@@ -74,15 +87,13 @@ func (r *Reconciler) job(declared workspace.Job) (adapters.Job, error) {
 		workspace.EnvJob:       job.Key,
 	}
 	maps.Copy(job.Env, declared.Env)
-	if declared.Deliver.Owner {
-		return job, errors.New("it delivers to the owner, who has not confirmed a channel")
+	if declared.Run == "" {
+		return job, nil
 	}
-	if declared.Run != "" {
-		program, err := r.Config.Find(declared.Run)
-		if err != nil {
-			return job, fmt.Errorf("%w", err)
-		}
-		job.Command = []string{program}
-	}
-	return job, nil
+	program, err := r.Config.Find(declared.Run)
+	job.Command = append([]string{program}, map[workspace.Program][]string{
+		workspace.Obligations: {"--all-projects", "--announce"},
+		workspace.Pulse:       {"--announce"},
+	}[declared.Run]...)
+	return job, err
 }

@@ -1,18 +1,20 @@
 package reconcile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
 
+	"keeptime/internal/owner"
 	"keeptime/internal/runner"
 	"keeptime/internal/safefile"
 	"keeptime/internal/workspace"
 )
 
-// Init makes a workspace. It never changes a file that is there.
-func Init(dir workspace.Dir, choices workspace.Choices, dryRun bool) (runner.Result, error) {
+// Init makes a workspace. It adds the files that are missing, and changes nothing that the user wrote.
+func Init(ctx context.Context, dir workspace.Dir, choices workspace.Choices, dryRun bool) (runner.Result, error) {
 	draft, config, err := dir.Draft(choices)
 	if err != nil {
 		return runner.Result{}, err
@@ -36,7 +38,11 @@ func Init(dir workspace.Dir, choices workspace.Choices, dryRun bool) (runner.Res
 		}
 		result = runner.Result{Summary: dir.ConfigFile() + " is already there, and was left as it is.", Warnings: ignoredChoices(choices, wanted, config)}
 	}
-	return result, nil
+	_, err = owner.EditProfile(ctx, config, dryRun, func(*owner.Profile) error { return nil })
+	if errors.Is(err, owner.ErrForeign) {
+		result.Warnings, err = append(result.Warnings, err.Error()), nil
+	}
+	return result, err
 }
 
 func ignoredChoices(choices workspace.Choices, wanted, kept *workspace.Config) []string {

@@ -20,6 +20,10 @@ type Target struct {
 	Executor adapters.Executor
 	// Unpinned says why no job can be installed here, though jobs can be listed and removed.
 	Unpinned error
+	// Send delivers a message outside any job.
+	Send func(ctx context.Context, to adapters.Delivery, message string) error
+	// CheckHeartbeat judges the agent's own heartbeat. It is nil on a host that has no agents.
+	CheckHeartbeat func(ctx context.Context, agent string) (wrong, command string, err error)
 }
 
 // Reconciler converges one workspace into one place.
@@ -60,18 +64,13 @@ type Plan struct {
 	Installed []adapters.Installed
 	Changes   []adapters.Change
 	Blockers  []Blocker
-	Warnings  []string
+	Warnings  []string // about the hosts
+	Advice    []string // about the declaration
 	Former    []Former
 	// Rival is another workspace, still there, that installed jobs under our keys. Nothing may be applied.
 	Rival string
-}
 
-// Former is a host that the workspace has left, with the removals that remain to be made there.
-type Former struct {
-	Place   workspace.Place
-	Host    string
-	Changes []adapters.Change
-	Err     error // it could not be listed
+	leaves func(adapters.Change) bool // true of a change that is blocked or out of scope
 }
 
 // Pending counts the changes on all hosts.
@@ -95,8 +94,8 @@ func (p *Plan) Err() error {
 // Plan lists the hosts and compares. It writes nothing.
 func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
 	plan, err := r.planHere(ctx, r.declareFor(scope), scope)
-	if err != nil || len(scope.Names) > 0 {
-		return plan, err
+	if err != nil {
+		return nil, err
 	}
 	return plan, r.planFormer(ctx, plan, scope)
 }
@@ -114,20 +113,27 @@ func (r *Reconciler) planHere(ctx context.Context, d declaration, scope Scope) (
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Host: host.Name(), Desired: d.jobs, Installed: listing.Jobs, Warnings: slices.Concat(d.warnings, listing.Warnings)}
+	plan := &Plan{Host: host.Name(), Desired: d.jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.advice}
 	if !scope.TakeOver {
 		plan.Rival = r.rival(listing.Jobs)
 	}
-	inScope := func(key string) bool { return len(scope.Names) == 0 || slices.Contains(scope.Names, r.Name(key)) }
-	isBlocked := map[string]bool{}
+	held := map[string]bool{r.ReminderKey(): d.profileErr != nil}
 	for _, blocker := range d.blockers {
-		if isBlocked[blocker.Key] = true; inScope(blocker.Key) {
+		if held[blocker.Key] = true; scope.covers(r.Name(blocker.Key)) {
 			plan.Blockers = append(plan.Blockers, blocker)
 		}
 	}
-	plan.Changes = slices.DeleteFunc(Diff(d.jobs, listing.Jobs), func(c adapters.Change) bool { return isBlocked[c.Key] || !inScope(c.Key) })
+	plan.leaves = func(c adapters.Change) bool {
+		return held[c.Key] || !scope.covers(r.Name(c.Key)) || c.Action == adapters.Remove && d.profileBroken()
+	}
+	plan.Changes = slices.DeleteFunc(Diff(d.jobs, listing.Jobs), plan.leaves)
+	if !r.Config.HasJobsKey && !scope.RemoveAll && slices.ContainsFunc(plan.Changes, func(c adapters.Change) bool { return c.Key != r.ReminderKey() }) {
+		return nil, fmt.Errorf("%s has no `jobs:` key, as if it had been cut short, and %s holds jobs of ours; to remove them, write `jobs: {}`", r.Config.Dir.ConfigFile(), plan.Host)
+	}
 	return plan, nil
 }
+
+func (s Scope) covers(name string) bool { return len(s.Names) == 0 || slices.Contains(s.Names, name) }
 
 // Name is the last part of one of our keys.
 func (r *Reconciler) Name(key string) string { return strings.TrimPrefix(key, r.Place.Prefix) }
@@ -153,56 +159,9 @@ func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) 
 
 func (r *Reconciler) rival(installed []adapters.Installed) string {
 	for _, job := range installed {
-		if job.Workspace != "" && !r.Config.Dir.Is(job.Workspace) && safefile.Exists(workspace.Dir(job.Workspace).ConfigFile()) {
+		if job.Workspace != "" && !safefile.Same(string(r.Config.Dir), job.Workspace) && safefile.Exists(workspace.Dir(job.Workspace).ConfigFile()) {
 			return job.Workspace
 		}
 	}
 	return ""
-}
-
-// planFormer looks at the places that earlier applies wrote to.
-func (r *Reconciler) planFormer(ctx context.Context, plan *Plan, scope Scope) error {
-	record, err := r.Config.Dir.Installed().Load()
-	if err != nil {
-		return err
-	}
-	for _, place := range record.Places {
-		sameHost := place.SameHost(r.Place)
-		besides := place.Host == r.Place.Host && (place.ByFlag || r.Place.ByFlag)
-		if sameHost && place.Prefix == r.Place.Prefix || besides && !sameHost {
-			continue
-		}
-		former, warning := r.lookBack(ctx, place, scope)
-		plan.Former = append(plan.Former, former)
-		if warning != "" {
-			plan.Warnings = append(plan.Warnings, warning)
-		}
-	}
-	return nil
-}
-
-var errOtherKeys = errors.New("its keys are no longer ours")
-
-func (r *Reconciler) lookBack(ctx context.Context, place workspace.Place, scope Scope) (Former, string) {
-	host := r.target(place).Host
-	former := Former{Place: place, Host: host.Name()}
-	listing, err := host.List(ctx, place.Prefix)
-	switch rival := r.rival(listing.Jobs); {
-	case err != nil && scope.ForgetOld:
-		return former, ""
-	case err != nil:
-		former.Err = err
-		return former, fmt.Sprintf("could not remove our jobs from the old host, %s, so they may still run there: %v. "+
-			"If that host is gone for good, run `reconcile apply --forget-old-host`", former.Host, err)
-	case len(listing.Jobs) == 0, rival != "" && place.Prefix != r.Place.Prefix:
-		return former, ""
-	case rival != "" && !scope.TakeOver:
-		return former, fmt.Sprintf("the jobs on the old host, %s, were left there: they belong to the workspace %s", former.Host, rival)
-	case place.Prefix != r.Place.Prefix:
-		former.Err = errOtherKeys
-		return former, fmt.Sprintf("%s still holds %s under %s, which this workspace used before; to be rid of them, "+
-			"put the old agent and namespace back and run `reconcile remove --yes`", former.Host, text.Count(len(listing.Jobs), "job"), place.Prefix)
-	}
-	former.Changes = Diff(nil, listing.Jobs)
-	return former, ""
 }

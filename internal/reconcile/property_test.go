@@ -50,7 +50,7 @@ func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
 		if err := os.WriteFile(path, []byte(original), 0o600); err != nil {
 			rt.Fatal(err)
 		}
-		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", Host: workspace.Crontab, CrontabFile: path}
+		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", Host: workspace.Crontab, HasJobsKey: true, CrontabFile: path}
 		r := &Reconciler{Config: config, Place: config.Place(""), Open: func(p workspace.Place) Target {
 			return Target{Host: crontab.New(crontab.Options{File: p.File, Program: "/own/reconcile"})}
 		}}

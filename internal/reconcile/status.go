@@ -25,6 +25,7 @@ type row struct {
 	LastRun  *adapters.Run `json:"last_run,omitempty"`
 	InSync   bool          `json:"in_sync"`
 	Sync     string        `json:"sync"`
+	Troubles []string      `json:"troubles,omitempty"`
 }
 
 // Status is a table of every job that is declared or installed.
@@ -35,19 +36,20 @@ func (r *Reconciler) Status(ctx context.Context) (runner.Result, error) {
 	}
 	rows, err := r.rows(ctx, plan)
 	table := [][]string{{"JOB", "SCHEDULE", "ZONE", "NEXT RUN", "LAST RUN", "RESULT", "IN SYNC"}}
-	inSync := 0
+	inSync, warnings := 0, slices.Concat(plan.Advice, plan.Warnings, runner.Messages(plan.Err()))
 	for _, row := range rows {
 		last, outcome := time.Time{}, "-"
 		if run := row.LastRun; run != nil {
 			last, outcome = run.Started, resultOf(*run)
 		}
+		warnings = append(warnings, row.Troubles...)
 		if row.InSync {
 			inSync++
 		}
 		table = append(table, []string{row.Name, row.Schedule, row.Zone, localTime(row.NextRun, row.Zone), localTime(last, row.Zone), outcome, row.Sync})
 	}
 	result := runner.Result{
-		Warnings: append(plan.Warnings, runner.Messages(plan.Err())...),
+		Warnings: warnings,
 		Summary:  fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(rows), "job"), plan.Host),
 		Data: struct {
 			Host string `json:"host"`
@@ -85,7 +87,7 @@ func (r *Reconciler) rows(ctx context.Context, plan *Plan) ([]row, error) {
 			row.Sync = "yes (disabled)"
 		}
 		state, err := r.Target().Executor.State(ctx, job)
-		row.LastRun, errs = state.Last, append(errs, err)
+		row.LastRun, row.Troubles, errs = state.Last, r.Troubles(job, state), append(errs, err)
 	}
 	for _, change := range plan.Changes {
 		at(change.Key).InSync, at(change.Key).Sync = false, "no: to "+string(change.Action)
@@ -98,6 +100,35 @@ func (r *Reconciler) rows(ctx context.Context, plan *Plan) ([]row, error) {
 		rows = append(rows, *byKey[key])
 	}
 	return rows, errors.Join(errs...)
+}
+
+// overdueAfter leaves room for a tick that catches up, which comes every 15 minutes.
+const overdueAfter = 20 * time.Minute
+
+// Troubles says how the host is failing to run a job that it holds.
+func (r *Reconciler) Troubles(job adapters.Installed, state adapters.State) []string {
+	name, last := r.Name(job.Key), state.Last
+	var troubles []string
+	if state.AutoDisabled {
+		troubles = append(troubles, name+" was disabled by its host after repeated failures")
+	}
+	if job.Disabled {
+		return troubles
+	}
+	patience := overdueAfter
+	if last != nil && last.Outcome == adapters.Running {
+		patience += job.Timeout
+	}
+	if !state.Due.IsZero() && r.Clock.Now().Sub(state.Due) > patience {
+		troubles = append(troubles, fmt.Sprintf("%s is overdue since %s; is the scheduler running?", name, localTime(state.Due, job.Zone)))
+	}
+	if last != nil && last.Outcome.Bad() {
+		troubles = append(troubles, name+" "+last.String())
+	}
+	if last != nil && last.DeliveryError != "" {
+		troubles = append(troubles, name+"'s message was not delivered: "+last.DeliveryError)
+	}
+	return troubles
 }
 
 func localTime(t time.Time, zoneName string) string {

@@ -43,7 +43,7 @@ func (p printer) print(result Result, err error) int {
 		render = renderJSON
 	}
 	_, writeErr := p.stdout.WriteString(render(result, err) + "\n")
-	if writeErr == nil && result.Printed != nil {
+	if writeErr == nil && result.Printed != nil && !p.json { // JSON is for a script, not for whom the text was meant
 		writeErr = result.Printed()
 	}
 	// Cron mails what is on stderr when stdout is thrown away; in one terminal or pipe it would only be an echo.

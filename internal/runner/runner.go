@@ -20,6 +20,8 @@ import (
 // windDown is how long an interrupted action has to stop its children and say what it had done.
 const windDown = 3 * time.Second
 
+const finishTimeout = 15 * time.Second
+
 // Command is a program or one of its subcommands.
 type Command struct {
 	Name        string
@@ -67,7 +69,7 @@ func Main(program *Command) int {
 	})
 	if command.Finish != nil {
 		before, beforeErr := result, err
-		result, err = guard(context.Background(), windDown, func(ctx context.Context) (Result, error) {
+		result, err = guard(context.Background(), finishTimeout, func(ctx context.Context) (Result, error) {
 			return command.Finish(ctx, call, before, beforeErr)
 		})
 	}

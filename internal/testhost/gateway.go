@@ -36,6 +36,7 @@ const gatewayConfig = `{
 type Gateway struct {
 	// Env makes the openclaw CLI reach this gateway and no other, alone or on top of another environment.
 	Env      []string
+	Bin      string // the folder of the CLI and its node
 	URL      string
 	Token    string
 	Telegram *Telegram
@@ -59,7 +60,8 @@ func StartGateway(t testing.TB) *Gateway {
 	state := filepath.Join(home, ".openclaw")
 	configPath := filepath.Join(state, "openclaw.json")
 	gateway := &Gateway{
-		URL: fmt.Sprintf("ws://127.0.0.1:%d", port), Token: gatewayToken, Telegram: StartTelegram(t), program: program,
+		URL: fmt.Sprintf("ws://127.0.0.1:%d", port), Token: gatewayToken, Telegram: StartTelegram(t),
+		Bin: filepath.Dir(program), program: program,
 		Env: []string{
 			"HOME=" + home,
 			"PATH=" + filepath.Dir(program) + string(filepath.ListSeparator) + os.Getenv("PATH"),

@@ -9,6 +9,8 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/safefile"
 	"keeptime/internal/schedule"
+	"keeptime/internal/send"
+	"keeptime/internal/workspace"
 )
 
 // Run implements adapters.Executor. The job gets the bare environment that cron would give it, and uses up no slot.
@@ -46,6 +48,13 @@ func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.Stat
 	// A skip says nothing of the job's health; the run that caused it does.
 	if i := slices.IndexFunc(h.Runs, func(r record) bool { return r.Outcome != adapters.Skipped }); i >= 0 {
 		state.Last = &h.Runs[i].Run
+	}
+	if delivers(job.Job) && state.Last != nil {
+		queue, err := send.Outbox(workspace.Dir(job.Workspace)).Load()
+		if err != nil {
+			return state, err
+		}
+		state.Last.DeliveryError = failureOf(job.Job, queue.Messages)
 	}
 	served := t.since(job.Job)
 	if h.LastSlot.After(served) {

@@ -27,40 +27,56 @@ type Ticker struct {
 	installed map[string]map[string]time.Time // by workspace, then key
 }
 
-// Tick runs the job if one of its slots is due.
+// Tick runs the job if one of its slots is due. For a job that delivers, it then sends what the outbox holds.
 func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (runner.Result, error) {
-	s, err := schedule.Parse(job.Cron, job.Zone)
-	if err != nil {
-		return runner.Result{}, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
-	}
-	notDue := runner.Result{Status: "not-due", Summary: job.Key + " is not due."}
-	now := t.Clock.Now()
-	slot := recentSlot(s, now, job.CatchUp)
-	if slot.IsZero() {
-		return notDue, nil
-	}
-	isDue := func(h *history) bool { return h.due(slot, now, func() time.Time { return t.since(job) }) }
-	h, err := historyOf(job).Load()
+	result := runner.Result{Status: "not-due", Summary: job.Key + " is not due."}
+	slot, isDue, err := t.dueSlot(job)
 	switch {
-	case err == nil && !isDue(&h):
-		return notDue, nil
-	case err != nil && !onTime(slot, now):
-		return runner.Result{}, err
-	case dryRun:
+	case dryRun && !slot.IsZero():
 		return runner.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
+	case dryRun || err != nil:
+		return result, err
 	}
-	run, err := t.run(ctx, job, slot, os.Environ(), isDue)
+	var run *adapters.Run
+	if !slot.IsZero() {
+		run, err = t.run(ctx, job, slot, os.Environ(), isDue)
+	}
 	if run == nil {
-		return notDue, err
+		failure, flushErr := t.flush(ctx, job)
+		if failure != "" {
+			result.Warnings = []string{"a message still waits: " + failure}
+		}
+		return result, errors.Join(err, flushErr)
 	}
-	result := runner.Result{Status: string(run.Outcome), Data: struct {
+	result = runner.Result{Status: string(run.Outcome), Data: struct {
 		Run *adapters.Run `json:"run"`
 	}{run}}
+	if run.DeliveryError != "" {
+		err = errors.Join(err, fmt.Errorf("%s: its message is kept, and will be tried again: %s", job.Key, run.DeliveryError))
+	}
 	if run.Outcome.Bad() {
 		return result, errors.Join(errors.New(strings.TrimSpace(job.Key+" "+run.String()+"\n"+run.Output)), err)
 	}
 	result.Summary = job.Key + " " + run.String() + "."
 	return result, err
+}
+
+// dueSlot returns the slot that looks due, or the zero time, and the test to repeat under the history's lock.
+func (t *Ticker) dueSlot(job adapters.Job) (slot time.Time, isDue func(*history) bool, err error) {
+	s, err := schedule.Parse(job.Cron, job.Zone)
+	if err != nil {
+		return time.Time{}, nil, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
+	}
+	now := t.Clock.Now()
+	if slot = recentSlot(s, now, job.CatchUp); slot.IsZero() {
+		return slot, nil, nil
+	}
+	isDue = func(h *history) bool { return h.due(slot, now, func() time.Time { return t.since(job) }) }
+	h, err := historyOf(job).Load()
+	if err == nil && !isDue(&h) || !onTime(slot, now) && (err != nil || wouldBeSilenced(job, now)) {
+		return time.Time{}, nil, err
+	}
+	return slot, isDue, nil
 }
 
 // run returns no run if, under the lock, the slot turns out not to be due. A run may come with an error in keeping
@@ -77,17 +93,25 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, slot time.Time, env 
 	case claim.run.Outcome != adapters.Running:
 		return nil, err
 	}
-	run, _ := t.execute(ctx, job, env)
+	run, output := t.execute(ctx, job, env)
+	// The message and the record are due even when we have been told to stop. If the message cannot be kept, the
+	// record stays unfinished, and so the next run takes back the notices that it carried.
+	lasting := context.WithoutCancel(ctx)
+	if keepErr := t.keep(lasting, job, output); keepErr != nil {
+		return &run, errors.Join(err, keepErr)
+	}
 	if err == nil {
-		// The record is due even when we have been told to stop.
-		err = historyOf(job).Update(context.WithoutCancel(ctx), func(h *history) error {
+		err = historyOf(job).Update(lasting, func(h *history) error {
 			if r := h.unfinished(); r != nil {
 				r.Run = run
 			}
 			return nil
 		})
 	}
-	return &run, err
+	claim.unlock()
+	failure, flushErr := t.flush(ctx, job)
+	run.DeliveryError = failure
+	return &run, errors.Join(err, flushErr)
 }
 
 // claim is the right to run: its outcome is Running if it was won, Skipped if the job is still running, and empty
@@ -115,6 +139,9 @@ func (t *Ticker) claim(ctx context.Context, job adapters.Job, slot time.Time, is
 		}
 		take()
 		if stale := h.unfinished(); stale != nil && c.run.Outcome == adapters.Running {
+			if err := recall(ctx, job, stale.Started); err != nil {
+				return err
+			}
 			stale.markInterrupted()
 		}
 		if !slot.IsZero() {
@@ -148,6 +175,9 @@ func (t *Ticker) execute(ctx context.Context, job adapters.Job, env []string) (a
 	result, err := child.Run(ctx, child.Command{Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit})
 	run.DurationMS, run.ExitCode, run.Output = time.Since(began).Milliseconds(), result.ExitCode, result.Tail
 	switch {
+	case result.Stragglers:
+		run.Error = "what it left running in the background was killed"
+		return run, result
 	case err == nil:
 		return run, result
 	case errors.Is(err, child.ErrTimeout):

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,8 +40,13 @@ type Config struct {
 	Zone        *time.Location // nil if not given
 	Path        []string
 	Jobs        []Job
+	HasJobsKey  bool
 	CrontabFile string
 	OpenClaw    Gateway
+	OwnerChats  []string // from which the owner may change the rhythm
+	Channels    map[string]Channel
+	VerifyAgent bool // the heartbeat checks OpenClaw's own heartbeat
+	PingURL     string
 }
 
 // Gateway says how to reach OpenClaw.
@@ -52,6 +58,9 @@ type Gateway struct {
 
 // Prefix starts the key of every job of this workspace.
 func (c *Config) Prefix() string { return c.Namespace + ":" + c.Agent + ":" }
+
+// Local is the zone of times that are written without one.
+func (c *Config) Local() *time.Location { return cmp.Or(c.Zone, time.Local) }
 
 // SearchPath is the PATH of every job.
 func (c *Config) SearchPath() []string {
@@ -76,6 +85,15 @@ func (d Dir) Load() (*Config, error) {
 	return d.parse(data)
 }
 
+// LoadOptional is Load for the programs that need no workspace: with no keeptime.yaml, everything has its default.
+func (d Dir) LoadOptional() (*Config, error) {
+	config, err := d.Load()
+	if errors.Is(err, ErrMissing) {
+		return d.parse([]byte("version: 1"))
+	}
+	return config, err
+}
+
 func (d Dir) parse(data []byte) (*Config, error) {
 	file, err := yamlfile.Parse(d.ConfigFile(), data, quoteCron)
 	if err != nil {
@@ -90,7 +108,8 @@ func (d Dir) parse(data []byte) (*Config, error) {
 		return nil, fmt.Errorf("%s: %w", d.ConfigFile(), err)
 	}
 
-	root := file.Root().Mapping("version", "agent", "namespace", "host", "timezone", "path", "jobs", "crontab", "openclaw")
+	root := file.Root().Mapping("version", "agent", "namespace", "host", "timezone", "path", "jobs", "crontab", "openclaw",
+		"owner", "channels", "heartbeat")
 	if version := root.Get("version"); version.Int(safefile.Version) == 0 {
 		version.Failf("must be %d", safefile.Version)
 	}
@@ -102,7 +121,12 @@ func (d Dir) parse(data []byte) (*Config, error) {
 		Zone:        yamlfile.Read(root.Get("timezone"), nil, schedule.LoadZone),
 		CrontabFile: d.path(root.Get("crontab").Mapping("file").Get("file")),
 		OpenClaw:    d.gateway(root.Get("openclaw")),
+		HasJobsKey:  root.Has("jobs"),
+		OwnerChats:  ownerChats(root.Get("owner")),
+		Channels:    d.channels(root.Get("channels")),
 	}
+	heartbeat := root.Get("heartbeat").Mapping("verify_agent", "ping_url")
+	c.VerifyAgent, c.PingURL = heartbeat.Get("verify_agent").Bool(true), address(heartbeat.Get("ping_url"), "https", "http")
 	for _, item := range root.Get("path").List() {
 		for _, folder := range filepath.SplitList(item.Text()) {
 			if folder, err := Resolve(string(d), folder); item.Check(err) {

@@ -29,6 +29,9 @@ timezone: %s  # the default for every job
 path: [%s]  # jobs search these folders first
 %s
 jobs:
+  heartbeat: {run: heartbeat, every: 2h}  # checks health, silently
+  # obligations: {run: obligations-check, every: 15m}
+  # pulse: {run: pulse-poll, every: 5m}
   # backup:
   #   cron: "30 2 * * mon-fri"
   #   command: [/usr/local/bin/backup, --quiet]  # a list is exact arguments; a string goes to sh -c

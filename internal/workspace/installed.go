@@ -1,9 +1,12 @@
 package workspace
 
 import (
+	"fmt"
+	"hash/crc32"
 	"time"
 
 	"keeptime/internal/safefile"
+	"keeptime/internal/schedule"
 )
 
 // Installed is what past applies have to tell later runs.
@@ -12,6 +15,32 @@ type Installed struct {
 	Places []Place `json:"places,omitempty"`
 	// Since is when each key got its present schedule. No earlier slot counts as missed.
 	Since map[string]time.Time `json:"since,omitempty"`
+	// Owner and Channels stand in while the profile or keeptime.yaml cannot be read, so that the quiet window still
+	// holds and messages still go out.
+	Owner    *Route             `json:"owner,omitempty"`
+	Channels map[string]Channel `json:"channels,omitempty"`
+	Path     []string           `json:"path,omitempty"`
+}
+
+// Route is where the owner is reached, and when not.
+type Route struct {
+	Channel string `json:"channel"`
+	To      string `json:"to"`
+	Account string `json:"account,omitempty"`
+	Zone    string `json:"timezone"`
+	Quiet   string `json:"quiet_window"`
+}
+
+// IsQuiet reports whether the owner's quiet window holds at an instant. If that cannot be told, it does.
+func (r Route) IsQuiet(now time.Time) bool {
+	zone, zoneErr := schedule.LoadZone(r.Zone)
+	window, windowErr := schedule.ParseWindow(r.Quiet)
+	return zoneErr != nil || windowErr != nil || window.Contains(now.In(zone))
+}
+
+// Fingerprint tells destinations apart without showing them.
+func (r Route) Fingerprint() string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(r.Channel+"\n"+r.To+"\n"+r.Account)))
 }
 
 // Place is one scheduler, and the keys that are ours on it.
@@ -24,8 +53,10 @@ type Place struct {
 	ByFlag bool `json:"by_flag,omitempty"`
 }
 
-// SameHost reports whether two places are on one scheduler.
-func (p Place) SameHost(other Place) bool { return p.Host == other.Host && p.File == other.File }
+// SameHost reports whether two places are known to be on one scheduler. Two URLs may still name one gateway.
+func (p Place) SameHost(other Place) bool {
+	return p.Host == other.Host && p.OpenClaw.URL == other.OpenClaw.URL && safefile.Same(p.File, other.File)
+}
 
 // Place is where the jobs belong. crontabFile is the absolute value of --crontab-file, or "".
 func (c *Config) Place(crontabFile string) Place {

@@ -31,6 +31,9 @@ const (
 	Reconcile   Program = "reconcile"
 )
 
+// Announces is true of the runners that tell the owner what they find.
+func (p Program) Announces() bool { return p == Obligations || p == Pulse }
+
 // Job is a job as declared. It has exactly one of Run, Command and Prompt.
 type Job struct {
 	Name     string
@@ -76,6 +79,9 @@ func (c *Config) job(name string, v yamlfile.Value) Job {
 	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
 	job.Schedule.Cron = yamlfile.Read(m.Get("cron"), yamlfile.Read(m.Get("every"), schedule.Cron{}, every), schedule.ParseCron)
 
+	if job.Run.Announces() && m.Get("deliver").Missing() {
+		job.Deliver.Owner = true
+	}
 	if job.Timeout <= 0 {
 		m.Get("timeout").Failf("must be longer than 0; every job has a time limit")
 	}
@@ -109,11 +115,12 @@ func requireOne(m yamlfile.Mapping, keys ...string) {
 		v := m.Get(key)
 		return !v.IsList() && !v.IsMapping() && v.Text() == ""
 	})
-	switch len(given) {
-	case 0:
+	switch {
+	case len(given) == 0 && len(keys) == 1:
+		m.Failf("needs %s", keys[0])
+	case len(given) == 0:
 		m.Failf("needs one of %s", strings.Join(keys, ", "))
-	case 1:
-	default:
+	case len(given) > 1:
 		m.Get(given[1]).Failf("cannot stand beside %s; keep one", given[0])
 	}
 }
@@ -152,7 +159,7 @@ func environment(v yamlfile.Value) map[string]string {
 		switch {
 		case name == "" || !strings.ContainsAny(name[:1], letters) || strings.Trim(name, letters+"0123456789") != "":
 			value.Failf("a variable's name has letters, digits and underscores, and does not start with a digit")
-		case name == EnvWorkspace || name == EnvJob:
+		case name == EnvWorkspace || name == EnvJob || name == EnvRoute:
 			value.Failf("Keeptime sets this variable itself; remove it")
 		}
 		env[name] = withoutNUL(value, value.Verbatim())

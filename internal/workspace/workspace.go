@@ -15,6 +15,9 @@ const (
 	EnvJob       = "KEEPTIME_JOB"
 )
 
+// EnvRoute tells one of our runners where its host will send its output. It is unset if the host looks that up itself.
+const EnvRoute = "KEEPTIME_ROUTE"
+
 // Dir is the absolute path of a workspace, which need not exist.
 type Dir string
 
@@ -53,17 +56,18 @@ func Resolve(base, path string) (string, error) {
 // ConfigFile is the path of keeptime.yaml.
 func (d Dir) ConfigFile() string { return filepath.Join(string(d), "keeptime.yaml") }
 
+// ContractFile is the path of the owner's rhythm, as people read it.
+func (d Dir) ContractFile() string { return filepath.Join(string(d), "INTERACTION_CONTRACT.md") }
+
+// Require fails if the workspace does not exist.
+func (d Dir) Require() error {
+	if _, err := os.Stat(string(d)); err != nil {
+		return fmt.Errorf("the workspace %s %w", d, ErrMissing)
+	}
+	return nil
+}
+
 // State is the path of a file that Keeptime keeps for itself.
 func (d Dir) State(parts ...string) string {
 	return filepath.Join(string(d), "agent-state", filepath.Join(parts...))
-}
-
-// Is reports whether path names this workspace.
-func (d Dir) Is(path string) bool {
-	if path == string(d) {
-		return true
-	}
-	ours, errOurs := os.Stat(string(d))
-	theirs, errTheirs := os.Stat(path)
-	return errOurs == nil && errTheirs == nil && os.SameFile(ours, theirs)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"keeptime/adapters"
 	"keeptime/adapters/crontab"
@@ -13,6 +14,7 @@ import (
 	"keeptime/internal/reconcile"
 	"keeptime/internal/runner"
 	"keeptime/internal/safefile"
+	"keeptime/internal/send"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
@@ -43,11 +45,7 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 			return runner.Result{}, err
 		}
 		defer closeHosts()
-		result, err := work(ctx, call, r)
-		if r.Place.Host != workspace.Crontab && call.IsSet("crontab-file") {
-			result.Warnings = append(result.Warnings, "--crontab-file has no effect, since the host is "+string(r.Place.Host))
-		}
-		return result, err
+		return work(ctx, call, r)
 	}
 }
 
@@ -61,20 +59,29 @@ func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeH
 	if err != nil {
 		return nil, nil, err
 	}
+	// A script that names a file expects to touch nothing else. The old host's file may be named while moving away.
+	if record, _ := dir.Installed().Load(); file != "" && config.Host != workspace.Crontab &&
+		!slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return p.File == file }) {
+		return nil, nil, fmt.Errorf("--crontab-file needs `host: crontab`, and %s says %s", dir.ConfigFile(), config.Host)
+	}
 	var opened []io.Closer
 	open := func(place workspace.Place) reconcile.Target {
 		if place.Host == workspace.Crontab {
 			program, err := config.Find(workspace.Reconcile)
 			host := crontab.New(crontab.Options{File: place.File, Program: program, Backups: dir.State("crontab-backups")})
-			return reconcile.Target{Host: host, Executor: &tick.Ticker{Clock: call.Clock}, Unpinned: err}
+			return reconcile.Target{Host: host, Executor: &tick.Ticker{Clock: call.Clock}, Unpinned: err,
+				Send: func(ctx context.Context, to adapters.Delivery, message string) error {
+					return send.Now(ctx, config, to, message)
+				}}
 		}
 		options, err := gatewayOptions(call, config, place)
 		host := openclaw.New(options)
 		opened = append(opened, host)
+		target := reconcile.Target{Host: host, Executor: host, Send: host.Send, CheckHeartbeat: host.CheckHeartbeat}
 		if err != nil {
-			return reconcile.Target{Host: unreachable{host, err}, Executor: host}
+			target.Host = unreachable{host, err}
 		}
-		return reconcile.Target{Host: host, Executor: host}
+		return target
 	}
 	closeHosts = func() {
 		for _, host := range opened {
@@ -85,10 +92,7 @@ func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeH
 }
 
 func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace.Place) (options openclaw.Options, err error) {
-	gateway := config.OpenClaw
-	if config.Host != workspace.OpenClaw && gateway == (workspace.Gateway{}) { // it left keeptime.yaml with the host
-		gateway = place.OpenClaw
-	}
+	gateway := place.OpenClaw
 	options = openclaw.Options{Command: gateway.Command, URL: gateway.URL, Path: config.Path, Progress: call.Progress}
 	if gateway.TokenFile != "" {
 		if options.Token, err = safefile.ReadSecret(gateway.TokenFile); err != nil {

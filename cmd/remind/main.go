@@ -1,0 +1,95 @@
+// Command remind renders the one owner reminder, and manages its rhythm and the requests in it.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/owner"
+	"keeptime/internal/remind"
+	"keeptime/internal/runner"
+	"keeptime/internal/workspace"
+)
+
+func main() {
+	os.Exit(runner.Main(&runner.Command{
+		Name: "remind", Usage: "print the owner's reminder, or NO_REPLY",
+		Writes: true, Action: withDesk(reminder), Finish: finish,
+		Flags: []cli.Flag{
+			runner.Switch("explain", "also say why, and leave the notices waiting"), wire.CrontabFileFlag,
+			&cli.StringFlag{Name: "smoke", Hidden: true},
+		},
+		Commands: []*runner.Command{setupCommand(), requestCommand(), {
+			Name: "list", Usage: "show open requests and waiting notices",
+			Flags: []cli.Flag{runner.Switch("all", "add closed requests, and notices that were handed to the host")},
+			Action: withDesk(func(_ context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+				return desk.List(call.Bool("all"))
+			}),
+		}},
+	}))
+}
+
+func withDesk(work func(context.Context, *runner.Call, remind.Desk) (runner.Result, error)) runner.Action {
+	return func(ctx context.Context, call *runner.Call) (runner.Result, error) {
+		dir, err := workspace.Locate(call.String("workspace"))
+		if err != nil {
+			return runner.Result{}, err
+		}
+		return work(ctx, call, remind.Desk{Dir: dir, Now: call.Clock.Now(), DryRun: call.DryRun})
+	}
+}
+
+func reminder(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+	if call.IsSet("smoke") {
+		return remind.Smoke(desk.Dir, call.String("smoke"))
+	}
+	return remind.Remind(ctx, desk.Dir, desk.Now, call.DryRun || call.Bool("explain") || call.Bool("json"))
+}
+
+func finish(_ context.Context, call *runner.Call, result runner.Result, err error) (runner.Result, error) {
+	if dir, dirErr := workspace.Locate(call.String("workspace")); err != nil && dirErr == nil {
+		result = remind.Failure(dir, call.Clock.Now(), result, err)
+	}
+	if call.Bool("explain") {
+		result.Details, result.Text, result.Warnings = []string{result.Text}, "", nil
+	}
+	result.ForOwner = true
+	return result, err
+}
+
+func requestCommand() *runner.Command {
+	closing := func(status owner.RequestStatus) runner.Action {
+		return withDesk(func(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+			return desk.Close(ctx, call.Arg(0), status)
+		})
+	}
+	return &runner.Command{Name: "request", Usage: "manage what is asked of the owner", Commands: []*runner.Command{
+		{Name: "add", Usage: "open a request, and print its id", Writes: true, Action: withDesk(addRequest), Flags: []cli.Flag{
+			runner.String("kind", "its `KIND`: review, clarification, setup, live-proof, migration or source-access"),
+			runner.String("prompt", "the `QUESTION`"),
+			runner.String("recommend", "the recommended `ANSWER`"),
+			runner.String("consequence", "what follows from that answer, as `TEXT`"),
+			runner.String("due", "the `TIME` by which an answer is needed"),
+			runner.String("blocks", "the `WORK` that waits for it"),
+		}},
+		{Name: "answer", Usage: "close a request as answered", Args: "ID", Writes: true, Action: closing(owner.Answered)},
+		{Name: "cancel", Usage: "close a request as no longer needed", Args: "ID", Writes: true, Action: closing(owner.Cancelled)},
+		{
+			Name: "defer", Usage: "keep a request out of reminders for a while", Args: "ID", Writes: true,
+			Flags: []cli.Flag{runner.String("until", "the `TIME` at which it comes back")},
+			Action: withDesk(func(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+				return desk.Defer(ctx, call.Arg(0), call.String("until"))
+			}),
+		},
+	}}
+}
+
+func addRequest(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+	return desk.Add(ctx, remind.Draft{
+		Kind: call.String("kind"), Prompt: call.String("prompt"), Recommend: call.String("recommend"),
+		Consequence: call.String("consequence"), Due: call.String("due"), Blocks: call.String("blocks"),
+	})
+}

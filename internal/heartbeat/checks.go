@@ -1,0 +1,151 @@
+package heartbeat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/child"
+	"keeptime/internal/owner"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/runner"
+	"keeptime/internal/safefile"
+	"keeptime/internal/schedule"
+	"keeptime/internal/send"
+	"keeptime/internal/text"
+	"keeptime/internal/workspace"
+)
+
+// verdict is ok, for the reason fine, unless there are problems.
+func verdict(name, fine, remedy string, problems ...string) Check {
+	if len(problems) == 0 {
+		return Check{Name: name, Status: OK, Reason: fine}
+	}
+	return Check{Name: name, Status: Degraded, Reason: text.Shorten(text.OneLine(strings.Join(problems, "; ")), 1000), Remedy: remedy}
+}
+
+func checkContract(dir workspace.Dir) Check {
+	profile, err := owner.LoadProfile(dir)
+	if errors.Is(err, owner.ErrForeign) {
+		return verdict("contract", err.Error(), "")
+	} else if err != nil {
+		return verdict("contract", "", "mend the profile, or run `remind setup confirm`", runner.Messages(err)...)
+	}
+	data, err := safefile.Read(dir.ContractFile(), safefile.StoreLimit)
+	problems := runner.Messages(err)
+	contract, _, _ := text.Decode(data)
+	if err == nil && profile.Confirmed() && slices.ContainsFunc([]string{profile.Cron, profile.Zone, profile.Quiet}, func(term string) bool { return !strings.Contains(contract, term) }) {
+		problems = append(problems, "INTERACTION_CONTRACT.md does not state the confirmed rhythm")
+	}
+	return verdict("contract", "the contract and the profile agree", "run `reconcile init`", problems...)
+}
+
+// checkMessages allows a notice a day, which outlasts any quiet window.
+func checkMessages(dir workspace.Dir, now time.Time) Check {
+	_, requestsErr := owner.Requests(dir).Load()
+	board, noticesErr := owner.Notices(dir).Load()
+	queue, outboxErr := send.Outbox(dir).Load()
+	problems := runner.Messages(errors.Join(requestsErr, noticesErr, outboxErr))
+	if len(board.Waiting) > 0 && now.Sub(board.Waiting[0].At) > text.Day {
+		problems = append(problems, text.Count(len(board.Waiting), "notice")+" undelivered, the oldest for more than a day")
+	}
+	if slices.ContainsFunc(queue.Messages, func(m send.Message) bool { return m.Error != "" || now.Sub(m.Queued) > text.Day }) {
+		problems = append(problems, text.Count(len(queue.Messages), "message")+" undelivered in the outbox")
+	}
+	return verdict("notices", "nothing has waited too long", "see `remind list`", problems...)
+}
+
+func checkHost(ctx context.Context, r *reconcile.Reconciler) []Check {
+	plan, err := r.Plan(ctx, reconcile.Scope{})
+	if err != nil {
+		return []Check{verdict("drift", "", "run `reconcile check`", runner.Messages(err)...)}
+	}
+	checks := []Check{checkDrift(r, plan), checkReminder(r, plan), checkScheduler(ctx, r, plan), checkPrograms(r, plan)}
+	if check := r.Target().CheckHeartbeat; check != nil && r.Config.VerifyAgent {
+		switch wrong, command, err := check(ctx, r.Config.Agent); {
+		case err != nil:
+			checks = append(checks, verdict("agent_heartbeat", "", "or set heartbeat.verify_agent: false", err.Error()))
+		case wrong != "":
+			checks = append(checks, verdict("agent_heartbeat", "", "run: "+command, wrong))
+		default:
+			checks = append(checks, verdict("agent_heartbeat", "every 2h, target none, directPolicy block", ""))
+		}
+	}
+	return checks
+}
+
+func checkDrift(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+	problems := slices.Concat(runner.Messages(plan.Err()), plan.Warnings)
+	for _, change := range plan.Changes {
+		problems = append(problems, fmt.Sprintf("%s is to %s", r.Name(change.Key), change.Action))
+	}
+	if left := plan.Pending() - len(plan.Changes); left > 0 {
+		problems = append(problems, "an old host still holds "+text.Count(left, "job"))
+	}
+	return verdict("drift", text.Count(len(plan.Desired), "job")+" in sync", "run `reconcile apply`", problems...)
+}
+
+func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+	profile, err := owner.LoadProfile(r.Config.Dir)
+	if err != nil && !errors.Is(err, owner.ErrForeign) {
+		return verdict("reminder", "", "mend the profile", "it cannot be judged while the profile is broken")
+	}
+	wanted, fine := 0, "none is confirmed, and none is installed"
+	if profile.Confirmed() {
+		wanted, fine = 1, "exactly one is installed, as confirmed"
+	}
+	problems := runner.Messages(r.CheckSender(profile))
+	if profile.Blocked != "" {
+		problems = append(problems, "scheduling is blocked: "+profile.Blocked)
+	}
+	installed := slices.DeleteFunc(slices.Clone(plan.Installed), func(job adapters.Installed) bool { return job.Key != r.ReminderKey() })
+	if len(installed) != wanted {
+		problems = append(problems, fmt.Sprintf("the host holds %s, and the profile permits %d", text.Count(len(installed), "reminder"), wanted))
+	}
+	for _, change := range plan.Changes {
+		if change.Key == r.ReminderKey() && change.Action == adapters.Update {
+			for _, field := range change.Fields {
+				problems = append(problems, "its "+field.Field+" is not as confirmed")
+			}
+		}
+	}
+	return verdict("reminder", fine, "run `reconcile apply`", problems...)
+}
+
+func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+	var problems []string
+	now, scheduled := r.Clock.Now(), os.Getenv(workspace.EnvJob) != ""
+	for _, job := range plan.Installed {
+		state, err := r.Target().Executor.State(ctx, job)
+		// After a sleep, a job that shares this minute with the heartbeat may be just about to start.
+		if s, err := schedule.Parse(job.Cron, job.Zone); scheduled && err == nil && !s.Latest(now.Add(-time.Minute), now).IsZero() {
+			state.Due = time.Time{}
+		}
+		problems = slices.Concat(problems, runner.Messages(err), r.Troubles(job, state))
+	}
+	return verdict("scheduler", "no job is overdue or failing", "see `reconcile status` and `reconcile logs NAME`", problems...)
+}
+
+func checkPrograms(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+	var problems []string
+	for _, job := range plan.Installed {
+		programs := slices.Clone(job.Command[:min(1, len(job.Command))])
+		for _, deviation := range job.Deviations {
+			if deviation.Field == "program" {
+				programs = append(programs, deviation.Old)
+			}
+		}
+		for _, program := range programs {
+			if !job.Disabled && !child.Exists(program, job.Dir, filepath.SplitList(job.Env["PATH"])) {
+				problems = append(problems, fmt.Sprintf("%s calls %s, which is not there", r.Name(job.Key), program))
+			}
+		}
+	}
+	return verdict("programs", "every job's program exists", "install it, or run `reconcile apply` if it has moved", problems...)
+}

@@ -1,0 +1,122 @@
+package owner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/safefile"
+	"keeptime/internal/workspace"
+)
+
+const keptClosedRequests = 200
+
+// Kind is what a request asks for.
+type Kind string
+
+// Setup is the kind of the requests that Keeptime makes itself.
+const Setup Kind = "setup"
+
+// Kinds are all the kinds.
+var Kinds = []Kind{"review", "clarification", Setup, "live-proof", "migration", "source-access"}
+
+// RequestStatus is whether a request still wants an answer.
+type RequestStatus string
+
+// The states of a request.
+const (
+	Open      RequestStatus = "open"
+	Answered  RequestStatus = "answered"
+	Cancelled RequestStatus = "cancelled"
+)
+
+// Topic marks one of Keeptime's own requests, of which at most one each is open.
+type Topic string
+
+// The topics.
+const (
+	TopicRhythm     Topic = "rhythm"
+	TopicScheduling Topic = "scheduling"
+)
+
+// Request is something that the agent needs from the owner.
+type Request struct {
+	ID             string        `json:"id"`
+	Kind           Kind          `json:"kind"`
+	Status         RequestStatus `json:"status"`
+	Prompt         string        `json:"prompt"`
+	Recommendation string        `json:"recommendation,omitempty"`
+	Consequence    string        `json:"consequence,omitempty"`
+	Blocks         string        `json:"blocks,omitempty"`
+	Topic          Topic         `json:"topic,omitempty"`
+	AskedAt        time.Time     `json:"asked_at"`
+	Due            time.Time     `json:"due,omitzero"`
+	DeferredUntil  time.Time     `json:"deferred_until,omitzero"`
+	ClosedAt       time.Time     `json:"closed_at,omitzero"`
+}
+
+// Close ends a request.
+func (r *Request) Close(status RequestStatus, now time.Time) {
+	r.Status, r.ClosedAt = status, stamp(now)
+}
+
+func stamp(now time.Time) time.Time { return now.UTC().Truncate(time.Second) }
+
+// RequestBook holds the open requests, and the latest closed ones.
+type RequestBook struct {
+	Issued   int       `json:"issued"` // so that an id is never used again
+	Requests []Request `json:"requests"`
+}
+
+// Requests is the store of the book.
+func Requests(dir workspace.Dir) safefile.Store[RequestBook] {
+	return safefile.Store[RequestBook]{Path: dir.State("requests.json")}
+}
+
+// Add opens a request.
+func (b *RequestBook) Add(r Request, now time.Time) *Request {
+	surplus := len(b.Requests) - len(b.Open()) - keptClosedRequests
+	b.Requests = slices.DeleteFunc(b.Requests, func(old Request) bool {
+		if old.Status != Open {
+			surplus--
+		}
+		return old.Status != Open && surplus >= 0
+	})
+	b.Issued++
+	r.ID, r.Status, r.AskedAt = fmt.Sprintf("req-%03d", b.Issued), Open, stamp(now)
+	b.Requests = append(b.Requests, r)
+	return &b.Requests[len(b.Requests)-1]
+}
+
+func (b *RequestBook) find(match func(Request) bool) *Request {
+	if i := slices.IndexFunc(b.Requests, match); i >= 0 {
+		return &b.Requests[i]
+	}
+	return nil
+}
+
+// Find returns the request with an id, or nil.
+func (b *RequestBook) Find(id string) *Request {
+	return b.find(func(r Request) bool { return strings.EqualFold(r.ID, strings.TrimSpace(id)) })
+}
+
+// About returns the open request on a topic, or nil.
+func (b *RequestBook) About(topic Topic) *Request {
+	return b.find(func(r Request) bool { return r.Topic == topic && r.Status == Open })
+}
+
+// Open returns the open requests, deferred ones too, most urgent first: blocking, then by due or asked time.
+func (b *RequestBook) Open() []Request {
+	open := slices.DeleteFunc(slices.Clone(b.Requests), func(r Request) bool { return r.Status != Open })
+	since := func(r Request) time.Time {
+		if r.Due.IsZero() {
+			return r.AskedAt
+		}
+		return r.Due
+	}
+	blocking := func(r Request) int { return min(len(r.Blocks), 1) }
+	slices.SortStableFunc(open, func(a, b Request) int { return cmp.Or(blocking(b)-blocking(a), since(a).Compare(since(b))) })
+	return open
+}

@@ -1,0 +1,81 @@
+package remind
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/child"
+	"keeptime/internal/owner"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/runner"
+)
+
+// Confirm stores the owner's answers, installs the reminder, proves that it runs, and repeats the rhythm back.
+func (s Setup) Confirm(ctx context.Context, answers Answers) (runner.Result, error) {
+	if err := s.authorize(); err != nil {
+		return runner.Result{}, err
+	}
+	now := s.Clock.Now()
+	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
+		p.SetStatus(owner.Configured)
+		p.Key, p.Ref, p.ConfirmedAt = s.ReminderKey(), cmp.Or(strings.TrimSpace(s.Relay.Ref), "command-line"), now.UTC().Format(time.RFC3339)
+		return answers.applyTo(p)
+	})
+	if err != nil {
+		return runner.Result{}, err
+	}
+	result := runner.Result{Summary: mirror(p)}
+	if _, known := languageOf(p.Language); !known {
+		result.Warnings = []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
+	}
+	if s.DryRun {
+		result.Details = []string{"Nothing was written. This would be confirmed:"}
+		return result, nil
+	}
+	if err := s.closeQuestion(ctx, owner.Answered); err != nil {
+		return runner.Result{}, err
+	}
+	warnings, plan, err := s.converge(ctx)
+	if err == nil {
+		err = s.smoke(ctx, plan)
+	}
+	if err != nil {
+		lacks := runner.Messages(err)[0]
+		if blocker, ok := errors.AsType[reconcile.Blocker](err); ok {
+			lacks = blocker.Reason
+		}
+		blocked := fmt.Errorf("the rhythm is stored, but scheduling is blocked: %s. Mend that, then run `reconcile apply`", lacks)
+		return runner.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, lacks, now))
+	}
+	p.Blocked = ""
+	result.Warnings, result.Data = append(result.Warnings, warnings...), profileData{Profile: p}
+	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
+	return result, nil
+}
+
+// smoke runs the installed command itself, but not through its host, so nothing is delivered.
+func (s Setup) smoke(ctx context.Context, plan *reconcile.Plan) error {
+	i := slices.IndexFunc(plan.Installed, func(job adapters.Installed) bool { return job.Key == s.ReminderKey() })
+	if i < 0 {
+		return errors.New("the profile changed meanwhile, and the reminder is not installed")
+	}
+	job := plan.Installed[i]
+	for _, queue := range []string{"empty", "sample"} {
+		argv := slices.Concat(job.Command, []string{"--workspace", job.Workspace, "--smoke", queue})
+		out, err := child.Output(ctx, child.Command{Argv: argv, Dir: job.Dir, Env: append(os.Environ(), "PATH="+job.Env["PATH"])})
+		if err != nil {
+			return fmt.Errorf("the %s smoke run failed: %w", queue, err)
+		}
+		if got := string(out); queue == "empty" && got != owner.NoReply+"\n" || queue == "sample" && !strings.Contains(got, samplePrompt) {
+			return fmt.Errorf("the %s smoke run printed %q", queue, got)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+// Package remind renders the one owner reminder, and sets its rhythm.
+package remind
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/heartbeat"
+	"keeptime/internal/owner"
+	"keeptime/internal/runner"
+	"keeptime/internal/schedule"
+	"keeptime/internal/text"
+	"keeptime/internal/workspace"
+)
+
+const shownTime = "2006-01-02 15:04"
+
+// Reason is why the reminder is sent, or not.
+type Reason string
+
+// The reasons.
+const (
+	ReasonOpenWork      Reason = "open-work"
+	ReasonNothingOpen   Reason = "nothing-open"
+	ReasonQuietWindow   Reason = "quiet-window"
+	ReasonNotConfigured Reason = "not-configured"
+	ReasonBroken        Reason = "broken"
+)
+
+type decision struct {
+	Reason       Reason `json:"reason"`
+	Message      string `json:"message"`
+	OpenRequests int    `json:"open_requests"`
+	Notices      int    `json:"notices"`
+}
+
+// agenda is all that a reminder can be about.
+type agenda struct {
+	requests []owner.Request // most urgent first
+	notices  []owner.Notice
+	warnings []string
+}
+
+// Remind decides on the reminder. With peek, the notices in it go on waiting.
+func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (runner.Result, error) {
+	if err := dir.Require(); err != nil {
+		return runner.Result{}, err
+	}
+	profile, err := owner.LoadProfile(dir)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	book, requestsErr := owner.Requests(dir).Load()
+	board, noticesErr := owner.Notices(dir).Load()
+	err = errors.Join(requestsErr, noticesErr)
+	a := agenda{requests: slices.DeleteFunc(book.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) }), notices: board.Batch()}
+	switch {
+	case !profile.Confirmed():
+		return a.silence(ReasonNotConfigured, fmt.Sprintf("the owner has not confirmed a rhythm (setup_status is %s)", profile.Status)), err
+	case profile.Route().IsQuiet(now):
+		return a.silence(ReasonQuietWindow, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
+	}
+
+	var handed func() error
+	if !owner.Reaches(profile.Route()) {
+		a.notices = nil
+	} else if !peek && noticesErr == nil {
+		a.notices, handed, noticesErr = owner.Take(ctx, dir, now)
+	}
+	l, _ := languageOf(profile.Language)
+	zone, _ := schedule.LoadZone(profile.Zone)
+	a.warnings = healthWarnings(dir, l, now.In(zone))
+	if err = errors.Join(requestsErr, noticesErr); err != nil {
+		a.warnings = append(a.warnings, l.say(sayBroken, text.OneLine(err.Error())))
+	}
+	message := a.render(l, zone)
+	if message == "" {
+		return a.silence(ReasonNothingOpen, "no request is open, no notice waits, and nothing is wrong"), nil
+	}
+	return runner.Result{
+		Status: "reminder", Text: message, Printed: handed, Warnings: a.warnings,
+		Summary: fmt.Sprintf("Reminding of %s, %s and %s.", text.Count(len(a.requests), "open request"), text.Count(len(a.notices), "notice"), text.Count(len(a.warnings), "warning")),
+		Data:    decision{ReasonOpenWork, message, len(a.requests), len(a.notices)},
+	}, err
+}
+
+func (a agenda) silence(reason Reason, why string) runner.Result {
+	return runner.Result{
+		Status: "no-reply", Text: owner.NoReply, Summary: "Nothing to send: " + why + ".",
+		Data: decision{reason, owner.NoReply, len(a.requests), len(a.notices)},
+	}
+}
+
+// Failure decides what the owner gets when Remind failed, however it did: the error, but not in the quiet window.
+func Failure(dir workspace.Dir, now time.Time, result runner.Result, err error) runner.Result {
+	d, _ := result.Data.(decision)
+	route, _ := owner.CurrentRoute(dir)
+	switch {
+	case route != nil && route.IsQuiet(now):
+		result.Text, result.Printed = owner.NoReply, nil
+	case d.Reason != ReasonOpenWork:
+		result.Text = text.Inert("The reminder could not be prepared: " + strings.Join(runner.Messages(err), "; "))
+	}
+	d.Reason, d.Message = ReasonBroken, result.Text
+	result.Summary, result.Data = "", d
+	return result
+}
+
+func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
+	snapshot, err := heartbeat.Load(dir)
+	switch {
+	case err != nil:
+		return []string{l.say(sayDegraded, err)}
+	case snapshot == nil:
+		record, _ := dir.Installed().Load()
+		for key, since := range record.Since {
+			if strings.HasSuffix(key, ":"+string(workspace.Heartbeat)) && now.Sub(since) > heartbeat.DefaultStaleAfter {
+				return []string{l.say(sayNeverRan)}
+			}
+		}
+		return nil
+	}
+	var warnings []string
+	if snapshot.Overall != heartbeat.OK {
+		warnings = append(warnings, l.say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
+	}
+	if snapshot.Stale(now) {
+		warnings = append(warnings, l.say(sayStale, snapshot.CheckedAt.In(now.Location()).Format(shownTime)))
+	}
+	return warnings
+}
+
+// render gives "" if there is nothing to say.
+func (a agenda) render(l language, zone *time.Location) string {
+	var paragraphs []string
+	if len(a.requests) > 0 {
+		urgent := a.requests[0]
+		lines := []string{l.say(sayRequests, len(a.requests)), l.say(sayUrgent, urgent.ID, urgent.Kind, urgent.Prompt)}
+		add := func(p phrase, value string) {
+			if value != "" {
+				lines = append(lines, l.say(p, value))
+			}
+		}
+		add(sayBlocks, urgent.Blocks)
+		add(sayDue, localTime(urgent.Due, zone))
+		add(sayRecommend, urgent.Recommendation)
+		add(sayConsequence, urgent.Consequence)
+		paragraphs = append(paragraphs, strings.Join(lines, "\n"))
+	}
+	if len(a.notices) > 0 {
+		paragraphs = append(paragraphs, l.say(sayNotices, len(a.notices))+"\n"+owner.Render(a.notices))
+	}
+	return text.Inert(strings.Join(append(paragraphs, a.warnings...), "\n\n"))
+}
+
+func localTime(t time.Time, zone *time.Location) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(zone).Format(shownTime)
+}
+
+const samplePrompt = "Sample request."
+
+// Smoke renders the reminder for a made-up queue, "empty" or "sample", from the real profile.
+func Smoke(dir workspace.Dir, queue string) (runner.Result, error) {
+	profile, err := owner.LoadProfile(dir)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	var a agenda
+	if queue != "empty" {
+		a.requests = []owner.Request{{ID: "smoke", Kind: owner.Setup, Prompt: samplePrompt}}
+	}
+	l, _ := languageOf(profile.Language)
+	return runner.Result{Text: cmp.Or(a.render(l, time.UTC), owner.NoReply)}, nil
+}

@@ -1,0 +1,196 @@
+package remind
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/owner"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/runner"
+	"keeptime/internal/workspace"
+)
+
+const recommendedQuiet = "22:00-09:00"
+
+// Setup changes the owner's rhythm.
+type Setup struct {
+	*reconcile.Reconciler
+	DryRun bool
+	Relay  Relay
+}
+
+// Relay says which chat message an agent is acting on. It is empty when the owner runs the command.
+type Relay struct{ From, Ref, ReplyTo string }
+
+type profileData struct {
+	Profile   owner.Profile `json:"owner_reminder"`
+	RequestID string        `json:"request_id,omitempty"`
+}
+
+func refuseIfScheduled() error {
+	if os.Getenv(workspace.EnvJob) != "" {
+		return errors.New("a scheduled run may not ask about or change the owner's rhythm; do that in a conversation with the owner")
+	}
+	return nil
+}
+
+// authorize lets only the owner's own reply to the right question through.
+func (s Setup) authorize() error {
+	if err := refuseIfScheduled(); err != nil {
+		return err
+	}
+	book, err := owner.Requests(s.Config.Dir).Load()
+	if err != nil {
+		return err
+	}
+	relay, question := s.Relay, book.About(owner.TopicRhythm)
+	replied := book.Find(relay.ReplyTo)
+	switch {
+	case relay.From != "" && !slices.Contains(s.Config.OwnerChats, workspace.NormalizeChat(relay.From)):
+		err = errors.New("the sender is not in owner.channels in keeptime.yaml, and only the owner changes the rhythm")
+	case relay.From != "" && strings.TrimSpace(relay.Ref) == "":
+		err = errors.New("--from needs --ref, the reference of the owner's message")
+	case relay.From != "" && question != nil && relay.ReplyTo == "":
+		err = fmt.Errorf("the question %s is open; if this message answers it, give --reply-to %[1]s", question.ID)
+	case relay.ReplyTo != "" && (replied == nil || replied.Topic != owner.TopicRhythm || replied.Status == owner.Answered || question != nil && question != replied):
+		err = fmt.Errorf("%s is not the open question about the rhythm", relay.ReplyTo)
+	}
+	if err != nil {
+		return fmt.Errorf("nothing was changed: %w", err)
+	}
+	return nil
+}
+
+func (s Setup) recommendedZone() string {
+	if s.Config.Zone != nil {
+		return s.Config.Zone.String()
+	}
+	return workspace.LocalZone()
+}
+
+func (s Setup) desk() Desk { return Desk{Dir: s.Config.Dir, Now: s.Clock.Now(), DryRun: s.DryRun} }
+
+// Ask puts the one question, once.
+func (s Setup) Ask(ctx context.Context) (runner.Result, error) {
+	if err := refuseIfScheduled(); err != nil {
+		return runner.Result{}, err
+	}
+	question := owner.Request{
+		Kind: owner.Setup, Topic: owner.TopicRhythm,
+		Prompt:         "When should I remind you about open work: how often and at what time, in which time zone, on which channel, with what quiet window, and in which language?",
+		Recommendation: fmt.Sprintf("Daily at 09:00, %s, in your Telegram DM, quiet %s, in English.", s.recommendedZone(), recommendedQuiet),
+		Consequence:    "You get at most one reminder a day, only when something is open, and nothing at night. Until you answer, none is sent.",
+	}
+	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
+		if p.Status != owner.NeedsQuestion {
+			return nil
+		}
+		p.SetStatus(owner.AwaitingOwner)
+		return s.desk().update(ctx, func(book *owner.RequestBook) error {
+			open := book.About(owner.TopicRhythm) // left by a run that died before it could ask
+			if open == nil {
+				open = book.Add(question, s.Clock.Now())
+			}
+			question = *open
+			return nil
+		})
+	})
+	switch {
+	case err != nil:
+		return runner.Result{}, err
+	case question.ID == "":
+		return runner.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: profileData{Profile: p}}, nil
+	}
+	message := fmt.Sprintf("%s\nRecommended: %s\nConsequence: %s\n(Request %s)", question.Prompt, question.Recommendation, question.Consequence, question.ID)
+	return runner.Result{Status: "asked", Text: message, Summary: message, Data: profileData{p, question.ID}}, nil
+}
+
+// Stop defers the setup or disables the reminder, and removes that one job.
+func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (runner.Result, error) {
+	if err := s.authorize(); err != nil {
+		return runner.Result{}, err
+	}
+	var hadJob bool
+	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
+		hadJob = p.Status == owner.Configured
+		p.SetStatus(status)
+		return nil
+	})
+	if err != nil {
+		return runner.Result{}, err
+	}
+	if s.DryRun {
+		return runner.Result{Summary: fmt.Sprintf("The reminder would be %s.", status)}, nil
+	}
+	result := runner.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: profileData{Profile: p}}
+	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
+		return result, err
+	}
+	result.Warnings, _, err = s.converge(ctx)
+	if err != nil {
+		err = fmt.Errorf("its job may still be installed, though it will say nothing: %w", err)
+	}
+	return result, err
+}
+
+func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) error {
+	return s.desk().update(ctx, func(book *owner.RequestBook) error {
+		if question := book.About(owner.TopicRhythm); question != nil {
+			question.Close(status, s.Clock.Now())
+		}
+		return nil
+	})
+}
+
+// converge applies the reminder's key alone, and warns of what an apply of the others would change.
+func (s Setup) converge(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
+	if plan, err = s.Converge(ctx, reconcile.Scope{Names: []string{workspace.ReminderName}}); err != nil {
+		return nil, plan, err
+	}
+	var behind []string
+	for _, change := range reconcile.Diff(plan.Desired, plan.Installed) {
+		behind = append(behind, s.Name(change.Key))
+	}
+	if warnings = plan.Warnings; len(behind) > 0 {
+		warnings = append(warnings, "run `reconcile apply` to bring the other jobs in line: "+strings.Join(behind, ", "))
+	}
+	return warnings, plan, nil
+}
+
+// Show prints the profile.
+func Show(dir workspace.Dir) (runner.Result, error) {
+	p, err := owner.LoadProfile(dir)
+	if err = cmp.Or(dir.Require(), err); err != nil {
+		return runner.Result{}, err
+	}
+	result := runner.Result{Details: p.Terms(), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
+	if p.Confirmed() {
+		result.Summary = mirror(p)
+	}
+	return result, nil
+}
+
+// Test sends one real message. It was asked for, so the quiet window does not hold it back.
+func (s Setup) Test(ctx context.Context) (runner.Result, error) {
+	p, err := owner.LoadProfile(s.Config.Dir)
+	if err = cmp.Or(refuseIfScheduled(), err); err != nil {
+		return runner.Result{}, err
+	}
+	if !p.Confirmed() {
+		return runner.Result{}, errors.New("there is no confirmed channel to test; run `remind setup confirm`")
+	}
+	if s.DryRun {
+		return runner.Result{Summary: "Would send a test message on " + p.Channel + "."}, nil
+	}
+	l, _ := languageOf(p.Language)
+	if err := s.Target().Send(ctx, adapters.Delivery{Channel: p.Channel, To: p.To, Account: p.Account}, l.say(sayTest)); err != nil {
+		return runner.Result{}, err
+	}
+	return runner.Result{Summary: "Sent a test message on " + p.Channel + "."}, nil
+}

@@ -1,0 +1,66 @@
+package tick
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/child"
+	"keeptime/internal/owner"
+	"keeptime/internal/send"
+	"keeptime/internal/text"
+	"keeptime/internal/workspace"
+)
+
+func delivers(job adapters.Job) bool { return job.Delivery != adapters.Delivery{} }
+
+// keep puts a delivering job's stdout into the outbox, whether the job succeeded or not, as OpenClaw would send it.
+func (t *Ticker) keep(ctx context.Context, job adapters.Job, output child.Result) error {
+	message := strings.TrimSpace(text.Printable(string(output.Stdout)))
+	if !delivers(job) || message == "" || message == owner.NoReply {
+		return nil
+	}
+	if output.Cut {
+		message += "\n(cut at " + text.Size(outputLimit) + ")"
+	}
+	if err := send.Enqueue(ctx, job, message, t.Clock.Now()); err != nil {
+		return fmt.Errorf("%s: cannot keep its message: %w\n%s", job.Key, err, message)
+	}
+	return nil
+}
+
+// flush returns why a message of this job could not be sent. A job that does not deliver never sends anything.
+func (t *Ticker) flush(ctx context.Context, job adapters.Job) (failure string, err error) {
+	if !delivers(job) {
+		return "", nil
+	}
+	waiting, err := send.Flush(ctx, workspace.Dir(job.Workspace), t.Clock.Now)
+	return failureOf(job, waiting), err
+}
+
+func failureOf(job adapters.Job, waiting []send.Message) string {
+	for _, message := range waiting {
+		if message.Job == job.Key && message.Error != "" {
+			return message.Error
+		}
+	}
+	return ""
+}
+
+func recall(ctx context.Context, job adapters.Job, started time.Time) error {
+	if !delivers(job) {
+		return nil
+	}
+	return owner.Recall(ctx, workspace.Dir(job.Workspace), job.Key, started)
+}
+
+// wouldBeSilenced keeps a late reminder from spending its slot inside the quiet window, where it says nothing.
+func wouldBeSilenced(job adapters.Job, now time.Time) bool {
+	if !strings.HasSuffix(job.Key, ":"+workspace.ReminderName) {
+		return false
+	}
+	route, _ := owner.CurrentRoute(workspace.Dir(job.Workspace))
+	return route != nil && route.IsQuiet(now)
+}
