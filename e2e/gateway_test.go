@@ -53,7 +53,8 @@ func rhythm(quietNow bool) []string {
 
 func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 	u, telegram := gatewayUser(t, gateway), gateway.Telegram
-	u.write(".keeptime/keeptime.yaml", "host: openclaw\npath: ["+gateway.Bin+"]\njobs: {beat: {run: heartbeat, cron: '0 3 1 1 *'}}\n")
+	u.write(".keeptime/keeptime.yaml", "host: openclaw\npath: ["+gateway.Bin+"]\njobs:\n"+
+		"  beat: {run: heartbeat, cron: '0 3 1 1 *'}\n  watches: {run: obligations-check, cron: '0 3 1 1 *'}\n")
 	contains(t, u.exits(1, "remind", append(rhythm(false), "--channel", "slack")...), "scheduling is blocked")
 	contains(t, u.run("remind", rhythm(false)...), "run `reconcile apply`", "I check system health silently")
 	u.run("reconcile", "apply")
@@ -79,6 +80,15 @@ func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 		u.exits(1, "reconcile", "run", "owner-reminder")
 	}
 	u.write(".keeptime/agent-state/requests.json", requests)
+	u.run("obligations-check", "add", "--after", "2020-01-01", "--message", "Fired at night.")
+	u.run("reconcile", "run", "watches")
+	contains(t, u.run("remind", "list"), "Fired at night.")
 	u.run("remind", "setup", "test")
 	contains(t, received(t, telegram, 2), "This is a test")
+
+	u.run("remind", rhythm(false)...)
+	for range 2 {
+		u.run("reconcile", "run", "watches")
+		contains(t, received(t, telegram, 3), "Fired at night.")
+	}
 }

@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,11 +23,13 @@ import (
 //	exit2 PROGRAM ARGS…   likewise, with exit 2
 //	[!] fire NAME TIME    runs the job's line in the file crontab as cron would, and shows its stdout
 //	replace FILE OLD NEW  edits by hand; \n is a newline
+//	github                gh reaches a GitHub that holds the pull requests in the file pulls.json
+//	jira                  $JIRA_URL is a Jira that holds the issues in the file issues
 //	snapshot, untouched   no file was written between the two
 func TestScripts(t *testing.T) {
 	commands := map[string]func(*testscript.TestScript, bool, []string){
 		"exit2": func(ts *testscript.TestScript, _ bool, args []string) { expectExit(ts, 2, args...) },
-		"fire":  fire, "replace": replace, "snapshot": snapshot, "untouched": untouched,
+		"fire":  fire, "replace": replace, "snapshot": snapshot, "untouched": untouched, "github": github, "jira": jira,
 	}
 	for _, program := range programs {
 		commands[program] = func(ts *testscript.TestScript, fails bool, args []string) {
@@ -35,6 +39,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", Cmds: commands, RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
+			env.Values["t"] = env.T()
 			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "PATH="+safePath(), "BIN="+bin, "TZ=UTC")
 			return nil
 		},
@@ -102,4 +107,28 @@ func untouched(ts *testscript.TestScript, _ bool, _ []string) {
 	if before, after := ts.Getenv("SNAPSHOT"), fingerprint(ts); before != after {
 		ts.Fatalf("files were written:\n%s\nbecame\n%s", before, after)
 	}
+}
+
+func github(ts *testscript.TestScript, _ bool, _ []string) {
+	path := ts.MkAbs("pulls.json")
+	for _, variable := range testhost.ServeGitHub(ts.Value("t").(testing.TB), func() (pulls []testhost.PullRequest, err error) {
+		data, _ := os.ReadFile(path)
+		err = json.Unmarshal(data, &pulls)
+		return pulls, err
+	}) {
+		name, value, _ := strings.Cut(variable, "=")
+		ts.Setenv(name, value)
+	}
+}
+
+func jira(ts *testscript.TestScript, _ bool, _ []string) {
+	path := ts.MkAbs("issues")
+	server := httptest.NewServer(testhost.Jira(func() string {
+		data, _ := os.ReadFile(path)
+		return string(data)
+	}))
+	ts.Defer(server.Close)
+	ts.Setenv("JIRA_URL", server.URL)
+	ts.Setenv("JIRA_EMAIL", "me@example.org")
+	ts.Setenv("JIRA_API_TOKEN", testhost.JiraToken)
 }

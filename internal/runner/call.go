@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -68,6 +69,19 @@ func (c *Call) Arg(index int) string {
 // Interactive reports whether a person is there to answer questions.
 func (c *Call) Interactive() bool {
 	return isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json")
+}
+
+// Input returns what was piped in. At a terminal there is nothing.
+func (c *Call) Input() ([]byte, error) {
+	const limit = 1 << 20
+	if isTerminal(os.Stdin) {
+		return nil, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, limit+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("stdin is larger than the limit of %s", text.Size(limit))
+	}
+	return data, err
 }
 
 // Ask puts a question to the person at the terminal. An empty answer is the fallback.

@@ -21,8 +21,10 @@ type Result struct {
 	Summary  string   // one line
 	Details  []string // printed before the warnings and the summary
 	Warnings []string
-	Found    bool // a check found something: exit 2
-	Data     any  // a struct whose fields join the JSON object
+	// BareWarnings are printed as they are, where a format fixes their wording.
+	BareWarnings bool
+	Found        bool // a check found something: exit 2
+	Data         any  // a struct whose fields join the JSON object
 
 	// Text, when set, is printed in place of the details, warnings, summary and error.
 	Text string
@@ -65,7 +67,10 @@ func (p printer) renderText(result Result, err error) string {
 	}
 	lines := slices.Clone(result.Details)
 	for _, warning := range result.Warnings {
-		lines = append(lines, "warning: "+warning)
+		if !result.BareWarnings {
+			warning = "warning: " + warning
+		}
+		lines = append(lines, warning)
 	}
 	if result.Summary != "" || err == nil {
 		lines = append(lines, cmp.Or(result.Summary, "Done."))

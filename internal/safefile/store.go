@@ -57,10 +57,23 @@ func (s Store[T]) Update(ctx context.Context, change func(*T) error) error {
 	if err != nil || bytes.Equal(before, after) {
 		return err
 	}
-	if len(after) > StoreLimit {
+	return s.write(after)
+}
+
+// Save replaces the value. The caller holds a lock that covers the store.
+func (s Store[T]) Save(value T) error {
+	data, err := encode(value)
+	if err != nil {
+		return err
+	}
+	return s.write(data)
+}
+
+func (s Store[T]) write(data []byte) error {
+	if len(data) > StoreLimit {
 		return fmt.Errorf("%s would grow %w of %s", s.Path, ErrTooLarge, text.Size(StoreLimit))
 	}
-	return Write(s.Path, after)
+	return Write(s.Path, data)
 }
 
 func (s Store[T]) decode(data []byte) (value T, err error) {

@@ -33,20 +33,28 @@ var ErrMissing = errors.New("does not exist; run `reconcile init`, or name anoth
 
 // Config is a valid keeptime.yaml, with defaults filled in and paths made absolute.
 type Config struct {
-	Dir         Dir
-	Namespace   string
-	Agent       string
-	Host        HostKind
-	Zone        *time.Location // nil if not given
-	Path        []string
-	Jobs        []Job
-	HasJobsKey  bool
-	CrontabFile string
-	OpenClaw    Gateway
-	OwnerChats  []string // from which the owner may change the rhythm
-	Channels    map[string]Channel
-	VerifyAgent bool // the heartbeat checks OpenClaw's own heartbeat
-	PingURL     string
+	Dir          Dir
+	Namespace    string
+	Agent        string
+	Host         HostKind
+	Zone         *time.Location // nil if not given
+	Path         []string
+	Jobs         []Job
+	HasJobsKey   bool
+	CrontabFile  string
+	OpenClaw     Gateway
+	OwnerChats   []string // from which the owner may change the rhythm
+	Channels     map[string]Channel
+	VerifyAgent  bool // the heartbeat checks OpenClaw's own heartbeat
+	PingURL      string
+	SkillCommand []string
+	Jira         Jira
+}
+
+// Jira says how to reach Jira.
+type Jira struct {
+	URL, Email, TokenFile string
+	Command               []string
 }
 
 // Gateway says how to reach OpenClaw.
@@ -89,10 +97,14 @@ func (d Dir) Load() (*Config, error) {
 func (d Dir) LoadOptional() (*Config, error) {
 	config, err := d.Load()
 	if errors.Is(err, ErrMissing) {
-		return d.parse([]byte("version: 1"))
+		config, err = Defaults(), nil
+		config.Dir = d
 	}
 	return config, err
 }
+
+// Defaults is the configuration of no workspace.
+func Defaults() *Config { return &Config{Namespace: "keeptime", Agent: "main", Host: Crontab} }
 
 func (d Dir) parse(data []byte) (*Config, error) {
 	file, err := yamlfile.Parse(d.ConfigFile(), data, quoteCron)
@@ -109,7 +121,7 @@ func (d Dir) parse(data []byte) (*Config, error) {
 	}
 
 	root := file.Root().Mapping("version", "agent", "namespace", "host", "timezone", "path", "jobs", "crontab", "openclaw",
-		"owner", "channels", "heartbeat")
+		"owner", "channels", "heartbeat", "obligations", "jira")
 	if version := root.Get("version"); version.Int(safefile.Version) == 0 {
 		version.Failf("must be %d", safefile.Version)
 	}
@@ -127,6 +139,12 @@ func (d Dir) parse(data []byte) (*Config, error) {
 	}
 	heartbeat := root.Get("heartbeat").Mapping("verify_agent", "ping_url")
 	c.VerifyAgent, c.PingURL = heartbeat.Get("verify_agent").Bool(true), address(heartbeat.Get("ping_url"), "https", "http")
+	skill := root.Get("obligations").Mapping("skill_command").Get("skill_command")
+	if c.SkillCommand = d.command(skill); !skill.Missing() && !skill.IsList() {
+		skill.Failf("must be a list, such as [claude, -p, \"/{skill} {args}\"]: it never goes through a shell")
+	}
+	jira := root.Get("jira").Mapping("url", "email", "token_file", "command")
+	c.Jira = Jira{address(jira.Get("url"), "https", "http"), jira.Get("email").Text(), d.path(jira.Get("token_file")), d.command(jira.Get("command"))}
 	for _, item := range root.Get("path").List() {
 		for _, folder := range filepath.SplitList(item.Text()) {
 			if folder, err := Resolve(string(d), folder); item.Check(err) {

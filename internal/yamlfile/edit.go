@@ -70,6 +70,9 @@ func Object(fields ...Field) Node {
 // Items is a sequence.
 func Items(items ...Node) Node { return &yaml.Node{Kind: yaml.SequenceNode, Content: items} }
 
+// Made is a document that was built, not read. Its problems name only the field.
+func Made(root Node) *File { return &File{root: root} }
+
 // Marshal writes a node as a document of its own.
 func Marshal(node Node) (string, error) {
 	var out strings.Builder
@@ -159,6 +162,21 @@ func (m Mapping) Own(key string, empty Node) Value {
 		m.Set(key, empty)
 	}
 	return m.child(key, m.node.Content[m.index(key)], m.line)
+}
+
+// Own returns the root for editing. An empty document starts as empty.
+func (f *File) Own(empty Node) Value {
+	if f.root == nil {
+		f.root = empty
+	}
+	return f.Root()
+}
+
+// Nest makes the root, a sequence, the value of the one key of a new root, and returns that.
+func (f *File) Nest(key string) Value {
+	f.nested, f.root = f.root, Object(Key(key, f.root))
+	f.change(f.root, f.root.Content)
+	return f.Root()
 }
 
 // Append adds items to the end of a sequence.

@@ -26,7 +26,8 @@ type File struct {
 	source   string
 	encoding text.Encoding
 	json     bool
-	rootLine int
+	rootLine int                         // 0 if the source has no root
+	nested   *yaml.Node                  // the root of the source, if Nest has put it under a key
 	mended   int                         // lines that menders added, above the content
 	before   map[*yaml.Node][]*yaml.Node // see edit.go
 }
@@ -57,7 +58,7 @@ func Parse(name string, data []byte, menders ...Mender) (*File, error) {
 }
 
 func (f *File) parse() error {
-	f.root = nil
+	f.root, f.rootLine = nil, 0
 	decoder := yaml.NewDecoder(strings.NewReader(f.source))
 	for {
 		var document yaml.Node
@@ -67,6 +68,9 @@ func (f *File) parse() error {
 		case err != nil:
 			return f.syntaxError(err)
 		case len(document.Content) == 0 || isNull(document.Content[0]):
+			if len(document.Content) > 0 && document.Content[0].Value != "" && f.root == nil { // a written null
+				f.rootLine = document.Content[0].Line
+			}
 			continue
 		case f.root != nil:
 			return fmt.Errorf("%s:%d: a second YAML document starts here; remove the --- above it", f.Name, document.Content[0].Line)

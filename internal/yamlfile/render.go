@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -74,18 +75,31 @@ func (r *renderer) mark(node *yaml.Node) bool {
 }
 
 func (r *renderer) document() {
-	root, start, end := r.file.root, r.file.rootLine-1, len(r.lines)
-	for i := start; i < end; i++ {
-		if line := strings.TrimSpace(r.lines[i]); i > start && (line == "---" || line == "...") && r.lines[i][0] != ' ' {
+	f := r.file
+	root, start, end := cmp.Or(f.nested, f.root), f.rootLine-1, len(r.lines)
+	if f.rootLine == 0 {
+		r.out.WriteString(strings.TrimLeft(strings.Join(r.lines, ""), "\n"))
+		r.encode(f.root, "", 0)
+		return
+	}
+	for i := start + 1; i < end; i++ {
+		if line := strings.TrimRight(r.lines[i], " \n"); line == "---" || line == "..." {
 			end = i
 		}
 	}
 	end = r.contentEnd(root, start, end, 0)
-	if isBlock(root) {
-		r.block(root, 0, end)
-	} else {
-		r.copy(0, start)
-		r.encode(root, "", 0)
+	r.copy(0, start)
+	switch {
+	case !isBlock(root):
+		r.encode(f.root, "", 0)
+	case f.nested != nil: // a sequence may stand at the same depth as its key, so none of its lines has to move
+		r.out.WriteString(f.root.Content[0].Value + ":\n")
+		r.block(root, start, end)
+		r.copy(end, len(r.lines))
+		r.encode(&yaml.Node{Kind: yaml.MappingNode, Content: f.root.Content[2:]}, "", 0)
+		return
+	default:
+		r.block(root, start, end)
 	}
 	r.copy(end, len(r.lines))
 }

@@ -35,6 +35,9 @@ type problem struct {
 // Failf logs a problem with this value.
 func (v Value) Failf(format string, args ...any) {
 	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.mended)
+	if v.log.file.Name == "" {
+		where = ""
+	}
 	if v.field != "" {
 		where += v.field + ": "
 	}
@@ -70,6 +73,17 @@ func (v Value) IsMapping() bool { return v.node != nil && v.node.Kind == yaml.Ma
 
 // IsList reports whether the value is a sequence.
 func (v Value) IsList() bool { return v.node != nil && v.node.Kind == yaml.SequenceNode }
+
+// Len counts the items of a sequence or the keys of a mapping.
+func (v Value) Len() int {
+	switch {
+	case v.IsMapping():
+		return len(v.node.Content) / 2
+	case v.IsList():
+		return len(v.node.Content)
+	}
+	return 0
+}
 
 // Verbatim is a single value exactly as typed: 010 and "no" are not taken for a number and a boolean.
 func (v Value) Verbatim() string {

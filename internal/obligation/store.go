@@ -1,0 +1,155 @@
+package obligation
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"keeptime/internal/gh"
+	"keeptime/internal/safefile"
+	"keeptime/internal/workspace"
+)
+
+// Store is one obligations.yaml. Beside it lie its lock and what Keeptime remembers about it.
+type Store struct {
+	Path    string
+	Project string // "" if it was named by its path
+}
+
+// Selection says which stores a command is about. The zero value is the current project's.
+type Selection struct {
+	Project, File string
+	All           bool
+}
+
+// Stores finds them. They need not exist.
+func (s Selection) Stores() ([]Store, error) {
+	if s.Project != "" && s.File != "" || s.All && s.Project+s.File != "" {
+		return nil, errors.New("give only one of --project, --file and --all-projects")
+	}
+	if s.File != "" {
+		path, err := workspace.Resolve(".", s.File)
+		return []Store{{Path: path}}, err
+	}
+	tasks, err := workspace.Resolve(".", "~/.claude/tasks")
+	if err != nil {
+		return nil, fmt.Errorf("%w, or give --file", err)
+	}
+	of := func(project string) Store { return Store{filepath.Join(tasks, project, "obligations.yaml"), project} }
+	if !s.All {
+		project := cmp.Or(s.Project, filepath.Base(currentFolder()))
+		if !filepath.IsLocal(project) || filepath.Base(project) != project || project == "." {
+			return nil, fmt.Errorf("%q is not a project's name; give --project NAME, --file PATH or --all-projects", project)
+		}
+		return []Store{of(project)}, nil
+	}
+	folders, err := os.ReadDir(tasks)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return nil, err
+	}
+	var stores []Store
+	for _, folder := range folders {
+		if store := of(folder.Name()); safefile.Exists(store.Path) {
+			stores = append(stores, store)
+		}
+	}
+	return stores, nil
+}
+
+// currentFolder is the top of the checkout, or else the working folder.
+func currentFolder() string {
+	cwd, _ := os.Getwd()
+	return cmp.Or(gh.TopLevel(), cwd)
+}
+
+// flag is how a command line names this store from anywhere.
+func (s Store) flag() string {
+	if s.Project == "" {
+		return "--file " + shellescape.Quote(s.Path)
+	}
+	return "--project " + shellescape.Quote(s.Project)
+}
+
+// isHere reports whether a folder is this store's own checkout.
+func (s Store) isHere(folder string) bool {
+	return folder != "" && (s.Project == "" || s.Project == filepath.Base(folder))
+}
+
+func (s Store) beside(suffix string) string {
+	return filepath.Join(filepath.Dir(s.Path), "."+strings.TrimSuffix(filepath.Base(s.Path), ".yaml")+suffix)
+}
+
+// memory is what has no field in the shared file's format. Losing it loses no obligation.
+type memory struct {
+	LastID string           `json:"last_id,omitempty"`
+	Notes  map[string]notes `json:"obligations,omitempty"`
+}
+
+type notes struct {
+	Evaluated bool `json:"evaluated,omitempty"`
+	// Pending is the action that the owner has been asked to approve.
+	Pending string `json:"pending_approval,omitempty"`
+	// Running is the number of the fire whose action has been started, and has not been seen to end.
+	Running  int       `json:"running,omitempty"`
+	FailedAt time.Time `json:"failed_at,omitzero"`
+}
+
+func (s Store) memory() safefile.Store[memory] {
+	return safefile.Store[memory]{Path: s.beside(".state.json")}
+}
+
+// load reads the store without a lock.
+func (s Store) load(now time.Time) (*ledger, error) {
+	data, err := safefile.ReadOptional(s.Path, safefile.StoreLimit)
+	if err != nil {
+		return nil, err
+	}
+	return s.parse(data, now)
+}
+
+// edit changes the store under its lock. change runs again if the file is edited meanwhile.
+//
+// Memory is written first. Each note is made to be harmless if the file's own write then never happens.
+func (s Store) edit(ctx context.Context, now time.Time, dryRun bool, change func(*ledger) error) error {
+	if dryRun {
+		l, err := s.load(now)
+		if err != nil {
+			return err
+		}
+		return change(l)
+	}
+	unlock, err := safefile.Lock(ctx, s.beside(".state.lock"), safefile.LockWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	remembered, err := s.memory().Load()
+	if err != nil {
+		return err
+	}
+	return safefile.Edit(s.Path, safefile.StoreLimit, func(old []byte) (data []byte, err error) {
+		l, err := s.parse(old, now)
+		if err != nil {
+			return nil, err
+		}
+		l.memory = memory{remembered.LastID, maps.Clone(remembered.Notes)} // as it was before any earlier attempt
+		if err := change(l); err != nil {
+			return nil, err
+		}
+		if data = old; l.file.Edited() {
+			data, err = l.file.Bytes()
+		}
+		if err == nil && l.noted {
+			err = s.memory().Save(l.memory)
+		}
+		return data, err
+	})
+}

@@ -1,0 +1,85 @@
+package testhost
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// PullRequest is one as GitHub's GraphQL API gives it, cut down to the fields that the tests ask for.
+type PullRequest struct {
+	Number         int             `json:"number"`
+	Title          string          `json:"title"`
+	State          string          `json:"state"`
+	Head           string          `json:"headRefName"`
+	ReviewDecision *string         `json:"reviewDecision"`
+	Rollup         json.RawMessage `json:"statusCheckRollup,omitempty"`
+}
+
+// ServeGitHub answers the real gh on a socket, for the one repository o/r, and returns the environment that sends
+// gh there. pulls is called for every request; its error is a 502.
+func ServeGitHub(t testing.TB, pulls func() ([]PullRequest, error)) []string {
+	t.Helper()
+	if _, err := exec.LookPath("gh"); err != nil {
+		Missing(t, "gh", "sudo apt-get install gh")
+	}
+	dir, err := os.MkdirTemp("", "gh") //nolint:usetesting // a socket's path is short, and a test's folder is not
+	if err != nil {
+		t.Fatal(err)
+	}
+	socket := filepath.Join(dir, "socket")
+	listener, err := net.Listen("unix", socket)
+	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "config.yml"), []byte("http_unix_socket: "+socket+"\n"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answerGraphQL(w, r, pulls) })}
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(func() { _, _ = server.Close(), os.RemoveAll(dir) })
+	return []string{"GH_CONFIG_DIR=" + dir, "GH_HOST=github.localhost", "GH_TOKEN=dummy"}
+}
+
+func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullRequest, error)) {
+	var request struct {
+		Query     string
+		Variables struct {
+			Owner, Repo, HeadBranch string
+			Number                  int `json:"pr_number"`
+			State                   []string
+			Limit                   int
+			EndCursor               int `json:",string"`
+		}
+	}
+	all, err := pulls()
+	if err = errors.Join(err, json.NewDecoder(r.Body).Decode(&request)); err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	asked, isList := request.Variables, strings.Contains(request.Query, "PullRequestList")
+	found := slices.DeleteFunc(slices.Clone(all), func(pr PullRequest) bool {
+		if isList {
+			return !slices.Contains(asked.State, pr.State) || asked.HeadBranch != "" && asked.HeadBranch != pr.Head
+		}
+		return pr.Number != asked.Number
+	})
+	switch {
+	case asked.Owner+"/"+asked.Repo != "o/r" || !isList && len(found) == 0:
+		_, _ = fmt.Fprint(w, `{"data": {"repository": null}, "errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a PullRequest"}]}`)
+	case isList:
+		end := min(len(found), asked.EndCursor+asked.Limit)
+		nodes, _ := json.Marshal(found[asked.EndCursor:end])
+		_, _ = fmt.Fprintf(w, `{"data": {"repository": {"pullRequests": {"totalCount": %d, "nodes": %s, "pageInfo": {"hasNextPage": %t, "endCursor": "%d"}}}}}`,
+			len(found), nodes, end < len(found), end)
+	default:
+		node, _ := json.Marshal(found[0])
+		_, _ = fmt.Fprintf(w, `{"data": {"repository": {"pullRequest": %s}}}`, node)
+	}
+}
