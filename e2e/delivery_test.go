@@ -87,12 +87,19 @@ func TestRemindersThroughACrontabLine(t *testing.T) {
 	u.fire(0, "owner-reminder", "2027-01-09T11:45:00Z")
 	received(t, telegram, 3)
 
+	// Reminders that never got out do not pile up.
+	telegram.SetDown(true)
+	u.fire(1, "owner-reminder", "2027-01-10T09:00:00Z")
+	telegram.SetDown(false)
+	u.fire(0, "owner-reminder", "2027-01-11T09:00:00Z")
+	received(t, telegram, 4)
+
 	// A failure is told by day, and not at night.
 	u.write(".keeptime/agent-state/requests.json", "{")
-	u.exits(1, "reconcile", "run", "owner-reminder", "--now", "2027-01-09T23:00:00Z")
-	received(t, telegram, 3)
-	u.fire(1, "owner-reminder", "2027-01-10T09:00:00Z")
-	contains(t, received(t, telegram, 4), "requests.json is damaged")
+	u.exits(1, "reconcile", "run", "owner-reminder", "--now", "2027-01-11T23:00:00Z")
+	received(t, telegram, 4)
+	u.fire(1, "owner-reminder", "2027-01-12T09:00:00Z")
+	contains(t, received(t, telegram, 5), "requests.json is damaged")
 }
 
 func TestALongMessageWaitsForMorningAndIsSplit(t *testing.T) {

@@ -28,6 +28,11 @@ func main() {
 			Action: withDesk(func(_ context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
 				return desk.List(call.Bool("all"))
 			}),
+		}, {
+			Name: "discard", Usage: "give up on an unsent message", Args: "ID", Writes: true,
+			Action: withDesk(func(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+				return desk.Discard(ctx, call.Arg(0))
+			}),
 		}},
 	}))
 }

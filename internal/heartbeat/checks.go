@@ -40,8 +40,12 @@ func checkContract(dir workspace.Dir) Check {
 	data, err := safefile.Read(dir.ContractFile(), safefile.StoreLimit)
 	problems := runner.Messages(err)
 	contract, _, _ := text.Decode(data)
-	if err == nil && profile.Confirmed() && slices.ContainsFunc([]string{profile.Cron, profile.Zone, profile.Quiet}, func(term string) bool { return !strings.Contains(contract, term) }) {
-		problems = append(problems, "INTERACTION_CONTRACT.md does not state the confirmed rhythm")
+	terms := []string{string(profile.Status)}
+	if profile.Confirmed() {
+		terms = append(terms, profile.Cron, profile.Zone, profile.Channel, profile.Quiet, ": "+profile.Language)
+	}
+	if err == nil && slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(contract, term) }) {
+		problems = append(problems, "INTERACTION_CONTRACT.md does not say what the profile says")
 	}
 	return verdict("contract", "the contract and the profile agree", "run `reconcile init`", problems...)
 }
@@ -100,9 +104,14 @@ func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
 	if profile.Confirmed() {
 		wanted, fine = 1, "exactly one is installed, as confirmed"
 	}
-	problems := runner.Messages(r.CheckSender(profile))
+	var problems []string
 	if profile.Blocked != "" {
-		problems = append(problems, "scheduling is blocked: "+profile.Blocked)
+		problems = []string{"scheduling is blocked: " + profile.Blocked}
+	} else if err := r.CheckSender(profile); err != nil {
+		problems = []string{err.Error()}
+	}
+	if profile.Status == owner.Configured && !profile.Confirmed() {
+		problems = append(problems, "the profile is `configured`, but its flags say that it is not confirmed")
 	}
 	installed := slices.DeleteFunc(slices.Clone(plan.Installed), func(job adapters.Installed) bool { return job.Key != r.ReminderKey() })
 	if len(installed) != wanted {

@@ -11,6 +11,7 @@ import (
 
 	"keeptime/internal/safefile"
 	"keeptime/internal/schedule"
+	"keeptime/internal/text"
 	"keeptime/internal/workspace"
 	"keeptime/internal/yamlfile"
 )
@@ -42,7 +43,7 @@ type Profile struct {
 	Cron                 string      `json:"cron"`
 	Zone                 string      `json:"timezone"`
 	Channel              string      `json:"channel"`
-	To                   string      `json:"delivery_target"`
+	To                   string      `json:"delivery_target,omitempty"`
 	Account              string      `json:"account_id"`
 	Quiet                string      `json:"quiet_window"`
 	Language             string      `json:"language"`
@@ -92,8 +93,15 @@ func (p *Profile) Judge(fail func(key string, err error)) {
 			window, err = schedule.ParseWindow(s)
 			return window.String(), err
 		},
-		"timezone":     func(s string) (string, error) { zone, err := schedule.LoadZone(s); return zone.String(), err },
-		"channel":      func(s string) (string, error) { return workspace.ParseName(strings.ToLower(s)) },
+		"timezone": func(s string) (string, error) { zone, err := schedule.LoadZone(s); return zone.String(), err },
+		"channel":  func(s string) (string, error) { return workspace.ParseName(strings.ToLower(s)) },
+		"cadence": func(s string) (string, error) {
+			if p.Rhythm().Cadence == Custom { // any words may describe it
+				return s, nil
+			}
+			cadence, err := text.Choose(s, Daily, Weekdays, Weekly, Custom)
+			return string(cadence), err
+		},
 		"confirmed_at": func(s string) (string, error) { _, err := schedule.ParseTime(s, time.UTC); return s, err },
 	}
 	for _, field := range p.textFields() {
@@ -124,6 +132,11 @@ func LoadProfile(dir workspace.Dir) (Profile, error) {
 		return Profile{}, err
 	}
 	_, reminder, p, err := parseProfile(dir, data)
+	if err == nil && !reminder.IsMapping() {
+		if record, _ := dir.Installed().Load(); record.Owner != nil {
+			err = fmt.Errorf("%s no longer holds the owner_reminder that was confirmed; restore it, or run `remind setup confirm` or `disable`", profilePath(dir))
+		}
+	}
 	if err == nil && p.Confirmed() {
 		p.Judge(func(key string, err error) { reminder.Get(key).Failf("%v", err) })
 		err = reminder.Err()
@@ -180,6 +193,21 @@ func CurrentRoute(dir workspace.Dir) (*workspace.Route, error) {
 		return nil, nil
 	}
 	return new(p.Route()), nil
+}
+
+// KnownRoute is the owner's route as last heard of, even if the reminder has since been ended, or nil.
+func KnownRoute(dir workspace.Dir) *workspace.Route {
+	if p, err := LoadProfile(dir); err == nil && p.Zone != "" && p.Quiet != "" {
+		return new(p.Route())
+	}
+	record, _ := dir.Installed().Load()
+	return record.Owner
+}
+
+// IsQuiet reports whether the owner is known not to want messages now.
+func IsQuiet(dir workspace.Dir, now time.Time) bool {
+	route := KnownRoute(dir)
+	return route != nil && route.IsQuiet(now)
 }
 
 // Cadence is the shape of a schedule.

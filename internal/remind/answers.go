@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"keeptime/internal/owner"
@@ -112,10 +114,25 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 		put(&a.At, "Time", stored.At.String(), checker(schedule.ParseTimeOfDay))
 	}
 	put(&a.Zone, "Time zone", cmp.Or(p.Zone, s.recommendedZone()), checker(schedule.LoadZone))
-	put(&a.Channel, "Channel", cmp.Or(p.Channel, "telegram"), checker(workspace.ParseName))
-	put(&a.To, "Destination, such as a chat id", p.To, nil)
+	declared := append(slices.Sorted(maps.Keys(s.Config.Channels)), "telegram")
+	put(&a.Channel, "Channel", cmp.Or(p.Channel, declared[0]), checker(workspace.ParseName))
+	put(&a.To, "Destination, such as a chat id", p.To, func(to string) error {
+		if to == "" {
+			return errors.New("a reminder needs somewhere to go")
+		}
+		return nil
+	})
 	put(&a.Account, "Account", cmp.Or(p.Account, "none"), nil)
-	put(&a.Quiet, "Quiet window, or none", cmp.Or(p.Quiet, recommendedQuiet), checker(schedule.ParseWindow))
+	put(&a.Quiet, "Quiet window, or none", cmp.Or(p.Quiet, recommendedQuiet), func(quiet string) error {
+		trial := p
+		_ = a.applySchedule(&trial) // each of its parts has been checked
+		cron, _ := schedule.ParseCron(trial.Cron)
+		window, err := schedule.ParseWindow(quiet)
+		if err == nil && window.Covers(cron) {
+			return errors.New("the reminder would always fall inside that window")
+		}
+		return err
+	})
 	put(&a.Language, "Language (en or ru)", cmp.Or(p.Language, "en"), nil)
 	return a, err
 }

@@ -55,7 +55,7 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (runner.Result, err
 		return runner.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, lacks, now))
 	}
 	p.Blocked = ""
-	result.Warnings, result.Data = append(result.Warnings, warnings...), profileData{Profile: p}
+	result.Warnings, result.Data = append(result.Warnings, warnings...), discreet(p, "")
 	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
 	return result, nil
 }

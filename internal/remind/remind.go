@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -61,7 +62,7 @@ func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (r
 	a := agenda{requests: slices.DeleteFunc(book.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) }), notices: board.Batch()}
 	switch {
 	case !profile.Confirmed():
-		return a.silence(ReasonNotConfigured, fmt.Sprintf("the owner has not confirmed a rhythm (setup_status is %s)", profile.Status)), err
+		return a.silence(ReasonNotConfigured, "the profile holds no confirmed rhythm"), err
 	case profile.Route().IsQuiet(now):
 		return a.silence(ReasonQuietWindow, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
 	}
@@ -99,9 +100,8 @@ func (a agenda) silence(reason Reason, why string) runner.Result {
 // Failure decides what the owner gets when Remind failed, however it did: the error, but not in the quiet window.
 func Failure(dir workspace.Dir, now time.Time, result runner.Result, err error) runner.Result {
 	d, _ := result.Data.(decision)
-	route, _ := owner.CurrentRoute(dir)
 	switch {
-	case route != nil && route.IsQuiet(now):
+	case owner.IsQuiet(dir, now):
 		result.Text, result.Printed = owner.NoReply, nil
 	case d.Reason != ReasonOpenWork:
 		result.Text = text.Inert("The reminder could not be prepared: " + strings.Join(runner.Messages(err), "; "))
@@ -113,6 +113,13 @@ func Failure(dir workspace.Dir, now time.Time, result runner.Result, err error) 
 
 func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
 	snapshot, err := heartbeat.Load(dir)
+	// A laptop that wakes starts both jobs at once, and the heartbeat needs a moment.
+	for range 20 {
+		if err == nil && snapshot != nil && snapshot.Stale(now) && os.Getenv(workspace.EnvJob) != "" {
+			time.Sleep(100 * time.Millisecond)
+			snapshot, err = heartbeat.Load(dir)
+		}
+	}
 	switch {
 	case err != nil:
 		return []string{l.say(sayDegraded, err)}

@@ -137,7 +137,25 @@ func (d Desk) change(ctx context.Context, id, outcome string, status owner.Reque
 	return runner.Result{Summary: fmt.Sprintf("%s %s %s.", changed.ID, verb, outcome), Data: requestData{changed.ID, changed}}, nil
 }
 
+// Discard gives up on a message that its sender will not take.
+func (d Desk) Discard(ctx context.Context, id string) (runner.Result, error) {
+	if d.DryRun {
+		return runner.Result{Summary: "Would discard " + id + "."}, nil
+	}
+	count, err := send.Discard(ctx, d.Dir, func(m send.Message) bool { return messageID(m) == id }, func(send.Message) error { return nil })
+	if err == nil && count == 0 {
+		err = fmt.Errorf("there is no unsent message %q; see `remind list`", id)
+	}
+	if err != nil {
+		return runner.Result{}, err
+	}
+	return runner.Result{Summary: "Discarded " + id + "."}, nil
+}
+
+func messageID(m send.Message) string { return fmt.Sprintf("msg-%03d", m.ID) }
+
 type unsent struct {
+	ID     string    `json:"id"`
 	Job    string    `json:"job"`
 	Text   string    `json:"text"`
 	Queued time.Time `json:"queued"`
@@ -173,8 +191,8 @@ func (d Desk) List(all bool) (runner.Result, error) {
 		show(fmt.Sprintf("Notice from %s, waiting since %s", n.Source, localTime(n.At, zone)), n.Text)
 	}
 	for _, m := range queue.Messages {
-		data.Outbox = append(data.Outbox, unsent{m.Job, m.Text, m.Queued, m.Error})
-		show(fmt.Sprintf("Message from %s, unsent since %s: %s", m.Job, localTime(m.Queued, zone), cmp.Or(m.Error, "held until the owner may be reached")), m.Text)
+		data.Outbox = append(data.Outbox, unsent{messageID(m), m.Job, m.Text, m.Queued, m.Error})
+		show(fmt.Sprintf("%s from %s, unsent since %s: %s", messageID(m), m.Job, localTime(m.Queued, zone), cmp.Or(m.Error, "held until the owner may be reached")), m.Text)
 	}
 	for _, n := range data.Handed {
 		show(fmt.Sprintf("Notice from %s, handed over at %s", n.Source, localTime(n.HandedAt, zone)), n.Text)

@@ -33,6 +33,12 @@ type profileData struct {
 	RequestID string        `json:"request_id,omitempty"`
 }
 
+// discreet leaves out the destination, since agents log what these commands print.
+func discreet(p owner.Profile, requestID string) profileData {
+	p.To = ""
+	return profileData{p, requestID}
+}
+
 func refuseIfScheduled() error {
 	if os.Getenv(workspace.EnvJob) != "" {
 		return errors.New("a scheduled run may not ask about or change the owner's rhythm; do that in a conversation with the owner")
@@ -105,10 +111,10 @@ func (s Setup) Ask(ctx context.Context) (runner.Result, error) {
 	case err != nil:
 		return runner.Result{}, err
 	case question.ID == "":
-		return runner.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: profileData{Profile: p}}, nil
+		return runner.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: discreet(p, "")}, nil
 	}
 	message := fmt.Sprintf("%s\nRecommended: %s\nConsequence: %s\n(Request %s)", question.Prompt, question.Recommendation, question.Consequence, question.ID)
-	return runner.Result{Status: "asked", Text: message, Summary: message, Data: profileData{p, question.ID}}, nil
+	return runner.Result{Status: "asked", Text: message, Summary: message, Data: discreet(p, question.ID)}, nil
 }
 
 // Stop defers the setup or disables the reminder, and removes that one job.
@@ -128,7 +134,7 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (runner.Resul
 	if s.DryRun {
 		return runner.Result{Summary: fmt.Sprintf("The reminder would be %s.", status)}, nil
 	}
-	result := runner.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: profileData{Profile: p}}
+	result := runner.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: discreet(p, "")}
 	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
 		return result, err
 	}

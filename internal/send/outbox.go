@@ -25,8 +25,8 @@ type Message struct {
 	Channel   string    `json:"channel,omitempty"`
 	To        string    `json:"to,omitempty"`
 	Account   string    `json:"account,omitempty"`
-	Text      string    `json:"text"` // what remains to be sent
-	Queued    time.Time `json:"queued"`
+	Text      string    `json:"text"`   // what remains to be sent
+	Queued    time.Time `json:"queued"` // when its run started
 	NotBefore time.Time `json:"not_before,omitzero"`
 	Error     string    `json:"error,omitempty"` // of the last attempt
 }
@@ -43,15 +43,32 @@ func Outbox(dir workspace.Dir) safefile.Store[Queue] {
 }
 
 // Enqueue keeps a job's output until Flush has sent it.
-func Enqueue(ctx context.Context, job adapters.Job, message string, now time.Time) error {
+func Enqueue(ctx context.Context, job adapters.Job, message string, started time.Time) error {
 	return Outbox(workspace.Dir(job.Workspace)).Update(ctx, func(q *Queue) error {
 		q.Issued++
 		to := job.Delivery
 		q.Messages = append(q.Messages, Message{
-			ID: q.Issued, Job: job.Key, ToOwner: to.Owner, Channel: to.Channel, To: to.To, Account: to.Account, Text: message, Queued: now.UTC(),
+			ID: q.Issued, Job: job.Key, ToOwner: to.Owner, Channel: to.Channel, To: to.To, Account: to.Account, Text: message, Queued: started.UTC(),
 		})
 		return nil
 	})
+}
+
+// Discard takes messages out of the outbox, and says how many. It calls before with each one first.
+func Discard(ctx context.Context, dir workspace.Dir, which func(Message) bool, before func(Message) error) (count int, err error) {
+	err = Outbox(dir).Update(ctx, func(q *Queue) error {
+		for _, m := range q.Messages {
+			if which(m) {
+				if err := before(m); err != nil {
+					return err
+				}
+				count++
+			}
+		}
+		q.Messages = slices.DeleteFunc(q.Messages, which)
+		return nil
+	})
+	return count, err
 }
 
 // Flush sends what may go now, in order. It returns what still waits; a message whose sender failed has an Error.
@@ -70,7 +87,7 @@ func Flush(ctx context.Context, dir workspace.Dir, now func() time.Time) ([]Mess
 	if queue, err = Outbox(dir).Load(); err != nil {
 		return nil, err
 	}
-	f := flusher{dir: dir, now: now, config: senders(dir), stalled: map[adapters.Delivery]string{}}
+	f := flusher{dir: dir, now: now, config: senders(dir), known: owner.KnownRoute(dir), stalled: map[adapters.Delivery]string{}}
 	f.route, _ = owner.CurrentRoute(dir) // remind and heartbeat report a broken profile
 	for _, message := range queue.Messages {
 		if err := f.deliver(ctx, message); err != nil {
@@ -94,7 +111,8 @@ type flusher struct {
 	dir    workspace.Dir
 	now    func() time.Time
 	config *workspace.Config
-	route  *workspace.Route
+	route  *workspace.Route // where the owner may be sent messages
+	known  *workspace.Route // where the owner sleeps, even if not
 	// stalled destinations get nothing more in this pass, which keeps their messages in order.
 	stalled map[adapters.Delivery]string
 }
@@ -133,7 +151,10 @@ func (f *flusher) deliver(ctx context.Context, m Message) error {
 			continue
 		default:
 			m.Error, m.NotBefore = describe(err, to).Error(), time.Time{}
-			if f.stalled[to] = m.Error; limited {
+			if !errors.As(err, new(refused)) {
+				f.stalled[to] = m.Error
+			}
+			if limited {
 				m.NotBefore = f.now().Add(limit.wait).UTC()
 			}
 			return f.store(ctx, m)
@@ -147,7 +168,8 @@ func (f *flusher) deliver(ctx context.Context, m Message) error {
 
 // isQuiet is asked before every attempt, since a retry can run into the window.
 func (f *flusher) isQuiet(to adapters.Delivery) bool {
-	return f.route != nil && to.Channel == f.route.Channel && to.To == f.route.To && f.route.IsQuiet(f.now())
+	chat := func(destination string) string { return strings.TrimPrefix(destination, to.Channel+":") }
+	return f.known != nil && to.Channel == f.known.Channel && chat(to.To) == chat(f.known.To) && f.known.IsQuiet(f.now())
 }
 
 func rest(message string, parts []string) string {

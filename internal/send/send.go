@@ -94,6 +94,16 @@ type tooSoon struct{ wait time.Duration }
 
 func (e tooSoon) Error() string { return "rate-limited for " + text.Duration(e.wait) }
 
+// refused is a sender's no to this one message, which says nothing of the next.
+type refused struct{ error }
+
+func failure(reply web.Reply, message string) error {
+	if reply.Code/100 == 4 {
+		return refused{errors.New(message)}
+	}
+	return errors.New(message)
+}
+
 type whole struct{}
 
 func (whole) split(message string) []string { return []string{message} }
@@ -115,7 +125,7 @@ func (w webhook) send(ctx context.Context, to adapters.Delivery, part string) er
 	case reply.RetryAfter > 0:
 		return tooSoon{reply.RetryAfter}
 	case !reply.OK():
-		return errors.New("the webhook answered " + reply.Status)
+		return failure(reply, "the webhook answered "+reply.Status)
 	}
 	return nil
 }
@@ -132,7 +142,9 @@ func (c command) send(ctx context.Context, to adapters.Delivery, part string) er
 		Argv: c.argv, Dir: string(c.config.Dir), Stdin: strings.NewReader(part + "\n"),
 		Env: append(os.Environ(), "PATH="+path, "KEEPTIME_TO="+to.To, "KEEPTIME_ACCOUNT="+to.Account),
 	})
-	if err != nil {
+	if result.ExitCode > 0 {
+		return refused{result.Explain(err)}
+	} else if err != nil {
 		return result.Explain(err)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -66,5 +65,5 @@ func (t telegram) send(ctx context.Context, to adapters.Delivery, part string) e
 	case wait > 0:
 		return tooSoon{wait}
 	}
-	return errors.New("Telegram answered " + text.Hide(cmp.Or(answer.Description, reply.Status), t.token, chat))
+	return failure(reply, "Telegram answered "+text.Hide(cmp.Or(answer.Description, reply.Status), t.token, chat))
 }

@@ -17,7 +17,7 @@ import (
 func delivers(job adapters.Job) bool { return job.Delivery != adapters.Delivery{} }
 
 // keep puts a delivering job's stdout into the outbox, whether the job succeeded or not, as OpenClaw would send it.
-func (t *Ticker) keep(ctx context.Context, job adapters.Job, output child.Result) error {
+func keep(ctx context.Context, job adapters.Job, output child.Result, started time.Time) error {
 	message := strings.TrimSpace(text.Printable(string(output.Stdout)))
 	if !delivers(job) || message == "" || message == owner.NoReply {
 		return nil
@@ -25,7 +25,7 @@ func (t *Ticker) keep(ctx context.Context, job adapters.Job, output child.Result
 	if output.Cut {
 		message += "\n(cut at " + text.Size(outputLimit) + ")"
 	}
-	if err := send.Enqueue(ctx, job, message, t.Clock.Now()); err != nil {
+	if err := send.Enqueue(ctx, job, message, started); err != nil {
 		return fmt.Errorf("%s: cannot keep its message: %w\n%s", job.Key, err, message)
 	}
 	return nil
@@ -56,11 +56,20 @@ func recall(ctx context.Context, job adapters.Job, started time.Time) error {
 	return owner.Recall(ctx, workspace.Dir(job.Workspace), job.Key, started)
 }
 
+func isReminder(job adapters.Job) bool { return strings.HasSuffix(job.Key, ":"+workspace.ReminderName) }
+
 // wouldBeSilenced keeps a late reminder from spending its slot inside the quiet window, where it says nothing.
 func wouldBeSilenced(job adapters.Job, now time.Time) bool {
-	if !strings.HasSuffix(job.Key, ":"+workspace.ReminderName) {
-		return false
+	return isReminder(job) && owner.IsQuiet(workspace.Dir(job.Workspace), now)
+}
+
+// supersede withdraws a reminder that never got out, as a new one is about to say what holds now. The notices
+// that it carried wait again.
+func supersede(ctx context.Context, job adapters.Job, now time.Time) error {
+	if !isReminder(job) || wouldBeSilenced(job, now) {
+		return nil
 	}
-	route, _ := owner.CurrentRoute(workspace.Dir(job.Workspace))
-	return route != nil && route.IsQuiet(now)
+	_, err := send.Discard(ctx, workspace.Dir(job.Workspace), func(m send.Message) bool { return m.Job == job.Key },
+		func(m send.Message) error { return recall(ctx, job, m.Queued) })
+	return err
 }

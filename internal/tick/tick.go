@@ -3,6 +3,7 @@
 package tick
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,11 +94,12 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, slot time.Time, env 
 	case claim.run.Outcome != adapters.Running:
 		return nil, err
 	}
+	supersedeErr := supersede(ctx, job, t.Clock.Now())
 	run, output := t.execute(ctx, job, env)
 	// The message and the record are due even when we have been told to stop. If the message cannot be kept, the
 	// record stays unfinished, and so the next run takes back the notices that it carried.
 	lasting := context.WithoutCancel(ctx)
-	if keepErr := t.keep(lasting, job, output); keepErr != nil {
+	if keepErr := keep(lasting, job, output, run.Started); keepErr != nil {
 		return &run, errors.Join(err, keepErr)
 	}
 	if err == nil {
@@ -111,7 +113,7 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, slot time.Time, env 
 	claim.unlock()
 	failure, flushErr := t.flush(ctx, job)
 	run.DeliveryError = failure
-	return &run, errors.Join(err, flushErr)
+	return &run, errors.Join(err, cmp.Or(supersedeErr, flushErr))
 }
 
 // claim is the right to run: its outcome is Running if it was won, Skipped if the job is still running, and empty

@@ -82,6 +82,9 @@ func (c *Config) job(name string, v yamlfile.Value) Job {
 	if job.Run.Announces() && m.Get("deliver").Missing() {
 		job.Deliver.Owner = true
 	}
+	if job.Run == Heartbeat && m.Get("catch_up").Missing() { // or every night's sleep would leave the snapshot stale
+		job.CatchUp = text.Day
+	}
 	if job.Timeout <= 0 {
 		m.Get("timeout").Failf("must be longer than 0; every job has a time limit")
 	}
