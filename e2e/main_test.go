@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-var programs = []string{"reconcile", "heartbeat", "remind", "obligations-check"}
+var programs = []string{"reconcile", "heartbeat", "remind", "obligations-check", "pulse-poll"}
 
 // bin holds the programs. guards holds a crontab and an openclaw that refuse, so that no test can reach those of
 // whoever runs it.

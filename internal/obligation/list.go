@@ -79,10 +79,7 @@ func (w Watcher) List(ctx context.Context, all bool) (runner.Result, error) {
 	if len(open) == 0 && err != nil {
 		return runner.Result{}, err
 	}
-	lines := slices.Concat(w.layout(open, closed), r.warnings)
-	for _, message := range runner.Messages(err) {
-		lines = append(lines, "error: "+message)
-	}
+	lines := slices.Concat(w.layout(open, closed), r.warnings, runner.ErrorLines(err))
 	result.Text = text.Inert(strings.Join(lines, "\n"))
 	return result, err
 }

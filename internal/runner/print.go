@@ -50,7 +50,7 @@ func (p printer) print(result Result, err error) int {
 	}
 	// Cron mails what is on stderr when stdout is thrown away; in one terminal or pipe it would only be an echo.
 	if err != nil && !result.ForOwner && !sameFile(p.stdout, p.stderr) {
-		_, _ = fmt.Fprintln(p.stderr, strings.Join(errorLines(err), "\n"))
+		_, _ = fmt.Fprintln(p.stderr, strings.Join(ErrorLines(err), "\n"))
 	}
 	switch {
 	case err != nil || writeErr != nil:
@@ -76,7 +76,7 @@ func (p printer) renderText(result Result, err error) string {
 		lines = append(lines, cmp.Or(result.Summary, "Done."))
 	}
 	if err != nil {
-		lines = append(lines, errorLines(err)...)
+		lines = append(lines, ErrorLines(err)...)
 	}
 	colour := runtime.GOOS != "windows" && isTerminal(p.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	for i, line := range lines {
@@ -87,7 +87,8 @@ func (p printer) renderText(result Result, err error) string {
 	return strings.Join(lines, "\n")
 }
 
-func errorLines(err error) []string {
+// ErrorLines is an error as it is printed, for a Result that lays out its own Text.
+func ErrorLines(err error) []string {
 	var lines []string
 	for _, message := range Messages(err) {
 		lines = append(lines, "error: "+text.Printable(message))

@@ -34,7 +34,7 @@ func Read(path string, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() {
+	if info.Mode().Type()&^fs.ModeIrregular != 0 { // on Windows, OneDrive's files count as irregular
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	var data bytes.Buffer
@@ -102,12 +102,23 @@ func Create(path string, data []byte) error {
 	return publish(path, data, func(temp string) error { return renameExclusive(temp, path) })
 }
 
+// CreateShared is Create for a file that is meant for the others who may enter its folder.
+func CreateShared(path string, data []byte) error {
+	return publish(path, data, func(temp string) error {
+		_ = os.Chmod(temp, 0o644) // some synced file systems have no modes
+		return renameExclusive(temp, path)
+	})
+}
+
 // Move renames a file. It fails with fs.ErrExist rather than overwrite.
 func Move(from, to string) error {
 	if err := fault.Write(); err != nil {
 		return err
 	}
-	return renameExclusive(from, to)
+	if err := renameExclusive(from, to); err != nil {
+		return err
+	}
+	return SyncFolder(filepath.Dir(to))
 }
 
 func publish(path string, data []byte, rename func(temp string) error) error {

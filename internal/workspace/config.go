@@ -49,6 +49,7 @@ type Config struct {
 	PingURL      string
 	SkillCommand []string
 	Jira         Jira
+	Pulse        PulseSettings
 }
 
 // Jira says how to reach Jira.
@@ -121,7 +122,7 @@ func (d Dir) parse(data []byte) (*Config, error) {
 	}
 
 	root := file.Root().Mapping("version", "agent", "namespace", "host", "timezone", "path", "jobs", "crontab", "openclaw",
-		"owner", "channels", "heartbeat", "obligations", "jira")
+		"owner", "channels", "heartbeat", "obligations", "jira", "pulse")
 	if version := root.Get("version"); version.Int(safefile.Version) == 0 {
 		version.Failf("must be %d", safefile.Version)
 	}
@@ -133,6 +134,7 @@ func (d Dir) parse(data []byte) (*Config, error) {
 		Zone:        yamlfile.Read(root.Get("timezone"), nil, schedule.LoadZone),
 		CrontabFile: d.path(root.Get("crontab").Mapping("file").Get("file")),
 		OpenClaw:    d.gateway(root.Get("openclaw")),
+		Pulse:       d.pulse(root.Get("pulse")),
 		HasJobsKey:  root.Has("jobs"),
 		OwnerChats:  ownerChats(root.Get("owner")),
 		Channels:    d.channels(root.Get("channels")),

@@ -1,0 +1,138 @@
+package pulse
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/child"
+	"keeptime/internal/schedule"
+	"keeptime/internal/text"
+	"keeptime/internal/workspace"
+)
+
+const (
+	mostLines     = 8
+	answerTimeout = 2 * time.Minute
+)
+
+// answer writes the reply to a request. pr is the project that it is about, or nil. An error leaves it pending.
+func (p *Pulse) answer(ctx context.Context, request message, pr *project) (answer, error) {
+	switch {
+	case pr != nil && pr.err != nil:
+		return answer{}, pr.err
+	case pr != nil && pr.withheld:
+		return answer{Status: declined, Result: "This project is not shared."}, nil
+	case p.Config.Pulse.Answers == workspace.AnswerCommand:
+		return p.answerByCommand(ctx, request, pr)
+	case pr == nil || len(pr.facts()) == 0:
+		return answer{Status: noContext, Result: "No project of mine clearly matches this question."}, nil
+	}
+	return answer{answered, strings.Join(pr.linesFor(request.Task), "\n"), []string{"projects/" + filepath.Base(pr.path)}}, nil
+}
+
+func (p *Pulse) answerByCommand(ctx context.Context, request message, pr *project) (a answer, err error) {
+	if p.DryRun {
+		return answer{Status: answered, Result: "(from pulse.answer_command)"}, nil
+	}
+	input, err := json.Marshal(struct {
+		Request message  `json:"request"`
+		Context *project `json:"context"`
+	}{request, pr})
+	if err != nil {
+		return a, err
+	}
+	out, err := child.Output(ctx, child.Command{
+		Argv: p.Config.Pulse.AnswerCommand, Dir: string(p.Config.Dir), Stdin: bytes.NewReader(input), Timeout: answerTimeout, Limit: messageLimit,
+	})
+	if err == nil {
+		err = json.Unmarshal(out, &a)
+	}
+	if err == nil {
+		err = a.check()
+	}
+	if err != nil {
+		return a, fmt.Errorf("pulse.answer_command: %w", err)
+	}
+	return a, nil
+}
+
+// fact is one line of an answer, with the words that ask for its kind.
+type fact struct{ text, cues string }
+
+// facts are all the lines that could be sent, in the order in which they matter when the question does not say.
+func (pr *project) facts() (facts []fact) {
+	add := func(cues, label, value string, details ...string) {
+		if details = slices.DeleteFunc(details, func(d string) bool { return d == "" || strings.HasSuffix(d, " ") }); len(details) > 0 {
+			value = strings.TrimSpace(value + " (" + strings.Join(details, ", ") + ")")
+		}
+		if value != "" {
+			facts = append(facts, fact{text.Shorten(label+": "+value, 600), cues})
+		}
+	}
+	add(" status going doing risk risks track health ", "Status of "+cmp.Or(pr.Name, pr.Slug), pr.Status, "risk "+pr.Risk, "verified "+pr.LastVerified)
+	add(" summary overview scope ", "Summary", pr.Summary)
+	for _, c := range pr.Commitments {
+		if c.isOpen() {
+			add(" commitment commitments committed due deadline deadlines owe owes open next outstanding promised when ", "Open commitment", c.What, "by "+c.Who, "to "+c.To, "due "+c.Due)
+		}
+	}
+	for _, s := range pr.Stakeholders {
+		add(" who stakeholder stakeholders contact contacts people involved ", "Stakeholder", s.Name, s.Role, s.Org)
+	}
+	timeline := slices.Clone(pr.Timeline)
+	slices.SortStableFunc(timeline, func(a, b happening) int { return dateOf(a.Date).Compare(dateOf(b.Date)) })
+	for _, h := range slices.Backward(timeline) {
+		add(" recent recently latest lately last happened news timeline history ", cmp.Or(h.Date, "Earlier"), h.Event)
+	}
+	return facts
+}
+
+// linesFor puts first the facts that share words with the question, then those of a kind that it asks for.
+func (pr *project) linesFor(question string) []string {
+	named := wordsOf(pr.Slug + " " + pr.Name)
+	asked := slices.Compact(slices.Sorted(slices.Values(wordsOf(text.Shorten(question, 2000)))))
+	facts, scores := pr.facts(), map[fact]int{}
+	for _, f := range facts {
+		said, cued := stems(f.text), 0
+		for _, word := range asked {
+			if isIn(f.cues, word) {
+				cued = 1
+			} else if said[stem(word)] && !isIn(stopWords, word) && !slices.Contains(named, word) {
+				scores[f] += 2
+			}
+		}
+		scores[f] += cued
+	}
+	slices.SortStableFunc(facts, func(a, b fact) int { return scores[b] - scores[a] })
+	var lines []string
+	for _, f := range facts[:min(mostLines, len(facts))] {
+		lines = append(lines, f.text)
+	}
+	return lines
+}
+
+func stem(word string) string { return strings.TrimSuffix(word, "s") }
+
+func stems(s string) map[string]bool {
+	found := map[string]bool{}
+	for _, word := range meaningful(s) {
+		found[stem(word)] = true
+	}
+	return found
+}
+
+// dateOf is the zero time, and so the oldest, for what is not a date.
+func dateOf(s string) time.Time {
+	if s == "" {
+		return time.Time{}
+	}
+	t, _ := schedule.ParseTime(s, time.UTC)
+	return t
+}

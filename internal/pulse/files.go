@@ -1,0 +1,58 @@
+package pulse
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"keeptime/internal/safefile"
+)
+
+// underFreeName calls put with the name, then name-2, name-3 and so on, until one is not taken. So a clash keeps both.
+func underFreeName(folder, name string, put func(path string) error) error {
+	extension := filepath.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	for attempt := 2; ; attempt++ {
+		if err := put(filepath.Join(folder, name)); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		name = fmt.Sprintf("%s-%d%s", strings.ToValidUTF8(stem[:min(len(stem), 200)], ""), attempt, extension)
+	}
+}
+
+// moveInto moves a file into one of our own folders.
+func moveInto(folder, path string) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	return underFreeName(folder, filepath.Base(path), func(to string) error { return safefile.Move(path, to) })
+}
+
+// keepCopy writes a file into one of our own folders, unless an earlier run already has.
+func keepCopy(folder, name string, data []byte) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	return underFreeName(folder, name, func(path string) error {
+		if !safefile.Exists(path) {
+			return safefile.Create(path, data)
+		}
+		if there, err := safefile.Read(path, len(data)); err == nil && bytes.Equal(there, data) {
+			return nil
+		}
+		return fs.ErrExist
+	})
+}
+
+// listFolder takes a folder that is not there for an empty one.
+func listFolder(folder string) ([]fs.DirEntry, error) {
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return entries, err
+}

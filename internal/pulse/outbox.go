@@ -1,0 +1,108 @@
+package pulse
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/safefile"
+)
+
+// A reply goes out exactly once, wherever a run dies, because each step is one rename:
+//
+//	outbox/KEY.held      it is written, and waits for its teammate
+//	outbox/KEY.staged    it lies in their inbox under a name that nobody reads or syncs
+//	done/KEY             it has been given its real name there
+//
+// A staged reply whose hidden file is gone has been delivered, even if the teammate has since moved it. KEY is the
+// request's, and a response that has been ingested leaves done/KEY too; that is how a second copy of either is known.
+
+const (
+	held   = ".held"
+	staged = ".staged"
+)
+
+type reply struct {
+	To          string `json:"to"`
+	DisplayName string `json:"display_name,omitempty"`
+	FileName    string `json:"file_name"`
+	Content     string `json:"content"`
+}
+
+func (p *Pulse) outbox(key, stage string) safefile.Store[reply] {
+	return safefile.Store[reply]{Path: p.private("outbox", key+stage)}
+}
+
+func (p *Pulse) isHandled(key string) bool {
+	return safefile.Exists(p.private("done", key)) || safefile.Exists(p.outbox(key, held).Path) || safefile.Exists(p.outbox(key, staged).Path)
+}
+
+func (p *Pulse) markDone(name string) error { return safefile.Write(p.private("done", name), nil) }
+
+func (p *Pulse) compose(request message, a answer) (reply, error) {
+	response := message{Type: typeResponse, RequestID: request.RequestID, ProjectID: request.ProjectID, From: p.handle, CreatedAt: p.now().Format(time.RFC3339), answer: a}
+	content, err := response.encode()
+	return reply{request.From, request.displayName, response.fileName(p.now()), string(content)}, err
+}
+
+// send delivers every reply whose teammate can be reached. It returns those that went, by key, and a warning for
+// each teammate whose replies stay.
+func (p *Pulse) send(t team) (sent map[string]reply, warnings []string, err error) {
+	entries, err := listFolder(p.private("outbox"))
+	sent = map[string]reply{}
+	for _, entry := range entries {
+		stage := filepath.Ext(entry.Name())
+		key := strings.TrimSuffix(entry.Name(), stage)
+		if stage != held && stage != staged {
+			continue
+		}
+		r, loadErr := p.outbox(key, stage).Load()
+		warning := ""
+		switch found := t.sender(r.To, r.DisplayName); {
+		case loadErr != nil:
+			err = errors.Join(err, loadErr)
+		case len(found) == 0:
+			warning = fmt.Sprintf(`⚠ Cannot reply to %s — accept their OneDrive share and click "Add shortcut to my files".`, shown(r.To, 40))
+		case len(found) > 1:
+			warning = fmt.Sprintf("⚠ Cannot reply to %s — more than one teammate has that handle.", shown(r.To, 40))
+		case !p.DryRun:
+			if sendErr := p.deliver(key, stage, r, found[0].Inbox); sendErr != nil {
+				warning = fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", shown(r.To, 40), shown(sendErr.Error(), 300))
+			} else {
+				sent[key] = r
+			}
+		}
+		if warning != "" && !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	return sent, warnings, err
+}
+
+func (p *Pulse) deliver(key, stage string, r reply, inbox string) error {
+	hidden := filepath.Join(inbox, ".keeptime-"+p.handle+"-"+key+".tmp")
+	if stage == held {
+		if err := os.Remove(hidden); err != nil && !errors.Is(err, os.ErrNotExist) { // ours, from a run that died here
+			return err
+		}
+		if err := safefile.CreateShared(hidden, []byte(r.Content)); err != nil {
+			return err
+		}
+		if err := safefile.Move(p.outbox(key, held).Path, p.outbox(key, staged).Path); err != nil {
+			return err
+		}
+	}
+	if safefile.Exists(hidden) {
+		if err := underFreeName(inbox, r.FileName, func(path string) error { return safefile.Move(hidden, path) }); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(p.private("done"), 0o700); err != nil {
+		return err
+	}
+	return underFreeName(p.private("done"), key, func(path string) error { return safefile.Move(p.outbox(key, staged).Path, path) })
+}

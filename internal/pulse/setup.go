@@ -1,0 +1,162 @@
+package pulse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"keeptime/internal/child"
+	"keeptime/internal/runner"
+	"keeptime/internal/safefile"
+	"keeptime/internal/text"
+)
+
+const sharingSteps = `
+📤 Share your pending folder with each teammate, in OneDrive on the web or from the file manager:
+   %s
+   → grant "Can edit". Share ONLY this folder — never the parent.
+
+📥 When a teammate shares theirs, open it under "Shared with me" and click "Add shortcut to my files".
+   Replies cannot reach them without that shortcut.
+
+⏱  Once OneDrive has synced, ` + "`pulse-poll teammates` shows them, and `pulse-poll ask NAME QUESTION` reaches them." + `
+   To poll every five minutes, declare {run: pulse-poll, every: 5m} as a job in keeptime.yaml.`
+
+// SetupOptions are what `setup` was told.
+type SetupOptions struct {
+	Email        string
+	RemoveLegacy bool
+	// Confirm asks the person at the terminal, and is nil if there is none.
+	Confirm func(question string) (bool, error)
+}
+
+// Setup makes the folders, remembers the handle and brings in legacy data. It is safe to repeat.
+func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (runner.Result, error) {
+	if err := p.chooseHandle(ctx, options.Email); err != nil {
+		return runner.Result{}, err
+	}
+	folders := []string{p.path("projects"), p.pending(), p.completed(), p.path("digests"), p.path("intel"), p.path("pulse-signals")}
+	fresh := p.state.Handle != p.handle || slices.ContainsFunc(folders, func(folder string) bool { return !isFolder(folder) })
+	result := runner.Result{Summary: fmt.Sprintf("✓ Pulse already set up. Handle: %s.", p.handle), Data: struct {
+		Handle string `json:"handle"`
+		Home   string `json:"home"`
+		Inbox  string `json:"inbox_path"`
+	}{p.handle, p.home, p.pending()}}
+	if p.DryRun {
+		result.Summary = fmt.Sprintf("Would set Pulse up in %s. Handle: %s.", p.home, p.handle)
+		return result, nil
+	}
+	unlock, err := p.lock(ctx)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	defer unlock()
+	for _, folder := range folders {
+		err = errors.Join(err, os.MkdirAll(folder, 0o700))
+	}
+	if p.state.Handle = p.handle; err == nil && fresh {
+		err = p.store().Save(p.state)
+	}
+	if err != nil {
+		return runner.Result{}, err
+	}
+	var steps []string
+	if fresh {
+		result.Summary, steps = fmt.Sprintf("✅ Pulse folders ready. Your handle: %s.", p.handle), []string{fmt.Sprintf(sharingSteps, p.pending())}
+	}
+	if p.rootErr != nil {
+		result.Warnings = []string{"⚠ " + p.rootErr.Error()}
+	}
+	migrated, err := p.migrate(options)
+	if fresh && options.Confirm != nil {
+		openFileManager(p.pending())
+	}
+	result.Text = strings.Join(slices.Concat([]string{result.Summary}, migrated, result.Warnings, steps, runner.ErrorLines(err)), "\n")
+	return result, err
+}
+
+// chooseHandle takes the first name from an email address, unless the handle has been given or is remembered.
+func (p *Pulse) chooseHandle(ctx context.Context, email string) (err error) {
+	if p.Config.Pulse.Handle != "" || email == "" && p.handle != "" {
+		return nil
+	}
+	if email == "" {
+		out, _ := child.Output(ctx, child.Command{Argv: []string{"git", "config", "user.email"}})
+		email = strings.TrimSpace(string(out))
+	}
+	local, _, isAddress := strings.Cut(email, "@")
+	parts := strings.FieldsFunc(strings.TrimLeft(local, "0123456789"), func(r rune) bool { return strings.ContainsRune("._+", r) })
+	if !isAddress || len(parts) == 0 {
+		return errors.New("a handle is needed; give --handle NAME or --email ADDRESS, or set git's user.email")
+	}
+	p.handle, err = parseHandle(parts[0])
+	return err
+}
+
+// legacy is where an older Pulse kept this person's jobs, or "".
+func (p *Pulse) legacy() string {
+	if p.root == "" {
+		return ""
+	}
+	return filepath.Join(p.root, "Documents", "Pulse-Team", p.handle)
+}
+
+// legacyWarning is for a teammate who still writes to the old inbox, where nobody would look.
+func (p *Pulse) legacyWarning() []string {
+	inbox := filepath.Join(p.legacy(), "jobs", "pending")
+	if p.legacy() == "" || safefile.Same(inbox, p.pending()) {
+		return nil
+	}
+	if entries, _ := listFolder(inbox); slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isYAML(e.Name()) }) {
+		return []string{"⚠ Messages wait in the legacy inbox " + inbox + " — run `pulse-poll setup` to move them."}
+	}
+	return nil
+}
+
+func (p *Pulse) migrate(options SetupOptions) (report []string, err error) {
+	jobs := filepath.Join(p.legacy(), "jobs")
+	if p.legacy() == "" || !isFolder(jobs) || safefile.Same(filepath.Join(jobs, "pending"), p.pending()) {
+		return nil, nil
+	}
+	moved := 0
+	for _, name := range []string{"pending", "completed"} {
+		entries, listErr := listFolder(filepath.Join(jobs, name))
+		err = errors.Join(err, listErr)
+		for _, entry := range entries {
+			if moveErr := moveInto(p.path("jobs", name), filepath.Join(jobs, name, entry.Name())); moveErr != nil {
+				err = errors.Join(err, moveErr)
+			} else {
+				moved++
+			}
+		}
+	}
+	if moved > 0 {
+		report = []string{fmt.Sprintf("Moved %s from %s.", text.Count(moved, "file"), jobs)}
+	}
+	remove := options.RemoveLegacy
+	if err == nil && !remove && moved > 0 && options.Confirm != nil {
+		remove, err = options.Confirm("Delete the emptied legacy folder " + p.legacy() + "?")
+	}
+	if err != nil || !remove {
+		return append(report, "The legacy folder "+p.legacy()+" stays; `pulse-poll setup --remove-legacy` deletes it once it is empty."), err
+	}
+	for _, folder := range []string{filepath.Join(jobs, "pending"), filepath.Join(jobs, "completed"), jobs, p.legacy()} {
+		if removeErr := os.Remove(folder); removeErr != nil && !errors.Is(removeErr, os.ErrNotExist) { // it removes only an empty one
+			return append(report, "The legacy folder "+folder+" holds other things, and stays."), nil
+		}
+	}
+	return append(report, "Deleted the empty legacy folder."), nil
+}
+
+// openFileManager starts the one child that is meant to outlive us. Without a desktop, the printed path has to do.
+func openFileManager(folder string) {
+	program := cmp.Or(map[string]string{"windows": "explorer", "darwin": "open"}[runtime.GOOS], "xdg-open")
+	_ = exec.Command(program, folder).Start()
+}
