@@ -72,6 +72,9 @@ func layFlags(call *runner.Call, d *obligation.Draft) {
 	if slices.ContainsFunc([]string{"expires", "expires-if", "expires-after-fires"}, call.IsSet) {
 		d.Expires, d.ExpiresIf = "", ""
 	}
+	if call.IsSet("until") || call.IsSet("when") {
+		d.Until, d.When = "", ""
+	}
 	for _, flag := range draftFlags(d) {
 		if name := flag.Names()[0]; call.IsSet(name) {
 			*flag.field = call.String(name)

@@ -21,7 +21,7 @@ const passTimeout = 9 * time.Minute
 func main() {
 	answer := func(yes bool) runner.Action {
 		return watching(func(ctx context.Context, call *runner.Call, w obligation.Watcher) (runner.Result, error) {
-			return w.Answer(ctx, call.Arg(0), yes)
+			return w.Answer(ctx, call.Arg(0), call.String("code"), yes)
 		})
 	}
 	finish := announce.Finish(workspace.Obligations)
@@ -40,7 +40,8 @@ func main() {
 			addCommand(),
 			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{runner.Switch("all", "add the closed ones")}, Action: watching(list)},
 			{Name: "cancel", Usage: "cancel by number, id or part of the name, or all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: watching(cancel)},
-			{Name: "approve", Usage: "run a pending action, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true)},
+			{Name: "approve", Usage: "run a pending action, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
+				Flags: []cli.Flag{runner.String("code", "the `CODE` of an action that has changed since it was first asked about")}},
 			{Name: "decline", Usage: "drop a pending action", Args: "ID", Writes: true, Action: answer(false)},
 			{Name: "handoff", Usage: "watch a handed-off task's branch for 14 days", Args: "TASK_KEY", Writes: true, Flags: []cli.Flag{repoFlag}, Action: watching(handoff)},
 		},

@@ -145,6 +145,12 @@ func (q Query) WithField(field string) (_ Query, added bool) {
 	return q, false
 }
 
+// Returns reports whether the query asks for a field.
+func (q Query) Returns(field string) bool {
+	_, added := q.WithField(field)
+	return q.has("--json") && !added
+}
+
 // WithClosed makes `pr list` show merged and closed pull requests too, unless it says which it wants.
 func (q Query) WithClosed() Query {
 	if q.command() != "pr list" || q.has("--state", "-s") {

@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,7 +45,7 @@ func (p *pass) perform(ctx context.Context, id string, approved bool, total *rep
 		var due bool
 		seen, due = p.evaluate(l, o, l.newest(), &r)
 		permitted := o.action.kind == invokeSkill && o.gate == gateAutonomous || approved && l.memory.Notes[id].Pending == o.proposal()
-		if !due || !permitted || o.firedCount != p.first.find(id).firedCount {
+		if !due || !permitted || o.firedCount != p.first.find(id).firedCount || !l.memory.Notes[id].FailedAt.Equal(p.first.memory.Notes[id].FailedAt) {
 			return nil
 		}
 		before = new(*o)
@@ -76,7 +77,7 @@ func finishRun(l *ledger, before *obligation, seen observation, runErr error, r 
 	if runErr == nil {
 		r.Fired++
 		r.tell(l, before, "fired", fmt.Sprintf("%s\nRan %s.", before.message(seen), before.action))
-		l.note(before.id, func(n *notes) { n.Pending = "" })
+		l.note(before.id, func(n *notes) { n.Pending, n.Replaced = "", false })
 		if o != nil && o.status == active && seen.ended != "" {
 			end(l, o, resolved, seen.ended, r)
 		}
@@ -88,7 +89,7 @@ func finishRun(l *ledger, before *obligation, seen observation, runErr error, r 
 		return
 	}
 	// A skill that was cut short may have done its work, so it keeps its cooldown.
-	if _, exited := errors.AsType[*exec.ExitError](runErr); exited || errors.Is(runErr, child.ErrNotStarted) {
+	if exit, ok := errors.AsType[*exec.ExitError](runErr); ok && exit.Exited() || errors.Is(runErr, child.ErrNotStarted) {
 		o.setFired(before.firedCount, before.lastFired)
 	} else {
 		o.setFired(before.firedCount, l.now)
@@ -123,13 +124,13 @@ func (p *pass) askNow(ctx context.Context, q question, total *report) error {
 	})
 	one := p.Watcher
 	one.Stores = []Store{p.first.Store}
-	return one.answer(ctx, q.id, yes, total)
+	return one.answer(ctx, q.id, "", yes, total)
 }
 
 // Answer approves or declines a pending action.
-func (w Watcher) Answer(ctx context.Context, id string, yes bool) (runner.Result, error) {
+func (w Watcher) Answer(ctx context.Context, id, code string, yes bool) (runner.Result, error) {
 	var r report
-	err := w.answer(ctx, id, yes, &r)
+	err := w.answer(ctx, id, code, yes, &r)
 	result := r.result(false, err)
 	if result.Summary = ""; err == nil {
 		result.Summary, result.Details = strings.Join(result.Details, "\n"), nil
@@ -137,7 +138,7 @@ func (w Watcher) Answer(ctx context.Context, id string, yes bool) (runner.Result
 	return result, err
 }
 
-func (w Watcher) answer(ctx context.Context, id string, yes bool, total *report) error {
+func (w Watcher) answer(ctx context.Context, id, code string, yes bool, total *report) error {
 	ledgers, loadErr := w.load()
 	l, o, err := findOne(ledgers, id)
 	switch {
@@ -149,6 +150,8 @@ func (w Watcher) answer(ctx context.Context, id string, yes bool, total *report)
 		return o.err
 	case l.memory.Notes[o.id].Pending != o.proposal():
 		return fmt.Errorf("%s has changed since approval was asked for, so nothing was run; `obligations-check check %[1]s` asks again", o.id)
+	case yes && code != o.code() && (code != "" || l.memory.Notes[o.id].Replaced):
+		return fmt.Errorf("%s has changed since it was first asked about, so nothing was run; to run %s, add --code %s", o.id, o.action, o.code())
 	case yes && len(w.Config.SkillCommand) == 0:
 		return errNoSkillCommand
 	case w.DryRun:
@@ -175,12 +178,16 @@ func (w Watcher) dismiss(ctx context.Context, first *ledger, id string, total *r
 		if r = (report{}); o == nil || l.memory.Notes[id].Pending == "" {
 			return fmt.Errorf("%s has no pending approval", id)
 		}
-		l.note(id, func(n *notes) { n.Pending = "" })
+		l.note(id, func(n *notes) { n.Pending, n.Replaced = "", false })
 		if declined {
 			o.setFired(o.firedCount+1, l.now)
 			r.record(l, o, "declined", "Declined. Nothing was run.")
 		} else {
-			r.record(l, o, "withdrawn", "Its condition no longer holds, so nothing was run.")
+			why := cmp.Or(resting(o, l.newest(), l.now), "its condition no longer holds")
+			if o.status != active {
+				why = "it is " + string(o.status)
+			}
+			r.record(l, o, "withdrawn", "Nothing was run: "+why+".")
 		}
 		return nil
 	})

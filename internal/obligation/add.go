@@ -60,7 +60,8 @@ func (w Watcher) add(ctx context.Context, item yamlfile.Value) (runner.Result, e
 	wantedID := o.id
 	err := store.edit(ctx, now, w.DryRun, func(l *ledger) error {
 		// An id that comes with the entry is kept if it is a real one that has never been used.
-		taken := l.find(wantedID) != nil || slices.ContainsFunc(l.archived, func(a archived) bool { return a.ID == wantedID })
+		taken := wantedID <= l.memory.LastID && dateOfID(wantedID, time.UTC).Equal(dateOfID(l.memory.LastID, time.UTC)) || l.find(wantedID) != nil ||
+			slices.ContainsFunc(l.archived, func(a archived) bool { return a.ID == wantedID })
 		if o.id = wantedID; taken || dateOfID(wantedID, now.Location()).IsZero() {
 			o.id = l.newID()
 		}
@@ -190,9 +191,10 @@ func (w Watcher) confirmation(store Store, o *obligation) runner.Result {
 		result.Summary = fmt.Sprintf("Would create obligation %s (%s).", o.id, o.name)
 	}
 	expires, limit := "after its last fire", "with no limit on fires"
-	if o.expiry.kind == byDate {
+	switch o.expiry.kind {
+	case byDate:
 		expires = o.expiry.date.In(w.Config.Local()).Format(shownTime)
-	} else if o.expiry.kind == byCondition {
+	case byCondition:
 		expires = "when " + o.expiry.until.Source
 	}
 	if o.maxFires != nil {

@@ -114,7 +114,7 @@ func (w Watcher) observe(ctx context.Context, ledgers []*ledger, only string) []
 	if len(watches) > 0 {
 		observer := newObserver(w.Config, watches)
 		for i, seen := range each(len(watches), func(i int) observation { return observer.observe(ctx, watches[i].condition, askers[i].first.now) }) {
-			askers[i].seen[watches[i].condition.String()] = seen
+			askers[i].seen[watches[i].condition.key()] = seen
 		}
 	}
 	return passes
@@ -209,16 +209,16 @@ func (r *report) add(other report) {
 	r.Events, r.warnings = append(r.Events, other.Events...), append(r.warnings, other.warnings...)
 }
 
-func (r *report) record(l *ledger, o *obligation, outcome, message string) string {
+func (r *report) record(l *ledger, o *obligation, outcome, message string) {
 	r.Events = append(r.Events, event{o.id, o.name, l.Project, outcome, message})
-	return r.Events[len(r.Events)-1].String()
 }
 
 func (e event) String() string { return text.Inert(fmt.Sprintf("[%s] %s", e.ID, e.Message)) }
 
 // tell records an event that the owner should read.
 func (r *report) tell(l *ledger, o *obligation, outcome, message string) {
-	r.notices = append(r.notices, owner.Notice{ID: l.noticeID(o, fmt.Sprint(outcome, o.firedCount)), Text: r.record(l, o, outcome, message)})
+	r.record(l, o, outcome, message)
+	r.notices = append(r.notices, owner.Notice{ID: l.noticeID(o, fmt.Sprint(outcome, o.firedCount)), Text: r.Events[len(r.Events)-1].String()})
 }
 
 func (r *report) warn(format string, args ...any) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -86,14 +87,14 @@ func resting(o *obligation, newest map[string]*obligation, now time.Time) string
 // and reports whether the obligation is to fire.
 func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation, r *report) (seen observation, due bool) {
 	if lapsed(o, l.now) {
-		if o.firedCount == 0 && !o.exhausted() && !l.memory.Notes[o.id].Evaluated {
+		if n := l.memory.Notes[o.id]; o.firedCount == 0 && !o.exhausted() && !n.Evaluated && n.Pending == "" && n.FailedAt.IsZero() {
 			r.warn("Obligation %s (%s) expired without ever having been evaluated.", o.id, o.name)
 		}
 		end(l, o, expired, "", r)
 		return seen, false
 	}
 	why := resting(o, newest, l.now)
-	seen, observed := p.seen[o.condition.String()]
+	seen, observed := p.seen[o.condition.key()]
 	if !o.condition.asks() {
 		seen, observed = observation{holds: true}, why == ""
 	}
@@ -128,7 +129,12 @@ func end(l *ledger, o *obligation, s status, why string, r *report) {
 	if why != "" {
 		why = ": " + why
 	}
-	r.record(l, o, string(s), fmt.Sprintf("%s is %s%s.", o.name, s, why))
+	// Someone who waits for one piece of news should hear that it will not come.
+	say := r.record
+	if s == resolved && o.firedCount == 0 && o.maxFires != nil && *o.maxFires == 1 {
+		say = r.tell
+	}
+	say(l, o, string(s), fmt.Sprintf("%s is %s%s.", o.name, s, why))
 }
 
 func (o *obligation) message(seen observation) string {
@@ -140,7 +146,6 @@ func (o *obligation) message(seen observation) string {
 }
 
 func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
-	n := l.memory.Notes[o.id]
 	switch {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
 		r.tell(l, o, "fired", o.message(seen))
@@ -148,18 +153,28 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	case len(p.Config.SkillCommand) == 0:
 		r.cannotRun(o, errNoSkillCommand)
 	case o.needsApproval():
-		ask := fmt.Sprintf("%s\nRun %s?", o.message(seen), o.action)
-		how := fmt.Sprintf("%s Answer with `obligations-check approve %[2]s %[3]s` or `obligations-check decline %[2]s %[3]s`.", ask, o.id, l.flag())
-		if r.toAsk = append(r.toAsk, question{o.id, ask}); n.Pending == o.proposal() {
-			r.record(l, o, "awaiting-approval", how)
-		} else {
-			r.tell(l, o, "awaiting-approval", how)
-			l.note(o.id, func(n *notes) { n.Pending = o.proposal() })
-		}
+		p.propose(l, o, seen, r)
 	case p.DryRun:
 		r.record(l, o, "fired", fmt.Sprintf("%s\nWould run %s.", o.message(seen), o.action))
-	case !p.Announcer.Active || l.now.Sub(n.FailedAt) >= min(retryAfter, o.cooldown):
+	case !p.Announcer.Active || l.now.Sub(l.memory.Notes[o.id].FailedAt) >= min(retryAfter, o.cooldown):
 		r.toRun = append(r.toRun, o.id)
+	}
+}
+
+func (p *pass) propose(l *ledger, o *obligation, seen observation, r *report) {
+	before := l.memory.Notes[o.id]
+	l.note(o.id, func(n *notes) {
+		n.Pending, n.Replaced = o.proposal(), p.Announcer.Active && (n.Replaced || n.Pending != "" && n.Pending != o.proposal())
+	})
+	ask, approve := fmt.Sprintf("%s\nRun %s?", o.message(seen), o.action), o.id
+	if l.memory.Notes[o.id].Replaced {
+		approve += " --code " + o.code()
+	}
+	how := fmt.Sprintf("%s Answer with `obligations-check approve %s %s` or `obligations-check decline %s %[3]s`.", ask, approve, l.flag(), o.id)
+	if r.toAsk = append(r.toAsk, question{o.id, ask}); before.Pending == o.proposal() {
+		r.record(l, o, "awaiting-approval", how)
+	} else {
+		r.tell(l, o, "awaiting-approval", how)
 	}
 }
 
@@ -182,6 +197,10 @@ func (a action) String() string {
 // proposal is exactly what an approval is for.
 func (o *obligation) proposal() string {
 	return fmt.Sprintf("fire %d: %q %q in %q", o.firedCount+1, o.action.skill, o.action.args, o.condition.checkout.Dir)
+}
+
+func (o *obligation) code() string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(o.proposal())))
 }
 
 func (r *report) cannotRun(o *obligation, err error) {

@@ -112,7 +112,7 @@ func (d *Draft) expand() error {
 	if d.When == "" {
 		name, holds, news = "check-pr-"+number+"-"+strings.Replace(state.name, "reviewed", "review", 1), state.isNot, state.awaited
 	}
-	d.GH, d.Repo, d.Predicate = "gh pr view "+number+" --json "+state.field, cmp.Or(repo, d.Repo), cmp.Or(d.Predicate, holds)
+	d.GH, d.Repo, d.Predicate = "gh pr view "+number+" --json "+state.field, cmp.Or(d.Repo, repo), cmp.Or(d.Predicate, holds)
 	d.Name, d.Message = cmp.Or(d.Name, name), cmp.Or(d.Message, "PR #"+number+" "+news)
 	return nil
 }
@@ -159,15 +159,15 @@ func (d Draft) entry(now time.Time) (yamlfile.Node, error) {
 
 func (d Draft) condition() (yamlfile.Node, error) {
 	github := []yamlfile.Field{given("type", string(ghQuery)), given("query", d.GH), given("predicate", d.Predicate)}
-	jira := []yamlfile.Field{given("type", string(jqlQuery)), given("query", d.JQL)}
+	jira := []yamlfile.Field{given("type", string(jqlQuery)), given("query", d.JQL), given("predicate", d.Predicate)}
 	fields := []yamlfile.Field{given("type", string(onTime))}
 	switch {
 	case d.GH != "" && d.JQL != "":
-		fields = []yamlfile.Field{given("type", string(compound)), yamlfile.Key("conditions", yamlfile.Items(yamlfile.Object(github...), yamlfile.Object(jira...)))}
+		fields = []yamlfile.Field{given("type", string(compound)), yamlfile.Key("conditions", yamlfile.Items(yamlfile.Object(github...), yamlfile.Object(jira[:2]...)))}
 	case d.GH != "":
 		fields = github
 	case d.JQL != "":
-		fields = append(jira, given("predicate", d.Predicate))
+		fields = jira
 	case d.After == "":
 		return nil, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --jira, --gh, --jql and --after")
 	}

@@ -2,9 +2,11 @@ package obligation
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"keeptime/internal/gh"
+	"keeptime/internal/predicate"
 	"keeptime/internal/workspace"
 	"keeptime/internal/yamlfile"
 )
@@ -54,6 +56,27 @@ func TestEveryLayoutIsReadAndWritten(t *testing.T) {
 	for _, source := range []string{"", "# none yet", "---\n", "[]", "null\n", "{}", "obligations:\n", "archive: []", "[]\narchive:\n- id: a\n"} {
 		if _, _, after, err := checkOnce(t, source); err != nil || len(after.entries) != 1 {
 			t.Errorf("%q: %v", source, err)
+		}
+	}
+}
+
+func TestPinningKeepsAComment(t *testing.T) {
+	_, before, _, err := checkOnce(t, "- condition: {type: time, after: 2026-04-01}\n  expiry: +14d  # until the launch\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if data, _ := before.file.Bytes(); !strings.Contains(string(data), "  expiry: # until the launch\n") {
+		t.Errorf("got:\n%s", data)
+	}
+}
+
+func TestSeeksEnd(t *testing.T) {
+	for source, want := range map[string]bool{
+		"state == 'MERGED'": true, "state == 'MERGED' AND title contains 'x'": true, "mergedAt is not null": true, "state != 'OPEN'": true,
+		"state != 'MERGED'": false, "state == 'OPEN'": false, "result_count > 0": false, "reviewDecision is null": false,
+	} {
+		if p, _ := predicate.Parse(source); seeksEnd(p) != want {
+			t.Errorf("%s: want %t", source, want)
 		}
 	}
 }

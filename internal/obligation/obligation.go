@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -223,6 +224,8 @@ func (r reader) action(v yamlfile.Value) action {
 	}
 	if a.kind != notify && a.skill == "" {
 		m.Get("skill").Failf("is missing")
+	} else if a.skill != "" && m.Get("type").Missing() {
+		m.Get("type").Failf("is missing; to run the skill, write invoke_skill or approve_then_invoke")
 	}
 	return a
 }
@@ -287,6 +290,18 @@ func stamp(t time.Time) string {
 		return ""
 	}
 	return t.Format(time.RFC3339)
+}
+
+// key is the same for conditions that one observation answers.
+func (c condition) key() string {
+	key := fmt.Sprintf("%s %q %q %d", c.kind, c.query, c.checkout, c.after.Unix())
+	if c.predicate != nil {
+		key += c.predicate.Source
+	}
+	for _, part := range c.parts {
+		key += strconv.Quote(part.key())
+	}
+	return key
 }
 
 // String is the condition as `list` shows it.

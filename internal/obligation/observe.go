@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -141,17 +142,27 @@ func match(p *predicate.Predicate, result predicate.Result) observation {
 // stillOpen is how the fields that tell of a pull request's end look before it.
 var stillOpen = predicate.Row{"state": "OPEN", "closed": false, "closedAt": nil, "mergedAt": nil, "mergedBy": nil, "mergeCommit": nil}
 
+// seeksEnd is true of a predicate that a merged or closed pull request can satisfy, and an open one cannot.
+func seeksEnd(p *predicate.Predicate) bool {
+	holdsFor := func(state predicate.Row) bool {
+		row := predicate.Row{}
+		for _, field := range p.Fields {
+			row[strings.Split(field, ".")[0]] = nil
+		}
+		maps.Copy(row, state)
+		return match(p, predicate.Result{Rows: []predicate.Row{row}, Count: 1}).holds
+	}
+	const once = "2000-01-01T00:00:00Z"
+	merged, closed := predicate.Row{"state": "MERGED", "closed": true, "closedAt": once, "mergedAt": once}, predicate.Row{"state": "CLOSED", "closed": true, "closedAt": once}
+	return !holdsFor(stillOpen) && (holdsFor(merged) || holdsFor(closed) || p.Mentions("MERGED") && !strings.Contains(p.Source, "!="))
+}
+
 func (w *observer) observeGitHub(ctx context.Context, c condition) observation {
 	if c.command.NeedsRepo() && c.checkout == (gh.Checkout{}) && os.Getenv("GH_REPO") == "" {
 		return observation{err: errors.New("its repository is not known; run `obligations-check` once inside its checkout, or give it `condition.repo`")}
 	}
 	query, borrowed := c.command, false
-	aboutEnd := func(field string) bool {
-		_, tells := stillOpen[strings.Split(field, ".")[0]]
-		return tells && field != "state"
-	}
-	if c.predicate.Mentions("MERGED") || c.predicate.Mentions("CLOSED") || slices.ContainsFunc(c.predicate.Fields, aboutEnd) ||
-		query.WatchesPullRequest() && slices.Contains(c.predicate.Fields, "state") {
+	if query.WatchesPullRequest() && query.Returns("state") || seeksEnd(c.predicate) {
 		query = query.WithClosed()
 	}
 	if query.WatchesPullRequest() {
@@ -209,6 +220,9 @@ func (w *observer) observeJira(ctx context.Context, c condition) observation {
 	}
 	if len(result.Rows) == 1 && jira.IsDone(result.Rows[0]) {
 		status, said := result.Rows[0].Text("status"), strings.ToLower(c.query+" "+c.predicate.Source)
+		if seen.results[0].Count > 0 { // "status != Done" has matched a ticket that ended some other way
+			said = regexp.MustCompile(`(!=|not in)\s*(\(.*?\)|'.*?'|".*?"|\w+)`).ReplaceAllString(said, "")
+		}
 		aboutEnd := slices.ContainsFunc([]string{strings.ToLower(status), "done", "resolution", "resolved"}, func(word string) bool { return strings.Contains(said, word) })
 		seen.ended, seen.holds = key+" is "+status, seen.holds && aboutEnd
 	}

@@ -23,18 +23,19 @@ import (
 const longestSentence = 1000
 
 var (
-	joiners = []string{"if", "when", "whenever", "once", "as soon as", "until", "till", "unless", "while"}
+	joiners = []string{"if", "when", "whenever", "once", "as soon as", "in case", "until", "till", "unless", "while"}
 	leads   = []string{"please", "can you", "could you", "remind me", "nudge me", "tell me", "notify me", "ping me", "alert me", "warn me", "let me know"}
 	// watchers make "until" mean "when": who watches until it is merged wants to hear of the merge.
 	watchers = []string{"watch", "track", "monitor", "follow", "keep an eye on"}
 	fillers  = strings.Fields("to check on about look at and then the my it it's its is are has have been be gets get got was were still yet for of in there any " +
-		"ticket tickets issue issues jira pull request pr")
-	negations = []string{"not", "no", "isn't", "hasn't", "haven't", "wasn't", "aren't", "nobody has", "no one has", "waiting for", "waiting on", "awaiting", "needs"}
+		"ticket tickets issue issues jira pull request pr i up please thanks")
+	negations = []string{"not", "no", "isn't", "isnt", "hasn't", "hasnt", "pending", "haven't", "wasn't", "aren't", "nobody has", "no one has", "waiting for", "waiting on", "awaiting", "needs"}
 	// statusCues are followed by a Jira status.
 	statusCues = []string{"moves to", "moved to", "move to", "goes to", "changes to", "transitions to", "reaches", "reached", "becomes", "hits", "enters", "status is", "marked as", "marked"}
 	statuses   = []string{"Done", "To Do", "In Progress", "In Review", "Code Review", "In QA", "Blocked", "Closed", "Resolved", "Reopened", "Open", "Backlog", "Ready"}
+	unStates   = []string{"unreviewed", "unapproved", "unmerged", "unstarted"}
 	prWords    = map[string][]string{
-		"reviewed": {"reviewed", "a review", "review"}, "approved": {"approved", "approval"}, "merged": {"merged", "merges", "lands"}, "closed": {"closed", "closes"},
+		"reviewed": {"reviewed", "a review", "review", "reviews"}, "approved": {"approved", "approval"}, "merged": {"merged", "merges", "lands"}, "closed": {"closed", "closes"},
 		"checks-failing": {"checks failing", "failing checks", "checks fail", "ci fails", "fails ci", "fails its checks", "failing ci", "failing", "failed", "fails", "fail", "red"},
 	}
 )
@@ -44,7 +45,7 @@ type sentence struct {
 	now          time.Time
 
 	pr, jira, state            string
-	sprint, checks             bool
+	sprint, tickets, checks    bool
 	joiner                     string
 	watches, negated, deadline bool
 	after                      time.Time
@@ -76,6 +77,11 @@ func (s *sentence) parse() (Draft, error) {
 			return s.parseWatch()
 		}
 	}
+	// "Nudge me daily about unstarted tickets in my sprint" has its condition without a word for it.
+	if slices.ContainsFunc(s.words, func(w string) bool { return slices.Contains(unStates, w) }) {
+		s.joiner = "if"
+		return s.parseWatch()
+	}
 	return s.parseReminder()
 }
 
@@ -100,6 +106,11 @@ func (s *sentence) takeCadence() bool {
 	if s.cadence != 0 || len(s.words) == 0 {
 		return false
 	}
+	if s.after.IsZero() && s.take("every morning", "each morning") != "" {
+		s.cadence = text.Day
+		s.after, _ = schedule.Phrase([]string{"morning"}, s.now)
+		return true
+	}
 	used := 1
 	switch rest := s.words[1:]; s.words[0] {
 	case "hourly", "daily", "weekly":
@@ -118,7 +129,7 @@ func (s *sentence) takeCadence() bool {
 }
 
 func (s *sentence) takeTime() bool {
-	if len(s.words) > 1 && s.words[0] == "for" && s.lifetime == 0 {
+	if len(s.words) > 1 && s.words[0] == "for" && s.lifetime == 0 && s.state == "" { // after a state, it would say how long that has lasted
 		if span, used := schedule.Span(s.words[1:]); used > 0 {
 			s.lifetime = span
 			return s.skip(used+1) != ""
@@ -139,12 +150,15 @@ func (s *sentence) takeTime() bool {
 }
 
 func (s *sentence) parseWatch() (Draft, error) {
+	s.tickets = slices.ContainsFunc(s.words, func(w string) bool {
+		return strings.HasPrefix(w, "ticket") || strings.HasPrefix(w, "issue") || w == "unstarted"
+	})
 	for len(s.words) > 0 {
 		if !s.takeCadence() && !s.takeTime() && !s.takeTarget() && !s.takeLogic() && !s.takeState() && s.take(fillers...) == "" {
 			return Draft{}, fmt.Errorf("%q was not understood", strings.Join(s.typed, " "))
 		}
 	}
-	if s.joiner == "unless" || (s.joiner == "until" || s.joiner == "till") && !s.watches {
+	if s.joiner == "unless" || (s.joiner == "until" || s.joiner == "till") && (!s.watches || s.cadence != 0) {
 		s.negated = !s.negated
 	}
 	switch {
@@ -154,6 +168,8 @@ func (s *sentence) parseWatch() (Draft, error) {
 		return Draft{}, errors.New("it names no state to look for")
 	case s.deadline && !s.negated:
 		return Draft{}, errors.New(`"by" needs something that has not happened by then`)
+	case s.sprint && !s.tickets:
+		return Draft{}, errors.New("a sprint can be watched only for its tickets")
 	case s.checks && s.state != "checks-failing":
 		return Draft{}, errors.New("checks can be watched only for failing")
 	}
@@ -185,7 +201,7 @@ func (s *sentence) takeTarget() bool {
 	if s.pr != "" || s.jira != "" || s.sprint {
 		return false
 	}
-	if s.sprint = s.take("my sprint", "my current sprint") != ""; s.sprint {
+	if s.sprint = s.take("my sprint", "my current sprint", "the sprint", "this sprint") != ""; s.sprint {
 		return true
 	}
 	named := *s
@@ -213,12 +229,18 @@ func (s *sentence) takeState() bool {
 	if s.state != "" || s.joiner == "" {
 		return false
 	}
-	if un := s.take("unreviewed", "unapproved", "unmerged"); un != "" {
-		s.state, s.negated = un[2:], !s.negated
-		return true
-	}
-	if s.take("unstarted") != "" {
+	switch word := s.take(unStates...); {
+	case word == "unstarted":
 		s.state = "To Do"
+		return true
+	case word != "":
+		s.state, s.negated = strings.TrimPrefix(word, "un"), !s.negated
+		return true
+	case s.pr != "" && s.take("open") != "":
+		s.state, s.negated = "closed", !s.negated
+		return true
+	case s.pr == "" && s.take("finished", "completed", "complete") != "":
+		s.state = "Done"
 		return true
 	}
 	if s.jira == "" && !s.sprint {
@@ -239,7 +261,7 @@ func (s *sentence) takeStatus(cued bool) string {
 	end := 0
 	for ; end < len(s.words); end++ {
 		rest := sentence{typed: s.typed[end:], words: s.words[end:], now: s.now}
-		if rest.takeTime() || rest.takeCadence() || rest.take(joiners...) != "" || rest.take("and", "or", "but", "by", "tickets", "issues", "yet", "please") != "" {
+		if rest.takeTime() || rest.takeCadence() || rest.take(joiners...) != "" || rest.take("and", "or", "but", "by", "tickets", "issues", "yet", "please", "thanks", "asap") != "" {
 			break
 		}
 	}
@@ -253,64 +275,12 @@ func (s *sentence) takeStatus(cued bool) string {
 		return statuses[i]
 	}
 	capitalised := s.typed[0] != strings.ToLower(s.typed[0]) && s.typed[end-1] != strings.ToLower(s.typed[end-1])
-	if s.jira == "" && !s.sprint || !cued && !capitalised && len(bare) > len(name)-2 {
+	quoted := len(bare) <= len(name)-2
+	if s.jira == "" && !s.sprint || !quoted && (!cued && !capitalised || slices.Contains(fillers, s.words[0]) && s.words[0] != "in" && s.words[0] != "to" && s.words[0] != "on") {
 		return s.take(statuses...)
 	}
 	s.skip(end)
 	return bare
-}
-
-func (s *sentence) watchDraft() (Draft, error) {
-	d := s.timing()
-	state, notPR := findPRState(s.state)
-	switch {
-	case s.pr != "" && notPR != nil:
-		return d, fmt.Errorf("a pull request cannot be %q", s.state)
-	case s.pr != "" && s.negated:
-		d.PR, d.Until, d.ExpiresIf = s.pr, state.name, state.is
-	case s.pr != "":
-		d.PR, d.When = s.pr, state.name
-	case s.checks || s.state == "checks-failing" || s.sprint && s.negated:
-		return d, errors.New("that cannot be asked of Jira in a sentence")
-	case s.sprint:
-		d.JQL, d.ExpiresIf = "assignee = currentUser() AND sprint in openSprints() AND status = "+jqlText(s.state), "result_count == 0"
-		d.Name, d.Message = slug("sprint "+s.state+" nudge"), "{count} sprint tickets are in "+s.state+"."
-		if s.state == "To Do" {
-			d.Name, d.Message = "sprint-unstarted-nudge", "{count} sprint tickets still in To Do. Consider swarming them."
-		}
-	case s.negated:
-		d.JQL, d.ExpiresIf = fmt.Sprintf("key = %s AND status != %s", s.jira, jqlText(s.state)), "result_count == 0"
-		d.Name, d.Message = slug("check "+s.jira+" "+s.state), s.jira+" is still not "+s.state+"."
-	default:
-		d.Jira, d.Status = s.jira, s.state
-	}
-	// A nudge with a cadence goes on until its cause is gone. News is told once, and is worth waiting a week for.
-	if d.ExpiresIf != "" && s.cadence != 0 && s.lifetime == 0 {
-		d.Expires = ""
-		return d, nil
-	}
-	if d.ExpiresIf = ""; s.cadence == 0 && !s.negated && !s.sprint && slices.Contains([]string{"when", "once", "as soon as", "until", "till"}, s.joiner) {
-		d.Cooldown, d.MaxFires, d.Expires = "1h", "1", stamp(schedule.Add(s.start(), cmp.Or(s.lifetime, 7*text.Day)))
-	}
-	return d, nil
-}
-
-func (s *sentence) start() time.Time {
-	if s.after.After(s.now) {
-		return s.after
-	}
-	return s.now
-}
-
-func (s *sentence) timing() Draft {
-	d := Draft{After: stamp(s.after)}
-	if s.cadence != 0 {
-		d.Cooldown, d.MaxFires = text.Duration(s.cadence), "null"
-	}
-	if lifetime := cmp.Or(s.lifetime, max(defaultLifetime, 3*s.cadence)); s.lifetime+s.cadence != 0 {
-		d.Expires = stamp(schedule.Add(s.start(), lifetime))
-	}
-	return d
 }
 
 func (s *sentence) parseReminder() (Draft, error) {
@@ -343,6 +313,7 @@ func (s *sentence) parseReminder() (Draft, error) {
 		return Draft{}, errors.New("it needs something to be reminded of, and when")
 	}
 	d := s.timing()
+	d.MaxFires = cmp.Or(d.MaxFires, "1")
 	d.After, d.Message = stamp(cmp.Or(s.after, s.now)), "Reminder: "+strings.TrimRight(strings.Join(message, " "), ",;:")
 	return d, nil
 }

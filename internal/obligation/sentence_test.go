@@ -44,8 +44,16 @@ var understood = map[string]Draft{
 	"Nudge me daily if my sprint has unstarted tickets":                     unstarted,
 	"Once a day, remind me if there are any unstarted tickets in my sprint": unstarted,
 	"remind me every day if my sprint still has tickets in To Do":           unstarted,
-	"Remind me to renew the TLS cert tomorrow":                              {After: tomorrow, Message: "Reminder: renew the TLS cert"},
-	"Remind me on Friday at 3pm to review PR #482":                          {After: "2026-04-17T15:00:00Z", Message: "Reminder: review PR #482"},
+	"Nudge me daily about unstarted tickets in my sprint":                   unstarted,
+	"Nudge me daily if I have unstarted tickets in the sprint":              unstarted,
+	"Watch PR #482 and nudge me daily until it's merged":                    {PR: "#482", Until: "merged", Cooldown: "24h", MaxFires: "null", ExpiresIf: "state == 'MERGED'"},
+	"remind me to follow up on PR #482 tomorrow in case it has no reviews":  {PR: "#482", Until: "reviewed", After: tomorrow},
+	"Ping me tomorrow if PR 482 is still open":                              {PR: "482", Until: "closed", After: tomorrow},
+	"Tell Me When PROJ-1234 Is Done":                                        news(Draft{Jira: "PROJ-1234", Status: "Done"}),
+	"tell me when PROJ-1234 moves to done thanks":                           news(Draft{Jira: "PROJ-1234", Status: "Done"}),
+	"Tell me when PROJ-1234 is not Blocked":                                 news(Draft{JQL: "key = PROJ-1234 AND status != 'Blocked'", Name: "watch-proj-1234-not-blocked", Message: "PROJ-1234 is no longer Blocked."}),
+	"Remind me to renew the TLS cert tomorrow":                              {After: tomorrow, MaxFires: "1", Message: "Reminder: renew the TLS cert"},
+	"Remind me on Friday at 3pm to review PR #482":                          {After: "2026-04-17T15:00:00Z", MaxFires: "1", Message: "Reminder: review PR #482"},
 	"remind me to stretch hourly for 2 days":                                {After: "2026-04-13T09:00:00Z", Message: "Reminder: stretch", Cooldown: "1h", MaxFires: "null", Expires: "2026-04-15T09:00:00Z"},
 }
 
@@ -56,6 +64,7 @@ var refused = []string{
 	"Tell me when PR 1 is approved and merged", "Tell me when checks pass on PR 1", "Remind me to call at 3 tomorrow", "Remind me to call next Friday",
 	"Nudge me every Monday if my sprint has unstarted tickets", "Remind me to pay the day after tomorrow", "Tell me if PROJ-1 is Done by Friday",
 	"Nudge me daily if my sprint has more than 3 unstarted tickets", "Tell me when PROJ-1 is approved by Bob", "Tell me when PROJ-1 has a comment",
+	"Tell me if PR 1 has not been reviewed for 2 days", "Tell me when my sprint is done",
 }
 
 func TestSentences(t *testing.T) {

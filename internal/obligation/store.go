@@ -97,6 +97,9 @@ type notes struct {
 	Evaluated bool `json:"evaluated,omitempty"`
 	// Pending is the action that the owner has been asked to approve.
 	Pending string `json:"pending_approval,omitempty"`
+	// Replaced means that Pending took the place of another action while nobody watched. An answer to the first
+	// question must not approve it, so it needs its code.
+	Replaced bool `json:"replaced,omitempty"`
 	// Running is the number of the fire whose action has been started, and has not been seen to end.
 	Running  int       `json:"running,omitempty"`
 	FailedAt time.Time `json:"failed_at,omitzero"`

@@ -143,8 +143,10 @@ func (m Mapping) Set(key string, value Node) {
 	case equal(content[i], value):
 		return
 	default:
-		if old := content[i]; old.Kind == yaml.ScalarNode && value.Kind == yaml.ScalarNode {
-			value.LineComment = old.LineComment
+		if comment := content[i].LineComment; value.Kind == yaml.ScalarNode {
+			value.LineComment = comment
+		} else if comment != "" { // a block's comment stands after its key
+			content[i-1].LineComment = comment
 		}
 		content[i] = value
 	}
