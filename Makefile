@@ -1,7 +1,7 @@
 PREFIX ?= $(HOME)/.local
 PROGRAMS = $(notdir $(patsubst %/main.go,%,$(wildcard cmd/*/main.go)))
 
-.PHONY: build demo test lint install bench fuzz
+.PHONY: build demo test lint install dist bench fuzz
 
 # The tag leaves out a Markdown renderer that would slow every start.
 build:
@@ -19,12 +19,21 @@ bench: build
 fuzz:
 	@scripts/fuzz
 
+# The other systems are vetted with the flags of a release, so that `make dist` finds their packages compiled.
 lint:
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go build ./...
 	go vet ./...
+	go vet -tags manuals ./internal/runner
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath -tags urfave_cli_no_docs ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -trimpath -tags urfave_cli_no_docs ./...
 	golangci-lint run
 
+dist:
+	@scripts/dist
+
 install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
+	scripts/manuals
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share"
+	cp -R share/. "$(DESTDIR)$(PREFIX)/share"
 	install -m 755 $(addprefix bin/,$(PROGRAMS)) "$(DESTDIR)$(PREFIX)/bin"

@@ -95,8 +95,14 @@ func (l commandLine) wantsJSON() (wanted bool) {
 	return wanted
 }
 
+// writeManuals is set only in a build with the tag "manuals", whose programs do nothing else.
+var writeManuals func(program *Command, folder string) error
+
 // parse returns no call and no error when it has shown the help.
 func (l commandLine) parse() (call *Call, err error) {
+	if writeManuals != nil {
+		return nil, writeManuals(l.path[0], l.args[0])
+	}
 	app := newApp(l.path[0], func(c *cli.Context) (err error) {
 		call, err = newCall(c, l)
 		return err

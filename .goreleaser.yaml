@@ -1,0 +1,52 @@
+# Run through `make dist`, which sets VERSION.
+version: 2
+project_name: keeptime
+
+snapshot:
+  version_template: "{{ .Env.VERSION }}"
+
+before:
+  hooks: [scripts/manuals]
+
+builds:
+  - &program
+    id: reconcile
+    binary: reconcile
+    main: ./cmd/reconcile
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    tags: [urfave_cli_no_docs]
+    ldflags: ["-s -w -X keeptime/internal/runner.release={{ .Version }}"]
+  - {<<: *program, id: heartbeat, binary: heartbeat, main: ./cmd/heartbeat}
+  - {<<: *program, id: remind, binary: remind, main: ./cmd/remind}
+  - {<<: *program, id: obligations-check, binary: obligations-check, main: ./cmd/obligations-check}
+  - {<<: *program, id: pulse-poll, binary: pulse-poll, main: ./cmd/pulse-poll}
+
+archives:
+  - wrap_in_directory: true
+    format_overrides: [{goos: windows, formats: [zip]}]
+    files: [LICENSE, README.md, keeptime.schema.json, docs, examples, share, skills]
+
+nfpms:
+  - formats: [deb]
+    maintainer: The Keeptime authors
+    description: Keeps an AI agent's background routine running, in cron or OpenClaw
+    license: MIT
+    section: admin
+    recommends: [cron | cron-daemon]
+    conflicts: [remind] # the calendar, which also has /usr/bin/remind
+    contents:
+      - {src: LICENSE, dst: /usr/share/doc/keeptime/copyright}
+      - {src: README.md, dst: /usr/share/doc/keeptime/README.md}
+      - {src: docs, dst: /usr/share/doc/keeptime/docs}
+      - {src: examples, dst: /usr/share/doc/keeptime/examples}
+      - {src: keeptime.schema.json, dst: /usr/share/keeptime/keeptime.schema.json}
+      - {src: skills, dst: /usr/share/keeptime/skills, type: tree}
+      - {src: share/man/man1, dst: /usr/share/man/man1}
+      - {src: share/bash-completion/completions, dst: /usr/share/bash-completion/completions}
+      - {src: share/fish/vendor_completions.d, dst: /usr/share/fish/vendor_completions.d}
+      - {src: share/zsh/site-functions, dst: /usr/share/zsh/vendor-completions}
+
+checksum:
+  name_template: checksums.txt
