@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,8 @@ const syncPatience = 10 * time.Minute
 // letter is a whole message in the inbox.
 type letter struct {
 	message
-	path string
+	path    string
+	written time.Time
 }
 
 // inbox is what lies in pending/, less what is not Pulse's.
@@ -52,11 +54,13 @@ func (p *Pulse) readInbox() (inbox, error) {
 			m, err = parseMessage(name, data)
 		}
 		if err == nil {
-			in.letters = append(in.letters, letter{m, path})
+			in.letters = append(in.letters, letter{m, path, dateOf(m.CreatedAt)})
 		} else if !errors.Is(err, errOtherType) && !errors.Is(err, fs.ErrNotExist) {
 			in.wait(p, entry, err)
 		}
 	}
+	// In the order of writing, so that a teammate's latest answer is the one that stays.
+	slices.SortStableFunc(in.letters, func(a, b letter) int { return a.written.Compare(b.written) })
 	return in, nil
 }
 

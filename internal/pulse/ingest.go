@@ -152,15 +152,25 @@ func (p *Pulse) setTeamEntry(team yamlfile.Value, from, relevance string, summar
 func field(item yamlfile.Value, key string) string { return prose(item.Apart().Mapping().Get(key)) }
 
 // oldest returns n items by their date. Of one date, a mere "pending" goes first, then the earlier in the file.
+// An item whose date cannot be read goes last: it may be the newest.
 func oldest(items []yamlfile.Value, n int, dateKey string) []yamlfile.Value {
 	if n <= 0 {
 		return nil
 	}
-	worth := func(item yamlfile.Value) int {
-		return map[bool]int{true: 0, false: 1}[field(item, "relevance") == "pending"]
+	type ranked struct {
+		yamlfile.Value
+		date  time.Time
+		worth int
 	}
-	slices.SortStableFunc(items, func(a, b yamlfile.Value) int {
-		return cmp.Or(dateOf(field(a, dateKey)).Compare(dateOf(field(b, dateKey))), worth(a)-worth(b))
-	})
+	all := make([]ranked, len(items))
+	for i, item := range items {
+		if all[i] = (ranked{item, cmp.Or(dateOf(field(item, dateKey)), time.Unix(1<<40, 0)), 1}); field(item, "relevance") == "pending" {
+			all[i].worth = 0
+		}
+	}
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(a.date.Compare(b.date), a.worth-b.worth) })
+	for i := range n {
+		items[i] = all[i].Value
+	}
 	return items[:n]
 }

@@ -25,7 +25,11 @@ const (
 		"gmbh group implementation inc infrastructure integration internal launch llc ltd migration mobile modernization network onboarding phase pilot plan " +
 		"platform poc portal program project q1 q2 q3 q4 redesign renewal review rollout security service services status support team upgrade web website "
 	// everydayWords start a name only together with the word after them.
-	everydayWords = " american best big black blue city east first fourth general global green national new next north one open red second south third united west white wide world "
+	everydayWords = " american atlantic best big black blue central city east european first fourth general global green national new next nordic " +
+		"north northern one open pacific red royal second south southern third united west western white wide world "
+	// companyWords, after a name, may make it another company's.
+	companyWords = " airlines airways bank capital energy finance foods health healthcare holdings industries insurance labs logistics media motors " +
+		"pharma pharmaceuticals retail robotics semiconductor systems technologies telecom university "
 )
 
 func isIn(list, word string) bool { return strings.Contains(list, " "+word+" ") }
@@ -94,9 +98,19 @@ func (m *matcher) read(question string) (words []string) {
 				word = near[0]
 			}
 		}
-		words = append(words, word)
+		words = append(words, m.split(word)...)
 	}
 	return words
+}
+
+// split takes "datalake" apart, if that makes two words of a project's name.
+func (m *matcher) split(word string) []string {
+	for at := 3; at <= len(word)-3 && !m.terms[word]; at++ {
+		if m.terms[word[:at]] && m.terms[word[at:]] {
+			return []string{word[:at], word[at:]}
+		}
+	}
+	return []string{word}
 }
 
 type candidate struct {
@@ -109,6 +123,7 @@ func (m *matcher) match(question string) *project {
 	const longest = 2000 // characters; a project's name comes sooner than that
 	question = string([]rune(question)[:min(longest, utf8.RuneCountInString(question))])
 	words := m.read(question)
+	typed := m.tokens(question)
 	has := func(word string) bool { return slices.Contains(words, word) }
 	var candidates []candidate
 	for _, entry := range m.entries {
@@ -122,7 +137,7 @@ func (m *matcher) match(question string) *project {
 				}
 			}
 		}
-		if anchored && !m.namesAnother(question, entry) {
+		if anchored && !entry.meansAnother(typed, len(c.matched) == 1) {
 			candidates = append(candidates, c)
 		}
 	}
@@ -143,26 +158,58 @@ func (c candidate) beats(other candidate) bool {
 	return len(c.matched) > len(other.matched) || c.inFull && !other.inFull
 }
 
-// namesAnother notices "Contoso Pharma" where the project knows only Contoso: that may be another company.
-func (m *matcher) namesAnother(question string, entry indexed) bool {
-	typed := strings.Fields(norm.NFC.String(question))
-	for i := 1; i < len(typed); i++ {
-		before, after := m.read(typed[i-1]), m.read(typed[i])
-		last, _ := utf8.DecodeLastRuneInString(typed[i-1])
-		first, _ := utf8.DecodeRuneInString(typed[i])
-		if len(before) == 0 || len(after) == 0 || !isWordPart(last) || !unicode.IsUpper(first) || strings.HasSuffix(fold(typed[i-1]), "'s") {
-			continue
+// token is a word of a question, with what its spelling and place say about it.
+type token struct {
+	word    string
+	capital bool // other than at the start of a sentence
+	joined  bool // only a space parts it from the word before
+}
+
+func (m *matcher) tokens(question string) (tokens []token) {
+	before := "."
+	for typed := range strings.FieldsSeq(norm.NFC.String(question)) {
+		first, _ := utf8.DecodeRuneInString(typed)
+		last, _ := utf8.DecodeLastRuneInString(before)
+		t := token{capital: unicode.IsUpper(first) && !strings.ContainsRune(".?!:", last), joined: isWordPart(last) && !strings.HasSuffix(fold(before), "'s")}
+		words := m.read(typed)
+		if len(words) == 0 {
+			words = []string{""}
 		}
-		endsAnchor := func(name []string) bool { return anchor(name)[len(anchor(name))-1] == before[len(before)-1] }
-		if slices.ContainsFunc(entry.names, endsAnchor) && !entry.known[after[0]] && !isIn(tradeWords, after[0]) {
-			return true
+		for _, t.word = range words {
+			tokens, t.joined = append(tokens, t), false
+		}
+		before = typed
+	}
+	return tokens
+}
+
+// meansAnother notices an anchor that is not this project's after all: "Contoso Pharma", "not Contoso", and, when
+// nothing but the anchor matches, "Tom Miller" or "a safe harbor clause for Initech".
+func (entry indexed) meansAnother(tokens []token, anchorOnly bool) bool {
+	strange := func(t token) bool { return t.word != "" && !entry.known[t.word] && !isIn(tradeWords, t.word) }
+	strangeName := func(t token) bool { return t.capital && strange(t) }
+	for i, t := range tokens {
+		for _, name := range entry.names {
+			words := anchor(name)
+			if t.word == words[0] && i > 0 && t.joined && (isIn(" not except besides ", tokens[i-1].word) || anchorOnly && strangeName(tokens[i-1])) {
+				return true
+			}
+			if t.word != words[len(words)-1] {
+				continue
+			}
+			if next := tokens[min(i+1, len(tokens)-1)]; next.joined && strange(next) && (next.capital || isIn(companyWords, next.word)) {
+				return true
+			}
+			if anchorOnly && i > 0 && !t.capital && slices.ContainsFunc(tokens, strangeName) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
 // isSlip forgives one small typo. The shorter the word, the likelier that a near miss is another word, and the less
-// is forgiven: swapped or doubled letters from four letters on, a missing or extra one from five, a wrong one from six.
+// is forgiven: swapped or doubled letters from four letters on, a missing or extra one from five, a wrong one from seven.
 func isSlip(typed, term string) bool {
 	a, b := []rune(typed), []rune(term)
 	length := len(b)
@@ -180,7 +227,7 @@ func isSlip(typed, term string) bool {
 	case len(a) == 2 && len(b) == 2:
 		return a[0] == b[1] && a[1] == b[0]
 	case len(a) == 1 && len(b) == 1:
-		return length >= 6
+		return length >= 7
 	}
 	return len(a)+len(b) == 1 && (length >= 5 || len(a) == 1 && a[0] == previous)
 }

@@ -102,6 +102,11 @@ func (m message) key() string {
 	return fmt.Sprintf("%x", sum[:12])
 }
 
+// digest tells a copy of a response from a correction of it.
+func (m message) digest() []byte {
+	return fmt.Appendf(nil, "%x", sha256.Sum256(fmt.Appendf(nil, "%s %q", m.Status, m.Result)))
+}
+
 func (m message) fileName(now time.Time) string {
 	return fmt.Sprintf("%s-%s-%s-%s.yaml", now.Format(time.DateOnly), strings.TrimPrefix(m.Type, "agent_"), m.From, fileSafe(m.RequestID, 8))
 }

@@ -29,6 +29,7 @@ const (
 type reply struct {
 	To          string `json:"to"`
 	DisplayName string `json:"display_name,omitempty"`
+	Project     string `json:"project,omitempty"` // whose facts it holds
 	FileName    string `json:"file_name"`
 	Content     string `json:"content"`
 }
@@ -41,17 +42,19 @@ func (p *Pulse) isHandled(key string) bool {
 	return safefile.Exists(p.private("done", key)) || safefile.Exists(p.outbox(key, held).Path) || safefile.Exists(p.outbox(key, staged).Path)
 }
 
-func (p *Pulse) markDone(name string) error { return safefile.Write(p.private("done", name), nil) }
+func (p *Pulse) markDone(name string, content []byte) error {
+	return safefile.Write(p.private("done", name), content)
+}
 
 func (p *Pulse) compose(request message, a answer) (reply, error) {
 	response := message{Type: typeResponse, RequestID: request.RequestID, ProjectID: request.ProjectID, From: p.handle, CreatedAt: p.now().Format(time.RFC3339), answer: a}
 	content, err := response.encode()
-	return reply{request.From, request.displayName, response.fileName(p.now()), string(content)}, err
+	return reply{To: request.From, DisplayName: request.displayName, FileName: response.fileName(p.now()), Content: string(content)}, err
 }
 
 // send delivers every reply whose teammate can be reached. It returns those that went, by key, and a warning for
 // each teammate whose replies stay.
-func (p *Pulse) send(t team) (sent map[string]reply, warnings []string, err error) {
+func (p *poll) send() (sent map[string]reply, warnings []string, err error) {
 	entries, err := listFolder(p.private("outbox"))
 	sent = map[string]reply{}
 	for _, entry := range entries {
@@ -62,13 +65,15 @@ func (p *Pulse) send(t team) (sent map[string]reply, warnings []string, err erro
 		}
 		r, loadErr := p.outbox(key, stage).Load()
 		warning := ""
-		switch found := t.sender(r.To, r.DisplayName); {
+		switch found := p.team.sender(r.To, r.DisplayName); {
 		case loadErr != nil:
 			err = errors.Join(err, loadErr)
 		case len(found) == 0:
 			warning = fmt.Sprintf(`⚠ Cannot reply to %s — accept their OneDrive share and click "Add shortcut to my files".`, shown(r.To, 40))
 		case len(found) > 1:
 			warning = fmt.Sprintf("⚠ Cannot reply to %s — more than one teammate has that handle.", shown(r.To, 40))
+		case stage == held && !p.seen[key] && p.shelf.byID(r.Project) != nil && p.shelf.byID(r.Project).withheld:
+			warning = fmt.Sprintf("⚠ A reply to %s stays held: %s is no longer shared.", shown(r.To, 40), shown(r.Project, 100))
 		case !p.DryRun:
 			if sendErr := p.deliver(key, stage, r, found[0].Inbox); sendErr != nil {
 				warning = fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", shown(r.To, 40), shown(sendErr.Error(), 300))

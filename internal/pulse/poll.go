@@ -1,6 +1,7 @@
 package pulse
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -32,10 +33,11 @@ type step struct {
 
 // poll is one pass over the inbox.
 type poll struct {
-	*Pulse `json:"-"`
-	team   team
-	shelf  *shelf
-	seen   map[string]bool
+	*Pulse  `json:"-"`
+	team    team
+	shelf   *shelf
+	seen    map[string]bool
+	digests map[string][]byte // of the messages seen
 
 	Processed int      `json:"processed"`
 	Waiting   int      `json:"waiting"`
@@ -60,12 +62,13 @@ func (p *Pulse) Poll(ctx context.Context) (runner.Result, error) {
 			return pass.process(ctx, in.letters, pass.prepare)
 		})
 	}
+	pass.Waiting += len(in.warnings)
 	pass.warnings = slices.Concat(pass.warnings, in.warnings, p.legacyWarning())
 	return pass.result(errors.Join(err, p.rootErr))
 }
 
 func (p *Pulse) newPoll() *poll {
-	pass := &poll{Pulse: p, team: p.discover(), seen: map[string]bool{}}
+	pass := &poll{Pulse: p, team: p.discover(), seen: map[string]bool{}, digests: map[string][]byte{}}
 	pass.Reachable = len(pass.team.members)
 	return pass
 }
@@ -91,13 +94,13 @@ func (p *poll) locked(ctx context.Context, work func(inbox) error) error {
 		p.state.Incomplete = in.incomplete
 		err = errors.Join(err, p.store().Save(p.state))
 	}
-	sent, warnings, sendErr := p.send(p.team)
+	sent, warnings, sendErr := p.send()
 	for _, key := range slices.Sorted(maps.Keys(sent)) {
 		if !p.seen[key] {
 			p.Lines = append(p.Lines, "✓ Sent a held reply to "+capitalised(sent[key].To))
 		}
 	}
-	p.warnings = append(p.warnings, warnings...)
+	p.warnings = slices.Concat(p.warnings, warnings, p.shelf.unreadable())
 	return errors.Join(err, sendErr)
 }
 
@@ -125,11 +128,19 @@ func (p *poll) process(ctx context.Context, letters []letter, prepare func(conte
 func (p *poll) step(ctx context.Context, l letter, prepare func(context.Context, letter) (step, error)) (step, error) {
 	key := l.key()
 	if !p.seen[key] && !p.isHandled(key) {
-		p.seen[key] = true
+		p.seen[key], p.digests[key] = true, l.digest()
 		return prepare(ctx, l)
 	}
+	// A second answer that says something else is not ingested again, but must not go unread.
+	first, line := p.digests[key], ""
+	if first == nil {
+		first, _ = safefile.Read(p.private("done", key), 100)
+	}
+	if l.Type == typeResponse && len(first) > 0 && !bytes.Equal(first, l.digest()) {
+		line = fmt.Sprintf("From %s, answering again%s:\n%s", shown(l.From, 40), projectNote(l.ProjectID), quoted(cmp.Or(l.Result, string(l.Status))))
+	}
 	// A second copy, or the first after a crash. It moves only once its message has really been dealt with.
-	return step{letter: l, commit: func() error {
+	return step{letter: l, line: line, commit: func() error {
 		r, err := p.outbox(key, held).Load()
 		switch {
 		case !p.isHandled(key):
@@ -147,7 +158,7 @@ func (p *poll) commit(ctx context.Context, batch []step) error {
 	var notices []owner.Notice
 	for _, s := range batch {
 		if s.line != "" && (!s.stays || !safefile.Exists(p.private("done", s.key()+told))) {
-			notices = append(notices, owner.Notice{ID: fmt.Sprint("pulse/", s.key(), "/", s.stays), Text: s.line})
+			notices = append(notices, owner.Notice{ID: fmt.Sprintf("pulse/%s/%.8s/%t", s.key(), s.digest(), s.stays), Text: s.line})
 		}
 	}
 	if err := p.Announcer.Tell(ctx, notices...); err != nil {
@@ -199,6 +210,9 @@ func (p *poll) prepare(ctx context.Context, l letter) (step, error) {
 
 func (p *poll) prepareReply(l letter, a answer, slug string) (step, error) {
 	r, err := p.compose(l.message, a)
+	if a.Status == answered {
+		r.Project = slug
+	}
 	verb, outcome := "Answered", text.Count(len(a.Sources), "source")+" cited"
 	if a.Status != answered {
 		outcome = string(a.Status)
@@ -224,7 +238,7 @@ func (p *poll) prepareWait(l letter) step {
 		if !p.Announcer.Active || safefile.Exists(p.private("done", l.key()+told)) {
 			return nil
 		}
-		return p.markDone(l.key() + told)
+		return p.markDone(l.key()+told, nil)
 	}}
 }
 
@@ -254,7 +268,7 @@ func (p *poll) prepareIngest(l letter) (step, error) {
 		if err := record(); err != nil {
 			return err
 		}
-		return p.markDone(l.key())
+		return p.markDone(l.key(), l.digest())
 	}
 	return s, nil
 }

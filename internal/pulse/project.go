@@ -89,9 +89,27 @@ func (s *shelf) about(m message) *project {
 		for _, pr := range s.projects {
 			s.open(pr)
 		}
-		s.index = newMatcher(s.projects)
+		s.index = newMatcher(slices.DeleteFunc(slices.Clone(s.projects), s.isConflictCopy))
 	}
 	return s.index.match(m.Task)
+}
+
+// isConflictCopy knows acme-LAPTOP.yaml beside acme.yaml. It may be older than a `share: false`.
+func (s *shelf) isConflictCopy(pr *project) bool {
+	return slices.ContainsFunc(s.projects, func(original *project) bool {
+		host, ok := strings.CutPrefix(pr.Slug, original.Slug+"-")
+		return ok && (pr.Name != "" && pr.Name == original.Name || host != strings.ToLower(host) && original.Slug == strings.ToLower(original.Slug))
+	})
+}
+
+// unreadable warns of the project files that this poll wanted and could not read.
+func (s *shelf) unreadable() (warnings []string) {
+	for _, pr := range s.projects {
+		if pr.err != nil && s.index != nil {
+			warnings = append(warnings, "⚠ A project is known only by its file's name: "+shown(pr.err.Error(), 300))
+		}
+	}
+	return warnings
 }
 
 func (s *shelf) open(pr *project) *project {

@@ -3,28 +3,35 @@ package pulse
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"keeptime/internal/text"
 )
 
-func TestQuestionsFindTheirProjectAndNoOther(t *testing.T) {
-	var projects []*project
-	for slug, name := range map[string]string{
-		"acme-cloud-migration": "Acme Cloud Migration", "acme-security-audit": "Acme Security Audit", "acme-labs-pilot": "Acme Labs Pilot",
-		"contoso-migration": "Contoso Migration", "contoso-data-platform": "Project Lighthouse", "northwind-erp": "Northwind ERP Rollout",
-		"northwood-erp": "Northwood ERP Upgrade", "mueller-logistik": "Mu\u0308ller Logistik", "fourth-coffee-renewal": "Fourth Coffee Renewal",
-		"societe-lumiere": "Société Lumière",
-	} {
-		projects = append(projects, &project{Slug: slug, Name: name})
-	}
-	data, err := os.ReadFile("testdata/questions.tsv")
+func readRows(t *testing.T, name string) []string {
+	data, err := os.ReadFile(filepath.Join("testdata", name))
 	if err != nil {
 		t.Fatal(err)
 	}
+	return slices.DeleteFunc(strings.Split(string(data), "\n"), func(row string) bool { return row == "" || row[0] == '#' })
+}
+
+func TestQuestionsFindTheirProjectAndNoOther(t *testing.T) {
+	for _, set := range []string{"first", "second"} {
+		t.Run(set, func(t *testing.T) { askAll(t, set) })
+	}
+}
+
+func askAll(t *testing.T, set string) {
+	var projects []*project
+	for _, row := range readRows(t, set+"-projects.tsv") {
+		slug, name, _ := strings.Cut(row, "\t")
+		projects = append(projects, &project{Slug: slug, Name: name})
+	}
 	index, named, found := newMatcher(projects), 0, 0
-	rows := strings.Split(strings.TrimSpace(string(data)), "\n")[1:]
+	rows := readRows(t, set+"-questions.tsv")
 	for _, row := range rows {
 		question, want, _ := strings.Cut(row, "\t")
 		if want != "-" {

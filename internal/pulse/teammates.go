@@ -168,7 +168,13 @@ func (t team) sender(handle, displayName string) []teammate {
 	if named := t.where(func(mate teammate) bool { return full != "" && fold(naturalOrder(mate.DisplayName)) == full }); len(named) > 0 {
 		return named
 	}
-	return t.withHandle(handle)
+	surname := func(name string) string {
+		_, rest, _ := strings.Cut(fold(naturalOrder(name)), " ")
+		return rest[strings.LastIndex(rest, " ")+1:]
+	}
+	return slices.DeleteFunc(t.withHandle(handle), func(mate teammate) bool {
+		return surname(displayName) != "" && surname(mate.DisplayName) != "" && surname(displayName) != surname(mate.DisplayName)
+	})
 }
 
 // nameOf is how a report calls the sender of a message.
