@@ -19,15 +19,21 @@ type Cron struct {
 	dir string
 }
 
+// NeedMounts ends a test that cannot have a mount namespace of its own.
+func NeedMounts(t testing.TB) {
+	t.Helper()
+	if exec.Command("unshare", "-m", "true").Run() != nil {
+		Missing(t, "root on Linux, for private mounts", "sudo make test")
+	}
+}
+
 // NewCron makes an empty private cron. Its daemon is not yet running.
 func NewCron(t testing.TB) *Cron {
 	t.Helper()
 	if _, err := os.Stat("/usr/sbin/cron"); err != nil {
 		Missing(t, "Debian's cron", "sudo apt-get install cron faketime")
 	}
-	if exec.Command("unshare", "-m", "true").Run() != nil {
-		Missing(t, "root, to give cron a private spool", "sudo make test")
-	}
+	NeedMounts(t)
 	dir := t.TempDir()
 	c := &Cron{Bin: filepath.Join(dir, "bin"), dir: dir}
 	script := fmt.Sprintf("#!/bin/sh\nexec /usr/bin/unshare -m /bin/sh -c '%s && exec /usr/bin/crontab \"$@\"' crontab \"$@\"\n", c.mountSpool())
