@@ -38,10 +38,13 @@ func wake(job adapters.Job) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var minutes []int
+	var inStep [quarter]bool
+	for _, minute := range cron.Minutes() {
+		inStep[minute%quarter] = true
+	}
+	minutes := make([]int, 0, 60)
 	for minute := range 60 {
-		inStep := slices.ContainsFunc(cron.Minutes(), func(m int) bool { return m%quarter == minute%quarter })
-		if inStep || job.CatchUp > 0 && job.CatchUp <= quarter*time.Minute {
+		if inStep[minute%quarter] || job.CatchUp > 0 && job.CatchUp <= quarter*time.Minute {
 			minutes = append(minutes, minute)
 		}
 	}
@@ -59,10 +62,20 @@ func renderLine(program string, job adapters.Job) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	words := []string{quote(program), "tick", job.Key}
+	if job.Disabled {
+		when = "# " + when
+	}
+	var line strings.Builder
+	write := func(parts ...string) {
+		for _, part := range parts {
+			line.WriteString(part)
+		}
+	}
+	line.Grow(320)
+	write(when, " ", quote(program), " tick ", job.Key)
 	set := func(name, value string) {
 		if value != "" {
-			words = append(words, name+"="+quote(escape(value)))
+			write(" ", name, "=", quote(escape(value)))
 		}
 	}
 	set("cron", job.Cron)
@@ -84,18 +97,15 @@ func renderLine(program string, job adapters.Job) (string, error) {
 	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
 		set("env", name+"="+job.Env[name])
 	}
-	words = append(words, "--")
+	write(" --")
 	for _, arg := range job.Command {
-		words = append(words, quote(escape(arg)))
+		write(" ", quote(escape(arg)))
 	}
-	command := strings.Join(words, " ") + " " + discardStdout
-	if len(command) > longestCommand {
-		return "", fmt.Errorf("its crontab command would be %d bytes long, and cron takes %d; move the command into a script", len(command), longestCommand)
+	write(" ", discardStdout)
+	if length := line.Len() - len(when+" "); length > longestCommand {
+		return "", fmt.Errorf("its crontab command would be %d bytes long, and cron takes %d; move the command into a script", length, longestCommand)
 	}
-	if job.Disabled {
-		when = "# " + when
-	}
-	return when + " " + command, nil
+	return line.String(), nil
 }
 
 // ParseTick reads the job from the arguments of `reconcile tick`: its key and settings, and what followed "--".

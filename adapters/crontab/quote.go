@@ -80,8 +80,11 @@ func leadingEscape(s string) (byte, int) {
 
 // quote spells an escaped word for cron and the shell.
 func quote(word string) string {
-	if word == "" {
+	switch {
+	case word == "":
 		return "''"
+	case isPlain(word):
+		return word
 	}
 	var out strings.Builder
 	for word != "" {

@@ -118,7 +118,10 @@ func (r reader) mapping(v yamlfile.Value, known ...string) yamlfile.Mapping {
 }
 
 func (r reader) time(v yamlfile.Value) time.Time {
-	return yamlfile.Read(v, time.Time{}, func(s string) (time.Time, error) { return schedule.ParseTime(s, r.now.Location()) })
+	return yamlfile.Read(v, time.Time{}, func(s string) (time.Time, error) {
+		t, err := schedule.ParseTime(s, r.now.Location())
+		return t.In(r.now.Location()), err
+	})
 }
 
 func (r reader) read(item yamlfile.Value) *obligation {

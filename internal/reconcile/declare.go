@@ -48,9 +48,10 @@ func blocked(blockers []Blocker) error {
 func (r *Reconciler) declare() declaration {
 	var d declaration
 	jobs := slices.Concat(r.Config.Jobs, r.declareReminder(&d))
-	target := r.Target()
+	target, path := r.Target(), strings.Join(r.Config.SearchPath(), string(os.PathListSeparator))
+	d.jobs = make([]adapters.Job, 0, len(jobs))
 	for _, declared := range jobs {
-		job, err := r.job(declared)
+		job, err := r.job(declared, path)
 		if err == nil {
 			err = r.route(&job, declared, &d)
 		}
@@ -66,7 +67,7 @@ func (r *Reconciler) declare() declaration {
 	return d
 }
 
-func (r *Reconciler) job(declared workspace.Job) (adapters.Job, error) {
+func (r *Reconciler) job(declared workspace.Job, path string) (adapters.Job, error) {
 	job := adapters.Job{
 		Key:       r.Place.Prefix + declared.Name,
 		Workspace: string(r.Config.Dir),
@@ -82,7 +83,7 @@ func (r *Reconciler) job(declared workspace.Job) (adapters.Job, error) {
 		Delivery:  adapters.Delivery{Channel: declared.Deliver.Channel, To: declared.Deliver.To, Account: declared.Deliver.Account},
 	}
 	job.Env = map[string]string{
-		"PATH":                 strings.Join(r.Config.SearchPath(), string(os.PathListSeparator)),
+		"PATH":                 path,
 		workspace.EnvWorkspace: job.Workspace,
 		workspace.EnvJob:       job.Key,
 	}

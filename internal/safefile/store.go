@@ -14,6 +14,8 @@ import (
 // Version is the format version of every file that Keeptime defines.
 const Version = 1
 
+const opening = "{\n  \"version\": %d"
+
 // CheckVersion refuses a format that a later release wrote.
 func CheckVersion(version int) error {
 	if version > Version {
@@ -84,7 +86,9 @@ func (s Store[T]) decode(data []byte) (value T, err error) {
 		Version int `json:"version"`
 	}
 	source, _, err := text.Decode(data)
-	if err == nil {
+	if strings.HasPrefix(source, fmt.Sprintf(opening+",", Version)) { // as we write it, which spares a pass
+		header.Version = Version
+	} else if err == nil {
 		err = DecodeJSON(source, &header)
 	}
 	if err == nil && header.Version < 1 {
@@ -124,7 +128,7 @@ func encode[T any](value T) ([]byte, error) {
 		return nil, err
 	}
 	if body.String() == "{}\n" {
-		return fmt.Appendf(nil, "{\n  \"version\": %d\n}\n", Version), nil
+		return fmt.Appendf(nil, opening+"\n}\n", Version), nil
 	}
-	return fmt.Appendf(nil, "{\n  \"version\": %d,%s", Version, body.Bytes()[1:]), nil
+	return fmt.Appendf(nil, opening+",%s", Version, body.Bytes()[1:]), nil
 }

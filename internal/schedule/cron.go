@@ -47,6 +47,9 @@ func ParseCron(expr string) (Cron, error) {
 	}
 	var values [5][]int
 	for i, f := range []field{minuteField, hourField, dayField, monthField, weekdayField} {
+		if i >= 2 && words[i] == "*" { // nothing below needs an open day or month spelled out
+			continue
+		}
 		if values[i], err = f.parse(words[i]); err != nil {
 			return Cron{}, fmt.Errorf("%q: %s: %w", expr, f.name, err)
 		}
@@ -100,7 +103,7 @@ func checkDays(words []string, days, months []int) error {
 	exists := func(month int) bool {
 		return time.Date(leapYear, time.Month(month), days[0], 0, 0, 0, 0, time.UTC).Day() == days[0]
 	}
-	if weekday == "*" && !slices.ContainsFunc(months, exists) {
+	if weekday == "*" && days != nil && months != nil && !slices.ContainsFunc(months, exists) {
 		return fmt.Errorf("it never fires: month %s has no day %d; write a day that exists, such as 28", words[3], days[0])
 	}
 	return nil

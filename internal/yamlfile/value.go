@@ -16,10 +16,11 @@ import (
 // Value is a place in a document, which may be empty. Reading it as the wrong kind of thing gives a zero and logs
 // a problem, so that one pass finds every error; Err returns them.
 type Value struct {
-	node  *yaml.Node
-	field string
-	line  int
-	log   *log
+	node *yaml.Node
+	// Its field is parent.key, which is put together only for an error.
+	parent, key string
+	line        int
+	log         *log
 }
 
 type log struct {
@@ -32,14 +33,21 @@ type problem struct {
 	err  error
 }
 
+func (v Value) field() string {
+	if v.parent == "" {
+		return v.key
+	}
+	return v.parent + "." + v.key
+}
+
 // Failf logs a problem with this value.
 func (v Value) Failf(format string, args ...any) {
 	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.mended)
 	if v.log.file.Name == "" {
 		where = ""
 	}
-	if v.field != "" {
-		where += v.field + ": "
+	if field := v.field(); field != "" {
+		where += field + ": "
 	}
 	v.log.problems = append(v.log.problems, problem{v.line, errors.New(where + fmt.Sprintf(format, args...))})
 }
@@ -150,7 +158,7 @@ func (v Value) List() []Value {
 	}
 	items := make([]Value, len(v.node.Content))
 	for i, node := range v.node.Content {
-		items[i] = Value{node: resolve(node), field: v.field + "[" + strconv.Itoa(i+1) + "]", line: node.Line, log: v.log}
+		items[i] = Value{node: resolve(node), parent: v.parent, key: v.key + "[" + strconv.Itoa(i+1) + "]", line: node.Line, log: v.log}
 	}
 	return items
 }
@@ -158,6 +166,7 @@ func (v Value) List() []Value {
 // Mapping is a Value with keys.
 type Mapping struct {
 	Value
+	path  string
 	pairs []pair
 }
 
@@ -165,7 +174,7 @@ type pair struct{ key, value *yaml.Node }
 
 // Mapping reads keys and values, with << merges applied. If known keys are given, any other is a problem.
 func (v Value) Mapping(known ...string) Mapping {
-	m := Mapping{Value: v}
+	m := Mapping{Value: v, path: v.field()}
 	if !v.IsMapping() {
 		if !v.Missing() {
 			v.Failf("must be a mapping of `key: value` lines")
@@ -173,7 +182,10 @@ func (v Value) Mapping(known ...string) Mapping {
 		return m
 	}
 	m.pairs = make([]pair, 0, len(v.node.Content)/2)
-	m.collect(v.node, map[string]*yaml.Node{})
+	if !m.collectPlain(v.node) {
+		m.pairs = m.pairs[:0]
+		m.collect(v.node, map[string]*yaml.Node{})
+	}
 	if len(known) > 0 {
 		for _, p := range m.pairs {
 			if !slices.Contains(known, p.key.Value) {
@@ -182,6 +194,18 @@ func (v Value) Mapping(known ...string) Mapping {
 		}
 	}
 	return m
+}
+
+// collectPlain is the quick way, for the usual mapping: small, with no merge and no repeat.
+func (m *Mapping) collectPlain(node *yaml.Node) bool {
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		p := pair{resolve(node.Content[i]), resolve(node.Content[i+1])}
+		if i > 40 || p.key.Tag == "!!merge" || slices.ContainsFunc(m.pairs, func(seen pair) bool { return seen.key.Value == p.key.Value }) {
+			return false
+		}
+		m.pairs = append(m.pairs, p)
+	}
+	return true
 }
 
 // collect takes a mapping's own keys before those merged into it. owners tells a repeat from an override.
@@ -211,10 +235,7 @@ func (m *Mapping) collect(node *yaml.Node, owners map[string]*yaml.Node) {
 func (m Mapping) at(p pair) Value { return m.child(p.key.Value, p.value, p.key.Line) }
 
 func (m Mapping) child(key string, node *yaml.Node, line int) Value {
-	if m.field != "" {
-		key = m.field + "." + key
-	}
-	return Value{node: node, field: key, line: line, log: m.log}
+	return Value{node: node, parent: m.path, key: key, line: line, log: m.log}
 }
 
 // Get returns the value of a key, which may be missing.
