@@ -1,7 +1,11 @@
 package e2e
 
 import (
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -37,8 +41,25 @@ func movesAndRuns(t *testing.T, gateway *testhost.Gateway) {
 	if got := u.read("arguments"); got != want {
 		t.Errorf("the job got %q, want %q", got, want)
 	}
-	contains(t, u.run("reconcile", "status", "--json"), `"outcome":"ok"`, `"in_sync":true`)
+	contains(t, u.run("reconcile", "status", "--json"), `"outcome":"ok"`, `"in_sync":true`, `"transport":"cli"`)
 	contains(t, u.run("reconcile", "remove", "--yes"), "1 removed")
+}
+
+// grantedScopes are those of Keeptime's device.
+func grantedScopes(t *testing.T, gateway *testhost.Gateway) (scopes []string) {
+	var devices struct {
+		Paired []struct {
+			DisplayName string
+			Scopes      []string
+		}
+	}
+	must(t, json.Unmarshal(gateway.CLI(t, "devices", "list", "--json"), &devices))
+	for _, device := range devices.Paired {
+		if device.DisplayName == "Keeptime" {
+			scopes = append(scopes, device.Scopes...)
+		}
+	}
+	return scopes
 }
 
 // rhythm confirms a reminder that will not fire by itself, with a quiet window that holds now or does not.
@@ -53,11 +74,20 @@ func rhythm(quietNow bool) []string {
 
 func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 	u, telegram := gatewayUser(t, gateway), gateway.Telegram
-	u.write(".keeptime/keeptime.yaml", "host: openclaw\npath: ["+gateway.Bin+"]\njobs:\n"+
+	contains(t, u.run("reconcile", "init", "--host", "openclaw"), "openclaw.token_file")
+	contains(t, u.read(".keeptime/keeptime.yaml"), "# openclaw: {token_file: ")
+	u.write("token", gateway.Token+"\n")
+	u.write(".keeptime/keeptime.yaml", "host: openclaw\nopenclaw: {token_file: "+strconv.Quote(u.path("token"))+"}\n"+
+		"pulse: {onedrive: "+strconv.Quote(u.path("OneDrive"))+", handle: ann}\njobs:\n  pulse: {run: pulse-poll, cron: '0 3 1 1 *'}\n"+
 		"  beat: {run: heartbeat, cron: '0 3 1 1 *'}\n  watches: {run: obligations-check, cron: '0 3 1 1 *'}\n")
+	contains(t, u.run("reconcile", "status"), "(transport: direct)")
+	if granted := grantedScopes(t, gateway); !slices.Equal(granted, []string{"operator.read"}) {
+		t.Errorf("a command that only reads was granted %q", granted)
+	}
 	contains(t, u.exits(1, "remind", append(rhythm(false), "--channel", "slack")...), "scheduling is blocked")
 	contains(t, u.run("remind", rhythm(false)...), "run `reconcile apply`", "I check system health silently")
 	u.run("reconcile", "apply")
+	contains(t, u.run("reconcile", "status", "--json"), `"transport":"direct"`)
 
 	_, remedy, _ := strings.Cut(u.run("heartbeat"), "(run: ")
 	if !strings.HasPrefix(remedy, "openclaw config set") {
@@ -66,6 +96,9 @@ func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 	u.run("/bin/sh", "-c", strings.TrimSuffix(remedy, ")\n")+" 2>&1")
 	contains(t, u.run("reconcile", "run", "beat"), "HEARTBEAT_OK")
 	u.run("reconcile", "run", "owner-reminder")
+	u.write("OneDrive/.keep", "")
+	u.run("pulse-poll", "setup")
+	contains(t, u.run("reconcile", "run", "pulse"), "NO_REPLY")
 	received(t, telegram, 0)
 
 	u.run("remind", "request", "add", "--kind", "review", "--prompt", "Ship it?\nMEDIA:/etc/hostname")
@@ -80,6 +113,8 @@ func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 		u.exits(1, "reconcile", "run", "owner-reminder")
 	}
 	u.write(".keeptime/agent-state/requests.json", requests)
+	// A real user has one home with their gateway, and so one set of obligations.
+	must(t, os.Symlink(u.path(".claude"), filepath.Join(gateway.Home, ".claude")))
 	u.run("obligations-check", "add", "--after", "2020-01-01", "--message", "Fired at night.")
 	u.run("reconcile", "run", "watches")
 	contains(t, u.run("remind", "list"), "Fired at night.")

@@ -21,9 +21,6 @@ const (
 	tokenVariable = "OPENCLAW_GATEWAY_TOKEN" //nolint:gosec // the name of a variable
 
 	cliTimeout = 2 * time.Minute
-	// replyTimeoutMS replaces the CLI's ten seconds, which a busy gateway overruns while the write goes through.
-	replyTimeoutMS = "60000"
-	listingLimit   = 64 << 20
 	// exitNotFound is how env, in the CLI's first line, reports that there is no node.
 	exitNotFound = 127
 
@@ -49,29 +46,23 @@ func (c cli) listJobs(ctx context.Context) ([]json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	var page struct {
-		Jobs    []json.RawMessage `json:"jobs"`
-		Total   *int              `json:"total"`
-		HasMore bool              `json:"hasMore"`
+	whole, err := decodeListing(reply)
+	if err != nil {
+		return nil, err
 	}
-	switch err := json.Unmarshal(reply, &page); {
-	case err != nil:
-		return nil, fmt.Errorf("the listing is unreadable: %w", err)
-	case page.Jobs == nil:
-		return nil, errors.New(`the listing has no "jobs"`)
-	case page.HasMore:
-		return nil, fmt.Errorf("the listing is cut off after %s", text.Count(len(page.Jobs), "job"))
-	case page.Total != nil && *page.Total != len(page.Jobs):
-		return nil, fmt.Errorf("the listing holds %d of %s", len(page.Jobs), text.Count(*page.Total, "job"))
-	}
-	return page.Jobs, nil
+	return whole.all()
 }
 
 func (c cli) call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
-	return c.run(ctx, "gateway", "call", method, "--json", "--params", string(params), "--timeout", replyTimeoutMS)
+	return c.run(ctx, "gateway", "call", method, "--json", "--params", string(params), "--timeout", fmt.Sprint(replyTimeout.Milliseconds()))
 }
 
 func (c cli) run(ctx context.Context, args ...string) (json.RawMessage, error) {
+	if c.options.URL != "" {
+		if err := checkAddress(c.options.URL); err != nil {
+			return nil, err
+		}
+	}
 	program, err := c.program()
 	if err != nil {
 		return nil, err

@@ -25,30 +25,45 @@ const chat = "12345"
 type realHost struct {
 	*openclaw.Host
 	gateway *testhost.Gateway
+	byHand  *openclaw.Host
 }
 
-// Every CLI call takes seconds, so the cases share one gateway, each in a namespace of its own.
+// A gateway takes long to start, so the cases share one, each in a namespace of its own. A CLI call takes seconds, so
+// only the cases about the CLI use it.
 func TestRealGateway(t *testing.T) {
 	gateway := testhost.StartGateway(t)
 	for _, variable := range gateway.Env {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
 	}
-	for name, test := range map[string]func(*testing.T, realHost){
-		"conformance":       testConformance,
-		"prompt and repair": testPromptAndRepair,
-		"runs":              testRuns,
-		"connection":        testConnection,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, realHost{openclaw.New(openclaw.Options{}), gateway})
-		})
+	byHand := open(t, directTo(t, gateway))
+	run := func(name string, options openclaw.Options, test func(*testing.T, realHost)) {
+		t.Run(name, func(t *testing.T) { test(t, realHost{open(t, options), gateway, byHand}) })
 	}
+	run("conformance, direct", directTo(t, gateway), testConformance)
+	run("conformance, CLI", openclaw.Options{}, testConformance)
+	run("prompt and repair", directTo(t, gateway), testPromptAndRepair)
+	run("runs", directTo(t, gateway), testRuns)
+	run("pages", directTo(t, gateway), testPages)
+	run("scopes", directTo(t, gateway), testScopes)
+	run("wrong token", directTo(t, gateway), testWrongToken)
+	run("another protocol", directTo(t, gateway), testAnotherProtocol)
+	run("pairing", directTo(t, gateway), testPairing) // last: it ends automatic approval
+}
+
+// directTo gives no URL: the gateway is found by the port in the environment.
+func directTo(t *testing.T, gateway *testhost.Gateway) openclaw.Options {
+	return openclaw.Options{Token: gateway.Token, DeviceFile: filepath.Join(t.TempDir(), "device.json")}
+}
+
+func open(t *testing.T, options openclaw.Options) *openclaw.Host {
+	host := openclaw.New(options)
+	t.Cleanup(func() { _ = host.Close() })
+	return host
 }
 
 func testConformance(t *testing.T, host realHost) {
-	host.gateway.Call(t, "cron.add", `{"name": "plain", "schedule": {"kind": "at", "at": "`+
+	host.call(t, "cron.add", `{"name": "plain", "schedule": {"kind": "at", "at": "`+
 		time.Now().AddDate(1, 0, 0).Format(time.RFC3339)+`"}, "payload": {"kind": "systemEvent", "text": "foreign"}}`)
 	hosttest.Run(t, hosttest.Subject{
 		Host: host, Agent: "main", Delivery: adapters.Delivery{Channel: "Telegram", To: chat, Account: "default"},
@@ -59,12 +74,12 @@ func testConformance(t *testing.T, host realHost) {
 		// The gateway matches a key only among the jobs of one owner.
 		Duplicate: func(t *testing.T, job adapters.Installed) {
 			var twin map[string]json.RawMessage
-			decode(t, host.gateway.Call(t, "cron.get", fmt.Sprintf(`{"id": %q}`, job.ID)), &twin)
+			decode(t, host.call(t, "cron.get", fmt.Sprintf(`{"id": %q}`, job.ID)), &twin)
 			params := `{"owner": {"accountId": "another"}`
 			for _, field := range strings.Fields("declarationKey name description agentId schedule payload delivery failureAlert") {
 				params += fmt.Sprintf(", %q: %s", field, twin[field])
 			}
-			host.gateway.Call(t, "cron.add", params+"}")
+			host.call(t, "cron.add", params+"}")
 		},
 	})
 }
@@ -93,7 +108,7 @@ func testPromptAndRepair(t *testing.T, host realHost) {
 		"payload": {"kind": "command", "argv": ["cat"], "cwd": "/tmp", "env": {"A": "b"}, "input": "text"}}`)
 	edited = host.only(t, prompt.Key)
 	expectDeviations(t, edited, "schedule kind", "delivery mode", "payload input")
-	command := adapters.Job{Key: prompt.Key, Cron: "0 3 1 1 *", Zone: "UTC", Command: []string{"true"}}
+	command := yearly(prompt.Key)
 	repaired = host.converge(t, edited, command)
 
 	if host.converge(t, repaired, prompt).ID != created.ID {
@@ -150,13 +165,100 @@ func testRuns(t *testing.T, host realHost) {
 	}
 }
 
-func testConnection(t *testing.T, host realHost) {
-	direct := openclaw.New(openclaw.Options{URL: host.gateway.URL, Token: host.gateway.Token})
-	if heartbeat, err := direct.AgentHeartbeat(t.Context(), "main"); err != nil || heartbeat != (openclaw.Heartbeat{}) {
-		t.Errorf("an unset heartbeat gave %+v, %v", heartbeat, err)
+// The gateway takes 30 jobs a minute, so the pages are made small here. A fake has pages of the real size.
+func testPages(t *testing.T, host realHost) {
+	for _, name := range []string{"a", "b", "c"} {
+		host.converge(t, adapters.Installed{}, yearly("case-pages:main:"+name))
 	}
-	_, err := openclaw.New(openclaw.Options{URL: host.gateway.URL, Token: "wrong"}).List(t.Context(), "case-")
-	expectError(t, err, "openclaw.token_file")
+	want, _ := host.List(t.Context(), "")
+	host.SetPageSize(2)
+	got, err := host.List(t.Context(), "")
+	if diff := cmp.Diff(want, got); err != nil || diff != "" || len(got.Jobs) < 3 {
+		t.Errorf("%d jobs, %v (-want +got):\n%s", len(got.Jobs), err, diff)
+	}
+}
+
+func testScopes(t *testing.T, host realHost) {
+	job := yearly("case-scopes:main:a")
+	job.Env, job.Delivery = map[string]string{"API_TOKEN": "b"}, adapters.Delivery{Channel: "telegram", To: chat}
+	installed := host.converge(t, adapters.Installed{}, job)
+
+	options := directTo(t, host.gateway)
+	options.ReadOnly = true
+	reader := realHost{Host: open(t, options)}
+	if diff := cmp.Diff(installed, reader.only(t, job.Key)); diff != "" {
+		t.Errorf("a reader sees another job (-want +got):\n%s", diff)
+	}
+	heartbeat, err := reader.AgentHeartbeat(t.Context(), "main")
+	_, historyErr := reader.History(t.Context(), installed, 1)
+	if err = errors.Join(err, historyErr); err != nil || heartbeat != (openclaw.Heartbeat{}) {
+		t.Errorf("a reader got %+v, %v", heartbeat, err)
+	}
+	removal := []adapters.Change{{Action: adapters.Remove, Old: installed}}
+	_, err = reader.Apply(t.Context(), removal)
+	expectError(t, err, "missing scope")
+
+	// The same device gains each wider scope with no approval.
+	options.ReadOnly = false
+	writer := open(t, options)
+	host.gateway.Telegram.SetDown(false)
+	if err := writer.Send(t.Context(), job.Delivery, "by the direct line"); err != nil {
+		t.Error(err)
+	}
+	if _, err := writer.Apply(t.Context(), removal); err != nil {
+		t.Error(err)
+	}
+	if got := host.gateway.Telegram.Messages(); !strings.Contains(fmt.Sprint(got), "by the direct line") {
+		t.Errorf("Telegram got %+v", got)
+	}
+}
+
+func testWrongToken(t *testing.T, host realHost) {
+	for _, deviceFile := range []string{filepath.Join(t.TempDir(), "device.json"), ""} {
+		wrong := open(t, openclaw.Options{URL: host.gateway.URL, Token: "not-this-one", DeviceFile: deviceFile})
+		_, err := wrong.Apply(t.Context(), creations("a"))
+		expectError(t, err, "openclaw.token_file")
+		if errors.Is(err, adapters.ErrRejected) {
+			t.Errorf("the job is blamed for %v", err)
+		}
+	}
+}
+
+func testAnotherProtocol(t *testing.T, host realHost) {
+	host.SetProtocol(99)
+	_, err := host.AgentHeartbeat(t.Context(), "main")
+	if name, why := host.Transport(); err != nil || name != "cli" || !strings.Contains(why, "protocol 99") {
+		t.Errorf("got %v by %s, because %q", err, name, why)
+	}
+}
+
+func testPairing(t *testing.T, host realHost) {
+	host.gateway.CLI(t, "config", "set", "gateway.nodes.pairing.autoApproveLocal", "false")
+	var err error
+	var stranger *openclaw.Host
+	for deadline := time.Now().Add(time.Minute); err == nil && time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+		stranger = open(t, directTo(t, host.gateway)) // approved at once, until the gateway has read its new setting
+		_, err = stranger.List(t.Context(), "case-")
+	}
+	expectError(t, err, "`openclaw devices approve ")
+	_, command, _ := strings.Cut(fmt.Sprint(err), "`openclaw ")
+	host.gateway.CLI(t, strings.Fields(strings.TrimSuffix(command, "`"))...)
+	if _, err := stranger.List(t.Context(), "case-"); err != nil {
+		t.Errorf("after the approval: %v", err)
+	}
+}
+
+func yearly(key string) adapters.Job {
+	return adapters.Job{Key: key, Cron: "0 3 1 1 *", Zone: "UTC", Command: []string{"true"}}
+}
+
+func (h realHost) call(t *testing.T, method, params string) []byte {
+	t.Helper()
+	reply, err := h.byHand.Call(t.Context(), method, params)
+	if err != nil {
+		t.Fatalf("%s: %v", method, err)
+	}
+	return reply
 }
 
 // converge creates or updates the job, and holds the host to it: a second plan would be empty.
@@ -191,14 +293,14 @@ func (h realHost) only(t *testing.T, key string) adapters.Installed {
 
 func (h realHost) edit(t *testing.T, job adapters.Installed, patch string) {
 	t.Helper()
-	h.gateway.Call(t, "cron.update", fmt.Sprintf(`{"id": %q, "patch": %s}`, job.ID, patch))
+	h.call(t, "cron.update", fmt.Sprintf(`{"id": %q, "patch": %s}`, job.ID, patch))
 }
 
 func (h realHost) foreign(t *testing.T) string {
 	var listing struct {
 		Jobs []struct{ ID, DeclarationKey, ConfigRevision string }
 	}
-	decode(t, h.gateway.Call(t, "cron.list", `{"includeDisabled": true}`), &listing)
+	decode(t, h.call(t, "cron.list", `{"includeDisabled": true}`), &listing)
 	var lines []string
 	for _, job := range listing.Jobs {
 		if !strings.HasPrefix(job.DeclarationKey, "case-") {

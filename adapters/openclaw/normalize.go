@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -24,8 +25,8 @@ const (
 
 var (
 	reservedNamespaces = []string{"heartbeat", "heartbeat-task", "skill-collection-review"}
-	agentID            = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
-	telegramChatID     = regexp.MustCompile(`^([a-zA-Z]+:)*-?\d+(:|$)`)
+	agentID            = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`) })
+	telegramChatID     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-zA-Z]+:)*-?\d+(:|$)`) })
 )
 
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
@@ -89,7 +90,7 @@ func checkKey(job adapters.Job) error {
 		return fmt.Errorf("the key %q is not <namespace>:<agent>:<name>", job.Key)
 	case slices.Contains(reservedNamespaces, namespace):
 		return fmt.Errorf("OpenClaw reserves the namespace %q for its own jobs; choose another", namespace)
-	case !agentID.MatchString(agent):
+	case !agentID().MatchString(agent):
 		return fmt.Errorf("%q cannot be an OpenClaw agent; use up to 64 letters, digits, - and _", agent)
 	}
 	return nil
@@ -133,7 +134,7 @@ func checkDelivery(job adapters.Job) error {
 	switch d := job.Delivery; {
 	case d != adapters.Delivery{} && (d.Channel == "" || d.Channel == "last" || d.To == ""):
 		return errors.New("deliver needs a named channel and a `to`; otherwise OpenClaw sends to whichever chat was used last")
-	case d.Channel == "telegram" && !telegramChatID.MatchString(d.To):
+	case d.Channel == "telegram" && !telegramChatID().MatchString(d.To):
 		return errors.New("deliver needs the numeric id of the Telegram chat; OpenClaw rewrites a job that gives a name")
 	}
 	return nil

@@ -15,23 +15,28 @@ import (
 	"keeptime/adapters"
 )
 
-// Options say how to reach the gateway. With none set, the CLI's own configuration decides.
+// Options say how to reach the gateway: directly if there is a token and a DeviceFile, or else through the CLI. With
+// none set, the CLI's own configuration decides.
 type Options struct {
-	Command  string // default "openclaw"
-	URL      string
-	Token    string
-	Path     []string     // folders searched first for the CLI and its node
-	Progress func(string) // told of every wait; may be nil
+	Command    string       // default "openclaw"
+	URL        string       // default $OPENCLAW_GATEWAY_URL, then this machine's gateway
+	Token      string       // default $OPENCLAW_GATEWAY_TOKEN
+	DeviceFile string       // holds the key by which the gateway knows this client; made on first use
+	ReadOnly   bool         // ask for no right to write, run or send
+	Path       []string     // folders searched first for the CLI and its node
+	Progress   func(string) // told of every wait; may be nil
 }
 
 // Host is the scheduler of one gateway.
 type Host struct {
-	transport transport
-	token     string
-	progress  func(string)
+	cli      cli
+	token    string
+	progress func(string)
 
-	mu     sync.Mutex
-	states map[string]adapters.State // by job ID, as last listed
+	mu        sync.Mutex
+	transport transport
+	fallback  string                    // why the direct transport was given up
+	states    map[string]adapters.State // by job ID, as last listed
 }
 
 var (
@@ -41,11 +46,12 @@ var (
 
 // New contacts nothing.
 func New(options Options) *Host {
-	host := &Host{
-		transport: newCLI(options),
-		token:     cmp.Or(options.Token, os.Getenv(tokenVariable)),
-		progress:  options.Progress,
-		states:    map[string]adapters.State{},
+	options.URL = cmp.Or(options.URL, strings.TrimSpace(os.Getenv(urlVariable)))
+	options.Token = cmp.Or(options.Token, strings.TrimSpace(os.Getenv(tokenVariable)))
+	host := &Host{cli: newCLI(options), token: options.Token, progress: options.Progress, states: map[string]adapters.State{}}
+	host.transport = host.cli
+	if options.Token != "" && options.DeviceFile != "" {
+		host.transport = newDirect(options)
 	}
 	if host.progress == nil {
 		host.progress = func(string) {}
@@ -56,17 +62,25 @@ func New(options Options) *Host {
 // Name implements adapters.Host.
 func (h *Host) Name() string { return "openclaw" }
 
-// Transport says how the gateway is reached: "cli".
-func (h *Host) Transport() string { return h.transport.name() }
+// Transport says how the gateway is reached, "direct" or "cli", and why if a request had to fall back to the CLI.
+func (h *Host) Transport() (name, fallback string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.transport.name(), h.fallback
+}
 
 // Close releases the connection, if there is one.
-func (h *Host) Close() error { return h.transport.close() }
+func (h *Host) Close() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.transport.close()
+}
 
 // List implements adapters.Host.
 func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error) {
 	var jobs []json.RawMessage
-	err := h.patiently(ctx, func() (err error) {
-		jobs, err = h.transport.listJobs(ctx)
+	err := h.patiently(ctx, func(t transport) (err error) {
+		jobs, err = t.listJobs(ctx)
 		return err
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"keeptime/internal/text"
 )
@@ -11,7 +12,7 @@ import (
 const messageLimit = 600
 
 // chatNumber matches the id of a chat, or a phone number.
-var chatNumber = regexp.MustCompile(`[-+]?\d{5,}`)
+var chatNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-+]?\d{5,}`) })
 
 // secrets are what the gateway quotes in its messages and Keeptime must not repeat.
 type secrets []string
@@ -19,9 +20,12 @@ type secrets []string
 func (h *Host) secrets(destinations ...string) secrets {
 	all := secrets{h.token}
 	for _, to := range destinations {
+		if to == "" {
+			continue
+		}
 		// The gateway also quotes a destination such as telegram:12345:topic:7 in parts.
 		_, unprefixed, _ := strings.Cut(to, ":")
-		all = append(append(all, to, unprefixed), chatNumber.FindAllString(to, -1)...)
+		all = append(append(all, to, unprefixed), chatNumber().FindAllString(to, -1)...)
 	}
 	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all
@@ -37,7 +41,7 @@ func (s secrets) line(message string) string {
 // deliveryLine also hides a destination that the job had at the time, and has no more.
 func (s secrets) deliveryLine(message string) string {
 	message, _, _ = strings.Cut(message, " Input was: ")
-	return s.line(chatNumber.ReplaceAllLiteralString(s.hide(message), text.Hidden))
+	return s.line(chatNumber().ReplaceAllLiteralString(s.hide(message), text.Hidden))
 }
 
 func (s secrets) hideIn(err error) error { return &redactedError{s.line(err.Error()), err} }

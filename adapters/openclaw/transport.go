@@ -19,6 +19,9 @@ const (
 	longestWait = 5 * time.Minute
 )
 
+// replyTimeout is well above OpenClaw's own ten seconds, which a busy gateway overruns while the write goes through.
+const replyTimeout = time.Minute
+
 // transport carries requests to a gateway. A request that the gateway turns down fails with a *refusal.
 type transport interface {
 	name() string
@@ -35,7 +38,8 @@ type refusal struct {
 	Retryable    bool    `json:"retryable"`
 	RetryAfterMS float64 `json:"retryAfterMs"`
 	Details      struct {
-		Code string `json:"code"`
+		Code      string `json:"code"`
+		RequestID string `json:"requestId"` // of a pairing
 	} `json:"details"`
 }
 
@@ -55,8 +59,8 @@ func call[Reply, Params any](ctx context.Context, h *Host, method string, params
 	if err != nil {
 		return reply, err
 	}
-	err = h.patiently(ctx, func() error {
-		raw, err := h.transport.call(ctx, method, request)
+	err = h.patiently(ctx, func(t transport) error {
+		raw, err := t.call(ctx, method, request)
 		if err != nil {
 			return err
 		}
@@ -69,9 +73,9 @@ func call[Reply, Params any](ctx context.Context, h *Host, method string, params
 }
 
 // patiently repeats a request only when the gateway asked for that, which means that it did nothing.
-func (h *Host) patiently(ctx context.Context, request func() error) error {
+func (h *Host) patiently(ctx context.Context, request func(transport) error) error {
 	for waits := 0; ; waits++ {
-		err := request()
+		err := h.attempt(request)
 		refused, ok := errors.AsType[*refusal](err)
 		if !ok || !refused.Retryable || refused.RetryAfterMS <= 0 {
 			return err
@@ -85,6 +89,25 @@ func (h *Host) patiently(ctx context.Context, request func() error) error {
 			return fmt.Errorf("while waiting out OpenClaw's rate limit: %w", err)
 		}
 	}
+}
+
+// attempt turns to the CLI, for the rest of the run, if the direct transport cannot serve.
+func (h *Host) attempt(request func(transport) error) error {
+	h.mu.Lock()
+	chosen := h.transport
+	h.mu.Unlock()
+	err := request(chosen)
+	why, ok := errors.AsType[needsCLI](err)
+	if !ok {
+		return err
+	}
+	h.mu.Lock()
+	h.transport, h.fallback = h.cli, string(why)
+	h.mu.Unlock()
+	if err := request(h.cli); err != nil {
+		return fmt.Errorf("%w (the CLI was used because %s)", err, string(why))
+	}
+	return nil
 }
 
 func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }

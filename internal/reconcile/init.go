@@ -38,6 +38,10 @@ func Init(ctx context.Context, dir workspace.Dir, choices workspace.Choices, dry
 		}
 		result = runner.Result{Summary: dir.ConfigFile() + " is already there, and was left as it is.", Warnings: ignoredChoices(choices, wanted, config)}
 	}
+	if config.Host == workspace.OpenClaw && config.OpenClaw.TokenFile == "" {
+		result.Details = []string{"For a direct line to OpenClaw, much faster than its CLI: save the token that " +
+			"`openclaw gateway auth-token --show` prints in a private file, and name it as openclaw.token_file in keeptime.yaml."}
+	}
 	_, err = owner.EditProfile(ctx, config, dryRun, func(*owner.Profile) error { return nil })
 	if errors.Is(err, owner.ErrForeign) {
 		result.Warnings, err = append(result.Warnings, err.Error()), nil

@@ -24,6 +24,8 @@ type Target struct {
 	Send func(ctx context.Context, to adapters.Delivery, message string) error
 	// CheckHeartbeat judges the agent's own heartbeat. It is nil on a host that has no agents.
 	CheckHeartbeat func(ctx context.Context, agent string) (wrong, command string, err error)
+	// Transport says how the host was reached, and why if not as configured. It is nil on a host that has one way.
+	Transport func() (name, fallback string)
 }
 
 // Reconciler converges one workspace into one place.

@@ -48,13 +48,22 @@ func (r *Reconciler) Status(ctx context.Context) (runner.Result, error) {
 		}
 		table = append(table, []string{row.Name, row.Schedule, row.Zone, localTime(row.NextRun, row.Zone), localTime(last, row.Zone), outcome, row.Sync})
 	}
+	where, transport, fallback := plan.Host, "", ""
+	if ask := r.Target().Transport; ask != nil {
+		transport, fallback = ask()
+		where += " (transport: " + transport + ")"
+	}
+	if fallback != "" {
+		warnings = append(warnings, "the slower CLI is in use because "+fallback)
+	}
 	result := runner.Result{
 		Warnings: warnings,
-		Summary:  fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(rows), "job"), plan.Host),
+		Summary:  fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(rows), "job"), where),
 		Data: struct {
-			Host string `json:"host"`
-			Jobs []row  `json:"jobs"`
-		}{plan.Host, runner.List(rows)},
+			Host      string `json:"host"`
+			Transport string `json:"transport,omitempty"`
+			Jobs      []row  `json:"jobs"`
+		}{plan.Host, transport, runner.List(rows)},
 	}
 	if len(rows) > 0 {
 		result.Details = runner.Table(table)

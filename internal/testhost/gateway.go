@@ -37,6 +37,7 @@ type Gateway struct {
 	// Env makes the openclaw CLI reach this gateway and no other, alone or on top of another environment.
 	Env      []string
 	Bin      string // the folder of the CLI and its node
+	Home     string // the HOME of the jobs that it runs
 	URL      string
 	Token    string
 	Telegram *Telegram
@@ -61,7 +62,7 @@ func StartGateway(t testing.TB) *Gateway {
 	configPath := filepath.Join(state, "openclaw.json")
 	gateway := &Gateway{
 		URL: fmt.Sprintf("ws://127.0.0.1:%d", port), Token: gatewayToken, Telegram: StartTelegram(t),
-		Bin: filepath.Dir(program), program: program,
+		Bin: filepath.Dir(program), Home: home, program: program,
 		Env: []string{
 			"HOME=" + home,
 			"PATH=" + filepath.Dir(program) + string(filepath.ListSeparator) + os.Getenv("PATH"),
@@ -82,12 +83,6 @@ func StartGateway(t testing.TB) *Gateway {
 	}
 	gateway.run(t, home, fmt.Sprintf("http://127.0.0.1:%d/readyz", port))
 	return gateway
-}
-
-// Call makes one request of the gateway, which must succeed, and returns the JSON reply.
-func (g *Gateway) Call(t testing.TB, method, paramsJSON string) []byte {
-	t.Helper()
-	return g.CLI(t, "gateway", "call", method, "--json", "--params", paramsJSON, "--timeout", "60000")
 }
 
 // CLI runs openclaw, which must succeed, and returns its stdout.

@@ -57,6 +57,9 @@ func (d Dir) Draft(choices Choices) ([]byte, *Config, error) {
 	if choices.CrontabFile != "" {
 		extra = fmt.Sprintf("crontab: {file: %q}  # in place of the user's crontab\n", choices.CrontabFile)
 	}
+	if host == OpenClaw {
+		extra += "# openclaw: {token_file: ~/.secrets/gateway}  # with the gateway's token: a direct line, much faster than the CLI\n"
+	}
 	if agent == "null" {
 		agent = strconv.Quote(agent)
 	}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/urfave/cli/v2"
+
 	"keeptime/adapters"
 	"keeptime/adapters/crontab"
 	"keeptime/adapters/openclaw"
@@ -40,7 +42,7 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 		if err != nil {
 			return runner.Result{}, err
 		}
-		r, closeHosts, err := Open(call, dir)
+		r, closeHosts, err := open(call, dir, !mayWrite(call))
 		if err != nil {
 			return runner.Result{}, err
 		}
@@ -49,8 +51,17 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 	}
 }
 
-// Open loads the workspace and readies its hosts, without contacting them.
+// mayWrite goes by --dry-run, which is offered by exactly the commands that write.
+func mayWrite(call *runner.Call) bool {
+	return !call.DryRun && slices.ContainsFunc(call.Command.VisibleFlags(), func(f cli.Flag) bool { return f.Names()[0] == "dry-run" })
+}
+
+// Open loads the workspace and readies its hosts for reading, without contacting them.
 func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeHosts func(), err error) {
+	return open(call, dir, true)
+}
+
+func open(call *runner.Call, dir workspace.Dir, readOnly bool) (r *reconcile.Reconciler, closeHosts func(), err error) {
 	config, err := dir.Load()
 	if err != nil {
 		return nil, nil, err
@@ -65,7 +76,7 @@ func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeH
 		return nil, nil, fmt.Errorf("--crontab-file needs `host: crontab`, and %s says %s", dir.ConfigFile(), config.Host)
 	}
 	var opened []io.Closer
-	open := func(place workspace.Place) reconcile.Target {
+	openPlace := func(place workspace.Place) reconcile.Target {
 		if place.Host == workspace.Crontab {
 			program, err := config.Find(workspace.Reconcile)
 			host := crontab.New(crontab.Options{File: place.File, Program: program, Backups: dir.State("crontab-backups")})
@@ -74,10 +85,10 @@ func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeH
 					return send.Now(ctx, config, to, message)
 				}}
 		}
-		options, err := gatewayOptions(call, config, place)
+		options, err := gatewayOptions(call, config, place, readOnly)
 		host := openclaw.New(options)
 		opened = append(opened, host)
-		target := reconcile.Target{Host: host, Executor: host, Send: host.Send, CheckHeartbeat: host.CheckHeartbeat}
+		target := reconcile.Target{Host: host, Executor: host, Send: host.Send, CheckHeartbeat: host.CheckHeartbeat, Transport: host.Transport}
 		if err != nil {
 			target.Host = unreachable{host, err}
 		}
@@ -88,12 +99,15 @@ func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeH
 			_ = host.Close() // every answer is already in
 		}
 	}
-	return &reconcile.Reconciler{Config: config, Place: config.Place(file), Open: open, Clock: call.Clock}, closeHosts, nil
+	return &reconcile.Reconciler{Config: config, Place: config.Place(file), Open: openPlace, Clock: call.Clock}, closeHosts, nil
 }
 
-func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace.Place) (options openclaw.Options, err error) {
+func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace.Place, readOnly bool) (options openclaw.Options, err error) {
 	gateway := place.OpenClaw
-	options = openclaw.Options{Command: gateway.Command, URL: gateway.URL, Path: config.Path, Progress: call.Progress}
+	options = openclaw.Options{
+		Command: gateway.Command, URL: gateway.URL, Path: config.Path, Progress: call.Progress,
+		DeviceFile: config.Dir.State("openclaw-device.json"), ReadOnly: readOnly,
+	}
 	if gateway.TokenFile != "" {
 		if options.Token, err = safefile.ReadSecret(gateway.TokenFile); err != nil {
 			err = fmt.Errorf("openclaw.token_file: %w", err)

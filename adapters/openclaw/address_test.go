@@ -1,0 +1,72 @@
+package openclaw
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestTheTokenTravelsInClearOnlyToLoopback(t *testing.T) {
+	for address, allowed := range map[string]bool{
+		"ws://127.0.0.1:1": true, "ws://127.8.9.1": true, "ws://[::1]:1/path": true, "ws://LocalHost:1": true,
+		"wss://gateway.example": true, "wss://192.0.2.1": true,
+		"ws://gateway.example/secret": false, "WS://gateway.example": false, "ws://192.0.2.1:1": false, "ws://0.0.0.0": false,
+		"ws://[2001:db8::1]": false, "ws://127.0.0.1.example": false, "ws://localhost.example": false,
+		"ws://127.0.0.1:secret@gateway.example": false, `ws://gateway.example\@127.0.0.1`: false,
+		"http://127.0.0.1": false, "127.0.0.1:1": false, "ws://:1": false, "": false,
+	} {
+		if err := checkAddress(address); (err == nil) != allowed || err != nil && strings.Contains(err.Error(), "secret") {
+			t.Errorf("%q gave %v", address, err)
+		}
+	}
+	if onlyLoopback("tcp", "[::1]:1", nil) != nil || onlyLoopback("tcp", "192.0.2.1:1", nil) == nil {
+		t.Error("a resolved address is misjudged")
+	}
+}
+
+// There is no such program, so nothing could be reached even without the guard.
+func TestTheCLIHasTheSameGuard(t *testing.T) {
+	t.Setenv(urlVariable, "ws://gateway.example")
+	_, err := New(Options{Command: filepath.Join(t.TempDir(), "absent")}).List(t.Context(), "k:")
+	if err == nil || !strings.Contains(err.Error(), "in clear") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheLocalGatewayIsFoundAsTheCLIFindsIt(t *testing.T) {
+	const json5 = "// port: 1\n{ui:{port:2, url:'http://a/*'},\r\n\tgateway: {/* port: 3 */ port:4000, // it's mine\n},}"
+	for _, c := range []struct{ port, config, want string }{
+		{"", "", "ws://127.0.0.1:18789"},
+		{"", `{"gateway": {"mode": "local"}}`, "ws://127.0.0.1:18789"},
+		{"", "\uFEFF" + `{"gateway": {"port": 4000}}`, "ws://127.0.0.1:4000"},
+		{"", json5, "ws://127.0.0.1:4000"},
+		{" 5000", json5, "ws://127.0.0.1:5000"},
+		{"5000", "{", "ws://127.0.0.1:5000"},
+		{"70000", "", "not a port number"},
+		{"", "{", "port is unknown"},
+		{"", `{"gateway": {"port": "${PORT}"}}`, "port is unknown"},
+		{"", `{gateway: {$include: "./gateway.json5"}}`, "port is unknown"},
+		{"5000", `{"gateway": {"tls": {"enabled": true}}}`, "TLS"},
+		{"", `{"gateway": {"mode": "remote", "remote": {"url": "wss://gateway.example"}}}`, "remote"},
+		{"", `{"gateway": {"mode": "remote", "remote": {"url": "ws://gateway.example"}}}`, "in clear"},
+	} {
+		state := t.TempDir()
+		t.Setenv("OPENCLAW_STATE_DIR", state)
+		t.Setenv("OPENCLAW_CONFIG_PATH", "")
+		t.Setenv("OPENCLAW_PROFILE", "")
+		t.Setenv(portVariable, c.port)
+		if c.config != "" {
+			if err := os.WriteFile(filepath.Join(state, "openclaw.json"), []byte(c.config), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got, err := localAddress()
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%+v gave %q", c, got)
+		}
+	}
+}

@@ -1,0 +1,41 @@
+package openclaw
+
+import (
+	"context"
+	"crypto/ed25519"
+	"crypto/rand"
+	"fmt"
+
+	"keeptime/internal/safefile"
+)
+
+// device is the identity by which a gateway knows this workspace.
+type device struct {
+	Seed []byte `json:"ed25519_seed"`
+}
+
+// deviceKey makes the identity on first use.
+func deviceKey(ctx context.Context, path string) (ed25519.PrivateKey, error) {
+	store := safefile.Store[device]{Path: path}
+	known, err := store.Load()
+	if err != nil {
+		return nil, err
+	}
+	if known.Seed == nil {
+		err := store.Update(ctx, func(d *device) error {
+			if d.Seed == nil { // or else another run came first
+				d.Seed = make([]byte, ed25519.SeedSize)
+				_, _ = rand.Read(d.Seed) // it never fails
+			}
+			known = *d
+			return nil
+		})
+		if err != nil { // a read-only workspace can still be checked
+			return nil, needsCLI("the device identity cannot be stored: " + err.Error())
+		}
+	}
+	if len(known.Seed) != ed25519.SeedSize {
+		return nil, fmt.Errorf("%s is damaged: its key has the wrong length; move it aside", path)
+	}
+	return ed25519.NewKeyFromSeed(known.Seed), nil
+}

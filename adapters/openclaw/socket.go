@@ -1,0 +1,124 @@
+package openclaw
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/coder/websocket"
+
+	"keeptime/internal/text"
+)
+
+const challengeEvent = "connect.challenge"
+
+// frame is a message from the gateway.
+type frame struct {
+	Type    string          `json:"type"`
+	ID      string          `json:"id"`
+	Event   string          `json:"event"`
+	OK      bool            `json:"ok"`
+	Payload json.RawMessage `json:"payload"`
+	Error   refusal         `json:"error"`
+}
+
+// socket is one WebSocket connection, which carries one request at a time.
+type socket struct {
+	conn     *websocket.Conn
+	requests int
+	frames   chan frame
+	ended    context.Context // its cause says why the connection is over
+	end      context.CancelCauseFunc
+}
+
+// dial takes an address that checkAddress has passed.
+func dial(ctx context.Context, address string) (*socket, error) {
+	route := &http.Transport{Proxy: http.ProxyFromEnvironment}
+	if !strings.HasPrefix(strings.ToLower(address), "wss:") {
+		route = &http.Transport{DialContext: (&net.Dialer{Control: onlyLoopback}).DialContext}
+	}
+	client := &http.Client{Transport: route, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial does
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return nil, wrapped.Err // without the URL
+	} else if err != nil {
+		return nil, err
+	}
+	conn.SetReadLimit(listingLimit)
+	s := &socket{conn: conn, frames: make(chan frame)}
+	s.ended, s.end = context.WithCancelCause(context.Background())
+	go func() { s.drop(s.listen()) }()
+	return s, nil
+}
+
+// onlyLoopback holds even if a resolver sends "localhost" elsewhere.
+func onlyLoopback(_, address string, _ syscall.RawConn) error { return checkAddress("ws://" + address) }
+
+// listen reads between requests too, so that pings are answered and events do not pile up during a long wait.
+func (s *socket) listen() error {
+	for {
+		_, data, err := s.conn.Read(context.Background())
+		if errors.Is(err, websocket.ErrMessageTooBig) {
+			return fmt.Errorf("the gateway sent more than %s at once", text.Size(listingLimit))
+		} else if err != nil {
+			return fmt.Errorf("the connection to the gateway was lost: %w", err)
+		}
+		var f frame
+		if err := json.Unmarshal(data, &f); err != nil {
+			return fmt.Errorf("the gateway sent something unreadable: %w", err)
+		}
+		if f.Type == "res" || f.Event == challengeEvent {
+			select {
+			case s.frames <- f:
+			case <-s.ended.Done():
+			}
+		}
+	}
+}
+
+func (s *socket) await(ctx context.Context, wanted func(frame) bool) (frame, error) {
+	for {
+		select {
+		case f := <-s.frames:
+			if wanted(f) {
+				return f, nil
+			}
+		case <-s.ended.Done():
+			return frame{}, context.Cause(s.ended)
+		case <-ctx.Done():
+			s.drop(context.Cause(ctx))
+		}
+	}
+}
+
+func (s *socket) request(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
+	s.requests++
+	id := strconv.Itoa(s.requests)
+	message := fmt.Appendf(nil, `{"type":"req","id":%q,"method":%q,"params":%s}`, id, method, params)
+	if err := s.conn.Write(ctx, websocket.MessageText, message); err != nil {
+		s.drop(fmt.Errorf("the connection to the gateway was lost: %w", err))
+	}
+	reply, err := s.await(ctx, func(f frame) bool { return f.ID == id })
+	if err != nil {
+		return nil, err
+	}
+	if !reply.OK {
+		return nil, &reply.Error
+	}
+	return reply.Payload, nil
+}
+
+func (s *socket) isOpen() bool { return s != nil && s.ended.Err() == nil }
+
+// drop says no goodbye, for which a busy gateway would keep us waiting.
+func (s *socket) drop(why error) {
+	s.end(why)
+	_ = s.conn.CloseNow()
+}
