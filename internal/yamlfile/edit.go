@@ -92,7 +92,7 @@ func (f *File) change(collection *yaml.Node, content []*yaml.Node) {
 	if _, changed := f.before[collection]; !changed {
 		f.before[collection] = collection.Content
 	}
-	if len(collection.Content) == 0 { // [] and {} grow into blocks
+	if len(f.before[collection]) == 0 { // [] and {} grow into blocks
 		collection.Style, collection.Line = 0, 0
 	}
 	collection.Content = content
@@ -143,11 +143,7 @@ func (m Mapping) Set(key string, value Node) {
 	case equal(content[i], value):
 		return
 	default:
-		if comment := content[i].LineComment; value.Kind == yaml.ScalarNode {
-			value.LineComment = comment
-		} else if comment != "" { // a block's comment stands after its key
-			content[i-1].LineComment = comment
-		}
+		value.LineComment = content[i].LineComment
 		content[i] = value
 	}
 	m.log.file.change(m.node, content)

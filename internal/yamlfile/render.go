@@ -198,6 +198,9 @@ func (r *renderer) encodeEntry(parent *yaml.Node, nodes []*yaml.Node, lead strin
 	for _, node := range nodes {
 		entry.Content = append(entry.Content, withoutOuterComments(node))
 	}
+	if key, value := entry.Content[0], entry.Content[len(nodes)-1]; key != value && len(value.Content) > 0 && value.Style&yaml.FlowStyle == 0 {
+		key.LineComment, value.LineComment = cmp.Or(key.LineComment, value.LineComment), "" // a block's comment stands after its key
+	}
 	r.encode(entry, lead, len(lead))
 }
 
