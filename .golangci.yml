@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [bench, faults]
 linters:
   enable: [bodyclose, errorlint, gocritic, nilnesserr, revive, unconvert, usetesting]
   exclusions:

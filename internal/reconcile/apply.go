@@ -25,8 +25,7 @@ func (r *Reconciler) Converge(ctx context.Context, scope Scope) (*Plan, error) {
 	}
 	defer unlock()
 
-	declared := r.declareFor(scope)
-	plan, err := r.planHere(ctx, declared, scope)
+	plan, declared, err := r.firstPlan(ctx, scope)
 	if err == nil {
 		err = r.checkNames(scope.Names, plan.Installed)
 	}
@@ -63,7 +62,11 @@ func (r *Reconciler) settle(ctx context.Context, plan *Plan, declared declaratio
 		case applyErr != nil:
 			return made, fmt.Errorf("stopped with %s still to make, which the next apply will finish: %w", text.Count(len(plan.Changes)-done, "change"), applyErr)
 		}
-		next, err := r.planHere(ctx, declared, scope)
+		var next *Plan
+		listing, err := r.Target().Host.List(ctx, r.Place.Prefix)
+		if err == nil {
+			next, err = r.compare(declared, listing, scope)
+		}
 		if err != nil {
 			return made, fmt.Errorf("cannot verify the result: %w", err)
 		}

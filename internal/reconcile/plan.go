@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"keeptime/adapters"
 	"keeptime/internal/runner"
 	"keeptime/internal/safefile"
@@ -95,27 +97,36 @@ func (p *Plan) Err() error {
 
 // Plan lists the hosts and compares. It writes nothing.
 func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
-	plan, err := r.planHere(ctx, r.declareFor(scope), scope)
+	plan, _, err := r.firstPlan(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
 	return plan, r.planFormer(ctx, plan, scope)
 }
 
-func (r *Reconciler) declareFor(scope Scope) declaration {
-	if scope.RemoveAll {
-		return declaration{}
+// firstPlan declares while it waits for the host.
+func (r *Reconciler) firstPlan(ctx context.Context, scope Scope) (*Plan, declaration, error) {
+	var listing adapters.Listing
+	var listed errgroup.Group
+	host := r.Target().Host
+	listed.Go(func() (err error) {
+		defer runner.Recover(&err)
+		listing, err = host.List(ctx, r.Place.Prefix)
+		return err
+	})
+	var d declaration
+	if !scope.RemoveAll {
+		d = r.declare()
 	}
-	return r.declare()
+	if err := listed.Wait(); err != nil {
+		return nil, d, err
+	}
+	plan, err := r.compare(d, listing, scope)
+	return plan, d, err
 }
 
-func (r *Reconciler) planHere(ctx context.Context, d declaration, scope Scope) (*Plan, error) {
-	host := r.Target().Host
-	listing, err := host.List(ctx, r.Place.Prefix)
-	if err != nil {
-		return nil, err
-	}
-	plan := &Plan{Host: host.Name(), Desired: d.jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.advice}
+func (r *Reconciler) compare(d declaration, listing adapters.Listing, scope Scope) (*Plan, error) {
+	plan := &Plan{Host: r.Target().Host.Name(), Desired: d.jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.advice}
 	if !scope.TakeOver {
 		plan.Rival = r.rival(listing.Jobs)
 	}

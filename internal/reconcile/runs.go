@@ -15,7 +15,7 @@ import (
 
 // installed finds a job on the host, and warns if it is not as declared.
 func (r *Reconciler) installed(ctx context.Context, name string) (adapters.Installed, []string, error) {
-	plan, err := r.planHere(ctx, r.declare(), Scope{Names: []string{name}})
+	plan, _, err := r.firstPlan(ctx, Scope{Names: []string{name}})
 	if err != nil {
 		return adapters.Installed{}, nil, err
 	}

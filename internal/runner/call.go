@@ -22,6 +22,7 @@ type Call struct {
 	Args     []string // every argument, Verbatim included
 	Verbatim []string // those after "--"
 	DryRun   bool
+	MayWrite bool // the command is one that writes, and this is no dry run
 	Clock    Clock
 
 	timeout time.Duration
@@ -42,7 +43,7 @@ func (c Clock) Now() time.Time {
 func newCall(c *cli.Context, line commandLine) (call *Call, err error) {
 	call = &Call{
 		Context: c, Args: slices.Concat(line.args, line.verbatim), Verbatim: line.verbatim, DryRun: c.Bool("dry-run"),
-		timeout: cmp.Or(line.command().Timeout, 5*time.Minute),
+		MayWrite: line.command().Writes && !c.Bool("dry-run"), timeout: cmp.Or(line.command().Timeout, 5*time.Minute),
 	}
 	if now := strings.TrimSpace(c.String("now")); now != "" {
 		if call.Clock.Fixed, err = time.Parse(time.RFC3339, now); err != nil {

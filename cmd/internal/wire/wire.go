@@ -8,8 +8,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/urfave/cli/v2"
-
 	"keeptime/adapters"
 	"keeptime/adapters/crontab"
 	"keeptime/adapters/openclaw"
@@ -42,18 +40,13 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 		if err != nil {
 			return runner.Result{}, err
 		}
-		r, closeHosts, err := open(call, dir, !mayWrite(call))
+		r, closeHosts, err := open(call, dir, !call.MayWrite)
 		if err != nil {
 			return runner.Result{}, err
 		}
 		defer closeHosts()
 		return work(ctx, call, r)
 	}
-}
-
-// mayWrite goes by --dry-run, which is offered by exactly the commands that write.
-func mayWrite(call *runner.Call) bool {
-	return !call.DryRun && slices.ContainsFunc(call.Command.VisibleFlags(), func(f cli.Flag) bool { return f.Names()[0] == "dry-run" })
 }
 
 // Open loads the workspace and readies its hosts for reading, without contacting them.
@@ -71,8 +64,7 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool) (r *reconcile.Rec
 		return nil, nil, err
 	}
 	// A script that names a file expects to touch nothing else. The old host's file may be named while moving away.
-	if record, _ := dir.Installed().Load(); file != "" && config.Host != workspace.Crontab &&
-		!slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return p.File == file }) {
+	if file != "" && config.Host != workspace.Crontab && !wasAppliedTo(dir, file) {
 		return nil, nil, fmt.Errorf("--crontab-file needs `host: crontab`, and %s says %s", dir.ConfigFile(), config.Host)
 	}
 	var opened []io.Closer
@@ -114,6 +106,11 @@ func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace
 		}
 	}
 	return options, err
+}
+
+func wasAppliedTo(dir workspace.Dir, file string) bool {
+	record, _ := dir.Installed().Load()
+	return slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return p.File == file })
 }
 
 // unreachable is a host that can still judge jobs offline, as `validate` must on a machine without the token.

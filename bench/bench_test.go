@@ -1,0 +1,155 @@
+//go:build bench
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/internal/testhost"
+)
+
+func TestBench(t *testing.T) {
+	if mounts, _ := os.ReadFile("/proc/self/mounts"); !strings.Contains(string(mounts), "keeptime-bench /var/spool/cron/crontabs") {
+		t.Fatal("run this with `make bench`, which keeps it away from the real crontab")
+	}
+	t.Run("crontab", crontab)
+	t.Run("idle", idle)
+	t.Run("watches", watches)
+	t.Run("scale", scale)
+	t.Run("limits", limits)
+	t.Run("openclaw", openClaw)
+}
+
+const jobLine = `  job%[1]d: {cron: "30 2 * * *", command: [/bin/true, "%[1]d"]}`
+
+// The peer looks each job up by its comment, and writes only if something differs.
+const pythonPeer = `from crontab import CronTab
+tab = CronTab(user=True)
+known, changed = {job.comment: job for job in tab}, False
+for i in range(100):
+    job = known.get(f"job{i}")
+    if job is None or job.command != f"/bin/true {i}" or str(job.slices) != "30 2 * * *":
+        tab.new(command=f"/bin/true {i}", comment=f"job{i}").setall("30 2 * * *")
+        changed = True
+if changed:
+    tab.write()
+`
+
+func crontab(t *testing.T) {
+	d := newDesk(t)
+	d.write(".keeptime/keeptime.yaml", "jobs:\n"+lines(100, jobLine))
+	d.write("peer.py", pythonPeer)
+	d.write("config/schedule.rb", lines(100, `every("30 2 * * *") { command "/bin/true %d" }`))
+	d.write("play.yaml", "- hosts: localhost\n  gather_facts: false\n  tasks:\n"+lines(100, `  - cron: {name: job%[1]d, minute: "30", hour: "2", job: /bin/true %[1]d}`))
+	const fresh = "echo '0 5 * * * theirs' | crontab -; rm -rf .keeptime/agent-state"
+	applyPeer, checkPeer := 1e9, 1e9
+	for _, peer := range []struct {
+		command string
+		runs    int
+	}{{"python3 peer.py", 20}, {"whenever --update-crontab bench", 10}, {"ansible-playbook -c local -i localhost, play.yaml", 1}} {
+		apply, check := d.time(peer.runs, fresh, peer.command), d.time(peer.runs, "", peer.command)
+		if installed := strings.Count(d.sh("crontab -l"), "/bin/true"); installed != 100 {
+			t.Fatalf("%s installed %d jobs", peer.command, installed)
+		}
+		t.Logf("%s: %.0f ms to apply, %.0f ms in sync", peer.command, apply, check)
+		applyPeer, checkPeer = min(applyPeer, apply), min(checkPeer, check)
+	}
+	apply, check := d.time(50, fresh, "reconcile apply"), d.time(200, "", "reconcile check")
+	atMost("`check`, 100 jobs, against `crontab -l`", check, d.time(200, "", "crontab -l"), "ms", 5)
+	faster("`check`, 100 jobs, against the fastest peer", check, checkPeer, 8)
+	faster("`apply`, 100 new jobs, against the fastest peer", apply, applyPeer, 4)
+}
+
+func idle(t *testing.T) {
+	d := newDesk(t, "KEEPTIME_NOW=2027-01-04T12:00:00Z")
+	d.write("empty/main.go", "package main\nfunc main() {}\n")
+	if out, err := exec.Command("go", "build", "-o", filepath.Join(d.home, "nothing"), filepath.Join(d.home, "empty/main.go")).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	d.write(".keeptime/keeptime.yaml", "timezone: Europe/Berlin\ncrontab: {file: ~/crontab}\nchannels: {dm: {type: command, command: [cat]}}\njobs:\n"+lines(1, jobLine))
+	d.sh(`mkdir -p "OneDrive/Ann Lee's files - pending" "OneDrive/Bob Stone's files - pending"; pulse-poll setup --handle me; reconcile apply
+remind setup confirm --cadence daily --at 9 --timezone Europe/Berlin --channel dm --to me --quiet 22-9 --language en; heartbeat
+obligations-check add --project p --after tomorrow`)
+	tick := strings.TrimSuffix(testhost.CronCommand(d.sh("grep job0 crontab")), " >/dev/null\n")
+	for _, c := range [][2]string{{"`tick`, not due", tick}, {"`remind`, idle", "remind"}, {"`obligations-check`, idle", "obligations-check --all-projects"}, {"`pulse-poll`, idle", "pulse-poll"}} {
+		atMost(c[0]+", against an empty Go program", d.time(300, "", c[1]), d.time(300, "", "./nothing"), "ms", 5)
+		peak := d.memory("", c[1])
+		report(c[0]+", memory", fmt.Sprintf("%.1f MB", peak), "15 MB", peak <= 15)
+	}
+}
+
+func watches(t *testing.T) {
+	d := newDesk(t, testhost.ServeGitHub(t, func() (pulls []testhost.PullRequest, _ error) {
+		time.Sleep(300 * time.Millisecond)
+		for number := range 10 {
+			pulls = append(pulls, testhost.PullRequest{Number: 10 + number, State: "OPEN"})
+		}
+		return pulls, nil
+	})...)
+	const watch = "- {condition: {type: gh_query, repo: o/r, query: gh pr view 1%d --json state, predicate: state == 'MERGED'}}"
+	d.write("one.yaml", lines(1, watch))
+	d.write("ten.yaml", lines(10, watch))
+	atMost("10 pull-request watches, against one", d.time(10, "", "obligations-check --strict --file ten.yaml"), d.time(10, "", "obligations-check --strict --file one.yaml"), "ms", 2.5)
+}
+
+func scale(t *testing.T) {
+	for _, c := range []struct {
+		work, prepare, command string
+		small                  int
+		fill                   func(d *desk, n int)
+	}{
+		{"`apply`, 1,000 jobs against 100", "crontab /dev/null; rm -rf .keeptime/agent-state", "reconcile apply", 100, func(d *desk, n int) {
+			d.write(".keeptime/keeptime.yaml", "jobs:\n"+lines(n, jobLine))
+		}},
+		{"10,000 obligations that fire, against 1,000", "cp all.yaml store.yaml", "obligations-check --strict --file store.yaml", 1000, func(d *desk, n int) {
+			d.write("all.yaml", lines(n, "- id: ob-20270104-%[1]d\n  name: watch-%[1]d\n  condition:\n    type: time\n    after: 2020-01-01\n  expiry: {type: date, value: 2099-01-01}"))
+		}},
+		{"1,000 inbox messages, against 100", "rm -rf OneDrive; cp -r template OneDrive; pulse-poll setup --handle me; sync", "pulse-poll --strict", 100, func(d *desk, n int) {
+			d.write("template/Bob Stone's files - pending/.keep", "")
+			d.write("template/Documents/Pulse/projects/acme.yaml", "status: active\nsummary: On its way.\n")
+			for i := range n {
+				d.write(fmt.Sprintf("template/Documents/Pulse/jobs/pending/%d.yaml", i), fmt.Sprintf("type: agent_%s\nrequest_id: '%08d'\nproject_id: acme\nfrom_handle: bob\n"+
+					"task: News?\nstatus: answered\nresult: Some.\ncreated_at: 2027-01-04\n", []string{"request", "response"}[i%2], i))
+			}
+		}},
+	} {
+		var times, peaks [2]float64
+		for i, n := range []int{c.small, 10 * c.small} {
+			d := newDesk(t)
+			c.fill(d, n)
+			times[i], peaks[i] = d.time(5, c.prepare, c.command), d.memory(c.prepare, c.command)
+		}
+		atMost(c.work+": time", times[1], times[0], "ms", 12)
+		atMost(c.work+": memory", peaks[1], peaks[0], "MB", 12)
+	}
+}
+
+func limits(t *testing.T) {
+	d := newDesk(t)
+	var slowest, largest float64
+	for _, content := range testhost.PastLimits(16 << 20) {
+		d.write("store.yaml", content)
+		slowest = max(slowest, d.time(3, "", "sh -c '! obligations-check --file store.yaml'"))
+		largest = max(largest, d.memory("", "obligations-check --file store.yaml"))
+	}
+	report("Refusing a store that is past a limit, at worst", fmt.Sprintf("%.0f ms, %.0f MB", slowest, largest), "1 s, 100 MB", slowest <= 1000 && largest <= 100)
+}
+
+func openClaw(t *testing.T) {
+	gateway := testhost.StartGateway(t)
+	d := newDesk(t, gateway.Env...)
+	d.env = append(d.env, "PATH="+gateway.Bin+":"+strings.TrimSpace(d.sh("echo $PATH")))
+	d.write("token", gateway.Token)
+	d.write(".keeptime/keeptime.yaml", fmt.Sprintf("host: openclaw\nopenclaw: {url: %q, token_file: ~/token}\njobs:\n%s", gateway.URL, lines(20, jobLine)))
+	d.write("add.sh", lines(20, `openclaw cron add --name peer%[1]d --cron "30 2 * * *" --command-argv '["/bin/true"]' --no-deliver --json`))
+	// The gateway takes 30 writes of a kind in a minute, so each try waits for a fresh one.
+	apply := d.time(2, "reconcile remove --yes; sleep 61", "reconcile apply")
+	faster("`check` on OpenClaw, direct, against `openclaw cron list --all --json`", d.time(50, "", "reconcile check"), d.time(5, "", "openclaw cron list --all --json"), 25)
+	faster("`apply`, 20 new jobs on OpenClaw, direct, against 20 `openclaw cron add`", apply, d.time(1, "", "sh -e add.sh"), 20)
+}

@@ -1,0 +1,97 @@
+//go:build bench
+
+// Package bench times whole processes side by side, with hyperfine. `make bench` runs it. It prints each ratio beside
+// its target, and fails only if a command does.
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// desk is a scratch home, with the built programs first on PATH.
+type desk struct {
+	t    *testing.T
+	home string
+	env  []string
+}
+
+func newDesk(t *testing.T, env ...string) *desk {
+	bin, _ := filepath.Abs("../bin")
+	home := t.TempDir()
+	return &desk{t, home, append(env, "HOME="+home, "PATH="+bin+":/usr/bin:/bin", "LC_ALL=C.UTF-8")}
+}
+
+func (d *desk) write(name, content string) {
+	path := filepath.Join(d.home, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		d.t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		d.t.Fatal(err)
+	}
+}
+
+func (d *desk) sh(script string, args ...string) string {
+	cmd := exec.Command("/bin/sh", append([]string{"-ec", script, "sh"}, args...)...)
+	cmd.Env, cmd.Dir = d.env, d.home
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		d.t.Fatalf("%s %q: %v\n%s", script, args, err, out)
+	}
+	return string(out)
+}
+
+// time returns a command's median, in milliseconds. prepare is a shell script, run before each try.
+func (d *desk) time(runs int, prepare, command string) float64 {
+	args := []string{"-N", "--style=none", "--export-json=times.json", fmt.Sprint("--runs=", runs), fmt.Sprint("--warmup=", runs/10), command}
+	if prepare != "" {
+		d.write("prepare.sh", prepare)
+		args = append(args, "--prepare=sh -e prepare.sh")
+	}
+	d.sh(`hyperfine "$@"`, args...)
+	var report struct{ Results []struct{ Median float64 } }
+	if err := json.Unmarshal([]byte(d.sh("cat times.json")), &report); err != nil {
+		d.t.Fatal(err)
+	}
+	return report.Results[0].Median * 1000
+}
+
+// memory returns a command's peak resident size, in MB.
+func (d *desk) memory(prepare, command string) float64 {
+	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(d.sh(prepare+"\n/usr/bin/time -qo peak -f %M "+command+" >/dev/null 2>&1 || true; cat peak")), 64)
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	return kilobytes * 1024 / 1e6
+}
+
+func lines(n int, format string) string {
+	var out strings.Builder
+	for i := range n {
+		fmt.Fprintf(&out, format+"\n", i)
+	}
+	return out.String()
+}
+
+func report(work, measured, target string, met bool) {
+	verdict := "met"
+	if !met {
+		verdict = "**missed**"
+	}
+	fmt.Printf("| %s | %s | %s | %s |\n", work, measured, target, verdict)
+}
+
+func atMost(work string, ours, base float64, unit string, limit float64) {
+	report(work, fmt.Sprintf("%.1f against %.1f %s: %.1f×", ours, base, unit, ours/base), fmt.Sprintf("at most %g×", limit), ours/base <= limit)
+}
+
+func faster(work string, ours, peer, factor float64) {
+	report(work, fmt.Sprintf("%.1f against %.0f ms: %.1f× faster", ours, peer, peer/ours), fmt.Sprintf("%g× faster", factor), peer/ours >= factor)
+}
