@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"keeptime/internal/child"
 	"keeptime/internal/testhost"
 )
 
@@ -50,20 +48,13 @@ pulse: {onedrive: ~/OneDrive, answers: manual}
 }
 
 func TestOpenClawAcceptsTheSkills(t *testing.T) {
-	if testing.Short() {
-		t.Skip("OpenClaw is too slow for -short")
-	}
 	t.Parallel()
-	folders := []string{os.Getenv("KEEPTIME_TEST_OPENCLAW"), filepath.Join(os.Getenv("HOME"), ".cache/keeptime-test/node/bin")}
-	openclaw := child.LookIn(append(folders, filepath.SplitList(os.Getenv("PATH"))...), "openclaw")
-	if openclaw == "" {
-		testhost.Missing(t, "OpenClaw", "run scripts/install-openclaw")
-	}
+	openclaw := testhost.OpenClaw(t)
 	u := newUser(t, "PATH="+strings.Join([]string{bin, filepath.Dir(openclaw), os.Getenv("PATH")}, ":"), "OPENCLAW_NO_RESPAWN=1")
 	// The CLI asks a gateway first, so it is given a port at which there is none.
 	u.write(".openclaw/openclaw.json", fmt.Sprintf(`{"gateway": {"mode": "local", "port": %d}, "logging": {"file": %q},
 		"update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "models": {"catalogRefresh": {"enabled": false}}}`,
-		closedPort(t), u.path("openclaw.log")))
+		testhost.FreePort(t), u.path("openclaw.log")))
 	must(t, os.CopyFS(u.path(".openclaw/skills"), os.DirFS("../skills")))
 
 	o := finish(u.command(openclaw, "skills", "list", "--json"))
@@ -85,11 +76,4 @@ func TestOpenClawAcceptsTheSkills(t *testing.T) {
 	if slices.Sort(ready); !slices.Equal(ready, skillNames) {
 		t.Errorf("ready are %q, want %q\n%s", ready, skillNames, o.stderr)
 	}
-}
-
-func closedPort(t *testing.T) int {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	must(t, err)
-	must(t, listener.Close())
-	return listener.Addr().(*net.TCPAddr).Port
 }

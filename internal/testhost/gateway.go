@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	gatewayToken    = "test-gateway-token" //nolint:gosec // guards a scratch gateway
+	gatewayToken    = "test-gateway-token"
 	gatewayStartup  = 3 * time.Minute
 	gatewayLifetime = time.Hour
 )
@@ -48,16 +48,7 @@ type Gateway struct {
 // StartGateway returns once the gateway is ready, and stops it when the test ends.
 func StartGateway(t testing.TB) *Gateway {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("a real gateway is too slow for -short")
-	}
-	cache, _ := os.UserCacheDir()
-	cache = filepath.Join(cache, "keeptime-test")
-	program := findOpenClaw(cache)
-	if program == "" {
-		Missing(t, "OpenClaw", "run scripts/install-openclaw")
-	}
-	home, port := t.TempDir(), freePort(t)
+	program, home, port := OpenClaw(t), t.TempDir(), FreePort(t)
 	state := filepath.Join(home, ".openclaw")
 	configPath := filepath.Join(state, "openclaw.json")
 	gateway := &Gateway{
@@ -71,7 +62,7 @@ func StartGateway(t testing.TB) *Gateway {
 			"OPENCLAW_GATEWAY_URL=", "OPENCLAW_GATEWAY_TOKEN=", "OPENCLAW_PROFILE=", "OPENCLAW_CONTAINER=",
 			// One node process for each call in place of three, and code that is compiled once for all tests.
 			"OPENCLAW_NO_RESPAWN=1", "OPENCLAW_PACKAGED_COMPILE_CACHE_RESPAWNED=1",
-			"NODE_COMPILE_CACHE=" + filepath.Join(cache, "node-compile-cache"),
+			"NODE_COMPILE_CACHE=" + filepath.Join(cacheDir(), "node-compile-cache"),
 		},
 	}
 	config := fmt.Sprintf(gatewayConfig, port, gatewayToken, filepath.Join(home, "gateway.log"), gateway.Telegram.URL)
@@ -140,20 +131,33 @@ func answers(ctx context.Context, url string) bool {
 	return response.StatusCode == http.StatusOK
 }
 
-// findOpenClaw takes $KEEPTIME_TEST_OPENCLAW for the program or for its folder.
-func findOpenClaw(cache string) string {
-	chosen := os.Getenv("KEEPTIME_TEST_OPENCLAW")
-	if info, err := os.Stat(chosen); err == nil && !info.IsDir() {
-		return child.LookIn([]string{filepath.Dir(chosen)}, filepath.Base(chosen))
-	}
-	// scripts/install-openclaw uses ~/.cache on macOS too, where that is not the user's cache folder.
-	folders := []string{
-		chosen, filepath.Join(cache, "node", "bin"), filepath.Join(os.Getenv("HOME"), ".cache", "keeptime-test", "node", "bin"),
-	}
-	return child.LookIn(append(folders, filepath.SplitList(os.Getenv("PATH"))...), "openclaw")
+func cacheDir() string {
+	cache, _ := os.UserCacheDir()
+	return filepath.Join(cache, "keeptime-test")
 }
 
-func freePort(t testing.TB) int {
+// OpenClaw returns the real CLI, or ends the test. $KEEPTIME_TEST_OPENCLAW may name the program or its folder.
+func OpenClaw(t testing.TB) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("OpenClaw is too slow for -short")
+	}
+	chosen := os.Getenv("KEEPTIME_TEST_OPENCLAW")
+	if info, err := os.Stat(chosen); err == nil && !info.IsDir() {
+		return chosen
+	}
+	folders := []string{
+		chosen, filepath.Join(cacheDir(), "node", "bin"), filepath.Join(os.Getenv("HOME"), ".cache", "keeptime-test", "node", "bin"),
+	}
+	program := child.LookIn(append(folders, filepath.SplitList(os.Getenv("PATH"))...), "openclaw")
+	if program == "" {
+		Missing(t, "OpenClaw", "run scripts/install-openclaw")
+	}
+	return program
+}
+
+// FreePort is a loopback port on which nothing listens.
+func FreePort(t testing.TB) int {
 	t.Helper()
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
