@@ -2,6 +2,9 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +22,7 @@ func TestOnARealGateway(t *testing.T) {
 	gateway := testhost.StartGateway(t)
 	t.Run("jobs move in from a crontab and run", func(t *testing.T) { movesAndRuns(t, gateway) })
 	t.Run("the owner is reminded, but not at night", func(t *testing.T) { remindsByDay(t, gateway) })
+	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
 }
 
 func gatewayUser(t *testing.T, gateway *testhost.Gateway) *user {
@@ -125,5 +129,20 @@ func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 	for range 2 {
 		u.run("reconcile", "run", "watches")
 		contains(t, received(t, telegram, 3), "Fired at night.")
+	}
+}
+
+func keepsTokenFromFormer(t *testing.T, gateway *testhost.Gateway) {
+	former := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the former gateway was contacted") }))
+	defer former.Close()
+	address := strings.TrimPrefix(former.URL, "http://")
+	u := gatewayUser(t, gateway)
+	u.write("token", gateway.Token)
+	u.write(".keeptime/keeptime.yaml", fmt.Sprintf("host: openclaw\nnamespace: moved\nopenclaw: {url: %q, token_file: ~/token}\njobs: {}\n", gateway.URL))
+	u.write(".keeptime/agent-state/installed.json", fmt.Sprintf(`{"version": 1, "places": [{"host": "openclaw", "prefix": "moved:main:",
+		"openclaw": {"url": "ws://me:secret@%s/secret", "token_file": %q}, "token_digest": "0ld70c3n"}]}`, address, u.path("token")))
+	said := u.run("reconcile", "apply")
+	if contains(t, said, "openclaw at "+address, "not contacted"); strings.Contains(said, "secret") {
+		t.Errorf("the URL was shown: %s", said)
 	}
 }

@@ -18,7 +18,7 @@ import (
 
 const (
 	urlVariable   = "OPENCLAW_GATEWAY_URL"
-	tokenVariable = "OPENCLAW_GATEWAY_TOKEN" //nolint:gosec // the name of a variable
+	tokenVariable = "OPENCLAW_GATEWAY_TOKEN"
 
 	cliTimeout = 2 * time.Minute
 	// exitNotFound is how env, in the CLI's first line, reports that there is no node.
@@ -124,7 +124,7 @@ func (c cli) program() (string, error) {
 	case program == "":
 		return "", fmt.Errorf("there is no %s command; %s", c.options.Command, installAdvice)
 	case extension == ".cmd", extension == ".bat":
-		return "", fmt.Errorf("%s is a batch file, which would run a job's text as commands; use OpenClaw under WSL", program)
+		return "", fmt.Errorf("%s is a batch file, which would run a job's text as commands; set openclaw.token_file for a direct line, or use WSL", program)
 	}
 	return program, nil
 }

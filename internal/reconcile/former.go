@@ -3,8 +3,8 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
-	"strings"
 
 	"keeptime/adapters"
 	"keeptime/internal/text"
@@ -44,7 +44,10 @@ func (r *Reconciler) planFormer(ctx context.Context, plan *Plan, scope Scope) er
 
 func (r *Reconciler) lookBack(ctx context.Context, place workspace.Place, plan *Plan, scope Scope) (former Former, warning string) {
 	host := r.target(place).Host
-	former = Former{Place: place, Host: strings.TrimSpace(host.Name() + " " + place.OpenClaw.URL)}
+	former = Former{Place: place, Host: host.Name()}
+	if address, err := url.Parse(place.OpenClaw.URL); err == nil && address.Host != "" { // the rest of a URL can be a secret
+		former.Host += " at " + address.Host
+	}
 	listing, err := host.List(ctx, place.Prefix)
 	// A gateway's ids are unique, so they show when a new URL names the old gateway.
 	seenHere := func(job adapters.Installed) bool {

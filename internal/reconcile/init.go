@@ -31,6 +31,9 @@ func Init(ctx context.Context, dir workspace.Dir, choices workspace.Choices, dry
 		}
 	}
 	result := runner.Result{Summary: fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", dir.ConfigFile(), config.Host, config.Zone)}
+	if choices.Zone == "" && workspace.LocalZone() == "" {
+		result.Warnings = []string{"this machine does not name its time zone, so it is UTC; set `timezone:` if that is wrong"}
+	}
 	if existed {
 		wanted := config
 		if config, err = dir.Load(); err != nil {

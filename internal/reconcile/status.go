@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,6 @@ import (
 	"keeptime/internal/schedule"
 	"keeptime/internal/text"
 )
-
-const shownTime = "2006-01-02 15:04"
 
 type row struct {
 	Name     string        `json:"name"`
@@ -140,14 +139,10 @@ func (r *Reconciler) Troubles(job adapters.Installed, state adapters.State) []st
 	return troubles
 }
 
+// localTime is a cell of a table, for a job whose zone may have been edited into nonsense.
 func localTime(t time.Time, zoneName string) string {
-	if t.IsZero() {
-		return "-"
-	}
-	if zone, err := schedule.LoadZone(zoneName); err == nil {
-		t = t.In(zone)
-	}
-	return t.Format(shownTime)
+	zone, _ := schedule.LoadZone(zoneName)
+	return cmp.Or(schedule.Show(t, cmp.Or(zone, time.UTC)), "-")
 }
 
 func resultOf(run adapters.Run) string {

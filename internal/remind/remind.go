@@ -19,8 +19,6 @@ import (
 	"keeptime/internal/workspace"
 )
 
-const shownTime = "2006-01-02 15:04"
-
 // Reason is why the reminder is sent, or not.
 type Reason string
 
@@ -137,7 +135,7 @@ func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
 		warnings = append(warnings, l.say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
 	}
 	if snapshot.Stale(now) {
-		warnings = append(warnings, l.say(sayStale, snapshot.CheckedAt.In(now.Location()).Format(shownTime)))
+		warnings = append(warnings, l.say(sayStale, schedule.Show(snapshot.CheckedAt, now.Location())))
 	}
 	return warnings
 }
@@ -154,7 +152,7 @@ func (a agenda) render(l language, zone *time.Location) string {
 			}
 		}
 		add(sayBlocks, urgent.Blocks)
-		add(sayDue, localTime(urgent.Due, zone))
+		add(sayDue, schedule.Show(urgent.Due, zone))
 		add(sayRecommend, urgent.Recommendation)
 		add(sayConsequence, urgent.Consequence)
 		paragraphs = append(paragraphs, strings.Join(lines, "\n"))
@@ -163,13 +161,6 @@ func (a agenda) render(l language, zone *time.Location) string {
 		paragraphs = append(paragraphs, l.say(sayNotices, len(a.notices))+"\n"+owner.Render(a.notices))
 	}
 	return text.Inert(strings.Join(append(paragraphs, a.warnings...), "\n\n"))
-}
-
-func localTime(t time.Time, zone *time.Location) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.In(zone).Format(shownTime)
 }
 
 const samplePrompt = "Sample request."

@@ -105,12 +105,12 @@ func (d Desk) Defer(ctx context.Context, id, until string) (runner.Result, error
 	zone := d.zone()
 	at, err := schedule.ParseWhen(until, d.Now.In(zone).Truncate(time.Second))
 	if err == nil && !at.After(d.Now) {
-		err = fmt.Errorf("%s has passed", localTime(at, zone))
+		err = fmt.Errorf("%s has passed", schedule.Show(at, zone))
 	}
 	if err != nil {
 		return runner.Result{}, fmt.Errorf("--until: %w", err)
 	}
-	return d.change(ctx, id, "deferred until "+localTime(at, zone), owner.Open, func(r *owner.Request) { r.DeferredUntil = at })
+	return d.change(ctx, id, "deferred until "+schedule.Show(at, zone), owner.Open, func(r *owner.Request) { r.DeferredUntil = at })
 }
 
 func (d Desk) change(ctx context.Context, id, outcome string, status owner.RequestStatus, edit func(*owner.Request)) (runner.Result, error) {
@@ -188,14 +188,14 @@ func (d Desk) List(all bool) (runner.Result, error) {
 		show(d.heading(r, zone), r.Prompt)
 	}
 	for _, n := range data.Notices {
-		show(fmt.Sprintf("Notice from %s, waiting since %s", n.Source, localTime(n.At, zone)), n.Text)
+		show(fmt.Sprintf("Notice from %s, waiting since %s", n.Source, schedule.Show(n.At, zone)), n.Text)
 	}
 	for _, m := range queue.Messages {
 		data.Outbox = append(data.Outbox, unsent{messageID(m), m.Job, m.Text, m.Queued, m.Error})
-		show(fmt.Sprintf("%s from %s, unsent since %s: %s", messageID(m), m.Job, localTime(m.Queued, zone), cmp.Or(m.Error, "held until the owner may be reached")), m.Text)
+		show(fmt.Sprintf("%s from %s, unsent since %s: %s", messageID(m), m.Job, schedule.Show(m.Queued, zone), cmp.Or(m.Error, "held until the owner may be reached")), m.Text)
 	}
 	for _, n := range data.Handed {
-		show(fmt.Sprintf("Notice from %s, handed over at %s", n.Source, localTime(n.HandedAt, zone)), n.Text)
+		show(fmt.Sprintf("Notice from %s, handed over at %s", n.Source, schedule.Show(n.HandedAt, zone)), n.Text)
 	}
 	result.Data = data
 	if err := errors.Join(d.Dir.Require(), requestsErr, noticesErr, outboxErr); err != nil {
@@ -206,12 +206,12 @@ func (d Desk) List(all bool) (runner.Result, error) {
 }
 
 func (d Desk) heading(r owner.Request, zone *time.Location) string {
-	parts := []string{fmt.Sprintf("%s (%s) %s", r.ID, r.Kind, r.Status), "asked " + localTime(r.AskedAt, zone)}
+	parts := []string{fmt.Sprintf("%s (%s) %s", r.ID, r.Kind, r.Status), "asked " + schedule.Show(r.AskedAt, zone)}
 	if !r.Due.IsZero() {
-		parts = append(parts, "due "+localTime(r.Due, zone))
+		parts = append(parts, "due "+schedule.Show(r.Due, zone))
 	}
 	if r.DeferredUntil.After(d.Now) {
-		parts = append(parts, "deferred until "+localTime(r.DeferredUntil, zone))
+		parts = append(parts, "deferred until "+schedule.Show(r.DeferredUntil, zone))
 	}
 	if r.Blocks != "" {
 		parts = append(parts, "blocks "+r.Blocks)

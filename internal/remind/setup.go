@@ -77,7 +77,7 @@ func (s Setup) recommendedZone() string {
 	if s.Config.Zone != nil {
 		return s.Config.Zone.String()
 	}
-	return workspace.LocalZone()
+	return cmp.Or(workspace.LocalZone(), "UTC")
 }
 
 func (s Setup) desk() Desk { return Desk{Dir: s.Config.Dir, Now: s.Clock.Now(), DryRun: s.DryRun} }

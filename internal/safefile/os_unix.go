@@ -18,8 +18,8 @@ func inherit(temp *os.File, old fs.FileInfo) error {
 	return temp.Chmod(old.Mode().Perm())
 }
 
-// SyncFolder makes the renames in a folder last through a power cut.
-func SyncFolder(path string) error {
+// syncFolder makes the renames in a folder last through a power cut.
+func syncFolder(path string) error {
 	folder, err := os.Open(path)
 	if err != nil {
 		return err

@@ -31,8 +31,8 @@ func whileBusy(rename func() error) error {
 
 func inherit(*os.File, fs.FileInfo) error { return nil }
 
-// SyncFolder has no counterpart on Windows.
-func SyncFolder(string) error { return nil }
+// syncFolder has no counterpart on Windows.
+func syncFolder(string) error { return nil }
 
 // IsOurs leaves the question to the folder's access list.
 func IsOurs(fs.FileInfo) bool { return true }

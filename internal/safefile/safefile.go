@@ -118,7 +118,7 @@ func Move(from, to string) error {
 	if err := renameExclusive(from, to); err != nil {
 		return err
 	}
-	return SyncFolder(filepath.Dir(to))
+	return syncFolder(filepath.Dir(to))
 }
 
 func publish(path string, data []byte, rename func(temp string) error) error {
@@ -141,7 +141,7 @@ func publish(path string, data []byte, rename func(temp string) error) error {
 		}
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return SyncFolder(filepath.Dir(path))
+	return syncFolder(filepath.Dir(path))
 }
 
 func fill(temp *os.File, path string, data []byte) error {

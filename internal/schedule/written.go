@@ -114,3 +114,11 @@ func word(words []string, i int) string {
 	}
 	return ""
 }
+
+// Show writes a time to the minute, as it is in zone. The zero time is "".
+func Show(t time.Time, zone *time.Location) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(zone).Format("2006-01-02 15:04")
+}

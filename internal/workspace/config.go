@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -28,8 +30,8 @@ const (
 	OpenClaw HostKind = "openclaw"
 )
 
-// ErrMissing means that there is no keeptime.yaml.
-var ErrMissing = errors.New("does not exist; run `reconcile init`, or name another workspace with --workspace")
+// errMissing means that there is no keeptime.yaml.
+var errMissing = errors.New("does not exist; run `reconcile init`, or name another workspace with --workspace")
 
 // Config is a valid keeptime.yaml, with defaults filled in and paths made absolute.
 type Config struct {
@@ -74,7 +76,12 @@ func (c *Config) Local() *time.Location { return cmp.Or(c.Zone, time.Local) }
 // SearchPath is the PATH of every job.
 func (c *Config) SearchPath() []string {
 	path := slices.Clone(c.Path)
-	for _, folder := range []string{"/usr/local/bin", "/usr/bin", "/bin"} {
+	usual := []string{"/usr/local/bin", "/usr/bin", "/bin"}
+	if runtime.GOOS == "windows" {
+		system := filepath.Join(cmp.Or(os.Getenv("SystemRoot"), `C:\Windows`), "System32")
+		usual = []string{system, filepath.Join(system, "WindowsPowerShell", "v1.0")}
+	}
+	for _, folder := range usual {
 		if !slices.Contains(path, folder) {
 			path = append(path, folder)
 		}
@@ -86,7 +93,7 @@ func (c *Config) SearchPath() []string {
 func (d Dir) Load() (*Config, error) {
 	data, err := safefile.Read(d.ConfigFile(), configLimit)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s %w", d.ConfigFile(), ErrMissing)
+		return nil, fmt.Errorf("%s %w", d.ConfigFile(), errMissing)
 	}
 	if err != nil {
 		return nil, err
@@ -97,7 +104,7 @@ func (d Dir) Load() (*Config, error) {
 // LoadOptional is Load for the programs that need no workspace: with no keeptime.yaml, everything has its default.
 func (d Dir) LoadOptional() (*Config, error) {
 	config, err := d.Load()
-	if errors.Is(err, ErrMissing) {
+	if errors.Is(err, errMissing) {
 		config, err = Defaults(), nil
 		config.Dir = d
 	}

@@ -27,6 +27,7 @@ agent: %s  # a job's key is keeptime:<agent>:<name>
 host: %s  # crontab or openclaw
 timezone: %s  # the default for every job
 path: [%s]  # jobs search these folders first
+# owner: {channels: ["telegram:12345"]}  # the chats from which an agent may relay a change of rhythm
 %s
 jobs:
   heartbeat: {run: heartbeat, every: 2h}  # checks health, silently
@@ -49,7 +50,7 @@ func (d Dir) Draft(choices Choices) ([]byte, *Config, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("--agent: %w", err)
 	}
-	zone, err := schedule.LoadZone(cmp.Or(choices.Zone, LocalZone()))
+	zone, err := schedule.LoadZone(cmp.Or(choices.Zone, LocalZone(), "UTC"))
 	if err != nil {
 		return nil, nil, fmt.Errorf("--timezone: %w", err)
 	}
@@ -83,7 +84,7 @@ func detectHost(choices Choices) HostKind {
 	return Crontab
 }
 
-// LocalZone is the IANA name of this machine's zone, or UTC if it has none.
+// LocalZone is the IANA name of this machine's zone, or "" if it does not say, as on Windows.
 func LocalZone() string {
 	link, _ := os.Readlink("/etc/localtime")
 	debian, _ := safefile.Read("/etc/timezone", 1<<10)
@@ -95,14 +96,14 @@ func LocalZone() string {
 			return strings.TrimPrefix(strings.Replace(zone.String(), "Etc/UTC", "UTC", 1), "posix/")
 		}
 	}
-	return "UTC"
+	return ""
 }
 
 // toolFolders are the quoted folders of the tools that jobs call, in the order of this PATH, less those that every
 // job has anyway.
 func toolFolders() []string {
 	wanted := map[string]bool{}
-	for _, tool := range []string{"reconcile", "openclaw", "node", "gh", "git"} {
+	for _, tool := range []string{"reconcile", "openclaw", "node", "gh", "git", "crontab"} {
 		if found, err := exec.LookPath(tool); err == nil {
 			wanted[filepath.Dir(found)] = true
 		}

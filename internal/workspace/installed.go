@@ -45,10 +45,11 @@ func (r Route) Fingerprint() string {
 
 // Place is one scheduler, and the keys that are ours on it.
 type Place struct {
-	Host     HostKind `json:"host"`
-	File     string   `json:"file,omitempty"`
-	OpenClaw Gateway  `json:"openclaw,omitzero"`
-	Prefix   string   `json:"prefix"`
+	Host        HostKind `json:"host"`
+	File        string   `json:"file,omitempty"`
+	OpenClaw    Gateway  `json:"openclaw,omitzero"`
+	Prefix      string   `json:"prefix"`
+	TokenDigest string   `json:"token_digest,omitempty"` // of the token that reached the gateway
 	// ByFlag marks a file named by --crontab-file, which stands beside the declared crontab and does not replace it.
 	ByFlag bool `json:"by_flag,omitempty"`
 }

@@ -2,10 +2,14 @@
 package wire
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"keeptime/adapters"
@@ -67,6 +71,10 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool) (r *reconcile.Rec
 	if file != "" && config.Host != workspace.Crontab && !wasAppliedTo(dir, file) {
 		return nil, nil, fmt.Errorf("--crontab-file needs `host: crontab`, and %s says %s", dir.ConfigFile(), config.Host)
 	}
+	here := config.Place(file)
+	if options, err := gatewayOptions(call, config, here, readOnly); err == nil && here.Host == workspace.OpenClaw {
+		here.TokenDigest = tokenDigest(options.Token)
+	}
 	var opened []io.Closer
 	openPlace := func(place workspace.Place) reconcile.Target {
 		if place.Host == workspace.Crontab {
@@ -78,6 +86,10 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool) (r *reconcile.Rec
 				}}
 		}
 		options, err := gatewayOptions(call, config, place, readOnly)
+		// The token of a new gateway, in the file or the variable that held the old one's, is not for the old address.
+		if config.Host == workspace.OpenClaw && !place.SameHost(here) && place.TokenDigest != tokenDigest(options.Token) {
+			err = errors.New("its token is no longer at hand, so it was not contacted; remove them there by hand")
+		}
 		host := openclaw.New(options)
 		opened = append(opened, host)
 		target := reconcile.Target{Host: host, Executor: host, Send: host.Send, CheckHeartbeat: host.CheckHeartbeat, Transport: host.Transport}
@@ -91,7 +103,7 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool) (r *reconcile.Rec
 			_ = host.Close() // every answer is already in
 		}
 	}
-	return &reconcile.Reconciler{Config: config, Place: config.Place(file), Open: openPlace, Clock: call.Clock}, closeHosts, nil
+	return &reconcile.Reconciler{Config: config, Place: here, Open: openPlace, Clock: call.Clock}, closeHosts, nil
 }
 
 func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace.Place, readOnly bool) (options openclaw.Options, err error) {
@@ -106,6 +118,12 @@ func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace
 		}
 	}
 	return options, err
+}
+
+// tokenDigest tells tokens apart without keeping one.
+func tokenDigest(fromFile string) string {
+	sum := sha256.Sum256([]byte(cmp.Or(fromFile, os.Getenv("OPENCLAW_GATEWAY_TOKEN"))))
+	return hex.EncodeToString(sum[:4])
 }
 
 func wasAppliedTo(dir workspace.Dir, file string) bool {
