@@ -2,6 +2,7 @@
 package yamlfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -42,7 +43,9 @@ func Parse(name string, data []byte, menders ...Mender) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	f := &File{Name: name, source: source, encoding: encoding}
-	if err = f.parse(); err != nil {
+	if err = f.parse(); err != nil && f.root == nil && json.Valid([]byte(source)) {
+		return ParseJSON(name, data)
+	} else if err != nil {
 		for _, mend := range menders {
 			f.source = mend(f.source)
 		}

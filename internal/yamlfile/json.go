@@ -51,7 +51,7 @@ func (r *jsonReader) node() *yaml.Node {
 		}
 		_, _ = r.Token()
 	case string:
-		node.Tag = "!!str"
+		node.Tag, node.Style = "!!str", yaml.DoubleQuotedStyle
 	case nil:
 		node.Tag, node.Value = "!!null", "null"
 	}
