@@ -104,7 +104,7 @@ func scale(t *testing.T) {
 		small                  int
 		fill                   func(d *desk, n int)
 	}{
-		{"`apply`, 1,000 jobs against 100", "crontab /dev/null; rm -rf .keeptime/agent-state", "reconcile apply", 100, func(d *desk, n int) {
+		{"`apply`, 1,000 jobs against 100", "crontab - </dev/null; rm -rf .keeptime/agent-state", "reconcile apply", 100, func(d *desk, n int) {
 			d.write(".keeptime/keeptime.yaml", "jobs:\n"+lines(n, jobLine))
 		}},
 		{"10,000 obligations that fire, against 1,000", "cp all.yaml store.yaml", "obligations-check --strict --file store.yaml", 1000, func(d *desk, n int) {

@@ -25,9 +25,10 @@ type Options struct {
 	File    string // "" is the user's crontab
 	Program string // the absolute path of the reconcile program that the lines call
 	Backups string // the folder for the last ten crontabs; "" keeps none
+	Ahead   *Ahead // serves the first listing of the user's crontab; may be nil
 }
 
-// Host is a crontab.
+// Host is a crontab. It serves one goroutine at a time.
 type Host struct {
 	options Options
 	source  source
@@ -49,7 +50,7 @@ func New(options Options) *Host {
 	if options.File != "" {
 		return &Host{options, file(options.File)}
 	}
-	return &Host{options, user{}}
+	return &Host{options, &user{ahead: options.Ahead}}
 }
 
 // Name implements adapters.Host.

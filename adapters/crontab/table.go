@@ -48,7 +48,8 @@ type entry struct {
 
 // entries returns the lines that bear our mark under prefix, and the numbers of those that only come close.
 func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
-	seen := map[string]int{}
+	seen := make(map[string]int, len(t.lines))
+	entries = make([]entry, 0, len(t.lines))
 	for index, line := range t.lines {
 		if !strings.Contains(line, prefix) {
 			continue
@@ -67,6 +68,7 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 func (t table) list(prefix, program string) adapters.Listing {
 	var listing adapters.Listing
 	entries, nearMisses := t.entries(prefix)
+	listing.Jobs = make([]adapters.Installed, 0, len(entries))
 	for _, e := range entries {
 		listing.Jobs = append(listing.Jobs, adapters.Installed{Job: e.job, ID: e.id, Revision: t.lines[e.index], Deviations: t.deviations(e, program)})
 	}

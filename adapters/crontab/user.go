@@ -17,9 +17,29 @@ import (
 )
 
 // user is the crontab of whoever runs us, reached through the crontab program.
-type user struct{}
+type user struct {
+	ahead *Ahead
+	last  *string // the latest listing
+}
 
-func (user) name() string { return "the user's crontab" }
+// Ahead is a listing of the user's crontab that was begun before there was a Host to ask for it.
+type Ahead struct {
+	done    chan struct{}
+	listing string
+	err     error
+}
+
+// ReadAhead begins one, so that the crontab program runs while the caller loads its jobs.
+func ReadAhead(ctx context.Context) *Ahead {
+	a := &Ahead{done: make(chan struct{})}
+	go func() {
+		defer close(a.done)
+		a.listing, a.err = list(ctx)
+	}()
+	return a
+}
+
+func (*user) name() string { return "the user's crontab" }
 
 func run(ctx context.Context, arg string, stdin io.Reader, env ...string) (child.Result, error) {
 	env = append(append(os.Environ(), "LC_ALL=C", "CRONTAB_NOHEADER=Y"), env...)
@@ -35,7 +55,20 @@ func run(ctx context.Context, arg string, stdin io.Reader, env ...string) (child
 	return result, nil
 }
 
-func (user) read(ctx context.Context) (string, error) {
+func (u *user) read(ctx context.Context) (listing string, err error) {
+	if a := u.ahead; a != nil {
+		<-a.done
+		listing, err, u.ahead = a.listing, a.err, nil
+	} else {
+		listing, err = list(ctx)
+	}
+	if err == nil {
+		u.last = &listing
+	}
+	return listing, err
+}
+
+func list(ctx context.Context) (string, error) {
 	result, err := run(ctx, "-l", nil)
 	listing := string(result.Stdout)
 	switch {
@@ -91,7 +124,7 @@ func privateFolder() (string, error) {
 	return folder, nil
 }
 
-func (user) lock(ctx context.Context) (func(), error) {
+func (*user) lock(ctx context.Context) (func(), error) {
 	folder, err := privateFolder()
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock the crontab: %w", err)
@@ -99,28 +132,29 @@ func (user) lock(ctx context.Context) (func(), error) {
 	return safefile.Lock(ctx, filepath.Join(folder, "crontab.lock"), safefile.LockWait)
 }
 
-// edit looks again just before it installs, since people and other tools do not take our lock.
-func (u user) edit(ctx context.Context, change func(string) (string, error)) error {
-	listing, err := u.read(ctx)
-	if err != nil {
-		return err
+// edit starts from the latest listing, and looks again just before it installs, since people and other tools do not
+// take our lock.
+func (u *user) edit(ctx context.Context, change func(string) (string, error)) error {
+	listing := ""
+	if u.last != nil {
+		listing = *u.last
 	}
 	for range 10 {
-		content, err := exact(ctx, listing)
-		if err == nil {
-			content, err = change(content)
-		}
-		if err != nil {
-			return err
+		content, changeErr := exact(ctx, listing)
+		if changeErr == nil {
+			content, changeErr = change(content)
 		}
 		current, err := u.read(ctx)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if current == listing {
+		case current != listing:
+			listing = current
+		case changeErr != nil:
+			return changeErr
+		default:
 			return install(ctx, content)
 		}
-		listing = current
 	}
 	return errors.New("the crontab keeps changing; try again")
 }

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"keeptime/internal/child"
@@ -38,6 +40,7 @@ func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
 	if info, err := os.Stat(at.Dir); err == nil && info.IsDir() {
 		command.Dir = at.Dir
 	}
+	pace()
 	out, err := child.Run(ctx, command)
 	// `pr checks` exits 1 for a failing check and 8 for a pending one, having printed them.
 	if q.command() == "pr checks" && out.ExitCode > 0 && len(out.Stdout) > 0 && out.Stderr == "" {
@@ -57,6 +60,23 @@ func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
 		alignChecks(row)
 	}
 	return result, nil
+}
+
+// startCost is about the processor time that gh needs before it asks anything.
+const startCost = 80 * time.Millisecond
+
+var starts struct {
+	sync.Mutex
+	last time.Time
+}
+
+// pace spaces the starts. Started together, all would share the processors and finish last, while queued queries
+// waited for a place.
+func pace() {
+	starts.Lock()
+	defer starts.Unlock()
+	time.Sleep(startCost/time.Duration(runtime.GOMAXPROCS(0)) - time.Since(starts.last))
+	starts.last = time.Now()
 }
 
 func (q Query) decode(out []byte) (predicate.Result, error) {

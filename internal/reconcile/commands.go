@@ -84,7 +84,7 @@ type planData struct {
 // report gives the changes, and a summary in the given form if there are any.
 func (p *Plan) report(status, summary string) runner.Result {
 	result := runner.Result{Status: status, Warnings: slices.Concat(p.Advice, p.Warnings)}
-	data := planData{Host: p.Host, Jobs: len(p.Desired), Changes: []adapters.Change{}, Blockers: runner.List(p.Blockers)}
+	data := planData{Host: p.Host, Jobs: len(p.Desired), Changes: make([]adapters.Change, 0, p.Pending()), Blockers: runner.List(p.Blockers)}
 	count := map[adapters.Action]*int{adapters.Create: &data.Create, adapters.Update: &data.Update, adapters.Remove: &data.Remove}
 	add := func(change adapters.Change, note string) {
 		*count[change.Action]++

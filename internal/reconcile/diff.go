@@ -19,26 +19,26 @@ import (
 // by their host. Of several jobs with one key it keeps the closest, and removes the others first, since a host may
 // refuse to write a key that is there twice.
 func Diff(desired []adapters.Job, installed []adapters.Installed) []adapters.Change {
-	byKey := map[string][]adapters.Installed{}
-	for _, job := range installed {
-		byKey[job.Key] = append(byKey[job.Key], job)
+	byKey := make(map[string][]*adapters.Installed, len(installed))
+	for i, job := range installed {
+		byKey[job.Key] = append(byKey[job.Key], &installed[i])
 	}
-	var changes []adapters.Change
+	changes := make([]adapters.Change, 0, max(0, len(desired)-len(installed)))
 	for _, job := range desired {
 		twins := byKey[job.Key]
 		if len(twins) == 0 {
 			changes = append(changes, adapters.Change{Action: adapters.Create, Key: job.Key, New: job, Fields: differences(adapters.Installed{}, job)})
 			continue
 		}
-		slices.SortStableFunc(twins, func(a, b adapters.Installed) int { return len(differences(a, job)) - len(differences(b, job)) })
-		if fields := differences(twins[0], job); len(fields) > 0 {
-			changes = append(changes, adapters.Change{Action: adapters.Update, Key: job.Key, Old: twins[0], New: job, Fields: fields})
+		slices.SortStableFunc(twins, func(a, b *adapters.Installed) int { return len(differences(*a, job)) - len(differences(*b, job)) })
+		if fields := differences(*twins[0], job); len(fields) > 0 {
+			changes = append(changes, adapters.Change{Action: adapters.Update, Key: job.Key, Old: *twins[0], New: job, Fields: fields})
 		}
 		byKey[job.Key] = twins[1:]
 	}
 	for key, surplus := range byKey {
 		for _, job := range surplus {
-			changes = append(changes, adapters.Change{Action: adapters.Remove, Key: key, Old: job})
+			changes = append(changes, adapters.Change{Action: adapters.Remove, Key: key, Old: *job})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b adapters.Change) int {

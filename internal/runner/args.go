@@ -103,7 +103,7 @@ func (l commandLine) parse() (call *Call, err error) {
 	if writeManuals != nil {
 		return nil, writeManuals(l.path[0], l.args[0])
 	}
-	app := newApp(l.path[0], func(c *cli.Context) (err error) {
+	app := newApp(pruned(l.path), func(c *cli.Context) (err error) {
 		call, err = newCall(c, l)
 		return err
 	})
@@ -131,6 +131,15 @@ func (l commandLine) checkArgs() error {
 		return fmt.Errorf("missing %s", expected[len(given)])
 	}
 	return nil
+}
+
+// pruned leaves out the commands beside the path, which urfave/cli would set up for nothing.
+func pruned(path []*Command) *Command {
+	command := *path[0]
+	if len(path) > 1 {
+		command.Commands = []*Command{pruned(path[1:])}
+	}
+	return &command
 }
 
 func newApp(program *Command, action cli.ActionFunc) *cli.App {

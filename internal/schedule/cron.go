@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"keeptime/internal/text"
@@ -38,6 +39,19 @@ const longestExpression = 500
 
 // ParseCron reads five fields or one of the @daily family. A refusal gives its cause and a spelling that works.
 func ParseCron(expr string) (Cron, error) {
+	if known, ok := parsed.Load(expr); ok {
+		return known.(Cron), nil
+	}
+	cron, err := parseCron(expr)
+	if err == nil {
+		parsed.Store(expr, cron)
+	}
+	return cron, err
+}
+
+var parsed sync.Map // a plan reads each job's expression three times
+
+func parseCron(expr string) (Cron, error) {
 	if len(expr) > longestExpression {
 		return Cron{}, fmt.Errorf("a cron expression has at most %d characters", longestExpression)
 	}
@@ -201,11 +215,11 @@ func spanOf(first, last int) string {
 
 // List writes values as one cron field.
 func List(values []int) string {
-	words := make([]string, len(values))
-	for i, v := range values {
-		words[i] = strconv.Itoa(v)
+	list := make([]byte, 0, 3*len(values))
+	for _, v := range values {
+		list = append(strconv.AppendInt(list, int64(v), 10), ',')
 	}
-	return strings.Join(words, ",")
+	return strings.TrimSuffix(string(list), ",")
 }
 
 // Every turns an interval into the expression that keeps it, counted from the full hour or from midnight.

@@ -161,6 +161,7 @@ func (d Dir) parse(data []byte) (*Config, error) {
 			}
 		}
 	}
+	c.Jobs = make([]Job, 0, root.Get("jobs").Len())
 	for name, job := range root.Get("jobs").Mapping().All {
 		c.Jobs = append(c.Jobs, c.job(name, job))
 	}

@@ -44,7 +44,7 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 		if err != nil {
 			return runner.Result{}, err
 		}
-		r, closeHosts, err := open(call, dir, !call.MayWrite)
+		r, closeHosts, err := open(call, dir, !call.MayWrite, readAhead(ctx, call, dir))
 		if err != nil {
 			return runner.Result{}, err
 		}
@@ -53,12 +53,24 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 	}
 }
 
-// Open loads the workspace and readies its hosts for reading, without contacting them.
-func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeHosts func(), err error) {
-	return open(call, dir, true)
+// readAhead speeds up `check`, which scripts call often, when the user's crontab is the one place that the workspace
+// has been applied to, and so almost surely the one that keeptime.yaml will name.
+func readAhead(ctx context.Context, call *runner.Call, dir workspace.Dir) *crontab.Ahead {
+	if call.Command.Name != "check" || call.IsSet("crontab-file") {
+		return nil
+	}
+	if record, _ := dir.Installed().Load(); len(record.Places) != 1 || !record.Places[0].SameHost(workspace.Place{Host: workspace.Crontab}) {
+		return nil
+	}
+	return crontab.ReadAhead(ctx)
 }
 
-func open(call *runner.Call, dir workspace.Dir, readOnly bool) (r *reconcile.Reconciler, closeHosts func(), err error) {
+// Open loads the workspace and readies its hosts for reading, without contacting them.
+func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeHosts func(), err error) {
+	return open(call, dir, true, nil)
+}
+
+func open(call *runner.Call, dir workspace.Dir, readOnly bool, ahead *crontab.Ahead) (r *reconcile.Reconciler, closeHosts func(), err error) {
 	config, err := dir.Load()
 	if err != nil {
 		return nil, nil, err
@@ -79,7 +91,7 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool) (r *reconcile.Rec
 	openPlace := func(place workspace.Place) reconcile.Target {
 		if place.Host == workspace.Crontab {
 			program, err := config.Find(workspace.Reconcile)
-			host := crontab.New(crontab.Options{File: place.File, Program: program, Backups: dir.State("crontab-backups")})
+			host := crontab.New(crontab.Options{File: place.File, Program: program, Backups: dir.State("crontab-backups"), Ahead: ahead})
 			return reconcile.Target{Host: host, Executor: &tick.Ticker{Clock: call.Clock}, Unpinned: err,
 				Send: func(ctx context.Context, to adapters.Delivery, message string) error {
 					return send.Now(ctx, config, to, message)
