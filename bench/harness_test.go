@@ -65,7 +65,7 @@ func (d *desk) time(runs int, prepare, command string) float64 {
 
 // memory returns a command's peak resident size, in MB.
 func (d *desk) memory(prepare, command string) float64 {
-	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(d.sh(prepare+"\n/usr/bin/time -qo peak -f %M "+command+" >/dev/null 2>&1 || true; cat peak")), 64)
+	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(d.sh("exec 3>&1 >/dev/null\n"+prepare+"\n/usr/bin/time -qo peak -f %M "+command+" 2>&1 || true; cat peak >&3")), 64)
 	if err != nil {
 		d.t.Fatal(err)
 	}
