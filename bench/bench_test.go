@@ -4,6 +4,7 @@ package bench
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,7 +49,7 @@ func crontab(t *testing.T) {
 	d.write("config/schedule.rb", lines(100, `every("30 2 * * *") { command "/bin/true %d" }`))
 	d.write("play.yaml", "- hosts: localhost\n  gather_facts: false\n  tasks:\n"+lines(100, `  - cron: {name: job%[1]d, minute: "30", hour: "2", job: /bin/true %[1]d}`))
 	const fresh = "echo '0 5 * * * theirs' | crontab -; rm -rf .keeptime/agent-state"
-	applyPeer, checkPeer := 1e9, 1e9
+	fastest, best := "", math.Inf(1)
 	for _, peer := range []struct {
 		command string
 		runs    int
@@ -58,10 +59,18 @@ func crontab(t *testing.T) {
 			t.Fatalf("%s installed %d jobs", peer.command, installed)
 		}
 		t.Logf("%s: %.0f ms to apply, %.0f ms in sync", peer.command, apply, check)
-		applyPeer, checkPeer = min(applyPeer, apply), min(checkPeer, check)
+		if check < best {
+			fastest, best = peer.command, check
+		}
 	}
-	apply, check := d.time(50, fresh, "reconcile apply"), d.time(200, "", "reconcile check")
-	atMost("`check`, 100 jobs, against `crontab -l`", check, d.time(200, "", "crontab -l"), "ms", 5)
+	ms := inTurns(15, func() []float64 {
+		return []float64{
+			d.time(3, fresh, fastest), d.time(3, "", fastest),
+			d.time(10, fresh, "reconcile apply"), d.time(20, "", "reconcile check"), d.time(20, "", "crontab -l"),
+		}
+	})
+	applyPeer, checkPeer, apply, check, list := ms[0], ms[1], ms[2], ms[3], ms[4]
+	atMost("`check`, 100 jobs, against `crontab -l`", check, list, "ms", 5)
 	faster("`check`, 100 jobs, against the fastest peer", check, checkPeer, 8)
 	faster("`apply`, 100 new jobs, against the fastest peer", apply, applyPeer, 4)
 }
@@ -78,7 +87,8 @@ remind setup confirm --cadence daily --at 9 --timezone Europe/Berlin --channel d
 obligations-check add --project p --after tomorrow`)
 	tick := strings.TrimSuffix(testhost.CronCommand(d.sh("grep job0 crontab")), " >/dev/null\n")
 	for _, c := range [][2]string{{"`tick`, not due", tick}, {"`remind`, idle", "remind"}, {"`obligations-check`, idle", "obligations-check --all-projects"}, {"`pulse-poll`, idle", "pulse-poll"}} {
-		atMost(c[0]+", against an empty Go program", d.time(300, "", c[1]), d.time(300, "", "./nothing"), "ms", 5)
+		ms := inTurns(5, func() []float64 { return []float64{d.time(60, "", c[1]), d.time(60, "", "./nothing")} })
+		atMost(c[0]+", against an empty Go program", ms[0], ms[1], "ms", 5)
 		peak := d.memory("", c[1])
 		report(c[0]+", memory", fmt.Sprintf("%.1f MB", peak), "15 MB", peak <= 15)
 	}
@@ -110,7 +120,8 @@ func scale(t *testing.T) {
 		{"10,000 obligations that fire, against 1,000", "cp all.yaml store.yaml", "obligations-check --strict --file store.yaml", 1000, func(d *desk, n int) {
 			d.write("all.yaml", lines(n, "- id: ob-20270104-%[1]d\n  name: watch-%[1]d\n  condition:\n    type: time\n    after: 2020-01-01\n  expiry: {type: date, value: 2099-01-01}"))
 		}},
-		{"1,000 inbox messages, against 100", "rm -rf OneDrive; cp -r template OneDrive; pulse-poll setup --handle me; sync", "pulse-poll --strict", 100, func(d *desk, n int) {
+		// The last try's files are moved aside: after a mass deletion, ext4 is slow to find inodes for new ones.
+		{"1,000 inbox messages, against 100", "mkdir -p OneDrive; mv OneDrive $(mktemp -dp .); cp -r template OneDrive; pulse-poll setup --handle me; sync", "pulse-poll --strict", 100, func(d *desk, n int) {
 			d.write("template/Bob Stone's files - pending/.keep", "")
 			d.write("template/Documents/Pulse/projects/acme.yaml", "status: active\nsummary: On its way.\n")
 			for i := range n {
@@ -119,14 +130,14 @@ func scale(t *testing.T) {
 			}
 		}},
 	} {
-		var times, peaks [2]float64
-		for i, n := range []int{c.small, 10 * c.small} {
-			d := newDesk(t)
-			c.fill(d, n)
-			times[i], peaks[i] = d.time(5, c.prepare, c.command), d.memory(c.prepare, c.command)
-		}
-		atMost(c.work+": time", times[1], times[0], "ms", 12)
-		atMost(c.work+": memory", peaks[1], peaks[0], "MB", 12)
+		small, large := newDesk(t), newDesk(t)
+		c.fill(small, c.small)
+		c.fill(large, 10*c.small)
+		ms := inTurns(5, func() []float64 {
+			return []float64{large.time(1, c.prepare, c.command), small.time(1, c.prepare, c.command)}
+		})
+		atMost(c.work+": time", ms[0], ms[1], "ms", 12)
+		atMost(c.work+": memory", large.memory(c.prepare, c.command), small.memory(c.prepare, c.command), "MB", 12)
 	}
 }
 

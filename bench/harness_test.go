@@ -5,11 +5,13 @@
 package bench
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -61,6 +63,21 @@ func (d *desk) time(runs int, prepare, command string) float64 {
 		d.t.Fatal(err)
 	}
 	return report.Results[0].Median * 1000
+}
+
+// inTurns returns the median of each of a round's figures. A machine's pace drifts within seconds, and so figures
+// that are to be compared take turns.
+func inTurns(rounds int, round func() []float64) []float64 {
+	var all [][]float64
+	for range rounds {
+		all = append(all, round())
+	}
+	medians := make([]float64, len(all[0]))
+	for i := range medians {
+		slices.SortFunc(all, func(a, b []float64) int { return cmp.Compare(a[i], b[i]) })
+		medians[i] = all[rounds/2][i]
+	}
+	return medians
 }
 
 // memory returns a command's peak resident size, in MB.

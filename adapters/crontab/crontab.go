@@ -2,6 +2,7 @@
 package crontab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,13 +26,15 @@ type Options struct {
 	File    string // "" is the user's crontab
 	Program string // the absolute path of the reconcile program that the lines call
 	Backups string // the folder for the last ten crontabs; "" keeps none
-	Ahead   *Ahead // serves the first listing of the user's crontab; may be nil
+	Ahead   *Ahead // may hold the next listing of the user's crontab; may be nil
 }
 
 // Host is a crontab. It serves one goroutine at a time.
 type Host struct {
 	options Options
 	source  source
+	// rendered has the job behind each line that Normalize made. Such a line needs no parsing when it is listed.
+	rendered map[string]*adapters.Job
 }
 
 // source is where the text of a crontab lives.
@@ -47,10 +50,11 @@ var errWindows = errors.New("there is no crontab host on Windows; set `host: ope
 
 // New returns the host. It reads nothing yet.
 func New(options Options) *Host {
-	if options.File != "" {
-		return &Host{options, file(options.File)}
+	host := &Host{options, file(options.File), map[string]*adapters.Job{}}
+	if options.File == "" {
+		host.source = &user{ahead: cmp.Or(options.Ahead, &Ahead{})}
 	}
-	return &Host{options, &user{ahead: options.Ahead}}
+	return host
 }
 
 // Name implements adapters.Host.
@@ -79,7 +83,10 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	if job.Dir == "" {
 		job.Dir = job.Workspace
 	}
-	_, err := renderLine(h.options.Program, job)
+	line, err := renderLine(h.options.Program, job)
+	if err == nil {
+		h.rendered[line] = &job
+	}
 	return job, err
 }
 
@@ -92,7 +99,9 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
-	return parseTable(content).list(prefix, h.options.Program), nil
+	t := parseTable(content)
+	t.rendered = h.rendered
+	return t.list(prefix, h.options.Program), nil
 }
 
 // Apply implements adapters.Host. It makes all of the changes or none, to the crontab as it is now, so whatever

@@ -21,7 +21,14 @@ const (
 	foreign     = "# mine\r\nSHELL=/bin/bash\nMAILTO=\"\"\n\n  5 4 * * *\ttr -d '\\r' \xff\b # hosttest:main:plain\n"
 )
 
-func conform(t *testing.T, host *Host, get func() string, put func(string)) {
+// forgetful lists as a process would that has rendered no line, and so has to parse them all.
+type forgetful struct{ *Host }
+
+func (f forgetful) Normalize(job adapters.Job) (adapters.Job, error) {
+	return New(f.options).Normalize(job)
+}
+
+func conform(t *testing.T, host adapters.Host, get func() string, put func(string)) {
 	put(foreign)
 	hosttest.Run(t, hosttest.Subject{
 		Host: host, Agent: "main", Delivery: adapters.Delivery{Channel: "team", To: "#ops room", Account: "bot"},
@@ -35,7 +42,7 @@ func conform(t *testing.T, host *Host, get func() string, put func(string)) {
 
 func TestFileConforms(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "crontab")
-	conform(t, New(Options{File: path, Program: testProgram}), func() string {
+	conform(t, forgetful{New(Options{File: path, Program: testProgram})}, func() string {
 		data, _ := os.ReadFile(path)
 		return string(data)
 	}, func(content string) {

@@ -17,7 +17,8 @@ type table struct {
 	lines        []string
 	unterminated bool
 	// end is where our lines stop working: at the first SHELL= that names no shell, else after the last line.
-	end int
+	end      int
+	rendered map[string]*adapters.Job // lines whose job is known
 }
 
 func parseTable(content string) table {
@@ -42,8 +43,9 @@ func setsStrangeShell(line string) bool {
 
 type entry struct {
 	ownLine
-	id    string
-	index int
+	id     string
+	index  int
+	intact bool // known to be as this host writes it
 }
 
 // entries returns the lines that bear our mark under prefix, and the numbers of those that only come close.
@@ -54,15 +56,24 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 		if !strings.Contains(line, prefix) {
 			continue
 		}
-		own, ok := parseLine(line)
-		if ok && strings.HasPrefix(own.job.Key, prefix) {
-			seen[own.job.Key]++
-			entries = append(entries, entry{own, own.job.Key + "#" + strconv.Itoa(seen[own.job.Key]), index})
+		e, ok := t.entry(index)
+		if key := e.job.Key; ok && strings.HasPrefix(key, prefix) {
+			seen[key]++
+			e.id = key + "#" + strconv.Itoa(seen[key])
+			entries = append(entries, e)
 		} else if !ok && strings.Contains(line, " zone=") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			nearMisses = append(nearMisses, index+1)
 		}
 	}
 	return entries, nearMisses
+}
+
+func (t table) entry(index int) (entry, bool) {
+	if job := t.rendered[t.lines[index]]; job != nil {
+		return entry{ownLine: ownLine{job: *job}, index: index, intact: true}, true
+	}
+	own, ok := parseLine(t.lines[index])
+	return entry{ownLine: own, index: index}, ok
 }
 
 func (t table) list(prefix, program string) adapters.Listing {
@@ -87,6 +98,17 @@ func (t table) list(prefix, program string) adapters.Listing {
 
 func (t table) deviations(e entry, program string) []adapters.Difference {
 	var found []adapters.Difference
+	if !e.intact {
+		found = t.edits(e, program)
+	}
+	if e.index > t.end {
+		found = append(found, adapters.Difference{Field: "position", Old: "below " + t.lines[t.end], New: "above it"})
+	}
+	return found
+}
+
+func (t table) edits(e entry, program string) []adapters.Difference {
+	var found []adapters.Difference
 	if program != "" && e.program != program {
 		found = append(found, adapters.Difference{Field: "program", Old: e.program, New: program})
 	}
@@ -99,9 +121,6 @@ func (t table) deviations(e entry, program string) []adapters.Difference {
 			edit = adapters.Difference{Field: "wakes", Old: e.when, New: when}
 		}
 		found = append(found, edit)
-	}
-	if e.index > t.end {
-		found = append(found, adapters.Difference{Field: "position", Old: "below " + t.lines[t.end], New: "above it"})
 	}
 	return found
 }

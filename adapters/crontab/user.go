@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"keeptime/internal/child"
@@ -19,24 +20,38 @@ import (
 // user is the crontab of whoever runs us, reached through the crontab program.
 type user struct {
 	ahead *Ahead
-	last  *string // the latest listing
+	last  string // the latest listing
 }
 
-// Ahead is a listing of the user's crontab that was begun before there was a Host to ask for it.
-type Ahead struct {
-	done    chan struct{}
+// Ahead lets the crontab program run while the caller loads its jobs. The zero value is ready for use.
+type Ahead struct{ pending chan listed }
+
+type listed struct {
 	listing string
 	err     error
 }
 
-// ReadAhead begins one, so that the crontab program runs while the caller loads its jobs.
-func ReadAhead(ctx context.Context) *Ahead {
-	a := &Ahead{done: make(chan struct{})}
+// Begin starts the next listing of the user's crontab, unless it is under way.
+func (a *Ahead) Begin(ctx context.Context) {
+	if a.pending != nil {
+		return
+	}
+	pending := make(chan listed, 1)
+	a.pending = pending
 	go func() {
-		defer close(a.done)
-		a.listing, a.err = list(ctx)
+		listing, err := list(ctx)
+		pending <- listed{listing, err}
 	}()
-	return a
+	runtime.Gosched() // or the program would not start until an idle thread had woken
+}
+
+func (a *Ahead) take(ctx context.Context) (string, error) {
+	if a.pending == nil {
+		return list(ctx)
+	}
+	result := <-a.pending
+	a.pending = nil
+	return result.listing, result.err
 }
 
 func (*user) name() string { return "the user's crontab" }
@@ -55,15 +70,10 @@ func run(ctx context.Context, arg string, stdin io.Reader, env ...string) (child
 	return result, nil
 }
 
-func (u *user) read(ctx context.Context) (listing string, err error) {
-	if a := u.ahead; a != nil {
-		<-a.done
-		listing, err, u.ahead = a.listing, a.err, nil
-	} else {
-		listing, err = list(ctx)
-	}
+func (u *user) read(ctx context.Context) (string, error) {
+	listing, err := u.ahead.take(ctx)
 	if err == nil {
-		u.last = &listing
+		u.last = listing
 	}
 	return listing, err
 }
@@ -135,10 +145,7 @@ func (*user) lock(ctx context.Context) (func(), error) {
 // edit starts from the latest listing, and looks again just before it installs, since people and other tools do not
 // take our lock.
 func (u *user) edit(ctx context.Context, change func(string) (string, error)) error {
-	listing := ""
-	if u.last != nil {
-		listing = *u.last
-	}
+	listing := u.last
 	for range 10 {
 		content, changeErr := exact(ctx, listing)
 		if changeErr == nil {

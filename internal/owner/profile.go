@@ -133,7 +133,7 @@ func LoadProfile(dir workspace.Dir) (Profile, error) {
 	}
 	_, reminder, p, err := parseProfile(dir, data)
 	if err == nil && !reminder.IsMapping() {
-		if record, _ := dir.Installed().Load(); record.Owner != nil {
+		if dir.LastApply().Owner != nil {
 			err = fmt.Errorf("%s no longer holds the owner_reminder that was confirmed; restore it, or run `remind setup confirm` or `disable`", profilePath(dir))
 		}
 	}
@@ -187,8 +187,7 @@ func CurrentRoute(dir workspace.Dir) (*workspace.Route, error) {
 	case errors.Is(err, ErrForeign):
 		return nil, nil
 	case err != nil:
-		record, _ := dir.Installed().Load()
-		return record.Owner, err
+		return dir.LastApply().Owner, err
 	case !p.Confirmed():
 		return nil, nil
 	}
@@ -200,8 +199,7 @@ func KnownRoute(dir workspace.Dir) *workspace.Route {
 	if p, err := LoadProfile(dir); err == nil && p.Zone != "" && p.Quiet != "" {
 		return new(p.Route())
 	}
-	record, _ := dir.Installed().Load()
-	return record.Owner
+	return dir.LastApply().Owner
 }
 
 // IsQuiet reports whether the owner is known not to want messages now.

@@ -25,6 +25,10 @@ func (r *Reconciler) Converge(ctx context.Context, scope Scope) (*Plan, error) {
 	}
 	defer unlock()
 
+	former, err := r.formerPlaces()
+	if err != nil {
+		return nil, err
+	}
 	plan, declared, err := r.firstPlan(ctx, scope)
 	if err == nil {
 		err = r.checkNames(scope.Names, plan.Installed)
@@ -37,7 +41,7 @@ func (r *Reconciler) Converge(ctx context.Context, scope Scope) (*Plan, error) {
 		return plan, errors.Join(err, plan.Err())
 	}
 	// The old host is cleared last, so that a job is never nowhere.
-	err = r.leaveFormer(ctx, plan, scope)
+	err = r.leaveFormer(ctx, former, plan, scope)
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
 		err = errors.Join(err, r.followUp(ctx, plan, declared))
 	}

@@ -47,7 +47,7 @@ func blocked(blockers []Blocker) error {
 // declare works offline.
 func (r *Reconciler) declare() declaration {
 	var d declaration
-	jobs := slices.Concat(r.Config.Jobs, r.declareReminder(&d))
+	jobs := append(slices.Clip(r.Config.Jobs), r.declareReminder(&d)...)
 	target, path := r.Target(), strings.Join(r.Config.SearchPath(), string(os.PathListSeparator))
 	d.jobs = make([]adapters.Job, 0, len(jobs))
 	for _, declared := range jobs {

@@ -21,25 +21,25 @@ type Former struct {
 
 const notRemoved = "could not remove our jobs from the old host, %s, so they may still run there: %v"
 
-// planFormer looks at the places that earlier applies wrote to.
-func (r *Reconciler) planFormer(ctx context.Context, plan *Plan, scope Scope) error {
+// formerPlaces are those that earlier applies wrote to, and that the workspace has left.
+func (r *Reconciler) formerPlaces() ([]workspace.Place, error) {
 	record, err := r.Config.Dir.Installed().Load()
-	if err != nil {
-		return err
-	}
-	for _, place := range record.Places {
-		sameHost := place.SameHost(r.Place)
-		beside := place.Host == r.Place.Host && (place.ByFlag || r.Place.ByFlag)
-		if sameHost && place.Prefix == r.Place.Prefix || beside && !sameHost {
-			continue
+	return slices.DeleteFunc(record.Places, func(place workspace.Place) bool {
+		if place.SameHost(r.Place) {
+			return place.Prefix == r.Place.Prefix
 		}
+		return place.Host == r.Place.Host && (place.ByFlag || r.Place.ByFlag) // it stands beside this one
+	}), err
+}
+
+func (r *Reconciler) planFormer(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) {
+	for _, place := range places {
 		former, warning := r.lookBack(ctx, place, plan, scope)
 		plan.Former = append(plan.Former, former)
 		if warning != "" {
 			plan.Warnings = append(plan.Warnings, warning)
 		}
 	}
-	return nil
 }
 
 func (r *Reconciler) lookBack(ctx context.Context, place workspace.Place, plan *Plan, scope Scope) (former Former, warning string) {
@@ -76,10 +76,11 @@ func (r *Reconciler) lookBack(ctx context.Context, place workspace.Place, plan *
 	return former, warning
 }
 
-func (r *Reconciler) leaveFormer(ctx context.Context, plan *Plan, scope Scope) error {
-	if err := r.planFormer(ctx, plan, scope); err != nil || len(plan.Former) == 0 {
-		return err
+func (r *Reconciler) leaveFormer(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) error {
+	if len(places) == 0 {
+		return nil
 	}
+	r.planFormer(ctx, places, plan, scope)
 	var left []workspace.Place
 	for i, former := range plan.Former {
 		done, err := r.target(former.Place).Host.Apply(ctx, former.Changes)
@@ -99,7 +100,7 @@ func (r *Reconciler) leaveFormer(ctx context.Context, plan *Plan, scope Scope) e
 // FollowLastApply is for callers that cannot be given --crontab-file, such as a scheduled heartbeat. If the jobs have
 // only ever been applied to files named by that flag, it turns to the latest of them.
 func (r *Reconciler) FollowLastApply() {
-	record, _ := r.Config.Dir.Installed().Load() // Plan reports a damaged one
+	record := r.Config.Dir.LastApply()
 	if r.Place.Host != workspace.Crontab || r.Place.ByFlag || slices.ContainsFunc(record.Places, r.Place.SameHost) {
 		return
 	}

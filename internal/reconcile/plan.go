@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"keeptime/adapters"
 	"keeptime/internal/runner"
 	"keeptime/internal/safefile"
@@ -20,6 +18,8 @@ import (
 type Target struct {
 	Host     adapters.Host
 	Executor adapters.Executor
+	// BeginListing lets the host work on the next List in the background. It is nil on a host that cannot.
+	BeginListing func(ctx context.Context)
 	// Unpinned says why no job can be installed here, though jobs can be listed and removed.
 	Unpinned error
 	// Send delivers a message outside any job.
@@ -97,28 +97,30 @@ func (p *Plan) Err() error {
 
 // Plan lists the hosts and compares. It writes nothing.
 func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
+	former, err := r.formerPlaces()
+	if err != nil {
+		return nil, err
+	}
 	plan, _, err := r.firstPlan(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
-	return plan, r.planFormer(ctx, plan, scope)
+	r.planFormer(ctx, former, plan, scope)
+	return plan, nil
 }
 
 // firstPlan declares while it waits for the host.
 func (r *Reconciler) firstPlan(ctx context.Context, scope Scope) (*Plan, declaration, error) {
-	var listing adapters.Listing
-	var listed errgroup.Group
-	host := r.Target().Host
-	listed.Go(func() (err error) {
-		defer runner.Recover(&err)
-		listing, err = host.List(ctx, r.Place.Prefix)
-		return err
-	})
+	target := r.Target()
+	if target.BeginListing != nil {
+		target.BeginListing(ctx)
+	}
 	var d declaration
 	if !scope.RemoveAll {
 		d = r.declare()
 	}
-	if err := listed.Wait(); err != nil {
+	listing, err := target.Host.List(ctx, r.Place.Prefix)
+	if err != nil {
 		return nil, d, err
 	}
 	plan, err := r.compare(d, listing, scope)

@@ -46,8 +46,8 @@ const Unlimited = 100 * 365 * text.Day
 
 // Main runs the program with the arguments of the process, and returns its exit code.
 func Main(program *Command) int {
-	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	// Never stopped: the process ends with Main, and no signal may cut in before it does.
+	interrupted, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 
 	line := split(program, os.Args[1:])
 	out := printer{stdout: os.Stdout, stderr: os.Stderr, json: line.wantsJSON()}

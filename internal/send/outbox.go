@@ -103,7 +103,7 @@ func senders(dir workspace.Dir) *workspace.Config {
 	if config, err := dir.Load(); err == nil {
 		return config
 	}
-	record, _ := dir.Installed().Load() // with none, each message says that its sender is missing
+	record := dir.LastApply() // with none, each message says that its sender is missing
 	return &workspace.Config{Dir: dir, Channels: record.Channels, Path: record.Path}
 }
 

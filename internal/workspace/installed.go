@@ -11,10 +11,15 @@ import (
 
 // Installed is what past applies have to tell later runs.
 type Installed struct {
-	// Places hold, or may still hold, jobs of this workspace.
-	Places []Place `json:"places,omitempty"`
+	LastApply
 	// Since is when each key got its present schedule. No earlier slot counts as missed.
 	Since map[string]time.Time `json:"since,omitempty"`
+}
+
+// LastApply is the part of Installed that is not about single jobs.
+type LastApply struct {
+	// Places hold, or may still hold, jobs of this workspace.
+	Places []Place `json:"places,omitempty"`
 	// Owner and Channels stand in while the profile or keeptime.yaml cannot be read, so that the quiet window still
 	// holds and messages still go out.
 	Owner    *Route             `json:"owner,omitempty"`
@@ -59,6 +64,9 @@ func (p Place) SameHost(other Place) bool {
 	return p.Host == other.Host && p.OpenClaw.URL == other.OpenClaw.URL && safefile.Same(p.File, other.File)
 }
 
+// IsUserCrontab is true of the crontab that is reached through the crontab program.
+func (p Place) IsUserCrontab() bool { return p.Host == Crontab && p.File == "" }
+
 // Place is where the jobs belong. crontabFile is the absolute value of --crontab-file, or "".
 func (c *Config) Place(crontabFile string) Place {
 	switch {
@@ -73,4 +81,10 @@ func (c *Config) Place(crontabFile string) Place {
 // Installed is the store of that record.
 func (d Dir) Installed() safefile.Store[Installed] {
 	return safefile.Store[Installed]{Path: d.State("installed.json")}
+}
+
+// LastApply is empty if the record is damaged, which plan and heartbeat report.
+func (d Dir) LastApply() LastApply {
+	last, _ := safefile.Store[LastApply]{Path: d.Installed().Path}.Load()
+	return last
 }

@@ -44,7 +44,11 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 		if err != nil {
 			return runner.Result{}, err
 		}
-		r, closeHosts, err := open(call, dir, !call.MayWrite, readAhead(ctx, call, dir))
+		ahead := &crontab.Ahead{}
+		if isCheckOfUserCrontab(call, dir) {
+			ahead.Begin(ctx)
+		}
+		r, closeHosts, err := open(call, dir, !call.MayWrite, ahead)
 		if err != nil {
 			return runner.Result{}, err
 		}
@@ -53,21 +57,19 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 	}
 }
 
-// readAhead speeds up `check`, which scripts call often, when the user's crontab is the one place that the workspace
-// has been applied to, and so almost surely the one that keeptime.yaml will name.
-func readAhead(ctx context.Context, call *runner.Call, dir workspace.Dir) *crontab.Ahead {
+// isCheckOfUserCrontab guesses before keeptime.yaml is read, for the command that scripts call often: the one place
+// that the workspace has been applied to is almost surely the one that the file will name.
+func isCheckOfUserCrontab(call *runner.Call, dir workspace.Dir) bool {
 	if call.Command.Name != "check" || call.IsSet("crontab-file") {
-		return nil
+		return false
 	}
-	if record, _ := dir.Installed().Load(); len(record.Places) != 1 || !record.Places[0].SameHost(workspace.Place{Host: workspace.Crontab}) {
-		return nil
-	}
-	return crontab.ReadAhead(ctx)
+	places := dir.LastApply().Places
+	return len(places) == 1 && places[0].IsUserCrontab()
 }
 
 // Open loads the workspace and readies its hosts for reading, without contacting them.
 func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeHosts func(), err error) {
-	return open(call, dir, true, nil)
+	return open(call, dir, true, &crontab.Ahead{})
 }
 
 func open(call *runner.Call, dir workspace.Dir, readOnly bool, ahead *crontab.Ahead) (r *reconcile.Reconciler, closeHosts func(), err error) {
@@ -92,10 +94,14 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool, ahead *crontab.Ah
 		if place.Host == workspace.Crontab {
 			program, err := config.Find(workspace.Reconcile)
 			host := crontab.New(crontab.Options{File: place.File, Program: program, Backups: dir.State("crontab-backups"), Ahead: ahead})
-			return reconcile.Target{Host: host, Executor: &tick.Ticker{Clock: call.Clock}, Unpinned: err,
-				Send: func(ctx context.Context, to adapters.Delivery, message string) error {
-					return send.Now(ctx, config, to, message)
-				}}
+			target := reconcile.Target{Host: host, Executor: &tick.Ticker{Clock: call.Clock}, Unpinned: err}
+			target.Send = func(ctx context.Context, to adapters.Delivery, message string) error {
+				return send.Now(ctx, config, to, message)
+			}
+			if place.IsUserCrontab() {
+				target.BeginListing = ahead.Begin
+			}
+			return target
 		}
 		options, err := gatewayOptions(call, config, place, readOnly)
 		// The token of a new gateway, in the file or the variable that held the old one's, is not for the old address.
@@ -139,8 +145,7 @@ func tokenDigest(fromFile string) string {
 }
 
 func wasAppliedTo(dir workspace.Dir, file string) bool {
-	record, _ := dir.Installed().Load()
-	return slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return p.File == file })
+	return slices.ContainsFunc(dir.LastApply().Places, func(p workspace.Place) bool { return p.File == file })
 }
 
 // unreachable is a host that can still judge jobs offline, as `validate` must on a machine without the token.
