@@ -2,9 +2,14 @@ package e2e
 
 import (
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +28,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("jobs move in from a crontab and run", func(t *testing.T) { movesAndRuns(t, gateway) })
 	t.Run("the owner is reminded, but not at night", func(t *testing.T) { remindsByDay(t, gateway) })
 	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
+	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })
 }
 
 func gatewayUser(t *testing.T, gateway *testhost.Gateway) *user {
@@ -145,4 +151,24 @@ func keepsTokenFromFormer(t *testing.T, gateway *testhost.Gateway) {
 	if contains(t, said, "openclaw at "+address, "not contacted"); strings.Contains(said, "secret") {
 		t.Errorf("the URL was shown: %s", said)
 	}
+}
+
+func goesThroughTLS(t *testing.T, gateway *testhost.Gateway) {
+	behind, err := url.Parse(strings.Replace(gateway.URL, "ws", "http", 1))
+	must(t, err)
+	front := httptest.NewUnstartedServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(behind) }})
+	front.Config.ErrorLog = log.New(io.Discard, "", 0) // the refused handshake
+	front.StartTLS()
+	defer front.Close()
+	u := gatewayUser(t, gateway)
+	u.write("token", gateway.Token)
+	u.write(".keeptime/keeptime.yaml", fmt.Sprintf("host: openclaw\nnamespace: tls\nopenclaw: {url: %q, token_file: ~/token}\n"+
+		"jobs: {one: {cron: '0 3 1 1 *', command: [/bin/true]}}\n", strings.Replace(front.URL, "https", "wss", 1)))
+	contains(t, u.exits(1, "reconcile", "apply"), "certificate")
+
+	u.write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: front.Certificate().Raw})))
+	u.env = append(u.env, "SSL_CERT_FILE="+u.path("ca.pem"))
+	contains(t, u.run("reconcile", "apply"), "1 created")
+	contains(t, u.run("reconcile", "status", "--json"), `"in_sync":true`, `"transport":"direct"`)
+	contains(t, u.run("reconcile", "remove", "--yes"), "1 removed")
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -52,9 +51,9 @@ func (p *Pulse) compose(request message, a answer) (reply, error) {
 	return reply{To: request.From, DisplayName: request.displayName, FileName: response.fileName(p.now()), Content: string(content)}, err
 }
 
-// send delivers every reply whose teammate can be reached. It returns those that went, by key, and a warning for
+// send delivers every reply whose teammate can be reached. It returns those that went, by key, and warns of
 // each teammate whose replies stay.
-func (p *poll) send() (sent map[string]reply, warnings []string, err error) {
+func (p *poll) send() (sent map[string]reply, err error) {
 	entries, err := listFolder(p.private("outbox"))
 	sent = map[string]reply{}
 	for _, entry := range entries {
@@ -81,11 +80,11 @@ func (p *poll) send() (sent map[string]reply, warnings []string, err error) {
 				sent[key] = r
 			}
 		}
-		if warning != "" && !slices.Contains(warnings, warning) {
-			warnings = append(warnings, warning)
+		if warning != "" {
+			p.warnOnce(warning)
 		}
 	}
-	return sent, warnings, err
+	return sent, err
 }
 
 func (p *Pulse) deliver(key, stage string, r reply, inbox string) error {

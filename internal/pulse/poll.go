@@ -94,13 +94,13 @@ func (p *poll) locked(ctx context.Context, work func(inbox) error) error {
 		p.state.Incomplete = in.incomplete
 		err = errors.Join(err, p.store().Save(p.state))
 	}
-	sent, warnings, sendErr := p.send()
+	sent, sendErr := p.send()
 	for _, key := range slices.Sorted(maps.Keys(sent)) {
 		if !p.seen[key] {
 			p.Lines = append(p.Lines, "✓ Sent a held reply to "+capitalised(sent[key].To))
 		}
 	}
-	p.warnings = slices.Concat(p.warnings, warnings, p.shelf.unreadable())
+	p.warnings = append(p.warnings, p.shelf.unreadable()...)
 	return errors.Join(err, sendErr)
 }
 
@@ -198,6 +198,9 @@ func (p *poll) prepare(ctx context.Context, l letter) (step, error) {
 		return p.prepareWait(l), nil
 	}
 	pr := p.shelf.about(l.message)
+	if pr == nil && !isFolder(p.path("projects")) {
+		p.warnOnce(fmt.Sprintf("⚠ %s is missing, so no question finds its project; run `pulse-poll setup`.", p.path("projects")))
+	}
 	a, err := p.answer(ctx, l.message, pr)
 	if err != nil {
 		return step{}, err
@@ -206,6 +209,12 @@ func (p *poll) prepare(ctx context.Context, l letter) (step, error) {
 		return p.prepareReply(l, a, pr.Slug)
 	}
 	return p.prepareReply(l, a, l.ProjectID)
+}
+
+func (p *poll) warnOnce(warning string) {
+	if !slices.Contains(p.warnings, warning) {
+		p.warnings = append(p.warnings, warning)
+	}
 }
 
 func (p *poll) prepareReply(l letter, a answer, slug string) (step, error) {

@@ -105,18 +105,28 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared declaratio
 		if record.Since == nil {
 			record.Since = map[string]time.Time{}
 		}
-		for _, job := range plan.Installed {
-			if record.Since[job.Key].IsZero() {
-				record.Since[job.Key] = now
-			}
-		}
-		for _, change := range plan.Changes {
-			if startsAfresh(change) {
-				record.Since[change.Key] = now
-			}
-		}
+		plan.dateJobs(record.Since, now)
 		return nil
 	})
+}
+
+// dateJobs sets since to when each job that remains after the plan got its schedule.
+func (p *Plan) dateJobs(since map[string]time.Time, now time.Time) {
+	copies := map[string]int{}
+	for _, job := range p.Installed {
+		if copies[job.Key]++; since[job.Key].IsZero() {
+			since[job.Key] = now
+		}
+	}
+	for _, change := range p.Changes {
+		if startsAfresh(change) {
+			since[change.Key] = now
+		} else if change.Action == adapters.Remove {
+			if copies[change.Key]--; copies[change.Key] == 0 {
+				delete(since, change.Key)
+			}
+		}
+	}
 }
 
 // startsAfresh is true when the slots before a change were not this job's to miss.
