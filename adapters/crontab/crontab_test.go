@@ -1,6 +1,7 @@
 package crontab
 
 import (
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -111,6 +112,22 @@ func TestOnlyTheWholeMarkMakesALineOurs(t *testing.T) {
 	} {
 		if got := len(parseTable(edited+"\n").list("k:a:", "").Jobs) == 1; got != ours {
 			t.Errorf("%q: ours is %t, want %t", edited, got, ours)
+		}
+	}
+}
+
+// List trusts a line that was just rendered, so every such line has to parse.
+func TestArgumentsThatLookLikeACrontabLineReadBack(t *testing.T) {
+	words := []string{"x >/dev/null", discardStdout, "@daily", "5", "*", "V=1", "'", "%", `\`, "--", "#", ""}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		job := testJob()
+		for range random.IntN(10) {
+			job.Command = append(job.Command, words[random.IntN(len(words))])
+		}
+		line, _ := renderLine(testProgram, job)
+		if own, ok := parseLine(line); !ok || !cmp.Equal(job, own.job) {
+			t.Fatalf("%q reads back as %+v", line, own.job)
 		}
 	}
 }

@@ -220,14 +220,21 @@ func cutSchedule(line string) (when, command string, ok bool) {
 
 // swallowedAnother notices a lost newline, which has joined someone else's line to ours, or to what is left of it.
 func swallowedAnother(command string) bool {
-	if strings.HasSuffix(command, " "+discardStdout) && strings.Count(command, discardStdout) == 1 {
+	if discardsOnlyAtEnd(command) {
 		return false
 	}
 	unquoted := regexp.MustCompile(`\\.|'[^']*'`).ReplaceAllString(command, "")
+	if discardsOnlyAtEnd(unquoted) {
+		return false
+	}
 	const (
 		abutting = discardStdout + `[^\s;|&]`
 		variable = discardStdout + `\s+\w+=`
 		job      = `\s@[a-z]+\s+\S|[\d*]\s+[\d*]\S*(\s+[\w*/,-]+){3}\s+\S`
 	)
 	return regexp.MustCompile(abutting + "|" + variable + "|" + job).MatchString(unquoted)
+}
+
+func discardsOnlyAtEnd(command string) bool {
+	return strings.HasSuffix(command, " "+discardStdout) && strings.Count(command, discardStdout) == 1
 }
