@@ -41,7 +41,7 @@ func (r *Reconciler) Converge(ctx context.Context, scope Scope) (*Plan, error) {
 		return plan, errors.Join(err, plan.Err())
 	}
 	// The old host is cleared last, so that a job is never nowhere.
-	err = r.leaveFormer(ctx, former, plan, scope)
+	err = errors.Join(r.leaveFormer(ctx, former, plan, scope), r.forgetRemoved(ctx, plan))
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
 		err = errors.Join(err, r.followUp(ctx, plan, declared))
 	}
@@ -108,29 +108,4 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared declaratio
 		plan.dateJobs(record.Since, now)
 		return nil
 	})
-}
-
-// dateJobs sets since to when each job that remains after the plan got its schedule.
-func (p *Plan) dateJobs(since map[string]time.Time, now time.Time) {
-	copies := map[string]int{}
-	for _, job := range p.Installed {
-		if copies[job.Key]++; since[job.Key].IsZero() {
-			since[job.Key] = now
-		}
-	}
-	for _, change := range p.Changes {
-		if startsAfresh(change) {
-			since[change.Key] = now
-		} else if change.Action == adapters.Remove {
-			if copies[change.Key]--; copies[change.Key] == 0 {
-				delete(since, change.Key)
-			}
-		}
-	}
-}
-
-// startsAfresh is true when the slots before a change were not this job's to miss.
-func startsAfresh(c adapters.Change) bool {
-	return c.Action == adapters.Create ||
-		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone || c.Old.Workspace != c.New.Workspace)
 }

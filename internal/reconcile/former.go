@@ -24,12 +24,15 @@ const notRemoved = "could not remove our jobs from the old host, %s, so they may
 // formerPlaces are those that earlier applies wrote to, and that the workspace has left.
 func (r *Reconciler) formerPlaces() ([]workspace.Place, error) {
 	record, err := r.Config.Dir.Installed().Load()
-	return slices.DeleteFunc(record.Places, func(place workspace.Place) bool {
-		if place.SameHost(r.Place) {
-			return place.Prefix == r.Place.Prefix
-		}
-		return place.Host == r.Place.Host && (place.ByFlag || r.Place.ByFlag) // it stands beside this one
-	}), err
+	return slices.DeleteFunc(record.Places, func(place workspace.Place) bool { return !r.hasLeft(place) }), err
+}
+
+func (r *Reconciler) hasLeft(place workspace.Place) bool {
+	if place.SameHost(r.Place) {
+		return place.Prefix != r.Place.Prefix
+	}
+	standsBeside := place.Host == r.Place.Host && (place.ByFlag || r.Place.ByFlag)
+	return !standsBeside
 }
 
 func (r *Reconciler) planFormer(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) {
