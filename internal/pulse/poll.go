@@ -198,8 +198,8 @@ func (p *poll) prepare(ctx context.Context, l letter) (step, error) {
 		return p.prepareWait(l), nil
 	}
 	pr := p.shelf.about(l.message)
-	if pr == nil && !isFolder(p.path("projects")) {
-		p.warnOnce(fmt.Sprintf("⚠ %s is missing, so no question finds its project; run `pulse-poll setup`.", p.path("projects")))
+	if pr == nil {
+		p.warnIfNoProjects()
 	}
 	a, err := p.answer(ctx, l.message, pr)
 	if err != nil {
@@ -209,6 +209,12 @@ func (p *poll) prepare(ctx context.Context, l letter) (step, error) {
 		return p.prepareReply(l, a, pr.Slug)
 	}
 	return p.prepareReply(l, a, l.ProjectID)
+}
+
+func (p *poll) warnIfNoProjects() {
+	if folder := p.path("projects"); !isFolder(folder) {
+		p.warnOnce(fmt.Sprintf("⚠ %s is missing, so no message finds its project; restore it, or run `pulse-poll setup`.", folder))
+	}
 }
 
 func (p *poll) warnOnce(warning string) {
@@ -258,6 +264,7 @@ func (p *poll) prepareIngest(l letter) (step, error) {
 	case l.ProjectID == "":
 		s.line = fmt.Sprintf("From %s:\n%s", shown(l.From, 40), quoted(cmp.Or(l.Result, string(l.Status))))
 	case pr == nil:
+		p.warnIfNoProjects()
 		s.line = fmt.Sprintf("✓ Kept %s's answer in .broadcast-orphans: there is no project %s", from, shown(l.ProjectID, 100))
 		record = func() error {
 			original, err := safefile.Read(l.path, messageLimit)
