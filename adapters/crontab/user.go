@@ -39,8 +39,10 @@ func (a *Ahead) Begin(ctx context.Context) {
 	pending := make(chan listed, 1)
 	a.pending = pending
 	go func() {
-		listing, err := list(ctx)
-		pending <- listed{listing, err}
+		var result listed
+		defer func() { pending <- result }()
+		defer fault.Recover(&result.err)
+		result.listing, result.err = list(ctx)
 	}()
 	runtime.Gosched() // or the program would not start until an idle thread had woken
 }

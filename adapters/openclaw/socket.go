@@ -14,6 +14,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"keeptime/internal/fault"
 	"keeptime/internal/text"
 )
 
@@ -62,7 +63,8 @@ func dial(ctx context.Context, address string) (*socket, error) {
 func onlyLoopback(_, address string, _ syscall.RawConn) error { return checkAddress("ws://" + address) }
 
 // listen reads between requests too, so that pings are answered and events do not pile up during a long wait.
-func (s *socket) listen() error {
+func (s *socket) listen() (err error) {
+	defer fault.Recover(&err)
 	for {
 		_, data, err := s.conn.Read(context.Background())
 		if errors.Is(err, websocket.ErrMessageTooBig) {

@@ -1,6 +1,5 @@
 //go:build !faults
 
-// Package fault lets the survival tests break a program at a chosen step. Without the faults build tag it is empty.
 package fault
 
 // Start marks the start of a command.

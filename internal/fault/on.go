@@ -1,10 +1,11 @@
 //go:build faults
 
-// Package fault lets the survival tests break a program at a chosen step. KEEPTIME_FAULT is one of:
+// KEEPTIME_FAULT is one of:
 //
 //	panic    panic at the start
 //	kill:N   die at the Nth write step
 //	full:N   find the disk full from the Nth write step on
+
 package fault
 
 import (

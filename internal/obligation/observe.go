@@ -15,10 +15,10 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"keeptime/internal/fault"
 	"keeptime/internal/gh"
 	"keeptime/internal/jira"
 	"keeptime/internal/predicate"
-	"keeptime/internal/runner"
 	"keeptime/internal/safefile"
 	"keeptime/internal/workspace"
 )
@@ -87,7 +87,7 @@ func jiraFields(watches []*obligation) []string {
 
 func (w *observer) ask(ctx context.Context, question string, query func() (predicate.Result, error)) (predicate.Result, error) {
 	answer, _ := w.asked.LoadOrStore(question, sync.OnceValues(func() (_ predicate.Result, err error) {
-		defer runner.Recover(&err)
+		defer fault.Recover(&err)
 		if w.slots.Acquire(ctx, 1) != nil {
 			return predicate.Result{}, context.Cause(ctx)
 		}
@@ -103,7 +103,7 @@ func each(n int, work func(i int) observation) []observation {
 	var group sync.WaitGroup
 	for i := range n {
 		group.Go(func() {
-			defer runner.Recover(&seen[i].err)
+			defer fault.Recover(&seen[i].err)
 			seen[i] = work(i)
 		})
 	}

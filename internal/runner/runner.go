@@ -88,7 +88,7 @@ func guard(parent context.Context, timeout time.Duration, work func(context.Cont
 	go func() {
 		var o outcome
 		defer func() { done <- o }()
-		defer Recover(&o.err)
+		defer fault.Recover(&o.err)
 		o.result, o.err = work(ctx)
 	}()
 	var o outcome
@@ -104,11 +104,4 @@ func guard(parent context.Context, timeout time.Duration, work func(context.Cont
 		o.err = errors.Join(o.err, cause)
 	}
 	return o.result, o.err
-}
-
-// Recover turns a panic into an error. Every goroutine defers it, or its panic would end the program in silence.
-func Recover(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("internal error, which is a bug in Keeptime: %v", cause)
-	}
 }
