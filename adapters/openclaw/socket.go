@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"syscall"
@@ -16,6 +15,7 @@ import (
 
 	"keeptime/internal/fault"
 	"keeptime/internal/text"
+	"keeptime/internal/web"
 )
 
 const challengeEvent = "connect.challenge"
@@ -45,12 +45,9 @@ func dial(ctx context.Context, address string) (*socket, error) {
 	if !strings.HasPrefix(strings.ToLower(address), "wss:") {
 		route = &http.Transport{DialContext: (&net.Dialer{Control: onlyLoopback}).DialContext}
 	}
-	client := &http.Client{Transport: route, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial does
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return nil, wrapped.Err // without the URL
-	} else if err != nil {
-		return nil, err
+	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: web.Client(route)}) //nolint:bodyclose // Dial does
+	if err != nil {
+		return nil, web.WithoutURL(err)
 	}
 	conn.SetReadLimit(listingLimit)
 	s := &socket{conn: conn, frames: make(chan frame)}

@@ -61,13 +61,9 @@ func do(ctx context.Context, method, address string, header http.Header, body []
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	// A redirect would turn a POST into a GET, whose 200 says nothing of the message, or lead to a login page.
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return Reply{}, wrapped.Err
-	} else if err != nil {
-		return Reply{}, err
+	response, err := Client(http.DefaultTransport).Do(request)
+	if err != nil {
+		return Reply{}, WithoutURL(err)
 	}
 	defer response.Body.Close()
 	reply := Reply{Code: response.StatusCode, Status: response.Status, Header: response.Header}
@@ -81,6 +77,20 @@ func do(ctx context.Context, method, address string, header http.Header, body []
 		reply.RetryAfter = retryAfter(response.Header.Get("Retry-After"))
 	}
 	return reply, nil
+}
+
+// Client follows no redirect. One would turn a POST into a GET, whose 200 says nothing of the message, lead to a login
+// page, or take a token elsewhere.
+func Client(transport http.RoundTripper) *http.Client {
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}
+
+// WithoutURL is the cause of a failed request, without the address that net/http puts before it.
+func WithoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
 }
 
 func retryAfter(value string) time.Duration {
