@@ -38,9 +38,6 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 		return nil, err
 	}
 	l := &ledger{Store: s, now: now, file: file, root: file.Root()}
-	if l.memory, err = s.memory().Load(); err != nil {
-		return nil, err
-	}
 	items := l.root
 	if l.root.IsMapping() {
 		top := l.root.Mapping()

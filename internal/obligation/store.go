@@ -115,7 +115,12 @@ func (s Store) load(now time.Time) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.parse(data, now)
+	l, err := s.parse(data, now)
+	if err != nil {
+		return nil, err
+	}
+	l.memory, err = s.memory().Load()
+	return l, err
 }
 
 // edit changes the store under its lock. change runs again if the file is edited meanwhile.
