@@ -10,6 +10,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/runner"
 	"keeptime/internal/text"
+	"keeptime/internal/workspace"
 )
 
 // Validate checks what can be checked without a host.
@@ -136,7 +137,7 @@ func telling(field adapters.Difference, job adapters.Job) bool {
 	case "dir":
 		return job.Dir != job.Workspace
 	case "timeout":
-		return field.New != "10m"
+		return job.Timeout != workspace.DefaultTimeout
 	}
 	return !strings.HasPrefix(field.Field, "env.KEEPTIME_")
 }

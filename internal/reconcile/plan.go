@@ -155,6 +155,9 @@ func (r *Reconciler) Name(key string) string { return strings.TrimPrefix(key, r.
 
 // checkNames refuses a name that is neither declared nor installed.
 func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) error {
+	if len(names) == 0 {
+		return nil
+	}
 	var known []string
 	for _, job := range r.Config.Jobs {
 		known = append(known, job.Name)
@@ -163,10 +166,11 @@ func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) 
 		known = append(known, r.Name(job.Key))
 	}
 	slices.Sort(known)
+	known = slices.Compact(known)
 	var errs []error
 	for _, name := range names {
 		if !slices.Contains(known, name) && name != workspace.ReminderName {
-			errs = append(errs, fmt.Errorf("there is no job %q; %s", name, text.Suggest(name, slices.Compact(slices.Clone(known)))))
+			errs = append(errs, fmt.Errorf("there is no job %q; %s", name, text.Suggest(name, known)))
 		}
 	}
 	return errors.Join(errs...)
