@@ -76,7 +76,8 @@ func (r *Reconciler) route(job *adapters.Job, declared workspace.Job, d *declara
 	} else if err != nil {
 		return err
 	}
-	job.Delivery = adapters.Delivery{Owner: true, Channel: route.Channel, To: route.To, Account: route.Account}
+	job.Delivery = route.Delivery()
+	job.Delivery.Owner = true
 	if declared.Run != "" {
 		job.Env[workspace.EnvRoute] = route.Fingerprint()
 	} else if r.Place.Host == workspace.OpenClaw && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/adapters"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/runner"
@@ -195,7 +194,7 @@ func (s Setup) Test(ctx context.Context) (runner.Result, error) {
 		return runner.Result{Summary: "Would send a test message on " + p.Channel + "."}, nil
 	}
 	l, _ := languageOf(p.Language)
-	if err := s.Target().Send(ctx, adapters.Delivery{Channel: p.Channel, To: p.To, Account: p.Account}, l.say(sayTest)); err != nil {
+	if err := s.Target().Send(ctx, p.Route().Delivery(), l.say(sayTest)); err != nil {
 		return runner.Result{}, err
 	}
 	return runner.Result{Summary: "Sent a test message on " + p.Channel + "."}, nil

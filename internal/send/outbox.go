@@ -124,7 +124,7 @@ func (f *flusher) deliver(ctx context.Context, m Message) error {
 		if f.route == nil {
 			return nil
 		}
-		to = adapters.Delivery{Channel: f.route.Channel, To: f.route.To, Account: f.route.Account}
+		to = f.route.Delivery()
 	}
 	if why, stalled := f.stalled[to]; stalled {
 		m.Error = why

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"time"
 
+	"keeptime/adapters"
 	"keeptime/internal/safefile"
 	"keeptime/internal/schedule"
 )
@@ -41,6 +42,11 @@ func (r Route) IsQuiet(now time.Time) bool {
 	zone, zoneErr := schedule.LoadZone(r.Zone)
 	window, windowErr := schedule.ParseWindow(r.Quiet)
 	return zoneErr != nil || windowErr != nil || window.Contains(now.In(zone))
+}
+
+// Delivery is the route as a sender takes it.
+func (r Route) Delivery() adapters.Delivery {
+	return adapters.Delivery{Channel: r.Channel, To: r.To, Account: r.Account}
 }
 
 // Fingerprint tells destinations apart without showing them.
