@@ -20,12 +20,17 @@ const (
 	gatewayLifetime = time.Hour
 )
 
-// gatewayConfig turns off all that would reach beyond loopback, and every plugin that only slows the start.
+// gatewayConfig turns off all that would reach beyond loopback, and every plugin that only slows the start. The
+// gateway's own heartbeat and skill review are model turns that start at a random time, so they are off too; for a
+// test that turns the heartbeat on, the model is a closed port.
 const gatewayConfig = `{
   "gateway": {"mode": "local", "bind": "loopback", "port": %d, "auth": {"mode": "token", "token": %q},
               "controlUi": {"enabled": false}},
   "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
-  "models": {"catalogRefresh": {"enabled": false}}, "browser": {"enabled": false},
+  "agents": {"defaults": {"heartbeat": {"every": "0m"}, "model": {"primary": "nowhere/none"}}},
+  "models": {"catalogRefresh": {"enabled": false}, "providers": {"nowhere": {"baseUrl": "http://127.0.0.1:1/v1",
+             "api": "openai-completions", "apiKey": "none", "models": [{"id": "none", "name": "None"}]}}},
+  "skills": {"workshop": {"autonomous": {"mode": "off"}}}, "browser": {"enabled": false},
   "plugins": {"allow": ["telegram"], "slots": {"memory": "none"}}, "logging": {"file": %q},
   "channels": {"telegram": {"enabled": true, "botToken": "111:test", "apiRoot": %q,
                             "dmPolicy": "allowlist", "allowFrom": ["12345"]}}
