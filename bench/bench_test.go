@@ -4,10 +4,12 @@ package bench
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -143,13 +145,18 @@ func scale(t *testing.T) {
 
 func limits(t *testing.T) {
 	d := newDesk(t)
-	var slowest, largest float64
-	for _, content := range testhost.PastLimits(16 << 20) {
-		d.write("store.yaml", content)
-		slowest = max(slowest, d.time(3, "", "sh -c '! obligations-check --file store.yaml'"))
-		largest = max(largest, d.memory("", "obligations-check --file store.yaml"))
+	refuse := func(work string, stores ...string) {
+		var slowest, largest float64
+		for _, content := range stores {
+			d.write("store.yaml", content)
+			slowest = max(slowest, d.time(3, "", "sh -c '! obligations-check --file store.yaml'"))
+			largest = max(largest, d.memory("", "obligations-check --file store.yaml"))
+		}
+		report(work, fmt.Sprintf("%.0f ms, %.0f MB", slowest, largest), "1 s, 100 MB", slowest <= 1000 && largest <= 100)
 	}
-	report("Refusing a store that is past a limit, at worst", fmt.Sprintf("%.0f ms, %.0f MB", slowest, largest), "1 s, 100 MB", slowest <= 1000 && largest <= 100)
+	refuse("Refusing a store that is too large, or breaks a limit at its start", slices.Collect(maps.Values(testhost.PastLimits(16<<20)))...)
+	entries := lines(190_000, "- id: ob-20270104-%d\n  name: w\n  condition: {type: time, after: 2099-01-01}")
+	refuse("Refusing a 15 MB store that nests too deep only at its end", entries+"- "+strings.Repeat("[", 101)+strings.Repeat("]", 101))
 }
 
 func openClaw(t *testing.T) {
