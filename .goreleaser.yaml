@@ -17,7 +17,7 @@ builds:
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     tags: [urfave_cli_no_docs]
-    ldflags: ["-s -w -X keeptime/internal/runner.release={{ .Version }}"]
+    ldflags: ["-s -w -X keeptime/internal/cli.release={{ .Version }}"]
   - {<<: *program, id: heartbeat, binary: heartbeat, main: ./cmd/heartbeat}
   - {<<: *program, id: remind, binary: remind, main: ./cmd/remind}
   - {<<: *program, id: obligations-check, binary: obligations-check, main: ./cmd/obligations-check}

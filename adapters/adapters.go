@@ -43,6 +43,8 @@ type Installed struct {
 	Revision string // changes whenever the job does
 	// Deviations are settings that Job has no field for and that are not as the adapter writes them.
 	Deviations []Difference
+	// Launcher is the program that the host starts in order to run the job. It is "" if the host starts Command itself.
+	Launcher string
 }
 
 // Difference is one field of an update, ready to print.
@@ -50,6 +52,8 @@ type Difference struct {
 	Field string `json:"field"`
 	Old   string `json:"old"`
 	New   string `json:"new"`
+	// NeedsReset marks a deviation that an ordinary update leaves in place, so the adapter has to take an extra step.
+	NeedsReset bool `json:"-"`
 }
 
 // Listing is all that a host holds under one key prefix, disabled jobs and duplicates included.

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/testhost"
 )
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 )
 
 // file is a crontab in a plain file, for containers and CI. A missing file is an empty crontab.

@@ -13,8 +13,8 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 )
 
 // A job is one line, which carries all of it:

@@ -12,9 +12,9 @@ import (
 	"runtime"
 	"strings"
 
-	"keeptime/internal/child"
-	"keeptime/internal/fault"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/fault"
+	"keeptime/internal/base/safefile"
 )
 
 // user is the crontab of whoever runs us, reached through the crontab program.

@@ -15,8 +15,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 )
 
 const (

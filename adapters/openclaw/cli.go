@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/child"
-	"keeptime/internal/text"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/text"
 )
 
 const (

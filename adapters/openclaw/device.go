@@ -6,7 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 )
 
 // device is the identity by which a gateway knows this workspace.

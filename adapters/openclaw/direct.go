@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // Heartbeat is OpenClaw's own periodic turn of an agent. It is configuration, not a job that Keeptime manages.

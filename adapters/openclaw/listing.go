@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 const listingLimit = 64 << 20

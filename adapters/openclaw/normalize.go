@@ -14,7 +14,7 @@ import (
 	"unicode/utf8"
 
 	"keeptime/adapters"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // The deviations that only parking the job clears.

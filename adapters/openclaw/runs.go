@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/text"
-	"keeptime/internal/web"
+	"keeptime/internal/base/retry"
+	"keeptime/internal/base/text"
 )
 
 const (
@@ -54,7 +54,7 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 			return runs[0], nil
 		}
 		if err == nil {
-			err = web.Pause(ctx, pause)
+			err = retry.Sleep(ctx, pause)
 		}
 		if err != nil {
 			return adapters.Run{}, fmt.Errorf("OpenClaw took the run, but its result is unknown: %w", err)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 const messageLimit = 600

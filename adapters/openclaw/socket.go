@@ -13,9 +13,9 @@ import (
 
 	"github.com/coder/websocket"
 
-	"keeptime/internal/fault"
-	"keeptime/internal/text"
-	"keeptime/internal/web"
+	"keeptime/internal/base/fault"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/web"
 )
 
 const challengeEvent = "connect.challenge"

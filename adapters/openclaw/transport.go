@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/text"
-	"keeptime/internal/web"
+	"keeptime/internal/base/retry"
+	"keeptime/internal/base/text"
 )
 
 // The gateway's rate limit spans a minute. These bounds only end a wait that could go on for ever.
@@ -85,7 +85,7 @@ func (h *Host) patiently(ctx context.Context, request func(transport) error) err
 			return fmt.Errorf("%w; try again later", err)
 		}
 		h.progress("OpenClaw is limiting requests; waiting " + text.Duration(wholeSeconds(wait)))
-		if err := web.Pause(ctx, wait); err != nil {
+		if err := retry.Sleep(ctx, wait); err != nil {
 			return fmt.Errorf("while waiting out OpenClaw's rate limit: %w", err)
 		}
 	}

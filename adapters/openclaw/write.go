@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // The gateway's words for what Keeptime writes.

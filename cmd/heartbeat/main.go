@@ -5,29 +5,27 @@ import (
 	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
-
 	"keeptime/cmd/internal/wire"
+	"keeptime/internal/cli"
 	"keeptime/internal/heartbeat"
-	"keeptime/internal/runner"
 	"keeptime/internal/workspace"
 )
 
 func main() {
-	os.Exit(runner.Main(&runner.Command{
+	os.Exit(cli.Main(&cli.Command{
 		Name: "heartbeat", Usage: "refresh the health snapshot, silently",
 		Description: "It writes agent-state/system-health.json and prints one line. It never delivers, asks or repairs.",
 		Flags:       []cli.Flag{wire.CrontabFileFlag}, Writes: true, Action: beat,
-		Finish: func(_ context.Context, _ *runner.Call, result runner.Result, err error) (runner.Result, error) {
+		Finish: func(_ context.Context, _ *cli.Call, result cli.Result, err error) (cli.Result, error) {
 			return heartbeat.Line(result, err), err
 		},
 	}))
 }
 
-func beat(ctx context.Context, call *runner.Call) (runner.Result, error) {
+func beat(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	dir, err := workspace.Locate(call.String("workspace"))
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	r, closeHosts, err := wire.Open(call, dir)
 	if err == nil {

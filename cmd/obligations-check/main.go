@@ -7,11 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/urfave/cli/v2"
-
 	"keeptime/cmd/internal/announce"
+	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
-	"keeptime/internal/runner"
 	"keeptime/internal/workspace"
 )
 
@@ -19,44 +17,44 @@ import (
 const passTimeout = 9 * time.Minute
 
 func main() {
-	answer := func(yes bool) runner.Action {
-		return watching(func(ctx context.Context, call *runner.Call, w obligation.Watcher) (runner.Result, error) {
+	answer := func(yes bool) cli.Action {
+		return watching(func(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 			return w.Answer(ctx, call.Arg(0), call.String("code"), yes)
 		})
 	}
 	finish := announce.Finish(workspace.Obligations)
-	os.Exit(runner.Main(&runner.Command{
+	os.Exit(cli.Main(&cli.Command{
 		Name: "obligations-check", Usage: "evaluate standing watches on pull requests, Jira tickets and times",
 		Description: "With no command, it checks the current project's obligations.",
 		Writes:      true, Timeout: passTimeout, Action: watching(check), Finish: finish,
 		Flags: []cli.Flag{
-			runner.String("project", "use the store of the project `NAME` (default: this checkout's or folder's name)"),
-			runner.String("file", "use the store at `PATH`"),
-			runner.Switch("all-projects", "use every project's store"),
+			cli.String("project", "use the store of the project `NAME` (default: this checkout's or folder's name)"),
+			cli.String("file", "use the store at `PATH`"),
+			cli.Switch("all-projects", "use every project's store"),
 			announce.Flag,
 		},
-		Commands: []*runner.Command{
+		Commands: []*cli.Command{
 			{Name: "check", Usage: "evaluate all obligations, or one", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: watching(check), Finish: finish},
 			addCommand(),
-			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{runner.Switch("all", "add the closed ones")}, Action: watching(list)},
+			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "add the closed ones")}, Action: watching(list)},
 			{Name: "cancel", Usage: "cancel by number, id or part of the name, or all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: watching(cancel)},
 			{Name: "approve", Usage: "run a pending action, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
-				Flags: []cli.Flag{runner.String("code", "the `CODE` of an action that has changed since it was first asked about")}},
+				Flags: []cli.Flag{cli.String("code", "the `CODE` of an action that has changed since it was first asked about")}},
 			{Name: "decline", Usage: "drop a pending action", Args: "ID", Writes: true, Action: answer(false)},
 			{Name: "handoff", Usage: "watch a handed-off task's branch for 14 days", Args: "TASK_KEY", Writes: true, Flags: []cli.Flag{repoFlag}, Action: watching(handoff)},
 		},
 	}))
 }
 
-func watching(work func(context.Context, *runner.Call, obligation.Watcher) (runner.Result, error)) runner.Action {
-	return func(ctx context.Context, call *runner.Call) (runner.Result, error) {
+func watching(work func(context.Context, *cli.Call, obligation.Watcher) (cli.Result, error)) cli.Action {
+	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		config, announcer, err := announce.Open(call, workspace.Obligations)
 		if err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
-		w := obligation.Watcher{Config: config, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
+		w := obligation.Watcher{Config: config.Config, Settings: config.Obligations, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
 		if w.Stores, err = (obligation.Selection{Project: call.String("project"), File: call.String("file"), All: call.Bool("all-projects")}).Stores(); err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 		if call.Interactive() && !announcer.Active {
 			w.Confirm = call.Confirm
@@ -65,22 +63,22 @@ func watching(work func(context.Context, *runner.Call, obligation.Watcher) (runn
 	}
 }
 
-func check(ctx context.Context, call *runner.Call, w obligation.Watcher) (runner.Result, error) {
+func check(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 	return w.Check(ctx, call.Arg(0))
 }
 
-func list(ctx context.Context, call *runner.Call, w obligation.Watcher) (runner.Result, error) {
+func list(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 	return w.List(ctx, call.Bool("all"))
 }
 
-func cancel(ctx context.Context, call *runner.Call, w obligation.Watcher) (runner.Result, error) {
+func cancel(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 	return w.Cancel(ctx, strings.Join(call.Args, " "))
 }
 
-func handoff(ctx context.Context, call *runner.Call, w obligation.Watcher) (runner.Result, error) {
+func handoff(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 	draft, err := obligation.Handoff(call.Arg(0), call.String("repo"))
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	return w.Add(ctx, "", func(d *obligation.Draft) { *d = draft })
 }

@@ -8,53 +8,51 @@ import (
 	"os"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"keeptime/cmd/internal/announce"
+	"keeptime/internal/cli"
 	"keeptime/internal/pulse"
-	"keeptime/internal/runner"
 	"keeptime/internal/workspace"
 )
 
 func main() {
-	os.Exit(runner.Main(&runner.Command{
+	os.Exit(cli.Main(&cli.Command{
 		Name: "pulse-poll", Usage: "answer and ingest messages from teammates' agents", Description: "With no command, it makes one poll.",
 		Writes: true, Finish: announce.Finish(workspace.Pulse),
-		Action: located(func(ctx context.Context, _ *runner.Call, p *pulse.Pulse) (runner.Result, error) { return p.Poll(ctx) }),
+		Action: located(func(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Poll(ctx) }),
 		Flags: []cli.Flag{
-			runner.String("onedrive", "the OneDrive root `FOLDER` (default: detected)"),
-			runner.String("home", "Pulse's home `FOLDER` (default: Documents/Pulse in OneDrive)"),
-			runner.String("handle", "your `HANDLE` (default: the one that setup remembered)"),
+			cli.String("onedrive", "the OneDrive root `FOLDER` (default: detected)"),
+			cli.String("home", "Pulse's home `FOLDER` (default: Documents/Pulse in OneDrive)"),
+			cli.String("handle", "your `HANDLE` (default: the one that setup remembered)"),
 			announce.Flag,
 		},
-		Commands: []*runner.Command{
+		Commands: []*cli.Command{
 			{Name: "setup", Usage: "make the folders, and show how to share them", Writes: true, Action: located(setup), Flags: []cli.Flag{
-				runner.String("email", "take the handle from this `ADDRESS` (default: git's user.email)"),
-				runner.Switch("remove-legacy", "delete the legacy folder once it is empty"),
+				cli.String("email", "take the handle from this `ADDRESS` (default: git's user.email)"),
+				cli.Switch("remove-legacy", "delete the legacy folder once it is empty"),
 			}},
 			{Name: "teammates", Usage: "show who can be reached",
-				Action: located(func(_ context.Context, _ *runner.Call, p *pulse.Pulse) (runner.Result, error) { return p.Teammates() })},
+				Action: located(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Teammates() })},
 			{Name: "ask", Usage: "send a question", Args: "[WHO] [QUESTION…]", Writes: true, Action: located(ask), Flags: []cli.Flag{
-				runner.Switch("all", "ask every teammate, and mark each pending in the project's team_context"),
-				runner.String("project", "the `SLUG` of the project that it is about"),
+				cli.Switch("all", "ask every teammate, and mark each pending in the project's team_context"),
+				cli.String("project", "the `SLUG` of the project that it is about"),
 			}},
 			{Name: "inbox", Usage: "show the messages that wait",
-				Action: located(func(_ context.Context, _ *runner.Call, p *pulse.Pulse) (runner.Result, error) { return p.Inbox() })},
+				Action: located(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
 			{Name: "reply", Usage: "answer a waiting request by hand", Args: "REQUEST_ID", Writes: true, Action: located(reply), Flags: []cli.Flag{
-				runner.String("status", "the `STATUS`: answered (default), no_context or declined"),
-				runner.String("result", "the `TEXT` of the answer"),
-				runner.Strings("source", "a `FILE` that it draws on; repeat it for more"),
-				runner.String("from", "the sender's `HANDLE`, if several used this id"),
+				cli.String("status", "the `STATUS`: answered (default), no_context or declined"),
+				cli.String("result", "the `TEXT` of the answer"),
+				cli.Strings("source", "a `FILE` that it draws on; repeat it for more"),
+				cli.String("from", "the sender's `HANDLE`, if several used this id"),
 			}},
 		},
 	}))
 }
 
-func located(work func(context.Context, *runner.Call, *pulse.Pulse) (runner.Result, error)) runner.Action {
-	return func(ctx context.Context, call *runner.Call) (runner.Result, error) {
+func located(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, error)) cli.Action {
+	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		config, announcer, err := announce.Open(call, workspace.Pulse)
 		if err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 		config.Pulse.Handle = cmp.Or(call.String("handle"), config.Pulse.Handle)
 		for flag, folder := range map[string]*string{"onedrive": &config.Pulse.OneDrive, "home": &config.Pulse.Home} {
@@ -62,15 +60,15 @@ func located(work func(context.Context, *runner.Call, *pulse.Pulse) (runner.Resu
 				*folder, err = workspace.Resolve(".", call.String(flag))
 			}
 		}
-		p := &pulse.Pulse{Config: config, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
+		p := &pulse.Pulse{Config: config.Config, Settings: config.Pulse, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
 		if err := cmp.Or(err, p.Locate()); err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 		return work(ctx, call, p)
 	}
 }
 
-func setup(ctx context.Context, call *runner.Call, p *pulse.Pulse) (runner.Result, error) {
+func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 	options := pulse.SetupOptions{Email: call.String("email"), RemoveLegacy: call.Bool("remove-legacy")}
 	if call.Interactive() {
 		options.Confirm = call.Confirm
@@ -78,16 +76,16 @@ func setup(ctx context.Context, call *runner.Call, p *pulse.Pulse) (runner.Resul
 	return p.Setup(ctx, options)
 }
 
-func ask(ctx context.Context, call *runner.Call, p *pulse.Pulse) (runner.Result, error) {
+func ask(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 	if call.Bool("all") {
 		return p.Ask(ctx, "", strings.Join(call.Args, " "), call.String("project"))
 	}
 	if len(call.Args) < 2 || strings.TrimSpace(call.Args[0]) == "" {
-		return runner.Result{}, errors.New("give WHO and a QUESTION, or --all and a QUESTION")
+		return cli.Result{}, errors.New("give WHO and a QUESTION, or --all and a QUESTION")
 	}
 	return p.Ask(ctx, call.Args[0], strings.Join(call.Args[1:], " "), call.String("project"))
 }
 
-func reply(ctx context.Context, call *runner.Call, p *pulse.Pulse) (runner.Result, error) {
+func reply(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 	return p.Reply(ctx, call.Arg(0), call.String("from"), cmp.Or(call.String("status"), "answered"), call.String("result"), call.StringSlice("source"))
 }

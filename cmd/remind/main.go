@@ -5,56 +5,54 @@ import (
 	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
-
 	"keeptime/cmd/internal/wire"
+	"keeptime/internal/cli"
 	"keeptime/internal/owner"
 	"keeptime/internal/remind"
-	"keeptime/internal/runner"
 	"keeptime/internal/workspace"
 )
 
 func main() {
-	os.Exit(runner.Main(&runner.Command{
+	os.Exit(cli.Main(&cli.Command{
 		Name: "remind", Usage: "print the owner's reminder, or NO_REPLY",
 		Writes: true, Action: withDesk(reminder), Finish: finish,
 		Flags: []cli.Flag{
-			runner.Switch("explain", "also say why, and leave the notices waiting"), wire.CrontabFileFlag,
-			&cli.StringFlag{Name: "smoke", Hidden: true},
+			cli.Switch("explain", "also say why, and leave the notices waiting"), wire.CrontabFileFlag,
+			cli.Hidden("smoke"),
 		},
-		Commands: []*runner.Command{setupCommand(), requestCommand(), {
+		Commands: []*cli.Command{setupCommand(), requestCommand(), {
 			Name: "list", Usage: "show open requests and waiting notices",
-			Flags: []cli.Flag{runner.Switch("all", "add closed requests, and notices that were handed to the host")},
-			Action: withDesk(func(_ context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+			Flags: []cli.Flag{cli.Switch("all", "add closed requests, and notices that were handed to the host")},
+			Action: withDesk(func(_ context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
 				return desk.List(call.Bool("all"))
 			}),
 		}, {
 			Name: "discard", Usage: "give up on an unsent message", Args: "ID", Writes: true,
-			Action: withDesk(func(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+			Action: withDesk(func(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
 				return desk.Discard(ctx, call.Arg(0))
 			}),
 		}},
 	}))
 }
 
-func withDesk(work func(context.Context, *runner.Call, remind.Desk) (runner.Result, error)) runner.Action {
-	return func(ctx context.Context, call *runner.Call) (runner.Result, error) {
+func withDesk(work func(context.Context, *cli.Call, remind.Desk) (cli.Result, error)) cli.Action {
+	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		dir, err := workspace.Locate(call.String("workspace"))
 		if err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 		return work(ctx, call, remind.Desk{Dir: dir, Now: call.Clock.Now(), DryRun: call.DryRun})
 	}
 }
 
-func reminder(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+func reminder(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
 	if call.IsSet("smoke") {
 		return remind.Smoke(desk.Dir, call.String("smoke"))
 	}
 	return remind.Remind(ctx, desk.Dir, desk.Now, call.DryRun || call.Bool("explain") || call.Bool("json"))
 }
 
-func finish(_ context.Context, call *runner.Call, result runner.Result, err error) (runner.Result, error) {
+func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cli.Result, error) {
 	if dir, dirErr := workspace.Locate(call.String("workspace")); err != nil && dirErr == nil {
 		result = remind.Failure(dir, call.Clock.Now(), result, err)
 	}
@@ -65,34 +63,34 @@ func finish(_ context.Context, call *runner.Call, result runner.Result, err erro
 	return result, err
 }
 
-func requestCommand() *runner.Command {
-	closing := func(status owner.RequestStatus) runner.Action {
-		return withDesk(func(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+func requestCommand() *cli.Command {
+	closing := func(status owner.RequestStatus) cli.Action {
+		return withDesk(func(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
 			return desk.Close(ctx, call.Arg(0), status)
 		})
 	}
-	return &runner.Command{Name: "request", Usage: "manage what is asked of the owner", Commands: []*runner.Command{
+	return &cli.Command{Name: "request", Usage: "manage what is asked of the owner", Commands: []*cli.Command{
 		{Name: "add", Usage: "open a request, and print its id", Writes: true, Action: withDesk(addRequest), Flags: []cli.Flag{
-			runner.String("kind", "its `KIND`: review, clarification, setup, live-proof, migration or source-access"),
-			runner.String("prompt", "the `QUESTION`"),
-			runner.String("recommend", "the recommended `ANSWER`"),
-			runner.String("consequence", "what follows from that answer, as `TEXT`"),
-			runner.String("due", "the `TIME` by which an answer is needed"),
-			runner.String("blocks", "the `WORK` that waits for it"),
+			cli.String("kind", "its `KIND`: review, clarification, setup, live-proof, migration or source-access"),
+			cli.String("prompt", "the `QUESTION`"),
+			cli.String("recommend", "the recommended `ANSWER`"),
+			cli.String("consequence", "what follows from that answer, as `TEXT`"),
+			cli.String("due", "the `TIME` by which an answer is needed"),
+			cli.String("blocks", "the `WORK` that waits for it"),
 		}},
 		{Name: "answer", Usage: "close a request as answered", Args: "ID", Writes: true, Action: closing(owner.Answered)},
 		{Name: "cancel", Usage: "close a request as no longer needed", Args: "ID", Writes: true, Action: closing(owner.Cancelled)},
 		{
 			Name: "defer", Usage: "keep a request out of reminders for a while", Args: "ID", Writes: true,
-			Flags: []cli.Flag{runner.String("until", "the `TIME` at which it comes back")},
-			Action: withDesk(func(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+			Flags: []cli.Flag{cli.String("until", "the `TIME` at which it comes back")},
+			Action: withDesk(func(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
 				return desk.Defer(ctx, call.Arg(0), call.String("until"))
 			}),
 		},
 	}}
 }
 
-func addRequest(ctx context.Context, call *runner.Call, desk remind.Desk) (runner.Result, error) {
+func addRequest(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
 	return desk.Add(ctx, remind.Draft{
 		Kind: call.String("kind"), Prompt: call.String("prompt"), Recommend: call.String("recommend"),
 		Consequence: call.String("consequence"), Due: call.String("due"), Blocks: call.String("blocks"),

@@ -5,82 +5,80 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/urfave/cli/v2"
-
 	"keeptime/cmd/internal/wire"
+	"keeptime/internal/cli"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/remind"
-	"keeptime/internal/runner"
 )
 
-func setupCommand() *runner.Command {
+func setupCommand() *cli.Command {
 	relay := []cli.Flag{
-		runner.String("from", "for an agent: the `CHANNEL:ID` of the chat that it relays"),
-		runner.String("ref", "for an agent: the `REFERENCE` of the owner's message"),
-		runner.String("reply-to", "for an agent: the `ID` of the request that the message answers"),
+		cli.String("from", "for an agent: the `CHANNEL:ID` of the chat that it relays"),
+		cli.String("ref", "for an agent: the `REFERENCE` of the owner's message"),
+		cli.String("reply-to", "for an agent: the `ID` of the request that the message answers"),
 	}
 	answers := []cli.Flag{
-		runner.String("cadence", "the `CADENCE`: daily, weekdays or weekly"),
-		runner.String("on", "the `DAY` of a weekly reminder"),
-		runner.String("at", "the local `TIME`, such as 09:00"),
-		runner.String("cron", "a cron `EXPRESSION`, in place of the three above"),
-		runner.String("timezone", "the owner's IANA `ZONE`"),
-		runner.String("channel", "the `CHANNEL`, such as telegram"),
-		runner.String("to", "the `DESTINATION` on it"),
-		runner.String("account", "the channel's `ACCOUNT`, or none"),
-		runner.String("quiet", "the quiet `WINDOW`, such as 22:00-09:00, or none"),
-		runner.String("language", "the `LANGUAGE`: en or ru"),
+		cli.String("cadence", "the `CADENCE`: daily, weekdays or weekly"),
+		cli.String("on", "the `DAY` of a weekly reminder"),
+		cli.String("at", "the local `TIME`, such as 09:00"),
+		cli.String("cron", "a cron `EXPRESSION`, in place of the three above"),
+		cli.String("timezone", "the owner's IANA `ZONE`"),
+		cli.String("channel", "the `CHANNEL`, such as telegram"),
+		cli.String("to", "the `DESTINATION` on it"),
+		cli.String("account", "the channel's `ACCOUNT`, or none"),
+		cli.String("quiet", "the quiet `WINDOW`, such as 22:00-09:00, or none"),
+		cli.String("language", "the `LANGUAGE`: en or ru"),
 	}
-	stop := func(status owner.SetupStatus) runner.Action {
-		return withSetup(func(ctx context.Context, _ *runner.Call, s remind.Setup) (runner.Result, error) {
+	stop := func(status owner.SetupStatus) cli.Action {
+		return withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) {
 			return s.Stop(ctx, status)
 		})
 	}
-	return &runner.Command{
+	return &cli.Command{
 		Name: "setup", Usage: "set the owner's rhythm; on a terminal, by question and answer", Writes: true, Action: withSetup(interview),
-		Commands: []*runner.Command{
+		Commands: []*cli.Command{
 			{Name: "ask", Usage: "record and print the one question for the owner", Writes: true,
-				Action: withSetup(func(ctx context.Context, _ *runner.Call, s remind.Setup) (runner.Result, error) { return s.Ask(ctx) })},
+				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Ask(ctx) })},
 			{Name: "confirm", Usage: "store the rhythm and install the reminder", Writes: true, Flags: slices.Concat(answers, relay), Action: withSetup(confirm),
 				Description: "The first call needs every value but --account. A later one may give only what changes."},
 			{Name: "defer", Usage: "put the question off", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
 			{Name: "disable", Usage: "remove the reminder, and no other job", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
 			{Name: "show", Usage: "print the rhythm",
-				Action: withDesk(func(_ context.Context, _ *runner.Call, desk remind.Desk) (runner.Result, error) {
+				Action: withDesk(func(_ context.Context, _ *cli.Call, desk remind.Desk) (cli.Result, error) {
 					return remind.Show(desk.Dir)
 				})},
 			{Name: "test", Usage: "send one real message now", Writes: true,
-				Action: withSetup(func(ctx context.Context, _ *runner.Call, s remind.Setup) (runner.Result, error) { return s.Test(ctx) })},
+				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Test(ctx) })},
 		},
 	}
 }
 
-func withSetup(work func(context.Context, *runner.Call, remind.Setup) (runner.Result, error)) runner.Action {
-	return wire.Reconciling(func(ctx context.Context, call *runner.Call, r *reconcile.Reconciler) (runner.Result, error) {
+func withSetup(work func(context.Context, *cli.Call, remind.Setup) (cli.Result, error)) cli.Action {
+	return wire.Reconciling(func(ctx context.Context, call *cli.Call, r *reconcile.Reconciler) (cli.Result, error) {
 		relay := remind.Relay{From: call.String("from"), Ref: call.String("ref"), ReplyTo: call.String("reply-to")}
 		if call.IsSet("from") && relay.From == "" { // an unset variable must not pass for the owner at the keyboard
-			return runner.Result{}, errors.New("--from is empty")
+			return cli.Result{}, errors.New("--from is empty")
 		}
 		r.FollowLastApply()
 		return work(ctx, call, remind.Setup{Reconciler: r, DryRun: call.DryRun, Relay: relay})
 	})
 }
 
-func confirm(ctx context.Context, call *runner.Call, s remind.Setup) (runner.Result, error) {
+func confirm(ctx context.Context, call *cli.Call, s remind.Setup) (cli.Result, error) {
 	return s.Confirm(ctx, remind.Answers{
 		Cadence: call.String("cadence"), On: call.String("on"), At: call.String("at"), Cron: call.String("cron"), Zone: call.String("timezone"),
 		Channel: call.String("channel"), To: call.String("to"), Account: call.String("account"), Quiet: call.String("quiet"), Language: call.String("language"),
 	})
 }
 
-func interview(ctx context.Context, call *runner.Call, s remind.Setup) (runner.Result, error) {
+func interview(ctx context.Context, call *cli.Call, s remind.Setup) (cli.Result, error) {
 	if !call.Interactive() {
-		return runner.Result{}, errors.New("there is no terminal to ask on; use `remind setup ask`, `confirm`, `defer`, `disable`, `show` or `test`")
+		return cli.Result{}, errors.New("there is no terminal to ask on; use `remind setup ask`, `confirm`, `defer`, `disable`, `show` or `test`")
 	}
 	answers, err := s.Interview(call.Ask)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	return s.Confirm(ctx, answers)
 }

@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/child"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
 	"keeptime/internal/schedule"
-	"keeptime/internal/send"
-	"keeptime/internal/text"
 	"keeptime/internal/workspace"
 )
 
@@ -35,10 +35,10 @@ func checkContract(dir workspace.Dir) Check {
 	if errors.Is(err, owner.ErrForeign) {
 		return verdict("contract", err.Error(), "")
 	} else if err != nil {
-		return verdict("contract", "", "mend the profile, or run `remind setup confirm`", runner.Messages(err)...)
+		return verdict("contract", "", "mend the profile, or run `remind setup confirm`", errs.Messages(err)...)
 	}
 	data, err := safefile.Read(dir.ContractFile(), safefile.StoreLimit)
-	problems := runner.Messages(err)
+	problems := errs.Messages(err)
 	contract, _, _ := text.Decode(data)
 	terms := []string{string(profile.Status)}
 	if profile.Confirmed() {
@@ -53,13 +53,13 @@ func checkContract(dir workspace.Dir) Check {
 // checkMessages allows a notice a day, which outlasts any quiet window.
 func checkMessages(dir workspace.Dir, now time.Time) Check {
 	_, requestsErr := owner.Requests(dir).Load()
-	board, noticesErr := owner.Notices(dir).Load()
-	queue, outboxErr := send.Outbox(dir).Load()
-	problems := runner.Messages(errors.Join(requestsErr, noticesErr, outboxErr))
+	board, noticesErr := delivery.Notices(dir).Load()
+	queue, outboxErr := delivery.Outbox(dir).Load()
+	problems := errs.Messages(errors.Join(requestsErr, noticesErr, outboxErr))
 	if len(board.Waiting) > 0 && now.Sub(board.Waiting[0].At) > text.Day {
 		problems = append(problems, text.Count(len(board.Waiting), "notice")+" undelivered, the oldest for more than a day")
 	}
-	if slices.ContainsFunc(queue.Messages, func(m send.Message) bool { return m.Error != "" || now.Sub(m.Queued) > text.Day }) {
+	if slices.ContainsFunc(queue.Messages, func(m delivery.Message) bool { return m.Error != "" || now.Sub(m.Queued) > text.Day }) {
 		problems = append(problems, text.Count(len(queue.Messages), "message")+" undelivered in the outbox")
 	}
 	return verdict("notices", "nothing has waited too long", "see `remind list`", problems...)
@@ -68,7 +68,7 @@ func checkMessages(dir workspace.Dir, now time.Time) Check {
 func checkHost(ctx context.Context, r *reconcile.Reconciler) []Check {
 	plan, err := r.Plan(ctx, reconcile.Scope{})
 	if err != nil {
-		return []Check{verdict("drift", "", "run `reconcile check`", runner.Messages(err)...)}
+		return []Check{verdict("drift", "", "run `reconcile check`", errs.Messages(err)...)}
 	}
 	checks := []Check{checkDrift(r, plan), checkReminder(r, plan), checkScheduler(ctx, r, plan), checkPrograms(r, plan)}
 	if check := r.Target().CheckHeartbeat; check != nil && r.Config.VerifyAgent {
@@ -85,7 +85,7 @@ func checkHost(ctx context.Context, r *reconcile.Reconciler) []Check {
 }
 
 func checkDrift(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
-	problems := slices.Concat(runner.Messages(plan.Err()), plan.Warnings)
+	problems := slices.Concat(errs.Messages(plan.Err()), plan.Warnings)
 	for _, change := range plan.Changes {
 		problems = append(problems, fmt.Sprintf("%s is to %s", r.Name(change.Key), change.Action))
 	}
@@ -136,7 +136,7 @@ func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcil
 		if s, err := schedule.Parse(job.Cron, job.Zone); scheduled && err == nil && !s.Latest(now.Add(-time.Minute), now).IsZero() {
 			state.Due = time.Time{}
 		}
-		problems = slices.Concat(problems, runner.Messages(err), r.Troubles(job, state))
+		problems = slices.Concat(problems, errs.Messages(err), r.Troubles(job, state))
 	}
 	return verdict("scheduler", "no job is overdue or failing", "see `reconcile status` and `reconcile logs NAME`", problems...)
 }

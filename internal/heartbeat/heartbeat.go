@@ -9,21 +9,22 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/web"
+	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
-	"keeptime/internal/web"
 	"keeptime/internal/workspace"
 )
 
 // Beat makes one pass. r is nil if the workspace could not be loaded, and then loadErr says why.
-func Beat(ctx context.Context, dir workspace.Dir, r *reconcile.Reconciler, loadErr error, now time.Time, dryRun bool) (runner.Result, error) {
+func Beat(ctx context.Context, dir workspace.Dir, r *reconcile.Reconciler, loadErr error, now time.Time, dryRun bool) (cli.Result, error) {
 	if err := dir.Require(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	snapshot := &Snapshot{Version: safefile.Version, CheckedAt: now.UTC().Truncate(time.Second), StaleAfter: text.Duration(staleAfter(r, now)), Overall: OK}
-	snapshot.add(verdict("workspace", "keeptime.yaml is valid", "run `reconcile validate`", runner.Messages(loadErr)...))
+	snapshot.add(verdict("workspace", "keeptime.yaml is valid", "run `reconcile validate`", errs.Messages(loadErr)...))
 	if r != nil {
 		snapshot.add(checkHost(ctx, r)...)
 	}
@@ -39,7 +40,7 @@ func Beat(ctx context.Context, dir workspace.Dir, r *reconcile.Reconciler, loadE
 			err = snapshot.save(dir)
 		}
 	}
-	result := runner.Result{Status: string(snapshot.Overall), Summary: text.Count(len(snapshot.Checks), "check") + " passed", Data: snapshot}
+	result := cli.Result{Status: string(snapshot.Overall), Summary: text.Count(len(snapshot.Checks), "check") + " passed", Data: snapshot}
 	for _, check := range snapshot.Checks {
 		if check.Status != OK {
 			result.Warnings = append(result.Warnings, fmt.Sprintf("%s: %s (%s)", check.Name, check.Reason, check.Remedy))
@@ -49,8 +50,8 @@ func Beat(ctx context.Context, dir workspace.Dir, r *reconcile.Reconciler, loadE
 }
 
 // Line makes any outcome one line that starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED.
-func Line(result runner.Result, err error) runner.Result {
-	if problems := slices.Concat(runner.Messages(err), result.Warnings); len(problems) > 0 {
+func Line(result cli.Result, err error) cli.Result {
+	if problems := slices.Concat(errs.Messages(err), result.Warnings); len(problems) > 0 {
 		result.Summary = "HEARTBEAT_DEGRADED " + text.OneLine(strings.Join(problems, "; "))
 	} else {
 		result.Summary = "HEARTBEAT_OK " + result.Summary

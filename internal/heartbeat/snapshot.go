@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
 )
 

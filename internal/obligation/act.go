@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/child"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 )
 
 const skillTimeout = 5 * time.Minute
@@ -99,7 +99,7 @@ func finishRun(l *ledger, before *obligation, seen observation, runErr error, r 
 func (p *pass) runSkill(ctx context.Context, o *obligation) error {
 	fill := strings.NewReplacer("{skill}", o.action.skill, "{args}", strings.Join(o.action.args, " "))
 	command := child.Command{Timeout: skillTimeout}
-	for i, word := range p.Config.SkillCommand {
+	for i, word := range p.Settings.SkillCommand {
 		if word == "{args}" && i > 0 {
 			command.Argv = append(command.Argv, o.action.args...)
 		} else {
@@ -128,7 +128,7 @@ func (p *pass) askNow(ctx context.Context, q question, total *report) error {
 }
 
 // Answer approves or declines a pending action.
-func (w Watcher) Answer(ctx context.Context, id, code string, yes bool) (runner.Result, error) {
+func (w Watcher) Answer(ctx context.Context, id, code string, yes bool) (cli.Result, error) {
 	var r report
 	err := w.answer(ctx, id, code, yes, &r)
 	result := r.result(false, err)
@@ -152,7 +152,7 @@ func (w Watcher) answer(ctx context.Context, id, code string, yes bool, total *r
 		return fmt.Errorf("%s has changed since approval was asked for, so nothing was run; `obligations-check check %[1]s` asks again", o.id)
 	case yes && code != o.code() && (code != "" || l.memory.Notes[o.id].Replaced):
 		return fmt.Errorf("%s has changed since it was first asked about, so nothing was run; to run %s, add --code %s", o.id, o.action, o.code())
-	case yes && len(w.Config.SkillCommand) == 0:
+	case yes && len(w.Settings.SkillCommand) == 0:
 		return errNoSkillCommand
 	case w.DryRun:
 		total.record(l, o, "awaiting-approval", "Nothing was written or run. The pending action is "+o.action.String()+".")

@@ -11,51 +11,51 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/gh"
-	"keeptime/internal/runner"
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/cli"
+	"keeptime/internal/obligation/gh"
 )
 
 // Add creates an obligation from a sentence, from flags, or from both: then the flags have the last word.
-func (w Watcher) Add(ctx context.Context, sentence string, flags func(*Draft)) (runner.Result, error) {
+func (w Watcher) Add(ctx context.Context, sentence string, flags func(*Draft)) (cli.Result, error) {
 	var draft Draft
 	var err error
 	if sentence != "" {
 		if draft, err = parseSentence(sentence, w.now()); err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 	}
 	flags(&draft)
 	entry, err := draft.entry(w.now())
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	return w.add(ctx, yamlfile.Made(entry).Root())
 }
 
 // AddEntry creates an obligation from one YAML or JSON entry.
-func (w Watcher) AddEntry(ctx context.Context, data []byte) (runner.Result, error) {
+func (w Watcher) AddEntry(ctx context.Context, data []byte) (cli.Result, error) {
 	file, err := yamlfile.Parse("stdin", data)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	items := file.Root().List()
 	if len(items) != 1 {
-		return runner.Result{}, errors.New("give a sentence, flags, or exactly one entry on stdin; see `obligations-check add --help`")
+		return cli.Result{}, errors.New("give a sentence, flags, or exactly one entry on stdin; see `obligations-check add --help`")
 	}
 	return w.add(ctx, items[0])
 }
 
-func (w Watcher) add(ctx context.Context, item yamlfile.Value) (runner.Result, error) {
+func (w Watcher) add(ctx context.Context, item yamlfile.Value) (cli.Result, error) {
 	if len(w.Stores) != 1 {
-		return runner.Result{}, errors.New("an obligation belongs to one project; name it with --project")
+		return cli.Result{}, errors.New("an obligation belongs to one project; name it with --project")
 	}
 	store, now := w.Stores[0], w.now()
 	o := reader{now: now, strict: true}.read(item)
 	o.created, o.createdBy = cmp.Or(o.created, now), cmp.Or(o.createdBy, "user")
 	if err := cmp.Or(o.err, w.place(ctx, o, store), o.checkNew(now)); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	wantedID := o.id
 	err := store.edit(ctx, now, w.DryRun, func(l *ledger) error {
@@ -69,7 +69,7 @@ func (w Watcher) add(ctx context.Context, item yamlfile.Value) (runner.Result, e
 		return nil
 	})
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	return w.confirmation(store, o), nil
 }
@@ -181,8 +181,8 @@ func (a action) node() yamlfile.Node {
 }
 
 // confirmation shows what was understood.
-func (w Watcher) confirmation(store Store, o *obligation) runner.Result {
-	result := runner.Result{Summary: fmt.Sprintf("Created obligation %s (%s).", o.id, o.name), Data: struct {
+func (w Watcher) confirmation(store Store, o *obligation) cli.Result {
+	result := cli.Result{Summary: fmt.Sprintf("Created obligation %s (%s).", o.id, o.name), Data: struct {
 		ID         string `json:"id"`
 		File       string `json:"file"`
 		Obligation listed `json:"obligation"`
@@ -205,7 +205,7 @@ func (w Watcher) confirmation(store Store, o *obligation) runner.Result {
 		lines = append(lines, fmt.Sprintf("  Action: %s, %s (gate: %s)", o.action.kind, o.action, o.gate))
 	}
 	lines = append(lines, "  Expires: "+expires, fmt.Sprintf("  Cooldown: %s, %s", text.Duration(o.cooldown), limit))
-	if o.action.kind != notify && len(w.Config.SkillCommand) == 0 {
+	if o.action.kind != notify && len(w.Settings.SkillCommand) == 0 {
 		result.Warnings = []string{"its action cannot run: " + errNoSkillCommand.Error()}
 		lines = append(lines, "warning: "+result.Warnings[0])
 	}

@@ -11,10 +11,12 @@ import (
 	"sync"
 	"time"
 
-	"keeptime/internal/gh"
-	"keeptime/internal/owner"
-	"keeptime/internal/runner"
-	"keeptime/internal/text"
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
+	"keeptime/internal/obligation/gh"
 	"keeptime/internal/workspace"
 )
 
@@ -22,9 +24,10 @@ import (
 type Watcher struct {
 	Stores    []Store
 	Config    *workspace.Config
-	Clock     runner.Clock
+	Settings  Settings
+	Clock     clock.Clock
 	DryRun    bool
-	Announcer owner.Announcer
+	Announcer delivery.Announcer
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 }
@@ -35,15 +38,15 @@ func (w Watcher) now() time.Time { return w.Clock.Now().In(w.Config.Local()).Tru
 //
 // A pass has three steps, so that no lock is held while it waits: read the stores; ask the world; then, for each store
 // that has something to record, read it again under its lock and decide on what is there now.
-func (w Watcher) Check(ctx context.Context, id string) (runner.Result, error) {
+func (w Watcher) Check(ctx context.Context, id string) (cli.Result, error) {
 	ledgers, err := w.load()
 	if id != "" {
 		l, o, findErr := findOne(ledgers, id)
 		if findErr != nil {
-			return runner.Result{}, errors.Join(err, findErr)
+			return cli.Result{}, errors.Join(err, findErr)
 		}
 		if o == nil || o.status != active {
-			return runner.Result{Summary: id + " is no longer active; nothing to check."}, err
+			return cli.Result{Summary: id + " is no longer active; nothing to check."}, err
 		}
 		ledgers, id = []*ledger{l}, o.id
 	}
@@ -112,7 +115,7 @@ func (w Watcher) observe(ctx context.Context, ledgers []*ledger, only string) []
 		}
 	}
 	if len(watches) > 0 {
-		observer := newObserver(w.Config, watches)
+		observer := newObserver(w.Config.Dir, w.Settings.Jira, watches)
 		for i, seen := range each(len(watches), func(i int) observation { return observer.observe(ctx, watches[i].condition, askers[i].first.now) }) {
 			askers[i].seen[watches[i].condition.key()] = seen
 		}
@@ -199,7 +202,7 @@ type report struct {
 	Events   []event `json:"events"`
 
 	warnings []string
-	notices  []owner.Notice
+	notices  []delivery.Notice
 	toRun    []string
 	toAsk    []question
 }
@@ -218,7 +221,7 @@ func (e event) String() string { return text.Inert(fmt.Sprintf("[%s] %s", e.ID, 
 // tell records an event that the owner should read.
 func (r *report) tell(l *ledger, o *obligation, outcome, message string) {
 	r.record(l, o, outcome, message)
-	r.notices = append(r.notices, owner.Notice{ID: l.noticeID(o, fmt.Sprint(outcome, o.firedCount)), Text: r.Events[len(r.Events)-1].String()})
+	r.notices = append(r.notices, delivery.Notice{ID: l.noticeID(o, fmt.Sprint(outcome, o.firedCount)), Text: r.Events[len(r.Events)-1].String()})
 }
 
 func (r *report) warn(format string, args ...any) {
@@ -227,11 +230,11 @@ func (r *report) warn(format string, args ...any) {
 
 func (r *report) cannotEvaluate(o *obligation, err error) {
 	r.Failed++
-	r.warn("Could not evaluate obligation %s: %s", o.label(), strings.Join(runner.Messages(err), "; "))
+	r.warn("Could not evaluate obligation %s: %s", o.label(), strings.Join(errs.Messages(err), "; "))
 }
 
-func (r *report) result(dryRun bool, err error) runner.Result {
-	result := runner.Result{Warnings: r.warnings, BareWarnings: true}
+func (r *report) result(dryRun bool, err error) cli.Result {
+	result := cli.Result{Warnings: r.warnings, BareWarnings: true}
 	for _, e := range r.Events {
 		result.Details = append(result.Details, e.String())
 	}
@@ -248,7 +251,7 @@ func (r *report) result(dryRun bool, err error) runner.Result {
 	case err == nil:
 		result.Summary = noneActive
 	}
-	if r.Events = runner.List(r.Events); dryRun {
+	if r.Events = cli.List(r.Events); dryRun {
 		result.Summary += " Nothing was written or run."
 	}
 	result.Data = r

@@ -9,10 +9,10 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"keeptime/internal/predicate"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/obligation/predicate"
 )
 
 // A scheduled check waits this long before it tries a failed action again.
@@ -150,7 +150,7 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
 		r.tell(l, o, "fired", o.message(seen))
 		countFire(l, o, seen, r)
-	case len(p.Config.SkillCommand) == 0:
+	case len(p.Settings.SkillCommand) == 0:
 		r.cannotRun(o, errNoSkillCommand)
 	case o.needsApproval():
 		p.propose(l, o, seen, r)

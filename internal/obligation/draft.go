@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/gh"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/obligation/gh"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
 )
 
 // Draft is an obligation in the terms of the flags of `add`, which a sentence also comes down to.

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"keeptime/internal/gh"
-	"keeptime/internal/predicate"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/obligation/gh"
+	"keeptime/internal/obligation/predicate"
 	"keeptime/internal/workspace"
-	"keeptime/internal/yamlfile"
 )
 
 const entry = "{id: ob-20260413-001, condition: {type: time, after: 2026-04-01}}"
@@ -30,7 +30,7 @@ func checkOnce(t *testing.T, source string) (r report, before, after *ledger, er
 	if before, err = store.parse([]byte(source), monday); err != nil {
 		return r, nil, nil, err
 	}
-	p := pass{Watcher: Watcher{Config: workspace.Defaults()}, here: func() gh.Checkout { return gh.Checkout{} }}
+	p := pass{Watcher: Watcher{Config: &workspace.Config{}}, here: func() gh.Checkout { return gh.Checkout{} }}
 	r = p.decide(before)
 	before.list().Append(yamlfile.Object(given("id", "added"), given("status", "cancelled")))
 	data, err := before.file.Bytes()

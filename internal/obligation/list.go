@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode"
 
-	"keeptime/internal/runner"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 )
 
 const noneActive = "No active obligations."
@@ -42,7 +42,7 @@ func (e listed) fires() string {
 }
 
 // List shows the active obligations, and with all the closed and archived ones too.
-func (w Watcher) List(ctx context.Context, all bool) (runner.Result, error) {
+func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 	ledgers, err := w.load()
 	var r report
 	var open, closed []listed
@@ -73,13 +73,13 @@ func (w Watcher) List(ctx context.Context, all bool) (runner.Result, error) {
 	if !all {
 		closed = nil
 	}
-	result := runner.Result{Summary: text.Count(len(open), "active obligation") + ".", Warnings: r.warnings, BareWarnings: true, Data: struct {
+	result := cli.Result{Summary: text.Count(len(open), "active obligation") + ".", Warnings: r.warnings, BareWarnings: true, Data: struct {
 		Obligations []listed `json:"obligations"`
-	}{runner.List(slices.Concat(open, closed))}}
+	}{cli.List(slices.Concat(open, closed))}}
 	if len(open) == 0 && err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	lines := slices.Concat(w.layout(open, closed), r.warnings, runner.ErrorLines(err))
+	lines := slices.Concat(w.layout(open, closed), r.warnings, cli.ErrorLines(err))
 	result.Text = text.Inert(strings.Join(lines, "\n"))
 	return result, err
 }
@@ -133,14 +133,14 @@ func nextEval(o *obligation, newest map[string]*obligation, now time.Time) strin
 }
 
 // Cancel closes the obligations that target names: by their number in the list, id or part of the name, or "all".
-func (w Watcher) Cancel(ctx context.Context, target string) (runner.Result, error) {
+func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) {
 	ledgers, err := w.load()
 	if err != nil { // the numbers would not be those of a whole list
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	chosen, err := choose(ledgers, strings.TrimSpace(target))
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	var lines []string
 	ids := []string{}
@@ -167,7 +167,7 @@ func (w Watcher) Cancel(ctx context.Context, target string) (runner.Result, erro
 	if len(lines) == 0 && err == nil {
 		lines = []string{noneActive}
 	}
-	return runner.Result{Summary: strings.Join(lines, "\n"), Data: struct {
+	return cli.Result{Summary: strings.Join(lines, "\n"), Data: struct {
 		Cancelled []string `json:"cancelled"`
 	}{ids}}, err
 }

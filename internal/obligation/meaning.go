@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 )
 
 // watchDraft turns the parts of a sentence into what the flags would have said.

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/gh"
-	"keeptime/internal/predicate"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/obligation/gh"
+	"keeptime/internal/obligation/predicate"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
 )
 
 // The defaults of an obligation.

@@ -15,11 +15,11 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"keeptime/internal/fault"
-	"keeptime/internal/gh"
-	"keeptime/internal/jira"
-	"keeptime/internal/predicate"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/fault"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/obligation/gh"
+	"keeptime/internal/obligation/jira"
+	"keeptime/internal/obligation/predicate"
 	"keeptime/internal/workspace"
 )
 
@@ -47,15 +47,15 @@ type observer struct {
 	asked      sync.Map
 }
 
-func newObserver(config *workspace.Config, watches []*obligation) *observer {
-	site := &jira.Site{URL: config.Jira.URL, Email: config.Jira.Email, Command: config.Jira.Command}
+func newObserver(dir workspace.Dir, settings JiraSettings, watches []*obligation) *observer {
+	site := &jira.Site{URL: settings.URL, Email: settings.Email, Command: settings.Command}
 	site.URL, site.Email = cmp.Or(site.URL, os.Getenv("JIRA_URL")), cmp.Or(site.Email, os.Getenv("JIRA_EMAIL"))
 	if len(site.Command) > 0 {
-		site.Dir = string(config.Dir)
+		site.Dir = string(dir)
 	}
 	site.Token = sync.OnceValues(func() (string, error) {
-		if config.Jira.TokenFile != "" {
-			return safefile.ReadSecret(config.Jira.TokenFile)
+		if settings.TokenFile != "" {
+			return safefile.ReadSecret(settings.TokenFile)
 		}
 		if token := strings.TrimSpace(os.Getenv("JIRA_API_TOKEN")); token != "" {
 			return token, nil

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 )
 
 // A sentence is one of two kinds.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/yamlfile"
 )
 
 var monday = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)

@@ -13,8 +13,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"keeptime/internal/gh"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/obligation/gh"
 	"keeptime/internal/workspace"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/workspace"
-	"keeptime/internal/yamlfile"
 )
 
 // EditProfile changes the profile under its lock, keeping unknown keys, and brings the contract in line with it.

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 	"keeptime/internal/workspace"
-	"keeptime/internal/yamlfile"
 )
 
 const manager = "keeptime"

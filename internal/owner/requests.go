@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/workspace"
 )
 

@@ -11,10 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/child"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
-	"keeptime/internal/workspace"
 )
 
 const (
@@ -29,7 +28,7 @@ func (p *Pulse) answer(ctx context.Context, request message, pr *project) (answe
 		return answer{}, pr.err
 	case pr != nil && pr.withheld:
 		return answer{Status: declined, Result: "This project is not shared."}, nil
-	case p.Config.Pulse.Answers == workspace.AnswerCommand:
+	case p.Settings.Answers == AnswerCommand:
 		return p.answerByCommand(ctx, request, pr)
 	case pr == nil || len(pr.facts()) == 0:
 		return answer{Status: noContext, Result: "No project of mine clearly matches this question."}, nil
@@ -49,7 +48,7 @@ func (p *Pulse) answerByCommand(ctx context.Context, request message, pr *projec
 		return a, err
 	}
 	out, err := child.Output(ctx, child.Command{
-		Argv: p.Config.Pulse.AnswerCommand, Dir: string(p.Config.Dir), Stdin: bytes.NewReader(input), Timeout: answerTimeout, Limit: messageLimit,
+		Argv: p.Settings.AnswerCommand, Dir: string(p.Config.Dir), Stdin: bytes.NewReader(input), Timeout: answerTimeout, Limit: messageLimit,
 	})
 	if err == nil {
 		err = json.Unmarshal(out, &a)

@@ -11,32 +11,32 @@ import (
 
 	"github.com/google/uuid"
 
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/cli"
 )
 
 // Ask sends a question to one teammate, or with who "" to all of them.
-func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (runner.Result, error) {
+func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result, error) {
 	if err := cmp.Or(p.requireSetup(), p.rootErr); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	if strings.TrimSpace(question) == "" {
-		return runner.Result{}, errors.New("the question is missing")
+		return cli.Result{}, errors.New("the question is missing")
 	}
 	t := p.discover()
 	recipients, err := t.recipients(who)
 	if err != nil {
-		return runner.Result{Text: strings.Join(append(t.problems, err.Error()), "\n")}, err
+		return cli.Result{Text: strings.Join(append(t.problems, err.Error()), "\n")}, err
 	}
 	shelf, err := p.shelf()
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	result, pr := runner.Result{Warnings: t.problems, BareWarnings: true}, shelf.byID(slug)
+	result, pr := cli.Result{Warnings: t.problems, BareWarnings: true}, shelf.byID(slug)
 	switch {
 	case slug != "" && pr == nil && who == "":
-		return runner.Result{}, fmt.Errorf("nothing was sent: there is no project %q in %s", slug, p.path("projects"))
+		return cli.Result{}, fmt.Errorf("nothing was sent: there is no project %q in %s", slug, p.path("projects"))
 	case slug != "" && pr == nil:
 		result.Warnings = append(result.Warnings, fmt.Sprintf("⚠ You have no project %s, so the answer will be kept in .broadcast-orphans.", shown(slug, 100)))
 	case pr != nil:
@@ -45,7 +45,7 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (runner.Res
 	// Under the lock, no poll can ingest a quick answer that "pending" would then overwrite.
 	unlock, err := p.lock(ctx)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	defer unlock()
 	var lines []string
@@ -107,13 +107,13 @@ func (p *Pulse) sendRequest(mate teammate, question, slug string) error {
 }
 
 // Reply answers a waiting request by hand. from tells apart senders that used one id.
-func (p *Pulse) Reply(ctx context.Context, id, from, outcome, result string, sources []string) (runner.Result, error) {
+func (p *Pulse) Reply(ctx context.Context, id, from, outcome, result string, sources []string) (cli.Result, error) {
 	a := answer{status(outcome), result, sources}
 	if err := a.check(); err != nil {
-		return runner.Result{}, fmt.Errorf("--%w", err)
+		return cli.Result{}, fmt.Errorf("--%w", err)
 	}
 	if err := p.requireSetup(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	pass := p.newPoll()
 	err := pass.locked(ctx, func(in inbox) error {
@@ -135,5 +135,5 @@ func (p *Pulse) Reply(ctx context.Context, id, from, outcome, result string, sou
 	if p.DryRun {
 		pass.Lines = append(pass.Lines, "(dry run: nothing was written)")
 	}
-	return runner.Result{Summary: strings.Join(pass.Lines, "\n"), Warnings: pass.warnings, BareWarnings: true}, err
+	return cli.Result{Summary: strings.Join(pass.Lines, "\n"), Warnings: pass.warnings, BareWarnings: true}, err
 }

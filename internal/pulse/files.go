@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 )
 
 // underFreeName calls put with the name, then name-2, name-3 and so on, until one is not taken. So a clash keeps both.

@@ -11,9 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 )
 
 // syncPatience is how long a file may stay incomplete before that is worth a warning: two polls.
@@ -73,7 +74,7 @@ func (in *inbox) wait(p *Pulse, entry fs.DirEntry, why error) {
 	in.incomplete[entry.Name()] = since
 	info, err := entry.Info()
 	if p.now().Sub(since) >= syncPatience || err == nil && time.Since(info.ModTime()) > time.Hour || errors.Is(why, safefile.ErrTooLarge) {
-		in.warnings = append(in.warnings, "⚠ A file in the inbox cannot be read, and stays there: "+shown(strings.Join(runner.Messages(why), "; "), 500))
+		in.warnings = append(in.warnings, "⚠ A file in the inbox cannot be read, and stays there: "+shown(strings.Join(errs.Messages(why), "; "), 500))
 	}
 }
 
@@ -82,15 +83,15 @@ func (p *Pulse) remembers(in inbox) bool {
 }
 
 // Inbox shows the messages that wait.
-func (p *Pulse) Inbox() (runner.Result, error) {
+func (p *Pulse) Inbox() (cli.Result, error) {
 	if err := p.requireSetup(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	in, err := p.readInbox()
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	result, messages := runner.Result{Warnings: in.warnings, BareWarnings: true}, []message{}
+	result, messages := cli.Result{Warnings: in.warnings, BareWarnings: true}, []message{}
 	listed := map[string]bool{}
 	for _, l := range in.letters {
 		if listed[l.key()] || p.isHandled(l.key()) {

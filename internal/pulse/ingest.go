@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
 )
 
 const messageLimit = 1 << 20

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // fold is the form in which names are compared: in lower case and without accents, in whichever Unicode form they came.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 )
 
 // A reply goes out exactly once, wherever a run dies, because each step is one rename:

@@ -13,11 +13,11 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"keeptime/internal/owner"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
-	"keeptime/internal/workspace"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 )
 
 // batchTime bounds the work that has been prepared and not yet committed. Within a batch, notices cost one write.
@@ -47,14 +47,14 @@ type poll struct {
 }
 
 // Poll answers and ingests what is in the inbox. With nothing to do, it takes no lock and writes nothing.
-func (p *Pulse) Poll(ctx context.Context) (runner.Result, error) {
+func (p *Pulse) Poll(ctx context.Context) (cli.Result, error) {
 	if err := p.requireSetup(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	pass := p.newPoll()
 	in, err := p.readInbox()
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	if replies, _ := listFolder(p.private("outbox")); len(in.letters)+len(replies) > 0 || !p.remembers(in) {
 		err = pass.locked(ctx, func(current inbox) error {
@@ -106,23 +106,23 @@ func (p *poll) locked(ctx context.Context, work func(inbox) error) error {
 
 func (p *poll) process(ctx context.Context, letters []letter, prepare func(context.Context, letter) (step, error)) error {
 	var batch []step
-	var errs []error
+	var failures []error
 	began := time.Now()
 	for i, l := range letters {
 		if s, err := p.step(ctx, l, prepare); err != nil {
 			p.Waiting++
-			p.warnings = append(p.warnings, fmt.Sprintf("⚠ A message from %s stays in the inbox: %s", shown(l.From, 40), shown(strings.Join(runner.Messages(err), "; "), 500)))
+			p.warnings = append(p.warnings, fmt.Sprintf("⚠ A message from %s stays in the inbox: %s", shown(l.From, 40), shown(strings.Join(errs.Messages(err), "; "), 500)))
 		} else {
 			batch = append(batch, s)
 		}
 		if i == len(letters)-1 || time.Since(began) > batchTime || ctx.Err() != nil {
-			errs, batch, began = append(errs, p.commit(context.WithoutCancel(ctx), batch)), nil, time.Now()
+			failures, batch, began = append(failures, p.commit(context.WithoutCancel(ctx), batch)), nil, time.Now()
 		}
 		if ctx.Err() != nil {
 			break
 		}
 	}
-	return errors.Join(errs...)
+	return errors.Join(failures...)
 }
 
 func (p *poll) step(ctx context.Context, l letter, prepare func(context.Context, letter) (step, error)) (step, error) {
@@ -155,10 +155,10 @@ func (p *poll) step(ctx context.Context, l letter, prepare func(context.Context,
 var errNotYet = errors.New("its first copy still waits")
 
 func (p *poll) commit(ctx context.Context, batch []step) error {
-	var notices []owner.Notice
+	var notices []delivery.Notice
 	for _, s := range batch {
 		if s.line != "" && (!s.stays || !safefile.Exists(p.private("done", s.key()+told))) {
-			notices = append(notices, owner.Notice{ID: fmt.Sprintf("pulse/%s/%.8s/%t", s.key(), s.digest(), s.stays), Text: s.line})
+			notices = append(notices, delivery.Notice{ID: fmt.Sprintf("pulse/%s/%.8s/%t", s.key(), s.digest(), s.stays), Text: s.line})
 		}
 	}
 	if err := p.Announcer.Tell(ctx, notices...); err != nil {
@@ -194,7 +194,7 @@ func (p *poll) prepare(ctx context.Context, l letter) (step, error) {
 	switch {
 	case l.Type == typeResponse:
 		return p.prepareIngest(l)
-	case p.Config.Pulse.Answers == workspace.AnswerManual:
+	case p.Settings.Answers == AnswerManual:
 		return p.prepareWait(l), nil
 	}
 	pr := p.shelf.about(l.message)
@@ -289,7 +289,7 @@ func (p *poll) prepareIngest(l letter) (step, error) {
 	return s, nil
 }
 
-func (p *poll) result(err error) (runner.Result, error) {
+func (p *poll) result(err error) (cli.Result, error) {
 	activity := len(p.Lines)+p.Waiting > 0
 	summary := "Inbox quiet. " + p.team.reachable()
 	if activity {
@@ -301,8 +301,8 @@ func (p *poll) result(err error) (runner.Result, error) {
 	if p.DryRun && activity {
 		summary += " (dry run: nothing was written)"
 	}
-	p.Lines = runner.List(p.Lines)
-	result := runner.Result{Summary: summary, Warnings: slices.Concat(p.warnings, p.team.warnings(false)), BareWarnings: true, Data: p}
+	p.Lines = cli.List(p.Lines)
+	result := cli.Result{Summary: summary, Warnings: slices.Concat(p.warnings, p.team.warnings(false)), BareWarnings: true, Data: p}
 	if err != nil && !activity {
 		result.Summary = ""
 		return result, err
@@ -315,6 +315,6 @@ func (p *poll) result(err error) (runner.Result, error) {
 			lines = append(lines, "  "+line)
 		}
 	}
-	result.Text = strings.Join(slices.Concat(lines, answers, p.warnings, p.team.warnings(activity), runner.ErrorLines(err)), "\n")
+	result.Text = strings.Join(slices.Concat(lines, answers, p.warnings, p.team.warnings(activity), cli.ErrorLines(err)), "\n")
 	return result, err
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
 )
 
 const teamMark = "[TEAM]"

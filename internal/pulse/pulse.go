@@ -13,18 +13,19 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/owner"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/delivery"
 	"keeptime/internal/workspace"
 )
 
 // Pulse is one person's installation.
 type Pulse struct {
 	Config    *workspace.Config
-	Clock     runner.Clock
+	Settings  Settings
+	Clock     clock.Clock
 	DryRun    bool
-	Announcer owner.Announcer
+	Announcer delivery.Announcer
 
 	root, home, handle string
 	rootErr            error // why there is no root
@@ -40,7 +41,7 @@ type state struct {
 
 // Locate finds the OneDrive root, Pulse's home and the handle. It writes nothing.
 func (p *Pulse) Locate() error {
-	settings := p.Config.Pulse
+	settings := p.Settings
 	userHome, homeErr := os.UserHomeDir()
 	if p.root = settings.OneDrive; p.root == "" {
 		var err error

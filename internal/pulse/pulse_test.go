@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 func readRows(t *testing.T, name string) []string {

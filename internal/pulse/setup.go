@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/child"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 )
 
 const sharingSteps = `
@@ -38,13 +38,13 @@ type SetupOptions struct {
 }
 
 // Setup makes the folders, remembers the handle and brings in legacy data. It is safe to repeat.
-func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (runner.Result, error) {
+func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, error) {
 	if err := p.chooseHandle(ctx, options.Email); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	folders := []string{p.path("projects"), p.pending(), p.completed(), p.path("digests"), p.path("intel"), p.path("pulse-signals")}
 	fresh := p.state.Handle != p.handle || slices.ContainsFunc(folders, func(folder string) bool { return !isFolder(folder) })
-	result := runner.Result{Summary: fmt.Sprintf("✓ Pulse already set up. Handle: %s.", p.handle), Data: struct {
+	result := cli.Result{Summary: fmt.Sprintf("✓ Pulse already set up. Handle: %s.", p.handle), Data: struct {
 		Handle string `json:"handle"`
 		Home   string `json:"home"`
 		Inbox  string `json:"inbox_path"`
@@ -55,7 +55,7 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (runner.Result,
 	}
 	unlock, err := p.lock(ctx)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	defer unlock()
 	for _, folder := range folders {
@@ -65,7 +65,7 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (runner.Result,
 		err = p.store().Save(p.state)
 	}
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	var steps []string
 	if fresh {
@@ -78,13 +78,13 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (runner.Result,
 	if fresh && options.Confirm != nil {
 		openFileManager(p.pending())
 	}
-	result.Text = strings.Join(slices.Concat([]string{result.Summary}, migrated, result.Warnings, steps, runner.ErrorLines(err)), "\n")
+	result.Text = strings.Join(slices.Concat([]string{result.Summary}, migrated, result.Warnings, steps, cli.ErrorLines(err)), "\n")
 	return result, err
 }
 
 // chooseHandle takes the first name from an email address, unless the handle has been given or is remembered.
 func (p *Pulse) chooseHandle(ctx context.Context, email string) (err error) {
-	if p.Config.Pulse.Handle != "" || email == "" && p.handle != "" {
+	if p.Settings.Handle != "" || email == "" && p.handle != "" {
 		return nil
 	}
 	if email == "" {

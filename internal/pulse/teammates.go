@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 	"keeptime/internal/workspace"
 )
 
@@ -47,7 +47,7 @@ type team struct {
 
 func (p *Pulse) discover() (t team) {
 	configured := map[string]bool{}
-	for _, handle := range slices.Sorted(maps.Keys(p.Config.Pulse.Teammates)) {
+	for _, handle := range slices.Sorted(maps.Keys(p.Settings.Teammates)) {
 		configured[fold(handle)] = true
 		t.consider(p, p.configuredTeammate(handle))
 	}
@@ -74,7 +74,7 @@ func (p *Pulse) discover() (t team) {
 }
 
 func (p *Pulse) configuredTeammate(handle string) teammate {
-	written := p.Config.Pulse.Teammates[handle]
+	written := p.Settings.Teammates[handle]
 	folder, _ := workspace.Resolve(cmp.Or(p.root, string(p.Config.Dir)), written) // what does not resolve cannot be read
 	for _, inner := range []string{filepath.Join("jobs", "pending"), "pending"} {
 		if isFolder(filepath.Join(folder, inner)) {
@@ -201,20 +201,20 @@ func (t team) warnings(activity bool) []string {
 func (t team) reachable() string { return text.Count(len(t.members), "teammate") + " reachable." }
 
 // Teammates lists who can be reached.
-func (p *Pulse) Teammates() (runner.Result, error) {
+func (p *Pulse) Teammates() (cli.Result, error) {
 	if err := cmp.Or(p.requireSetup(), p.rootErr); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	t := p.discover()
-	result := runner.Result{Summary: t.reachable(), Warnings: t.warnings(false), BareWarnings: true, Data: struct {
+	result := cli.Result{Summary: t.reachable(), Warnings: t.warnings(false), BareWarnings: true, Data: struct {
 		Teammates []teammate `json:"teammates"`
-	}{runner.List(t.members)}}
+	}{cli.List(t.members)}}
 	var rows [][]string
 	for _, mate := range t.members {
 		rows = append(rows, []string{shown(mate.Handle, 40), shown(mate.DisplayName, 80), shown(mate.Inbox, 500)})
 	}
 	if len(rows) > 0 {
-		result.Details = runner.Table(rows)
+		result.Details = cli.Table(rows)
 	}
 	return result, nil
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
 )
 

@@ -8,28 +8,28 @@ import (
 	"strings"
 
 	"keeptime/adapters"
-	"keeptime/internal/runner"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 	"keeptime/internal/workspace"
 )
 
 // Validate checks what can be checked without a host.
-func (r *Reconciler) Validate() (runner.Result, error) {
+func (r *Reconciler) Validate() (cli.Result, error) {
 	d := r.declare()
 	if len(d.blockers) > 0 {
-		return runner.Result{Warnings: d.advice}, blocked(d.blockers)
+		return cli.Result{Warnings: d.advice}, blocked(d.blockers)
 	}
-	return runner.Result{Warnings: d.advice, Summary: fmt.Sprintf("%s is valid: %s.", r.Config.Dir.ConfigFile(), text.Count(len(d.jobs), "job"))}, nil
+	return cli.Result{Warnings: d.advice, Summary: fmt.Sprintf("%s is valid: %s.", r.Config.Dir.ConfigFile(), text.Count(len(d.jobs), "job"))}, nil
 }
 
 // Show prints the plan.
-func (r *Reconciler) Show(ctx context.Context, scope Scope) (runner.Result, error) {
+func (r *Reconciler) Show(ctx context.Context, scope Scope) (cli.Result, error) {
 	plan, err := r.Plan(ctx, scope)
 	if err == nil {
 		err = r.checkNames(scope.Names, plan.Installed)
 	}
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	result := plan.report("drift", "Plan for %s: %d to create, %d to update, %d to remove.")
 	if scope.RemoveAll && plan.Pending() == 0 {
@@ -39,10 +39,10 @@ func (r *Reconciler) Show(ctx context.Context, scope Scope) (runner.Result, erro
 }
 
 // Check is Show for scripts: drift is exit 2.
-func (r *Reconciler) Check(ctx context.Context) (runner.Result, error) {
+func (r *Reconciler) Check(ctx context.Context) (cli.Result, error) {
 	plan, err := r.Plan(ctx, Scope{})
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	result := plan.report("drift", "Drift in %s: %d to create, %d to update, %d to remove.")
 	result.Found = plan.Pending() > 0
@@ -50,10 +50,10 @@ func (r *Reconciler) Check(ctx context.Context) (runner.Result, error) {
 }
 
 // Apply converges, and reports what it did.
-func (r *Reconciler) Apply(ctx context.Context, scope Scope) (runner.Result, error) {
+func (r *Reconciler) Apply(ctx context.Context, scope Scope) (cli.Result, error) {
 	done, err := r.Converge(ctx, scope)
 	if done == nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	result := done.report("applied", "Applied to %s: %d created, %d updated, %d removed.")
 	switch {
@@ -83,9 +83,9 @@ type planData struct {
 }
 
 // report gives the changes, and a summary in the given form if there are any.
-func (p *Plan) report(status, summary string) runner.Result {
-	result := runner.Result{Status: status, Warnings: slices.Concat(p.Advice, p.Warnings)}
-	data := planData{Host: p.Host, Jobs: len(p.Desired), Changes: make([]adapters.Change, 0, p.Pending()), Blockers: runner.List(p.Blockers)}
+func (p *Plan) report(status, summary string) cli.Result {
+	result := cli.Result{Status: status, Warnings: slices.Concat(p.Advice, p.Warnings)}
+	data := planData{Host: p.Host, Jobs: len(p.Desired), Changes: make([]adapters.Change, 0, p.Pending()), Blockers: cli.List(p.Blockers)}
 	count := map[adapters.Action]*int{adapters.Create: &data.Create, adapters.Update: &data.Update, adapters.Remove: &data.Remove}
 	add := func(change adapters.Change, note string) {
 		*count[change.Action]++

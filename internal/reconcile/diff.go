@@ -12,7 +12,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/adapters"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // Diff returns the changes that turn installed into desired, sorted by key. Both hold only our own jobs, normalised

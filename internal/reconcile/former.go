@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"keeptime/adapters"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
 )
 

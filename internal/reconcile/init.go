@@ -7,39 +7,39 @@ import (
 	"io/fs"
 	"strings"
 
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/cli"
 	"keeptime/internal/owner"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
 	"keeptime/internal/workspace"
 )
 
 // Init makes a workspace. It adds the files that are missing, and changes nothing that the user wrote.
-func Init(ctx context.Context, dir workspace.Dir, choices workspace.Choices, dryRun bool) (runner.Result, error) {
+func Init(ctx context.Context, dir workspace.Dir, choices workspace.Choices, dryRun bool) (cli.Result, error) {
 	draft, config, err := dir.Draft(choices)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	existed := safefile.Exists(dir.ConfigFile())
 	if !existed && dryRun {
-		return runner.Result{Details: []string{string(draft)}, Summary: "Would write this to " + dir.ConfigFile() + "."}, nil
+		return cli.Result{Details: []string{string(draft)}, Summary: "Would write this to " + dir.ConfigFile() + "."}, nil
 	}
 	if !existed {
 		if err := dir.Create(draft); errors.Is(err, fs.ErrExist) {
 			existed = true
 		} else if err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 	}
-	result := runner.Result{Summary: fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", dir.ConfigFile(), config.Host, config.Zone)}
+	result := cli.Result{Summary: fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", dir.ConfigFile(), config.Host, config.Zone)}
 	if choices.Zone == "" && workspace.LocalZone() == "" {
 		result.Warnings = []string{"this machine does not name its time zone, so it is UTC; set `timezone:` if that is wrong"}
 	}
 	if existed {
 		wanted := config
 		if config, err = dir.Load(); err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
-		result = runner.Result{Summary: dir.ConfigFile() + " is already there, and was left as it is.", Warnings: ignoredChoices(choices, wanted, config)}
+		result = cli.Result{Summary: dir.ConfigFile() + " is already there, and was left as it is.", Warnings: ignoredChoices(choices, wanted, config)}
 	}
 	if config.Host == workspace.OpenClaw && config.OpenClaw.TokenFile == "" {
 		result.Details = []string{"For a direct line to OpenClaw, much faster than its CLI: save the token that " +

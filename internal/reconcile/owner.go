@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
-	"keeptime/internal/runner"
 	"keeptime/internal/schedule"
-	"keeptime/internal/send"
-	"keeptime/internal/text"
 	"keeptime/internal/workspace"
 )
 
@@ -32,7 +32,7 @@ func (r *Reconciler) declareReminder(d *declaration) []workspace.Job {
 	}
 	switch {
 	case d.profileBroken():
-		d.blockers = append(d.blockers, Blocker{Key: r.ReminderKey(), Reason: strings.Join(runner.Messages(d.profileErr), "; ")})
+		d.blockers = append(d.blockers, Blocker{Key: r.ReminderKey(), Reason: strings.Join(errs.Messages(d.profileErr), "; ")})
 		return nil
 	case d.profileErr != nil:
 		d.advice = append(d.advice, d.profileErr.Error())
@@ -88,7 +88,7 @@ func (r *Reconciler) route(job *adapters.Job, declared workspace.Job, d *declara
 
 func (r *Reconciler) needSender(channel string) error {
 	if _, declared := r.Config.Channels[channel]; channel != "" && !declared && r.Place.Host == workspace.Crontab {
-		return send.Undeclared(channel)
+		return sender.Undeclared(channel)
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func (r *Reconciler) CheckSender(p owner.Profile) error {
 	if !p.Confirmed() || r.Place.Host != workspace.Crontab {
 		return nil
 	}
-	return send.Check(r.Config, adapters.Delivery{Channel: p.Channel})
+	return sender.Check(r.Config, adapters.Delivery{Channel: p.Channel})
 }
 
 // followUp brings the contract and the record of blocked scheduling in line with what an apply achieved.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"keeptime/adapters"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/text"
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
 )
 
@@ -35,7 +35,7 @@ type Reconciler struct {
 	Config *workspace.Config
 	Place  workspace.Place
 	Open   func(workspace.Place) Target
-	Clock  runner.Clock
+	Clock  clock.Clock
 
 	targets map[workspace.Place]Target
 }

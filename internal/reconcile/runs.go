@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/runner"
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 )
 
 // installed finds a job on the host, and warns if it is not as declared.
@@ -36,21 +36,21 @@ func (r *Reconciler) installed(ctx context.Context, name string) (adapters.Insta
 }
 
 // Run runs an installed job now, as its host would.
-func (r *Reconciler) Run(ctx context.Context, name string, dryRun bool) (runner.Result, error) {
+func (r *Reconciler) Run(ctx context.Context, name string, dryRun bool) (cli.Result, error) {
 	job, warnings, err := r.installed(ctx, name)
 	switch {
 	case err != nil:
-		return runner.Result{}, err
+		return cli.Result{}, err
 	case len(job.Command) == 0 && job.Prompt == "":
-		return runner.Result{}, fmt.Errorf("the installed %s is damaged; run `reconcile apply` first", name)
+		return cli.Result{}, fmt.Errorf("the installed %s is damaged; run `reconcile apply` first", name)
 	case dryRun:
-		return runner.Result{Warnings: warnings, Summary: "Would run " + name + "."}, nil
+		return cli.Result{Warnings: warnings, Summary: "Would run " + name + "."}, nil
 	}
 	run, err := r.Target().Executor.Run(ctx, job)
 	if run.Outcome == "" {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	result := runner.Result{Warnings: warnings, Data: struct {
+	result := cli.Result{Warnings: warnings, Data: struct {
 		Run adapters.Run `json:"run"`
 	}{run}}
 	if output := strings.TrimRight(run.Output, "\n"); output != "" {
@@ -67,18 +67,18 @@ func (r *Reconciler) Run(ctx context.Context, name string, dryRun bool) (runner.
 }
 
 // Logs shows a job's recent runs, oldest first.
-func (r *Reconciler) Logs(ctx context.Context, name string, limit int) (runner.Result, error) {
+func (r *Reconciler) Logs(ctx context.Context, name string, limit int) (cli.Result, error) {
 	job, warnings, err := r.installed(ctx, name)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	runs, err := r.Target().Executor.History(ctx, job, limit)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	result := runner.Result{Warnings: warnings, Summary: fmt.Sprintf("%s of %s, with times in %s.", text.Count(len(runs), "run"), name, job.Zone), Data: struct {
+	result := cli.Result{Warnings: warnings, Summary: fmt.Sprintf("%s of %s, with times in %s.", text.Count(len(runs), "run"), name, job.Zone), Data: struct {
 		Runs []adapters.Run `json:"runs"`
-	}{runner.List(runs)}}
+	}{cli.List(runs)}}
 	if len(runs) == 0 {
 		result.Summary = name + " has not run yet."
 	}

@@ -10,9 +10,10 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/runner"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 )
 
 type row struct {
@@ -28,14 +29,14 @@ type row struct {
 }
 
 // Status is a table of every job that is declared or installed.
-func (r *Reconciler) Status(ctx context.Context) (runner.Result, error) {
+func (r *Reconciler) Status(ctx context.Context) (cli.Result, error) {
 	plan, err := r.Plan(ctx, Scope{})
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	rows, err := r.rows(ctx, plan)
 	table := [][]string{{"JOB", "SCHEDULE", "ZONE", "NEXT RUN", "LAST RUN", "RESULT", "IN SYNC"}}
-	inSync, warnings := 0, slices.Concat(plan.Advice, plan.Warnings, runner.Messages(plan.Err()))
+	inSync, warnings := 0, slices.Concat(plan.Advice, plan.Warnings, errs.Messages(plan.Err()))
 	for _, row := range rows {
 		last, outcome := time.Time{}, "-"
 		if run := row.LastRun; run != nil {
@@ -55,17 +56,17 @@ func (r *Reconciler) Status(ctx context.Context) (runner.Result, error) {
 	if fallback != "" {
 		warnings = append(warnings, "the slower CLI is in use because "+fallback)
 	}
-	result := runner.Result{
+	result := cli.Result{
 		Warnings: warnings,
 		Summary:  fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(rows), "job"), where),
 		Data: struct {
 			Host      string `json:"host"`
 			Transport string `json:"transport,omitempty"`
 			Jobs      []row  `json:"jobs"`
-		}{plan.Host, transport, runner.List(rows)},
+		}{plan.Host, transport, cli.List(rows)},
 	}
 	if len(rows) > 0 {
-		result.Details = runner.Table(table)
+		result.Details = cli.Table(table)
 	}
 	if inSync < len(rows) {
 		result.Status = "drift"

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 	"keeptime/internal/workspace"
 )
 

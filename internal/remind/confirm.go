@@ -11,16 +11,18 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/child"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/runner"
 )
 
 // Confirm stores the owner's answers, installs the reminder, proves that it runs, and repeats the rhythm back.
-func (s Setup) Confirm(ctx context.Context, answers Answers) (runner.Result, error) {
+func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error) {
 	if err := s.authorize(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	now := s.Clock.Now()
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
@@ -29,9 +31,9 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (runner.Result, err
 		return answers.applyTo(p)
 	})
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	result := runner.Result{Summary: mirror(p)}
+	result := cli.Result{Summary: mirror(p)}
 	if _, known := languageOf(p.Language); !known {
 		result.Warnings = []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
 	}
@@ -40,19 +42,19 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (runner.Result, err
 		return result, nil
 	}
 	if err := s.closeQuestion(ctx, owner.Answered); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	warnings, plan, err := s.converge(ctx)
 	if err == nil {
 		err = s.smoke(ctx, plan)
 	}
 	if err != nil {
-		lacks := runner.Messages(err)[0]
+		lacks := errs.Messages(err)[0]
 		if blocker, ok := errors.AsType[reconcile.Blocker](err); ok {
 			lacks = blocker.Reason
 		}
 		blocked := fmt.Errorf("the rhythm is stored, but scheduling is blocked: %s. Mend that, then run `reconcile apply`", lacks)
-		return runner.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, lacks, now))
+		return cli.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, lacks, now))
 	}
 	p.Blocked = ""
 	result.Warnings, result.Data = append(result.Warnings, warnings...), discreet(p, "")
@@ -73,7 +75,7 @@ func (s Setup) smoke(ctx context.Context, plan *reconcile.Plan) error {
 		if err != nil {
 			return fmt.Errorf("the %s smoke run failed: %w", queue, err)
 		}
-		if got := string(out); queue == "empty" && got != owner.NoReply+"\n" || queue == "sample" && !strings.Contains(got, samplePrompt) {
+		if got := string(out); queue == "empty" && got != delivery.NoReply+"\n" || queue == "sample" && !strings.Contains(got, samplePrompt) {
 			return fmt.Errorf("the %s smoke run printed %q", queue, got)
 		}
 	}

@@ -11,11 +11,13 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/heartbeat"
 	"keeptime/internal/owner"
-	"keeptime/internal/runner"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 	"keeptime/internal/workspace"
 )
 
@@ -41,21 +43,21 @@ type decision struct {
 // agenda is all that a reminder can be about.
 type agenda struct {
 	requests []owner.Request // most urgent first
-	notices  []owner.Notice
+	notices  []delivery.Notice
 	warnings []string
 }
 
 // Remind decides on the reminder. With peek, the notices in it go on waiting.
-func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (runner.Result, error) {
+func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (cli.Result, error) {
 	if err := dir.Require(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	profile, err := owner.LoadProfile(dir)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	book, requestsErr := owner.Requests(dir).Load()
-	board, noticesErr := owner.Notices(dir).Load()
+	board, noticesErr := delivery.Notices(dir).Load()
 	err = errors.Join(requestsErr, noticesErr)
 	a := agenda{requests: slices.DeleteFunc(book.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) }), notices: board.Batch()}
 	switch {
@@ -66,10 +68,10 @@ func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (r
 	}
 
 	var handed func() error
-	if !owner.Reaches(profile.Route()) {
+	if !delivery.Reaches(profile.Route()) {
 		a.notices = nil
 	} else if !peek && noticesErr == nil {
-		a.notices, handed, noticesErr = owner.Take(ctx, dir, now)
+		a.notices, handed, noticesErr = delivery.Take(ctx, dir, now)
 	}
 	l, _ := languageOf(profile.Language)
 	zone, _ := schedule.LoadZone(profile.Zone)
@@ -81,28 +83,28 @@ func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (r
 	if message == "" {
 		return a.silence(ReasonNothingOpen, "no request is open, no notice waits, and nothing is wrong"), nil
 	}
-	return runner.Result{
+	return cli.Result{
 		Status: "reminder", Text: message, Printed: handed, Warnings: a.warnings,
 		Summary: fmt.Sprintf("Reminding of %s, %s and %s.", text.Count(len(a.requests), "open request"), text.Count(len(a.notices), "notice"), text.Count(len(a.warnings), "warning")),
 		Data:    decision{ReasonOpenWork, message, len(a.requests), len(a.notices)},
 	}, err
 }
 
-func (a agenda) silence(reason Reason, why string) runner.Result {
-	return runner.Result{
-		Status: "no-reply", Text: owner.NoReply, Summary: "Nothing to send: " + why + ".",
-		Data: decision{reason, owner.NoReply, len(a.requests), len(a.notices)},
+func (a agenda) silence(reason Reason, why string) cli.Result {
+	return cli.Result{
+		Status: "no-reply", Text: delivery.NoReply, Summary: "Nothing to send: " + why + ".",
+		Data: decision{reason, delivery.NoReply, len(a.requests), len(a.notices)},
 	}
 }
 
 // Failure decides what the owner gets when Remind failed, however it did: the error, but not in the quiet window.
-func Failure(dir workspace.Dir, now time.Time, result runner.Result, err error) runner.Result {
+func Failure(dir workspace.Dir, now time.Time, result cli.Result, err error) cli.Result {
 	d, _ := result.Data.(decision)
 	switch {
 	case owner.IsQuiet(dir, now):
-		result.Text, result.Printed = owner.NoReply, nil
+		result.Text, result.Printed = delivery.NoReply, nil
 	case d.Reason != ReasonOpenWork:
-		result.Text = text.Inert("The reminder could not be prepared: " + strings.Join(runner.Messages(err), "; "))
+		result.Text = text.Inert("The reminder could not be prepared: " + strings.Join(errs.Messages(err), "; "))
 	}
 	d.Reason, d.Message = ReasonBroken, result.Text
 	result.Summary, result.Data = "", d
@@ -158,7 +160,7 @@ func (a agenda) render(l language, zone *time.Location) string {
 		paragraphs = append(paragraphs, strings.Join(lines, "\n"))
 	}
 	if len(a.notices) > 0 {
-		paragraphs = append(paragraphs, l.say(sayNotices, len(a.notices))+"\n"+owner.Render(a.notices))
+		paragraphs = append(paragraphs, l.say(sayNotices, len(a.notices))+"\n"+delivery.Render(a.notices))
 	}
 	return text.Inert(strings.Join(append(paragraphs, a.warnings...), "\n\n"))
 }
@@ -166,15 +168,15 @@ func (a agenda) render(l language, zone *time.Location) string {
 const samplePrompt = "Sample request."
 
 // Smoke renders the reminder for a made-up queue, "empty" or "sample", from the real profile.
-func Smoke(dir workspace.Dir, queue string) (runner.Result, error) {
+func Smoke(dir workspace.Dir, queue string) (cli.Result, error) {
 	profile, err := owner.LoadProfile(dir)
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	var a agenda
 	if queue != "empty" {
 		a.requests = []owner.Request{{ID: "smoke", Kind: owner.Setup, Prompt: samplePrompt}}
 	}
 	l, _ := languageOf(profile.Language)
-	return runner.Result{Text: cmp.Or(a.render(l, time.UTC), owner.NoReply)}, nil
+	return cli.Result{Text: cmp.Or(a.render(l, time.UTC), delivery.NoReply)}, nil
 }

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
-	"keeptime/internal/runner"
 	"keeptime/internal/schedule"
-	"keeptime/internal/send"
-	"keeptime/internal/text"
 	"keeptime/internal/workspace"
 )
 
@@ -41,7 +41,7 @@ func (d Desk) zone() *time.Location {
 		zone, _ := schedule.LoadZone(profile.Zone)
 		return zone
 	}
-	if config, err := d.Dir.LoadOptional(); err == nil {
+	if config, err := d.Dir.Load(); err == nil {
 		return config.Local()
 	}
 	return time.Local
@@ -62,7 +62,7 @@ func (d Desk) update(ctx context.Context, change func(*owner.RequestBook) error)
 }
 
 // Add opens a request, and prints its id alone.
-func (d Desk) Add(ctx context.Context, draft Draft) (runner.Result, error) {
+func (d Desk) Add(ctx context.Context, draft Draft) (cli.Result, error) {
 	request := owner.Request{
 		Prompt: strings.TrimSpace(draft.Prompt), Recommendation: strings.TrimSpace(draft.Recommend),
 		Consequence: strings.TrimSpace(draft.Consequence), Blocks: strings.TrimSpace(draft.Blocks),
@@ -84,36 +84,36 @@ func (d Desk) Add(ctx context.Context, draft Draft) (runner.Result, error) {
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	if err := d.update(ctx, func(book *owner.RequestBook) error { request = *book.Add(request, d.Now); return nil }); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	if d.DryRun {
-		return runner.Result{Summary: "Would add " + request.ID + ".", Data: requestData{request.ID, request}}, nil
+		return cli.Result{Summary: "Would add " + request.ID + ".", Data: requestData{request.ID, request}}, nil
 	}
-	return runner.Result{Text: request.ID, Summary: "Added " + request.ID + ".", Data: requestData{request.ID, request}}, nil
+	return cli.Result{Text: request.ID, Summary: "Added " + request.ID + ".", Data: requestData{request.ID, request}}, nil
 }
 
 // Close answers or cancels a request. Doing the same again is no error.
-func (d Desk) Close(ctx context.Context, id string, status owner.RequestStatus) (runner.Result, error) {
+func (d Desk) Close(ctx context.Context, id string, status owner.RequestStatus) (cli.Result, error) {
 	return d.change(ctx, id, string(status), status, func(r *owner.Request) { r.Close(status, d.Now) })
 }
 
 // Defer keeps a request out of reminders for a while.
-func (d Desk) Defer(ctx context.Context, id, until string) (runner.Result, error) {
+func (d Desk) Defer(ctx context.Context, id, until string) (cli.Result, error) {
 	zone := d.zone()
 	at, err := schedule.ParseWhen(until, d.Now.In(zone).Truncate(time.Second))
 	if err == nil && !at.After(d.Now) {
 		err = fmt.Errorf("%s has passed", schedule.Show(at, zone))
 	}
 	if err != nil {
-		return runner.Result{}, fmt.Errorf("--until: %w", err)
+		return cli.Result{}, fmt.Errorf("--until: %w", err)
 	}
 	return d.change(ctx, id, "deferred until "+schedule.Show(at, zone), owner.Open, func(r *owner.Request) { r.DeferredUntil = at })
 }
 
-func (d Desk) change(ctx context.Context, id, outcome string, status owner.RequestStatus, edit func(*owner.Request)) (runner.Result, error) {
+func (d Desk) change(ctx context.Context, id, outcome string, status owner.RequestStatus, edit func(*owner.Request)) (cli.Result, error) {
 	var changed owner.Request
 	err := d.update(ctx, func(book *owner.RequestBook) error {
 		switch request := book.Find(id); {
@@ -128,31 +128,31 @@ func (d Desk) change(ctx context.Context, id, outcome string, status owner.Reque
 		return nil
 	})
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	verb := "is"
 	if d.DryRun {
 		verb = "would be"
 	}
-	return runner.Result{Summary: fmt.Sprintf("%s %s %s.", changed.ID, verb, outcome), Data: requestData{changed.ID, changed}}, nil
+	return cli.Result{Summary: fmt.Sprintf("%s %s %s.", changed.ID, verb, outcome), Data: requestData{changed.ID, changed}}, nil
 }
 
 // Discard gives up on a message that its sender will not take.
-func (d Desk) Discard(ctx context.Context, id string) (runner.Result, error) {
+func (d Desk) Discard(ctx context.Context, id string) (cli.Result, error) {
 	if d.DryRun {
-		return runner.Result{Summary: "Would discard " + id + "."}, nil
+		return cli.Result{Summary: "Would discard " + id + "."}, nil
 	}
-	count, err := send.Discard(ctx, d.Dir, func(m send.Message) bool { return messageID(m) == id }, func(send.Message) error { return nil })
+	count, err := delivery.Discard(ctx, d.Dir, func(m delivery.Message) bool { return messageID(m) == id }, func(delivery.Message) error { return nil })
 	if err == nil && count == 0 {
 		err = fmt.Errorf("there is no unsent message %q; see `remind list`", id)
 	}
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	return runner.Result{Summary: "Discarded " + id + "."}, nil
+	return cli.Result{Summary: "Discarded " + id + "."}, nil
 }
 
-func messageID(m send.Message) string { return fmt.Sprintf("msg-%03d", m.ID) }
+func messageID(m delivery.Message) string { return fmt.Sprintf("msg-%03d", m.ID) }
 
 type unsent struct {
 	ID     string    `json:"id"`
@@ -163,19 +163,19 @@ type unsent struct {
 }
 
 type listData struct {
-	Requests []owner.Request `json:"requests"`
-	Notices  []owner.Notice  `json:"notices"`
-	Outbox   []unsent        `json:"outbox"`
-	Handed   []owner.Notice  `json:"handed,omitempty"`
+	Requests []owner.Request   `json:"requests"`
+	Notices  []delivery.Notice `json:"notices"`
+	Outbox   []unsent          `json:"outbox"`
+	Handed   []delivery.Notice `json:"handed,omitempty"`
 }
 
 // List shows what waits for the owner. With all, it adds closed requests and the notices already handed to a host.
-func (d Desk) List(all bool) (runner.Result, error) {
+func (d Desk) List(all bool) (cli.Result, error) {
 	book, requestsErr := owner.Requests(d.Dir).Load()
-	board, noticesErr := owner.Notices(d.Dir).Load()
-	queue, outboxErr := send.Outbox(d.Dir).Load()
-	data := listData{Requests: runner.List(book.Open()), Notices: runner.List(board.Waiting), Outbox: []unsent{}}
-	result := runner.Result{Summary: fmt.Sprintf("%s, %s.", text.Count(len(data.Requests), "open request"), text.Count(len(board.Waiting)+len(queue.Messages), "waiting notice"))}
+	board, noticesErr := delivery.Notices(d.Dir).Load()
+	queue, outboxErr := delivery.Outbox(d.Dir).Load()
+	data := listData{Requests: cli.List(book.Open()), Notices: cli.List(board.Waiting), Outbox: []unsent{}}
+	result := cli.Result{Summary: fmt.Sprintf("%s, %s.", text.Count(len(data.Requests), "open request"), text.Count(len(board.Waiting)+len(queue.Messages), "waiting notice"))}
 	if all {
 		data.Requests = append(data.Requests, slices.DeleteFunc(book.Requests, func(r owner.Request) bool { return r.Status == owner.Open })...)
 		data.Handed = board.Handed

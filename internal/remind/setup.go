@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/cli"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/runner"
 	"keeptime/internal/workspace"
 )
 
@@ -82,9 +82,9 @@ func (s Setup) recommendedZone() string {
 func (s Setup) desk() Desk { return Desk{Dir: s.Config.Dir, Now: s.Clock.Now(), DryRun: s.DryRun} }
 
 // Ask puts the one question, once.
-func (s Setup) Ask(ctx context.Context) (runner.Result, error) {
+func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 	if err := refuseIfScheduled(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	question := owner.Request{
 		Kind: owner.Setup, Topic: owner.TopicRhythm,
@@ -108,18 +108,18 @@ func (s Setup) Ask(ctx context.Context) (runner.Result, error) {
 	})
 	switch {
 	case err != nil:
-		return runner.Result{}, err
+		return cli.Result{}, err
 	case question.ID == "":
-		return runner.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: discreet(p, "")}, nil
+		return cli.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: discreet(p, "")}, nil
 	}
 	message := fmt.Sprintf("%s\nRecommended: %s\nConsequence: %s\n(Request %s)", question.Prompt, question.Recommendation, question.Consequence, question.ID)
-	return runner.Result{Status: "asked", Text: message, Summary: message, Data: discreet(p, question.ID)}, nil
+	return cli.Result{Status: "asked", Text: message, Summary: message, Data: discreet(p, question.ID)}, nil
 }
 
 // Stop defers the setup or disables the reminder, and removes that one job.
-func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (runner.Result, error) {
+func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (cli.Result, error) {
 	if err := s.authorize(); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	var hadJob bool
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
@@ -128,12 +128,12 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (runner.Resul
 		return nil
 	})
 	if err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	if s.DryRun {
-		return runner.Result{Summary: fmt.Sprintf("The reminder would be %s.", status)}, nil
+		return cli.Result{Summary: fmt.Sprintf("The reminder would be %s.", status)}, nil
 	}
-	result := runner.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: discreet(p, "")}
+	result := cli.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: discreet(p, "")}
 	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
 		return result, err
 	}
@@ -169,12 +169,12 @@ func (s Setup) converge(ctx context.Context) (warnings []string, plan *reconcile
 }
 
 // Show prints the profile.
-func Show(dir workspace.Dir) (runner.Result, error) {
+func Show(dir workspace.Dir) (cli.Result, error) {
 	p, err := owner.LoadProfile(dir)
 	if err = cmp.Or(dir.Require(), err); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	result := runner.Result{Details: p.Terms(), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
+	result := cli.Result{Details: p.Terms(), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
 	if p.Confirmed() {
 		result.Summary = mirror(p)
 	}
@@ -182,20 +182,20 @@ func Show(dir workspace.Dir) (runner.Result, error) {
 }
 
 // Test sends one real message. It was asked for, so the quiet window does not hold it back.
-func (s Setup) Test(ctx context.Context) (runner.Result, error) {
+func (s Setup) Test(ctx context.Context) (cli.Result, error) {
 	p, err := owner.LoadProfile(s.Config.Dir)
 	if err = cmp.Or(refuseIfScheduled(), err); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
 	if !p.Confirmed() {
-		return runner.Result{}, errors.New("there is no confirmed channel to test; run `remind setup confirm`")
+		return cli.Result{}, errors.New("there is no confirmed channel to test; run `remind setup confirm`")
 	}
 	if s.DryRun {
-		return runner.Result{Summary: "Would send a test message on " + p.Channel + "."}, nil
+		return cli.Result{Summary: "Would send a test message on " + p.Channel + "."}, nil
 	}
 	l, _ := languageOf(p.Language)
 	if err := s.Target().Send(ctx, p.Route().Delivery(), l.say(sayTest)); err != nil {
-		return runner.Result{}, err
+		return cli.Result{}, err
 	}
-	return runner.Result{Summary: "Sent a test message on " + p.Channel + "."}, nil
+	return cli.Result{Summary: "Sent a test message on " + p.Channel + "."}, nil
 }

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // Cron is a five-field expression that means the same on every host.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/adhocore/gronx"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // horizon outlasts the longest wait that an expression can have: eight years, for 29 February around 2100.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // TimeOfDay is minutes since midnight.

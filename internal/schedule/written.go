@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // ParseTime reads a date, with or without a time and an offset. With no offset it is in zone.

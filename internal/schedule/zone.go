@@ -9,7 +9,7 @@ import (
 	"time"
 	_ "time/tzdata" // containers and Windows have no zone database
 
-	"keeptime/internal/text"
+	"keeptime/internal/base/text"
 )
 
 // zoneNames lists the zones of time/tzdata, which has no way to list them itself.

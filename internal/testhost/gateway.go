@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"keeptime/internal/child"
+	"keeptime/internal/base/child"
 )
 
 const (

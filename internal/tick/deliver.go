@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/child"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/text"
+	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
-	"keeptime/internal/send"
-	"keeptime/internal/text"
 	"keeptime/internal/workspace"
 )
 
@@ -19,13 +19,13 @@ func delivers(job adapters.Job) bool { return job.Delivery != adapters.Delivery{
 // keep puts a delivering job's stdout into the outbox, whether the job succeeded or not, as OpenClaw would send it.
 func keep(ctx context.Context, job adapters.Job, output child.Result, started time.Time) error {
 	message := strings.TrimSpace(text.Printable(string(output.Stdout)))
-	if !delivers(job) || message == "" || message == owner.NoReply {
+	if !delivers(job) || message == "" || message == delivery.NoReply {
 		return nil
 	}
 	if output.Cut {
 		message += "\n(cut at " + text.Size(outputLimit) + ")"
 	}
-	if err := send.Enqueue(ctx, job, message, started); err != nil {
+	if err := delivery.Enqueue(ctx, job, message, started); err != nil {
 		return fmt.Errorf("%s: cannot keep its message: %w\n%s", job.Key, err, message)
 	}
 	return nil
@@ -36,11 +36,11 @@ func (t *Ticker) flush(ctx context.Context, job adapters.Job) (failure string, e
 	if !delivers(job) {
 		return "", nil
 	}
-	waiting, err := send.Flush(ctx, workspace.Dir(job.Workspace), t.Clock.Now)
+	waiting, err := delivery.Flush(ctx, workspace.Dir(job.Workspace), t.Clock.Now)
 	return failureOf(job, waiting), err
 }
 
-func failureOf(job adapters.Job, waiting []send.Message) string {
+func failureOf(job adapters.Job, waiting []delivery.Message) string {
 	for _, message := range waiting {
 		if message.Job == job.Key && message.Error != "" {
 			return message.Error
@@ -53,7 +53,7 @@ func recall(ctx context.Context, job adapters.Job, started time.Time) error {
 	if !delivers(job) {
 		return nil
 	}
-	return owner.Recall(ctx, workspace.Dir(job.Workspace), job.Key, started)
+	return delivery.Recall(ctx, workspace.Dir(job.Workspace), job.Key, started)
 }
 
 func isReminder(job adapters.Job) bool { return strings.HasSuffix(job.Key, ":"+workspace.ReminderName) }
@@ -69,7 +69,7 @@ func supersede(ctx context.Context, job adapters.Job, now time.Time) error {
 	if !isReminder(job) || wouldBeSilenced(job, now) {
 		return nil
 	}
-	_, err := send.Discard(ctx, workspace.Dir(job.Workspace), func(m send.Message) bool { return m.Job == job.Key },
-		func(m send.Message) error { return recall(ctx, job, m.Queued) })
+	_, err := delivery.Discard(ctx, workspace.Dir(job.Workspace), func(m delivery.Message) bool { return m.Job == job.Key },
+		func(m delivery.Message) error { return recall(ctx, job, m.Queued) })
 	return err
 }

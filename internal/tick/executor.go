@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/delivery"
 	"keeptime/internal/schedule"
-	"keeptime/internal/send"
 	"keeptime/internal/workspace"
 )
 
@@ -50,7 +50,7 @@ func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.Stat
 		state.Last = &h.Runs[i].Run
 	}
 	if delivers(job.Job) && state.Last != nil {
-		queue, err := send.Outbox(workspace.Dir(job.Workspace)).Load()
+		queue, err := delivery.Outbox(workspace.Dir(job.Workspace)).Load()
 		if err != nil {
 			return state, err
 		}

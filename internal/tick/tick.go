@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/child"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/cli"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -23,18 +24,18 @@ const outputLimit = 256 << 10
 
 // Ticker runs crontab jobs. It is their adapters.Executor.
 type Ticker struct {
-	Clock runner.Clock
+	Clock clock.Clock
 
 	installed map[string]map[string]time.Time // by workspace, then key
 }
 
 // Tick runs the job if one of its slots is due. For a job that delivers, it then sends what the outbox holds.
-func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (runner.Result, error) {
-	result := runner.Result{Status: "not-due", Summary: job.Key + " is not due."}
+func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (cli.Result, error) {
+	result := cli.Result{Status: "not-due", Summary: job.Key + " is not due."}
 	slot, isDue, err := t.dueSlot(job)
 	switch {
 	case dryRun && !slot.IsZero():
-		return runner.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
+		return cli.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
 	case dryRun || err != nil:
 		return result, err
 	}
@@ -49,7 +50,7 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (runne
 		}
 		return result, errors.Join(err, flushErr)
 	}
-	result = runner.Result{Status: string(run.Outcome), Data: struct {
+	result = cli.Result{Status: string(run.Outcome), Data: struct {
 		Run *adapters.Run `json:"run"`
 	}{run}}
 	if run.DeliveryError != "" {

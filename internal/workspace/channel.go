@@ -3,7 +3,7 @@ package workspace
 import (
 	"strings"
 
-	"keeptime/internal/yamlfile"
+	"keeptime/internal/base/yamlfile"
 )
 
 // SenderKind is a way to send a message from a crontab job.
@@ -41,16 +41,16 @@ func (d Dir) channel(v yamlfile.Value) Channel {
 	switch kind {
 	case Telegram:
 		m := v.Mapping("type", "token_file", "api_root")
-		requireOne(m, "token_file")
-		return Channel{Type: kind, TokenFile: d.path(m.Get("token_file")), APIRoot: address(m.Get("api_root"), "https", "http")}
+		RequireOne(m, "token_file")
+		return Channel{Type: kind, TokenFile: d.ReadPath(m.Get("token_file")), APIRoot: ReadURL(m.Get("api_root"), "https", "http")}
 	case Webhook:
 		m := v.Mapping("type", "url", "url_file")
-		requireOne(m, "url", "url_file")
-		return Channel{Type: kind, URL: address(m.Get("url"), "https", "http"), URLFile: d.path(m.Get("url_file"))}
+		RequireOne(m, "url", "url_file")
+		return Channel{Type: kind, URL: ReadURL(m.Get("url"), "https", "http"), URLFile: d.ReadPath(m.Get("url_file"))}
 	case Command:
 		m := v.Mapping("type", "command")
-		requireOne(m, "command")
-		return Channel{Type: kind, Command: d.command(m.Get("command"))}
+		RequireOne(m, "command")
+		return Channel{Type: kind, Command: d.ReadCommand(m.Get("command"))}
 	}
 	v.Failf("needs a type: telegram, webhook or command")
 	return Channel{}

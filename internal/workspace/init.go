@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
 )
 
 // Choices are what `reconcile init` was told. It detects the rest.
@@ -65,8 +65,7 @@ func (d Dir) Draft(choices Choices) ([]byte, *Config, error) {
 		agent = strconv.Quote(agent)
 	}
 	data := fmt.Appendf(nil, template, agent, host, zone, strings.Join(toolFolders(), ", "), extra)
-	config, err := d.parse(data)
-	return data, config, err
+	return data, &Config{Dir: d, Namespace: "keeptime", Agent: strings.Trim(agent, `"`), Host: host, Zone: zone, CrontabFile: choices.CrontabFile}, nil
 }
 
 // Create writes keeptime.yaml, unless there is one.

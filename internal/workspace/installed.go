@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/safefile"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/schedule"
 )
 

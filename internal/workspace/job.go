@@ -2,13 +2,12 @@ package workspace
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/schedule"
-	"keeptime/internal/text"
-	"keeptime/internal/yamlfile"
 )
 
 // DefaultTimeout limits a job that gives no timeout.
@@ -61,15 +60,15 @@ func (c *Config) job(name string, v yamlfile.Value) Job {
 		v.Failf("this name is reserved for the reminder that `remind setup` makes; choose another")
 	}
 	m := v.Mapping("run", "command", "prompt", "model", "cron", "every", "timezone", "dir", "env", "timeout", "catch_up", "deliver", "enabled")
-	requireOne(m, "run", "command", "prompt")
-	requireOne(m, "cron", "every")
+	RequireOne(m, "run", "command", "prompt")
+	RequireOne(m, "cron", "every")
 	job := Job{
 		Name:     name,
 		Run:      yamlfile.Choose(m.Get("run"), "", Heartbeat, Obligations, Pulse),
-		Command:  c.Dir.command(m.Get("command")),
+		Command:  c.Dir.ReadCommand(m.Get("command")),
 		Prompt:   m.Get("prompt").Text(),
 		Model:    m.Get("model").Text(),
-		Dir:      cmp.Or(c.Dir.path(m.Get("dir")), string(c.Dir)),
+		Dir:      cmp.Or(c.Dir.ReadPath(m.Get("dir")), string(c.Dir)),
 		Env:      environment(m.Get("env")),
 		Timeout:  m.Get("timeout").Duration(DefaultTimeout),
 		CatchUp:  m.Get("catch_up").Duration(0),
@@ -113,54 +112,11 @@ func every(s string) (schedule.Cron, error) {
 	return schedule.Every(interval)
 }
 
-func requireOne(m yamlfile.Mapping, keys ...string) {
-	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
-		v := m.Get(key)
-		return !v.IsList() && !v.IsMapping() && v.Text() == ""
-	})
-	switch {
-	case len(given) == 0 && len(keys) == 1:
-		m.Failf("needs %s", keys[0])
-	case len(given) == 0:
-		m.Failf("needs one of %s", strings.Join(keys, ", "))
-	case len(given) > 1:
-		m.Get(given[1]).Failf("cannot stand beside %s; keep one", given[0])
-	}
-}
-
-// command reads a list as exact arguments, and a string as a line for sh.
-func (d Dir) command(v yamlfile.Value) []string {
-	if !v.IsList() {
-		if line := v.Text(); line != "" {
-			return []string{"/bin/sh", "-c", withoutNUL(v, line)}
-		}
-		return nil
-	}
-	var argv []string
-	for _, item := range v.List() {
-		argv = append(argv, withoutNUL(item, item.Verbatim()))
-	}
-	if len(argv) == 0 || argv[0] == "" {
-		v.Failf("must name a program")
-	} else if strings.HasPrefix(argv[0], "~/") {
-		argv[0] = d.path(v.List()[0])
-	}
-	return argv
-}
-
-func withoutNUL(v yamlfile.Value, s string) string {
-	if strings.ContainsRune(s, 0) {
-		v.Failf("a program cannot be given a NUL character")
-	}
-	return s
-}
-
 func environment(v yamlfile.Value) map[string]string {
 	env := map[string]string{}
 	for name, value := range v.Mapping().All {
-		const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 		switch {
-		case name == "" || !strings.ContainsAny(name[:1], letters) || strings.Trim(name, letters+"0123456789") != "":
+		case name == "" || !strings.ContainsAny(name[:1], letters+"_") || strings.Trim(name, letters+digits+"_") != "":
 			value.Failf("a variable's name has letters, digits and underscores, and does not start with a digit")
 		case name == EnvWorkspace || name == EnvJob || name == EnvRoute:
 			value.Failf("Keeptime sets this variable itself; remove it")

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/child"
+	"keeptime/internal/base/child"
 )
 
 // Find returns the lasting path of one of Keeptime's programs: beside the running one, else on the jobs' PATH.

@@ -62,7 +62,7 @@ func (d Dir) ContractFile() string { return filepath.Join(string(d), "INTERACTIO
 // Require fails if the workspace does not exist.
 func (d Dir) Require() error {
 	if _, err := os.Stat(string(d)); err != nil {
-		return fmt.Errorf("the workspace %s %w", d, errMissing)
+		return fmt.Errorf("the workspace %s %w", d, ErrMissing)
 	}
 	return nil
 }

@@ -15,19 +15,20 @@ import (
 	"keeptime/adapters"
 	"keeptime/adapters/crontab"
 	"keeptime/adapters/openclaw"
+	"keeptime/cmd/internal/config"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery/sender"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/runner"
-	"keeptime/internal/safefile"
-	"keeptime/internal/send"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
 
 // CrontabFileFlag names a file to use in place of the user's crontab.
-var CrontabFileFlag = runner.String("crontab-file", "use the crontab in `FILE`, not the user's")
+var CrontabFileFlag = cli.String("crontab-file", "use the crontab in `FILE`, not the user's")
 
 // CrontabFile is the absolute value of that flag, or "".
-func CrontabFile(call *runner.Call) (string, error) {
+func CrontabFile(call *cli.Call) (string, error) {
 	if !call.IsSet("crontab-file") {
 		return "", nil
 	}
@@ -38,11 +39,11 @@ func CrontabFile(call *runner.Call) (string, error) {
 }
 
 // Reconciling makes an action out of work that needs the workspace and its host.
-func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler) (runner.Result, error)) runner.Action {
-	return func(ctx context.Context, call *runner.Call) (runner.Result, error) {
+func Reconciling(work func(context.Context, *cli.Call, *reconcile.Reconciler) (cli.Result, error)) cli.Action {
+	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		dir, err := workspace.Locate(call.String("workspace"))
 		if err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 		ahead := &crontab.Ahead{}
 		if isCheckOfUserCrontab(call, dir) {
@@ -50,7 +51,7 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 		}
 		r, closeHosts, err := open(call, dir, !call.MayWrite, ahead)
 		if err != nil {
-			return runner.Result{}, err
+			return cli.Result{}, err
 		}
 		defer closeHosts()
 		return work(ctx, call, r)
@@ -59,7 +60,7 @@ func Reconciling(work func(context.Context, *runner.Call, *reconcile.Reconciler)
 
 // isCheckOfUserCrontab guesses before keeptime.yaml is read, for the command that scripts call often: the one place
 // that the workspace has been applied to is almost surely the one that the file will name.
-func isCheckOfUserCrontab(call *runner.Call, dir workspace.Dir) bool {
+func isCheckOfUserCrontab(call *cli.Call, dir workspace.Dir) bool {
 	if call.Command.Name != "check" || call.IsSet("crontab-file") {
 		return false
 	}
@@ -68,15 +69,16 @@ func isCheckOfUserCrontab(call *runner.Call, dir workspace.Dir) bool {
 }
 
 // Open loads the workspace and readies its hosts for reading, without contacting them.
-func Open(call *runner.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeHosts func(), err error) {
+func Open(call *cli.Call, dir workspace.Dir) (r *reconcile.Reconciler, closeHosts func(), err error) {
 	return open(call, dir, true, &crontab.Ahead{})
 }
 
-func open(call *runner.Call, dir workspace.Dir, readOnly bool, ahead *crontab.Ahead) (r *reconcile.Reconciler, closeHosts func(), err error) {
-	config, err := dir.Load()
+func open(call *cli.Call, dir workspace.Dir, readOnly bool, ahead *crontab.Ahead) (r *reconcile.Reconciler, closeHosts func(), err error) {
+	loaded, err := config.Load(dir)
 	if err != nil {
 		return nil, nil, err
 	}
+	config := loaded.Config
 	file, err := CrontabFile(call)
 	if err != nil {
 		return nil, nil, err
@@ -96,7 +98,7 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool, ahead *crontab.Ah
 			host := crontab.New(crontab.Options{File: place.File, Program: program, Backups: dir.State("crontab-backups"), Ahead: ahead})
 			target := reconcile.Target{Host: host, Executor: &tick.Ticker{Clock: call.Clock}, Unpinned: err}
 			target.Send = func(ctx context.Context, to adapters.Delivery, message string) error {
-				return send.Now(ctx, config, to, message)
+				return sender.Now(ctx, config, to, message)
 			}
 			if place.IsUserCrontab() {
 				target.BeginListing = ahead.Begin
@@ -124,7 +126,7 @@ func open(call *runner.Call, dir workspace.Dir, readOnly bool, ahead *crontab.Ah
 	return &reconcile.Reconciler{Config: config, Place: here, Open: openPlace, Clock: call.Clock}, closeHosts, nil
 }
 
-func gatewayOptions(call *runner.Call, config *workspace.Config, place workspace.Place, readOnly bool) (options openclaw.Options, err error) {
+func gatewayOptions(call *cli.Call, config *workspace.Config, place workspace.Place, readOnly bool) (options openclaw.Options, err error) {
 	gateway := place.OpenClaw
 	options = openclaw.Options{
 		Command: gateway.Command, URL: gateway.URL, Path: config.Path, Progress: call.Progress,

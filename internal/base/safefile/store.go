@@ -1,0 +1,134 @@
+package safefile
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"keeptime/internal/base/text"
+)
+
+// Version is the format version of every file that Keeptime defines.
+const Version = 1
+
+const opening = "{\n  \"version\": %d"
+
+// CheckVersion refuses a format that a later release wrote.
+func CheckVersion(version int) error {
+	if version > Version {
+		return fmt.Errorf("format version %d is newer than this release reads (%d); upgrade Keeptime", version, Version)
+	}
+	return nil
+}
+
+// Store is a private JSON file that holds one T, a struct, beside the format version.
+type Store[T any] struct{ Path string }
+
+// Load returns the zero T for a missing file, and an error for one that cannot be read.
+func (s Store[T]) Load() (T, error) {
+	data, err := ReadOptional(s.Path, StoreLimit)
+	if err != nil {
+		var zero T
+		return zero, err
+	}
+	return s.decode(data)
+}
+
+// Update changes the value under the store's lock. It writes only if the value changed.
+func (s Store[T]) Update(ctx context.Context, change func(*T) error) error {
+	unlock, err := Lock(ctx, strings.TrimSuffix(s.Path, ".json")+".lock", LockWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	value, err := s.Load()
+	if err != nil {
+		return err
+	}
+	before, err := encode(value)
+	if err != nil {
+		return err
+	}
+	if err := change(&value); err != nil {
+		return err
+	}
+	after, err := encode(value)
+	if err != nil || bytes.Equal(before, after) {
+		return err
+	}
+	return s.write(after)
+}
+
+// Save replaces the value. The caller holds a lock that covers the store.
+func (s Store[T]) Save(value T) error {
+	data, err := encode(value)
+	if err != nil {
+		return err
+	}
+	return s.write(data)
+}
+
+func (s Store[T]) write(data []byte) error {
+	if len(data) > StoreLimit {
+		return fmt.Errorf("%s would grow %w of %s", s.Path, ErrTooLarge, text.Size(StoreLimit))
+	}
+	return Write(s.Path, data)
+}
+
+func (s Store[T]) decode(data []byte) (value T, err error) {
+	if data == nil {
+		return value, nil
+	}
+	var header struct {
+		Version int `json:"version"`
+	}
+	source, _, err := text.Decode(data)
+	if strings.HasPrefix(source, fmt.Sprintf(opening+",", Version)) { // as we write it, which spares a pass
+		header.Version = Version
+	} else if err == nil {
+		err = DecodeJSON(source, &header)
+	}
+	if err == nil && header.Version < 1 {
+		err = errors.New("it has no format version")
+	}
+	if err == nil {
+		if err := CheckVersion(header.Version); err != nil {
+			return value, fmt.Errorf("%s: %w", s.Path, err)
+		}
+		err = DecodeJSON(source, &value)
+	}
+	if err != nil {
+		return value, fmt.Errorf("%s is damaged: %w; mend it or move it aside", s.Path, err)
+	}
+	return value, nil
+}
+
+// DecodeJSON is json.Unmarshal with errors that name the line and field.
+func DecodeJSON(source string, into any) error {
+	err := json.Unmarshal([]byte(source), into)
+	line := func(offset int64) int { return 1 + strings.Count(source[:min(int(offset), len(source))], "\n") }
+	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
+	}
+	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+		return fmt.Errorf("line %d: %s: unexpected %s", line(mismatch.Offset), "."+mismatch.Field, mismatch.Value)
+	}
+	return err
+}
+
+func encode[T any](value T) ([]byte, error) {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	if body.String() == "{}\n" {
+		return fmt.Appendf(nil, opening+"\n}\n", Version), nil
+	}
+	return fmt.Appendf(nil, opening+",%s", Version, body.Bytes()[1:]), nil
+}

@@ -1,0 +1,142 @@
+// Package yamlfile reads YAML as people save and type it, within limits, and says where it is wrong.
+package yamlfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"keeptime/internal/base/text"
+)
+
+const (
+	maxDepth = 100
+	// maxAliased bounds the values that aliases add to a document.
+	maxAliased = 100_000
+)
+
+// File is one parsed document.
+type File struct {
+	Name     string
+	root     *yaml.Node // nil if the document is empty
+	source   string
+	encoding text.Encoding
+	json     bool
+	rootLine int                         // 0 if the source has no root
+	nested   *yaml.Node                  // the root of the source, if Nest has put it under a key
+	mended   int                         // lines that menders added, above the content
+	before   map[*yaml.Node][]*yaml.Node // see edit.go
+}
+
+// A Mender repairs a known slip in text that is not valid YAML.
+type Mender func(source string) string
+
+// Parse reads one document. If it does not parse, it gets a second chance after the menders have been over it.
+func Parse(name string, data []byte, menders ...Mender) (*File, error) {
+	source, encoding, err := text.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	f := &File{Name: name, source: source, encoding: encoding}
+	if err = f.parse(); err != nil && f.root == nil && json.Valid([]byte(source)) {
+		return ParseJSON(name, data)
+	} else if err != nil {
+		for _, mend := range menders {
+			f.source = mend(f.source)
+		}
+		if f.source != source {
+			f.mended = strings.Count(f.source, "\n") - strings.Count(source, "\n")
+			err = f.parse()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) parse() error {
+	f.root, f.rootLine = nil, 0
+	decoder := yaml.NewDecoder(strings.NewReader(f.source))
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return f.syntaxError(err)
+		case len(document.Content) == 0 || isNull(document.Content[0]):
+			if len(document.Content) > 0 && document.Content[0].Value != "" && f.root == nil { // a written null
+				f.rootLine = document.Content[0].Line
+			}
+			continue
+		case f.root != nil:
+			return fmt.Errorf("%s:%d: a second YAML document starts here; remove the --- above it", f.Name, document.Content[0].Line)
+		}
+		f.root, f.rootLine = document.Content[0], document.Content[0].Line
+		aliased := 0
+		if err := f.checkLimits(f.root, 1, false, &aliased); err != nil {
+			return err
+		}
+	}
+}
+
+// checkLimits follows aliases, so a cycle shows as too much nesting.
+func (f *File) checkLimits(node *yaml.Node, depth int, inAlias bool, aliased *int) error {
+	if node.Kind == yaml.AliasNode {
+		node, inAlias = node.Alias, true
+	}
+	if inAlias {
+		// A long text counts for more, or a few aliases of one could fill the memory.
+		if *aliased += 1 + len(node.Value)/100; *aliased > maxAliased {
+			return fmt.Errorf("%s:%d: aliases expand past the limit of %d values", f.Name, node.Line, maxAliased)
+		}
+	}
+	if depth > maxDepth && node.Kind != yaml.ScalarNode {
+		return fmt.Errorf("%s:%d: nesting is deeper than the limit of %d", f.Name, node.Line, maxDepth)
+	}
+	for _, child := range node.Content {
+		if err := f.checkLimits(child, depth+1, inAlias, aliased); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *File) syntaxError(err error) error {
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if rest, ok := strings.CutPrefix(message, "line "); ok {
+		number, after, _ := strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(number)
+		line, message = line-f.mended, after
+	}
+	advice := "check the indentation there, and quote a value that holds : # * @ or %"
+	switch {
+	case strings.Contains(message, "max depth"):
+		return fmt.Errorf("%s:%d: nesting is deeper than the limit of %d", f.Name, line, maxDepth)
+	case strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal"):
+		advice = "put a path with backslashes in single quotes"
+	case strings.Contains(f.source, "\n\t"):
+		advice = "indent with spaces, not tabs"
+	case strings.Contains(f.source, "\u00a0"):
+		advice = "the file holds non-breaking spaces; replace them with plain ones"
+	case strings.HasPrefix(strings.TrimSpace(f.source), "```"):
+		advice = "remove the Markdown fence around it"
+	}
+	return fmt.Errorf("%s:%d: not valid YAML (%s); %s", f.Name, line, message, advice)
+}
+
+// Empty reports whether the file holds nothing but comments.
+func (f *File) Empty() bool { return f.root == nil }
+
+// Root starts a reading of the document.
+func (f *File) Root() Value { return Value{node: f.root, line: 1 + f.mended, log: &log{file: f}} }
+
+func isNull(node *yaml.Node) bool {
+	return node == nil || node.Kind == yaml.ScalarNode && node.Tag == "!!null"
+}

@@ -1,0 +1,273 @@
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"keeptime/internal/base/text"
+)
+
+// Value is a place in a document, which may be empty. Reading it as the wrong kind of thing gives a zero and logs
+// a problem, so that one pass finds every error; Err returns them.
+type Value struct {
+	node *yaml.Node
+	// Its field is parent.key, which is put together only for an error.
+	parent, key string
+	line        int
+	log         *log
+}
+
+type log struct {
+	file     *File
+	problems []problem
+}
+
+type problem struct {
+	line int
+	err  error
+}
+
+func (v Value) field() string {
+	if v.parent == "" {
+		return v.key
+	}
+	return v.parent + "." + v.key
+}
+
+// Failf logs a problem with this value.
+func (v Value) Failf(format string, args ...any) {
+	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.mended)
+	if v.log.file.Name == "" {
+		where = ""
+	}
+	if field := v.field(); field != "" {
+		where += field + ": "
+	}
+	v.log.problems = append(v.log.problems, problem{v.line, errors.New(where + fmt.Sprintf(format, args...))})
+}
+
+// Check logs err, if there is one, and reports whether all was well.
+func (v Value) Check(err error) bool {
+	if err != nil {
+		v.Failf("%v", err)
+	}
+	return err == nil
+}
+
+// Err returns the problems of this reading, in the order of their lines.
+func (v Value) Err() error {
+	slices.SortStableFunc(v.log.problems, func(a, b problem) int { return a.line - b.line })
+	errs := make([]error, len(v.log.problems))
+	for i, p := range v.log.problems {
+		errs[i] = p.err
+	}
+	return errors.Join(errs...)
+}
+
+// Apart starts a reading of this value whose problems are its own.
+func (v Value) Apart() Value { return Value{node: v.node, line: v.line, log: &log{file: v.log.file}} }
+
+// Missing is true of an absent key and of null.
+func (v Value) Missing() bool { return isNull(v.node) }
+
+// IsMapping reports whether the value has keys.
+func (v Value) IsMapping() bool { return v.node != nil && v.node.Kind == yaml.MappingNode }
+
+// IsList reports whether the value is a sequence.
+func (v Value) IsList() bool { return v.node != nil && v.node.Kind == yaml.SequenceNode }
+
+// Len counts the items of a sequence or the keys of a mapping.
+func (v Value) Len() int {
+	switch {
+	case v.IsMapping():
+		return len(v.node.Content) / 2
+	case v.IsList():
+		return len(v.node.Content)
+	}
+	return 0
+}
+
+// Verbatim is a single value exactly as typed: 010 and "no" are not taken for a number and a boolean.
+func (v Value) Verbatim() string {
+	if v.node == nil {
+		return ""
+	}
+	if v.node.Kind != yaml.ScalarNode {
+		v.Failf("must be a single value; quote text that starts with [ or {")
+	}
+	return v.node.Value
+}
+
+// Text is Verbatim without stray spaces, and "" if missing.
+func (v Value) Text() string {
+	if v.Missing() {
+		return ""
+	}
+	return strings.TrimSpace(v.Verbatim())
+}
+
+// Bool reads true, yes or on, and their opposites.
+func (v Value) Bool(missing bool) bool {
+	return Read(v, missing, text.ParseBool)
+}
+
+// Int reads a whole number that is not negative, in decimal.
+func (v Value) Int(missing int) int {
+	return Read(v, missing, func(s string) (int, error) {
+		n, err := strconv.Atoi(strings.TrimSuffix(s, ".0"))
+		if err != nil || n < 0 {
+			return 0, fmt.Errorf("%q is not a whole number", text.Shorten(s, 60))
+		}
+		return n, nil
+	})
+}
+
+// Duration reads a number with a unit.
+func (v Value) Duration(missing time.Duration) time.Duration {
+	return Read(v, missing, text.ParseDuration)
+}
+
+// Read parses a single value. A missing or wrong one gives the fallback.
+func Read[T any](v Value, fallback T, parse func(string) (T, error)) T {
+	if s := v.Text(); s != "" {
+		if value, err := parse(s); v.Check(err) {
+			return value
+		}
+	}
+	return fallback
+}
+
+// Choose reads an enumerated value.
+func Choose[T ~string](v Value, missing T, choices ...T) T {
+	return Read(v, missing, func(s string) (T, error) { return text.Choose(s, choices...) })
+}
+
+// List returns the items of a sequence. A value that stands alone counts as a list of one.
+func (v Value) List() []Value {
+	if v.Missing() {
+		return nil
+	}
+	if !v.IsList() {
+		return []Value{v}
+	}
+	items := make([]Value, len(v.node.Content))
+	for i, node := range v.node.Content {
+		items[i] = Value{node: resolve(node), parent: v.parent, key: v.key + "[" + strconv.Itoa(i+1) + "]", line: node.Line, log: v.log}
+	}
+	return items
+}
+
+// Mapping is a Value with keys.
+type Mapping struct {
+	Value
+	path  string
+	pairs []pair
+}
+
+type pair struct{ key, value *yaml.Node }
+
+// Mapping reads keys and values, with << merges applied. If known keys are given, any other is a problem.
+func (v Value) Mapping(known ...string) Mapping {
+	m := Mapping{Value: v, path: v.field()}
+	if !v.IsMapping() {
+		if !v.Missing() {
+			v.Failf("must be a mapping of `key: value` lines")
+		}
+		return m
+	}
+	m.pairs = make([]pair, 0, len(v.node.Content)/2)
+	if !m.collectPlain(v.node) {
+		m.pairs = m.pairs[:0]
+		m.collect(v.node, map[string]*yaml.Node{})
+	}
+	if len(known) > 0 {
+		m.Only(known...)
+	}
+	return m
+}
+
+// Only records a problem for each key that is not one of the known ones.
+func (m Mapping) Only(known ...string) {
+	for _, p := range m.pairs {
+		if !slices.Contains(known, p.key.Value) {
+			m.at(p).Failf("unknown key; %s", text.Suggest(p.key.Value, known))
+		}
+	}
+}
+
+// collectPlain is the quick way, for the usual mapping: small, with no merge and no repeat.
+func (m *Mapping) collectPlain(node *yaml.Node) bool {
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		p := pair{resolve(node.Content[i]), resolve(node.Content[i+1])}
+		if i > 40 || p.key.Tag == "!!merge" || slices.ContainsFunc(m.pairs, func(seen pair) bool { return seen.key.Value == p.key.Value }) {
+			return false
+		}
+		m.pairs = append(m.pairs, p)
+	}
+	return true
+}
+
+// collect takes a mapping's own keys before those merged into it. owners tells a repeat from an override.
+func (m *Mapping) collect(node *yaml.Node, owners map[string]*yaml.Node) {
+	var merged []Value
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		p := pair{resolve(node.Content[i]), resolve(node.Content[i+1])}
+		switch owner := owners[p.key.Value]; {
+		case p.key.Tag == "!!merge":
+			merged = append(merged, m.at(p).List()...)
+		case owner == nil:
+			owners[p.key.Value] = node
+			m.pairs = append(m.pairs, p)
+		case owner == node:
+			m.at(p).Failf("given twice; keep one")
+		}
+	}
+	for _, other := range merged {
+		if other.IsMapping() {
+			m.collect(other.node, owners)
+		} else {
+			other.Failf("only a mapping can be merged")
+		}
+	}
+}
+
+func (m Mapping) at(p pair) Value { return m.child(p.key.Value, p.value, p.key.Line) }
+
+func (m Mapping) child(key string, node *yaml.Node, line int) Value {
+	return Value{node: node, parent: m.path, key: key, line: line, log: m.log}
+}
+
+// Get returns the value of a key, which may be missing.
+func (m Mapping) Get(key string) Value {
+	for _, p := range m.pairs {
+		if p.key.Value == key {
+			return m.at(p)
+		}
+	}
+	return m.child(key, nil, m.line)
+}
+
+// Has is true of a key that is there, even as null.
+func (m Mapping) Has(key string) bool { return m.Get(key).node != nil }
+
+// All yields the keys and values in the order of the file.
+func (m Mapping) All(yield func(string, Value) bool) {
+	for _, p := range m.pairs {
+		if !yield(p.key.Value, m.at(p)) {
+			return
+		}
+	}
+}
+
+func resolve(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	urfave "github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/text"
+)
+
+// Call is one invocation of a command.
+type Call struct {
+	*urfave.Context
+	Args     []string // every argument, Verbatim included
+	Verbatim []string // those after "--"
+	DryRun   bool
+	MayWrite bool // the command is one that writes, and this is no dry run
+	Clock    clock.Clock
+
+	timeout time.Duration
+	answers *bufio.Reader
+}
+
+func newCall(c *urfave.Context, line commandLine) (call *Call, err error) {
+	call = &Call{
+		Context: c, Args: slices.Concat(line.args, line.verbatim), Verbatim: line.verbatim, DryRun: c.Bool("dry-run"),
+		MayWrite: line.command().Writes && !c.Bool("dry-run"), timeout: cmp.Or(line.command().Timeout, 5*time.Minute),
+	}
+	if now := strings.TrimSpace(c.String("now")); now != "" {
+		if call.Clock.Fixed, err = time.Parse(time.RFC3339, now); err != nil {
+			return nil, fmt.Errorf("--now: %q is not an RFC 3339 time, such as 2026-04-13T09:00:00Z", now)
+		}
+	}
+	if c.IsSet("timeout") {
+		if call.timeout, err = text.ParseDuration(c.String("timeout")); err != nil {
+			return nil, fmt.Errorf("--timeout: %w", err)
+		}
+		call.timeout = cmp.Or(call.timeout, Unlimited)
+	}
+	return call, nil
+}
+
+// Arg returns the argument at an index, or "".
+func (c *Call) Arg(index int) string {
+	if index < len(c.Args) {
+		return c.Args[index]
+	}
+	return ""
+}
+
+// Interactive reports whether a person is there to answer questions.
+func (c *Call) Interactive() bool {
+	return isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json")
+}
+
+// Input returns what was piped in. At a terminal there is nothing.
+func (c *Call) Input() ([]byte, error) {
+	const limit = 1 << 20
+	if isTerminal(os.Stdin) {
+		return nil, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, limit+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("stdin is larger than the limit of %s", text.Size(limit))
+	}
+	return data, err
+}
+
+// Ask puts a question to the person at the terminal. An empty answer is the fallback.
+func (c *Call) Ask(question, fallback string) (string, error) {
+	if c.answers == nil {
+		c.answers = bufio.NewReader(os.Stdin)
+	}
+	if fallback != "" {
+		question += " [" + fallback + "]"
+	}
+	_, _ = fmt.Fprint(os.Stdout, text.Printable(question), ": ")
+	answer, err := c.answers.ReadString('\n')
+	if err != nil {
+		return "", fmt.Errorf("no answer: %w", err)
+	}
+	return cmp.Or(strings.TrimSpace(answer), fallback), nil
+}
+
+// Confirm asks a question to which only a clear yes is one.
+func (c *Call) Confirm(question string) (bool, error) {
+	answer, err := c.Ask(question+" (y/n)", "n")
+	yes, _ := text.ParseBool(answer)
+	return yes, err
+}
+
+// Progress tells a person at a terminal why nothing seems to happen.
+func (c *Call) Progress(message string) {
+	if isTerminal(os.Stdout) && !c.Bool("json") {
+		_, _ = fmt.Fprintln(os.Stdout, text.Printable(message))
+	}
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -1,0 +1,107 @@
+// Package cli is the contract that all five programs keep: flags anywhere, one result, always a line on stdout,
+// and an exit code of 0, 1 or 2. Nothing else prints.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"keeptime/internal/base/fault"
+	"keeptime/internal/base/text"
+)
+
+// windDown is how long an interrupted action has to stop its children and say what it had done.
+const windDown = 3 * time.Second
+
+const finishTimeout = 15 * time.Second
+
+// Command is a program or one of its subcommands.
+type Command struct {
+	Name        string
+	Usage       string
+	Description string
+	// Args shows the arguments, and so says how many there may be: "NAME", "[NAME]", "[NAME…]".
+	Args     string
+	Flags    []urfave.Flag // a program's flags hold for its subcommands too
+	Writes   bool          // it takes --dry-run
+	Timeout  time.Duration // the default for --timeout; 0 is five minutes
+	Commands []*Command
+	Action   Action
+	// Finish has the last word on the outcome of Action, even after a panic, a time-out or a signal.
+	Finish func(ctx context.Context, call *Call, result Result, err error) (Result, error)
+}
+
+// Action does a command's work. A Result beside an error says what was done before it.
+type Action func(ctx context.Context, call *Call) (Result, error)
+
+// Unlimited is the Timeout of a command whose work has a time limit of its own.
+const Unlimited = 100 * 365 * text.Day
+
+// Main runs the program with the arguments of the process, and returns its exit code.
+func Main(program *Command) int {
+	// Never stopped: the process ends with Main, and no signal may cut in before it does.
+	interrupted, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+
+	line := split(program, os.Args[1:])
+	out := printer{stdout: os.Stdout, stderr: os.Stderr, json: line.wantsJSON()}
+	call, err := line.parse()
+	switch {
+	case err != nil:
+		return out.print(Result{}, fmt.Errorf("%w; see `%s --help`", err, line.name()))
+	case call == nil: // the help was shown
+		return 0
+	case call.Bool("version"):
+		return out.print(Result{Summary: program.Name + " " + version()}, nil)
+	}
+	out.strict = call.Bool("strict")
+
+	command := line.command()
+	result, err := guard(interrupted, call.timeout, func(ctx context.Context) (Result, error) {
+		fault.Start()
+		return command.Action(ctx, call)
+	})
+	if command.Finish != nil {
+		before, beforeErr := result, err
+		result, err = guard(context.Background(), finishTimeout, func(ctx context.Context) (Result, error) {
+			return command.Finish(ctx, call, before, beforeErr)
+		})
+	}
+	return out.print(result, err)
+}
+
+// guard turns a panic, a time-out and a signal into errors, whether or not work heeds its context.
+func guard(parent context.Context, timeout time.Duration, work func(context.Context) (Result, error)) (Result, error) {
+	ctx, cancel := context.WithTimeoutCause(parent, timeout, fmt.Errorf("timed out after %s (--timeout allows more)", text.Duration(timeout)))
+	defer cancel()
+	type outcome struct {
+		result Result
+		err    error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		defer func() { done <- o }()
+		defer fault.Recover(&o.err)
+		o.result, o.err = work(ctx)
+	}()
+	var o outcome
+	select {
+	case o = <-done:
+	case <-ctx.Done():
+		select {
+		case o = <-done:
+		case <-time.After(windDown):
+		}
+	}
+	if cause := context.Cause(ctx); cause != nil && !errors.Is(o.err, cause) {
+		o.err = errors.Join(o.err, cause)
+	}
+	return o.result, o.err
+}

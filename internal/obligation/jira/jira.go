@@ -1,0 +1,111 @@
+// Package jira runs JQL searches: over REST on Cloud and Data Center, or through a command.
+package jira
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"keeptime/internal/base/child"
+	"keeptime/internal/obligation/predicate"
+)
+
+// timeout bounds one search, with all of its pages and waits.
+const timeout = 2 * time.Minute
+
+// Site says how to reach Jira. With no Email it is Data Center, and the token is a bearer token.
+type Site struct {
+	URL, Email string
+	Token      func() (string, error)
+	Command    []string // JQL on stdin, JSON on stdout
+	Dir        string   // where the command runs
+
+	signedIn struct {
+		sync.Once
+		err error
+	}
+}
+
+// Search returns every issue, with at least the given fields. An issue's fields stand beside its key, and again
+// under "fields".
+func (s *Site) Search(ctx context.Context, jql string, fields []string) (result predicate.Result, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("Jira gave no whole answer in %s", timeout))
+	defer cancel()
+	switch {
+	case s.URL != "":
+		if result, err = s.searchREST(ctx, jql, fields); err == nil || len(s.Command) == 0 {
+			return result, err
+		}
+	case len(s.Command) == 0:
+		return result, errors.New("Jira is not set up; give `jira:` a url and token_file in keeptime.yaml, or set JIRA_URL and JIRA_API_TOKEN")
+	}
+	result, commandErr := s.searchByCommand(ctx, jql)
+	if commandErr != nil {
+		return result, errors.Join(err, fmt.Errorf("jira.command: %w", commandErr))
+	}
+	return result, nil
+}
+
+func (s *Site) searchByCommand(ctx context.Context, jql string) (predicate.Result, error) {
+	out, err := child.Output(ctx, child.Command{Argv: s.Command, Dir: s.Dir, Stdin: strings.NewReader(jql + "\n")})
+	if err != nil {
+		return predicate.Result{}, err
+	}
+	var answer struct {
+		page
+		Count       *int `json:"count"`
+		ResultCount *int `json:"result_count"`
+	}
+	if json.Unmarshal(out, &answer.Issues) != nil {
+		if err := json.Unmarshal(out, &answer); err != nil {
+			return predicate.Result{}, fmt.Errorf("its answer is cut off, or is not JSON: %w", err)
+		}
+	}
+	result, count := resultOf(answer.Issues), cmp.Or(answer.ResultCount, answer.Count, answer.Total)
+	switch {
+	case answer.complaint() != "":
+		return result, errors.New(answer.complaint())
+	case count != nil:
+		result.Count = *count
+	case answer.Issues == nil:
+		return result, errors.New("its answer has neither `issues` nor a count")
+	case answer.hasMore():
+		return result, errors.New("its answer is only one page")
+	}
+	return result, nil
+}
+
+func resultOf(issues []predicate.Row) predicate.Result {
+	for _, issue := range issues {
+		fields, _ := issue["fields"].(map[string]any)
+		for name, value := range fields {
+			issue[name] = value
+		}
+	}
+	return predicate.Result{Rows: issues, Count: len(issues)}
+}
+
+// IsDone reports whether an issue is finished.
+func IsDone(issue predicate.Row) bool {
+	if category := issue.Text("status.statusCategory.key"); category != "" {
+		return category == "done"
+	}
+	return slices.Contains([]string{"done", "closed", "resolved"}, strings.ToLower(issue.Text("status")))
+}
+
+// SingleKey returns the key of the one issue that a query can match, or "".
+func SingleKey(jql string) string {
+	unquoted := strings.ToUpper(regexp.MustCompile(`["']([A-Za-z]\w*-\d+)["']|"[^"]*"|'[^']*'`).ReplaceAllString(jql, "$1"))
+	match := regexp.MustCompile(`(?:^|\bAND\s)[\s(]*(?:KEY|ISSUEKEY|ISSUE|ID)\s*(?:=|IN\s*\()\s*([A-Z]\w*-\d+)\s*(?:\)|$|AND\b|ORDER\b)`).FindStringSubmatch(unquoted)
+	if match == nil || regexp.MustCompile(`\bOR\b|\|\|`).MatchString(unquoted) {
+		return ""
+	}
+	return match[1]
+}

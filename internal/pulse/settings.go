@@ -1,0 +1,47 @@
+package pulse
+
+import (
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/workspace"
+)
+
+// AnswerMode is who writes the answer to a teammate's question.
+type AnswerMode string
+
+// The modes.
+const (
+	AnswerAuto    AnswerMode = "auto"
+	AnswerCommand AnswerMode = "command"
+	AnswerManual  AnswerMode = "manual"
+)
+
+// Settings are those under `pulse:` in keeptime.yaml. A folder or handle that is left empty is detected.
+type Settings struct {
+	OneDrive, Home, Handle string
+	Teammates              map[string]string // folders as written: a relative one may be in OneDrive
+	Answers                AnswerMode
+	AnswerCommand          []string
+}
+
+// ReadSettings reads `pulse:`.
+func ReadSettings(file *workspace.File) Settings {
+	m := file.Section("pulse").Mapping("onedrive", "home", "handle", "teammates", "answers", "answer_command")
+	s := Settings{
+		OneDrive:      file.Dir.ReadPath(m.Get("onedrive")),
+		Home:          file.Dir.ReadPath(m.Get("home")),
+		Handle:        m.Get("handle").Text(),
+		Teammates:     map[string]string{},
+		Answers:       yamlfile.Choose(m.Get("answers"), AnswerAuto, AnswerAuto, AnswerCommand, AnswerManual),
+		AnswerCommand: file.Dir.ReadCommand(m.Get("answer_command")),
+	}
+	for handle, folder := range m.Get("teammates").Mapping().All {
+		s.Teammates[handle] = folder.Text()
+		if s.Teammates[handle] == "" {
+			folder.Failf("needs a folder")
+		}
+	}
+	if (s.Answers == AnswerCommand) != (s.AnswerCommand != nil) && s.Answers != AnswerManual {
+		m.Get("answer_command").Failf("goes together with `answers: command`")
+	}
+	return s
+}

@@ -1,0 +1,93 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"keeptime/internal/base/yamlfile"
+)
+
+// This file reads the kinds of value that appear in many sections of keeptime.yaml.
+
+const (
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits  = "0123456789"
+)
+
+// ParseName checks one part of a job's key. Names go into crontab lines and file names as they are.
+func ParseName(name string) (string, error) {
+	if name == "" || len(name) > 64 || !strings.ContainsAny(name[:1], letters+digits) || strings.Trim(name, letters+digits+"._-") != "" {
+		return "", errors.New("a name has up to 64 ASCII letters, digits, dots, dashes and underscores, and starts with a letter or digit")
+	}
+	return name, nil
+}
+
+// ReadPath returns an absolute path. A relative one is taken from the workspace.
+func (d Dir) ReadPath(v yamlfile.Value) string {
+	return yamlfile.Read(v, "", func(path string) (string, error) { return Resolve(string(d), path) })
+}
+
+// ReadProgram is ReadPath, except that a bare name is left to be looked up when the program runs.
+func (d Dir) ReadProgram(v yamlfile.Value) string {
+	if name := v.Text(); filepath.Base(name) == name || filepath.IsAbs(name) {
+		return name
+	}
+	return d.ReadPath(v)
+}
+
+// ReadCommand reads a list as exact arguments, and a string as a line for sh.
+func (d Dir) ReadCommand(v yamlfile.Value) []string {
+	if !v.IsList() {
+		if line := v.Text(); line != "" {
+			return []string{"/bin/sh", "-c", withoutNUL(v, line)}
+		}
+		return nil
+	}
+	var argv []string
+	for _, item := range v.List() {
+		argv = append(argv, withoutNUL(item, item.Verbatim()))
+	}
+	if len(argv) == 0 || argv[0] == "" {
+		v.Failf("must name a program")
+	} else if strings.HasPrefix(argv[0], "~/") {
+		argv[0] = d.ReadPath(v.List()[0])
+	}
+	return argv
+}
+
+func withoutNUL(v yamlfile.Value, s string) string {
+	if strings.ContainsRune(s, 0) {
+		v.Failf("a program cannot be given a NUL character")
+	}
+	return s
+}
+
+// ReadURL accepts a URL with one of the schemes. Its error never repeats the value, because a URL can be a secret.
+func ReadURL(v yamlfile.Value, schemes ...string) string {
+	return yamlfile.Read(v, "", func(s string) (string, error) {
+		if u, err := url.Parse(s); err != nil || u.Host == "" || !slices.Contains(schemes, u.Scheme) {
+			return "", fmt.Errorf("must be a URL that starts with %s://", strings.Join(schemes, ":// or "))
+		}
+		return s, nil
+	})
+}
+
+// RequireOne records a problem unless exactly one of the keys has a value.
+func RequireOne(m yamlfile.Mapping, keys ...string) {
+	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
+		v := m.Get(key)
+		return !v.IsList() && !v.IsMapping() && v.Text() == ""
+	})
+	switch {
+	case len(given) == 0 && len(keys) == 1:
+		m.Failf("needs %s", keys[0])
+	case len(given) == 0:
+		m.Failf("needs one of %s", strings.Join(keys, ", "))
+	case len(given) > 1:
+		m.Get(given[1]).Failf("cannot stand beside %s; keep one", given[0])
+	}
+}
