@@ -22,6 +22,7 @@ type commandLine struct {
 	verbatim []string // after "--"
 }
 
+// split sorts the program's arguments into commands, flags and plain arguments.
 func split(program *Command, words []string) commandLine {
 	line := commandLine{path: []*Command{program}}
 	for i := 0; i < len(words); i++ {
@@ -52,7 +53,8 @@ func isFlag(word string) bool {
 	return len(name) > 1 && name[0] == '-' && !strings.Contains(name, " ")
 }
 
-// takesValue looks through the whole program, since a flag may come before its subcommand.
+// takesValue reports whether a flag is followed by a value. It searches every subcommand, because a flag may come
+// before the subcommand that defines it.
 func takesValue(command *Command, name string) bool {
 	if slices.Contains([]string{"workspace", "w", "now", "timeout"}, name) {
 		return true
@@ -84,7 +86,8 @@ func (l commandLine) name() string {
 	return strings.Join(names, " ")
 }
 
-// wantsJSON must have an answer even when the flags do not parse.
+// wantsJSON reports whether --json was given. It reads the raw flags, so that a parse error can be printed as JSON
+// too.
 func (l commandLine) wantsJSON() (wanted bool) {
 	for _, flag := range l.flags {
 		if name, value, given := strings.Cut(strings.TrimLeft(flag, "-"), "="); name == "json" {
@@ -98,12 +101,12 @@ func (l commandLine) wantsJSON() (wanted bool) {
 // writeManuals is set only in a build with the tag "manuals", whose programs do nothing else.
 var writeManuals func(program *Command, folder string) error
 
-// parse returns no call and no error when it has shown the help.
+// parse checks the flags and arguments, and returns the call. It returns nil and no error if it has shown the help.
 func (l commandLine) parse() (call *Call, err error) {
 	if writeManuals != nil {
 		return nil, writeManuals(l.path[0], l.args[0])
 	}
-	app := newApp(pruned(l.path), func(c *urfave.Context) (err error) {
+	app := newApp(l.path[0], func(c *urfave.Context) (err error) {
 		call, err = newCall(c, l)
 		return err
 	})
@@ -133,15 +136,6 @@ func (l commandLine) checkArgs() error {
 	return nil
 }
 
-// pruned leaves out the commands beside the path, which urfave/cli would set up for nothing.
-func pruned(path []*Command) *Command {
-	command := *path[0]
-	if len(path) > 1 {
-		command.Commands = []*Command{pruned(path[1:])}
-	}
-	return &command
-}
-
 func newApp(program *Command, action urfave.ActionFunc) *urfave.App {
 	root := program.define(program, action)
 	return &urfave.App{
@@ -152,6 +146,7 @@ func newApp(program *Command, action urfave.ActionFunc) *urfave.App {
 	}
 }
 
+// define converts a command and its subcommands to urfave/cli's form, adding the program's flags and the common ones.
 func (c *Command) define(program *Command, action urfave.ActionFunc) *urfave.Command {
 	defined := &urfave.Command{
 		Name: c.Name, Usage: c.Usage, Description: c.Description, ArgsUsage: c.Args, Args: c.Args != "",
@@ -203,6 +198,7 @@ func Switch(name, usage string) urfave.Flag {
 	return &urfave.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
+// usageError rewords a flag error from urfave/cli, and suggests the nearest flag for an unknown one.
 func usageError(c *urfave.Context, err error, _ bool) error {
 	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	if !unknown {

@@ -23,7 +23,7 @@ type Call struct {
 	Args     []string // every argument, Verbatim included
 	Verbatim []string // those after "--"
 	DryRun   bool
-	MayWrite bool // the command is one that writes, and this is no dry run
+	MayWrite bool // the command is one that writes, and this is not a dry run
 	Clock    clock.Clock
 
 	timeout time.Duration
@@ -36,12 +36,14 @@ func newCall(c *urfave.Context, line commandLine) (call *Call, err error) {
 		MayWrite: line.command().Writes && !c.Bool("dry-run"), timeout: cmp.Or(line.command().Timeout, 5*time.Minute),
 	}
 	if now := strings.TrimSpace(c.String("now")); now != "" {
-		if call.Clock.Fixed, err = time.Parse(time.RFC3339, now); err != nil {
+		call.Clock.Fixed, err = time.Parse(time.RFC3339, now)
+		if err != nil {
 			return nil, fmt.Errorf("--now: %q is not an RFC 3339 time, such as 2026-04-13T09:00:00Z", now)
 		}
 	}
 	if c.IsSet("timeout") {
-		if call.timeout, err = text.ParseDuration(c.String("timeout")); err != nil {
+		call.timeout, err = text.ParseDuration(c.String("timeout"))
+		if err != nil {
 			return nil, fmt.Errorf("--timeout: %w", err)
 		}
 		call.timeout = cmp.Or(call.timeout, Unlimited)
@@ -62,7 +64,7 @@ func (c *Call) Interactive() bool {
 	return isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json")
 }
 
-// Input returns what was piped in. At a terminal there is nothing.
+// Input returns what was piped to stdin, or nil if stdin is a terminal.
 func (c *Call) Input() ([]byte, error) {
 	const limit = 1 << 20
 	if isTerminal(os.Stdin) {
@@ -91,14 +93,14 @@ func (c *Call) Ask(question, fallback string) (string, error) {
 	return cmp.Or(strings.TrimSpace(answer), fallback), nil
 }
 
-// Confirm asks a question to which only a clear yes is one.
+// Confirm asks a yes-or-no question. Anything but a clear yes counts as no.
 func (c *Call) Confirm(question string) (bool, error) {
 	answer, err := c.Ask(question+" (y/n)", "n")
 	yes, _ := text.ParseBool(answer)
 	return yes, err
 }
 
-// Progress tells a person at a terminal why nothing seems to happen.
+// Progress prints a message about slow work, but only at a terminal.
 func (c *Call) Progress(message string) {
 	if isTerminal(os.Stdout) && !c.Bool("json") {
 		_, _ = fmt.Fprintln(os.Stdout, text.Printable(message))

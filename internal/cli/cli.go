@@ -17,8 +17,8 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// windDown is how long an interrupted action has to stop its children and say what it had done.
-const windDown = 3 * time.Second
+// stopGrace is how long an interrupted action has to stop its children and say what it had done.
+const stopGrace = 3 * time.Second
 
 const finishTimeout = 15 * time.Second
 
@@ -34,7 +34,7 @@ type Command struct {
 	Timeout  time.Duration // the default for --timeout; 0 is five minutes
 	Commands []*Command
 	Action   Action
-	// Finish has the last word on the outcome of Action, even after a panic, a time-out or a signal.
+	// Finish runs after Action and may replace its outcome. It runs even after a panic, a time-out or a signal.
 	Finish func(ctx context.Context, call *Call, result Result, err error) (Result, error)
 }
 
@@ -46,7 +46,7 @@ const Unlimited = 100 * 365 * text.Day
 
 // Main runs the program with the arguments of the process, and returns its exit code.
 func Main(program *Command) int {
-	// Never stopped: the process ends with Main, and no signal may cut in before it does.
+	// The handler is never removed, so that a late signal cannot kill the process before it prints its result.
 	interrupted, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 
 	line := split(program, os.Args[1:])
@@ -63,21 +63,22 @@ func Main(program *Command) int {
 	out.strict = call.Bool("strict")
 
 	command := line.command()
-	result, err := guard(interrupted, call.timeout, func(ctx context.Context) (Result, error) {
+	result, err := runWithTimeout(interrupted, call.timeout, func(ctx context.Context) (Result, error) {
 		fault.Start()
 		return command.Action(ctx, call)
 	})
 	if command.Finish != nil {
-		before, beforeErr := result, err
-		result, err = guard(context.Background(), finishTimeout, func(ctx context.Context) (Result, error) {
-			return command.Finish(ctx, call, before, beforeErr)
+		actionResult, actionErr := result, err
+		result, err = runWithTimeout(context.Background(), finishTimeout, func(ctx context.Context) (Result, error) {
+			return command.Finish(ctx, call, actionResult, actionErr)
 		})
 	}
 	return out.print(result, err)
 }
 
-// guard turns a panic, a time-out and a signal into errors, whether or not work heeds its context.
-func guard(parent context.Context, timeout time.Duration, work func(context.Context) (Result, error)) (Result, error) {
+// runWithTimeout runs work, and turns a panic, a time-out or a signal into an error. If work ignores its cancelled
+// context, runWithTimeout returns without it after stopGrace.
+func runWithTimeout(parent context.Context, timeout time.Duration, work func(context.Context) (Result, error)) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(parent, timeout, fmt.Errorf("timed out after %s (--timeout allows more)", text.Duration(timeout)))
 	defer cancel()
 	type outcome struct {
@@ -97,7 +98,7 @@ func guard(parent context.Context, timeout time.Duration, work func(context.Cont
 	case <-ctx.Done():
 		select {
 		case o = <-done:
-		case <-time.After(windDown):
+		case <-time.After(stopGrace):
 		}
 	}
 	if cause := context.Cause(ctx); cause != nil && !errors.Is(o.err, cause) {

@@ -13,6 +13,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 )
 
+// init installs our generator of man pages and shell completions.
 // urfave/cli's own generators leave out arguments, confuse nested commands, and start the program at every Tab.
 func init() {
 	writeManuals = func(program *Command, folder string) error {
@@ -82,8 +83,8 @@ func newOption(flag urfave.DocGenerationFlag) option {
 	return o
 }
 
-// Valued lists the flags after which a word is a value, and not a command.
-func (m manual) Valued() (spellings []string) {
+// FlagsWithValue lists the flags after which a word is a value, and not a command.
+func (m manual) FlagsWithValue() (spellings []string) {
 	for _, t := range m.Topics {
 		for _, o := range t.Options {
 			if o.Value != "" {

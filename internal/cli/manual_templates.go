@@ -52,7 +52,7 @@ const bashCompletion = `_keeptime_{{.Name}}() {
 			[[ $word == = ]] || value=
 			continue
 		fi
-		case $word in {{join .Valued "|"}}) value=1 ;; esac
+		case $word in {{join .FlagsWithValue "|"}}) value=1 ;; esac
 		case "$at $word" in {{range $i, $t := .Topics}}{{if $i}}|{{end}}{{quote .Path}}{{end}}) at="$at $word" ;; esac
 	done
 	case $at in
@@ -75,7 +75,7 @@ for word in "${(@)words[2,CURRENT-1]}"; do
 		value=
 		continue
 	fi
-	case $word in ({{join .Valued "|"}}) value=1 ;; esac
+	case $word in ({{join .FlagsWithValue "|"}}) value=1 ;; esac
 	case "$at $word" in ({{range $i, $t := .Topics}}{{if $i}}|{{end}}{{quote .Path}}{{end}}) at="$at $word" ;; esac
 done
 case $at in
@@ -103,7 +103,7 @@ const fishCompletion = `function __keeptime_{{.Name}}_at
 	for word in (commandline -opc)[2..]
 		if test -n "$value"
 			set value
-		else if contains -- $word {{join .Valued " "}}
+		else if contains -- $word {{join .FlagsWithValue " "}}
 			set value 1
 		else if contains -- "$at $word"{{range .Topics}} {{quote .Path}}{{end}}
 			set at "$at $word"

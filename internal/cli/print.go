@@ -30,7 +30,7 @@ type Result struct {
 	Text string
 	// ForOwner means that the host may send whatever is printed to the owner, so stderr stays empty.
 	ForOwner bool
-	// Printed runs once the output is out. Its error makes the exit code 1, and is not shown.
+	// Printed runs after the output has been written. Its error makes the exit code 1, and is not shown.
 	Printed func() error
 }
 
@@ -39,16 +39,18 @@ type printer struct {
 	json, strict   bool
 }
 
+// print writes the result and returns the exit code.
 func (p printer) print(result Result, err error) int {
 	render := p.renderText
 	if p.json {
 		render = renderJSON
 	}
 	_, writeErr := p.stdout.WriteString(render(result, err) + "\n")
-	if writeErr == nil && result.Printed != nil && !p.json { // JSON is for a script, not for whom the text was meant
+	if writeErr == nil && result.Printed != nil && !p.json { // JSON goes to a script, so the owner has not seen the text
 		writeErr = result.Printed()
 	}
-	// Cron mails what is on stderr when stdout is thrown away; in one terminal or pipe it would only be an echo.
+	// Repeat errors on stderr, which cron mails even when stdout is discarded. Skip that if both streams go to
+	// the same place, where the error would show twice.
 	if err != nil && !result.ForOwner && !sameFile(p.stdout, p.stderr) {
 		_, _ = fmt.Fprintln(p.stderr, strings.Join(ErrorLines(err), "\n"))
 	}
@@ -80,8 +82,9 @@ func (p printer) renderText(result Result, err error) string {
 	}
 	colour := runtime.GOOS != "windows" && isTerminal(p.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	for i, line := range lines {
-		if lines[i] = text.Printable(line); colour {
-			lines[i] = paint(lines[i])
+		lines[i] = text.Printable(line)
+		if colour {
+			lines[i] = colourLine(lines[i])
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -96,7 +99,7 @@ func ErrorLines(err error) []string {
 	return lines
 }
 
-func paint(line string) string {
+func colourLine(line string) string {
 	const red, green, yellow = "31", "32", "33"
 	mark, _, _ := strings.Cut(line, " ")
 	if code, ok := map[string]string{"+": green, "~": yellow, "-": red, "warning:": yellow, "error:": red}[mark]; ok {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"keeptime/internal/base/text"
@@ -17,14 +16,14 @@ import (
 type Cron struct {
 	expr           string
 	minutes, hours []int
-	days           []string // gronx's six segments, with the time of day left open
-	paced          bool     // the hour is *
+	days           []string // gronx's six segments, with * for second, minute and hour
+	everyHour      bool     // the hour field is *
 }
 
 type field struct {
 	name     string
 	min, max int
-	names    []string // of the values from min on
+	names    []string // names of the values, starting at min
 }
 
 var (
@@ -37,21 +36,8 @@ var (
 
 const longestExpression = 500
 
-// ParseCron reads five fields or one of the @daily family. A refusal gives its cause and a spelling that works.
+// ParseCron reads five fields or a macro such as @daily. An error says what is wrong and what to write instead.
 func ParseCron(expr string) (Cron, error) {
-	if known, ok := parsed.Load(expr); ok {
-		return known.(Cron), nil
-	}
-	cron, err := parseCron(expr)
-	if err == nil {
-		parsed.Store(expr, cron)
-	}
-	return cron, err
-}
-
-var parsed sync.Map // a plan reads each job's expression three times
-
-func parseCron(expr string) (Cron, error) {
 	if len(expr) > longestExpression {
 		return Cron{}, fmt.Errorf("a cron expression has at most %d characters", longestExpression)
 	}
@@ -61,17 +47,15 @@ func parseCron(expr string) (Cron, error) {
 	}
 	var values [5][]int
 	for i, f := range []field{minuteField, hourField, dayField, monthField, weekdayField} {
-		if i >= 2 && words[i] == "*" { // nothing below needs an open day or month spelled out
-			continue
-		}
-		if values[i], err = f.parse(words[i]); err != nil {
+		values[i], err = f.parse(words[i])
+		if err != nil {
 			return Cron{}, fmt.Errorf("%q: %s: %w", expr, f.name, err)
 		}
 	}
 	if err := checkDays(words, values[2], values[3]); err != nil {
 		return Cron{}, fmt.Errorf("%q: %w", expr, err)
 	}
-	c := Cron{expr: strings.Join(words, " "), minutes: values[0], hours: values[1], paced: words[1] == "*"}
+	c := Cron{expr: strings.Join(words, " "), minutes: values[0], hours: values[1], everyHour: words[1] == "*"}
 	c.days = []string{"*", "*", "*", "*", "*", "*"}
 	for i := 2; i < 5; i++ {
 		if words[i] != "*" {
@@ -81,6 +65,7 @@ func parseCron(expr string) (Cron, error) {
 	return c, nil
 }
 
+// fiveFields expands a macro, and rejects any other number of fields than five.
 func fiveFields(words []string) ([]string, error) {
 	if len(words) == 1 && strings.HasPrefix(words[0], "@") {
 		expr, ok := map[string]string{
@@ -105,6 +90,7 @@ func fiveFields(words []string) ([]string, error) {
 	return nil, errors.New(`cron has five fields (minute, hour, day of month, month, day of week), as in "30 9 * * mon-fri"`)
 }
 
+// checkDays rejects day fields that hosts would read differently, and dates that do not exist.
 func checkDays(words []string, days, months []int) error {
 	day, weekday := words[2], words[4]
 	if day != "*" && weekday != "*" && (day[0] == '*' || weekday[0] == '*') {
@@ -117,12 +103,13 @@ func checkDays(words []string, days, months []int) error {
 	exists := func(month int) bool {
 		return time.Date(leapYear, time.Month(month), days[0], 0, 0, 0, 0, time.UTC).Day() == days[0]
 	}
-	if weekday == "*" && days != nil && months != nil && !slices.ContainsFunc(months, exists) {
+	if weekday == "*" && !slices.ContainsFunc(months, exists) {
 		return fmt.Errorf("it never fires: month %s has no day %d; write a day that exists, such as 28", words[3], days[0])
 	}
 	return nil
 }
 
+// parse returns the values that one field allows, sorted. Sunday is always 0, even if written as 7.
 func (f field) parse(word string) ([]int, error) {
 	var values []int
 	for part := range strings.SplitSeq(word, ",") {
@@ -145,6 +132,7 @@ func (f field) parse(word string) ([]int, error) {
 	return slices.Compact(values), nil
 }
 
+// parsePart reads one item of a comma-separated list, such as 5, 1-5 or */10.
 func (f field) parsePart(part string) (first, last, step int, err error) {
 	span, stepText, stepped := strings.Cut(part, "/")
 	step, top := 1, f.max
@@ -152,7 +140,8 @@ func (f field) parsePart(part string) (first, last, step int, err error) {
 		top = 6
 	}
 	if stepped {
-		if step = number(stepText); step < 1 || step > top-f.min+1 {
+		step = number(stepText)
+		if step < 1 || step > top-f.min+1 {
 			return 0, 0, 0, fmt.Errorf("the step in %q must be from 1 to %d; for a longer interval use `every:`", part, top-f.min+1)
 		}
 	}
@@ -160,7 +149,8 @@ func (f field) parsePart(part string) (first, last, step int, err error) {
 		return f.min, top, step, nil
 	}
 	from, to, ranged := strings.Cut(span, "-")
-	if first, err = f.value(from); err != nil {
+	first, err = f.value(from)
+	if err != nil {
 		return 0, 0, 0, err
 	}
 	if !ranged {
@@ -169,7 +159,8 @@ func (f field) parsePart(part string) (first, last, step int, err error) {
 		}
 		return first, first, 1, nil
 	}
-	if last, err = f.value(to); err != nil {
+	last, err = f.value(to)
+	if err != nil {
 		return 0, 0, 0, err
 	}
 	if first > last {
@@ -197,7 +188,7 @@ func (f field) value(word string) (int, error) {
 	return 0, fmt.Errorf("%q is not a value from %d to %d", word, f.min, f.max)
 }
 
-// number is -1 for anything but plain digits.
+// number parses plain digits, and returns -1 for anything else.
 func number(word string) int {
 	n, err := strconv.ParseUint(word, 10, 16)
 	if err != nil {
@@ -215,11 +206,11 @@ func spanOf(first, last int) string {
 
 // List writes values as one cron field.
 func List(values []int) string {
-	list := make([]byte, 0, 3*len(values))
-	for _, v := range values {
-		list = append(strconv.AppendInt(list, int64(v), 10), ',')
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = strconv.Itoa(value)
 	}
-	return strings.TrimSuffix(string(list), ",")
+	return strings.Join(words, ",")
 }
 
 // Every turns an interval into the expression that keeps it, counted from the full hour or from midnight.

@@ -9,12 +9,12 @@ import (
 // "at noon on april 16". It says how many words that took: 0 if they start otherwise, or are ambiguous. A day with no
 // time means its start. now carries the zone.
 func Phrase(words []string, now time.Time) (time.Time, int) {
-	if first := word(words, 0); first == "in" || first == "after" {
+	if first := wordAt(words, 0); first == "in" || first == "after" {
 		if d, used := Span(words[1:]); used > 0 {
 			return Add(now, d), used + 1
 		}
 	}
-	if d, used := Span(words); used > 0 && word(words, used) == "from" && word(words, used+1) == "now" {
+	if d, used := Span(words); used > 0 && wordAt(words, used) == "from" && wordAt(words, used+1) == "now" {
 		return Add(now, d), used + 2
 	}
 	clock, clockWords := clockPhrase(words)
@@ -51,18 +51,19 @@ func namesWeekday(words []string) bool {
 	return false
 }
 
+// clockPhrase reads a time of day, such as "at 3pm" or "in the morning", and returns how many words it used.
 func clockPhrase(words []string) (TimeOfDay, int) {
 	parts := map[string]TimeOfDay{"morning": 9 * 60, "afternoon": 14 * 60, "evening": 18 * 60, "tonight": 20 * 60, "night": 20 * 60}
 	skip := 0
-	switch first := word(words, 0); {
+	switch first := wordAt(words, 0); {
 	case first == "at" || first == "this":
 		skip = 1
-	case first == "in" && word(words, 1) == "the":
+	case first == "in" && wordAt(words, 1) == "the":
 		skip = 2
 	}
-	first := word(words, skip)
+	first := wordAt(words, skip)
 	if part, ok := parts[first]; ok {
-		if word(words, skip+1) != "at" {
+		if wordAt(words, skip+1) != "at" {
 			return part, skip + 1
 		}
 		if clock, used := clockPhrase(words[skip+1 : min(len(words), skip+4)]); used > 0 {
@@ -70,11 +71,12 @@ func clockPhrase(words []string) (TimeOfDay, int) {
 		}
 		return 0, 0
 	}
-	if half := word(words, skip+1); half == "am" || half == "pm" {
-		first, skip = first+half, skip+1
+	if half := wordAt(words, skip+1); half == "am" || half == "pm" {
+		first += half
+		skip++
 	}
 	// A bare number is a time only after "at", and only if it cannot be both morning and evening.
-	if number(first) >= 0 && (word(words, 0) != "at" || isBareHour(first)) {
+	if number(first) >= 0 && (wordAt(words, 0) != "at" || isBareHour(first)) {
 		return 0, 0
 	}
 	if clock, err := ParseTimeOfDay(first); err == nil {
@@ -83,10 +85,12 @@ func clockPhrase(words []string) (TimeOfDay, int) {
 	return 0, 0
 }
 
+// dayPhrase reads a day, such as "tomorrow" or "next friday", and returns how many words it used.
 func dayPhrase(words []string, now time.Time) (time.Time, int) {
-	first := word(words, 0)
+	first := wordAt(words, 0)
 	daysUntil := func(day time.Weekday) int { return (int(day-now.Weekday()) + 7) % 7 }
-	toNextWeek := (daysUntil(time.Monday)+6)%7 + 1
+	daysUntilNext := func(day time.Weekday) int { return (daysUntil(day)+6)%7 + 1 } // 7 for today's weekday
+	toNextWeek := daysUntilNext(time.Monday)
 	switch first {
 	case "today":
 		return now, 1
@@ -97,12 +101,12 @@ func dayPhrase(words []string, now time.Time) (time.Time, int) {
 			return day, used + 1
 		}
 	case "next":
-		if word(words, 1) == "week" {
+		if wordAt(words, 1) == "week" {
 			return now.AddDate(0, 0, toNextWeek), 2
 		}
 		// Said on a Monday, "next friday" is this week's to some and next week's to others.
-		if day, err := ParseWeekday(word(words, 1)); err == nil && (daysUntil(day)+6)%7+1 >= toNextWeek {
-			return now.AddDate(0, 0, (daysUntil(day)+6)%7+1), 2
+		if day, err := ParseWeekday(wordAt(words, 1)); err == nil && daysUntilNext(day) >= toNextWeek {
+			return now.AddDate(0, 0, daysUntilNext(day)), 2
 		}
 	}
 	if day, err := ParseWeekday(first); err == nil && first != strings.ToLower(day.String())+"s" {
@@ -116,7 +120,7 @@ func dayPhrase(words []string, now time.Time) (time.Time, int) {
 
 // datePhrase reads "april 16" or "16th april" as the next such day, unless a year follows.
 func datePhrase(words []string, now time.Time) (time.Time, int) {
-	month, date := word(words, 0), word(words, 1)
+	month, date := wordAt(words, 0), wordAt(words, 1)
 	if month != "" && month[0] <= '9' {
 		month, date = date, month
 	}
@@ -126,7 +130,7 @@ func datePhrase(words []string, now time.Time) (time.Time, int) {
 			continue
 		}
 		year, used := now.Year(), 2
-		if given := number(word(words, 2)); given >= 2000 {
+		if given := number(wordAt(words, 2)); given >= 2000 {
 			year, used = given, 3
 		} else if day.Month() < now.Month() || day.Month() == now.Month() && day.Day() < now.Day() {
 			year++

@@ -43,7 +43,8 @@ func checkSlots(t *testing.T, row []string) {
 	}
 	at := instant(t, row[2])
 	for _, want := range row[3:] {
-		if at = s.Next(at); !at.Equal(instant(t, want)) {
+		at = s.Next(at)
+		if !at.Equal(instant(t, want)) {
 			t.Errorf("%v: got %s, want %s", row[:3], at.UTC(), want)
 		}
 	}

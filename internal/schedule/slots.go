@@ -8,7 +8,7 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// horizon outlasts the longest wait that an expression can have: eight years, for 29 February around 2100.
+// horizon is how far ahead to look for a slot. The longest possible wait is eight years, for 29 February around 2100.
 const horizon = 9 * 366 * text.Day
 
 // Schedule is an expression in a zone. The instants at which it fires are its slots.
@@ -41,10 +41,12 @@ func (s Schedule) Latest(after, until time.Time) time.Time {
 
 // first returns the earliest slot in (after, until], or the zero time.
 //
-// It walks the zone's stretches of constant offset, in each of which wall-clock time is plain arithmetic. At the
-// start of a stretch the clock has jumped. If forward, the times it skipped still fire, read with the old offset,
-// which shifts them by the gap. If back, the times it repeats have had their turn. A paced expression ignores both
-// rules, and fires whenever the clock shows one of its minutes.
+// It goes through the periods in which the zone's UTC offset is constant, because within one of them wall-clock time
+// is plain arithmetic. Each period starts with a clock change:
+//   - If the clock went forward, the skipped times still fire, later by the size of the gap.
+//   - If the clock went back, the repeated times do not fire a second time.
+//
+// An expression that fires every hour ignores both rules, and fires whenever the clock shows one of its minutes.
 func (s Schedule) first(after, until time.Time) time.Time {
 	from, stop := after.Truncate(time.Minute).Add(time.Minute), until.Add(time.Nanosecond)
 	for from.Before(stop) {
@@ -57,14 +59,14 @@ func (s Schedule) first(after, until time.Time) time.Time {
 		}
 		offset := s.offset(from)
 		var jump time.Duration
-		if !start.IsZero() && !s.Cron.paced {
+		if !start.IsZero() && !s.Cron.everyHour {
 			jump = offset - s.offset(start.Add(-time.Second))
 		}
 		if repeated := start.Add(-jump); from.Before(repeated) {
 			from = repeated
 		}
-		slot := s.Cron.match(from, end, offset)
-		if shifted := s.Cron.match(from, start.Add(jump), offset-jump); !shifted.IsZero() && (slot.IsZero() || shifted.Before(slot)) {
+		slot := s.Cron.firstMatch(from, end, offset)
+		if shifted := s.Cron.firstMatch(from, start.Add(jump), offset-jump); !shifted.IsZero() && (slot.IsZero() || shifted.Before(slot)) {
 			slot = shifted
 		}
 		if !slot.IsZero() && slot.Before(stop) {
@@ -80,9 +82,9 @@ func (s Schedule) offset(at time.Time) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// match returns the first instant in [from, before) at which a clock with this offset shows a matching time.
-// gronx knows no daylight saving, so it sees wall-clock time dressed as UTC.
-func (c Cron) match(from, before time.Time, offset time.Duration) time.Time {
+// firstMatch returns the first instant in [from, before) at which a clock with this offset shows a matching time.
+// gronx knows no daylight saving, so it is given wall-clock time labelled as UTC.
+func (c Cron) firstMatch(from, before time.Time, offset time.Duration) time.Time {
 	from, before = from.UTC().Add(offset), before.UTC().Add(offset)
 	days := gronx.New()
 	for day := from.Truncate(text.Day); day.Before(before); day = day.Add(text.Day) {

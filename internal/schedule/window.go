@@ -59,7 +59,7 @@ func ParseWindow(s string) (Window, error) {
 	return Window{start, end}, nil
 }
 
-// isBareHour is true of an hour that could be morning or evening.
+// isBareHour reports whether s is a number from 1 to 12, which could mean morning or evening.
 func isBareHour(s string) bool {
 	hour := number(strings.TrimSpace(s))
 	return hour >= 1 && hour <= 12
@@ -72,10 +72,10 @@ func (w Window) String() string {
 	return w.Start.String() + "-" + w.End.String()
 }
 
-// Contains judges an instant by the clock of its own location.
-func (w Window) Contains(t time.Time) bool { return w.holds(TimeOfDay(t.Hour()*60 + t.Minute())) }
+// Contains reports whether t is inside the window, by the wall clock of t's own location.
+func (w Window) Contains(t time.Time) bool { return w.includes(TimeOfDay(t.Hour()*60 + t.Minute())) }
 
-func (w Window) holds(t TimeOfDay) bool {
+func (w Window) includes(t TimeOfDay) bool {
 	if w.Start <= w.End {
 		return w.Start <= t && t < w.End
 	}
@@ -96,7 +96,7 @@ func (c Cron) Times() []TimeOfDay {
 // Covers reports whether the expression only ever fires inside the window.
 func (w Window) Covers(c Cron) bool {
 	for _, t := range c.Times() {
-		if !w.holds(t) {
+		if !w.includes(t) {
 			return false
 		}
 	}

@@ -20,11 +20,11 @@ func ParseTime(s string, zone *time.Location) (time.Time, error) {
 	if bare, ok := strings.CutSuffix(plain, "UTC"); ok {
 		plain, zone = strings.TrimSpace(bare), time.UTC
 	}
-	if t, ok := parseDated(plain, zone, "2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006"); ok {
+	if t, ok := parseLayouts(plain, zone, "2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006"); ok {
 		return t, nil
 	}
-	monthFirst, isMonthFirst := parseDated(plain, zone, "1/2/2006")
-	dayFirst, isDayFirst := parseDated(plain, zone, "2/1/2006")
+	monthFirst, isMonthFirst := parseLayouts(plain, zone, "1/2/2006")
+	dayFirst, isDayFirst := parseLayouts(plain, zone, "2/1/2006")
 	switch {
 	case isMonthFirst && isDayFirst && !monthFirst.Equal(dayFirst):
 		return time.Time{}, fmt.Errorf("%q is ambiguous; write %s or %s", s, monthFirst.Format(time.DateOnly), dayFirst.Format(time.DateOnly))
@@ -36,7 +36,8 @@ func ParseTime(s string, zone *time.Location) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("%q is not a time; write it like 2026-04-16 or 2026-04-16T09:00", text.Shorten(s, 60))
 }
 
-func parseDated(s string, zone *time.Location, dates ...string) (time.Time, bool) {
+// parseLayouts tries each date layout with every supported way to write a time and an offset.
+func parseLayouts(s string, zone *time.Location, dates ...string) (time.Time, bool) {
 	if len(s) > 60 {
 		return time.Time{}, false
 	}
@@ -89,10 +90,10 @@ func ParseWeekday(s string) (time.Weekday, error) {
 // words that took: 0 if they start otherwise.
 func Span(words []string) (time.Duration, int) {
 	counts := []string{"", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
-	switch count := word(words, 0); {
-	case count == "half" && word(words, 1) == "an" && word(words, 2) == "hour":
+	switch count := wordAt(words, 0); {
+	case count == "half" && wordAt(words, 1) == "an" && wordAt(words, 2) == "hour":
 		return 30 * time.Minute, 3
-	case text.DurationUnit(word(words, 1)) == 0:
+	case text.DurationUnit(wordAt(words, 1)) == 0:
 		if d, err := text.ParseDuration(count); err == nil && d > 0 {
 			return d, 1
 		}
@@ -108,7 +109,8 @@ func Span(words []string) (time.Duration, int) {
 	return 0, 0
 }
 
-func word(words []string, i int) string {
+// wordAt returns words[i], or "" past the end.
+func wordAt(words []string, i int) string {
 	if i < len(words) {
 		return words[i]
 	}

@@ -23,7 +23,7 @@ func FuzzParseWindow(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, s string) {
 		w, err := ParseWindow(s)
-		if again, _ := ParseWindow(w.String()); err == nil && (again != w || w.holds(w.End) || w != Window{} && !w.holds(w.Start)) {
+		if again, _ := ParseWindow(w.String()); err == nil && (again != w || w.includes(w.End) || w != Window{} && !w.includes(w.Start)) {
 			t.Fatalf("%q was read as %s", s, w)
 		}
 	})

@@ -36,7 +36,7 @@ func LoadZone(name string) (*time.Location, error) {
 			break
 		}
 	}
-	// These load, but name whatever zone the machine has.
+	// Reject "", "local" and "localtime". Go accepts them, but they do not name one fixed zone.
 	if local := strings.ToLower(wanted); local != "" && local != "local" && local != "localtime" {
 		if zone, err := time.LoadLocation(wanted); err == nil {
 			zones[name] = zone

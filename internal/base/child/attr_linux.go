@@ -2,7 +2,8 @@ package child
 
 import "syscall"
 
-// A child that outlived a killed parent would run on with no lock and no time limit.
+// ownGroup puts the child in its own process group, and has it killed when we die. Otherwise it would keep running
+// with no lock and no time limit.
 func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }

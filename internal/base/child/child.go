@@ -40,7 +40,7 @@ type Command struct {
 	Limit   int           // bytes of stdout to keep; default 16 MiB
 }
 
-// Result is what a child left behind. It is filled in after a failure too.
+// Result is a child's output and exit code. It is filled in after a failure too.
 type Result struct {
 	Stdout   []byte
 	Cut      bool   // stdout was longer than the limit
@@ -129,7 +129,7 @@ func LookIn(folders []string, name string) string {
 	return ""
 }
 
-// lookPath differs from exec.LookPath in searching the child's PATH, not ours.
+// lookPath finds a program. Unlike exec.LookPath, it searches the PATH in the child's environment.
 func lookPath(name string, env []string) (string, error) {
 	if filepath.Base(name) != name {
 		return name, nil

@@ -12,7 +12,7 @@ func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// Windows has no signal for a group; taskkill walks the tree while its root is still alive.
+// stopGroup kills the child and its descendants with taskkill, because Windows has no signal for a group.
 func stopGroup(leader *os.Process) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*grace)
 	defer cancel()

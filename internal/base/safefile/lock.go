@@ -11,7 +11,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// LockWait is the usual patience for a lock that is held only while files are written.
+// LockWait is how long to wait for a lock that is held only while files are written.
 const LockWait = 20 * time.Second
 
 // ErrLocked means that another process held the lock for as long as the caller would wait.
@@ -43,7 +43,8 @@ func acquire(ctx context.Context, lock *flock.Flock, wait time.Duration) (func()
 	if err == nil && !held {
 		ctx, cancel := context.WithTimeout(ctx, wait)
 		defer cancel()
-		if _, err = lock.TryLockContext(ctx, 3*time.Millisecond); err != nil && ctx.Err() != nil {
+		_, err = lock.TryLockContext(ctx, 3*time.Millisecond)
+		if err != nil && ctx.Err() != nil {
 			return nil, fmt.Errorf("%w %s; try again when it has finished", ErrLocked, lock.Path())
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 func replace(from, to string) error { return os.Rename(from, to) }
 
-func inherit(temp *os.File, old fs.FileInfo) error {
+func copyPermissions(temp *os.File, old fs.FileInfo) error {
 	if stat, ok := old.Sys().(*syscall.Stat_t); ok {
 		_ = temp.Chown(int(stat.Uid), int(stat.Gid)) // only root may, and only root needs to
 	}
@@ -35,6 +35,8 @@ func unsupported(err error) bool {
 	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL)
 }
 
+// exclusiveOrFallback takes the result of an exclusive rename, and falls back to renameIfAbsent if the file system
+// does not support one.
 func exclusiveOrFallback(err error, from, to string) error {
 	if unsupported(err) {
 		return renameIfAbsent(from, to)

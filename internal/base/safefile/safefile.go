@@ -59,7 +59,8 @@ func ReadOptional(path string, limit int) ([]byte, error) {
 	return data, err
 }
 
-// Exists is false only when path is known to be absent.
+// Exists reports whether something is at path. If that cannot be checked, it returns true, so that callers do not
+// overwrite it.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
@@ -81,7 +82,7 @@ func Write(path string, data []byte) error {
 	return write(path, data, func() error { return nil })
 }
 
-// write calls lastCheck when all that remains is the rename.
+// write is Write with one more check, which runs just before the rename and can cancel it.
 func write(path string, data []byte, lastCheck func() error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -89,7 +90,7 @@ func write(path string, data []byte, lastCheck func() error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return publish(path, data, func(temp string) error {
+	return writeViaTemp(path, data, func(temp string) error {
 		if err := lastCheck(); err != nil {
 			return err
 		}
@@ -99,12 +100,12 @@ func write(path string, data []byte, lastCheck func() error) error {
 
 // Create makes a whole new file in a folder that exists. It fails with fs.ErrExist rather than overwrite.
 func Create(path string, data []byte) error {
-	return publish(path, data, func(temp string) error { return renameExclusive(temp, path) })
+	return writeViaTemp(path, data, func(temp string) error { return renameExclusive(temp, path) })
 }
 
-// CreateShared is Create for a file that is meant for the others who may enter its folder.
+// CreateShared is like Create, but the file can be read by everyone who has access to its folder.
 func CreateShared(path string, data []byte) error {
-	return publish(path, data, func(temp string) error {
+	return writeViaTemp(path, data, func(temp string) error {
 		_ = os.Chmod(temp, 0o644) // some synced file systems have no modes
 		return renameExclusive(temp, path)
 	})
@@ -121,14 +122,17 @@ func Move(from, to string) error {
 	return syncFolder(filepath.Dir(to))
 }
 
-func publish(path string, data []byte, rename func(temp string) error) error {
+// writeViaTemp writes data to a temporary file beside path, then calls rename to put it in place. Readers therefore
+// never see half a file.
+func writeViaTemp(path string, data []byte, rename func(temp string) error) error {
 	if err := fault.Write(); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	// Cron skips names with a dot, and OneDrive does not sync *.tmp.
 	temp, err := os.CreateTemp(filepath.Dir(path), ".keeptime-*.tmp")
 	if err == nil {
-		if err = errors.Join(fill(temp, path, data), temp.Close()); err == nil {
+		err = errors.Join(fillTemp(temp, path, data), temp.Close())
+		if err == nil {
 			err = rename(temp.Name())
 		}
 		if err != nil {
@@ -136,17 +140,18 @@ func publish(path string, data []byte, rename func(temp string) error) error {
 		}
 	}
 	if err != nil {
-		if inner := (*fs.PathError)(nil); errors.As(err, &inner) {
-			err = inner.Err // the temporary name would only puzzle
+		if inner, ok := errors.AsType[*fs.PathError](err); ok {
+			err = inner.Err // drop the temporary file's name, which would confuse the reader
 		}
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return syncFolder(filepath.Dir(path))
 }
 
-func fill(temp *os.File, path string, data []byte) error {
+// fillTemp writes and syncs the temporary file, and gives it the permissions of the file that it will replace.
+func fillTemp(temp *os.File, path string, data []byte) error {
 	if old, err := os.Lstat(path); err == nil && old.Mode().IsRegular() {
-		if err := inherit(temp, old); err != nil {
+		if err := copyPermissions(temp, old); err != nil {
 			return err
 		}
 	}
@@ -169,8 +174,9 @@ func renameIfAbsent(from, to string) error {
 
 var errChanged = errors.New("it keeps changing; try again")
 
-// Edit rewrites a file that people and agents also edit, and who take no lock. If the file changes while change
-// runs, change runs again on the new content. Its argument is nil for a missing file. Equal content is not written.
+// Edit rewrites a file that people and agents also edit without taking a lock. change gets the current content, or
+// nil for a missing file. If the file is modified meanwhile, change runs again on the new content. Unchanged content
+// is not written.
 func Edit(path string, limit int, change func(old []byte) ([]byte, error)) error {
 	for attempt := 1; ; attempt++ {
 		old, err := ReadOptional(path, limit)

@@ -14,7 +14,8 @@ import (
 // Version is the format version of every file that Keeptime defines.
 const Version = 1
 
-const opening = "{\n  \"version\": %d"
+// versionPrefix is how every store's file starts.
+const versionPrefix = "{\n  \"version\": %d"
 
 // CheckVersion refuses a format that a later release wrote.
 func CheckVersion(version int) error {
@@ -78,47 +79,52 @@ func (s Store[T]) write(data []byte) error {
 	return Write(s.Path, data)
 }
 
-func (s Store[T]) decode(data []byte) (value T, err error) {
+// decode checks the format version before it reads the value, because a newer format may not fit T.
+func (s Store[T]) decode(data []byte) (T, error) {
+	var value T
 	if data == nil {
 		return value, nil
+	}
+	source, _, err := text.Decode(data)
+	if err != nil {
+		return value, s.damaged(err)
 	}
 	var header struct {
 		Version int `json:"version"`
 	}
-	source, _, err := text.Decode(data)
-	if strings.HasPrefix(source, fmt.Sprintf(opening+",", Version)) { // as we write it, which spares a pass
-		header.Version = Version
-	} else if err == nil {
-		err = DecodeJSON(source, &header)
+	if err := DecodeJSON(source, &header); err != nil {
+		return value, s.damaged(err)
 	}
-	if err == nil && header.Version < 1 {
-		err = errors.New("it has no format version")
+	if header.Version < 1 {
+		return value, s.damaged(errors.New("it has no format version"))
 	}
-	if err == nil {
-		if err := CheckVersion(header.Version); err != nil {
-			return value, fmt.Errorf("%s: %w", s.Path, err)
-		}
-		err = DecodeJSON(source, &value)
+	if err := CheckVersion(header.Version); err != nil {
+		return value, fmt.Errorf("%s: %w", s.Path, err)
 	}
-	if err != nil {
-		return value, fmt.Errorf("%s is damaged: %w; mend it or move it aside", s.Path, err)
+	if err := DecodeJSON(source, &value); err != nil {
+		return value, s.damaged(err)
 	}
 	return value, nil
+}
+
+func (s Store[T]) damaged(cause error) error {
+	return fmt.Errorf("%s is damaged: %w; mend it or move it aside", s.Path, cause)
 }
 
 // DecodeJSON is json.Unmarshal with errors that name the line and field.
 func DecodeJSON(source string, into any) error {
 	err := json.Unmarshal([]byte(source), into)
 	line := func(offset int64) int { return 1 + strings.Count(source[:min(int(offset), len(source))], "\n") }
-	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
 	}
-	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("line %d: %s: unexpected %s", line(mismatch.Offset), "."+mismatch.Field, mismatch.Value)
 	}
 	return err
 }
 
+// encode returns the value as indented JSON, with "version" as its first field.
 func encode[T any](value T) ([]byte, error) {
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
@@ -128,7 +134,7 @@ func encode[T any](value T) ([]byte, error) {
 		return nil, err
 	}
 	if body.String() == "{}\n" {
-		return fmt.Appendf(nil, opening+"\n}\n", Version), nil
+		return fmt.Appendf(nil, versionPrefix+"\n}\n", Version), nil
 	}
-	return fmt.Appendf(nil, opening+",%s", Version, body.Bytes()[1:]), nil
+	return fmt.Appendf(nil, versionPrefix+",%s", Version, body.Bytes()[1:]), nil
 }

@@ -2,41 +2,38 @@ package text
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
+// bom is the byte order mark that some editors put at the start of a file.
 const bom = "\uFEFF"
 
 // Encoding is how a file was saved, so that it can be saved that way again. The zero value is plain UTF-8.
 type Encoding struct {
-	utf16 byteOrder
+	utf16 encoding.Encoding // nil for UTF-8
 	bom   bool
 	crlf  bool
 }
 
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
-}
-
 // Decode returns the text of a UTF-8 or UTF-16 file, with "\n" line ends and no byte order mark.
 func Decode(data []byte) (string, Encoding, error) {
-	enc := Encoding{utf16: utf16Order(data)}
+	enc := Encoding{utf16: detectUTF16(data)}
 	s := string(data)
 	if enc.utf16 != nil {
 		if len(data)%2 != 0 {
 			return "", enc, errors.New("its UTF-16 text is cut short")
 		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = enc.utf16.Uint16(data[2*i:])
+		decoded, err := enc.utf16.NewDecoder().Bytes(data)
+		if err != nil {
+			return "", enc, err
 		}
-		s = string(utf16.Decode(units))
+		s = string(decoded)
 	}
 	if !utf8.ValidString(s) || strings.ContainsRune(s, 0) {
 		line := 1 + strings.Count(s[:max(0, strings.IndexAny(s, "\x00\uFFFD"))], "\n")
@@ -51,15 +48,17 @@ func Decode(data []byte) (string, Encoding, error) {
 	return s, enc, nil
 }
 
-// Without a mark, UTF-16 shows in the zero half of a first character that is ASCII.
-func utf16Order(data []byte) byteOrder {
+// detectUTF16 returns the UTF-16 encoding of data, or nil if it is not UTF-16. A file with no byte order mark is
+// recognised by its first character: if that is ASCII, one of its two bytes is zero. The encoding passes a mark
+// through as text, so that Decode and Encode handle it the same way as in UTF-8.
+func detectUTF16(data []byte) encoding.Encoding {
 	switch {
 	case len(data) < 2:
 		return nil
 	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}), data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	return nil
 }
@@ -75,9 +74,7 @@ func (enc Encoding) Encode(s string) []byte {
 	if enc.utf16 == nil {
 		return []byte(s)
 	}
-	var data []byte
-	for _, unit := range utf16.Encode([]rune(s)) {
-		data = enc.utf16.AppendUint16(data, unit)
-	}
+	// The encoder cannot fail: it writes U+FFFD in place of invalid UTF-8.
+	data, _ := enc.utf16.NewEncoder().Bytes([]byte(s))
 	return data
 }

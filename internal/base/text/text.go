@@ -10,7 +10,8 @@ import (
 	"github.com/xrash/smetrics"
 )
 
-// Printable removes what a terminal would obey and what would reorder a line. It keeps newlines and tabs.
+// Printable removes control characters, which a terminal would act on, and the marks that change text direction. It
+// keeps newlines and tabs.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -60,7 +61,7 @@ func Size(bytes int) string {
 	return Count(bytes, "byte")
 }
 
-// Nearest returns the choice that word is most likely a slip for, or "".
+// Nearest returns the choice that word is most likely a typo of, or "".
 func Nearest(word string, choices []string) string {
 	word = strings.ToLower(Shorten(word, 100))
 	best, bestDistance := "", max(2, len(word)/3)+1
@@ -112,7 +113,8 @@ func ParseBool(s string) (bool, error) {
 func Inert(s string) string {
 	lines := strings.Split(Printable(s), "\n")
 	for i, line := range lines {
-		if start := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) }); len(start) >= 6 && strings.EqualFold(start[:6], "MEDIA:") {
+		start := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) })
+		if len(start) >= 6 && strings.EqualFold(start[:6], "MEDIA:") {
 			lines[i] = "> " + line
 		}
 	}
@@ -123,7 +125,7 @@ func Inert(s string) string {
 	return s
 }
 
-// Hide takes secrets out of a message.
+// Hide replaces each secret in a message with Hidden.
 func Hide(message string, secrets ...string) string {
 	var pairs []string
 	for _, secret := range secrets {
@@ -134,5 +136,5 @@ func Hide(message string, secrets ...string) string {
 	return strings.NewReplacer(pairs...).Replace(message)
 }
 
-// Hidden stands where a secret was.
+// Hidden is shown in place of a secret.
 const Hidden = "[hidden]"

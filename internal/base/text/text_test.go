@@ -36,6 +36,33 @@ func TestFilesAreSavedAsTheyWereFound(t *testing.T) {
 	}
 }
 
+func TestUTF16IsReadAndSavedInEitherOrder(t *testing.T) {
+	for _, saved := range []string{
+		"a\x00\x3d\xd8\x00\xde", "\xff\xfea\x00\x3d\xd8\x00\xde", "\x00a\xd8\x3d\xde\x00", "\xfe\xff\x00a\xd8\x3d\xde\x00",
+	} {
+		content, encoding, err := Decode([]byte(saved))
+		if content != "a😀" || err != nil || string(encoding.Encode(content)) != saved {
+			t.Errorf("%q: read %q, %v and wrote %q", saved, content, err, encoding.Encode(content))
+		}
+	}
+}
+
+func TestDamagedUTF16(t *testing.T) {
+	for saved, want := range map[string]string{"a\x00\x3d\xd8": "a\uFFFD", "a\x00\x3d\xd8b\x00": "a\uFFFDb", "\x00a\xde\x00\x00b": "a\uFFFDb"} {
+		if content, _, err := Decode([]byte(saved)); content != want || err != nil {
+			t.Errorf("%q: read %q, %v; want %q", saved, content, err, want)
+		}
+	}
+	for saved, want := range map[string]string{
+		"\xff\xfea":           "its UTF-16 text is cut short",
+		"a\x00\n\x00\x00\x00": "line 2 is not UTF-8 text; save the file as UTF-8",
+	} {
+		if _, _, err := Decode([]byte(saved)); err == nil || err.Error() != want {
+			t.Errorf("%q: got %v; want %q", saved, err, want)
+		}
+	}
+}
+
 func TestPrintableLeavesNothingForATerminalToObey(t *testing.T) {
 	if got := Printable("a\x1b[2Jb\u009bc\u202ed\r\ne\rf\tg"); got != "a[2Jbcd\ne\nf\tg" {
 		t.Errorf("got %q", got)

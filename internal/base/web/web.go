@@ -22,16 +22,16 @@ const (
 	bodyLimit = 16 << 20
 )
 
-// Reply is a whole answer.
+// Reply is an HTTP response with its body fully read.
 type Reply struct {
 	Code       int
 	Status     string
 	Header     http.Header
 	Body       []byte
-	RetryAfter time.Duration // set only on a refusal
+	RetryAfter time.Duration // set only if the status is not 2xx
 }
 
-// OK is true of any 2xx.
+// OK reports whether the status is 2xx.
 func (r Reply) OK() bool { return r.Code/100 == 2 }
 
 // Get fetches an address.
@@ -67,7 +67,8 @@ func do(ctx context.Context, method, address string, header http.Header, body []
 	}
 	defer response.Body.Close()
 	reply := Reply{Code: response.StatusCode, Status: response.Status, Header: response.Header}
-	if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, bodyLimit+1)); err != nil {
+	reply.Body, err = io.ReadAll(io.LimitReader(response.Body, bodyLimit+1))
+	if err != nil {
 		return Reply{}, fmt.Errorf("the answer was cut off: %w", err)
 	}
 	if len(reply.Body) > bodyLimit {
@@ -79,8 +80,8 @@ func do(ctx context.Context, method, address string, header http.Header, body []
 	return reply, nil
 }
 
-// Client follows no redirect. One would turn a POST into a GET, whose 200 says nothing of the message, lead to a login
-// page, or take a token elsewhere.
+// Client returns an HTTP client that does not follow redirects. A redirect could turn a POST into a GET, whose 200
+// would look like a delivery. It could also lead to a login page, or send a token to another host.
 func Client(transport http.RoundTripper) *http.Client {
 	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }

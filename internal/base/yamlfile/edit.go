@@ -70,7 +70,7 @@ func Object(fields ...Field) Node {
 // Items is a sequence.
 func Items(items ...Node) Node { return &yaml.Node{Kind: yaml.SequenceNode, Content: items} }
 
-// Made is a document that was built, not read. Its problems name only the field.
+// Made wraps a node that was built in code as a File. It has no name or lines, so its problems name only the field.
 func Made(root Node) *File { return &File{root: root} }
 
 // Marshal writes a node as a document of its own.
@@ -85,6 +85,7 @@ func Marshal(node Node) (string, error) {
 	return out.String(), err
 }
 
+// change replaces the children of a collection, and remembers the original ones for rendering.
 func (f *File) change(collection *yaml.Node, content []*yaml.Node) {
 	if f.before == nil {
 		f.before = map[*yaml.Node][]*yaml.Node{}
@@ -125,6 +126,7 @@ func (f *File) detach(node *yaml.Node) *yaml.Node {
 // Copy returns the value as it was read, to be written somewhere else.
 func (v Value) Copy() Node { return v.log.file.detach(v.node) }
 
+// index returns the position of a key's value among the mapping's children, or -1.
 func (m Mapping) index(key string) int {
 	for i := 0; i+1 < len(m.node.Content); i += 2 {
 		if m.node.Content[i].Value == key {
@@ -156,7 +158,7 @@ func (m Mapping) Own(key string, empty Node) Value {
 		if shared := m.Get(key); !shared.Missing() && shared.node.Kind == empty.Kind {
 			empty = shared.Copy()
 		}
-		m.Set(key, Optional("")) // or Set would find an alias equal to its copy
+		m.Set(key, Optional("")) // Clear it first: Set does nothing if the old value, an alias, equals its copy.
 		m.Set(key, empty)
 	}
 	return m.child(key, m.node.Content[m.index(key)], m.line)
@@ -182,16 +184,16 @@ func (v Value) Append(items ...Node) { v.log.file.change(v.node, slices.Concat(v
 
 // Remove takes items, as List returned them, out of a sequence.
 func (v Value) Remove(items ...Value) {
-	doomed := map[*yaml.Node]bool{}
+	removed := map[*yaml.Node]bool{}
 	for _, item := range items {
-		doomed[item.node] = true
+		removed[item.node] = true
 	}
 	if len(items) > 0 {
-		v.log.file.change(v.node, slices.DeleteFunc(slices.Clone(v.node.Content), func(node *yaml.Node) bool { return doomed[resolve(node)] }))
+		v.log.file.change(v.node, slices.DeleteFunc(slices.Clone(v.node.Content), func(node *yaml.Node) bool { return removed[resolve(node)] }))
 	}
 }
 
-// equal compares what two nodes mean.
+// equal reports whether two nodes hold the same data, ignoring style and comments.
 func equal(a, b *yaml.Node) bool {
 	a, b = resolve(a), resolve(b)
 	if isNull(a) || isNull(b) {

@@ -22,35 +22,38 @@ const (
 
 // File is one parsed document.
 type File struct {
-	Name     string
-	root     *yaml.Node // nil if the document is empty
-	source   string
-	encoding text.Encoding
-	json     bool
-	rootLine int                         // 0 if the source has no root
-	nested   *yaml.Node                  // the root of the source, if Nest has put it under a key
-	mended   int                         // lines that menders added, above the content
-	before   map[*yaml.Node][]*yaml.Node // see edit.go
+	Name       string
+	root       *yaml.Node // nil if the document is empty
+	source     string
+	encoding   text.Encoding
+	json       bool
+	rootLine   int                         // 0 if the source has no root
+	nested     *yaml.Node                  // the root of the source, if Nest has put it under a key
+	addedLines int                         // lines that a Mender added above the content; errors subtract them
+	before     map[*yaml.Node][]*yaml.Node // the children of each edited collection, as they were read
 }
 
-// A Mender repairs a known slip in text that is not valid YAML.
+// Mender is a function that fixes one common typing mistake in text that is not valid YAML. It returns the text
+// unchanged if the mistake is not there.
 type Mender func(source string) string
 
-// Parse reads one document. If it does not parse, it gets a second chance after the menders have been over it.
+// Parse reads one document. If the text is not valid YAML, Parse applies the menders in order and tries once more.
 func Parse(name string, data []byte, menders ...Mender) (*File, error) {
 	source, encoding, err := text.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	f := &File{Name: name, source: source, encoding: encoding}
-	if err = f.parse(); err != nil && f.root == nil && json.Valid([]byte(source)) {
+	err = f.parse()
+	if err != nil && f.root == nil && json.Valid([]byte(source)) {
 		return ParseJSON(name, data)
-	} else if err != nil {
-		for _, mend := range menders {
-			f.source = mend(f.source)
+	}
+	if err != nil {
+		for _, fix := range menders {
+			f.source = fix(f.source)
 		}
 		if f.source != source {
-			f.mended = strings.Count(f.source, "\n") - strings.Count(source, "\n")
+			f.addedLines = strings.Count(f.source, "\n") - strings.Count(source, "\n")
 			err = f.parse()
 		}
 	}
@@ -86,14 +89,16 @@ func (f *File) parse() error {
 	}
 }
 
-// checkLimits follows aliases, so a cycle shows as too much nesting.
+// checkLimits rejects a document that nests too deeply or whose aliases expand too far. It follows aliases, so a
+// cycle is reported as too much nesting.
 func (f *File) checkLimits(node *yaml.Node, depth int, inAlias bool, aliased *int) error {
 	if node.Kind == yaml.AliasNode {
 		node, inAlias = node.Alias, true
 	}
 	if inAlias {
 		// A long text counts for more, or a few aliases of one could fill the memory.
-		if *aliased += 1 + len(node.Value)/100; *aliased > maxAliased {
+		*aliased += 1 + len(node.Value)/100
+		if *aliased > maxAliased {
 			return fmt.Errorf("%s:%d: aliases expand past the limit of %d values", f.Name, node.Line, maxAliased)
 		}
 	}
@@ -108,12 +113,13 @@ func (f *File) checkLimits(node *yaml.Node, depth int, inAlias bool, aliased *in
 	return nil
 }
 
+// syntaxError rewrites a yaml.v3 error with the file name, the line, and advice on the likely cause.
 func (f *File) syntaxError(err error) error {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, after, _ := strings.Cut(rest, ": ")
 		line, _ = strconv.Atoi(number)
-		line, message = line-f.mended, after
+		line, message = line-f.addedLines, after
 	}
 	advice := "check the indentation there, and quote a value that holds : # * @ or %"
 	switch {
@@ -134,8 +140,10 @@ func (f *File) syntaxError(err error) error {
 // Empty reports whether the file holds nothing but comments.
 func (f *File) Empty() bool { return f.root == nil }
 
-// Root starts a reading of the document.
-func (f *File) Root() Value { return Value{node: f.root, line: 1 + f.mended, log: &log{file: f}} }
+// Root returns the top value of the document, with an empty problem log.
+func (f *File) Root() Value {
+	return Value{node: f.root, line: 1 + f.addedLines, log: &problemLog{file: f}}
+}
 
 func isNull(node *yaml.Node) bool {
 	return node == nil || node.Kind == yaml.ScalarNode && node.Tag == "!!null"

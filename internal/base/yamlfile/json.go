@@ -38,7 +38,8 @@ type jsonReader struct {
 func (r *jsonReader) node() *yaml.Node {
 	token, _ := r.Token()
 	end := int(r.InputOffset())
-	r.line, r.offset = r.line+strings.Count(r.source[r.offset:end], "\n"), end
+	r.line += strings.Count(r.source[r.offset:end], "\n")
+	r.offset = end
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line, Value: fmt.Sprint(token)}
 	switch token := token.(type) {
 	case json.Delim:

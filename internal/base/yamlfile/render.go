@@ -33,7 +33,7 @@ func (f *File) render() (string, error) {
 		return f.renderJSON()
 	}
 	r := renderer{file: f, lines: strings.SplitAfter(strings.TrimSuffix(f.source, "\n")+"\n", "\n"), edited: map[*yaml.Node]bool{}}
-	r.mark(f.root)
+	r.markEdited(f.root)
 	r.document()
 	if r.err != nil {
 		return "", r.err
@@ -48,23 +48,26 @@ func (f *File) render() (string, error) {
 	return check.source, nil
 }
 
+// renderer writes an edited document. It copies unchanged lines from the source and encodes the rest.
 type renderer struct {
 	file   *File
 	lines  []string
-	edited map[*yaml.Node]bool // every node that is still there and can have an alias, and whether it has changed
+	edited map[*yaml.Node]bool // every node that is still in the document and is edited or has an anchor, and whether it has changed
 	out    strings.Builder
 	err    error
 }
 
-// mark finds what has changed. An alias of something that changed or went becomes a copy of what it stood for.
-func (r *renderer) mark(node *yaml.Node) bool {
+// markEdited records which nodes have changed, and reports whether this one has. An alias of a changed or removed
+// node is replaced by a copy of the original, so that it keeps its value.
+func (r *renderer) markEdited(node *yaml.Node) bool {
 	_, edited := r.file.before[node]
 	for i, child := range node.Content {
-		if targetEdited, there := r.edited[child.Alias]; child.Kind == yaml.AliasNode && (targetEdited || !there) {
+		if targetEdited, present := r.edited[child.Alias]; child.Kind == yaml.AliasNode && (targetEdited || !present) {
 			content := slices.Clone(node.Content)
-			content[i], edited = r.file.detach(child), true
+			content[i] = r.file.detach(child)
+			edited = true
 			r.file.change(node, content)
-		} else if r.mark(child) {
+		} else if r.markEdited(child) {
 			edited = true
 		}
 	}
@@ -74,6 +77,7 @@ func (r *renderer) mark(node *yaml.Node) bool {
 	return edited
 }
 
+// document writes the whole file.
 func (r *renderer) document() {
 	f := r.file
 	root, start, end := cmp.Or(f.nested, f.root), f.rootLine-1, len(r.lines)
@@ -151,6 +155,8 @@ func (r *renderer) block(node *yaml.Node, from, to int) {
 	r.copy(from, to)
 }
 
+// entries finds the source lines of each entry of a collection. width is the number of nodes in an entry: 2 in a
+// mapping, 1 in a sequence.
 func (r *renderer) entries(node *yaml.Node, width, to int) (entries []entry, indent int) {
 	for nodes := range slices.Chunk(r.file.original(node), width) {
 		start, column := min(nodes[0].Line, to)-1, nodes[0].Column-1
@@ -160,7 +166,8 @@ func (r *renderer) entries(node *yaml.Node, width, to int) (entries []entry, ind
 			}
 			column = max(0, strings.IndexByte(r.lines[start], '-'))
 		}
-		entries, indent = append(entries, entry{nodes: nodes, start: start}), column
+		entries = append(entries, entry{nodes: nodes, start: start})
+		indent = column
 	}
 	for i := len(entries) - 1; i >= 0; i-- {
 		entries[i].end = r.contentEnd(entries[i].nodes[width-1], entries[i].start, to, indent)
@@ -169,7 +176,8 @@ func (r *renderer) entries(node *yaml.Node, width, to int) (entries []entry, ind
 	return entries, indent
 }
 
-// contentEnd leaves out the blank lines and comments that follow a value, so that they outlive a change to it.
+// contentEnd returns the line where a value ends, before any blank lines and comments that follow it. Those are kept
+// when the value changes.
 func (r *renderer) contentEnd(value *yaml.Node, start, end, indent int) int {
 	for content := r.file.original(value); len(content) > 0; content = r.file.original(value) {
 		value = content[len(content)-1]

@@ -13,17 +13,18 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// Value is a place in a document, which may be empty. Reading it as the wrong kind of thing gives a zero and logs
-// a problem, so that one pass finds every error; Err returns them.
+// Value is one position in a document, which may be empty. Reading it as the wrong type returns the zero value and
+// logs a problem instead of stopping, so that one pass finds every error. Err returns them.
 type Value struct {
 	node *yaml.Node
-	// Its field is parent.key, which is put together only for an error.
+	// Errors name the value as parent.key.
 	parent, key string
 	line        int
-	log         *log
+	log         *problemLog
 }
 
-type log struct {
+// problemLog collects the problems of all Values that come from one call of Root or Apart.
+type problemLog struct {
 	file     *File
 	problems []problem
 }
@@ -42,7 +43,7 @@ func (v Value) field() string {
 
 // Failf logs a problem with this value.
 func (v Value) Failf(format string, args ...any) {
-	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.mended)
+	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.addedLines)
 	if v.log.file.Name == "" {
 		where = ""
 	}
@@ -52,7 +53,7 @@ func (v Value) Failf(format string, args ...any) {
 	v.log.problems = append(v.log.problems, problem{v.line, errors.New(where + fmt.Sprintf(format, args...))})
 }
 
-// Check logs err, if there is one, and reports whether all was well.
+// Check logs err as a problem with this value, and reports whether err was nil.
 func (v Value) Check(err error) bool {
 	if err != nil {
 		v.Failf("%v", err)
@@ -60,7 +61,7 @@ func (v Value) Check(err error) bool {
 	return err == nil
 }
 
-// Err returns the problems of this reading, in the order of their lines.
+// Err returns the problems logged so far, sorted by line.
 func (v Value) Err() error {
 	slices.SortStableFunc(v.log.problems, func(a, b problem) int { return a.line - b.line })
 	errs := make([]error, len(v.log.problems))
@@ -70,10 +71,13 @@ func (v Value) Err() error {
 	return errors.Join(errs...)
 }
 
-// Apart starts a reading of this value whose problems are its own.
-func (v Value) Apart() Value { return Value{node: v.node, line: v.line, log: &log{file: v.log.file}} }
+// Apart returns the same value with a new, empty problem log. Use it to read one part of a file, such as a list item,
+// without its problems making the whole file invalid.
+func (v Value) Apart() Value {
+	return Value{node: v.node, line: v.line, log: &problemLog{file: v.log.file}}
+}
 
-// Missing is true of an absent key and of null.
+// Missing reports whether the key is absent or its value is null.
 func (v Value) Missing() bool { return isNull(v.node) }
 
 // IsMapping reports whether the value has keys.
@@ -93,7 +97,7 @@ func (v Value) Len() int {
 	return 0
 }
 
-// Verbatim is a single value exactly as typed: 010 and "no" are not taken for a number and a boolean.
+// Verbatim returns a single value exactly as typed: 010 and "no" do not become a number and a boolean.
 func (v Value) Verbatim() string {
 	if v.node == nil {
 		return ""
@@ -104,7 +108,7 @@ func (v Value) Verbatim() string {
 	return v.node.Value
 }
 
-// Text is Verbatim without stray spaces, and "" if missing.
+// Text returns Verbatim without surrounding spaces, or "" if the value is missing.
 func (v Value) Text() string {
 	if v.Missing() {
 		return ""
@@ -181,11 +185,7 @@ func (v Value) Mapping(known ...string) Mapping {
 		}
 		return m
 	}
-	m.pairs = make([]pair, 0, len(v.node.Content)/2)
-	if !m.collectPlain(v.node) {
-		m.pairs = m.pairs[:0]
-		m.collect(v.node, map[string]*yaml.Node{})
-	}
+	m.collect(v.node, map[string]*yaml.Node{})
 	if len(known) > 0 {
 		m.Only(known...)
 	}
@@ -201,19 +201,8 @@ func (m Mapping) Only(known ...string) {
 	}
 }
 
-// collectPlain is the quick way, for the usual mapping: small, with no merge and no repeat.
-func (m *Mapping) collectPlain(node *yaml.Node) bool {
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		p := pair{resolve(node.Content[i]), resolve(node.Content[i+1])}
-		if i > 40 || p.key.Tag == "!!merge" || slices.ContainsFunc(m.pairs, func(seen pair) bool { return seen.key.Value == p.key.Value }) {
-			return false
-		}
-		m.pairs = append(m.pairs, p)
-	}
-	return true
-}
-
-// collect takes a mapping's own keys before those merged into it. owners tells a repeat from an override.
+// collect adds a mapping's own keys and then the keys merged into it, so that its own keys win. owners records which
+// mapping gave each key: a key given twice by one mapping is an error, while overriding a merged key is not.
 func (m *Mapping) collect(node *yaml.Node, owners map[string]*yaml.Node) {
 	var merged []Value
 	for i := 0; i+1 < len(node.Content); i += 2 {
@@ -253,7 +242,7 @@ func (m Mapping) Get(key string) Value {
 	return m.child(key, nil, m.line)
 }
 
-// Has is true of a key that is there, even as null.
+// Has reports whether the key is present, even if its value is null.
 func (m Mapping) Has(key string) bool { return m.Get(key).node != nil }
 
 // All yields the keys and values in the order of the file.
@@ -265,6 +254,7 @@ func (m Mapping) All(yield func(string, Value) bool) {
 	}
 }
 
+// resolve returns the node that an alias points to, or the node itself.
 func resolve(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
 		return node.Alias
