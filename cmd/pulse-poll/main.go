@@ -18,7 +18,7 @@ func main() {
 	os.Exit(cli.Main(&cli.Command{
 		Name: "pulse-poll", Usage: "answer and ingest messages from teammates' agents", Description: "With no command, it makes one poll.",
 		Writes: true, Finish: announce.Finish(workspace.Pulse),
-		Action: located(func(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Poll(ctx) }),
+		Action: withPulse(func(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Poll(ctx) }),
 		Flags: []cli.Flag{
 			cli.String("onedrive", "the OneDrive root `FOLDER` (default: detected)"),
 			cli.String("home", "Pulse's home `FOLDER` (default: Documents/Pulse in OneDrive)"),
@@ -26,19 +26,19 @@ func main() {
 			announce.Flag,
 		},
 		Commands: []*cli.Command{
-			{Name: "setup", Usage: "make the folders, and show how to share them", Writes: true, Action: located(setup), Flags: []cli.Flag{
+			{Name: "setup", Usage: "make the folders, and show how to share them", Writes: true, Action: withPulse(setup), Flags: []cli.Flag{
 				cli.String("email", "take the handle from this `ADDRESS` (default: git's user.email)"),
 				cli.Switch("remove-legacy", "delete the legacy folder once it is empty"),
 			}},
 			{Name: "teammates", Usage: "show who can be reached",
-				Action: located(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Teammates() })},
-			{Name: "ask", Usage: "send a question", Args: "[WHO] [QUESTION…]", Writes: true, Action: located(ask), Flags: []cli.Flag{
+				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Teammates() })},
+			{Name: "ask", Usage: "send a question", Args: "[WHO] [QUESTION…]", Writes: true, Action: withPulse(ask), Flags: []cli.Flag{
 				cli.Switch("all", "ask every teammate, and mark each pending in the project's team_context"),
 				cli.String("project", "the `SLUG` of the project that it is about"),
 			}},
 			{Name: "inbox", Usage: "show the messages that wait",
-				Action: located(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
-			{Name: "reply", Usage: "answer a waiting request by hand", Args: "REQUEST_ID", Writes: true, Action: located(reply), Flags: []cli.Flag{
+				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
+			{Name: "reply", Usage: "answer a waiting request by hand", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
 				cli.String("status", "the `STATUS`: answered (default), no_context or declined"),
 				cli.String("result", "the `TEXT` of the answer"),
 				cli.Strings("source", "a `FILE` that it draws on; repeat it for more"),
@@ -48,7 +48,8 @@ func main() {
 	}))
 }
 
-func located(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, error)) cli.Action {
+// withPulse wraps a command: it reads the settings, applies the flags over them, and finds Pulse's folders first.
+func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		config, announcer, err := announce.Open(call, workspace.Pulse)
 		if err != nil {

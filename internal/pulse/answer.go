@@ -13,15 +13,17 @@ import (
 
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/text"
+	"keeptime/internal/pulse/match"
 	"keeptime/internal/schedule"
 )
 
 const (
-	mostLines     = 8
-	answerTimeout = 2 * time.Minute
+	maxAnswerLines = 8
+	answerTimeout  = 2 * time.Minute
 )
 
-// answer writes the reply to a request. pr is the project that it is about, or nil. An error leaves it pending.
+// answer works out the answer to a request. pr is the project that it is about, or nil. After an error the request
+// stays in the inbox.
 func (p *Pulse) answer(ctx context.Context, request message, pr *project) (answer, error) {
 	switch {
 	case pr != nil && pr.err != nil:
@@ -62,48 +64,52 @@ func (p *Pulse) answerByCommand(ctx context.Context, request message, pr *projec
 	return a, nil
 }
 
-// fact is one line of an answer, with the words that ask for its kind.
+// fact is one line of an answer. Its cues are the words, separated by spaces, with which a question asks for this
+// kind of fact.
 type fact struct{ text, cues string }
 
-// facts are all the lines that could be sent, in the order in which they matter when the question does not say.
+// facts returns every line that could be sent about the project, most important first.
 func (pr *project) facts() (facts []fact) {
 	add := func(cues, label, value string, details ...string) {
-		if details = slices.DeleteFunc(details, func(d string) bool { return d == "" || strings.HasSuffix(d, " ") }); len(details) > 0 {
+		// A detail such as "due " is a label whose value is missing.
+		details = slices.DeleteFunc(details, func(d string) bool { return d == "" || strings.HasSuffix(d, " ") })
+		if len(details) > 0 {
 			value = strings.TrimSpace(value + " (" + strings.Join(details, ", ") + ")")
 		}
 		if value != "" {
 			facts = append(facts, fact{text.Shorten(label+": "+value, 600), cues})
 		}
 	}
-	add(" status going doing risk risks track health ", "Status of "+cmp.Or(pr.Name, pr.Slug), pr.Status, "risk "+pr.Risk, "verified "+pr.LastVerified)
-	add(" summary overview scope ", "Summary", pr.Summary)
+	add("status going doing risk risks track health", "Status of "+cmp.Or(pr.Name, pr.Slug), pr.Status, "risk "+pr.Risk, "verified "+pr.LastVerified)
+	add("summary overview scope", "Summary", pr.Summary)
 	for _, c := range pr.Commitments {
 		if c.isOpen() {
-			add(" commitment commitments committed due deadline deadlines owe owes open next outstanding promised when ", "Open commitment", c.What, "by "+c.Who, "to "+c.To, "due "+c.Due)
+			add("commitment commitments committed due deadline deadlines owe owes open next outstanding promised when", "Open commitment", c.What, "by "+c.Who, "to "+c.To, "due "+c.Due)
 		}
 	}
 	for _, s := range pr.Stakeholders {
-		add(" who stakeholder stakeholders contact contacts people involved ", "Stakeholder", s.Name, s.Role, s.Org)
+		add("who stakeholder stakeholders contact contacts people involved", "Stakeholder", s.Name, s.Role, s.Org)
 	}
 	timeline := slices.Clone(pr.Timeline)
-	slices.SortStableFunc(timeline, func(a, b happening) int { return dateOf(a.Date).Compare(dateOf(b.Date)) })
+	slices.SortStableFunc(timeline, func(a, b timelineEntry) int { return dateOf(a.Date).Compare(dateOf(b.Date)) })
 	for _, h := range slices.Backward(timeline) {
-		add(" recent recently latest lately last happened news timeline history ", cmp.Or(h.Date, "Earlier"), h.Event)
+		add("recent recently latest lately last happened news timeline history", cmp.Or(h.Date, "Earlier"), h.Event)
 	}
 	return facts
 }
 
-// linesFor puts first the facts that share words with the question, then those of a kind that it asks for.
+// linesFor picks the lines of an answer. Facts that share words with the question come first, then facts of a kind
+// that it asks for.
 func (pr *project) linesFor(question string) []string {
-	named := wordsOf(pr.Slug + " " + pr.Name)
-	asked := slices.Compact(slices.Sorted(slices.Values(wordsOf(text.Shorten(question, 2000)))))
+	named := match.Words(pr.Slug + " " + pr.Name)
+	asked := slices.Compact(slices.Sorted(slices.Values(match.Words(text.Shorten(question, 2000)))))
 	facts, scores := pr.facts(), map[fact]int{}
 	for _, f := range facts {
 		said, cued := stems(f.text), 0
 		for _, word := range asked {
-			if isIn(f.cues, word) {
+			if slices.Contains(strings.Fields(f.cues), word) {
 				cued = 1
-			} else if said[stem(word)] && !isIn(stopWords, word) && !slices.Contains(named, word) {
+			} else if said[stem(word)] && !match.IsStopWord(word) && !slices.Contains(named, word) {
 				scores[f] += 2
 			}
 		}
@@ -111,7 +117,7 @@ func (pr *project) linesFor(question string) []string {
 	}
 	slices.SortStableFunc(facts, func(a, b fact) int { return scores[b] - scores[a] })
 	var lines []string
-	for _, f := range facts[:min(mostLines, len(facts))] {
+	for _, f := range facts[:min(maxAnswerLines, len(facts))] {
 		lines = append(lines, f.text)
 	}
 	return lines
@@ -121,13 +127,13 @@ func stem(word string) string { return strings.TrimSuffix(word, "s") }
 
 func stems(s string) map[string]bool {
 	found := map[string]bool{}
-	for _, word := range meaningful(s) {
+	for _, word := range match.Keywords(s) {
 		found[stem(word)] = true
 	}
 	return found
 }
 
-// dateOf is the zero time, and so the oldest, for what is not a date.
+// dateOf parses a date. Anything else gives the zero time, which sorts as the oldest.
 func dateOf(s string) time.Time {
 	if s == "" {
 		return time.Time{}

@@ -14,9 +14,10 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
+	"keeptime/internal/pulse/match"
 )
 
-// Ask sends a question to one teammate, or with who "" to all of them.
+// Ask sends a question to one teammate, or to all of them if who is "".
 func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result, error) {
 	if err := cmp.Or(p.requireSetup(), p.rootErr); err != nil {
 		return cli.Result{}, err
@@ -29,25 +30,31 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result
 	if err != nil {
 		return cli.Result{Text: strings.Join(append(t.problems, err.Error()), "\n")}, err
 	}
-	shelf, err := p.shelf()
+	projects, err := p.listProjects()
 	if err != nil {
 		return cli.Result{}, err
 	}
-	result, pr := cli.Result{Warnings: t.problems, BareWarnings: true}, shelf.byID(slug)
+	result := cli.Result{Warnings: t.problems, BareWarnings: true}
+	pr := projects.byID(slug)
 	switch {
 	case slug != "" && pr == nil && who == "":
 		return cli.Result{}, fmt.Errorf("nothing was sent: there is no project %q in %s", slug, p.path("projects"))
 	case slug != "" && pr == nil:
-		result.Warnings = append(result.Warnings, fmt.Sprintf("⚠ You have no project %s, so the answer will be kept in .broadcast-orphans.", shown(slug, 100)))
+		result.Warnings = append(result.Warnings, fmt.Sprintf("⚠ You have no project %s, so the answer will be kept in .broadcast-orphans.", safeLine(slug, 100)))
 	case pr != nil:
 		slug = pr.Slug
 	}
-	// Under the lock, no poll can ingest a quick answer that "pending" would then overwrite.
+	// Hold the lock until the teammates are marked "pending". Otherwise a poll could record a quick answer
+	// first, and the mark would overwrite it.
 	unlock, err := p.lock(ctx)
 	if err != nil {
 		return cli.Result{}, err
 	}
 	defer unlock()
+	verb := "Sent"
+	if p.DryRun {
+		verb = "Would send"
+	}
 	var lines []string
 	asked := []string{}
 	for _, mate := range recipients {
@@ -55,8 +62,8 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result
 			err = errors.Join(err, fmt.Errorf("not sent to %s: %w", mate.name(), sendErr))
 			continue
 		}
-		verb := map[bool]string{false: "Sent", true: "Would send"}[p.DryRun]
-		asked, lines = append(asked, mate.Handle), append(lines, fmt.Sprintf(`✉ %s → %s: "%s"`, verb, mate.name(), shown(question, 100)))
+		asked = append(asked, mate.Handle)
+		lines = append(lines, fmt.Sprintf(`✉ %s → %s: "%s"`, verb, mate.name(), safeLine(question, 100)))
 	}
 	if who == "" && pr != nil && !p.DryRun {
 		err = errors.Join(err, p.editProject(pr, func(root yamlfile.Mapping) {
@@ -65,13 +72,14 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result
 			}
 		}))
 	}
-	result.Summary, result.Data = strings.Join(lines, "\n"), struct {
+	result.Summary = strings.Join(lines, "\n")
+	result.Data = struct {
 		SentTo []string `json:"sent_to"`
 	}{asked}
 	return result, err
 }
 
-// recipients takes a handle, else part of a display name.
+// recipients finds the teammate that who names, by handle or else by part of a display name. "" means everyone.
 func (t team) recipients(who string) ([]teammate, error) {
 	if who == "" && len(t.members) == 0 {
 		return nil, errors.New("No teammate has shared a Pulse folder yet (or you haven't accepted + added the shortcut).")
@@ -81,15 +89,15 @@ func (t team) recipients(who string) ([]teammate, error) {
 	found := t.withHandle(who)
 	if len(found) == 0 {
 		found = t.where(func(mate teammate) bool {
-			return strings.Contains(fold(mate.DisplayName), fold(who)) || strings.Contains(fold(naturalOrder(mate.DisplayName)), fold(who))
+			return strings.Contains(match.Fold(mate.DisplayName), match.Fold(who)) || strings.Contains(match.Fold(naturalOrder(mate.DisplayName)), match.Fold(who))
 		})
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("%s hasn't shared a Pulse folder yet (or you haven't accepted + added the shortcut).", shown(who, 80))
+		return nil, fmt.Errorf("%s hasn't shared a Pulse folder yet (or you haven't accepted + added the shortcut).", safeLine(who, 80))
 	}
 	var names []string
 	for _, mate := range found {
-		names = append(names, shown(cmp.Or(mate.DisplayName, mate.Handle), 80))
+		names = append(names, safeLine(cmp.Or(mate.DisplayName, mate.Handle), 80))
 	}
 	if len(found) > 1 {
 		return nil, fmt.Errorf("%q is ambiguous, so nothing was sent. It could be: %s.", who, strings.Join(names, "; "))
@@ -106,9 +114,9 @@ func (p *Pulse) sendRequest(mate teammate, question, slug string) error {
 	return underFreeName(mate.Inbox, request.fileName(p.now()), func(path string) error { return safefile.CreateShared(path, content) })
 }
 
-// Reply answers a waiting request by hand. from tells apart senders that used one id.
-func (p *Pulse) Reply(ctx context.Context, id, from, outcome, result string, sources []string) (cli.Result, error) {
-	a := answer{status(outcome), result, sources}
+// Reply sends the owner's own answer to a waiting request. from picks the sender if several used the same id.
+func (p *Pulse) Reply(ctx context.Context, id, from, statusName, result string, sources []string) (cli.Result, error) {
+	a := answer{status(statusName), result, sources}
 	if err := a.check(); err != nil {
 		return cli.Result{}, fmt.Errorf("--%w", err)
 	}
@@ -116,24 +124,25 @@ func (p *Pulse) Reply(ctx context.Context, id, from, outcome, result string, sou
 		return cli.Result{}, err
 	}
 	pass := p.newPoll()
-	err := pass.locked(ctx, func(in inbox) error {
-		copies := slices.DeleteFunc(in.letters, func(l letter) bool {
-			named := l.RequestID == id || len(id) >= 8 && strings.HasPrefix(l.RequestID, id)
-			return l.Type != typeRequest || !named || from != "" && fold(from) != fold(l.From) || p.isHandled(l.key())
+	err := pass.withLock(ctx, func(in inbox) error {
+		copies := slices.DeleteFunc(in.messages, func(m inboxMessage) bool {
+			named := m.RequestID == id || len(id) >= 8 && strings.HasPrefix(m.RequestID, id)
+			return m.Type != typeRequest || !named || from != "" && match.Fold(from) != match.Fold(m.From) || p.isHandled(m.key())
 		})
 		if len(copies) == 0 {
 			return fmt.Errorf("no request %q waits for an answer; see `pulse-poll inbox`", id)
 		}
-		if slices.ContainsFunc(copies, func(l letter) bool { return l.key() != copies[0].key() }) {
+		if slices.ContainsFunc(copies, func(m inboxMessage) bool { return m.key() != copies[0].key() }) {
 			return fmt.Errorf("several requests have the id %q; give all of it, and say whose with --from HANDLE", id)
 		}
-		return pass.process(ctx, copies, func(_ context.Context, l letter) (step, error) { return pass.prepareReply(l, a, l.ProjectID) })
+		return pass.process(ctx, copies, func(_ context.Context, m inboxMessage) (step, error) { return pass.prepareReply(m, a, m.ProjectID) })
 	})
-	if err == nil && pass.Processed == 0 {
+	if err == nil && pass.processed == 0 {
 		err = errors.New("the reply was not written")
 	}
+	lines := pass.lines()
 	if p.DryRun {
-		pass.Lines = append(pass.Lines, "(dry run: nothing was written)")
+		lines = append(lines, "(dry run: nothing was written)")
 	}
-	return cli.Result{Summary: strings.Join(pass.Lines, "\n"), Warnings: pass.warnings, BareWarnings: true}, err
+	return cli.Result{Summary: strings.Join(lines, "\n"), Warnings: pass.warnings, BareWarnings: true}, err
 }

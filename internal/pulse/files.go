@@ -12,7 +12,8 @@ import (
 	"keeptime/internal/base/safefile"
 )
 
-// underFreeName calls put with the name, then name-2, name-3 and so on, until one is not taken. So a clash keeps both.
+// underFreeName calls put with name, then name-2, name-3 and so on, until one is free. Two files with the same name
+// are therefore both kept.
 func underFreeName(folder, name string, put func(path string) error) error {
 	extension := filepath.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
@@ -48,7 +49,7 @@ func keepCopy(folder, name string, data []byte) error {
 	})
 }
 
-// listFolder takes a folder that is not there for an empty one.
+// listFolder lists a folder. A missing folder counts as empty.
 func listFolder(folder string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {

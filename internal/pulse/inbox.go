@@ -17,20 +17,20 @@ import (
 	"keeptime/internal/cli"
 )
 
-// syncPatience is how long a file may stay incomplete before that is worth a warning: two polls.
-const syncPatience = 10 * time.Minute
+// syncGrace is how long a file may stay incomplete before that is worth a warning: two polls.
+const syncGrace = 10 * time.Minute
 
-// letter is a whole message in the inbox.
-type letter struct {
+// inboxMessage is a complete message, with the file in the inbox that it came from.
+type inboxMessage struct {
 	message
 	path    string
 	written time.Time
 }
 
-// inbox is what lies in pending/, less what is not Pulse's.
+// inbox is the content of pending/. Files that belong to other programs are left out.
 type inbox struct {
-	letters    []letter
-	incomplete map[string]time.Time // by file name: when it was first seen so
+	messages   []inboxMessage
+	incomplete map[string]time.Time // by file name: when it was first found unreadable
 	warnings   []string
 }
 
@@ -46,7 +46,7 @@ func (p *Pulse) readInbox() (inbox, error) {
 			continue
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
-			in.warnings = append(in.warnings, fmt.Sprintf("⚠ %s in the inbox is a symlink, and is not followed.", shown(name, 120)))
+			in.warnings = append(in.warnings, fmt.Sprintf("⚠ %s in the inbox is a symlink, and is not followed.", safeLine(name, 120)))
 			continue
 		}
 		var m message
@@ -55,31 +55,33 @@ func (p *Pulse) readInbox() (inbox, error) {
 			m, err = parseMessage(name, data)
 		}
 		if err == nil {
-			in.letters = append(in.letters, letter{m, path, dateOf(m.CreatedAt)})
+			in.messages = append(in.messages, inboxMessage{m, path, dateOf(m.CreatedAt)})
 		} else if !errors.Is(err, errOtherType) && !errors.Is(err, fs.ErrNotExist) {
-			in.wait(p, entry, err)
+			p.noteIncomplete(&in, entry, err)
 		}
 	}
-	// In the order of writing, so that a teammate's latest answer is the one that stays.
-	slices.SortStableFunc(in.letters, func(a, b letter) int { return a.written.Compare(b.written) })
+	// Oldest first, so that a teammate's latest answer overwrites the earlier ones.
+	slices.SortStableFunc(in.messages, func(a, b inboxMessage) int { return a.written.Compare(b.written) })
 	return in, nil
 }
 
-// wait gives sync time to finish a file.
-func (in *inbox) wait(p *Pulse, entry fs.DirEntry, why error) {
+// noteIncomplete records a file that cannot be read. OneDrive may still be syncing it, so there is a warning only
+// once it has been unreadable for a while, or if it is too large.
+func (p *Pulse) noteIncomplete(in *inbox, entry fs.DirEntry, cause error) {
 	since, known := p.state.Incomplete[entry.Name()]
 	if !known {
 		since = p.now().UTC().Truncate(time.Second)
 	}
 	in.incomplete[entry.Name()] = since
 	info, err := entry.Info()
-	if p.now().Sub(since) >= syncPatience || err == nil && time.Since(info.ModTime()) > time.Hour || errors.Is(why, safefile.ErrTooLarge) {
-		in.warnings = append(in.warnings, "⚠ A file in the inbox cannot be read, and stays there: "+shown(strings.Join(errs.Messages(why), "; "), 500))
+	if p.now().Sub(since) >= syncGrace || err == nil && time.Since(info.ModTime()) > time.Hour || errors.Is(cause, safefile.ErrTooLarge) {
+		in.warnings = append(in.warnings, "⚠ A file in the inbox cannot be read, and stays there: "+safeLine(strings.Join(errs.Messages(cause), "; "), 500))
 	}
 }
 
-func (p *Pulse) remembers(in inbox) bool {
-	return maps.EqualFunc(p.state.Incomplete, in.incomplete, time.Time.Equal)
+// incompleteChanged reports whether the unreadable files differ from those in the saved state.
+func (p *Pulse) incompleteChanged(in inbox) bool {
+	return !maps.EqualFunc(p.state.Incomplete, in.incomplete, time.Time.Equal)
 }
 
 // Inbox shows the messages that wait.
@@ -91,19 +93,23 @@ func (p *Pulse) Inbox() (cli.Result, error) {
 	if err != nil {
 		return cli.Result{}, err
 	}
-	result, messages := cli.Result{Warnings: in.warnings, BareWarnings: true}, []message{}
+	result := cli.Result{Warnings: in.warnings, BareWarnings: true}
+	messages := []message{}
 	listed := map[string]bool{}
-	for _, l := range in.letters {
-		if listed[l.key()] || p.isHandled(l.key()) {
+	for _, m := range in.messages {
+		if listed[m.key()] || p.isHandled(m.key()) {
 			continue
 		}
-		heading := fmt.Sprintf("Question %s from %s%s:", shown(l.RequestID, 200), shown(l.From, 40), projectNote(l.ProjectID))
-		if l.Type == typeResponse {
-			heading = fmt.Sprintf("Answer from %s%s, for the next poll:", shown(l.From, 40), projectNote(l.ProjectID))
+		heading := fmt.Sprintf("Question %s from %s%s:", safeLine(m.RequestID, 200), safeLine(m.From, 40), projectNote(m.ProjectID))
+		if m.Type == typeResponse {
+			heading = fmt.Sprintf("Answer from %s%s, for the next poll:", safeLine(m.From, 40), projectNote(m.ProjectID))
 		}
-		listed[l.key()], messages, result.Details = true, append(messages, l.message), append(result.Details, heading, quoted(l.Task+l.Result))
+		listed[m.key()] = true
+		messages = append(messages, m.message)
+		result.Details = append(result.Details, heading, safeQuote(m.Task+m.Result))
 	}
-	if result.Summary = text.Count(len(messages), "message") + " waiting."; len(in.incomplete) > 0 {
+	result.Summary = text.Count(len(messages), "message") + " waiting."
+	if len(in.incomplete) > 0 {
 		result.Summary += " " + text.Count(len(in.incomplete), "file") + " incomplete."
 	}
 	result.Data = struct {
@@ -116,5 +122,5 @@ func projectNote(slug string) string {
 	if slug == "" {
 		return ""
 	}
-	return " (project: " + shown(slug, 100) + ")"
+	return " (project: " + safeLine(slug, 100) + ")"
 }

@@ -10,11 +10,12 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/pulse/match"
 )
 
 const (
-	mostTeamEntries = 5
-	mostHappenings  = 10
+	maxTeamEntries     = 5
+	maxTimelineEntries = 10
 )
 
 // insight is what a response adds to a project's team_context.
@@ -23,9 +24,10 @@ type insight struct{ relevance, summary, headline string }
 // overlap scores a text against a project: 1 for each word of its name, of an organisation or of a person's name
 // (so 2 for a full name), and 2 for each commitment of which it has two words.
 func (pr *project) overlap(s string, ignoring ...string) int {
-	said, names := stems(s), pr.Slug+" "+pr.Name
+	said := stems(s)
+	names := pr.Slug + " " + pr.Name
 	for _, word := range ignoring {
-		delete(said, stem(fold(word)))
+		delete(said, stem(match.Fold(word)))
 	}
 	shared := func(s string) (n int) {
 		for word := range stems(s) {
@@ -37,7 +39,8 @@ func (pr *project) overlap(s string, ignoring ...string) int {
 	}
 	score := 0
 	for _, c := range pr.Commitments {
-		if names += " " + c.Who + " " + c.To; shared(c.What) >= 2 {
+		names += " " + c.Who + " " + c.To
+		if shared(c.What) >= 2 {
 			score += 2
 		}
 	}
@@ -47,7 +50,8 @@ func (pr *project) overlap(s string, ignoring ...string) int {
 	return score + shared(names)
 }
 
-func (p *Pulse) distil(pr *project, m message) insight {
+// summarize picks the three lines of a response that have most to do with the project, and rates its relevance.
+func (p *Pulse) summarize(pr *project, m message) insight {
 	switch m.Status {
 	case noContext:
 		return insight{"none", "No active work on this", "No active work on this"}
@@ -57,8 +61,10 @@ func (p *Pulse) distil(pr *project, m message) insight {
 	var lines []string
 	scores := map[string]int{}
 	for line := range strings.Lines(text.Printable(text.Shorten(m.Result, 20_000))) {
-		if line = text.Shorten(strings.TrimLeft(text.OneLine(line), "-*• "), 200); line != "" && !slices.Contains(lines, line) {
-			lines, scores[line] = append(lines, line), pr.overlap(line)
+		line = text.Shorten(strings.TrimLeft(text.OneLine(line), "-*• "), 200)
+		if line != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+			scores[line] = pr.overlap(line)
 		}
 	}
 	best := slices.SortedStableFunc(slices.Values(lines), func(a, b string) int { return scores[b] - scores[a] })
@@ -81,7 +87,8 @@ func (p *Pulse) editProject(pr *project, change func(root yamlfile.Mapping)) err
 		if err != nil {
 			return nil, err
 		}
-		if change(root); !file.Edited() {
+		change(root)
+		if !file.Edited() {
 			return old, nil
 		}
 		root.Set("updated_at", yamlfile.String(p.now().Format(time.RFC3339)))
@@ -89,7 +96,8 @@ func (p *Pulse) editProject(pr *project, change func(root yamlfile.Mapping)) err
 	})
 }
 
-// checkLists keeps an edit from replacing something that it does not understand.
+// checkLists returns an error if team_context or timeline is not a list, so that an edit never overwrites data that
+// it does not understand.
 func checkLists(root yamlfile.Mapping) error {
 	for _, key := range []string{"team_context", "timeline"} {
 		if v := root.Get(key); !v.IsList() && (v.Len() > 0 || !v.IsMapping() && v.Text() != "") {
@@ -99,7 +107,8 @@ func checkLists(root yamlfile.Mapping) error {
 	return root.Err()
 }
 
-// enrich records a response. The timeline entry's source tells whether a run that then died has already done so.
+// enrich adds a response to the project's team_context and timeline. It is safe to repeat after a crash, because the
+// timeline entry's source shows that the response is already there.
 func (p *Pulse) enrich(pr *project, m message, found insight) error {
 	source, from := "pulse:"+m.key()[:12], text.OneLine(m.From)
 	return p.editProject(pr, func(root yamlfile.Mapping) {
@@ -112,10 +121,10 @@ func (p *Pulse) enrich(pr *project, m message, found insight) error {
 		}
 		team := root.Own("team_context", yamlfile.Items())
 		others := p.setTeamEntry(team, from, found.relevance, summary)
-		team.Remove(oldest(others, len(others)+1-mostTeamEntries, "last_updated")...)
+		team.Remove(oldest(others, len(others)+1-maxTeamEntries, "last_updated")...)
 
 		timeline := root.Own("timeline", yamlfile.Items())
-		timeline.Remove(oldest(timeline.List(), timeline.Len()+1-mostHappenings, "date")...)
+		timeline.Remove(oldest(timeline.List(), timeline.Len()+1-maxTimelineEntries, "date")...)
 		timeline.Append(yamlfile.Object(
 			yamlfile.Key("date", yamlfile.String(p.today())),
 			yamlfile.Key("event", yamlfile.String(fmt.Sprintf("%s %s enriched team_context: %s", teamMark, from, found.headline))),
@@ -129,7 +138,7 @@ func (p *Pulse) enrich(pr *project, m message, found insight) error {
 func (p *Pulse) setTeamEntry(team yamlfile.Value, from, relevance string, summary yamlfile.Node) (others []yamlfile.Value) {
 	var theirs []yamlfile.Value
 	for _, item := range team.List() {
-		if fold(field(item, "from")) == fold(from) {
+		if match.Fold(field(item, "from")) == match.Fold(from) {
 			theirs = append(theirs, item)
 		} else {
 			others = append(others, item)
@@ -142,17 +151,18 @@ func (p *Pulse) setTeamEntry(team yamlfile.Value, from, relevance string, summar
 	}
 	team.Remove(theirs[1:]...)
 	entry := theirs[0].Mapping()
-	if entry.Set("relevance", yamlfile.Word(relevance)); summary != nil {
+	entry.Set("relevance", yamlfile.Word(relevance))
+	if summary != nil {
 		entry.Set("summary", summary)
 	}
 	entry.Set("last_updated", yamlfile.String(p.today()))
 	return others
 }
 
-func field(item yamlfile.Value, key string) string { return prose(item.Apart().Mapping().Get(key)) }
+func field(item yamlfile.Value, key string) string { return plainText(item.Apart().Mapping().Get(key)) }
 
-// oldest returns n items by their date. Of one date, a mere "pending" goes first, then the earlier in the file.
-// An item whose date cannot be read goes last: it may be the newest.
+// oldest returns the n oldest items. Within one date, "pending" entries come first, and then file order decides. An
+// item with an unreadable date comes last, because it may be the newest.
 func oldest(items []yamlfile.Value, n int, dateKey string) []yamlfile.Value {
 	if n <= 0 {
 		return nil
@@ -164,7 +174,9 @@ func oldest(items []yamlfile.Value, n int, dateKey string) []yamlfile.Value {
 	}
 	all := make([]ranked, len(items))
 	for i, item := range items {
-		if all[i] = (ranked{item, cmp.Or(dateOf(field(item, dateKey)), time.Unix(1<<40, 0)), 1}); field(item, "relevance") == "pending" {
+		farFuture := time.Unix(1<<40, 0)
+		all[i] = ranked{Value: item, date: cmp.Or(dateOf(field(item, dateKey)), farFuture), worth: 1}
+		if field(item, "relevance") == "pending" {
 			all[i].worth = 0
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/pulse/match"
 )
 
 const messageLimit = 1 << 20
@@ -31,7 +32,7 @@ func parseStatus(s string) (status, error) { return text.Choose(s, answered, noC
 
 var errOtherType = errors.New("not a Pulse message")
 
-// message is a request or a response. Every field of one that arrived is other people's text.
+// message is a request or a response. In one that was received, every field is untrusted text.
 type message struct {
 	Type      string `json:"type"`
 	RequestID string `json:"request_id"`
@@ -50,7 +51,8 @@ type answer struct {
 	Sources []string `json:"sources,omitempty"`
 }
 
-// parseMessage takes a file for whole only if it has every field, created_at included, which comes last.
+// parseMessage reads a message, and fails unless every required field is there. created_at is written last, so a
+// half-synced file never passes for a whole one.
 func parseMessage(name string, data []byte) (message, error) {
 	file, err := yamlfile.Parse(name, data)
 	if err != nil {
@@ -61,34 +63,37 @@ func parseMessage(name string, data []byte) (message, error) {
 	}
 	root := file.Root().Mapping()
 	m := message{Type: strings.ReplaceAll(strings.ToLower(root.Get("type").Text()), "-", "_")}
-	if cutShort := strings.HasPrefix(typeRequest, m.Type) || strings.HasPrefix(typeResponse, m.Type); !cutShort {
+	// A half-synced file may hold only the start of its type, so a prefix still counts as ours.
+	if !strings.HasPrefix(typeRequest, m.Type) && !strings.HasPrefix(typeResponse, m.Type) {
 		return m, errOtherType
 	}
-	need := func(key, value string) string {
+	require := func(key, value string) string {
 		if value == "" {
 			root.Get(key).Failf("is missing")
 		}
 		return value
 	}
-	m.RequestID, m.ProjectID = need("request_id", root.Get("request_id").Text()), root.Get("project_id").Text()
+	m.RequestID = require("request_id", root.Get("request_id").Text())
+	m.ProjectID = root.Get("project_id").Text()
 	m.displayName = root.Get("from").Text()
-	m.From = need("from_handle", cmp.Or(root.Get("from_handle").Text(), root.Get("from_alias").Text(), lower(firstName(m.displayName))))
-	m.CreatedAt = need("created_at", root.Get("created_at").Text())
+	m.From = require("from_handle", cmp.Or(root.Get("from_handle").Text(), root.Get("from_alias").Text(), lower(firstName(m.displayName))))
+	m.CreatedAt = require("created_at", root.Get("created_at").Text())
 	switch m.Type {
 	case typeRequest:
-		m.Task = need("task", root.Get("task").Text())
+		m.Task = require("task", root.Get("task").Text())
 	case typeResponse:
 		m.Status = yamlfile.Read(root.Get("status"), "", parseStatus)
-		need("status", root.Get("status").Text())
+		require("status", root.Get("status").Text())
 		var lines []string
 		for _, line := range root.Get("result").List() {
 			lines = append(lines, line.Text())
 		}
-		if m.Result = strings.Join(lines, "\n"); m.Status == answered {
-			need("result", m.Result)
+		m.Result = strings.Join(lines, "\n")
+		if m.Status == answered {
+			require("result", m.Result)
 		}
 	default:
-		need("type", "")
+		require("type", "")
 	}
 	if len(m.RequestID) > 200 || len(m.ProjectID) > 500 || len(m.From) > 200 || len(m.displayName) > 200 {
 		root.Failf("an id or a name in it is too long")
@@ -98,11 +103,11 @@ func parseMessage(name string, data []byte) (message, error) {
 
 // key identifies a message. Older agents give a whole broadcast one request_id, so the sender is part of it.
 func (m message) key() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", m.Type, m.RequestID, fold(m.From)))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", m.Type, m.RequestID, match.Fold(m.From)))
 	return fmt.Sprintf("%x", sum[:12])
 }
 
-// digest tells a copy of a response from a correction of it.
+// digest is a hash of a response's content. It tells an exact copy from a corrected answer.
 func (m message) digest() []byte {
 	return fmt.Appendf(nil, "%x", sha256.Sum256(fmt.Appendf(nil, "%s %q", m.Status, m.Result)))
 }
@@ -134,9 +139,10 @@ func (m message) encode() ([]byte, error) {
 	return []byte(encoded), err
 }
 
-// check judges an answer that a person or a command wrote.
+// check validates an answer that a person or a command wrote, and fills in a default result.
 func (a *answer) check() (err error) {
-	if a.Status, err = parseStatus(string(a.Status)); err != nil {
+	a.Status, err = parseStatus(string(a.Status))
+	if err != nil {
 		return fmt.Errorf("status: %w", err)
 	}
 	if a.Status == answered && strings.TrimSpace(a.Result) == "" {

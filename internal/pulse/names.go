@@ -5,39 +5,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/pulse/match"
 )
-
-// fold is the form in which names are compared: in lower case and without accents, in whichever Unicode form they came.
-func fold(s string) string {
-	s = strings.ToLower(strings.TrimSpace(s))
-	if len(s) == utf8.RuneCountInString(s) {
-		return s
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, strings.NewReplacer("ß", "ss", "ø", "o", "ł", "l", "đ", "d", "æ", "ae", "œ", "oe", "ı", "i", "’", "'").Replace(norm.NFD.String(s)))
-}
-
-func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// wordsOf are the folded words of a text.
-func wordsOf(s string) []string {
-	return strings.FieldsFunc(fold(s), func(r rune) bool { return !isWordPart(r) })
-}
 
 func lower(s string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(s))) }
 
 func isDemo(handle string) bool {
-	return slices.Contains([]string{"alpha", "beta", "agent-alpha", "agent-beta"}, fold(handle))
+	return slices.Contains([]string{"alpha", "beta", "agent-alpha", "agent-beta"}, match.Fold(handle))
 }
 
 func parseHandle(typed string) (string, error) {
@@ -51,7 +29,7 @@ func parseHandle(typed string) (string, error) {
 // naturalOrder turns "Doe, Jane (Contoso)" into "Jane Doe".
 func naturalOrder(displayName string) string {
 	name, _, _ := strings.Cut(displayName, "(")
-	if last, first, reversed := strings.Cut(name, ","); reversed && !slices.Contains([]string{"jr", "sr", "phd", "ii", "iii"}, strings.Join(wordsOf(first), "")) {
+	if last, first, reversed := strings.Cut(name, ","); reversed && !slices.Contains([]string{"jr", "sr", "phd", "ii", "iii"}, strings.Join(match.Words(first), "")) {
 		name = first + " " + last
 	}
 	return strings.Join(strings.Fields(strings.ReplaceAll(name, ",", " ")), " ")
@@ -62,14 +40,14 @@ func firstName(displayName string) string {
 	return first
 }
 
-// fileSafe makes other people's text fit to be part of a file's name, on every system and in OneDrive.
+// fileSafe turns untrusted text into part of a file name that is valid on every system and in OneDrive.
 func fileSafe(s string, limit int) string {
 	var safe []rune
 	for _, r := range s {
 		if len(safe) == limit || len(string(safe)) > 150 {
 			break
 		}
-		if !isWordPart(r) && r != '-' && (r != '.' || len(safe) == 0 || safe[len(safe)-1] == '.') {
+		if !match.IsWordPart(r) && r != '-' && (r != '.' || len(safe) == 0 || safe[len(safe)-1] == '.') {
 			r = '_'
 		}
 		safe = append(safe, r)
@@ -77,7 +55,7 @@ func fileSafe(s string, limit int) string {
 	return string(safe)
 }
 
-// unreserved keeps a whole name from being one of Windows' devices.
+// unreserved puts "_" before a name that Windows reserves for a device, such as CON.
 func unreserved(name string) string {
 	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
 	if slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "COM", "LPT"}, strings.TrimRight(stem, "0123456789")) {
@@ -86,14 +64,14 @@ func unreserved(name string) string {
 	return name
 }
 
-// isYAML is false of what sync and editors leave behind.
+// isYAML reports whether a file name is that of a YAML file, and not a temporary file of OneDrive or an editor.
 func isYAML(name string) bool {
 	extension := strings.ToLower(filepath.Ext(name))
 	return (extension == ".yaml" || extension == ".yml") && name[0] != '.' && name[0] != '~'
 }
 
-// shown is other people's text, made fit for one line of a report.
-func shown(s string, limit int) string { return text.Inert(text.Shorten(text.OneLine(s), limit)) }
+// safeLine makes untrusted text safe to show on one line, and cuts it to limit characters.
+func safeLine(s string, limit int) string { return text.Inert(text.Shorten(text.OneLine(s), limit)) }
 
-// quoted is other people's text, as a quotation.
-func quoted(s string) string { return text.Inert(text.Prefix("> ", s)) }
+// safeQuote makes untrusted text safe to show, and starts each line with "> ".
+func safeQuote(s string) string { return text.Inert(text.Prefix("> ", s)) }

@@ -25,10 +25,11 @@ const (
 	staged = ".staged"
 )
 
+// reply is a response that waits in the outbox.
 type reply struct {
 	To          string `json:"to"`
 	DisplayName string `json:"display_name,omitempty"`
-	Project     string `json:"project,omitempty"` // whose facts it holds
+	Project     string `json:"project,omitempty"` // the project that its facts came from
 	FileName    string `json:"file_name"`
 	Content     string `json:"content"`
 }
@@ -37,6 +38,7 @@ func (p *Pulse) outbox(key, stage string) safefile.Store[reply] {
 	return safefile.Store[reply]{Path: p.private("outbox", key+stage)}
 }
 
+// isHandled reports whether a message has been answered or ingested, even if the reply has not gone out yet.
 func (p *Pulse) isHandled(key string) bool {
 	return safefile.Exists(p.private("done", key)) || safefile.Exists(p.outbox(key, held).Path) || safefile.Exists(p.outbox(key, staged).Path)
 }
@@ -68,14 +70,14 @@ func (p *poll) send() (sent map[string]reply, err error) {
 		case loadErr != nil:
 			err = errors.Join(err, loadErr)
 		case len(found) == 0:
-			warning = fmt.Sprintf(`⚠ Cannot reply to %s — accept their OneDrive share and click "Add shortcut to my files".`, shown(r.To, 40))
+			warning = fmt.Sprintf(`⚠ Cannot reply to %s — accept their OneDrive share and click "Add shortcut to my files".`, safeLine(r.To, 40))
 		case len(found) > 1:
-			warning = fmt.Sprintf("⚠ Cannot reply to %s — more than one teammate has that handle.", shown(r.To, 40))
-		case stage == held && !p.seen[key] && p.shelf.byID(r.Project) != nil && p.shelf.byID(r.Project).withheld:
-			warning = fmt.Sprintf("⚠ A reply to %s stays held: %s is no longer shared.", shown(r.To, 40), shown(r.Project, 100))
+			warning = fmt.Sprintf("⚠ Cannot reply to %s — more than one teammate has that handle.", safeLine(r.To, 40))
+		case stage == held && !p.hasSeen(key) && p.projects.byID(r.Project) != nil && p.projects.byID(r.Project).withheld:
+			warning = fmt.Sprintf("⚠ A reply to %s stays held: %s is no longer shared.", safeLine(r.To, 40), safeLine(r.Project, 100))
 		case !p.DryRun:
 			if sendErr := p.deliver(key, stage, r, found[0].Inbox); sendErr != nil {
-				warning = fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", shown(r.To, 40), shown(sendErr.Error(), 300))
+				warning = fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", safeLine(r.To, 40), safeLine(sendErr.Error(), 300))
 			} else {
 				sent[key] = r
 			}
@@ -87,6 +89,7 @@ func (p *poll) send() (sent map[string]reply, err error) {
 	return sent, err
 }
 
+// deliver takes a reply through its remaining stages, as described at the top of this file.
 func (p *Pulse) deliver(key, stage string, r reply, inbox string) error {
 	hidden := filepath.Join(inbox, ".keeptime-"+p.handle+"-"+key+".tmp")
 	if stage == held {

@@ -1,30 +1,29 @@
 package pulse
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/pulse/match"
 )
 
 const teamMark = "[TEAM]"
 
-// project holds what may leave the machine, and nothing else: notes, related_artifacts, team_context and [TEAM]
-// entries are never read into it.
+// project holds only the parts of a project file that may be sent to teammates. Notes, related_artifacts,
+// team_context and [TEAM] entries are never read into it, so they cannot leak.
 type project struct {
-	Slug         string        `json:"slug"`
-	Name         string        `json:"project"`
-	Involvement  string        `json:"involvement,omitempty"`
-	Status       string        `json:"status,omitempty"`
-	Risk         string        `json:"risk_level,omitempty"`
-	Summary      string        `json:"summary,omitempty"`
-	LastVerified string        `json:"last_verified,omitempty"`
-	Stakeholders []stakeholder `json:"stakeholders,omitempty"`
-	Commitments  []commitment  `json:"commitments,omitempty"`
-	Timeline     []happening   `json:"timeline,omitempty"`
+	Slug         string          `json:"slug"`
+	Name         string          `json:"project"`
+	Involvement  string          `json:"involvement,omitempty"`
+	Status       string          `json:"status,omitempty"`
+	Risk         string          `json:"risk_level,omitempty"`
+	Summary      string          `json:"summary,omitempty"`
+	LastVerified string          `json:"last_verified,omitempty"`
+	Stakeholders []stakeholder   `json:"stakeholders,omitempty"`
+	Commitments  []commitment    `json:"commitments,omitempty"`
+	Timeline     []timelineEntry `json:"timeline,omitempty"`
 
 	path     string
 	withheld bool  // share: false
@@ -46,81 +45,9 @@ type commitment struct {
 	Status string `json:"status,omitempty"`
 }
 
-type happening struct {
+type timelineEntry struct {
 	Date  string `json:"date,omitempty"`
 	Event string `json:"event"`
-}
-
-// shelf is the projects folder, each file of which is read at most once.
-type shelf struct {
-	projects []*project
-	read     map[*project]bool
-	index    *matcher
-}
-
-func (p *Pulse) shelf() (*shelf, error) {
-	entries, err := listFolder(p.path("projects"))
-	s := &shelf{read: map[*project]bool{}}
-	for _, entry := range entries {
-		if name := entry.Name(); isYAML(name) && !entry.IsDir() {
-			s.projects = append(s.projects, &project{Slug: strings.TrimSuffix(name, filepath.Ext(name)), path: p.path("projects", name)})
-		}
-	}
-	return s, err
-}
-
-// byID looks the id up among the files that are there, so it never becomes part of a path.
-func (s *shelf) byID(id string) *project {
-	for _, spelling := range []func(string) string{strings.TrimSpace, lower} {
-		wanted := spelling(id)
-		if i := slices.IndexFunc(s.projects, func(pr *project) bool { return spelling(pr.Slug) == wanted }); i >= 0 {
-			return s.open(s.projects[i])
-		}
-	}
-	return nil
-}
-
-// about returns the project that a request is about, or nil.
-func (s *shelf) about(m message) *project {
-	if m.ProjectID != "" {
-		return s.byID(m.ProjectID)
-	}
-	if s.index == nil {
-		for _, pr := range s.projects {
-			s.open(pr)
-		}
-		s.index = newMatcher(slices.DeleteFunc(slices.Clone(s.projects), s.isConflictCopy))
-	}
-	return s.index.match(m.Task)
-}
-
-// isConflictCopy knows acme-LAPTOP.yaml beside acme.yaml. It may be older than a `share: false`.
-func (s *shelf) isConflictCopy(pr *project) bool {
-	return slices.ContainsFunc(s.projects, func(original *project) bool {
-		host, ok := strings.CutPrefix(pr.Slug, original.Slug+"-")
-		return ok && (pr.Name != "" && pr.Name == original.Name || host != strings.ToLower(host) && original.Slug == strings.ToLower(original.Slug))
-	})
-}
-
-// unreadable warns of the project files that this poll wanted and could not read.
-func (s *shelf) unreadable() (warnings []string) {
-	for _, pr := range s.projects {
-		if pr.err != nil && s.index != nil {
-			warnings = append(warnings, "⚠ A project is known only by its file's name: "+shown(pr.err.Error(), 300))
-		}
-	}
-	return warnings
-}
-
-func (s *shelf) open(pr *project) *project {
-	if !s.read[pr] {
-		var data []byte
-		if data, pr.err = safefile.Read(pr.path, safefile.StoreLimit); pr.err == nil {
-			pr.err = pr.parse(data)
-		}
-		s.read[pr] = true
-	}
-	return pr
 }
 
 func parseProjectFile(path string, data []byte) (*yamlfile.File, yamlfile.Mapping, error) {
@@ -142,13 +69,17 @@ func (pr *project) parse(data []byte) error {
 	}
 	pr.editErr = checkLists(root.Apart().Mapping())
 	for key, value := range root.All { // a refusal to share counts however it is spelled
-		if fold(key) == "share" && !value.Bool(true) {
+		if match.Fold(key) == "share" && !value.Bool(true) {
 			pr.withheld = true
 		}
 	}
-	get := func(key string) string { return prose(root.Get(key)) }
-	pr.Name, pr.Involvement, pr.Status, pr.Risk = get("project"), get("involvement"), get("status"), get("risk_level")
-	pr.Summary, pr.LastVerified = get("summary"), get("last_verified")
+	get := func(key string) string { return plainText(root.Get(key)) }
+	pr.Name = get("project")
+	pr.Involvement = get("involvement")
+	pr.Status = get("status")
+	pr.Risk = get("risk_level")
+	pr.Summary = get("summary")
+	pr.LastVerified = get("last_verified")
 	for _, f := range records(root.Get("stakeholders"), "name", "role", "org") {
 		pr.Stakeholders = append(pr.Stakeholders, stakeholder{f[0], f[1], f[2]})
 	}
@@ -157,14 +88,15 @@ func (pr *project) parse(data []byte) error {
 	}
 	for _, f := range records(root.Get("timeline"), "event", "date", "source") {
 		if !strings.Contains(strings.ToUpper(f[0]+f[2]), teamMark) {
-			pr.Timeline = append(pr.Timeline, happening{f[1], f[0]})
+			pr.Timeline = append(pr.Timeline, timelineEntry{Event: f[0], Date: f[1]})
 		}
 	}
 	return root.Err()
 }
 
-// prose reads text, or a list of texts, and passes over anything else. An unquoted "[TEAM]" arrives as a list.
-func prose(v yamlfile.Value) string {
+// plainText returns a text, or a list of texts joined by commas, and ignores anything else. YAML reads an unquoted [TEAM]
+// as a list, so that is turned back into text.
+func plainText(v yamlfile.Value) string {
 	var parts []string
 	for _, item := range v.List() {
 		if !item.IsList() && !item.IsMapping() {
@@ -181,10 +113,11 @@ func prose(v yamlfile.Value) string {
 func records(list yamlfile.Value, keys ...string) (all [][]string) {
 	for _, item := range list.List() {
 		fields := make([]string, len(keys))
-		if fields[0] = prose(item); item.IsMapping() {
+		fields[0] = plainText(item)
+		if item.IsMapping() {
 			m := item.Mapping()
 			for i, key := range keys {
-				fields[i] = prose(m.Get(key))
+				fields[i] = plainText(m.Get(key))
 			}
 		}
 		if fields[0] != "" {
@@ -195,5 +128,5 @@ func records(list yamlfile.Value, keys ...string) (all [][]string) {
 }
 
 func (c commitment) isOpen() bool {
-	return !slices.Contains([]string{"done", "complete", "completed", "closed", "cancelled", "canceled", "delivered", "dropped"}, fold(c.Status))
+	return !slices.Contains([]string{"done", "complete", "completed", "closed", "cancelled", "canceled", "delivered", "dropped"}, match.Fold(c.Status))
 }

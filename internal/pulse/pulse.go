@@ -32,7 +32,7 @@ type Pulse struct {
 	state              state
 }
 
-// state is what Pulse's home remembers.
+// state is what Pulse remembers between runs.
 type state struct {
 	Handle string `json:"handle"`
 	// Incomplete is when each file in the inbox that cannot be read yet was first seen.
@@ -43,9 +43,11 @@ type state struct {
 func (p *Pulse) Locate() error {
 	settings := p.Settings
 	userHome, homeErr := os.UserHomeDir()
-	if p.root = settings.OneDrive; p.root == "" {
+	p.root = settings.OneDrive
+	if p.root == "" {
 		var err error
-		if p.root, err = findRoot(runtime.GOOS, userHome, os.Getenv); err != nil {
+		p.root, err = findRoot(runtime.GOOS, userHome, os.Getenv)
+		if err != nil {
 			return err
 		}
 	}
@@ -59,10 +61,12 @@ func (p *Pulse) Locate() error {
 	}
 	p.home = cmp.Or(settings.Home, homeUnder(cmp.Or(p.root, userHome)))
 	var err error
-	if p.state, err = p.store().Load(); err != nil {
+	p.state, err = p.store().Load()
+	if err != nil {
 		return err
 	}
-	if p.handle = cmp.Or(settings.Handle, p.state.Handle); p.handle != "" {
+	p.handle = cmp.Or(settings.Handle, p.state.Handle)
+	if p.handle != "" {
 		p.handle, err = parseHandle(p.handle)
 	}
 	return err
@@ -70,7 +74,7 @@ func (p *Pulse) Locate() error {
 
 func homeUnder(root string) string { return filepath.Join(root, "Documents", "Pulse") }
 
-// findRoot returns "" if there is no OneDrive.
+// findRoot returns the OneDrive folder, or "" if there is none. It tries groups of likely places in order.
 func findRoot(goos, userHome string, getenv func(string) string) (string, error) {
 	var tiers [][]string
 	switch {
@@ -85,7 +89,7 @@ func findRoot(goos, userHome string, getenv func(string) string) (string, error)
 	}
 	for _, roots := range tiers {
 		roots = slices.DeleteFunc(roots, func(root string) bool { return !isFolder(root) })
-		// Of several accounts, the one that has Pulse is meant, or else the one for work.
+		// With several accounts, prefer the one that already has Pulse, and then the work account.
 		for _, unlikely := range []func(string) bool{
 			func(root string) bool { return !isFolder(homeUnder(root)) },
 			func(root string) bool {
@@ -124,7 +128,7 @@ func (p *Pulse) path(parts ...string) string { return filepath.Join(p.home, file
 func (p *Pulse) pending() string             { return p.path("jobs", "pending") }
 func (p *Pulse) completed() string           { return p.path("jobs", "completed") }
 
-// private is a path in Keeptime's own corner of the home, which is never shared.
+// private returns a path under .keeptime in Pulse's home, which is never shared with teammates.
 func (p *Pulse) private(parts ...string) string { return p.path(".keeptime", filepath.Join(parts...)) }
 
 func (p *Pulse) store() safefile.Store[state] {
@@ -141,7 +145,8 @@ func (p *Pulse) requireSetup() error {
 	return errors.Join(fmt.Errorf("Pulse is not set up in %s; run `pulse-poll setup`", p.home), p.rootErr)
 }
 
-// lock keeps this machine's runs apart. OneDrive does not sync a .tmp file, and so never holds this one open.
+// lock keeps two runs on this machine from working at once. The file ends in .tmp so that OneDrive does not sync it
+// or hold it open.
 func (p *Pulse) lock(ctx context.Context) (unlock func(), err error) {
 	if p.DryRun {
 		return func() {}, nil

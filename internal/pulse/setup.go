@@ -29,7 +29,7 @@ const sharingSteps = `
 ⏱  Once OneDrive has synced, ` + "`pulse-poll teammates` shows them, and `pulse-poll ask NAME QUESTION` reaches them." + `
    To poll every five minutes, declare {run: pulse-poll, every: 5m} as a job in keeptime.yaml.`
 
-// SetupOptions are what `setup` was told.
+// SetupOptions are the options of `pulse-poll setup`.
 type SetupOptions struct {
 	Email        string
 	RemoveLegacy bool
@@ -61,7 +61,8 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	for _, folder := range folders {
 		err = errors.Join(err, os.MkdirAll(folder, 0o700))
 	}
-	if p.state.Handle = p.handle; err == nil && fresh {
+	p.state.Handle = p.handle
+	if err == nil && fresh {
 		err = p.store().Save(p.state)
 	}
 	if err != nil {
@@ -69,7 +70,8 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	}
 	var steps []string
 	if fresh {
-		result.Summary, steps = fmt.Sprintf("✅ Pulse folders ready. Your handle: %s.", p.handle), []string{fmt.Sprintf(sharingSteps, p.pending())}
+		result.Summary = fmt.Sprintf("✅ Pulse folders ready. Your handle: %s.", p.handle)
+		steps = []string{fmt.Sprintf(sharingSteps, p.pending())}
 	}
 	if p.rootErr != nil {
 		result.Warnings = []string{"⚠ " + p.rootErr.Error()}
@@ -108,7 +110,7 @@ func (p *Pulse) legacy() string {
 	return filepath.Join(p.root, "Documents", "Pulse-Team", p.handle)
 }
 
-// legacyWarning is for a teammate who still writes to the old inbox, where nobody would look.
+// legacyWarning warns if messages lie in the old inbox. A teammate may still write there, and no poll reads it.
 func (p *Pulse) legacyWarning() []string {
 	inbox := filepath.Join(p.legacy(), "jobs", "pending")
 	if p.legacy() == "" || safefile.Same(inbox, p.pending()) {
@@ -120,6 +122,7 @@ func (p *Pulse) legacyWarning() []string {
 	return nil
 }
 
+// migrate moves messages from the legacy folder into Pulse's home, and deletes the emptied folder if asked to.
 func (p *Pulse) migrate(options SetupOptions) (report []string, err error) {
 	jobs := filepath.Join(p.legacy(), "jobs")
 	if p.legacy() == "" || !isFolder(jobs) || safefile.Same(filepath.Join(jobs, "pending"), p.pending()) {
@@ -155,7 +158,8 @@ func (p *Pulse) migrate(options SetupOptions) (report []string, err error) {
 	return append(report, "Deleted the empty legacy folder."), nil
 }
 
-// openFileManager starts the one child that is meant to outlive us. Without a desktop, the printed path has to do.
+// openFileManager shows a folder in the desktop's file manager, which keeps running after we exit. A failure is
+// ignored, because the path is printed too.
 func openFileManager(folder string) {
 	program := cmp.Or(map[string]string{"windows": "explorer", "darwin": "open"}[runtime.GOOS], "xdg-open")
 	_ = exec.Command(program, folder).Start()

@@ -1,0 +1,32 @@
+package pulse
+
+// outcomeKind is what a poll did with one message.
+type outcomeKind int
+
+const (
+	questionAnswered outcomeKind = iota // a reply was written
+	replyHeld                           // a reply was written, but its recipient cannot be reached yet
+	heldReplySent                       // a reply from an earlier poll was delivered
+	questionWaiting                     // the question stays in the inbox until the owner answers it
+	answerReceived                      // an answer that names no project is shown to the owner
+	answerRevised                       // a second answer differs from the first, and is shown to the owner
+	answerOrphaned                      // an answer for an unknown project was kept in .broadcast-orphans
+	projectEnriched                     // an answer was added to its project's team_context
+	duplicateFiled                      // a copy of a message that was already handled was moved out of the inbox
+)
+
+// outcome records what happened to one message. Only the fields that its kind needs are set.
+type outcome struct {
+	kind      outcomeKind
+	message   message
+	project   string  // the slug of the project concerned
+	reply     answer  // for questionAnswered and replyHeld
+	insight   insight // for projectEnriched
+	recipient string  // for heldReplySent
+}
+
+// staysInInbox reports whether the message's file is left where it is.
+func (o outcome) staysInInbox() bool { return o.kind == questionWaiting }
+
+// showsAnswer reports whether the owner is shown a teammate's whole answer.
+func (o outcome) showsAnswer() bool { return o.kind == answerReceived || o.kind == answerRevised }
