@@ -9,11 +9,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-
-	"gopkg.in/yaml.v3"
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
@@ -25,8 +22,8 @@ const (
 	configLimit  = 4 << 20
 )
 
-// checkAddress refuses an address to which the token would travel in clear. It never repeats the whole URL, which can
-// be a secret.
+// checkAddress refuses an address to which the token would be sent unencrypted. Its errors leave out the full URL,
+// which may contain a secret.
 func checkAddress(address string) error {
 	u, err := url.Parse(address)
 	switch {
@@ -44,31 +41,35 @@ func isLoopback(host string) bool {
 	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
-// localAddress finds the gateway that the CLI would use. Where that is in doubt it leaves the work to the CLI: a guess
-// could put jobs on another gateway.
+// localAddress returns the address of the gateway that the CLI would use. If that is uncertain it returns a
+// needsCLIError, because a wrong guess could put jobs on another gateway.
 func localAddress() (string, error) {
-	unsure := func(why string) error { return needsCLI(why + "; set openclaw.url in keeptime.yaml") }
-	config, unreadable := readGatewayConfig()
-	port := config.Port
+	useCLI := func(reason string) error { return needsCLIError(reason + "; set openclaw.url in keeptime.yaml") }
+	config, err := readGatewayConfig()
+	if err != nil {
+		// The port variable does not help here: the configuration may name a remote gateway, or turn on TLS.
+		return "", useCLI("the gateway's port is unknown: " + err.Error())
+	}
 	if config.Mode == "remote" && config.Remote.URL != "" {
 		if err := checkAddress(config.Remote.URL); err != nil {
 			return "", err
 		}
 	}
-	switch given := strings.TrimSpace(os.Getenv(portVariable)); {
-	case config.Mode == "remote" || config.TLS.Enabled:
-		return "", unsure("OpenClaw's configuration names a remote gateway or one with TLS")
-	case given != "":
-		number, err := strconv.ParseUint(given, 10, 16)
-		if port = uint16(number); err != nil || port == 0 {
-			return "", unsure(portVariable + " is not a port number")
-		}
-	case unreadable != nil:
-		return "", unsure("the gateway's port is unknown: " + unreadable.Error())
+	if config.Mode == "remote" || config.TLS.Enabled {
+		return "", useCLI("OpenClaw's configuration names a remote gateway or one with TLS")
 	}
-	return fmt.Sprintf("ws://127.0.0.1:%d", cmp.Or(port, defaultPort)), nil
+	port := cmp.Or(config.Port, defaultPort)
+	if value := strings.TrimSpace(os.Getenv(portVariable)); value != "" {
+		number, err := strconv.ParseUint(value, 10, 16)
+		if err != nil || number == 0 {
+			return "", useCLI(portVariable + " is not a port number")
+		}
+		port = uint16(number)
+	}
+	return fmt.Sprintf("ws://127.0.0.1:%d", port), nil
 }
 
+// gatewayConfig is the part of openclaw.json that says where the gateway is.
 type gatewayConfig struct {
 	Mode   string
 	Port   uint16
@@ -76,27 +77,31 @@ type gatewayConfig struct {
 	TLS    struct{ Enabled bool }
 }
 
+// readGatewayConfig reads openclaw.json if it is plain JSON. A missing file gives the defaults. OpenClaw also accepts
+// JSON5, includes and variables; those are errors here, and are left to the CLI.
 func readGatewayConfig() (gatewayConfig, error) {
-	var config struct{ Gateway gatewayConfig }
 	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
-		return config.Gateway, errors.New("OPENCLAW_PROFILE is set")
+		return gatewayConfig{}, errors.New("OPENCLAW_PROFILE is set")
 	}
 	path := configPath()
 	data, err := safefile.ReadOptional(path, configLimit)
 	if err != nil || data == nil {
-		return config.Gateway, err
+		return gatewayConfig{}, err
 	}
+	var config struct{ Gateway gatewayConfig }
 	source, _, err := text.Decode(data)
-	if err == nil && json.Unmarshal([]byte(source), &config) != nil {
-		err = yaml.Unmarshal([]byte(json5AsYAML(source)), &config)
+	if err == nil {
+		err = json.Unmarshal([]byte(source), &config)
 	}
-	// The parser's own words could quote a secret.
-	if err != nil || config.Gateway.Port == 0 && strings.Contains(source, "$include") {
-		return config.Gateway, fmt.Errorf("%s does not state it plainly", path)
+	mayBeIncluded := config.Gateway.Port == 0 && strings.Contains(source, "$include")
+	if err != nil || mayBeIncluded {
+		// The parser's error is left out because it could quote a secret.
+		return gatewayConfig{}, fmt.Errorf("%s does not state it in plain JSON", path)
 	}
 	return config.Gateway, nil
 }
 
+// configPath returns the path of openclaw.json, following the same variables as the CLI.
 func configPath() string {
 	home, _ := os.UserHomeDir()
 	variable := func(name string) string {
@@ -109,19 +114,4 @@ func configPath() string {
 	home = cmp.Or(variable("OPENCLAW_HOME"), home)
 	state := cmp.Or(variable("OPENCLAW_STATE_DIR"), filepath.Join(home, ".openclaw"))
 	return cmp.Or(variable("OPENCLAW_CONFIG_PATH"), filepath.Join(state, "openclaw.json"))
-}
-
-// json5AsYAML drops the comments and puts a space after each colon. YAML knows the rest: bare keys, single quotes and
-// trailing commas.
-func json5AsYAML(source string) string {
-	tokens := regexp.MustCompile(`(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\n]*|/\*.*?\*/|:|\s+`)
-	return tokens.ReplaceAllStringFunc(source, func(token string) string {
-		switch token[0] {
-		case '"', '\'':
-			return token
-		case ':':
-			return ": "
-		}
-		return " "
-	})
 }

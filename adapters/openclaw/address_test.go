@@ -1,6 +1,7 @@
 package openclaw
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,9 +41,13 @@ func TestTheLocalGatewayIsFoundAsTheCLIFindsIt(t *testing.T) {
 		{"", "", "ws://127.0.0.1:18789"},
 		{"", `{"gateway": {"mode": "local"}}`, "ws://127.0.0.1:18789"},
 		{"", "\uFEFF" + `{"gateway": {"port": 4000}}`, "ws://127.0.0.1:4000"},
-		{"", json5, "ws://127.0.0.1:4000"},
-		{" 5000", json5, "ws://127.0.0.1:5000"},
-		{"5000", "{", "ws://127.0.0.1:5000"},
+		{" 5000", "", "ws://127.0.0.1:5000"},
+		{"5000", `{"gateway": {"port": 4000}}`, "ws://127.0.0.1:5000"},
+		{"", json5, "plain JSON"},
+		// A file that cannot be read may name a remote gateway, whatever the port variable says.
+		{"5000", `{gateway: {mode: 'remote', remote: {url: 'wss://gateway.example'}}}`, "plain JSON"},
+		{"5000", `{"gateway": {"$include": "./gateway.json5"}}`, "port is unknown"},
+		{"5000", "{", "port is unknown"},
 		{"70000", "", "not a port number"},
 		{"", "{", "port is unknown"},
 		{"", `{"gateway": {"port": "${PORT}"}}`, "port is unknown"},
@@ -64,6 +69,10 @@ func TestTheLocalGatewayIsFoundAsTheCLIFindsIt(t *testing.T) {
 		got, err := localAddress()
 		if err != nil {
 			got = err.Error()
+			_, usesCLI := errors.AsType[needsCLIError](err)
+			if refused := c.want == "in clear"; usesCLI == refused {
+				t.Errorf("%+v falls back on the CLI: %t", c, usesCLI)
+			}
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%+v gave %q", c, got)

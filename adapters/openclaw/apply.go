@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"keeptime/adapters"
 )
@@ -44,42 +43,43 @@ func (h *Host) create(ctx context.Context, job adapters.Job) error {
 		return err
 	case reply.Created == nil:
 		return errUnconfirmed
-	case !*reply.Created: // the key appeared after the listing, and an add repairs only part of such a job
+	case !*reply.Created:
+		// Someone added this key after our listing. cron.add updates only part of an existing job, so plan again.
 		return adapters.ErrStale
 	}
 	return nil
 }
 
+// update replaces the job's definition, after a reset if it needs one.
 func (h *Host) update(ctx context.Context, old adapters.Installed, job adapters.Job) error {
-	if !needsParking(old, job) {
+	if !needsReset(old, job) {
 		_, err := patch(ctx, h, old.ID, old.Revision, replaceWith(job))
 		return err
 	}
-	parked, err := patch(ctx, h, old.ID, old.Revision, parkBefore(job))
+	resetRevision, err := patch(ctx, h, old.ID, old.Revision, resetBefore(job))
 	if err != nil {
 		return err
 	}
-	if _, err := patch(ctx, h, old.ID, parked, replaceWith(job)); err != nil {
+	if _, err := patch(ctx, h, old.ID, resetRevision, replaceWith(job)); err != nil {
 		return fmt.Errorf("it will not run until an apply succeeds: %w", err)
 	}
 	return nil
 }
 
-func needsParking(old adapters.Installed, job adapters.Job) bool {
+// needsReset reports whether the job has something that an ordinary update would leave in place.
+func needsReset(old adapters.Installed, job adapters.Job) bool {
 	dropsDir := old.Dir != "" && job.Dir == "" && job.Prompt == ""
-	return dropsDir || slices.ContainsFunc(old.Deviations, func(d adapters.Difference) bool {
-		return strings.HasPrefix(d.Field, payloadFieldPrefix) || d.Field == autoDisabledField && job.Disabled
-	})
+	return dropsDir || slices.ContainsFunc(old.Deviations, func(d adapters.Difference) bool { return d.NeedsReset })
 }
 
-type patchRequest[Patch parking | replacement] struct {
+type patchRequest[Patch reset | replacement] struct {
 	ID       string `json:"id"`
 	Revision string `json:"expectedConfigRevision,omitempty"`
 	Patch    Patch  `json:"patch"`
 }
 
-// patch returns the job's new revision.
-func patch[Patch parking | replacement](ctx context.Context, h *Host, id, revision string, p Patch) (string, error) {
+// patch changes a job if it still has the given revision, and returns its new revision.
+func patch[Patch reset | replacement](ctx context.Context, h *Host, id, revision string, p Patch) (string, error) {
 	reply, err := call[struct {
 		ID       string `json:"id"`
 		Revision string `json:"configRevision"`
@@ -90,7 +90,7 @@ func patch[Patch parking | replacement](ctx context.Context, h *Host, id, revisi
 	return reply.Revision, err
 }
 
-// remove needs no revision: a job's key cannot change, so an edited job is still ours.
+// remove deletes a job without checking its revision. A job's key cannot change, so an edited job is still ours.
 func (h *Host) remove(ctx context.Context, old adapters.Installed) error {
 	reply, err := call[struct {
 		Removed bool `json:"removed"`

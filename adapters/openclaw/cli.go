@@ -21,7 +21,7 @@ const (
 	tokenVariable = "OPENCLAW_GATEWAY_TOKEN"
 
 	cliTimeout = 2 * time.Minute
-	// exitNotFound is how env, in the CLI's first line, reports that there is no node.
+	// exitNotFound is the exit code of the CLI's `#!/usr/bin/env node` line when node is not on PATH.
 	exitNotFound = 127
 
 	installAdvice = "install OpenClaw (npm install -g openclaw), or set openclaw.command or path in keeptime.yaml"
@@ -46,17 +46,18 @@ func (c cli) listJobs(ctx context.Context) ([]json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole, err := decodeListing(reply)
+	page, err := decodeListing(reply)
 	if err != nil {
 		return nil, err
 	}
-	return whole.all()
+	return page.all()
 }
 
 func (c cli) call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
 	return c.run(ctx, "gateway", "call", method, "--json", "--params", string(params), "--timeout", fmt.Sprint(replyTimeout.Milliseconds()))
 }
 
+// run runs the CLI and returns the JSON object that it printed.
 func (c cli) run(ctx context.Context, args ...string) (json.RawMessage, error) {
 	if c.options.URL != "" {
 		if err := checkAddress(c.options.URL); err != nil {
@@ -70,14 +71,14 @@ func (c cli) run(ctx context.Context, args ...string) (json.RawMessage, error) {
 	result, err := child.Run(ctx, child.Command{
 		Argv: append([]string{program}, args...), Env: c.environment(program), Timeout: cliTimeout, Limit: listingLimit,
 	})
-	// A failure is JSON on stdout too, and would decode as an empty success.
+	// The CLI prints failures as JSON on stdout too. Check for one first, or it would decode as an empty success.
 	var reply struct {
 		OK    *bool           `json:"ok"`
 		Error json.RawMessage `json:"error"`
 	}
-	unreadable := json.Unmarshal(result.Stdout, &reply)
+	decodeErr := json.Unmarshal(result.Stdout, &reply)
 	switch {
-	case unreadable == nil && reply.OK != nil && !*reply.OK:
+	case decodeErr == nil && reply.OK != nil && !*reply.OK:
 		return nil, explain(reply.Error)
 	case errors.Is(err, child.ErrNotStarted):
 		return nil, fmt.Errorf("%w; %s", err, installAdvice)
@@ -87,34 +88,35 @@ func (c cli) run(ctx context.Context, args ...string) (json.RawMessage, error) {
 		return nil, result.Explain(err)
 	case result.Cut:
 		return nil, fmt.Errorf("openclaw printed more than %s", text.Size(listingLimit))
-	case unreadable != nil:
-		return nil, fmt.Errorf("openclaw did not print a JSON object: %w", unreadable)
+	case decodeErr != nil:
+		return nil, fmt.Errorf("openclaw did not print a JSON object: %w", decodeErr)
 	}
 	return result.Stdout, nil
 }
 
-// explain adds what to do next to the failures that people can mend.
+// explain turns the CLI's report of a failure into an error, with advice if the user can fix the cause.
 func explain(report json.RawMessage) error {
 	var failure struct {
 		refusal
 		Type string `json:"type"`
 	}
 	if json.Unmarshal(report, &failure) != nil {
-		_ = json.Unmarshal(report, &failure.Message) // a bare string, or else keep what did decode
+		_ = json.Unmarshal(report, &failure.Message) // the report may be a plain string
 	}
-	// `cron list` gives every failure the same type, so its wording has to tell.
-	said, _, _ := strings.Cut(failure.Message, "\n")
-	said = strings.TrimSuffix(said, ".")
+	// `cron list` gives every failure the same type, so only the message tells them apart.
+	firstLine, _, _ := strings.Cut(failure.Message, "\n")
+	firstLine = strings.TrimSuffix(firstLine, ".")
 	switch {
-	case failure.Type == "gateway_transport_error", strings.HasPrefix(said, "Gateway not reachable"):
-		return fmt.Errorf("%s; %s", said, startAdvice)
-	case failure.Type == "gateway_credentials_required", strings.HasPrefix(said, "unauthorized"),
-		strings.Contains(said, "requires explicit credentials"):
-		return fmt.Errorf("%s; %s", said, tokenAdvice)
+	case failure.Type == "gateway_transport_error", strings.HasPrefix(firstLine, "Gateway not reachable"):
+		return fmt.Errorf("%s; %s", firstLine, startAdvice)
+	case failure.Type == "gateway_credentials_required", strings.HasPrefix(firstLine, "unauthorized"),
+		strings.Contains(firstLine, "requires explicit credentials"):
+		return fmt.Errorf("%s; %s", firstLine, tokenAdvice)
 	}
 	return &failure.refusal
 }
 
+// program returns the path of the CLI.
 func (c cli) program() (string, error) {
 	program := c.options.Command
 	if filepath.Base(program) == program {
@@ -129,7 +131,7 @@ func (c cli) program() (string, error) {
 	return program, nil
 }
 
-// environment carries the token, because every user of the machine can read a command line.
+// environment returns the CLI's environment. The token goes here because any user can read a command line.
 func (c cli) environment(program string) []string {
 	// npm installs the CLI beside the node that it was installed with.
 	path := slices.Concat(c.options.Path, []string{filepath.Dir(program)}, filepath.SplitList(os.Getenv("PATH")))

@@ -14,7 +14,7 @@ type device struct {
 	Seed []byte `json:"ed25519_seed"`
 }
 
-// deviceKey makes the identity on first use.
+// deviceKey returns the device's private key, and creates it on first use.
 func deviceKey(ctx context.Context, path string) (ed25519.PrivateKey, error) {
 	store := safefile.Store[device]{Path: path}
 	known, err := store.Load()
@@ -23,15 +23,15 @@ func deviceKey(ctx context.Context, path string) (ed25519.PrivateKey, error) {
 	}
 	if known.Seed == nil {
 		err := store.Update(ctx, func(d *device) error {
-			if d.Seed == nil { // or else another run came first
+			if d.Seed == nil { // another process may have created it since the Load
 				d.Seed = make([]byte, ed25519.SeedSize)
 				_, _ = rand.Read(d.Seed) // it never fails
 			}
 			known = *d
 			return nil
 		})
-		if err != nil { // a read-only workspace can still be checked
-			return nil, needsCLI("the device identity cannot be stored: " + err.Error())
+		if err != nil { // the CLI needs no key, so it works in a read-only workspace
+			return nil, needsCLIError("the device identity cannot be stored: " + err.Error())
 		}
 	}
 	if len(known.Seed) != ed25519.SeedSize {

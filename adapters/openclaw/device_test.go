@@ -47,7 +47,7 @@ func TestAnIdentityThatCannotBeStoredLeavesItToTheCLI(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := deviceKey(t.Context(), filepath.Join(dir, "device.json"))
-	if _, ok := errors.AsType[needsCLI](err); !ok {
+	if _, ok := errors.AsType[needsCLIError](err); !ok {
 		t.Errorf("got %v", err)
 	}
 }

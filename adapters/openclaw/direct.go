@@ -15,13 +15,14 @@ import (
 const (
 	connectTimeout = 30 * time.Second
 	jobsPerPage    = 200
-	mostListings   = 10
+	maxListings    = 10
 )
 
-// needsCLI says why the direct transport cannot serve. It comes before any request was made.
-type needsCLI string
+// needsCLIError says why the direct transport cannot be used. It is returned only before a request is sent, so the
+// request can safely be repeated through the CLI.
+type needsCLIError string
 
-func (n needsCLI) Error() string { return string(n) }
+func (n needsCLIError) Error() string { return string(n) }
 
 // direct reaches the gateway over one WebSocket connection, which the first request opens.
 type direct struct {
@@ -43,32 +44,34 @@ func (*direct) name() string { return "direct" }
 func (d *direct) close() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.hangUp()
+	d.disconnect()
 	return nil
 }
 
-func (d *direct) hangUp() {
+func (d *direct) disconnect() {
 	if d.socket != nil {
 		d.socket.drop(net.ErrClosed)
 	}
 }
 
-// listJobs starts again whenever the jobs change between two pages, which could hide one.
+// listJobs reads all pages. It starts again if the jobs change between two pages, because a job could be missed.
 func (d *direct) listJobs(ctx context.Context) ([]json.RawMessage, error) {
-	for range mostListings {
-		if jobs, steady, err := d.listOnce(ctx); steady || err != nil {
+	for range maxListings {
+		if jobs, consistent, err := d.listOnce(ctx); consistent || err != nil {
 			return jobs, err
 		}
 	}
-	return nil, fmt.Errorf("they changed during each of %d listings; try again", mostListings)
+	return nil, fmt.Errorf("they changed during each of %d listings; try again", maxListings)
 }
 
-func (d *direct) listOnce(ctx context.Context) (jobs []json.RawMessage, steady bool, err error) {
-	var whole listing
-	for size := 0; ; {
-		// A preview costs the gateway a look-up of each job's destination.
+// listOnce reads the pages once. consistent is false if the jobs changed in the meantime.
+func (d *direct) listOnce(ctx context.Context) (jobs []json.RawMessage, consistent bool, err error) {
+	var soFar listing
+	size := 0
+	for {
+		// Previews are off because the gateway would look up each job's destination for them.
 		const query = `{"includeDisabled":true,"includeDeliveryPreviews":false,"limit":%d,"offset":%d}`
-		reply, err := d.call(ctx, "cron.list", fmt.Appendf(nil, query, d.pageSize, len(whole.Jobs)))
+		reply, err := d.call(ctx, "cron.list", fmt.Appendf(nil, query, d.pageSize, len(soFar.Jobs)))
 		if err != nil {
 			return nil, false, err
 		}
@@ -77,39 +80,45 @@ func (d *direct) listOnce(ctx context.Context) (jobs []json.RawMessage, steady b
 			return nil, false, err
 		}
 		if size > 0 {
-			if page.Revision != whole.Revision {
+			if page.Revision != soFar.Revision {
 				return nil, false, nil
 			}
-			page.Jobs = append(whole.Jobs, page.Jobs...)
+			page.Jobs = append(soFar.Jobs, page.Jobs...)
 		}
-		if size += len(reply); size > listingLimit {
+		size += len(reply)
+		if size > listingLimit {
 			return nil, false, fmt.Errorf("the listing is larger than %s", text.Size(listingLimit))
 		}
-		// Pages with no revision cannot be shown to belong together.
-		if !page.HasMore || page.Revision == "" || len(page.Jobs) == len(whole.Jobs) {
+		// Stop at the last page or an empty one. Stop too if there is no revision to check the next page against.
+		// In each case, all reports a listing that is incomplete.
+		if !page.HasMore || page.Revision == "" || len(page.Jobs) == len(soFar.Jobs) {
 			jobs, err := page.all()
 			return jobs, true, err
 		}
-		whole = page
+		soFar = page
 	}
 }
 
-// call never repeats a request: one whose answer was lost may have been carried out.
+// call sends one request, and connects first if needed. It never repeats a request, because the gateway may have
+// carried out one whose answer was lost.
 func (d *direct) call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if needed := d.scopeFor(method); !d.socket.isOpen() || d.scope != needed && d.scope != adminScope {
-		d.hangUp()
+	needed := d.scopeFor(method)
+	hasScope := d.scope == needed || d.scope == adminScope
+	if !d.socket.isOpen() || !hasScope {
+		d.disconnect()
 		if err := d.connect(ctx, needed); err != nil {
 			return nil, err
 		}
 	}
-	ctx, cancel := within(ctx, replyTimeout)
+	ctx, cancel := withReplyLimit(ctx, replyTimeout)
 	defer cancel()
 	return d.socket.request(ctx, method, params)
 }
 
-// scopeFor looks ahead: a run that may write lists first, and keeps that connection.
+// scopeFor returns the scope to connect with. A client that may write asks for admin even to list, so that its
+// writes can use the same connection.
 func (d *direct) scopeFor(method string) scope {
 	switch {
 	case d.options.ReadOnly:
@@ -123,7 +132,8 @@ func (d *direct) scopeFor(method string) scope {
 func (d *direct) connect(ctx context.Context, needed scope) (err error) {
 	address := d.options.URL
 	if address == "" {
-		if address, err = localAddress(); err != nil {
+		address, err = localAddress()
+		if err != nil {
 			return err
 		}
 	}
@@ -134,7 +144,7 @@ func (d *direct) connect(ctx context.Context, needed scope) (err error) {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := within(ctx, connectTimeout)
+	ctx, cancel := withReplyLimit(ctx, connectTimeout)
 	defer cancel()
 	s, err := dial(ctx, address)
 	if err != nil {
@@ -143,14 +153,16 @@ func (d *direct) connect(ctx context.Context, needed scope) (err error) {
 		}
 		return fmt.Errorf("cannot reach the gateway: %w; %s", err, startAdvice)
 	}
-	if err := (credentials{d.protocol, d.options.Token, needed, key}).handshake(ctx, s); err != nil {
+	login := credentials{protocol: d.protocol, token: d.options.Token, scope: needed, key: key}
+	if err := login.handshake(ctx, s); err != nil {
 		s.drop(err)
 		return err
 	}
-	d.socket, d.scope = s, needed
+	d.socket = s
+	d.scope = needed
 	return nil
 }
 
-func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+func withReplyLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, limit, errors.New("no answer from the gateway in "+text.Duration(limit)))
 }

@@ -17,7 +17,8 @@ const (
 	protocolVersion = 4
 	// The id and mode that OpenClaw documents for outside clients.
 	clientKind = "cli"
-	// A gateway that pairs a local device retires the others of that name. Without one, that would be the user's CLI.
+	// When the gateway approves a local device, it removes other devices with the same name. Without a name of its
+	// own, Keeptime would displace the user's CLI.
 	clientName = "Keeptime"
 	clientRole = "operator"
 )
@@ -28,7 +29,7 @@ type scope string
 const (
 	readScope  scope = "operator.read"
 	sendScope  scope = "operator.write"
-	adminScope scope = "operator.admin" // nothing less may change or run a job
+	adminScope scope = "operator.admin" // needed to change or run a job
 )
 
 // credentials are what a connection is opened with.
@@ -62,7 +63,8 @@ type deviceProof struct {
 	Nonce     string `json:"nonce"`
 }
 
-func (c credentials) answer(asked challenge) connectRequest {
+// signChallenge builds the connect request, which proves that this client holds the device's key.
+func (c credentials) signChallenge(asked challenge) connectRequest {
 	public := c.key.Public().(ed25519.PublicKey)
 	id := fmt.Sprintf("%x", sha256.Sum256(public))
 	signed := fmt.Appendf(nil, "v3|%s|%s|%s|%s|%s|%d|%s|%s|%s|",
@@ -76,6 +78,7 @@ func (c credentials) answer(asked challenge) connectRequest {
 	}
 }
 
+// handshake logs in: it waits for the gateway's challenge, signs it, and checks the protocol version of the reply.
 func (c credentials) handshake(ctx context.Context, s *socket) error {
 	first, err := s.await(ctx, func(f frame) bool { return f.Event == challengeEvent })
 	if err != nil {
@@ -83,36 +86,38 @@ func (c credentials) handshake(ctx context.Context, s *socket) error {
 	}
 	var asked challenge
 	if json.Unmarshal(first.Payload, &asked) != nil || asked.Nonce == "" {
-		return c.mismatch()
+		return c.protocolMismatch()
 	}
-	params, err := json.Marshal(c.answer(asked))
+	params, err := json.Marshal(c.signChallenge(asked))
 	if err != nil {
 		return err
 	}
 	reply, err := s.request(ctx, "connect", params)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return c.explain(refused)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	var hello struct {
 		Protocol int `json:"protocol"`
 	}
 	if json.Unmarshal(reply, &hello) != nil || hello.Protocol != c.protocol {
-		return c.mismatch()
+		return c.protocolMismatch()
 	}
 	return nil
 }
 
-func (c credentials) mismatch() error {
-	return needsCLI(fmt.Sprintf("the gateway does not speak protocol %d; upgrade the older of Keeptime and OpenClaw", c.protocol))
+func (c credentials) protocolMismatch() error {
+	return needsCLIError(fmt.Sprintf("the gateway does not speak protocol %d; upgrade the older of Keeptime and OpenClaw", c.protocol))
 }
 
-// explain does not wrap a final refusal, which would read as the rejection of whichever job was being written.
+// explain turns a refused login into an error with advice. It does not wrap a permanent refusal: that would match
+// adapters.ErrRejected, and the job being written would get the blame.
 func (c credentials) explain(refused *refusal) error {
 	switch code := refused.Details.Code; {
 	case code == "PROTOCOL_MISMATCH":
-		return c.mismatch()
+		return c.protocolMismatch()
 	case code == "PAIRING_REQUIRED":
 		return fmt.Errorf("the gateway has not approved this device for %s; on its machine, run `openclaw devices approve %s`",
 			c.scope, cmp.Or(refused.Details.RequestID, "REQUEST_ID"))
@@ -121,7 +126,7 @@ func (c credentials) explain(refused *refusal) error {
 	case strings.HasPrefix(code, "AUTH_"):
 		return fmt.Errorf("the gateway refused the token; put the one that `openclaw gateway auth-token --show` prints "+
 			"into openclaw.token_file or %s", tokenVariable)
-	case refused.Retryable: // it is still starting
+	case refused.Retryable: // the gateway is still starting
 		return refused
 	}
 	return fmt.Errorf("the gateway refused the connection: %s", refused.Error())

@@ -18,12 +18,16 @@ type Heartbeat struct {
 	DirectPolicy string `json:"directPolicy"`
 }
 
-// CheckHeartbeat returns the command that would make the agent's heartbeat silent and two-hourly, with what is
-// wrong with it now. Both are "" if all is well.
+// CheckHeartbeat checks that the agent's heartbeat is silent and runs every two hours. It returns what is wrong and
+// the command that fixes it. Both are "" if nothing is wrong.
 func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command string, err error) {
 	got, err := h.AgentHeartbeat(ctx, agent)
-	if every, _ := text.ParseDuration(got.Every); err != nil || every == 2*time.Hour && got.Target == "none" && got.DirectPolicy == "block" {
+	if err != nil {
 		return "", "", err
+	}
+	every, _ := text.ParseDuration(got.Every) // an invalid value gives 0, and is reported below
+	if every == 2*time.Hour && got.Target == "none" && got.DirectPolicy == "block" {
+		return "", "", nil
 	}
 	wrong = fmt.Sprintf("the agent's own heartbeat has every: %s, target: %s, directPolicy: %s",
 		cmp.Or(got.Every, "unset"), cmp.Or(got.Target, "unset"), cmp.Or(got.DirectPolicy, "unset"))

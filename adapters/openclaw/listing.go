@@ -28,7 +28,7 @@ func decodeListing(reply json.RawMessage) (l listing, err error) {
 	return l, nil
 }
 
-// all returns the jobs unless some are missing.
+// all returns the jobs, or an error if the listing is incomplete.
 func (l listing) all() ([]json.RawMessage, error) {
 	switch {
 	case l.HasMore:

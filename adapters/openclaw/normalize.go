@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	longestKey = 200 // UTF-16 units
-	// largestJob leaves room under the 128 KiB that Linux allows the one argument that carries a request.
-	largestJob = 120 << 10
+	maxKeyLength = 200 // UTF-16 units
+	// maxJobSize keeps a request under 128 KiB. The CLI takes it as one argument, and Linux allows no longer one.
+	maxJobSize = 120 << 10
 )
 
 var (
@@ -32,18 +32,22 @@ var (
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	job.CatchUp = 0
-	job.Cron, job.Zone = trim(job.Cron), trim(job.Zone)
-	job.Prompt, job.Model = trim(job.Prompt), trim(job.Model)
+	job.Cron = trim(job.Cron)
+	job.Zone = trim(job.Zone)
+	job.Prompt = trim(job.Prompt)
+	job.Model = trim(job.Model)
 	job.Timeout = wholeSeconds(max(0, job.Timeout))
 	if job.Prompt != "" {
-		job.Dir, job.Env = "", nil
+		job.Dir = ""
+		job.Env = nil
 	} else {
-		job.Model, job.Dir = "", untrimmable(job.Dir)
+		job.Model = ""
+		job.Dir = protectSpaces(job.Dir)
 	}
 	if len(job.Env) == 0 {
 		job.Env = nil
 	}
-	// Before anything changes case, which would paper over bytes that are not text.
+	// Check before ToLower, which would replace invalid UTF-8 and so hide it.
 	if err := checkText(job); err != nil {
 		return adapters.Job{}, err
 	}
@@ -58,13 +62,13 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	return job, nil
 }
 
-// trim is JavaScript's, whose idea of white space differs from Go's in two characters.
+// trim removes white space as the gateway's JavaScript does. Unlike Go, that trims U+FEFF and keeps U+0085.
 func trim(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) })
 }
 
-// untrimmable names the same folder without white space at either end.
-func untrimmable(dir string) string {
+// protectSpaces returns a path to the same folder that has no white space at either end, for the gateway to trim.
+func protectSpaces(dir string) string {
 	if trim(dir+"/") != dir+"/" {
 		dir = "./" + dir
 	}
@@ -74,7 +78,7 @@ func untrimmable(dir string) string {
 	return dir
 }
 
-// splitKey gives the agent as the gateway spells it.
+// splitKey returns the three parts of a key, spelled as the gateway stores them.
 func splitKey(key string) (namespace, agent, name string) {
 	namespace, rest, _ := strings.Cut(key, ":")
 	agent, name, _ = strings.Cut(rest, ":")
@@ -84,8 +88,8 @@ func splitKey(key string) (namespace, agent, name string) {
 func checkKey(job adapters.Job) error {
 	namespace, agent, name := splitKey(job.Key)
 	switch length := len(utf16.Encode([]rune(job.Key))); {
-	case length > longestKey:
-		return fmt.Errorf("the key has %d characters and OpenClaw allows %d; shorten the job's name", length, longestKey)
+	case length > maxKeyLength:
+		return fmt.Errorf("the key has %d characters and OpenClaw allows %d; shorten the job's name", length, maxKeyLength)
 	case namespace == "" || name == "" || trim(job.Key) != job.Key:
 		return fmt.Errorf("the key %q is not <namespace>:<agent>:<name>", job.Key)
 	case slices.Contains(reservedNamespaces, namespace):
@@ -142,8 +146,8 @@ func checkDelivery(job adapters.Job) error {
 
 func checkSize(job adapters.Job) error {
 	request, err := json.Marshal(newJob(job))
-	if len(request) > largestJob {
-		return fmt.Errorf("the job is larger than %s; move its text into a file", text.Size(largestJob))
+	if len(request) > maxJobSize {
+		return fmt.Errorf("the job is larger than %s; move its text into a file", text.Size(maxJobSize))
 	}
 	return err
 }

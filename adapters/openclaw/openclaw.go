@@ -1,5 +1,7 @@
-// Package openclaw keeps jobs in the scheduler of an OpenClaw gateway. One job mapping sits over a transport that
-// knows nothing of jobs. docs/openclaw.md lists the mapping and the host's limits.
+// Package openclaw keeps jobs in the scheduler of an OpenClaw gateway.
+//
+// write.go and read.go convert jobs to and from the gateway's form. A transport carries the requests: either a direct
+// WebSocket connection or the openclaw CLI. docs/openclaw.md lists the mapping and the host's limits.
 package openclaw
 
 import (
@@ -24,7 +26,7 @@ type Options struct {
 	DeviceFile string       // holds the key by which the gateway knows this client; made on first use
 	ReadOnly   bool         // ask for no right to write, run or send
 	Path       []string     // folders searched first for the CLI and its node
-	Progress   func(string) // told of every wait; may be nil
+	Progress   func(string) // called with a message before each rate-limit wait; may be nil
 }
 
 // Host is the scheduler of one gateway.
@@ -44,7 +46,7 @@ var (
 	_ adapters.Executor = (*Host)(nil)
 )
 
-// New contacts nothing.
+// New returns a host. It does not contact the gateway until the first request.
 func New(options Options) *Host {
 	options.URL = cmp.Or(options.URL, strings.TrimSpace(os.Getenv(urlVariable)))
 	options.Token = cmp.Or(options.Token, strings.TrimSpace(os.Getenv(tokenVariable)))
@@ -79,7 +81,7 @@ func (h *Host) Close() error {
 // List implements adapters.Host.
 func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error) {
 	var jobs []json.RawMessage
-	err := h.patiently(ctx, func(t transport) (err error) {
+	err := h.withRetries(ctx, func(t transport) (err error) {
 		jobs, err = t.listJobs(ctx)
 		return err
 	})
@@ -110,7 +112,8 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	return listing, nil
 }
 
-// declarationKey is all that is read of a foreign job, so the rest may have any shape.
+// declarationKey returns a job's key, or "" if it has none. It decodes nothing else, so that someone else's job
+// cannot break the listing.
 func declarationKey(job json.RawMessage) string {
 	var keyed struct {
 		DeclarationKey string `json:"declarationKey"`

@@ -56,7 +56,7 @@ type storedState struct {
 func (s storedJob) state(private secrets) adapters.State {
 	stored := s.State
 	state := adapters.State{AutoDisabled: stored.AutoDisabled != nil}
-	// During a run, the next run is still the slot that started it.
+	// While a job runs, NextRunAtMS still names the slot that started it. That slot is not overdue.
 	if s.Enabled && stored.NextRunAtMS > stored.RunningAtMS {
 		state.Due = time.UnixMilli(stored.NextRunAtMS)
 	}
@@ -88,7 +88,8 @@ func (r storedRun) run(private secrets) adapters.Run {
 	return run
 }
 
-// outcome has to read the gateway's wording, because its status tells only ok, skipped and error apart.
+// outcome says how the run ended. The gateway's status is only ok, skipped or error, so the kind of error has to be
+// read from its message.
 func (r storedRun) outcome() adapters.Outcome {
 	switch {
 	case r.Status == "ok":
@@ -108,7 +109,7 @@ func (r storedRun) outcome() adapters.Outcome {
 	return adapters.Failed
 }
 
-// failingExitCode is -1 unless a command exited by itself.
+// failingExitCode returns the exit code of a failed command, or -1 if it did not exit by itself.
 func (r storedRun) failingExitCode() int {
 	for _, entry := range r.Diagnostics.Entries {
 		if entry.Source == "exec" && entry.ExitCode != nil && r.outcome() == adapters.Failed {

@@ -11,12 +11,6 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// The deviations that only parking the job clears.
-const (
-	autoDisabledField  = "auto-disabled"
-	payloadFieldPrefix = "payload "
-)
-
 // storedJob is one of our jobs as the gateway lists it, after any edit by hand.
 type storedJob struct {
 	ID             string  `json:"id"`
@@ -69,7 +63,7 @@ type storedDelivery struct {
 	CompletionDestination present `json:"completionDestination"`
 }
 
-// present says whether a setting is in force. Its value, which may name a destination, is not kept.
+// present records only whether a setting is on. Its value is dropped because it may name a private destination.
 type present bool
 
 func (p *present) UnmarshalJSON(value []byte) error {
@@ -77,6 +71,7 @@ func (p *present) UnmarshalJSON(value []byte) error {
 	return nil
 }
 
+// installed converts the gateway's form of a job into Keeptime's.
 func (s storedJob) installed(private secrets) adapters.Installed {
 	job := adapters.Job{
 		Key: s.DeclarationKey, Workspace: s.workspace(), Cron: s.Schedule.Expr, Zone: s.Schedule.TZ,
@@ -96,7 +91,7 @@ func (s storedJob) installed(private secrets) adapters.Installed {
 	return adapters.Installed{Job: job, ID: s.ID, Revision: s.ConfigRevision, Deviations: deviations}
 }
 
-// workspace is "" if the description was edited.
+// workspace returns the folder that the job's description names, or "" if the description was edited.
 func (s storedJob) workspace() string {
 	quoted, ours := strings.CutPrefix(s.Description, descriptionPrefix)
 	quoted, err := strconv.QuotedPrefix(quoted)
@@ -107,12 +102,13 @@ func (s storedJob) workspace() string {
 	return workspace
 }
 
+// wrongValues lists the settings that Keeptime writes, that Job has no field for, and that have another value now.
 func (s storedJob) wrongValues(private secrets) []adapters.Difference {
 	var found []adapters.Difference
+	printable := func(value string) string { return text.Shorten(private.line(cmp.Or(value, "unset")), 80) }
 	expect := func(field, got, want string) {
 		if got != want {
-			got = text.Shorten(private.line(cmp.Or(got, "unset")), 80)
-			found = append(found, adapters.Difference{Field: field, Old: got, New: want})
+			found = append(found, adapters.Difference{Field: field, Old: printable(got), New: want})
 		}
 	}
 	_, agent, name := splitKey(s.DeclarationKey)
@@ -121,7 +117,7 @@ func (s storedJob) wrongValues(private secrets) []adapters.Difference {
 	if s.Description != description(s.workspace()) {
 		expect("description", "edited", "the workspace")
 	}
-	session, _, _ := strings.Cut(s.SessionTarget, ":") // a session's id can name a chat
+	session, _, _ := strings.Cut(s.SessionTarget, ":") // drop the session's id, which can name a chat
 	expect("session", session, isolatedSession)
 	expect("wake mode", s.WakeMode, wakeNow)
 	expect("schedule kind", s.Schedule.Kind, cronSchedule)
@@ -143,38 +139,42 @@ func (s storedJob) wrongValues(private secrets) []adapters.Difference {
 		expect("failure alert", "on", "off")
 	}
 	if disabled := s.State.AutoDisabled; disabled != nil {
-		expect(autoDisabledField, disabled.Reason, "no")
+		// The gateway clears this mark only when the job is enabled. A reset does that even if the job is to stay disabled.
+		found = append(found, adapters.Difference{Field: "auto-disabled", Old: printable(disabled.Reason), New: "no", NeedsReset: true})
 	}
 	return found
 }
 
+// extraSettings lists the settings that Keeptime never turns on, and that are on.
 func (s storedJob) extraSettings() []adapters.Difference {
 	var found []adapters.Difference
-	for _, setting := range []struct {
-		field string
-		set   present
-	}{
-		{"display name", s.DisplayName != ""},
-		{"session key", s.SessionKey},
-		{"delete after run", s.DeleteAfterRun},
-		{"trigger", s.Trigger},
-		{"pacing", s.Pacing},
-		{payloadFieldPrefix + "input", s.Payload.Input},
-		{payloadFieldPrefix + "no-output timeout", s.Payload.NoOutputTimeout},
-		{payloadFieldPrefix + "output limit", s.Payload.OutputMaxBytes},
-		{payloadFieldPrefix + "fallbacks", s.Payload.Fallbacks},
-		{payloadFieldPrefix + "thinking", s.Payload.Thinking},
-		{payloadFieldPrefix + "light context", s.Payload.LightContext},
-		{payloadFieldPrefix + "unsafe content", s.Payload.UnsafeContent},
-		{"unused destination", s.Delivery.Mode == noDelivery && s.Delivery.To != ""},
-		{"delivery thread", s.Delivery.ThreadID},
-		{"best-effort delivery", s.Delivery.BestEffort},
-		{"failure destination", s.Delivery.FailureDestination},
-		{"completion webhook", s.Delivery.CompletionDestination},
-	} {
-		if setting.set {
-			found = append(found, adapters.Difference{Field: setting.field, Old: "set", New: "unset"})
+	add := func(field string, set present) {
+		if set {
+			found = append(found, adapters.Difference{Field: field, Old: "set", New: "unset"})
 		}
 	}
+	// An update merges into the old payload, so only a reset removes a setting from it.
+	addPayload := func(field string, set present) {
+		if set {
+			found = append(found, adapters.Difference{Field: "payload " + field, Old: "set", New: "unset", NeedsReset: true})
+		}
+	}
+	add("display name", s.DisplayName != "")
+	add("session key", s.SessionKey)
+	add("delete after run", s.DeleteAfterRun)
+	add("trigger", s.Trigger)
+	add("pacing", s.Pacing)
+	addPayload("input", s.Payload.Input)
+	addPayload("no-output timeout", s.Payload.NoOutputTimeout)
+	addPayload("output limit", s.Payload.OutputMaxBytes)
+	addPayload("fallbacks", s.Payload.Fallbacks)
+	addPayload("thinking", s.Payload.Thinking)
+	addPayload("light context", s.Payload.LightContext)
+	addPayload("unsafe content", s.Payload.UnsafeContent)
+	add("unused destination", s.Delivery.Mode == noDelivery && s.Delivery.To != "")
+	add("delivery thread", s.Delivery.ThreadID)
+	add("best-effort delivery", s.Delivery.BestEffort)
+	add("failure destination", s.Delivery.FailureDestination)
+	add("completion webhook", s.Delivery.CompletionDestination)
 	return found
 }

@@ -31,6 +31,7 @@ func (h *Host) Run(ctx context.Context, job adapters.Installed) (adapters.Run, e
 	return run, nil
 }
 
+// forceRun queues a run, and polls the job's history until its result appears.
 func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
 	queued, err := call[struct {
 		RunID  string `json:"runId"`
@@ -45,8 +46,8 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 		return adapters.Run{}, fmt.Errorf("OpenClaw did not start it: %s", cmp.Or(queued.Reason, "no reason given"))
 	}
 
-	patience := cmp.Or(job.Timeout, longestDefaultTimeout) + queueAllowance
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("none after "+text.Duration(patience)))
+	waitLimit := cmp.Or(job.Timeout, longestDefaultTimeout) + queueAllowance
+	ctx, cancel := context.WithTimeoutCause(ctx, waitLimit, errors.New("none after "+text.Duration(waitLimit)))
 	defer cancel()
 	for pause := firstPoll; ; pause = min(2*pause, slowestPoll) {
 		runs, _, err := h.runs(ctx, job, runsQuery{ID: job.ID, RunID: queued.RunID, Limit: 1})

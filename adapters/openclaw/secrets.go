@@ -14,7 +14,7 @@ const messageLimit = 600
 // chatNumber matches the id of a chat, or a phone number.
 var chatNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-+]?\d{5,}`) })
 
-// secrets are what the gateway quotes in its messages and Keeptime must not repeat.
+// secrets are strings to remove from the gateway's messages before they are shown: the token and destinations.
 type secrets []string
 
 func (h *Host) secrets(destinations ...string) secrets {
@@ -25,25 +25,29 @@ func (h *Host) secrets(destinations ...string) secrets {
 		}
 		// The gateway also quotes a destination such as telegram:12345:topic:7 in parts.
 		_, unprefixed, _ := strings.Cut(to, ":")
-		all = append(append(all, to, unprefixed), chatNumber().FindAllString(to, -1)...)
+		all = append(all, to, unprefixed)
+		all = append(all, chatNumber().FindAllString(to, -1)...)
 	}
+	// Longest first, so that a secret is hidden whole before any part of it is.
 	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all
 }
 
 func (s secrets) hide(message string) string { return text.Hide(message, s...) }
 
-// line makes one of the gateway's messages fit to print.
+// line returns a message from the gateway as one short line without secrets.
 func (s secrets) line(message string) string {
 	return text.Shorten(text.OneLine(s.hide(message)), messageLimit)
 }
 
-// deliveryLine also hides a destination that the job had at the time, and has no more.
+// deliveryLine is line for a delivery error. It hides every chat number, because the job may have had another
+// destination when it ran.
 func (s secrets) deliveryLine(message string) string {
 	message, _, _ = strings.Cut(message, " Input was: ")
 	return s.line(chatNumber().ReplaceAllLiteralString(s.hide(message), text.Hidden))
 }
 
+// hideIn wraps an error so that its message shows no secrets.
 func (s secrets) hideIn(err error) error { return &redactedError{s.line(err.Error()), err} }
 
 type redactedError struct {

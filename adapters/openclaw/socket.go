@@ -39,13 +39,13 @@ type socket struct {
 	end      context.CancelCauseFunc
 }
 
-// dial takes an address that checkAddress has passed.
+// dial opens a connection. The caller has already validated the address with checkAddress.
 func dial(ctx context.Context, address string) (*socket, error) {
 	route := &http.Transport{Proxy: http.ProxyFromEnvironment}
 	if !strings.HasPrefix(strings.ToLower(address), "wss:") {
 		route = &http.Transport{DialContext: (&net.Dialer{Control: onlyLoopback}).DialContext}
 	}
-	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: web.Client(route)}) //nolint:bodyclose // Dial does
+	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: web.Client(route)}) //nolint:bodyclose // Dial closes the body
 	if err != nil {
 		return nil, web.WithoutURL(err)
 	}
@@ -56,17 +56,19 @@ func dial(ctx context.Context, address string) (*socket, error) {
 	return s, nil
 }
 
-// onlyLoopback holds even if a resolver sends "localhost" elsewhere.
+// onlyLoopback checks the resolved address, in case a resolver maps "localhost" to another machine.
 func onlyLoopback(_, address string, _ syscall.RawConn) error { return checkAddress("ws://" + address) }
 
-// listen reads between requests too, so that pings are answered and events do not pile up during a long wait.
+// listen reads frames until the connection ends. It also reads between requests, so that pings are answered and
+// events do not pile up.
 func (s *socket) listen() (err error) {
 	defer fault.Recover(&err)
 	for {
 		_, data, err := s.conn.Read(context.Background())
 		if errors.Is(err, websocket.ErrMessageTooBig) {
 			return fmt.Errorf("the gateway sent more than %s at once", text.Size(listingLimit))
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("the connection to the gateway was lost: %w", err)
 		}
 		var f frame
@@ -82,6 +84,7 @@ func (s *socket) listen() (err error) {
 	}
 }
 
+// await returns the next frame that is wanted, and discards the others.
 func (s *socket) await(ctx context.Context, wanted func(frame) bool) (frame, error) {
 	for {
 		select {
@@ -116,7 +119,7 @@ func (s *socket) request(ctx context.Context, method string, params json.RawMess
 
 func (s *socket) isOpen() bool { return s != nil && s.ended.Err() == nil }
 
-// drop says no goodbye, for which a busy gateway would keep us waiting.
+// drop closes the connection at once. It skips the closing handshake, which is slow on a busy gateway.
 func (s *socket) drop(why error) {
 	s.end(why)
 	_ = s.conn.CloseNow()

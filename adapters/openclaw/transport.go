@@ -13,13 +13,14 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// The gateway's rate limit spans a minute. These bounds only end a wait that could go on for ever.
+// The gateway's rate limit resets within a minute. These bounds only keep Keeptime from waiting for ever.
 const (
-	mostWaits   = 10
-	longestWait = 5 * time.Minute
+	maxRetries = 10
+	maxWait    = 5 * time.Minute
 )
 
-// replyTimeout is well above OpenClaw's own ten seconds, which a busy gateway overruns while the write goes through.
+// replyTimeout is how long to wait for an answer. OpenClaw's default of ten seconds is too short: a busy gateway
+// takes longer, and still carries out the write.
 const replyTimeout = time.Minute
 
 // transport carries requests to a gateway. A request that the gateway turns down fails with a *refusal.
@@ -31,7 +32,7 @@ type transport interface {
 	close() error
 }
 
-// refusal is the gateway's own account of a failed request.
+// refusal is the error that the gateway sends when it turns a request down.
 type refusal struct {
 	Code         string  `json:"code"`
 	Message      string  `json:"message"`
@@ -39,12 +40,13 @@ type refusal struct {
 	RetryAfterMS float64 `json:"retryAfterMs"`
 	Details      struct {
 		Code      string `json:"code"`
-		RequestID string `json:"requestId"` // of a pairing
+		RequestID string `json:"requestId"` // identifies a device's request for approval
 	} `json:"details"`
 }
 
 func (r *refusal) Error() string { return cmp.Or(r.Message, "the gateway refused and gave no reason") }
 
+// Is maps the gateway's error codes to adapters.ErrStale and adapters.ErrRejected.
 func (r *refusal) Is(target error) bool {
 	if r.Details.Code == "CRON_JOB_CHANGED" || r.Details.Code == "CRON_JOB_NOT_FOUND" {
 		return target == adapters.ErrStale
@@ -59,7 +61,7 @@ func call[Reply, Params any](ctx context.Context, h *Host, method string, params
 	if err != nil {
 		return reply, err
 	}
-	err = h.patiently(ctx, func(t transport) error {
+	err = h.withRetries(ctx, func(t transport) error {
 		raw, err := t.call(ctx, method, request)
 		if err != nil {
 			return err
@@ -72,45 +74,46 @@ func call[Reply, Params any](ctx context.Context, h *Host, method string, params
 	return reply, err
 }
 
-// patiently repeats a request only when the gateway asked for that, which means that it did nothing.
-func (h *Host) patiently(ctx context.Context, request func(transport) error) error {
-	for waits := 0; ; waits++ {
-		err := h.attempt(request)
+// withRetries makes a request, and repeats it while the gateway answers with a time to wait. That answer means that
+// the gateway did nothing, so repeating is safe. No other failure is retried.
+func (h *Host) withRetries(ctx context.Context, request func(transport) error) error {
+	return retry.Do(ctx, maxRetries, func(attempt int) (time.Duration, error) {
+		err := h.withFallback(request)
 		refused, ok := errors.AsType[*refusal](err)
 		if !ok || !refused.Retryable || refused.RetryAfterMS <= 0 {
-			return err
+			return retry.Stop, err
 		}
 		wait := milliseconds(refused.RetryAfterMS)
-		if waits == mostWaits || wait > longestWait {
-			return fmt.Errorf("%w; try again later", err)
+		if attempt == maxRetries || wait > maxWait {
+			return retry.Stop, fmt.Errorf("%w; try again later", err)
 		}
 		h.progress("OpenClaw is limiting requests; waiting " + text.Duration(wholeSeconds(wait)))
-		if err := retry.Sleep(ctx, wait); err != nil {
-			return fmt.Errorf("while waiting out OpenClaw's rate limit: %w", err)
-		}
-	}
+		return wait, err
+	})
 }
 
-// attempt turns to the CLI, for the rest of the run, if the direct transport cannot serve.
-func (h *Host) attempt(request func(transport) error) error {
+// withFallback makes a request. If the direct transport cannot be used, it switches to the CLI for this request and
+// all later ones.
+func (h *Host) withFallback(request func(transport) error) error {
 	h.mu.Lock()
-	chosen := h.transport
+	current := h.transport
 	h.mu.Unlock()
-	err := request(chosen)
-	why, ok := errors.AsType[needsCLI](err)
+	err := request(current)
+	reason, ok := errors.AsType[needsCLIError](err)
 	if !ok {
 		return err
 	}
 	h.mu.Lock()
-	h.transport, h.fallback = h.cli, string(why)
+	h.transport = h.cli
+	h.fallback = string(reason)
 	h.mu.Unlock()
 	if err := request(h.cli); err != nil {
-		return fmt.Errorf("%w (the CLI was used because %s)", err, string(why))
+		return fmt.Errorf("%w (the CLI was used because %s)", err, string(reason))
 	}
 	return nil
 }
 
 func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
 
-// wholeSeconds rounds up.
+// wholeSeconds rounds a duration up to whole seconds.
 func wholeSeconds(d time.Duration) time.Duration { return (d + time.Second - 1).Truncate(time.Second) }

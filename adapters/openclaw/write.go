@@ -9,7 +9,7 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// The gateway's words for what Keeptime writes.
+// Values of the gateway's job fields.
 const (
 	cronSchedule    = "cron"
 	isolatedSession = "isolated"
@@ -22,7 +22,7 @@ const (
 
 const descriptionPrefix = "Managed by Keeptime from "
 
-// description records the workspace in quotes, which keep any path exact.
+// description returns the text that records a job's workspace. The path is quoted so that it reads back exactly.
 func description(workspace string) string { return descriptionPrefix + strconv.Quote(workspace) }
 
 // definition is what cron.add and cron.update have in common.
@@ -36,7 +36,7 @@ type definition struct {
 	WakeMode       string   `json:"wakeMode"`
 	Payload        payload  `json:"payload"`
 	Delivery       delivery `json:"delivery"`
-	FailureAlert   bool     `json:"failureAlert"` // never: an alert would reach the owner at any hour
+	FailureAlert   bool     `json:"failureAlert"` // always false: an alert could reach the owner at any hour
 	DeleteAfterRun bool     `json:"deleteAfterRun"`
 }
 
@@ -44,7 +44,7 @@ type schedule struct {
 	Kind      string `json:"kind"`
 	Expr      string `json:"expr,omitempty"`
 	TZ        string `json:"tz,omitempty"`
-	StaggerMS *int64 `json:"staggerMs,omitempty"` // left out, it is five minutes for an hourly job
+	StaggerMS *int64 `json:"staggerMs,omitempty"` // a random delay; if omitted, up to five minutes for an hourly job
 	EveryMS   int64  `json:"everyMs,omitempty"`
 }
 
@@ -52,7 +52,7 @@ type payload struct {
 	Kind           string            `json:"kind"`
 	Argv           []string          `json:"argv,omitempty"`
 	Cwd            string            `json:"cwd,omitempty"`
-	Env            map[string]string `json:"env,omitzero"` // replaced whole
+	Env            map[string]string `json:"env,omitzero"` // an update replaces the whole map
 	Message        string            `json:"message,omitempty"`
 	Model          optional[string]  `json:"model,omitzero"`
 	TimeoutSeconds optional[int64]   `json:"timeoutSeconds,omitzero"`
@@ -69,11 +69,11 @@ type delivery struct {
 	CompletionDestination optional[string] `json:"completionDestination,omitzero"`
 }
 
-// optional is a field that, when it has no value, cron.add wants left out and cron.update wants null. An update
-// keeps whatever it leaves out.
+// optional is a field that may have no value. An empty one is omitted for cron.add. For cron.update it is sent as
+// null, because an update keeps the old value of an omitted field.
 type optional[T comparable] struct {
-	value    T
-	clearing bool
+	value     T
+	forUpdate bool
 }
 
 func (o optional[T]) MarshalJSON() ([]byte, error) {
@@ -84,6 +84,7 @@ func (o optional[T]) MarshalJSON() ([]byte, error) {
 	return json.Marshal(o.value)
 }
 
+// addition is the parameters of cron.add.
 type addition struct {
 	definition
 	DeclarationKey string `json:"declarationKey"`
@@ -102,8 +103,9 @@ type replacement struct {
 
 func replaceWith(job adapters.Job) replacement { return replacement{definition: define(job, true)} }
 
-func define(job adapters.Job, clearing bool) definition {
-	field := func(value string) optional[string] { return optional[string]{value, clearing} }
+// define converts a job into the gateway's form, for cron.update if forUpdate is set and otherwise for cron.add.
+func define(job adapters.Job, forUpdate bool) definition {
+	field := func(value string) optional[string] { return optional[string]{value, forUpdate} }
 	_, agent, name := splitKey(job.Key)
 	d := definition{
 		Name: name, Description: description(job.Workspace), AgentID: agent, Enabled: !job.Disabled,
@@ -118,36 +120,38 @@ func define(job adapters.Job, clearing bool) definition {
 	}
 	if job.Prompt == "" {
 		d.Payload = payload{Kind: commandPayload, Argv: storedArgv(job.Command), Cwd: job.Dir, Env: job.Env}
-		if clearing && job.Env == nil {
+		if forUpdate && job.Env == nil {
 			d.Payload.Env = map[string]string{}
 		}
 	}
-	d.Payload.TimeoutSeconds = optional[int64]{int64(job.Timeout / time.Second), clearing}
+	d.Payload.TimeoutSeconds = optional[int64]{int64(job.Timeout / time.Second), forUpdate}
 	if job.Delivery.Channel != "" {
 		d.Delivery.Mode = announce
 	}
 	return d
 }
 
-// parking is a patch that clears what a replacement cannot. Only a change of kind drops a payload's cwd, input and
-// the like, and only enabling drops the record of an automatic disabling. A parked job is never due.
-type parking struct {
+// reset is a temporary patch that clears what a replacement cannot. It switches the payload to the other kind, which
+// is the only way to drop its cwd, input and similar settings. It enables the job, which is the only way to drop the
+// mark of an automatic disabling. Its schedule is once a century, so the job does not run in the meantime.
+type reset struct {
 	Enabled       bool     `json:"enabled"`
 	Schedule      schedule `json:"schedule"`
 	SessionTarget string   `json:"sessionTarget"`
 	Payload       payload  `json:"payload"`
-	// The old delivery or trigger might no longer be valid, and would fail the patch.
+	// These are cleared too: the old values might be invalid for the new payload, and the gateway would refuse.
 	Delivery delivery `json:"delivery"`
 	Trigger  *string  `json:"trigger"`
 }
 
-func parkBefore(job adapters.Job) parking {
+// resetBefore returns the reset to apply before the job's new definition.
+func resetBefore(job adapters.Job) reset {
 	const century = 100 * 365 * text.Day
 	otherKind := payload{Kind: promptPayload, Message: "Keeptime is updating this job. Reply NO_REPLY."}
 	if job.Prompt != "" {
 		otherKind = payload{Kind: commandPayload, Argv: []string{"false"}}
 	}
-	return parking{
+	return reset{
 		Enabled: true, Schedule: schedule{Kind: "every", EveryMS: century.Milliseconds()}, SessionTarget: isolatedSession,
 		Payload: otherKind, Delivery: define(adapters.Job{}, true).Delivery,
 	}
