@@ -1,4 +1,5 @@
-// Package hosttest is the conformance suite for an adapters.Host.
+// Package hosttest is the conformance suite for an adapters.Host and its adapters.Executor. It also has Memory, a host
+// for tests that need no real scheduler.
 package hosttest
 
 import (
@@ -14,7 +15,7 @@ import (
 	"keeptime/adapters"
 )
 
-// Subject is a host under test, with ways to reach behind its back.
+// Subject is a host under test, with functions that inspect and edit it without going through the adapter.
 type Subject struct {
 	Host adapters.Host
 	// Agent is the middle part of every key, and Delivery a destination that the host accepts.
@@ -26,6 +27,9 @@ type Subject struct {
 	Tamper func(t *testing.T, job adapters.Installed)
 	// Duplicate makes a second job with the same key. It is nil if the host has no way to.
 	Duplicate func(t *testing.T, job adapters.Installed)
+	// Executor runs the host's jobs. If it is nil, the suite uses Host if that is an Executor, and otherwise runs no job.
+	// The job that is run needs /bin/sh, and a temporary folder of this machine.
+	Executor adapters.Executor
 }
 
 // AwkwardArguments break naive quoting, in cron or in a shell.
@@ -90,6 +94,10 @@ func Run(t *testing.T, subject Subject) {
 			s.expect(t, plain, full)
 		})
 	}
+	s.step(t, "keep every field of a job", s.keepsEveryField)
+	if executor := s.executor(); executor != nil {
+		s.step(t, "run a job and remember the runs", func(t *testing.T) { s.runsJobs(t, executor) })
+	}
 	s.step(t, "remove", func(t *testing.T) {
 		s.apply(t, remove(s.jobs[0]), remove(s.jobs[1]))
 		s.expect(t)
@@ -110,6 +118,7 @@ type suite struct {
 	jobs   []adapters.Installed // as of the last expect, sorted by key
 }
 
+// step runs a subtest, and ends the suite if it fails, because later steps depend on it.
 func (s *suite) step(t *testing.T, name string, run func(*testing.T)) {
 	if !t.Run(name, run) {
 		t.FailNow()
@@ -161,7 +170,7 @@ func (s *suite) list(t *testing.T, prefix string) []adapters.Installed {
 	return listing.Jobs
 }
 
-// expect holds the host to exactly these jobs, given in key order: a plan for them would be empty.
+// expect checks that the host lists exactly these jobs, given in key order, and no deviations.
 func (s *suite) expect(t *testing.T, jobs ...adapters.Job) {
 	t.Helper()
 	var want []adapters.Installed
