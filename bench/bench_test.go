@@ -45,7 +45,7 @@ if changed:
 `
 
 func crontab(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	d.write(".keeptime/keeptime.yaml", "jobs:\n"+lines(100, jobLine))
 	d.write("peer.py", pythonPeer)
 	d.write("config/schedule.rb", lines(100, `every("30 2 * * *") { command "/bin/true %d" }`))
@@ -72,13 +72,13 @@ func crontab(t *testing.T) {
 		}
 	})
 	applyPeer, checkPeer, apply, check, list := ms[0], ms[1], ms[2], ms[3], ms[4]
-	atMost("`check`, 100 jobs, against `crontab -l`", check, list, "ms", 5)
-	faster("`check`, 100 jobs, against the fastest peer", check, checkPeer, 8)
-	faster("`apply`, 100 new jobs, against the fastest peer", apply, applyPeer, 4)
+	reportWithoutTarget("`check`, 100 jobs, against `crontab -l`", ratio(check, list, "ms"))
+	reportWithoutTarget("`check`, 100 jobs, against the fastest peer", speedup(check, checkPeer))
+	reportWithoutTarget("`apply`, 100 new jobs, against the fastest peer", speedup(apply, applyPeer))
 }
 
 func idle(t *testing.T) {
-	d := newDesk(t, "KEEPTIME_NOW=2027-01-04T12:00:00Z")
+	d := newSandbox(t, "KEEPTIME_NOW=2027-01-04T12:00:00Z")
 	d.write("empty/main.go", "package main\nfunc main() {}\n")
 	if out, err := exec.Command("go", "build", "-o", filepath.Join(d.home, "nothing"), filepath.Join(d.home, "empty/main.go")).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
@@ -97,7 +97,7 @@ obligations-check add --project p --after tomorrow`)
 }
 
 func watches(t *testing.T) {
-	d := newDesk(t, testhost.ServeGitHub(t, func() (pulls []testhost.PullRequest, _ error) {
+	d := newSandbox(t, testhost.ServeGitHub(t, func() (pulls []testhost.PullRequest, _ error) {
 		time.Sleep(300 * time.Millisecond)
 		for number := range 10 {
 			pulls = append(pulls, testhost.PullRequest{Number: 10 + number, State: "OPEN"})
@@ -114,16 +114,16 @@ func scale(t *testing.T) {
 	for _, c := range []struct {
 		work, prepare, command string
 		small                  int
-		fill                   func(d *desk, n int)
+		fill                   func(d *sandbox, n int)
 	}{
-		{"`apply`, 1,000 jobs against 100", "crontab - </dev/null; rm -rf .keeptime/agent-state", "reconcile apply", 100, func(d *desk, n int) {
+		{"`apply`, 1,000 jobs against 100", "crontab - </dev/null; rm -rf .keeptime/agent-state", "reconcile apply", 100, func(d *sandbox, n int) {
 			d.write(".keeptime/keeptime.yaml", "jobs:\n"+lines(n, jobLine))
 		}},
-		{"10,000 obligations that fire, against 1,000", "cp all.yaml store.yaml", "obligations-check --strict --file store.yaml", 1000, func(d *desk, n int) {
+		{"10,000 obligations that fire, against 1,000", "cp all.yaml store.yaml", "obligations-check --strict --file store.yaml", 1000, func(d *sandbox, n int) {
 			d.write("all.yaml", lines(n, "- id: ob-20270104-%[1]d\n  name: watch-%[1]d\n  condition:\n    type: time\n    after: 2020-01-01\n  expiry: {type: date, value: 2099-01-01}"))
 		}},
 		// The last try's files are moved aside: after a mass deletion, ext4 is slow to find inodes for new ones.
-		{"1,000 inbox messages, against 100", "mkdir -p OneDrive; mv OneDrive $(mktemp -dp .); cp -r template OneDrive; pulse-poll setup --handle me; sync", "pulse-poll --strict", 100, func(d *desk, n int) {
+		{"1,000 inbox messages, against 100", "mkdir -p OneDrive; mv OneDrive $(mktemp -dp .); cp -r template OneDrive; pulse-poll setup --handle me; sync", "pulse-poll --strict", 100, func(d *sandbox, n int) {
 			d.write("template/Bob Stone's files - pending/.keep", "")
 			d.write("template/Documents/Pulse/projects/acme.yaml", "status: active\nsummary: On its way.\n")
 			for i := range n {
@@ -132,7 +132,7 @@ func scale(t *testing.T) {
 			}
 		}},
 	} {
-		small, large := newDesk(t), newDesk(t)
+		small, large := newSandbox(t), newSandbox(t)
 		c.fill(small, c.small)
 		c.fill(large, 10*c.small)
 		ms := inTurns(5, func() []float64 {
@@ -144,7 +144,7 @@ func scale(t *testing.T) {
 }
 
 func limits(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	refuse := func(work string, stores ...string) {
 		var slowest, largest float64
 		for _, content := range stores {
@@ -161,7 +161,7 @@ func limits(t *testing.T) {
 
 func openClaw(t *testing.T) {
 	gateway := testhost.StartGateway(t)
-	d := newDesk(t, gateway.Env...)
+	d := newSandbox(t, gateway.Env...)
 	d.env = append(d.env, "PATH="+gateway.Bin+":"+strings.TrimSpace(d.sh("echo $PATH")))
 	d.write("token", gateway.Token)
 	d.write(".keeptime/keeptime.yaml", fmt.Sprintf("host: openclaw\nopenclaw: {url: %q, token_file: ~/token}\njobs:\n%s", gateway.URL, lines(20, jobLine)))

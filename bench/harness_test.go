@@ -1,7 +1,7 @@
 //go:build bench
 
 // Package bench times whole processes side by side, with hyperfine. `make bench` runs it. It prints each ratio beside
-// its target, and fails only if a command does.
+// its target, if it has one, and fails only if a command does.
 package bench
 
 import (
@@ -17,20 +17,20 @@ import (
 	"testing"
 )
 
-// desk is a scratch home, with the built programs first on PATH.
-type desk struct {
+// sandbox is a scratch home, with the built programs first on PATH.
+type sandbox struct {
 	t    *testing.T
 	home string
 	env  []string
 }
 
-func newDesk(t *testing.T, env ...string) *desk {
+func newSandbox(t *testing.T, env ...string) *sandbox {
 	bin, _ := filepath.Abs("../bin")
 	home := t.TempDir()
-	return &desk{t, home, append(env, "HOME="+home, "PATH="+bin+":/usr/bin:/bin", "LC_ALL=C.UTF-8")}
+	return &sandbox{t, home, append(env, "HOME="+home, "PATH="+bin+":/usr/bin:/bin", "LC_ALL=C.UTF-8")}
 }
 
-func (d *desk) write(name, content string) {
+func (d *sandbox) write(name, content string) {
 	path := filepath.Join(d.home, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		d.t.Fatal(err)
@@ -40,7 +40,7 @@ func (d *desk) write(name, content string) {
 	}
 }
 
-func (d *desk) sh(script string, args ...string) string {
+func (d *sandbox) sh(script string, args ...string) string {
 	cmd := exec.Command("/bin/sh", append([]string{"-ec", script, "sh"}, args...)...)
 	cmd.Env, cmd.Dir = d.env, d.home
 	out, err := cmd.CombinedOutput()
@@ -51,7 +51,7 @@ func (d *desk) sh(script string, args ...string) string {
 }
 
 // time returns a command's median, in milliseconds. prepare is a shell script, run before each try.
-func (d *desk) time(runs int, prepare, command string) float64 {
+func (d *sandbox) time(runs int, prepare, command string) float64 {
 	args := []string{"-N", "--style=none", "--export-json=times.json", fmt.Sprint("--runs=", runs), fmt.Sprint("--warmup=", runs/10), command}
 	if prepare != "" {
 		d.write("prepare.sh", prepare)
@@ -81,7 +81,7 @@ func inTurns(rounds int, round func() []float64) []float64 {
 }
 
 // memory returns a command's peak resident size, in MB.
-func (d *desk) memory(prepare, command string) float64 {
+func (d *sandbox) memory(prepare, command string) float64 {
 	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(d.sh("exec 3>&1 >/dev/null\n"+prepare+"\n/usr/bin/time -qo peak -f %M "+command+" 2>&1 || true; cat peak >&3")), 64)
 	if err != nil {
 		d.t.Fatal(err)
@@ -105,10 +105,22 @@ func report(work, measured, target string, met bool) {
 	fmt.Printf("| %s | %s | %s | %s |\n", work, measured, target, verdict)
 }
 
+func reportWithoutTarget(work, measured string) {
+	fmt.Printf("| %s | %s | none | |\n", work, measured)
+}
+
+func ratio(ours, base float64, unit string) string {
+	return fmt.Sprintf("%.1f against %.1f %s: %.1f×", ours, base, unit, ours/base)
+}
+
+func speedup(ours, peer float64) string {
+	return fmt.Sprintf("%.1f against %.0f ms: %.1f× faster", ours, peer, peer/ours)
+}
+
 func atMost(work string, ours, base float64, unit string, limit float64) {
-	report(work, fmt.Sprintf("%.1f against %.1f %s: %.1f×", ours, base, unit, ours/base), fmt.Sprintf("at most %g×", limit), ours/base <= limit)
+	report(work, ratio(ours, base, unit), fmt.Sprintf("at most %g×", limit), ours/base <= limit)
 }
 
 func faster(work string, ours, peer, factor float64) {
-	report(work, fmt.Sprintf("%.1f against %.0f ms: %.1f× faster", ours, peer, peer/ours), fmt.Sprintf("%g× faster", factor), peer/ours >= factor)
+	report(work, speedup(ours, peer), fmt.Sprintf("%g× faster", factor), peer/ours >= factor)
 }
