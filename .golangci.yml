@@ -2,7 +2,98 @@ version: "2"
 run:
   build-tags: [bench, faults]
 linters:
-  enable: [bodyclose, errorlint, gocritic, nilnesserr, revive, unconvert, usetesting]
+  enable: [bodyclose, depguard, errorlint, gocritic, nilnesserr, revive, unconvert, usetesting]
+  settings:
+    depguard:
+      # Which package may import which. A pkg is a prefix; in lax mode, whatever is not denied is allowed.
+      rules:
+        heartbeat:
+          list-mode: lax
+          files: ["**/internal/heartbeat/**"]
+          deny:
+            - {pkg: keeptime/internal/remind, desc: features do not import one another}
+            - {pkg: keeptime/internal/obligation, desc: features do not import one another}
+            - {pkg: keeptime/internal/pulse, desc: features do not import one another}
+        remind:
+          list-mode: lax
+          files: ["**/internal/remind/**"]
+          deny:
+            - {pkg: keeptime/internal/heartbeat, desc: features do not import one another}
+            - {pkg: keeptime/internal/obligation, desc: features do not import one another}
+            - {pkg: keeptime/internal/pulse, desc: features do not import one another}
+        obligation:
+          list-mode: lax
+          files: ["**/internal/obligation/**"]
+          deny:
+            - {pkg: keeptime/internal/heartbeat, desc: features do not import one another}
+            - {pkg: keeptime/internal/remind, desc: features do not import one another}
+            - {pkg: keeptime/internal/pulse, desc: features do not import one another}
+        pulse:
+          list-mode: lax
+          files: ["**/internal/pulse/**"]
+          deny:
+            - {pkg: keeptime/internal/heartbeat, desc: features do not import one another}
+            - {pkg: keeptime/internal/remind, desc: features do not import one another}
+            - {pkg: keeptime/internal/obligation, desc: features do not import one another}
+        below-features:
+          list-mode: lax
+          files: ["**/internal/tick/**", "**/internal/workspace/**", "**/internal/delivery/**", "**/internal/owner/**"]
+          deny:
+            - {pkg: keeptime/internal/heartbeat, desc: shared packages import no feature}
+            - {pkg: keeptime/internal/remind, desc: shared packages import no feature}
+            - {pkg: keeptime/internal/obligation, desc: shared packages import no feature}
+            - {pkg: keeptime/internal/pulse, desc: shared packages import no feature}
+            - {pkg: keeptime/internal/reconcile, desc: shared packages import no feature}
+        base:
+          list-mode: lax
+          files: ["**/internal/base/**", "!$test"]
+          allow: [keeptime/internal/base/]
+          deny:
+            - {pkg: keeptime/, desc: base imports nothing above it}
+        schedule:
+          list-mode: lax
+          files: ["**/internal/schedule/**", "!$test"]
+          allow: [keeptime/internal/base/text$]
+          deny:
+            - {pkg: keeptime/, desc: schedule is pure}
+            - {pkg: io/ioutil, desc: schedule is pure}
+            - {pkg: log, desc: schedule is pure}
+            - {pkg: math/rand, desc: schedule is pure}
+            - {pkg: net, desc: schedule is pure}
+            - {pkg: os, desc: schedule is pure}
+            - {pkg: syscall, desc: schedule is pure}
+        # The final slash matches every package beneath adapters, so a new host needs no edit here.
+        hosts:
+          list-mode: lax
+          files: ["$all", "!$test", "!**/internal/hosts/**"]
+          deny:
+            - {pkg: keeptime/adapters/, desc: only internal/hosts imports a host}
+        workspace:
+          list-mode: lax
+          files: ["**/internal/workspace/**", "!$test"]
+          deny:
+            - {pkg: keeptime/internal/hosts, desc: workspace knows no host or sender}
+            - {pkg: keeptime/internal/delivery/sender, desc: workspace knows no host or sender}
+        urfave:
+          list-mode: lax
+          files: ["$all", "!**/internal/cli/**"]
+          deny:
+            - {pkg: github.com/urfave/cli, desc: only internal/cli imports urfave/cli}
+        reconcile:
+          list-mode: lax
+          files: ["**/internal/reconcile/**", "!**/internal/reconcile/report/**"]
+          deny:
+            - {pkg: keeptime/internal/cli, desc: reconcile returns data and reconcile/report renders it}
+        obligation-subpackages:
+          list-mode: lax
+          files: ["$all", "!**/internal/obligation/**"]
+          deny:
+            - {pkg: keeptime/internal/obligation/, desc: only obligation imports its subpackages}
+        pulse-subpackages:
+          list-mode: lax
+          files: ["$all", "!**/internal/pulse/**"]
+          deny:
+            - {pkg: keeptime/internal/pulse/, desc: only pulse imports its subpackages}
   exclusions:
     presets: [std-error-handling]
     rules:
