@@ -191,7 +191,7 @@ func testScopes(t *testing.T, host realHost) {
 	}
 	heartbeat, err := reader.AgentHeartbeat(t.Context(), "main")
 	_, historyErr := reader.History(t.Context(), installed, 1)
-	if err = errors.Join(err, historyErr); err != nil || heartbeat != (openclaw.Heartbeat{}) {
+	if err := errors.Join(err, historyErr); err != nil || heartbeat != (openclaw.Heartbeat{}) {
 		t.Errorf("a reader got %+v, %v", heartbeat, err)
 	}
 	removal := []adapters.Change{{Action: adapters.Remove, Old: installed}}
