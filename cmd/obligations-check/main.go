@@ -18,7 +18,7 @@ const passTimeout = 9 * time.Minute
 
 func main() {
 	answer := func(yes bool) cli.Action {
-		return watching(func(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
+		return withWatcher(func(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 			return w.Answer(ctx, call.Arg(0), call.String("code"), yes)
 		})
 	}
@@ -26,7 +26,7 @@ func main() {
 	os.Exit(cli.Main(&cli.Command{
 		Name: "obligations-check", Usage: "evaluate standing watches on pull requests, Jira tickets and times",
 		Description: "With no command, it checks the current project's obligations.",
-		Writes:      true, Timeout: passTimeout, Action: watching(check), Finish: finish,
+		Writes:      true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish,
 		Flags: []cli.Flag{
 			cli.String("project", "use the store of the project `NAME` (default: this checkout's or folder's name)"),
 			cli.String("file", "use the store at `PATH`"),
@@ -34,26 +34,29 @@ func main() {
 			announce.Flag,
 		},
 		Commands: []*cli.Command{
-			{Name: "check", Usage: "evaluate all obligations, or one", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: watching(check), Finish: finish},
+			{Name: "check", Usage: "evaluate all obligations, or one", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish},
 			addCommand(),
-			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "add the closed ones")}, Action: watching(list)},
-			{Name: "cancel", Usage: "cancel by number, id or part of the name, or all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: watching(cancel)},
+			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "add the closed ones")}, Action: withWatcher(list)},
+			{Name: "cancel", Usage: "cancel by number, id or part of the name, or all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: withWatcher(cancel)},
 			{Name: "approve", Usage: "run a pending action, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
 				Flags: []cli.Flag{cli.String("code", "the `CODE` of an action that has changed since it was first asked about")}},
 			{Name: "decline", Usage: "drop a pending action", Args: "ID", Writes: true, Action: answer(false)},
-			{Name: "handoff", Usage: "watch a handed-off task's branch for 14 days", Args: "TASK_KEY", Writes: true, Flags: []cli.Flag{repoFlag}, Action: watching(handoff)},
+			{Name: "handoff", Usage: "watch a handed-off task's branch for 14 days", Args: "TASK_KEY", Writes: true, Flags: []cli.Flag{repoFlag}, Action: withWatcher(handoff)},
 		},
 	}))
 }
 
-func watching(work func(context.Context, *cli.Call, obligation.Watcher) (cli.Result, error)) cli.Action {
+// withWatcher makes a command's action that loads the settings and selects the stores, and then does the work.
+func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		config, announcer, err := announce.Open(call, workspace.Obligations)
 		if err != nil {
 			return cli.Result{}, err
 		}
 		w := obligation.Watcher{Config: config.Config, Settings: config.Obligations, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
-		if w.Stores, err = (obligation.Selection{Project: call.String("project"), File: call.String("file"), All: call.Bool("all-projects")}).Stores(); err != nil {
+		selection := obligation.Selection{Project: call.String("project"), File: call.String("file"), All: call.Bool("all-projects")}
+		w.Stores, err = selection.Stores()
+		if err != nil {
 			return cli.Result{}, err
 		}
 		if call.Interactive() && !announcer.Active {
@@ -76,9 +79,5 @@ func cancel(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Resu
 }
 
 func handoff(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
-	draft, err := obligation.Handoff(call.Arg(0), call.String("repo"))
-	if err != nil {
-		return cli.Result{}, err
-	}
-	return w.Add(ctx, "", func(d *obligation.Draft) { *d = draft })
+	return w.Handoff(ctx, call.Arg(0), call.String("repo"))
 }

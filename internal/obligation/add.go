@@ -15,23 +15,37 @@ import (
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation/gh"
+	"keeptime/internal/obligation/sentence"
 )
 
-// Add creates an obligation from a sentence, from flags, or from both: then the flags have the last word.
-func (w Watcher) Add(ctx context.Context, sentence string, flags func(*Draft)) (cli.Result, error) {
-	var draft Draft
-	var err error
-	if sentence != "" {
-		if draft, err = parseSentence(sentence, w.now()); err != nil {
-			return cli.Result{}, err
+// Add creates an obligation from a sentence, from flags, or from both. A flag overrides the sentence.
+func (w Watcher) Add(ctx context.Context, typed string, flags Flags) (cli.Result, error) {
+	var d draft
+	if typed != "" {
+		request, err := sentence.Parse(typed, w.now())
+		if err != nil {
+			return cli.Result{}, fmt.Errorf("nothing was added: %w. Use flags instead: --pr N --until|--when STATE, --jira KEY --status S, --gh or --jql QUERY, --after TIME, --cooldown D, --message TEXT", err)
 		}
+		d = draftOfSentence(request, w.now())
 	}
-	flags(&draft)
-	entry, err := draft.entry(w.now())
+	return w.addDraft(ctx, d, flags)
+}
+
+// Handoff creates the watch on a handed-off task's branch.
+func (w Watcher) Handoff(ctx context.Context, taskKey, repo string) (cli.Result, error) {
+	d, err := draftOfHandoff(taskKey, repo, w.now())
 	if err != nil {
 		return cli.Result{}, err
 	}
-	return w.add(ctx, yamlfile.Made(entry).Root())
+	return w.addDraft(ctx, d, Flags{})
+}
+
+func (w Watcher) addDraft(ctx context.Context, d draft, flags Flags) (cli.Result, error) {
+	o, err := build(d, flags, w.now())
+	if err != nil {
+		return cli.Result{}, err
+	}
+	return w.add(ctx, o)
 }
 
 // AddEntry creates an obligation from one YAML or JSON entry.
@@ -44,25 +58,35 @@ func (w Watcher) AddEntry(ctx context.Context, data []byte) (cli.Result, error) 
 	if len(items) != 1 {
 		return cli.Result{}, errors.New("give a sentence, flags, or exactly one entry on stdin; see `obligations-check add --help`")
 	}
-	return w.add(ctx, items[0])
+	o := reader{now: w.now(), strict: true}.read(items[0])
+	if !o.source.Has("name") {
+		o.name = o.defaultName()
+	}
+	return w.add(ctx, o)
 }
 
-func (w Watcher) add(ctx context.Context, item yamlfile.Value) (cli.Result, error) {
+// add validates a new obligation, gives it an id and stores it.
+func (w Watcher) add(ctx context.Context, o *obligation) (cli.Result, error) {
 	if len(w.Stores) != 1 {
 		return cli.Result{}, errors.New("an obligation belongs to one project; name it with --project")
 	}
+	if o.err != nil {
+		return cli.Result{}, o.err
+	}
 	store, now := w.Stores[0], w.now()
-	o := reader{now: now, strict: true}.read(item)
-	o.created, o.createdBy = cmp.Or(o.created, now), cmp.Or(o.createdBy, "user")
-	if err := cmp.Or(o.err, w.place(ctx, o, store), o.checkNew(now)); err != nil {
+	o.created = cmp.Or(o.created, now)
+	o.createdBy = cmp.Or(o.createdBy, "user")
+	o.action.message = cmp.Or(o.action.message, o.name)
+	if err := o.recordCheckout(ctx, store); err != nil {
+		return cli.Result{}, err
+	}
+	if err := o.checkNew(now); err != nil {
 		return cli.Result{}, err
 	}
 	wantedID := o.id
 	err := store.edit(ctx, now, w.DryRun, func(l *ledger) error {
-		// An id that comes with the entry is kept if it is a real one that has never been used.
-		taken := wantedID <= l.memory.LastID && dateOfID(wantedID, time.UTC).Equal(dateOfID(l.memory.LastID, time.UTC)) || l.find(wantedID) != nil ||
-			slices.ContainsFunc(l.archived, func(a archived) bool { return a.ID == wantedID })
-		if o.id = wantedID; taken || dateOfID(wantedID, now.Location()).IsZero() {
+		o.id = wantedID
+		if !l.isFreeID(wantedID) {
 			o.id = l.newID()
 		}
 		l.list().Append(o.node())
@@ -74,18 +98,22 @@ func (w Watcher) add(ctx context.Context, item yamlfile.Value) (cli.Result, erro
 	return w.confirmation(store, o), nil
 }
 
-// place records where the obligation was made, since cron will have no useful current folder.
-func (w Watcher) place(ctx context.Context, o *obligation, store Store) error {
-	if o.err != nil || o.status != active {
-		return nil
-	}
+// defaultName is made of the first six words of the message, or else of the skill or the query.
+func (o *obligation) defaultName() string {
+	words := strings.Split(slug(cmp.Or(o.action.message, o.action.skill, o.condition.query, "reminder")), "-")
+	return cmp.Or(strings.Join(words[:min(6, len(words))], "-"), "reminder")
+}
+
+// recordCheckout notes the current folder and repository in the condition, because a scheduled check runs elsewhere.
+func (o *obligation) recordCheckout(ctx context.Context, store Store) error {
 	var at gh.Checkout
 	if folder := currentFolder(); store.isHere(folder) {
 		at.Dir = folder
 	}
-	lost := func(c condition) bool { return c.kind == ghQuery && c.command.NeedsRepo() && c.checkout.Repo == "" }
-	if slices.ContainsFunc(o.condition.all(), lost) {
-		if at.Repo = os.Getenv("GH_REPO"); at.Repo == "" && at.Dir != "" && gh.TopLevel() != "" {
+	needsRepo := func(c condition) bool { return c.kind == ghQuery && c.command.NeedsRepo() && c.checkout.Repo == "" }
+	if slices.ContainsFunc(o.condition.all(), needsRepo) {
+		at.Repo = os.Getenv("GH_REPO")
+		if at.Repo == "" && at.Dir != "" && gh.TopLevel() != "" {
 			at = gh.Inspect(ctx, at.Dir)
 		}
 		if at.Repo == "" {
@@ -110,74 +138,6 @@ func (o *obligation) checkNew(now time.Time) error {
 		return fmt.Errorf("%q is not a repository; write OWNER/NAME", repo)
 	}
 	return nil
-}
-
-func (o *obligation) node() yamlfile.Node {
-	if !o.source.Has("name") {
-		words := strings.Split(slug(cmp.Or(o.action.message, o.action.skill, o.condition.query, "reminder")), "-")
-		o.name = cmp.Or(strings.Join(words[:min(6, len(words))], "-"), "reminder")
-	}
-	maxFires := yamlfile.Optional("")
-	if o.maxFires != nil {
-		maxFires = yamlfile.Int(*o.maxFires)
-	}
-	o.action.message = cmp.Or(o.action.message, o.name)
-	fields := []yamlfile.Field{
-		given("id", o.id), given("name", o.name), given("created", stamp(o.created)), given("created_by", o.createdBy),
-		yamlfile.Key("condition", o.condition.node(gh.Checkout{})), yamlfile.Key("action", o.action.node()), given("gate", string(o.gate)),
-		yamlfile.Key("expiry", yamlfile.Object(given("type", string(o.expiry.kind)), yamlfile.Key("value", o.expiryValue()))),
-		given("cooldown", text.Duration(o.cooldown)), yamlfile.Key("max_fires", maxFires), yamlfile.Key("fired_count", yamlfile.Int(o.firedCount)),
-		yamlfile.Key("last_fired", yamlfile.Optional(stamp(o.lastFired))), given("status", string(o.status)), yamlfile.Key("dedup_key", yamlfile.Optional(o.dedupKey)),
-	}
-	for key, value := range o.source.All {
-		if !slices.ContainsFunc(fields, func(f yamlfile.Field) bool { return f.Key == key }) {
-			fields = append(fields, yamlfile.Key(key, value.Copy()))
-		}
-	}
-	return yamlfile.Object(fields...)
-}
-
-func (o *obligation) expiryValue() yamlfile.Node {
-	switch {
-	case o.expiry.kind == byDate:
-		return yamlfile.String(stamp(o.expiry.date))
-	case o.expiry.kind == byCondition:
-		return yamlfile.String(o.expiry.until.Source)
-	case o.maxFires == nil:
-		return yamlfile.Optional("")
-	}
-	return yamlfile.Int(*o.maxFires)
-}
-
-// node leaves out a checkout that it has from the condition around it.
-func (c condition) node(outer gh.Checkout) yamlfile.Node {
-	fields := []yamlfile.Field{given("type", string(c.kind)), given("query", c.query)}
-	if c.predicate != nil {
-		fields = append(fields, given("predicate", c.predicate.Source))
-	}
-	if fields = append(fields, given("after", stamp(c.after))); c.checkout != outer {
-		fields = append(fields, given("repo", c.checkout.Repo), given("dir", c.checkout.Dir))
-	}
-	if c.kind == compound {
-		var parts []yamlfile.Node
-		for _, part := range c.parts {
-			parts = append(parts, part.node(c.checkout))
-		}
-		fields = append(fields, yamlfile.Key("conditions", yamlfile.Items(parts...)))
-	}
-	return yamlfile.Object(fields...)
-}
-
-func (a action) node() yamlfile.Node {
-	var args []yamlfile.Node
-	for _, arg := range a.args {
-		args = append(args, yamlfile.String(arg))
-	}
-	fields := []yamlfile.Field{given("type", string(a.kind)), given("message", a.message), given("skill", a.skill)}
-	if len(args) > 0 {
-		fields = append(fields, yamlfile.Key("args", yamlfile.Items(args...)))
-	}
-	return yamlfile.Object(fields...)
 }
 
 // confirmation shows what was understood.

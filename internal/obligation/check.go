@@ -108,7 +108,7 @@ func (w Watcher) observe(ctx context.Context, ledgers []*ledger, only string) []
 		passes = append(passes, p)
 		newest := l.newest()
 		for _, o := range p.covered(l) {
-			if o.err == nil && o.condition.asks() && !lapsed(o, l.now) && (o.expiry.until != nil || resting(o, newest, l.now) == "") {
+			if o.err == nil && o.condition.hasQuery() && !lapsed(o, l.now) && (o.expiry.until != nil || resting(o, newest, l.now) == "") {
 				p.locate(o)
 				askers, watches = append(askers, p), append(watches, o)
 			}

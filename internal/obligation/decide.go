@@ -52,7 +52,7 @@ func pin(l *ledger, o *obligation) {
 	if o.created.IsZero() {
 		o.source.Set("created", yamlfile.String(stamp(l.now)))
 	}
-	if o.expiry.floating {
+	if o.expiry.relative {
 		expiry := o.source.Own("expiry", yamlfile.Object()).Mapping()
 		expiry.Set("type", yamlfile.String(string(byDate)))
 		expiry.Set("value", yamlfile.String(stamp(o.expiry.date)))
@@ -95,7 +95,7 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 	}
 	why := resting(o, newest, l.now)
 	seen, observed := p.seen[o.condition.key()]
-	if !o.condition.asks() {
+	if !o.condition.hasQuery() {
 		seen, observed = observation{holds: true}, why == ""
 	}
 	if !observed || why != "" && o.expiry.until == nil { // at rest, or written since the world was asked
@@ -109,7 +109,7 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 		r.cannotEvaluate(o, seen.err)
 		return seen, false
 	}
-	if o.condition.asks() {
+	if o.condition.hasQuery() {
 		l.note(o.id, func(n *notes) { n.Evaluated = true })
 	}
 	switch {

@@ -2,198 +2,98 @@ package obligation
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/base/yamlfile"
-	"keeptime/internal/obligation/gh"
+	"keeptime/internal/obligation/sentence"
 	"keeptime/internal/schedule"
 )
 
-// Draft is an obligation in the terms of the flags of `add`, which a sentence also comes down to.
-type Draft struct {
-	PR, Repo, Until, When                            string
-	Jira, Status                                     string
-	GH, JQL, Predicate, After                        string
-	Name, Message, Action, Skill, Gate, CreatedBy    string
-	Args                                             []string
-	Cooldown, MaxFires, Expires, ExpiresIf, DedupKey string
-	ExpiresAfterFires                                string
+// draft is a new obligation before its defaults are filled in. A sentence or a handoff makes one, and flags change it.
+type draft struct {
+	// A pull request and a ticket are short ways to write a query; see expandShorthands.
+	pr             sentence.PullRequest
+	prState        sentence.PRState
+	untilState     bool // fire while the pull request is not in prState, instead of when it is
+	ticket, status string
+
+	ghQuery, jql, predicate, repo string
+	after                         time.Time
+
+	name, message, createdBy, dedupKey string
+
+	cooldown  time.Duration // 0 is the default
+	maxFires  int           // 0 is the default, and unlimited is no limit
+	expires   time.Time
+	expiresIf string // a predicate
 }
 
-// prState is something that a pull request can be.
-type prState struct{ name, field, is, isNot, reached, awaited string }
+const unlimited = -1
 
-var prStates = []prState{
-	{"reviewed", "reviewDecision", "reviewDecision == 'APPROVED' OR reviewDecision == 'CHANGES_REQUESTED'",
-		"reviewDecision == 'REVIEW_REQUIRED' OR reviewDecision is null", "has been reviewed.", "still waiting for review. Nudge reviewer?"},
-	{"approved", "reviewDecision", "reviewDecision == 'APPROVED'", "reviewDecision != 'APPROVED'", "has been approved.", "is still not approved."},
-	{"merged", "state", "state == 'MERGED'", "state == 'OPEN'", "has been merged.", "is still not merged."},
-	{"closed", "state", "state == 'CLOSED' OR state == 'MERGED'", "state == 'OPEN'", "has been closed.", "is still open."},
-	{"checks-failing", "statusCheckRollup", failingChecks, "NOT " + failingChecks, "has failing checks.", "has no failing checks."},
+// prQuery says how to ask GitHub about one state of a pull request, and what to tell the owner.
+type prQuery struct {
+	field            string // for gh's --json
+	is, isNot        string // predicates
+	reached, awaited string // messages
 }
 
 const failingChecks = "statusCheckRollup.conclusion in ('FAILURE', 'ERROR', 'TIMED_OUT', 'STARTUP_FAILURE')"
 
-func findPRState(name string) (prState, error) {
-	var names []string
-	for _, state := range prStates {
-		names = append(names, state.name)
-	}
-	name, err := text.Choose(slug(name), names...)
-	if err != nil {
-		return prState{}, err
-	}
-	return prStates[slices.Index(names, name)], nil
+var prQueries = map[sentence.PRState]prQuery{
+	sentence.Reviewed: {"reviewDecision", "reviewDecision == 'APPROVED' OR reviewDecision == 'CHANGES_REQUESTED'",
+		"reviewDecision == 'REVIEW_REQUIRED' OR reviewDecision is null", "has been reviewed.", "still waiting for review. Nudge reviewer?"},
+	sentence.Approved:      {"reviewDecision", "reviewDecision == 'APPROVED'", "reviewDecision != 'APPROVED'", "has been approved.", "is still not approved."},
+	sentence.Merged:        {"state", "state == 'MERGED'", "state == 'OPEN'", "has been merged.", "is still not merged."},
+	sentence.Closed:        {"state", "state == 'CLOSED' OR state == 'MERGED'", "state == 'OPEN'", "has been closed.", "is still open."},
+	sentence.ChecksFailing: {"statusCheckRollup", failingChecks, "NOT " + failingChecks, "has failing checks.", "has no failing checks."},
 }
 
-// pullRequest reads 482, #482, owner/name#482 or a URL.
-func pullRequest(s string) (number, repo string) {
-	if match := regexp.MustCompile(`^(?:([\w.-]+/[\w.-]+)#|#?)(\d+)$`).FindStringSubmatch(s); match != nil {
-		return match[2], match[1]
+// expandShorthands turns a pull request and a ticket into queries, with a name and a message if there are none.
+func (d *draft) expandShorthands() {
+	if d.ticket != "" {
+		status := strings.TrimSpace(d.status)
+		d.jql = fmt.Sprintf("key = %s AND status = %s", d.ticket, jqlText(status))
+		d.name = cmp.Or(d.name, slug("watch "+d.ticket+" "+status))
+		d.message = cmp.Or(d.message, d.ticket+" has been moved to "+status+"!")
 	}
-	if match := regexp.MustCompile(`^https?://\S+/pull/(\d+)(?:[/?#].*)?$`).FindStringSubmatch(s); match != nil {
-		return match[1], gh.RepoOf(s)
+	if d.pr.Number == "" {
+		return
 	}
-	return "", ""
+	query := prQueries[d.prState]
+	d.ghQuery = "gh pr view " + d.pr.Number + " --json " + query.field
+	d.repo = cmp.Or(d.repo, d.pr.Repo)
+	if d.untilState {
+		d.predicate = cmp.Or(d.predicate, query.isNot)
+		d.name = cmp.Or(d.name, "check-pr-"+d.pr.Number+"-"+strings.Replace(string(d.prState), "reviewed", "review", 1))
+		d.message = cmp.Or(d.message, "PR #"+d.pr.Number+" "+query.awaited)
+	} else {
+		d.predicate = cmp.Or(d.predicate, query.is)
+		d.name = cmp.Or(d.name, "watch-pr-"+d.pr.Number+"-"+string(d.prState))
+		d.message = cmp.Or(d.message, "PR #"+d.pr.Number+" "+query.reached)
+	}
 }
 
-// jiraKey reads PROJ-1234 or its URL.
-func jiraKey(s string) string {
-	if match := regexp.MustCompile(`^(?:https?://\S+/browse/)?([A-Za-z][A-Za-z0-9_]+-\d+)$`).FindStringSubmatch(s); match != nil {
-		return strings.ToUpper(match[1])
-	}
-	return ""
-}
-
+// jqlText quotes a text for JQL.
 func jqlText(s string) string {
 	return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(s) + "'"
 }
 
-// expand turns --pr and --jira into the queries they stand for.
-func (d *Draft) expand() error {
-	switch {
-	case d.PR != "" && d.GH != "", d.Jira != "" && d.JQL != "":
-		return errors.New("give --pr or --gh, and --jira or --jql, not both")
-	case d.PR == "" && d.Until+d.When != "", d.Until != "" && d.When != "":
-		return errors.New("--pr goes with one of --until and --when")
-	case (d.Jira == "") != (d.Status == ""):
-		return errors.New("--jira and --status go together")
-	case d.Predicate != "" && d.PR+d.GH != "" && d.Jira+d.JQL != "":
-		return errors.New("--predicate cannot serve two queries; give a compound entry on stdin")
-	case d.Predicate != "" && d.PR+d.GH+d.Jira+d.JQL == "":
-		return errors.New("--predicate needs a query")
-	}
-	if d.Jira != "" {
-		key, status := jiraKey(d.Jira), strings.TrimSpace(d.Status)
-		if key == "" {
-			return fmt.Errorf("--jira: %q is not a key, such as PROJ-1234", d.Jira)
-		}
-		d.JQL = fmt.Sprintf("key = %s AND status = %s", key, jqlText(status))
-		d.Name, d.Message = cmp.Or(d.Name, slug("watch "+key+" "+status)), cmp.Or(d.Message, key+" has been moved to "+status+"!")
-	}
-	if d.PR == "" {
-		return nil
-	}
-	number, repo := pullRequest(d.PR)
-	if number == "" {
-		return fmt.Errorf("--pr: %q is neither a number nor a pull request's URL", d.PR)
-	}
-	state, err := findPRState(cmp.Or(d.When, d.Until, "reviewed"))
-	if err != nil {
-		return fmt.Errorf("--until or --when: %w", err)
-	}
-	name, holds, news := "watch-pr-"+number+"-"+state.name, state.is, state.reached
-	if d.When == "" {
-		name, holds, news = "check-pr-"+number+"-"+strings.Replace(state.name, "reviewed", "review", 1), state.isNot, state.awaited
-	}
-	d.GH, d.Repo, d.Predicate = "gh pr view "+number+" --json "+state.field, cmp.Or(d.Repo, repo), cmp.Or(d.Predicate, holds)
-	d.Name, d.Message = cmp.Or(d.Name, name), cmp.Or(d.Message, "PR #"+number+" "+news)
-	return nil
-}
-
-func given(key, value string) yamlfile.Field {
-	if value == "" {
-		return yamlfile.Key(key, nil)
-	}
-	return yamlfile.Key(key, yamlfile.String(value))
-}
-
-// entry writes the draft as an entry, to be read and judged like any other.
-func (d Draft) entry(now time.Time) (yamlfile.Node, error) {
-	if err := d.expand(); err != nil {
-		return nil, err
-	}
-	for flag, value := range map[string]*string{"--after": &d.After, "--expires": &d.Expires} {
-		if *value != "" {
-			at, err := schedule.ParseWhen(*value, now)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", flag, err)
-			}
-			*value = stamp(at)
-		}
-	}
-	condition, conditionErr := d.condition()
-	expiry, expiryErr := d.expiry()
-	if err := errors.Join(conditionErr, expiryErr); err != nil {
-		return nil, err
-	}
-	if d.Skill != "" {
-		d.Action, d.Gate = cmp.Or(d.Action, string(invokeSkill)), cmp.Or(d.Gate, string(gateApprove))
-	}
-	maxFires := given("max_fires", d.MaxFires)
-	if slices.Contains([]string{"null", "none", "unlimited"}, strings.ToLower(d.MaxFires)) {
-		maxFires.Value = yamlfile.Optional("")
-	}
-	return yamlfile.Object(
-		given("name", d.Name), given("created_by", d.CreatedBy), yamlfile.Key("condition", condition),
-		yamlfile.Key("action", action{actionType(d.Action), d.Message, d.Skill, d.Args}.node()),
-		given("gate", d.Gate), yamlfile.Key("expiry", expiry), given("cooldown", d.Cooldown), maxFires, given("dedup_key", d.DedupKey),
-	), nil
-}
-
-func (d Draft) condition() (yamlfile.Node, error) {
-	github := []yamlfile.Field{given("type", string(ghQuery)), given("query", d.GH), given("predicate", d.Predicate)}
-	jira := []yamlfile.Field{given("type", string(jqlQuery)), given("query", d.JQL), given("predicate", d.Predicate)}
-	fields := []yamlfile.Field{given("type", string(onTime))}
-	switch {
-	case d.GH != "" && d.JQL != "":
-		fields = []yamlfile.Field{given("type", string(compound)), yamlfile.Key("conditions", yamlfile.Items(yamlfile.Object(github...), yamlfile.Object(jira[:2]...)))}
-	case d.GH != "":
-		fields = github
-	case d.JQL != "":
-		fields = jira
-	case d.After == "":
-		return nil, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --jira, --gh, --jql and --after")
-	}
-	return yamlfile.Object(append(fields, given("after", d.After), given("repo", d.Repo))...), nil
-}
-
-func (d Draft) expiry() (node yamlfile.Node, err error) {
-	for kind, value := range map[expiryType]string{byDate: d.Expires, byCondition: d.ExpiresIf, byCount: d.ExpiresAfterFires} {
-		if value != "" && node != nil {
-			return nil, errors.New("give only one of --expires, --expires-if and --expires-after-fires")
-		} else if value != "" {
-			node = yamlfile.Object(given("type", string(kind)), given("value", value))
-		}
-	}
-	return node, nil
-}
-
-// Handoff is the watch that pairs with a handed-off task: it tells of any motion on the task's branch.
-func Handoff(taskKey, repo string) (Draft, error) {
+// draftOfHandoff is the watch that goes with a handed-off task: it tells of a review or a merge on the task's branch.
+func draftOfHandoff(taskKey, repo string, now time.Time) (draft, error) {
 	if !regexp.MustCompile(`^\w[\w./+@-]*$`).MatchString(taskKey) {
-		return Draft{}, fmt.Errorf("%q is not a task key; it names a branch, such as PROJ-1234 or feature/login", taskKey)
+		return draft{}, fmt.Errorf("%q is not a task key; it names a branch, such as PROJ-1234 or feature/login", taskKey)
 	}
-	return Draft{
-		Name: "handoff-watch-" + taskKey, CreatedBy: "handoff", Repo: repo, Expires: "+14d", DedupKey: "handoff-" + taskKey,
-		GH:        "gh pr list --head " + taskKey + " --json reviewDecision,state",
-		Predicate: `state == "MERGED" OR reviewDecision == "APPROVED" OR reviewDecision == "CHANGES_REQUESTED"`,
-		Message:   "Open handoff for " + taskKey + " — external motion detected. Resume the session?",
+	return draft{
+		name:      "handoff-watch-" + taskKey,
+		createdBy: "handoff",
+		repo:      repo,
+		expires:   schedule.Add(now, 14*text.Day),
+		dedupKey:  "handoff-" + taskKey,
+		ghQuery:   "gh pr list --head " + taskKey + " --json reviewDecision,state",
+		predicate: `state == "MERGED" OR reviewDecision == "APPROVED" OR reviewDecision == "CHANGES_REQUESTED"`,
+		message:   "Open handoff for " + taskKey + " — external motion detected. Resume the session?",
 	}, nil
 }

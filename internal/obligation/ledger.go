@@ -177,3 +177,15 @@ func (l *ledger) collectGarbage() int {
 	l.root.Mapping().Own("archive", yamlfile.Items()).Append(stubs...)
 	return len(old)
 }
+
+// isFreeID reports whether an id is well formed and has never been used, even by an entry that was deleted by hand.
+func (l *ledger) isFreeID(id string) bool {
+	day := dateOfID(id, time.UTC)
+	alreadyIssued := id <= l.memory.LastID && day.Equal(dateOfID(l.memory.LastID, time.UTC))
+	return !day.IsZero() && !alreadyIssued && !l.has(id)
+}
+
+// has reports whether an entry or the archive has this id.
+func (l *ledger) has(id string) bool {
+	return l.find(id) != nil || slices.ContainsFunc(l.archived, func(a archived) bool { return a.ID == id })
+}

@@ -49,7 +49,7 @@ func checkOnce(t *testing.T, source string) (r report, before, after *ledger, er
 func TestEveryLayoutIsReadAndWritten(t *testing.T) {
 	for _, source := range layouts {
 		r, _, after, err := checkOnce(t, source)
-		if err != nil || r.Fired != 1 || len(after.open()) != 1 || after.open()[0].firedCount != 1 || after.open()[0].expiry.floating {
+		if err != nil || r.Fired != 1 || len(after.open()) != 1 || after.open()[0].firedCount != 1 || after.open()[0].expiry.relative {
 			t.Errorf("%q: %+v, %v", source, r, err)
 		}
 	}

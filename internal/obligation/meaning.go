@@ -2,72 +2,82 @@ package obligation
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/obligation/sentence"
 	"keeptime/internal/schedule"
 )
 
-// watchDraft turns the parts of a sentence into what the flags would have said.
-func (s *sentence) watchDraft() (Draft, error) {
-	d := s.timing()
-	state, notPR := findPRState(s.state)
+// draftOfSentence decides what a sentence means as an obligation: its query, how often it fires and when it ends.
+func draftOfSentence(r sentence.Request, now time.Time) draft {
+	d := draft{after: r.After}
+	start := now
+	if r.After.After(now) {
+		start = r.After
+	}
+	if r.Cadence != 0 {
+		d.cooldown = r.Cadence
+		d.maxFires = unlimited
+	}
+	if r.Lifetime != 0 || r.Cadence != 0 {
+		d.expires = schedule.Add(start, cmp.Or(r.Lifetime, max(defaultLifetime, 3*r.Cadence)))
+	}
+	if r.Subject == sentence.AboutText {
+		d.after = cmp.Or(r.After, now)
+		d.maxFires = cmp.Or(d.maxFires, 1)
+		d.message = "Reminder: " + r.Text
+		return d
+	}
+	causeGone := d.setSubject(r)
 	switch {
-	case s.pr != "" && notPR != nil:
-		return d, fmt.Errorf("a pull request cannot be %q", s.state)
-	case s.pr != "" && s.negated:
-		d.PR, d.Until, d.ExpiresIf = s.pr, state.name, state.is
-	case s.pr != "":
-		d.PR, d.When = s.pr, state.name
-	case s.checks || s.state == "checks-failing" || s.sprint && s.negated:
-		return d, errors.New("that cannot be asked of Jira in a sentence")
-	case s.sprint:
-		d.JQL, d.ExpiresIf = "assignee = currentUser() AND sprint in openSprints() AND status = "+jqlText(s.state), "result_count == 0"
-		d.Name, d.Message = slug("sprint "+s.state+" nudge"), "{count} sprint tickets are in "+s.state+"."
-		if s.state == "To Do" {
-			d.Name, d.Message = "sprint-unstarted-nudge", "{count} sprint tickets still in To Do. Consider swarming them."
-		}
-	case s.negated && s.isNews():
-		d.JQL, d.Name, d.Message = fmt.Sprintf("key = %s AND status != %s", s.jira, jqlText(s.state)), slug("watch "+s.jira+" not "+s.state), s.jira+" is no longer "+s.state+"."
-	case s.negated:
-		d.JQL, d.ExpiresIf = fmt.Sprintf("key = %s AND status != %s", s.jira, jqlText(s.state)), "result_count == 0"
-		d.Name, d.Message = slug("check "+s.jira+" "+s.state), s.jira+" is still not "+s.state+"."
-	default:
-		d.Jira, d.Status = s.jira, s.state
-	}
-	// A nudge with a cadence goes on until its cause is gone. News is told once, and is worth waiting a week for.
-	if d.ExpiresIf != "" && s.cadence != 0 && s.lifetime == 0 {
-		d.Expires = ""
-		return d, nil
-	}
-	if d.ExpiresIf = ""; s.isNews() {
-		d.Cooldown, d.MaxFires, d.Expires = "1h", "1", stamp(schedule.Add(s.start(), cmp.Or(s.lifetime, 7*text.Day)))
-	}
-	return d, nil
-}
-
-func (s *sentence) isNews() bool {
-	when := slices.Contains([]string{"when", "once", "as soon as"}, s.joiner)
-	return s.cadence == 0 && !s.sprint && (when && (!s.negated || s.jira != "") || !s.negated && (s.joiner == "until" || s.joiner == "till"))
-}
-
-func (s *sentence) start() time.Time {
-	if s.after.After(s.now) {
-		return s.after
-	}
-	return s.now
-}
-
-func (s *sentence) timing() Draft {
-	d := Draft{After: stamp(s.after)}
-	if s.cadence != 0 {
-		d.Cooldown, d.MaxFires = text.Duration(s.cadence), "null"
-	}
-	if lifetime := cmp.Or(s.lifetime, max(defaultLifetime, 3*s.cadence)); s.lifetime+s.cadence != 0 {
-		d.Expires = stamp(schedule.Add(s.start(), lifetime))
+	case causeGone != "" && r.Cadence != 0 && r.Lifetime == 0:
+		// A repeated nudge goes on until its cause is gone.
+		d.expires = time.Time{}
+		d.expiresIf = causeGone
+	case r.Once:
+		// A single event is told once, and is waited for up to a week.
+		d.cooldown = time.Hour
+		d.maxFires = 1
+		d.expires = schedule.Add(start, cmp.Or(r.Lifetime, 7*text.Day))
 	}
 	return d
+}
+
+// setSubject fills in what is watched. For a nudge, it returns the predicate that holds once the cause is gone.
+func (d *draft) setSubject(r sentence.Request) (causeGone string) {
+	const noTickets = "result_count == 0"
+	switch {
+	case r.Subject == sentence.AboutPullRequest:
+		d.pr = r.PR
+		d.prState = r.PRState
+		d.untilState = r.Negated
+		if r.Negated {
+			return prQueries[r.PRState].is
+		}
+		return ""
+	case r.Subject == sentence.AboutSprint:
+		d.jql = "assignee = currentUser() AND sprint in openSprints() AND status = " + jqlText(r.Status)
+		d.name = slug("sprint " + r.Status + " nudge")
+		d.message = "{count} sprint tickets are in " + r.Status + "."
+		if r.Status == "To Do" {
+			d.name = "sprint-unstarted-nudge"
+			d.message = "{count} sprint tickets still in To Do. Consider swarming them."
+		}
+		return noTickets
+	case !r.Negated:
+		d.ticket = r.Ticket
+		d.status = r.Status
+		return ""
+	}
+	d.jql = fmt.Sprintf("key = %s AND status != %s", r.Ticket, jqlText(r.Status))
+	if r.Once {
+		d.name = slug("watch " + r.Ticket + " not " + r.Status)
+		d.message = r.Ticket + " is no longer " + r.Status + "."
+		return ""
+	}
+	d.name = slug("check " + r.Ticket + " " + r.Status)
+	d.message = r.Ticket + " is still not " + r.Status + "."
+	return noTickets
 }

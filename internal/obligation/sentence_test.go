@@ -7,54 +7,61 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/obligation/sentence"
 )
 
 var monday = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
 
-const (
-	tomorrow = "2026-04-14T00:00:00Z"
-	inAWeek  = "2026-04-20T09:00:00Z"
+var (
+	tomorrow    = april(14, 0)
+	inAWeek     = april(20, 9)
+	pr482       = sentence.PullRequest{Number: "482"}
+	pr482InRepo = sentence.PullRequest{Number: "482", Repo: "o/r"}
 )
 
-var unstarted = Draft{
-	JQL: "assignee = currentUser() AND sprint in openSprints() AND status = 'To Do'", ExpiresIf: "result_count == 0", Cooldown: "24h", MaxFires: "null",
-	Name: "sprint-unstarted-nudge", Message: "{count} sprint tickets still in To Do. Consider swarming them.",
+func april(day, hour int) time.Time { return time.Date(2026, 4, day, hour, 0, 0, 0, time.UTC) }
+
+var unstarted = draft{
+	jql: "assignee = currentUser() AND sprint in openSprints() AND status = 'To Do'", expiresIf: "result_count == 0", cooldown: 24 * time.Hour, maxFires: unlimited,
+	name: "sprint-unstarted-nudge", message: "{count} sprint tickets still in To Do. Consider swarming them.",
 }
 
-func news(d Draft) Draft {
-	d.Cooldown, d.MaxFires, d.Expires = "1h", "1", inAWeek
+func news(d draft) draft {
+	d.cooldown = time.Hour
+	d.maxFires = 1
+	d.expires = inAWeek
 	return d
 }
 
-var understood = map[string]Draft{
-	"Remind me to check PR #482 tomorrow if it hasn't been reviewed":        {PR: "#482", Until: "reviewed", After: tomorrow},
-	"tomorrow, ping me if pull request 482 is still unreviewed.":            {PR: "482", Until: "reviewed", After: tomorrow},
-	"Remind me about PR#482 in 2 hours unless it’s approved":                {PR: "#482", Until: "approved", After: "2026-04-13T11:00:00Z"},
-	"If #482 is still waiting for review on Friday at 3pm, remind me":       {PR: "#482", Until: "reviewed", After: "2026-04-17T15:00:00Z"},
-	"nudge me if PR 482 isn't merged by Friday":                             {PR: "482", Until: "merged", After: "2026-04-18T00:00:00Z"},
-	"Nudge me every 4 hours until o/r#482 gets approved":                    {PR: "o/r#482", Until: "approved", Cooldown: "4h", MaxFires: "null", ExpiresIf: "reviewDecision == 'APPROVED'"},
-	"let me know when https://github.com/o/r/pull/482 is merged":            news(Draft{PR: "https://github.com/o/r/pull/482", When: "merged"}),
-	"Watch PR 482 until it's merged":                                        news(Draft{PR: "482", When: "merged"}),
-	"Tell me if the checks on PR #482 are failing":                          {PR: "#482", When: "checks-failing"},
-	"alert me if PR 482 has failing checks":                                 {PR: "482", When: "checks-failing"},
-	"Watch PROJ-1234 and tell me when it's Done":                            news(Draft{Jira: "PROJ-1234", Status: "Done"}),
-	"notify me once proj-1234 is in review":                                 news(Draft{Jira: "PROJ-1234", Status: "In Review"}),
-	"tell me when PROJ-1234 moves to waiting for customer":                  news(Draft{Jira: "PROJ-1234", Status: "waiting for customer"}),
-	"Tell me when PROJ-1234 is Ready for QA":                                news(Draft{Jira: "PROJ-1234", Status: "Ready for QA"}),
+var understood = map[string]draft{
+	"Remind me to check PR #482 tomorrow if it hasn't been reviewed":        {pr: pr482, prState: "reviewed", untilState: true, after: tomorrow},
+	"tomorrow, ping me if pull request 482 is still unreviewed.":            {pr: pr482, prState: "reviewed", untilState: true, after: tomorrow},
+	"Remind me about PR#482 in 2 hours unless it’s approved":                {pr: pr482, prState: "approved", untilState: true, after: april(13, 11)},
+	"If #482 is still waiting for review on Friday at 3pm, remind me":       {pr: pr482, prState: "reviewed", untilState: true, after: april(17, 15)},
+	"nudge me if PR 482 isn't merged by Friday":                             {pr: pr482, prState: "merged", untilState: true, after: april(18, 0)},
+	"Nudge me every 4 hours until o/r#482 gets approved":                    {pr: pr482InRepo, prState: "approved", untilState: true, cooldown: 4 * time.Hour, maxFires: unlimited, expiresIf: "reviewDecision == 'APPROVED'"},
+	"let me know when https://github.com/o/r/pull/482 is merged":            news(draft{pr: pr482InRepo, prState: "merged"}),
+	"Watch PR 482 until it's merged":                                        news(draft{pr: pr482, prState: "merged"}),
+	"Tell me if the checks on PR #482 are failing":                          {pr: pr482, prState: "checks-failing"},
+	"alert me if PR 482 has failing checks":                                 {pr: pr482, prState: "checks-failing"},
+	"Watch PROJ-1234 and tell me when it's Done":                            news(draft{ticket: "PROJ-1234", status: "Done"}),
+	"notify me once proj-1234 is in review":                                 news(draft{ticket: "PROJ-1234", status: "In Review"}),
+	"tell me when PROJ-1234 moves to waiting for customer":                  news(draft{ticket: "PROJ-1234", status: "waiting for customer"}),
+	"Tell me when PROJ-1234 is Ready for QA":                                news(draft{ticket: "PROJ-1234", status: "Ready for QA"}),
 	"Nudge me daily if my sprint has unstarted tickets":                     unstarted,
 	"Once a day, remind me if there are any unstarted tickets in my sprint": unstarted,
 	"remind me every day if my sprint still has tickets in To Do":           unstarted,
 	"Nudge me daily about unstarted tickets in my sprint":                   unstarted,
 	"Nudge me daily if I have unstarted tickets in the sprint":              unstarted,
-	"Watch PR #482 and nudge me daily until it's merged":                    {PR: "#482", Until: "merged", Cooldown: "24h", MaxFires: "null", ExpiresIf: "state == 'MERGED'"},
-	"remind me to follow up on PR #482 tomorrow in case it has no reviews":  {PR: "#482", Until: "reviewed", After: tomorrow},
-	"Ping me tomorrow if PR 482 is still open":                              {PR: "482", Until: "closed", After: tomorrow},
-	"Tell Me When PROJ-1234 Is Done":                                        news(Draft{Jira: "PROJ-1234", Status: "Done"}),
-	"tell me when PROJ-1234 moves to done thanks":                           news(Draft{Jira: "PROJ-1234", Status: "Done"}),
-	"Tell me when PROJ-1234 is not Blocked":                                 news(Draft{JQL: "key = PROJ-1234 AND status != 'Blocked'", Name: "watch-proj-1234-not-blocked", Message: "PROJ-1234 is no longer Blocked."}),
-	"Remind me to renew the TLS cert tomorrow":                              {After: tomorrow, MaxFires: "1", Message: "Reminder: renew the TLS cert"},
-	"Remind me on Friday at 3pm to review PR #482":                          {After: "2026-04-17T15:00:00Z", MaxFires: "1", Message: "Reminder: review PR #482"},
-	"remind me to stretch hourly for 2 days":                                {After: "2026-04-13T09:00:00Z", Message: "Reminder: stretch", Cooldown: "1h", MaxFires: "null", Expires: "2026-04-15T09:00:00Z"},
+	"Watch PR #482 and nudge me daily until it's merged":                    {pr: pr482, prState: "merged", untilState: true, cooldown: 24 * time.Hour, maxFires: unlimited, expiresIf: "state == 'MERGED'"},
+	"remind me to follow up on PR #482 tomorrow in case it has no reviews":  {pr: pr482, prState: "reviewed", untilState: true, after: tomorrow},
+	"Ping me tomorrow if PR 482 is still open":                              {pr: pr482, prState: "closed", untilState: true, after: tomorrow},
+	"Tell Me When PROJ-1234 Is Done":                                        news(draft{ticket: "PROJ-1234", status: "Done"}),
+	"tell me when PROJ-1234 moves to done thanks":                           news(draft{ticket: "PROJ-1234", status: "Done"}),
+	"Tell me when PROJ-1234 is not Blocked":                                 news(draft{jql: "key = PROJ-1234 AND status != 'Blocked'", name: "watch-proj-1234-not-blocked", message: "PROJ-1234 is no longer Blocked."}),
+	"Remind me to renew the TLS cert tomorrow":                              {after: tomorrow, maxFires: 1, message: "Reminder: renew the TLS cert"},
+	"Remind me on Friday at 3pm to review PR #482":                          {after: april(17, 15), maxFires: 1, message: "Reminder: review PR #482"},
+	"remind me to stretch hourly for 2 days":                                {after: april(13, 9), message: "Reminder: stretch", cooldown: time.Hour, maxFires: unlimited, expires: april(15, 9)},
 }
 
 var refused = []string{
@@ -68,36 +75,49 @@ var refused = []string{
 }
 
 func TestSentences(t *testing.T) {
-	for sentence, want := range understood {
-		if got, err := parseSentence(sentence, monday); err != nil || !cmp.Equal(want, got) {
-			t.Errorf("%q: %v\n%s", sentence, err, cmp.Diff(want, got))
+	for typed, want := range understood {
+		request, err := sentence.Parse(typed, monday)
+		if diff := cmp.Diff(want, draftOfSentence(request, monday), cmp.AllowUnexported(draft{})); err != nil || diff != "" {
+			t.Errorf("%q: %v\n%s", typed, err, diff)
 		}
 	}
-	for _, sentence := range refused {
-		if got, err := parseSentence(sentence, monday); err == nil {
-			t.Errorf("%q was guessed to mean %+v", sentence, got)
+	for _, typed := range refused {
+		if got, err := sentence.Parse(typed, monday); err == nil {
+			t.Errorf("%q was guessed to mean %+v", typed, got)
 		}
 	}
 }
 
+// FuzzSentence checks that whatever is understood makes a valid obligation, which can be read again once stored.
 func FuzzSentence(f *testing.F) {
-	for sentence := range understood {
-		f.Add(sentence)
+	for typed := range understood {
+		f.Add(typed)
 	}
-	for _, sentence := range refused {
-		f.Add(sentence)
+	for _, typed := range refused {
+		f.Add(typed)
 	}
-	f.Fuzz(func(t *testing.T, sentence string) {
-		draft, err := parseSentence(sentence, monday)
+	f.Fuzz(func(t *testing.T, typed string) {
+		request, err := sentence.Parse(typed, monday)
 		if err != nil {
 			return
 		}
-		entry, err := draft.entry(monday)
-		if err == nil {
-			err = reader{now: monday, strict: true}.read(yamlfile.Made(entry).Root()).err
-		}
+		o, err := build(draftOfSentence(request, monday), Flags{}, monday)
 		if err != nil {
-			t.Fatalf("%q was understood as %+v, which is no obligation: %v", sentence, draft, err)
+			t.Fatalf("%q was understood as %+v, which is no obligation: %v", typed, request, err)
+		}
+		if o.err != nil {
+			t.Fatalf("%q makes an invalid obligation: %v", typed, o.err)
+		}
+		stored, err := yamlfile.Marshal(o.node())
+		if err != nil {
+			t.Fatal(err)
+		}
+		file, err := yamlfile.Parse("stored", []byte(stored))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if again := (reader{now: monday, strict: true}).read(file.Root()); again.err != nil {
+			t.Fatalf("%q is stored as\n%s\nwhich cannot be read: %v", typed, stored, again.err)
 		}
 	})
 }

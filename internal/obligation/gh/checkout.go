@@ -35,11 +35,13 @@ func TopLevel() string {
 // Inspect finds the repository of a folder, preferring remotes as gh does.
 func Inspect(ctx context.Context, dir string) Checkout {
 	out, _ := child.Output(ctx, child.Command{Argv: []string{"git", "config", "--get-regexp", `^remote\..*\.(url|gh-resolved)$`}, Dir: dir})
-	urls, preferred := map[string]string{}, []string{"upstream", "github", "origin"}
+	urls := map[string]string{}
+	preferred := []string{"upstream", "github", "origin"}
 	for line := range strings.Lines(string(out)) {
 		key, value, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(line, "remote.")), " ")
 		if remote, isURL := strings.CutSuffix(key, ".url"); isURL {
-			urls[remote], preferred = value, append(preferred, remote)
+			urls[remote] = value
+			preferred = append(preferred, remote)
 		} else if value == "base" {
 			preferred = append([]string{strings.TrimSuffix(key, ".gh-resolved")}, preferred...)
 		} else {

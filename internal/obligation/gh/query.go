@@ -91,7 +91,8 @@ func (q Query) checkAPI() error {
 			get = strings.EqualFold(value, "GET")
 			allowed = get
 		case "-f", "--raw-field", "-F", "--field":
-			fields, allowed = true, !strings.Contains(value, "=@") // which would send a local file
+			fields = true
+			allowed = !strings.Contains(value, "=@") // which would send a local file
 		case "-H", "--header":
 			allowed = !strings.Contains(strings.ToLower(value), "method")
 		}

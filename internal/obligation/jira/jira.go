@@ -40,7 +40,8 @@ func (s *Site) Search(ctx context.Context, jql string, fields []string) (result 
 	defer cancel()
 	switch {
 	case s.URL != "":
-		if result, err = s.searchREST(ctx, jql, fields); err == nil || len(s.Command) == 0 {
+		result, err = s.searchREST(ctx, jql, fields)
+		if err == nil || len(s.Command) == 0 {
 			return result, err
 		}
 	case len(s.Command) == 0:
@@ -68,10 +69,11 @@ func (s *Site) searchByCommand(ctx context.Context, jql string) (predicate.Resul
 			return predicate.Result{}, fmt.Errorf("its answer is cut off, or is not JSON: %w", err)
 		}
 	}
-	result, count := resultOf(answer.Issues), cmp.Or(answer.ResultCount, answer.Count, answer.Total)
+	result := resultOf(answer.Issues)
+	count := cmp.Or(answer.ResultCount, answer.Count, answer.Total)
 	switch {
-	case answer.complaint() != "":
-		return result, errors.New(answer.complaint())
+	case answer.errorText() != "":
+		return result, errors.New(answer.errorText())
 	case count != nil:
 		result.Count = *count
 	case answer.Issues == nil:

@@ -19,12 +19,12 @@ import (
 )
 
 const (
-	pageSize    = 100
-	mostIssues  = 10_000
-	mostRetries = 3
+	pageSize   = 100
+	maxIssues  = 10_000
+	maxRetries = 3
 )
 
-var errAnonymous = errors.New("Jira did not accept the token, which may have expired")
+var errTokenRejected = errors.New("Jira did not accept the token, which may have expired")
 
 type request struct {
 	JQL        string   `json:"jql"`
@@ -50,7 +50,7 @@ func (p page) hasMore() bool {
 	return p.Token != ""
 }
 
-func (p page) complaint() string {
+func (p page) errorText() string {
 	return text.Shorten(text.OneLine(strings.Join(append(p.Messages, slices.Sorted(maps.Values(p.Errors))...), " ")), 300)
 }
 
@@ -59,7 +59,7 @@ func (s *Site) isCloud() bool { return s.Email != "" }
 func (s *Site) searchREST(ctx context.Context, jql string, fields []string) (predicate.Result, error) {
 	next := request{JQL: jql, Fields: fields, MaxResults: pageSize}
 	var issues []predicate.Row
-	seen := map[string]bool{}
+	seen := map[string]bool{} // issues and page tokens
 	for more := true; more; {
 		p, err := s.fetch(ctx, next)
 		if err != nil {
@@ -68,13 +68,17 @@ func (s *Site) searchREST(ctx context.Context, jql string, fields []string) (pre
 		before := len(issues)
 		for _, issue := range p.Issues {
 			if id := issue.Text("id") + " " + issue.Text("key"); !seen[id] {
-				issues, seen[id] = append(issues, issue), true
+				issues = append(issues, issue)
+				seen[id] = true
 			}
 		}
 		progress := len(issues) > before
-		if s.isCloud() { // whose pages may be empty
+		if s.isCloud() {
+			// A Cloud page may be empty, and still lead on to the next.
 			progress = p.Token != "" && !seen[p.Token] && (progress || len(p.Issues) == 0)
-			more, next.Token, seen[p.Token] = p.hasMore(), p.Token, true
+			more = p.hasMore()
+			next.Token = p.Token
+			seen[p.Token] = true
 		} else {
 			next.StartAt += len(p.Issues)
 			more = next.StartAt < *p.Total || len(p.Issues) > 0 && !progress
@@ -82,11 +86,11 @@ func (s *Site) searchREST(ctx context.Context, jql string, fields []string) (pre
 		if more && !progress {
 			return predicate.Result{}, errors.New("Jira's answer was cut off: it repeated a page, or gave no way to the next")
 		}
-		if len(issues) > mostIssues {
-			return predicate.Result{}, fmt.Errorf("it matches more than the limit of %d issues; narrow the query", mostIssues)
+		if len(issues) > maxIssues {
+			return predicate.Result{}, fmt.Errorf("it matches more than the limit of %d issues; narrow the query", maxIssues)
 		}
 	}
-	// With a bad token, Jira may answer as it would a stranger: 200, and no issues.
+	// With a bad token, Jira may answer as it does when nobody is signed in: 200, and no issues. So check the token.
 	if len(issues) == 0 {
 		s.signedIn.Do(func() { _, s.signedIn.err = s.call(ctx, "myself", nil) })
 		return predicate.Result{}, s.signedIn.err
@@ -118,28 +122,49 @@ func (s *Site) call(ctx context.Context, resource string, r *request) ([]byte, e
 	}
 	address := strings.TrimRight(s.URL, "/") + "/rest/api/" + version + "/" + resource
 	header := http.Header{"Authorization": {credential}, "Accept": {"application/json"}}
-	for retries := 0; ; retries++ {
-		var reply web.Reply
+	var reply web.Reply
+	err = retry.Do(ctx, maxRetries, func(attempt int) (time.Duration, error) {
+		var err error
 		if r == nil {
 			reply, err = web.Get(ctx, address, header)
 		} else {
 			reply, err = web.PostJSON(ctx, address, header, r)
 		}
-		switch reason := reply.Header.Get("X-Seraph-LoginReason"); {
-		case err != nil:
-			return nil, fmt.Errorf("cannot reach Jira: %w", err)
-		case reply.Code == http.StatusUnauthorized || strings.Contains(reason, "FAILED") || strings.Contains(reason, "DENIED"):
-			return nil, errAnonymous
-		case reply.OK():
-			return reply.Body, nil
-		case reply.Code != http.StatusTooManyRequests || retries == mostRetries || reply.RetryAfter > time.Minute:
-			var refusal page
-			_ = json.Unmarshal(reply.Body, &refusal) // it may be HTML
-			return nil, errors.New(strings.TrimSuffix("Jira answered "+reply.Status+": "+text.Hide(refusal.complaint(), token), ": "))
+		if err != nil {
+			return retry.Stop, fmt.Errorf("cannot reach Jira: %w", err)
 		}
-		// Retry-After may be 0, which is no reason to hammer.
-		if err := retry.Sleep(ctx, max(reply.RetryAfter, 250*time.Millisecond<<retries)); err != nil {
-			return nil, err
-		}
+		return retryWait(reply, attempt), replyError(reply, token)
+	})
+	if err != nil {
+		return nil, err
 	}
+	return reply.Body, nil
+}
+
+// retryWait says how long to wait before asking again. Only a rate limit that ends within a minute is waited for.
+func retryWait(reply web.Reply, attempt int) time.Duration {
+	if reply.Code != http.StatusTooManyRequests || reply.RetryAfter > time.Minute || rejectsToken(reply) {
+		return retry.Stop
+	}
+	// Retry-After may be 0, so the wait has a minimum, which doubles each time.
+	return max(reply.RetryAfter, 250*time.Millisecond<<attempt)
+}
+
+// rejectsToken also looks at a header, because Jira may answer a bad token with status 200.
+func rejectsToken(reply web.Reply) bool {
+	reason := reply.Header.Get("X-Seraph-LoginReason")
+	return reply.Code == http.StatusUnauthorized || strings.Contains(reason, "FAILED") || strings.Contains(reason, "DENIED")
+}
+
+// replyError returns nil for a successful reply, and otherwise Jira's reason with the token hidden.
+func replyError(reply web.Reply, token string) error {
+	if rejectsToken(reply) {
+		return errTokenRejected
+	}
+	if reply.OK() {
+		return nil
+	}
+	var refusal page
+	_ = json.Unmarshal(reply.Body, &refusal) // it may be HTML
+	return errors.New(strings.TrimSuffix("Jira answered "+reply.Status+": "+text.Hide(refusal.errorText(), token), ": "))
 }

@@ -39,6 +39,7 @@ var cases = map[string]string{
 	`n > 0 OR stat == 'x'`: `field "stat"; did you mean "state"`, `author.nam == 'x'`: "does not return", `state == OPEN`: `field "OPEN"`,
 	`state > 5`: "no order", `at > 2026-04-13`: "in quotes", `n ==`: "ends where", `(n == 1`: "brackets", `n == 1 n == 2`: "brackets",
 	`title == 'open`: "not closed", `n + 1 == 2`: "stands where", `len(title) > 0`: "stands where", ``: "brackets",
+	`n == 1)`: "brackets", `n == 1 and`: "brackets", `()`: "brackets", `n > 0 or state > 5`: "true", `n < 0 and state > 5`: "false",
 }
 
 func TestPredicates(t *testing.T) {
@@ -68,7 +69,7 @@ func FuzzPredicate(f *testing.F) {
 		if strings.Contains(got, "runtime error") || strings.Contains(got, "reflect") {
 			t.Fatalf("%q: %s", source, got)
 		}
-		if (got == "true" || got == "false") && len(source) < longest/2 && evaluate(t, "NOT NOT ("+source+")", pulls) != got {
+		if (got == "true" || got == "false") && len(source) < maxLength/2 && evaluate(t, "NOT NOT ("+source+")", pulls) != got {
 			t.Fatalf("%q changes its meaning in brackets", source)
 		}
 	})

@@ -27,7 +27,8 @@ func tokenize(source string) ([]token, error) {
 			if err != nil {
 				return nil, err
 			}
-			tokens, rest = append(tokens, token{literal, true}), after
+			tokens = append(tokens, token{text: literal, quoted: true})
+			rest = after
 			continue
 		}
 		after := strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_.-", r) })
@@ -39,11 +40,13 @@ func tokenize(source string) ([]token, error) {
 				length = len(sign)
 			}
 		}
-		tokens, rest = append(tokens, token{text: rest[:length]}), rest[length:]
+		tokens = append(tokens, token{text: rest[:length]})
+		rest = rest[length:]
 	}
 	return tokens, nil
 }
 
+// cutQuoted reads up to the closing quote. A backslash escapes only that quote and itself.
 func cutQuoted(s string, closer rune) (literal, after string, err error) {
 	var out strings.Builder
 	escaped := false
@@ -54,7 +57,8 @@ func cutQuoted(s string, closer rune) (literal, after string, err error) {
 		case !escaped && r == closer:
 			return out.String(), s[i+utf8.RuneLen(r):], nil
 		}
-		if escaped = !escaped && r == '\\'; !escaped {
+		escaped = !escaped && r == '\\'
+		if !escaped {
 			out.WriteRune(r)
 		}
 	}

@@ -1,18 +1,13 @@
 package predicate
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/schedule"
 )
 
 // Row is one decoded JSON object.
@@ -41,6 +36,7 @@ func FromJSON(value any) Result {
 	return result
 }
 
+// require returns an error for a field that the result does not have, so that a typo does not read as "false".
 func (r Result) require(fields []string) error {
 	for _, path := range fields {
 		switch {
@@ -57,7 +53,7 @@ func (r Result) require(fields []string) error {
 func (r Result) lacks(path string) (lacks bool) {
 	for _, row := range r.Rows {
 		value, found := row.lookup(path)
-		if plain(value) != nil {
+		if simplify(value) != nil {
 			return false
 		}
 		lacks = lacks || !found
@@ -114,8 +110,9 @@ func descend(value any, path []string) (any, bool) {
 	return nil, false
 }
 
-// plain makes gh's "" null, and lets an object such as a status or a user stand for its name.
-func plain(value any) any {
+// simplify prepares a value for comparing. An object such as a status or a user becomes its name. An empty text or
+// list becomes null, because gh prints "" for a field that is not set.
+func simplify(value any) any {
 	if object, ok := value.(map[string]any); ok {
 		for _, key := range []string{"login", "displayName", "name", "value", "key"} {
 			if name, ok := object[key].(string); ok {
@@ -130,7 +127,7 @@ func plain(value any) any {
 }
 
 func show(value any) string {
-	switch value := plain(value).(type) {
+	switch value := simplify(value).(type) {
 	case nil:
 		return ""
 	case float64:
@@ -144,92 +141,4 @@ func show(value any) string {
 	default:
 		return fmt.Sprint(value)
 	}
-}
-
-func compare(operator string, left, right any) (bool, error) {
-	if left == (noRow{}) || right == (noRow{}) {
-		return false, nil
-	}
-	if positive, negated := strings.CutPrefix(operator, "not "); negated {
-		holds, err := compare(positive, left, right)
-		return !holds, err
-	}
-	left, right = plain(left), plain(right)
-	lefts, leftIsList := left.([]any)
-	rights, rightIsList := right.([]any)
-	switch {
-	case operator == "is set":
-		return left != nil && left != false && left != 0.0, nil
-	case leftIsList && operator == "contains":
-		return anyOf(lefts, func(item any) (bool, error) { return compare("==", item, right) })
-	case leftIsList:
-		return anyOf(lefts, func(item any) (bool, error) { return compare(operator, item, right) })
-	case rightIsList:
-		return anyOf(rights, func(item any) (bool, error) { return compare(operator, left, item) })
-	}
-	switch operator {
-	case "==", "=", "in":
-		return strings.EqualFold(show(left), show(right)), nil
-	case "!=":
-		return !strings.EqualFold(show(left), show(right)), nil
-	case "contains":
-		return left != nil && right != nil && strings.Contains(strings.ToLower(show(left)), strings.ToLower(show(right))), nil
-	}
-	if left == nil || right == nil {
-		return false, nil
-	}
-	sign, err := order(show(left), show(right))
-	return err == nil && (sign < 0 && operator[0] == '<' || sign > 0 && operator[0] == '>' || sign == 0 && len(operator) == 2), err
-}
-
-func anyOf(items []any, test func(any) (bool, error)) (bool, error) {
-	for _, item := range items {
-		if holds, err := test(item); holds || err != nil {
-			return holds, err
-		}
-	}
-	return false, nil
-}
-
-func order(left, right string) (int, error) {
-	a, errA := strconv.ParseFloat(left, 64)
-	b, errB := strconv.ParseFloat(right, 64)
-	if errA == nil && errB == nil {
-		return cmp.Compare(a, b), nil
-	}
-	from, errA := schedule.ParseTime(left, time.UTC)
-	to, errB := schedule.ParseTime(right, time.UTC)
-	if errA == nil && errB == nil {
-		return from.Compare(to), nil
-	}
-	return 0, fmt.Errorf("%q and %q have no order; < and > compare numbers or times", text.Shorten(left, 40), text.Shorten(right, 40))
-}
-
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([A-Za-z_][\w.]*)\}`) })
-
-// Placeholders are the fields that a message names.
-func Placeholders(message string) []string {
-	var names []string
-	for _, match := range placeholder().FindAllStringSubmatch(message, -1) {
-		if match[1] != "count" && match[1] != CountField {
-			names = append(names, match[1])
-		}
-	}
-	return names
-}
-
-// Fill replaces {count} and {field} in a message, from the first row that has the field. It leaves any other as it is.
-func Fill(message string, count int, rows []Row) string {
-	return placeholder().ReplaceAllStringFunc(message, func(match string) string {
-		name := strings.Trim(match, "{}")
-		if name == "count" || name == CountField {
-			return strconv.Itoa(count)
-		}
-		for _, row := range rows {
-			if value, found := row.lookup(name); found {
-				return text.Shorten(text.OneLine(show(value)), 300)
-			}
-		}
-		return match
-	})
 }

@@ -1,0 +1,81 @@
+package predicate
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
+)
+
+// compare applies an operator to two values. Text is compared in any letter case, and a list matches if any item does.
+func compare(operator string, left, right any) (bool, error) {
+	if left == (noRow{}) || right == (noRow{}) {
+		return false, nil
+	}
+	if positive, negated := strings.CutPrefix(operator, "not "); negated {
+		holds, err := compare(positive, left, right)
+		return !holds, err
+	}
+	left, right = simplify(left), simplify(right)
+	lefts, leftIsList := left.([]any)
+	rights, rightIsList := right.([]any)
+	switch {
+	case operator == "is set":
+		return left != nil && left != false && left != 0.0, nil
+	case leftIsList && operator == "contains":
+		return anyOf(lefts, func(item any) (bool, error) { return compare("==", item, right) })
+	case leftIsList:
+		return anyOf(lefts, func(item any) (bool, error) { return compare(operator, item, right) })
+	case rightIsList:
+		return anyOf(rights, func(item any) (bool, error) { return compare(operator, left, item) })
+	}
+	switch operator {
+	case "==", "=", "in":
+		return strings.EqualFold(show(left), show(right)), nil
+	case "!=":
+		return !strings.EqualFold(show(left), show(right)), nil
+	case "contains":
+		return left != nil && right != nil && strings.Contains(strings.ToLower(show(left)), strings.ToLower(show(right))), nil
+	}
+	if left == nil || right == nil {
+		return false, nil
+	}
+	sign, err := order(show(left), show(right))
+	switch {
+	case err != nil:
+		return false, err
+	case sign < 0:
+		return operator == "<" || operator == "<=", nil
+	case sign > 0:
+		return operator == ">" || operator == ">=", nil
+	}
+	return operator == "<=" || operator == ">=", nil
+}
+
+func anyOf(items []any, test func(any) (bool, error)) (bool, error) {
+	for _, item := range items {
+		if holds, err := test(item); holds || err != nil {
+			return holds, err
+		}
+	}
+	return false, nil
+}
+
+// order compares two numbers or two times, and returns -1, 0 or 1.
+func order(left, right string) (int, error) {
+	a, errA := strconv.ParseFloat(left, 64)
+	b, errB := strconv.ParseFloat(right, 64)
+	if errA == nil && errB == nil {
+		return cmp.Compare(a, b), nil
+	}
+	from, errA := schedule.ParseTime(left, time.UTC)
+	to, errB := schedule.ParseTime(right, time.UTC)
+	if errA == nil && errB == nil {
+		return from.Compare(to), nil
+	}
+	return 0, fmt.Errorf("%q and %q have no order; < and > compare numbers or times", text.Shorten(left, 40), text.Shorten(right, 40))
+}

@@ -1,0 +1,166 @@
+package predicate
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// test reports whether a predicate, or a part of one, holds for a row of a result that has count rows.
+type test func(row Row, count int) (bool, error)
+
+// operand gives one side of a comparison, as a decoded JSON value.
+type operand func(row Row, count int) any
+
+// term is either a comparison or one of the signs that join comparisons: && || ! ( ).
+type term struct {
+	sign       string
+	comparison test
+}
+
+// parser turns tokens into terms, and notes in the predicate which fields and texts they use.
+type parser struct {
+	tokens    []token
+	predicate *Predicate
+}
+
+// parse reads the comparisons first and joins them afterwards, because an error in a comparison is the more exact one.
+func parse(source string) (*Predicate, error) {
+	if len(source) > maxLength {
+		return nil, fmt.Errorf("it is longer than the limit of %d bytes", maxLength)
+	}
+	tokens, err := tokenize(source)
+	if err != nil {
+		return nil, err
+	}
+	p := parser{tokens: tokens, predicate: &Predicate{Source: source}}
+	terms, err := p.terms()
+	if err != nil {
+		return nil, err
+	}
+	p.predicate.test, err = join(terms)
+	if err != nil {
+		return nil, err
+	}
+	return p.predicate, nil
+}
+
+// accept takes the next tokens if they are these keywords or signs.
+func (p *parser) accept(words ...string) bool {
+	if len(p.tokens) < len(words) || !slices.EqualFunc(p.tokens[:len(words)], words, func(got token, want string) bool {
+		return !got.quoted && strings.EqualFold(got.text, want)
+	}) {
+		return false
+	}
+	p.tokens = p.tokens[len(words):]
+	return true
+}
+
+func (p *parser) terms() ([]term, error) {
+	var terms []term
+	for len(p.tokens) > 0 {
+		switch {
+		case p.accept("and"), p.accept("&&"):
+			terms = append(terms, term{sign: "&&"})
+		case p.accept("or"), p.accept("||"):
+			terms = append(terms, term{sign: "||"})
+		case p.accept("not"), p.accept("!"):
+			terms = append(terms, term{sign: "!"})
+		case p.accept("("):
+			terms = append(terms, term{sign: "("})
+		case p.accept(")"):
+			terms = append(terms, term{sign: ")"})
+		default:
+			comparison, err := p.comparison()
+			if err != nil {
+				return nil, err
+			}
+			terms = append(terms, term{comparison: comparison})
+		}
+	}
+	return terms, nil
+}
+
+func (p *parser) comparison() (test, error) {
+	left, err := p.operand()
+	if err != nil {
+		return nil, err
+	}
+	compareWith := func(operator string, right operand) test {
+		return func(row Row, count int) (bool, error) { return compare(operator, left(row, count), right(row, count)) }
+	}
+	switch {
+	case p.accept("is", "null"), p.accept("is", "empty"):
+		return compareWith("==", constant(nil)), nil
+	case p.accept("is", "not", "null"), p.accept("is", "not", "empty"):
+		return compareWith("!=", constant(nil)), nil
+	}
+	for _, operator := range []string{"==", "=", "!=", "<>", "<", "<=", ">", ">=", "in", "not in", "contains", "not contains"} {
+		if p.accept(strings.Fields(operator)...) {
+			right, err := p.operand()
+			return compareWith(strings.ReplaceAll(operator, "<>", "!="), right), err
+		}
+	}
+	return compareWith("is set", constant(nil)), nil
+}
+
+func constant(value any) operand {
+	return func(Row, int) any { return value }
+}
+
+func (p *parser) operand() (operand, error) {
+	switch {
+	case p.accept("("):
+		return p.list(")")
+	case p.accept("["):
+		return p.list("]")
+	case len(p.tokens) == 0:
+		return nil, errors.New("it ends where a value should be")
+	}
+	next := p.tokens[0]
+	p.tokens = p.tokens[1:]
+	number, numberErr := strconv.ParseFloat(next.text, 64)
+	switch word := strings.ToLower(next.text); {
+	case next.quoted:
+		p.predicate.literals = append(p.predicate.literals, next.text)
+		return constant(next.text), nil
+	case word == "null":
+		return constant(nil), nil
+	case word == "true", word == "false":
+		return constant(word == "true"), nil
+	case numberErr == nil && !startsName(word) && !math.IsInf(number, 0):
+		return constant(number), nil
+	case word == CountField:
+		p.predicate.counts = true
+		return func(_ Row, count int) any { return float64(count) }, nil
+	case !startsName(word) || slices.Contains([]string{"and", "or", "not", "is", "in", "contains"}, word):
+		return nil, fmt.Errorf("%q stands where a field or a value should be; put text and dates in quotes", next.text)
+	}
+	p.predicate.Fields = append(p.predicate.Fields, next.text)
+	return func(row Row, _ int) any { return row.field(next.text) }, nil
+}
+
+// list reads the items that follow an opening bracket.
+func (p *parser) list(closing string) (operand, error) {
+	var items []operand
+	for !p.accept(closing) {
+		if len(items) > 0 && !p.accept(",") {
+			return nil, fmt.Errorf("a list needs commas, and %s at its end", closing)
+		}
+		item, err := p.operand()
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return func(row Row, count int) any {
+		values := make([]any, len(items))
+		for i, item := range items {
+			values[i] = item(row, count)
+		}
+		return values
+	}, nil
+}

@@ -1,0 +1,39 @@
+package predicate
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"keeptime/internal/base/text"
+)
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([A-Za-z_][\w.]*)\}`) })
+
+// Placeholders are the fields that a message names.
+func Placeholders(message string) []string {
+	var names []string
+	for _, match := range placeholder().FindAllStringSubmatch(message, -1) {
+		if match[1] != "count" && match[1] != CountField {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+// Fill replaces {count} and {field} in a message, from the first row that has the field. It leaves any other as it is.
+func Fill(message string, count int, rows []Row) string {
+	return placeholder().ReplaceAllStringFunc(message, func(match string) string {
+		name := strings.Trim(match, "{}")
+		if name == "count" || name == CountField {
+			return strconv.Itoa(count)
+		}
+		for _, row := range rows {
+			if value, found := row.lookup(name); found {
+				return text.Shorten(text.OneLine(show(value)), 300)
+			}
+		}
+		return match
+	})
+}

@@ -1,0 +1,149 @@
+package obligation
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/obligation/gh"
+	"keeptime/internal/schedule"
+)
+
+// reader reads entries at one moment, in the zone of that moment.
+type reader struct {
+	now time.Time
+	// strict refuses unknown keys inside a condition, action or expiry, where `add` could not keep them.
+	strict bool
+}
+
+func (r reader) mapping(v yamlfile.Value, known ...string) yamlfile.Mapping {
+	if r.strict {
+		return v.Mapping(known...)
+	}
+	return v.Mapping()
+}
+
+func (r reader) time(v yamlfile.Value) time.Time {
+	return yamlfile.Read(v, time.Time{}, func(s string) (time.Time, error) {
+		t, err := schedule.ParseTime(s, r.now.Location())
+		return t.In(r.now.Location()), err
+	})
+}
+
+// read turns one entry into an obligation. What is wrong with the entry goes in err, so that the others still work.
+func (r reader) read(item yamlfile.Value) *obligation {
+	m := item.Apart().Mapping()
+	o := &obligation{source: m, id: m.Get("id").Text(), created: r.time(m.Get("created")), dedupKey: m.Get("dedup_key").Text()}
+	o.name = text.OneLine(cmp.Or(m.Get("name").Text(), o.id))
+	o.status = yamlfile.Choose(m.Get("status"), active, active, expired, resolved, cancelled, "canceled")
+	if o.status == "canceled" {
+		o.status = cancelled
+	}
+	start := o.created
+	if o.created.IsZero() {
+		start = r.now
+		o.created = dateOfID(o.id, r.now.Location())
+	}
+	o.firedCount = yamlfile.Read(m.Get("fired_count"), 0, parseCount)
+	o.maxFires = new(yamlfile.Read(m.Get("max_fires"), defaultMaxFires, parseCount))
+	if m.Has("max_fires") && m.Get("max_fires").Missing() {
+		o.maxFires = nil
+	}
+	if o.status != active { // what a closed entry once watched no longer matters
+		return o
+	}
+	o.createdBy = m.Get("created_by").Text()
+	o.condition = r.condition(m.Get("condition"), gh.Checkout{})
+	o.action = r.action(m.Get("action"))
+	o.gate = yamlfile.Read(m.Get("gate"), gateNotify, parseGate)
+	o.cooldown = m.Get("cooldown").Duration(defaultCooldown)
+	o.lastFired = r.time(m.Get("last_fired"))
+	o.expiry = r.expiry(m.Get("expiry"), start, o.condition)
+	o.applyExpiryCount(m.Has("max_fires"))
+	o.err = m.Err()
+	return o
+}
+
+// dateOfID returns the day in an id such as ob-20260413-001, or the zero time.
+func dateOfID(id string, zone *time.Location) time.Time {
+	date, _, _ := strings.Cut(strings.TrimPrefix(id, "ob-"), "-")
+	day, _ := time.ParseInLocation("20060102", date, zone)
+	return day
+}
+
+func (r reader) condition(v yamlfile.Value, outer gh.Checkout) condition {
+	m := r.mapping(v, "type", "query", "predicate", "after", "repo", "dir", "conditions")
+	c := condition{
+		kind:     yamlfile.Choose(m.Get("type"), "", ghQuery, jqlQuery, compound, onTime),
+		query:    m.Get("query").Text(),
+		after:    r.time(m.Get("after")),
+		checkout: gh.Checkout{Repo: cmp.Or(m.Get("repo").Text(), outer.Repo), Dir: cmp.Or(m.Get("dir").Text(), outer.Dir)},
+	}
+	require := func(key string) {
+		if value := m.Get(key); value.Missing() || !value.IsList() && value.Text() == "" || len(value.List()) == 0 {
+			value.Check(errMissing)
+		}
+	}
+	switch c.kind {
+	case "":
+		require("type")
+	case onTime:
+		require("after")
+	case compound:
+		require("conditions")
+		for _, part := range m.Get("conditions").List() {
+			c.parts = append(c.parts, r.condition(part, c.checkout))
+		}
+	default:
+		require("query")
+		c.parseQuery(m.Get("predicate").Text(), reportTo(m))
+	}
+	return c
+}
+
+func (r reader) action(v yamlfile.Value) action {
+	m := r.mapping(v, "type", "message", "skill", "args")
+	a := action{kind: yamlfile.Read(m.Get("type"), notify, parseActionType), message: m.Get("message").Text(), skill: m.Get("skill").Text()}
+	for _, arg := range m.Get("args").List() {
+		a.args = append(a.args, arg.Verbatim())
+	}
+	a.validate(!m.Get("type").Missing(), reportTo(m))
+	return a
+}
+
+// expiry reads a mapping of type and value, or a bare date. A duration counts from start.
+func (r reader) expiry(v yamlfile.Value, start time.Time, c condition) expiry {
+	kind := byDate
+	value := v
+	if v.IsMapping() {
+		m := r.mapping(v, "type", "value")
+		kind = yamlfile.Choose(m.Get("type"), byDate, byDate, byCondition, byCount)
+		value = m.Get("value")
+	}
+	zone := r.now.Location()
+	switch written := value.Text(); {
+	case kind == byCount:
+		return expiry{kind: byCount, count: yamlfile.Read(value, 0, parseCount)}
+	case kind == byCondition:
+		e, err := conditionExpiry(written, c)
+		value.Check(err)
+		return e
+	case written == "":
+		return defaultExpiry(start, c, zone)
+	default:
+		date, dateErr := schedule.ParseTime(written, zone)
+		lifetime, durationErr := text.ParseDuration(strings.TrimPrefix(written, "+"))
+		if dateErr != nil && durationErr == nil {
+			return expiry{kind: byDate, date: schedule.Add(start.In(zone), lifetime), relative: true}
+		}
+		value.Check(dateErr)
+		return expiry{kind: byDate, date: date}
+	}
+}
+
+// reportTo records each problem at the line of its key.
+func reportTo(m yamlfile.Mapping) reporter {
+	return func(key string, err error) { m.Get(key).Check(err) }
+}

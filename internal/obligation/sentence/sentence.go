@@ -1,0 +1,60 @@
+// Package sentence reads a request in English, such as "tell me when PR #482 is merged". There are two kinds.
+//
+// A watch has a target and a state, joined by if, when, until or the like, and perhaps a time and a cadence. Its
+// parts may come in any order, but every word has to be a part or a known filler.
+//
+// A reminder has none of those joining words: it is free text, with a time or a cadence at either end.
+package sentence
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"keeptime/internal/base/text"
+)
+
+const maxLength = 1000
+
+// Subject is what a sentence is about.
+type Subject int
+
+// The subjects. AboutText is a reminder, and the others are watches.
+const (
+	AboutText Subject = iota
+	AboutPullRequest
+	AboutTicket
+	AboutSprint
+)
+
+// Request is what a sentence asks for.
+type Request struct {
+	Subject Subject
+	Text    string      // for AboutText
+	PR      PullRequest // for AboutPullRequest
+	PRState PRState     // for AboutPullRequest
+	Ticket  string      // the Jira key, for AboutTicket
+	Status  string      // the Jira status, for AboutTicket and AboutSprint
+
+	Negated bool // fire while the subject is not in the state
+	Once    bool // the watch waits for one event, and does not repeat
+
+	// Each of these is zero if the sentence does not say.
+	After    time.Time     // when to start
+	Cadence  time.Duration // how often to fire
+	Lifetime time.Duration // how long to go on
+}
+
+// Parse reads a sentence. It refuses one that it understands only in part, because a guess could watch the wrong thing.
+func Parse(typed string, now time.Time) (Request, error) {
+	if utf8.RuneCountInString(typed) > maxLength {
+		return Request{}, fmt.Errorf("it is longer than the limit of %d characters", maxLength)
+	}
+	p := parser{now: now}
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text.Shorten(text.Printable(typed), maxLength+1), "’", "'")) {
+		p.typed = append(p.typed, word)
+		p.words = append(p.words, strings.ToLower(strings.TrimRight(word, ".,!?;:")))
+	}
+	return p.parse()
+}
