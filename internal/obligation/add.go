@@ -120,7 +120,7 @@ func (o *obligation) recordCheckout(ctx context.Context, store Store) error {
 			return errors.New("which repository? Run this inside the project's checkout, or give --repo OWNER/NAME")
 		}
 	}
-	o.condition.settle(at)
+	o.condition.fillCheckout(at)
 	return nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -20,12 +19,12 @@ const retryAfter = time.Hour
 
 var errNoSkillCommand = errors.New("there is no obligations.skill_command in keeptime.yaml")
 
-// decide edits the ledger as the observations demand. It asks nothing of the world.
+// decide edits the ledger to match the observations. It runs no query and no action, so it is safe to repeat.
 func (p *pass) decide(l *ledger) report {
-	r := report{Archived: l.collectGarbage()}
+	r := report{Archived: l.archiveOld()}
 	newest := l.newest()
 	for _, o := range l.entries {
-		p.noticeInterruption(l, o, &r)
+		p.reportInterruption(l, o, &r)
 	}
 	for _, o := range p.covered(l) {
 		r.Checked++
@@ -33,8 +32,8 @@ func (p *pass) decide(l *ledger) report {
 			r.cannotEvaluate(o, o.err)
 			continue
 		}
-		p.locate(o)
-		pin(l, o)
+		p.findCheckout(o)
+		saveDerivedFields(l, o)
 		if seen, due := p.evaluate(l, o, newest, &r); due {
 			p.fire(l, o, seen, &r)
 		}
@@ -42,8 +41,9 @@ func (p *pass) decide(l *ledger) report {
 	return r
 }
 
-// pin writes down what would otherwise change from one pass to the next.
-func pin(l *ledger, o *obligation) {
+// saveDerivedFields writes into the entry what was worked out for it: id, creation time, expiry date and checkout.
+// Otherwise they would change from one pass to the next.
+func saveDerivedFields(l *ledger, o *obligation) {
 	if o.id == "" {
 		o.id = l.newID()
 		o.name = cmp.Or(o.name, o.id)
@@ -57,7 +57,8 @@ func pin(l *ledger, o *obligation) {
 		expiry.Set("type", yamlfile.String(string(byDate)))
 		expiry.Set("value", yamlfile.String(stamp(o.expiry.date)))
 	}
-	if at := o.condition.checkout; o.learned {
+	if o.checkoutFound {
+		at := o.condition.checkout
 		condition := o.source.Own("condition", yamlfile.Object()).Mapping()
 		if at.Repo != "" {
 			condition.Set("repo", yamlfile.String(at.Repo))
@@ -66,44 +67,47 @@ func pin(l *ledger, o *obligation) {
 	}
 }
 
-func lapsed(o *obligation, now time.Time) bool {
+// isExpired reports whether an obligation has used all its fires, or is past its expiry date.
+func isExpired(o *obligation, now time.Time) bool {
 	return o.exhausted() || o.expiry.kind == byDate && o.expiry.date.Before(now)
 }
 
-// resting says why an obligation may not fire now, or is "".
-func resting(o *obligation, newest map[string]*obligation, now time.Time) string {
-	switch rival := newest[o.dedupKey]; {
-	case now.Before(o.cooledAt()):
+// whyNotNow says why an obligation may not fire now. It returns "" if it may.
+func whyNotNow(o *obligation, newest map[string]*obligation, now time.Time) string {
+	newer := newest[o.dedupKey]
+	switch {
+	case now.Before(o.cooldownEnd()):
 		return "cooling down"
-	case rival != nil && rival != o:
-		return "superseded by " + rival.id
+	case newer != nil && newer != o:
+		return "superseded by " + newer.id
 	case now.Before(o.condition.begins()):
 		return "not yet begun"
 	}
 	return ""
 }
 
-// evaluate goes in the order of the format: expiry, cooldown, dedup, condition, staleness. It closes what is over,
-// and reports whether the obligation is to fire.
+// evaluate closes an obligation that is over, and reports whether it should fire. It looks at expiry, cooldown,
+// dedup key, condition, and whether what is watched has ended, in that order.
 func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation, r *report) (seen observation, due bool) {
-	if lapsed(o, l.now) {
+	if isExpired(o, l.now) {
 		if n := l.memory.Notes[o.id]; o.firedCount == 0 && !o.exhausted() && !n.Evaluated && n.Pending == "" && n.FailedAt.IsZero() {
 			r.warn("Obligation %s (%s) expired without ever having been evaluated.", o.id, o.name)
 		}
-		end(l, o, expired, "", r)
+		closeAs(l, o, expired, "", r)
 		return seen, false
 	}
-	why := resting(o, newest, l.now)
+	why := whyNotNow(o, newest, l.now)
 	seen, observed := p.seen[o.condition.key()]
 	if !o.condition.hasQuery() {
-		seen, observed = observation{holds: true}, why == ""
+		seen = observation{holds: true}
+		observed = why == ""
 	}
-	if !observed || why != "" && o.expiry.until == nil { // at rest, or written since the world was asked
+	if !observed || why != "" && o.expiry.until == nil { // it may not fire now, or was written after the queries ran
 		return seen, false
 	}
-	over := false
+	expiryHolds := false
 	if seen.err == nil && o.expiry.until != nil {
-		over, seen.err = seen.meets(o.expiry.until)
+		expiryHolds, seen.err = seen.meets(o.expiry.until)
 	}
 	if seen.err != nil {
 		r.cannotEvaluate(o, seen.err)
@@ -113,15 +117,16 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 		l.note(o.id, func(n *notes) { n.Evaluated = true })
 	}
 	switch {
-	case over:
-		end(l, o, resolved, o.expiry.until.Source, r)
-	case seen.hopeless:
-		end(l, o, resolved, seen.ended, r)
+	case expiryHolds:
+		closeAs(l, o, resolved, o.expiry.until.Source, r)
+	case seen.neverHolds:
+		closeAs(l, o, resolved, seen.ended, r)
 	}
 	return seen, o.status == active && why == "" && seen.holds
 }
 
-func end(l *ledger, o *obligation, s status, why string, r *report) {
+// closeAs gives an obligation a closed status, and reports it.
+func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
 	o.setStatus(s)
 	if l.memory.Notes[o.id].Pending != "" && s == expired {
 		r.warn("Obligation %s (%s) expired while it waited for approval.", o.id, o.name)
@@ -129,7 +134,7 @@ func end(l *ledger, o *obligation, s status, why string, r *report) {
 	if why != "" {
 		why = ": " + why
 	}
-	// Someone who waits for one piece of news should hear that it will not come.
+	// The owner is waiting for this one event, so tell them that it will never come.
 	say := r.record
 	if s == resolved && o.firedCount == 0 && o.maxFires != nil && *o.maxFires == 1 {
 		say = r.tell
@@ -145,6 +150,7 @@ func (o *obligation) message(seen observation) string {
 	return predicate.Fill(cmp.Or(o.action.message, o.name), count, seen.rows)
 }
 
+// fire does what a due obligation asks: it sends the message, asks for approval, or queues the skill to be run.
 func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	switch {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
@@ -161,57 +167,22 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	}
 }
 
-func (p *pass) propose(l *ledger, o *obligation, seen observation, r *report) {
-	before := l.memory.Notes[o.id]
-	l.note(o.id, func(n *notes) {
-		n.Pending, n.Replaced = o.proposal(), p.Announcer.Active && (n.Replaced || n.Pending != "" && n.Pending != o.proposal())
-	})
-	ask, approve := fmt.Sprintf("%s\nRun %s?", o.message(seen), o.action), o.id
-	if l.memory.Notes[o.id].Replaced {
-		approve += " --code " + o.code()
-	}
-	how := fmt.Sprintf("%s Answer with `obligations-check approve %s %s` or `obligations-check decline %s %[3]s`.", ask, approve, l.flag(), o.id)
-	if r.toAsk = append(r.toAsk, question{o.id, ask}); before.Pending == o.proposal() {
-		r.record(l, o, "awaiting-approval", how)
-	} else {
-		r.tell(l, o, "awaiting-approval", how)
-	}
-}
-
 func countFire(l *ledger, o *obligation, seen observation, r *report) {
 	r.Fired++
 	o.setFired(o.firedCount+1, l.now)
 	if seen.ended != "" {
-		end(l, o, resolved, seen.ended, r)
+		closeAs(l, o, resolved, seen.ended, r)
 	}
-}
-
-func (o *obligation) needsApproval() bool {
-	return o.action.kind == approveThenInvoke || o.gate == gateApprove
 }
 
 func (a action) String() string {
 	return text.OneLine("the skill " + shellescape.QuoteCommand(append([]string{a.skill}, a.args...)))
 }
 
-// proposal is exactly what an approval is for.
-func (o *obligation) proposal() string {
-	return fmt.Sprintf("fire %d: %q %q in %q", o.firedCount+1, o.action.skill, o.action.args, o.condition.checkout.Dir)
-}
-
-func (o *obligation) code() string {
-	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(o.proposal())))
-}
-
-func (r *report) cannotRun(o *obligation, err error) {
-	r.Failed++
-	r.warn("Could not run the action of obligation %s: %v", o.name, err)
-}
-
-// noticeInterruption reports an action whose runner died. It is not run again: it may have done its work.
-func (p *pass) noticeInterruption(l *ledger, o *obligation, r *report) {
+// reportInterruption reports an action whose runner died. It is not run again: it may have done its work.
+func (p *pass) reportInterruption(l *ledger, o *obligation, r *report) {
 	fire := l.memory.Notes[o.id].Running
-	if fire == 0 || safefile.IsLocked(l.actingLock()) {
+	if fire == 0 || safefile.IsLocked(l.actionLock()) {
 		return
 	}
 	if fire == o.firedCount { // else it died before the fire was recorded, and so before the action began

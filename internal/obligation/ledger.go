@@ -17,14 +17,14 @@ const archiveAfter = 7 * text.Day
 // ledger is a store as read at one moment, with the edits made to it since.
 type ledger struct {
 	Store
-	now      time.Time
-	file     *yamlfile.File
-	root     yamlfile.Value
-	entries  []*obligation
-	archived []archived
-	memory   memory
-	noted    bool  // memory has changed
-	written  int64 // see noticeID
+	now           time.Time
+	file          *yamlfile.File
+	root          yamlfile.Value
+	entries       []*obligation
+	archived      []archived
+	memory        memory
+	memoryChanged bool
+	written       int64 // the file's modification time, read by noticeID when first needed
 }
 
 type archived struct {
@@ -33,7 +33,7 @@ type archived struct {
 }
 
 func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
-	file, err := yamlfile.Parse(s.Path, data, nameTheList)
+	file, err := yamlfile.Parse(s.Path, data, addListKey)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,8 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 	items := l.root
 	if l.root.IsMapping() {
 		top := l.root.Mapping()
-		if items = top.Get("obligations"); !top.Has("obligations") && !top.Has("archive") && l.root.Len() > 0 {
+		items = top.Get("obligations")
+		if !top.Has("obligations") && !top.Has("archive") && l.root.Len() > 0 {
 			l.root.Failf("must be a list of obligations, or have the key `obligations`")
 		}
 		for _, item := range requireList(top.Get("archive")) {
@@ -73,8 +74,9 @@ func requireList(v yamlfile.Value) []yamlfile.Value {
 	return v.List()
 }
 
-// nameTheList mends a list that is followed by `archive:`, which is not YAML, by giving the list a key too.
-func nameTheList(source string) string {
+// addListKey puts the key `obligations:` before a bare list that is followed by `archive:`. Hand-written files have
+// that layout, and it is not valid YAML.
+func addListKey(source string) string {
 	first := regexp.MustCompile(`(?m)^(?: *-\s|\[\]|\w)`).FindStringIndex(source)
 	if first == nil || !strings.ContainsAny(source[first[0]:first[1]], "-[") || !strings.Contains(source, "\narchive:") {
 		return source
@@ -87,7 +89,8 @@ func nameTheList(source string) string {
 
 // list is the sequence of entries, ready to be edited.
 func (l *ledger) list() yamlfile.Value {
-	if l.root = l.file.Own(yamlfile.Items()); l.root.IsMapping() {
+	l.root = l.file.Own(yamlfile.Items())
+	if l.root.IsMapping() {
 		return l.root.Mapping().Own("obligations", yamlfile.Items())
 	}
 	return l.root
@@ -100,26 +103,32 @@ func (l *ledger) find(id string) *obligation {
 	return nil
 }
 
+// open returns the active entries.
 func (l *ledger) open() []*obligation {
 	return slices.DeleteFunc(slices.Clone(l.entries), func(o *obligation) bool { return o.status != active })
 }
 
+// note changes what is remembered about one obligation. Empty notes are dropped.
 func (l *ledger) note(id string, change func(*notes)) {
 	n := l.memory.Notes[id]
-	if change(&n); n == l.memory.Notes[id] {
+	change(&n)
+	if n == l.memory.Notes[id] {
 		return
 	}
-	if l.noted = true; l.memory.Notes == nil {
+	l.memoryChanged = true
+	if l.memory.Notes == nil {
 		l.memory.Notes = map[string]notes{}
 	}
-	if l.memory.Notes[id] = n; n == (notes{}) {
+	l.memory.Notes[id] = n
+	if n == (notes{}) {
 		delete(l.memory.Notes, id)
 	}
 }
 
 // newID counts on from every id of today that is known, even one whose entry has been deleted by hand.
 func (l *ledger) newID() string {
-	prefix, highest := "ob-"+l.now.Format("20060102")+"-", 0
+	prefix := "ob-" + l.now.Format("20060102") + "-"
+	highest := 0
 	consider := func(id string) {
 		if number, ok := strings.CutPrefix(id, prefix); ok {
 			n, _ := strconv.Atoi(number)
@@ -133,7 +142,8 @@ func (l *ledger) newID() string {
 	for _, a := range l.archived {
 		consider(a.ID)
 	}
-	l.memory.LastID, l.noted = fmt.Sprintf("%s%03d", prefix, highest+1), true
+	l.memory.LastID = fmt.Sprintf("%s%03d", prefix, highest+1)
+	l.memoryChanged = true
 	return l.memory.LastID
 }
 
@@ -141,22 +151,25 @@ func (l *ledger) newID() string {
 func (l *ledger) newest() map[string]*obligation {
 	newest := map[string]*obligation{}
 	for _, o := range l.entries {
-		if rival := newest[o.dedupKey]; o.dedupKey != "" && (rival == nil || !o.created.Before(rival.created)) {
+		if other := newest[o.dedupKey]; o.dedupKey != "" && (other == nil || !o.created.Before(other.created)) {
 			newest[o.dedupKey] = o
 		}
 	}
 	return newest
 }
 
-// collectGarbage archives closed entries that are over a week old. What such an entry superseded expires with it,
-// since the archive keeps no dedup_key to hold it back.
-func (l *ledger) collectGarbage() int {
+// archiveOld archives closed entries that are over a week old, and returns how many. An entry that one of them
+// superseded is expired, because the archive keeps no dedup_key and it would start to fire again.
+func (l *ledger) archiveOld() int {
 	var old []yamlfile.Value
 	var stubs []yamlfile.Node
-	newest, gone := l.newest(), map[*obligation]bool{}
+	newest := l.newest()
+	gone := map[*obligation]bool{}
 	for _, o := range l.entries {
 		if o.status != active && !o.created.IsZero() && l.now.Sub(o.created) > archiveAfter {
-			gone[o], old, l.archived = true, append(old, o.source.Value), append(l.archived, archived{o.id, o.name})
+			gone[o] = true
+			old = append(old, o.source.Value)
+			l.archived = append(l.archived, archived{o.id, o.name})
 			stubs = append(stubs, yamlfile.Object(yamlfile.Key("id", yamlfile.String(o.id)), yamlfile.Key("name", yamlfile.String(o.name))))
 			l.note(o.id, func(n *notes) { *n = notes{} })
 		}

@@ -27,7 +27,8 @@ var layouts = []string{
 // checkOnce makes a pass in memory, adds an entry, and reads the result again.
 func checkOnce(t *testing.T, source string) (r report, before, after *ledger, err error) {
 	store := Store{Path: filepath.Join(string(filepath.Separator), "nowhere", "obligations.yaml")}
-	if before, err = store.parse([]byte(source), monday); err != nil {
+	before, err = store.parse([]byte(source), monday)
+	if err != nil {
 		return r, nil, nil, err
 	}
 	p := pass{Watcher: Watcher{Config: &workspace.Config{}}, here: func() gh.Checkout { return gh.Checkout{} }}
@@ -37,7 +38,8 @@ func checkOnce(t *testing.T, source string) (r report, before, after *ledger, er
 	if err != nil {
 		return r, nil, nil, err
 	}
-	if after, err = store.parse(data, monday); err != nil {
+	after, err = store.parse(data, monday)
+	if err != nil {
 		t.Fatalf("%q became %q: %v", source, data, err)
 	}
 	if again := p.decide(after); len(after.entries)+len(after.archived) != len(before.entries)+len(before.archived)+1 || again.Failed > r.Failed {
@@ -60,7 +62,7 @@ func TestEveryLayoutIsReadAndWritten(t *testing.T) {
 	}
 }
 
-func TestPinningKeepsAComment(t *testing.T) {
+func TestSavingTheExpiryKeepsAComment(t *testing.T) {
 	_, before, _, err := checkOnce(t, "- condition: {type: time, after: 2026-04-01}\n  expiry: +14d  # until the launch\n")
 	if err != nil {
 		t.Fatal(err)
@@ -70,12 +72,12 @@ func TestPinningKeepsAComment(t *testing.T) {
 	}
 }
 
-func TestSeeksEnd(t *testing.T) {
+func TestNeedsClosedPR(t *testing.T) {
 	for source, want := range map[string]bool{
 		"state == 'MERGED'": true, "state == 'MERGED' AND title contains 'x'": true, "mergedAt is not null": true, "state != 'OPEN'": true,
 		"state != 'MERGED'": false, "state == 'OPEN'": false, "result_count > 0": false, "reviewDecision is null": false,
 	} {
-		if p, _ := predicate.Parse(source); seeksEnd(p) != want {
+		if p, _ := predicate.Parse(source); needsClosedPR(p) != want {
 			t.Errorf("%s: want %t", source, want)
 		}
 	}

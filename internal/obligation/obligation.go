@@ -4,15 +4,10 @@ package obligation
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
-	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/predicate"
 )
 
@@ -72,19 +67,9 @@ type obligation struct {
 	status     status
 	dedupKey   string
 
-	source  yamlfile.Mapping
-	learned bool  // it has just been given its checkout
-	err     error // what is wrong with it; then it is kept as it is
-}
-
-type condition struct {
-	kind      conditionType
-	query     string
-	command   gh.Query
-	predicate *predicate.Predicate
-	after     time.Time // of any kind: it does not hold before then
-	checkout  gh.Checkout
-	parts     []condition
+	source        yamlfile.Mapping // the entry in the file, for editing
+	checkoutFound bool             // its checkout was just found, and is not in the file yet
+	err           error            // what is wrong with the entry; such an entry is never evaluated
 }
 
 type action struct {
@@ -96,33 +81,9 @@ type action struct {
 type expiry struct {
 	kind     expiryType
 	date     time.Time
-	relative bool // the date is missing or relative in the file, and has to be pinned
+	relative bool // the date is missing or relative in the file, so a check writes it down
 	until    *predicate.Predicate
 	count    int
-}
-
-// all returns the condition and all that is nested in it.
-func (c condition) all() []condition {
-	found := []condition{c}
-	for _, part := range c.parts {
-		found = append(found, part.all()...)
-	}
-	return found
-}
-
-// begins is the earliest time at which the condition can hold.
-func (c condition) begins() time.Time {
-	begins := c.after
-	for _, part := range c.parts {
-		if after := part.begins(); after.After(begins) {
-			begins = after
-		}
-	}
-	return begins
-}
-
-func (c condition) hasQuery() bool {
-	return c.query != "" && c.kind != onTime || slices.ContainsFunc(c.parts, condition.hasQuery)
 }
 
 // label names an entry in messages, even one that has neither name nor id.
@@ -130,8 +91,9 @@ func (o *obligation) label() string { return cmp.Or(o.name, "(unnamed)") }
 
 func (o *obligation) exhausted() bool { return o.maxFires != nil && o.firedCount >= *o.maxFires }
 
-// cooledAt has a minute of slack, or a daily check that came a second early would skip a day.
-func (o *obligation) cooledAt() time.Time {
+// cooldownEnd is when the obligation may fire again. It is up to a minute early, because otherwise a daily check that
+// came a second too soon would skip a day.
+func (o *obligation) cooldownEnd() time.Time {
 	if o.lastFired.IsZero() {
 		return time.Time{}
 	}
@@ -144,47 +106,18 @@ func (o *obligation) setStatus(s status) {
 }
 
 func (o *obligation) setFired(count int, at time.Time) {
-	o.firedCount, o.lastFired = count, at
+	o.firedCount = count
+	o.lastFired = at
 	o.source.Set("fired_count", yamlfile.Int(count))
 	o.source.Set("last_fired", yamlfile.Optional(stamp(at)))
 }
 
+// stamp formats a time for the file. The zero time gives "".
 func stamp(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
 	return t.Format(time.RFC3339)
-}
-
-// key is the same for conditions that one observation answers.
-func (c condition) key() string {
-	key := fmt.Sprintf("%s %q %q %d", c.kind, c.query, c.checkout, c.after.Unix())
-	if c.predicate != nil {
-		key += c.predicate.Source
-	}
-	for _, part := range c.parts {
-		key += strconv.Quote(part.key())
-	}
-	return key
-}
-
-// String is the condition as `list` shows it.
-func (c condition) String() string {
-	var parts []string
-	for _, part := range c.parts {
-		parts = append(parts, "("+part.String()+")")
-	}
-	if c.predicate != nil {
-		parts = append(parts, fmt.Sprintf("%s → %s", c.query, c.predicate.Source))
-	}
-	described := strings.Join(parts, " and ")
-	if c.kind == ghQuery && c.checkout.Repo != "" && c.command.NeedsRepo() {
-		described += ", in " + c.checkout.Repo
-	}
-	if !c.after.IsZero() {
-		described = strings.TrimPrefix(described+", after "+c.after.Format(shownTime), ", ")
-	}
-	return text.OneLine(described)
 }
 
 const shownTime = "2006-01-02 15:04 MST"

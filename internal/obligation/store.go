@@ -83,21 +83,24 @@ func (s Store) isHere(folder string) bool {
 	return folder != "" && (s.Project == "" || s.Project == filepath.Base(folder))
 }
 
+// beside returns the path of a hidden file next to the store's.
 func (s Store) beside(suffix string) string {
 	return filepath.Join(filepath.Dir(s.Path), "."+strings.TrimSuffix(filepath.Base(s.Path), ".yaml")+suffix)
 }
 
-// memory is what has no field in the shared file's format. Losing it loses no obligation.
+// memory is the state that has no field in obligations.yaml, and is kept in a file beside it. Losing it loses no
+// obligation.
 type memory struct {
 	LastID string           `json:"last_id,omitempty"`
 	Notes  map[string]notes `json:"obligations,omitempty"`
 }
 
+// notes are what is remembered about one obligation.
 type notes struct {
 	Evaluated bool `json:"evaluated,omitempty"`
 	// Pending is the action that the owner has been asked to approve.
 	Pending string `json:"pending_approval,omitempty"`
-	// Replaced means that Pending took the place of another action while nobody watched. An answer to the first
+	// Replaced means that Pending took the place of another action during a scheduled check. An answer to the first
 	// question must not approve it, so it needs its code.
 	Replaced bool `json:"replaced,omitempty"`
 	// Running is the number of the fire whose action has been started, and has not been seen to end.
@@ -152,10 +155,11 @@ func (s Store) edit(ctx context.Context, now time.Time, dryRun bool, change func
 		if err := change(l); err != nil {
 			return nil, err
 		}
-		if data = old; l.file.Edited() {
+		data = old
+		if l.file.Edited() {
 			data, err = l.file.Bytes()
 		}
-		if err == nil && l.noted {
+		if err == nil && l.memoryChanged {
 			err = s.memory().Save(l.memory)
 		}
 		return data, err
