@@ -26,17 +26,17 @@ type Job struct {
 	Disabled  bool
 }
 
-// Delivery is where a job's output goes. The zero value delivers nothing.
+// Delivery is a destination for messages. The zero value delivers nothing.
 type Delivery struct {
-	Channel string
-	To      string // private: never part of a plan, log or error
-	Account string
+	Channel string `json:"channel,omitempty"`
+	To      string `json:"to,omitempty"` // private: never part of a plan, log or error
+	Account string `json:"account,omitempty"`
 	// Owner marks the destination as the owner's. A host that looks the owner up when it sends keeps only this
 	// field, and any other host drops it.
-	Owner bool
+	Owner bool `json:"to_owner,omitempty"`
 }
 
-// Installed is a job as a host holds it.
+// Installed is a job as it was found on a host.
 type Installed struct {
 	Job
 	ID       string // tells duplicates of one key apart
@@ -100,7 +100,8 @@ type Host interface {
 	Apply(ctx context.Context, changes []Change) (int, error)
 }
 
-// Executor runs installed jobs and remembers how that went.
+// Executor runs installed jobs and remembers how that went. A Host that is no Executor only starts `reconcile tick`
+// on time, and leaves the rest to Keeptime.
 type Executor interface {
 	// Run starts the job now and waits for it. A job that fails is a Run, not an error.
 	Run(ctx context.Context, job Installed) (Run, error)

@@ -2,7 +2,6 @@
 package crontab
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/tick/args"
 )
 
 const (
@@ -26,15 +26,14 @@ type Options struct {
 	File    string // "" is the user's crontab
 	Program string // the absolute path of the reconcile program that the lines call
 	Backups string // the folder for the last ten crontabs; "" keeps none
-	Ahead   *Ahead // may hold the next listing of the user's crontab; may be nil
+	// Deprecated: Ahead is ignored.
+	Ahead *Ahead
 }
 
 // Host is a crontab. It serves one goroutine at a time.
 type Host struct {
 	options Options
 	source  source
-	// rendered has the job behind each line that Normalize made. Such a line needs no parsing when it is listed.
-	rendered map[string]*adapters.Job
 }
 
 // source is where the text of a crontab lives.
@@ -50,9 +49,9 @@ var errWindows = errors.New("there is no crontab host on Windows; set `host: ope
 
 // New returns the host. It reads nothing yet.
 func New(options Options) *Host {
-	host := &Host{options, file(options.File), map[string]*adapters.Job{}}
+	host := &Host{options, file(options.File)}
 	if options.File == "" {
-		host.source = &user{ahead: cmp.Or(options.Ahead, &Ahead{})}
+		host.source = &user{}
 	}
 	return host
 }
@@ -67,12 +66,13 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 		return job, errWindows
 	case job.Prompt != "":
 		return job, errors.New("a `prompt` job is an agent turn, which crontab cannot run; give it a `command`, or set `host: openclaw`")
-	case !filepath.IsAbs(program) || !isReconcile(program) || escape(program) != program:
+	case !filepath.IsAbs(program) || !isReconcile(program) || args.Escape(program) != program:
 		return job, fmt.Errorf("a crontab line cannot call %q; install reconcile under a plain absolute path", program)
-	case !isKey(job.Key):
+	case !args.IsKey(job.Key):
 		return job, errors.New("its key must be three plain words, joined by colons")
 	}
-	// Tick sets these from the line, and looks the owner up when it sends: cron copies each line into the system log.
+	// Tick sets these two variables itself. It also looks the owner up when it sends, which keeps the owner's
+	// destination out of the line, and so out of cron's log.
 	job.Env = maps.Clone(job.Env)
 	delete(job.Env, "KEEPTIME_WORKSPACE")
 	delete(job.Env, "KEEPTIME_JOB")
@@ -83,10 +83,7 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	if job.Dir == "" {
 		job.Dir = job.Workspace
 	}
-	line, err := renderLine(h.options.Program, job)
-	if err == nil {
-		h.rendered[line] = &job
-	}
+	_, err := renderLine(h.options.Program, job)
 	return job, err
 }
 
@@ -99,9 +96,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
-	t := parseTable(content)
-	t.rendered = h.rendered
-	return t.list(prefix, h.options.Program), nil
+	return parseTable(content).list(prefix, h.options.Program), nil
 }
 
 // Apply implements adapters.Host. It makes all of the changes or none, to the crontab as it is now, so whatever

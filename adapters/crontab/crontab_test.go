@@ -22,13 +22,6 @@ const (
 	foreign     = "# mine\r\nSHELL=/bin/bash\nMAILTO=\"\"\n\n  5 4 * * *\ttr -d '\\r' \xff\b # hosttest:main:plain\n"
 )
 
-// forgetful lists as a process would that has rendered no line, and so has to parse them all.
-type forgetful struct{ *Host }
-
-func (f forgetful) Normalize(job adapters.Job) (adapters.Job, error) {
-	return New(f.options).Normalize(job)
-}
-
 func conform(t *testing.T, host adapters.Host, get func() string, put func(string)) {
 	put(foreign)
 	hosttest.Run(t, hosttest.Subject{
@@ -43,7 +36,7 @@ func conform(t *testing.T, host adapters.Host, get func() string, put func(strin
 
 func TestFileConforms(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "crontab")
-	conform(t, forgetful{New(Options{File: path, Program: testProgram})}, func() string {
+	conform(t, New(Options{File: path, Program: testProgram}), func() string {
 		data, _ := os.ReadFile(path)
 		return string(data)
 	}, func(content string) {
@@ -116,7 +109,6 @@ func TestOnlyTheWholeMarkMakesALineOurs(t *testing.T) {
 	}
 }
 
-// List trusts a line that was just rendered, so every such line has to parse.
 func TestArgumentsThatLookLikeACrontabLineReadBack(t *testing.T) {
 	words := []string{"x >/dev/null", discardStdout, "@daily", "5", "*", "V=1", "'", "%", `\`, "--", "#", ""}
 	random := rand.New(rand.NewPCG(1, 2))

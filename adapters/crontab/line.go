@@ -1,9 +1,7 @@
 package crontab
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -13,16 +11,16 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
+	"keeptime/internal/tick/args"
 )
 
 // A job is one line, which carries all of it:
 //
 //	0,15,30,45 * * * * /bin/reconcile tick keeptime:main:x cron='30 2 * * *' zone=UTC … -- /bin/x >/dev/null
 //
-// "…reconcile tick KEY" at the start of the command is the only mark of ownership. There is no block to open and
-// close, so damage to a mark can lose us that line but never gain us another. A disabled job is commented out.
+// A line is ours only if its command starts with "…/reconcile tick KEY". There are no begin and end markers, so a
+// damaged line can stop being ours, but someone else's line can never become ours. A disabled job is commented out.
 
 const (
 	longestCommand = 998
@@ -32,7 +30,8 @@ const (
 	quarter = 15
 )
 
-// wake returns the five fields at which cron must call tick, whatever the zone of the daemon.
+// wake returns the five fields at which cron must call tick. The daemon's zone is unknown, so they cover the job's
+// minutes in every quarter of every hour, and tick decides. A short catch_up needs a look every minute.
 func wake(job adapters.Job) (string, error) {
 	cron, err := schedule.ParseCron(job.Cron)
 	if err != nil {
@@ -65,110 +64,23 @@ func renderLine(program string, job adapters.Job) (string, error) {
 	if job.Disabled {
 		when = "# " + when
 	}
-	var line strings.Builder
-	write := func(parts ...string) {
-		for _, part := range parts {
-			line.WriteString(part)
-		}
+	a := args.From(job)
+	words := []string{quote(program), "tick", a.Key}
+	for _, setting := range a.Settings {
+		words = append(words, setting.Name+"="+quote(setting.Value))
 	}
-	line.Grow(320)
-	write(when, " ", quote(program), " tick ", job.Key)
-	set := func(name, value string) {
-		if value != "" {
-			write(" ", name, "=", quote(escape(value)))
-		}
+	words = append(words, "--")
+	for _, word := range a.Command {
+		words = append(words, quote(word))
 	}
-	set("cron", job.Cron)
-	set("zone", job.Zone)
-	set("timeout", text.Duration(job.Timeout))
-	if job.CatchUp > 0 {
-		set("catch_up", text.Duration(job.CatchUp))
+	command := strings.Join(append(words, discardStdout), " ")
+	if len(command) > longestCommand {
+		return "", fmt.Errorf("its crontab command would be %d bytes long, and cron takes %d; move the command into a script", len(command), longestCommand)
 	}
-	if job.Delivery.Owner {
-		set("deliver", "owner")
-	}
-	set("channel", job.Delivery.Channel)
-	set("to", job.Delivery.To)
-	set("account", job.Delivery.Account)
-	set("workspace", job.Workspace)
-	if job.Dir != job.Workspace {
-		set("dir", job.Dir)
-	}
-	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
-		set("env", name+"="+job.Env[name])
-	}
-	write(" --")
-	for _, arg := range job.Command {
-		write(" ", quote(escape(arg)))
-	}
-	write(" ", discardStdout)
-	if length := line.Len() - len(when+" "); length > longestCommand {
-		return "", fmt.Errorf("its crontab command would be %d bytes long, and cron takes %d; move the command into a script", length, longestCommand)
-	}
-	return line.String(), nil
+	return when + " " + command, nil
 }
 
-// ParseTick reads the job from the arguments of `reconcile tick`: its key and settings, and what followed "--".
-func ParseTick(settings, command []string) (adapters.Job, error) {
-	if len(settings) == 0 {
-		return adapters.Job{}, errors.New("no job key")
-	}
-	job := adapters.Job{Key: settings[0], Env: map[string]string{}}
-	for _, arg := range command {
-		job.Command = append(job.Command, unescape(arg))
-	}
-	var problems []error
-	for _, setting := range settings[1:] {
-		name, value, _ := strings.Cut(unescape(setting), "=")
-		if err := assign(&job, name, value); err != nil {
-			problems = append(problems, err)
-		}
-	}
-	if job.Dir == "" {
-		job.Dir = job.Workspace
-	}
-	if !isKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 || !path.IsAbs(job.Workspace) || len(command) == 0 {
-		problems = append(problems, errors.New("it needs a key, cron=, zone=, timeout=, workspace= and a command after --"))
-	}
-	return job, errors.Join(problems...)
-}
-
-func assign(job *adapters.Job, name, value string) (err error) {
-	switch name {
-	case "cron":
-		job.Cron = value
-	case "zone":
-		job.Zone = value
-	case "timeout":
-		job.Timeout, err = text.ParseDuration(value)
-	case "catch_up":
-		job.CatchUp, err = text.ParseDuration(value)
-	case "deliver":
-		job.Delivery.Owner = value == "owner"
-	case "channel":
-		job.Delivery.Channel = value
-	case "to":
-		job.Delivery.To = value
-	case "account":
-		job.Delivery.Account = value
-	case "workspace":
-		job.Workspace = value
-	case "dir":
-		job.Dir = value
-	case "env":
-		variable, content, _ := strings.Cut(value, "=")
-		job.Env[variable] = content
-	default:
-		err = fmt.Errorf("unknown setting %q", name)
-	}
-	return err
-}
-
-func isKey(key string) bool {
-	return strings.Count(key, ":") == 2 && isPlain(key) && !strings.Contains(key, "/")
-}
-
-// ownLine is a line that bears our mark, whatever else has been done to it.
+// ownLine is a line that is ours, even if it has been edited by hand.
 type ownLine struct {
 	when, program string
 	job           adapters.Job
@@ -178,22 +90,22 @@ func parseLine(line string) (ownLine, bool) {
 	rest := strings.TrimLeft(line, " \t")
 	disabled := strings.HasPrefix(rest, "#")
 	when, command, ok := cutSchedule(strings.TrimLeft(rest, "# \t"))
-	if !ok || swallowedAnother(command) {
+	if !ok || holdsSecondLine(command) {
 		return ownLine{}, false
 	}
 	words, err := shellwords.Parse(command)
-	if err != nil { // broken quoting: the mark may still be whole
+	if err != nil { // the quoting is broken, but the first three words may still show that the line is ours
 		words = strings.Fields(command)
 		words = words[:min(len(words), 3)]
 	}
-	if len(words) < 3 || !isReconcile(words[0]) || words[1] != "tick" || !isKey(words[2]) {
+	if len(words) < 3 || !isReconcile(words[0]) || words[1] != "tick" || !args.IsKey(words[2]) {
 		return ownLine{}, false
 	}
 	settings, argv := words[2:], []string(nil)
 	if dashes := slices.Index(settings, "--"); dashes >= 0 {
 		settings, argv = settings[:dashes], settings[dashes+1:]
 	}
-	job, _ := ParseTick(settings, argv) // what is wrong with it shows as drift
+	job, _ := args.Parse(settings, argv) // what is wrong with it shows as drift
 	job.Disabled = disabled
 	return ownLine{when: when, program: words[0], job: job}, true
 }
@@ -218,8 +130,9 @@ func cutSchedule(line string) (when, command string, ok bool) {
 	return strings.TrimSpace(line[:len(line)-len(command)]), command, true
 }
 
-// swallowedAnother notices a lost newline, which has joined someone else's line to ours, or to what is left of it.
-func swallowedAnother(command string) bool {
+// holdsSecondLine reports whether a lost newline has joined someone else's line to ours. Rewriting such a line would
+// delete theirs.
+func holdsSecondLine(command string) bool {
 	if discardsOnlyAtEnd(command) {
 		return false
 	}

@@ -16,9 +16,9 @@ const mostLines = 10_000
 type table struct {
 	lines        []string
 	unterminated bool
-	// end is where our lines stop working: at the first SHELL= that names no shell, else after the last line.
-	end      int
-	rendered map[string]*adapters.Job // lines whose job is known
+	// end is the index above which our lines must stay: that of the first SHELL= line that names no known shell, or
+	// else the number of lines.
+	end int
 }
 
 func parseTable(content string) table {
@@ -26,7 +26,8 @@ func parseTable(content string) table {
 	if content != "" {
 		t.lines = strings.Split(strings.TrimSuffix(content, "\n"), "\n")
 	}
-	if t.end = slices.IndexFunc(t.lines, setsStrangeShell); t.end < 0 {
+	t.end = slices.IndexFunc(t.lines, setsStrangeShell)
+	if t.end < 0 {
 		t.end = len(t.lines)
 	}
 	return t
@@ -43,12 +44,12 @@ func setsStrangeShell(line string) bool {
 
 type entry struct {
 	ownLine
-	id     string
-	index  int
-	intact bool // known to be as this host writes it
+	id    string
+	index int
 }
 
-// entries returns the lines that bear our mark under prefix, and the numbers of those that only come close.
+// entries returns our lines whose key starts with prefix. nearMisses are the numbers of lines that look like damaged
+// copies of ours.
 func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 	seen := make(map[string]int, len(t.lines))
 	entries = make([]entry, 0, len(t.lines))
@@ -56,7 +57,8 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 		if !strings.Contains(line, prefix) {
 			continue
 		}
-		e, ok := t.entry(index)
+		own, ok := parseLine(line)
+		e := entry{ownLine: own, index: index}
 		if key := e.job.Key; ok && strings.HasPrefix(key, prefix) {
 			seen[key]++
 			e.id = key + "#" + strconv.Itoa(seen[key])
@@ -68,20 +70,12 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 	return entries, nearMisses
 }
 
-func (t table) entry(index int) (entry, bool) {
-	if job := t.rendered[t.lines[index]]; job != nil {
-		return entry{ownLine: ownLine{job: *job}, index: index, intact: true}, true
-	}
-	own, ok := parseLine(t.lines[index])
-	return entry{ownLine: own, index: index}, ok
-}
-
 func (t table) list(prefix, program string) adapters.Listing {
 	var listing adapters.Listing
 	entries, nearMisses := t.entries(prefix)
 	listing.Jobs = make([]adapters.Installed, 0, len(entries))
 	for _, e := range entries {
-		listing.Jobs = append(listing.Jobs, adapters.Installed{Job: e.job, ID: e.id, Revision: t.lines[e.index], Deviations: t.deviations(e, program)})
+		listing.Jobs = append(listing.Jobs, adapters.Installed{Job: e.job, ID: e.id, Revision: t.lines[e.index], Launcher: e.program, Deviations: t.deviations(e, program)})
 	}
 	for _, number := range nearMisses {
 		listing.Warnings = append(listing.Warnings, fmt.Sprintf(
@@ -97,10 +91,7 @@ func (t table) list(prefix, program string) adapters.Listing {
 }
 
 func (t table) deviations(e entry, program string) []adapters.Difference {
-	var found []adapters.Difference
-	if !e.intact {
-		found = t.edits(e, program)
-	}
+	found := t.edits(e, program)
 	if e.index > t.end {
 		found = append(found, adapters.Difference{Field: "position", Old: "below " + t.lines[t.end], New: "above it"})
 	}
@@ -128,7 +119,7 @@ func (t table) edits(e entry, program string) []adapters.Difference {
 // edit returns the text with the changes made. They must still fit the lines they were planned for.
 func (t table) edit(changes []adapters.Change, program string) (string, error) {
 	indexOf := map[string]int{}
-	entries, _ := t.entries(commonPrefix(changes))
+	entries, _ := t.entries("")
 	for _, e := range entries {
 		indexOf[e.id] = e.index
 	}
@@ -172,15 +163,4 @@ func (t table) edit(changes []adapters.Change, program string) (string, error) {
 		}
 	}
 	return out.String(), nil
-}
-
-// commonPrefix spares edit the parsing of other workspaces' lines.
-func commonPrefix(changes []adapters.Change) string {
-	prefix := changes[0].Key
-	for _, change := range changes {
-		for !strings.HasPrefix(change.Key, prefix) {
-			prefix = prefix[:len(prefix)-1]
-		}
-	}
-	return prefix
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"keeptime/internal/base/child"
@@ -19,41 +18,7 @@ import (
 
 // user is the crontab of whoever runs us, reached through the crontab program.
 type user struct {
-	ahead *Ahead
-	last  string // the latest listing
-}
-
-// Ahead lets the crontab program run while the caller loads its jobs. The zero value is ready for use.
-type Ahead struct{ pending chan listed }
-
-type listed struct {
-	listing string
-	err     error
-}
-
-// Begin starts the next listing of the user's crontab, unless it is under way.
-func (a *Ahead) Begin(ctx context.Context) {
-	if a.pending != nil {
-		return
-	}
-	pending := make(chan listed, 1)
-	a.pending = pending
-	go func() {
-		var result listed
-		defer func() { pending <- result }()
-		defer fault.Recover(&result.err)
-		result.listing, result.err = list(ctx)
-	}()
-	runtime.Gosched() // or the program would not start until an idle thread had woken
-}
-
-func (a *Ahead) take(ctx context.Context) (string, error) {
-	if a.pending == nil {
-		return list(ctx)
-	}
-	result := <-a.pending
-	a.pending = nil
-	return result.listing, result.err
+	last string // the latest listing
 }
 
 func (*user) name() string { return "the user's crontab" }
@@ -73,7 +38,7 @@ func run(ctx context.Context, arg string, stdin io.Reader, env ...string) (child
 }
 
 func (u *user) read(ctx context.Context) (string, error) {
-	listing, err := u.ahead.take(ctx)
+	listing, err := list(ctx)
 	if err == nil {
 		u.last = listing
 	}
@@ -109,8 +74,9 @@ func withoutBanner(listing string) string {
 	return listing
 }
 
-// exact returns the bytes behind a listing. Debian lists a carriage return as \r and a backspace as \b, which look
-// the same as those two characters in a command; but it gives an editor the real thing, and cat changes nothing.
+// exact returns the crontab's real bytes. Debian's `crontab -l` prints a carriage return as \r and a backspace as \b,
+// which cannot be told from those two characters in a command. `crontab -e` gives its editor the real text, so this
+// uses cat as the editor.
 func exact(ctx context.Context, listing string) (string, error) {
 	if !strings.Contains(listing, `\r`) && !strings.Contains(listing, `\b`) {
 		return listing, nil
@@ -180,7 +146,8 @@ func install(ctx context.Context, content string) error {
 	}
 	defer temp.Close()
 	_, err = temp.WriteAt([]byte(content), 0)
-	if err = errors.Join(err, os.Remove(temp.Name()), fault.Write()); err == nil {
+	err = errors.Join(err, os.Remove(temp.Name()), fault.Write())
+	if err == nil {
 		_, err = run(ctx, "-", temp)
 	}
 	if err != nil {

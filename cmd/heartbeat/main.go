@@ -27,10 +27,14 @@ func beat(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if err != nil {
 		return cli.Result{}, err
 	}
-	r, closeHosts, err := wire.Open(call, dir)
-	if err == nil {
-		defer closeHosts()
-		r.FollowLastApply()
+	h := heartbeat.Heartbeat{Dir: dir, Now: call.Clock.Now(), DryRun: call.DryRun}
+	w, err := wire.Open(call, dir, true)
+	if err != nil {
+		h.LoadErr = err
+		return h.Beat(ctx)
 	}
-	return heartbeat.Beat(ctx, dir, r, err, call.Clock.Now(), call.DryRun)
+	defer w.Hosts.Close()
+	w.FollowLastApply()
+	h.Reconciler, h.Settings = w.Reconciler, w.Settings.Heartbeat
+	return h.Beat(ctx)
 }

@@ -15,7 +15,7 @@ import (
 func main() {
 	os.Exit(cli.Main(&cli.Command{
 		Name: "remind", Usage: "print the owner's reminder, or NO_REPLY",
-		Writes: true, Action: withDesk(reminder), Finish: finish,
+		Writes: true, Action: withBacklog(reminder), Finish: finish,
 		Flags: []cli.Flag{
 			cli.Switch("explain", "also say why, and leave the notices waiting"), wire.CrontabFileFlag,
 			cli.Hidden("smoke"),
@@ -23,33 +23,33 @@ func main() {
 		Commands: []*cli.Command{setupCommand(), requestCommand(), {
 			Name: "list", Usage: "show open requests and waiting notices",
 			Flags: []cli.Flag{cli.Switch("all", "add closed requests, and notices that were handed to the host")},
-			Action: withDesk(func(_ context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
-				return desk.List(call.Bool("all"))
+			Action: withBacklog(func(_ context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+				return backlog.List(call.Bool("all"))
 			}),
 		}, {
 			Name: "discard", Usage: "give up on an unsent message", Args: "ID", Writes: true,
-			Action: withDesk(func(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
-				return desk.Discard(ctx, call.Arg(0))
+			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+				return backlog.Discard(ctx, call.Arg(0))
 			}),
 		}},
 	}))
 }
 
-func withDesk(work func(context.Context, *cli.Call, remind.Desk) (cli.Result, error)) cli.Action {
+func withBacklog(work func(context.Context, *cli.Call, remind.Backlog) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		dir, err := workspace.Locate(call.String("workspace"))
 		if err != nil {
 			return cli.Result{}, err
 		}
-		return work(ctx, call, remind.Desk{Dir: dir, Now: call.Clock.Now(), DryRun: call.DryRun})
+		return work(ctx, call, remind.Backlog{Dir: dir, Now: call.Clock.Now(), DryRun: call.DryRun})
 	}
 }
 
-func reminder(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
+func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
 	if call.IsSet("smoke") {
-		return remind.Smoke(desk.Dir, call.String("smoke"))
+		return remind.Smoke(backlog.Dir, call.String("smoke"))
 	}
-	return remind.Remind(ctx, desk.Dir, desk.Now, call.DryRun || call.Bool("explain") || call.Bool("json"))
+	return remind.Remind(ctx, backlog.Dir, backlog.Now, call.DryRun || call.Bool("explain") || call.Bool("json"))
 }
 
 func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cli.Result, error) {
@@ -65,12 +65,12 @@ func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cl
 
 func requestCommand() *cli.Command {
 	closing := func(status owner.RequestStatus) cli.Action {
-		return withDesk(func(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
-			return desk.Close(ctx, call.Arg(0), status)
+		return withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+			return backlog.Close(ctx, call.Arg(0), status)
 		})
 	}
 	return &cli.Command{Name: "request", Usage: "manage what is asked of the owner", Commands: []*cli.Command{
-		{Name: "add", Usage: "open a request, and print its id", Writes: true, Action: withDesk(addRequest), Flags: []cli.Flag{
+		{Name: "add", Usage: "open a request, and print its id", Writes: true, Action: withBacklog(addRequest), Flags: []cli.Flag{
 			cli.String("kind", "its `KIND`: review, clarification, setup, live-proof, migration or source-access"),
 			cli.String("prompt", "the `QUESTION`"),
 			cli.String("recommend", "the recommended `ANSWER`"),
@@ -83,15 +83,15 @@ func requestCommand() *cli.Command {
 		{
 			Name: "defer", Usage: "keep a request out of reminders for a while", Args: "ID", Writes: true,
 			Flags: []cli.Flag{cli.String("until", "the `TIME` at which it comes back")},
-			Action: withDesk(func(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
-				return desk.Defer(ctx, call.Arg(0), call.String("until"))
+			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+				return backlog.Defer(ctx, call.Arg(0), call.String("until"))
 			}),
 		},
 	}}
 }
 
-func addRequest(ctx context.Context, call *cli.Call, desk remind.Desk) (cli.Result, error) {
-	return desk.Add(ctx, remind.Draft{
+func addRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+	return backlog.Add(ctx, remind.Draft{
 		Kind: call.String("kind"), Prompt: call.String("prompt"), Recommend: call.String("recommend"),
 		Consequence: call.String("consequence"), Due: call.String("due"), Blocks: call.String("blocks"),
 	})

@@ -8,7 +8,6 @@ import (
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
 	"keeptime/internal/owner"
-	"keeptime/internal/reconcile"
 	"keeptime/internal/remind"
 )
 
@@ -45,8 +44,8 @@ func setupCommand() *cli.Command {
 			{Name: "defer", Usage: "put the question off", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
 			{Name: "disable", Usage: "remove the reminder, and no other job", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
 			{Name: "show", Usage: "print the rhythm",
-				Action: withDesk(func(_ context.Context, _ *cli.Call, desk remind.Desk) (cli.Result, error) {
-					return remind.Show(desk.Dir)
+				Action: withBacklog(func(_ context.Context, _ *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+					return remind.Show(backlog.Dir)
 				})},
 			{Name: "test", Usage: "send one real message now", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Test(ctx) })},
@@ -55,13 +54,13 @@ func setupCommand() *cli.Command {
 }
 
 func withSetup(work func(context.Context, *cli.Call, remind.Setup) (cli.Result, error)) cli.Action {
-	return wire.Reconciling(func(ctx context.Context, call *cli.Call, r *reconcile.Reconciler) (cli.Result, error) {
+	return wire.WithWorkspace(func(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 		relay := remind.Relay{From: call.String("from"), Ref: call.String("ref"), ReplyTo: call.String("reply-to")}
 		if call.IsSet("from") && relay.From == "" { // an unset variable must not pass for the owner at the keyboard
 			return cli.Result{}, errors.New("--from is empty")
 		}
-		r.FollowLastApply()
-		return work(ctx, call, remind.Setup{Reconciler: r, DryRun: call.DryRun, Relay: relay})
+		w.FollowLastApply()
+		return work(ctx, call, remind.Setup{Reconciler: w.Reconciler, Settings: w.Settings.Remind, DryRun: call.DryRun, Relay: relay})
 	})
 }
 

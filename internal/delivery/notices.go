@@ -1,3 +1,4 @@
+// Package delivery keeps messages until they have been delivered, and holds them back during the quiet window.
 package delivery
 
 import (

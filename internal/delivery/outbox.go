@@ -20,12 +20,9 @@ const longestPause = 30 * time.Second
 
 // Message is a job's output that its sender has not yet accepted whole.
 type Message struct {
-	ID        int       `json:"id"`
-	Job       string    `json:"job"`
-	ToOwner   bool      `json:"to_owner,omitempty"`
-	Channel   string    `json:"channel,omitempty"`
-	To        string    `json:"to,omitempty"`
-	Account   string    `json:"account,omitempty"`
+	ID  int    `json:"id"`
+	Job string `json:"job"`
+	adapters.Delivery
 	Text      string    `json:"text"`   // what remains to be sent
 	Queued    time.Time `json:"queued"` // when its run started
 	NotBefore time.Time `json:"not_before,omitzero"`
@@ -47,9 +44,8 @@ func Outbox(dir workspace.Dir) safefile.Store[Queue] {
 func Enqueue(ctx context.Context, job adapters.Job, message string, started time.Time) error {
 	return Outbox(workspace.Dir(job.Workspace)).Update(ctx, func(q *Queue) error {
 		q.Issued++
-		to := job.Delivery
 		q.Messages = append(q.Messages, Message{
-			ID: q.Issued, Job: job.Key, ToOwner: to.Owner, Channel: to.Channel, To: to.To, Account: to.Account, Text: message, Queued: started.UTC(),
+			ID: q.Issued, Job: job.Key, Delivery: job.Delivery, Text: message, Queued: started.UTC(),
 		})
 		return nil
 	})
@@ -88,7 +84,7 @@ func Flush(ctx context.Context, dir workspace.Dir, now func() time.Time) ([]Mess
 	if queue, err = Outbox(dir).Load(); err != nil {
 		return nil, err
 	}
-	f := flusher{dir: dir, now: now, config: senders(dir), known: owner.KnownRoute(dir), stalled: map[adapters.Delivery]string{}}
+	f := flusher{dir: dir, now: now, channels: sender.Load(dir), known: owner.KnownRoute(dir), stalled: map[adapters.Delivery]string{}}
 	f.route, _ = owner.CurrentRoute(dir) // remind and heartbeat report a broken profile
 	for _, message := range queue.Messages {
 		if err := f.deliver(ctx, message); err != nil {
@@ -99,33 +95,24 @@ func Flush(ctx context.Context, dir workspace.Dir, now func() time.Time) ([]Mess
 	return queue.Messages, err
 }
 
-// senders falls back on those of the last apply, so that a half-edited keeptime.yaml stops no message.
-func senders(dir workspace.Dir) *workspace.Config {
-	if config, err := dir.Load(); err == nil {
-		return config
-	}
-	record := dir.LastApply() // with none, each message says that its sender is missing
-	return &workspace.Config{Dir: dir, Channels: record.Channels, Path: record.Path}
-}
-
 type flusher struct {
-	dir    workspace.Dir
-	now    func() time.Time
-	config *workspace.Config
-	route  *workspace.Route // where the owner may be sent messages
-	known  *workspace.Route // where the owner sleeps, even if not
+	dir      workspace.Dir
+	now      func() time.Time
+	channels sender.Channels
+	route    *workspace.Route // where the owner may be sent messages
+	known    *workspace.Route // where the owner sleeps, even if not
 	// stalled destinations get nothing more in this pass, which keeps their messages in order.
 	stalled map[adapters.Delivery]string
 }
 
 // deliver's error is about the outbox. A sender's failure is stored with the message.
 func (f *flusher) deliver(ctx context.Context, m Message) error {
-	to := adapters.Delivery{Channel: m.Channel, To: m.To, Account: m.Account}
-	if m.ToOwner {
+	to := m.Delivery
+	if to.Owner {
 		if f.route == nil {
 			return nil
 		}
-		to = f.route.Delivery()
+		to = f.route.Delivery
 	}
 	if why, stalled := f.stalled[to]; stalled {
 		m.Error = why
@@ -135,31 +122,33 @@ func (f *flusher) deliver(ctx context.Context, m Message) error {
 		f.stalled[to] = m.Error
 		return nil
 	}
-	s, err := sender.Open(f.config, to)
+	channel, err := f.channels.Open(to.Channel)
 	if err != nil {
 		m.Error = err.Error()
 		return f.store(ctx, m)
 	}
-	for pauses := 0; m.Text != "" && !f.isQuiet(to); {
-		parts := s.Split(m.Text)
-		err := s.Send(ctx, to, parts[0])
-		limit, limited := errors.AsType[sender.TooSoon](err)
-		switch {
-		case err == nil:
-			m.Text, m.Error = rest(m.Text, parts), ""
-		case limited && limit.Wait <= longestPause && pauses < 3 && retry.Sleep(ctx, limit.Wait) == nil:
-			pauses++
-			continue
-		default:
-			m.Error, m.NotBefore = sender.Describe(err, to).Error(), time.Time{}
-			if !errors.As(err, new(sender.Refused)) {
+	for m.Text != "" && !f.isQuiet(to) {
+		err := retry.Do(ctx, 3, func(int) (wait time.Duration, err error) {
+			if f.isQuiet(to) {
+				return retry.Stop, nil
+			}
+			m.Text, err = channel.SendPart(ctx, to, m.Text)
+			if limit, limited := errors.AsType[sender.RateLimitError](err); limited && limit.Wait <= longestPause {
+				return limit.Wait, err
+			}
+			return retry.Stop, err
+		})
+		if err != nil {
+			m.Error, m.NotBefore = err.Error(), time.Time{}
+			if !errors.As(err, new(sender.RefusedError)) {
 				f.stalled[to] = m.Error
 			}
-			if limited {
+			if limit, limited := errors.AsType[sender.RateLimitError](err); limited {
 				m.NotBefore = f.now().Add(limit.Wait).UTC()
 			}
 			return f.store(ctx, m)
 		}
+		m.Error = ""
 		if err := f.store(ctx, m); err != nil {
 			return err
 		}
@@ -171,14 +160,6 @@ func (f *flusher) deliver(ctx context.Context, m Message) error {
 func (f *flusher) isQuiet(to adapters.Delivery) bool {
 	chat := func(destination string) string { return strings.TrimPrefix(destination, to.Channel+":") }
 	return f.known != nil && to.Channel == f.known.Channel && chat(to.To) == chat(f.known.To) && f.known.IsQuiet(f.now())
-}
-
-func rest(message string, parts []string) string {
-	if len(parts) == 1 {
-		return ""
-	}
-	_, after, _ := strings.Cut(message, parts[0])
-	return after
 }
 
 func (f *flusher) store(ctx context.Context, m Message) error {

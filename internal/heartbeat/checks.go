@@ -13,45 +13,35 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/errs"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
-// verdict is ok, for the reason fine, unless there are problems.
-func verdict(name, fine, remedy string, problems ...string) Check {
+// verdict makes a check. With no problems it is ok, for the reason fine. Otherwise it is degraded, and offers the remedy.
+func verdict(name, fine, remedy string, problems ...string) health.Check {
 	if len(problems) == 0 {
-		return Check{Name: name, Status: OK, Reason: fine}
+		return health.Check{Name: name, Status: health.OK, Reason: fine}
 	}
-	return Check{Name: name, Status: Degraded, Reason: text.Shorten(text.OneLine(strings.Join(problems, "; ")), 1000), Remedy: remedy}
+	return health.Check{Name: name, Status: health.Degraded, Reason: text.Shorten(text.OneLine(strings.Join(problems, "; ")), 1000), Remedy: remedy}
 }
 
-func checkContract(dir workspace.Dir) Check {
+func checkContract(dir workspace.Dir) health.Check {
 	profile, err := owner.LoadProfile(dir)
 	if errors.Is(err, owner.ErrForeign) {
 		return verdict("contract", err.Error(), "")
 	} else if err != nil {
 		return verdict("contract", "", "mend the profile, or run `remind setup confirm`", errs.Messages(err)...)
 	}
-	data, err := safefile.Read(dir.ContractFile(), safefile.StoreLimit)
-	problems := errs.Messages(err)
-	contract, _, _ := text.Decode(data)
-	terms := []string{string(profile.Status)}
-	if profile.Confirmed() {
-		terms = append(terms, profile.Cron, profile.Zone, profile.Channel, profile.Quiet, ": "+profile.Language)
-	}
-	if err == nil && slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(contract, term) }) {
-		problems = append(problems, "INTERACTION_CONTRACT.md does not say what the profile says")
-	}
-	return verdict("contract", "the contract and the profile agree", "run `reconcile init`", problems...)
+	return verdict("contract", "the contract and the profile agree", "run `reconcile init`", errs.Messages(owner.CheckContract(dir, profile))...)
 }
 
-// checkMessages allows a notice a day, which outlasts any quiet window.
-func checkMessages(dir workspace.Dir, now time.Time) Check {
+// checkMessages lets a message wait for a day, which is longer than any quiet window.
+func checkMessages(dir workspace.Dir, now time.Time) health.Check {
 	_, requestsErr := owner.Requests(dir).Load()
 	board, noticesErr := delivery.Notices(dir).Load()
 	queue, outboxErr := delivery.Outbox(dir).Load()
@@ -65,14 +55,14 @@ func checkMessages(dir workspace.Dir, now time.Time) Check {
 	return verdict("notices", "nothing has waited too long", "see `remind list`", problems...)
 }
 
-func checkHost(ctx context.Context, r *reconcile.Reconciler) []Check {
+func checkHost(ctx context.Context, r *reconcile.Reconciler, settings Settings) []health.Check {
 	plan, err := r.Plan(ctx, reconcile.Scope{})
 	if err != nil {
-		return []Check{verdict("drift", "", "run `reconcile check`", errs.Messages(err)...)}
+		return []health.Check{verdict("drift", "", "run `reconcile check`", errs.Messages(err)...)}
 	}
-	checks := []Check{checkDrift(r, plan), checkReminder(r, plan), checkScheduler(ctx, r, plan), checkPrograms(r, plan)}
-	if check := r.Target().CheckHeartbeat; check != nil && r.Config.VerifyAgent {
-		switch wrong, command, err := check(ctx, r.Config.Agent); {
+	checks := []health.Check{checkDrift(r, plan), checkReminder(r, plan), checkScheduler(ctx, r, plan), checkPrograms(r, plan)}
+	if host, ok := r.Target().Host.(adapters.HeartbeatChecker); ok && settings.VerifyAgent {
+		switch wrong, command, err := host.CheckHeartbeat(ctx, r.Config.Agent); {
 		case err != nil:
 			checks = append(checks, verdict("agent_heartbeat", "", "or set heartbeat.verify_agent: false", err.Error()))
 		case wrong != "":
@@ -84,7 +74,7 @@ func checkHost(ctx context.Context, r *reconcile.Reconciler) []Check {
 	return checks
 }
 
-func checkDrift(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+func checkDrift(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	problems := slices.Concat(errs.Messages(plan.Err()), plan.Warnings)
 	for _, change := range plan.Changes {
 		problems = append(problems, fmt.Sprintf("%s is to %s", r.Name(change.Key), change.Action))
@@ -95,7 +85,7 @@ func checkDrift(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
 	return verdict("drift", text.Count(len(plan.Desired), "job")+" in sync", "run `reconcile apply`", problems...)
 }
 
-func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	profile, err := owner.LoadProfile(r.Config.Dir)
 	if err != nil && !errors.Is(err, owner.ErrForeign) {
 		return verdict("reminder", "", "mend the profile", "it cannot be judged while the profile is broken")
@@ -127,7 +117,7 @@ func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
 	return verdict("reminder", fine, "run `reconcile apply`", problems...)
 }
 
-func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	var problems []string
 	now, scheduled := r.Clock.Now(), os.Getenv(workspace.EnvJob) != ""
 	for _, job := range plan.Installed {
@@ -136,19 +126,17 @@ func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcil
 		if s, err := schedule.Parse(job.Cron, job.Zone); scheduled && err == nil && !s.Latest(now.Add(-time.Minute), now).IsZero() {
 			state.Due = time.Time{}
 		}
-		problems = slices.Concat(problems, errs.Messages(err), r.Troubles(job, state))
+		problems = slices.Concat(problems, errs.Messages(err), r.Problems(job, state))
 	}
 	return verdict("scheduler", "no job is overdue or failing", "see `reconcile status` and `reconcile logs NAME`", problems...)
 }
 
-func checkPrograms(r *reconcile.Reconciler, plan *reconcile.Plan) Check {
+func checkPrograms(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	var problems []string
 	for _, job := range plan.Installed {
 		programs := slices.Clone(job.Command[:min(1, len(job.Command))])
-		for _, deviation := range job.Deviations {
-			if deviation.Field == "program" {
-				programs = append(programs, deviation.Old)
-			}
+		if job.Launcher != "" {
+			programs = append(programs, job.Launcher)
 		}
 		for _, program := range programs {
 			if !job.Disabled && !child.Exists(program, job.Dir, filepath.SplitList(job.Env["PATH"])) {

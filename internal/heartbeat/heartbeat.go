@@ -1,3 +1,4 @@
+// Package heartbeat checks the system's health and stores the result. It never delivers, asks or repairs.
 package heartbeat
 
 import (
@@ -14,39 +15,70 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 	"keeptime/internal/cli"
+	"keeptime/internal/health"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
 )
 
-// Beat makes one pass. r is nil if the workspace could not be loaded, and then loadErr says why.
-func Beat(ctx context.Context, dir workspace.Dir, r *reconcile.Reconciler, loadErr error, now time.Time, dryRun bool) (cli.Result, error) {
-	if err := dir.Require(); err != nil {
+// Settings are those under `heartbeat:` in keeptime.yaml.
+type Settings struct {
+	VerifyAgent bool // also check the agent's own heartbeat, on a host that has one
+	PingURL     string
+}
+
+// ReadSettings reads `heartbeat:`.
+func ReadSettings(file *workspace.File) Settings {
+	m := file.Section("heartbeat").Mapping("verify_agent", "ping_url")
+	return Settings{VerifyAgent: m.Get("verify_agent").Bool(true), PingURL: workspace.ReadURL(m.Get("ping_url"), "https", "http")}
+}
+
+// Heartbeat is one pass of the checks.
+type Heartbeat struct {
+	Dir    workspace.Dir
+	Now    time.Time
+	DryRun bool
+	// Reconciler is nil if keeptime.yaml could not be loaded. Then LoadErr says why, and the Settings are empty.
+	Reconciler *reconcile.Reconciler
+	LoadErr    error
+	Settings   Settings
+}
+
+// Beat makes the checks, stores the snapshot and tells the monitor.
+func (h Heartbeat) Beat(ctx context.Context) (cli.Result, error) {
+	if err := h.Dir.Require(); err != nil {
 		return cli.Result{}, err
 	}
-	snapshot := &Snapshot{Version: safefile.Version, CheckedAt: now.UTC().Truncate(time.Second), StaleAfter: text.Duration(staleAfter(r, now)), Overall: OK}
-	snapshot.add(verdict("workspace", "keeptime.yaml is valid", "run `reconcile validate`", errs.Messages(loadErr)...))
-	if r != nil {
-		snapshot.add(checkHost(ctx, r)...)
-	}
-	snapshot.add(checkContract(dir), checkMessages(dir, now))
-
+	snapshot := h.check(ctx)
 	var err error
-	if !dryRun {
-		err = snapshot.save(dir)
+	if !h.DryRun {
+		err = snapshot.Save(h.Dir)
 	}
-	if !dryRun && r != nil && r.Config.PingURL != "" {
-		if pingErr := ping(ctx, r.Config.PingURL, snapshot.Overall == OK && err == nil); pingErr != nil {
-			snapshot.add(verdict("ping", "", "check heartbeat.ping_url", "the monitor was not reached: "+pingErr.Error()))
-			err = snapshot.save(dir)
+	if !h.DryRun && h.Settings.PingURL != "" {
+		if pingErr := ping(ctx, h.Settings.PingURL, snapshot.Overall == health.OK && err == nil); pingErr != nil {
+			snapshot.Add(verdict("ping", "", "check heartbeat.ping_url", "the monitor was not reached: "+pingErr.Error()))
+			err = snapshot.Save(h.Dir)
 		}
 	}
 	result := cli.Result{Status: string(snapshot.Overall), Summary: text.Count(len(snapshot.Checks), "check") + " passed", Data: snapshot}
 	for _, check := range snapshot.Checks {
-		if check.Status != OK {
+		if check.Status != health.OK {
 			result.Warnings = append(result.Warnings, fmt.Sprintf("%s: %s (%s)", check.Name, check.Reason, check.Remedy))
 		}
 	}
 	return result, err
+}
+
+func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
+	snapshot := &health.Snapshot{Version: safefile.Version, CheckedAt: h.Now.UTC().Truncate(time.Second), Overall: health.OK}
+	snapshot.Add(verdict("workspace", "keeptime.yaml is valid", "run `reconcile validate`", errs.Messages(h.LoadErr)...))
+	var jobs []workspace.Job
+	if h.Reconciler != nil {
+		jobs = h.Reconciler.Config.Jobs
+		snapshot.Add(checkHost(ctx, h.Reconciler, h.Settings)...)
+	}
+	snapshot.Add(checkContract(h.Dir), checkMessages(h.Dir, h.Now))
+	snapshot.StaleAfter = text.Duration(health.StaleAfter(jobs, h.Now))
+	return snapshot
 }
 
 // Line makes any outcome one line that starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED.
@@ -56,31 +88,21 @@ func Line(result cli.Result, err error) cli.Result {
 	} else {
 		result.Summary = "HEARTBEAT_OK " + result.Summary
 	}
-	if result.Text = result.Summary; err != nil {
+	result.Text = result.Summary
+	if err != nil {
 		result.Summary = "HEARTBEAT_DEGRADED" // JSON adds the error itself
 	}
 	return result
 }
 
-// staleAfter follows a heartbeat that has been declared slower than usual.
-func staleAfter(r *reconcile.Reconciler, now time.Time) time.Duration {
-	after := DefaultStaleAfter
-	if r != nil {
-		for _, job := range r.Config.Jobs {
-			if job.Run == workspace.Heartbeat && !job.Disabled {
-				after = max(after, job.Schedule.Next(job.Schedule.Next(now)).Sub(now).Truncate(time.Hour)+time.Hour)
-			}
-		}
-	}
-	return after
-}
-
 // ping follows the convention of healthchecks.io.
-func ping(ctx context.Context, address string, healthy bool) (err error) {
+func ping(ctx context.Context, address string, healthy bool) error {
 	if !healthy {
-		if address, err = url.JoinPath(address, "fail"); err != nil {
+		failure, err := url.JoinPath(address, "fail")
+		if err != nil {
 			return errors.New("the address is not a URL")
 		}
+		address = failure
 	}
 	reply, err := web.Get(ctx, address, nil)
 	if err == nil && !reply.OK() {

@@ -1,10 +1,7 @@
 package owner
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	"keeptime/internal/base/safefile"
@@ -14,7 +11,7 @@ import (
 )
 
 // EditProfile changes the profile under its lock, keeping unknown keys, and brings the contract in line with it.
-// change gets values that have not been judged, so that it can mend them, and may run more than once.
+// change gets the values unvalidated, so that it can fix them. It may run more than once.
 func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, change func(*Profile) error) (p Profile, err error) {
 	dir := config.Dir
 	edit := func(old []byte) ([]byte, error) {
@@ -22,7 +19,8 @@ func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, cha
 		if err != nil {
 			return nil, err
 		}
-		if p = before; !reminder.IsMapping() {
+		p = before
+		if !reminder.IsMapping() {
 			p.Key = config.Prefix() + workspace.ReminderName
 		}
 		if err := change(&p); err != nil || p == before && old != nil {
@@ -76,14 +74,14 @@ func HasProfile(dir workspace.Dir) bool { return safefile.Exists(profilePath(dir
 // SetBlocked records what the host lacks for the reminder, in the profile and as one request. "" clears both.
 func SetBlocked(ctx context.Context, config *workspace.Config, lacks string, now time.Time) error {
 	lacks = text.OneLine(lacks)
-	err := Requests(config.Dir).Update(ctx, func(book *RequestBook) error {
-		open := book.About(TopicScheduling)
+	err := Requests(config.Dir).Update(ctx, func(list *RequestList) error {
+		open := list.About(TopicScheduling)
 		switch {
 		case lacks == "" && open != nil:
 			open.Close(Answered, now)
 		case lacks != "":
 			if open == nil {
-				open = book.Add(Request{Kind: Setup, Topic: TopicScheduling, Blocks: "the owner reminder"}, now)
+				open = list.Add(Request{Kind: Setup, Topic: TopicScheduling, Blocks: "the owner reminder"}, now)
 			}
 			open.Prompt, open.Recommendation = "The reminder cannot be scheduled: "+lacks, "Mend that, then run `reconcile apply`."
 			open.Consequence = "Until then, no reminder arrives."
@@ -94,50 +92,4 @@ func SetBlocked(ctx context.Context, config *workspace.Config, lacks string, now
 		_, err = EditProfile(ctx, config, false, func(p *Profile) error { p.Blocked = lacks; return nil })
 	}
 	return err
-}
-
-const (
-	contractBegin = "<!-- keeptime:begin (format 1). Keeptime rewrites this part; write your own notes outside it. -->\n"
-	contractEnd   = "<!-- keeptime:end -->\n"
-)
-
-// Terms is the rhythm as the contract states it. It leaves out the destination, so that the contract is fit for git.
-func (p Profile) Terms() []string {
-	terms := []string{"Heartbeat: every 2 hours, silent, with no delivery target", "Setup status: " + string(p.Status)}
-	if !p.Confirmed() {
-		return append(terms, "Reminder: none, until the owner confirms a rhythm (`remind setup`)")
-	}
-	when := "on a custom schedule"
-	if r := p.Rhythm(); r.Cadence == Weekly {
-		when = fmt.Sprintf("weekly on %s at %s", r.Day, r.At)
-	} else if r.Cadence != Custom {
-		when = fmt.Sprintf("%s at %s", r.Cadence, r.At)
-	}
-	terms = append(terms, fmt.Sprintf("Reminder: %s (`%s`), %s", when, p.Cron, p.Zone), "Channel: "+p.Channel, "Quiet window: "+p.Quiet,
-		"Language: "+p.Language, "Declaration key: "+p.Key, "Confirmed: "+p.ConfirmedAt)
-	if p.Blocked != "" {
-		terms = append(terms, "Scheduling: blocked: "+p.Blocked)
-	}
-	return terms
-}
-
-func writeContract(dir workspace.Dir, p Profile) error {
-	p.Judge(func(string, error) {}) // for the usual spellings
-	ours := contractBegin + text.Prefix("- ", strings.ReplaceAll(strings.Join(p.Terms(), "\n"), "<!--", "")) + "\n" + contractEnd
-	return safefile.Edit(dir.ContractFile(), safefile.StoreLimit, func(old []byte) ([]byte, error) {
-		content, encoding, err := text.Decode(old)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", dir.ContractFile(), err)
-		}
-		content = strings.TrimSuffix(cmp.Or(content, "# Interaction contract"), "\n") + "\n"
-		if begin := strings.LastIndex(content, contractBegin); begin >= 0 {
-			if _, tail, closed := strings.Cut(content[begin:], contractEnd); closed {
-				return encoding.Encode(content[:begin] + ours + tail), nil
-			}
-		}
-		if strings.Contains(content, "<!-- keeptime:begin (format ") && !strings.Contains(content, contractBegin) {
-			return nil, fmt.Errorf("%s has a format that this release does not know; upgrade Keeptime", dir.ContractFile())
-		}
-		return encoding.Encode(content + "\n" + ours), nil
-	})
 }

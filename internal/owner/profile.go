@@ -1,11 +1,11 @@
-// Package owner holds what is known of the owner and what is owed to them: the confirmed profile, open requests
-// and waiting notices.
+// Package owner holds what is known about the owner, the person whom the agent works for: the profile that says when
+// and where to remind them, the contract that repeats it for people, and the requests that wait for their answer.
 package owner
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -33,25 +33,37 @@ const (
 // ErrForeign marks a profile that another package manages.
 var ErrForeign = errors.New("Keeptime leaves it alone")
 
-// Profile is the object owner_reminder in managed-scheduling.json, as text.
+// Profile is the object owner_reminder in managed-scheduling.json. Its values are as written, until Validate has
+// checked them.
 type Profile struct {
-	Status               SetupStatus `json:"setup_status"`
-	Configured           bool        `json:"configured"`
-	RequiresConfirmation bool        `json:"requires_owner_confirmation"`
-	Key                  string      `json:"declaration_key"`
-	Cadence              string      `json:"cadence"`
-	Cron                 string      `json:"cron"`
-	Zone                 string      `json:"timezone"`
-	Channel              string      `json:"channel"`
-	To                   string      `json:"delivery_target,omitempty"`
-	Account              string      `json:"account_id"`
-	Quiet                string      `json:"quiet_window"`
-	Language             string      `json:"language"`
-	Ref                  string      `json:"confirmation_ref"`
-	ConfirmedAt          string      `json:"confirmed_at"`
+	Status               SetupStatus
+	Configured           bool
+	RequiresConfirmation bool
+	Key                  string
+	Cadence              string
+	Cron                 string
+	workspace.Route
+	Language    string
+	Ref         string
+	ConfirmedAt string
 
 	// Blocked is what the host lacks to install or deliver the reminder.
-	Blocked string `json:"blocked,omitempty"`
+	Blocked string
+}
+
+// MarshalJSON gives the profile under the keys that it has in its file.
+func (p Profile) MarshalJSON() ([]byte, error) {
+	object := map[string]any{"setup_status": p.Status, "configured": p.Configured, "requires_owner_confirmation": p.RequiresConfirmation}
+	for _, field := range p.textFields() {
+		object[field.key] = *field.value
+	}
+	if p.To == "" {
+		delete(object, "delivery_target")
+	}
+	if p.Blocked != "" {
+		object["blocked"] = p.Blocked
+	}
+	return json.Marshal(object)
 }
 
 type textField struct {
@@ -77,14 +89,9 @@ func (p Profile) Confirmed() bool {
 	return p.Status == Configured && p.Configured && !p.RequiresConfirmation
 }
 
-// Route is where a confirmed owner is reached.
-func (p Profile) Route() workspace.Route {
-	return workspace.Route{Channel: p.Channel, To: p.To, Account: p.Account, Zone: p.Zone, Quiet: p.Quiet}
-}
-
-// Judge holds the profile to what a confirmed one needs, and gives its values their usual spelling. It is the one
-// judge, whether the values come from `confirm` or from an agent's editor.
-func (p *Profile) Judge(fail func(key string, err error)) {
+// Validate calls fail for each value that a confirmed profile cannot have, and gives the others their usual spelling.
+// Values from `remind setup confirm` and from a hand-edited file both pass through here.
+func (p *Profile) Validate(fail func(key string, err error)) {
 	var cron schedule.Cron
 	var window schedule.Window
 	respell := map[string]func(string) (string, error){
@@ -125,7 +132,7 @@ func (p *Profile) Judge(fail func(key string, err error)) {
 
 func profilePath(dir workspace.Dir) string { return dir.State("managed-scheduling.json") }
 
-// LoadProfile reads and judges the profile. A missing file is one whose question has not been asked.
+// LoadProfile reads and validates the profile. A missing file means that the owner has not been asked yet.
 func LoadProfile(dir workspace.Dir) (Profile, error) {
 	data, err := safefile.ReadOptional(profilePath(dir), safefile.StoreLimit)
 	if err != nil {
@@ -138,7 +145,7 @@ func LoadProfile(dir workspace.Dir) (Profile, error) {
 		}
 	}
 	if err == nil && p.Confirmed() {
-		p.Judge(func(key string, err error) { reminder.Get(key).Failf("%v", err) })
+		p.Validate(func(key string, err error) { reminder.Get(key).Failf("%v", err) })
 		err = reminder.Err()
 	}
 	if err != nil {
@@ -177,74 +184,4 @@ func parseProfile(dir workspace.Dir, data []byte) (file *yamlfile.File, reminder
 	}
 	p.Blocked = root.Get("scheduling").Mapping().Get("missing_capability").Text()
 	return file, reminder, p, root.Err()
-}
-
-// CurrentRoute is where the owner is reached now, or nil. While the profile is broken it comes with that error,
-// and is the route of the last apply.
-func CurrentRoute(dir workspace.Dir) (*workspace.Route, error) {
-	p, err := LoadProfile(dir)
-	switch {
-	case errors.Is(err, ErrForeign):
-		return nil, nil
-	case err != nil:
-		return dir.LastApply().Owner, err
-	case !p.Confirmed():
-		return nil, nil
-	}
-	return new(p.Route()), nil
-}
-
-// KnownRoute is the owner's route as last heard of, even if the reminder has since been ended, or nil.
-func KnownRoute(dir workspace.Dir) *workspace.Route {
-	if p, err := LoadProfile(dir); err == nil && p.Zone != "" && p.Quiet != "" {
-		return new(p.Route())
-	}
-	return dir.LastApply().Owner
-}
-
-// IsQuiet reports whether the owner is known not to want messages now.
-func IsQuiet(dir workspace.Dir, now time.Time) bool {
-	route := KnownRoute(dir)
-	return route != nil && route.IsQuiet(now)
-}
-
-// Cadence is the shape of a schedule.
-type Cadence string
-
-// The cadences. Custom is any other cron expression.
-const (
-	Daily    Cadence = "daily"
-	Weekdays Cadence = "weekdays"
-	Weekly   Cadence = "weekly"
-	Custom   Cadence = "custom"
-)
-
-// Rhythm is a schedule in the owner's terms.
-type Rhythm struct {
-	Cadence Cadence
-	Day     time.Weekday // if Weekly
-	At      schedule.TimeOfDay
-}
-
-// Rhythm reads the cron expression, which is what counts: the cadence field only describes it.
-func (p Profile) Rhythm() Rhythm {
-	cron, err := schedule.ParseCron(p.Cron)
-	if err != nil || len(cron.Times()) != 1 {
-		return Rhythm{Cadence: Custom}
-	}
-	switch days, at := cron.Weekdays(), cron.Times()[0]; {
-	case len(days) == 7:
-		return Rhythm{Cadence: Daily, At: at}
-	case len(days) == 1:
-		return Rhythm{Cadence: Weekly, Day: days[0], At: at}
-	case slices.Equal(days, []time.Weekday{1, 2, 3, 4, 5}):
-		return Rhythm{Cadence: Weekdays, At: at}
-	}
-	return Rhythm{Cadence: Custom}
-}
-
-// Cron is the expression for any cadence but Custom.
-func (r Rhythm) Cron() string {
-	days := map[Cadence]string{Daily: "*", Weekdays: "1-5", Weekly: fmt.Sprint(int(r.Day))}[r.Cadence]
-	return fmt.Sprintf("%d %d * * %s", r.At%60, r.At/60, days)
 }

@@ -64,19 +64,19 @@ func (r *Request) Close(status RequestStatus, now time.Time) {
 
 func stamp(now time.Time) time.Time { return now.UTC().Truncate(time.Second) }
 
-// RequestBook holds the open requests, and the latest closed ones.
-type RequestBook struct {
+// RequestList holds the open requests, and the latest closed ones.
+type RequestList struct {
 	Issued   int       `json:"issued"` // so that an id is never used again
 	Requests []Request `json:"requests"`
 }
 
-// Requests is the store of the book.
-func Requests(dir workspace.Dir) safefile.Store[RequestBook] {
-	return safefile.Store[RequestBook]{Path: dir.State("requests.json")}
+// Requests returns the file that holds them.
+func Requests(dir workspace.Dir) safefile.Store[RequestList] {
+	return safefile.Store[RequestList]{Path: dir.State("requests.json")}
 }
 
 // Add opens a request.
-func (b *RequestBook) Add(r Request, now time.Time) *Request {
+func (b *RequestList) Add(r Request, now time.Time) *Request {
 	surplus := len(b.Requests) - len(b.Open()) - keptClosedRequests
 	b.Requests = slices.DeleteFunc(b.Requests, func(old Request) bool {
 		if old.Status != Open {
@@ -90,7 +90,7 @@ func (b *RequestBook) Add(r Request, now time.Time) *Request {
 	return &b.Requests[len(b.Requests)-1]
 }
 
-func (b *RequestBook) find(match func(Request) bool) *Request {
+func (b *RequestList) find(match func(Request) bool) *Request {
 	if i := slices.IndexFunc(b.Requests, match); i >= 0 {
 		return &b.Requests[i]
 	}
@@ -98,17 +98,17 @@ func (b *RequestBook) find(match func(Request) bool) *Request {
 }
 
 // Find returns the request with an id, or nil.
-func (b *RequestBook) Find(id string) *Request {
+func (b *RequestList) Find(id string) *Request {
 	return b.find(func(r Request) bool { return strings.EqualFold(r.ID, strings.TrimSpace(id)) })
 }
 
 // About returns the open request on a topic, or nil.
-func (b *RequestBook) About(topic Topic) *Request {
+func (b *RequestList) About(topic Topic) *Request {
 	return b.find(func(r Request) bool { return r.Topic == topic && r.Status == Open })
 }
 
 // Open returns the open requests, deferred ones too, most urgent first: blocking, then by due or asked time.
-func (b *RequestBook) Open() []Request {
+func (b *RequestList) Open() []Request {
 	open := slices.DeleteFunc(slices.Clone(b.Requests), func(r Request) bool { return r.Status != Open })
 	since := func(r Request) time.Time {
 		if r.Due.IsZero() {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"keeptime/adapters"
@@ -13,68 +12,71 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// An apply to a rate-limited gateway holds the lock for minutes.
-const applyLockWait = 5 * time.Minute
+const (
+	// An apply to a rate-limited gateway holds the lock for minutes.
+	applyLockWait = 5 * time.Minute
+	// mostRaces is how often an apply starts again because someone else changed the host meanwhile.
+	mostRaces = 5
+)
 
-// Converge applies a plan, lists the host again, and fails unless a new plan is empty. It returns the last plan
-// with the changes that were made in place of those that were planned, after a failure too.
-func (r *Reconciler) Converge(ctx context.Context, scope Scope) (*Plan, error) {
+// Apply makes the planned changes, lists the host again, and fails unless a new plan is empty. It returns that last
+// plan, whose Changes are those that were made. After a failure it does so too, unless no plan could be made.
+func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("apply.lock"), applyLockWait)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 
-	former, err := r.formerPlaces()
+	oldPlaces, err := r.oldPlaces()
 	if err != nil {
 		return nil, err
 	}
-	plan, declared, err := r.firstPlan(ctx, scope)
-	if err == nil {
-		err = r.checkNames(scope.Names, plan.Installed)
-	}
+	declared := r.declareFor(scope)
+	plan, err := r.planHere(ctx, declared, scope)
 	if err != nil {
 		return nil, err
 	}
-	made, err := r.settle(ctx, plan, declared, scope)
-	if plan.Changes = made; err != nil || plan.Rival != "" {
+	if err := r.checkNames(scope.Names, plan.Installed); err != nil {
+		return nil, err
+	}
+	made, err := r.applyAndVerify(ctx, plan, declared, scope)
+	plan.Changes = made
+	if err != nil || plan.OtherWorkspace != "" {
 		return plan, errors.Join(err, plan.Err())
 	}
-	// The old host is cleared last, so that a job is never nowhere.
-	err = errors.Join(r.leaveFormer(ctx, former, plan, scope), r.forgetRemoved(ctx, plan))
+	// The old host is cleared last, so that every job is on some host at every moment.
+	err = errors.Join(r.clearOldHosts(ctx, oldPlaces, plan, scope), r.forgetRemoved(ctx, plan))
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
-		err = errors.Join(err, r.followUp(ctx, plan, declared))
+		err = errors.Join(err, r.recordReminderState(ctx, plan, declared))
 	}
 	return plan, errors.Join(err, plan.Err())
 }
 
-// settle applies until the plan is empty. It goes round again only if someone else wrote to the host meanwhile,
-// or the host rejected one job, which then counts as blocked.
-func (r *Reconciler) settle(ctx context.Context, plan *Plan, declared declaration, scope Scope) (made []adapters.Change, err error) {
-	for races := 0; plan.Rival == ""; {
-		// Recorded first: after a crash, jobs must not be on a host that the workspace knows nothing of.
+// applyAndVerify applies the plan, and replaces it with a new one, until that is empty. It goes round again only if
+// someone else wrote to the host meanwhile, or if the host rejected one job, which then counts as blocked.
+func (r *Reconciler) applyAndVerify(ctx context.Context, plan *Plan, declared Declaration, scope Scope) (made []adapters.Change, err error) {
+	for races := 0; plan.OtherWorkspace == ""; {
+		// Record the place first, so that a crash cannot leave jobs on a host that the workspace knows nothing of.
 		if err := r.record(ctx, plan, declared, scope); err != nil || len(plan.Changes) == 0 {
 			return made, err
 		}
 		done, applyErr := r.Target().Host.Apply(ctx, plan.Changes)
 		made = append(made, plan.Changes[:done]...)
 		switch {
-		case errors.Is(applyErr, adapters.ErrStale) && races < 5:
+		case errors.Is(applyErr, adapters.ErrStale) && races < mostRaces:
 			races++
 		case errors.Is(applyErr, adapters.ErrRejected):
-			declared.blockers = append(declared.blockers, Blocker{Key: plan.Changes[done].Key, Reason: applyErr.Error()})
+			declared.Blockers = append(declared.Blockers, Blocker{Key: plan.Changes[done].Key, Reason: applyErr.Error()})
 		case applyErr != nil:
 			return made, fmt.Errorf("stopped with %s still to make, which the next apply will finish: %w", text.Count(len(plan.Changes)-done, "change"), applyErr)
 		}
-		var next *Plan
-		listing, err := r.Target().Host.List(ctx, r.Place.Prefix)
-		if err == nil {
-			next, err = r.compare(declared, listing, scope)
-		}
+		next, err := r.planHere(ctx, declared, scope)
 		if err != nil {
 			return made, fmt.Errorf("cannot verify the result: %w", err)
 		}
-		if *plan = *next; len(plan.Changes) == 0 {
+		*plan = *next
+		if len(plan.Changes) == 0 {
 			break
 		}
 		if applyErr == nil {
@@ -82,30 +84,4 @@ func (r *Reconciler) settle(ctx context.Context, plan *Plan, declared declaratio
 		}
 	}
 	return made, nil
-}
-
-func (r *Reconciler) record(ctx context.Context, plan *Plan, declared declaration, scope Scope) error {
-	now := r.Clock.Now().UTC().Truncate(time.Second)
-	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
-		i := slices.IndexFunc(record.Places, func(p workspace.Place) bool { return p.SameHost(r.Place) && p.Prefix == r.Place.Prefix })
-		if i < 0 {
-			record.Places = append(record.Places, r.Place)
-		} else if !r.Place.ByFlag {
-			record.Places[i] = r.Place
-		}
-		if !scope.RemoveAll && !declared.profileBroken() {
-			record.Owner, record.Channels, record.Path = nil, r.Config.Channels, r.Config.Path
-			if declared.profile.Confirmed() {
-				record.Owner = new(declared.profile.Route())
-			}
-		}
-		if r.Place.ByFlag && slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return !p.ByFlag }) {
-			return nil // a trial in a file must not cancel what the real crontab has to catch up
-		}
-		if record.Since == nil {
-			record.Since = map[string]time.Time{}
-		}
-		plan.dateJobs(record.Since, now)
-		return nil
-	})
 }

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -21,53 +20,57 @@ type Blocker struct {
 
 func (b Blocker) Error() string { return b.Key + " is blocked: " + b.Reason }
 
-// declaration is what the workspace wants the host to hold.
-type declaration struct {
-	jobs     []adapters.Job
-	blockers []Blocker
-	advice   []string
-	profile  owner.Profile
-	// profileErr is set if the profile is broken or foreign. Then the reminder stays as it is.
+func joinBlockers(blockers []Blocker) error {
+	joined := make([]error, len(blockers))
+	for i, blocker := range blockers {
+		joined[i] = blocker
+	}
+	return errors.Join(joined...)
+}
+
+// Declaration is what the workspace wants the host to hold.
+type Declaration struct {
+	Jobs     []adapters.Job // normalised by the host
+	Blockers []Blocker
+	Advice   []string
+
+	profile owner.Profile
+	// profileErr is set if the profile is broken, or belongs to another package. Then the reminder stays as it is.
 	profileErr error
 }
 
-// profileBroken is true when nothing may be removed, since what is wanted is not wholly known.
-func (d declaration) profileBroken() bool {
+// Err lists the blockers.
+func (d Declaration) Err() error { return joinBlockers(d.Blockers) }
+
+// profileBroken reports whether the profile cannot be read. Then no job is removed, since it may still be wanted.
+func (d Declaration) profileBroken() bool {
 	return d.profileErr != nil && !errors.Is(d.profileErr, owner.ErrForeign)
 }
 
-func blocked(blockers []Blocker) error {
-	errs := make([]error, len(blockers))
-	for i, blocker := range blockers {
-		errs[i] = blocker
-	}
-	return errors.Join(errs...)
-}
-
-// declare works offline.
-func (r *Reconciler) declare() declaration {
-	var d declaration
-	jobs := append(slices.Clip(r.Config.Jobs), r.declareReminder(&d)...)
-	target, path := r.Target(), strings.Join(r.Config.SearchPath(), string(os.PathListSeparator))
-	d.jobs = make([]adapters.Job, 0, len(jobs))
-	for _, declared := range jobs {
-		job, err := r.job(declared, path)
-		if err == nil {
-			err = r.route(&job, declared, &d)
-		}
-		if err = cmp.Or(target.Unpinned, err); err == nil {
-			job, err = target.Host.Normalize(job)
-		}
+// Declare turns keeptime.yaml and the owner's profile into the host's jobs. It does not contact the host.
+func (r *Reconciler) Declare() Declaration {
+	var d Declaration
+	for _, declared := range slices.Concat(r.Config.Jobs, r.declareReminder(&d)) {
+		job, err := r.hostJob(declared, &d)
 		if err != nil {
-			d.blockers = append(d.blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
+			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
 		} else {
-			d.jobs = append(d.jobs, job)
+			d.Jobs = append(d.Jobs, job)
 		}
 	}
 	return d
 }
 
-func (r *Reconciler) job(declared workspace.Job, path string) (adapters.Job, error) {
+func (r *Reconciler) declareFor(scope Scope) Declaration {
+	if scope.RemoveAll {
+		return Declaration{}
+	}
+	return r.Declare()
+}
+
+// hostJob returns a declared job as the host will hold it, or why the host cannot.
+func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.Job, error) {
+	target := r.Target()
 	job := adapters.Job{
 		Key:       r.Place.Prefix + declared.Name,
 		Workspace: string(r.Config.Dir),
@@ -80,21 +83,32 @@ func (r *Reconciler) job(declared workspace.Job, path string) (adapters.Job, err
 		Timeout:   declared.Timeout,
 		CatchUp:   declared.CatchUp,
 		Disabled:  declared.Disabled,
-		Delivery:  adapters.Delivery{Channel: declared.Deliver.Channel, To: declared.Deliver.To, Account: declared.Deliver.Account},
+		Delivery:  declared.Deliver,
 	}
 	job.Env = map[string]string{
-		"PATH":                 path,
+		"PATH":                 strings.Join(r.Config.SearchPath(), string(os.PathListSeparator)),
 		workspace.EnvWorkspace: job.Workspace,
 		workspace.EnvJob:       job.Key,
 	}
 	maps.Copy(job.Env, declared.Env)
-	if declared.Run == "" {
-		return job, nil
+	if target.ProgramErr != nil {
+		return job, target.ProgramErr
 	}
-	program, err := r.Config.Find(declared.Run)
-	job.Command = append([]string{program}, map[workspace.Program][]string{
-		workspace.Obligations: {"--all-projects", "--announce"},
-		workspace.Pulse:       {"--announce"},
-	}[declared.Run]...)
-	return job, err
+	if declared.Run != "" {
+		program, err := r.Config.Find(declared.Run)
+		if err != nil {
+			return job, err
+		}
+		job.Command = append([]string{program}, scheduledFlags[declared.Run]...)
+	}
+	if err := r.setDelivery(&job, declared, d); err != nil {
+		return job, err
+	}
+	return target.Host.Normalize(job)
+}
+
+// scheduledFlags are those that a runner gets when a host starts it.
+var scheduledFlags = map[workspace.Program][]string{
+	workspace.Obligations: {"--all-projects", "--announce"},
+	workspace.Pulse:       {"--announce"},
 }

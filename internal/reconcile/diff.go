@@ -1,4 +1,3 @@
-// Package reconcile converges declared jobs into a host in four steps: declare, list, diff, apply.
 package reconcile
 
 import (
@@ -25,16 +24,16 @@ func Diff(desired []adapters.Job, installed []adapters.Installed) []adapters.Cha
 	}
 	changes := make([]adapters.Change, 0, max(0, len(desired)-len(installed)))
 	for _, job := range desired {
-		twins := byKey[job.Key]
-		if len(twins) == 0 {
+		copies := byKey[job.Key]
+		if len(copies) == 0 {
 			changes = append(changes, adapters.Change{Action: adapters.Create, Key: job.Key, New: job, Fields: differences(adapters.Installed{}, job)})
 			continue
 		}
-		slices.SortStableFunc(twins, func(a, b *adapters.Installed) int { return len(differences(*a, job)) - len(differences(*b, job)) })
-		if fields := differences(*twins[0], job); len(fields) > 0 {
-			changes = append(changes, adapters.Change{Action: adapters.Update, Key: job.Key, Old: *twins[0], New: job, Fields: fields})
+		slices.SortStableFunc(copies, func(a, b *adapters.Installed) int { return len(differences(*a, job)) - len(differences(*b, job)) })
+		if fields := differences(*copies[0], job); len(fields) > 0 {
+			changes = append(changes, adapters.Change{Action: adapters.Update, Key: job.Key, Old: *copies[0], New: job, Fields: fields})
 		}
-		byKey[job.Key] = twins[1:]
+		byKey[job.Key] = copies[1:]
 	}
 	for key, surplus := range byKey {
 		for _, job := range surplus {

@@ -1,70 +1,179 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/cli"
+	"keeptime/internal/base/text"
+	"keeptime/internal/hosts"
 	"keeptime/internal/owner"
+	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
-// Init makes a workspace. It adds the files that are missing, and changes nothing that the user wrote.
-func Init(ctx context.Context, dir workspace.Dir, choices workspace.Choices, dryRun bool) (cli.Result, error) {
-	draft, config, err := dir.Draft(choices)
+// Choices are the flags of `reconcile init`. What they leave open is detected.
+type Choices struct {
+	Host, Agent, Zone, CrontabFile string
+}
+
+// Initialized says what Init found and did.
+type Initialized struct {
+	File    string // keeptime.yaml
+	Existed bool
+	Draft   string // what a new file holds, or would hold
+	Host    string
+	Zone    *time.Location
+	// ZoneUnknown is true if a new file says UTC only because this machine does not name its zone.
+	ZoneUnknown bool
+	// IgnoredFlags are those that disagree with the file that was already there.
+	IgnoredFlags []string
+	Tip          string // from the host
+	// ForeignProfile is set if the owner's profile belongs to another package, and so was left alone.
+	ForeignProfile error
+}
+
+const template = `# What should run, and when. After an edit: reconcile plan, then reconcile apply.
+version: 1
+agent: %s  # a job's key is keeptime:<agent>:<name>
+host: %s  # %s
+timezone: %s  # the default for every job
+path: [%s]  # jobs search these folders first
+# owner: {channels: ["telegram:12345"]}  # the chats from which an agent may relay a change of rhythm
+%s
+jobs:
+  heartbeat: {run: heartbeat, every: 2h}  # checks health, silently
+  # obligations: {run: obligations-check, every: 15m}
+  # pulse: {run: pulse-poll, every: 5m}
+  # backup:
+  #   cron: "30 2 * * mon-fri"
+  #   command: [/usr/local/bin/backup, --quiet]  # a list is exact arguments; a string goes to sh -c
+  #   timeout: 30m
+  #   catch_up: 6h  # run once, late, if the machine was off
+`
+
+// Init makes a workspace. It adds the files that are missing, and changes nothing that the user wrote. load reads the
+// whole of keeptime.yaml.
+func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, load func() (*workspace.Config, workspace.Place, error)) (Initialized, error) {
+	wanted, err := choices.complete()
 	if err != nil {
-		return cli.Result{}, err
+		return Initialized{}, err
 	}
-	existed := safefile.Exists(dir.ConfigFile())
-	if !existed && dryRun {
-		return cli.Result{Details: []string{string(draft)}, Summary: "Would write this to " + dir.ConfigFile() + "."}, nil
-	}
-	if !existed {
-		if err := dir.Create(draft); errors.Is(err, fs.ErrExist) {
-			existed = true
-		} else if err != nil {
-			return cli.Result{}, err
+	result := Initialized{File: dir.ConfigFile(), Existed: safefile.Exists(dir.ConfigFile()), Draft: wanted.draft()}
+	if !result.Existed {
+		if dryRun {
+			return result, nil
+		}
+		err := create(dir, result.Draft)
+		result.Existed = errors.Is(err, fs.ErrExist) // another init came first
+		if err != nil && !result.Existed {
+			return Initialized{}, err
 		}
 	}
-	result := cli.Result{Summary: fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", dir.ConfigFile(), config.Host, config.Zone)}
-	if choices.Zone == "" && workspace.LocalZone() == "" {
-		result.Warnings = []string{"this machine does not name its time zone, so it is UTC; set `timezone:` if that is wrong"}
+	config, place, err := load()
+	if err != nil {
+		return Initialized{}, err
 	}
-	if existed {
-		wanted := config
-		if config, err = dir.Load(); err != nil {
-			return cli.Result{}, err
-		}
-		result = cli.Result{Summary: dir.ConfigFile() + " is already there, and was left as it is.", Warnings: ignoredChoices(choices, wanted, config)}
+	result.Host, result.Zone = place.Host, config.Zone
+	result.ZoneUnknown = !result.Existed && choices.Zone == "" && workspace.LocalZone() == ""
+	if result.Existed {
+		result.IgnoredFlags = choices.ignored(wanted, config, place)
 	}
-	if config.Host == workspace.OpenClaw && config.OpenClaw.TokenFile == "" {
-		result.Details = []string{"For a direct line to OpenClaw, much faster than its CLI: save the token that " +
-			"`openclaw gateway auth-token --show` prints in a private file, and name it as openclaw.token_file in keeptime.yaml."}
+	if kind, _ := hosts.Find(place.Host); kind.Tip != nil {
+		result.Tip = kind.Tip(place.Settings)
 	}
+	// An edit that changes nothing still writes the profile and the contract if they are missing.
 	_, err = owner.EditProfile(ctx, config, dryRun, func(*owner.Profile) error { return nil })
 	if errors.Is(err, owner.ErrForeign) {
-		result.Warnings, err = append(result.Warnings, err.Error()), nil
+		result.ForeignProfile, err = err, nil
 	}
 	return result, err
 }
 
-func ignoredChoices(choices workspace.Choices, wanted, kept *workspace.Config) []string {
+func create(dir workspace.Dir, draft string) error {
+	if err := os.MkdirAll(dir.State(), 0o700); err != nil {
+		return err
+	}
+	return safefile.Create(dir.ConfigFile(), []byte(draft))
+}
+
+// complete validates the choices, gives them their usual spelling, and fills in those that were not made.
+func (c Choices) complete() (Choices, error) {
+	host, err := text.Choose(cmp.Or(c.Host, hosts.Detect(c.CrontabFile).Name), hosts.Names()...)
+	if err != nil {
+		return c, fmt.Errorf("--host: %w", err)
+	}
+	agent, err := workspace.ParseName(cmp.Or(c.Agent, "main"))
+	if err != nil {
+		return c, fmt.Errorf("--agent: %w", err)
+	}
+	zone, err := schedule.LoadZone(cmp.Or(c.Zone, workspace.LocalZone(), "UTC"))
+	if err != nil {
+		return c, fmt.Errorf("--timezone: %w", err)
+	}
+	return Choices{Host: host, Agent: agent, Zone: zone.String(), CrontabFile: c.CrontabFile}, nil
+}
+
+// draft writes a first keeptime.yaml from complete choices.
+func (c Choices) draft() string {
+	var settings string
+	if c.CrontabFile != "" {
+		settings = hosts.CrontabFileLine(c.CrontabFile) + "\n"
+	}
+	if kind, _ := hosts.Find(c.Host); kind.Example != "" {
+		settings += kind.Example + "\n"
+	}
+	agent := c.Agent
+	if strings.EqualFold(agent, "null") { // YAML would read it as no value
+		agent = strconv.Quote(agent)
+	}
+	return fmt.Sprintf(template, agent, c.Host, strings.Join(hosts.Names(), " or "), c.Zone, strings.Join(toolFolders(), ", "), settings)
+}
+
+// ignored returns the flags that were given, and that the existing file contradicts.
+func (c Choices) ignored(wanted Choices, config *workspace.Config, place workspace.Place) []string {
 	var flags []string
 	note := func(flag, given string, differs bool) {
 		if given != "" && differs {
 			flags = append(flags, flag)
 		}
 	}
-	note("--host", choices.Host, wanted.Host != kept.Host)
-	note("--agent", choices.Agent, wanted.Agent != kept.Agent)
-	note("--timezone", choices.Zone, wanted.Zone.String() != kept.Zone.String())
-	note("--crontab-file", choices.CrontabFile, wanted.CrontabFile != kept.CrontabFile)
-	if len(flags) == 0 {
-		return nil
+	note("--host", c.Host, wanted.Host != place.Host)
+	note("--agent", c.Agent, wanted.Agent != config.Agent)
+	note("--timezone", c.Zone, wanted.Zone != config.Zone.String())
+	note("--crontab-file", c.CrontabFile, wanted.CrontabFile != hosts.CrontabFile(place))
+	return flags
+}
+
+// toolFolders returns the folders of the programs that Keeptime and its hosts call, quoted for YAML and in the order of
+// this PATH. It leaves out those that every job searches anyway.
+func toolFolders() []string {
+	tools := []string{"reconcile", "gh", "git"}
+	for _, kind := range hosts.Kinds() {
+		tools = append(tools, kind.Programs...)
 	}
-	return []string{"keeptime.yaml says otherwise than " + strings.Join(flags, ", ") + "; edit the file to change it"}
+	wanted := map[string]bool{}
+	for _, tool := range tools {
+		if found, err := exec.LookPath(tool); err == nil {
+			wanted[filepath.Dir(found)] = true
+		}
+	}
+	var folders []string
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		folder = filepath.Clean(folder)
+		if quoted := strconv.Quote(folder); wanted[folder] && folder != "/usr/bin" && folder != "/bin" && !slices.Contains(folders, quoted) {
+			folders = append(folders, quoted)
+		}
+	}
+	return folders
 }

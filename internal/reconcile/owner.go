@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,20 +12,19 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
-	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
-// A reminder is worth having late until the next one is due, and a week covers the usual rhythms.
+// A late reminder is still useful until the next one is due. A week covers the usual rhythms.
 const reminderCatchUp = 7 * text.Day
 
 // ReminderKey is the key of the one job that follows from the owner's profile.
 func (r *Reconciler) ReminderKey() string { return r.Place.Prefix + workspace.ReminderName }
 
-// declareReminder returns the reminder if the profile permits it.
-func (r *Reconciler) declareReminder(d *declaration) []workspace.Job {
+// declareReminder loads the profile into d, and returns the reminder job if the owner has confirmed one.
+func (r *Reconciler) declareReminder(d *Declaration) []workspace.Job {
 	d.profile, d.profileErr = owner.LoadProfile(r.Config.Dir)
 	p := d.profile
 	if p.Confirmed() && p.Key != r.ReminderKey() {
@@ -32,69 +32,71 @@ func (r *Reconciler) declareReminder(d *declaration) []workspace.Job {
 	}
 	switch {
 	case d.profileBroken():
-		d.blockers = append(d.blockers, Blocker{Key: r.ReminderKey(), Reason: strings.Join(errs.Messages(d.profileErr), "; ")})
+		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: strings.Join(errs.Messages(d.profileErr), "; ")})
 		return nil
 	case d.profileErr != nil:
-		d.advice = append(d.advice, d.profileErr.Error())
+		d.Advice = append(d.Advice, d.profileErr.Error())
 		return nil
 	case !p.Confirmed():
 		if p.Status == owner.Configured {
-			d.advice = append(d.advice, "the profile is `configured`, but its flags say that the owner has not confirmed it; run `remind setup confirm`")
+			d.Advice = append(d.Advice, "the profile is `configured`, but its flags say that the owner has not confirmed it; run `remind setup confirm`")
 		}
 		return nil
 	}
 	if said, err := text.Choose(p.Cadence, owner.Daily, owner.Weekdays, owner.Weekly); err == nil && said != p.Rhythm().Cadence {
-		d.advice = append(d.advice, fmt.Sprintf("the profile's cadence is %s, but its cron is %q, and that is what counts", said, p.Cron))
+		d.Advice = append(d.Advice, fmt.Sprintf("the profile's cadence is %s, but its cron is %q, and that is what counts", said, p.Cron))
 	}
-	s, _ := schedule.Parse(p.Cron, p.Zone) // the profile has been judged
+	s, _ := schedule.Parse(p.Cron, p.Zone) // the profile has been validated
 	return []workspace.Job{{
 		Name: workspace.ReminderName, Schedule: s, Run: workspace.Remind, Dir: string(r.Config.Dir),
-		Timeout: workspace.DefaultTimeout, CatchUp: reminderCatchUp, Deliver: workspace.Deliver{Owner: true},
+		Timeout: workspace.DefaultTimeout, CatchUp: reminderCatchUp, Deliver: adapters.Delivery{Owner: true},
 	}}
 }
 
-// route settles where a job delivers. A runner is also told, so that it keeps notices that would go astray.
-func (r *Reconciler) route(job *adapters.Job, declared workspace.Job, d *declaration) error {
+// setDelivery fills in the owner's destination, for a job that delivers there. One of our own runners is also told
+// where its output will go, so that it can keep back notices that would not reach the owner.
+func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *Declaration) error {
 	announces := declared.Run.Announces()
 	if announces && job.Delivery.Channel == "" {
 		job.Env[workspace.EnvRoute] = "none"
 	}
+	if !declared.Deliver.Owner {
+		return r.requireChannel(job.Delivery.Channel)
+	}
+	route := d.profile.Route
+	channelErr := r.requireChannel(route.Channel)
 	switch {
-	case !declared.Deliver.Owner:
-		return r.needSender(job.Delivery.Channel)
 	case d.profileBroken():
 		return errors.New("it delivers to the owner, whose profile needs mending")
-	case !d.profile.Confirmed():
-		if job.Delivery.Owner = !announces; !announces {
-			d.advice = append(d.advice, declared.Name+" delivers to the owner, who has not confirmed a channel; until `remind setup` is done, its output is not sent")
-		}
+	case announces && (!d.profile.Confirmed() || channelErr != nil):
+		job.Delivery = adapters.Delivery{} // its checks go on, and its notices wait
 		return nil
+	case !d.profile.Confirmed():
+		d.Advice = append(d.Advice, declared.Name+" delivers to the owner, who has not confirmed a channel; until `remind setup` is done, its output is not sent")
+		return nil
+	case channelErr != nil:
+		return channelErr
 	}
-	route := d.profile.Route()
-	if err := r.needSender(route.Channel); err != nil && announces {
-		return nil // the reminder is blocked aloud; the checks go on, and their notices wait
-	} else if err != nil {
-		return err
-	}
-	job.Delivery = route.Delivery()
+	job.Delivery = route.Delivery
 	job.Delivery.Owner = true
 	if declared.Run != "" {
 		job.Env[workspace.EnvRoute] = route.Fingerprint()
-	} else if r.Place.Host == workspace.OpenClaw && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {
-		d.advice = append(d.advice, declared.Name+" runs inside the quiet window, and OpenClaw cannot hold back its output; move its schedule")
+	} else if !r.Target().OnlyWakes && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {
+		d.Advice = append(d.Advice, declared.Name+" runs inside the quiet window, and its host cannot hold back its output; move its schedule")
 	}
 	return nil
 }
 
-func (r *Reconciler) needSender(channel string) error {
-	if _, declared := r.Config.Channels[channel]; channel != "" && !declared && r.Place.Host == workspace.Crontab {
-		return sender.Undeclared(channel)
+// requireChannel fails if Keeptime itself would have to send on a channel that is not declared.
+func (r *Reconciler) requireChannel(channel string) error {
+	if channel != "" && r.Target().OnlyWakes && !r.Channels.Has(channel) {
+		return fmt.Errorf("%s needs a sender for the channel %q; declare one under `channels:` in keeptime.yaml", r.Place.Host, channel)
 	}
 	return nil
 }
 
 func firesInQuietWindow(s schedule.Schedule, route workspace.Route, now time.Time) bool {
-	// One day's slots in each season meet every pair of offsets between the two zones.
+	// The job's zone and the owner's may change their clocks on different dates, so look at one day in each season.
 	for season := range 4 {
 		first := s.Next(now.AddDate(0, 3*season, 0))
 		for slot := first; slot.Sub(first) < text.Day; slot = s.Next(slot) {
@@ -108,14 +110,15 @@ func firesInQuietWindow(s schedule.Schedule, route workspace.Route, now time.Tim
 
 // CheckSender says what the host lacks, here and now, to deliver to a confirmed owner.
 func (r *Reconciler) CheckSender(p owner.Profile) error {
-	if !p.Confirmed() || r.Place.Host != workspace.Crontab {
+	if !p.Confirmed() || !r.Target().OnlyWakes {
 		return nil
 	}
-	return sender.Check(r.Config, adapters.Delivery{Channel: p.Channel})
+	_, err := r.Channels.Open(p.Channel)
+	return cmp.Or(r.requireChannel(p.Channel), err)
 }
 
-// followUp brings the contract and the record of blocked scheduling in line with what an apply achieved.
-func (r *Reconciler) followUp(ctx context.Context, plan *Plan, d declaration) error {
+// recordReminderState notes in the profile and the contract whether the reminder is blocked after an apply.
+func (r *Reconciler) recordReminderState(ctx context.Context, plan *Plan, d Declaration) error {
 	if d.profileErr != nil || !owner.HasProfile(r.Config.Dir) {
 		return nil
 	}

@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"keeptime/adapters/crontab"
 	"keeptime/adapters/hosttest"
+	"keeptime/internal/hosts"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -39,6 +39,11 @@ func drawJobs(t *rapid.T, dir string) []workspace.Job {
 }
 
 func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
+	bin := t.TempDir()
+	program := filepath.Join(bin, "reconcile")
+	if err := os.WriteFile(program, nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(rt *rapid.T) {
 		dir := t.TempDir()
 		path := filepath.Join(dir, "crontab")
@@ -50,25 +55,24 @@ func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
 		if err := os.WriteFile(path, []byte(original), 0o600); err != nil {
 			rt.Fatal(err)
 		}
-		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", Host: workspace.Crontab, HasJobsKey: true, CrontabFile: path}
-		r := &Reconciler{Config: config, Place: config.Place(""), Open: func(p workspace.Place) Target {
-			return Target{Host: crontab.New(crontab.Options{File: p.File, Program: "/own/reconcile"})}
-		}}
+		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", HasJobsKey: true, Path: []string{bin}}
+		place := workspace.Place{Host: "crontab", Settings: map[string]string{"file": path}, Prefix: config.Prefix()}
+		r := &Reconciler{Config: config, Place: place, Hosts: &hosts.Pool{Config: config}}
 		for range 2 {
 			config.Jobs = drawJobs(rt, dir)
-			if _, err := r.Converge(t.Context(), Scope{}); err != nil {
+			if _, err := r.Apply(t.Context(), Scope{}); err != nil {
 				rt.Fatal(err)
 			}
 			plan, err := r.Plan(t.Context(), Scope{})
 			if err != nil || plan.Pending() > 0 || len(plan.Installed) != len(config.Jobs) {
 				rt.Fatalf("after an apply, the plan is %+v, %v", plan, err)
 			}
-			theirs := slices.DeleteFunc(strings.SplitAfter(read(), "\n"), func(line string) bool { return strings.Contains(line, "/own/reconcile") })
+			theirs := slices.DeleteFunc(strings.SplitAfter(read(), "\n"), func(line string) bool { return strings.Contains(line, program) })
 			if got := strings.Join(theirs, ""); got != original {
 				rt.Fatalf("the foreign lines became %q", got)
 			}
 		}
-		if _, err := r.Converge(t.Context(), Scope{RemoveAll: true}); err != nil || read() != original {
+		if _, err := r.Apply(t.Context(), Scope{RemoveAll: true}); err != nil || read() != original {
 			rt.Fatalf("remove left %q, %v", read(), err)
 		}
 	})

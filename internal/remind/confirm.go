@@ -33,7 +33,7 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	if err != nil {
 		return cli.Result{}, err
 	}
-	result := cli.Result{Summary: mirror(p)}
+	result := cli.Result{Summary: describeRhythm(p)}
 	if _, known := languageOf(p.Language); !known {
 		result.Warnings = []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
 	}
@@ -44,7 +44,7 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	if err := s.closeQuestion(ctx, owner.Answered); err != nil {
 		return cli.Result{}, err
 	}
-	warnings, plan, err := s.converge(ctx)
+	warnings, plan, err := s.applyReminder(ctx)
 	if err == nil {
 		err = s.smoke(ctx, plan)
 	}
@@ -57,7 +57,7 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 		return cli.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, lacks, now))
 	}
 	p.Blocked = ""
-	result.Warnings, result.Data = append(result.Warnings, warnings...), discreet(p, "")
+	result.Warnings, result.Data = append(result.Warnings, warnings...), withoutDestination(p, "")
 	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
 	return result, nil
 }

@@ -69,8 +69,8 @@ func (l language) say(p phrase, args ...any) string {
 	return fmt.Sprintf(p.en, args...)
 }
 
-// mirror is the line that repeats the confirmed rhythm back to the owner.
-func mirror(p owner.Profile) string {
+// describeRhythm is the sentence that repeats the confirmed rhythm back to the owner.
+func describeRhythm(p owner.Profile) string {
 	l, _ := languageOf(p.Language)
 	when, quiet := l.say(sayCustom, p.Cron), l.say(sayQuiet, p.Quiet)
 	switch r := p.Rhythm(); r.Cadence {

@@ -15,7 +15,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
-	"keeptime/internal/heartbeat"
+	"keeptime/internal/health"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
@@ -56,19 +56,19 @@ func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (c
 	if err != nil {
 		return cli.Result{}, err
 	}
-	book, requestsErr := owner.Requests(dir).Load()
+	list, requestsErr := owner.Requests(dir).Load()
 	board, noticesErr := delivery.Notices(dir).Load()
 	err = errors.Join(requestsErr, noticesErr)
-	a := agenda{requests: slices.DeleteFunc(book.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) }), notices: board.Batch()}
+	a := agenda{requests: slices.DeleteFunc(list.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) }), notices: board.Batch()}
 	switch {
 	case !profile.Confirmed():
 		return a.silence(ReasonNotConfigured, "the profile holds no confirmed rhythm"), err
-	case profile.Route().IsQuiet(now):
+	case profile.Route.IsQuiet(now):
 		return a.silence(ReasonQuietWindow, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
 	}
 
 	var handed func() error
-	if !delivery.Reaches(profile.Route()) {
+	if !delivery.Reaches(profile.Route) {
 		a.notices = nil
 	} else if !peek && noticesErr == nil {
 		a.notices, handed, noticesErr = delivery.Take(ctx, dir, now)
@@ -76,7 +76,8 @@ func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (c
 	l, _ := languageOf(profile.Language)
 	zone, _ := schedule.LoadZone(profile.Zone)
 	a.warnings = healthWarnings(dir, l, now.In(zone))
-	if err = errors.Join(requestsErr, noticesErr); err != nil {
+	err = errors.Join(requestsErr, noticesErr)
+	if err != nil {
 		a.warnings = append(a.warnings, l.say(sayBroken, text.OneLine(err.Error())))
 	}
 	message := a.render(l, zone)
@@ -112,34 +113,35 @@ func Failure(dir workspace.Dir, now time.Time, result cli.Result, err error) cli
 }
 
 func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
-	snapshot, err := heartbeat.Load(dir)
-	// A laptop that wakes starts both jobs at once, and the heartbeat needs a moment.
-	for range 20 {
-		if err == nil && snapshot != nil && snapshot.Stale(now) && os.Getenv(workspace.EnvJob) != "" {
-			time.Sleep(100 * time.Millisecond)
-			snapshot, err = heartbeat.Load(dir)
-		}
-	}
+	snapshot, err := loadSnapshot(dir, now)
 	switch {
 	case err != nil:
 		return []string{l.say(sayDegraded, err)}
+	case snapshot == nil && health.FirstIsOverdue(dir, now):
+		return []string{l.say(sayNeverRan)}
 	case snapshot == nil:
-		record, _ := dir.Installed().Load()
-		for key, since := range record.Since {
-			if strings.HasSuffix(key, ":"+string(workspace.Heartbeat)) && now.Sub(since) > heartbeat.DefaultStaleAfter {
-				return []string{l.say(sayNeverRan)}
-			}
-		}
 		return nil
 	}
 	var warnings []string
-	if snapshot.Overall != heartbeat.OK {
+	if snapshot.Overall != health.OK {
 		warnings = append(warnings, l.say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
 	}
 	if snapshot.Stale(now) {
 		warnings = append(warnings, l.say(sayStale, schedule.Show(snapshot.CheckedAt, now.Location())))
 	}
 	return warnings
+}
+
+// loadSnapshot gives a stale snapshot two seconds to be replaced, in a scheduled run. A laptop that wakes up starts the
+// reminder and the heartbeat together, and the heartbeat needs a moment.
+func loadSnapshot(dir workspace.Dir, now time.Time) (*health.Snapshot, error) {
+	for tries := 0; ; tries++ {
+		snapshot, err := health.Load(dir)
+		if err != nil || snapshot == nil || !snapshot.Stale(now) || os.Getenv(workspace.EnvJob) == "" || tries == 20 {
+			return snapshot, err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 // render gives "" if there is nothing to say.

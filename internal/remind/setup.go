@@ -20,8 +20,9 @@ const recommendedQuiet = "22:00-09:00"
 // Setup changes the owner's rhythm.
 type Setup struct {
 	*reconcile.Reconciler
-	DryRun bool
-	Relay  Relay
+	Settings Settings
+	DryRun   bool
+	Relay    Relay
 }
 
 // Relay says which chat message an agent is acting on. It is empty when the owner runs the command.
@@ -32,8 +33,8 @@ type profileData struct {
 	RequestID string        `json:"request_id,omitempty"`
 }
 
-// discreet leaves out the destination, since agents log what these commands print.
-func discreet(p owner.Profile, requestID string) profileData {
+// withoutDestination leaves out the destination, since agents log what these commands print.
+func withoutDestination(p owner.Profile, requestID string) profileData {
 	p.To = ""
 	return profileData{p, requestID}
 }
@@ -45,19 +46,19 @@ func refuseIfScheduled() error {
 	return nil
 }
 
-// authorize lets only the owner's own reply to the right question through.
+// authorize refuses a change unless it comes from the owner, and answers the question that is open, if one is.
 func (s Setup) authorize() error {
 	if err := refuseIfScheduled(); err != nil {
 		return err
 	}
-	book, err := owner.Requests(s.Config.Dir).Load()
+	list, err := owner.Requests(s.Config.Dir).Load()
 	if err != nil {
 		return err
 	}
-	relay, question := s.Relay, book.About(owner.TopicRhythm)
-	replied := book.Find(relay.ReplyTo)
+	relay, question := s.Relay, list.About(owner.TopicRhythm)
+	replied := list.Find(relay.ReplyTo)
 	switch {
-	case relay.From != "" && !slices.Contains(s.Config.OwnerChats, workspace.NormalizeChat(relay.From)):
+	case relay.From != "" && !slices.Contains(s.Settings.OwnerChats, normalizeChat(relay.From)):
 		err = errors.New("the sender is not in owner.channels in keeptime.yaml, and only the owner changes the rhythm")
 	case relay.From != "" && strings.TrimSpace(relay.Ref) == "":
 		err = errors.New("--from needs --ref, the reference of the owner's message")
@@ -79,7 +80,9 @@ func (s Setup) recommendedZone() string {
 	return cmp.Or(workspace.LocalZone(), "UTC")
 }
 
-func (s Setup) desk() Desk { return Desk{Dir: s.Config.Dir, Now: s.Clock.Now(), DryRun: s.DryRun} }
+func (s Setup) backlog() Backlog {
+	return Backlog{Dir: s.Config.Dir, Now: s.Clock.Now(), DryRun: s.DryRun}
+}
 
 // Ask puts the one question, once.
 func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
@@ -97,10 +100,10 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 			return nil
 		}
 		p.SetStatus(owner.AwaitingOwner)
-		return s.desk().update(ctx, func(book *owner.RequestBook) error {
-			open := book.About(owner.TopicRhythm) // left by a run that died before it could ask
+		return s.backlog().update(ctx, func(list *owner.RequestList) error {
+			open := list.About(owner.TopicRhythm) // left by a run that died before it could ask
 			if open == nil {
-				open = book.Add(question, s.Clock.Now())
+				open = list.Add(question, s.Clock.Now())
 			}
 			question = *open
 			return nil
@@ -110,10 +113,10 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 	case err != nil:
 		return cli.Result{}, err
 	case question.ID == "":
-		return cli.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: discreet(p, "")}, nil
+		return cli.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: withoutDestination(p, "")}, nil
 	}
 	message := fmt.Sprintf("%s\nRecommended: %s\nConsequence: %s\n(Request %s)", question.Prompt, question.Recommendation, question.Consequence, question.ID)
-	return cli.Result{Status: "asked", Text: message, Summary: message, Data: discreet(p, question.ID)}, nil
+	return cli.Result{Status: "asked", Text: message, Summary: message, Data: withoutDestination(p, question.ID)}, nil
 }
 
 // Stop defers the setup or disables the reminder, and removes that one job.
@@ -133,11 +136,11 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (cli.Result, 
 	if s.DryRun {
 		return cli.Result{Summary: fmt.Sprintf("The reminder would be %s.", status)}, nil
 	}
-	result := cli.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: discreet(p, "")}
+	result := cli.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: withoutDestination(p, "")}
 	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
 		return result, err
 	}
-	result.Warnings, _, err = s.converge(ctx)
+	result.Warnings, _, err = s.applyReminder(ctx)
 	if err != nil {
 		err = fmt.Errorf("its job may still be installed, though it will say nothing: %w", err)
 	}
@@ -145,24 +148,26 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (cli.Result, 
 }
 
 func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) error {
-	return s.desk().update(ctx, func(book *owner.RequestBook) error {
-		if question := book.About(owner.TopicRhythm); question != nil {
+	return s.backlog().update(ctx, func(list *owner.RequestList) error {
+		if question := list.About(owner.TopicRhythm); question != nil {
 			question.Close(status, s.Clock.Now())
 		}
 		return nil
 	})
 }
 
-// converge applies the reminder's key alone, and warns of what an apply of the others would change.
-func (s Setup) converge(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
-	if plan, err = s.Converge(ctx, reconcile.Scope{Names: []string{workspace.ReminderName}}); err != nil {
+// applyReminder applies the reminder and no other job. It warns if other jobs are now out of sync.
+func (s Setup) applyReminder(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
+	plan, err = s.Apply(ctx, reconcile.Scope{Names: []string{workspace.ReminderName}})
+	if err != nil {
 		return nil, plan, err
 	}
 	var behind []string
 	for _, change := range reconcile.Diff(plan.Desired, plan.Installed) {
 		behind = append(behind, s.Name(change.Key))
 	}
-	if warnings = plan.Warnings; len(behind) > 0 {
+	warnings = plan.Warnings
+	if len(behind) > 0 {
 		warnings = append(warnings, "run `reconcile apply` to bring the other jobs in line: "+strings.Join(behind, ", "))
 	}
 	return warnings, plan, nil
@@ -171,12 +176,12 @@ func (s Setup) converge(ctx context.Context) (warnings []string, plan *reconcile
 // Show prints the profile.
 func Show(dir workspace.Dir) (cli.Result, error) {
 	p, err := owner.LoadProfile(dir)
-	if err = cmp.Or(dir.Require(), err); err != nil {
+	if err := cmp.Or(dir.Require(), err); err != nil {
 		return cli.Result{}, err
 	}
 	result := cli.Result{Details: p.Terms(), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
 	if p.Confirmed() {
-		result.Summary = mirror(p)
+		result.Summary = describeRhythm(p)
 	}
 	return result, nil
 }
@@ -184,7 +189,7 @@ func Show(dir workspace.Dir) (cli.Result, error) {
 // Test sends one real message. It was asked for, so the quiet window does not hold it back.
 func (s Setup) Test(ctx context.Context) (cli.Result, error) {
 	p, err := owner.LoadProfile(s.Config.Dir)
-	if err = cmp.Or(refuseIfScheduled(), err); err != nil {
+	if err := cmp.Or(refuseIfScheduled(), err); err != nil {
 		return cli.Result{}, err
 	}
 	if !p.Confirmed() {
@@ -194,7 +199,7 @@ func (s Setup) Test(ctx context.Context) (cli.Result, error) {
 		return cli.Result{Summary: "Would send a test message on " + p.Channel + "."}, nil
 	}
 	l, _ := languageOf(p.Language)
-	if err := s.Target().Send(ctx, p.Route().Delivery(), l.say(sayTest)); err != nil {
+	if err := s.Sender().Send(ctx, p.Delivery, l.say(sayTest)); err != nil {
 		return cli.Result{}, err
 	}
 	return cli.Result{Summary: "Sent a test message on " + p.Channel + "."}, nil

@@ -10,7 +10,6 @@ import (
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
-	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
 
@@ -49,27 +48,10 @@ func failureOf(job adapters.Job, waiting []delivery.Message) string {
 	return ""
 }
 
+// recall puts back the notices that a killed run had printed, since its output went nowhere.
 func recall(ctx context.Context, job adapters.Job, started time.Time) error {
 	if !delivers(job) {
 		return nil
 	}
 	return delivery.Recall(ctx, workspace.Dir(job.Workspace), job.Key, started)
-}
-
-func isReminder(job adapters.Job) bool { return strings.HasSuffix(job.Key, ":"+workspace.ReminderName) }
-
-// wouldBeSilenced keeps a late reminder from spending its slot inside the quiet window, where it says nothing.
-func wouldBeSilenced(job adapters.Job, now time.Time) bool {
-	return isReminder(job) && owner.IsQuiet(workspace.Dir(job.Workspace), now)
-}
-
-// supersede withdraws a reminder that never got out, as a new one is about to say what holds now. The notices
-// that it carried wait again.
-func supersede(ctx context.Context, job adapters.Job, now time.Time) error {
-	if !isReminder(job) || wouldBeSilenced(job, now) {
-		return nil
-	}
-	_, err := delivery.Discard(ctx, workspace.Dir(job.Workspace), func(m delivery.Message) bool { return m.Job == job.Key },
-		func(m delivery.Message) error { return recall(ctx, job, m.Queued) })
-	return err
 }

@@ -1,5 +1,5 @@
-// Package tick gives a crontab job what OpenClaw gives natively: its own zone, a lock, a time limit, a history and
-// delivery.
+// Package tick runs one job on a host that only wakes it, such as cron. It supplies what that host lacks: the job's
+// own zone, a lock, a time limit, a history and delivery.
 package tick
 
 import (
@@ -22,9 +22,18 @@ import (
 
 const outputLimit = 256 << 10
 
-// Ticker runs crontab jobs. It is their adapters.Executor.
+// Policy lets a feature add rules for its own jobs, of which this package knows nothing.
+type Policy interface {
+	// Postpones reports whether a slot that is already late should wait still longer.
+	Postpones(job adapters.Job, now time.Time) bool
+	// BeforeRun is called just before the job starts. Its error is reported, and does not stop the job.
+	BeforeRun(ctx context.Context, job adapters.Job, now time.Time) error
+}
+
+// Ticker runs jobs. It is the adapters.Executor of every host that only wakes them.
 type Ticker struct {
-	Clock clock.Clock
+	Clock  clock.Clock
+	Policy Policy
 
 	installed map[string]map[string]time.Time // by workspace, then key
 }
@@ -70,12 +79,13 @@ func (t *Ticker) dueSlot(job adapters.Job) (slot time.Time, isDue func(*history)
 		return time.Time{}, nil, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
 	}
 	now := t.Clock.Now()
-	if slot = recentSlot(s, now, job.CatchUp); slot.IsZero() {
+	slot = recentSlot(s, now, job.CatchUp)
+	if slot.IsZero() {
 		return slot, nil, nil
 	}
 	isDue = func(h *history) bool { return h.due(slot, now, func() time.Time { return t.since(job) }) }
 	h, err := historyOf(job).Load()
-	if err == nil && !isDue(&h) || !onTime(slot, now) && (err != nil || wouldBeSilenced(job, now)) {
+	if err == nil && !isDue(&h) || !onTime(slot, now) && (err != nil || t.Policy.Postpones(job, now)) {
 		return time.Time{}, nil, err
 	}
 	return slot, isDue, nil
@@ -95,7 +105,7 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, slot time.Time, env 
 	case claim.run.Outcome != adapters.Running:
 		return nil, err
 	}
-	supersedeErr := supersede(ctx, job, t.Clock.Now())
+	policyErr := t.Policy.BeforeRun(ctx, job, t.Clock.Now())
 	run, output := t.execute(ctx, job, env)
 	// The message and the record are due even when we have been told to stop. If the message cannot be kept, the
 	// record stays unfinished, and so the next run takes back the notices that it carried.
@@ -114,7 +124,7 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, slot time.Time, env 
 	claim.unlock()
 	failure, flushErr := t.flush(ctx, job)
 	run.DeliveryError = failure
-	return &run, errors.Join(err, cmp.Or(supersedeErr, flushErr))
+	return &run, errors.Join(err, cmp.Or(policyErr, flushErr))
 }
 
 // claim is the right to run: its outcome is Running if it was won, Skipped if the job is still running, and empty
@@ -156,7 +166,7 @@ func (t *Ticker) claim(ctx context.Context, job adapters.Job, slot time.Time, is
 	if err == nil {
 		return c, nil
 	}
-	// With no record, only its own minute keeps a slot from being run by every later tick.
+	// The history could not be saved, so later ticks cannot know that this slot ran. Run it only in its scheduled minute.
 	switch unrecorded := slot.IsZero() || onTime(slot, t.Clock.Now()); {
 	case !unrecorded || errors.Is(err, safefile.ErrLocked):
 		c.run = adapters.Run{}

@@ -12,38 +12,52 @@ import (
 	"keeptime/internal/schedule"
 )
 
-// HostKind is a kind of scheduler.
-type HostKind string
-
-// The schedulers that Keeptime converges jobs into.
-const (
-	Crontab  HostKind = "crontab"
-	OpenClaw HostKind = "openclaw"
-)
-
-// Config is a valid keeptime.yaml, with defaults filled in and paths made absolute.
+// Config is the part of keeptime.yaml that belongs to no one host or feature. Defaults are filled in, and paths are
+// absolute.
 type Config struct {
-	Dir         Dir
-	Namespace   string
-	Agent       string
-	Host        HostKind
-	Zone        *time.Location // nil if not given
-	Path        []string
-	Jobs        []Job
-	HasJobsKey  bool
-	CrontabFile string
-	OpenClaw    Gateway
-	OwnerChats  []string // from which the owner may change the rhythm
-	Channels    map[string]Channel
-	VerifyAgent bool // the heartbeat checks OpenClaw's own heartbeat
-	PingURL     string
+	Dir       Dir
+	Namespace string
+	Agent     string
+	Zone      *time.Location // nil if not given
+	Path      []string
+	Jobs      []Job
+	// HasJobsKey tells `jobs: {}`, which declares no job, from a file that was cut short.
+	HasJobsKey bool
 }
 
-// Gateway says how to reach OpenClaw.
-type Gateway struct {
-	Command   string `json:"command,omitempty"`
-	URL       string `json:"url,omitempty"`
-	TokenFile string `json:"token_file,omitempty"`
+// Config reads those keys.
+func (f *File) Config() *Config {
+	c := &Config{
+		Dir:        f.Dir,
+		Namespace:  yamlfile.Read(f.Section("namespace"), "keeptime", ParseName),
+		Agent:      yamlfile.Read(f.Section("agent"), "main", ParseName),
+		Zone:       yamlfile.Read(f.Section("timezone"), nil, schedule.LoadZone),
+		HasJobsKey: f.root.Has("jobs"),
+	}
+	for _, item := range f.Section("path").List() {
+		for _, written := range filepath.SplitList(item.Text()) {
+			if folder, err := Resolve(string(f.Dir), written); item.Check(err) {
+				c.Path = append(c.Path, folder)
+			}
+		}
+	}
+	for name, job := range f.Section("jobs").Mapping().All {
+		c.Jobs = append(c.Jobs, c.readJob(name, job))
+	}
+	return c
+}
+
+// Load reads the Config alone, and does not look at the other sections of keeptime.yaml.
+func (d Dir) Load() (*Config, error) {
+	file, err := d.Open()
+	if err != nil {
+		return nil, err
+	}
+	config := file.Config()
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	return config, nil
 }
 
 // Prefix starts the key of every job of this workspace.
@@ -52,7 +66,7 @@ func (c *Config) Prefix() string { return c.Namespace + ":" + c.Agent + ":" }
 // Local is the zone of times that are written without one.
 func (c *Config) Local() *time.Location { return cmp.Or(c.Zone, time.Local) }
 
-// SearchPath is the PATH of every job.
+// SearchPath is the PATH of every job: the folders under `path:`, then the system's usual ones.
 func (c *Config) SearchPath() []string {
 	path := slices.Clone(c.Path)
 	usual := []string{"/usr/local/bin", "/usr/bin", "/bin"}
@@ -68,48 +82,13 @@ func (c *Config) SearchPath() []string {
 	return path
 }
 
-// Load reads the workspace's own keys of keeptime.yaml, and ignores the other sections.
-func (d Dir) Load() (*Config, error) {
-	file, err := d.Open()
-	if err != nil {
-		return nil, err
-	}
-	config := file.Config()
-	return config, file.Err()
-}
-
-// Config reads the keys that are the workspace's own.
-func (f *File) Config() *Config {
-	d, jobs := f.Dir, f.Section("jobs")
-	c := &Config{
-		Dir:         d,
-		Namespace:   yamlfile.Read(f.Section("namespace"), "keeptime", ParseName),
-		Agent:       yamlfile.Read(f.Section("agent"), "main", ParseName),
-		Host:        yamlfile.Choose(f.Section("host"), Crontab, Crontab, OpenClaw),
-		Zone:        yamlfile.Read(f.Section("timezone"), nil, schedule.LoadZone),
-		CrontabFile: d.ReadPath(f.Section("crontab").Mapping("file").Get("file")),
-		OpenClaw:    d.gateway(f.Section("openclaw")),
-		HasJobsKey:  f.root.Has("jobs"),
-		OwnerChats:  ownerChats(f.Section("owner")),
-		Channels:    d.channels(f.Section("channels")),
-	}
-	heartbeat := f.Section("heartbeat").Mapping("verify_agent", "ping_url")
-	c.VerifyAgent, c.PingURL = heartbeat.Get("verify_agent").Bool(true), ReadURL(heartbeat.Get("ping_url"), "https", "http")
-	for _, item := range f.Section("path").List() {
-		for _, folder := range filepath.SplitList(item.Text()) {
-			if folder, err := Resolve(string(d), folder); item.Check(err) {
-				c.Path = append(c.Path, folder)
-			}
+// HeartbeatKeys returns the keys of the enabled jobs that run the heartbeat.
+func (c *Config) HeartbeatKeys() []string {
+	var keys []string
+	for _, job := range c.Jobs {
+		if job.Run == Heartbeat && !job.Disabled {
+			keys = append(keys, c.Prefix()+job.Name)
 		}
 	}
-	c.Jobs = make([]Job, 0, jobs.Len())
-	for name, job := range jobs.Mapping().All {
-		c.Jobs = append(c.Jobs, c.job(name, job))
-	}
-	return c
-}
-
-func (d Dir) gateway(v yamlfile.Value) Gateway {
-	m := v.Mapping("command", "url", "token_file")
-	return Gateway{Command: d.ReadProgram(m.Get("command")), URL: ReadURL(m.Get("url"), "ws", "wss"), TokenFile: d.ReadPath(m.Get("token_file"))}
+	return keys
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/schedule"
@@ -18,21 +19,6 @@ const longestCatchUp = 366 * text.Day
 // ReminderName is the name of the job that follows from the owner's profile.
 const ReminderName = "owner-reminder"
 
-// Program is one of Keeptime's own programs.
-type Program string
-
-// The programs. A job may `run` the first three.
-const (
-	Heartbeat   Program = "heartbeat"
-	Obligations Program = "obligations-check"
-	Pulse       Program = "pulse-poll"
-	Remind      Program = "remind"
-	Reconcile   Program = "reconcile"
-)
-
-// Announces is true of the runners that tell the owner what they find.
-func (p Program) Announces() bool { return p == Obligations || p == Pulse }
-
 // Job is a job as declared. It has exactly one of Run, Command and Prompt.
 type Job struct {
 	Name     string
@@ -45,17 +31,11 @@ type Job struct {
 	Env      map[string]string
 	Timeout  time.Duration
 	CatchUp  time.Duration
-	Deliver  Deliver
+	Deliver  adapters.Delivery
 	Disabled bool
 }
 
-// Deliver is where a job's output goes: to the owner, to a destination, or nowhere.
-type Deliver struct {
-	Owner                bool
-	Channel, To, Account string
-}
-
-func (c *Config) job(name string, v yamlfile.Value) Job {
+func (c *Config) readJob(name string, v yamlfile.Value) Job {
 	if _, err := ParseName(name); v.Check(err) && name == ReminderName {
 		v.Failf("this name is reserved for the reminder that `remind setup` makes; choose another")
 	}
@@ -69,19 +49,20 @@ func (c *Config) job(name string, v yamlfile.Value) Job {
 		Prompt:   m.Get("prompt").Text(),
 		Model:    m.Get("model").Text(),
 		Dir:      cmp.Or(c.Dir.ReadPath(m.Get("dir")), string(c.Dir)),
-		Env:      environment(m.Get("env")),
+		Env:      readEnv(m.Get("env")),
 		Timeout:  m.Get("timeout").Duration(DefaultTimeout),
 		CatchUp:  m.Get("catch_up").Duration(0),
-		Deliver:  deliver(m.Get("deliver")),
+		Deliver:  readDestination(m.Get("deliver")),
 		Disabled: !m.Get("enabled").Bool(true),
 	}
 	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
-	job.Schedule.Cron = yamlfile.Read(m.Get("cron"), yamlfile.Read(m.Get("every"), schedule.Cron{}, every), schedule.ParseCron)
+	job.Schedule.Cron = yamlfile.Read(m.Get("cron"), yamlfile.Read(m.Get("every"), schedule.Cron{}, parseEvery), schedule.ParseCron)
 
 	if job.Run.Announces() && m.Get("deliver").Missing() {
 		job.Deliver.Owner = true
 	}
-	if job.Run == Heartbeat && m.Get("catch_up").Missing() { // or every night's sleep would leave the snapshot stale
+	// Without catching up, a laptop that sleeps at night would start every day with a stale snapshot.
+	if job.Run == Heartbeat && m.Get("catch_up").Missing() {
 		job.CatchUp = text.Day
 	}
 	if job.Timeout <= 0 {
@@ -98,13 +79,13 @@ func (c *Config) job(name string, v yamlfile.Value) Job {
 			m.Get(key).Failf("a `prompt` job is an agent turn, and has no %s", key)
 		}
 	}
-	if job.Run == Heartbeat && job.Deliver != (Deliver{}) {
+	if job.Run == Heartbeat && job.Deliver != (adapters.Delivery{}) {
 		m.Get("deliver").Failf("the heartbeat never delivers; remove this key")
 	}
 	return job
 }
 
-func every(s string) (schedule.Cron, error) {
+func parseEvery(s string) (schedule.Cron, error) {
 	interval, err := text.ParseDuration(s)
 	if err != nil {
 		return schedule.Cron{}, err
@@ -112,7 +93,7 @@ func every(s string) (schedule.Cron, error) {
 	return schedule.Every(interval)
 }
 
-func environment(v yamlfile.Value) map[string]string {
+func readEnv(v yamlfile.Value) map[string]string {
 	env := map[string]string{}
 	for name, value := range v.Mapping().All {
 		switch {
@@ -126,15 +107,16 @@ func environment(v yamlfile.Value) map[string]string {
 	return env
 }
 
-func deliver(v yamlfile.Value) Deliver {
+// readDestination reads `owner`, `none` or {channel, to, account}.
+func readDestination(v yamlfile.Value) adapters.Delivery {
 	if !v.IsMapping() {
-		return Deliver{Owner: yamlfile.Choose(v, "none", "owner", "none") == "owner"}
+		return adapters.Delivery{Owner: yamlfile.Choose(v, "none", "owner", "none") == "owner"}
 	}
 	m := v.Mapping("channel", "to", "account")
 	if m.Get("channel").Missing() {
 		v.Failf("needs a channel")
 	}
-	return Deliver{
+	return adapters.Delivery{
 		Channel: strings.ToLower(yamlfile.Read(m.Get("channel"), "", ParseName)),
 		To:      m.Get("to").Text(),
 		Account: m.Get("account").Text(),

@@ -10,7 +10,22 @@ import (
 	"keeptime/internal/base/child"
 )
 
-// Find returns the lasting path of one of Keeptime's programs: beside the running one, else on the jobs' PATH.
+// Program is one of Keeptime's own programs.
+type Program string
+
+// The programs. A job may `run` the first three.
+const (
+	Heartbeat   Program = "heartbeat"
+	Obligations Program = "obligations-check"
+	Pulse       Program = "pulse-poll"
+	Remind      Program = "remind"
+	Reconcile   Program = "reconcile"
+)
+
+// Announces is true of the runners that tell the owner what they find.
+func (p Program) Announces() bool { return p == Obligations || p == Pulse }
+
+// Find returns the permanent path of one of Keeptime's programs: beside the running one, else on the jobs' PATH.
 func (c *Config) Find(program Program) (string, error) {
 	self, err := os.Executable()
 	if err == nil {

@@ -15,7 +15,8 @@ const (
 	EnvJob       = "KEEPTIME_JOB"
 )
 
-// EnvRoute tells one of our runners where its host will send its output. It is unset if the host looks that up itself.
+// EnvRoute holds the Fingerprint of the destination to which the host will send a runner's output, or "none". It is
+// unset if the destination is looked up at the time of sending.
 const EnvRoute = "KEEPTIME_ROUTE"
 
 // Dir is the absolute path of a workspace, which need not exist.

@@ -4,14 +4,22 @@ package config
 import (
 	"errors"
 
+	"keeptime/internal/delivery/sender"
+	"keeptime/internal/heartbeat"
+	"keeptime/internal/hosts"
 	"keeptime/internal/obligation"
 	"keeptime/internal/pulse"
+	"keeptime/internal/remind"
 	"keeptime/internal/workspace"
 )
 
 // Config is a valid keeptime.yaml.
 type Config struct {
 	*workspace.Config
+	Place       workspace.Place
+	Channels    sender.Channels
+	Heartbeat   heartbeat.Settings
+	Remind      remind.Settings
 	Obligations obligation.Settings
 	Pulse       pulse.Settings
 }
@@ -43,8 +51,13 @@ func LoadOptional(dir workspace.Dir) (*Config, error) {
 func Defaults(dir workspace.Dir) *Config { return read(dir.Blank()) }
 
 func read(file *workspace.File) *Config {
+	core := file.Config()
 	return &Config{
-		Config:      file.Config(),
+		Config:      core,
+		Place:       hosts.ReadPlace(file, core.Prefix()),
+		Channels:    sender.ReadChannels(file, core),
+		Heartbeat:   heartbeat.ReadSettings(file),
+		Remind:      remind.ReadSettings(file),
 		Obligations: obligation.ReadSettings(file),
 		Pulse:       pulse.ReadSettings(file),
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
+	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
 )
 
@@ -93,14 +94,14 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	draft, _, err := workspace.Dir(t.TempDir()).Draft(workspace.Choices{Host: "crontab"})
+	fresh, err := reconcile.Init(t.Context(), workspace.Dir(t.TempDir()), reconcile.Choices{Host: "crontab"}, true, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	job := func(keys string) string { return "jobs: {a: {" + keys + "}}" }
 	hourly := func(keys string) string { return job("command: [date], every: 1h, " + keys) }
 	valid := []string{
-		string(example), string(draft), "version: 1", "jobs:", "pulse:", "{agent: 7, namespace: a.b-c_d, host: openclaw}",
+		string(example), fresh.Draft, "version: 1", "jobs:", "pulse:", "{agent: 7, namespace: a.b-c_d, host: openclaw}",
 		"path: ~/bin", "path: [/opt/bin, tools]", "crontab: {file: tab}",
 		"openclaw: {command: openclaw, url: 'wss://gateway.example', token_file: token}",
 		"owner: {channels: ['telegram:-12']}", "owner: {channels: 'telegram:12'}",

@@ -6,44 +6,41 @@ import (
 	"encoding/json"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/workspace"
 )
 
-// telegramLimit counts UTF-16 units.
-const telegramLimit = 4096
+// telegram sends through a bot.
+type telegram struct {
+	TokenFile string `json:"token_file,omitempty"`
+	APIRoot   string `json:"api_root,omitempty"`
 
-type telegram struct{ root, token string }
-
-// Split cuts after a line where that wastes less than half a part. Telegram refuses a part of white space alone.
-func (telegram) Split(message string) []string {
-	var parts []string
-	for message != "" {
-		end, units := len(message), 0
-		for i, r := range message {
-			if units += utf16.RuneLen(r); units > telegramLimit {
-				end = i
-				break
-			}
-		}
-		if line := strings.LastIndexByte(message[:end], '\n'); end < len(message) && line > end/2 {
-			end = line + 1
-		}
-		if strings.TrimSpace(message[:end]) != "" {
-			parts = append(parts, message[:end])
-		}
-		message = message[end:]
-	}
-	return parts
+	token string
 }
 
-func (t telegram) Send(ctx context.Context, to adapters.Delivery, part string) error {
+func (t *telegram) read(dir workspace.Dir, m yamlfile.Mapping) []string {
+	workspace.RequireOne(m, "token_file")
+	t.TokenFile, t.APIRoot = dir.ReadPath(m.Get("token_file")), workspace.ReadURL(m.Get("api_root"), "https", "http")
+	return []string{"token_file", "api_root"}
+}
+
+func (t *telegram) prepare(*workspace.Config) (err error) {
+	t.token, err = safefile.ReadSecret(t.TokenFile)
+	return err
+}
+
+func (*telegram) maxLength() int { return 4096 }
+
+func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) error {
+	root := strings.TrimSuffix(cmp.Or(t.APIRoot, "https://api.telegram.org"), "/")
 	// OpenClaw's spelling of a destination works here too, so that a profile survives a change of host.
 	chat, topic, _ := strings.Cut(strings.TrimPrefix(to.To, "telegram:"), ":topic:")
-	reply, err := web.PostJSON(ctx, strings.TrimSuffix(t.root, "/")+"/bot"+t.token+"/sendMessage", nil, struct {
+	reply, err := web.PostJSON(ctx, root+"/bot"+t.token+"/sendMessage", nil, struct {
 		Chat  string      `json:"chat_id"`
 		Topic json.Number `json:"message_thread_id,omitempty"`
 		Text  string      `json:"text"`
@@ -63,7 +60,7 @@ func (t telegram) Send(ctx context.Context, to adapters.Delivery, part string) e
 	case answer.OK && reply.OK():
 		return nil
 	case wait > 0:
-		return TooSoon{wait}
+		return RateLimitError{wait}
 	}
-	return failure(reply, "Telegram answered "+text.Hide(cmp.Or(answer.Description, reply.Status), t.token, chat))
+	return httpFailure(reply, "Telegram answered "+text.Hide(cmp.Or(answer.Description, reply.Status), t.token, chat))
 }

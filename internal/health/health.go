@@ -1,9 +1,10 @@
-// Package heartbeat refreshes the health snapshot. It never delivers, asks or repairs.
-package heartbeat
+// Package health stores the snapshot of the system's health, which the heartbeat writes and the reminder reads.
+package health
 
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"keeptime/internal/base/safefile"
@@ -20,8 +21,8 @@ const (
 	Degraded Status = "degraded"
 )
 
-// DefaultStaleAfter lets a two-hourly heartbeat miss one turn.
-const DefaultStaleAfter = 5 * time.Hour
+// defaultStaleAfter lets a two-hourly heartbeat miss one run.
+const defaultStaleAfter = 5 * time.Hour
 
 // Check is one thing that the heartbeat looked at.
 type Check struct {
@@ -62,8 +63,9 @@ func Load(dir workspace.Dir) (*Snapshot, error) {
 	return &snapshot, nil
 }
 
-// save replaces even a damaged snapshot, which holds nothing that the checks have not just found out again.
-func (s *Snapshot) save(dir workspace.Dir) error {
+// Save replaces the stored snapshot, even a damaged one, since the checks have just been made again. It refuses to
+// replace one in a newer format.
+func (s *Snapshot) Save(dir workspace.Dir) error {
 	if old, err := Load(dir); old != nil && err != nil {
 		return err
 	}
@@ -74,9 +76,11 @@ func (s *Snapshot) save(dir workspace.Dir) error {
 	return safefile.Write(path(dir), append(data, '\n'))
 }
 
-func (s *Snapshot) add(checks ...Check) {
+// Add records checks. Any that is not ok makes the whole snapshot degraded.
+func (s *Snapshot) Add(checks ...Check) {
 	for _, check := range checks {
-		if s.Checks = append(s.Checks, check); check.Status != OK {
+		s.Checks = append(s.Checks, check)
+		if check.Status != OK {
 			s.Overall = Degraded
 		}
 	}
@@ -97,7 +101,37 @@ func (s *Snapshot) Problems() []string {
 func (s *Snapshot) Stale(now time.Time) bool {
 	after, err := text.ParseDuration(s.StaleAfter)
 	if err != nil {
-		after = DefaultStaleAfter
+		after = defaultStaleAfter
 	}
 	return now.Sub(s.CheckedAt) > after
+}
+
+// StaleAfter is how long a snapshot that is taken now stays fresh. It is longer for a heartbeat that has been declared
+// to run less often than usual.
+func StaleAfter(jobs []workspace.Job, now time.Time) time.Duration {
+	after := defaultStaleAfter
+	for _, job := range jobs {
+		if job.Run == workspace.Heartbeat && !job.Disabled {
+			secondRun := job.Schedule.Next(job.Schedule.Next(now))
+			after = max(after, secondRun.Sub(now).Truncate(time.Hour)+time.Hour)
+		}
+	}
+	return after
+}
+
+// FirstIsOverdue reports whether a heartbeat job has been installed for so long that there should be a snapshot.
+func FirstIsOverdue(dir workspace.Dir, now time.Time) bool {
+	record := dir.LastApply()
+	keys := record.Heartbeats
+	var jobs []workspace.Job
+	if config, err := dir.Load(); err == nil {
+		jobs = config.Jobs
+		if keys == nil { // an older release did not record them
+			keys = config.HeartbeatKeys()
+		}
+	}
+	return slices.ContainsFunc(keys, func(key string) bool {
+		since, installed := record.Since[key]
+		return installed && now.Sub(since) > StaleAfter(jobs, since)
+	})
 }

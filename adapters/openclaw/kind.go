@@ -1,0 +1,70 @@
+package openclaw
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+)
+
+// Kind describes `host: openclaw`.
+func Kind() adapters.Kind {
+	return adapters.Kind{
+		Name: "openclaw",
+		Settings: []adapters.Setting{
+			{Key: "command", Type: adapters.ProgramSetting},
+			{Key: "url", Type: adapters.URLSetting, Schemes: []string{"ws", "wss"}, Locates: true},
+			{Key: "token_file", Type: adapters.PathSetting},
+		},
+		Open:      openFromSetup,
+		GlobalIDs: true,
+		Detect:    detect,
+		Programs:  []string{"openclaw", "node"},
+		Example:   "# openclaw: {token_file: ~/.secrets/gateway}  # with the gateway's token: a direct line, much faster than the CLI",
+		Tip:       tip,
+	}
+}
+
+func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
+	options := Options{
+		Command:    setup.Settings["command"],
+		URL:        setup.Settings["url"],
+		DeviceFile: filepath.Join(setup.StateDir, "openclaw-device.json"),
+		ReadOnly:   setup.ReadOnly,
+		Path:       setup.Path,
+		Progress:   setup.Progress,
+	}
+	if file := setup.Settings["token_file"]; file != "" {
+		token, err := safefile.ReadSecret(file)
+		if err != nil {
+			return New(options), fmt.Errorf("openclaw.token_file: %w", err)
+		}
+		options.Token = token
+	}
+	return New(options), nil
+}
+
+// detect is always true on Windows, which has no cron to fall back on.
+func detect() bool {
+	_, err := exec.LookPath("openclaw")
+	return err == nil || runtime.GOOS == "windows"
+}
+
+func tip(settings map[string]string) string {
+	if settings["token_file"] != "" {
+		return ""
+	}
+	return "For a direct line to OpenClaw, much faster than its CLI: save the token that " +
+		"`openclaw gateway auth-token --show` prints in a private file, and name it as openclaw.token_file in keeptime.yaml."
+}
+
+// TokenDigest implements adapters.TokenHolder.
+func (h *Host) TokenDigest() string {
+	sum := sha256.Sum256([]byte(h.token))
+	return hex.EncodeToString(sum[:4])
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"keeptime/cmd/internal/config"
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/report"
+	"keeptime/internal/tick/args"
+	"keeptime/internal/workspace"
+)
+
+func scopeOf(call *cli.Call) reconcile.Scope {
+	return reconcile.Scope{Names: call.Args, TakeOver: call.Bool("take-over"), ForgetOld: call.Bool("forget-old-host")}
+}
+
+func initialize(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	dir, dirErr := workspace.Locate(call.String("workspace"))
+	file, fileErr := wire.CrontabFile(call)
+	if err := errors.Join(dirErr, fileErr); err != nil {
+		return cli.Result{}, err
+	}
+	choices := reconcile.Choices{Host: call.String("host"), Agent: call.String("agent"), Zone: call.String("timezone"), CrontabFile: file}
+	done, err := reconcile.Init(ctx, dir, choices, call.DryRun, func() (*workspace.Config, workspace.Place, error) {
+		settings, err := config.Load(dir)
+		if err != nil {
+			return nil, workspace.Place{}, err
+		}
+		return settings.Config, settings.Place, nil
+	})
+	if done.File == "" {
+		return cli.Result{}, err
+	}
+	return report.Init(done, call.DryRun), err
+}
+
+func validate(_ context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
+	declared := w.Declare()
+	return report.Validated(w.Config.Dir.ConfigFile(), declared), declared.Err()
+}
+
+func plan(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	plan, err := w.Plan(ctx, scopeOf(call))
+	if err != nil {
+		return cli.Result{}, err
+	}
+	return report.Plan(plan, scopeOf(call)), plan.Err()
+}
+
+func check(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
+	plan, err := w.Plan(ctx, reconcile.Scope{})
+	if err != nil {
+		return cli.Result{}, err
+	}
+	return report.Check(plan), plan.Err()
+}
+
+func apply(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	if call.DryRun {
+		return plan(ctx, call, w)
+	}
+	return applyScope(ctx, w, scopeOf(call))
+}
+
+func applyScope(ctx context.Context, w wire.Workspace, scope reconcile.Scope) (cli.Result, error) {
+	done, err := w.Apply(ctx, scope)
+	if done == nil {
+		return cli.Result{}, err
+	}
+	return report.Applied(done, scope, err != nil), err
+}
+
+func remove(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	scope := scopeOf(call)
+	scope.RemoveAll = true
+	if call.Bool("yes") && !call.DryRun {
+		return applyScope(ctx, w, scope)
+	}
+	plan, err := w.Plan(ctx, scope)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	err = plan.Err()
+	if err == nil && plan.Pending() > 0 && !call.DryRun {
+		err = errors.New("nothing was removed; give --yes to remove every job of this workspace")
+	}
+	return report.Plan(plan, scope), err
+}
+
+func status(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
+	status, err := w.Status(ctx)
+	if status == nil {
+		return cli.Result{}, err
+	}
+	return report.Status(status), err
+}
+
+func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	job, err := w.Find(ctx, call.Arg(0))
+	if err != nil {
+		return cli.Result{}, err
+	}
+	run, err := w.Run(ctx, job, call.DryRun)
+	if run == nil && err != nil {
+		return cli.Result{}, err
+	}
+	result, failure := report.Run(job, run)
+	return result, errors.Join(failure, err)
+}
+
+func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	if call.Int("limit") < 1 {
+		return cli.Result{}, errors.New("--limit must be at least 1")
+	}
+	job, err := w.Find(ctx, call.Arg(0))
+	if err != nil {
+		return cli.Result{}, err
+	}
+	runs, err := w.History(ctx, job, call.Int("limit"))
+	if err != nil {
+		return cli.Result{}, err
+	}
+	return report.Logs(job, runs), nil
+}
+
+func runTick(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	job, err := args.Parse(call.Args[:len(call.Args)-len(call.Verbatim)], call.Verbatim)
+	if err != nil {
+		return cli.Result{}, fmt.Errorf("this is not a line that Keeptime wrote, and `reconcile apply` repairs it: %w", err)
+	}
+	return wire.Ticker(call).Tick(ctx, job, call.DryRun)
+}

@@ -1,0 +1,177 @@
+package sender
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/workspace"
+)
+
+// Channels are the entries under `channels:`.
+type Channels struct {
+	config *workspace.Config
+	byName map[string]channel
+}
+
+type channel struct {
+	Type   string `json:"type"`
+	sender sender
+	err    error // why a stored channel cannot be used
+}
+
+// ReadChannels reads `channels:`.
+func ReadChannels(file *workspace.File, config *workspace.Config) Channels {
+	channels := Channels{config, map[string]channel{}}
+	names := slices.Sorted(maps.Keys(types))
+	for name, declared := range file.Section("channels").Mapping().All {
+		_, err := workspace.ParseName(name)
+		declared.Check(err)
+		kind := yamlfile.Choose(declared.Apart().Mapping().Get("type"), "", names...)
+		if kind == "" {
+			declared.Failf("needs a type: one of %s", strings.Join(names, ", "))
+			continue
+		}
+		c, m := channel{Type: kind, sender: types[kind]()}, declared.Mapping()
+		m.Only(append(c.sender.read(file.Dir, m), "type")...)
+		channels.byName[strings.ToLower(name)] = c
+	}
+	return channels
+}
+
+// Load returns the workspace's channels. Those of the last apply fill in for any that keeptime.yaml does not give,
+// so that a half-edited file stops no message.
+func Load(dir workspace.Dir) Channels {
+	record := dir.LastApply()
+	channels := Channels{&workspace.Config{Dir: dir, Path: record.Path}, map[string]channel{}}
+	for name, stored := range record.Channels {
+		channels.byName[name] = decode(stored)
+	}
+	file, err := dir.Open()
+	if err != nil {
+		return channels
+	}
+	declared := ReadChannels(file, file.Config())
+	if file.Err() == nil {
+		channels.config = declared.config
+		maps.Copy(channels.byName, declared.byName)
+	}
+	return channels
+}
+
+func decode(stored json.RawMessage) channel {
+	var c channel
+	c.err = json.Unmarshal(stored, &c)
+	if empty, known := types[c.Type]; known {
+		c.sender = empty()
+		c.err = json.Unmarshal(stored, c.sender)
+	} else if c.err == nil {
+		c.err = fmt.Errorf("this release of Keeptime does not know the type %q; upgrade it", text.Shorten(c.Type, 60))
+	}
+	return c
+}
+
+// Record copies the channels into the record of an apply. A recorded channel of an unknown type stays there, unless
+// its name has been declared again.
+func (c Channels) Record(record *workspace.Installed) {
+	stored := map[string]json.RawMessage{}
+	for name, old := range record.Channels {
+		if decode(old).sender == nil {
+			stored[name] = old
+		}
+	}
+	for name, channel := range c.byName {
+		object := map[string]any{}
+		for _, part := range []any{channel, channel.sender} {
+			fields, _ := json.Marshal(part) // structs of strings and numbers always encode
+			_ = json.Unmarshal(fields, &object)
+		}
+		stored[name], _ = json.Marshal(object)
+	}
+	record.Channels = stored
+}
+
+// Names returns the declared channels, in order.
+func (c Channels) Names() []string { return slices.Sorted(maps.Keys(c.byName)) }
+
+// Has reports whether a channel is declared.
+func (c Channels) Has(name string) bool {
+	_, declared := c.byName[name]
+	return declared
+}
+
+// Open readies a channel for sending, or says what it lacks. It sends nothing.
+func (c Channels) Open(name string) (Channel, error) {
+	channel, declared := c.byName[name]
+	if !declared {
+		return Channel{}, fmt.Errorf("there is no sender for the channel %q; declare one under `channels:` in keeptime.yaml", name)
+	}
+	err := channel.err
+	if err == nil {
+		err = channel.sender.prepare(c.config)
+	}
+	if err != nil {
+		return Channel{}, fmt.Errorf("channel %s: %w", name, err)
+	}
+	return Channel{channel.sender}, nil
+}
+
+// Send implements adapters.Sender. It sends the message at once, and does not keep it.
+func (c Channels) Send(ctx context.Context, to adapters.Delivery, message string) error {
+	channel, err := c.Open(to.Channel)
+	for err == nil && message != "" {
+		message, err = channel.SendPart(ctx, to, message)
+	}
+	return err
+}
+
+// Channel is one channel, ready to send.
+type Channel struct{ sender sender }
+
+// SendPart sends as much of the message as the channel takes at once, and returns the rest. After an error, the rest
+// is the whole message.
+func (c Channel) SendPart(ctx context.Context, to adapters.Delivery, message string) (rest string, err error) {
+	part, rest := cut(message, c.sender.maxLength())
+	if strings.TrimSpace(part) == "" { // chat services refuse a message of white space alone
+		return rest, nil
+	}
+	if err := c.sender.send(ctx, to, part); err != nil {
+		return message, sendError{to, err}
+	}
+	return rest, nil
+}
+
+// cut splits a message after at most limit UTF-16 units. It cuts after a line, if that wastes less than half a part.
+func cut(message string, limit int) (part, rest string) {
+	units := 0
+	for end, r := range message {
+		units += utf16.RuneLen(r)
+		if limit == 0 || units <= limit {
+			continue
+		}
+		if line := strings.LastIndexByte(message[:end], '\n'); line > end/2 {
+			end = line + 1
+		}
+		return message[:end], message[end:]
+	}
+	return message, ""
+}
+
+// sendError names the channel, and hides the destination, which servers repeat in their complaints.
+type sendError struct {
+	to    adapters.Delivery
+	cause error
+}
+
+func (e sendError) Error() string {
+	return fmt.Sprintf("channel %s: %s", e.to.Channel, text.Hide(text.OneLine(e.cause.Error()), e.to.To))
+}
+
+func (e sendError) Unwrap() error { return e.cause }

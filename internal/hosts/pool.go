@@ -1,0 +1,100 @@
+package hosts
+
+import (
+	"context"
+	"io"
+
+	"keeptime/adapters"
+	"keeptime/internal/workspace"
+)
+
+// Target is a scheduler that has been opened.
+type Target struct {
+	// Host is nil if the place names an unknown host. Then Err says so.
+	Host     adapters.Host
+	Executor adapters.Executor
+	// Label tells this scheduler from others of its kind, for people.
+	Label string
+	// OnlyWakes is true of a host that just starts `reconcile tick`. Keeptime then runs the job, keeps its history, and
+	// sends its output through the channels in keeptime.yaml.
+	OnlyWakes bool
+	// GlobalIDs is that of the host's adapters.Kind.
+	GlobalIDs bool
+	// TokenDigest is "" for a host that takes no token.
+	TokenDigest string
+	// Err is set when the host cannot be contacted from here.
+	Err error
+	// ProgramErr is set when the host would have to name a reconcile that has no permanent path, as under go run.
+	// Jobs can then be listed and removed, but not installed.
+	ProgramErr error
+}
+
+// List lists the host, if it can be contacted.
+func (t Target) List(ctx context.Context, prefix string) (adapters.Listing, error) {
+	if t.Err != nil {
+		return adapters.Listing{}, t.Err
+	}
+	return t.Host.List(ctx, prefix)
+}
+
+// Pool opens each of a workspace's places once.
+type Pool struct {
+	Config *workspace.Config
+	// Ticker is the Executor of every host that has none of its own.
+	Ticker   adapters.Executor
+	ReadOnly bool
+	Progress func(string)
+
+	opened []opened
+}
+
+type opened struct {
+	place  workspace.Place
+	target Target
+}
+
+// Open returns the scheduler at a place, without contacting it.
+func (p *Pool) Open(place workspace.Place) Target {
+	for _, o := range p.opened {
+		if o.place.Equal(place) {
+			return o.target
+		}
+	}
+	target := p.open(place)
+	p.opened = append(p.opened, opened{place, target})
+	return target
+}
+
+func (p *Pool) open(place workspace.Place) Target {
+	kind, err := Find(place.Host)
+	if err != nil {
+		return Target{Label: place.Host, Err: err}
+	}
+	program, programErr := p.Config.Find(workspace.Reconcile)
+	host, err := kind.Open(adapters.Setup{
+		Settings: place.Settings, StateDir: p.Config.Dir.State(), Path: p.Config.Path,
+		Reconcile: program, ReadOnly: p.ReadOnly, Progress: p.Progress,
+	})
+	target := Target{Host: host, Label: host.Name(), GlobalIDs: kind.GlobalIDs, Err: err}
+	if server := address(kind, place); server != "" {
+		target.Label += " at " + server
+	}
+	if executor, ok := host.(adapters.Executor); ok {
+		target.Executor = executor
+	} else {
+		target.Executor, target.OnlyWakes, target.ProgramErr = p.Ticker, true, programErr
+	}
+	if holder, ok := host.(adapters.TokenHolder); ok {
+		target.TokenDigest = holder.TokenDigest()
+	}
+	return target
+}
+
+// Close releases the connections of the hosts that were opened.
+func (p *Pool) Close() {
+	for _, o := range p.opened {
+		if closer, ok := o.target.Host.(io.Closer); ok {
+			_ = closer.Close() // every answer has already arrived
+		}
+	}
+}

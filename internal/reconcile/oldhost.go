@@ -1,0 +1,125 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+	"keeptime/internal/hosts"
+	"keeptime/internal/workspace"
+)
+
+// OldHost is a host that the workspace no longer uses, with the removals that remain to be made there.
+type OldHost struct {
+	Label   string
+	Changes []adapters.Change
+
+	place workspace.Place
+	// remember keeps the place on record, because jobs of ours may remain there even after the changes.
+	remember bool
+}
+
+// oldPlaces are those that earlier applies wrote to, and that the workspace no longer uses.
+func (r *Reconciler) oldPlaces() ([]workspace.Place, error) {
+	record, err := r.Config.Dir.Installed().Load()
+	return slices.DeleteFunc(record.Places, func(place workspace.Place) bool { return !r.isOld(place) }), err
+}
+
+func (r *Reconciler) isOld(place workspace.Place) bool {
+	if hosts.Same(place, r.Place) {
+		return place.Prefix != r.Place.Prefix
+	}
+	// A file named by --crontab-file and the declared crontab are used side by side. Neither replaces the other.
+	sideBySide := place.Host == r.Place.Host && (place.ByFlag || r.Place.ByFlag)
+	return !sideBySide
+}
+
+// openOld opens an old host. When you change gateways, the new token is never sent to the old address.
+func (r *Reconciler) openOld(place workspace.Place) hosts.Target {
+	target := r.Hosts.Open(place)
+	if place.Host == r.Place.Host && !hosts.Same(place, r.Place) && target.TokenDigest != place.TokenDigest {
+		target.Err = errors.New("its token is no longer at hand, so it was not contacted; remove them there by hand")
+	}
+	return target
+}
+
+func (r *Reconciler) planOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) {
+	for _, place := range places {
+		old, problem := r.planOldHost(ctx, place, plan, scope)
+		plan.OldHosts = append(plan.OldHosts, old)
+		switch {
+		case errors.As(problem, new(hosts.UnknownError)) && len(scope.Names) == 0:
+			plan.unknownHosts = append(plan.unknownHosts, problem)
+		case problem != nil:
+			plan.Warnings = append(plan.Warnings, problem.Error())
+		}
+	}
+}
+
+// planOldHost finds the jobs to remove from an old host. The problem says why any of ours will stay there.
+func (r *Reconciler) planOldHost(ctx context.Context, place workspace.Place, plan *Plan, scope Scope) (old OldHost, problem error) {
+	target := r.openOld(place)
+	old = OldHost{Label: target.Label, place: place}
+	listing, err := target.List(ctx, place.Prefix)
+	isNewAddress := target.GlobalIDs && shareAnID(listing.Jobs, plan.Installed) // of the host that we are on now
+	switch other := r.otherWorkspace(listing.Jobs); {
+	case err != nil && scope.ForgetOld:
+		return old, nil
+	case err != nil:
+		old.remember = true
+		return old, fmt.Errorf("%w. If that host is gone for good, run `reconcile apply --forget-old-host`", old.notCleared(err))
+	case len(listing.Jobs) == 0, isNewAddress, other != "" && place.Prefix != r.Place.Prefix:
+		return old, nil
+	case other != "" && !scope.TakeOver:
+		return old, fmt.Errorf("the jobs on the old host, %s, were left there: they belong to the workspace %s", old.Label, other)
+	case place.Prefix != r.Place.Prefix:
+		old.remember = true
+		return old, fmt.Errorf("%s still holds %s under %s, which this workspace used before; to be rid of them, "+
+			"put the old agent and namespace back and run `reconcile remove --yes`", old.Label, text.Count(len(listing.Jobs), "job"), place.Prefix)
+	}
+	old.Changes = slices.DeleteFunc(Diff(nil, listing.Jobs), plan.skips)
+	if left := len(listing.Jobs) - len(old.Changes); left > 0 {
+		old.remember = true
+		return old, fmt.Errorf("the old host, %s, keeps %s until a full apply succeeds here", old.Label, text.Count(left, "job"))
+	}
+	return old, nil
+}
+
+func shareAnID(these, those []adapters.Installed) bool {
+	return slices.ContainsFunc(these, func(this adapters.Installed) bool {
+		return slices.ContainsFunc(those, func(that adapters.Installed) bool { return this.ID == that.ID })
+	})
+}
+
+func (o OldHost) notCleared(cause error) error {
+	return fmt.Errorf("could not remove our jobs from the old host, %s, so they may still run there: %w", o.Label, cause)
+}
+
+// clearOldHosts removes our jobs from the old hosts, and forgets each one that has none left.
+func (r *Reconciler) clearOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) error {
+	if len(places) == 0 {
+		return nil
+	}
+	r.planOldHosts(ctx, places, plan, scope)
+	var cleared []workspace.Place
+	for i, old := range plan.OldHosts {
+		if len(old.Changes) > 0 {
+			done, err := r.Hosts.Open(old.place).Host.Apply(ctx, old.Changes)
+			plan.OldHosts[i].Changes = old.Changes[:done]
+			if err != nil {
+				plan.Warnings = append(plan.Warnings, old.notCleared(err).Error())
+				continue
+			}
+		}
+		if !old.remember {
+			cleared = append(cleared, old.place)
+		}
+	}
+	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
+		record.Places = slices.DeleteFunc(record.Places, func(p workspace.Place) bool { return slices.ContainsFunc(cleared, p.Equal) })
+		return nil
+	})
+}

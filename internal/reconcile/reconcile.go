@@ -1,0 +1,63 @@
+// Package reconcile makes a host hold the jobs that a workspace declares. It works in five steps: declare the jobs,
+// list the host, diff the two, apply the changes, and list again to verify them. It returns data, which package report
+// turns into text.
+package reconcile
+
+import (
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/clock"
+	"keeptime/internal/delivery/sender"
+	"keeptime/internal/hosts"
+	"keeptime/internal/workspace"
+)
+
+// Reconciler works on one workspace.
+type Reconciler struct {
+	Config   *workspace.Config
+	Channels sender.Channels
+	// Place is where the jobs belong.
+	Place workspace.Place
+	Hosts *hosts.Pool
+	Clock clock.Clock
+}
+
+// Target is the scheduler at the Place.
+func (r *Reconciler) Target() hosts.Target { return r.Hosts.Open(r.Place) }
+
+// Name is the last part of one of our keys.
+func (r *Reconciler) Name(key string) string { return strings.TrimPrefix(key, r.Place.Prefix) }
+
+// Scope says what to plan for. The zero value is every declared job.
+type Scope struct {
+	Names     []string // only these jobs
+	RemoveAll bool     // plan as if none were declared
+	TakeOver  bool     // claim jobs that another workspace installed
+	ForgetOld bool     // give up on old hosts that cannot be reached
+}
+
+func (s Scope) covers(name string) bool { return len(s.Names) == 0 || slices.Contains(s.Names, name) }
+
+// FollowLastApply is for callers that cannot be given --crontab-file, such as a scheduled heartbeat. If the jobs have
+// only ever been applied to files named by that flag, it makes the latest of those files the Place.
+func (r *Reconciler) FollowLastApply() {
+	declared, places := r.Place, r.Config.Dir.LastApply().Places
+	if declared.ByFlag || slices.ContainsFunc(places, func(p workspace.Place) bool { return hosts.Same(p, declared) }) {
+		return
+	}
+	for _, place := range places {
+		if place.ByFlag && place.Host == declared.Host && place.Prefix == declared.Prefix {
+			r.Place = place
+		}
+	}
+}
+
+// Sender is what delivers messages on this host: the host itself if it can, or else the channels in keeptime.yaml.
+func (r *Reconciler) Sender() adapters.Sender {
+	if host, ok := r.Target().Host.(adapters.Sender); ok {
+		return host
+	}
+	return r.Channels
+}

@@ -1,0 +1,116 @@
+package reconcile
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/hosts"
+	"keeptime/internal/workspace"
+)
+
+// record notes in installed.json what is about to be applied.
+func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaration, scope Scope) error {
+	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
+		r.recordPlace(record)
+		if !scope.RemoveAll && !declared.profileBroken() {
+			r.Channels.Record(record)
+			record.Owner, record.Path = nil, r.Config.Path
+			if declared.profile.Confirmed() {
+				record.Owner = &declared.profile.Route
+			}
+		}
+		// A trial with --crontab-file must not change what the real crontab has to catch up.
+		isTrial := r.Place.ByFlag && slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return !p.ByFlag })
+		if !isTrial {
+			recordStarts(record, plan, r.Clock.Now().UTC().Truncate(time.Second))
+			r.recordHeartbeats(record, plan)
+		}
+		return nil
+	})
+}
+
+func (r *Reconciler) recordPlace(record *workspace.Installed) {
+	here := r.Place.WithTokenDigest(r.Target().TokenDigest)
+	i := slices.IndexFunc(record.Places, func(p workspace.Place) bool { return hosts.Same(p, here) && p.Prefix == here.Prefix })
+	if i < 0 {
+		record.Places = append(record.Places, here)
+	} else if !here.ByFlag {
+		record.Places[i] = here
+	}
+}
+
+// recordStarts notes when each job got its present schedule.
+func recordStarts(record *workspace.Installed, plan *Plan, now time.Time) {
+	if record.Since == nil {
+		record.Since = map[string]time.Time{}
+	}
+	for _, job := range plan.Installed {
+		if record.Since[job.Key].IsZero() {
+			record.Since[job.Key] = now
+		}
+	}
+	for _, change := range plan.Changes {
+		if restartsSchedule(change) {
+			record.Since[change.Key] = now
+		}
+	}
+}
+
+// restartsSchedule reports whether the slots before a change should not count as missed.
+func restartsSchedule(c adapters.Change) bool {
+	return c.Action == adapters.Create ||
+		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone || c.Old.Workspace != c.New.Workspace)
+}
+
+// recordHeartbeats notes which of the jobs that are being applied run the heartbeat.
+func (r *Reconciler) recordHeartbeats(record *workspace.Installed, plan *Plan) {
+	declared := r.Config.HeartbeatKeys()
+	for _, job := range plan.Desired {
+		if plan.skips(adapters.Change{Key: job.Key}) {
+			continue
+		}
+		record.Heartbeats = slices.DeleteFunc(record.Heartbeats, func(key string) bool { return key == job.Key })
+		if slices.Contains(declared, job.Key) {
+			record.Heartbeats = append(record.Heartbeats, job.Key)
+		}
+	}
+	slices.Sort(record.Heartbeats)
+}
+
+// forgetRemoved drops the records of jobs that no host holds any more. When in doubt it keeps them, because catching
+// up depends on them, and so does the warning of a heartbeat that never ran.
+func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan) error {
+	store := r.Config.Dir.Installed()
+	record, err := store.Load()
+	if err != nil {
+		return err
+	}
+	gone := record.Since
+	for _, job := range verified.Installed {
+		delete(gone, job.Key)
+	}
+	for _, place := range record.Places {
+		if len(gone) == 0 || r.isOld(place) { // an old host is on record only while jobs may remain there
+			return nil
+		}
+		if hosts.Same(place, r.Place) {
+			continue
+		}
+		listing, err := r.Hosts.Open(place).List(ctx, place.Prefix)
+		if err != nil {
+			clear(gone)
+		}
+		for _, job := range listing.Jobs {
+			delete(gone, job.Key)
+		}
+	}
+	isGone := func(key string) bool { return !gone[key].IsZero() }
+	return store.Update(ctx, func(record *workspace.Installed) error {
+		maps.DeleteFunc(record.Since, func(key string, _ time.Time) bool { return isGone(key) })
+		record.Heartbeats = slices.DeleteFunc(record.Heartbeats, isGone)
+		return nil
+	})
+}

@@ -1,0 +1,124 @@
+// Package report turns what package reconcile returns into text and JSON.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/workspace"
+)
+
+// Plan shows what an apply would change.
+func Plan(plan *reconcile.Plan, scope reconcile.Scope) cli.Result {
+	result := changes(plan, "drift", "Plan for %s: %d to create, %d to update, %d to remove.")
+	if scope.RemoveAll && plan.Pending() == 0 {
+		result.Summary = nothingToRemove(plan)
+	}
+	return result
+}
+
+// Check is Plan for scripts: drift gives exit 2.
+func Check(plan *reconcile.Plan) cli.Result {
+	result := changes(plan, "drift", "Drift in %s: %d to create, %d to update, %d to remove.")
+	result.Found = plan.Pending() > 0
+	return result
+}
+
+// Applied shows what an apply did, before it failed if it did.
+func Applied(done *reconcile.Plan, scope reconcile.Scope, failed bool) cli.Result {
+	result := changes(done, "applied", "Applied to %s: %d created, %d updated, %d removed.")
+	switch {
+	case done.Pending() > 0:
+	case failed:
+		result.Summary = "Nothing was changed."
+	case scope.RemoveAll:
+		result.Summary = nothingToRemove(done)
+	case len(scope.Names) > 0:
+		result.Summary = fmt.Sprintf("In sync: %s in %s.", strings.Join(scope.Names, ", "), done.Host)
+	}
+	return result
+}
+
+func nothingToRemove(plan *reconcile.Plan) string {
+	return fmt.Sprintf("Nothing to remove: %s holds no job of this workspace.", plan.Host)
+}
+
+type planData struct {
+	Host     string              `json:"host"`
+	Jobs     int                 `json:"jobs"`
+	Create   int                 `json:"create"`
+	Update   int                 `json:"update"`
+	Remove   int                 `json:"remove"`
+	Changes  []adapters.Change   `json:"changes"`
+	Blockers []reconcile.Blocker `json:"blockers"`
+}
+
+// changes lists a plan's changes. If there are any, the result has the given status, and a summary in the given format.
+func changes(plan *reconcile.Plan, status, summary string) cli.Result {
+	result := cli.Result{Status: status, Warnings: slices.Concat(plan.Advice, plan.Warnings)}
+	data := planData{Host: plan.Host, Jobs: len(plan.Desired), Changes: []adapters.Change{}, Blockers: cli.List(plan.Blockers)}
+	count := map[adapters.Action]*int{adapters.Create: &data.Create, adapters.Update: &data.Update, adapters.Remove: &data.Remove}
+	add := func(change adapters.Change, note string) {
+		*count[change.Action]++
+		data.Changes = append(data.Changes, change)
+		result.Details = append(result.Details, describe(change, note)...)
+	}
+	declared := map[string]bool{}
+	for _, job := range plan.Desired {
+		declared[job.Key] = true
+	}
+	for _, change := range plan.Changes {
+		if change.Action == adapters.Remove && declared[change.Key] {
+			add(change, " (a duplicate)")
+		} else {
+			add(change, "")
+		}
+	}
+	for _, old := range plan.OldHosts {
+		for _, change := range old.Changes {
+			add(change, " (from the old host, "+old.Label+")")
+		}
+	}
+	result.Data, result.Summary = data, fmt.Sprintf(summary, plan.Host, data.Create, data.Update, data.Remove)
+	if plan.Pending() == 0 && plan.Err() == nil {
+		result.Status, result.Summary = "ok", fmt.Sprintf("In sync: %s in %s.", text.Count(len(plan.Desired), "job"), plan.Host)
+	}
+	return result
+}
+
+func describe(change adapters.Change, note string) []string {
+	mark := map[adapters.Action]string{adapters.Create: "+", adapters.Update: "~", adapters.Remove: "-"}[change.Action]
+	lines := []string{mark + " " + string(change.Action) + " " + change.Key + note}
+	for _, field := range change.Fields {
+		switch {
+		case change.Action == adapters.Update:
+			lines = append(lines, "    "+field.Field+": "+onOneLine(field.Old)+" → "+onOneLine(field.New))
+		case showOnCreate(field, change.New):
+			lines = append(lines, "    "+field.Field+": "+onOneLine(field.New))
+		}
+	}
+	return lines
+}
+
+// showOnCreate reports whether a new job's plan lists this field. Defaults are hidden.
+func showOnCreate(field adapters.Difference, job adapters.Job) bool {
+	switch field.Field {
+	case "workspace", "env.PATH":
+		return false
+	case "dir":
+		return job.Dir != job.Workspace
+	case "timeout":
+		return job.Timeout != workspace.DefaultTimeout
+	}
+	return !strings.HasPrefix(field.Field, "env.KEEPTIME_")
+}
+
+func onOneLine(value string) string {
+	return cmp.Or(strings.ReplaceAll(text.Printable(value), "\n", `\n`), "(none)")
+}

@@ -1,0 +1,84 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+)
+
+type statusData struct {
+	Host      string    `json:"host"`
+	Transport string    `json:"transport,omitempty"`
+	Jobs      []jobData `json:"jobs"`
+}
+
+type jobData struct {
+	Name     string        `json:"name"`
+	Key      string        `json:"key"`
+	Schedule string        `json:"schedule"`
+	Zone     string        `json:"timezone"`
+	NextRun  time.Time     `json:"next_run,omitzero"`
+	LastRun  *adapters.Run `json:"last_run,omitempty"`
+	InSync   bool          `json:"in_sync"`
+	Sync     string        `json:"sync"`
+	Problems []string      `json:"troubles,omitempty"`
+}
+
+// Status is a table of the jobs.
+func Status(status *reconcile.Status) cli.Result {
+	plan := status.Plan
+	result := cli.Result{Warnings: slices.Concat(plan.Advice, plan.Warnings, errs.Messages(plan.Err()))}
+	data := statusData{Host: plan.Host, Transport: status.Transport, Jobs: []jobData{}}
+	table := [][]string{{"JOB", "SCHEDULE", "ZONE", "NEXT RUN", "LAST RUN", "RESULT", "IN SYNC"}}
+	inSync := 0
+	for _, job := range status.Jobs {
+		data.Jobs = append(data.Jobs, jobData{job.Name, job.Key, job.Cron, job.Zone, job.NextRun, job.LastRun, job.InSync(), syncState(job), job.Problems})
+		table = append(table, tableRow(job))
+		result.Warnings = append(result.Warnings, job.Problems...)
+		if job.InSync() {
+			inSync++
+		}
+	}
+	where := plan.Host
+	if status.Transport != "" {
+		where += " (transport: " + status.Transport + ")"
+	}
+	if status.Fallback != "" {
+		result.Warnings = append(result.Warnings, "the slower CLI is in use because "+status.Fallback)
+	}
+	if len(status.Jobs) > 0 {
+		result.Details = cli.Table(table)
+	}
+	if inSync < len(status.Jobs) {
+		result.Status = "drift"
+	}
+	result.Summary = fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(status.Jobs), "job"), where)
+	result.Data = data
+	return result
+}
+
+func tableRow(job reconcile.JobStatus) []string {
+	last, outcome := "-", "-"
+	if run := job.LastRun; run != nil {
+		last, outcome = reconcile.LocalTime(run.Started, job.Zone), resultOf(*run)
+	}
+	return []string{job.Name, job.Cron, job.Zone, reconcile.LocalTime(job.NextRun, job.Zone), last, outcome, syncState(job)}
+}
+
+func syncState(job reconcile.JobStatus) string {
+	switch {
+	case job.Blocked:
+		return "no: blocked"
+	case job.Pending != "":
+		return "no: to " + string(job.Pending)
+	case job.Disabled:
+		return "yes (disabled)"
+	}
+	return "yes"
+}

@@ -1,0 +1,44 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+)
+
+// Init says what `reconcile init` did.
+func Init(done reconcile.Initialized, dryRun bool) cli.Result {
+	var result cli.Result
+	switch {
+	case done.Existed:
+		result.Summary = done.File + " is already there, and was left as it is."
+	case dryRun:
+		return cli.Result{Details: []string{done.Draft}, Summary: "Would write this to " + done.File + "."}
+	default:
+		result.Summary = fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", done.File, done.Host, done.Zone)
+	}
+	if done.Tip != "" {
+		result.Details = []string{done.Tip}
+	}
+	if done.ZoneUnknown {
+		result.Warnings = append(result.Warnings, "this machine does not name its time zone, so it is UTC; set `timezone:` if that is wrong")
+	}
+	if len(done.IgnoredFlags) > 0 {
+		result.Warnings = append(result.Warnings, "keeptime.yaml says otherwise than "+strings.Join(done.IgnoredFlags, ", ")+"; edit the file to change it")
+	}
+	result.Warnings = append(result.Warnings, errs.Messages(done.ForeignProfile)...)
+	return result
+}
+
+// Validated says what `reconcile validate` found, apart from the blockers, which are its error.
+func Validated(file string, declared reconcile.Declaration) cli.Result {
+	result := cli.Result{Warnings: declared.Advice}
+	if declared.Err() == nil {
+		result.Summary = fmt.Sprintf("%s is valid: %s.", file, text.Count(len(declared.Jobs), "job"))
+	}
+	return result
+}

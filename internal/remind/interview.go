@@ -1,0 +1,73 @@
+package remind
+
+import (
+	"cmp"
+	"errors"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/owner"
+	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
+)
+
+// Interview asks a person at a terminal for the answers, offering the stored or the recommended ones.
+func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a Answers, err error) {
+	p, _ := owner.LoadProfile(s.Config.Dir) // confirm reports a profile that it cannot mend
+	stored := p.Rhythm()
+	if p.Cron == "" {
+		stored = owner.Rhythm{Cadence: owner.Daily, Day: 1, At: 9 * 60}
+	}
+	// put asks until the answer passes the check. After an error, it asks nothing more.
+	put := func(answer *string, question, fallback string, check func(string) error) {
+		for problem := ""; err == nil; {
+			*answer, err = ask(problem+question, fallback)
+			if err != nil || check == nil || check(*answer) == nil {
+				return
+			}
+			problem = check(*answer).Error() + "\n"
+		}
+	}
+	cadence := func(s string) (owner.Cadence, error) {
+		return text.Choose(s, owner.Daily, owner.Weekdays, owner.Weekly, owner.Custom)
+	}
+	put(&a.Cadence, "Cadence (daily, weekdays, weekly or custom)", string(stored.Cadence), checker(cadence))
+	switch chosen, _ := cadence(a.Cadence); chosen {
+	case owner.Custom:
+		a.Cadence = ""
+		put(&a.Cron, "Cron expression", p.Cron, checker(schedule.ParseCron))
+	case owner.Weekly:
+		put(&a.On, "Day", stored.Day.String(), checker(schedule.ParseWeekday))
+		fallthrough
+	default:
+		put(&a.At, "Time", stored.At.String(), checker(schedule.ParseTimeOfDay))
+	}
+	put(&a.Zone, "Time zone", cmp.Or(p.Zone, s.recommendedZone()), checker(schedule.LoadZone))
+	declared := append(s.Channels.Names(), "telegram")
+	put(&a.Channel, "Channel", cmp.Or(p.Channel, declared[0]), checker(workspace.ParseName))
+	put(&a.To, "Destination, such as a chat id", p.To, func(to string) error {
+		if to == "" {
+			return errors.New("a reminder needs somewhere to go")
+		}
+		return nil
+	})
+	put(&a.Account, "Account", cmp.Or(p.Account, "none"), nil)
+	put(&a.Quiet, "Quiet window, or none", cmp.Or(p.Quiet, recommendedQuiet), func(quiet string) error {
+		trial := p
+		_ = a.applySchedule(&trial) // each of its parts has been checked
+		cron, _ := schedule.ParseCron(trial.Cron)
+		window, err := schedule.ParseWindow(quiet)
+		if err == nil && window.Covers(cron) {
+			return errors.New("the reminder would always fall inside that window")
+		}
+		return err
+	})
+	put(&a.Language, "Language (en or ru)", cmp.Or(p.Language, "en"), nil)
+	return a, err
+}
+
+func checker[T any](parse func(string) (T, error)) func(string) error {
+	return func(s string) error {
+		_, err := parse(s)
+		return err
+	}
+}

@@ -1,0 +1,123 @@
+// Package args writes a job as the arguments of `reconcile tick`, and reads it back:
+//
+//	keeptime:main:x cron='30 2 * * *' zone=UTC timeout=10m workspace=/home/me/.keeptime -- /bin/x
+//
+// The arguments carry the whole job, so a half-edited keeptime.yaml stops nothing. They are installed on people's
+// machines, so every later release has to read them.
+package args
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+)
+
+// Args is a job in words that hold no backslash, control character or invalid UTF-8. A host adds its own quoting.
+type Args struct {
+	Key      string
+	Settings []Setting
+	Command  []string
+}
+
+// Setting is one NAME=VALUE argument.
+type Setting struct{ Name, Value string }
+
+// From spells out a job. A setting that is not used is left out, so that adding one changes no installed job.
+func From(job adapters.Job) Args {
+	a := Args{Key: job.Key}
+	set := func(name, value string) {
+		if value != "" {
+			a.Settings = append(a.Settings, Setting{name, Escape(value)})
+		}
+	}
+	set("cron", job.Cron)
+	set("zone", job.Zone)
+	set("timeout", text.Duration(job.Timeout))
+	if job.CatchUp > 0 {
+		set("catch_up", text.Duration(job.CatchUp))
+	}
+	if job.Delivery.Owner {
+		set("deliver", "owner")
+	}
+	set("channel", job.Delivery.Channel)
+	set("to", job.Delivery.To)
+	set("account", job.Delivery.Account)
+	set("workspace", job.Workspace)
+	if job.Dir != job.Workspace {
+		set("dir", job.Dir)
+	}
+	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
+		set("env", name+"="+job.Env[name])
+	}
+	for _, word := range job.Command {
+		a.Command = append(a.Command, Escape(word))
+	}
+	return a
+}
+
+// Parse reads a job from its key and settings, and the command that followed "--". With an error, it still returns
+// all that it could read.
+func Parse(settings, command []string) (adapters.Job, error) {
+	if len(settings) == 0 {
+		return adapters.Job{}, errors.New("no job key")
+	}
+	job := adapters.Job{Key: settings[0], Env: map[string]string{}}
+	for _, word := range command {
+		job.Command = append(job.Command, unescape(word))
+	}
+	var problems []error
+	for _, setting := range settings[1:] {
+		name, value, _ := strings.Cut(unescape(setting), "=")
+		problems = append(problems, assign(&job, name, value))
+	}
+	if job.Dir == "" {
+		job.Dir = job.Workspace
+	}
+	if !IsKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 || !path.IsAbs(job.Workspace) || len(command) == 0 {
+		problems = append(problems, errors.New("it needs a key, cron=, zone=, timeout=, workspace= and a command after --"))
+	}
+	return job, errors.Join(problems...)
+}
+
+// IsKey reports whether key is three plain words joined by colons, and so is safe in a shell and in a file's name.
+func IsKey(key string) bool {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:,+@="
+	return strings.Count(key, ":") == 2 && strings.Trim(key, plain) == "" && key[0] != '='
+}
+
+func assign(job *adapters.Job, name, value string) (err error) {
+	switch name {
+	case "cron":
+		job.Cron = value
+	case "zone":
+		job.Zone = value
+	case "timeout":
+		job.Timeout, err = text.ParseDuration(value)
+	case "catch_up":
+		job.CatchUp, err = text.ParseDuration(value)
+	case "deliver":
+		job.Delivery.Owner = value == "owner"
+	case "channel":
+		job.Delivery.Channel = value
+	case "to":
+		job.Delivery.To = value
+	case "account":
+		job.Delivery.Account = value
+	case "workspace":
+		job.Workspace = value
+	case "dir":
+		job.Dir = value
+	case "env":
+		variable, content, _ := strings.Cut(value, "=")
+		job.Env[variable] = content
+	default:
+		err = fmt.Errorf("unknown setting %q", name)
+	}
+	return err
+}
