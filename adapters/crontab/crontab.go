@@ -68,22 +68,11 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 		return job, errors.New("a `prompt` job is an agent turn, which crontab cannot run; give it a `command`, or set `host: openclaw`")
 	case !filepath.IsAbs(program) || !isReconcile(program) || args.Escape(program) != program:
 		return job, fmt.Errorf("a crontab line cannot call %q; install reconcile under a plain absolute path", program)
-	case !args.IsKey(job.Key):
-		return job, errors.New("its key must be three plain words, joined by colons")
 	}
-	// Tick sets these two variables itself. It also looks the owner up when it sends, which keeps the owner's
-	// destination out of the line, and so out of cron's log.
-	job.Env = maps.Clone(job.Env)
-	delete(job.Env, "KEEPTIME_WORKSPACE")
-	delete(job.Env, "KEEPTIME_JOB")
-	if job.Delivery.Owner {
-		job.Delivery = adapters.Delivery{Owner: true}
-		delete(job.Env, "KEEPTIME_ROUTE")
+	job, err := args.Normalize(job)
+	if err == nil {
+		_, err = renderLine(h.options.Program, job)
 	}
-	if job.Dir == "" {
-		job.Dir = job.Workspace
-	}
-	_, err := renderLine(h.options.Program, job)
 	return job, err
 }
 

@@ -60,7 +60,7 @@ func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.Stat
 	if h.LastSlot.After(served) {
 		served = h.LastSlot
 	}
-	if s, err := schedule.Parse(job.Cron, job.Zone); err == nil && !served.IsZero() && !job.Disabled && !t.Policy.Postpones(job.Job, t.Clock.Now()) {
+	if s, err := schedule.Parse(job.Cron, job.Zone); err == nil && !served.IsZero() && !job.Disabled && !t.policy().Postpones(job.Job, t.Clock.Now()) {
 		state.Due = s.Next(served)
 	}
 	return state, nil

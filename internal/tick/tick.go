@@ -22,18 +22,10 @@ import (
 
 const outputLimit = 256 << 10
 
-// Policy lets a feature add rules for its own jobs, of which this package knows nothing.
-type Policy interface {
-	// Postpones reports whether a slot that is already late should wait still longer.
-	Postpones(job adapters.Job, now time.Time) bool
-	// BeforeRun is called just before the job starts. Its error is reported, and does not stop the job.
-	BeforeRun(ctx context.Context, job adapters.Job, now time.Time) error
-}
-
 // Ticker runs jobs. It is the adapters.Executor of every host that only wakes them.
 type Ticker struct {
 	Clock  clock.Clock
-	Policy Policy
+	Policy Policy // may be nil
 
 	installed map[string]map[string]time.Time // by workspace, then key
 }
@@ -85,7 +77,7 @@ func (t *Ticker) dueSlot(job adapters.Job) (slot time.Time, isDue func(*history)
 	}
 	isDue = func(h *history) bool { return h.due(slot, now, func() time.Time { return t.since(job) }) }
 	h, err := historyOf(job).Load()
-	if err == nil && !isDue(&h) || !onTime(slot, now) && (err != nil || t.Policy.Postpones(job, now)) {
+	if err == nil && !isDue(&h) || !onTime(slot, now) && (err != nil || t.policy().Postpones(job, now)) {
 		return time.Time{}, nil, err
 	}
 	return slot, isDue, nil
@@ -105,7 +97,7 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, slot time.Time, env 
 	case claim.run.Outcome != adapters.Running:
 		return nil, err
 	}
-	policyErr := t.Policy.BeforeRun(ctx, job, t.Clock.Now())
+	policyErr := t.policy().BeforeRun(ctx, job, t.Clock.Now())
 	run, output := t.execute(ctx, job, env)
 	// The message and the record are due even when we have been told to stop. If the message cannot be kept, the
 	// record stays unfinished, and so the next run takes back the notices that it carried.

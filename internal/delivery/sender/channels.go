@@ -78,6 +78,19 @@ func decode(stored json.RawMessage) channel {
 	return c
 }
 
+// encode gives one object, with the type beside the sender's settings.
+func (c channel) encode() json.RawMessage {
+	var object map[string]any
+	settings, _ := json.Marshal(c.sender) // a struct of strings and numbers always encodes
+	_ = json.Unmarshal(settings, &object)
+	object["type"] = c.Type
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false) // keeps a shell command readable
+	_ = encoder.Encode(object)
+	return out.Bytes()
+}
+
 // Record copies the channels into the record of an apply. A recorded channel of an unknown type stays there, unless
 // its name has been declared again.
 func (c Channels) Record(record *workspace.Installed) {
@@ -88,12 +101,7 @@ func (c Channels) Record(record *workspace.Installed) {
 		}
 	}
 	for name, channel := range c.byName {
-		object := map[string]any{}
-		for _, part := range []any{channel, channel.sender} {
-			fields, _ := json.Marshal(part) // structs of strings and numbers always encode
-			_ = json.Unmarshal(fields, &object)
-		}
-		stored[name], _ = json.Marshal(object)
+		stored[name] = channel.encode()
 	}
 	record.Channels = stored
 }

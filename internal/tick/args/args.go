@@ -28,6 +28,27 @@ type Args struct {
 // Setting is one NAME=VALUE argument.
 type Setting struct{ Name, Value string }
 
+// Normalize returns the job as Parse will read it back, or why the arguments cannot carry it.
+func Normalize(job adapters.Job) (adapters.Job, error) {
+	switch {
+	case job.Prompt != "":
+		return job, errors.New("a `prompt` job is an agent turn, which this host cannot run; give it a `command`")
+	case !IsKey(job.Key):
+		return job, errors.New("its key must be three plain words, joined by colons")
+	}
+	// Tick sets these two variables itself. It also looks the owner up when it sends, which keeps the owner's
+	// destination out of the arguments, and so out of the host's log.
+	job.Env = maps.Clone(job.Env)
+	delete(job.Env, workspace.EnvWorkspace)
+	delete(job.Env, workspace.EnvJob)
+	if job.Delivery.Owner {
+		job.Delivery = adapters.Delivery{Owner: true}
+		delete(job.Env, workspace.EnvRoute)
+	}
+	job.Dir, job.Model = cmp.Or(job.Dir, job.Workspace), ""
+	return job, nil
+}
+
 // From spells out a job. A setting that is not used is left out, so that adding one changes no installed job.
 func From(job adapters.Job) Args {
 	a := Args{Key: job.Key}
