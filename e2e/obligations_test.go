@@ -18,7 +18,8 @@ func (u *user) together(times int, program string, args ...string) string {
 	for i := range times {
 		group.Go(func() {
 			o := finish(u.command(program, args...))
-			if outputs[i] = o.stdout; o.breach(0) != "" {
+			outputs[i] = o.stdout
+			if o.breach(0) != "" {
 				u.t.Errorf("%s: %+v", program, o)
 			}
 		})

@@ -15,6 +15,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/testhost"
+	"keeptime/internal/tick"
 )
 
 const (

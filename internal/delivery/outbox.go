@@ -81,7 +81,8 @@ func Flush(ctx context.Context, dir workspace.Dir, now func() time.Time) ([]Mess
 		return nil, err
 	}
 	defer unlock()
-	if queue, err = Outbox(dir).Load(); err != nil {
+	queue, err = Outbox(dir).Load()
+	if err != nil {
 		return nil, err
 	}
 	f := flusher{dir: dir, now: now, channels: sender.Load(dir), known: owner.KnownRoute(dir), stalled: map[adapters.Delivery]string{}}

@@ -158,7 +158,8 @@ func parseProfile(dir workspace.Dir, data []byte) (file *yamlfile.File, reminder
 	if data == nil {
 		data = fmt.Appendf(nil, `{"version": %d, "managed_by": %q}`, safefile.Version, manager)
 	}
-	if file, err = yamlfile.ParseJSON(profilePath(dir), data); err != nil {
+	file, err = yamlfile.ParseJSON(profilePath(dir), data)
+	if err != nil {
 		return nil, reminder, p, err
 	}
 	root := file.Root().Mapping()

@@ -63,7 +63,7 @@ func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (c
 	switch {
 	case !profile.Confirmed():
 		return a.silence(ReasonNotConfigured, "the profile holds no confirmed rhythm"), err
-	case profile.Route.IsQuiet(now):
+	case profile.IsQuiet(now):
 		return a.silence(ReasonQuietWindow, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
 	}
 

@@ -37,7 +37,8 @@ func ServeGitHub(t testing.TB, pulls func() ([]PullRequest, error)) []string {
 	}
 	socket := filepath.Join(dir, "socket")
 	listener, err := net.Listen("unix", socket)
-	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "config.yml"), []byte("http_unix_socket: "+socket+"\n"), 0o600)); err != nil {
+	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "config.yml"), []byte("http_unix_socket: "+socket+"\n"), 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answerGraphQL(w, r, pulls) })}
@@ -58,7 +59,8 @@ func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullR
 		}
 	}
 	all, err := pulls()
-	if err = errors.Join(err, json.NewDecoder(r.Body).Decode(&request)); err != nil {
+	err = errors.Join(err, json.NewDecoder(r.Body).Decode(&request))
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadGateway)
 		return
 	}

@@ -1,5 +1,12 @@
 package tick
 
+import (
+	"context"
+	"time"
+
+	"keeptime/adapters"
+)
+
 // Policy lets a feature add rules for its own jobs, of which this package knows nothing.
 type Policy interface {
 	// Postpones reports whether a slot that is already late should wait still longer.
@@ -7,7 +14,6 @@ type Policy interface {
 	// BeforeRun is called just before the job starts. Its error is reported, and does not stop the job.
 	BeforeRun(ctx context.Context, job adapters.Job, now time.Time) error
 }
-
 
 type noPolicy struct{}
 

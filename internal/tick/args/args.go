@@ -7,6 +7,7 @@
 package args
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,6 +17,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/workspace"
 )
 
 // Args is a job in words that hold no backslash, control character or invalid UTF-8. A host adds its own quoting.
