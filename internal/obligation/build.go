@@ -63,7 +63,7 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 	}
 	var found problems
 	if d.maxFires != unlimited && !slices.Contains([]string{"null", "none", "unlimited"}, strings.ToLower(f.MaxFires.Value)) {
-		o.maxFires = new(parseFlag(&found, "max_fires", f.MaxFires, cmp.Or(d.maxFires, defaultMaxFires), parseCount))
+		o.maxFires = new(parseFlag(&found, "max_fires", f.MaxFires, cmp.Or(d.maxFires, defaultMaxFires), text.ParseCount))
 	}
 	o.condition = buildCondition(d, now, &found)
 	o.action, o.gate = buildAction(d, f, &found)
@@ -138,7 +138,7 @@ func buildAction(d draft, f Flags, found *problems) (action, gate) {
 func buildExpiry(d draft, f Flags, c condition, now time.Time, found *problems) expiry {
 	switch {
 	case f.ExpiresAfterFires.Value != "":
-		return expiry{kind: byCount, count: parseFlag(found, "expiry.value", f.ExpiresAfterFires, 0, parseCount)}
+		return expiry{kind: byCount, count: parseFlag(found, "expiry.value", f.ExpiresAfterFires, 0, text.ParseCount)}
 	case d.expiresIf != "":
 		e, err := conditionExpiry(strings.TrimSpace(d.expiresIf), c)
 		found.under("expiry.")("value", err)

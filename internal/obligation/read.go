@@ -46,8 +46,8 @@ func (r reader) read(item yamlfile.Value) *obligation {
 		start = r.now
 		o.created = dateOfID(o.id, r.now.Location())
 	}
-	o.firedCount = yamlfile.Read(m.Get("fired_count"), 0, parseCount)
-	o.maxFires = new(yamlfile.Read(m.Get("max_fires"), defaultMaxFires, parseCount))
+	o.firedCount = yamlfile.Read(m.Get("fired_count"), 0, text.ParseCount)
+	o.maxFires = new(yamlfile.Read(m.Get("max_fires"), defaultMaxFires, text.ParseCount))
 	if m.Has("max_fires") && m.Get("max_fires").Missing() {
 		o.maxFires = nil
 	}
@@ -125,7 +125,7 @@ func (r reader) expiry(v yamlfile.Value, start time.Time, c condition) expiry {
 	zone := r.now.Location()
 	switch written := value.Text(); {
 	case kind == byCount:
-		return expiry{kind: byCount, count: yamlfile.Read(value, 0, parseCount)}
+		return expiry{kind: byCount, count: yamlfile.Read(value, 0, text.ParseCount)}
 	case kind == byCondition:
 		e, err := conditionExpiry(written, c)
 		value.Check(err)

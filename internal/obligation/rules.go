@@ -3,9 +3,6 @@ package obligation
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
@@ -27,15 +24,6 @@ func parseActionType(s string) (actionType, error) {
 
 func parseGate(s string) (gate, error) {
 	return text.Choose(s, gateNotify, gateApprove, gateAutonomous)
-}
-
-// parseCount reads a number of fires.
-func parseCount(s string) (int, error) {
-	n, err := strconv.Atoi(strings.TrimSuffix(s, ".0"))
-	if err != nil || n < 0 {
-		return 0, fmt.Errorf("%q is not a whole number", text.Shorten(s, 60))
-	}
-	return n, nil
 }
 
 // parseQuery parses the condition's predicate and its gh command. With no predicate, any result satisfies it.

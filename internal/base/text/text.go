@@ -3,6 +3,7 @@ package text
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -96,6 +97,15 @@ func Choose[T ~string](word string, choices ...T) (T, error) {
 		names[i] = string(choice)
 	}
 	return "", fmt.Errorf("unknown value %q; %s", Shorten(word, 60), Suggest(word, names))
+}
+
+// ParseCount reads a whole number that is not negative, in decimal.
+func ParseCount(s string) (int, error) {
+	n, err := strconv.Atoi(strings.TrimSuffix(s, ".0"))
+	if err != nil || n < 0 {
+		return 0, fmt.Errorf("%q is not a whole number", Shorten(s, 60))
+	}
+	return n, nil
 }
 
 // ParseBool reads true, yes or on, and their opposites, in any letter case.

@@ -70,9 +70,6 @@ func Object(fields ...Field) Node {
 // Items is a sequence.
 func Items(items ...Node) Node { return &yaml.Node{Kind: yaml.SequenceNode, Content: items} }
 
-// Made wraps a node that was built in code as a File. It has no name or lines, so its problems name only the field.
-func Made(root Node) *File { return &File{root: root} }
-
 // Marshal writes a node as a document of its own.
 func Marshal(node Node) (string, error) {
 	var out strings.Builder

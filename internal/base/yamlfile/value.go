@@ -122,15 +122,7 @@ func (v Value) Bool(missing bool) bool {
 }
 
 // Int reads a whole number that is not negative, in decimal.
-func (v Value) Int(missing int) int {
-	return Read(v, missing, func(s string) (int, error) {
-		n, err := strconv.Atoi(strings.TrimSuffix(s, ".0"))
-		if err != nil || n < 0 {
-			return 0, fmt.Errorf("%q is not a whole number", text.Shorten(s, 60))
-		}
-		return n, nil
-	})
-}
+func (v Value) Int(missing int) int { return Read(v, missing, text.ParseCount) }
 
 // Duration reads a number with a unit.
 func (v Value) Duration(missing time.Duration) time.Duration {
