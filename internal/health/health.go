@@ -122,15 +122,12 @@ func StaleAfter(jobs []workspace.Job, now time.Time) time.Duration {
 // FirstIsOverdue reports whether a heartbeat job has been installed for so long that there should be a snapshot.
 func FirstIsOverdue(dir workspace.Dir, now time.Time) bool {
 	record := dir.LastApply()
-	keys := record.Heartbeats
+	config, _ := dir.Load() // nil while keeptime.yaml is half edited
 	var jobs []workspace.Job
-	if config, err := dir.Load(); err == nil {
+	if config != nil {
 		jobs = config.Jobs
-		if keys == nil { // an older release did not record them
-			keys = config.HeartbeatKeys()
-		}
 	}
-	return slices.ContainsFunc(keys, func(key string) bool {
+	return slices.ContainsFunc(record.HeartbeatKeys(config), func(key string) bool {
 		since, installed := record.Since[key]
 		return installed && now.Sub(since) > StaleAfter(jobs, since)
 	})

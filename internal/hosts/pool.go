@@ -10,7 +10,7 @@ import (
 
 // Target is a scheduler that has been opened.
 type Target struct {
-	// Host is nil if the place names an unknown host. Then Err says so.
+	// Host is nil if the place names an unknown host, or one that could not be opened at all. Then Err says so.
 	Host     adapters.Host
 	Executor adapters.Executor
 	// Label tells this scheduler from others of its kind, for people.
@@ -75,6 +75,9 @@ func (p *Pool) open(place workspace.Place) Target {
 		Settings: place.Settings, StateDir: p.Config.Dir.State(), Path: p.Config.Path,
 		Reconcile: program, ReadOnly: p.ReadOnly, Progress: p.Progress,
 	})
+	if host == nil {
+		return Target{Label: place.Host, Err: err}
+	}
 	target := Target{Host: host, Label: host.Name(), GlobalIDs: kind.GlobalIDs, Err: err}
 	if server := address(kind, place); server != "" {
 		target.Label += " at " + server

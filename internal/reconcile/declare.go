@@ -91,6 +91,9 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		workspace.EnvJob:       job.Key,
 	}
 	maps.Copy(job.Env, declared.Env)
+	if target.Host == nil {
+		return job, target.Err
+	}
 	if target.ProgramErr != nil {
 		return job, target.ProgramErr
 	}

@@ -47,6 +47,9 @@ func (r *Reconciler) openOld(place workspace.Place) hosts.Target {
 }
 
 func (r *Reconciler) planOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) {
+	for _, problem := range r.Channels.Unknown(r.Config.Dir.LastApply()) {
+		plan.Warnings = append(plan.Warnings, "an earlier apply recorded "+problem.Error()+", or forget it with `reconcile apply --forget-old-host`")
+	}
 	for _, place := range places {
 		old, problem := r.planOldHost(ctx, place, plan, scope)
 		plan.OldHosts = append(plan.OldHosts, old)
@@ -68,6 +71,9 @@ func (r *Reconciler) planOldHost(ctx context.Context, place workspace.Place, pla
 	switch other := r.otherWorkspace(listing.Jobs); {
 	case err != nil && scope.ForgetOld:
 		return old, nil
+	case target.Host == nil:
+		old.remember = true
+		return old, fmt.Errorf("jobs of ours may still run on an old host: %w, or run `reconcile apply --forget-old-host` if that host is gone for good", err)
 	case err != nil:
 		old.remember = true
 		return old, fmt.Errorf("%w. If that host is gone for good, run `reconcile apply --forget-old-host`", old.notCleared(err))
@@ -100,9 +106,6 @@ func (o OldHost) notCleared(cause error) error {
 
 // clearOldHosts removes our jobs from the old hosts, and forgets each one that has none left.
 func (r *Reconciler) clearOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) error {
-	if len(places) == 0 {
-		return nil
-	}
 	r.planOldHosts(ctx, places, plan, scope)
 	var cleared []workspace.Place
 	for i, old := range plan.OldHosts {

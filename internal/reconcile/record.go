@@ -16,6 +16,9 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
 		r.recordPlace(record)
 		if !scope.RemoveAll && !declared.profileBroken() {
+			if scope.ForgetOld {
+				record.Channels = nil
+			}
 			r.Channels.Record(record)
 			record.Owner, record.Path = nil, r.Config.Path
 			if declared.profile.Confirmed() {
@@ -67,14 +70,15 @@ func restartsSchedule(c adapters.Change) bool {
 
 // recordHeartbeats notes which of the jobs that are being applied run the heartbeat.
 func (r *Reconciler) recordHeartbeats(record *workspace.Installed, plan *Plan) {
-	declared := r.Config.HeartbeatKeys()
-	for _, job := range plan.Desired {
-		if plan.skips(adapters.Change{Key: job.Key}) {
+	record.Heartbeats = record.HeartbeatKeys(r.Config)
+	for _, declared := range r.Config.Jobs {
+		key := r.Place.Prefix + declared.Name
+		if len(plan.Desired) == 0 || plan.skips(adapters.Change{Key: key}) {
 			continue
 		}
-		record.Heartbeats = slices.DeleteFunc(record.Heartbeats, func(key string) bool { return key == job.Key })
-		if slices.Contains(declared, job.Key) {
-			record.Heartbeats = append(record.Heartbeats, job.Key)
+		record.Heartbeats = slices.DeleteFunc(record.Heartbeats, func(other string) bool { return other == key })
+		if r.Config.RunsHeartbeat(declared) && !declared.Disabled {
+			record.Heartbeats = append(record.Heartbeats, key)
 		}
 	}
 	slices.Sort(record.Heartbeats)

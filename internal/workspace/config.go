@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/schedule"
 )
@@ -82,13 +84,23 @@ func (c *Config) SearchPath() []string {
 	return path
 }
 
-// HeartbeatKeys returns the keys of the enabled jobs that run the heartbeat.
-func (c *Config) HeartbeatKeys() []string {
-	var keys []string
-	for _, job := range c.Jobs {
-		if job.Run == Heartbeat && !job.Disabled {
-			keys = append(keys, c.Prefix()+job.Name)
+// Job returns the declared job with this key. A nil Config declares none.
+func (c *Config) Job(key string) (Job, bool) {
+	if c != nil {
+		for _, job := range c.Jobs {
+			if c.Prefix()+job.Name == key {
+				return job, true
+			}
 		}
 	}
-	return keys
+	return Job{}, false
+}
+
+// RunsHeartbeat reports whether a job starts Keeptime's heartbeat, through `run` or by naming the program.
+func (c *Config) RunsHeartbeat(job Job) bool {
+	if len(job.Command) == 0 || filepath.Base(job.Command[0]) != string(Heartbeat) {
+		return job.Run == Heartbeat
+	}
+	ours, _ := c.Find(Heartbeat)
+	return safefile.Same(ours, job.Command[0]) || safefile.Same(ours, child.LookIn(c.SearchPath(), job.Command[0]))
 }

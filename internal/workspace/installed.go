@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
@@ -22,8 +23,28 @@ type Installed struct {
 	Path     []string                   `json:"path,omitempty"`
 	// Since is when each job, by key, got its present schedule. No earlier slot counts as missed.
 	Since map[string]time.Time `json:"since,omitempty"`
-	// Heartbeats are the keys of the enabled jobs that run the heartbeat, whatever they are called.
-	Heartbeats []string `json:"heartbeats,omitempty"`
+	// Heartbeats are the keys of the enabled jobs that run the heartbeat, whatever they are called. It is nil in a
+	// record from a release that did not keep them; HeartbeatKeys allows for that.
+	Heartbeats []string `json:"heartbeats,omitzero"`
+}
+
+// HeartbeatKeys returns the keys of the installed jobs that run the heartbeat. If they were never recorded, it asks the
+// declared jobs, and goes by the name for an installed job that they do not mention. config may be nil.
+func (i Installed) HeartbeatKeys(config *Config) []string {
+	if i.Heartbeats != nil {
+		return i.Heartbeats
+	}
+	keys := []string{}
+	for key := range i.Since {
+		isHeartbeat := strings.HasSuffix(key, ":"+string(Heartbeat))
+		if job, declared := config.Job(key); declared {
+			isHeartbeat = config.RunsHeartbeat(job)
+		}
+		if isHeartbeat {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // Installed returns the file that holds the record.

@@ -32,7 +32,8 @@ func (p Place) WithTokenDigest(digest string) Place {
 	return p
 }
 
-// In installed.json, a host's settings stand under its name. Only this one stands beside the name instead.
+// In installed.json, a host's settings stand under its name. A setting called "file" stands beside the name instead,
+// because that is where format 1 has it.
 const topLevelSetting = "file"
 
 // placeFields is Place without its JSON methods.

@@ -107,6 +107,16 @@ func (c Channels) Record(record *workspace.Installed) {
 	record.Channels = stored
 }
 
+// Unknown returns an error for each recorded channel that this release cannot use, and that is not declared again.
+func (c Channels) Unknown(record workspace.Installed) (problems []error) {
+	for _, name := range slices.Sorted(maps.Keys(record.Channels)) {
+		if stored := decode(record.Channels[name]); stored.sender == nil && !c.Has(name) {
+			problems = append(problems, fmt.Errorf("channel %s: %w", name, stored.err))
+		}
+	}
+	return problems
+}
+
 // Names returns the declared channels, in order.
 func (c Channels) Names() []string { return slices.Sorted(maps.Keys(c.byName)) }
 

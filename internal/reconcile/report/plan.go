@@ -86,7 +86,11 @@ func changes(plan *reconcile.Plan, status, summary string) cli.Result {
 		}
 	}
 	result.Data, result.Summary = data, fmt.Sprintf(summary, plan.Host, data.Create, data.Update, data.Remove)
-	if plan.Pending() == 0 && plan.Err() == nil {
+	switch {
+	case plan.Pending() > 0:
+	case plan.Err() != nil:
+		result.Summary = "No change can be made in " + plan.Host + "."
+	default:
 		result.Status, result.Summary = "ok", fmt.Sprintf("In sync: %s in %s.", text.Count(len(plan.Desired), "job"), plan.Host)
 	}
 	return result

@@ -30,7 +30,8 @@ type Args struct {
 // Setting is one NAME=VALUE argument.
 type Setting struct{ Name, Value string }
 
-// Normalize returns the job as Parse will read it back, or why the arguments cannot carry it.
+// Normalize returns the job as Parse will read it back, or why the arguments cannot carry it. Disabled is not among
+// them: the host keeps that itself.
 func Normalize(job adapters.Job) (adapters.Job, error) {
 	switch {
 	case job.Prompt != "":
