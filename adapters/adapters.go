@@ -5,6 +5,7 @@ package adapters
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -24,6 +25,20 @@ type Job struct {
 	CatchUp   time.Duration // a slot missed by less than this runs once, late
 	Delivery  Delivery
 	Disabled  bool
+	Supervision
+}
+
+// Supervision is what Keeptime does around each run of a command. Schedulers have no such settings, so a host that is
+// given any of them starts the job through reconcile. The zero value asks for nothing.
+type Supervision struct {
+	Alert      Delivery      // who is told when the job starts failing, and when it recovers
+	AlertAfter int           // failed runs in a row before the alert; 0 means 1
+	Retries    int           // further attempts in the same slot
+	RetryWait  time.Duration // before the first retry; it doubles for each one after
+	// PingURL, or the URL in the file PingURLFile, is a monitor that hears of each run. It is private, like Delivery.To.
+	PingURL, PingURLFile string
+	// KeepBackground lets processes that the command starts live on after it.
+	KeepBackground bool
 }
 
 // Delivery is a destination for messages. The zero value delivers nothing.
@@ -123,10 +138,12 @@ const (
 	Skipped     Outcome = "skipped"
 	Running     Outcome = "running"
 	Interrupted Outcome = "interrupted"
+	// Missed stands for slots that passed while the machine or its scheduler was off.
+	Missed Outcome = "missed"
 )
 
 // Bad reports whether the run needs attention.
-func (o Outcome) Bad() bool { return o != OK && o != Skipped && o != Running }
+func (o Outcome) Bad() bool { return o != OK && o != Skipped && o != Running && o != Missed }
 
 // Run is one execution of a job.
 type Run struct {
@@ -137,6 +154,10 @@ type Run struct {
 	Output        string    `json:"output,omitempty"` // its tail
 	Error         string    `json:"error,omitempty"`
 	DeliveryError string    `json:"delivery_error,omitempty"`
+	// MonitorError says why the job's monitor did not hear of this run.
+	MonitorError string `json:"monitor_error,omitempty"`
+	// Attempts is set if the command was tried more than once. The other fields are those of the last attempt.
+	Attempts int `json:"attempts,omitempty"`
 }
 
 // String completes a sentence that starts with the job's name.
@@ -149,9 +170,21 @@ func (r Run) String() string {
 		return "is running"
 	case Skipped:
 		return "was skipped: " + r.Error
-	default:
-		return "failed after " + took.String() + ": " + r.Error
+	case Missed:
+		return "missed " + r.Error
 	}
+	var details []string
+	if r.ExitCode > 0 {
+		details = append(details, fmt.Sprintf("exit %d", r.ExitCode))
+	}
+	if r.Attempts > 1 {
+		details = append(details, fmt.Sprintf("%d attempts", r.Attempts))
+	}
+	failed := "failed after " + took.String()
+	if len(details) > 0 {
+		failed += " (" + strings.Join(details, ", ") + ")"
+	}
+	return strings.TrimSuffix(failed+": "+r.Error, ": ")
 }
 
 // State is what a host knows of a job's health.
@@ -161,4 +194,10 @@ type State struct {
 	// and is zero when the job is disabled or the host cannot tell.
 	Due          time.Time
 	AutoDisabled bool
+	// Failures counts the failed runs since the last good one.
+	Failures int
+	// LastSuccess is when the last good run started. It is zero if there was none, or if only History can tell.
+	LastSuccess time.Time
+	// Next is the next run as the host itself reckons it. It is zero if the host leaves that to the job's schedule.
+	Next time.Time
 }

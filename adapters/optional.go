@@ -1,6 +1,9 @@
 package adapters
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // A Host may also implement Executor, io.Closer and any of the interfaces in this file.
 
@@ -27,4 +30,28 @@ type TransportReporter interface {
 type TokenHolder interface {
 	// TokenDigest tells tokens apart without revealing them.
 	TokenDigest() string
+}
+
+// Deliverer is a host that delivers a job's output itself, and records how that went.
+type Deliverer interface {
+	// ReportsSince returns the finished runs of a job that started later than a time, oldest first.
+	ReportsSince(ctx context.Context, job Installed, after time.Time) ([]Report, error)
+	// Literal rewrites text so that the host delivers it as written, and obeys nothing in it. It is for text that a job
+	// prints. Sender.Send does the same by itself.
+	Literal(text string) string
+}
+
+// Report is a finished run, with what the host did about its output.
+type Report struct {
+	Run
+	// Message is the whole of what the host had to deliver. It is "" if the run printed nothing, or NO_REPLY.
+	Message string
+	// Delivered is true only if the destination accepted the Message.
+	Delivered bool
+}
+
+// Adviser is a host that can tell, without being contacted, that it will treat a job in a surprising way.
+type Adviser interface {
+	// Advise returns warnings that complete a sentence that starts with the job's name.
+	Advise(job Job, now time.Time) []string
 }

@@ -26,7 +26,7 @@ const (
 func conform(t *testing.T, host adapters.Host, get func() string, put func(string)) {
 	put(foreign)
 	hosttest.Run(t, hosttest.Subject{
-		Host: host, Executor: &tick.Ticker{}, Agent: "main", Delivery: adapters.Delivery{Channel: "team", To: "#ops room", Account: "bot"},
+		Host: host, Supervises: true, Executor: &tick.Ticker{}, Agent: "main", Delivery: adapters.Delivery{Channel: "team", To: "#ops room", Account: "bot"},
 		Foreign: func(*testing.T) string { return get() },
 		Tamper: func(_ *testing.T, job adapters.Installed) {
 			put(strings.Replace(get(), job.Revision, "#"+job.Revision+" 2>&1", 1))

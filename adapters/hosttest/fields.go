@@ -26,7 +26,12 @@ func (s *suite) keepsEveryField(t *testing.T) {
 			Account: cmp.Or(s.Delivery.Account, "sample"),
 		},
 	}
+	command.Supervision = adapters.Supervision{
+		Alert: command.Delivery, AlertAfter: 2, Retries: 3, RetryWait: 45 * time.Second,
+		PingURL: "https://ping.example/a?b=50%25", PingURLFile: "/srv/ping", KeepBackground: true,
+	}
 	prompt := command
+	prompt.Supervision = adapters.Supervision{Alert: adapters.Delivery{Owner: true}}
 	prompt.Key = second.Key
 	prompt.Command = nil
 	prompt.Prompt = "Summarise the news."
@@ -38,10 +43,14 @@ func (s *suite) keepsEveryField(t *testing.T) {
 		}
 	}
 
+	if !s.Supervises {
+		command.Supervision, prompt.Supervision = adapters.Supervision{}, adapters.Supervision{}
+	}
+
 	// A host may refuse what it cannot do. Each sample then gives up only the part that is refused.
 	noPrompt := command
 	noPrompt.Key = prompt.Key
-	noPrompt.Delivery = prompt.Delivery
+	noPrompt.Delivery, noPrompt.Supervision = prompt.Delivery, prompt.Supervision
 	firstJob := s.firstAccepted(t, command)
 	secondJob := s.firstAccepted(t, prompt, noPrompt)
 	s.apply(t, s.update(t, first, firstJob), s.update(t, second, secondJob))

@@ -85,7 +85,7 @@ func Flush(ctx context.Context, dir workspace.Dir, now func() time.Time) ([]Mess
 	if err != nil {
 		return nil, err
 	}
-	f := flusher{dir: dir, now: now, channels: sender.Load(dir), known: owner.KnownRoute(dir), stalled: map[adapters.Delivery]string{}}
+	f := flusher{dir: dir, now: now, channels: sender.Recorded(dir), known: owner.KnownRoute(dir), stalled: map[adapters.Delivery]string{}}
 	f.route, _ = owner.CurrentRoute(dir) // remind and heartbeat report a broken profile
 	for _, message := range queue.Messages {
 		if err := f.deliver(ctx, message); err != nil {
@@ -133,7 +133,11 @@ func (f *flusher) deliver(ctx context.Context, m Message) error {
 			if f.isQuiet(to) {
 				return retry.Stop, nil
 			}
-			m.Text, err = channel.SendPart(ctx, to, m.Text)
+			part, rest := channel.Cut(m.Text)
+			err = channel.Send(ctx, to, part)
+			if err == nil {
+				m.Text = rest
+			}
 			if limit, limited := errors.AsType[sender.RateLimitError](err); limited && limit.Wait <= longestPause {
 				return limit.Wait, err
 			}

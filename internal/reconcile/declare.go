@@ -56,6 +56,7 @@ func (r *Reconciler) Declare() Declaration {
 			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
 		} else {
 			d.Jobs = append(d.Jobs, job)
+			d.Advice = append(d.Advice, r.hostAdvice(job)...)
 		}
 	}
 	return d
@@ -72,18 +73,19 @@ func (r *Reconciler) declareFor(scope Scope) Declaration {
 func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.Job, error) {
 	target := r.Target()
 	job := adapters.Job{
-		Key:       r.Place.Prefix + declared.Name,
-		Workspace: string(r.Config.Dir),
-		Cron:      declared.Schedule.Cron.String(),
-		Zone:      declared.Schedule.Zone.String(),
-		Command:   declared.Command,
-		Prompt:    declared.Prompt,
-		Model:     declared.Model,
-		Dir:       declared.Dir,
-		Timeout:   declared.Timeout,
-		CatchUp:   declared.CatchUp,
-		Disabled:  declared.Disabled,
-		Delivery:  declared.Deliver,
+		Key:         r.Place.Prefix + declared.Name,
+		Workspace:   string(r.Config.Dir),
+		Cron:        declared.Schedule.Cron.String(),
+		Zone:        declared.Schedule.Zone.String(),
+		Command:     declared.Command,
+		Prompt:      declared.Prompt,
+		Model:       declared.Model,
+		Dir:         declared.Dir,
+		Timeout:     declared.Timeout,
+		CatchUp:     declared.CatchUp,
+		Disabled:    declared.Disabled,
+		Delivery:    declared.Deliver,
+		Supervision: declared.Supervision,
 	}
 	job.Env = map[string]string{
 		"PATH":                 strings.Join(r.Config.SearchPath(), string(os.PathListSeparator)),
@@ -114,4 +116,13 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 var scheduledFlags = map[workspace.Program][]string{
 	workspace.Obligations: {"--all-projects", "--announce"},
 	workspace.Pulse:       {"--announce"},
+}
+
+func (r *Reconciler) hostAdvice(job adapters.Job) (advice []string) {
+	if host, ok := r.Target().Host.(adapters.Adviser); ok && !job.Disabled {
+		for _, warning := range host.Advise(job, r.Clock.Now()) {
+			advice = append(advice, r.Name(job.Key)+" "+warning)
+		}
+	}
+	return advice
 }

@@ -53,6 +53,16 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 			fields = append(fields, adapters.Difference{Field: field, Old: before, New: after})
 		}
 	}
+	comparePrivate := func(field, before, after string) {
+		if before != after {
+			compare(field, keyword(before != "", "(hidden)"), keyword(after != "", "(hidden, new)"))
+		}
+	}
+	compareDestination := func(field string, before, after adapters.Delivery) {
+		compare(field, channel(before), channel(after))
+		comparePrivate(field+".to", before.To, after.To)
+		compare(field+".account", before.Account, after.Account)
+	}
 	old := installed.Job
 	compare("enabled", strconv.FormatBool(!old.Disabled), strconv.FormatBool(!job.Disabled))
 	compare("cron", old.Cron, job.Cron)
@@ -72,11 +82,14 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	}
 	compare("timeout", duration(old.Timeout), duration(job.Timeout))
 	compare("catch_up", duration(old.CatchUp), duration(job.CatchUp))
-	compare("deliver", channel(old.Delivery), channel(job.Delivery))
-	if old.Delivery.To != job.Delivery.To {
-		compare("deliver.to", hidden(old.Delivery.To, "(hidden)"), hidden(job.Delivery.To, "(hidden, new)"))
-	}
-	compare("deliver.account", old.Delivery.Account, job.Delivery.Account)
+	compareDestination("deliver", old.Delivery, job.Delivery)
+	compareDestination("alert", old.Alert, job.Alert)
+	compare("alert_after", count(old.AlertAfter), count(job.AlertAfter))
+	compare("retries", count(old.Retries), count(job.Retries))
+	compare("retry_wait", duration(old.RetryWait), duration(job.RetryWait))
+	comparePrivate("ping_url", old.PingURL, job.PingURL)
+	compare("ping_url_file", old.PingURLFile, job.PingURLFile)
+	compare("background", keyword(old.KeepBackground, "keep"), keyword(job.KeepBackground, "keep"))
 	compare("workspace", old.Workspace, job.Workspace)
 	return append(fields, installed.Deviations...)
 }
@@ -105,9 +118,12 @@ func channel(d adapters.Delivery) string {
 	return ""
 }
 
-func hidden(secret, mask string) string {
-	if secret == "" {
-		return ""
+func count(n int) string { return keyword(n != 0, strconv.Itoa(n)) }
+
+// keyword returns the word for a setting that is on, and "" for one that is off.
+func keyword(on bool, word string) string {
+	if on {
+		return word
 	}
-	return mask
+	return ""
 }

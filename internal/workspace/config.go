@@ -43,8 +43,10 @@ func (f *File) Config() *Config {
 			}
 		}
 	}
+	defaults := f.Section("defaults").Mapping(jobKeys...)
+	c.readJobKeys(defaults) // to find the mistakes in those that no job uses
 	for name, job := range f.Section("jobs").Mapping().All {
-		c.Jobs = append(c.Jobs, c.readJob(name, job))
+		c.Jobs = append(c.Jobs, c.readJob(name, job, defaults))
 	}
 	return c
 }

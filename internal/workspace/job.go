@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 	"time"
 
@@ -21,42 +22,41 @@ const ReminderName = "owner-reminder"
 
 // Job is a job as declared. It has exactly one of Run, Command and Prompt.
 type Job struct {
-	Name     string
-	Schedule schedule.Schedule
-	Run      Program
-	Command  []string
-	Prompt   string
-	Model    string
-	Dir      string
-	Env      map[string]string
-	Timeout  time.Duration
-	CatchUp  time.Duration
-	Deliver  adapters.Delivery
-	Disabled bool
+	Name        string
+	Schedule    schedule.Schedule
+	Run         Program
+	Command     []string
+	Prompt      string
+	Model       string
+	Dir         string
+	Env         map[string]string
+	Timeout     time.Duration
+	CatchUp     time.Duration
+	Deliver     adapters.Delivery
+	Disabled    bool
+	Supervision adapters.Supervision
 }
 
-func (c *Config) readJob(name string, v yamlfile.Value) Job {
+// jobKeys are the keys of a job, and of `defaults:`.
+var jobKeys = []string{
+	"run", "command", "prompt", "model", "cron", "every", "timezone", "dir", "env", "timeout", "catch_up", "deliver", "enabled",
+	"alert", "alert_after", "retries", "retry_wait", "ping_url", "ping_url_file", "background",
+}
+
+// commandKeys mean nothing for an agent turn.
+var commandKeys = []string{"dir", "env", "retries", "retry_wait", "ping_url", "ping_url_file", "background"}
+
+// readJob reads one entry of `jobs:`. The defaults fill in what it does not say.
+func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mapping) Job {
 	if _, err := ParseName(name); v.Check(err) && name == ReminderName {
 		v.Failf("this name is reserved for the reminder that `remind setup` makes; choose another")
 	}
-	m := v.Mapping("run", "command", "prompt", "model", "cron", "every", "timezone", "dir", "env", "timeout", "catch_up", "deliver", "enabled")
+	own := v.Mapping(jobKeys...)
+	m := withDefaults(own, defaults)
 	RequireOne(m, "run", "command", "prompt")
 	RequireOne(m, "cron", "every")
-	job := Job{
-		Name:     name,
-		Run:      yamlfile.Choose(m.Get("run"), "", Heartbeat, Obligations, Pulse),
-		Command:  c.Dir.ReadCommand(m.Get("command")),
-		Prompt:   m.Get("prompt").Text(),
-		Model:    m.Get("model").Text(),
-		Dir:      cmp.Or(c.Dir.ReadPath(m.Get("dir")), string(c.Dir)),
-		Env:      readEnv(m.Get("env")),
-		Timeout:  m.Get("timeout").Duration(DefaultTimeout),
-		CatchUp:  m.Get("catch_up").Duration(0),
-		Deliver:  readDestination(m.Get("deliver")),
-		Disabled: !m.Get("enabled").Bool(true),
-	}
-	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
-	job.Schedule.Cron = yamlfile.Read(m.Get("cron"), yamlfile.Read(m.Get("every"), schedule.Cron{}, parseEvery), schedule.ParseCron)
+	job := c.readJobKeys(m)
+	job.Name = name
 
 	if job.Run.Announces() && m.Get("deliver").Missing() {
 		job.Deliver.Owner = true
@@ -65,22 +65,46 @@ func (c *Config) readJob(name string, v yamlfile.Value) Job {
 	if job.Run == Heartbeat && m.Get("catch_up").Missing() {
 		job.CatchUp = text.Day
 	}
-	if job.Timeout <= 0 {
-		m.Get("timeout").Failf("must be longer than 0; every job has a time limit")
-	}
-	if job.CatchUp > longestCatchUp {
-		m.Get("catch_up").Failf("must be at most 366d")
-	}
 	if job.Model != "" && job.Prompt == "" {
 		m.Get("model").Failf("only a `prompt` job has a model")
 	}
-	for _, key := range []string{"dir", "env"} {
+	for _, key := range commandKeys {
 		if job.Prompt != "" && !m.Get(key).Missing() {
 			m.Get(key).Failf("a `prompt` job is an agent turn, and has no %s", key)
 		}
 	}
 	if job.Run == Heartbeat && job.Deliver != (adapters.Delivery{}) {
 		m.Get("deliver").Failf("the heartbeat never delivers; remove this key")
+	}
+	if job.Prompt == "" {
+		job.Env = readEnv(defaults.Get("env"))
+		maps.Copy(job.Env, readEnv(own.Get("env")))
+	}
+	return job
+}
+
+// readJobKeys reads each key by itself, without asking whether they fit together.
+func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
+	job := Job{
+		Run:         yamlfile.Choose(m.Get("run"), "", Heartbeat, Obligations, Pulse),
+		Command:     c.Dir.ReadCommand(m.Get("command")),
+		Prompt:      m.Get("prompt").Text(),
+		Model:       m.Get("model").Text(),
+		Dir:         cmp.Or(c.Dir.ReadPath(m.Get("dir")), string(c.Dir)),
+		Env:         readEnv(m.Get("env")),
+		Timeout:     m.Get("timeout").Duration(DefaultTimeout),
+		CatchUp:     m.Get("catch_up").Duration(0),
+		Deliver:     readDestination(m.Get("deliver")),
+		Disabled:    !m.Get("enabled").Bool(true),
+		Supervision: c.readSupervision(m),
+	}
+	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
+	job.Schedule.Cron = yamlfile.Read(m.Get("cron"), yamlfile.Read(m.Get("every"), schedule.Cron{}, parseEvery), schedule.ParseCron)
+	if job.Timeout <= 0 {
+		m.Get("timeout").Failf("must be longer than 0; every job has a time limit")
+	}
+	if job.CatchUp > longestCatchUp {
+		m.Get("catch_up").Failf("must be at most 366d")
 	}
 	return job
 }

@@ -44,9 +44,6 @@ func (v Value) field() string {
 // Failf logs a problem with this value.
 func (v Value) Failf(format string, args ...any) {
 	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.addedLines)
-	if v.log.file.Name == "" {
-		where = ""
-	}
 	if field := v.field(); field != "" {
 		where += field + ": "
 	}
@@ -64,9 +61,13 @@ func (v Value) Check(err error) bool {
 // Err returns the problems logged so far, sorted by line.
 func (v Value) Err() error {
 	slices.SortStableFunc(v.log.problems, func(a, b problem) int { return a.line - b.line })
-	errs := make([]error, len(v.log.problems))
-	for i, p := range v.log.problems {
-		errs[i] = p.err
+	var errs []error
+	seen := map[string]bool{} // a value that is read twice has its problem logged twice
+	for _, p := range v.log.problems {
+		if !seen[p.err.Error()] {
+			seen[p.err.Error()] = true
+			errs = append(errs, p.err)
+		}
 	}
 	return errors.Join(errs...)
 }
@@ -166,7 +167,10 @@ type Mapping struct {
 	pairs []pair
 }
 
-type pair struct{ key, value *yaml.Node }
+type pair struct {
+	key, value *yaml.Node
+	path       string // of the mapping in which it was written
+}
 
 // Mapping reads keys and values, with << merges applied. If known keys are given, any other is a problem.
 func (v Value) Mapping(known ...string) Mapping {
@@ -180,6 +184,17 @@ func (v Value) Mapping(known ...string) Mapping {
 	m.collect(v.node, map[string]*yaml.Node{})
 	if len(known) > 0 {
 		m.Only(known...)
+	}
+	return m
+}
+
+// WithFallback returns a view for reading that also has the keys of other, except those that m has and those to skip.
+func (m Mapping) WithFallback(other Mapping, skip ...string) Mapping {
+	m.pairs = slices.Clone(m.pairs)
+	for _, p := range other.pairs {
+		if !m.Has(p.key.Value) && !slices.Contains(skip, p.key.Value) {
+			m.pairs = append(m.pairs, p)
+		}
 	}
 	return m
 }
@@ -198,7 +213,7 @@ func (m Mapping) Only(known ...string) {
 func (m *Mapping) collect(node *yaml.Node, owners map[string]*yaml.Node) {
 	var merged []Value
 	for i := 0; i+1 < len(node.Content); i += 2 {
-		p := pair{resolve(node.Content[i]), resolve(node.Content[i+1])}
+		p := pair{resolve(node.Content[i]), resolve(node.Content[i+1]), m.path}
 		switch owner := owners[p.key.Value]; {
 		case p.key.Tag == "!!merge":
 			merged = append(merged, m.at(p).List()...)
@@ -218,7 +233,9 @@ func (m *Mapping) collect(node *yaml.Node, owners map[string]*yaml.Node) {
 	}
 }
 
-func (m Mapping) at(p pair) Value { return m.child(p.key.Value, p.value, p.key.Line) }
+func (m Mapping) at(p pair) Value {
+	return Value{node: p.value, parent: p.path, key: p.key.Value, line: p.key.Line, log: m.log}
+}
 
 func (m Mapping) child(key string, node *yaml.Node, line int) Value {
 	return Value{node: node, parent: m.path, key: key, line: line, log: m.log}

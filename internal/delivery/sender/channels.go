@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
@@ -47,22 +46,12 @@ func ReadChannels(file *workspace.File, config *workspace.Config) Channels {
 	return channels
 }
 
-// Load returns the workspace's channels. Those of the last apply fill in for any that keeptime.yaml does not give,
-// so that a half-edited file stops no message.
-func Load(dir workspace.Dir) Channels {
+// Recorded returns the channels of the last apply.
+func Recorded(dir workspace.Dir) Channels {
 	record := dir.LastApply()
 	channels := Channels{&workspace.Config{Dir: dir, Path: record.Path}, map[string]channel{}}
 	for name, stored := range record.Channels {
 		channels.byName[name] = decode(stored)
-	}
-	file, err := dir.Open()
-	if err != nil {
-		return channels
-	}
-	declared := ReadChannels(file, file.Config())
-	if file.Err() == nil {
-		channels.config = declared.config
-		maps.Copy(channels.byName, declared.byName)
 	}
 	return channels
 }
@@ -146,51 +135,9 @@ func (c Channels) Open(name string) (Channel, error) {
 func (c Channels) Send(ctx context.Context, to adapters.Delivery, message string) error {
 	channel, err := c.Open(to.Channel)
 	for err == nil && message != "" {
-		message, err = channel.SendPart(ctx, to, message)
+		var part string
+		part, message = channel.Cut(message)
+		err = channel.Send(ctx, to, part)
 	}
 	return err
 }
-
-// Channel is one channel, ready to send.
-type Channel struct{ sender sender }
-
-// SendPart sends as much of the message as the channel takes at once, and returns the rest. After an error, the rest
-// is the whole message.
-func (c Channel) SendPart(ctx context.Context, to adapters.Delivery, message string) (rest string, err error) {
-	part, rest := cut(message, c.sender.maxLength())
-	if strings.TrimSpace(part) == "" { // chat services refuse a message of white space alone
-		return rest, nil
-	}
-	if err := c.sender.send(ctx, to, part); err != nil {
-		return message, sendError{to, err}
-	}
-	return rest, nil
-}
-
-// cut splits a message after at most limit UTF-16 units. It cuts after a line, if that wastes less than half a part.
-func cut(message string, limit int) (part, rest string) {
-	units := 0
-	for end, r := range message {
-		units += utf16.RuneLen(r)
-		if limit == 0 || units <= limit {
-			continue
-		}
-		if line := strings.LastIndexByte(message[:end], '\n'); line > end/2 {
-			end = line + 1
-		}
-		return message[:end], message[end:]
-	}
-	return message, ""
-}
-
-// sendError names the channel, and hides the destination, which servers repeat in their complaints.
-type sendError struct {
-	to    adapters.Delivery
-	cause error
-}
-
-func (e sendError) Error() string {
-	return fmt.Sprintf("channel %s: %s", e.to.Channel, text.Hide(text.OneLine(e.cause.Error()), e.to.To))
-}
-
-func (e sendError) Unwrap() error { return e.cause }

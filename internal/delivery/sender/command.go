@@ -49,7 +49,7 @@ func (c *command) send(ctx context.Context, to adapters.Delivery, message string
 	})
 	switch {
 	case result.ExitCode > 0:
-		return RefusedError{result.Explain(err)}
+		return RefusedError{error: result.Explain(err)}
 	case err != nil:
 		return result.Explain(err)
 	}

@@ -38,12 +38,16 @@ type RateLimitError struct{ Wait time.Duration }
 func (e RateLimitError) Error() string { return "rate-limited for " + text.Duration(e.Wait) }
 
 // RefusedError means that the other side turned down this one message. It may still take the next.
-type RefusedError struct{ error }
+type RefusedError struct {
+	error
+	// MaybeTooLong is true if a shorter message might be accepted.
+	MaybeTooLong bool
+}
 
 // httpFailure takes a 4xx answer for a refusal of the message, and any other for a failure of the channel.
 func httpFailure(reply web.Reply, message string) error {
 	if reply.Code/100 == 4 {
-		return RefusedError{errors.New(message)}
+		return RefusedError{errors.New(message), true}
 	}
 	return errors.New(message)
 }

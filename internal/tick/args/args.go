@@ -27,6 +27,15 @@ type Args struct {
 	Command  []string
 }
 
+// Words returns the arguments that follow the subcommand, for a host that takes a list.
+func (a Args) Words() []string {
+	words := []string{a.Key}
+	for _, setting := range a.Settings {
+		words = append(words, setting.Name+"="+setting.Value)
+	}
+	return append(append(words, "--"), a.Command...)
+}
+
 // Setting is one NAME=VALUE argument.
 type Setting struct{ Name, Value string }
 
@@ -48,6 +57,9 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 		job.Delivery = adapters.Delivery{Owner: true}
 		delete(job.Env, workspace.EnvRoute)
 	}
+	if job.Alert.Owner {
+		job.Alert = adapters.Delivery{Owner: true}
+	}
 	job.Dir, job.Model = cmp.Or(job.Dir, job.Workspace), ""
 	return job, nil
 }
@@ -63,15 +75,9 @@ func From(job adapters.Job) Args {
 	set("cron", job.Cron)
 	set("zone", job.Zone)
 	set("timeout", text.Duration(job.Timeout))
-	if job.CatchUp > 0 {
-		set("catch_up", text.Duration(job.CatchUp))
+	for _, f := range optionalFields(&job) {
+		set(f.name, f.value.String())
 	}
-	if job.Delivery.Owner {
-		set("deliver", "owner")
-	}
-	set("channel", job.Delivery.Channel)
-	set("to", job.Delivery.To)
-	set("account", job.Delivery.Account)
 	set("workspace", job.Workspace)
 	if job.Dir != job.Workspace {
 		set("dir", job.Dir)
@@ -123,16 +129,6 @@ func assign(job *adapters.Job, name, value string) (err error) {
 		job.Zone = value
 	case "timeout":
 		job.Timeout, err = text.ParseDuration(value)
-	case "catch_up":
-		job.CatchUp, err = text.ParseDuration(value)
-	case "deliver":
-		job.Delivery.Owner = value == "owner"
-	case "channel":
-		job.Delivery.Channel = value
-	case "to":
-		job.Delivery.To = value
-	case "account":
-		job.Delivery.Account = value
 	case "workspace":
 		job.Workspace = value
 	case "dir":
@@ -141,6 +137,11 @@ func assign(job *adapters.Job, name, value string) (err error) {
 		variable, content, _ := strings.Cut(value, "=")
 		job.Env[variable] = content
 	default:
+		for _, f := range optionalFields(job) {
+			if f.name == name {
+				return f.value.Set(value)
+			}
+		}
 		err = fmt.Errorf("unknown setting %q", name)
 	}
 	return err

@@ -1,0 +1,46 @@
+package workspace
+
+import (
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+)
+
+const (
+	defaultRetryWait = 10 * time.Second
+	mostRetries      = 20
+)
+
+// readSupervision leaves a setting at zero if it would have no effect, so that it is not written to the host.
+func (c *Config) readSupervision(m yamlfile.Mapping) adapters.Supervision {
+	s := adapters.Supervision{
+		Alert:          readDestination(m.Get("alert")),
+		AlertAfter:     m.Get("alert_after").Int(1),
+		Retries:        m.Get("retries").Int(0),
+		RetryWait:      m.Get("retry_wait").Duration(defaultRetryWait),
+		PingURL:        ReadURL(m.Get("ping_url"), "https", "http"),
+		PingURLFile:    c.Dir.ReadPath(m.Get("ping_url_file")),
+		KeepBackground: yamlfile.Choose(m.Get("background"), "stop", "stop", "keep") == "keep",
+	}
+	if s.AlertAfter < 1 {
+		m.Get("alert_after").Failf("must be at least 1; for no alert, write `alert: none`")
+	}
+	if s.Retries > mostRetries {
+		m.Get("retries").Failf("must be at most %d", mostRetries)
+	}
+	if s.RetryWait > text.Day {
+		m.Get("retry_wait").Failf("must be at most 1d")
+	}
+	if s.PingURL != "" && s.PingURLFile != "" {
+		m.Get("ping_url_file").Failf("cannot stand beside ping_url; keep one")
+	}
+	if s.AlertAfter == 1 || s.Alert == (adapters.Delivery{}) {
+		s.AlertAfter = 0
+	}
+	if s.Retries == 0 {
+		s.RetryWait = 0
+	}
+	return s
+}
