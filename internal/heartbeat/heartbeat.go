@@ -3,9 +3,7 @@ package heartbeat
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -13,9 +11,9 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
-	"keeptime/internal/base/web"
 	"keeptime/internal/cli"
 	"keeptime/internal/health"
+	"keeptime/internal/monitor"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
 )
@@ -54,7 +52,8 @@ func (h Heartbeat) Beat(ctx context.Context) (cli.Result, error) {
 		err = snapshot.Save(h.Dir)
 	}
 	if !h.DryRun && h.Settings.PingURL != "" {
-		if pingErr := ping(ctx, h.Settings.PingURL, snapshot.Overall == health.OK && err == nil); pingErr != nil {
+		healthy := snapshot.Overall == health.OK && err == nil
+		if pingErr := (monitor.Monitor{URL: h.Settings.PingURL}).Finish(ctx, healthy, ""); pingErr != nil {
 			snapshot.Add(verdict("ping", "", "check heartbeat.ping_url", "the monitor was not reached: "+pingErr.Error()))
 			err = snapshot.Save(h.Dir)
 		}
@@ -93,20 +92,4 @@ func Line(result cli.Result, err error) cli.Result {
 		result.Summary = "HEARTBEAT_DEGRADED" // JSON adds the error itself
 	}
 	return result
-}
-
-// ping follows the convention of healthchecks.io.
-func ping(ctx context.Context, address string, healthy bool) error {
-	if !healthy {
-		failure, err := url.JoinPath(address, "fail")
-		if err != nil {
-			return errors.New("the address is not a URL")
-		}
-		address = failure
-	}
-	reply, err := web.Get(ctx, address, nil)
-	if err == nil && !reply.OK() {
-		return errors.New("it answered " + reply.Status)
-	}
-	return err
 }

@@ -36,7 +36,7 @@ func (r Reply) OK() bool { return r.Code/100 == 2 }
 
 // Get fetches an address.
 func Get(ctx context.Context, address string, header http.Header) (Reply, error) {
-	return do(ctx, http.MethodGet, address, header, nil)
+	return do(ctx, http.MethodGet, address, header, "", nil)
 }
 
 // PostJSON posts a value as JSON.
@@ -45,10 +45,15 @@ func PostJSON[T any](ctx context.Context, address string, header http.Header, va
 	if err != nil {
 		return Reply{}, err
 	}
-	return do(ctx, http.MethodPost, address, header, body)
+	return do(ctx, http.MethodPost, address, header, "application/json", body)
 }
 
-func do(ctx context.Context, method, address string, header http.Header, body []byte) (Reply, error) {
+// PostText posts plain text.
+func PostText(ctx context.Context, address, body string) (Reply, error) {
+	return do(ctx, http.MethodPost, address, nil, "text/plain; charset=utf-8", []byte(body))
+}
+
+func do(ctx context.Context, method, address string, header http.Header, contentType string, body []byte) (Reply, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer in %s", timeout))
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
@@ -58,8 +63,8 @@ func do(ctx context.Context, method, address string, header http.Header, body []
 	if header != nil {
 		request.Header = header.Clone()
 	}
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
+	if contentType != "" {
+		request.Header.Set("Content-Type", contentType)
 	}
 	response, err := Client(http.DefaultTransport).Do(request)
 	if err != nil {

@@ -1,0 +1,126 @@
+// Package monitor tells an outside service, such as healthchecks.io or Uptime Kuma, how a run went. The service raises
+// the alarm when it hears of a failure, or hears nothing.
+package monitor
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/web"
+)
+
+const (
+	timeout       = 10 * time.Second
+	kumaNoteLimit = 250 // the note travels in the URL
+)
+
+// Monitor is a ping URL, or a file that holds one. The zero value does nothing. Errors never hold the URL.
+type Monitor struct{ URL, URLFile string }
+
+// Start says that a run has begun. Uptime Kuma has no such ping, and is sent nothing.
+func (m Monitor) Start(ctx context.Context) error {
+	address, err := m.address()
+	if address == nil || isKuma(address) {
+		return err
+	}
+	return ping(ctx, address.JoinPath("start"), "")
+}
+
+// Finish says how a run ended. The monitor shows the note beside the result. Uptime Kuma gets it in the URL, and
+// other monitors as the body of a POST. Without a note, the ping is a GET.
+func (m Monitor) Finish(ctx context.Context, ok bool, note string) error {
+	address, err := m.address()
+	switch {
+	case address == nil:
+		return err
+	case isKuma(address):
+		return ping(ctx, withKumaStatus(address, ok, note), "")
+	case ok:
+		return ping(ctx, address, note)
+	}
+	return ping(ctx, address.JoinPath("fail"), note)
+}
+
+// address returns nil if there is no monitor.
+func (m Monitor) address() (*url.URL, error) {
+	if m == (Monitor{}) {
+		return nil, nil
+	}
+	raw := m.URL
+	if raw == "" {
+		secret, err := safefile.ReadSecret(m.URLFile)
+		if err != nil {
+			return nil, err
+		}
+		raw = secret
+	}
+	address, err := url.Parse(raw)
+	if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
+		return nil, errors.New("the address is not a URL that starts with https:// or http://")
+	}
+	address.Path = cmp.Or(address.Path, "/")
+	return address, nil
+}
+
+// isKuma knows a push URL by its path, or, behind a proxy that changes the path, by the query that Kuma suggests.
+func isKuma(address *url.URL) bool {
+	return strings.Contains(address.Path, "/api/push/") || address.Query().Get("status") == "up"
+}
+
+// withKumaStatus replaces the `status=up&msg=OK&ping=` that people paste with the URL.
+func withKumaStatus(address *url.URL, ok bool, note string) *url.URL {
+	status, plainNote := "up", "OK"
+	if !ok {
+		status, plainNote = "down", "failed"
+	}
+	query := address.Query()
+	query.Del("ping")
+	query.Set("status", status)
+	query.Set("msg", cmp.Or(text.Shorten(text.OneLine(note), kumaNoteLimit), plainNote))
+	changed := *address
+	changed.RawQuery = query.Encode()
+	return &changed
+}
+
+func ping(ctx context.Context, address *url.URL, note string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer in %s", timeout))
+	defer cancel()
+	reply, err := request(ctx, address.String(), note)
+	if err != nil {
+		return err
+	}
+	if !reply.OK() {
+		return errors.New("it answered " + reply.Explain(web.Secrets(address.String())...))
+	}
+	if ignored(reply.Body) {
+		return errors.New("it ignored the ping, and answered " + reply.Explain(web.Secrets(address.String())...))
+	}
+	return nil
+}
+
+func request(ctx context.Context, address, note string) (web.Reply, error) {
+	if note == "" {
+		return web.Get(ctx, address, nil)
+	}
+	return web.PostText(ctx, address, note)
+}
+
+// ignored reports whether an answer of 200 says that the ping did not count. healthchecks.io gives the reason in
+// brackets, as in "OK (not found)" and "OK (rate limited)". Uptime Kuma answers {"ok":false}.
+func ignored(body []byte) bool {
+	var kuma struct {
+		OK *bool `json:"ok"`
+	}
+	if json.Unmarshal(body, &kuma) == nil && kuma.OK != nil {
+		return !*kuma.OK
+	}
+	return strings.HasPrefix(strings.TrimSpace(string(body)), "OK (")
+}

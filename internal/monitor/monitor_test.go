@@ -1,0 +1,69 @@
+package monitor
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestPings(t *testing.T) {
+	for path, want := range map[string][]string{
+		"/check?create=1": {"GET /check/start?create=1", "GET /check?create=1", "POST /check/fail?create=1exit 3"},
+		"":                {"GET /start", "GET /", "POST /failexit 3"},
+		"/api/push/abc":   {"GET /api/push/abc?msg=OK&status=up", "GET /api/push/abc?msg=exit+3&status=down"},
+		"/api/push/abc?status=up&msg=OK&ping=": {
+			"GET /api/push/abc?msg=OK&status=up", "GET /api/push/abc?msg=exit+3&status=down",
+		},
+	} {
+		var got []string
+		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			got = append(got, r.Method+" "+r.RequestURI+string(body))
+		}))
+		m := Monitor{URLFile: filepath.Join(t.TempDir(), "url")}
+		err := os.WriteFile(m.URLFile, []byte(server.URL+path+"\n"), 0o600)
+		err = errors.Join(err, m.Start(t.Context()), m.Finish(t.Context(), true, ""), m.Finish(t.Context(), false, "exit 3"))
+		server.Close()
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", path, err, diff)
+		}
+	}
+}
+
+func TestAnswers(t *testing.T) {
+	for _, c := range []struct {
+		code       int
+		body, want string
+	}{
+		{200, "OK", ""},
+		{201, "Created", ""},
+		{200, `{"ok":true}`, ""},
+		{200, "OK (not found)", "OK (not found)"},
+		{200, "OK (rate limited)", "OK (rate limited)"},
+		{200, `{"ok":false,"msg":"Monitor not found"}`, "Monitor not found"},
+		{404, "Cannot GET /ping/s3cret-token", "404 Not Found: Cannot GET [hidden]"},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(c.code)
+			_, _ = io.WriteString(w, c.body)
+		}))
+		err := Monitor{URL: server.URL + "/ping/s3cret-token"}.Finish(t.Context(), true, "")
+		server.Close()
+		if (err == nil) != (c.want == "") || err != nil && !strings.HasSuffix(err.Error(), c.want) {
+			t.Errorf("%d %s: got %v, want %q", c.code, c.body, err, c.want)
+		}
+	}
+}
+
+func TestNoMonitor(t *testing.T) {
+	if err := errors.Join(Monitor{}.Start(t.Context()), Monitor{}.Finish(t.Context(), false, "")); err != nil {
+		t.Error(err)
+	}
+}
