@@ -38,6 +38,11 @@ type Command struct {
 	Stdin   io.Reader
 	Timeout time.Duration // default one minute
 	Limit   int           // bytes of stdout to keep; default 16 MiB
+	// Family makes Run answer for every process that the command starts: the time limit reaches them all, and those
+	// that outlive the command are ended.
+	Family Family
+	// KeepBackground lets what the command starts live on after it has exited. The time limit still ends them all.
+	KeepBackground bool
 }
 
 // Result is a child's output and exit code. It is filled in after a failure too.
@@ -49,6 +54,8 @@ type Result struct {
 	ExitCode int    // -1 unless it exited by itself
 	// Stragglers means that it left processes that held its output open, and that they were killed.
 	Stragglers bool
+	// LeftBehind names the programs of a Family that outlived the command, and were ended.
+	LeftBehind []string
 }
 
 // Run starts the command and waits for it. Any exit code but 0 is an error.
@@ -72,19 +79,21 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	cmd.WaitDelay = grace
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return stopGroup(cmd.Process) }
-	if err := cmd.Start(); err != nil {
+	var leftBehind []string
+	if c.Family != "" || c.KeepBackground {
+		leftBehind, err = runFamily(cmd, c)
+	} else {
+		err = runGroup(cmd)
+	}
+	if cmd.Process == nil {
 		if ctx.Err() != nil {
 			return Result{ExitCode: -1}, fmt.Errorf("%s: %w", name, context.Cause(ctx))
 		}
 		return Result{ExitCode: -1}, fmt.Errorf("%w %s: %w", ErrNotStarted, name, err)
 	}
-	err = cmd.Wait()
-	if err != nil {
-		killGroup(cmd.Process)
-	}
 
 	result := out.result(cmd.ProcessState.ExitCode())
-	result.Stragglers = errors.Is(err, exec.ErrWaitDelay)
+	result.Stragglers, result.LeftBehind = errors.Is(err, exec.ErrWaitDelay), leftBehind
 	switch {
 	case err == nil, result.Stragglers:
 		return result, nil
@@ -94,6 +103,18 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return result, fmt.Errorf("%s %w after %s", name, ErrTimeout, text.Duration(timeout))
 	}
 	return result, fmt.Errorf("%s: %w", name, err)
+}
+
+// runGroup runs cmd, and kills its process group unless it ends well.
+func runGroup(cmd *exec.Cmd) error {
+	if err := start(cmd); err != nil {
+		return err
+	}
+	err := wait(cmd)
+	if err != nil {
+		killGroup(cmd.Process)
+	}
+	return err
 }
 
 // Output returns the whole stdout of a child that succeeded. Its error carries what the child said on stderr.
