@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -173,9 +174,17 @@ func (m *Memory) History(_ context.Context, job adapters.Installed, limit int) (
 
 // State implements adapters.Executor. Due is always zero, because nothing is scheduled.
 func (m *Memory) State(ctx context.Context, job adapters.Installed) (adapters.State, error) {
-	runs, err := m.History(ctx, job, 1)
+	runs, err := m.History(ctx, job, math.MaxInt)
 	if len(runs) == 0 {
 		return adapters.State{}, err
 	}
-	return adapters.State{Last: &runs[0]}, nil
+	state := adapters.State{Last: &runs[0]}
+	for _, run := range runs {
+		if !run.Outcome.Bad() {
+			state.LastSuccess = run.Started
+			break
+		}
+		state.Failures++
+	}
+	return state, nil
 }

@@ -14,7 +14,7 @@ func memorySubject() Subject {
 	memory := &Memory{}
 	memory.Put(adapters.Installed{Job: adapters.Job{Key: "foreign:main:plain"}})
 	return Subject{
-		Host: memory, Agent: "main", Delivery: adapters.Delivery{Channel: "team", To: "ops"},
+		Host: memory, Supervises: true, Agent: "main", Delivery: adapters.Delivery{Channel: "team", To: "ops"},
 		Foreign: func(t *testing.T) string {
 			listing, err := memory.List(t.Context(), "")
 			if err != nil {

@@ -15,7 +15,8 @@ var errUnconfirmed = errors.New("the gateway's reply does not confirm it")
 func (h *Host) Apply(ctx context.Context, changes []adapters.Change) (int, error) {
 	for done, change := range changes {
 		if err := h.apply(ctx, change); err != nil {
-			private := h.secrets(change.Old.Delivery.To, change.New.Delivery.To)
+			private := h.secrets(change.Old.Delivery.To, change.New.Delivery.To, change.New.Alert.To)
+			private = append(secrets{change.New.PingURL}, private...)
 			return done, private.hideIn(fmt.Errorf("cannot %s %s: %w", change.Action, change.Key, err))
 		}
 	}
@@ -37,7 +38,7 @@ func (h *Host) apply(ctx context.Context, change adapters.Change) error {
 func (h *Host) create(ctx context.Context, job adapters.Job) error {
 	reply, err := call[struct {
 		Created *bool `json:"created"`
-	}](ctx, h, "cron.add", newJob(job))
+	}](ctx, h, "cron.add", h.newJob(job))
 	switch {
 	case err != nil:
 		return err
@@ -53,14 +54,14 @@ func (h *Host) create(ctx context.Context, job adapters.Job) error {
 // update replaces the job's definition, after a reset if it needs one.
 func (h *Host) update(ctx context.Context, old adapters.Installed, job adapters.Job) error {
 	if !needsReset(old, job) {
-		_, err := patch(ctx, h, old.ID, old.Revision, replaceWith(job))
+		_, err := patch(ctx, h, old.ID, old.Revision, h.replaceWith(job))
 		return err
 	}
-	resetRevision, err := patch(ctx, h, old.ID, old.Revision, resetBefore(job))
+	resetRevision, err := patch(ctx, h, old.ID, old.Revision, h.resetBefore(job))
 	if err != nil {
 		return err
 	}
-	if _, err := patch(ctx, h, old.ID, resetRevision, replaceWith(job)); err != nil {
+	if _, err := patch(ctx, h, old.ID, resetRevision, h.replaceWith(job)); err != nil {
 		return fmt.Errorf("it will not run until an apply succeeds: %w", err)
 	}
 	return nil

@@ -19,7 +19,10 @@ import (
 	"keeptime/internal/testhost"
 )
 
-const chat = "12345"
+const (
+	chat      = "12345"
+	reconcile = "/opt/keeptime/reconcile"
+)
 
 // realHost is an adapter, and a way past it to the same gateway.
 type realHost struct {
@@ -41,7 +44,7 @@ func TestRealGateway(t *testing.T) {
 		t.Run(name, func(t *testing.T) { test(t, realHost{open(t, options), gateway, byHand}) })
 	}
 	run("conformance, direct", directTo(t, gateway), testConformance)
-	run("conformance, CLI", openclaw.Options{}, testConformance)
+	run("conformance, CLI", openclaw.Options{Reconcile: reconcile}, testConformance)
 	run("prompt and repair", directTo(t, gateway), testPromptAndRepair)
 	run("runs", directTo(t, gateway), testRuns)
 	run("pages", directTo(t, gateway), testPages)
@@ -53,7 +56,7 @@ func TestRealGateway(t *testing.T) {
 
 // directTo gives no URL: the gateway is found by the port in the environment.
 func directTo(t *testing.T, gateway *testhost.Gateway) openclaw.Options {
-	return openclaw.Options{Token: gateway.Token, DeviceFile: filepath.Join(t.TempDir(), "device.json")}
+	return openclaw.Options{Reconcile: reconcile, Token: gateway.Token, DeviceFile: filepath.Join(t.TempDir(), "device.json")}
 }
 
 func open(t *testing.T, options openclaw.Options) *openclaw.Host {
@@ -67,7 +70,7 @@ func testConformance(t *testing.T, host realHost) {
 		time.Now().AddDate(1, 0, 0).Format(time.RFC3339)+`"}, "payload": {"kind": "systemEvent", "text": "foreign"}}`)
 	hosttest.Run(t, hosttest.Subject{
 		Host: host, Agent: "main", Delivery: adapters.Delivery{Channel: "Telegram", To: chat, Account: "default"},
-		Foreign: host.foreign,
+		Foreign: host.foreign, Supervises: true,
 		Tamper: func(t *testing.T, job adapters.Installed) {
 			host.edit(t, job, `{"enabled": false, "name": "renamed"}`)
 		},
@@ -148,7 +151,7 @@ func testRuns(t *testing.T, host realHost) {
 	installed = host.converge(t, installed, job)
 	host.gateway.Telegram.SetDown(true)
 	bad, err := host.Run(t.Context(), installed)
-	if err != nil || bad.Outcome != adapters.Failed || bad.ExitCode != 3 || bad.DeliveryError == "" {
+	if err != nil || bad.Outcome != adapters.Failed || bad.ExitCode != 3 || bad.Error != "broken" || bad.DeliveryError == "" {
 		t.Fatalf("the failing, undelivered run gave %+v, %v", bad, err)
 	}
 	if got := host.gateway.Telegram.Messages(); len(got) != 1 || got[0].ChatID != chat || got[0].Text != "hello" {

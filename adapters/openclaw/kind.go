@@ -35,6 +35,7 @@ func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
 		Command:    setup.Settings["command"],
 		URL:        setup.Settings["url"],
 		DeviceFile: filepath.Join(setup.StateDir, "openclaw-device.json"),
+		Reconcile:  setup.Reconcile,
 		ReadOnly:   setup.ReadOnly,
 		Path:       setup.Path,
 		Progress:   setup.Progress,

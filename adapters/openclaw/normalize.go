@@ -31,12 +31,16 @@ var (
 
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
-	job.CatchUp = 0
 	job.Cron = trim(job.Cron)
 	job.Zone = trim(job.Zone)
 	job.Prompt = trim(job.Prompt)
 	job.Model = trim(job.Model)
 	job.Timeout = wholeSeconds(max(0, job.Timeout))
+	job.CatchUp = 0
+	job, err := h.normalizeSupervision(job)
+	if err != nil {
+		return adapters.Job{}, err
+	}
 	if job.Prompt != "" {
 		job.Dir = ""
 		job.Env = nil
@@ -54,7 +58,7 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	job.Delivery = adapters.Delivery{
 		Channel: strings.ToLower(trim(job.Delivery.Channel)), To: trim(job.Delivery.To), Account: trim(job.Delivery.Account),
 	}
-	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkDelivery, checkSize} {
+	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkDelivery, h.checkSize} {
 		if err := check(job); err != nil {
 			return adapters.Job{}, err
 		}
@@ -144,8 +148,8 @@ func checkDelivery(job adapters.Job) error {
 	return nil
 }
 
-func checkSize(job adapters.Job) error {
-	request, err := json.Marshal(newJob(job))
+func (h *Host) checkSize(job adapters.Job) error {
+	request, err := json.Marshal(h.newJob(job))
 	if len(request) > maxJobSize {
 		return fmt.Errorf("the job is larger than %s; move its text into a file", text.Size(maxJobSize))
 	}

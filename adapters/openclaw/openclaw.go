@@ -24,6 +24,7 @@ type Options struct {
 	URL        string       // default $OPENCLAW_GATEWAY_URL, then this machine's gateway
 	Token      string       // default $OPENCLAW_GATEWAY_TOKEN
 	DeviceFile string       // holds the key by which the gateway knows this client; made on first use
+	Reconcile  string       // the absolute path of the reconcile program, which starts supervised jobs
 	ReadOnly   bool         // ask for no right to write, run or send
 	Path       []string     // folders searched first for the CLI and its node
 	Progress   func(string) // called with a message before each rate-limit wait; may be nil
@@ -31,9 +32,11 @@ type Options struct {
 
 // Host is the scheduler of one gateway.
 type Host struct {
-	cli      cli
-	token    string
-	progress func(string)
+	cli       cli
+	token     string
+	reconcile string
+	progress  func(string)
+	shared    sharedPage
 
 	mu        sync.Mutex
 	transport transport
@@ -42,15 +45,19 @@ type Host struct {
 }
 
 var (
-	_ adapters.Host     = (*Host)(nil)
-	_ adapters.Executor = (*Host)(nil)
+	_ adapters.Host      = (*Host)(nil)
+	_ adapters.Executor  = (*Host)(nil)
+	_ adapters.Deliverer = (*Host)(nil)
 )
 
 // New returns a host. It does not contact the gateway until the first request.
 func New(options Options) *Host {
 	options.URL = cmp.Or(options.URL, strings.TrimSpace(os.Getenv(urlVariable)))
 	options.Token = cmp.Or(options.Token, strings.TrimSpace(os.Getenv(tokenVariable)))
-	host := &Host{cli: newCLI(options), token: options.Token, progress: options.Progress, states: map[string]adapters.State{}}
+	host := &Host{
+		cli: newCLI(options), token: options.Token, reconcile: options.Reconcile,
+		progress: options.Progress, states: map[string]adapters.State{},
+	}
 	host.transport = host.cli
 	if options.Token != "" && options.DeviceFile != "" {
 		host.transport = newDirect(options)
@@ -89,8 +96,6 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 		return adapters.Listing{}, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's jobs: %w", err))
 	}
 
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	var listing adapters.Listing
 	for _, raw := range jobs {
 		key := declarationKey(raw)
@@ -106,9 +111,13 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 			return adapters.Listing{}, fmt.Errorf("cannot read OpenClaw's job %q: %w", key, err)
 		}
 		private := h.secrets(stored.Delivery.To)
-		listing.Jobs = append(listing.Jobs, stored.installed(private))
-		h.states[stored.ID] = stored.state(private)
+		job := stored.installed(h.reconcile, private)
+		listing.Jobs = append(listing.Jobs, job)
+		h.mu.Lock()
+		h.states[job.ID] = stored.state(job, private)
+		h.mu.Unlock()
 	}
+	h.shared.reset(listing.Jobs)
 	return listing, nil
 }
 

@@ -2,7 +2,10 @@ package openclaw
 
 import (
 	"cmp"
+	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"keeptime/adapters"
@@ -12,14 +15,16 @@ const outputTail = 4 << 10
 
 // storedRun is one entry of a job's history.
 type storedRun struct {
-	RunAtMS       int64       `json:"runAtMs"`
-	DurationMS    int64       `json:"durationMs"`
-	Status        string      `json:"status"`
-	Error         string      `json:"error"`
-	Summary       string      `json:"summary"`
-	Diagnostics   diagnostics `json:"diagnostics"`
-	DeliveryError string      `json:"deliveryError"`
-	Delivery      struct {
+	JobID          string      `json:"jobId"`
+	DeliveryStatus string      `json:"deliveryStatus"`
+	RunAtMS        int64       `json:"runAtMs"`
+	DurationMS     int64       `json:"durationMs"`
+	Status         string      `json:"status"`
+	Error          string      `json:"error"`
+	Summary        string      `json:"summary"`
+	Diagnostics    diagnostics `json:"diagnostics"`
+	DeliveryError  string      `json:"deliveryError"`
+	Delivery       struct {
 		Intended destination `json:"intended"`
 		Resolved destination `json:"resolved"`
 	} `json:"delivery"`
@@ -48,17 +53,22 @@ type storedState struct {
 	LastError         string      `json:"lastError"`
 	LastDiagnostics   diagnostics `json:"lastDiagnostics"`
 	LastDeliveryError string      `json:"lastDeliveryError"`
+	ConsecutiveErrors int         `json:"consecutiveErrors"`
 	AutoDisabled      *struct {
 		Reason string `json:"reason"`
 	} `json:"autoDisabled"`
 }
 
-func (s storedJob) state(private secrets) adapters.State {
+func (s storedJob) state(job adapters.Installed, private secrets) adapters.State {
 	stored := s.State
-	state := adapters.State{AutoDisabled: stored.AutoDisabled != nil}
+	state := adapters.State{AutoDisabled: stored.AutoDisabled != nil, Failures: stored.ConsecutiveErrors}
+	if stored.LastRunStatus == "ok" {
+		state.LastSuccess = time.UnixMilli(stored.LastRunAtMS)
+	}
 	// While a job runs, NextRunAtMS still names the slot that started it. That slot is not overdue.
 	if s.Enabled && stored.NextRunAtMS > stored.RunningAtMS {
 		state.Due = time.UnixMilli(stored.NextRunAtMS)
+		state.Next = state.Due
 	}
 	switch {
 	case stored.RunningAtMS != 0:
@@ -67,12 +77,12 @@ func (s storedJob) state(private secrets) adapters.State {
 		state.Last = new(storedRun{
 			RunAtMS: stored.LastRunAtMS, DurationMS: stored.LastDurationMS, Status: stored.LastRunStatus,
 			Error: stored.LastError, Diagnostics: stored.LastDiagnostics, DeliveryError: stored.LastDeliveryError,
-		}.run(private))
+		}.run(job, private))
 	}
 	return state
 }
 
-func (r storedRun) run(private secrets) adapters.Run {
+func (r storedRun) run(job adapters.Installed, private secrets) adapters.Run {
 	output := private.hide(cmp.Or(r.Summary, r.Diagnostics.Summary))
 	run := adapters.Run{
 		Started: time.UnixMilli(r.RunAtMS), DurationMS: r.DurationMS, Outcome: r.outcome(),
@@ -84,6 +94,46 @@ func (r storedRun) run(private secrets) adapters.Run {
 	}
 	if run.Outcome.Bad() {
 		run.ExitCode = r.failingExitCode()
+	}
+	if run.Outcome == adapters.Failed && len(job.Command) > 0 {
+		run = withCause(run, job, private)
+	}
+	return run
+}
+
+// message returns what the gateway had to deliver.
+func (r storedRun) message() string {
+	if summary := trim(r.Summary); summary == "" || summary == "NO_REPLY" || summary == trim(r.Error) {
+		return ""
+	}
+	return r.Summary
+}
+
+// execFailure matches the line with which `reconcile exec` ends a failed run: the job's name and adapters.Run.String.
+var execFailure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\S+ failed after [^\s:]+(?: \((?:exit (\d+))?(?:, )?(?:(\d+) attempts)?\))?(?:: (.*))?$`)
+})
+
+// withCause gives a failed command the cause that its output names. The gateway's error only repeats the exit code.
+func withCause(run adapters.Run, job adapters.Installed, private secrets) adapters.Run {
+	if lines := execFailure().FindAllStringSubmatch(run.Output, -1); job.Launcher != "" && len(lines) > 0 {
+		last := lines[len(lines)-1]
+		if code, err := strconv.Atoi(last[1]); err == nil {
+			run.ExitCode = code
+		}
+		run.Attempts, _ = strconv.Atoi(last[2]) // 0 if there was only one
+		run.Error = cmp.Or(private.line(last[3]), run.Error)
+		return run
+	}
+	// The gateway puts stderr after stdout.
+	output := trim(run.Output)
+	cause := private.line(output[strings.LastIndexByte(output, '\n')+1:])
+	switch {
+	case cause == "", cause == "NO_REPLY":
+	case run.ExitCode > 0:
+		run.Error = cause
+	default: // the gateway's error names the signal
+		run.Error += ": " + cause
 	}
 	return run
 }

@@ -3,7 +3,6 @@ package openclaw
 import (
 	"cmp"
 	"encoding/json"
-	"strconv"
 	"strings"
 	"time"
 
@@ -72,11 +71,15 @@ func (p *present) UnmarshalJSON(value []byte) error {
 }
 
 // installed converts the gateway's form of a job into Keeptime's.
-func (s storedJob) installed(private secrets) adapters.Installed {
+func (s storedJob) installed(reconcile string, private secrets) adapters.Installed {
+	workspace, alert := readDescription(s.Description)
 	job := adapters.Job{
-		Key: s.DeclarationKey, Workspace: s.workspace(), Cron: s.Schedule.Expr, Zone: s.Schedule.TZ,
+		Key: s.DeclarationKey, Workspace: workspace, Cron: s.Schedule.Expr, Zone: s.Schedule.TZ,
 		Command: declaredArgv(s.Payload.Argv), Dir: s.Payload.Cwd, Prompt: s.Payload.Message, Model: s.Payload.Model,
 		Disabled: !s.Enabled,
+	}
+	if job.Prompt != "" {
+		job.Supervision = adapters.Supervision{Alert: alert.Alert, AlertAfter: alert.After}
 	}
 	if len(s.Payload.Env) > 0 {
 		job.Env = s.Payload.Env
@@ -87,23 +90,12 @@ func (s storedJob) installed(private secrets) adapters.Installed {
 	if d := s.Delivery; d.Mode == announce {
 		job.Delivery = adapters.Delivery{Channel: cmp.Or(d.Channel, "last"), To: d.To, Account: d.AccountID}
 	}
-	deviations := append(s.wrongValues(private), s.extraSettings()...)
-	return adapters.Installed{Job: job, ID: s.ID, Revision: s.ConfigRevision, Deviations: deviations}
-}
-
-// workspace returns the folder that the job's description names, or "" if the description was edited.
-func (s storedJob) workspace() string {
-	quoted, ours := strings.CutPrefix(s.Description, descriptionPrefix)
-	quoted, err := strconv.QuotedPrefix(quoted)
-	if !ours || err != nil {
-		return ""
-	}
-	workspace, _ := strconv.Unquote(quoted)
-	return workspace
+	deviations := append(s.wrongValues(job, private), s.extraSettings()...)
+	return unwrapExec(adapters.Installed{Job: job, ID: s.ID, Revision: s.ConfigRevision, Deviations: deviations}, reconcile)
 }
 
 // wrongValues lists the settings that Keeptime writes, that Job has no field for, and that have another value now.
-func (s storedJob) wrongValues(private secrets) []adapters.Difference {
+func (s storedJob) wrongValues(job adapters.Job, private secrets) []adapters.Difference {
 	var found []adapters.Difference
 	printable := func(value string) string { return text.Shorten(private.line(cmp.Or(value, "unset")), 80) }
 	expect := func(field, got, want string) {
@@ -114,7 +106,7 @@ func (s storedJob) wrongValues(private secrets) []adapters.Difference {
 	_, agent, name := splitKey(s.DeclarationKey)
 	expect("name", s.Name, name)
 	expect("agent", s.AgentID, agent)
-	if s.Description != description(s.workspace()) {
+	if s.Description != description(job) {
 		expect("description", "edited", "the workspace")
 	}
 	session, _, _ := strings.Cut(s.SessionTarget, ":") // drop the session's id, which can name a chat

@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	runsPerPage = 200
 	firstPoll   = 100 * time.Millisecond
 	slowestPoll = 5 * time.Second
 	// queueAllowance is how much longer than its time limit a run may take, for the wait in the gateway's queue.
@@ -24,6 +23,7 @@ const (
 
 // Run implements adapters.Executor. It runs a disabled job too.
 func (h *Host) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
+	h.shared.reset(nil)
 	run, err := h.forceRun(ctx, job)
 	if err != nil {
 		return adapters.Run{}, h.secrets(job.Delivery.To).hideIn(fmt.Errorf("running %s: %w", job.Key, err))
@@ -46,13 +46,13 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 		return adapters.Run{}, fmt.Errorf("OpenClaw did not start it: %s", cmp.Or(queued.Reason, "no reason given"))
 	}
 
-	waitLimit := cmp.Or(job.Timeout, longestDefaultTimeout) + queueAllowance
+	waitLimit := cmp.Or(timeLimit(job.Job), longestDefaultTimeout) + queueAllowance
 	ctx, cancel := context.WithTimeoutCause(ctx, waitLimit, errors.New("none after "+text.Duration(waitLimit)))
 	defer cancel()
 	for pause := firstPoll; ; pause = min(2*pause, slowestPoll) {
-		runs, _, err := h.runs(ctx, job, runsQuery{ID: job.ID, RunID: queued.RunID, Limit: 1})
-		if len(runs) > 0 {
-			return runs[0], nil
+		page, err := h.runs(ctx, runsQuery{ID: job.ID, RunID: queued.RunID, Limit: 1})
+		if err == nil && len(page.Entries) > 0 {
+			return h.readRun(job, page.Entries[0]), nil
 		}
 		if err == nil {
 			err = retry.Sleep(ctx, pause)
@@ -61,23 +61,6 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 			return adapters.Run{}, fmt.Errorf("OpenClaw took the run, but its result is unknown: %w", err)
 		}
 	}
-}
-
-// History implements adapters.Executor.
-func (h *Host) History(ctx context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
-	var history []adapters.Run
-	for len(history) < limit {
-		query := runsQuery{ID: job.ID, Offset: len(history), Limit: min(limit-len(history), runsPerPage)}
-		runs, more, err := h.runs(ctx, job, query)
-		if err != nil {
-			return nil, h.secrets(job.Delivery.To).hideIn(fmt.Errorf("cannot read the runs of %s: %w", job.Key, err))
-		}
-		history = append(history, runs...)
-		if !more || len(runs) == 0 {
-			break
-		}
-	}
-	return history, nil
 }
 
 // State implements adapters.Executor. It answers from the last List that held the job.
@@ -89,29 +72,4 @@ func (h *Host) State(_ context.Context, job adapters.Installed) (adapters.State,
 		return adapters.State{}, fmt.Errorf("%s is not among the jobs listed from OpenClaw", job.Key)
 	}
 	return state, nil
-}
-
-type runsQuery struct {
-	ID     string `json:"id"`
-	RunID  string `json:"runId,omitempty"`
-	Offset int    `json:"offset"`
-	Limit  int    `json:"limit"`
-}
-
-// runs returns one page of finished runs, newest first.
-func (h *Host) runs(ctx context.Context, job adapters.Installed, query runsQuery) (runs []adapters.Run, more bool, err error) {
-	page, err := call[struct {
-		Entries []storedRun `json:"entries"`
-		HasMore bool        `json:"hasMore"`
-	}](ctx, h, "cron.runs", query)
-	if err != nil {
-		return nil, false, err
-	}
-	if page.Entries == nil {
-		return nil, false, errors.New(`the reply has no "entries"`)
-	}
-	for _, entry := range page.Entries {
-		runs = append(runs, entry.run(h.secrets(job.Delivery.To, entry.Delivery.Intended.To, entry.Delivery.Resolved.To)))
-	}
-	return runs, page.HasMore, nil
 }

@@ -9,7 +9,7 @@ import (
 	"keeptime/adapters"
 )
 
-// Send delivers one message now, outside any job.
+// Send delivers one message now, outside any job. It arrives as written.
 func (h *Host) Send(ctx context.Context, to adapters.Delivery, message string) error {
 	_, err := call[struct{}](ctx, h, "send", struct {
 		Channel string `json:"channel"`
@@ -17,7 +17,7 @@ func (h *Host) Send(ctx context.Context, to adapters.Delivery, message string) e
 		Account string `json:"accountId,omitempty"`
 		Message string `json:"message"`
 		Key     string `json:"idempotencyKey"`
-	}{to.Channel, to.To, to.Account, message, uuid.NewString()})
+	}{to.Channel, to.To, to.Account, h.Literal(message), uuid.NewString()})
 	if err != nil {
 		return h.secrets(to.To).hideIn(fmt.Errorf("OpenClaw could not send the message: %w", err))
 	}

@@ -2,7 +2,6 @@ package openclaw
 
 import (
 	"encoding/json"
-	"strconv"
 	"time"
 
 	"keeptime/adapters"
@@ -19,11 +18,6 @@ const (
 	announce        = "announce"
 	noDelivery      = "none"
 )
-
-const descriptionPrefix = "Managed by Keeptime from "
-
-// description returns the text that records a job's workspace. The path is quoted so that it reads back exactly.
-func description(workspace string) string { return descriptionPrefix + strconv.Quote(workspace) }
 
 // definition is what cron.add and cron.update have in common.
 type definition struct {
@@ -90,7 +84,7 @@ type addition struct {
 	DeclarationKey string `json:"declarationKey"`
 }
 
-func newJob(job adapters.Job) addition { return addition{define(job, false), job.Key} }
+func (h *Host) newJob(job adapters.Job) addition { return addition{h.define(job, false), job.Key} }
 
 // replacement is a patch that leaves nothing of the old definition.
 type replacement struct {
@@ -101,14 +95,16 @@ type replacement struct {
 	Pacing      *string `json:"pacing"`
 }
 
-func replaceWith(job adapters.Job) replacement { return replacement{definition: define(job, true)} }
+func (h *Host) replaceWith(job adapters.Job) replacement {
+	return replacement{definition: h.define(job, true)}
+}
 
 // define converts a job into the gateway's form, for cron.update if forUpdate is set and otherwise for cron.add.
-func define(job adapters.Job, forUpdate bool) definition {
+func (h *Host) define(job adapters.Job, forUpdate bool) definition {
 	field := func(value string) optional[string] { return optional[string]{value, forUpdate} }
 	_, agent, name := splitKey(job.Key)
 	d := definition{
-		Name: name, Description: description(job.Workspace), AgentID: agent, Enabled: !job.Disabled,
+		Name: name, Description: description(job), AgentID: agent, Enabled: !job.Disabled,
 		Schedule:      schedule{Kind: cronSchedule, Expr: job.Cron, TZ: job.Zone, StaggerMS: new(int64)},
 		SessionTarget: isolatedSession, WakeMode: wakeNow,
 		Payload: payload{Kind: promptPayload, Message: job.Prompt, Model: field(job.Model)},
@@ -120,11 +116,15 @@ func define(job adapters.Job, forUpdate bool) definition {
 	}
 	if job.Prompt == "" {
 		d.Payload = payload{Kind: commandPayload, Argv: storedArgv(job.Command), Cwd: job.Dir, Env: job.Env}
+		if usesExec(job) {
+			d.Payload.Argv = storedArgv(execArgv(h.reconcile, job))
+			d.Payload.Cwd = protectSpaces(job.Workspace)
+		}
 		if forUpdate && job.Env == nil {
 			d.Payload.Env = map[string]string{}
 		}
 	}
-	d.Payload.TimeoutSeconds = optional[int64]{int64(job.Timeout / time.Second), forUpdate}
+	d.Payload.TimeoutSeconds = optional[int64]{int64(timeLimit(job) / time.Second), forUpdate}
 	if job.Delivery.Channel != "" {
 		d.Delivery.Mode = announce
 	}
@@ -145,7 +145,7 @@ type reset struct {
 }
 
 // resetBefore returns the reset to apply before the job's new definition.
-func resetBefore(job adapters.Job) reset {
+func (h *Host) resetBefore(job adapters.Job) reset {
 	const century = 100 * 365 * text.Day
 	otherKind := payload{Kind: promptPayload, Message: "Keeptime is updating this job. Reply NO_REPLY."}
 	if job.Prompt != "" {
@@ -153,6 +153,6 @@ func resetBefore(job adapters.Job) reset {
 	}
 	return reset{
 		Enabled: true, Schedule: schedule{Kind: "every", EveryMS: century.Milliseconds()}, SessionTarget: isolatedSession,
-		Payload: otherKind, Delivery: define(adapters.Job{}, true).Delivery,
+		Payload: otherKind, Delivery: h.define(adapters.Job{}, true).Delivery,
 	}
 }
