@@ -55,6 +55,7 @@ func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.
 		}
 		w := obligation.Watcher{Config: config.Config, Settings: config.Obligations, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
 		selection := obligation.Selection{Project: call.String("project"), File: call.String("file"), All: call.Bool("all-projects")}
+		w.AllProjects = selection.All
 		w.Stores, err = selection.Stores()
 		if err != nil {
 			return cli.Result{}, err

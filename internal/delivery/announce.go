@@ -37,6 +37,19 @@ func (a Announcer) Tell(ctx context.Context, notices ...Notice) error {
 	})
 }
 
+// Warn stores warnings, each at most once a day. So one that is also in the run's result is not told again by Finish.
+func (a Announcer) Warn(ctx context.Context, warnings ...string) error {
+	if !a.Active || len(warnings) == 0 {
+		return nil
+	}
+	return Notices(a.Dir).Update(ctx, func(b *NoticeBoard) error {
+		for _, warning := range warnings {
+			b.warn(string(a.Source), text.Inert(warning), a.Clock.Now())
+		}
+		return nil
+	})
+}
+
 // Finish stores the warnings and errors of a run, and replaces its report with the waiting notices or NO_REPLY.
 // With peek, the notices go on waiting.
 func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, peek bool) (cli.Result, error) {
@@ -44,14 +57,7 @@ func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, pee
 	for _, message := range errs.Messages(err) {
 		warnings = append(warnings, string(a.Source)+" failed: "+message)
 	}
-	if a.Active && len(warnings) > 0 {
-		err = errors.Join(err, Notices(a.Dir).Update(ctx, func(b *NoticeBoard) error {
-			for _, warning := range warnings {
-				b.warn(string(a.Source), text.Inert(warning), now)
-			}
-			return nil
-		}))
-	}
+	err = errors.Join(err, a.Warn(ctx, warnings...))
 	result.Text, result.ForOwner = NoReply, true
 	route, profileErr := owner.CurrentRoute(a.Dir)
 	if profileErr != nil || route == nil || route.IsQuiet(now) || !Reaches(*route) || peek || !a.Active {

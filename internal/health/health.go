@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
@@ -97,13 +98,14 @@ func (s *Snapshot) Problems() []string {
 	return problems
 }
 
-// Stale reports whether the heartbeat should have replaced this snapshot by now.
+// Stale reports whether the heartbeat should have replaced this snapshot by now. One from the future counts as stale,
+// because its age is not known.
 func (s *Snapshot) Stale(now time.Time) bool {
 	after, err := text.ParseDuration(s.StaleAfter)
 	if err != nil {
 		after = defaultStaleAfter
 	}
-	return now.Sub(s.CheckedAt) > after
+	return now.Sub(s.CheckedAt) > after || clock.InFuture(s.CheckedAt, now)
 }
 
 // StaleAfter is how long a snapshot that is taken now stays fresh. It is longer for a heartbeat that has been declared
@@ -120,6 +122,7 @@ func StaleAfter(jobs []workspace.Job, now time.Time) time.Duration {
 }
 
 // FirstIsOverdue reports whether a heartbeat job has been installed for so long that there should be a snapshot.
+// A job that claims to have been installed in the future may have been there for any time, so it counts too.
 func FirstIsOverdue(dir workspace.Dir, now time.Time) bool {
 	record := dir.LastApply()
 	config, _ := dir.Load() // nil while keeptime.yaml is half edited
@@ -129,6 +132,6 @@ func FirstIsOverdue(dir workspace.Dir, now time.Time) bool {
 	}
 	return slices.ContainsFunc(record.HeartbeatKeys(config), func(key string) bool {
 		since, installed := record.Since[key]
-		return installed && now.Sub(since) > StaleAfter(jobs, since)
+		return installed && (now.Sub(since) > StaleAfter(jobs, since) || clock.InFuture(since, now))
 	})
 }

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"keeptime/internal/base/child"
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 )
 
 const skillTimeout = 5 * time.Minute
@@ -44,7 +46,7 @@ func (p *pass) perform(ctx context.Context, id string, approved bool, total *rep
 		permitted := o.action.kind == invokeSkill && o.gate == gateAutonomous || approved && l.memory.Notes[id].Pending == o.proposal()
 		triedByAnother := o.firedCount != p.first.find(id).firedCount || !l.memory.Notes[id].FailedAt.Equal(p.first.memory.Notes[id].FailedAt)
 		if !due || !permitted || triedByAnother {
-			return nil
+			return p.announce(ctx, r) // evaluate may have closed it
 		}
 		before = new(*o)
 		o.setFired(o.firedCount+1, now)
@@ -61,8 +63,8 @@ func (p *pass) perform(ctx context.Context, id string, approved bool, total *rep
 	uncancelled := context.WithoutCancel(ctx)
 	err = store.edit(uncancelled, now, false, func(l *ledger) error {
 		r = report{}
-		finishRun(l, before, seen, runErr, &r)
-		return p.Announcer.Tell(uncancelled, r.notices...)
+		p.finishRun(l, before, seen, runErr, &r)
+		return p.announce(uncancelled, r)
 	})
 	total.add(r)
 	if approved {
@@ -72,19 +74,20 @@ func (p *pass) perform(ctx context.Context, id string, approved bool, total *rep
 }
 
 // finishRun records how a skill ended. before is the obligation as it was before the fire was counted.
-func finishRun(l *ledger, before *obligation, seen observation, runErr error, r *report) {
+func (p *pass) finishRun(l *ledger, before *obligation, seen observation, runErr error, r *report) {
 	o := l.find(before.id)
 	l.note(before.id, func(n *notes) { n.Running, n.FailedAt = 0, time.Time{} })
 	if runErr == nil {
 		r.Fired++
 		r.tell(l, before, "fired", fmt.Sprintf("%s\nRan %s.", before.message(seen), before.action))
 		l.note(before.id, func(n *notes) { n.Pending, n.Replaced = "", false })
+		l.note(before.id, func(n *notes) { n.Failure, n.WordedAt = "", time.Time{} })
 		if o != nil && o.status == active && seen.ended != "" {
 			closeAs(l, o, resolved, seen.ended, r)
 		}
 		return
 	}
-	r.cannotRun(before, runErr)
+	r.cannotRun(before, p.wordFailure(l, before.id, runErr))
 	l.note(before.id, func(n *notes) { n.FailedAt = l.now })
 	if o == nil {
 		return
@@ -95,6 +98,21 @@ func finishRun(l *ledger, before *obligation, seen observation, runErr error, r 
 	} else {
 		o.setFired(before.firedCount, l.now)
 	}
+}
+
+// wordFailure says why an action failed. Scheduled checks keep one wording for a day: a skill may print something new
+// at every retry, and the owner is told of each new wording.
+func (p *pass) wordFailure(l *ledger, id string, runErr error) string {
+	if !p.Announcer.Active {
+		return runErr.Error()
+	}
+	l.note(id, func(n *notes) {
+		if l.now.Sub(n.WordedAt) >= text.Day || clock.InFuture(n.WordedAt, l.now) {
+			n.Failure = text.Steady(runErr.Error())
+			n.WordedAt = l.now
+		}
+	})
+	return l.memory.Notes[id].Failure
 }
 
 func (p *pass) runSkill(ctx context.Context, o *obligation) error {

@@ -83,6 +83,8 @@ func (w Watcher) add(ctx context.Context, o *obligation) (cli.Result, error) {
 	if err := o.checkNew(now); err != nil {
 		return cli.Result{}, err
 	}
+	var r report
+	w.track(ctx, store, false, &r) // the new entry would hide a loss
 	wantedID := o.id
 	err := store.edit(ctx, now, w.DryRun, func(l *ledger) error {
 		o.id = wantedID
@@ -93,9 +95,10 @@ func (w Watcher) add(ctx context.Context, o *obligation) (cli.Result, error) {
 		return nil
 	})
 	if err != nil {
-		return cli.Result{}, err
+		return cli.Result{Warnings: r.warnings}, err
 	}
-	return w.confirmation(store, o), nil
+	w.track(ctx, store, true, &r)
+	return w.confirmation(store, o, r.warnings), nil
 }
 
 // defaultName is made of the first six words of the message, or else of the skill or the query.
@@ -141,8 +144,8 @@ func (o *obligation) checkNew(now time.Time) error {
 }
 
 // confirmation shows what was understood.
-func (w Watcher) confirmation(store Store, o *obligation) cli.Result {
-	result := cli.Result{Summary: fmt.Sprintf("Created obligation %s (%s).", o.id, o.name), Data: struct {
+func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli.Result {
+	result := cli.Result{Summary: fmt.Sprintf("Created obligation %s (%s).", o.id, o.name), Warnings: warnings, Data: struct {
 		ID         string `json:"id"`
 		File       string `json:"file"`
 		Obligation listed `json:"obligation"`
@@ -166,8 +169,10 @@ func (w Watcher) confirmation(store Store, o *obligation) cli.Result {
 	}
 	lines = append(lines, "  Expires: "+expires, fmt.Sprintf("  Cooldown: %s, %s", text.Duration(o.cooldown), limit))
 	if o.action.kind != notify && len(w.Settings.SkillCommand) == 0 {
-		result.Warnings = []string{"its action cannot run: " + errNoSkillCommand.Error()}
-		lines = append(lines, "warning: "+result.Warnings[0])
+		result.Warnings = append(result.Warnings, "its action cannot run: "+errNoSkillCommand.Error())
+	}
+	for _, warning := range result.Warnings {
+		lines = append(lines, "warning: "+warning)
 	}
 	result.Text = text.Inert(strings.Join(lines, "\n"))
 	return result

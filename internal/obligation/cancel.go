@@ -26,6 +26,7 @@ func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) 
 	if w.DryRun {
 		verb = "Would cancel"
 	}
+	var r report
 	var lines []string
 	ids := []string{}
 	for _, first := range ledgers {
@@ -43,6 +44,7 @@ func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) 
 		if err != nil {
 			break
 		}
+		w.track(ctx, first.Store, len(first.open()) > len(done), &r)
 		for _, o := range done {
 			ids = append(ids, o.id)
 			lines = append(lines, text.Inert(fmt.Sprintf("%s obligation %s (%s).", verb, o.id, o.name)))
@@ -51,7 +53,7 @@ func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) 
 	if len(lines) == 0 && err == nil {
 		lines = []string{noneActive}
 	}
-	return cli.Result{Summary: strings.Join(lines, "\n"), Data: struct {
+	return cli.Result{Summary: strings.Join(lines, "\n"), Warnings: r.warnings, Data: struct {
 		Cancelled []string `json:"cancelled"`
 	}{ids}}, err
 }

@@ -17,12 +17,14 @@ import (
 
 // Watcher runs the commands of obligations-check on a set of stores.
 type Watcher struct {
-	Stores    []Store
-	Config    *workspace.Config
-	Settings  Settings
-	Clock     clock.Clock
-	DryRun    bool
-	Announcer delivery.Announcer
+	Stores []Store
+	// AllProjects means that Stores are all the projects' stores that exist.
+	AllProjects bool
+	Config      *workspace.Config
+	Settings    Settings
+	Clock       clock.Clock
+	DryRun      bool
+	Announcer   delivery.Announcer
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 }
@@ -50,7 +52,17 @@ func (w Watcher) Check(ctx context.Context, id string) (cli.Result, error) {
 	for _, p := range w.observe(ctx, ledgers, id) {
 		err = errors.Join(err, p.apply(ctx, &total))
 	}
+	w.trackAll(ctx, ledgers, &total)
 	return total.result(w.DryRun, err), err
+}
+
+// announce stores a report's notices and warnings for the owner. It comes before the commit that the report describes,
+// because a later run would not find them again.
+func (w Watcher) announce(ctx context.Context, r report) error {
+	if err := w.Announcer.Tell(ctx, r.notices...); err != nil {
+		return err
+	}
+	return w.Announcer.Warn(ctx, r.warnings...)
 }
 
 // load returns the stores that can be read, and what is wrong with the others.
@@ -149,10 +161,10 @@ func (p *pass) findCheckout(o *obligation) {
 // It first decides without the lock, so that a pass that changes nothing takes none.
 func (p *pass) apply(ctx context.Context, total *report) error {
 	r := p.decide(p.first)
-	if !p.DryRun && (p.first.file.Edited() || p.first.memoryChanged) {
+	if !p.DryRun && p.first.changed() {
 		err := p.first.edit(ctx, p.first.now, false, func(l *ledger) error {
 			r = p.decide(l)
-			return p.Announcer.Tell(ctx, r.notices...)
+			return p.announce(ctx, r)
 		})
 		if err != nil {
 			return err

@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/predicate"
 )
 
@@ -25,6 +29,9 @@ func (p *pass) decide(l *ledger) report {
 	newest := l.newest()
 	for _, o := range l.entries {
 		p.reportInterruption(l, o, &r)
+		if o.createdAhead && o.status != active { // so that its week until the archive starts
+			o.source.Set("created", yamlfile.String(stamp(o.created)))
+		}
 	}
 	for _, o := range p.covered(l) {
 		r.Checked++
@@ -110,7 +117,7 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 		expiryHolds, seen.err = seen.meets(o.expiry.until)
 	}
 	if seen.err != nil {
-		r.cannotEvaluate(o, seen.err)
+		r.cannotEvaluate(o, p.explain(seen.err))
 		return seen, false
 	}
 	if o.condition.hasQuery() {
@@ -157,14 +164,33 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 		r.tell(l, o, "fired", o.message(seen))
 		countFire(l, o, seen, r)
 	case len(p.Settings.SkillCommand) == 0:
-		r.cannotRun(o, errNoSkillCommand)
+		r.cannotRun(o, errNoSkillCommand.Error())
 	case o.needsApproval():
 		p.propose(l, o, seen, r)
 	case p.DryRun:
 		r.record(l, o, "fired", fmt.Sprintf("%s\nWould run %s.", o.message(seen), o.action))
-	case !p.Announcer.Active || l.now.Sub(l.memory.Notes[o.id].FailedAt) >= min(retryAfter, o.cooldown):
+	case !p.Announcer.Active || mayRetry(l, o):
 		r.toRun = append(r.toRun, o.id)
 	}
+}
+
+// mayRetry reports whether a scheduled check has waited long enough since the action last failed.
+func mayRetry(l *ledger, o *obligation) bool {
+	failedAt := l.memory.Notes[o.id].FailedAt
+	return l.now.Sub(failedAt) >= min(retryAfter, o.cooldown) || clock.InFuture(failedAt, l.now)
+}
+
+// explain words a query's failure for a scheduled check: the same at every pass, and with the likely remedy if gh is
+// not signed in. By hand, the error keeps all its details.
+func (p *pass) explain(err error) error {
+	if !p.Announcer.Active {
+		return err
+	}
+	reasons := errs.Messages(err)
+	if _, signedOut := errors.AsType[gh.SignedOutError](err); signedOut {
+		reasons = append(reasons, "a scheduled job cannot reach a token in the desktop keyring, so if gh works by hand, run `gh auth login --insecure-storage`")
+	}
+	return errors.New(text.Steady(strings.Join(reasons, "; ")))
 }
 
 func countFire(l *ledger, o *obligation, seen observation, r *report) {

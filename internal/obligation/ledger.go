@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 )
@@ -63,7 +64,22 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 		seen[o.id] = o.id != ""
 		l.entries = append(l.entries, o)
 	}
+	l.estimateCreation()
 	return l, l.root.Err()
+}
+
+// estimateCreation replaces each creation time that lies in the future. Entries are added at the end, so one was made
+// no later than the next in the file, and no later than now.
+func (l *ledger) estimateCreation() {
+	latest := l.now
+	for _, o := range slices.Backward(l.entries) {
+		if clock.InFuture(o.created, l.now) {
+			o.created = latest
+			o.createdAhead = true
+		} else if !o.created.IsZero() {
+			latest = o.created
+		}
+	}
 }
 
 func requireList(v yamlfile.Value) []yamlfile.Value {
@@ -102,6 +118,9 @@ func (l *ledger) find(id string) *obligation {
 	}
 	return nil
 }
+
+// changed reports whether there is anything to write.
+func (l *ledger) changed() bool { return l.file.Edited() || l.memoryChanged }
 
 // open returns the active entries.
 func (l *ledger) open() []*obligation {
@@ -166,6 +185,9 @@ func (l *ledger) archiveOld() int {
 	newest := l.newest()
 	gone := map[*obligation]bool{}
 	for _, o := range l.entries {
+		if l.memory.Notes[o.id].Running != 0 { // the owner has yet to hear how its action ended
+			continue
+		}
 		if o.status != active && !o.created.IsZero() && l.now.Sub(o.created) > archiveAfter {
 			gone[o] = true
 			old = append(old, o.source.Value)

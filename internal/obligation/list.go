@@ -71,21 +71,24 @@ func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 			closed = append(closed, listed{ID: a.ID, Name: a.Name, Project: l.Project, Status: "archived"})
 		}
 	}
+	w.trackAll(ctx, ledgers, &r)
 	if !all {
 		closed = nil
 	}
 	result := cli.Result{Summary: text.Count(len(open), "active obligation") + ".", Warnings: r.warnings, BareWarnings: true, Data: struct {
 		Obligations []listed `json:"obligations"`
 	}{cli.List(slices.Concat(open, closed))}}
-	if len(open) == 0 && err != nil {
+	if len(open) == 0 && r.lost {
+		result.Summary = someLost
+	} else if len(open) == 0 && err != nil {
 		return cli.Result{}, err
 	}
-	lines := slices.Concat(w.listLines(open, closed), r.warnings, cli.ErrorLines(err))
+	lines := slices.Concat(w.listLines(open, closed, r.lost), r.warnings, cli.ErrorLines(err))
 	result.Text = text.Inert(strings.Join(lines, "\n"))
 	return result, err
 }
 
-func (w Watcher) listLines(open, closed []listed) []string {
+func (w Watcher) listLines(open, closed []listed, lost bool) []string {
 	title := func(e listed) string {
 		if len(w.Stores) > 1 {
 			e.Name += " (" + e.Project + ")"
@@ -93,6 +96,9 @@ func (w Watcher) listLines(open, closed []listed) []string {
 		return text.OneLine(fmt.Sprintf("[%s] %s", e.ID, e.Name))
 	}
 	lines := []string{noneActive}
+	if lost {
+		lines = []string{someLost}
+	}
 	if len(open) > 0 {
 		lines = []string{fmt.Sprintf("Active obligations (%d):", len(open))}
 		for _, e := range open {

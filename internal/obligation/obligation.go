@@ -68,6 +68,7 @@ type obligation struct {
 	dedupKey   string
 
 	source        yamlfile.Mapping // the entry in the file, for editing
+	createdAhead  bool             // the file says that it was created in the future, so created is an estimate
 	checkoutFound bool             // its checkout was just found, and is not in the file yet
 	err           error            // what is wrong with the entry; such an entry is never evaluated
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/obligation/gh"
@@ -46,6 +47,9 @@ func (r reader) read(item yamlfile.Value) *obligation {
 		start = r.now
 		o.created = dateOfID(o.id, r.now.Location())
 	}
+	if clock.InFuture(start, r.now) {
+		start = r.now
+	}
 	o.firedCount = yamlfile.Read(m.Get("fired_count"), 0, text.ParseCount)
 	o.maxFires = new(yamlfile.Read(m.Get("max_fires"), defaultMaxFires, text.ParseCount))
 	if m.Has("max_fires") && m.Get("max_fires").Missing() {
@@ -60,6 +64,9 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	o.gate = yamlfile.Read(m.Get("gate"), gateNotify, parseGate)
 	o.cooldown = m.Get("cooldown").Duration(defaultCooldown)
 	o.lastFired = r.time(m.Get("last_fired"))
+	if clock.InFuture(o.lastFired, r.now) {
+		o.lastFired = time.Time{}
+	}
 	o.expiry = r.expiry(m.Get("expiry"), start, o.condition)
 	o.applyExpiryCount(m.Has("max_fires"))
 	o.err = m.Err()

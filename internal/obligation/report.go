@@ -43,6 +43,7 @@ type report struct {
 	Archived int     `json:"archived"`
 	Events   []event `json:"events"`
 
+	lost     bool // a store has lost its obligations
 	warnings []string
 	notices  []delivery.Notice
 	toRun    []string // ids whose skills are due
@@ -54,6 +55,7 @@ func (r *report) add(other report) {
 	r.Fired += other.Fired
 	r.Failed += other.Failed
 	r.Archived += other.Archived
+	r.lost = r.lost || other.lost
 	r.Events = append(r.Events, other.Events...)
 	r.warnings = append(r.warnings, other.warnings...)
 }
@@ -79,9 +81,9 @@ func (r *report) cannotEvaluate(o *obligation, err error) {
 	r.warn("Could not evaluate obligation %s: %s", o.label(), strings.Join(errs.Messages(err), "; "))
 }
 
-func (r *report) cannotRun(o *obligation, err error) {
+func (r *report) cannotRun(o *obligation, reason string) {
 	r.Failed++
-	r.warn("Could not run the action of obligation %s: %v", o.name, err)
+	r.warn("Could not run the action of obligation %s: %s", o.name, reason)
 }
 
 func (r *report) result(dryRun bool, err error) cli.Result {
@@ -99,6 +101,8 @@ func (r *report) result(dryRun bool, err error) cli.Result {
 	switch {
 	case r.Checked+r.Archived > 0:
 		result.Summary = fmt.Sprintf("Checked %s: %s.", text.Count(r.Checked, "obligation"), strings.Join(counts, ", "))
+	case r.lost:
+		result.Summary = someLost
 	case err == nil:
 		result.Summary = noneActive
 	}

@@ -39,17 +39,16 @@ func (s Selection) Stores() ([]Store, error) {
 		path, err := workspace.Resolve(".", s.File)
 		return []Store{{Path: path}}, err
 	}
-	tasks, err := workspace.Resolve(".", "~/.claude/tasks")
+	tasks, err := tasksFolder()
 	if err != nil {
 		return nil, fmt.Errorf("%w, or give --file", err)
 	}
-	of := func(project string) Store { return Store{filepath.Join(tasks, project, "obligations.yaml"), project} }
 	if !s.All {
 		project := cmp.Or(s.Project, filepath.Base(currentFolder()))
 		if !filepath.IsLocal(project) || filepath.Base(project) != project || project == "." {
 			return nil, fmt.Errorf("%q is not a project's name; give --project NAME, --file PATH or --all-projects", project)
 		}
-		return []Store{of(project)}, nil
+		return []Store{projectStore(tasks, project)}, nil
 	}
 	folders, err := os.ReadDir(tasks)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -57,11 +56,18 @@ func (s Selection) Stores() ([]Store, error) {
 	}
 	var stores []Store
 	for _, folder := range folders {
-		if store := of(folder.Name()); safefile.Exists(store.Path) {
+		if store := projectStore(tasks, folder.Name()); safefile.Exists(store.Path) {
 			stores = append(stores, store)
 		}
 	}
 	return stores, nil
+}
+
+// tasksFolder holds a folder for each project.
+func tasksFolder() (string, error) { return workspace.Resolve(".", "~/.claude/tasks") }
+
+func projectStore(tasks, project string) Store {
+	return Store{filepath.Join(tasks, project, "obligations.yaml"), project}
 }
 
 // currentFolder is the top of the checkout, or else the working folder.
@@ -106,6 +112,9 @@ type notes struct {
 	// Running is the number of the fire whose action has been started, and has not been seen to end.
 	Running  int       `json:"running,omitempty"`
 	FailedAt time.Time `json:"failed_at,omitzero"`
+	// Failure is how a scheduled check worded the action's failure, at WordedAt.
+	Failure  string    `json:"failure,omitempty"`
+	WordedAt time.Time `json:"worded_at,omitzero"`
 }
 
 func (s Store) memory() safefile.Store[memory] {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
 )
 
@@ -37,6 +39,9 @@ func (p *poll) process(ctx context.Context, messages []inboxMessage, prepare pre
 		if err != nil {
 			p.waiting++
 			reason := strings.Join(errs.Messages(err), "; ")
+			if p.Announcer.Active {
+				reason = text.Steady(reason)
+			}
 			p.warnings = append(p.warnings, fmt.Sprintf("⚠ A message from %s stays in the inbox: %s", safeLine(m.From, 40), safeLine(reason, 500)))
 		} else {
 			batch = append(batch, s)
@@ -74,6 +79,10 @@ func (p *poll) commit(ctx context.Context, batch []step) error {
 		}
 	}
 	if err := p.Announcer.Tell(ctx, notices...); err != nil {
+		return err
+	}
+	// Warnings about projects are found only while a message is in the inbox.
+	if err := p.Announcer.Warn(ctx, slices.Concat(p.warnings, p.projects.unreadable())...); err != nil {
 		return err
 	}
 	var failures []error

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
@@ -69,7 +70,7 @@ func (p *Pulse) readInbox() (inbox, error) {
 // once it has been unreadable for a while, or if it is too large.
 func (p *Pulse) noteIncomplete(in *inbox, entry fs.DirEntry, cause error) {
 	since, known := p.state.Incomplete[entry.Name()]
-	if !known {
+	if !known || clock.InFuture(since, p.now()) {
 		since = p.now().UTC().Truncate(time.Second)
 	}
 	in.incomplete[entry.Name()] = since

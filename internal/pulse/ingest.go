@@ -121,10 +121,10 @@ func (p *Pulse) enrich(pr *project, m message, found insight) error {
 		}
 		team := root.Own("team_context", yamlfile.Items())
 		others := p.setTeamEntry(team, from, found.relevance, summary)
-		team.Remove(oldest(others, len(others)+1-maxTeamEntries, "last_updated")...)
+		team.Remove(p.oldest(others, len(others)+1-maxTeamEntries, "last_updated")...)
 
 		timeline := root.Own("timeline", yamlfile.Items())
-		timeline.Remove(oldest(timeline.List(), timeline.Len()+1-maxTimelineEntries, "date")...)
+		timeline.Remove(p.oldest(timeline.List(), timeline.Len()+1-maxTimelineEntries, "date")...)
 		timeline.Append(yamlfile.Object(
 			yamlfile.Key("date", yamlfile.String(p.today())),
 			yamlfile.Key("event", yamlfile.String(fmt.Sprintf("%s %s enriched team_context: %s", teamMark, from, found.headline))),
@@ -162,8 +162,9 @@ func (p *Pulse) setTeamEntry(team yamlfile.Value, from, relevance string, summar
 func field(item yamlfile.Value, key string) string { return plainText(item.Apart().Mapping().Get(key)) }
 
 // oldest returns the n oldest items. Within one date, "pending" entries come first, and then file order decides. An
-// item with an unreadable date comes last, because it may be the newest.
-func oldest(items []yamlfile.Value, n int, dateKey string) []yamlfile.Value {
+// item with an unreadable date comes last, because it may be the newest. One that Pulse dated in the future comes first,
+// or it would outlast every newer one.
+func (p *Pulse) oldest(items []yamlfile.Value, n int, dateKey string) []yamlfile.Value {
 	if n <= 0 {
 		return nil
 	}
@@ -176,6 +177,10 @@ func oldest(items []yamlfile.Value, n int, dateKey string) []yamlfile.Value {
 	for i, item := range items {
 		farFuture := time.Unix(1<<40, 0)
 		all[i] = ranked{Value: item, date: cmp.Or(dateOf(field(item, dateKey)), farFuture), worth: 1}
+		datedByPulse := dateKey == "last_updated" || strings.HasPrefix(field(item, "source"), "pulse:")
+		if datedByPulse && dateOf(field(item, dateKey)).After(p.now().Add(text.Day)) { // a day, as a date has no zone
+			all[i].date = time.Time{}
+		}
 		if field(item, "relevance") == "pending" {
 			all[i].worth = 0
 		}

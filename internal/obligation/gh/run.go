@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,7 +20,12 @@ const (
 	timeout = 30 * time.Second
 	// maxRows replaces gh's default limit of 30, which would silently make a larger count wrong.
 	maxRows = 1000
+	// exitNeedsAuth is gh's exit code when it has no account. For a missing or bad token it exits 1, and names status 401.
+	exitNeedsAuth = 4
 )
+
+// SignedOutError is a failure of gh for lack of a token that GitHub accepts.
+type SignedOutError struct{ error }
 
 // Run asks GitHub. The checkout says where, and may be empty.
 func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
@@ -43,7 +49,11 @@ func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
 		err = nil
 	}
 	if err != nil {
-		return predicate.Result{}, out.Explain(err)
+		err = out.Explain(err)
+		if out.ExitCode == exitNeedsAuth || strings.Contains(out.Stderr, "HTTP 401") {
+			err = SignedOutError{err}
+		}
+		return predicate.Result{}, err
 	}
 	result, err := q.decode(out.Stdout)
 	switch {

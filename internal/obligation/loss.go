@@ -1,0 +1,111 @@
+package obligation
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"keeptime/internal/base/safefile"
+)
+
+const someLost = "Obligations are missing."
+
+// roster lists the paths of the stores that had an active obligation when they were last seen. Without it, a store
+// that has been emptied or deleted would look like one that was never used.
+type roster struct {
+	Paths []string `json:"stores,omitempty"`
+}
+
+// roster is kept in the workspace, where it outlives the store's folder. With no workspace it lies beside the store.
+func (w Watcher) roster(store Store) safefile.Store[roster] {
+	if w.hasWorkspace() {
+		return w.workspaceRoster()
+	}
+	return safefile.Store[roster]{Path: store.beside(".held.json")}
+}
+
+func (w Watcher) hasWorkspace() bool {
+	return w.Config.Dir != "" && safefile.Exists(w.Config.Dir.ConfigFile())
+}
+
+func (w Watcher) workspaceRoster() safefile.Store[roster] {
+	return safefile.Store[roster]{Path: w.Config.Dir.State("obligation-stores.json")}
+}
+
+// trackAll tracks the stores that were read, and the projects' stores that --all-projects no longer finds.
+func (w Watcher) trackAll(ctx context.Context, ledgers []*ledger, r *report) {
+	for _, l := range ledgers {
+		hasActive := len(l.open()) > 0
+		// By hand, a command that changes nothing writes nothing, so it puts no store on the roster.
+		if hasActive && !w.Announcer.Active && !l.changed() {
+			continue
+		}
+		w.track(ctx, l.Store, hasActive, r)
+	}
+	if !w.AllProjects || !w.hasWorkspace() {
+		return
+	}
+	known, err := w.workspaceRoster().Load()
+	if err != nil {
+		r.cannotTrack(err)
+	}
+	tasks, err := tasksFolder()
+	if err != nil {
+		r.cannotTrack(err)
+	}
+	for _, path := range known.Paths {
+		store := projectStore(tasks, filepath.Base(filepath.Dir(path)))
+		if store.Path == path && !slices.Contains(w.Stores, store) {
+			w.track(ctx, store, false, r)
+		}
+	}
+}
+
+// track brings the roster in line with a store, and warns once if the store has lost its obligations. It writes
+// nothing if the roster agrees with hasActive, which is what the caller takes to be true of the store.
+func (w Watcher) track(ctx context.Context, store Store, hasActive bool, r *report) {
+	known, err := w.roster(store).Load()
+	switch {
+	case err != nil || slices.Contains(known.Paths, store.Path) == hasActive:
+	case w.DryRun:
+		err = w.updateRoster(ctx, &known, store, r)
+	default:
+		err = w.roster(store).Update(ctx, func(known *roster) error { return w.updateRoster(ctx, known, store, r) })
+	}
+	if err != nil {
+		r.cannotTrack(err)
+	}
+}
+
+// updateRoster reads the store again, because another command may have added to it since the caller looked.
+func (w Watcher) updateRoster(ctx context.Context, known *roster, store Store, r *report) error {
+	l, err := store.load(w.now())
+	if err != nil {
+		return err
+	}
+	listed := slices.Contains(known.Paths, store.Path)
+	if len(l.open()) > 0 {
+		if !listed {
+			known.Paths = append(known.Paths, store.Path)
+		}
+		return nil
+	}
+	known.Paths = slices.DeleteFunc(known.Paths, func(path string) bool { return path == store.Path })
+	if !listed || len(l.entries)+len(l.archived) > 0 {
+		return nil
+	}
+	state := "gone"
+	if safefile.Exists(store.Path) {
+		state = "empty"
+	}
+	loss := report{lost: true}
+	loss.warn("%s held active obligations, and is now %s. If that was not meant, restore it or add them again.", store.Path, state)
+	r.add(loss)
+	return w.announce(ctx, loss)
+}
+
+// cannotTrack warns of a roster that cannot be kept, once for all the stores that share it.
+func (r *report) cannotTrack(err error) {
+	r.warn("Could not note which stores hold obligations: %v", err)
+	r.warnings = slices.Compact(r.warnings)
+}
