@@ -20,6 +20,12 @@ type HeartbeatChecker interface {
 	CheckHeartbeat(ctx context.Context, agent string) (wrong, command string, err error)
 }
 
+// Reviewer is a host that can tell from its latest listing, and from the machine, that jobs will not run as meant.
+type Reviewer interface {
+	// Review is given the declared jobs, installed or not. It returns warnings that the listing did not have.
+	Review(jobs []Job) []string
+}
+
 // TransportReporter is a host that can be reached in more than one way.
 type TransportReporter interface {
 	// Transport names the way in use. If that is not the preferred one, fallback says why.

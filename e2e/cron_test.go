@@ -94,3 +94,42 @@ func TestARunningJobIsNotStartedAgain(t *testing.T) {
 		t.Errorf("the job started %d times, want 2", len(got))
 	}
 }
+
+func TestBusyBoxCronPassesArgumentsExactly(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the next full minute")
+	}
+	t.Parallel()
+	u := newUser(t)
+	job, want := recorder(u, "every: 1m")
+	u.write(".keeptime/keeptime.yaml", "crontab: {file: ~/spool/root}\njobs:\n"+job)
+	u.run("reconcile", "apply")
+	portable := u.read("spool/root")
+	testhost.StartBusyBoxCron(t, u.path("spool"))
+	testhost.Eventually(t, "BusyBox has run the job", func() bool { return strings.Contains(u.run("reconcile", "logs", "record"), "recorded") })
+	if got := u.read("arguments"); got != want {
+		t.Errorf("the job got %q, want %q", got, want)
+	}
+
+	u.write("spool/root", strings.NewReplacer("{0x23}", "#", "{0x20}", " ").Replace(portable))
+	contains(t, u.run("reconcile", "apply"), "cut at # by BusyBox")
+	if got := u.read("spool/root"); got != portable {
+		t.Errorf("the line of an earlier release became %q", got)
+	}
+}
+
+func TestAMissingCronDaemonIsNamed(t *testing.T) {
+	t.Parallel()
+	cron := testhost.NewCron(t)
+	u := newUser(t, "PATH="+cron.Bin+":"+safePath())
+	u.write(".keeptime/keeptime.yaml", "jobs: {job: {every: 1h, command: 'true'}}\n")
+	u.run("reconcile", "apply")
+	const warning = "no cron daemon is running"
+	for _, command := range []string{"plan", "status"} { // among processes of its own, it sees no other test's daemon
+		contains(t, u.run("/usr/bin/unshare", "--pid", "--fork", "--mount-proc", "reconcile", command), warning)
+	}
+	cron.Start(t)
+	if got := u.run("reconcile", "status"); strings.Contains(got, warning) {
+		t.Errorf("with a daemon, status says %s", got)
+	}
+}

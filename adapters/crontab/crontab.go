@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"time"
 
 	"keeptime/adapters"
@@ -33,12 +34,15 @@ type Options struct {
 type Host struct {
 	options Options
 	source  source
+	listed  table // what List last read
 }
 
 // source is where the text of a crontab lives.
 type source interface {
 	name() string
 	read(ctx context.Context) (string, error)
+	// flaws are those of the cron that reads the text, as far as that can be told.
+	flaws(ctx context.Context) flaws
 	lock(ctx context.Context) (unlock func(), err error)
 	// edit replaces the text with what change makes of it, calling change again if the text changes meanwhile.
 	edit(ctx context.Context, change func(old string) (string, error)) error
@@ -48,7 +52,7 @@ var errWindows = errors.New("there is no crontab host on Windows; set `host: ope
 
 // New returns the host. It reads nothing yet.
 func New(options Options) *Host {
-	host := &Host{options, file(options.File)}
+	host := &Host{options: options, source: file(options.File)}
 	if options.File == "" {
 		host.source = &user{}
 	}
@@ -84,7 +88,9 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
-	return parseTable(content).list(prefix, h.options.Program), nil
+	h.listed = parseTable(content)
+	h.listed.flaws = sync.OnceValue(func() flaws { return h.source.flaws(ctx) })
+	return h.listed.list(prefix, h.options.Program), nil
 }
 
 // Apply implements adapters.Host. It makes all of the changes or none, to the crontab as it is now, so whatever

@@ -56,7 +56,15 @@ func wake(job adapters.Job) (string, error) {
 	return schedule.List(minutes) + " * * * *", nil
 }
 
+// renderLine writes a line that every cron reads alike. If that is too long, it writes the short spelling.
 func renderLine(program string, job adapters.Job) (string, error) {
+	if line, err := spellLine(program, job, quotePortably); err == nil {
+		return line, nil
+	}
+	return spellLine(program, job, quote)
+}
+
+func spellLine(program string, job adapters.Job, spell func(string) string) (string, error) {
 	when, err := wake(job)
 	if err != nil {
 		return "", err
@@ -67,11 +75,11 @@ func renderLine(program string, job adapters.Job) (string, error) {
 	a := args.From(job)
 	words := []string{quote(program), "tick", a.Key}
 	for _, setting := range a.Settings {
-		words = append(words, setting.Name+"="+quote(setting.Value))
+		words = append(words, setting.Name+"="+spell(setting.Value))
 	}
 	words = append(words, "--")
 	for _, word := range a.Command {
-		words = append(words, quote(word))
+		words = append(words, spell(word))
 	}
 	command := strings.Join(append(words, discardStdout), " ")
 	if len(command) > longestCommand {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
 )
 
 const mostLines = 10_000
@@ -19,10 +20,13 @@ type table struct {
 	// end is the index above which our lines must stay: that of the first SHELL= line that names no known shell, or
 	// else the number of lines.
 	end int
+	// flaws is a function because finding them out takes time, and few lines depend on them.
+	flaws func() flaws
 }
 
 func parseTable(content string) table {
 	t := table{unterminated: content != "" && !strings.HasSuffix(content, "\n")}
+	t.flaws = func() flaws { return flaws{} }
 	if content != "" {
 		t.lines = strings.Split(strings.TrimSuffix(content, "\n"), "\n")
 	}
@@ -34,12 +38,18 @@ func parseTable(content string) table {
 }
 
 func setsStrangeShell(line string) bool {
-	name, value, _ := strings.Cut(line, "=")
-	if strings.Trim(name, " \t'\"") != "SHELL" {
+	name, value := variable(line)
+	if name != "SHELL" {
 		return false
 	}
 	shells := []string{"sh", "ash", "dash", "bash", "ksh", "mksh", "zsh", "csh", "tcsh", "fish"}
-	return !slices.Contains(shells, path.Base(strings.Trim(value, " \t'\"")))
+	return !slices.Contains(shells, path.Base(value))
+}
+
+// variable splits a line of the form NAME=VALUE. For any other line, the name is not that of a variable.
+func variable(line string) (name, value string) {
+	name, value, _ = strings.Cut(line, "=")
+	return strings.Trim(name, " \t'\""), strings.Trim(value, " \t'\"")
 }
 
 type entry struct {
@@ -77,6 +87,7 @@ func (t table) list(prefix, program string) adapters.Listing {
 	for _, e := range entries {
 		listing.Jobs = append(listing.Jobs, adapters.Installed{Job: e.job, ID: e.id, Revision: t.lines[e.index], Launcher: e.program, Deviations: t.deviations(e, program)})
 	}
+	listing.Warnings = t.hindrances(entries)
 	for _, number := range nearMisses {
 		listing.Warnings = append(listing.Warnings, fmt.Sprintf(
 			"crontab line %d names one of our keys but is not in the form that Keeptime writes, so it is left alone; delete it if it is a damaged copy", number))
@@ -100,10 +111,15 @@ func (t table) deviations(e entry, program string) []adapters.Difference {
 
 func (t table) edits(e entry, program string) []adapters.Difference {
 	var found []adapters.Difference
-	if program != "" && e.program != program {
+	if program != "" && safefile.PreferLink(e.program, program) != e.program {
 		found = append(found, adapters.Difference{Field: "program", Old: e.program, New: program})
 	}
-	if line, err := renderLine(e.program, e.job); err != nil || line != t.lines[e.index] {
+	line, err := renderLine(e.program, e.job)
+	if err == nil && line == t.lines[e.index] {
+		return found
+	}
+	// Earlier releases wrote the short spelling. It stays wherever it works.
+	if short, err := spellLine(e.program, e.job, quote); err != nil || short != t.lines[e.index] {
 		edit := adapters.Difference{Field: "line", Old: "edited by hand", New: "as Keeptime writes it"}
 		if _, added, _ := strings.Cut(t.lines[e.index], discardStdout); added != "" {
 			edit.Old = fmt.Sprintf("with %q added", added)
@@ -112,6 +128,8 @@ func (t table) edits(e entry, program string) []adapters.Difference {
 			edit = adapters.Difference{Field: "wakes", Old: e.when, New: when}
 		}
 		found = append(found, edit)
+	} else if harm := t.harm(e); harm != "" {
+		found = append(found, adapters.Difference{Field: "line", Old: harm, New: "spelled so that it runs"})
 	}
 	return found
 }
@@ -138,7 +156,7 @@ func (t table) edit(changes []adapters.Change, program string) (string, error) {
 			dropped[index] = true
 			continue
 		}
-		line, err := renderLine(program, change.New)
+		line, err := renderLine(safefile.PreferLink(change.Old.Launcher, program), change.New)
 		switch {
 		case err != nil:
 			return "", fmt.Errorf("%s: %w", change.Key, err)

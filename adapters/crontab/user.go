@@ -49,7 +49,7 @@ func list(ctx context.Context) (string, error) {
 	result, err := run(ctx, "-l", nil)
 	listing := string(result.Stdout)
 	switch {
-	case result.ExitCode == 1 && listing == "" && saysNoCrontab(result.Stderr):
+	case result.ExitCode >= 0 && listing == "" && saysNoCrontab(result.Stderr):
 		return "", nil
 	case err != nil:
 		return "", fmt.Errorf("cannot read the crontab: %w", err)
@@ -59,7 +59,8 @@ func list(ctx context.Context) (string, error) {
 	return withoutBanner(listing), nil
 }
 
-// Exit 1 also answers a user in cron.deny, so only the words tell that the crontab is empty.
+// Crons differ in their exit code, and exit 1 also answers a user in cron.deny. So only the words tell that the crontab
+// is empty.
 func saysNoCrontab(stderr string) bool {
 	busyBox := strings.Contains(stderr, "can't open '") && strings.Contains(stderr, "No such file or directory")
 	return busyBox || strings.Contains(stderr, "no crontab for")

@@ -72,6 +72,10 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	if err != nil {
 		return nil, err
 	}
+	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
+	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
+		d.Advice = slices.Concat(d.Advice, host.Review(d.Jobs))
+	}
 	plan := &Plan{Host: r.Target().Host.Name(), Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
 	if !scope.TakeOver {
 		plan.OtherWorkspace = r.otherWorkspace(listing.Jobs)

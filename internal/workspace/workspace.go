@@ -23,7 +23,7 @@ const EnvRoute = "KEEPTIME_ROUTE"
 type Dir string
 
 // Locate turns the value of --workspace into a Dir. The current folder is never a default, because keeptime.yaml
-// names commands to run.
+// names commands to run. Symlinks stay in the path, so that jobs follow one that is pointed at a new release.
 func Locate(path string) (Dir, error) {
 	if path == "" {
 		path = "~/.keeptime"
@@ -31,10 +31,6 @@ func Locate(path string) (Dir, error) {
 	path, err := Resolve(".", path)
 	if err != nil {
 		return "", fmt.Errorf("cannot find the workspace: %w, or give --workspace", err)
-	}
-	// One spelling, so that a symlink to the workspace does not look like a move.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
 	}
 	return Dir(path), nil
 }
@@ -46,12 +42,24 @@ func Resolve(base, path string) (string, error) {
 		if err != nil {
 			return "", errors.New("there is no home folder; set HOME")
 		}
-		base, path = home, "."+rest
+		return filepath.Abs(filepath.Join(home, rest))
+	}
+	// ".." is the real folder's parent, whichever link led to that folder.
+	if filepath.IsAbs(base) && strings.HasPrefix(filepath.Clean(path), "..") {
+		base = realPath(base)
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
 	}
 	return filepath.Abs(path)
+}
+
+// realPath follows every symlink in path. It leaves a path that does not exist as it is.
+func realPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
 }
 
 // ConfigFile is the path of keeptime.yaml.

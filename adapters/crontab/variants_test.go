@@ -1,0 +1,103 @@
+package crontab
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+)
+
+func TestTheShortSpellingIsDriftOnlyWhereItBreaks(t *testing.T) {
+	for _, c := range []struct {
+		word  string
+		cron  flaws
+		drift bool
+	}{
+		{"#ops", flaws{}, false}, {"#ops", flaws{joinsSpaces: true}, false}, {"#ops", flaws{cutsAtHash: true}, true},
+		{"a   b", flaws{}, false}, {"a   b", flaws{cutsAtHash: true}, false}, {"a   b", flaws{joinsSpaces: true}, true},
+	} {
+		job := testJob(c.word)
+		job.Env["V"], job.Dir, job.Delivery.To = c.word, "/"+c.word, c.word
+		short, _ := spellLine(testProgram, job, quote)
+		line, _ := renderLine(testProgram, job)
+		if strings.Contains(line, "#") || strings.Contains(line, "  ") {
+			t.Errorf("not every cron reads %q", line)
+		}
+		table := parseTable(short + "\n" + line + "\n")
+		table.flaws = func() flaws { return c.cron }
+		got := table.list("k:a:", testProgram)
+		if len(got.Jobs[0].Deviations) > 0 != c.drift || got.Jobs[1].Deviations != nil || got.Warnings != nil {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
+func TestALineTooLongToEscapeWarnsWhereItBreaks(t *testing.T) {
+	line, err := renderLine(testProgram, testJob(strings.Repeat("#", 500)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := parseTable(line + "\n")
+	if got := table.list("k:a:", testProgram); got.Warnings != nil {
+		t.Errorf("got %q", got.Warnings)
+	}
+	table.flaws = func() flaws { return flaws{cutsAtHash: true} }
+	if got := table.list("k:a:", testProgram); len(got.Warnings) != 1 || got.Jobs[0].Deviations != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestVariablesWarnOnlyWhereTheyMatter(t *testing.T) {
+	plain := func(*adapters.Job) {}
+	for _, c := range []struct {
+		above  string
+		change func(*adapters.Job)
+		want   string
+	}{
+		{`MAILTO=""`, plain, "MAILTO"}, {`MAILTO = ''`, plain, "MAILTO"}, {`#MAILTO=""`, plain, ""}, {"MAILTO=\nMAILTO=me", plain, ""},
+		{`MAILTO=""`, func(j *adapters.Job) { j.Alert.Owner = true }, ""},
+		{`MAILTO=""`, func(j *adapters.Job) { j.PingURLFile = "/url" }, ""},
+		{`MAILTO=""`, func(j *adapters.Job) { j.Disabled = true }, ""},
+		{"RANDOM_DELAY=30", plain, "RANDOM_DELAY"}, {"RANDOM_DELAY=4", plain, ""},
+		{"RANDOM_DELAY=30", func(j *adapters.Job) { j.CatchUp = time.Hour }, ""},
+	} {
+		job := testJob()
+		c.change(&job)
+		line, _ := renderLine(testProgram, job)
+		installed := parseTable(c.above+"\n"+line+"\nMAILTO=\nRANDOM_DELAY=60\n").list("k:a:", testProgram).Warnings
+		host := New(Options{File: "crontab"})
+		host.listed = parseTable(c.above + "\n")
+		for _, warnings := range [][]string{installed, host.Review([]adapters.Job{job})} {
+			if got := strings.Join(warnings, "\n"); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+				t.Errorf("below %q, %+v: got %q", c.above, job, got)
+			}
+		}
+	}
+}
+
+func TestFindDaemons(t *testing.T) {
+	for _, c := range []struct {
+		command, mounts string
+		found           int
+		complete        bool
+	}{
+		{"/usr/sbin/cron -f", "rw", 1, true}, {"busybox crond", "rw", 1, true}, {"vi cron", "rw", 0, true},
+		{"crontab -e", "rw", 0, true}, {"init", "rw,hidepid=invisible", 0, false},
+	} {
+		proc := t.TempDir()
+		for _, err := range []error{
+			os.Mkdir(filepath.Join(proc, "1"), 0o700), os.WriteFile(filepath.Join(proc, "mounts"), []byte(c.mounts), 0o600),
+			os.WriteFile(filepath.Join(proc, "1", "cmdline"), []byte(strings.ReplaceAll(c.command, " ", "\x00")), 0o600),
+		} {
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		if daemons, complete := findDaemons(proc); len(daemons) != c.found || complete != c.complete {
+			t.Errorf("%+v: got %v, %t", c, daemons, complete)
+		}
+	}
+}
