@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -20,6 +21,11 @@ import (
 const (
 	timeout   = 30 * time.Second
 	bodyLimit = 16 << 20
+
+	// LongestWait caps what a server may ask for, so that one wrong answer does not hold messages for years.
+	LongestWait = time.Hour
+	// A number of seconds from firstTimestamp on is a Unix time, and one that is a thousand times larger counts milliseconds.
+	firstTimestamp = 1e9
 )
 
 // Reply is an HTTP response with its body fully read.
@@ -71,16 +77,21 @@ func do(ctx context.Context, method, address string, header http.Header, content
 		return Reply{}, WithoutURL(err)
 	}
 	defer response.Body.Close()
-	reply := Reply{Code: response.StatusCode, Status: response.Status, Header: response.Header}
-	reply.Body, err = io.ReadAll(io.LimitReader(response.Body, bodyLimit+1))
+	return Read(response)
+}
+
+// Read reads a response to its end. The caller closes the body.
+func Read(response *http.Response) (Reply, error) {
+	body, err := io.ReadAll(io.LimitReader(response.Body, bodyLimit+1))
 	if err != nil {
 		return Reply{}, fmt.Errorf("the answer was cut off: %w", err)
 	}
-	if len(reply.Body) > bodyLimit {
+	if len(body) > bodyLimit {
 		return Reply{}, fmt.Errorf("the answer is larger than the limit of %s", text.Size(bodyLimit))
 	}
+	reply := Reply{Code: response.StatusCode, Status: response.Status, Header: response.Header, Body: body}
 	if !reply.OK() {
-		reply.RetryAfter = retryAfter(response.Header.Get("Retry-After"))
+		reply.RetryAfter = RetryAfter(response.Header.Get("Retry-After"))
 	}
 	return reply, nil
 }
@@ -99,12 +110,22 @@ func WithoutURL(err error) error {
 	return err
 }
 
-func retryAfter(value string) time.Duration {
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
+// RetryAfter reads a wait given as seconds, an HTTP date or a Unix time. It returns whole seconds up to LongestWait, and
+// 0 for anything else.
+func RetryAfter(value string) time.Duration {
+	seconds, err := strconv.ParseFloat(value, 64)
+	now := float64(time.Now().Unix())
+	switch {
+	case err != nil || math.IsNaN(seconds):
+		at, err := http.ParseTime(value)
+		if err != nil {
+			return 0
+		}
+		seconds = float64(at.Unix()) - now
+	case seconds >= 1000*firstTimestamp:
+		seconds = seconds/1000 - now
+	case seconds >= firstTimestamp:
+		seconds -= now
 	}
-	if at, err := http.ParseTime(value); err == nil {
-		return max(0, time.Until(at))
-	}
-	return 0
+	return time.Duration(math.Ceil(min(max(0, seconds), LongestWait.Seconds()))) * time.Second
 }
