@@ -63,7 +63,7 @@ func TestSchemaHasTheLoadersKeysAndChoices(t *testing.T) {
 		if s.Ref != nil {
 			walk(s.Ref, at)
 		}
-		for _, alternative := range slices.Concat(s.AnyOf, s.OneOf) {
+		for _, alternative := range slices.Concat(s.AllOf, s.AnyOf, s.OneOf) {
 			walk(alternative, at)
 		}
 		if s.Enum != nil {
@@ -114,6 +114,14 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 		job("prompt: Tidy up, model: small, every: PT2H"), job("command: true, every: 1h"), job("command: [sleep, 1], every: 1h"),
 		hourly("timeout: 1h30m, catch_up: 0, enabled: false, dir: /srv, timezone: Asia/Tokyo"), hourly("env: {A: 1, _b: text, C: true, D: }"),
 		hourly("deliver: {channel: telegram, to: 12345, account: work}"),
+		hourly("alert: owner, alert_after: 3, retries: 20, retry_wait: 1m, ping_url: 'https://ping.example/1', background: keep"),
+		hourly("alert: {channel: team}, ping_url_file: u, retries: 0"), "defaults:", "defaults: {alert: owner, model: small, retries: 2}",
+		"defaults: {every: 1h}\n" + job("command: date"), "defaults: {every: 1h}\n" + job("command: date, cron: '@daily'"),
+		"defaults: {command: date}\n" + job("every: 1h"), "defaults: {command: date, every: 1h}\n" + job(""),
+		"defaults: {prompt: Hi}\n" + job("every: 1h, model: small"), "defaults: {retries: 2, dir: /srv}\n" + job("prompt: Hi, every: 1h"),
+		"defaults: {deliver: owner}\n" + job("run: heartbeat, every: 2h"),
+		"channels: {a: {type: shoutrrr, url: 'ntfy://ntfy.example/a', max_length: 500}, b: {type: shoutrrr, url_file: u}}",
+		"channels: {a: {type: telegram, token_file: t, max_length: 1}, b: {type: command, command: cat, max_length: 80}}",
 	}
 	invalid := []string{
 		"", "[a]", "version: 0", "version: 2", "job: {}", "host: systemd", "agent: two words", "namespace: " + strings.Repeat("a", 65),
@@ -130,6 +138,14 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 		job("prompt: Hi, every: 1h, dir: /srv"), job("prompt: Hi, every: 1h, env: {A: b}"),
 		hourly("run: heartbeat"), hourly("cron: '@daily'"), hourly("model: small"), hourly("timeout: soon"), hourly("enabled: maybe"),
 		hourly("env: {1A: b}"), hourly("env: {KEEPTIME_JOB: b}"), hourly("env: {A: [b]}"), hourly("deliver: me"), hourly("deliver: {to: 1}"),
+		hourly("alert: me"), hourly("alert_after: 0"), hourly("retries: 21"), hourly("retries: -1"), hourly("retry_wait: soon"),
+		hourly("background: maybe"), hourly("ping_url: ping.example"), hourly("ping_url: 'https://ping.example', ping_url_file: u"),
+		job("prompt: Hi, every: 1h, retries: 1"), "defaults: [a]", "defaults: {retry: 1}", "defaults: {alert_after: 0}",
+		"defaults: {every: 1h}\n" + job("timeout: 1m"), "defaults: {command: date}\n" + job("timeout: 1m"), "defaults:\n" + job("every: 1h"),
+		"defaults: {prompt: Hi}\n" + job("command: date, every: 1h, model: small"),
+		"channels: {a: {type: shoutrrr}}", "channels: {a: {type: shoutrrr, url: 'https://hook.example'}}",
+		"channels: {a: {type: shoutrrr, url: 'logger://'}}", "channels: {a: {type: shoutrrr, url: 'ntfy://ntfy.example/a', url_file: u}}",
+		"channels: {a: {type: webhook, url_file: u, max_length: 0}}", "channels: {a: {type: webhook, url_file: u, max_length: long}}",
 	}
 	schema := compileSchema(t)
 	for _, source := range slices.Concat(valid, invalid) {

@@ -22,9 +22,10 @@ type Channels struct {
 }
 
 type channel struct {
-	Type   string `json:"type"`
-	sender sender
-	err    error // why a stored channel cannot be used
+	Type      string `json:"type"`
+	MaxLength int    `json:"max_length"` // 0 if the channel sets none
+	sender    sender
+	err       error // why a stored channel cannot be used
 }
 
 // ReadChannels reads `channels:`.
@@ -40,7 +41,11 @@ func ReadChannels(file *workspace.File, config *workspace.Config) Channels {
 			continue
 		}
 		c, m := channel{Type: kind, sender: types[kind]()}, declared.Mapping()
-		m.Only(append(c.sender.read(file.Dir, m), "type")...)
+		m.Only(append(c.sender.read(file.Dir, m), "type", "max_length")...)
+		c.MaxLength = m.Get("max_length").Int(0)
+		if m.Get("max_length").Apart().Int(1) == 0 {
+			m.Get("max_length").Failf("must be at least 1; for no limit, remove this key")
+		}
 		channels.byName[strings.ToLower(name)] = c
 	}
 	return channels
@@ -74,6 +79,9 @@ func (c channel) encode() json.RawMessage {
 	settings, _ := json.Marshal(c.sender) // a struct of strings and numbers always encodes
 	_ = json.Unmarshal(settings, &object)
 	object["type"] = c.Type
+	if c.MaxLength > 0 {
+		object["max_length"] = c.MaxLength
+	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false) // keeps a shell command readable
@@ -115,7 +123,7 @@ func (c Channels) Has(name string) bool {
 	return declared
 }
 
-// Open readies a channel for sending, or says what it lacks. It sends nothing.
+// Open readies a channel for sending, or says what it lacks. It sends nothing, and several goroutines may call it.
 func (c Channels) Open(name string) (Channel, error) {
 	channel, declared := c.byName[name]
 	if !declared {
@@ -123,12 +131,15 @@ func (c Channels) Open(name string) (Channel, error) {
 	}
 	err := channel.err
 	if err == nil {
+		channel = decode(channel.encode()) // a copy, since prepare writes to the sender
 		err = channel.sender.prepare(c.config)
 	}
 	if err != nil {
 		return Channel{}, fmt.Errorf("channel %s: %w", name, err)
 	}
-	return Channel{channel.sender}, nil
+	format := channel.sender.format()
+	format.maxLength = tighter(format.maxLength, max(0, channel.MaxLength))
+	return Channel{channel.sender, format}, nil
 }
 
 // Send implements adapters.Sender. It sends the message at once, and does not keep it.

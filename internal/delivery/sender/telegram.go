@@ -4,15 +4,25 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
 	"strings"
-	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/workspace"
+)
+
+// mostEntities is how many marked spans Telegram heeds in one message.
+const mostEntities = 100
+
+var (
+	linkOrMention = regexp.MustCompile(link + `|\B@\w+`)
+	// chatProblem matches the answers of 400 that concern the chat, and not the message. The Bot API has no codes for them.
+	chatProblem = regexp.MustCompile(`(?i)chat|thread|topic|rights|peer_id`)
 )
 
 // telegram sends through a bot.
@@ -21,6 +31,28 @@ type telegram struct {
 	APIRoot   string `json:"api_root,omitempty"`
 
 	token string
+}
+
+type telegramMessage struct {
+	Chat     string           `json:"chat_id"`
+	Topic    json.Number      `json:"message_thread_id,omitempty"`
+	Text     string           `json:"text"`
+	Entities []telegramEntity `json:"entities,omitempty"`
+}
+
+type telegramEntity struct {
+	Type   string `json:"type"`
+	Offset int    `json:"offset"`
+	Length int    `json:"length"`
+}
+
+type telegramAnswer struct {
+	OK          bool   `json:"ok"`
+	Description string `json:"description"`
+	Parameters  struct {
+		RetryAfter json.Number `json:"retry_after"`
+		MovedTo    json.Number `json:"migrate_to_chat_id"`
+	} `json:"parameters"`
 }
 
 func (t *telegram) read(dir workspace.Dir, m yamlfile.Mapping) []string {
@@ -34,33 +66,49 @@ func (t *telegram) prepare(*workspace.Config) (err error) {
 	return err
 }
 
-func (*telegram) maxLength() int { return 4096 }
+func (*telegram) format() format { return format{maxLength: 4096} }
 
 func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) error {
-	root := strings.TrimSuffix(cmp.Or(t.APIRoot, "https://api.telegram.org"), "/")
-	// OpenClaw's spelling of a destination works here too, so that a profile survives a change of host.
-	chat, topic, _ := strings.Cut(strings.TrimPrefix(to.To, "telegram:"), ":topic:")
-	reply, err := web.PostJSON(ctx, root+"/bot"+t.token+"/sendMessage", nil, struct {
-		Chat  string      `json:"chat_id"`
-		Topic json.Number `json:"message_thread_id,omitempty"`
-		Text  string      `json:"text"`
-	}{chat, json.Number(topic), part})
-	if err != nil {
+	chat, topic, _ := strings.Cut(Canonical(to).To, topicMark)
+	message := telegramMessage{Chat: chat, Topic: json.Number(topic), Text: part, Entities: mentionsAsCode(part)}
+	reply, answer, err := t.post(ctx, message)
+	// A group gets a new id when it becomes a supergroup.
+	if moved := answer.Parameters.MovedTo; moved != "" {
+		message.Chat = moved.String()
+		reply, answer, err = t.post(ctx, message)
+	}
+	if err != nil || answer.OK && reply.OK() {
 		return err
 	}
-	var answer struct {
-		OK          bool   `json:"ok"`
-		Description string `json:"description"`
-		Parameters  struct {
-			RetryAfter int `json:"retry_after"`
-		} `json:"parameters"`
+	reason := "Telegram answered " + reply.Explain(t.token, chat)
+	if message.Chat != chat {
+		reason += " (the group has moved to " + message.Chat + ")"
 	}
+	reply.RetryAfter = max(reply.RetryAfter, web.RetryAfter(answer.Parameters.RetryAfter.String()))
+	if reply.RetryAfter == 0 && chatProblem.MatchString(answer.Description) {
+		return errors.New(reason)
+	}
+	return httpFailure(reply, reason)
+}
+
+func (t *telegram) post(ctx context.Context, message telegramMessage) (web.Reply, telegramAnswer, error) {
+	root := strings.TrimSuffix(cmp.Or(t.APIRoot, "https://api.telegram.org"), "/")
+	reply, err := web.PostJSON(ctx, root+"/bot"+t.token+"/sendMessage", nil, message)
+	var answer telegramAnswer
 	_ = json.Unmarshal(reply.Body, &answer) // what does not decode is not ok
-	switch wait := max(time.Duration(answer.Parameters.RetryAfter)*time.Second, reply.RetryAfter); {
-	case answer.OK && reply.OK():
-		return nil
-	case wait > 0:
-		return RateLimitError{wait}
+	return reply, answer, err
+}
+
+// mentionsAsCode marks each @name as code. Telegram finds mentions even in plain text, but not in code.
+func mentionsAsCode(text string) []telegramEntity {
+	spans := slices.DeleteFunc(linkOrMention.FindAllStringIndex(text, -1), func(span []int) bool { return text[span[0]] != '@' })
+	if len(spans) > mostEntities {
+		return []telegramEntity{{Type: "pre", Length: length(text)}}
 	}
-	return httpFailure(reply, "Telegram answered "+text.Hide(cmp.Or(answer.Description, reply.Status), t.token, chat))
+	var entities []telegramEntity
+	for _, span := range spans {
+		start, end := span[0], span[1]
+		entities = append(entities, telegramEntity{Type: "code", Offset: length(text[:start]), Length: length(text[start:end])})
+	}
+	return entities
 }

@@ -2,6 +2,8 @@ package sender
 
 import (
 	"context"
+	"errors"
+	"net/url"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
@@ -16,6 +18,7 @@ type webhook struct {
 	URLFile string `json:"url_file,omitempty"`
 
 	address string
+	dialect dialect
 }
 
 func (w *webhook) read(dir workspace.Dir, m yamlfile.Mapping) []string {
@@ -24,29 +27,39 @@ func (w *webhook) read(dir workspace.Dir, m yamlfile.Mapping) []string {
 	return []string{"url", "url_file"}
 }
 
-func (w *webhook) prepare(*workspace.Config) (err error) {
-	w.address = w.URL
-	if w.address == "" {
-		w.address, err = safefile.ReadSecret(w.URLFile)
+func (w *webhook) prepare(*workspace.Config) error {
+	raw, err := urlOrFile(w.URL, w.URLFile)
+	if err != nil {
+		return err
 	}
-	return err
+	address, err := url.Parse(raw)
+	if err != nil {
+		return errors.New("the address is not a URL")
+	}
+	w.dialect = dialectOf(address)
+	if w.dialect.confirm {
+		query := address.Query()
+		query.Set("wait", "true")
+		address.RawQuery = query.Encode()
+	}
+	w.address = address.String()
+	return nil
 }
 
-func (*webhook) maxLength() int { return 0 }
+func (w *webhook) format() format { return w.dialect.format }
 
 func (w *webhook) send(ctx context.Context, to adapters.Delivery, message string) error {
-	reply, err := web.PostJSON(ctx, w.address, nil, struct {
-		Text    string `json:"text"`
-		To      string `json:"to,omitempty"`
-		Account string `json:"account,omitempty"`
-	}{message, to.To, to.Account})
-	switch {
-	case err != nil:
+	reply, err := web.PostJSON(ctx, w.address, nil, w.dialect.body(to, message))
+	if err != nil || reply.OK() {
 		return err
-	case reply.RetryAfter > 0:
-		return RateLimitError{reply.RetryAfter}
-	case !reply.OK():
-		return httpFailure(reply, "the webhook answered "+reply.Status)
 	}
-	return nil
+	return httpFailure(reply, "the webhook answered "+reply.Explain(web.Secrets(w.address)...))
+}
+
+// urlOrFile returns the URL, or else the one that the file holds.
+func urlOrFile(address, file string) (string, error) {
+	if address != "" {
+		return address, nil
+	}
+	return safefile.ReadSecret(file)
 }

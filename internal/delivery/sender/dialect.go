@@ -1,0 +1,101 @@
+package sender
+
+import (
+	"net/url"
+	"regexp"
+
+	"keeptime/adapters"
+)
+
+// dialect is what one service wants from those who post to its webhooks.
+type dialect struct {
+	// path knows the service by its URL. It leaves out the host, which a proxy or a private server changes.
+	path   *regexp.Regexp
+	format format
+	body   func(to adapters.Delivery, text string) webhookBody
+	// confirm is set if the service reports a failure only when the query has wait=true.
+	confirm bool
+}
+
+// webhookBody has the fields of all dialects.
+type webhookBody struct {
+	Text    string `json:"text,omitempty"`
+	To      string `json:"to,omitempty"`
+	Account string `json:"account,omitempty"`
+
+	Markdown *bool `json:"mrkdwn,omitempty"` // Slack
+
+	Content         string           `json:"content,omitempty"` // Discord
+	AllowedMentions *allowedMentions `json:"allowed_mentions,omitempty"`
+
+	Type        string       `json:"type,omitempty"` // Teams
+	Attachments []attachment `json:"attachments,omitempty"`
+}
+
+type allowedMentions struct {
+	Parse []string `json:"parse"`
+}
+
+type attachment struct {
+	ContentType string      `json:"contentType"`
+	Content     cardElement `json:"content"`
+}
+
+// cardElement is an Adaptive Card, or a part of one.
+type cardElement struct {
+	Type    string        `json:"type"`
+	Version string        `json:"version,omitempty"`
+	Body    []cardElement `json:"body,omitempty"`
+	Inlines []cardElement `json:"inlines,omitempty"`
+	Text    string        `json:"text,omitempty"`
+}
+
+var dialects = []dialect{
+	{
+		path:   regexp.MustCompile(`^/api/(v\d+/)?webhooks/\d+/[^/]+/?$`),
+		format: format{maxLength: 2000, escape: escapeMarkdown}, body: discordBody, confirm: true,
+	},
+	{path: regexp.MustCompile(`^/services/T\w+/B\w+/`), format: slackFormat, body: slackBody},
+	// Teams takes 28 KB, and accepts a larger post before it drops it. The body has the text twice, at up to six bytes a unit.
+	{path: regexp.MustCompile(`/workflows/[^/]+/triggers/`), format: format{maxLength: 2000}, body: teamsBody},
+	{path: regexp.MustCompile(`^/hooks/[a-z0-9]{26}$`), format: markdownFormat, body: plainBody}, // Mattermost
+}
+
+var (
+	slackFormat    = format{maxLength: 4000, escape: escapeSlack}
+	markdownFormat = format{maxLength: 4000, escape: escapeMarkdown}
+)
+
+func dialectOf(address *url.URL) dialect {
+	for _, d := range dialects {
+		if d.path.MatchString(address.Path) {
+			return d
+		}
+	}
+	return dialect{format: format{escape: withoutMentions}, body: plainBody}
+}
+
+func plainBody(to adapters.Delivery, text string) webhookBody {
+	return webhookBody{Text: text, To: to.To, Account: to.Account}
+}
+
+func slackBody(to adapters.Delivery, text string) webhookBody {
+	body := plainBody(to, text)
+	body.Markdown = new(false)
+	return body
+}
+
+func discordBody(_ adapters.Delivery, text string) webhookBody {
+	return webhookBody{Content: text, AllowedMentions: &allowedMentions{Parse: []string{}}}
+}
+
+// teamsBody adds a card, since the stock workflow of Teams accepts plain text and then drops it. A TextRun shows no
+// markup. The plain fields stay for workflows that read them.
+func teamsBody(to adapters.Delivery, text string) webhookBody {
+	block := cardElement{Type: "RichTextBlock", Inlines: []cardElement{{Type: "TextRun", Text: text}}}
+	card := cardElement{Type: "AdaptiveCard", Version: "1.2", Body: []cardElement{block}}
+	body := plainBody(to, text)
+	body.Type = "message"
+	body.Attachments = []attachment{{ContentType: "application/vnd.microsoft.card.adaptive", Content: card}}
+	return body
+}
