@@ -25,21 +25,38 @@ func initialize(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	choices := reconcile.Choices{Host: call.String("host"), Agent: call.String("agent"), Zone: call.String("timezone"), CrontabFile: file}
-	done, err := reconcile.Init(ctx, dir, choices, call.DryRun, func() (*workspace.Config, workspace.Place, error) {
-		settings, err := config.Load(dir)
-		if err != nil {
-			return nil, workspace.Place{}, err
-		}
-		return settings.Config, settings.Place, nil
-	})
+	done, err := reconcile.Init(ctx, dir, choices, call.DryRun, loader{call, dir})
 	if done.File == "" {
 		return cli.Result{}, err
 	}
 	return report.Init(done, call.DryRun), err
 }
 
+// loader implements reconcile.Loader.
+type loader struct {
+	call *cli.Call
+	dir  workspace.Dir
+}
+
+func (l loader) Load() (*workspace.Config, workspace.Place, error) {
+	settings, err := config.Load(l.dir)
+	if err != nil {
+		return nil, workspace.Place{}, err
+	}
+	return settings.Config, settings.Place, nil
+}
+
+func (l loader) CheckProfileLost(ctx context.Context) error {
+	// Opening fails if --crontab-file does not suit the host, which init reports as an ignored flag.
+	if w, err := wire.Open(l.call, l.dir, true); err == nil {
+		defer w.Hosts.Close()
+		return w.CheckProfileLost(ctx)
+	}
+	return nil
+}
+
 func validate(_ context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
-	declared := w.Declare()
+	declared := w.Validate()
 	return report.Validated(w.Config.Dir.ConfigFile(), declared), declared.Err()
 }
 
@@ -91,10 +108,13 @@ func remove(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, 
 	return report.Plan(plan, scope), err
 }
 
-func status(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
-	status, err := w.Status(ctx)
+func status(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	status, err := w.Status(ctx, call.Args...)
 	if status == nil {
 		return cli.Result{}, err
+	}
+	if len(call.Args) > 0 {
+		return report.Job(status), err
 	}
 	return report.Status(status), err
 }

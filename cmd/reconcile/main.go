@@ -33,7 +33,10 @@ func program() *cli.Command {
 				Writes: true, Timeout: time.Hour, Flags: []cli.Flag{takeOver, forgetOld}, Action: wire.WithWorkspace(apply),
 			},
 			{Name: "check", Usage: "exit 0 in sync, 2 on drift, 1 if it cannot tell", Action: wire.WithWorkspace(check)},
-			{Name: "status", Usage: "show each job's schedule, next run and last result", Action: wire.WithWorkspace(status)},
+			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(status)},
+			{Name: "metrics", Usage: "print the jobs' health for Prometheus", Writes: true, Action: metrics, Flags: []cli.Flag{
+				cli.String("out", "replace `FILE` with them, for node_exporter's textfile collector"),
+			}},
 			{Name: "run", Usage: "run a job now, as its host would", Args: "NAME", Writes: true, Timeout: cli.Unlimited, Action: wire.WithWorkspace(run)},
 			{Name: "logs", Usage: "show a job's recent runs and their output", Args: "NAME", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{
 				cli.Int("limit", 10, "show at most `N` runs"),

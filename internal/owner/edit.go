@@ -12,6 +12,7 @@ import (
 
 // EditProfile changes the profile under its lock, keeping unknown keys, and brings the contract in line with it.
 // change gets the values unvalidated, so that it can fix them. It may run more than once.
+// A lost profile may only be confirmed or disabled. Any other edit fails with ErrLost, and writes nothing.
 func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, change func(*Profile) error) (p Profile, err error) {
 	dir := config.Dir
 	edit := func(old []byte) ([]byte, error) {
@@ -25,6 +26,11 @@ func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, cha
 		}
 		if err := change(&p); err != nil || p == before && old != nil {
 			return old, err
+		}
+		if !reminder.IsMapping() && p.Status != Configured && p.Status != Disabled {
+			if err := checkMissing(dir); err != nil {
+				return nil, err
+			}
 		}
 		writeProfile(file.Root().Mapping(), before, p)
 		return file.Bytes()

@@ -132,7 +132,8 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 
 func profilePath(dir workspace.Dir) string { return dir.State("managed-scheduling.json") }
 
-// LoadProfile reads and validates the profile. A missing file means that the owner has not been asked yet.
+// LoadProfile reads and validates the profile. A missing file means that the owner has not been asked yet,
+// unless something shows that they have: then the error is ErrLost.
 func LoadProfile(dir workspace.Dir) (Profile, error) {
 	data, err := safefile.ReadOptional(profilePath(dir), safefile.StoreLimit)
 	if err != nil {
@@ -140,9 +141,10 @@ func LoadProfile(dir workspace.Dir) (Profile, error) {
 	}
 	_, reminder, p, err := parseProfile(dir, data)
 	if err == nil && !reminder.IsMapping() {
-		if dir.LastApply().Owner != nil {
-			err = fmt.Errorf("%s no longer holds the owner_reminder that was confirmed; restore it, or run `remind setup confirm` or `disable`", profilePath(dir))
-		}
+		err = checkMissing(dir)
+	}
+	if err == nil && startedAsReminder() && Unanswered(dir, p) {
+		err = LostReminder(dir)
 	}
 	if err == nil && p.Confirmed() {
 		p.Validate(func(key string, err error) { reminder.Get(key).Failf("%v", err) })

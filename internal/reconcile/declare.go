@@ -33,23 +33,34 @@ type Declaration struct {
 	Jobs     []adapters.Job // normalised by the host
 	Blockers []Blocker
 	Advice   []string
+	// Lost is set if the owner's profile is lost. What that blocks depends on the host's jobs; see blockIfLost.
+	Lost error
 
 	profile owner.Profile
 	// profileErr is set if the profile is broken, or belongs to another package. Then the reminder stays as it is.
 	profileErr error
+	// unanswered is true if nothing in the workspace accounts for a reminder.
+	unanswered bool
+	// needDestination has the keys of the jobs that a lost profile leaves without the destination that their host stores.
+	needDestination []string
 }
 
 // Err lists the blockers.
 func (d Declaration) Err() error { return joinBlockers(d.Blockers) }
 
-// profileBroken reports whether the profile cannot be read. Then no job is removed, since it may still be wanted.
+// profileBroken reports whether the profile is there but cannot be read. Then no job is removed, since it may
+// still be wanted.
 func (d Declaration) profileBroken() bool {
-	return d.profileErr != nil && !errors.Is(d.profileErr, owner.ErrForeign)
+	return d.profileErr != nil && !errors.Is(d.profileErr, owner.ErrLost) && !errors.Is(d.profileErr, owner.ErrForeign)
 }
 
 // Declare turns keeptime.yaml and the owner's profile into the host's jobs. It does not contact the host.
 func (r *Reconciler) Declare() Declaration {
-	var d Declaration
+	return r.declare(owner.LoadProfile(r.Config.Dir))
+}
+
+func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
+	d := Declaration{profile: profile, profileErr: profileErr}
 	for _, declared := range slices.Concat(r.Config.Jobs, r.declareReminder(&d)) {
 		job, err := r.hostJob(declared, &d)
 		if err != nil {

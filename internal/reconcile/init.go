@@ -39,8 +39,8 @@ type Initialized struct {
 	// IgnoredFlags are those that disagree with the file that was already there.
 	IgnoredFlags []string
 	Tip          string // from the host
-	// ForeignProfile is set if the owner's profile belongs to another package, and so was left alone.
-	ForeignProfile error
+	// ProfileLeft says why the profile and the contract were left alone: the profile is lost, or another package's.
+	ProfileLeft error
 }
 
 const template = `# What should run, and when. After an edit: reconcile plan, then reconcile apply.
@@ -51,6 +51,10 @@ timezone: %s  # the default for every job
 path: [%s]  # jobs search these folders first
 # owner: {channels: ["telegram:12345"]}  # the chats from which an agent may relay a change of rhythm
 %s
+# Every job has these keys, unless it sets them itself. The owner hears when a job starts failing and when it recovers,
+# once "remind setup" has been done.
+defaults: {alert: owner}
+
 jobs:
   heartbeat: {run: heartbeat, every: 2h}  # checks health, silently
   # obligations: {run: obligations-check, every: 15m}
@@ -62,9 +66,16 @@ jobs:
   #   catch_up: 6h  # run once, late, if the machine was off
 `
 
-// Init makes a workspace. It adds the files that are missing, and changes nothing that the user wrote. load reads the
-// whole of keeptime.yaml.
-func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, load func() (*workspace.Config, workspace.Place, error)) (Initialized, error) {
+// Loader reads a workspace for Init, once its keeptime.yaml exists.
+type Loader interface {
+	// Load reads the whole of keeptime.yaml.
+	Load() (*workspace.Config, workspace.Place, error)
+	// CheckProfileLost is that of the workspace's Reconciler.
+	CheckProfileLost(ctx context.Context) error
+}
+
+// Init makes a workspace. It adds the files that are missing, and changes nothing that the user wrote.
+func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, loader Loader) (Initialized, error) {
 	wanted, err := choices.complete()
 	if err != nil {
 		return Initialized{}, err
@@ -80,7 +91,7 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 			return Initialized{}, err
 		}
 	}
-	config, place, err := load()
+	config, place, err := loader.Load()
 	if err != nil {
 		return Initialized{}, err
 	}
@@ -92,10 +103,17 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 	if kind, _ := hosts.Find(place.Host); kind.Tip != nil {
 		result.Tip = kind.Tip(place.Settings)
 	}
+	if result.Existed {
+		result.ProfileLeft = loader.CheckProfileLost(ctx)
+	}
+	if result.ProfileLeft != nil {
+		return result, nil
+	}
 	// An edit that changes nothing still writes the profile and the contract if they are missing.
 	_, err = owner.EditProfile(ctx, config, dryRun, func(*owner.Profile) error { return nil })
-	if errors.Is(err, owner.ErrForeign) {
-		result.ForeignProfile, err = err, nil
+	if errors.Is(err, owner.ErrForeign) || errors.Is(err, owner.ErrLost) {
+		result.ProfileLeft = err
+		return result, nil
 	}
 	return result, err
 }

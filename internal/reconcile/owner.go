@@ -23,14 +23,17 @@ const reminderCatchUp = 7 * text.Day
 // ReminderKey is the key of the one job that follows from the owner's profile.
 func (r *Reconciler) ReminderKey() string { return r.Place.Prefix + workspace.ReminderName }
 
-// declareReminder loads the profile into d, and returns the reminder job if the owner has confirmed one.
+// declareReminder notes in d what state the profile is in, and returns the reminder job if the owner has confirmed one.
 func (r *Reconciler) declareReminder(d *Declaration) []workspace.Job {
-	d.profile, d.profileErr = owner.LoadProfile(r.Config.Dir)
 	p := d.profile
+	d.unanswered = d.profileErr == nil && owner.Unanswered(r.Config.Dir, p)
 	if p.Confirmed() && p.Key != r.ReminderKey() {
 		d.profileErr = fmt.Errorf("the profile's declaration_key is %q, but the reminder's key is %q; run `remind setup confirm`", p.Key, r.ReminderKey())
 	}
 	switch {
+	case errors.Is(d.profileErr, owner.ErrLost):
+		d.Lost = d.profileErr
+		return nil
 	case d.profileBroken():
 		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: strings.Join(errs.Messages(d.profileErr), "; ")})
 		return nil
@@ -66,6 +69,12 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 	route := d.profile.Route
 	channelErr := r.requireChannel(route.Channel)
 	switch {
+	case d.Lost != nil:
+		// A host that only wakes us stores no destination, so there the job stays as it was with the profile.
+		if !r.Target().OnlyWakes {
+			d.needDestination = append(d.needDestination, job.Key)
+		}
+		return nil
 	case d.profileBroken():
 		return errors.New("it delivers to the owner, whose profile needs mending")
 	case announces && (!d.profile.Confirmed() || channelErr != nil):
@@ -119,7 +128,7 @@ func (r *Reconciler) CheckSender(p owner.Profile) error {
 
 // recordReminderState notes in the profile and the contract whether the reminder is blocked after an apply.
 func (r *Reconciler) recordReminderState(ctx context.Context, plan *Plan, d Declaration) error {
-	if d.profileErr != nil || !owner.HasProfile(r.Config.Dir) {
+	if d.profileErr != nil || plan.profileLost || !owner.HasProfile(r.Config.Dir) {
 		return nil
 	}
 	var lacks string

@@ -27,6 +27,8 @@ type Plan struct {
 
 	// skips reports whether a change must not be made, because its job is blocked or out of scope.
 	skips func(adapters.Change) bool
+	// profileLost is true if the reminder is blocked because the owner's profile is lost.
+	profileLost bool
 	// unknownHosts has an error for each old host that this release cannot even open.
 	unknownHosts []error
 }
@@ -72,11 +74,13 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	if err != nil {
 		return nil, err
 	}
+	d = r.blockIfLost(d, listing.Jobs)
 	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
 	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
 		d.Advice = slices.Concat(d.Advice, host.Review(d.Jobs))
 	}
 	plan := &Plan{Host: r.Target().Host.Name(), Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
+	plan.profileLost = d.Lost != nil
 	if !scope.TakeOver {
 		plan.OtherWorkspace = r.otherWorkspace(listing.Jobs)
 	}
@@ -88,7 +92,7 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 		}
 	}
 	plan.skips = func(c adapters.Change) bool {
-		return blocked[c.Key] || !scope.covers(r.Name(c.Key)) || c.Action == adapters.Remove && d.profileBroken()
+		return blocked[c.Key] || !scope.covers(r.Name(c.Key)) || c.Action == adapters.Remove && (d.profileBroken() || plan.profileLost)
 	}
 	plan.Changes = slices.DeleteFunc(Diff(d.Jobs, listing.Jobs), plan.skips)
 

@@ -20,9 +20,11 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 				record.Channels = nil
 			}
 			r.Channels.Record(record)
-			record.Owner, record.Path = nil, r.Config.Path
+			record.Path = r.Config.Path
 			if declared.profile.Confirmed() {
 				record.Owner = &declared.profile.Route
+			} else if declared.Lost == nil {
+				record.Owner = nil
 			}
 		}
 		// A trial with --crontab-file must not change what the real crontab has to catch up.

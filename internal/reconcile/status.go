@@ -10,59 +10,75 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/delivery"
 	"keeptime/internal/schedule"
+)
+
+const (
+	recentRuns = 10
+	// historyDepth reaches past the recent runs, to the old failures that a host keeps.
+	historyDepth = 25
 )
 
 // Status is the state of every job that is declared or installed.
 type Status struct {
 	Plan *Plan
 	Jobs []JobStatus // in the order of their keys
+	// Waiting are the messages that have not been delivered, whichever job they came from.
+	Waiting []delivery.Message
+	// WaitingUnknown is true if the queue could not be read.
+	WaitingUnknown bool
 	// Transport and Fallback come from a host that is an adapters.TransportReporter.
 	Transport, Fallback string
 }
 
-// JobStatus is the state of one job. Its schedule is the installed one, if it is installed.
+// JobStatus is the state of one job.
 type JobStatus struct {
-	Name, Key  string
-	Cron, Zone string
-	Disabled   bool
-	Blocked    bool
-	Pending    adapters.Action // what an apply would do to it, or ""
-	NextRun    time.Time
-	LastRun    *adapters.Run
-	Problems   []string
+	// Job is the installed one, or else the declared one. It has only its Key if it is blocked and not installed.
+	adapters.Job
+	Name     string
+	Blocked  bool
+	Pending  adapters.Action // what an apply would do to it, or ""
+	NextRun  time.Time
+	Problems []string
+	Waiting  []delivery.Message
+
+	LastRun      *adapters.Run
+	LastFinished *adapters.Run // the last run that started and is over
+	LastFailure  *adapters.Run
+	LastSuccess  time.Time
+	Failures     int            // in a row
+	Recent       []adapters.Run // newest first
+	// RunsUnknown is true if the host could not say how the job ran.
+	RunsUnknown bool
 }
 
 // InSync reports whether the host holds the job as it is declared.
 func (j JobStatus) InSync() bool { return !j.Blocked && j.Pending == "" }
 
-// Status asks the host about each job. With an error about single jobs, it still returns the rest.
-func (r *Reconciler) Status(ctx context.Context) (*Status, error) {
-	plan, err := r.Plan(ctx, Scope{})
+// Status asks the host about each job, or about the named ones. With an error about single jobs, it still returns the
+// rest.
+func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, error) {
+	scope := Scope{Names: names}
+	plan, err := r.Plan(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
 	byKey := map[string]*JobStatus{}
 	statusOf := func(key string) *JobStatus {
 		if byKey[key] == nil {
-			byKey[key] = &JobStatus{Name: r.Name(key), Key: key}
+			byKey[key] = &JobStatus{Name: r.Name(key), Job: adapters.Job{Key: key}}
 		}
 		return byKey[key]
 	}
 	for _, job := range plan.Desired {
-		s := statusOf(job.Key)
-		s.Cron, s.Zone = job.Cron, job.Zone
+		statusOf(job.Key).Job = job
 	}
 	var problems []error
 	for _, job := range plan.Installed {
-		s := statusOf(job.Key)
-		s.Cron, s.Zone, s.Disabled = job.Cron, job.Zone, job.Disabled
-		if slots, err := schedule.Parse(job.Cron, job.Zone); err == nil && !job.Disabled {
-			s.NextRun = slots.Next(r.Clock.Now())
+		if scope.covers(r.Name(job.Key)) {
+			problems = append(problems, r.readInstalled(ctx, job, statusOf(job.Key)))
 		}
-		state, err := r.Target().Executor.State(ctx, job)
-		problems = append(problems, err)
-		s.LastRun, s.Problems = state.Last, r.Problems(job, state)
 	}
 	for _, change := range plan.Changes {
 		statusOf(change.Key).Pending = change.Action
@@ -70,10 +86,22 @@ func (r *Reconciler) Status(ctx context.Context) (*Status, error) {
 	for _, blocker := range plan.Blockers {
 		statusOf(blocker.Key).Blocked = true
 	}
+	waiting, err := r.waitingMessages()
+	problems = append(problems, err)
+	for _, message := range waiting {
+		if job := byKey[message.Job]; job != nil {
+			job.Waiting = append(job.Waiting, message)
+		}
+	}
 
-	status := &Status{Plan: plan}
+	status := &Status{Plan: plan, Waiting: waiting, WaitingUnknown: err != nil}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		status.Jobs = append(status.Jobs, *byKey[key])
+		if scope.covers(r.Name(key)) {
+			status.Jobs = append(status.Jobs, *byKey[key])
+		}
+	}
+	if len(names) > 0 && len(status.Jobs) == 0 { // Plan knows every name but that of a reminder that does not exist
+		return nil, fmt.Errorf("%s is neither declared nor installed; see `remind setup`", names[0])
 	}
 	if host, ok := r.Target().Host.(adapters.TransportReporter); ok {
 		status.Transport, status.Fallback = host.Transport()
@@ -81,33 +109,72 @@ func (r *Reconciler) Status(ctx context.Context) (*Status, error) {
 	return status, errors.Join(problems...)
 }
 
-// overdueAfter leaves room for the tick that catches up, which comes every 15 minutes.
-const overdueAfter = 20 * time.Minute
+func (r *Reconciler) waitingMessages() ([]delivery.Message, error) {
+	queue, err := delivery.Outbox(r.Config.Dir).Load()
+	return queue.Messages, err
+}
 
-// Problems says in what ways the host is failing to run a job that it holds.
-func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []string {
-	name, last := r.Name(job.Key), state.Last
-	var problems []string
-	if state.AutoDisabled {
-		problems = append(problems, name+" was disabled by its host after repeated failures")
+// readInstalled fills in what the host knows of a job that it holds.
+func (r *Reconciler) readInstalled(ctx context.Context, job adapters.Installed, s *JobStatus) error {
+	executor := r.Target().Executor
+	state, err := executor.State(ctx, job)
+	s.Job = job.Job
+	s.NextRun = r.nextRun(job, state)
+	s.Problems = r.Problems(job, state)
+	var history []adapters.Run
+	if err == nil {
+		history, err = executor.History(ctx, job, historyDepth)
 	}
+	s.RunsUnknown = err != nil
+	s.setRuns(state, history)
+	return err
+}
+
+func (r *Reconciler) nextRun(job adapters.Installed, state adapters.State) time.Time {
 	if job.Disabled {
-		return problems
+		return time.Time{}
 	}
-	allowed := overdueAfter
-	if last != nil && last.Outcome == adapters.Running {
-		allowed += job.Timeout
+	if !state.Next.IsZero() {
+		return state.Next
 	}
-	if !state.Due.IsZero() && r.Clock.Now().Sub(state.Due) > allowed {
-		problems = append(problems, fmt.Sprintf("%s is overdue since %s; is the scheduler running?", name, LocalTime(state.Due, job.Zone)))
+	slots, err := schedule.Parse(job.Cron, job.Zone)
+	if err != nil {
+		return time.Time{}
 	}
-	if last != nil && last.Outcome.Bad() {
-		problems = append(problems, name+" "+last.String())
+	return slots.Next(r.Clock.Now())
+}
+
+// setRuns combines a job's state with its history, which is newest first. The state reaches further back, but a host
+// may leave parts of it empty.
+func (j *JobStatus) setRuns(state adapters.State, history []adapters.Run) {
+	isRunning := func(run adapters.Run) bool { return run.Outcome == adapters.Running }
+	if state.Last != nil && isRunning(*state.Last) && !slices.ContainsFunc(history, isRunning) {
+		history = slices.Insert(history, 0, *state.Last) // some hosts list only finished runs
 	}
-	if last != nil && last.DeliveryError != "" {
-		problems = append(problems, name+"'s message was not delivered: "+last.DeliveryError)
+	j.LastRun = state.Last
+	j.Recent = history[:min(recentRuns, len(history))]
+
+	var lastGood *adapters.Run
+	failures := 0
+	for _, run := range history {
+		switch {
+		case run.Outcome == adapters.OK:
+			lastGood = cmp.Or(lastGood, &run)
+		case run.Outcome.Bad():
+			j.LastFailure = cmp.Or(j.LastFailure, &run)
+			if lastGood == nil {
+				failures++
+			}
+		default:
+			continue
+		}
+		j.LastFinished = cmp.Or(j.LastFinished, &run)
 	}
-	return problems
+	j.Failures = cmp.Or(state.Failures, failures)
+	j.LastSuccess = state.LastSuccess
+	if j.LastSuccess.IsZero() && lastGood != nil {
+		j.LastSuccess = lastGood.Started
+	}
 }
 
 // LocalTime writes a time in a job's zone, or in UTC if that zone has been edited into nonsense. No time is "-".

@@ -89,6 +89,9 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 	if err := refuseIfScheduled(); err != nil {
 		return cli.Result{}, err
 	}
+	if err := s.CheckProfileLost(ctx); err != nil {
+		return cli.Result{}, err
+	}
 	question := owner.Request{
 		Kind: owner.Setup, Topic: owner.TopicRhythm,
 		Prompt:         "When should I remind you about open work: how often and at what time, in which time zone, on which channel, with what quiet window, and in which language?",
@@ -123,6 +126,11 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (cli.Result, error) {
 	if err := s.authorize(); err != nil {
 		return cli.Result{}, err
+	}
+	if status == owner.Deferred {
+		if err := s.CheckProfileLost(ctx); err != nil {
+			return cli.Result{}, err
+		}
 	}
 	var hadJob bool
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {

@@ -39,6 +39,15 @@ func (s Schedule) Latest(after, until time.Time) time.Time {
 	return latest
 }
 
+// Count returns the number of slots in (after, until], but stops counting at most.
+func (s Schedule) Count(after, until time.Time, most int) int {
+	count := 0
+	for slot := s.first(after, until); !slot.IsZero() && count < most; slot = s.first(slot, until) {
+		count++
+	}
+	return count
+}
+
 // first returns the earliest slot in (after, until], or the zero time.
 //
 // It goes through the periods in which the zone's UTC offset is constant, because within one of them wall-clock time

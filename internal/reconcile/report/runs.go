@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,6 +30,9 @@ func Run(job reconcile.Found, run *adapters.Run) (cli.Result, error) {
 	if run.DeliveryError != "" {
 		result.Warnings = append(result.Warnings, "its message was not delivered: "+run.DeliveryError)
 	}
+	if run.MonitorError != "" {
+		result.Warnings = append(result.Warnings, "its monitor was not told: "+run.MonitorError)
+	}
 	if run.Outcome != adapters.OK {
 		return result, errors.New(job.Name + " " + run.String())
 	}
@@ -46,9 +50,7 @@ func Logs(job reconcile.Found, runs []adapters.Run) cli.Result {
 		result.Summary = job.Name + " has not run yet."
 	}
 	for _, run := range slices.Backward(runs) {
-		took := text.Duration(time.Duration(run.DurationMS) * time.Millisecond)
-		cells := []string{reconcile.LocalTime(run.Started, job.Zone), resultOf(run), took, run.Error, run.DeliveryError}
-		result.Details = append(result.Details, strings.TrimSpace(strings.Join(cells, "  ")))
+		result.Details = append(result.Details, runLine(run, job.Zone))
 		if strings.TrimSpace(run.Output) != "" {
 			result.Details = append(result.Details, text.Prefix("    ", run.Output))
 		}
@@ -56,10 +58,44 @@ func Logs(job reconcile.Found, runs []adapters.Run) cli.Result {
 	return result
 }
 
+// runLine is a run without its output.
+func runLine(run adapters.Run, zone string) string {
+	cells := []string{reconcile.LocalTime(run.Started, zone), resultOf(run)}
+	if run.Outcome == adapters.OK || run.Outcome.Bad() { // the others have no duration
+		cells = append(cells, text.Duration(time.Duration(run.DurationMS)*time.Millisecond))
+	}
+	for _, reason := range []string{run.Error, run.DeliveryError, run.MonitorError} {
+		if reason != "" {
+			cells = append(cells, text.OneLine(reason))
+		}
+	}
+	return strings.Join(cells, "  ")
+}
+
+// strip has one mark for each run. The runs come newest first, and the marks oldest first.
+func strip(runs []adapters.Run) string {
+	marks := map[adapters.Outcome]string{adapters.OK: "✓", adapters.Skipped: "»", adapters.Missed: "·", adapters.Running: "…"}
+	var line strings.Builder
+	for _, run := range slices.Backward(runs) {
+		line.WriteString(cmp.Or(marks[run.Outcome], "✗"))
+	}
+	return line.String()
+}
+
 func resultOf(run adapters.Run) string {
-	result := string(run.Outcome)
+	var details []string
 	if run.ExitCode > 0 {
-		result += fmt.Sprintf(" (exit %d)", run.ExitCode)
+		details = append(details, fmt.Sprintf("exit %d", run.ExitCode))
+	}
+	if run.Attempts > 1 {
+		details = append(details, text.Count(run.Attempts, "attempt"))
+	}
+	result := string(run.Outcome)
+	if len(details) > 0 {
+		result += " (" + strings.Join(details, ", ") + ")"
+	}
+	if run.MonitorError != "" {
+		result += ", monitor not told"
 	}
 	if run.DeliveryError != "" {
 		result += ", not delivered"

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -28,18 +29,49 @@ type jobData struct {
 	InSync   bool          `json:"in_sync"`
 	Sync     string        `json:"sync"`
 	Problems []string      `json:"troubles,omitempty"`
+
+	Strip       string             `json:"strip"`
+	Recent      []adapters.Outcome `json:"recent"` // oldest first, like the strip
+	LastSuccess time.Time          `json:"last_success,omitzero"`
+	Failures    int                `json:"failures"`
+	Waiting     int                `json:"waiting_messages"`
+	*jobDetails
+}
+
+func dataOf(job reconcile.JobStatus) jobData {
+	recent := []adapters.Outcome{}
+	for _, run := range slices.Backward(job.Recent) {
+		recent = append(recent, run.Outcome)
+	}
+	return jobData{
+		Name: job.Name, Key: job.Key, Schedule: job.Cron, Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
+		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems,
+		Strip: strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
+	}
 }
 
 // Status is a table of the jobs.
 func Status(status *reconcile.Status) cli.Result {
+	result, data := summarize(status)
+	result.Data = data
+	table := [][]string{{"JOB", "SCHEDULE", "ZONE", "NEXT RUN", "LAST RUN", "RESULT", "IN SYNC", "RECENT"}}
+	for _, job := range status.Jobs {
+		table = append(table, tableRow(job))
+	}
+	if len(status.Jobs) > 0 {
+		result.Details = cli.Table(table)
+	}
+	return result
+}
+
+// summarize returns what the table and the view of one job have in common: the warnings, the summary and the JSON.
+func summarize(status *reconcile.Status) (cli.Result, statusData) {
 	plan := status.Plan
 	result := cli.Result{Warnings: slices.Concat(plan.Advice, plan.Warnings, errs.Messages(plan.Err()))}
 	data := statusData{Host: plan.Host, Transport: status.Transport, Jobs: []jobData{}}
-	table := [][]string{{"JOB", "SCHEDULE", "ZONE", "NEXT RUN", "LAST RUN", "RESULT", "IN SYNC"}}
 	inSync := 0
 	for _, job := range status.Jobs {
-		data.Jobs = append(data.Jobs, jobData{job.Name, job.Key, job.Cron, job.Zone, job.NextRun, job.LastRun, job.InSync(), syncState(job), job.Problems})
-		table = append(table, tableRow(job))
+		data.Jobs = append(data.Jobs, dataOf(job))
 		result.Warnings = append(result.Warnings, job.Problems...)
 		if job.InSync() {
 			inSync++
@@ -52,15 +84,11 @@ func Status(status *reconcile.Status) cli.Result {
 	if status.Fallback != "" {
 		result.Warnings = append(result.Warnings, "the slower CLI is in use because "+status.Fallback)
 	}
-	if len(status.Jobs) > 0 {
-		result.Details = cli.Table(table)
-	}
 	if inSync < len(status.Jobs) {
 		result.Status = "drift"
 	}
 	result.Summary = fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(status.Jobs), "job"), where)
-	result.Data = data
-	return result
+	return result, data
 }
 
 func tableRow(job reconcile.JobStatus) []string {
@@ -68,7 +96,7 @@ func tableRow(job reconcile.JobStatus) []string {
 	if run := job.LastRun; run != nil {
 		last, outcome = reconcile.LocalTime(run.Started, job.Zone), resultOf(*run)
 	}
-	return []string{job.Name, job.Cron, job.Zone, reconcile.LocalTime(job.NextRun, job.Zone), last, outcome, syncState(job)}
+	return []string{job.Name, job.Cron, job.Zone, reconcile.LocalTime(job.NextRun, job.Zone), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
 }
 
 func syncState(job reconcile.JobStatus) string {

@@ -19,10 +19,11 @@ func Init(done reconcile.Initialized, dryRun bool) cli.Result {
 	case dryRun:
 		return cli.Result{Details: []string{done.Draft}, Summary: "Would write this to " + done.File + "."}
 	default:
+		result.Details = []string{"A job that fails alerts the owner. Alerts reach them once `remind setup` is done."}
 		result.Summary = fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", done.File, done.Host, done.Zone)
 	}
 	if done.Tip != "" {
-		result.Details = []string{done.Tip}
+		result.Details = append(result.Details, done.Tip)
 	}
 	if done.ZoneUnknown {
 		result.Warnings = append(result.Warnings, "this machine does not name its time zone, so it is UTC; set `timezone:` if that is wrong")
@@ -30,13 +31,16 @@ func Init(done reconcile.Initialized, dryRun bool) cli.Result {
 	if len(done.IgnoredFlags) > 0 {
 		result.Warnings = append(result.Warnings, "keeptime.yaml says otherwise than "+strings.Join(done.IgnoredFlags, ", ")+"; edit the file to change it")
 	}
-	result.Warnings = append(result.Warnings, errs.Messages(done.ForeignProfile)...)
+	result.Warnings = append(result.Warnings, errs.Messages(done.ProfileLeft)...)
 	return result
 }
 
 // Validated says what `reconcile validate` found, apart from the blockers, which are its error.
 func Validated(file string, declared reconcile.Declaration) cli.Result {
 	result := cli.Result{Warnings: declared.Advice}
+	if declared.Lost != nil && declared.Err() == nil { // not a warning, because this is how every fresh clone looks
+		result.Details = []string{"The reminder was not checked, because " + declared.Lost.Error() + "."}
+	}
 	if declared.Err() == nil {
 		result.Summary = fmt.Sprintf("%s is valid: %s.", file, text.Count(len(declared.Jobs), "job"))
 	}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/report"
+	"keeptime/internal/workspace"
+)
+
+// metrics opens the workspace itself, because it has to replace the file even when keeptime.yaml is broken.
+func metrics(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	out := call.String("out")
+	if call.IsSet("out") && out == "" {
+		return cli.Result{}, errors.New("--out is empty")
+	}
+	var status *reconcile.Status
+	dir, err := workspace.Locate(call.String("workspace"))
+	if err == nil {
+		status, err = readStatus(ctx, call, dir)
+	}
+	page := report.Metrics(string(dir), status, err == nil, call.Clock.Now())
+	result := cli.Result{Summary: "Took the metrics.", Data: struct {
+		Metrics string `json:"metrics"`
+	}{page}}
+	switch {
+	case out == "":
+		if err != nil {
+			page += text.Prefix("# ", strings.Join(cli.ErrorLines(err), "\n"))
+		}
+		result.Text = strings.TrimSuffix(page, "\n")
+	case call.DryRun:
+		result.Summary = "Would write the metrics to " + out + "."
+	default:
+		if writeErr := publish(out, []byte(page)); writeErr != nil {
+			return cli.Result{}, errors.Join(err, writeErr)
+		}
+		result.Summary = "Wrote the metrics to " + out + "."
+	}
+	return result, err
+}
+
+func readStatus(ctx context.Context, call *cli.Call, dir workspace.Dir) (*reconcile.Status, error) {
+	w, err := wire.Open(call, dir, true)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Hosts.Close()
+	return w.Status(ctx)
+}
+
+// publish replaces a file in one step. Everyone may read a new one, since node_exporter runs as a user of its own.
+func publish(name string, data []byte) error {
+	path, err := workspace.Resolve(".", name)
+	if err != nil {
+		return err
+	}
+	err = safefile.CreateShared(path, data)
+	if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return fmt.Errorf("--out: %s is not a regular file", path)
+	}
+	return safefile.Write(path, data)
+}
