@@ -75,6 +75,8 @@ type Difference struct {
 type Listing struct {
 	Jobs     []Installed
 	Warnings []string
+	// Fault says why the host will not run the jobs that it holds. They can still be listed and removed.
+	Fault error
 }
 
 // Action is what a Change does.

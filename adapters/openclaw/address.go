@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/joho/godotenv"
+
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 )
@@ -59,7 +61,11 @@ func localAddress() (string, error) {
 		return "", useCLI("OpenClaw's configuration names a remote gateway or one with TLS")
 	}
 	port := cmp.Or(config.Port, defaultPort)
-	if value := strings.TrimSpace(os.Getenv(portVariable)); value != "" {
+	value, err := portSetting()
+	if err != nil {
+		return "", useCLI("the gateway's port is unknown: " + err.Error())
+	}
+	if value != "" {
 		number, err := strconv.ParseUint(value, 10, 16)
 		if err != nil || number == 0 {
 			return "", useCLI(portVariable + " is not a port number")
@@ -83,7 +89,7 @@ func readGatewayConfig() (gatewayConfig, error) {
 	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
 		return gatewayConfig{}, errors.New("OPENCLAW_PROFILE is set")
 	}
-	path := configPath()
+	path := findFiles().config
 	data, err := safefile.ReadOptional(path, configLimit)
 	if err != nil || data == nil {
 		return gatewayConfig{}, err
@@ -98,11 +104,47 @@ func readGatewayConfig() (gatewayConfig, error) {
 		// The parser's error is left out because it could quote a secret.
 		return gatewayConfig{}, fmt.Errorf("%s does not state it in plain JSON", path)
 	}
+	if strings.Contains(source, portVariable) && os.Getenv(portVariable) == "" {
+		return gatewayConfig{}, fmt.Errorf("%s mentions %s", path, portVariable)
+	}
 	return config.Gateway, nil
 }
 
-// configPath returns the path of openclaw.json, following the same variables as the CLI.
-func configPath() string {
+// portSetting returns the port variable as the CLI sees it: from the environment, or else from OpenClaw's .env files.
+// A file that moves the gateway in another way is an error, and is left to the CLI.
+func portSetting() (string, error) {
+	port := strings.TrimSpace(os.Getenv(portVariable))
+	for _, path := range findFiles().dotenvs {
+		data, err := safefile.ReadOptional(path, configLimit)
+		if err != nil {
+			return "", err
+		}
+		source, _, err := text.Decode(data)
+		if err != nil {
+			return "", fmt.Errorf("%s is not text", path)
+		}
+		variables, err := godotenv.Unmarshal(source)
+		if err != nil {
+			return "", fmt.Errorf("%s is not plain NAME=VALUE lines", path) // the parser's error could quote a secret
+		}
+		for _, name := range []string{urlVariable, "OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE"} {
+			if variables[name] != "" && os.Getenv(name) == "" {
+				return "", fmt.Errorf("%s sets %s", path, name)
+			}
+		}
+		port = cmp.Or(port, strings.TrimSpace(variables[portVariable]))
+	}
+	return port, nil
+}
+
+// files are the paths of OpenClaw's settings.
+type files struct {
+	config  string
+	dotenvs []string // the first to set a variable wins
+}
+
+// findFiles follows the same variables as the CLI.
+func findFiles() files {
 	home, _ := os.UserHomeDir()
 	variable := func(name string) string {
 		value := strings.TrimSpace(os.Getenv(name))
@@ -113,5 +155,13 @@ func configPath() string {
 	}
 	home = cmp.Or(variable("OPENCLAW_HOME"), home)
 	state := cmp.Or(variable("OPENCLAW_STATE_DIR"), filepath.Join(home, ".openclaw"))
-	return cmp.Or(variable("OPENCLAW_CONFIG_PATH"), filepath.Join(state, "openclaw.json"))
+	config := cmp.Or(variable("OPENCLAW_CONFIG_PATH"), filepath.Join(state, "openclaw.json"))
+	found := files{config: config, dotenvs: []string{filepath.Join(state, ".env")}}
+	if variable("OPENCLAW_STATE_DIR") == "" {
+		found.dotenvs = []string{filepath.Join(filepath.Dir(config), ".env")}
+	}
+	if state == filepath.Join(home, ".openclaw") {
+		found.dotenvs = append(found.dotenvs, filepath.Join(home, ".config", "openclaw", "gateway.env"))
+	}
+	return found
 }

@@ -35,6 +35,43 @@ func TestTheCLIHasTheSameGuard(t *testing.T) {
 	}
 }
 
+func TestThePortMayBeInADotenvFile(t *testing.T) {
+	const first, second = ".openclaw/.env", ".config/openclaw/gateway.env"
+	for _, c := range []struct {
+		port  string
+		files map[string]string
+		want  string
+	}{
+		{"", map[string]string{first: "# mine\r\nexport OPENCLAW_GATEWAY_PORT=\"4100\" # moved\r\n"}, ":4100"},
+		{"", map[string]string{first: "OPENCLAW_GATEWAY_PORT=4100", second: "OPENCLAW_GATEWAY_PORT=4200"}, ":4100"},
+		{"", map[string]string{first: "A=b", second: "OPENCLAW_GATEWAY_PORT=4200"}, ":4200"},
+		{"5000", map[string]string{first: "OPENCLAW_GATEWAY_PORT=4100"}, ":5000"},
+		{"", map[string]string{first: "OPENCLAW_GATEWAY_URL=wss://gateway.example"}, "sets OPENCLAW_GATEWAY_URL"},
+		{"", map[string]string{first: "A='unclosed"}, "port is unknown"},
+		{"", map[string]string{".openclaw/openclaw.json": `{"env": {"vars": {"OPENCLAW_GATEWAY_PORT": "4300"}}}`}, "port is unknown"},
+	} {
+		home := t.TempDir()
+		for _, name := range []string{"OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE", urlVariable} {
+			t.Setenv(name, "")
+		}
+		t.Setenv("OPENCLAW_HOME", home)
+		t.Setenv(portVariable, c.port)
+		for name, content := range c.files {
+			path := filepath.Join(home, name)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got, err := localAddress()
+		if reason, usesCLI := errors.AsType[needsCLIError](err); usesCLI {
+			got = string(reason)
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%+v gave %q, %v", c, got, err)
+		}
+	}
+}
+
 func TestTheLocalGatewayIsFoundAsTheCLIFindsIt(t *testing.T) {
 	const json5 = "// port: 1\n{ui:{port:2, url:'http://a/*'},\r\n\tgateway: {/* port: 3 */ port:4000, // it's mine\n},}"
 	for _, c := range []struct{ port, config, want string }{

@@ -71,6 +71,9 @@ func afterHello(answer func(request) string) func(request) string {
 		if r.Method == "connect" {
 			return hello
 		}
+		if r.Method == "cron.status" {
+			return `"ok": true, "payload": {"enabled": true}`
+		}
 		return answer(r)
 	}
 }

@@ -22,6 +22,7 @@ const (
 // fakeScript plays faults that a real gateway cannot be made to have. It gives its replies in turn.
 const fakeScript = `#!/bin/sh
 cd "${0%/*}"
+if [ "$3" = cron.status ]; then echo '{"enabled": true}'; exit; fi
 printf '%s\n' "$*" >>calls
 reply=reply$(($(wc -l <calls)))
 cat "$reply" || exit 1

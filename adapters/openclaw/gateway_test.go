@@ -47,10 +47,15 @@ func TestRealGateway(t *testing.T) {
 	run("conformance, CLI", openclaw.Options{Reconcile: reconcile}, testConformance)
 	run("prompt and repair", directTo(t, gateway), testPromptAndRepair)
 	run("runs", directTo(t, gateway), testRuns)
+	run("supervision", directTo(t, gateway), testSupervision)
+	run("literal text", directTo(t, gateway), testLiteral)
+	run("reports", directTo(t, gateway), testReports)
+	run("calendar", directTo(t, gateway), testCalendar)
 	run("pages", directTo(t, gateway), testPages)
 	run("scopes", directTo(t, gateway), testScopes)
 	run("wrong token", directTo(t, gateway), testWrongToken)
 	run("another protocol", directTo(t, gateway), testAnotherProtocol)
+	run("scheduler off", directTo(t, gateway), testSchedulerOff)
 	run("pairing", directTo(t, gateway), testPairing) // last: it ends automatic approval
 }
 

@@ -78,7 +78,7 @@ func (c credentials) signChallenge(asked challenge) connectRequest {
 	}
 }
 
-// handshake logs in: it waits for the gateway's challenge, signs it, and checks the protocol version of the reply.
+// handshake logs in: it waits for the gateway's challenge, signs it, and checks the versions in the reply.
 func (c credentials) handshake(ctx context.Context, s *socket) error {
 	first, err := s.await(ctx, func(f frame) bool { return f.Event == challengeEvent })
 	if err != nil {
@@ -101,11 +101,14 @@ func (c credentials) handshake(ctx context.Context, s *socket) error {
 	}
 	var hello struct {
 		Protocol int `json:"protocol"`
+		Server   struct {
+			Version string `json:"version"`
+		} `json:"server"`
 	}
 	if json.Unmarshal(reply, &hello) != nil || hello.Protocol != c.protocol {
 		return c.protocolMismatch()
 	}
-	return nil
+	return checkVersion(hello.Server.Version)
 }
 
 func (c credentials) protocolMismatch() error {

@@ -3,10 +3,15 @@ package openclaw
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/internal/base/text"
 )
@@ -18,45 +23,133 @@ type Heartbeat struct {
 	DirectPolicy string `json:"directPolicy"`
 }
 
+const silentHeartbeat = `{"every":"2h","target":"none","directPolicy":"block"}`
+
 // CheckHeartbeat checks that the agent's heartbeat is silent and runs every two hours. It returns what is wrong and
 // the command that fixes it. Both are "" if nothing is wrong.
 func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command string, err error) {
-	got, err := h.AgentHeartbeat(ctx, agent)
+	agents, err := h.readAgents(ctx)
 	if err != nil {
 		return "", "", err
 	}
+	agent = agents.find(agent)
+	own, defaults := agents.own(agent), agents.Defaults.Heartbeat
+	if defaults == nil {
+		defaults = &defaultHeartbeat{}
+	}
+	got := Heartbeat{
+		Every:        cmp.Or(own.Every, defaults.Every),
+		Target:       cmp.Or(own.Target, defaults.Target),
+		DirectPolicy: cmp.Or(own.DirectPolicy, defaults.DirectPolicy),
+	}
 	every, _ := text.ParseDuration(got.Every) // an invalid value gives 0, and is reported below
-	if every == 2*time.Hour && got.Target == "none" && got.DirectPolicy == "block" {
+	switch {
+	case !slices.Contains(agents.withHeartbeat(), agent):
+		wrong = "the agent's own heartbeat is off, because OpenClaw's configuration does not give this agent one"
+	case every != 2*time.Hour || got.Target != "none" || got.DirectPolicy != "block":
+		wrong = fmt.Sprintf("the agent's own heartbeat has every: %s, target: %s, directPolicy: %s",
+			cmp.Or(got.Every, "unset"), cmp.Or(got.Target, "unset"), cmp.Or(got.DirectPolicy, "unset"))
+	default:
 		return "", "", nil
 	}
-	wrong = fmt.Sprintf("the agent's own heartbeat has every: %s, target: %s, directPolicy: %s",
-		cmp.Or(got.Every, "unset"), cmp.Or(got.Target, "unset"), cmp.Or(got.DirectPolicy, "unset"))
-	const want = `{"every":"2h","target":"none","directPolicy":"block"}`
-	return wrong, fmt.Sprintf("openclaw config set agents.entries.%s.heartbeat '%s' --strict-json --merge", strings.ToLower(agent), want), nil
+	return wrong, agents.remedy(agent), nil
 }
 
 // AgentHeartbeat returns what the gateway's configuration sets for this one agent. A field left to the defaults is "".
 func (h *Host) AgentHeartbeat(ctx context.Context, agent string) (Heartbeat, error) {
+	agents, err := h.readAgents(ctx)
+	return agents.own(agents.find(agent)), err
+}
+
+// agentsConfig is the part of OpenClaw's configuration that decides about heartbeats.
+type agentsConfig struct {
+	Defaults struct {
+		Heartbeat   *defaultHeartbeat `json:"heartbeat"`
+		SystemAgent struct {
+			AgentID string `json:"agentId"`
+		} `json:"systemAgent"`
+	} `json:"defaults"`
+	Entries map[string]struct {
+		Default   bool       `json:"default"`
+		Heartbeat *Heartbeat `json:"heartbeat"`
+	} `json:"entries"`
+}
+
+type defaultHeartbeat struct {
+	Heartbeat
+	AgentID string `json:"agentId"`
+}
+
+func (h *Host) readAgents(ctx context.Context) (agentsConfig, error) {
 	reply, err := call[struct {
 		Valid  bool `json:"valid"`
 		Config struct {
-			Agents struct {
-				Entries map[string]struct {
-					Heartbeat Heartbeat `json:"heartbeat"`
-				} `json:"entries"`
-			} `json:"agents"`
+			Agents agentsConfig `json:"agents"`
 		} `json:"sourceConfig"`
 	}](ctx, h, "config.get", struct{}{})
 	if err == nil && !reply.Valid {
 		err = errors.New("it is not valid; run openclaw config validate")
 	}
 	if err != nil {
-		return Heartbeat{}, h.secrets().hideIn(fmt.Errorf("cannot read OpenClaw's configuration: %w", err))
+		return agentsConfig{}, h.secrets().hideIn(fmt.Errorf("cannot read OpenClaw's configuration: %w", err))
 	}
-	for id, entry := range reply.Config.Agents.Entries {
+	return reply.Config.Agents, nil
+}
+
+// find returns an agent's id as the configuration spells it.
+func (c agentsConfig) find(agent string) string {
+	for id := range c.Entries {
 		if strings.EqualFold(id, agent) {
-			return entry.Heartbeat, nil
+			return id
 		}
 	}
-	return Heartbeat{}, nil
+	return strings.ToLower(agent)
+}
+
+func (c agentsConfig) own(agent string) Heartbeat {
+	if block := c.Entries[agent].Heartbeat; block != nil {
+		return *block
+	}
+	return Heartbeat{}
+}
+
+// withHeartbeat returns the agents that get a heartbeat, by the gateway's rules.
+func (c agentsConfig) withHeartbeat() []string {
+	all := slices.Sorted(maps.Keys(c.Entries))
+	if len(all) == 0 {
+		all = []string{"main"}
+	}
+	withBlock := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return c.Entries[id].Heartbeat == nil })
+	switch defaults := c.Defaults.Heartbeat; {
+	case len(withBlock) > 0:
+		return withBlock
+	case defaults != nil && defaults.AgentID != "":
+		return []string{c.find(defaults.AgentID)}
+	case defaults != nil, len(all) == 1:
+		return all
+	case c.Defaults.SystemAgent.AgentID != "":
+		return []string{c.find(c.Defaults.SystemAgent.AgentID)}
+	}
+	return slices.DeleteFunc(all, func(id string) bool { return !c.Entries[id].Default })
+}
+
+// remedy returns the command that makes the agent's heartbeat silent. Once one agent has a heartbeat block, those
+// without one get no heartbeat. So each that has one only through the defaults gets an empty block, which inherits them.
+func (c agentsConfig) remedy(agent string) string {
+	type entry struct {
+		Heartbeat json.RawMessage `json:"heartbeat"`
+	}
+	entries := map[string]entry{}
+	for _, id := range c.withHeartbeat() {
+		if c.Entries[id].Heartbeat == nil {
+			entries[id] = entry{json.RawMessage("{}")}
+		}
+	}
+	entries[agent] = entry{json.RawMessage(silentHeartbeat)}
+	path, value := "agents.entries."+agent+".heartbeat", silentHeartbeat
+	if len(entries) > 1 {
+		encoded, _ := json.Marshal(entries) // the values are constants
+		path, value = "agents.entries", string(encoded)
+	}
+	return shellescape.QuoteCommand([]string{"openclaw", "config", "set", path, value, "--strict-json", "--merge"})
 }

@@ -13,9 +13,6 @@ import (
 // The gateway first obeys directives in a message, then strips tags, and then renders the rest as Markdown. Markdown's
 // own escapes get a character past all three, and leave nothing in the text that arrives.
 
-// wordJoiner is invisible. It is the last resort, because it is copied along with the text.
-const wordJoiner = "\u2060"
-
 // rewrite replaces each match of a pattern.
 type rewrite struct {
 	pattern *regexp.Regexp
@@ -29,7 +26,7 @@ var rewrites = sync.OnceValue(func() []rewrite {
 		// Entities, code, emphasis, strike-through and spoilers.
 		rule("&#?\\w+;|[`*]", `\$0`),
 		rule(`~~`, `\~\~`),
-		rule(`\|\|`, `\|\|`),
+		rule(`\|{2,}`, "`$0`"), // an escape does not stop a spoiler, but being code does
 		// Directives, images, links and the definitions of links.
 		rule(`\[\[`, `\[\[`),
 		rule(`\[\[`, `[\[`), // the last of an odd number
@@ -37,8 +34,11 @@ var rewrites = sync.OnceValue(func() []rewrite {
 		rule(`\]([(:])`, `]\$1`),
 		rule(`(?im)^([^\pL\pN\n]*MEDIA):`, `$1\:`),
 		// Tags. The gateway turns those that Telegram knows back into markup even after they were escaped.
-		rule(`(?i)<(/?(?:[abisu]|blockquote|br|code|del|em|ins|pre|span|strike|strong|tg-[a-z]+)(?:[\s/][^<>]*)?>)`, "<"+wordJoiner+"$1"),
-		rule(`<(\s*[^\s\d=<])`, `&lt;$1`),
+		rule(`(?i)<(/?(?:[abisu]|blockquote|br|code|del|em|ins|pre|span|strike|strong|tg-[a-z]+)(?:[\s/][^<>]*)?>)`, "`<`$1"),
+		rule("\\|``<", "|<"), // two pieces of code that touch must be one
+		rule("<(\\s*[^\\s\\d=<`])", `&lt;$1`),
+		// Escapes are not read inside a URL, so one that has any must not be taken for a URL.
+		rule(`(?i)(https?)(://\S*(?:\\|&lt;))`, `$1\$2`),
 		// Headings, quotations, rules, and the line under a heading or a table's head.
 		rule(`(?m)^([ \t]*(?:(?:[-+]|\d+[.)])[ \t]+)*)(>|#+(?:[ \t]|$))`, `$1\$2`),
 		rule(`(?m)^([ \t|:]*)([-=][-=|: \t]*)$`, `$1\$2`),
@@ -59,14 +59,21 @@ func (h *Host) Literal(message string) string {
 	return message
 }
 
-// escapeByContext escapes the characters that are harmless inside a word: a backslash and an underscore.
+// escapeByContext escapes the characters that are often harmless: a backslash before a letter, and an underscore
+// inside a word or a URL.
 func escapeByContext(message string) string {
 	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	var out strings.Builder
 	var before rune
+	inURL := false
 	for i, r := range message {
 		after, _ := utf8.DecodeRuneInString(message[i+1:])
-		if r == '\\' && !inWord(after) || r == '_' && (!inWord(before) || !inWord(after)) {
+		if unicode.IsSpace(r) {
+			inURL = false
+		} else if strings.HasPrefix(message[i:], "http://") || strings.HasPrefix(message[i:], "https://") {
+			inURL = true
+		}
+		if r == '\\' && !inWord(after) || r == '_' && !inURL && (!inWord(before) || !inWord(after)) {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)

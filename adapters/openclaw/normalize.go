@@ -31,7 +31,7 @@ var (
 
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
-	job.Cron = trim(job.Cron)
+	job.Cron = normalizeCron(job.Cron)
 	job.Zone = trim(job.Zone)
 	job.Prompt = trim(job.Prompt)
 	job.Model = trim(job.Model)

@@ -13,6 +13,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"keeptime/adapters"
 )
@@ -38,6 +39,8 @@ type Host struct {
 	progress  func(string)
 	shared    sharedPage
 
+	schedulerOn atomic.Bool
+
 	mu        sync.Mutex
 	transport transport
 	fallback  string                    // why the direct transport was given up
@@ -47,6 +50,7 @@ type Host struct {
 var (
 	_ adapters.Host      = (*Host)(nil)
 	_ adapters.Executor  = (*Host)(nil)
+	_ adapters.Adviser   = (*Host)(nil)
 	_ adapters.Deliverer = (*Host)(nil)
 )
 
@@ -118,6 +122,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 		h.mu.Unlock()
 	}
 	h.shared.reset(listing.Jobs)
+	listing.Fault = h.schedulerFault(ctx)
 	return listing, nil
 }
 

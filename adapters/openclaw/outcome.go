@@ -95,10 +95,15 @@ func (r storedRun) run(job adapters.Installed, private secrets) adapters.Run {
 	if run.Outcome.Bad() {
 		run.ExitCode = r.failingExitCode()
 	}
-	if run.Outcome == adapters.Failed && len(job.Command) > 0 {
+	if run.Outcome == adapters.Failed && len(job.Command) > 0 && !r.lacksEnd() {
 		run = withCause(run, job, private)
 	}
 	return run
+}
+
+// lacksEnd reports whether only the start of the output is known, as in a listing when the output was long.
+func (r storedRun) lacksEnd() bool {
+	return r.Summary == "" && strings.HasSuffix(r.Diagnostics.Summary, "…")
 }
 
 // message returns what the gateway had to deliver.

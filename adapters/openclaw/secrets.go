@@ -24,8 +24,11 @@ func (h *Host) secrets(destinations ...string) secrets {
 			continue
 		}
 		// The gateway also quotes a destination such as telegram:12345:topic:7 in parts.
-		_, unprefixed, _ := strings.Cut(to, ":")
-		all = append(all, to, unprefixed)
+		all = append(all, to)
+		// In 12345:7, what follows the colon is only a topic, and hiding it would hide every 7.
+		if prefix, unprefixed, _ := strings.Cut(to, ":"); !chatNumber().MatchString(prefix) {
+			all = append(all, unprefixed)
+		}
 		all = append(all, chatNumber().FindAllString(to, -1)...)
 	}
 	// Longest first, so that a secret is hidden whole before any part of it is.

@@ -81,7 +81,7 @@ func (h *Host) withRetries(ctx context.Context, request func(transport) error) e
 		err := h.withFallback(request)
 		refused, ok := errors.AsType[*refusal](err)
 		if !ok || !refused.Retryable || refused.RetryAfterMS <= 0 {
-			return retry.Stop, err
+			return retry.Stop, explainOldGateway(err)
 		}
 		wait := milliseconds(refused.RetryAfterMS)
 		if attempt == maxRetries || wait > maxWait {

@@ -31,6 +31,8 @@ type Plan struct {
 	profileLost bool
 	// unknownHosts has an error for each old host that this release cannot even open.
 	unknownHosts []error
+	// hostFault says why the host will not run its jobs.
+	hostFault error
 }
 
 // Pending counts the changes on all hosts.
@@ -48,7 +50,7 @@ func (p *Plan) Err() error {
 		return fmt.Errorf("the installed jobs belong to the workspace %s, which still exists; "+
 			"give --take-over to make them this one's, or give this workspace another `agent`", p.OtherWorkspace)
 	}
-	return errors.Join(joinBlockers(p.Blockers), errors.Join(p.unknownHosts...))
+	return errors.Join(p.hostFault, joinBlockers(p.Blockers), errors.Join(p.unknownHosts...))
 }
 
 // Plan lists the hosts and compares them with the declared jobs. It writes nothing.
@@ -81,6 +83,9 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	}
 	plan := &Plan{Host: r.Target().Host.Name(), Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
 	plan.profileLost = d.Lost != nil
+	if !scope.RemoveAll {
+		plan.hostFault = listing.Fault
+	}
 	if !scope.TakeOver {
 		plan.OtherWorkspace = r.otherWorkspace(listing.Jobs)
 	}
