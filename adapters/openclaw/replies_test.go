@@ -13,7 +13,7 @@ import (
 
 func TestAnOldGatewayIsNamed(t *testing.T) {
 	for version, old := range map[string]bool{"2026.7.35": true, "2026.8.1-beta.1": true, "2026.8.2": false, "2026.10.1": false, "dev": false} {
-		host, _ := fakeGateway(t, func(r request) string {
+		host, _ := fakeGateway(t, func(request) string {
 			return fmt.Sprintf(`"ok": true, "payload": {"protocol": 4, "server": {"version": %q}, "jobs": []}`, version)
 		})
 		_, err := host.List(t.Context(), "k:")

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/tick/args"
 )
@@ -107,7 +108,7 @@ func unwrapExec(stored adapters.Installed, reconcile string) adapters.Installed 
 			job.Deviations = append(job.Deviations, adapters.Difference{Field: field, Old: got, New: want})
 		}
 	}
-	if reconcile != "" {
+	if reconcile != "" && safefile.PreferLink(job.Launcher, reconcile) != job.Launcher {
 		expect("program", job.Launcher, reconcile)
 	}
 	if !slices.Equal(argv, execArgv(job.Launcher, job.Job)) {
