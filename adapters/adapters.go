@@ -28,6 +28,29 @@ type Job struct {
 	Supervision
 }
 
+// Name is the last part of the key.
+func (j Job) Name() string { return j.Key[strings.LastIndex(j.Key, ":")+1:] }
+
+// WaitBeforeRetry is the pause after a failed attempt. Attempts are numbered from 0. It doubles, up to a day.
+func (j Job) WaitBeforeRetry(attempt int) time.Duration {
+	const longest = 24 * time.Hour
+	wait := j.RetryWait
+	for ; attempt > 0 && wait < longest; attempt-- {
+		wait *= 2
+	}
+	return min(wait, longest)
+}
+
+// LongestRun is how long the job can take with all of its attempts, and the pauses between them.
+func (j Job) LongestRun() time.Duration {
+	const century = 100 * 365 * 24 * time.Hour // keeps the sum from overflowing
+	total := j.Timeout
+	for attempt := 0; attempt < j.Retries && total < century; attempt++ {
+		total += j.WaitBeforeRetry(attempt) + j.Timeout
+	}
+	return total
+}
+
 // Supervision is what Keeptime does around each run of a command. Schedulers have no such settings, so a host that is
 // given any of them starts the job through reconcile. The zero value asks for nothing.
 type Supervision struct {

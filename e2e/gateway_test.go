@@ -27,6 +27,7 @@ func TestOnARealGateway(t *testing.T) {
 	gateway := testhost.StartGateway(t)
 	t.Run("jobs move in from a crontab and run", func(t *testing.T) { movesAndRuns(t, gateway) })
 	t.Run("the owner is reminded, but not at night", func(t *testing.T) { remindsByDay(t, gateway) })
+	t.Run("alerts arrive once, and a failed delivery later", func(t *testing.T) { alertsAndResends(t, gateway) })
 	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
 	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })
 }

@@ -54,12 +54,14 @@ type user struct {
 	t    *testing.T
 	home string
 	env  []string
+	// launcher goes before every command, to start it in another mount namespace.
+	launcher []string
 }
 
 func newUser(t *testing.T, env ...string) *user {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	return &user{t, home, append([]string{"HOME=" + home, "PATH=" + safePath(), "TZ=UTC"}, env...)}
+	return &user{t: t, home: home, env: append([]string{"HOME=" + home, "PATH=" + safePath(), "TZ=UTC"}, env...)}
 }
 
 func must(t *testing.T, err error) {
@@ -87,7 +89,8 @@ func (u *user) command(program string, args ...string) *exec.Cmd {
 	if !filepath.IsAbs(program) {
 		program = filepath.Join(bin, program)
 	}
-	cmd := exec.Command(program, args...)
+	argv := slices.Concat(u.launcher, []string{program}, args)
+	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Env, cmd.Dir = u.env, u.home
 	return cmd
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -91,20 +90,8 @@ func exact(ctx context.Context, listing string) (string, error) {
 		"that writing it back would alter, and `crontab -e` did not give the exact text; remove them from that line, or use --crontab-file")
 }
 
-// privateFolder is the same for every process of this user, whatever its HOME, TMPDIR or workspace.
-func privateFolder() (string, error) {
-	folder := fmt.Sprintf("/tmp/keeptime-%d", os.Getuid())
-	if err := os.Mkdir(folder, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", err
-	}
-	if info, err := os.Lstat(folder); err != nil || !info.IsDir() || !safefile.IsOurs(info) {
-		return "", fmt.Errorf("%s must be a folder that only this user can write to; remove it", folder)
-	}
-	return folder, nil
-}
-
 func (*user) lock(ctx context.Context) (func(), error) {
-	folder, err := privateFolder()
+	folder, err := safefile.PrivateTemp(true)
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock the crontab: %w", err)
 	}
@@ -137,7 +124,7 @@ func (u *user) edit(ctx context.Context, change func(string) (string, error)) er
 
 // install hands over a finished file. From a pipe, crontab would install whatever had arrived when we died.
 func install(ctx context.Context, content string) error {
-	folder, err := privateFolder()
+	folder, err := safefile.PrivateTemp(true)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,6 @@
 package openclaw_test
 
 import (
-	"html"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -40,7 +38,7 @@ func TestLiteralLeavesHarmlessTextAlone(t *testing.T) {
 func (h realHost) shown(after int) string {
 	var all string
 	for _, message := range h.gateway.Telegram.Messages()[after:] {
-		all += html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(message.Text, ""))
+		all += message.Shown()
 	}
 	return all
 }

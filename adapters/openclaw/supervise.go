@@ -74,13 +74,7 @@ func timeLimit(job adapters.Job) time.Duration {
 	if !usesExec(job) {
 		return job.Timeout
 	}
-	attempt := min(job.Timeout, longestTimeLimit)
-	limit := attempt + reportAllowance
-	wait := min(job.RetryWait, longestTimeLimit)
-	for retry := 0; retry < job.Retries && limit < longestTimeLimit; retry++ {
-		limit += stopAllowance + wait + attempt
-		wait *= 2
-	}
+	limit := job.LongestRun() + reportAllowance + time.Duration(job.Retries)*stopAllowance
 	return wholeSeconds(min(limit, longestTimeLimit))
 }
 

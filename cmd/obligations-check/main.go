@@ -49,7 +49,7 @@ func main() {
 // withWatcher makes a command's action that loads the settings and selects the stores, and then does the work.
 func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
-		config, announcer, err := announce.Open(call, workspace.Obligations)
+		config, announcer, err := announce.Open(ctx, call, workspace.Obligations)
 		if err != nil {
 			return cli.Result{}, err
 		}

@@ -51,7 +51,7 @@ func main() {
 // withPulse wraps a command: it reads the settings, applies the flags over them, and finds Pulse's folders first.
 func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
-		config, announcer, err := announce.Open(call, workspace.Pulse)
+		config, announcer, err := announce.Open(ctx, call, workspace.Pulse)
 		if err != nil {
 			return cli.Result{}, err
 		}

@@ -3,14 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"keeptime/cmd/internal/config"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/report"
-	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
 
@@ -88,7 +86,11 @@ func applyScope(ctx context.Context, w wire.Workspace, scope reconcile.Scope) (c
 	if done == nil {
 		return cli.Result{}, err
 	}
-	return report.Applied(done, scope, err != nil), err
+	result := report.Applied(done, scope, err != nil)
+	if len(done.OldHosts) > 0 && done.OtherWorkspace == "" { // no job on the new host may be due to send them for a while
+		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
+	}
+	return result, err
 }
 
 func remove(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
@@ -129,6 +131,9 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 		return cli.Result{}, err
 	}
 	result, failure := report.Run(job, run)
+	if run != nil && !w.Target().OnlyWakes {
+		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
+	}
 	return result, errors.Join(failure, err)
 }
 
@@ -145,12 +150,4 @@ func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, er
 		return cli.Result{}, err
 	}
 	return report.Logs(job, runs), nil
-}
-
-func runTick(ctx context.Context, call *cli.Call) (cli.Result, error) {
-	job, err := args.Parse(call.Args[:len(call.Args)-len(call.Verbatim)], call.Verbatim)
-	if err != nil {
-		return cli.Result{}, fmt.Errorf("this is not a line that Keeptime wrote, and `reconcile apply` repairs it: %w", err)
-	}
-	return wire.Ticker(call).Tick(ctx, job, call.DryRun)
 }

@@ -20,7 +20,7 @@ func program() *cli.Command {
 		Name: "reconcile", Usage: "converge the jobs of keeptime.yaml into a crontab or OpenClaw",
 		Description: "With no command, it shows the plan.",
 		Flags:       []cli.Flag{wire.CrontabFileFlag}, Action: wire.WithWorkspace(plan),
-		Commands: []*cli.Command{
+		Commands: append([]*cli.Command{
 			{Name: "init", Usage: "make a workspace for this machine", Writes: true, Action: initialize, Flags: []cli.Flag{
 				cli.String("host", "the `HOST`: "+strings.Join(hosts.Names(), " or ")+" (default: the one that this machine has)"),
 				cli.String("agent", "the agent's `NAME` (default: main)"),
@@ -45,10 +45,6 @@ func program() *cli.Command {
 				Name: "remove", Usage: "remove all of this workspace's jobs from the host", Writes: true, Timeout: time.Hour,
 				Flags: []cli.Flag{cli.Switch("yes", "really remove them"), takeOver, forgetOld}, Action: wire.WithWorkspace(remove),
 			},
-			{
-				Name: "tick", Usage: "what crontab lines call: run the job if it is due", Args: "KEY SETTING… [-- COMMAND…]",
-				Writes: true, Timeout: cli.Unlimited, Action: runTick,
-			},
-		},
+		}, hostCommands()...),
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"os"
 
 	"keeptime/cmd/internal/wire"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
 	"keeptime/internal/remind"
 	"keeptime/internal/workspace"
@@ -22,7 +24,7 @@ func main() {
 		},
 		Commands: []*cli.Command{setupCommand(), requestCommand(), {
 			Name: "list", Usage: "show open requests and waiting notices",
-			Flags: []cli.Flag{cli.Switch("all", "add closed requests, and notices that were handed to the host")},
+			Flags: []cli.Flag{cli.Switch("all", "add closed requests, and notices that have been delivered")},
 			Action: withBacklog(func(_ context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
 				return backlog.List(call.Bool("all"))
 			}),
@@ -49,7 +51,14 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 	if call.IsSet("smoke") {
 		return remind.Smoke(backlog.Dir, call.String("smoke"))
 	}
-	return remind.Remind(ctx, backlog.Dir, backlog.Now, call.DryRun || call.Bool("explain") || call.Bool("json"))
+	peek := call.DryRun || call.Bool("explain") || call.Bool("json")
+	courier := wire.Courier(call, backlog.Dir)
+	if !peek {
+		// The reminder is printed even if this fails, and takes the warning along.
+		announcer := delivery.Announcer{Courier: courier, Source: workspace.Remind, Active: true}
+		_ = announcer.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, backlog.Dir))...)
+	}
+	return remind.Remind(ctx, courier, peek)
 }
 
 func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cli.Result, error) {

@@ -24,7 +24,9 @@ type Result struct {
 	// BareWarnings are printed as they are, where a format fixes their wording.
 	BareWarnings bool
 	Found        bool // a check found something: exit 2
-	Data         any  // a struct whose fields join the JSON object
+	// ExitCode, if not 0, replaces the exit code 1 of a failure. It is for a command that stands in for another program.
+	ExitCode int
+	Data     any // a struct whose fields join the JSON object
 
 	// Text, when set, is printed in place of the details, warnings, summary and error.
 	Text string
@@ -56,7 +58,7 @@ func (p printer) print(result Result, err error) int {
 	}
 	switch {
 	case err != nil || writeErr != nil:
-		return 1
+		return cmp.Or(result.ExitCode, 1)
 	case result.Found || p.strict && len(result.Warnings) > 0:
 		return 2
 	}

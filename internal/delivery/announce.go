@@ -1,10 +1,11 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
 
-	"keeptime/internal/base/clock"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
@@ -12,60 +13,77 @@ import (
 	"keeptime/internal/workspace"
 )
 
+const longestNotice = 12_000 // characters
+
+// Notice is something that the owner should read.
+type Notice struct {
+	// ID makes storing a notice repeatable: a runner that crashed before its own commit will store it again.
+	ID   string
+	Text string
+}
+
 // Announcer is how a scheduled runner speaks to the owner. The runner first stores what the owner should read, then
-// commits its own state, and at the end prints whatever may go out now. So a crash can repeat a notice but not lose
-// one, checks go on at night, and the owner sleeps.
+// commits its own state, and at the end publishes whatever may go out now. So a crash can repeat a notice but not lose
+// one, and checks go on at night while the owner sleeps.
 type Announcer struct {
-	Dir    workspace.Dir
+	Courier
 	Source workspace.Program
-	Clock  clock.Clock
 	// Active is false by hand and under --dry-run, where nothing is stored.
 	Active bool
 }
 
-// Tell stores notices, of which it needs the ID and the Text.
+func (a Announcer) message(key, content string) Message {
+	return Message{
+		Kind: KindNotice, Key: key, Source: string(a.Source), Job: os.Getenv(workspace.EnvJob), Delivery: tickDestination(),
+		Text: text.Inert(text.Shorten(content, longestNotice)), Queued: a.now(),
+	}
+}
+
+// Tell stores notices. If it fails, the runner must not commit what they are about.
 func (a Announcer) Tell(ctx context.Context, notices ...Notice) error {
 	if !a.Active || len(notices) == 0 {
 		return nil
 	}
-	for i := range notices {
-		notices[i].Source = string(a.Source)
+	var messages []Message
+	for _, notice := range notices {
+		messages = append(messages, a.message(notice.ID, notice.Text))
 	}
-	return Notices(a.Dir).Update(ctx, func(b *NoticeBoard) error {
-		b.post(notices, a.Clock.Now())
-		return nil
-	})
+	return a.Add(ctx, messages...)
 }
 
-// Warn stores warnings, each at most once a day. So one that is also in the run's result is not told again by Finish.
+// Warn stores each warning, unless the same one still waits or was delivered within a day.
 func (a Announcer) Warn(ctx context.Context, warnings ...string) error {
 	if !a.Active || len(warnings) == 0 {
 		return nil
 	}
-	return Notices(a.Dir).Update(ctx, func(b *NoticeBoard) error {
-		for _, warning := range warnings {
-			b.warn(string(a.Source), text.Inert(warning), a.Clock.Now())
-		}
-		return nil
-	})
+	var messages []Message
+	for _, warning := range warnings {
+		key := "warning-" + digest(string(a.Source)+text.Steady(text.Inert(warning)))
+		messages = append(messages, a.message(key, warning))
+	}
+	_, err := a.keep(ctx, text.Day, messages...)
+	return err
 }
 
-// Finish stores the warnings and errors of a run, and replaces its report with the waiting notices or NO_REPLY.
+// Finish stores the warnings and errors of a run, and replaces its report with what may be sent now, or NO_REPLY.
 // With peek, the notices go on waiting.
 func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, peek bool) (cli.Result, error) {
-	now, warnings := a.Clock.Now(), result.Warnings
-	for _, message := range errs.Messages(err) {
-		warnings = append(warnings, string(a.Source)+" failed: "+message)
+	warnings := result.Warnings
+	// A job that alerts the owner does so with the error from stderr, and the owner should hear of it only once.
+	alerted := os.Getenv(workspace.EnvAlertsOwner) != ""
+	if !alerted {
+		for _, message := range errs.Messages(err) {
+			warnings = append(warnings, string(a.Source)+" failed: "+message)
+		}
 	}
 	err = errors.Join(err, a.Warn(ctx, warnings...))
-	result.Text, result.ForOwner = NoReply, true
+	result.Text, result.ForOwner = NoReply, !alerted
+
 	route, profileErr := owner.CurrentRoute(a.Dir)
-	if profileErr != nil || route == nil || route.IsQuiet(now) || !Reaches(*route) || peek || !a.Active {
+	if profileErr != nil || route == nil || route.IsQuiet(a.now()) || !Reaches(*route) || peek || !a.Active {
 		return result, errors.Join(err, profileErr)
 	}
-	batch, handed, takeErr := Take(ctx, a.Dir, now)
-	if len(batch) > 0 {
-		result.Text, result.Printed = Render(batch), handed
-	}
-	return result, errors.Join(err, takeErr)
+	publication, publishErr := a.Publish(ctx, func(int) string { return "" })
+	result.Text, result.Printed = cmp.Or(publication.Text, NoReply), publication.Printed
+	return result, errors.Join(err, publishErr)
 }

@@ -41,16 +41,14 @@ func checkContract(dir workspace.Dir) health.Check {
 }
 
 // checkMessages lets a message wait for a day, which is longer than any quiet window.
-func checkMessages(dir workspace.Dir, now time.Time) health.Check {
+func checkMessages(dir workspace.Dir, now time.Time, collectErr error) health.Check {
 	_, requestsErr := owner.Requests(dir).Load()
-	board, noticesErr := delivery.Notices(dir).Load()
-	queue, outboxErr := delivery.Outbox(dir).Load()
-	problems := errs.Messages(errors.Join(requestsErr, noticesErr, outboxErr))
-	if len(board.Waiting) > 0 && now.Sub(board.Waiting[0].At) > text.Day {
-		problems = append(problems, text.Count(len(board.Waiting), "notice")+" undelivered, the oldest for more than a day")
-	}
-	if slices.ContainsFunc(queue.Messages, func(m delivery.Message) bool { return m.Error != "" || now.Sub(m.Queued) > text.Day }) {
-		problems = append(problems, text.Count(len(queue.Messages), "message")+" undelivered in the outbox")
+	waiting, queueErr := delivery.Waiting(dir)
+	problems := errs.Messages(errors.Join(requestsErr, queueErr, collectErr))
+	if i := slices.IndexFunc(waiting, func(m delivery.Message) bool { return m.Error != "" }); i >= 0 {
+		problems = append(problems, text.Count(len(waiting), "message")+" undelivered: "+waiting[i].Error)
+	} else if slices.ContainsFunc(waiting, func(m delivery.Message) bool { return now.Sub(m.Queued) > text.Day }) {
+		problems = append(problems, text.Count(len(waiting), "message")+" undelivered, the oldest for more than a day")
 	}
 	return verdict("notices", "nothing has waited too long", "see `remind list`", problems...)
 }

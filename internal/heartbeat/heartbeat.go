@@ -71,11 +71,16 @@ func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
 	snapshot := &health.Snapshot{Version: safefile.Version, CheckedAt: h.Now.UTC().Truncate(time.Second), Overall: health.OK}
 	snapshot.Add(verdict("workspace", "keeptime.yaml is valid", "run `reconcile validate`", errs.Messages(h.LoadErr)...))
 	var jobs []workspace.Job
+	var collectErr error
 	if h.Reconciler != nil {
 		jobs = h.Reconciler.Config.Jobs
 		snapshot.Add(checkHost(ctx, h.Reconciler, h.Settings)...)
+		// Without the host's word, a message that arrived would look undelivered, and one that did not would be missed.
+		if !h.DryRun && h.Reconciler.HasRecordsToRead() {
+			collectErr = h.Reconciler.Collect(ctx)
+		}
 	}
-	snapshot.Add(checkContract(h.Dir), checkMessages(h.Dir, h.Now))
+	snapshot.Add(checkContract(h.Dir), checkMessages(h.Dir, h.Now, collectErr))
 	snapshot.StaleAfter = text.Duration(health.StaleAfter(jobs, h.Now))
 	return snapshot
 }

@@ -61,7 +61,8 @@ func (r *Reconciler) Declare() Declaration {
 
 func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
 	d := Declaration{profile: profile, profileErr: profileErr}
-	for _, declared := range slices.Concat(r.Config.Jobs, r.declareReminder(&d)) {
+	reminder := r.declareReminder(&d)
+	for _, declared := range slices.Concat(r.Config.Jobs, reminder, r.declareCourier(&d)) {
 		job, err := r.hostJob(declared, &d)
 		if err != nil {
 			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
@@ -120,6 +121,9 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 	if err := r.setDelivery(&job, declared, d); err != nil {
 		return job, err
 	}
+	if err := r.requireChannel(job.Alert.Channel); err != nil {
+		return job, err
+	}
 	return target.Host.Normalize(job)
 }
 
@@ -127,6 +131,7 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 var scheduledFlags = map[workspace.Program][]string{
 	workspace.Obligations: {"--all-projects", "--announce"},
 	workspace.Pulse:       {"--announce"},
+	workspace.Reconcile:   {"deliver"},
 }
 
 func (r *Reconciler) hostAdvice(job adapters.Job) (advice []string) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/hosts"
 	"keeptime/internal/workspace"
@@ -110,7 +111,14 @@ func (r *Reconciler) clearOldHosts(ctx context.Context, places []workspace.Place
 	var cleared []workspace.Place
 	for i, old := range plan.OldHosts {
 		if len(old.Changes) > 0 {
-			done, err := r.Hosts.Open(old.place).Host.Apply(ctx, old.Changes)
+			target := r.Hosts.Open(old.place)
+			if _, ok := target.Host.(adapters.Deliverer); ok { // its records of what it delivered go with the jobs
+				plan.Warnings = append(plan.Warnings, errs.Messages(r.collectAt(ctx, target, old.place.Prefix))...)
+			}
+			done, err := target.Host.Apply(ctx, old.Changes)
+			if done > 0 { // what was printed there and is still unconfirmed never will be
+				plan.Warnings = append(plan.Warnings, errs.Messages(r.giveUpOn(ctx, old.Changes[:done]))...)
+			}
 			plan.OldHosts[i].Changes = old.Changes[:done]
 			if err != nil {
 				plan.Warnings = append(plan.Warnings, old.notCleared(err).Error())

@@ -122,7 +122,7 @@ func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) 
 	known = slices.Compact(known)
 	var problems []error
 	for _, name := range names {
-		if !slices.Contains(known, name) && name != workspace.ReminderName {
+		if !slices.Contains(known, name) && name != workspace.ReminderName && name != CourierName {
 			problems = append(problems, fmt.Errorf("there is no job %q; %s", name, text.Suggest(name, known)))
 		}
 	}

@@ -5,14 +5,11 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/schedule"
+	"keeptime/internal/alert"
 )
 
 // overdueAfter leaves room for the tick that catches up, which comes every 15 minutes.
 const overdueAfter = 20 * time.Minute
-
-// hungAfterSlots is how many of its own slots a run has to block before it counts as failing.
-const hungAfterSlots = 3
 
 // Problems says in what ways the host is failing to run a job that it holds.
 func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []string {
@@ -26,7 +23,7 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 	}
 	allowed := overdueAfter
 	if last != nil && last.Outcome == adapters.Running {
-		allowed += job.Timeout
+		allowed += job.LongestRun()
 	}
 	if !state.Due.IsZero() && r.Clock.Now().Sub(state.Due) > allowed {
 		problems = append(problems, fmt.Sprintf("%s is overdue since %s; is the scheduler running?", name, LocalTime(state.Due, job.Zone)))
@@ -34,9 +31,9 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 	if last == nil {
 		return problems
 	}
-	if r.isHung(job, *last) {
+	if alert.IsStuck(job.Job, last, r.Clock.Now()) {
 		problems = append(problems, fmt.Sprintf("%s has been running since %s, and has blocked %d or more of its slots",
-			name, LocalTime(last.Started, job.Zone), hungAfterSlots))
+			name, LocalTime(last.Started, job.Zone), alert.MostBlockedSlots))
 	}
 	if last.Outcome.Bad() {
 		problems = append(problems, name+" "+last.String())
@@ -48,13 +45,4 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 		problems = append(problems, name+"'s monitor was not told: "+last.MonitorError)
 	}
 	return problems
-}
-
-// isHung counts the slots from the schedule, because not every host records those that it skips.
-func (r *Reconciler) isHung(job adapters.Installed, run adapters.Run) bool {
-	if run.Outcome != adapters.Running || run.Started.IsZero() {
-		return false
-	}
-	slots, err := schedule.Parse(job.Cron, job.Zone)
-	return err == nil && slots.Count(run.Started, r.Clock.Now(), hungAfterSlots) >= hungAfterSlots
 }

@@ -9,6 +9,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
+	"keeptime/internal/delivery"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/hosts"
 	"keeptime/internal/workspace"
@@ -19,9 +20,10 @@ type Reconciler struct {
 	Config   *workspace.Config
 	Channels sender.Channels
 	// Place is where the jobs belong.
-	Place workspace.Place
-	Hosts *hosts.Pool
-	Clock clock.Clock
+	Place   workspace.Place
+	Hosts   *hosts.Pool
+	Courier delivery.Courier
+	Clock   clock.Clock
 }
 
 // Target is the scheduler at the Place.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/clock"
 	"keeptime/internal/hosts"
 	"keeptime/internal/workspace"
 )
@@ -19,7 +20,7 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 			if scope.ForgetOld {
 				record.Channels = nil
 			}
-			r.Channels.Record(record)
+			r.Channels.Record(record, r.channelsInUse())
 			record.Path = r.Config.Path
 			if declared.profile.Confirmed() {
 				record.Owner = &declared.profile.Route
@@ -53,7 +54,7 @@ func recordStarts(record *workspace.Installed, plan *Plan, now time.Time) {
 		record.Since = map[string]time.Time{}
 	}
 	for _, job := range plan.Installed {
-		if record.Since[job.Key].IsZero() {
+		if since := record.Since[job.Key]; since.IsZero() || clock.InFuture(since, now) {
 			record.Since[job.Key] = now
 		}
 	}

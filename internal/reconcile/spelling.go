@@ -24,7 +24,7 @@ func (r *Reconciler) spellAsInstalled(jobs []adapters.Job, installed []adapters.
 			jobs = alias.Declare().Jobs
 		}
 	}
-	runners := map[string]bool{r.ReminderKey(): true}
+	runners := map[string]bool{r.ReminderKey(): true, r.Place.Prefix + CourierName: true}
 	for _, declared := range r.Config.Jobs {
 		runners[r.Place.Prefix+declared.Name] = declared.Run != ""
 	}

@@ -86,7 +86,7 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 	for _, blocker := range plan.Blockers {
 		statusOf(blocker.Key).Blocked = true
 	}
-	waiting, err := r.waitingMessages()
+	waiting, err := delivery.Waiting(r.Config.Dir)
 	problems = append(problems, err)
 	for _, message := range waiting {
 		if job := byKey[message.Job]; job != nil {
@@ -107,11 +107,6 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 		status.Transport, status.Fallback = host.Transport()
 	}
 	return status, errors.Join(problems...)
-}
-
-func (r *Reconciler) waitingMessages() ([]delivery.Message, error) {
-	queue, err := delivery.Outbox(r.Config.Dir).Load()
-	return queue.Messages, err
 }
 
 // readInstalled fills in what the host knows of a job that it holds.

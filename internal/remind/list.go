@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
@@ -21,8 +22,8 @@ func (b Backlog) Discard(ctx context.Context, id string) (cli.Result, error) {
 	if b.DryRun {
 		return cli.Result{Summary: "Would discard " + id + "."}, nil
 	}
-	count, err := delivery.Discard(ctx, b.Dir, func(m delivery.Message) bool { return messageID(m) == id }, func(delivery.Message) error { return nil })
-	if err == nil && count == 0 {
+	found, err := delivery.Queue{Dir: b.Dir, Clock: clock.Clock{Fixed: b.Now}}.Discard(ctx, id)
+	if err == nil && !found {
 		err = fmt.Errorf("there is no unsent message %q; see `remind list`", id)
 	}
 	if err != nil {
@@ -30,8 +31,6 @@ func (b Backlog) Discard(ctx context.Context, id string) (cli.Result, error) {
 	}
 	return cli.Result{Summary: "Discarded " + id + "."}, nil
 }
-
-func messageID(m delivery.Message) string { return fmt.Sprintf("msg-%03d", m.ID) }
 
 type unsent struct {
 	ID     string    `json:"id"`
@@ -41,23 +40,41 @@ type unsent struct {
 	Error  string    `json:"error,omitempty"`
 }
 
-type listData struct {
-	Requests []owner.Request   `json:"requests"`
-	Notices  []delivery.Notice `json:"notices"`
-	Outbox   []unsent          `json:"outbox"`
-	Handed   []delivery.Notice `json:"handed,omitempty"`
+type notice struct {
+	ID       string    `json:"id"`
+	Message  string    `json:"message_id"` // for `remind discard`
+	Source   string    `json:"source"`
+	Text     string    `json:"text"`
+	At       time.Time `json:"at"`
+	HandedAt time.Time `json:"handed_at,omitzero"`
+	HandedBy string    `json:"handed_by,omitempty"`
 }
 
-// List shows what waits for the owner. With all, it adds closed requests and the notices already handed to a host.
+func noticeOf(m delivery.Message) notice {
+	n := notice{ID: m.Key, Message: m.Name(), Source: m.Source, Text: m.Text, At: m.Queued}
+	if !m.Delivered.IsZero() {
+		n.HandedAt, n.HandedBy = m.Delivered.UTC(), m.Job
+	}
+	return n
+}
+
+type listData struct {
+	Requests []owner.Request `json:"requests"`
+	Notices  []notice        `json:"notices"`
+	Outbox   []unsent        `json:"outbox"`
+	Handed   []notice        `json:"handed,omitempty"`
+}
+
+// List shows what waits for the owner. With all, it adds closed requests and the notices that have been delivered.
 func (b Backlog) List(all bool) (cli.Result, error) {
 	list, requestsErr := owner.Requests(b.Dir).Load()
-	board, noticesErr := delivery.Notices(b.Dir).Load()
-	queue, outboxErr := delivery.Outbox(b.Dir).Load()
-	data := listData{Requests: cli.List(list.Open()), Notices: cli.List(board.Waiting), Outbox: []unsent{}}
-	result := cli.Result{Summary: fmt.Sprintf("%s, %s.", text.Count(len(data.Requests), "open request"), text.Count(len(board.Waiting)+len(queue.Messages), "waiting notice"))}
+	waiting, queueErr := delivery.Waiting(b.Dir)
+	data := listData{Requests: cli.List(list.Open()), Notices: []notice{}, Outbox: []unsent{}}
+	result := cli.Result{Summary: fmt.Sprintf("%s, %s.", text.Count(len(data.Requests), "open request"), text.Count(len(waiting), "waiting notice"))}
+	var sent []delivery.Message
 	if all {
 		data.Requests = append(data.Requests, slices.DeleteFunc(list.Requests, func(r owner.Request) bool { return r.Status == owner.Open })...)
-		data.Handed = board.Handed
+		sent = delivery.Sent(b.Dir)
 	}
 	zone := b.zone()
 	show := func(heading, body string) {
@@ -66,22 +83,35 @@ func (b Backlog) List(all bool) (cli.Result, error) {
 	for _, r := range data.Requests {
 		show(b.heading(r, zone), r.Prompt)
 	}
-	for _, n := range data.Notices {
-		show(fmt.Sprintf("Notice from %s, waiting since %s", n.Source, schedule.Show(n.At, zone)), n.Text)
+	for _, m := range waiting {
+		since := schedule.Show(m.Queued, zone)
+		if m.Kind == delivery.KindNotice {
+			data.Notices = append(data.Notices, noticeOf(m))
+			show(fmt.Sprintf("Notice from %s, waiting since %s (%s): %s", m.Source, since, m.Name(), whyWaiting(m)), m.Unsent())
+		} else {
+			data.Outbox = append(data.Outbox, unsent{m.Name(), m.Job, m.Unsent(), m.Queued, m.Error})
+			show(fmt.Sprintf("%s from %s, unsent since %s: %s", m.Name(), m.Job, since, whyWaiting(m)), m.Unsent())
+		}
 	}
-	for _, m := range queue.Messages {
-		data.Outbox = append(data.Outbox, unsent{messageID(m), m.Job, m.Text, m.Queued, m.Error})
-		show(fmt.Sprintf("%s from %s, unsent since %s: %s", messageID(m), m.Job, schedule.Show(m.Queued, zone), cmp.Or(m.Error, "held until the owner may be reached")), m.Text)
-	}
-	for _, n := range data.Handed {
-		show(fmt.Sprintf("Notice from %s, handed over at %s", n.Source, schedule.Show(n.HandedAt, zone)), n.Text)
+	for _, m := range sent {
+		if m.Kind == delivery.KindNotice {
+			data.Handed = append(data.Handed, noticeOf(m))
+			show(fmt.Sprintf("Notice from %s, handed over at %s", m.Source, schedule.Show(m.Delivered, zone)), m.Text)
+		}
 	}
 	result.Data = data
-	if err := errors.Join(b.Dir.Require(), requestsErr, noticesErr, outboxErr); err != nil {
+	if err := errors.Join(b.Dir.Require(), requestsErr, queueErr); err != nil {
 		result.Summary = ""
 		return result, err
 	}
 	return result, nil
+}
+
+func whyWaiting(m delivery.Message) string {
+	if !m.Printed.IsZero() {
+		return "given to the host, whose word that it arrived has not been read yet"
+	}
+	return cmp.Or(m.Error, "held until the owner may be reached")
 }
 
 func (b Backlog) heading(r owner.Request, zone *time.Location) string {

@@ -15,7 +15,6 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
-	"keeptime/internal/health"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
@@ -40,15 +39,15 @@ type decision struct {
 	Notices      int    `json:"notices"`
 }
 
-// agenda is all that a reminder can be about.
+// agenda is what a reminder can be about, apart from the notices that follow it.
 type agenda struct {
 	requests []owner.Request // most urgent first
-	notices  []delivery.Notice
 	warnings []string
 }
 
-// Remind decides on the reminder. With peek, the notices in it go on waiting.
-func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (cli.Result, error) {
+// Remind decides on the reminder. With peek, it changes nothing, and the notices in it go on waiting.
+func Remind(ctx context.Context, courier delivery.Courier, peek bool) (cli.Result, error) {
+	dir, now := courier.Dir, courier.Clock.Now()
 	if err := dir.Require(); err != nil {
 		return cli.Result{}, err
 	}
@@ -57,44 +56,57 @@ func Remind(ctx context.Context, dir workspace.Dir, now time.Time, peek bool) (c
 		return cli.Result{}, err
 	}
 	list, requestsErr := owner.Requests(dir).Load()
-	board, noticesErr := delivery.Notices(dir).Load()
-	err = errors.Join(requestsErr, noticesErr)
-	a := agenda{requests: slices.DeleteFunc(list.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) }), notices: board.Batch()}
+	waiting, queueErr := courier.Peek(func(int) string { return "" })
+	err = errors.Join(requestsErr, queueErr)
+	a := agenda{requests: slices.DeleteFunc(list.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) })}
 	switch {
 	case !profile.Confirmed():
-		return a.silence(ReasonNotConfigured, "the profile holds no confirmed rhythm"), err
+		return a.silence(ReasonNotConfigured, waiting.Notices, "the profile holds no confirmed rhythm"), err
 	case profile.IsQuiet(now):
-		return a.silence(ReasonQuietWindow, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
+		return a.silence(ReasonQuietWindow, waiting.Notices, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
 	}
 
-	var handed func() error
-	if !delivery.Reaches(profile.Route) {
-		a.notices = nil
-	} else if !peek && noticesErr == nil {
-		a.notices, handed, noticesErr = delivery.Take(ctx, dir, now)
-	}
 	l, _ := languageOf(profile.Language)
 	zone, _ := schedule.LoadZone(profile.Zone)
 	a.warnings = healthWarnings(dir, l, now.In(zone))
-	err = errors.Join(requestsErr, noticesErr)
 	if err != nil {
 		a.warnings = append(a.warnings, l.say(sayBroken, text.OneLine(err.Error())))
 	}
-	message := a.render(l, zone)
-	if message == "" {
-		return a.silence(ReasonNothingOpen, "no request is open, no notice waits, and nothing is wrong"), nil
+	out, publishErr := publish(ctx, courier, profile, peek, func(notices int) string { return a.render(l, zone, notices) })
+	if err == nil { // or else it is the same damage again
+		err = publishErr
+	}
+	if out.Text == "" {
+		return a.silence(ReasonNothingOpen, 0, "no request is open, no notice waits, and nothing is wrong"), err
 	}
 	return cli.Result{
-		Status: "reminder", Text: message, Printed: handed, Warnings: a.warnings,
-		Summary: fmt.Sprintf("Reminding of %s, %s and %s.", text.Count(len(a.requests), "open request"), text.Count(len(a.notices), "notice"), text.Count(len(a.warnings), "warning")),
-		Data:    decision{ReasonOpenWork, message, len(a.requests), len(a.notices)},
+		Status: "reminder", Text: out.Text, Printed: out.Printed, Warnings: a.warnings,
+		Summary: fmt.Sprintf("Reminding of %s, %s and %s.", text.Count(len(a.requests), "open request"), text.Count(out.Notices, "notice"), text.Count(len(a.warnings), "warning")),
+		Data:    decision{ReasonOpenWork, out.Text, len(a.requests), out.Notices},
 	}, err
 }
 
-func (a agenda) silence(reason Reason, why string) cli.Result {
+// publish adds the waiting notices to the reminder, if it is going to reach the owner.
+func publish(ctx context.Context, courier delivery.Courier, profile owner.Profile, peek bool, intro delivery.Intro) (delivery.Publication, error) {
+	switch {
+	case !delivery.Reaches(profile.Route):
+		return delivery.Publication{Text: courier.Literal(intro(0))}, nil
+	case peek:
+		return courier.Peek(intro)
+	}
+	// An earlier reminder that never got out is dropped, because this one says what is open now.
+	var withdrawErr error
+	if job := os.Getenv(workspace.EnvJob); isReminder(job) {
+		withdrawErr = courier.Withdraw(ctx, job)
+	}
+	out, err := courier.Publish(ctx, intro)
+	return out, errors.Join(withdrawErr, err)
+}
+
+func (a agenda) silence(reason Reason, notices int, why string) cli.Result {
 	return cli.Result{
 		Status: "no-reply", Text: delivery.NoReply, Summary: "Nothing to send: " + why + ".",
-		Data: decision{reason, delivery.NoReply, len(a.requests), len(a.notices)},
+		Data: decision{reason, delivery.NoReply, len(a.requests), notices},
 	}
 }
 
@@ -112,40 +124,8 @@ func Failure(dir workspace.Dir, now time.Time, result cli.Result, err error) cli
 	return result
 }
 
-func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
-	snapshot, err := loadSnapshot(dir, now)
-	switch {
-	case err != nil:
-		return []string{l.say(sayDegraded, err)}
-	case snapshot == nil && health.FirstIsOverdue(dir, now):
-		return []string{l.say(sayNeverRan)}
-	case snapshot == nil:
-		return nil
-	}
-	var warnings []string
-	if snapshot.Overall != health.OK {
-		warnings = append(warnings, l.say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
-	}
-	if snapshot.Stale(now) {
-		warnings = append(warnings, l.say(sayStale, schedule.Show(snapshot.CheckedAt, now.Location())))
-	}
-	return warnings
-}
-
-// loadSnapshot gives a stale snapshot two seconds to be replaced, in a scheduled run. A laptop that wakes up starts the
-// reminder and the heartbeat together, and the heartbeat needs a moment.
-func loadSnapshot(dir workspace.Dir, now time.Time) (*health.Snapshot, error) {
-	for tries := 0; ; tries++ {
-		snapshot, err := health.Load(dir)
-		if err != nil || snapshot == nil || !snapshot.Stale(now) || os.Getenv(workspace.EnvJob) == "" || tries == 20 {
-			return snapshot, err
-		}
-		time.Sleep(100 * time.Millisecond)
-	}
-}
-
-// render gives "" if there is nothing to say.
-func (a agenda) render(l language, zone *time.Location) string {
+// render writes the reminder up to the notices, of which it gives only the number. It returns "" if there is nothing to say.
+func (a agenda) render(l language, zone *time.Location, notices int) string {
 	var paragraphs []string
 	if len(a.requests) > 0 {
 		urgent := a.requests[0]
@@ -161,10 +141,11 @@ func (a agenda) render(l language, zone *time.Location) string {
 		add(sayConsequence, urgent.Consequence)
 		paragraphs = append(paragraphs, strings.Join(lines, "\n"))
 	}
-	if len(a.notices) > 0 {
-		paragraphs = append(paragraphs, l.say(sayNotices, len(a.notices))+"\n"+delivery.Render(a.notices))
+	paragraphs = append(paragraphs, a.warnings...)
+	if notices > 0 {
+		paragraphs = append(paragraphs, l.say(sayNotices, notices))
 	}
-	return text.Inert(strings.Join(append(paragraphs, a.warnings...), "\n\n"))
+	return text.Inert(strings.Join(paragraphs, "\n\n"))
 }
 
 const samplePrompt = "Sample request."
@@ -180,5 +161,5 @@ func Smoke(dir workspace.Dir, queue string) (cli.Result, error) {
 		a.requests = []owner.Request{{ID: "smoke", Kind: owner.Setup, Prompt: samplePrompt}}
 	}
 	l, _ := languageOf(profile.Language)
-	return cli.Result{Text: cmp.Or(a.render(l, time.UTC), delivery.NoReply)}, nil
+	return cli.Result{Text: cmp.Or(a.render(l, time.UTC, 0), delivery.NoReply)}, nil
 }

@@ -166,7 +166,7 @@ func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) er
 
 // applyReminder applies the reminder and no other job. It warns if other jobs are now out of sync.
 func (s Setup) applyReminder(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
-	plan, err = s.Apply(ctx, reconcile.Scope{Names: []string{workspace.ReminderName}})
+	plan, err = s.Apply(ctx, reconcile.Scope{Names: []string{workspace.ReminderName, reconcile.CourierName}})
 	if err != nil {
 		return nil, plan, err
 	}

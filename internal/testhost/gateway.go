@@ -2,6 +2,7 @@ package testhost
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
@@ -170,4 +171,23 @@ func FreePort(t testing.TB) int {
 	}
 	defer func() { _ = listener.Close() }()
 	return listener.Addr().(*net.TCPAddr).Port
+}
+
+// Disable switches off the job with a key, as a person would.
+func (g *Gateway) Disable(t testing.TB, key string) { g.CLI(t, "cron", "disable", g.JobID(t, key)) }
+
+// JobID returns the gateway's id of the job with a key.
+func (g *Gateway) JobID(t testing.TB, key string) string {
+	t.Helper()
+	var listing struct {
+		Jobs []struct{ ID, DeclarationKey string }
+	}
+	err := json.Unmarshal(g.CLI(t, "cron", "list", "--all", "--json"), &listing)
+	for _, job := range listing.Jobs {
+		if job.DeclarationKey == key {
+			return job.ID
+		}
+	}
+	t.Fatalf("the gateway has no job %s: %v", key, err)
+	return ""
 }

@@ -31,6 +31,14 @@ type Message struct {
 	ParseMode string
 }
 
+// Shown is the text as the reader sees it, without markup.
+func (m Message) Shown() string {
+	if strings.EqualFold(m.ParseMode, "HTML") {
+		return html.UnescapeString(htmlTag.ReplaceAllString(m.Text, ""))
+	}
+	return m.Text
+}
+
 // Telegram stands in for the Bot API. It takes any token and any chat.
 type Telegram struct {
 	URL string // the API root
@@ -100,10 +108,7 @@ func (tg *Telegram) send(w http.ResponseWriter, message Message) {
 		w.WriteHeader(status)
 		_, _ = fmt.Fprintf(w, `{"ok": false, "error_code": %d, "description": %q%s}`, status, description, more)
 	}
-	shown := message.Text
-	if strings.EqualFold(message.ParseMode, "HTML") {
-		shown = html.UnescapeString(htmlTag.ReplaceAllString(shown, ""))
-	}
+	shown := message.Shown()
 	tg.mu.Lock()
 	defer tg.mu.Unlock()
 	switch {

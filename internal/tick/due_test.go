@@ -47,7 +47,7 @@ func TestAYearOfTicksFiresEachSlotOnce(t *testing.T) {
 				if !slices.Contains(wakes, now.In(daemonZone).Minute()) {
 					continue
 				}
-				if slot := recentSlot(s, now, job.CatchUp); !slot.IsZero() && h.due(slot, now, func() time.Time { return start }) {
+				if slot := recentSlot(s, now, job.CatchUp); !slot.IsZero() && h.due(slot, now, start) {
 					if !slot.Equal(next) || !onTime(slot, now) {
 						t.Fatalf("%v %q: ran the slot %s at %s; want %s, on time", zones, expr, slot, now, next)
 					}

@@ -3,8 +3,6 @@ package tick
 import (
 	"context"
 	"os"
-	"slices"
-	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
@@ -21,19 +19,20 @@ func (t *Ticker) Run(ctx context.Context, job adapters.Installed) (adapters.Run,
 			env = append(env, name+"="+value)
 		}
 	}
-	run, err := t.run(ctx, job.Job, time.Time{}, env, func(*history) bool { return true })
-	if run == nil {
+	ticked, err := t.runNow(ctx, job.Job, start{env: env, sends: true, byHand: true})
+	t.waiting = nil
+	if ticked.Run == nil {
 		return adapters.Run{}, err
 	}
-	return *run, err
+	return *ticked.Run, err
 }
 
 // History implements adapters.Executor.
 func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
 	h, err := read(job.Job)
 	var runs []adapters.Run
-	for _, r := range h.Runs[:min(limit, len(h.Runs))] {
-		runs = append(runs, r.Run)
+	for _, e := range h.Runs[:min(limit, len(h.Runs))] {
+		runs = append(runs, e.Run)
 	}
 	return runs, err
 }
@@ -44,37 +43,30 @@ func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.Stat
 	if err != nil {
 		return adapters.State{}, err
 	}
-	var state adapters.State
-	// A skip says nothing of the job's health; the run that caused it does.
-	if i := slices.IndexFunc(h.Runs, func(r record) bool { return r.Outcome != adapters.Skipped }); i >= 0 {
-		state.Last = &h.Runs[i].Run
-	}
-	if delivers(job.Job) && state.Last != nil {
-		queue, err := delivery.Outbox(workspace.Dir(job.Workspace)).Load()
-		if err != nil {
-			return state, err
+	state, now := h.state(), t.Clock.Now()
+	if state.Last != nil {
+		if _, read := t.waiting[job.Workspace]; !read {
+			waiting, _ := delivery.Waiting(workspace.Dir(job.Workspace)) // the heartbeat and `remind list` report damage
+			t.waiting = map[string][]delivery.Message{job.Workspace: waiting}
 		}
-		state.Last.DeliveryError = failureOf(job.Job, queue.Messages)
+		state.Last.DeliveryError = unsentReason(job.Job, t.waiting[job.Workspace])
 	}
-	served := t.since(job.Job)
-	if h.LastSlot.After(served) {
-		served = h.LastSlot
-	}
-	if s, err := schedule.Parse(job.Cron, job.Zone); err == nil && !served.IsZero() && !job.Disabled && !t.policy().Postpones(job.Job, t.Clock.Now()) {
-		state.Due = s.Next(served)
+	since := h.owedSince(now, t.installedAt(job.Job))
+	if slots, err := schedule.Parse(job.Cron, job.Zone); err == nil && !since.IsZero() && !job.Disabled && !t.policy().Postpones(job.Job, now) {
+		state.Due = slots.Next(since)
 	}
 	return state, nil
 }
 
-// read shows a run as interrupted if nobody is left to finish its record.
+// read returns the history, with a run shown as interrupted if no tick is left to finish its record.
 func read(job adapters.Job) (history, error) {
 	h, err := historyOf(job).Load()
 	if err != nil || h.unfinished() == nil || safefile.IsLocked(runLock(job)) {
 		return h, err
 	}
-	h, err = historyOf(job).Load() // it may have finished between the two looks
-	if r := h.unfinished(); r != nil {
-		r.markInterrupted()
+	h, err = historyOf(job).Load() // the run may have ended since the first look
+	if e := h.unfinished(); e != nil {
+		h.finish(e, interrupted(e.Run))
 	}
 	return h, err
 }

@@ -2,67 +2,115 @@ package tick
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/workspace"
 )
 
-const keptRuns = 20
-
-// A clock that is further behind the last slot than this has been corrected, and the schedule starts afresh.
-// Cron draws the same line.
-const clockCorrection = 3 * time.Hour
+const (
+	keptRuns = 20
+	// keptFailures stay in the history even when they are older than the last keptRuns.
+	keptFailures = 5
+)
 
 // history is what one job's ticks remember.
 type history struct {
-	LastSlot time.Time `json:"last_slot,omitzero"`
-	Runs     []record  `json:"runs,omitempty"` // newest first
+	// LastSlot is the newest slot that was run, skipped or missed.
+	LastSlot    time.Time `json:"last_slot,omitzero"`
+	LastSuccess time.Time `json:"last_success,omitzero"`
+	// Failures counts the failed runs since the last good one, of which Runs may no longer hold all.
+	Failures int     `json:"failures,omitempty"`
+	Runs     []entry `json:"runs,omitempty"` // newest first
 }
 
-type record struct {
+type entry struct {
 	adapters.Run
 	Slot time.Time `json:"slot,omitzero"` // zero for a run by hand
 }
 
-func statePath(job adapters.Job, extension string) string {
-	return workspace.Dir(job.Workspace).State("runs", strings.ReplaceAll(job.Key, ":", ".")+extension)
-}
-
 func historyOf(job adapters.Job) safefile.Store[history] {
-	return safefile.Store[history]{Path: statePath(job, ".json")}
+	return safefile.Store[history]{Path: workspace.Dir(job.Workspace).JobState(job.Key, ".json")}
 }
 
-// runLock is held for as long as the job runs.
-func runLock(job adapters.Job) string { return statePath(job, ".running") }
+// runLock is held by the tick that runs the job.
+func runLock(job adapters.Job) string {
+	return workspace.Dir(job.Workspace).JobState(job.Key, ".running")
+}
 
-func (h *history) served(slot time.Time) bool {
-	if behind := h.LastSlot.Sub(slot); behind >= 0 && behind <= clockCorrection {
-		return true
+// family is all the processes that a run of the job has started. They can outlive a tick that is killed.
+func family(job adapters.Job) child.Family {
+	return child.Family(workspace.Dir(job.Workspace).JobState(job.Key, ".processes"))
+}
+
+// add puts a new entry first, and drops old ones. It keeps the newest failures, and the last real run however many
+// slots have been skipped or missed since.
+func (h *history) add(e entry) {
+	if !e.Slot.IsZero() {
+		h.LastSlot = e.Slot
 	}
-	return slices.ContainsFunc(h.Runs, func(r record) bool { return r.Slot.Equal(slot) })
-}
-
-// add never drops a run that is still going, however many ticks are skipped meanwhile.
-func (h *history) add(r record) {
-	h.Runs = slices.Insert(h.Runs, 0, r)
-	for i := len(h.Runs) - 1; len(h.Runs) > keptRuns && i >= 0; i-- {
-		if h.Runs[i].Outcome != adapters.Running {
-			h.Runs = slices.Delete(h.Runs, i, i+1)
+	var kept []entry
+	failures, runs := 0, 0
+	for i, old := range slices.Insert(h.Runs, 0, e) {
+		if old.Outcome.Bad() {
+			failures++
+		}
+		if old.ran() {
+			runs++
+		}
+		if i < keptRuns || old.Outcome.Bad() && failures <= keptFailures || old.ran() && runs == 1 {
+			kept = append(kept, old)
 		}
 	}
+	h.Runs = kept
 }
 
+// ran is false of a slot in which the command was not started. Such a slot says nothing of the job's health.
+func (e entry) ran() bool { return e.Outcome != adapters.Skipped && e.Outcome != adapters.Missed }
+
 // unfinished returns the run that has a start but no end, if there is one.
-func (h *history) unfinished() *record {
-	if i := slices.IndexFunc(h.Runs, func(r record) bool { return r.Outcome == adapters.Running }); i >= 0 {
+func (h *history) unfinished() *entry {
+	if i := slices.IndexFunc(h.Runs, func(e entry) bool { return e.Outcome == adapters.Running }); i >= 0 {
 		return &h.Runs[i]
 	}
 	return nil
 }
 
-func (r *record) markInterrupted() {
-	r.Outcome, r.ExitCode, r.Error = adapters.Interrupted, -1, "the run was killed, or the machine went down"
+// finish records how the unfinished run ended.
+func (h *history) finish(unfinished *entry, run adapters.Run) {
+	before := h.state().Failures
+	unfinished.Run = run
+	if run.Outcome == adapters.OK {
+		h.LastSuccess, h.Failures = run.Started, 0
+	} else {
+		h.Failures = before + 1
+	}
+}
+
+func interrupted(run adapters.Run) adapters.Run {
+	run.Outcome, run.ExitCode, run.Error = adapters.Interrupted, -1, "the run was killed, or the machine went down"
+	return run
+}
+
+// state sums the history up. It also counts through the runs, since an earlier release kept no totals.
+func (h *history) state() adapters.State {
+	state := adapters.State{LastSuccess: h.LastSuccess}
+	if i := slices.IndexFunc(h.Runs, entry.ran); i >= 0 {
+		state.Last = new(h.Runs[i].Run)
+	}
+	for _, e := range h.Runs {
+		if e.Outcome == adapters.OK {
+			state.LastSuccess = e.Started
+			break
+		}
+		if e.Outcome.Bad() {
+			state.Failures++
+		}
+	}
+	if !h.LastSuccess.IsZero() || h.Failures > 0 {
+		state.Failures = h.Failures
+	}
+	return state
 }

@@ -1,208 +1,163 @@
 // Package tick runs one job on a host that only wakes it, such as cron. It supplies what that host lacks: the job's
-// own zone, a lock, a time limit, a history and delivery.
+// own zone, a lock, a time limit, retries, a history, alerts and delivery. A full scheduler calls it too, for a job
+// that uses any of the things that it lacks.
 package tick
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/child"
+	"keeptime/internal/alert"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
-
-const outputLimit = 256 << 10
 
 // Ticker runs jobs. It is the adapters.Executor of every host that only wakes them.
 type Ticker struct {
 	Clock  clock.Clock
 	Policy Policy // may be nil
+	// Courier returns the courier of a workspace. If it is nil, the channels of the last apply serve.
+	Courier func(workspace.Dir) delivery.Courier
 
-	installed map[string]map[string]time.Time // by workspace, then key
+	// These two are read once for each workspace, since `status` asks about every job.
+	since   map[string]map[string]time.Time
+	waiting map[string][]delivery.Message
 }
 
-// Tick runs the job if one of its slots is due. For a job that delivers, it then sends what the outbox holds.
-func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (cli.Result, error) {
-	result := cli.Result{Status: "not-due", Summary: job.Key + " is not due."}
-	slot, isDue, err := t.dueSlot(job)
-	switch {
-	case dryRun && !slot.IsZero():
-		return cli.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
-	case dryRun || err != nil:
-		return result, err
-	}
-	var run *adapters.Run
-	if !slot.IsZero() {
-		run, err = t.run(ctx, job, slot, os.Environ(), isDue)
-	}
-	if run == nil {
-		failure, flushErr := t.flush(ctx, job)
-		if failure != "" {
-			result.Warnings = []string{"a message still waits: " + failure}
-		}
-		return result, errors.Join(err, flushErr)
-	}
-	result = cli.Result{Status: string(run.Outcome), Data: struct {
-		Run *adapters.Run `json:"run"`
-	}{run}}
-	if run.DeliveryError != "" {
-		err = errors.Join(err, fmt.Errorf("%s: its message is kept, and will be tried again: %s", job.Key, run.DeliveryError))
-	}
-	if run.Outcome.Bad() {
-		return result, errors.Join(errors.New(strings.TrimSpace(job.Key+" "+run.String()+"\n"+run.Output)), err)
-	}
-	result.Summary = job.Key + " " + run.String() + "."
-	return result, err
+// Ticked says what one call did.
+type Ticked struct {
+	Due bool
+	Run *adapters.Run // nil if the job did not run
+	// Message is what the run has to say to the job's destination, or "".
+	Message string
+	// Silent is true if the command printed exactly NO_REPLY, to say that nothing may be sent.
+	Silent bool
+	// Unsent is why an earlier message of this job still waits, or "".
+	Unsent string
 }
 
-// dueSlot returns the slot that looks due, or the zero time, and the test to repeat under the history's lock.
-func (t *Ticker) dueSlot(job adapters.Job) (slot time.Time, isDue func(*history) bool, err error) {
-	s, err := schedule.Parse(job.Cron, job.Zone)
+// Tick runs the job if one of its slots is due. For a job that delivers or alerts, it then sends what is waiting. A
+// job that fails is a Run, not an error.
+func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
+	slots, err := schedule.Parse(job.Cron, job.Zone)
 	if err != nil {
-		return time.Time{}, nil, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
+		return Ticked{}, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
 	}
 	now := t.Clock.Now()
-	slot = recentSlot(s, now, job.CatchUp)
+	slot := recentSlot(slots, now, job.CatchUp)
+	isDue := func(h *history) bool {
+		return !slot.IsZero() && h.due(slot, now, t.installedAt(job)) && (onTime(slot, now) || !t.policy().Postpones(job, now))
+	}
+	h, loadErr := historyOf(job).Load()
+	// With a damaged history, later ticks cannot know that this slot ran. Run it only in its scheduled minute.
+	due := isDue(&h) && (loadErr == nil || onTime(slot, now))
+	if dryRun {
+		return Ticked{Due: due}, nil
+	}
+	if !safefile.Exists(job.Workspace) {
+		if !due {
+			return Ticked{}, nil
+		}
+		return Ticked{}, workspaceGone(job)
+	}
+
+	var tidyErr error
+	if loadErr == nil {
+		tidyErr = t.tidy(ctx, job, slots, h)
+	}
+	if due {
+		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: os.Environ(), sends: true})
+		return ticked, errors.Join(tidyErr, err)
+	}
 	if slot.IsZero() {
-		return slot, nil, nil
+		loadErr = nil // report it at the job's own times, and not at every wake-up
 	}
-	isDue = func(h *history) bool { return h.due(slot, now, func() time.Time { return t.since(job) }) }
-	h, err := historyOf(job).Load()
-	if err == nil && !isDue(&h) || !onTime(slot, now) && (err != nil || t.policy().Postpones(job, now)) {
-		return time.Time{}, nil, err
-	}
-	return slot, isDue, nil
+	unsent, err := t.flush(ctx, job, false)
+	return Ticked{Unsent: unsent}, errors.Join(loadErr, tidyErr, err)
 }
 
-// run returns no run if, under the lock, the slot turns out not to be due. A run may come with an error in keeping
-// its record: a job that would free a full disk must not be stopped by one.
-func (t *Ticker) run(ctx context.Context, job adapters.Job, slot time.Time, env []string, isDue func(*history) bool) (*adapters.Run, error) {
+// Exec runs the job now, for a host that has decided that it is due. That host delivers the Message.
+func (t *Ticker) Exec(ctx context.Context, job adapters.Job) (Ticked, error) {
+	return t.runNow(ctx, job, start{env: os.Environ()})
+}
+
+func (t *Ticker) runNow(ctx context.Context, job adapters.Job, how start) (Ticked, error) {
 	if !safefile.Exists(job.Workspace) {
-		return nil, fmt.Errorf("%s: its workspace %s is gone; run `reconcile apply` from where it is now, or delete this crontab line", job.Key, job.Workspace)
+		return Ticked{}, workspaceGone(job)
 	}
-	claim, err := t.claim(ctx, job, slot, isDue)
-	defer claim.unlock()
-	switch {
-	case claim.run.Outcome == adapters.Skipped:
-		return &claim.run, err
-	case claim.run.Outcome != adapters.Running:
-		return nil, err
+	var tidyErr error
+	if h, err := historyOf(job).Load(); err == nil { // or else the run reports the damage
+		tidyErr = t.tidy(ctx, job, schedule.Schedule{}, h)
 	}
-	policyErr := t.policy().BeforeRun(ctx, job, t.Clock.Now())
-	run, output := t.execute(ctx, job, env)
-	// The message and the record are due even when we have been told to stop. If the message cannot be kept, the
-	// record stays unfinished, and so the next run takes back the notices that it carried.
-	lasting := context.WithoutCancel(ctx)
-	if keepErr := keep(lasting, job, output, run.Started); keepErr != nil {
-		return &run, errors.Join(err, keepErr)
+	how.isDue = func(*history) bool { return true }
+	ticked, err := t.run(ctx, job, how)
+	return ticked, errors.Join(tidyErr, err)
+}
+
+func workspaceGone(job adapters.Job) error {
+	return fmt.Errorf("%s: its workspace %s is gone; run `reconcile apply` from where it is now, or delete this job from its host", job.Key, job.Workspace)
+}
+
+// tidy catches up with what has happened since the last call: a run that was killed, slots that were missed, a clock
+// that was set back, and an alert that was never queued. With a zero schedule, it looks for no missed slots.
+func (t *Ticker) tidy(ctx context.Context, job adapters.Job, slots schedule.Schedule, h history) error {
+	now := t.Clock.Now()
+	change := func(h *history) (changed bool) {
+		changed = h.forgetFuture(now)
+		if r := h.unfinished(); r != nil && !safefile.IsLocked(runLock(job)) {
+			h.finish(r, interrupted(r.Run))
+			changed = true
+		}
+		if slots.Zone != nil && h.recordMissed(slots, now, job.CatchUp, t.installedAt(job)) {
+			changed = true
+		}
+		return changed
 	}
-	if err == nil {
-		err = historyOf(job).Update(lasting, func(h *history) error {
-			if r := h.unfinished(); r != nil {
-				r.Run = run
-			}
+	var err error
+	if change(&h) {
+		err = historyOf(job).Update(ctx, func(current *history) error {
+			change(current)
+			h = *current
 			return nil
 		})
 	}
-	claim.unlock()
-	failure, flushErr := t.flush(ctx, job)
-	run.DeliveryError = failure
-	return &run, errors.Join(err, cmp.Or(policyErr, flushErr))
+	if err != nil {
+		// The unlocked copy may show a run as killed that had only just ended, so nobody is alerted from it.
+		return fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
+	}
+	state := h.state()
+	if last := state.Last; last != nil && last.Outcome == adapters.Interrupted && now.Sub(last.Started).Abs() > job.LongestRun() {
+		endLeftovers(job)
+	}
+	return alert.Update(ctx, t.courier(job), job, state)
 }
 
-// claim is the right to run: its outcome is Running if it was won, Skipped if the job is still running, and empty
-// if there is nothing to do.
-type claim struct {
-	run    adapters.Run
-	unlock func()
+// endLeftovers applies the time limit to the processes of a run whose tick was killed.
+func endLeftovers(job adapters.Job) {
+	if family(job).Alive() && !safefile.IsLocked(runLock(job)) {
+		family(job).Kill()
+	}
 }
 
-// claim records the slot as served before the job starts, so that a crash cannot make it run twice.
-func (t *Ticker) claim(ctx context.Context, job adapters.Job, slot time.Time, isDue func(*history) bool) (claim, error) {
-	c := claim{unlock: func() {}}
-	take := func() {
-		c.run = adapters.Run{Started: t.Clock.Now(), Outcome: adapters.Running}
-		// The short wait outlasts a status query, which holds the lock for an instant.
-		if unlock, err := safefile.Lock(ctx, runLock(job), 50*time.Millisecond); err == nil {
-			c.unlock = unlock
-		} else if errors.Is(err, safefile.ErrLocked) {
-			c.run.Outcome, c.run.Error = adapters.Skipped, "its previous run is still going"
-		}
+func (t *Ticker) courier(job adapters.Job) delivery.Courier {
+	dir := workspace.Dir(job.Workspace)
+	if t.Courier == nil {
+		return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: t.Clock}}
 	}
-	err := historyOf(job).Update(ctx, func(h *history) error {
-		if !isDue(h) {
-			return nil
-		}
-		take()
-		if stale := h.unfinished(); stale != nil && c.run.Outcome == adapters.Running {
-			if err := recall(ctx, job, stale.Started); err != nil {
-				return err
-			}
-			stale.markInterrupted()
-		}
-		if !slot.IsZero() {
-			h.LastSlot = slot
-		}
-		h.add(record{Run: c.run, Slot: slot})
-		return nil
-	})
-	if err == nil {
-		return c, nil
-	}
-	// The history could not be saved, so later ticks cannot know that this slot ran. Run it only in its scheduled minute.
-	switch unrecorded := slot.IsZero() || onTime(slot, t.Clock.Now()); {
-	case !unrecorded || errors.Is(err, safefile.ErrLocked):
-		c.run = adapters.Run{}
-	case c.run.Outcome == "":
-		take()
-	}
-	return c, fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
+	return t.Courier(dir)
 }
 
-func (t *Ticker) execute(ctx context.Context, job adapters.Job, env []string) (adapters.Run, child.Result) {
-	for name, value := range job.Env {
-		env = append(env, name+"="+value)
+// installedAt is when the job got its present schedule, or the zero time if that is not known.
+func (t *Ticker) installedAt(job adapters.Job) time.Time {
+	if _, read := t.since[job.Workspace]; !read {
+		t.since = map[string]map[string]time.Time{job.Workspace: workspace.Dir(job.Workspace).LastApply().Since}
 	}
-	env = append(env, workspace.EnvWorkspace+"="+job.Workspace, workspace.EnvJob+"="+job.Key)
-	if fixed := t.Clock.Fixed; !fixed.IsZero() {
-		env = append(env, "KEEPTIME_NOW="+fixed.Format(time.RFC3339))
-	}
-	run, began := adapters.Run{Started: t.Clock.Now(), Outcome: adapters.OK}, time.Now()
-	result, err := child.Run(ctx, child.Command{Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit})
-	run.DurationMS, run.ExitCode, run.Output = time.Since(began).Milliseconds(), result.ExitCode, result.Tail
-	switch {
-	case result.Stragglers:
-		run.Error = "what it left running in the background was killed"
-		return run, result
-	case err == nil:
-		return run, result
-	case errors.Is(err, child.ErrTimeout):
-		run.Outcome = adapters.TimedOut
-	case errors.Is(err, child.ErrNotStarted):
-		run.Outcome = adapters.NotStarted
-	case ctx.Err() != nil:
-		run.Outcome = adapters.Interrupted
-	default:
-		run.Outcome = adapters.Failed
-	}
-	run.Error = err.Error()
-	return run, result
-}
-
-// since is when the job got its present schedule, or the zero time if that is not known.
-func (t *Ticker) since(job adapters.Job) time.Time {
-	if _, read := t.installed[job.Workspace]; !read {
-		record, _ := workspace.Dir(job.Workspace).Installed().Load() // plan and heartbeat report a damaged one
-		t.installed = map[string]map[string]time.Time{job.Workspace: record.Since}
-	}
-	return t.installed[job.Workspace][job.Key]
+	return t.since[job.Workspace][job.Key]
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 
 	"keeptime/cmd/internal/config"
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
 	"keeptime/internal/workspace"
@@ -15,16 +17,20 @@ var Flag = cli.Switch("announce", "for scheduled runs: store what the owner shou
 
 func announcer(call *cli.Call, program workspace.Program) (delivery.Announcer, error) {
 	dir, err := workspace.Locate(call.String("workspace"))
-	return delivery.Announcer{Dir: dir, Source: program, Clock: call.Clock, Active: call.Bool("announce") && !call.DryRun}, err
+	return delivery.Announcer{Courier: wire.Courier(call, dir), Source: program, Active: call.Bool("announce") && !call.DryRun}, err
 }
 
 // Open loads the workspace, which these runners can do without: even with no home folder, unless they announce.
-func Open(call *cli.Call, program workspace.Program) (*config.Config, delivery.Announcer, error) {
+func Open(ctx context.Context, call *cli.Call, program workspace.Program) (*config.Config, delivery.Announcer, error) {
 	a, err := announcer(call, program)
 	if err != nil && !call.Bool("announce") {
 		return config.Defaults(""), a, nil
 	} else if err != nil {
 		return nil, a, err
+	}
+	if a.Active {
+		// Finish fails if the queue cannot be written, so that error is not needed here.
+		_ = a.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, a.Dir))...)
 	}
 	loaded, err := config.LoadOptional(a.Dir)
 	return loaded, a, err

@@ -7,6 +7,7 @@ import (
 
 	"keeptime/cmd/internal/config"
 	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/hosts"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/remind"
@@ -49,13 +50,14 @@ func Open(call *cli.Call, dir workspace.Dir, readOnly bool) (Workspace, error) {
 		return Workspace{}, err
 	}
 	pool := &hosts.Pool{Config: settings.Config, Ticker: Ticker(call), ReadOnly: readOnly, Progress: call.Progress}
-	r := &reconcile.Reconciler{Config: settings.Config, Channels: settings.Channels, Place: place, Hosts: pool, Clock: call.Clock}
+	r := &reconcile.Reconciler{Config: settings.Config, Channels: settings.Channels, Place: place, Hosts: pool, Courier: Courier(call, dir), Clock: call.Clock}
 	return Workspace{r, settings}, nil
 }
 
 // Ticker runs jobs for the hosts that only wake them.
 func Ticker(call *cli.Call) *tick.Ticker {
-	return &tick.Ticker{Clock: call.Clock, Policy: remind.TickPolicy{}}
+	courier := func(dir workspace.Dir) delivery.Courier { return Courier(call, dir) }
+	return &tick.Ticker{Clock: call.Clock, Policy: remind.TickPolicy{}, Courier: courier}
 }
 
 // WithWorkspace makes an action out of work that needs the workspace and its host.

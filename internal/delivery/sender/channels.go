@@ -61,6 +61,14 @@ func Recorded(dir workspace.Dir) Channels {
 	return channels
 }
 
+// WithRecorded adds the channels of the last apply that are no longer declared, since messages may still wait for them.
+func (c Channels) WithRecorded() Channels {
+	all := Recorded(c.config.Dir)
+	all.config = c.config
+	maps.Copy(all.byName, c.byName)
+	return all
+}
+
 func decode(stored json.RawMessage) channel {
 	var c channel
 	c.err = json.Unmarshal(stored, &c)
@@ -89,12 +97,12 @@ func (c channel) encode() json.RawMessage {
 	return out.Bytes()
 }
 
-// Record copies the channels into the record of an apply. A recorded channel of an unknown type stays there, unless
-// its name has been declared again.
-func (c Channels) Record(record *workspace.Installed) {
+// Record copies the channels into the record of an apply. A recorded channel that is no longer declared stays there
+// if it is among those still needed, or of an unknown type.
+func (c Channels) Record(record *workspace.Installed, needed []string) {
 	stored := map[string]json.RawMessage{}
 	for name, old := range record.Channels {
-		if decode(old).sender == nil {
+		if decode(old).sender == nil || slices.Contains(needed, name) {
 			stored[name] = old
 		}
 	}

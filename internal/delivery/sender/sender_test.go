@@ -40,7 +40,7 @@ func declare(t *testing.T, settings string) Channels {
 		t.Fatal(err)
 	}
 	var record workspace.Installed
-	channels.Record(&record)
+	channels.Record(&record, nil)
 	channels.byName["team"] = decode(record.Channels["team"])
 	return channels
 }

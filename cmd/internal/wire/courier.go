@@ -1,0 +1,54 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"keeptime/cmd/internal/config"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
+	"keeptime/internal/delivery/sender"
+	"keeptime/internal/hosts"
+	"keeptime/internal/workspace"
+)
+
+// Courier sends a workspace's messages. It reads keeptime.yaml only when there is something to send. While that file is
+// not valid, it uses the channels and the host of the last apply.
+func Courier(call *cli.Call, dir workspace.Dir) delivery.Courier {
+	senders := func() delivery.Senders {
+		pool := &hosts.Pool{Config: &workspace.Config{Dir: dir}}
+		settings, err := config.Load(dir)
+		if err == nil {
+			pool.Config = settings.Config
+			return delivery.Senders{Channels: settings.Channels.WithRecorded(), Host: pool.Open(settings.Place).Host}
+		}
+		record := dir.LastApply()
+		recorded := delivery.Senders{Channels: sender.Recorded(dir)}
+		if len(record.Places) > 0 {
+			pool.Config.Path = record.Path
+			recorded.Host = pool.Open(record.Places[len(record.Places)-1]).Host
+		}
+		return recorded
+	}
+	return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: call.Clock}, Senders: sync.OnceValue(senders)}
+}
+
+// DeliverPending is for a runner that a full scheduler has started. It learns from the host which earlier messages
+// arrived, and sends the others again. Elsewhere it does nothing.
+func DeliverPending(ctx context.Context, call *cli.Call, dir workspace.Dir) error {
+	if os.Getenv(workspace.EnvJob) == "" || !call.MayWrite {
+		return nil
+	}
+	w, err := Open(call, dir, false)
+	if err != nil || w.Target().OnlyWakes {
+		return nil // the heartbeat reports a keeptime.yaml that is not valid
+	}
+	defer w.Hosts.Close()
+	if w.HasRecordsToRead() {
+		err = w.Collect(ctx)
+	}
+	_, flushErr := w.Courier.Flush(ctx)
+	return errors.Join(err, flushErr)
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"keeptime/adapters"
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
+	"keeptime/internal/reconcile/report"
+	"keeptime/internal/tick"
+	"keeptime/internal/tick/args"
+	"keeptime/internal/workspace"
+)
+
+// hostCommands are those that a host calls.
+func hostCommands() []*cli.Command {
+	return []*cli.Command{
+		{
+			Name: "deliver", Usage: "send the waiting messages that may go now", Writes: true, Action: wire.WithWorkspace(deliver),
+			Description: "Scheduled jobs do this by themselves. By hand, it does not wait out the pause that follows a failure.",
+		},
+		{
+			Name: "tick", Usage: "what crontab lines call: run the job if it is due", Args: "KEY SETTING… [-- COMMAND…]",
+			Writes: true, Timeout: cli.Unlimited, Action: runTick,
+		},
+		{
+			Name: "exec", Usage: "what OpenClaw calls for a job with alerts, retries or a monitor: run it now", Args: "KEY SETTING… [-- COMMAND…]",
+			Writes: true, Timeout: cli.Unlimited, Action: runExec,
+		},
+	}
+}
+
+func jobFrom(call *cli.Call) (adapters.Job, error) {
+	job, err := args.Parse(call.Args[:len(call.Args)-len(call.Verbatim)], call.Verbatim)
+	if err != nil {
+		return job, fmt.Errorf("this is not a line that Keeptime wrote, and `reconcile apply` repairs it: %w", err)
+	}
+	return job, nil
+}
+
+func runTick(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	job, err := jobFrom(call)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	ticked, err := wire.Ticker(call).Tick(ctx, job, call.DryRun)
+	result, failure := report.Tick(job, ticked)
+	return result, errors.Join(failure, err)
+}
+
+func runExec(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	job, err := jobFrom(call)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	if call.DryRun {
+		return report.Tick(job, tick.Ticked{Due: true})
+	}
+	ticked, err := wire.Ticker(call).Exec(ctx, job)
+	return report.Exec(job, ticked, err)
+}
+
+func deliver(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	if call.DryRun {
+		waiting, err := delivery.Waiting(w.Config.Dir)
+		return report.Delivered(delivery.Flushed{Waiting: waiting}), err
+	}
+	w.Courier.Impatient = os.Getenv(workspace.EnvJob) == ""
+	flushed, err := w.Deliver(ctx)
+	return report.Delivered(flushed), err
+}
+
+// deliverAfter sends what a command by hand has left waiting. Its problems are warnings, since that command has done
+// its own work.
+func deliverAfter(ctx context.Context, w wire.Workspace) (warnings []string) {
+	var collectErr error
+	if w.HasRecordsToRead() {
+		collectErr = w.Collect(ctx)
+	}
+	w.Courier.Impatient = true
+	flushed, err := w.Courier.Flush(ctx)
+	return append(report.Delivered(flushed).Warnings, errs.Messages(errors.Join(collectErr, err))...)
+}

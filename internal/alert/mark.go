@@ -1,0 +1,85 @@
+package alert
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/clock"
+	"keeptime/internal/workspace"
+)
+
+// mark remembers the last alert about a job as an empty file, KEY.failing or KEY.recovered, whose modification time is
+// that of the run. An empty file needs no room, so a full disk does not turn one alert into one for every run.
+type mark struct {
+	dir workspace.Dir
+	key string
+}
+
+// told is the content of a mark. The zero value means that nothing has been told.
+type told struct {
+	failing bool
+	at      time.Time
+}
+
+func markOf(job adapters.Job) mark { return mark{workspace.Dir(job.Workspace), job.Key} }
+
+// path is that of one of the mark's two files, in the workspace or, while that is read-only, in its spare folder.
+func (m mark) path(failing bool, spare string) string {
+	path := m.dir.JobState(m.key, ".recovered")
+	if failing {
+		path = m.dir.JobState(m.key, ".failing")
+	}
+	if spare != "" {
+		return filepath.Join(spare, filepath.Base(path))
+	}
+	return path
+}
+
+// read prefers the spare folder, which holds a mark only if the last write to the workspace failed.
+func (m mark) read(now time.Time) told {
+	places := []string{""}
+	if spare, err := m.dir.Spare(false); err == nil {
+		places = []string{spare, ""}
+	}
+	for _, place := range places {
+		for _, failing := range []bool{true, false} {
+			info, err := os.Stat(m.path(failing, place))
+			if err != nil {
+				continue
+			}
+			if clock.InFuture(info.ModTime(), now) {
+				return told{failing: failing}
+			}
+			return told{failing, info.ModTime()}
+		}
+	}
+	return told{}
+}
+
+func (m mark) write(failing bool, at time.Time) error {
+	err := m.writeIn("", failing, at)
+	spare, spareErr := m.dir.Spare(err != nil)
+	switch {
+	case spareErr != nil:
+	case err != nil:
+		_ = m.writeIn(spare, failing, at) // the first error says what is wrong
+	default:
+		_, _ = os.Remove(m.path(true, spare)), os.Remove(m.path(false, spare)) // they are seldom there
+	}
+	return err
+}
+
+func (m mark) writeIn(spare string, failing bool, at time.Time) error {
+	path := m.path(failing, spare)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if os.Rename(m.path(!failing, spare), path) != nil {
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			return err
+		}
+	}
+	return os.Chtimes(path, at, at)
+}

@@ -1,0 +1,95 @@
+package delivery
+
+import (
+	"slices"
+
+	"keeptime/internal/delivery/sender"
+)
+
+const (
+	// largestBatch bounds the bytes of several messages that go out as one.
+	largestBatch = 32 << 10
+	// Up to this many waiting alerts go out one by one. More, as after a restless night, are joined.
+	mostSingleAlerts = 4
+)
+
+// batcher decides what each Send to one destination carries.
+type batcher struct {
+	line    line
+	pending []Message
+	limit   int  // in characters; set once the destination has refused something longer
+	singly  bool // set once the destination has refused a batch
+	alerts  int  // how many were waiting at the start
+}
+
+// inSendingOrder is the order of arrival, except that the notices that a job took along follow its own output.
+func inSendingOrder(messages []Message) []Message {
+	lastOutput := map[string]int{}
+	for _, m := range messages {
+		if m.Kind == KindOutput {
+			lastOutput[m.Job] = m.ID
+		}
+	}
+	place := func(m Message) int {
+		if m.Kind == KindNotice && lastOutput[m.Job] > m.ID {
+			return 2*lastOutput[m.Job] + 1
+		}
+		return 2 * m.ID
+	}
+	slices.SortStableFunc(messages, func(a, b Message) int { return place(a) - place(b) })
+	return messages
+}
+
+func newBatcher(line line, messages []Message) batcher {
+	b := batcher{line: line, pending: inSendingOrder(messages)}
+	for _, m := range messages {
+		if m.Kind == KindAlert {
+			b.alerts++
+		}
+	}
+	return b
+}
+
+// next returns the text to send, and how many messages it covers. One message may be covered only in part.
+func (b *batcher) next() (count int, part string) {
+	part, whole := b.fit(b.pending[0].Unsent())
+	for count = 1; whole && !b.singly && count < len(b.pending); count++ {
+		separator := b.separator(b.pending[count-1], b.pending[count])
+		joined := part + separator + b.pending[count].Unsent()
+		if _, fits := b.fit(joined); separator == "" || len(joined) > largestBatch || !fits {
+			break
+		}
+		part = joined
+	}
+	return count, part
+}
+
+// fit returns as much of the text as can be sent at once, and whether that is all of it.
+func (b *batcher) fit(text string) (part string, whole bool) {
+	part, _ = sender.Cut(text, b.limit)
+	part, _ = b.line.Cut(part)
+	return part, len(part) == len(text)
+}
+
+// separator is what stands between two messages that go out as one, or "" if they go out apart.
+func (b *batcher) separator(first, second Message) string {
+	switch {
+	case first.Kind == KindOutput && second.Kind == KindNotice && first.Job == second.Job:
+		return "\n"
+	case first.Kind == KindNotice && second.Kind == KindNotice,
+		first.Kind == KindAlert && second.Kind == KindAlert && b.alerts > mostSingleAlerts:
+		return "\n\n"
+	}
+	return ""
+}
+
+// skipRefused passes over the first message. While the destination is not known to be up, the message that has been
+// refused least often comes next, so that a few bad ones cannot hide all the others.
+func (b *batcher) skipRefused(isUp bool) {
+	b.pending, b.limit = b.pending[1:], 0
+	if isUp || len(b.pending) == 0 {
+		return
+	}
+	best := slices.MinFunc(b.pending, func(a, b Message) int { return a.Refusals - b.Refusals })
+	b.pending = slices.Insert(slices.DeleteFunc(b.pending, func(m Message) bool { return m.ID == best.ID }), 0, best)
+}

@@ -1,0 +1,173 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/fault"
+	"keeptime/internal/base/text"
+	"keeptime/internal/delivery/sender"
+)
+
+// Senders are the ways in which a workspace can reach people.
+type Senders struct {
+	Channels sender.Channels
+	// Host is the workspace's scheduler, or nil. If it is an adapters.Sender, it serves every channel that is not
+	// among the Channels.
+	Host adapters.Host
+}
+
+// Courier takes messages from the queue to their destinations.
+type Courier struct {
+	Queue
+	// Senders is called only when there is something to send. If it is nil, the channels of the last apply serve.
+	Senders func() Senders
+	// Impatient tries even a destination that is being left alone after failures. It is for a person at a terminal.
+	Impatient bool
+}
+
+// line is an open way to send on one channel.
+type line interface {
+	adapters.Sender
+	// Cut returns as much of a message as one Send takes, and the rest.
+	Cut(message string) (part, rest string)
+}
+
+// hostLine leaves it to the host to split a long message.
+type hostLine struct{ adapters.Sender }
+
+func (hostLine) Cut(message string) (part, rest string) { return message, "" }
+
+func (c Courier) senders() Senders {
+	if c.Senders == nil {
+		return Senders{Channels: sender.Recorded(c.Dir)}
+	}
+	return c.Senders()
+}
+
+func (s Senders) open(channel string) (line, error) {
+	declared, err := s.Channels.Open(channel)
+	if host, ok := s.Host.(adapters.Sender); ok && err != nil {
+		return hostLine{host}, nil
+	}
+	return declared, err
+}
+
+// Literal rewrites text that a job is about to print, so that its host delivers it as written.
+func (c Courier) Literal(message string) string {
+	if host, ok := c.senders().Host.(adapters.Deliverer); ok {
+		return host.Literal(message)
+	}
+	return text.Inert(message)
+}
+
+// Post queues a message for the next Flush. If there is nowhere to keep it, Post sends it at once. It reports whether
+// the message is safe either way; there may be an error even then.
+func (c Courier) Post(ctx context.Context, m Message) (safe bool, err error) {
+	m.Queued = c.now()
+	safe, err = c.keep(ctx, 0, m)
+	if safe {
+		return true, err
+	}
+	if sendErr := c.sendUnkept(ctx, m); sendErr != nil {
+		// The error is now the only place where the text survives.
+		return false, fmt.Errorf("%w; nor could it be sent: %w. It said:\n%s", err, sendErr, m.Text)
+	}
+	return true, err
+}
+
+func (c Courier) sendUnkept(ctx context.Context, m Message) error {
+	owner := c.loadOwner()
+	to, known := owner.resolve(m.Delivery)
+	if !known || owner.isQuiet(to, c.Clock.Now()) {
+		return errors.New("the owner may not be sent anything now")
+	}
+	line, err := c.senders().open(to.Channel)
+	for rest := m.Text; err == nil && rest != ""; {
+		var part string
+		part, rest = line.Cut(rest)
+		err = line.Send(ctx, to, part)
+	}
+	return err
+}
+
+// Flushed says what a Flush achieved.
+type Flushed struct {
+	Sent    int
+	Waiting []Message
+	// NewFailures has an error for each destination that has just started to fail. A later Flush does not repeat it.
+	NewFailures []error
+}
+
+// Flush sends every message that may go now. Each destination gets its messages in order, and is served side by side
+// with the others, so that one that hangs holds up none. The error is about the queue itself.
+func (c Courier) Flush(ctx context.Context) (Flushed, error) {
+	messages, err := c.load(ctx)
+	if len(messages) == 0 {
+		return Flushed{}, err
+	}
+	messages, writeErr := c.removable(messages)
+	passes := c.byDestination(messages)
+	senders := sync.OnceValue(c.senders)
+	var group sync.WaitGroup
+	for _, p := range passes {
+		group.Go(func() {
+			defer fault.Recover(&p.queueErr)
+			p.run(ctx, func() (line, error) { return senders().open(p.to.Channel) })
+		})
+	}
+	group.Wait()
+
+	var flushed Flushed
+	problems := []error{err, writeErr}
+	for _, p := range passes {
+		flushed.Sent += p.sent
+		problems = append(problems, p.queueErr)
+		if p.newFailure != nil {
+			flushed.NewFailures = append(flushed.NewFailures, p.newFailure)
+		}
+	}
+	if flushed.Sent > 0 {
+		for _, f := range c.folders() {
+			f.prune(c.now())
+		}
+	}
+	flushed.Waiting, _ = Waiting(c.Dir) // load has reported any damage
+	return flushed, errors.Join(problems...)
+}
+
+// removable leaves out the messages that could not be taken out of the queue once they were sent.
+func (c Courier) removable(messages []Message) ([]Message, error) {
+	var problems []error
+	for _, f := range c.folders() {
+		inFolder := func(m Message) bool { return folderOf(m).path == f.path }
+		if !slices.ContainsFunc(messages, inFolder) {
+			continue
+		}
+		if err := f.checkWritable(); err != nil {
+			messages, problems = slices.DeleteFunc(messages, inFolder), append(problems, err)
+		}
+	}
+	return messages, errors.Join(problems...)
+}
+
+// byDestination prepares one pass for each destination that has messages to send.
+func (c Courier) byDestination(messages []Message) map[adapters.Delivery]*pass {
+	owner, passes := c.loadOwner(), map[adapters.Delivery]*pass{}
+	for _, m := range messages {
+		to, known := owner.resolve(m.Delivery)
+		if !known || !m.Printed.IsZero() {
+			continue
+		}
+		key := sender.Canonical(to)
+		if passes[key] == nil {
+			passes[key] = &pass{courier: c, to: to, isQuiet: func() bool { return owner.isQuiet(to, c.Clock.Now()) }}
+		}
+		passes[key].pending = append(passes[key].pending, m)
+	}
+	return passes
+}

@@ -1,0 +1,193 @@
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
+	"keeptime/internal/workspace"
+)
+
+// A runner gets its notices out in one of three ways, depending on what started it.
+//
+//   - `reconcile tick` sends from the queue itself. The runner only addresses the notices, and prints none.
+//   - A full scheduler delivers what the runner prints. The notices stay in the queue, marked as printed, until the
+//     host's record of the run says that they arrived. See Settle.
+//   - A person or a script reads the output. Printing is then the delivery.
+
+// envDeliver holds, as JSON, the destination of a job that tick runs and that delivers.
+const envDeliver = "KEEPTIME_DELIVER"
+
+// TickEnv is the variable by which tick tells a job where its messages go.
+func TickEnv(to adapters.Delivery) string {
+	if to == (adapters.Delivery{}) {
+		return envDeliver + "="
+	}
+	encoded, _ := json.Marshal(to) // strings and a bool always encode
+	return envDeliver + "=" + string(encoded)
+}
+
+// tickDestination is the zero value unless tick started this process, for a job that delivers.
+func tickDestination() (to adapters.Delivery) {
+	_ = json.Unmarshal([]byte(os.Getenv(envDeliver)), &to)
+	return to
+}
+
+// Reaches reports whether what this process publishes will arrive by the route. It will not if the profile has
+// changed and the job has not been applied since.
+func Reaches(route workspace.Route) bool {
+	installed := os.Getenv(workspace.EnvRoute)
+	return installed == "" || installed == route.Fingerprint()
+}
+
+// Publication is what a runner should print.
+type Publication struct {
+	Text    string // "" if there is nothing to print
+	Notices int    // how many go out with it
+	// Printed, if not nil, has to be called once the Text has been printed.
+	Printed func() error
+}
+
+// Intro returns the text that goes before a number of notices, which may be 0.
+type Intro func(notices int) string
+
+// Peek returns what Publish would give a person, and changes nothing.
+func (c Courier) Peek(intro Intro) (Publication, error) {
+	waiting, err := Waiting(c.Dir)
+	batch := firstBatch(waiting)
+	return Publication{Text: text.Inert(compose(intro, batch)), Notices: len(batch)}, err
+}
+
+// Publish gets the waiting notices on their way, after an introduction. The caller has made sure that the owner may
+// be sent messages now. Beside an error, the publication is still to be printed.
+func (c Courier) Publish(ctx context.Context, intro Intro) (Publication, error) {
+	job := os.Getenv(workspace.EnvJob)
+	if to := tickDestination(); to != (adapters.Delivery{}) {
+		return c.publishToTick(ctx, intro, job, to)
+	}
+	if job != "" {
+		if host, ok := c.senders().Host.(adapters.Deliverer); ok {
+			return c.publishToHost(ctx, intro, job, host)
+		}
+	}
+	return c.publishToReader(ctx, intro)
+}
+
+func (c Courier) publishToTick(ctx context.Context, intro Intro, job string, to adapters.Delivery) (Publication, error) {
+	waiting, err := c.load(ctx)
+	// Notices that are already addressed need no change, unless they are to follow an introduction.
+	introduces := intro(1) != ""
+	count := 0
+	for _, m := range waiting {
+		if m.Kind != KindNotice || m.isAddressed() && !introduces {
+			continue
+		}
+		taken := m.Job == job && m.Delivery == to && m.Printed.IsZero()
+		if !taken {
+			var updateErr error
+			taken, updateErr = update(ctx, m, func(m *Message) bool {
+				m.Job, m.Delivery, m.Printed = job, to, time.Time{}
+				return true
+			})
+			err = cmp.Or(err, updateErr)
+		}
+		if taken {
+			count++
+		}
+	}
+	return Publication{Text: text.Inert(intro(count)), Notices: count}, err
+}
+
+func (c Courier) publishToHost(ctx context.Context, intro Intro, job string, host adapters.Deliverer) (Publication, error) {
+	waiting, err := c.load(ctx)
+	printed := time.Now() // the real time, to be compared with the host's
+	var batch []Message
+	for _, m := range firstBatch(slices.DeleteFunc(waiting, Message.isAddressed)) { // Flush sends the addressed ones
+		taken, updateErr := update(ctx, m, func(m *Message) bool {
+			free := m.Printed.IsZero() && !m.isAddressed()
+			m.Job, m.Printed = job, printed
+			return free
+		})
+		err = cmp.Or(err, updateErr)
+		if taken {
+			batch = append(batch, m)
+		}
+	}
+	if own := intro(len(batch)); own != "" {
+		_, keepErr := c.keep(ctx, 0, Message{Kind: KindOutput, Job: job, Text: own, Queued: c.now(), Printed: printed})
+		err = cmp.Or(err, keepErr)
+	}
+	return Publication{Text: host.Literal(text.Inert(compose(intro, batch))), Notices: len(batch)}, err
+}
+
+func (c Courier) publishToReader(ctx context.Context, intro Intro) (Publication, error) {
+	if idle, err := c.Peek(intro); idle.Notices == 0 {
+		return idle, err
+	}
+	// The lock lasts until the notices have been printed, so that two runners do not both print them.
+	unlock, err := safefile.Lock(ctx, c.Dir.State("hand-over.lock"), 5*time.Second)
+	if err != nil {
+		if errors.Is(err, safefile.ErrLocked) {
+			err = nil
+		}
+		return Publication{Text: text.Inert(intro(0))}, err
+	}
+	waiting, err := c.load(ctx)
+	batch := firstBatch(waiting)
+	return Publication{Text: text.Inert(compose(intro, batch)), Notices: len(batch), Printed: func() error {
+		defer unlock()
+		var problems []error
+		for _, m := range batch {
+			problems = append(problems, finish(ctx, m, c.now()))
+		}
+		c.main().prune(c.now())
+		return errors.Join(problems...)
+	}}, err
+}
+
+// firstBatch returns as many notices as fit one message, oldest first. It leaves out those that a host has been given.
+func firstBatch(waiting []Message) (batch []Message) {
+	size := 0
+	for _, m := range waiting {
+		if m.Kind != KindNotice || !m.Printed.IsZero() {
+			continue
+		}
+		size += len(m.Text)
+		if len(batch) > 0 && size > largestBatch {
+			break
+		}
+		batch = append(batch, m)
+	}
+	return batch
+}
+
+func compose(intro Intro, batch []Message) string {
+	texts := make([]string, len(batch))
+	for i, m := range batch {
+		texts[i] = m.Unsent()
+	}
+	return strings.Trim(intro(len(batch))+"\n"+strings.Join(texts, "\n\n"), "\n")
+}
+
+// Settle acts on a host's word about a message that was printed for it. One that arrived leaves the queue. Any other
+// is addressed, so that the next Flush sends it again.
+func (q Queue) Settle(ctx context.Context, m Message, arrived bool, to adapters.Delivery) error {
+	if arrived {
+		defer folderOf(m).prune(q.now())
+		return finish(ctx, m, q.now())
+	}
+	_, err := update(ctx, m, func(current *Message) bool {
+		unchanged := current.Printed.Equal(m.Printed)
+		current.Printed, current.Delivery = time.Time{}, to
+		return unchanged
+	})
+	return err
+}

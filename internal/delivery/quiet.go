@@ -1,0 +1,41 @@
+package delivery
+
+import (
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/delivery/sender"
+	"keeptime/internal/owner"
+	"keeptime/internal/workspace"
+)
+
+// ownerRoutes is what the queue needs to know about the owner. Either route may be nil.
+type ownerRoutes struct {
+	confirmed *workspace.Route // where the owner may be sent messages
+	known     *workspace.Route // whose quiet window holds, even if the owner has since ended the reminder
+}
+
+func (q Queue) loadOwner() ownerRoutes {
+	confirmed, _ := owner.CurrentRoute(q.Dir) // remind and heartbeat report a broken profile
+	return ownerRoutes{confirmed, owner.KnownRoute(q.Dir)}
+}
+
+// resolve looks up the owner's destination, for a message to the owner. It returns false if there is nowhere to send to.
+func (o ownerRoutes) resolve(to adapters.Delivery) (adapters.Delivery, bool) {
+	if !to.Owner {
+		return to, to.Channel != ""
+	}
+	if o.confirmed == nil {
+		return to, false
+	}
+	return o.confirmed.Delivery, true
+}
+
+// isQuiet reports whether a destination is the owner's chat, in any spelling, and the quiet window holds.
+func (o ownerRoutes) isQuiet(to adapters.Delivery, now time.Time) bool {
+	if o.known == nil {
+		return false
+	}
+	theirs, this := sender.Canonical(o.known.Delivery), sender.Canonical(to)
+	return theirs.Channel == this.Channel && theirs.To == this.To && o.known.IsQuiet(now)
+}

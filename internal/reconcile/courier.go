@@ -1,0 +1,61 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"keeptime/adapters"
+	"keeptime/internal/delivery"
+	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
+)
+
+// On a host that only wakes us, every job that delivers or alerts wakes at least every 15 minutes, and sends what is
+// waiting. A full scheduler starts a job only at its slots, so there one more job does that: the courier.
+
+// CourierName is the name of that job. No declared job can have it, as it starts with an underscore.
+const CourierName = "_deliver"
+
+// declareCourier returns the courier if the workspace needs it. An upgrade alone never adds it.
+func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
+	if _, ok := r.Target().Host.(adapters.Deliverer); !ok {
+		return nil
+	}
+	record := r.Config.Dir.LastApply()
+	_, installed := record.Since[r.Place.Prefix+CourierName]
+	isMoving := slices.ContainsFunc(record.Places, r.isOld)
+	alerts := slices.ContainsFunc(r.Config.Jobs, func(job workspace.Job) bool {
+		to := job.Supervision.Alert
+		return to.Channel != "" || to.Owner && d.profile.Confirmed()
+	})
+	// Once it is there, it stays, so that the queue running empty does not look like drift.
+	if !alerts && !(installed && len(r.Config.Jobs) > 0) && !(isMoving && r.hasAddressedMessages()) {
+		return nil
+	}
+	everyFiveMinutes, _ := schedule.Parse("*/5 * * * *", "UTC")
+	return []workspace.Job{{
+		Name: CourierName, Schedule: everyFiveMinutes, Run: workspace.Reconcile, Dir: string(r.Config.Dir), Timeout: workspace.DefaultTimeout,
+	}}
+}
+
+func (r *Reconciler) hasAddressedMessages() bool {
+	waiting, _ := delivery.Waiting(r.Config.Dir) // sending reports a damaged queue
+	return slices.ContainsFunc(waiting, func(m delivery.Message) bool { return m.Delivery != adapters.Delivery{} })
+}
+
+// Deliver collects the host's records, if it keeps any, and then sends every message that may go now.
+func (r *Reconciler) Deliver(ctx context.Context) (delivery.Flushed, error) {
+	collectErr := r.Collect(ctx)
+	flushed, err := r.Courier.Flush(ctx)
+	return flushed, errors.Join(collectErr, err)
+}
+
+// channelsInUse names the channels that waiting messages need.
+func (r *Reconciler) channelsInUse() (names []string) {
+	waiting, _ := delivery.Waiting(r.Config.Dir)
+	for _, m := range waiting {
+		names = append(names, m.Channel)
+	}
+	return names
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
+	"keeptime/internal/tick"
+)
+
+// Tick says what `reconcile tick` did. The error says how the job failed.
+func Tick(job adapters.Job, ticked tick.Ticked) (cli.Result, error) {
+	run := ticked.Run
+	switch {
+	case run == nil && ticked.Due:
+		return cli.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
+	case run == nil:
+		return cli.Result{Status: "not-due", Summary: job.Key + " is not due.", Warnings: unsent(ticked.Unsent)}, nil
+	}
+	result := cli.Result{Status: string(run.Outcome), Warnings: unsent(run.DeliveryError), Data: struct {
+		Run *adapters.Run `json:"run"`
+	}{run}}
+	if run.MonitorError != "" {
+		result.Warnings = append(result.Warnings, "its monitor was not reached: "+run.MonitorError)
+	}
+	if run.Outcome.Bad() {
+		return result, errors.New(strings.TrimSpace(job.Key + " " + run.String() + "\n" + run.Output))
+	}
+	result.Summary = job.Key + " " + run.String() + "."
+	return result, nil
+}
+
+func unsent(reason string) []string {
+	if reason == "" {
+		return nil
+	}
+	return []string{"a message still waits: " + reason}
+}
+
+// Exec is the output of `reconcile exec`, which stands in for the job's own: the host delivers it, and records the exit
+// code. So a problem of Keeptime's own, such as a sender that is down, fails only a run that never started.
+func Exec(job adapters.Job, ticked tick.Ticked, problem error) (cli.Result, error) {
+	if ticked.Run == nil {
+		return cli.Result{}, problem
+	}
+	result, failure := Tick(job, ticked)
+	run, delivers := *ticked.Run, job.Delivery != adapters.Delivery{}
+	result.ForOwner, result.ExitCode = true, max(0, run.ExitCode)
+	result.Warnings = append(result.Warnings, errs.Messages(problem)...)
+	switch outcome := job.Name() + " " + run.String(); {
+	case !delivers:
+		lines := slices.Concat([]string{strings.TrimRight(run.Output, "\n")}, result.Warnings, []string{outcome})
+		result.Text = strings.TrimSpace(strings.Join(lines, "\n"))
+	case ticked.Message != "":
+		result.Text = ticked.Message
+	case failure != nil && !ticked.Silent:
+		result.Text = text.Inert("✗ " + outcome)
+	default:
+		result.Text = delivery.NoReply
+	}
+	return result, failure
+}
+
+// Delivered says what `reconcile deliver` sent, and what still waits.
+func Delivered(flushed delivery.Flushed) cli.Result {
+	result := cli.Result{
+		Summary: fmt.Sprintf("Sent %s; %d waiting.", text.Count(flushed.Sent, "message"), len(flushed.Waiting)),
+		Data: struct {
+			Sent    int `json:"sent"`
+			Waiting int `json:"waiting"`
+		}{flushed.Sent, len(flushed.Waiting)},
+	}
+	for _, m := range flushed.Waiting {
+		result.Warnings = append(result.Warnings, unsent(m.Error)...)
+	}
+	slices.Sort(result.Warnings)
+	result.Warnings = slices.Compact(result.Warnings)
+	return result
+}

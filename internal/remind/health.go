@@ -1,0 +1,45 @@
+package remind
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"time"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/health"
+	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
+)
+
+func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
+	snapshot, err := loadSnapshot(dir, now)
+	switch {
+	case err != nil:
+		return []string{l.say(sayDegraded, err)}
+	case snapshot == nil && health.FirstIsOverdue(dir, now):
+		return []string{l.say(sayNeverRan)}
+	case snapshot == nil:
+		return nil
+	}
+	var warnings []string
+	if snapshot.Overall != health.OK {
+		warnings = append(warnings, l.say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
+	}
+	if snapshot.Stale(now) {
+		warnings = append(warnings, l.say(sayStale, schedule.Show(snapshot.CheckedAt, now.Location())))
+	}
+	return warnings
+}
+
+// loadSnapshot gives a stale snapshot two seconds to be replaced, in a scheduled run. A laptop that wakes up starts the
+// reminder and the heartbeat together, and the heartbeat needs a moment.
+func loadSnapshot(dir workspace.Dir, now time.Time) (*health.Snapshot, error) {
+	for tries := 0; ; tries++ {
+		snapshot, err := health.Load(dir)
+		if err != nil || snapshot == nil || !snapshot.Stale(now) || os.Getenv(workspace.EnvJob) == "" || tries == 20 {
+			return snapshot, err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+}

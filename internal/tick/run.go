@@ -1,0 +1,145 @@
+package tick
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/alert"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/delivery"
+	"keeptime/internal/workspace"
+)
+
+// start says how a run comes about.
+type start struct {
+	slot  time.Time           // zero unless the run is for a slot
+	isDue func(*history) bool // asked again under the history's lock
+	env   []string
+	// sends is true if the job's output goes through the queue, and false if its host delivers it.
+	sends bool
+	// byHand is true if a person is waiting for the result.
+	byHand bool
+}
+
+// run takes the job through one run, from the claim to the alert. An error in keeping its records does not stop it,
+// because it may be the very job that frees a full disk.
+func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, error) {
+	claim, historyErr := t.claim(ctx, job, how)
+	defer claim.unlock()
+	if claim.run.Outcome == "" {
+		return Ticked{}, historyErr
+	}
+	ticked := Ticked{Due: true, Run: &claim.run}
+	var problems []error
+	if claim.run.Outcome == adapters.Running {
+		run, stdout := t.supervise(ctx, job, t.environment(job, how), claim.run.Started)
+		ticked.Run, ticked.Message = &run, messageFor(job, run, stdout)
+		ticked.Silent = strings.TrimSpace(stdout) == delivery.NoReply
+
+		// What follows has to happen even when this process has been told to stop.
+		lasting := context.WithoutCancel(ctx)
+		if how.sends {
+			problems = append(problems, t.post(lasting, job, ticked.Message))
+		}
+		state := adapters.State{Last: &run, Failures: max(1, job.AlertAfter)} // with no history, one failure is enough
+		if historyErr == nil {
+			state, historyErr = record(lasting, job, run, state)
+		}
+		problems = append(problems, alert.Update(lasting, t.courier(job), job, state))
+		claim.unlock()
+	}
+	var flushErr error
+	ticked.Run.DeliveryError, flushErr = t.flush(ctx, job, how.byHand)
+	return ticked, errors.Join(historyErr, errors.Join(problems...), flushErr)
+}
+
+// record puts the end of a run into the history, and returns the job's state. If that fails, it returns the fallback.
+func record(ctx context.Context, job adapters.Job, run adapters.Run, fallback adapters.State) (adapters.State, error) {
+	var state adapters.State
+	err := historyOf(job).Update(ctx, func(h *history) error {
+		if r := h.unfinished(); r != nil {
+			h.finish(r, run)
+		}
+		state = h.state()
+		return nil
+	})
+	if err != nil {
+		return fallback, fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
+	}
+	return state, nil
+}
+
+// claim is the right to run. Its outcome is Running if it was won, Skipped if the job is still running, and empty if
+// there is nothing to do.
+type claim struct {
+	run    adapters.Run
+	unlock func()
+}
+
+// claim records the slot as served before the job starts, so that a crash cannot make it run twice.
+func (t *Ticker) claim(ctx context.Context, job adapters.Job, how start) (claim, error) {
+	c := claim{unlock: func() {}}
+	err := historyOf(job).Update(ctx, func(h *history) error {
+		if !how.isDue(h) {
+			return nil
+		}
+		c = t.lock(ctx, job)
+		if stale := h.unfinished(); stale != nil && c.run.Outcome == adapters.Running {
+			h.finish(stale, interrupted(stale.Run))
+		}
+		h.add(entry{Run: c.run, Slot: how.slot})
+		return nil
+	})
+	if err == nil {
+		return c, nil
+	}
+	// The history could not be saved, so later ticks cannot know that this slot ran. Run it only in its scheduled minute.
+	switch mayRun := how.slot.IsZero() || onTime(how.slot, t.Clock.Now()); {
+	case !mayRun || errors.Is(err, safefile.ErrLocked):
+		c.run = adapters.Run{}
+	case c.run.Outcome == "":
+		c = t.lock(ctx, job)
+	}
+	return c, fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
+}
+
+// lock makes sure that no other copy of the job runs. If the lock's file cannot even be made, the job runs without it.
+func (t *Ticker) lock(ctx context.Context, job adapters.Job) claim {
+	c := claim{adapters.Run{Started: t.Clock.Now(), Outcome: adapters.Running}, func() {}}
+	// The short wait outlasts a status query, which holds the lock for an instant.
+	unlock, err := safefile.Lock(ctx, runLock(job), 50*time.Millisecond)
+	switch {
+	case errors.Is(err, safefile.ErrLocked):
+		c.run.Outcome, c.run.Error = adapters.Skipped, "its previous run is still going"
+	case err != nil:
+	case family(job).Alive():
+		unlock()
+		c.run.Outcome, c.run.Error = adapters.Skipped, "processes of its previous run are still going"
+	default:
+		c.unlock = unlock
+	}
+	return c
+}
+
+func (t *Ticker) environment(job adapters.Job, how start) []string {
+	env := slices.Clone(how.env)
+	for name, value := range job.Env {
+		env = append(env, name+"="+value)
+	}
+	env = append(env, workspace.EnvWorkspace+"="+job.Workspace, workspace.EnvJob+"="+job.Key)
+	if how.sends && delivers(job) {
+		env = append(env, delivery.TickEnv(job.Delivery))
+	}
+	if job.Alert.Owner {
+		env = append(env, workspace.EnvAlertsOwner+"=1")
+	}
+	if fixed := t.Clock.Fixed; !fixed.IsZero() {
+		env = append(env, "KEEPTIME_NOW="+fixed.Format(time.RFC3339))
+	}
+	return env
+}

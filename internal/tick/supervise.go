@@ -1,0 +1,112 @@
+package tick
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/child"
+	"keeptime/internal/base/fault"
+	"keeptime/internal/base/retry"
+	"keeptime/internal/base/text"
+	"keeptime/internal/delivery"
+	"keeptime/internal/monitor"
+)
+
+const (
+	outputLimit  = 256 << 10
+	longestCause = 300 // characters
+)
+
+// supervise runs the command until it succeeds or has no retry left, and keeps the job's monitor informed. It returns
+// the last attempt, with the time that all of them took.
+func (t *Ticker) supervise(ctx context.Context, job adapters.Job, env []string, started time.Time) (run adapters.Run, stdout string) {
+	watcher := monitor.Monitor{URL: job.PingURL, URLFile: job.PingURLFile}
+	// A slow monitor must not delay the job, but has to hear of the start before the end.
+	var starting sync.WaitGroup
+	var startErr error
+	starting.Go(func() {
+		defer fault.Recover(&startErr)
+		startErr = watcher.Start(ctx)
+	})
+
+	began := time.Now()
+	_ = retry.Do(ctx, job.Retries, func(number int) (time.Duration, error) { // the run says how it ended
+		run, stdout = attempt(ctx, job, env)
+		if number > 0 {
+			run.Attempts = number + 1
+		}
+		if run.Outcome == adapters.OK || ctx.Err() != nil {
+			return retry.Stop, nil
+		}
+		return job.WaitBeforeRetry(number), errors.New(run.Error)
+	})
+	run.Started, run.DurationMS = started, time.Since(began).Milliseconds()
+
+	starting.Wait()
+	finishErr := watcher.Finish(context.WithoutCancel(ctx), run.Outcome == adapters.OK, job.Name()+" "+run.String())
+	if err := cmp.Or(finishErr, startErr); err != nil {
+		run.MonitorError = text.OneLine(err.Error())
+	}
+	return run, stdout
+}
+
+func attempt(ctx context.Context, job adapters.Job, env []string) (run adapters.Run, stdout string) {
+	result, err := child.Run(ctx, child.Command{
+		Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit,
+		Family: family(job), KeepBackground: job.KeepBackground,
+	})
+	run = adapters.Run{Outcome: adapters.Failed, ExitCode: result.ExitCode, Output: result.Tail}
+	switch {
+	case err == nil && len(result.LeftBehind) == 0:
+		run.Outcome = adapters.OK
+	case err == nil:
+		run.Error = leftBehind(job, result.LeftBehind)
+	case errors.Is(err, child.ErrTimeout):
+		run.Outcome, run.Error = adapters.TimedOut, err.Error()
+	case errors.Is(err, child.ErrNotStarted):
+		run.Outcome, run.Error = adapters.NotStarted, err.Error()
+	case ctx.Err() != nil:
+		run.Outcome, run.Error = adapters.Interrupted, err.Error()
+	case result.ExitCode < 0: // a signal ended it
+		run.Error = err.Error()
+	default:
+		run.Error = cause(result)
+	}
+	stdout = string(result.Stdout)
+	if result.Cut {
+		stdout += "\n(cut at " + text.Size(outputLimit) + ")"
+	}
+	return run, stdout
+}
+
+// cause is the best short explanation of an exit code: the last line of stderr, or else of stdout.
+func cause(result child.Result) string {
+	if line := lastLine(result.Stderr); line != "" {
+		return line
+	}
+	if line := lastLine(delivery.FromOutput(result.Tail)); line != "" {
+		return "its last output was " + strconv.Quote(line)
+	}
+	return "it gave no reason"
+}
+
+func lastLine(output string) string {
+	output = strings.TrimSpace(text.Printable(output))
+	return text.Shorten(text.OneLine(output[strings.LastIndexByte(output, '\n')+1:]), longestCause)
+}
+
+func leftBehind(job adapters.Job, programs []string) string {
+	advice := "wait for it, or set `background: keep`"
+	if slices.ContainsFunc(job.Command, func(word string) bool { return strings.Contains(word, "&>") }) {
+		advice = "sh reads `&>` as `&`, so write `>>FILE 2>&1`"
+	}
+	return fmt.Sprintf("it left %s running in the background, which was killed; %s", text.Shorten(strings.Join(programs, ", "), 100), advice)
+}

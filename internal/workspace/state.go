@@ -1,0 +1,38 @@
+package workspace
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"keeptime/internal/base/safefile"
+)
+
+// EnvAlertsOwner is set for a job whose failure will be reported to the owner by an alert.
+const EnvAlertsOwner = "KEEPTIME_ALERTS_OWNER"
+
+// JobState is the path of one of the files that Keeptime keeps about a job.
+func (d Dir) JobState(key, extension string) string {
+	return d.State("runs", strings.ReplaceAll(key, ":", ".")+extension)
+}
+
+// Spare returns a private folder outside the workspace, for what must not be lost while the workspace cannot be
+// written. Unless create is set, it fails if the folder does not exist.
+func (d Dir) Spare(create bool) (string, error) {
+	root, err := safefile.PrivateTemp(create)
+	if err != nil {
+		return "", err
+	}
+	// A workspace behind a link has one spare folder, under whichever name it is given.
+	resolved, _ := filepath.EvalSymlinks(string(d))
+	sum := sha256.Sum256([]byte(cmp.Or(resolved, string(d))))
+	path := filepath.Join(root, hex.EncodeToString(sum[:8]))
+	if create {
+		return path, os.MkdirAll(path, 0o700)
+	}
+	_, err = os.Stat(path)
+	return path, err
+}
