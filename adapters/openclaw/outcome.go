@@ -149,6 +149,9 @@ func (r storedRun) outcome() adapters.Outcome {
 	switch {
 	case r.Status == "ok":
 		return adapters.OK
+	case r.Status == "skipped" && strings.Contains(r.Error, " "):
+		// A routine skip has a code as its reason. A sentence explains a fault, such as a model that cannot be reached.
+		return adapters.NotStarted
 	case r.Status == "skipped":
 		return adapters.Skipped
 	case strings.Contains(r.Error, "timed out"), strings.Contains(r.Error, "noOutputTimeoutSeconds"):
