@@ -15,7 +15,7 @@ import (
 func (s *suite) keepsEveryField(t *testing.T) {
 	first, second := s.jobs[0], s.jobs[1]
 
-	// It takes two samples: a job has a command or a prompt, and goes to a named destination or to the owner.
+	// It takes several samples: a job has a command or a prompt, a time limit or none, and so on.
 	command := adapters.Job{
 		Key: first.Key, Workspace: "/srv/sample", Cron: "15 4 2 3 *", Zone: "Asia/Tokyo",
 		Command: []string{"/bin/echo", "sample"}, Dir: "/var/tmp", Env: map[string]string{"SAMPLE": "1"},
@@ -26,35 +26,47 @@ func (s *suite) keepsEveryField(t *testing.T) {
 			Account: cmp.Or(s.Delivery.Account, "sample"),
 		},
 	}
-	command.Supervision = adapters.Supervision{
+	prompt := command
+	prompt.Key, prompt.Command, prompt.Prompt, prompt.Model = second.Key, nil, "Summarise the news.", "sample/model"
+	prompt.Delivery.Owner = true
+	noPrompt := command
+	noPrompt.Key, noPrompt.Delivery = prompt.Key, prompt.Delivery
+
+	supervised := command
+	supervised.Description, supervised.Stdin = "A \"sample\".", "50% of\nthe input\n"
+	supervised.Timeout, supervised.Unlimited, supervised.Jitter, supervised.Offset = 0, true, 10*time.Minute, 4*time.Minute
+	supervised.Supervision = adapters.Supervision{
 		Alert: command.Delivery, AlertAfter: 2, Retries: 3, RetryWait: 45 * time.Second,
 		PingURL: "https://ping.example/a?b=50%25", PingURLFile: "/srv/ping", KeepBackground: true,
+		EnvFiles: []string{"/srv/a.env", "/srv/b c.env"}, KillAfter: 20 * time.Second, OKExit: []int{1, 24},
 	}
-	prompt := command
-	prompt.Supervision = adapters.Supervision{Alert: adapters.Delivery{Owner: true}}
-	prompt.Key = second.Key
-	prompt.Command = nil
-	prompt.Prompt = "Summarise the news."
-	prompt.Model = "sample/model"
-	prompt.Delivery.Owner = true
+	mailed := noPrompt
+	mailed.Alert, mailed.MailOutput = adapters.Delivery{Owner: true}, true
+	alerted := prompt
+	alerted.Alert = mailed.Alert
+	native := nativeSamples(prompt)
+
+	samples := append([]adapters.Job{command, prompt, supervised, mailed}, native...)
 	for _, field := range unsetFields(reflect.ValueOf(command), "Job") {
-		if slices.Contains(unsetFields(reflect.ValueOf(prompt), "Job"), field) {
+		isSet := func(job adapters.Job) bool { return !slices.Contains(unsetFields(reflect.ValueOf(job), "Job"), field) }
+		if !slices.ContainsFunc(samples, isSet) {
 			t.Errorf("%s has no sample; give it one in hosttest, so that every host is checked for it", field)
 		}
 	}
 
-	if !s.Supervises {
-		command.Supervision, prompt.Supervision = adapters.Supervision{}, adapters.Supervision{}
+	// A host may refuse what it cannot do. It then gets the next best sample.
+	roundTrip := func(firstJob, secondJob adapters.Job) {
+		s.apply(t, s.update(t, s.jobs[0], firstJob), s.update(t, s.jobs[1], secondJob))
+		s.expect(t, firstJob, secondJob)
 	}
-
-	// A host may refuse what it cannot do. Each sample then gives up only the part that is refused.
-	noPrompt := command
-	noPrompt.Key = prompt.Key
-	noPrompt.Delivery, noPrompt.Supervision = prompt.Delivery, prompt.Supervision
-	firstJob := s.firstAccepted(t, command)
-	secondJob := s.firstAccepted(t, prompt, noPrompt)
-	s.apply(t, s.update(t, first, firstJob), s.update(t, second, secondJob))
-	s.expect(t, firstJob, secondJob)
+	if !s.Supervises {
+		roundTrip(s.firstAccepted(t, command), s.firstAccepted(t, prompt, noPrompt))
+		return
+	}
+	roundTrip(s.firstAccepted(t, command), s.firstAccepted(t, mailed, alerted))
+	for _, sample := range native {
+		roundTrip(s.firstAccepted(t, supervised), s.firstAccepted(t, sample, noPrompt))
+	}
 }
 
 // firstAccepted returns the first job that Normalize accepts, with its own delivery or else with the subject's.

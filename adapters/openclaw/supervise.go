@@ -34,7 +34,7 @@ const (
 
 // usesExec reports whether the gateway starts the job through `reconcile exec`.
 func usesExec(job adapters.Job) bool {
-	return job.Prompt == "" && job.Supervision != adapters.Supervision{}
+	return job.Prompt == "" && !job.Supervision.IsZero()
 }
 
 // normalizeSupervision returns the job as it will be read back from exec's arguments, or from its description.

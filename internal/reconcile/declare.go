@@ -97,12 +97,20 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		CatchUp:     declared.CatchUp,
 		Disabled:    declared.Disabled,
 		Delivery:    declared.Deliver,
+		Description: declared.Description,
+		Stdin:       declared.Stdin,
+		Unlimited:   declared.Unlimited,
+		Jitter:      declared.Jitter,
 		Supervision: declared.Supervision,
+		Native:      declared.Native,
 	}
 	job.Env = map[string]string{
 		"PATH":                 strings.Join(r.Config.SearchPath(), string(os.PathListSeparator)),
 		workspace.EnvWorkspace: job.Workspace,
 		workspace.EnvJob:       job.Key,
+	}
+	if job.Native.Inherit {
+		delete(job.Env, "PATH")
 	}
 	maps.Copy(job.Env, declared.Env)
 	if target.Host == nil {

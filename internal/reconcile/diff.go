@@ -12,6 +12,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
 )
 
 // Diff returns the changes that turn installed into desired, sorted by key. Both hold only our own jobs, normalised
@@ -80,7 +81,14 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 			compare("env."+name, variable(old.Env, name), variable(job.Env, name))
 		}
 	}
-	compare("timeout", duration(old.Timeout), duration(job.Timeout))
+	compare("env_file", strings.Join(old.EnvFiles, ", "), strings.Join(job.EnvFiles, ", "))
+	compare("stdin", old.Stdin, job.Stdin)
+	compare("timeout", cmp.Or(keyword(old.Unlimited, "none"), duration(old.Timeout)), cmp.Or(keyword(job.Unlimited, "none"), duration(job.Timeout)))
+	compare("kill_after", duration(old.KillAfter), duration(job.KillAfter))
+	compare("ok_exit", schedule.List(old.OKExit), schedule.List(job.OKExit))
+	compare("mail", keyword(old.MailOutput, "output"), keyword(job.MailOutput, "output"))
+	compare("jitter", duration(old.Jitter), duration(job.Jitter))
+	compare("offset", duration(old.Offset), duration(job.Offset))
 	compare("catch_up", duration(old.CatchUp), duration(job.CatchUp))
 	compareDestination("deliver", old.Delivery, job.Delivery)
 	compareDestination("alert", old.Alert, job.Alert)
@@ -90,6 +98,8 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	comparePrivate("ping_url", old.PingURL, job.PingURL)
 	compare("ping_url_file", old.PingURLFile, job.PingURLFile)
 	compare("background", keyword(old.KeepBackground, "keep"), keyword(job.KeepBackground, "keep"))
+	compareNative(compare, old.Native, job.Native)
+	compare("description", old.Description, job.Description)
 	compare("workspace", old.Workspace, job.Workspace)
 	return append(fields, installed.Deviations...)
 }

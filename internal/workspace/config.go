@@ -25,6 +25,8 @@ type Config struct {
 	Jobs      []Job
 	// HasJobsKey tells `jobs: {}`, which declares no job, from a file that was cut short.
 	HasJobsKey bool
+
+	defaultKeys []string // those under `defaults:`
 }
 
 // Config reads those keys.
@@ -44,6 +46,9 @@ func (f *File) Config() *Config {
 		}
 	}
 	defaults := f.Section("defaults").Mapping(jobKeys...)
+	for key := range defaults.All {
+		c.defaultKeys = append(c.defaultKeys, key)
+	}
 	c.readJobKeys(defaults) // to find the mistakes in those that no job uses
 	for name, job := range f.Section("jobs").Mapping().All {
 		c.Jobs = append(c.Jobs, c.readJob(name, job, defaults))

@@ -8,7 +8,7 @@ import (
 )
 
 // alternatives are keys of which a job has at most one. A job that sets one takes none of them from the defaults.
-var alternatives = [][]string{{"run", "command", "prompt"}, {"cron", "every"}, {"ping_url", "ping_url_file"}}
+var alternatives = [][]string{{"run", "command", "prompt"}, {"cron", "every", "from", "at"}, {"ping_url", "ping_url_file"}}
 
 // withDefaults adds the defaults that a job does not set itself. It leaves out those that cannot apply to this sort of
 // job, so that one `defaults:` can serve commands, agent turns and the heartbeat.

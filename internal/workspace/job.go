@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,29 +23,42 @@ const ReminderName = "owner-reminder"
 
 // Job is a job as declared. It has exactly one of Run, Command and Prompt.
 type Job struct {
-	Name        string
-	Schedule    schedule.Schedule
-	Run         Program
-	Command     []string
-	Prompt      string
-	Model       string
-	Dir         string
-	Env         map[string]string
-	Timeout     time.Duration
-	CatchUp     time.Duration
-	Deliver     adapters.Delivery
-	Disabled    bool
+	Name     string
+	Schedule schedule.Schedule
+	Run      Program
+	Command  []string
+	Prompt   string
+	Model    string
+	Dir      string
+	Env      map[string]string
+	Timeout  time.Duration
+	CatchUp  time.Duration
+	Deliver  adapters.Delivery
+	Disabled bool
+
+	Description string
+	Stdin       string
+	Unlimited   bool // `timeout: none`
+	Jitter      time.Duration
+	OnlyOn      []string // patterns of host names; with none, the job is for every machine
+	RenamedFrom []string
 	Supervision adapters.Supervision
+	Native      adapters.Native
 }
 
 // jobKeys are the keys of a job, and of `defaults:`.
-var jobKeys = []string{
-	"run", "command", "prompt", "model", "cron", "every", "timezone", "dir", "env", "timeout", "catch_up", "deliver", "enabled",
-	"alert", "alert_after", "retries", "retry_wait", "ping_url", "ping_url_file", "background",
-}
+var jobKeys = slices.Concat(
+	[]string{"description", "run", "command", "prompt", "model", "cron", "every", "from", "at", "timezone", "jitter", "timeout", "catch_up"},
+	[]string{"deliver", "alert", "alert_after", "enabled", "only_on", "renamed_from"},
+	commandKeys, nativeKeys,
+)
 
 // commandKeys mean nothing for an agent turn.
-var commandKeys = []string{"dir", "env", "retries", "retry_wait", "ping_url", "ping_url_file", "background"}
+var commandKeys = []string{
+	"shell", "stdin", "dir", "env", "env_file", "kill_after", "ok_exit", "background", "mail", "retries", "retry_wait", "ping_url", "ping_url_file",
+}
+
+const defaultShell = "/bin/sh"
 
 // readJob reads one entry of `jobs:`. The defaults fill in what it does not say.
 func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mapping) Job {
@@ -54,7 +68,7 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	own := v.Mapping(jobKeys...)
 	m := withDefaults(own, defaults)
 	RequireOne(m, "run", "command", "prompt")
-	RequireOne(m, "cron", "every")
+	RequireOne(m, "cron", "every", "at")
 	job := c.readJobKeys(m)
 	job.Name = name
 
@@ -64,6 +78,9 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	// Without catching up, a laptop that sleeps at night would start every day with a stale snapshot.
 	if job.Run == Heartbeat && m.Get("catch_up").Missing() {
 		job.CatchUp = text.Day
+	}
+	if !own.Get("shell").Missing() && (job.Run != "" || m.Get("command").IsList()) {
+		own.Get("shell").Failf("only a `command` that is a string goes through a shell")
 	}
 	if job.Model != "" && job.Prompt == "" {
 		m.Get("model").Failf("only a `prompt` job has a model")
@@ -92,29 +109,53 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 		Model:       m.Get("model").Text(),
 		Dir:         cmp.Or(c.Dir.ReadPath(m.Get("dir")), string(c.Dir)),
 		Env:         readEnv(m.Get("env")),
-		Timeout:     m.Get("timeout").Duration(DefaultTimeout),
 		CatchUp:     m.Get("catch_up").Duration(0),
 		Deliver:     readDestination(m.Get("deliver")),
 		Disabled:    !m.Get("enabled").Bool(true),
+		Description: m.Get("description").Text(),
+		Jitter:      m.Get("jitter").Duration(0),
+		OnlyOn:      readTexts(m.Get("only_on")),
+		RenamedFrom: readTexts(m.Get("renamed_from")),
 		Supervision: c.readSupervision(m),
+		Native:      readNative(m),
 	}
+	if stdin := m.Get("stdin"); !stdin.Missing() {
+		job.Stdin = stdin.Verbatim()
+	}
+	if shell := c.Dir.ReadProgram(m.Get("shell")); shell != "" && !m.Get("command").IsList() && len(job.Command) > 0 {
+		job.Command[0] = shell
+	}
+	if job.Native.Inherit && m.Get("dir").Missing() {
+		job.Dir = ""
+	}
+	job.Timeout, job.Unlimited = readTimeout(m.Get("timeout"), job.Native.Inherit)
 	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
-	job.Schedule.Cron = yamlfile.Read(m.Get("cron"), yamlfile.Read(m.Get("every"), schedule.Cron{}, parseEvery), schedule.ParseCron)
-	if job.Timeout <= 0 {
-		m.Get("timeout").Failf("must be longer than 0; every job has a time limit")
-	}
+	job.Schedule.Cron = readSchedule(m, job.Schedule.Zone)
 	if job.CatchUp > longestCatchUp {
 		m.Get("catch_up").Failf("must be at most 366d")
 	}
 	return job
 }
 
-func parseEvery(s string) (schedule.Cron, error) {
-	interval, err := text.ParseDuration(s)
-	if err != nil {
-		return schedule.Cron{}, err
+func readTimeout(v yamlfile.Value, inherit bool) (limit time.Duration, unlimited bool) {
+	switch {
+	case strings.EqualFold(v.Text(), "none"):
+		return 0, true
+	case v.Missing() && inherit:
+		return 0, false
 	}
-	return schedule.Every(interval)
+	limit = v.Duration(DefaultTimeout)
+	if limit <= 0 {
+		v.Failf("must be longer than 0; for no limit, write `none`")
+	}
+	return limit, false
+}
+
+func readTexts(v yamlfile.Value) (texts []string) {
+	for _, item := range v.List() {
+		texts = append(texts, item.Text())
+	}
+	return texts
 }
 
 func readEnv(v yamlfile.Value) map[string]string {

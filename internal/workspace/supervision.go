@@ -23,6 +23,21 @@ func (c *Config) readSupervision(m yamlfile.Mapping) adapters.Supervision {
 		PingURL:        ReadURL(m.Get("ping_url"), "https", "http"),
 		PingURLFile:    c.Dir.ReadPath(m.Get("ping_url_file")),
 		KeepBackground: yamlfile.Choose(m.Get("background"), "stop", "stop", "keep") == "keep",
+		KillAfter:      m.Get("kill_after").Duration(0),
+		MailOutput:     yamlfile.Choose(m.Get("mail"), "failure", "failure", "output") == "output",
+	}
+	for _, file := range m.Get("env_file").List() {
+		s.EnvFiles = append(s.EnvFiles, c.Dir.ReadPath(file))
+	}
+	for _, item := range m.Get("ok_exit").List() {
+		if code := item.Int(0); code > 255 {
+			item.Failf("an exit code is at most 255")
+		} else if code != 0 {
+			s.OKExit = append(s.OKExit, code)
+		}
+	}
+	if !m.Get("kill_after").Missing() && s.KillAfter < time.Millisecond {
+		s.KillAfter = time.Millisecond // 0 would mean the default
 	}
 	if s.AlertAfter < 1 {
 		m.Get("alert_after").Failf("must be at least 1; for no alert, write `alert: none`")

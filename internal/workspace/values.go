@@ -43,7 +43,7 @@ func (d Dir) ReadProgram(v yamlfile.Value) string {
 func (d Dir) ReadCommand(v yamlfile.Value) []string {
 	if !v.IsList() {
 		if line := v.Text(); line != "" {
-			return []string{"/bin/sh", "-c", withoutNUL(v, line)}
+			return []string{defaultShell, "-c", withoutNUL(v, line)}
 		}
 		return nil
 	}

@@ -31,6 +31,20 @@ func Lines(s string) Node {
 	return node
 }
 
+// Plain is text that is quoted only where YAML needs that.
+func Plain(s string) Node {
+	if strings.ContainsAny(s, "\n\t") {
+		return String(s)
+	}
+	return Word(s)
+}
+
+// Flow writes a mapping or sequence on one line.
+func Flow(collection Node) Node {
+	collection.Style = yaml.FlowStyle
+	return collection
+}
+
 // Optional is String, or null for "".
 func Optional(s string) Node {
 	if s == "" {

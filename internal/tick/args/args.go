@@ -45,6 +45,8 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 	switch {
 	case job.Prompt != "":
 		return job, errors.New("a `prompt` job is an agent turn, which this host cannot run; give it a `command`")
+	case !job.Native.IsZero():
+		return job, errors.New("it uses a setting that only an agent's own scheduler has")
 	case !IsKey(job.Key):
 		return job, errors.New("its key must be three plain words, joined by colons")
 	}
@@ -60,6 +62,7 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 	if job.Alert.Owner {
 		job.Alert = adapters.Delivery{Owner: true}
 	}
+	job.Description, job.Jitter = "", 0
 	job.Dir, job.Model = cmp.Or(job.Dir, job.Workspace), ""
 	return job, nil
 }
@@ -74,13 +77,20 @@ func From(job adapters.Job) Args {
 	}
 	set("cron", job.Cron)
 	set("zone", job.Zone)
-	set("timeout", text.Duration(job.Timeout))
+	if job.Unlimited {
+		set("timeout", "none")
+	} else {
+		set("timeout", text.Duration(job.Timeout))
+	}
 	for _, f := range optionalFields(&job) {
 		set(f.name, f.value.String())
 	}
 	set("workspace", job.Workspace)
 	if job.Dir != job.Workspace {
 		set("dir", job.Dir)
+	}
+	for _, file := range job.EnvFiles {
+		set("env_file", file)
 	}
 	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
 		set("env", name+"="+job.Env[name])
@@ -109,7 +119,7 @@ func Parse(settings, command []string) (adapters.Job, error) {
 	if job.Dir == "" {
 		job.Dir = job.Workspace
 	}
-	if !IsKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 || !path.IsAbs(job.Workspace) || len(command) == 0 {
+	if !IsKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 && !job.Unlimited || !path.IsAbs(job.Workspace) || len(command) == 0 {
 		problems = append(problems, errors.New("it needs a key, cron=, zone=, timeout=, workspace= and a command after --"))
 	}
 	return job, errors.Join(problems...)
@@ -128,7 +138,12 @@ func assign(job *adapters.Job, name, value string) (err error) {
 	case "zone":
 		job.Zone = value
 	case "timeout":
-		job.Timeout, err = text.ParseDuration(value)
+		job.Unlimited = value == "none"
+		if !job.Unlimited {
+			job.Timeout, err = text.ParseDuration(value)
+		}
+	case "env_file":
+		job.EnvFiles = append(job.EnvFiles, value)
 	case "workspace":
 		job.Workspace = value
 	case "dir":

@@ -2,10 +2,12 @@ package args
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
 )
 
 // field is a setting that is written only when it is used.
@@ -35,6 +37,11 @@ func optionalFields(job *adapters.Job) []field {
 		{"ping_url", word{&job.PingURL}},
 		{"ping_url_file", word{&job.PingURLFile}},
 		{"background", keyword{&job.KeepBackground, "keep"}},
+		{"kill_after", duration{&job.KillAfter}},
+		{"ok_exit", counts{&job.OKExit}},
+		{"mail", keyword{&job.MailOutput, "output"}},
+		{"offset", duration{&job.Offset}},
+		{"stdin", word{&job.Stdin}},
 	}
 }
 
@@ -77,6 +84,21 @@ func (c count) String() string {
 func (c count) Set(s string) (err error) {
 	*c.field, err = text.ParseCount(s)
 	return err
+}
+
+type counts struct{ field *[]int }
+
+func (c counts) String() string { return schedule.List(*c.field) }
+
+func (c counts) Set(s string) error {
+	for item := range strings.SplitSeq(s, ",") {
+		n, err := text.ParseCount(item)
+		if err != nil {
+			return err
+		}
+		*c.field = append(*c.field, n)
+	}
+	return nil
 }
 
 type duration struct{ field *time.Duration }

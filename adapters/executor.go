@@ -1,0 +1,95 @@
+package adapters
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Executor runs installed jobs and remembers how that went. A Host that is no Executor only starts `reconcile tick`
+// on time, and leaves the rest to Keeptime.
+type Executor interface {
+	// Run starts the job now and waits for it. A job that fails is a Run, not an error.
+	Run(ctx context.Context, job Installed) (Run, error)
+	// History returns up to limit runs, newest first.
+	History(ctx context.Context, job Installed, limit int) ([]Run, error)
+	// State is cheap enough to ask of every listed job.
+	State(ctx context.Context, job Installed) (State, error)
+}
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes of a run.
+const (
+	OK          Outcome = "ok"
+	Failed      Outcome = "failed"
+	TimedOut    Outcome = "timed-out"
+	NotStarted  Outcome = "not-started"
+	Skipped     Outcome = "skipped"
+	Running     Outcome = "running"
+	Interrupted Outcome = "interrupted"
+	// Missed stands for slots that passed while the machine or its scheduler was off.
+	Missed Outcome = "missed"
+)
+
+// Bad reports whether the run needs attention.
+func (o Outcome) Bad() bool { return o != OK && o != Skipped && o != Running && o != Missed }
+
+// Run is one execution of a job.
+type Run struct {
+	Started       time.Time `json:"started"`
+	DurationMS    int64     `json:"duration_ms"`
+	Outcome       Outcome   `json:"outcome"`
+	ExitCode      int       `json:"exit_code"`
+	Output        string    `json:"output,omitempty"` // its tail
+	Error         string    `json:"error,omitempty"`
+	DeliveryError string    `json:"delivery_error,omitempty"`
+	// MonitorError says why the job's monitor did not hear of this run.
+	MonitorError string `json:"monitor_error,omitempty"`
+	// Attempts is set if the command was tried more than once. The other fields are those of the last attempt.
+	Attempts int `json:"attempts,omitempty"`
+}
+
+// String completes a sentence that starts with the job's name.
+func (r Run) String() string {
+	took := time.Duration(r.DurationMS) * time.Millisecond
+	switch r.Outcome {
+	case OK:
+		return strings.TrimSuffix("ran in "+took.String()+"; "+r.Error, "; ")
+	case Running:
+		return "is running"
+	case Skipped:
+		return "was skipped: " + r.Error
+	case Missed:
+		return "missed " + r.Error
+	}
+	var details []string
+	if r.ExitCode > 0 {
+		details = append(details, fmt.Sprintf("exit %d", r.ExitCode))
+	}
+	if r.Attempts > 1 {
+		details = append(details, fmt.Sprintf("%d attempts", r.Attempts))
+	}
+	failed := "failed after " + took.String()
+	if len(details) > 0 {
+		failed += " (" + strings.Join(details, ", ") + ")"
+	}
+	return strings.TrimSuffix(failed+": "+r.Error, ": ")
+}
+
+// State is what a host knows of a job's health.
+type State struct {
+	Last *Run // nil before the first run; may lack Output
+	// Due is the first slot that the host has not yet started. It lies in the past when the scheduler has stopped,
+	// and is zero when the job is disabled or the host cannot tell.
+	Due          time.Time
+	AutoDisabled bool
+	// Failures counts the failed runs since the last good one.
+	Failures int
+	// LastSuccess is when the last good run started. It is zero if there was none, or if only History can tell.
+	LastSuccess time.Time
+	// Next is the next run as the host itself reckons it. It is zero if the host leaves that to the job's schedule.
+	Next time.Time
+}
