@@ -2,6 +2,7 @@
 package health
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -114,7 +115,11 @@ func StaleAfter(jobs []workspace.Job, now time.Time) time.Duration {
 	after := defaultStaleAfter
 	for _, job := range jobs {
 		if job.Run == workspace.Heartbeat && !job.Disabled {
-			secondRun := job.Schedule.Next(job.Schedule.Next(now))
+			nextRun := job.Schedule.Next(now)
+			if nextRun.IsZero() {
+				continue
+			}
+			secondRun := cmp.Or(job.Schedule.Next(nextRun), nextRun).Add(job.Jitter)
 			after = max(after, secondRun.Sub(now).Truncate(time.Hour)+time.Hour)
 		}
 	}

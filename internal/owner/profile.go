@@ -95,7 +95,7 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 	var cron schedule.Cron
 	var window schedule.Window
 	respell := map[string]func(string) (string, error){
-		"cron": func(s string) (_ string, err error) { cron, err = schedule.ParseCron(s); return cron.String(), err },
+		"cron": func(s string) (_ string, err error) { cron, err = schedule.ParseFields(s); return cron.String(), err },
 		"quiet_window": func(s string) (_ string, err error) {
 			window, err = schedule.ParseWindow(s)
 			return window.String(), err

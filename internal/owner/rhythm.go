@@ -28,7 +28,7 @@ type Rhythm struct {
 
 // Rhythm reads the cron expression, which is what counts: the cadence field only describes it.
 func (p Profile) Rhythm() Rhythm {
-	cron, err := schedule.ParseCron(p.Cron)
+	cron, err := schedule.ParseFields(p.Cron)
 	if err != nil || len(cron.Times()) != 1 {
 		return Rhythm{Cadence: Custom}
 	}

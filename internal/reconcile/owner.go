@@ -108,7 +108,7 @@ func firesInQuietWindow(s schedule.Schedule, route workspace.Route, now time.Tim
 	// The job's zone and the owner's may change their clocks on different dates, so look at one day in each season.
 	for season := range 4 {
 		first := s.Next(now.AddDate(0, 3*season, 0))
-		for slot := first; slot.Sub(first) < text.Day; slot = s.Next(slot) {
+		for slot := first; !slot.IsZero() && slot.Sub(first) < text.Day; slot = s.Next(slot) {
 			if route.IsQuiet(slot) {
 				return true
 			}

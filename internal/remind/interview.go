@@ -34,7 +34,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 	switch chosen, _ := cadence(a.Cadence); chosen {
 	case owner.Custom:
 		a.Cadence = ""
-		put(&a.Cron, "Cron expression", p.Cron, checker(schedule.ParseCron))
+		put(&a.Cron, "Cron expression", p.Cron, checker(schedule.ParseFields))
 	case owner.Weekly:
 		put(&a.On, "Day", stored.Day.String(), checker(schedule.ParseWeekday))
 		fallthrough
@@ -54,7 +54,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 	put(&a.Quiet, "Quiet window, or none", cmp.Or(p.Quiet, recommendedQuiet), func(quiet string) error {
 		trial := p
 		_ = a.applySchedule(&trial) // each of its parts has been checked
-		cron, _ := schedule.ParseCron(trial.Cron)
+		cron, _ := schedule.ParseFields(trial.Cron)
 		window, err := schedule.ParseWindow(quiet)
 		if err == nil && window.Covers(cron) {
 			return errors.New("the reminder would always fall inside that window")

@@ -68,12 +68,12 @@ func TestDaylightSaving(t *testing.T) {
 
 func TestRefusalsGiveAWorkingSpelling(t *testing.T) {
 	for expr, want := range map[string]string{
-		"0 9 */2 * 1": `"0 9 1-31/2 * 1"`, "0 9 1 * */2": `"0 9 1 * 0-6/2"`, "0 9 L * *": "28-31", "0 9 * * 5L": "no L",
-		"0 9 * * 1#2": "8-14", "0 9 * * mon#2": "8-14", "0 0 9 * * ?": `"0 9 * * *"`, "0 9 * * * 2027": `"0 9 * * *"`,
+		"0 9 */2 * 1": `"0 9 1-31/2 * 1"`, "0 9 1 * */2": `"0 9 1 * 0-6/2"`, "0 9 15W * *": "no W", "0 9 * * 1#6": "1 to 5",
+		"0 22-6/2 * * *": "write 22,0,2,4,6", "0 9 * * 7-4": "write 0-4", "0 0 9 * * ?": `"0 9 * * *"`, "0 9 * * * 2027": "no seconds or year",
 		"0 22-10 * * *": "22-23,0-10", "0 9 * * FRI-SUN": "5-6,0", "5/10 * * * *": "5-59/10", "0 9 ? * 1": "write *",
 		"0 9 * * monday": "write mon", "0 0 30 2 *": "never fires", "0 0 31 4,6 *": "never fires", "*,foo * * * *": "* alone",
 		"1-2-3 * * * *": "not a value", "99/5 * * * *": "not a value", "*/0 * * * *": "step", "*/90 * * * *": "every:",
-		"@reboot": "@daily", "": "five fields", "60 * * * *": "0 to 59", "+1 * * * *": "not a value",
+		"@often": "@daily", "": "five fields", "60 * * * *": "0 to 59", "+1 * * * *": "not a value",
 	} {
 		if _, err := ParseCron(expr); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an error with %q", expr, err, want)
@@ -84,7 +84,8 @@ func TestRefusalsGiveAWorkingSpelling(t *testing.T) {
 func TestEvery(t *testing.T) {
 	for interval, want := range map[time.Duration]string{
 		time.Minute: "* * * * *", 15 * time.Minute: "*/15 * * * *", time.Hour: "0 * * * *", 2 * time.Hour: "0 */2 * * *",
-		24 * time.Hour: "0 0 * * *", 0: "", 30 * time.Second: "", 7 * time.Minute: "", 90 * time.Minute: "", 5 * time.Hour: "", 48 * time.Hour: "",
+		24 * time.Hour: "0 0 * * *", 0: "", 30 * time.Second: "@every 30s", 7 * time.Minute: "@every 7m",
+		90 * time.Minute: "@every 1h30m", 5 * time.Hour: "@every 5h", 48 * time.Hour: "@every 48h",
 	} {
 		if cron, err := Every(interval); cron.String() != want || (err != nil) != (want == "") {
 			t.Errorf("%s: got %q, %v; want %q", interval, cron, err, want)
@@ -113,7 +114,7 @@ func TestSlotsMatchABruteForceScan(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, change := time.Date(2027, time.Month(rapid.IntRange(1, 12).Draw(t, "month")), 1, 0, 0, 0, 0, zone).ZoneBounds()
-		s, from, until := Schedule{cron, zone}, change.Add(-30*time.Hour), change.Add(30*time.Hour)
+		s, from, until := Schedule{Cron: cron, Zone: zone}, change.Add(-30*time.Hour), change.Add(30*time.Hour)
 		var want, got []int64
 		for wall := from.UTC().Add(-24 * time.Hour); wall.Before(until.Add(24 * time.Hour)); wall = wall.Add(time.Minute) {
 			at := wall.Add(-s.offset(from))
@@ -139,7 +140,7 @@ func FuzzParseCron(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, expr string) {
 		s, err := Parse(expr, "Australia/Lord_Howe")
-		if err != nil {
+		if err != nil || s.Cron.kind != byFields { // the other kinds may have no next slot
 			return
 		}
 		now := instant(t, "2026-10-03T15:00:00Z")

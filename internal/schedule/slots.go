@@ -3,18 +3,19 @@ package schedule
 import (
 	"time"
 
-	"github.com/adhocore/gronx"
-
 	"keeptime/internal/base/text"
 )
 
-// horizon is how far ahead to look for a slot. The longest possible wait is eight years, for 29 February around 2100.
-const horizon = 9 * 366 * text.Day
+// horizon is how far ahead to look for a slot. The longest possible wait is 40 years, for a fifth Monday in February
+// around 2100.
+const horizon = 41 * 366 * text.Day
 
 // Schedule is an expression in a zone. The instants at which it fires are its slots.
 type Schedule struct {
 	Cron Cron
 	Zone *time.Location
+
+	delay time.Duration
 }
 
 // Parse reads an expression and a zone name.
@@ -24,10 +25,16 @@ func Parse(expr, zoneName string) (Schedule, error) {
 		return Schedule{}, err
 	}
 	zone, err := LoadZone(zoneName)
-	return Schedule{cron, zone}, err
+	return Schedule{Cron: cron, Zone: zone}, err
 }
 
-// Next returns the first slot later than after.
+// Delayed returns the schedule with every slot later by offset.
+func (s Schedule) Delayed(offset time.Duration) Schedule {
+	s.delay += offset
+	return s
+}
+
+// Next returns the first slot later than after, or the zero time if there is none.
 func (s Schedule) Next(after time.Time) time.Time { return s.first(after, after.Add(horizon)) }
 
 // Latest returns the last slot in (after, until], or the zero time.
@@ -49,6 +56,25 @@ func (s Schedule) Count(after, until time.Time, most int) int {
 }
 
 // first returns the earliest slot in (after, until], or the zero time.
+func (s Schedule) first(after, until time.Time) time.Time {
+	after, until = after.Add(-s.delay), until.Add(-s.delay)
+	var slot time.Time
+	switch s.Cron.kind {
+	case byFields:
+		slot = s.firstOnClock(after, until)
+	case once:
+		slot = s.Cron.start
+	case byInterval:
+		slot = s.firstOfInterval(after, until)
+	case atBoot:
+	}
+	if slot.IsZero() || !slot.After(after) || slot.After(until) {
+		return time.Time{}
+	}
+	return slot.Add(s.delay).In(s.Zone)
+}
+
+// firstOnClock is first for a schedule of times of day.
 //
 // It goes through the periods in which the zone's UTC offset is constant, because within one of them wall-clock time
 // is plain arithmetic. Each period starts with a clock change:
@@ -56,7 +82,7 @@ func (s Schedule) Count(after, until time.Time, most int) int {
 //   - If the clock went back, the repeated times do not fire a second time.
 //
 // An expression that fires every hour ignores both rules, and fires whenever the clock shows one of its minutes.
-func (s Schedule) first(after, until time.Time) time.Time {
+func (s Schedule) firstOnClock(after, until time.Time) time.Time {
 	from, stop := after.Truncate(time.Minute).Add(time.Minute), until.Add(time.Nanosecond)
 	for from.Before(stop) {
 		start, end := from.In(s.Zone).ZoneBounds()
@@ -92,13 +118,11 @@ func (s Schedule) offset(at time.Time) time.Duration {
 }
 
 // firstMatch returns the first instant in [from, before) at which a clock with this offset shows a matching time.
-// gronx knows no daylight saving, so it is given wall-clock time labelled as UTC.
+// It counts in wall-clock time labelled as UTC.
 func (c Cron) firstMatch(from, before time.Time, offset time.Duration) time.Time {
 	from, before = from.UTC().Add(offset), before.UTC().Add(offset)
-	days := gronx.New()
 	for day := from.Truncate(text.Day); day.Before(before); day = day.Add(text.Day) {
-		days.C.SetRef(day)
-		if due, _ := days.SegmentsDue(c.days); !due { // plain lists of numbers cannot fail
+		if !c.days.match(day) {
 			continue
 		}
 		for _, hour := range c.hours {

@@ -16,6 +16,7 @@ func ParseTime(s string, zone *time.Location) (time.Time, error) {
 			return t, nil
 		}
 	}
+	readIn := zone
 	plain := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(s, ",", " ")), " "))
 	if bare, ok := strings.CutSuffix(plain, "UTC"); ok {
 		plain, zone = strings.TrimSpace(bare), time.UTC
@@ -27,13 +28,22 @@ func ParseTime(s string, zone *time.Location) (time.Time, error) {
 	dayFirst, isDayFirst := parseLayouts(plain, zone, "2/1/2006")
 	switch {
 	case isMonthFirst && isDayFirst && !monthFirst.Equal(dayFirst):
-		return time.Time{}, fmt.Errorf("%q is ambiguous; write %s or %s", s, monthFirst.Format(time.DateOnly), dayFirst.Format(time.DateOnly))
+		return time.Time{}, fmt.Errorf("%q is ambiguous; write %s or %s", s, spell(monthFirst, readIn), spell(dayFirst, readIn))
 	case isMonthFirst:
 		return monthFirst, nil
 	case isDayFirst:
 		return dayFirst, nil
 	}
 	return time.Time{}, fmt.Errorf("%q is not a time; write it like 2026-04-16 or 2026-04-16T09:00", text.Shorten(s, 60))
+}
+
+// spell writes a time so that it reads back the same. A plain date will do for midnight in zone.
+func spell(t time.Time, zone *time.Location) string {
+	date := t.Format(time.DateOnly)
+	if midnight, err := time.ParseInLocation(time.DateOnly, date, zone); err == nil && midnight.Equal(t) {
+		return date
+	}
+	return t.Format(time.RFC3339Nano)
 }
 
 // parseLayouts tries each date layout with every supported way to write a time and an offset.
