@@ -26,6 +26,7 @@ func program() *cli.Command {
 				cli.String("agent", "the agent's `NAME` (default: main)"),
 				cli.String("timezone", "the IANA `ZONE` (default: this machine's)"),
 			}},
+			importCommand(),
 			{Name: "validate", Usage: "check the files offline, and list every error", Action: wire.WithWorkspace(validate)},
 			{Name: "plan", Usage: "show what apply would change", Args: "[NAME…]", Flags: []cli.Flag{takeOver}, Action: wire.WithWorkspace(plan)},
 			{

@@ -45,6 +45,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	if err != nil || plan.OtherWorkspace != "" {
 		return plan, errors.Join(err, plan.Err())
 	}
+	r.warnOfTwins(ctx, plan)
 	// The old host is cleared last, so that every job is on some host at every moment.
 	err = errors.Join(r.clearOldHosts(ctx, oldPlaces, plan, scope), r.forgetRemoved(ctx, plan))
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {

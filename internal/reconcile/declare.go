@@ -61,9 +61,12 @@ func (r *Reconciler) Declare() Declaration {
 
 func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
 	d := Declaration{profile: profile, profileErr: profileErr}
-	reminder := r.declareReminder(&d)
+	reminder, halfAdopted := r.declareReminder(&d), r.halfAdopted()
 	for _, declared := range slices.Concat(r.Config.Jobs, reminder, r.declareCourier(&d)) {
 		job, err := r.hostJob(declared, &d)
+		if halfAdopted[declared.Name] {
+			err = errHalfAdopted
+		}
 		if err != nil {
 			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
 		} else {

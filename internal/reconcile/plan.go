@@ -67,6 +67,7 @@ func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
 		return nil, err
 	}
 	r.planOldHosts(ctx, oldPlaces, plan, scope)
+	r.warnOfTwins(ctx, plan)
 	return plan, nil
 }
 

@@ -24,6 +24,8 @@ type Reconciler struct {
 	Hosts   *hosts.Pool
 	Courier delivery.Courier
 	Clock   clock.Clock
+
+	isAdopting bool
 }
 
 // Target is the scheduler at the Place.

@@ -26,7 +26,8 @@ type Config struct {
 	// HasJobsKey tells `jobs: {}`, which declares no job, from a file that was cut short.
 	HasJobsKey bool
 
-	defaultKeys []string // those under `defaults:`
+	defaults yamlfile.Mapping
+	jobNames []string
 }
 
 // Config reads those keys.
@@ -46,11 +47,10 @@ func (f *File) Config() *Config {
 		}
 	}
 	defaults := f.Section("defaults").Mapping(jobKeys...)
-	for key := range defaults.All {
-		c.defaultKeys = append(c.defaultKeys, key)
-	}
+	c.defaults = defaults
 	c.readJobKeys(defaults) // to find the mistakes in those that no job uses
 	for name, job := range f.Section("jobs").Mapping().All {
+		c.jobNames = append(c.jobNames, name)
 		c.Jobs = append(c.Jobs, c.readJob(name, job, defaults))
 	}
 	return c
@@ -90,6 +90,9 @@ func (c *Config) SearchPath() []string {
 	}
 	return path
 }
+
+// JobNames returns every name under `jobs:`, also those of jobs for other machines.
+func (c *Config) JobNames() []string { return c.jobNames }
 
 // Job returns the declared job with this key. A nil Config declares none.
 func (c *Config) Job(key string) (Job, bool) {

@@ -17,7 +17,7 @@ import (
 // JobYAML writes a job as an entry of `jobs:` that declares exactly that job in this workspace. Where `defaults:` would
 // change the job, the entry says otherwise. Only the default alert is left to apply, and only if keepAlert is set.
 func (c *Config) JobYAML(job adapters.Job, keepAlert bool) yamlfile.Node {
-	w := &jobWriter{defaults: c.defaultKeys}
+	w := &jobWriter{defaults: c.defaults}
 	w.text("description", job.Description)
 	writeSchedule(w, job.Cron)
 	if job.Zone != cmp.Or(c.Zone, time.UTC).String() || w.hasDefault("timezone") {
@@ -44,7 +44,7 @@ func (c *Config) JobYAML(job adapters.Job, keepAlert bool) yamlfile.Node {
 	if job.Disabled {
 		w.add("enabled", yamlfile.Bool(false))
 	}
-	for _, key := range c.defaultKeys {
+	for key := range c.defaults.All {
 		isReplaced := slices.ContainsFunc(alternatives, func(keys []string) bool { return slices.Contains(keys, key) && slices.ContainsFunc(keys, w.has) })
 		cannotApply := len(job.Command) == 0 && slices.Contains(commandKeys, key) || job.Prompt == "" && key == "model"
 		if !w.has(key) && !isReplaced && !cannotApply && key != "env" && (!keepAlert || key != "alert" && key != "alert_after") {
@@ -123,7 +123,7 @@ func writeDestination(to adapters.Delivery) yamlfile.Node {
 // jobWriter collects keys. Each of its methods leaves out a value that is not set.
 type jobWriter struct {
 	fields   []yamlfile.Field
-	defaults []string
+	defaults yamlfile.Mapping
 }
 
 func (w *jobWriter) add(key string, value yamlfile.Node) {
@@ -134,7 +134,7 @@ func (w *jobWriter) has(key string) bool {
 	return slices.ContainsFunc(w.fields, func(f yamlfile.Field) bool { return f.Key == key })
 }
 
-func (w *jobWriter) hasDefault(key string) bool { return slices.Contains(w.defaults, key) }
+func (w *jobWriter) hasDefault(key string) bool { return w.defaults.Has(key) }
 
 // text writes a value in quotes.
 func (w *jobWriter) text(key, value string) {

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile/report"
+)
+
+func importCommand() *cli.Command {
+	return &cli.Command{
+		Name: "import", Usage: "print the host's other jobs as YAML, or take them over", Args: "[NAME…]",
+		Description: "Without --adopt it writes nothing.", Writes: true, Timeout: time.Hour, Action: importJobs,
+		Flags: []cli.Flag{cli.Switch("adopt", "add them to keeptime.yaml, switch the originals off, and apply")},
+	}
+}
+
+func importJobs(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	call.MayWrite = call.MayWrite && call.Bool("adopt")
+	return wire.WithWorkspace(func(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+		if !call.MayWrite {
+			found, err := w.Import(ctx, call.Args)
+			if err != nil {
+				return cli.Result{}, err
+			}
+			return report.Import(found)
+		}
+		found, applied, err := w.Adopt(ctx, call.Args)
+		if found == nil {
+			return cli.Result{}, err
+		}
+		result, reportErr := report.Adopted(found, applied)
+		return result, errors.Join(err, reportErr)
+	})(ctx, call)
+}

@@ -1,0 +1,190 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/workspace"
+)
+
+// adoptions is agent-state/adopted.json: the foreign jobs that have been taken over.
+type adoptions struct {
+	ByID map[string]adoption `json:"jobs,omitempty"` // by adapters.Foreign.ID
+}
+
+type adoption struct {
+	Name string `json:"name"`
+	// Done is false from before the job is declared until its original has been switched off. Meanwhile the job is
+	// blocked, so that an apply after a crash cannot make both live.
+	Done bool `json:"done"`
+}
+
+func adoptionsOf(dir workspace.Dir) safefile.Store[adoptions] {
+	return safefile.Store[adoptions]{Path: dir.State("adopted.json")}
+}
+
+var errHalfAdopted = errors.New("its import was cut short, and the original may still be live; run `reconcile import --adopt` to finish it")
+
+// halfAdopted returns the names of the jobs whose adoption has not been finished.
+func (r *Reconciler) halfAdopted() map[string]bool {
+	names := map[string]bool{}
+	if r.isAdopting {
+		return names
+	}
+	adopted, _ := adoptionsOf(r.Config.Dir).Load() // an import reports the damage
+	for _, a := range adopted.ByID {
+		if !a.Done {
+			names[a.Name] = true
+		}
+	}
+	return names
+}
+
+// withoutAdoptionBlockers returns a reconciler for the import itself, which is what finishes those adoptions.
+func (r *Reconciler) withoutAdoptionBlockers() *Reconciler {
+	adopting := *r
+	adopting.isAdopting = true
+	return &adopting
+}
+
+// Adopt adds the foreign jobs to keeptime.yaml, puts them in the place of their originals, and then applies the whole
+// file. If it is cut short at any point, the next call finishes it. The plan is that of the apply, or nil.
+func (r *Reconciler) Adopt(ctx context.Context, names []string) (*Import, *Plan, error) {
+	found, err := r.takeOver(ctx, names)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := r.Apply(ctx, Scope{})
+	return found, plan, err
+}
+
+func (r *Reconciler) takeOver(ctx context.Context, names []string) (*Import, error) {
+	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("apply.lock"), applyLockWait)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if err := r.reload(); err != nil { // another import may have held the lock
+		return nil, err
+	}
+	// Whatever names were given, unfinished adoptions are finished too.
+	if len(names) > 0 {
+		for name := range r.halfAdopted() {
+			if _, declared := r.Config.Job(r.Place.Prefix + name); declared {
+				names = append(names, name)
+			}
+		}
+	}
+	found, err := r.Import(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.declareImported(ctx, found.Jobs); err != nil {
+		return nil, err
+	}
+	if err := r.withoutAdoptionBlockers().switchOver(ctx, found.Jobs); err != nil {
+		return nil, fmt.Errorf("the jobs are in keeptime.yaml, but not all are taken over; try again, or delete there any that the host refuses: %w", err)
+	}
+	return found, adoptionsOf(r.Config.Dir).Update(ctx, func(a *adoptions) error {
+		for _, job := range found.Jobs {
+			a.ByID[job.Original.ID] = adoption{Name: job.Name, Done: true}
+		}
+		maps.DeleteFunc(a.ByID, func(_ string, a adoption) bool { return !a.Done }) // its original is gone
+		return nil
+	})
+}
+
+func (r *Reconciler) reload() error {
+	config, err := r.Config.Dir.Load()
+	if err == nil {
+		r.Config = config
+	}
+	return err
+}
+
+// declareImported writes the jobs' secrets, and then their entries.
+func (r *Reconciler) declareImported(ctx context.Context, jobs []ImportedJob) error {
+	err := adoptionsOf(r.Config.Dir).Update(ctx, func(a *adoptions) error {
+		if a.ByID == nil {
+			a.ByID = map[string]adoption{}
+		}
+		for _, job := range jobs {
+			a.ByID[job.Original.ID] = adoption{Name: job.Name}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var entries []workspace.Entry
+	for _, job := range jobs {
+		if job.YAML != nil {
+			entries = append(entries, job.Entry)
+		}
+		if job.SecretsFile != "" {
+			if err := writeSecrets(job); err != nil {
+				return err
+			}
+		}
+	}
+	if err := r.Config.Dir.AddJobs(entries); err != nil {
+		return err
+	}
+	return r.reload()
+}
+
+// writeSecrets also keeps their folder out of git, in a workspace that has no .gitignore for it.
+func writeSecrets(job ImportedJob) error {
+	content, err := workspace.FormatEnvFile(job.Secrets)
+	if err != nil {
+		return err
+	}
+	if ignore := filepath.Join(filepath.Dir(job.SecretsFile), ".gitignore"); !safefile.Exists(ignore) {
+		if err := safefile.Write(ignore, []byte("*.env\n")); err != nil {
+			return err
+		}
+	}
+	return safefile.Write(job.SecretsFile, []byte(content))
+}
+
+// switchOver has the host put each declared job in the place of its original.
+func (r *Reconciler) switchOver(ctx context.Context, jobs []ImportedJob) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	var scope Scope
+	for _, job := range jobs {
+		scope.Names = append(scope.Names, job.Name)
+	}
+	declared := r.Declare()
+	plan, err := r.planHere(ctx, declared, scope)
+	if err != nil {
+		return err
+	}
+	successors := map[string]adapters.Job{}
+	for _, job := range plan.Desired {
+		successors[job.Name()] = job
+	}
+	var pairs []adapters.Adoption
+	for _, job := range jobs {
+		if successor, ok := successors[job.Name]; ok {
+			pairs = append(pairs, adapters.Adoption{Original: job.Original, Successor: successor})
+		} else {
+			err = errors.Join(err, fmt.Errorf("%s cannot be installed here", job.Name))
+		}
+	}
+	if err := cmp.Or(plan.Err(), err); err != nil {
+		return err
+	}
+	// The record dates the jobs from now, so that none catches up a slot that its original has run.
+	if err := r.record(ctx, plan, declared, scope); err != nil {
+		return err
+	}
+	return r.Target().Host.(adapters.Importer).Adopt(ctx, pairs)
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+)
+
+const noOverlap = "One thing differs from before: a job no longer overlaps itself. A slot that comes while it still runs is skipped."
+
+type importData struct {
+	Host    string        `json:"host"`
+	Jobs    []importedJob `json:"jobs"`
+	LeftOut []leftOutJob  `json:"left_out"`
+	YAML    string        `json:"yaml"`
+}
+
+type importedJob struct {
+	Name    string   `json:"name"`
+	From    string   `json:"from"`
+	EnvFile string   `json:"env_file,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+type leftOutJob struct {
+	From   string `json:"from"`
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Import prints the foreign jobs as YAML. All else that it says is in comments, so the output is valid as it stands.
+func Import(found *reconcile.Import) (cli.Result, error) {
+	data, err := describeImport(found)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	result := cli.Result{Data: data, Summary: fmt.Sprintf("Nothing to import from %s%s.", found.Host, leftOutCount(found))}
+	remarks := leftOutLines(data)
+	if len(found.Jobs) > 0 {
+		result.Summary = fmt.Sprintf("%s to import from %s%s. Nothing was written; `reconcile import --adopt` takes them over.",
+			text.Count(len(found.Jobs), "job"), found.Host, leftOutCount(found))
+		if found.OnlyWakes {
+			remarks = append(remarks, noOverlap)
+		}
+	}
+	result.Text = data.YAML + text.Prefix("# ", strings.Join(append(remarks, result.Summary), "\n"))
+	return result, nil
+}
+
+// Adopted says what was taken over, and what else the apply after it changed.
+func Adopted(found *reconcile.Import, applied *reconcile.Plan) (cli.Result, error) {
+	data, err := describeImport(found)
+	result := cli.Result{Data: data, Summary: fmt.Sprintf("Nothing to import from %s%s.", found.Host, leftOutCount(found))}
+	for _, job := range data.Jobs {
+		result.Details = append(result.Details, fmt.Sprintf("+ adopt %s (%s)", job.Name, job.From))
+		for _, note := range job.Notes {
+			result.Details = append(result.Details, "    "+note)
+		}
+	}
+	if applied != nil {
+		rest := Applied(applied, reconcile.Scope{}, false)
+		result.Details, result.Warnings = append(result.Details, rest.Details...), rest.Warnings
+	}
+	result.Details = append(result.Details, leftOutLines(data)...)
+	if len(found.Jobs) > 0 {
+		result.Status = "applied"
+		result.Summary = fmt.Sprintf("Adopted %s in %s%s. The originals are switched off, not deleted.", text.Count(len(found.Jobs), "job"), found.Host, leftOutCount(found))
+		if found.OnlyWakes {
+			result.Details = append(result.Details, noOverlap)
+		}
+	}
+	return result, err
+}
+
+func describeImport(found *reconcile.Import) (importData, error) {
+	data := importData{Host: found.Host, Jobs: []importedJob{}, LeftOut: []leftOutJob{}}
+	var yaml strings.Builder
+	for _, job := range found.Jobs {
+		described := importedJob{job.Name, text.OneLine(job.Original.Label), job.SecretsFile, notesOn(job)}
+		data.Jobs = append(data.Jobs, described)
+		heading := "From " + described.From
+		if job.YAML == nil {
+			heading = job.Name + ", from " + described.From
+		}
+		yaml.WriteString(text.Prefix("  # ", strings.Join(append([]string{heading}, described.Notes...), "\n")) + "\n")
+		if job.YAML == nil {
+			continue
+		}
+		entry, err := yamlfile.Marshal(yamlfile.Object(yamlfile.Key(job.Name, job.YAML)))
+		if err != nil {
+			return data, err
+		}
+		yaml.WriteString(text.Prefix("  ", entry) + "\n")
+	}
+	if yaml.Len() > 0 {
+		data.YAML = "jobs:\n" + yaml.String()
+	}
+	for _, f := range found.LeftOut {
+		data.LeftOut = append(data.LeftOut, leftOutJob{text.OneLine(f.Label), text.Shorten(text.OneLine(f.Name), 60), text.OneLine(f.LeftOut)})
+	}
+	return data, nil
+}
+
+func notesOn(job reconcile.ImportedJob) (notes []string) {
+	if job.YAML == nil {
+		return []string{"keeptime.yaml declares it already, so only the original is switched off"}
+	}
+	if job.SecretsFile != "" {
+		names := strings.Join(slices.Sorted(maps.Keys(job.Secrets)), ", ")
+		notes = append(notes, fmt.Sprintf("--adopt keeps %s in the private file secrets/%s", names, filepath.Base(job.SecretsFile)))
+	}
+	for _, note := range job.Original.Notes {
+		notes = append(notes, text.OneLine(note))
+	}
+	return notes
+}
+
+func leftOutLines(data importData) (lines []string) {
+	for _, job := range data.LeftOut {
+		what := job.From
+		if job.Name != "" && !strings.Contains(job.From, job.Name) {
+			what += " (" + job.Name + ")"
+		}
+		lines = append(lines, "Left out: "+what+": "+job.Reason)
+	}
+	return lines
+}
+
+func leftOutCount(found *reconcile.Import) string {
+	if len(found.LeftOut) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; %d left out", len(found.LeftOut))
+}
