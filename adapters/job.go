@@ -53,9 +53,9 @@ func (j Job) LongestRun() time.Duration {
 	if j.Unlimited {
 		return century
 	}
-	total := j.Timeout
+	total := j.Timeout + j.KillAfter
 	for attempt := 0; attempt < j.Retries && total < century; attempt++ {
-		total += j.WaitBeforeRetry(attempt) + j.Timeout
+		total += j.WaitBeforeRetry(attempt) + j.Timeout + j.KillAfter
 	}
 	return total
 }

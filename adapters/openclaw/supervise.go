@@ -63,7 +63,9 @@ func (h *Host) normalizeSupervision(job adapters.Job) (adapters.Job, error) {
 // execArgv returns the command that starts a supervised job. It leaves out the environment, which exec inherits, and
 // the destination, to which the gateway delivers.
 func execArgv(reconcile string, job adapters.Job) []string {
-	job.Env = nil
+	if len(job.EnvFiles) == 0 { // or else exec has to know which variables win over the files
+		job.Env = nil
+	}
 	job.Delivery = adapters.Delivery{Channel: job.Delivery.Channel}
 	return append([]string{reconcile, execCommand}, args.From(job).Words()...)
 }

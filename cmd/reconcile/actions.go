@@ -9,6 +9,7 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
 
@@ -126,6 +127,7 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 	if err != nil {
 		return cli.Result{}, err
 	}
+	cli.AllowToStop(ctx, tick.KillAfter(job.Job))
 	run, err := w.Run(ctx, job, call.DryRun)
 	if run == nil && err != nil {
 		return cli.Result{}, err

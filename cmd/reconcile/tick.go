@@ -48,8 +48,12 @@ func runTick(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if err != nil {
 		return cli.Result{}, err
 	}
+	cli.AllowToStop(ctx, tick.KillAfter(job))
 	ticked, err := wire.Ticker(call).Tick(ctx, job, call.DryRun)
 	result, failure := report.Tick(job, ticked)
+	if job.MailOutput {
+		result.Stderr = new(report.Mail(job, ticked, err))
+	}
 	return result, errors.Join(failure, err)
 }
 
@@ -61,6 +65,7 @@ func runExec(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if call.DryRun {
 		return report.Tick(job, tick.Ticked{Due: true})
 	}
+	cli.AllowToStop(ctx, tick.KillAfter(job))
 	ticked, err := wire.Ticker(call).Exec(ctx, job)
 	return report.Exec(job, ticked, err)
 }

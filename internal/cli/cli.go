@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -76,11 +77,22 @@ func Main(program *Command) int {
 	return out.print(result, err)
 }
 
+type extraGraceKey struct{}
+
+// AllowToStop gives the action that was called with ctx more time to finish, should it be interrupted.
+func AllowToStop(ctx context.Context, extra time.Duration) {
+	if extraGrace, ok := ctx.Value(extraGraceKey{}).(*atomic.Int64); ok {
+		extraGrace.Store(int64(extra))
+	}
+}
+
 // runWithTimeout runs work, and turns a panic, a time-out or a signal into an error. If work ignores its cancelled
 // context, runWithTimeout returns without it after stopGrace.
 func runWithTimeout(parent context.Context, timeout time.Duration, work func(context.Context) (Result, error)) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(parent, timeout, fmt.Errorf("timed out after %s (--timeout allows more)", text.Duration(timeout)))
 	defer cancel()
+	var extraGrace atomic.Int64
+	ctx = context.WithValue(ctx, extraGraceKey{}, &extraGrace)
 	type outcome struct {
 		result Result
 		err    error
@@ -98,7 +110,7 @@ func runWithTimeout(parent context.Context, timeout time.Duration, work func(con
 	case <-ctx.Done():
 		select {
 		case o = <-done:
-		case <-time.After(stopGrace):
+		case <-time.After(stopGrace + time.Duration(extraGrace.Load())):
 		}
 	}
 	if cause := context.Cause(ctx); cause != nil && !errors.Is(o.err, cause) {

@@ -32,6 +32,8 @@ type Result struct {
 	Text string
 	// ForOwner means that the host may send whatever is printed to the owner, so stderr stays empty.
 	ForOwner bool
+	// Stderr, when set, is all that goes to stderr, in place of the error. It may be empty.
+	Stderr *string
 	// Printed runs after the output has been written. Its error makes the exit code 1, and is not shown.
 	Printed func() error
 }
@@ -53,7 +55,9 @@ func (p printer) print(result Result, err error) int {
 	}
 	// Repeat errors on stderr, which cron mails even when stdout is discarded. Skip that if both streams go to
 	// the same place, where the error would show twice.
-	if err != nil && !result.ForOwner && !sameFile(p.stdout, p.stderr) {
+	if result.Stderr != nil {
+		_, _ = p.stderr.WriteString(*result.Stderr)
+	} else if err != nil && !result.ForOwner && !sameFile(p.stdout, p.stderr) {
 		_, _ = fmt.Fprintln(p.stderr, strings.Join(ErrorLines(err), "\n"))
 	}
 	switch {

@@ -37,7 +37,8 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 	ticked := Ticked{Due: true, Run: &claim.run}
 	var problems []error
 	if claim.run.Outcome == adapters.Running {
-		run, stdout := t.supervise(ctx, job, t.environment(job, how), claim.run.Started)
+		run, stdout, output := t.supervise(ctx, job, how, claim.run.Started)
+		ticked.Output = output
 		ticked.Run, ticked.Message = &run, messageFor(job, run, stdout)
 		ticked.Silent = strings.TrimSpace(stdout) == delivery.NoReply
 
@@ -126,8 +127,28 @@ func (t *Ticker) lock(ctx context.Context, job adapters.Job) claim {
 	return c
 }
 
-func (t *Ticker) environment(job adapters.Job, how start) []string {
-	env := slices.Clone(how.env)
+// shortestSecret keeps values such as 1, true and 5432 from being hidden wherever they appear in a job's output.
+const shortestSecret = 6
+
+// environment returns the job's variables, of which the last with a name counts, and the values to hide in its output.
+func (t *Ticker) environment(job adapters.Job, how start) (env, secrets []string, err error) {
+	env = slices.Clone(how.env)
+	for _, file := range job.EnvFiles {
+		variables, err := workspace.ReadEnvFile(file, slices.Concat(env, t.ownVariables(job, how)))
+		if err != nil {
+			return nil, nil, err
+		}
+		for name, value := range variables {
+			env = append(env, name+"="+value)
+			secrets = append(secrets, strings.Split(value, "\n")...)
+		}
+	}
+	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortestSecret })
+	return append(env, t.ownVariables(job, how)...), secrets, nil
+}
+
+// ownVariables are those that the job declares, and those that Keeptime adds.
+func (t *Ticker) ownVariables(job adapters.Job, how start) (env []string) {
 	for name, value := range job.Env {
 		env = append(env, name+"="+value)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,13 +22,17 @@ import (
 )
 
 const (
-	outputLimit  = 256 << 10
-	longestCause = 300 // characters
+	outputLimit      = 256 << 10
+	longestCause     = 300 // characters
+	defaultKillAfter = 10 * time.Second
 )
 
+// KillAfter is how long the job has to obey SIGTERM.
+func KillAfter(job adapters.Job) time.Duration { return cmp.Or(job.KillAfter, defaultKillAfter) }
+
 // supervise runs the command until it succeeds or has no retry left, and keeps the job's monitor informed. It returns
-// the last attempt, with the time that all of them took.
-func (t *Ticker) supervise(ctx context.Context, job adapters.Job, env []string, started time.Time) (run adapters.Run, stdout string) {
+// the last attempt, with the time that all of them took. For a job with MailOutput, output is what all of them printed.
+func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, started time.Time) (run adapters.Run, stdout, output string) {
 	watcher := monitor.Monitor{URL: job.PingURL, URLFile: job.PingURLFile}
 	// A slow monitor must not delay the job, but has to hear of the start before the end.
 	var starting sync.WaitGroup
@@ -39,7 +44,10 @@ func (t *Ticker) supervise(ctx context.Context, job adapters.Job, env []string, 
 
 	began := time.Now()
 	_ = retry.Do(ctx, job.Retries, func(number int) (time.Duration, error) { // the run says how it ended
-		run, stdout = attempt(ctx, job, env)
+		var result child.Result
+		run, result = t.attempt(ctx, job, how)
+		stdout = stdoutOf(result)
+		output += string(result.Whole)
 		if number > 0 {
 			run.Attempts = number + 1
 		}
@@ -55,15 +63,27 @@ func (t *Ticker) supervise(ctx context.Context, job adapters.Job, env []string, 
 	if err := cmp.Or(finishErr, startErr); err != nil {
 		run.MonitorError = text.OneLine(err.Error())
 	}
-	return run, stdout
+	return run, stdout, output
 }
 
-func attempt(ctx context.Context, job adapters.Job, env []string) (run adapters.Run, stdout string) {
-	result, err := child.Run(ctx, child.Command{
+func (t *Ticker) attempt(ctx context.Context, job adapters.Job, how start) (adapters.Run, child.Result) {
+	env, secrets, err := t.environment(job, how)
+	if err != nil {
+		return adapters.Run{Outcome: adapters.NotStarted, ExitCode: -1, Error: err.Error()}, child.Result{}
+	}
+	command := child.Command{
 		Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit,
 		Family: family(job), KeepBackground: job.KeepBackground,
-	})
-	run = adapters.Run{Outcome: adapters.Failed, ExitCode: result.ExitCode, Output: result.Tail}
+		Unlimited: job.Unlimited, KillAfter: KillAfter(job), Secrets: secrets, KeepWhole: job.MailOutput,
+	}
+	if job.Stdin != "" {
+		command.Stdin = strings.NewReader(job.Stdin)
+	}
+	result, err := child.Run(ctx, command)
+	if _, exited := errors.AsType[*exec.ExitError](err); exited && slices.Contains(job.OKExit, result.ExitCode) {
+		err = nil
+	}
+	run := adapters.Run{Outcome: adapters.Failed, ExitCode: result.ExitCode, Output: result.Tail}
 	switch {
 	case err == nil && len(result.LeftBehind) == 0:
 		run.Outcome = adapters.OK
@@ -80,11 +100,15 @@ func attempt(ctx context.Context, job adapters.Job, env []string) (run adapters.
 	default:
 		run.Error = cause(result)
 	}
-	stdout = string(result.Stdout)
+	return run, result
+}
+
+func stdoutOf(result child.Result) string {
+	stdout := string(result.Stdout)
 	if result.Cut {
 		stdout += "\n(cut at " + text.Size(outputLimit) + ")"
 	}
-	return run, stdout
+	return stdout
 }
 
 // cause is the best short explanation of an exit code: the last line of stderr, or else of stdout.

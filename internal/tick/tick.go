@@ -39,6 +39,8 @@ type Ticked struct {
 	Message string
 	// Silent is true if the command printed exactly NO_REPLY, to say that nothing may be sent.
 	Silent bool
+	// Output is all that a job with MailOutput printed, on both streams.
+	Output string
 	// Unsent is why an earlier message of this job still waits, or "".
 	Unsent string
 }
@@ -142,7 +144,7 @@ func (t *Ticker) tidy(ctx context.Context, job adapters.Job, slots schedule.Sche
 // endLeftovers applies the time limit to the processes of a run whose tick was killed.
 func endLeftovers(job adapters.Job) {
 	if family(job).Alive() && !safefile.IsLocked(runLock(job)) {
-		family(job).Kill()
+		family(job).Kill(KillAfter(job))
 	}
 }
 

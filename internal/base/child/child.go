@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,12 +33,16 @@ var (
 
 // Command describes one child.
 type Command struct {
-	Argv    []string
-	Dir     string
-	Env     []string // nil inherits; the program is looked up in this environment's PATH
-	Stdin   io.Reader
-	Timeout time.Duration // default one minute
-	Limit   int           // bytes of stdout to keep; default 16 MiB
+	Argv      []string
+	Dir       string
+	Env       []string // nil inherits; the program is looked up in this environment's PATH
+	Stdin     io.Reader
+	Timeout   time.Duration // default one minute
+	Unlimited bool          // lifts the time limit
+	KillAfter time.Duration // between SIGTERM and SIGKILL; default one second
+	Secrets   []string      // are replaced in the output
+	KeepWhole bool          // fill in Result.Whole
+	Limit     int           // bytes of stdout to keep; default 16 MiB
 	// Family makes Run answer for every process that the command starts: the time limit reaches them all, and those
 	// that outlive the command are ended.
 	Family Family
@@ -51,6 +56,7 @@ type Result struct {
 	Cut      bool   // stdout was longer than the limit
 	Stderr   string // its tail
 	Tail     string // the tail of both streams together
+	Whole    []byte // both streams together, up to 16 MiB, if that was asked for
 	ExitCode int    // -1 unless it exited by itself
 	// Stragglers means that it left processes that held its output open, and that they were killed.
 	Stragglers bool
@@ -69,14 +75,17 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return Result{ExitCode: -1}, fmt.Errorf("%w %s: its folder %s is not there", ErrNotStarted, name, c.Dir)
 	}
 	timeout := cmp.Or(c.Timeout, defaultTimeout)
+	if c.Unlimited {
+		timeout = math.MaxInt64
+	}
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	out := &capture{limit: cmp.Or(c.Limit, defaultLimit)}
+	out := newCapture(c)
 	cmd := exec.CommandContext(limited, program)
 	cmd.Args, cmd.Dir, cmd.Env, cmd.Stdin = c.Argv, c.Dir, c.Env, c.Stdin
 	cmd.Stdout, cmd.Stderr = stream(out.writeStdout), stream(out.writeStderr)
-	cmd.WaitDelay = grace
+	cmd.WaitDelay = cmp.Or(c.KillAfter, grace)
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return stopGroup(cmd.Process) }
 	var leftBehind []string

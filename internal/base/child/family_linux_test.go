@@ -132,7 +132,7 @@ func TestAFamilyIsFoundAfterItsRunnerWasKilled(t *testing.T) {
 		if !c.Family.Alive() {
 			t.Errorf("%s: not alive", text)
 		}
-		c.Family.Kill()
+		c.Family.Kill(time.Second)
 		if c.Family.Alive() || sleeps(t, c.Dir) {
 			t.Errorf("%s: survived", text)
 		}

@@ -50,15 +50,16 @@ func (f Family) Alive() bool {
 	return !within(exiting, func() bool { return f.isGone(traitsOf(lock)) })
 }
 
-// Kill ends the processes of the family's last run, with SIGTERM and then SIGKILL. Only Linux can find them.
-func (f Family) Kill() {
+// Kill ends the processes of the family's last run, with SIGTERM and, once patience runs out, SIGKILL. Only Linux can
+// find them.
+func (f Family) Kill(patience time.Duration) {
 	lock, err := os.Stat(string(f))
 	if err != nil {
 		return
 	}
 	t := traitsOf(lock)
 	t.signal(syscall.SIGTERM)
-	t.killAfter(grace, func() bool { return len(t.members()) == 0 })
+	t.killAfter(patience, func() bool { return len(t.members()) == 0 })
 }
 
 func (f Family) isGone(t traits) bool {
@@ -134,11 +135,11 @@ func runFamily(cmd *exec.Cmd, c Command) (leftBehind []string, err error) {
 	}
 	switch {
 	case !stopped.IsZero():
-		t.killAfter(grace-time.Since(stopped), gone)
+		t.killAfter(cmd.WaitDelay-time.Since(stopped), gone)
 	case !within(grace, gone):
 		leftBehind = t.names()
 		t.signal(syscall.SIGTERM)
-		t.killAfter(grace, gone)
+		t.killAfter(cmd.WaitDelay, gone)
 	}
 	if c.Family.isGone(t) { // what cannot be killed, such as another user's process, stays Alive
 		c.Family.forget()

@@ -36,6 +36,22 @@ func Tick(job adapters.Job, ticked tick.Ticked) (cli.Result, error) {
 	return result, nil
 }
 
+// Mail is what cron should mail for a job with `mail: output`: what the job printed, as for a plain line, which says
+// nothing of an exit code. Any other failure is added, since the job had no chance to report it.
+func Mail(job adapters.Job, ticked tick.Ticked, problem error) string {
+	if run := ticked.Run; run != nil && run.Outcome.Bad() && (run.Outcome != adapters.Failed || run.ExitCode <= 0) {
+		problem = errors.Join(errors.New(job.Key+" "+run.String()), problem)
+	}
+	mail := ticked.Output
+	if problem == nil {
+		return mail
+	}
+	if mail != "" && !strings.HasSuffix(mail, "\n") {
+		mail += "\n"
+	}
+	return mail + strings.Join(cli.ErrorLines(problem), "\n") + "\n"
+}
+
 func unsent(reason string) []string {
 	if reason == "" {
 		return nil
