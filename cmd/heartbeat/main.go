@@ -27,7 +27,7 @@ func beat(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if err != nil {
 		return cli.Result{}, err
 	}
-	h := heartbeat.Heartbeat{Dir: dir, Now: call.Clock.Now(), DryRun: call.DryRun}
+	h := heartbeat.Heartbeat{Dir: dir, Source: wire.RequestSource(dir), Now: call.Clock.Now(), DryRun: call.DryRun}
 	w, err := wire.Open(call, dir, true)
 	if err != nil {
 		h.LoadErr = err

@@ -25,8 +25,8 @@ func main() {
 		Commands: []*cli.Command{setupCommand(), requestCommand(), {
 			Name: "list", Usage: "show open requests and waiting notices",
 			Flags: []cli.Flag{cli.Switch("all", "add closed requests, and notices that have been delivered")},
-			Action: withBacklog(func(_ context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-				return backlog.List(call.Bool("all"))
+			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+				return backlog.List(ctx, call.Bool("all"))
 			}),
 		}, {
 			Name: "discard", Usage: "give up on an unsent message", Args: "ID", Writes: true,
@@ -43,7 +43,7 @@ func withBacklog(work func(context.Context, *cli.Call, remind.Backlog) (cli.Resu
 		if err != nil {
 			return cli.Result{}, err
 		}
-		return work(ctx, call, remind.Backlog{Dir: dir, Now: call.Clock.Now(), DryRun: call.DryRun})
+		return work(ctx, call, remind.Backlog{Dir: dir, Source: wire.RequestSource(dir), Now: call.Clock.Now(), DryRun: call.DryRun})
 	}
 }
 
@@ -58,7 +58,7 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 		announcer := delivery.Announcer{Courier: courier, Source: workspace.Remind, Active: true}
 		_ = announcer.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, backlog.Dir))...)
 	}
-	return remind.Remind(ctx, courier, peek)
+	return remind.Remind(ctx, courier, backlog.Source, peek)
 }
 
 func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cli.Result, error) {

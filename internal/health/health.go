@@ -34,7 +34,7 @@ type Check struct {
 	Remedy string `json:"remedy,omitempty"`
 }
 
-// Snapshot is agent-state/system-health.json.
+// Snapshot is the heartbeat's last findings.
 type Snapshot struct {
 	Version    int       `json:"version"`
 	CheckedAt  time.Time `json:"checked_at"`
@@ -43,11 +43,10 @@ type Snapshot struct {
 	Checks     []Check   `json:"checks"`
 }
 
-func path(dir workspace.Dir) string { return dir.State("system-health.json") }
-
 // Load returns the last snapshot, or nil if there has been none.
 func Load(dir workspace.Dir) (*Snapshot, error) {
-	data, err := safefile.ReadOptional(path(dir), safefile.StoreLimit)
+	file := path(dir)
+	data, err := safefile.ReadOptional(file, safefile.StoreLimit)
 	if err != nil || data == nil {
 		return nil, err
 	}
@@ -57,10 +56,10 @@ func Load(dir workspace.Dir) (*Snapshot, error) {
 		err = safefile.DecodeJSON(source, &snapshot)
 	}
 	if newer := safefile.CheckVersion(snapshot.Version); newer != nil {
-		return &snapshot, fmt.Errorf("%s: %w", path(dir), newer)
+		return &snapshot, fmt.Errorf("%s: %w", file, newer)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w; `heartbeat` writes a new one", path(dir), err)
+		return nil, fmt.Errorf("%s is damaged: %w; `heartbeat` writes a new one", file, err)
 	}
 	return &snapshot, nil
 }

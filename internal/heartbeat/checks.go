@@ -40,6 +40,16 @@ func checkContract(dir workspace.Dir) health.Check {
 	return verdict("contract", "the contract and the profile agree", "run `reconcile init`", errs.Messages(owner.CheckContract(dir, profile))...)
 }
 
+// checkSource makes no check in a workspace that has no source.
+func checkSource(ctx context.Context, source owner.Source) []health.Check {
+	requests, err := source.Read(ctx)
+	if source.IsZero() && err == nil {
+		return nil
+	}
+	fine := "requests.command prints " + text.Count(len(requests), "open request")
+	return []health.Check{verdict("requests", fine, "mend requests.command, and try it with `remind list`", errs.Messages(err)...)}
+}
+
 // checkMessages lets a message wait for a day, which is longer than any quiet window.
 func checkMessages(dir workspace.Dir, now time.Time, collectErr error) health.Check {
 	_, requestsErr := owner.Requests(dir).Load()

@@ -14,6 +14,7 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/health"
 	"keeptime/internal/monitor"
+	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
 )
@@ -33,6 +34,7 @@ func ReadSettings(file *workspace.File) Settings {
 // Heartbeat is one pass of the checks.
 type Heartbeat struct {
 	Dir    workspace.Dir
+	Source owner.Source
 	Now    time.Time
 	DryRun bool
 	// Reconciler is nil if keeptime.yaml could not be loaded. Then LoadErr says why, and the Settings are empty.
@@ -81,6 +83,7 @@ func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
 		}
 	}
 	snapshot.Add(checkContract(h.Dir), checkMessages(h.Dir, h.Now, collectErr))
+	snapshot.Add(checkSource(ctx, h.Source)...)
 	snapshot.StaleAfter = text.Duration(health.StaleAfter(jobs, h.Now))
 	return snapshot
 }

@@ -51,10 +51,12 @@ type Request struct {
 	Consequence    string        `json:"consequence,omitempty"`
 	Blocks         string        `json:"blocks,omitempty"`
 	Topic          Topic         `json:"topic,omitempty"`
-	AskedAt        time.Time     `json:"asked_at"`
+	AskedAt        time.Time     `json:"asked_at,omitzero"`
 	Due            time.Time     `json:"due,omitzero"`
 	DeferredUntil  time.Time     `json:"deferred_until,omitzero"`
 	ClosedAt       time.Time     `json:"closed_at,omitzero"`
+	// External marks one that a Source printed. It is never stored here.
+	External bool `json:"external,omitempty"`
 }
 
 // Close ends a request.
@@ -107,14 +109,18 @@ func (b *RequestList) About(topic Topic) *Request {
 	return b.find(func(r Request) bool { return r.Topic == topic && r.Status == Open })
 }
 
-// Open returns the open requests, deferred ones too, most urgent first: blocking, then by due or asked time.
-func (b *RequestList) Open() []Request {
-	open := slices.DeleteFunc(slices.Clone(b.Requests), func(r Request) bool { return r.Status != Open })
+// Open returns the open requests, deferred ones too, together with any external ones. The most urgent comes first:
+// blocking, then by due or asked time. One with neither time comes last.
+func (b *RequestList) Open(external ...Request) []Request {
+	open := slices.DeleteFunc(slices.Concat(b.Requests, external), func(r Request) bool { return r.Status != Open })
 	since := func(r Request) time.Time {
-		if r.Due.IsZero() {
+		switch {
+		case !r.Due.IsZero():
+			return r.Due
+		case !r.AskedAt.IsZero():
 			return r.AskedAt
 		}
-		return r.Due
+		return time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
 	blocking := func(r Request) int { return min(len(r.Blocks), 1) }
 	slices.SortStableFunc(open, func(a, b Request) int { return cmp.Or(blocking(b)-blocking(a), since(a).Compare(since(b))) })

@@ -22,6 +22,7 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 			}
 			r.Channels.Record(record, r.channelsInUse())
 			record.Path = r.Config.Path
+			record.Requests = r.Config.Requests
 			if declared.profile.Confirmed() {
 				record.Owner = &declared.profile.Route
 			} else if declared.Lost == nil {

@@ -66,10 +66,11 @@ type listData struct {
 }
 
 // List shows what waits for the owner. With all, it adds closed requests and the notices that have been delivered.
-func (b Backlog) List(all bool) (cli.Result, error) {
+func (b Backlog) List(ctx context.Context, all bool) (cli.Result, error) {
 	list, requestsErr := owner.Requests(b.Dir).Load()
+	external, sourceErr := b.Source.Read(ctx)
 	waiting, queueErr := delivery.Waiting(b.Dir)
-	data := listData{Requests: cli.List(list.Open()), Notices: []notice{}, Outbox: []unsent{}}
+	data := listData{Requests: cli.List(list.Open(external...)), Notices: []notice{}, Outbox: []unsent{}}
 	result := cli.Result{Summary: fmt.Sprintf("%s, %s.", text.Count(len(data.Requests), "open request"), text.Count(len(waiting), "waiting notice"))}
 	var sent []delivery.Message
 	if all {
@@ -100,7 +101,7 @@ func (b Backlog) List(all bool) (cli.Result, error) {
 		}
 	}
 	result.Data = data
-	if err := errors.Join(b.Dir.Require(), requestsErr, queueErr); err != nil {
+	if err := errors.Join(b.Dir.Require(), requestsErr, sourceErr, queueErr); err != nil {
 		result.Summary = ""
 		return result, err
 	}
@@ -115,7 +116,13 @@ func whyWaiting(m delivery.Message) string {
 }
 
 func (b Backlog) heading(r owner.Request, zone *time.Location) string {
-	parts := []string{fmt.Sprintf("%s (%s) %s", r.ID, r.Kind, r.Status), "asked " + schedule.Show(r.AskedAt, zone)}
+	parts := []string{fmt.Sprintf("%s (%s) %s", r.ID, r.Kind, r.Status)}
+	if r.External {
+		parts = append(parts, "from requests.command")
+	}
+	if !r.AskedAt.IsZero() {
+		parts = append(parts, "asked "+schedule.Show(r.AskedAt, zone))
+	}
 	if !r.Due.IsZero() {
 		parts = append(parts, "due "+schedule.Show(r.Due, zone))
 	}

@@ -46,7 +46,7 @@ type agenda struct {
 }
 
 // Remind decides on the reminder. With peek, it changes nothing, and the notices in it go on waiting.
-func Remind(ctx context.Context, courier delivery.Courier, peek bool) (cli.Result, error) {
+func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, peek bool) (cli.Result, error) {
 	dir, now := courier.Dir, courier.Clock.Now()
 	if err := dir.Require(); err != nil {
 		return cli.Result{}, err
@@ -56,9 +56,10 @@ func Remind(ctx context.Context, courier delivery.Courier, peek bool) (cli.Resul
 		return cli.Result{}, err
 	}
 	list, requestsErr := owner.Requests(dir).Load()
+	external, sourceErr := source.Read(ctx)
 	waiting, queueErr := courier.Peek(func(int) string { return "" })
-	err = errors.Join(requestsErr, queueErr)
-	a := agenda{requests: slices.DeleteFunc(list.Open(), func(r owner.Request) bool { return r.DeferredUntil.After(now) })}
+	err = errors.Join(requestsErr, sourceErr, queueErr)
+	a := agenda{requests: slices.DeleteFunc(list.Open(external...), func(r owner.Request) bool { return r.DeferredUntil.After(now) })}
 	switch {
 	case !profile.Confirmed():
 		return a.silence(ReasonNotConfigured, waiting.Notices, "the profile holds no confirmed rhythm"), err

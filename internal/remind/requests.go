@@ -14,12 +14,10 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// longestRequest is in bytes. It is small enough for a reminder to quote one request in full.
-const longestRequest = 10_000
-
 // Backlog is what waits for the owner: requests that need an answer, and messages that have not been delivered.
 type Backlog struct {
 	Dir    workspace.Dir
+	Source owner.Source
 	Now    time.Time
 	DryRun bool
 }
@@ -73,8 +71,8 @@ func (b Backlog) Add(ctx context.Context, draft Draft) (cli.Result, error) {
 	if request.Prompt == "" {
 		errs = append(errs, errors.New("--prompt is missing"))
 	}
-	if len(request.Prompt+request.Recommendation+request.Consequence+request.Blocks) > longestRequest {
-		errs = append(errs, fmt.Errorf("a request has at most %d bytes of text", longestRequest))
+	if len(request.Prompt+request.Recommendation+request.Consequence+request.Blocks) > owner.LongestRequest {
+		errs = append(errs, fmt.Errorf("a request has at most %d bytes of text", owner.LongestRequest))
 	}
 	if draft.Due != "" {
 		request.Due, err = schedule.ParseWhen(draft.Due, b.Now.In(b.zone()).Truncate(time.Second))
@@ -117,7 +115,7 @@ func (b Backlog) change(ctx context.Context, id, outcome string, status owner.Re
 	err := b.update(ctx, func(list *owner.RequestList) error {
 		switch request := list.Find(id); {
 		case request == nil:
-			return fmt.Errorf("there is no request %q; see `remind list`", id)
+			return errNotStored
 		case request.Status == owner.Open:
 			edit(request)
 		case request.Status != status:
@@ -126,6 +124,9 @@ func (b Backlog) change(ctx context.Context, id, outcome string, status owner.Re
 		changed = *list.Find(id)
 		return nil
 	})
+	if errors.Is(err, errNotStored) {
+		err = b.explainMissing(ctx, id)
+	}
 	if err != nil {
 		return cli.Result{}, err
 	}
@@ -134,4 +135,16 @@ func (b Backlog) change(ctx context.Context, id, outcome string, status owner.Re
 		verb = "would be"
 	}
 	return cli.Result{Summary: fmt.Sprintf("%s %s %s.", changed.ID, verb, outcome), Data: requestData{changed.ID, changed}}, nil
+}
+
+var errNotStored = errors.New("the request is not in our store")
+
+// explainMissing says why a request that is not in our store cannot be changed.
+func (b Backlog) explainMissing(ctx context.Context, id string) error {
+	external, err := b.Source.Read(ctx)
+	list := owner.RequestList{Requests: external}
+	if request := list.Find(id); request != nil {
+		return fmt.Errorf("%s comes from requests.command in keeptime.yaml, and is read-only here; change it in the program that keeps it", request.ID)
+	}
+	return errors.Join(fmt.Errorf("there is no request %q; see `remind list`", id), err)
 }

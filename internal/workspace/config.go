@@ -23,6 +23,7 @@ type Config struct {
 	Zone      *time.Location // nil if not given
 	Path      []string
 	Jobs      []Job
+	Requests  RequestSource
 	// HasJobsKey tells `jobs: {}`, which declares no job, from a file that was cut short.
 	HasJobsKey bool
 
@@ -37,6 +38,7 @@ func (f *File) Config() *Config {
 		Namespace:  yamlfile.Read(f.Section("namespace"), "keeptime", ParseName),
 		Agent:      yamlfile.Read(f.Section("agent"), "main", ParseName),
 		Zone:       yamlfile.Read(f.Section("timezone"), nil, schedule.LoadZone),
+		Requests:   f.RequestSource(),
 		HasJobsKey: f.root.Has("jobs"),
 	}
 	for _, item := range f.Section("path").List() {

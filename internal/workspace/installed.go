@@ -21,6 +21,8 @@ type Installed struct {
 	Owner    *Route                     `json:"owner,omitempty"`
 	Channels map[string]json.RawMessage `json:"channels,omitempty"`
 	Path     []string                   `json:"path,omitempty"`
+	// Requests is a copy too, so that a half-edited keeptime.yaml hides no request.
+	Requests RequestSource `json:"requests,omitzero"`
 	// Since is when each job, by key, got its present schedule. No earlier slot counts as missed.
 	Since map[string]time.Time `json:"since,omitempty"`
 	// Heartbeats are the keys of the enabled jobs that run the heartbeat, whatever they are called. It is nil in a
