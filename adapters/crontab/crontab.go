@@ -35,6 +35,8 @@ type Host struct {
 	options Options
 	source  source
 	listed  table // what List last read
+	// unchanged is the text of that, until we write.
+	unchanged *string
 }
 
 // source is where the text of a crontab lives.
@@ -88,6 +90,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
+	h.unchanged = &content
 	h.listed = parseTable(content)
 	h.listed.flaws = sync.OnceValue(func() flaws { return h.source.flaws(ctx) })
 	return h.listed.list(prefix, h.options.Program), nil
@@ -99,22 +102,27 @@ func (h *Host) Apply(ctx context.Context, changes []adapters.Change) (int, error
 	if len(changes) == 0 {
 		return 0, nil
 	}
-	unlock, err := h.source.lock(ctx)
-	if err != nil {
+	if err := h.rewrite(ctx, func(t table) (string, error) { return t.edit(changes, h.options.Program) }); err != nil {
 		return 0, err
 	}
+	return len(changes), nil
+}
+
+// rewrite replaces the crontab with what change makes of it, under the lock and after a backup.
+func (h *Host) rewrite(ctx context.Context, change func(table) (string, error)) error {
+	h.unchanged = nil
+	unlock, err := h.source.lock(ctx)
+	if err != nil {
+		return err
+	}
 	defer unlock()
-	err = h.source.edit(ctx, func(old string) (string, error) {
-		content, err := parseTable(old).edit(changes, h.options.Program)
+	return h.source.edit(ctx, func(old string) (string, error) {
+		content, err := change(parseTable(old))
 		if err != nil {
 			return "", err
 		}
 		return content, h.backUp(old)
 	})
-	if err != nil {
-		return 0, err
-	}
-	return len(changes), nil
 }
 
 func (h *Host) backUp(content string) error {

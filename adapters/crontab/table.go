@@ -13,7 +13,7 @@ import (
 
 const mostLines = 10_000
 
-// table is the text of a crontab. Foreign lines are never interpreted, only carried.
+// table is the text of a crontab. Foreign lines are carried byte for byte.
 type table struct {
 	lines        []string
 	unterminated bool
@@ -44,12 +44,6 @@ func setsStrangeShell(line string) bool {
 	}
 	shells := []string{"sh", "ash", "dash", "bash", "ksh", "mksh", "zsh", "csh", "tcsh", "fish"}
 	return !slices.Contains(shells, path.Base(value))
-}
-
-// variable splits a line of the form NAME=VALUE. For any other line, the name is not that of a variable.
-func variable(line string) (name, value string) {
-	name, value, _ = strings.Cut(line, "=")
-	return strings.Trim(name, " \t'\""), strings.Trim(value, " \t'\"")
 }
 
 type entry struct {

@@ -1,0 +1,63 @@
+package crontab
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// This file reads a line as Debian's cron does. Other crons differ in details, which dialect.go names.
+
+// space is what cron counts as white space.
+const space = " \t\r\v\f"
+
+// variable reads a line of the form NAME=VALUE. For any other line, the name is "". Either side may be quoted, and
+// nothing is expanded.
+func variable(line string) (name, value string) {
+	line = strings.Trim(line, space)
+	name, value, found := strings.Cut(line, "=")
+	name, value = strings.TrimRight(name, space), strings.TrimLeft(value, space)
+	if !found || strings.HasPrefix(line, "#") || unquote(name) == name && strings.ContainsAny(name, space) {
+		return "", ""
+	}
+	// Cron trims the value even inside its quotes, and then drops a second pair.
+	return unquote(name), unquote(strings.TrimRight(unquote(value), space))
+}
+
+func unquote(s string) string {
+	if len(s) >= 2 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0] {
+		return s[1 : len(s)-1]
+	}
+	return s
+}
+
+// splitInput returns what cron hands to the shell, and what it writes to the shell's input: all that follows the first
+// %. In the command, \% stands for % and \\ for \.
+func splitInput(written string) (command, input string) {
+	var out strings.Builder
+	for i := 0; i < len(written); i++ {
+		if written[i] == '%' {
+			return out.String(), readInput(written[i+1:])
+		}
+		if strings.HasPrefix(written[i:], `\%`) || strings.HasPrefix(written[i:], `\\`) {
+			i++
+		}
+		out.WriteByte(written[i])
+	}
+	return out.String(), ""
+}
+
+// readInput turns % into a newline and \% into %, and ends the last line. Backslashes at the very end count for
+// nothing in deciding whether it has ended.
+func readInput(written string) string {
+	input := strings.NewReplacer(`\%`, "%", "%", "\n").Replace(written)
+	if text := strings.TrimRight(input, `\`); text != "" && !strings.HasSuffix(text, "\n") {
+		input += "\n"
+	}
+	return input
+}
+
+// pattern compiles an expression when it is first used, so that a tick does not pay for those of an import.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}

@@ -1,0 +1,218 @@
+package crontab
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
+)
+
+// foreignLine is a job that someone else wrote, with what the lines above it say about it.
+type foreignLine struct {
+	index   int
+	text    string // as it was before any adoption
+	id      string
+	adopted bool
+	comment string // the line directly above, if that is a comment
+	manager string // the tool that wrote it, or ""
+	env     map[string]string
+	// stranded is true if its successor would have to stand above table.end, where cron would treat it differently.
+	stranded bool
+}
+
+// revision changes with anything that changes what the line does, or whose it is.
+func (l foreignLine) revision() string {
+	return digest(fmt.Sprintf("%q %q %q", l.text, l.env, l.manager))
+}
+
+func digest(s string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(s))) }
+
+// foreignLines returns the lines that are neither ours, nor variables, nor comments, and those that Adopt switched off.
+func (t table) foreignLines() []foreignLine {
+	var found []foreignLine
+	var tools managers
+	var envAtEnd map[string]string
+	env := map[string]string{}
+	copies := map[string]int{}
+	comment := ""
+	for index, line := range t.lines {
+		if index == t.end {
+			envAtEnd = env
+		}
+		above := comment
+		comment = ""
+		line, adopted := strings.CutPrefix(line, adoptedPrefix)
+		trimmed := strings.Trim(line, space)
+		name, value := variable(line)
+		_, isOurs := parseLine(line)
+		switch {
+		case trimmed == "" || isOurs:
+			tools.next = ""
+		case trimmed[0] == '#':
+			if !tools.see(trimmed) {
+				comment = trimmed
+			}
+		case name != "" && adopted: // to cron, a comment
+		case name != "":
+			env = maps.Clone(env) // the jobs above keep theirs
+			env[name] = value
+		default:
+			copies[line]++
+			found = append(found, foreignLine{
+				index: index, text: line, id: fmt.Sprintf("%s-%d", digest(line), copies[line]), adopted: adopted,
+				comment: above, manager: tools.take(line), env: env,
+				stranded: index > t.end && !maps.Equal(leftToCron(env), leftToCron(envAtEnd)),
+			})
+		}
+	}
+	return found
+}
+
+// cronsOwn are the variables that steer cron itself, or that it sets whatever the crontab says.
+const cronsOwn = "MAILTO MAILFROM CONTENT_TYPE CONTENT_TRANSFER_ENCODING CRON_TZ RANDOM_DELAY START_HOURS_RANGE LOGNAME"
+
+var variableName = pattern(`^[A-Za-z_]\w*$`)
+
+// isCarried reports whether a variable becomes part of the job. The others go on governing its line from above.
+func isCarried(name string) bool {
+	isKeeptimes := name == workspace.EnvWorkspace || name == workspace.EnvJob || name == workspace.EnvRoute
+	return variableName().MatchString(name) && !isOneOf(name, cronsOwn) && !isKeeptimes
+}
+
+func leftToCron(env map[string]string) map[string]string {
+	left := maps.Clone(env)
+	maps.DeleteFunc(left, func(name, _ string) bool { return isCarried(name) })
+	return left
+}
+
+// describe turns the line into the job that does the same.
+func (l foreignLine) describe(d dialect) adapters.Foreign {
+	when, written, isJob := cutSchedule(strings.TrimLeft(l.text, " \t"))
+	cron, scheduleErr := convertSchedule(when)
+	job := l.job(d, written)
+	job.Cron = cron
+	found := adapters.Foreign{
+		ID: l.id, Revision: l.revision(), Label: fmt.Sprintf("line %d", l.index+1),
+		Name: l.name(job.Command[2]), Job: job, Adopted: l.adopted,
+	}
+	switch {
+	case l.manager != "":
+		found.LeftOut = l.manager + " manages it, and would put it back"
+	case damagedLine().MatchString(l.text):
+		found.LeftOut = "it looks like a damaged line of Keeptime's; mend or delete it"
+	case !isJob:
+		found.LeftOut = "it is not a schedule followed by a command"
+	case scheduleErr != nil:
+		found.LeftOut = scheduleErr.Error()
+	default:
+		found.LeftOut = cmp.Or(d.misreads(written), l.obstacle(d, job))
+	}
+	if found.LeftOut == "" {
+		found.Notes = l.notes(d, job)
+	}
+	return found
+}
+
+func (l foreignLine) job(d dialect, written string) adapters.Job {
+	env := maps.Clone(l.env)
+	maps.DeleteFunc(env, func(name, _ string) bool { return !isCarried(name) || d.ignores(name) })
+	if _, isSet := env["PATH"]; !isSet {
+		env["PATH"] = d.path()
+	}
+	shell := valueOr(env, "SHELL", "/bin/sh")
+	command, input := splitInput(written)
+	command, secrets := liftSecrets(shell, command)
+	maps.Copy(env, secrets)
+	job := adapters.Job{
+		Command: []string{shell, "-c", command}, Stdin: input, Dir: valueOr(env, "HOME", d.home), Env: env,
+		Zone: d.zone, Unlimited: true,
+	}
+	job.KeepBackground = true
+	job.MailOutput = valueOr(l.env, "MAILTO", "the user") != ""
+	if zone := l.env["CRON_TZ"]; zone != "" && d.isCronie() {
+		job.Zone = zone
+	}
+	return job
+}
+
+func valueOr(env map[string]string, name, fallback string) string {
+	if value, isSet := env[name]; isSet {
+		return value
+	}
+	return fallback
+}
+
+// obstacle says why the job would not do what the line does, or is "".
+func (l foreignLine) obstacle(d dialect, job adapters.Job) string {
+	for _, name := range slices.Sorted(maps.Keys(l.env)) {
+		if len(name+"="+l.env[name]) > longestCommand {
+			return "the value of " + name + " is so long that cron cuts it short"
+		}
+	}
+	_, zoneErr := schedule.LoadZone(job.Zone)
+	switch {
+	case strings.Trim(job.Command[2], space) == "":
+		return "it has no command"
+	case !path.IsAbs(job.Command[0]):
+		return "its SHELL is not an absolute path, and cron does not search for it"
+	case !path.IsAbs(job.Dir):
+		return "its HOME is not an absolute path; cron expands nothing in a variable"
+	case d.local && !safefile.Exists(job.Dir):
+		return "its HOME, " + job.Dir + ", does not exist"
+	case l.stranded:
+		return "Keeptime's line must stand above a SHELL that is no shell, where MAILTO or another of cron's settings is different"
+	case job.Zone == "":
+		return "the zone of this machine has no name; make /etc/localtime a link into zoneinfo"
+	case zoneErr != nil:
+		return "CRON_TZ: " + zoneErr.Error()
+	}
+	return ""
+}
+
+func (l foreignLine) notes(d dialect, job adapters.Job) []string {
+	var notes []string
+	command := job.Command[2]
+	if holdsSecret(command) || holdsSecret(job.Stdin) {
+		notes = append(notes, "its command or input seems to hold a secret, which keeptime.yaml will show; move it to an `env_file` by hand")
+	}
+	if zone := l.env["CRON_TZ"]; zone != "" && zone != job.Zone {
+		notes = append(notes, fmt.Sprintf("this cron ignores CRON_TZ, so the job runs by %s, as before; set its `timezone` if you meant %s", job.Zone, zone))
+	}
+	if strings.HasSuffix(l.text, "\r") {
+		notes = append(notes, "its line ends in a carriage return, which cron passes on, and so does the imported job")
+	}
+	if !d.local && !safefile.Exists(job.Dir) {
+		notes = append(notes, "its HOME, "+job.Dir+", does not exist here, and the job will not start without it")
+	}
+	if job.Env["BASH_ENV"] != "" && path.Base(job.Command[0]) == "bash" {
+		notes = append(notes, "bash will also read BASH_ENV whenever cron calls Keeptime")
+	}
+	if _, isSet := l.env[workspace.EnvWorkspace]; isSet {
+		notes = append(notes, "Keeptime sets "+workspace.EnvWorkspace+" itself, to the workspace that holds the job")
+	}
+	return notes
+}
+
+// notAName matches comments that say nothing about the job below: rulers, legends of the five fields, and jobs that
+// have been commented out.
+var notAName = pattern(`(?i)^[^\pL]*$|dom\s+mon\s+dow|min\w*\W+hour\W+day|^[|│]|^@[a-z]+\s|^[\d*]\S*\s+[\d*]\S*\s+[\d*]`)
+
+// name suggests the comment above the line, or else the one at its end, or else its program.
+func (l foreignLine) name(command string) string {
+	_, trailing := splitComment(command)
+	for _, comment := range []string{l.comment, trailing} {
+		words := strings.Trim(comment, "#"+space)
+		if name, _ := variable(words); name == "" && !notAName().MatchString(words) && !holdsSecret(words) {
+			return strings.Trim(words, "-=*"+space)
+		}
+	}
+	return programName(command)
+}

@@ -1,0 +1,97 @@
+package crontab
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+)
+
+// adoptedPrefix makes a comment of an original line. Without it, the line is again what it was, byte for byte.
+const adoptedPrefix = "#keeptime-adopted: "
+
+var _ adapters.Importer = (*Host)(nil)
+
+// Foreign implements adapters.Importer. After a List, it describes the crontab that List read.
+func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
+	if runtime.GOOS == "windows" {
+		return nil, errWindows
+	}
+	content, err := h.exactContent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := h.dialect(ctx)
+	var found []adapters.Foreign
+	for _, line := range parseTable(content).foreignLines() {
+		found = append(found, line.describe(d))
+	}
+	return found, nil
+}
+
+func (h *Host) exactContent(ctx context.Context) (content string, err error) {
+	if h.unchanged != nil {
+		content = *h.unchanged
+	} else {
+		content, err = h.source.read(ctx)
+	}
+	if err != nil || h.options.File != "" {
+		return content, err
+	}
+	return exact(ctx, content)
+}
+
+// Adopt implements adapters.Importer. It makes one write, so cron sees either the originals or their successors.
+func (h *Host) Adopt(ctx context.Context, adoptions []adapters.Adoption) error {
+	if len(adoptions) == 0 {
+		return nil
+	}
+	return h.rewrite(ctx, func(t table) (string, error) { return t.adopt(adoptions, h.options.Program) })
+}
+
+// adopt returns the text with each original commented out. Its successor goes directly below it, where the same MAILTO
+// and variables are in force, or above t.end if the original is below that.
+func (t table) adopt(adoptions []adapters.Adoption, program string) (string, error) {
+	originals := map[string]foreignLine{}
+	for _, line := range t.foreignLines() {
+		originals[line.id] = line
+	}
+	installed := map[string]bool{}
+	entries, _ := t.entries("")
+	for _, e := range entries {
+		installed[e.job.Key] = true
+	}
+	lines := slices.Clone(t.lines)
+	above := map[int][]string{} // the new lines, by the index of the line that they go above
+	total := len(lines)
+	for _, adoption := range adoptions {
+		original, exists := originals[adoption.Original.ID]
+		if !exists || original.revision() != adoption.Original.Revision {
+			return "", adapters.ErrStale
+		}
+		lines[original.index] = adoptedPrefix + original.text
+		key := adoption.Successor.Key
+		if installed[key] {
+			continue
+		}
+		line, err := renderLine(program, adoption.Successor)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", key, err)
+		}
+		place := min(original.index+1, t.end)
+		above[place] = append(above[place], line)
+		installed[key] = true
+		total++
+	}
+	if total > mostLines && total > len(lines) {
+		return "", fmt.Errorf("the crontab would have %d lines, and cron takes %d", total, mostLines)
+	}
+	var out []string
+	for index, line := range lines {
+		out = append(append(out, above[index]...), line)
+	}
+	return strings.Join(append(out, above[len(lines)]...), "\n") + "\n", nil
+}
