@@ -11,6 +11,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 	"keeptime/internal/tick/args"
 )
@@ -26,21 +27,24 @@ const (
 	longestCommand = 998
 	// Tick always prints a line, which cron would mail. A failure also goes to stderr.
 	discardStdout = ">/dev/null"
-	// Zones, and their jumps, differ by multiples of a quarter of an hour.
-	quarter = 15
 )
 
 // wake returns the five fields at which cron must call tick. The daemon's zone is unknown, so they cover the job's
-// minutes in every quarter of every hour, and tick decides. A short catch_up needs a look every minute.
+// minutes in every quarter of every hour, and tick decides. A short catch_up needs a look every minute. A job that
+// runs at boot gets cron's own @reboot.
 func wake(job adapters.Job) (string, error) {
 	cron, err := schedule.ParseCron(job.Cron)
 	if err != nil {
 		return "", err
 	}
-	var inStep [quarter]bool
-	for _, minute := range cron.Minutes() {
-		inStep[minute%quarter] = true
+	if cron.AtBoot() {
+		return cron.String(), nil
 	}
+	if every, _, ok := cron.Interval(); ok && every%time.Minute != 0 {
+		return "", fmt.Errorf("cron wakes once a minute, and cannot keep `every: %s`; give it whole minutes", text.Duration(every))
+	}
+	const quarter = schedule.Quarter
+	inStep := schedule.Schedule{Cron: cron}.OnMinutes(job.Offset).MinutesOfQuarter()
 	minutes := make([]int, 0, 60)
 	for minute := range 60 {
 		if inStep[minute%quarter] || job.CatchUp > 0 && job.CatchUp <= quarter*time.Minute {

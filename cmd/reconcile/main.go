@@ -35,6 +35,9 @@ func program() *cli.Command {
 			},
 			{Name: "check", Usage: "exit 0 in sync, 2 on drift, 1 if it cannot tell", Action: wire.WithWorkspace(check)},
 			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(status)},
+			{Name: "next", Usage: "show the coming runs of all jobs, in time order", Action: wire.WithWorkspace(next), Flags: []cli.Flag{
+				cli.String("for", "look `DURATION` ahead (default: 24h)"),
+			}},
 			{Name: "metrics", Usage: "print the jobs' health for Prometheus", Writes: true, Action: metrics, Flags: []cli.Flag{
 				cli.String("out", "replace `FILE` with them, for node_exporter's textfile collector"),
 			}},

@@ -26,7 +26,7 @@ func IsStuck(job adapters.Job, last *adapters.Run, now time.Time) bool {
 		return false
 	}
 	slots, err := schedule.Parse(job.Cron, job.Zone)
-	return err == nil && slots.Count(last.Started, now, MostBlockedSlots) >= MostBlockedSlots
+	return err == nil && slots.Delayed(job.Offset).Count(last.Started, now, MostBlockedSlots) >= MostBlockedSlots
 }
 
 // Update compares a job's state with what was last told about it, and queues an alert if one is due. It can be called

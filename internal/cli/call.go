@@ -64,6 +64,9 @@ func (c *Call) Interactive() bool {
 	return isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json")
 }
 
+// AtTerminal reports whether the output goes to a person's screen.
+func (c *Call) AtTerminal() bool { return isTerminal(os.Stdout) && !c.Bool("json") }
+
 // Input returns what was piped to stdin, or nil if stdin is a terminal.
 func (c *Call) Input() ([]byte, error) {
 	const limit = 1 << 20
@@ -102,7 +105,7 @@ func (c *Call) Confirm(question string) (bool, error) {
 
 // Progress prints a message about slow work, but only at a terminal.
 func (c *Call) Progress(message string) {
-	if isTerminal(os.Stdout) && !c.Bool("json") {
+	if c.AtTerminal() {
 		_, _ = fmt.Fprintln(os.Stdout, text.Printable(message))
 	}
 }

@@ -131,7 +131,7 @@ func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcil
 	for _, job := range plan.Installed {
 		state, err := r.Target().Executor.State(ctx, job)
 		// After a sleep, a job that shares this minute with the heartbeat may be just about to start.
-		if s, err := schedule.Parse(job.Cron, job.Zone); scheduled && err == nil && !s.Latest(now.Add(-time.Minute), now).IsZero() {
+		if s, err := schedule.Parse(job.Cron, job.Zone); scheduled && err == nil && !s.OnMinutes(job.Offset).Latest(now.Add(-time.Minute), now).IsZero() {
 			state.Due = time.Time{}
 		}
 		problems = slices.Concat(problems, errs.Messages(err), r.Problems(job, state))

@@ -107,6 +107,7 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		Supervision: declared.Supervision,
 		Native:      declared.Native,
 	}
+	job.Offset = drawOffset(job.Key, job.Jitter)
 	job.Env = map[string]string{
 		"PATH":                 strings.Join(r.Config.SearchPath(), string(os.PathListSeparator)),
 		workspace.EnvWorkspace: job.Workspace,

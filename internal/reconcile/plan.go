@@ -101,6 +101,7 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 		return blocked[c.Key] || !scope.covers(r.Name(c.Key)) || c.Action == adapters.Remove && (d.profileBroken() || plan.profileLost)
 	}
 	plan.Changes = slices.DeleteFunc(Diff(d.Jobs, listing.Jobs), plan.skips)
+	r.leavePastRuns(plan)
 
 	changesAJob := slices.ContainsFunc(plan.Changes, func(c adapters.Change) bool { return c.Key != r.ReminderKey() })
 	if changesAJob && !r.Config.HasJobsKey && !scope.RemoveAll {

@@ -18,14 +18,16 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 	if state.AutoDisabled {
 		problems = append(problems, name+" was disabled by its host after repeated failures")
 	}
-	if job.Disabled {
+	// A host may disable a single run once it has been tried, and that must not hide how it went.
+	at, isPast := pastRun(job.Job, r.Clock.Now())
+	if job.Disabled && (!isPast || !ranSince(last, at)) {
 		return problems
 	}
 	allowed := overdueAfter
 	if last != nil && last.Outcome == adapters.Running {
 		allowed += job.LongestRun()
 	}
-	if !state.Due.IsZero() && r.Clock.Now().Sub(state.Due) > allowed {
+	if !isPast && !state.Due.IsZero() && r.Clock.Now().Sub(state.Due) > allowed {
 		problems = append(problems, fmt.Sprintf("%s is overdue since %s; is the scheduler running?", name, LocalTime(state.Due, job.Zone)))
 	}
 	if last == nil {

@@ -63,13 +63,17 @@ func recordStarts(record *workspace.Installed, plan *Plan, now time.Time) {
 		if restartsSchedule(change) {
 			record.Since[change.Key] = now
 		}
+		if change.Action == adapters.Remove && plan.wantsPastRun(change.Key, now) {
+			delete(record.Since, change.Key) // it was recorded for another schedule
+		}
 	}
 }
 
 // restartsSchedule reports whether the slots before a change should not count as missed.
 func restartsSchedule(c adapters.Change) bool {
 	return c.Action == adapters.Create ||
-		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone || c.Old.Workspace != c.New.Workspace)
+		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone ||
+			c.Old.Offset != c.New.Offset || c.Old.Workspace != c.New.Workspace)
 }
 
 // recordHeartbeats notes which of the jobs that are being applied run the heartbeat.
@@ -100,6 +104,8 @@ func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan) error {
 	for _, job := range verified.Installed {
 		delete(gone, job.Key)
 	}
+	// The record of a single run is all that tells one that its host has removed from one that was never installed.
+	maps.DeleteFunc(gone, func(key string, _ time.Time) bool { return verified.wantsPastRun(key, r.Clock.Now()) })
 	for _, place := range record.Places {
 		if len(gone) == 0 || r.isOld(place) { // an old host is on record only while jobs may remain there
 			return nil

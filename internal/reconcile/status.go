@@ -40,6 +40,7 @@ type JobStatus struct {
 	Blocked  bool
 	Pending  adapters.Action // what an apply would do to it, or ""
 	NextRun  time.Time
+	Single   SingleRun // "" unless the job is a single run that is past
 	Problems []string
 	Waiting  []delivery.Message
 
@@ -78,6 +79,11 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 	for _, job := range plan.Installed {
 		if scope.covers(r.Name(job.Key)) {
 			problems = append(problems, r.readInstalled(ctx, job, statusOf(job.Key)))
+		}
+	}
+	for _, job := range plan.Desired {
+		if scope.covers(r.Name(job.Key)) {
+			problems = append(problems, r.readSingleRun(ctx, plan, job, statusOf(job.Key)))
 		}
 	}
 	for _, change := range plan.Changes {
@@ -136,7 +142,7 @@ func (r *Reconciler) nextRun(job adapters.Installed, state adapters.State) time.
 	if err != nil {
 		return time.Time{}
 	}
-	return slots.Next(r.Clock.Now())
+	return slots.Delayed(job.Offset).Next(r.Clock.Now())
 }
 
 // setRuns combines a job's state with its history, which is newest first. The state reaches further back, but a host

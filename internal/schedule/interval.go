@@ -123,11 +123,29 @@ func (s Schedule) firstOfDays(after, until time.Time) time.Time {
 	return onClock.Delayed(seconds).first(after, until)
 }
 
-// OnMinutes returns the schedule as a host that wakes once a minute keeps it: a single run, or an interval's start,
-// that falls inside a minute moves to the end of that minute.
-func (s Schedule) OnMinutes() Schedule {
+// OnMinutes returns the schedule as a host that wakes once a minute keeps it. The whole minutes of offset delay each
+// slot. A single run, or an interval's start, that falls inside a minute moves to the end of that minute.
+func (s Schedule) OnMinutes(offset time.Duration) Schedule {
 	if whole := s.Cron.start.Truncate(time.Minute); whole.Before(s.Cron.start) {
 		s.Cron.start = whole.Add(time.Minute)
 	}
-	return s
+	return s.Delayed(offset.Truncate(time.Minute))
 }
+
+// MinutesOfQuarter says at which minutes of a quarter of an hour there are slots. That is the same in every zone,
+// because zones, and their jumps, differ by multiples of a quarter of an hour. An interval must be whole minutes.
+func (s Schedule) MinutesOfQuarter() (used [Quarter]bool) {
+	minutes := s.Cron.minutes
+	if s.Cron.kind == once || s.Cron.kind == byInterval {
+		for i := range Quarter {
+			minutes = append(minutes, s.Cron.start.Minute()+i*int(s.Cron.every/time.Minute))
+		}
+	}
+	for _, minute := range minutes {
+		used[(minute+int(s.delay/time.Minute))%Quarter] = true
+	}
+	return used
+}
+
+// Quarter is a quarter of an hour, in minutes.
+const Quarter = 15

@@ -1,11 +1,13 @@
 package tick
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
+	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 )
@@ -19,9 +21,26 @@ const (
 	mostMissed = 1000
 )
 
+// slotsOf returns the minutes at which a job is due.
+func slotsOf(job adapters.Job) (schedule.Schedule, error) {
+	slots, err := schedule.Parse(job.Cron, job.Zone)
+	return slots.OnMinutes(job.Offset), err
+}
+
+// waitForOffset sleeps for the seconds of the job's offset, which its slot leaves out. A late run does not wait.
+func waitForOffset(ctx context.Context, job adapters.Job, slot, now time.Time) error {
+	if wait := slot.Add(job.Offset % time.Minute).Sub(now); wait > 0 {
+		return retry.Sleep(ctx, wait)
+	}
+	return nil
+}
+
+// LateLimit is how long after a slot a job with this catch_up may still be started for it.
+func LateLimit(catchUp time.Duration) time.Duration { return max(lag, catchUp) }
+
 // recentSlot returns the newest slot that is not too old to run, or the zero time.
 func recentSlot(s schedule.Schedule, now time.Time, catchUp time.Duration) time.Time {
-	return s.Latest(now.Add(-max(lag, catchUp)), now)
+	return s.Latest(now.Add(-LateLimit(catchUp)), now)
 }
 
 func onTime(slot, now time.Time) bool { return now.Sub(slot) < time.Minute }

@@ -60,3 +60,52 @@ func TestAYearOfTicksFiresEachSlotOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAYearOfTicksKeepsEveryKindOfSchedule(t *testing.T) {
+	start := time.Date(2027, 1, 2, 12, 0, 1, 0, time.UTC)
+	end := start.AddDate(1, 0, 0)
+	daemonZone, _ := schedule.LoadZone("Asia/Kathmandu")
+	for _, c := range []struct {
+		cron   string
+		offset time.Duration
+		want   int
+	}{
+		{"0 18 L * *", 0, 12},
+		{"30 2 * * sunL", 7 * time.Minute, 12},
+		{"0 9 * * mon#2", 0, 12},
+		{"30 2 * * *", 41 * time.Minute, 365},
+		{"@every 1h30m", 0, 365 * 16},
+		{"@every 1h13m", 80 * time.Second, 365 * 24 * 60 / 73},
+		{"@every 25m from 2026-05-01T00:03:20.5Z", 0, 365 * 24 * 60 / 25},
+		{"@every 120h from 2026-12-01T01:30:00Z", 3 * time.Minute, 73},
+		{"@at 2027-10-31T01:07:30Z", 11 * time.Minute, 1},
+	} {
+		for _, zone := range []string{"Europe/Berlin", "Australia/Lord_Howe"} {
+			job := adapters.Job{Key: "k:a:x", Cron: c.cron, Zone: zone, Offset: c.offset}
+			s, err := slotsOf(job)
+			if err != nil {
+				t.Fatal(err)
+			}
+			wakes, fired := wakeMinutes(t, job), 0
+			var h history
+			for now := start.Add(time.Minute); !now.After(end); now = now.Add(time.Minute) {
+				if !slices.Contains(wakes, now.In(daemonZone).Minute()) {
+					continue
+				}
+				if h.recordMissed(s, now, 0, start) {
+					t.Fatalf("%q in %s: missed a slot before %s", c.cron, zone, now)
+				}
+				if slot := recentSlot(s, now, 0); !slot.IsZero() && h.due(slot, now, start) {
+					if !onTime(slot, now) {
+						t.Fatalf("%q in %s: ran the slot %s at %s", c.cron, zone, slot, now)
+					}
+					h.LastSlot = slot
+					fired++
+				}
+			}
+			if fired != c.want {
+				t.Errorf("%q in %s: fired %d times, want %d", c.cron, zone, fired, c.want)
+			}
+		}
+	}
+}

@@ -48,14 +48,17 @@ type Ticked struct {
 // Tick runs the job if one of its slots is due. For a job that delivers or alerts, it then sends what is waiting. A
 // job that fails is a Run, not an error.
 func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
-	slots, err := schedule.Parse(job.Cron, job.Zone)
+	slots, err := slotsOf(job)
 	if err != nil {
 		return Ticked{}, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
 	}
 	now := t.Clock.Now()
 	slot := recentSlot(slots, now, job.CatchUp)
+	if slots.Cron.AtBoot() { // cron calls such a line at no other time
+		slot = now.Add(job.Offset.Truncate(time.Minute))
+	}
 	isDue := func(h *history) bool {
-		return !slot.IsZero() && h.due(slot, now, t.installedAt(job)) && (onTime(slot, now) || !t.policy().Postpones(job, now))
+		return slots.Cron.AtBoot() || !slot.IsZero() && h.due(slot, now, t.installedAt(job)) && (onTime(slot, now) || !t.policy().Postpones(job, now))
 	}
 	h, loadErr := historyOf(job).Load()
 	// With a damaged history, later ticks cannot know that this slot ran. Run it only in its scheduled minute.
@@ -75,6 +78,9 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 		tidyErr = t.tidy(ctx, job, slots, h)
 	}
 	if due {
+		if err := waitForOffset(ctx, job, slot, now); err != nil {
+			return Ticked{}, errors.Join(tidyErr, err)
+		}
 		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: os.Environ(), sends: true})
 		return ticked, errors.Join(tidyErr, err)
 	}

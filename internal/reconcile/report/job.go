@@ -107,7 +107,7 @@ func stateRows(job reconcile.JobStatus) [][]string {
 	}
 	return [][]string{
 		{"In sync:", syncState(job)},
-		{"Next run:", reconcile.LocalTime(job.NextRun, job.Zone)},
+		{"Next run:", nextRun(job)},
 		{"Last success:", reconcile.LocalTime(job.LastSuccess, job.Zone)},
 		{"Failures in a row:", strconv.Itoa(job.Failures)},
 		{"Waiting messages:", waiting},

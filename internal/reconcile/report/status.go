@@ -11,6 +11,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/schedule"
 )
 
 type statusData struct {
@@ -20,15 +21,16 @@ type statusData struct {
 }
 
 type jobData struct {
-	Name     string        `json:"name"`
-	Key      string        `json:"key"`
-	Schedule string        `json:"schedule"`
-	Zone     string        `json:"timezone"`
-	NextRun  time.Time     `json:"next_run,omitzero"`
-	LastRun  *adapters.Run `json:"last_run,omitempty"`
-	InSync   bool          `json:"in_sync"`
-	Sync     string        `json:"sync"`
-	Problems []string      `json:"troubles,omitempty"`
+	Name     string              `json:"name"`
+	Key      string              `json:"key"`
+	Schedule string              `json:"schedule"`
+	Zone     string              `json:"timezone"`
+	NextRun  time.Time           `json:"next_run,omitzero"`
+	Single   reconcile.SingleRun `json:"single_run,omitempty"`
+	LastRun  *adapters.Run       `json:"last_run,omitempty"`
+	InSync   bool                `json:"in_sync"`
+	Sync     string              `json:"sync"`
+	Problems []string            `json:"troubles,omitempty"`
 
 	Strip       string             `json:"strip"`
 	Recent      []adapters.Outcome `json:"recent"` // oldest first, like the strip
@@ -45,7 +47,7 @@ func dataOf(job reconcile.JobStatus) jobData {
 	}
 	return jobData{
 		Name: job.Name, Key: job.Key, Schedule: job.Cron, Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
-		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems,
+		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems, Single: job.Single,
 		Strip: strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
 	}
 }
@@ -96,7 +98,15 @@ func tableRow(job reconcile.JobStatus) []string {
 	if run := job.LastRun; run != nil {
 		last, outcome = reconcile.LocalTime(run.Started, job.Zone), resultOf(*run)
 	}
-	return []string{job.Name, job.Cron, job.Zone, reconcile.LocalTime(job.NextRun, job.Zone), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
+	return []string{job.Name, job.Cron, job.Zone, nextRun(job), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
+}
+
+// nextRun is the time of the next run, or else why there is none.
+func nextRun(job reconcile.JobStatus) string {
+	if cron, err := schedule.ParseCron(job.Cron); err == nil && cron.AtBoot() && !job.Disabled {
+		return "at boot"
+	}
+	return cmp.Or(string(job.Single), reconcile.LocalTime(job.NextRun, job.Zone))
 }
 
 func syncState(job reconcile.JobStatus) string {

@@ -1,0 +1,60 @@
+package reconcile
+
+import (
+	"context"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/schedule"
+)
+
+// Forecast says when the enabled jobs will run, from now until some time.
+type Forecast struct {
+	From, Until time.Time
+	Jobs        []JobForecast
+	Plan        *Plan
+}
+
+// JobForecast is one job, with the times at which its host will start it.
+type JobForecast struct {
+	Name, Key string
+	Starts    schedule.Schedule
+}
+
+// Forecast looks ahead by span. As in Status, a job is the installed one, or else the declared one. With an error about
+// single jobs, it still returns the rest.
+func (r *Reconciler) Forecast(ctx context.Context, span time.Duration) (*Forecast, error) {
+	status, err := r.Status(ctx)
+	if status == nil {
+		return nil, err
+	}
+	now := r.Clock.Now()
+	forecast := &Forecast{From: now, Until: now.Add(span), Plan: status.Plan}
+	for _, job := range status.Jobs {
+		slots, parseErr := schedule.Parse(job.Cron, job.Zone)
+		if parseErr != nil || job.Disabled { // the plan names a job that is blocked or damaged
+			continue
+		}
+		forecast.Jobs = append(forecast.Jobs, JobForecast{Name: job.Name, Key: job.Key, Starts: r.starts(job.Job, slots, job.NextRun)})
+	}
+	return forecast, err
+}
+
+// starts moves a job's slots to where its host will start it. next is the next run that the host has named, if any.
+func (r *Reconciler) starts(job adapters.Job, slots schedule.Schedule, next time.Time) schedule.Schedule {
+	if r.Target().OnlyWakes {
+		return slots.OnMinutes(job.Offset).Delayed(job.Offset % time.Minute)
+	}
+	if next.IsZero() {
+		return slots.Delayed(job.Offset)
+	}
+	// A full scheduler may count an interval from a time of its own, and draw its own delay.
+	if every, _, ok := slots.Cron.Interval(); ok {
+		slots.Cron, _ = schedule.EveryFrom(every, next) // the interval has been accepted before
+		return slots
+	}
+	if slot := slots.Latest(next.Add(-max(job.Jitter, job.Offset)-time.Second), next); !slot.IsZero() {
+		return slots.Delayed(next.Sub(slot))
+	}
+	return slots
+}
