@@ -51,6 +51,7 @@ func (r *Reconciler) starts(job adapters.Job, slots schedule.Schedule, next time
 	// A full scheduler may count an interval from a time of its own, and draw its own delay.
 	if every, _, ok := slots.Cron.Interval(); ok {
 		slots.Cron, _ = schedule.EveryFrom(every, next) // the interval has been accepted before
+		slots.Zone = time.UTC                           // its days are 24 hours, whatever the clocks do
 		return slots
 	}
 	if slot := slots.Latest(next.Add(-max(job.Jitter, job.Offset)-time.Second), next); !slot.IsZero() {

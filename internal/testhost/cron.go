@@ -110,6 +110,9 @@ func Eventually(t testing.TB, what string, done func() bool) {
 
 // CronCommand returns what Debian's cron hands to the shell for a crontab line.
 func CronCommand(line string) string {
+	if command, ok := strings.CutPrefix(line, "@reboot "); ok {
+		line = "* * * * * " + command
+	}
 	command := strings.SplitN(line, " ", 6)[5]
 	var out strings.Builder
 	for i := 0; i < len(command) && command[i] != '%'; i++ {
