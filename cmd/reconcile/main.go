@@ -45,6 +45,7 @@ func program() *cli.Command {
 			{Name: "logs", Usage: "show a job's recent runs and their output", Args: "NAME", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{
 				cli.Int("limit", 10, "show at most `N` runs"),
 			}},
+			pauseCommand(), resumeCommand(),
 			{
 				Name: "remove", Usage: "remove all of this workspace's jobs from the host", Writes: true, Timeout: time.Hour,
 				Flags: []cli.Flag{cli.Switch("yes", "really remove them"), takeOver, forgetOld}, Action: wire.WithWorkspace(remove),

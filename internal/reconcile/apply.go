@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
@@ -32,6 +33,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	releaseErr := r.releaseEnded(ctx, scope)
 	declared := r.declareFor(scope)
 	plan, err := r.planHere(ctx, declared, scope)
 	if err != nil {
@@ -40,14 +42,20 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	if err := r.checkNames(scope.Names, plan.Installed); err != nil {
 		return nil, err
 	}
+	renames := plan.Renames
+	var unread []string
+	if len(renames) > 0 && r.HasRecordsToRead() { // the host's records of what it delivered go with the former names
+		unread = errs.Messages(r.Collect(ctx))
+	}
 	made, err := r.applyAndVerify(ctx, plan, declared, scope)
-	plan.Changes = made
+	plan.Changes, plan.Renames = made, renames
+	plan.Warnings = append(plan.Warnings, unread...)
 	if err != nil || plan.OtherWorkspace != "" {
-		return plan, errors.Join(err, plan.Err())
+		return plan, errors.Join(err, releaseErr, plan.Err())
 	}
 	r.warnOfTwins(ctx, plan)
 	// The old host is cleared last, so that every job is on some host at every moment.
-	err = errors.Join(r.clearOldHosts(ctx, oldPlaces, plan, scope), r.forgetRemoved(ctx, plan))
+	err = errors.Join(r.clearOldHosts(ctx, oldPlaces, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope))
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
 		err = errors.Join(err, r.recordReminderState(ctx, plan, declared))
 	}

@@ -30,7 +30,7 @@ func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
 		return to.Channel != "" || to.Owner && d.profile.Confirmed()
 	})
 	// Once it is there, it stays, so that the queue running empty does not look like drift.
-	if !alerts && !(installed && len(r.Config.Jobs) > 0) && !(isMoving && r.hasAddressedMessages()) {
+	if !alerts && !r.pausesNeedCourier(record, installed) && !(installed && len(r.Config.Jobs) > 0) && !(isMoving && r.hasAddressedMessages()) {
 		return nil
 	}
 	everyFiveMinutes, _ := schedule.Parse("*/5 * * * *", "UTC")
@@ -44,9 +44,9 @@ func (r *Reconciler) hasAddressedMessages() bool {
 	return slices.ContainsFunc(waiting, func(m delivery.Message) bool { return m.Delivery != adapters.Delivery{} })
 }
 
-// Deliver collects the host's records, if it keeps any, and then sends every message that may go now.
+// Deliver ends the pauses that are over, collects the host's records, if it keeps any, and then sends every message that may go now.
 func (r *Reconciler) Deliver(ctx context.Context) (delivery.Flushed, error) {
-	collectErr := r.Collect(ctx)
+	collectErr := errors.Join(r.tendPauses(ctx), r.Collect(ctx))
 	flushed, err := r.Courier.Flush(ctx)
 	return flushed, errors.Join(collectErr, err)
 }

@@ -13,6 +13,11 @@ import (
 // has been applied with it. A fresh clone has no profile either, and its files are valid.
 func (r *Reconciler) Validate() Declaration {
 	d := r.Declare()
+	for _, declared := range r.Config.Elsewhere {
+		if _, err := r.hostJob(declared, &d); err != nil {
+			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
+		}
+	}
 	if d.Lost != nil && r.Config.Dir.LastApply().Owner != nil {
 		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: d.Lost.Error()})
 	}

@@ -22,6 +22,9 @@ type Plan struct {
 	Warnings  []string // about the hosts
 	Advice    []string // about the declaration
 	OldHosts  []OldHost
+	Renames   []Rename
+	// Successors has, for each former key of a declared job, the present one.
+	Successors map[string]string
 	// OtherWorkspace is set if a workspace that still exists installed jobs under our keys. Then nothing is applied.
 	OtherWorkspace string
 
@@ -77,13 +80,16 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	if err != nil {
 		return nil, err
 	}
-	d = r.blockIfLost(d, listing.Jobs)
+	scope = r.withRenamed(scope)
+	renames := r.renames(listing.Jobs, scope)
+	d = r.withPauses(r.blockIfLost(d, listing.Jobs), listing.Jobs, renames)
 	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
 	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
 		d.Advice = slices.Concat(d.Advice, host.Review(d.Jobs))
 	}
 	plan := &Plan{Host: r.Target().Host.Name(), Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
 	plan.profileLost = d.Lost != nil
+	plan.Renames, plan.Successors = renames, r.successors(scope)
 	if !scope.RemoveAll {
 		plan.hostFault = listing.Fault
 	}
@@ -100,8 +106,10 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	plan.skips = func(c adapters.Change) bool {
 		return blocked[c.Key] || !scope.covers(r.Name(c.Key)) || c.Action == adapters.Remove && (d.profileBroken() || plan.profileLost)
 	}
+	r.blockRenames(plan, blocked, scope)
 	plan.Changes = slices.DeleteFunc(Diff(d.Jobs, listing.Jobs), plan.skips)
 	r.leavePastRuns(plan)
+	plan.orderRenames()
 
 	changesAJob := slices.ContainsFunc(plan.Changes, func(c adapters.Change) bool { return c.Key != r.ReminderKey() })
 	if changesAJob && !r.Config.HasJobsKey && !scope.RemoveAll {
@@ -124,7 +132,9 @@ func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) 
 	known = slices.Compact(known)
 	var problems []error
 	for _, name := range names {
-		if !slices.Contains(known, name) && name != workspace.ReminderName && name != CourierName {
+		if why := r.Config.WhyAbsent(name); why != "" && !slices.Contains(known, name) {
+			problems = append(problems, errors.New(why))
+		} else if !slices.Contains(known, name) && name != workspace.ReminderName && name != CourierName {
 			problems = append(problems, fmt.Errorf("there is no job %q; %s", name, text.Suggest(name, known)))
 		}
 	}

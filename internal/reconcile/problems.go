@@ -14,13 +14,13 @@ const overdueAfter = 20 * time.Minute
 // Problems says in what ways the host is failing to run a job that it holds.
 func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []string {
 	name, last := r.Name(job.Key), state.Last
-	var problems []string
+	problems := r.pauseProblems(job)
 	if state.AutoDisabled {
 		problems = append(problems, name+" was disabled by its host after repeated failures")
 	}
 	// A host may disable a single run once it has been tried, and that must not hide how it went.
 	at, isPast := pastRun(job.Job, r.Clock.Now())
-	if job.Disabled && (!isPast || !ranSince(last, at)) {
+	if job.Disabled && (!isPast || !ranSince(last, at)) || r.IsPausedAt(job.Key, r.Clock.Now()) {
 		return problems
 	}
 	allowed := overdueAfter

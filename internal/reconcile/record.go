@@ -15,6 +15,7 @@ import (
 // record notes in installed.json what is about to be applied.
 func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaration, scope Scope) error {
 	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
+		before := r.Config.Dir.LastApply()
 		r.recordPlace(record)
 		if !scope.RemoveAll && !declared.profileBroken() {
 			if scope.ForgetOld {
@@ -34,6 +35,7 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 		if !isTrial {
 			recordStarts(record, plan, r.Clock.Now().UTC().Truncate(time.Second))
 			r.recordHeartbeats(record, plan)
+			return r.recordIdentities(ctx, record, before, plan)
 		}
 		return nil
 	})
@@ -94,7 +96,7 @@ func (r *Reconciler) recordHeartbeats(record *workspace.Installed, plan *Plan) {
 
 // forgetRemoved drops the records of jobs that no host holds any more. When in doubt it keeps them, because catching
 // up depends on them, and so does the warning of a heartbeat that never ran.
-func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan) error {
+func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan, scope Scope) error {
 	store := r.Config.Dir.Installed()
 	record, err := store.Load()
 	if err != nil {
@@ -106,6 +108,9 @@ func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan) error {
 	}
 	// The record of a single run is all that tells one that its host has removed from one that was never installed.
 	maps.DeleteFunc(gone, func(key string, _ time.Time) bool { return verified.wantsPastRun(key, r.Clock.Now()) })
+	for _, key := range r.awaited(verified, scope) {
+		delete(gone, key)
+	}
 	for _, place := range record.Places {
 		if len(gone) == 0 || r.isOld(place) { // an old host is on record only while jobs may remain there
 			return nil
@@ -125,6 +130,7 @@ func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan) error {
 	return store.Update(ctx, func(record *workspace.Installed) error {
 		maps.DeleteFunc(record.Since, func(key string, _ time.Time) bool { return isGone(key) })
 		record.Heartbeats = slices.DeleteFunc(record.Heartbeats, isGone)
+		record.Removed = slices.DeleteFunc(record.Removed, isGone)
 		return nil
 	})
 }

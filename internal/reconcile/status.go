@@ -12,6 +12,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/delivery"
 	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
 )
 
 const (
@@ -28,6 +29,8 @@ type Status struct {
 	Waiting []delivery.Message
 	// WaitingUnknown is true if the queue could not be read.
 	WaitingUnknown bool
+	// Absent says of each job that is for other machines why it is not here.
+	Absent []string
 	// Transport and Fallback come from a host that is an adapters.TransportReporter.
 	Transport, Fallback string
 }
@@ -39,6 +42,8 @@ type JobStatus struct {
 	Name     string
 	Blocked  bool
 	Pending  adapters.Action // what an apply would do to it, or ""
+	Paused   bool
+	Pause    workspace.Pause // set only while it is Paused
 	NextRun  time.Time
 	Single   SingleRun // "" unless the job is a single run that is past
 	Problems []string
@@ -106,6 +111,11 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 			status.Jobs = append(status.Jobs, *byKey[key])
 		}
 	}
+	for _, job := range r.Config.Elsewhere {
+		if scope.covers(job.Name) {
+			status.Absent = append(status.Absent, r.Config.WhyAbsent(job.Name))
+		}
+	}
 	if len(names) > 0 && len(status.Jobs) == 0 { // Plan knows every name but that of a reminder that does not exist
 		return nil, fmt.Errorf("%s is neither declared nor installed; see `remind setup`", names[0])
 	}
@@ -121,6 +131,10 @@ func (r *Reconciler) readInstalled(ctx context.Context, job adapters.Installed, 
 	state, err := executor.State(ctx, job)
 	s.Job = job.Job
 	s.NextRun = r.nextRun(job, state)
+	if pause := r.pauseOf(job.Key); pause.Holds(r.Clock.Now()) {
+		s.Paused, s.Pause = true, pause
+		s.NextRun = r.nextAfterPause(job.Job, pause)
+	}
 	s.Problems = r.Problems(job, state)
 	var history []adapters.Run
 	if err == nil {

@@ -14,10 +14,13 @@ import (
 
 func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
 	snapshot, err := loadSnapshot(dir, now)
+	paused, forgotten := health.Paused(dir, now)
 	switch {
 	case err != nil:
 		return []string{l.say(sayDegraded, err)}
-	case snapshot == nil && health.FirstIsOverdue(dir, now):
+	case forgotten != "":
+		return []string{l.say(sayDegraded, forgotten)}
+	case snapshot == nil && !paused && health.FirstIsOverdue(dir, now):
 		return []string{l.say(sayNeverRan)}
 	case snapshot == nil:
 		return nil
@@ -26,7 +29,7 @@ func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
 	if snapshot.Overall != health.OK {
 		warnings = append(warnings, l.say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
 	}
-	if snapshot.Stale(now) {
+	if snapshot.Stale(now) && !paused {
 		warnings = append(warnings, l.say(sayStale, schedule.Show(snapshot.CheckedAt, now.Location())))
 	}
 	return warnings

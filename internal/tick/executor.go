@@ -51,7 +51,7 @@ func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.Stat
 		state.Last.DeliveryError = unsentReason(job.Job, t.waiting[job.Workspace])
 	}
 	since := h.owedSince(now, t.installedAt(job.Job))
-	if slots, err := slotsOf(job.Job); err == nil && !since.IsZero() && !job.Disabled && !t.policy().Postpones(job.Job, now) {
+	if slots, err := slotsOf(job.Job); err == nil && !since.IsZero() && !job.Disabled && !isPaused(job.Job, now) && !t.policy().Postpones(job.Job, now) {
 		state.Due = slots.Next(since)
 	}
 	return state, nil

@@ -33,8 +33,9 @@ type Ticker struct {
 
 // Ticked says what one call did.
 type Ticked struct {
-	Due bool
-	Run *adapters.Run // nil if the job did not run
+	Due    bool
+	Paused bool
+	Run    *adapters.Run // nil if the job did not run
 	// Message is what the run has to say to the job's destination, or "".
 	Message string
 	// Silent is true if the command printed exactly NO_REPLY, to say that nothing may be sent.
@@ -56,6 +57,9 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 	slot := recentSlot(slots, now, job.CatchUp)
 	if slots.Cron.AtBoot() { // cron calls such a line at no other time
 		slot = now.Add(job.Offset.Truncate(time.Minute))
+	}
+	if isPaused(job, now) {
+		return t.tickPaused(ctx, job, !slot.IsZero() && onTime(slot, now), dryRun)
 	}
 	isDue := func(h *history) bool {
 		return slots.Cron.AtBoot() || !slot.IsZero() && h.due(slot, now, t.installedAt(job)) && (onTime(slot, now) || !t.policy().Postpones(job, now))
@@ -162,10 +166,14 @@ func (t *Ticker) courier(job adapters.Job) delivery.Courier {
 	return t.Courier(dir)
 }
 
-// installedAt is when the job got its present schedule, or the zero time if that is not known.
+// installedAt is when the job got its present schedule or came out of a pause, or the zero time if that is not known.
 func (t *Ticker) installedAt(job adapters.Job) time.Time {
 	if _, read := t.since[job.Workspace]; !read {
 		t.since = map[string]map[string]time.Time{job.Workspace: workspace.Dir(job.Workspace).LastApply().Since}
 	}
-	return t.since[job.Workspace][job.Key]
+	since := t.since[job.Workspace][job.Key]
+	if end := pauseEnd(job); end.After(since) {
+		return end
+	}
+	return since
 }

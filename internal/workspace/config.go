@@ -24,6 +24,8 @@ type Config struct {
 	Path      []string
 	Jobs      []Job
 	Requests  RequestSource
+	// Elsewhere are the jobs that `only_on` keeps for other machines. They are not among the Jobs.
+	Elsewhere []Job
 	// HasJobsKey tells `jobs: {}`, which declares no job, from a file that was cut short.
 	HasJobsKey bool
 
@@ -51,9 +53,12 @@ func (f *File) Config() *Config {
 	defaults := f.Section("defaults").Mapping(jobKeys...)
 	c.defaults = defaults
 	c.readJobKeys(defaults) // to find the mistakes in those that no job uses
-	for name, job := range f.Section("jobs").Mapping().All {
+	jobs, former := f.Section("jobs").Mapping(), formerNames{}
+	for name, job := range jobs.All {
 		c.jobNames = append(c.jobNames, name)
-		c.Jobs = append(c.Jobs, c.readJob(name, job, defaults))
+		declared := c.readJob(name, job, defaults)
+		former.claim(declared, job, jobs)
+		c.addJob(declared, job)
 	}
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,9 +26,17 @@ type Installed struct {
 	Requests RequestSource `json:"requests,omitzero"`
 	// Since is when each job, by key, got its present schedule. No earlier slot counts as missed.
 	Since map[string]time.Time `json:"since,omitempty"`
+	// Removed are keys in Since whose jobs an apply has set out to remove.
+	Removed []string `json:"removed,omitempty"`
 	// Heartbeats are the keys of the enabled jobs that run the heartbeat, whatever they are called. It is nil in a
 	// record from a release that did not keep them; HeartbeatKeys allows for that.
 	Heartbeats []string `json:"heartbeats,omitzero"`
+}
+
+// WasRemoved reports whether a job that is created under this key is a new one, and not one that is put back or moved.
+// With no record at all, nothing shows that a job was ever removed.
+func (i Installed) WasRemoved(key string) bool {
+	return len(i.Places) > 0 && i.Since[key].IsZero() || slices.Contains(i.Removed, key)
 }
 
 // HeartbeatKeys returns the keys of the installed jobs that run the heartbeat. If they were never recorded, it asks the

@@ -114,8 +114,8 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 		Disabled:    !m.Get("enabled").Bool(true),
 		Description: m.Get("description").Text(),
 		Jitter:      m.Get("jitter").Duration(0),
-		OnlyOn:      readTexts(m.Get("only_on")),
-		RenamedFrom: readTexts(m.Get("renamed_from")),
+		OnlyOn:      readOnlyOn(m.Get("only_on")),
+		RenamedFrom: readFormerNames(m.Get("renamed_from")),
 		Supervision: c.readSupervision(m),
 		Native:      readNative(m),
 	}
@@ -149,13 +149,6 @@ func readTimeout(v yamlfile.Value, inherit bool) (limit time.Duration, unlimited
 		v.Failf("must be longer than 0; for no limit, write `none`")
 	}
 	return limit, false
-}
-
-func readTexts(v yamlfile.Value) (texts []string) {
-	for _, item := range v.List() {
-		texts = append(texts, item.Text())
-	}
-	return texts
 }
 
 func readEnv(v yamlfile.Value) map[string]string {

@@ -6,18 +6,12 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"keeptime/internal/base/safefile"
 )
 
 // EnvAlertsOwner is set for a job whose failure will be reported to the owner by an alert.
 const EnvAlertsOwner = "KEEPTIME_ALERTS_OWNER"
-
-// JobState is the path of one of the files that Keeptime keeps about a job.
-func (d Dir) JobState(key, extension string) string {
-	return d.State("runs", strings.ReplaceAll(key, ":", ".")+extension)
-}
 
 // Spare returns a private folder outside the workspace, for what must not be lost while the workspace cannot be
 // written. Unless create is set, it fails if the folder does not exist.

@@ -46,7 +46,8 @@ func Job(status *reconcile.Status) cli.Result {
 		LastFailure: job.LastFailure, Runs: cli.List(job.Recent),
 	}
 	result.Data = data
-	result.Details = cli.Table(slices.Concat(settingRows(job), stateRows(job)))
+	result.Details = cli.Table(slices.Concat(settingRows(job), pauseRows(job), stateRows(job)))
+	result.Details = append(result.Details, status.Absent...)
 	if run := job.LastFailure; run != nil {
 		result.Details = append(result.Details, "", "Last failure:", "  "+runLine(*run, job.Zone))
 		if strings.TrimSpace(run.Output) != "" {

@@ -36,6 +36,9 @@ var jobGauges = []struct {
 	{"problems", "In how many ways the job needs attention: overdue, hung, failed, or not delivered.", true, func(job reconcile.JobStatus) float64 {
 		return float64(len(job.Problems))
 	}},
+	{"paused", "1 if the job is paused.", false, func(job reconcile.JobStatus) float64 {
+		return oneIf(job.Paused)
+	}},
 	{"drift", "1 if the host does not hold the job as it is declared.", false, func(job reconcile.JobStatus) float64 {
 		return oneIf(!job.InSync())
 	}},

@@ -57,6 +57,7 @@ type planData struct {
 	Remove   int                 `json:"remove"`
 	Changes  []adapters.Change   `json:"changes"`
 	Blockers []reconcile.Blocker `json:"blockers"`
+	Renames  []reconcile.Rename  `json:"renames,omitempty"`
 }
 
 // changes lists a plan's changes. If there are any, the result has the given status, and a summary in the given format.
@@ -74,9 +75,15 @@ func changes(plan *reconcile.Plan, status, summary string) cli.Result {
 		declared[job.Key] = true
 	}
 	for _, change := range plan.Changes {
-		if change.Action == adapters.Remove && declared[change.Key] {
+		switch from := plan.RenamedFrom(change.Key); {
+		case change.Action == adapters.Remove && declared[change.Key]:
 			add(change, " (a duplicate)")
-		} else {
+		case plan.Successors[change.Key] != "":
+			add(change, " (renamed to "+plan.Successors[change.Key]+")")
+		case from != "":
+			data.Renames = append(data.Renames, reconcile.Rename{From: from, To: change.Key})
+			add(change, " (renamed from "+from+")")
+		default:
 			add(change, "")
 		}
 	}

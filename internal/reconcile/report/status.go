@@ -18,6 +18,7 @@ type statusData struct {
 	Host      string    `json:"host"`
 	Transport string    `json:"transport,omitempty"`
 	Jobs      []jobData `json:"jobs"`
+	Absent    []string  `json:"absent,omitempty"`
 }
 
 type jobData struct {
@@ -31,6 +32,10 @@ type jobData struct {
 	InSync   bool                `json:"in_sync"`
 	Sync     string              `json:"sync"`
 	Problems []string            `json:"troubles,omitempty"`
+
+	Paused      bool      `json:"paused"`
+	PausedSince time.Time `json:"paused_since,omitzero"`
+	PausedUntil time.Time `json:"paused_until,omitzero"`
 
 	Strip       string             `json:"strip"`
 	Recent      []adapters.Outcome `json:"recent"` // oldest first, like the strip
@@ -48,6 +53,7 @@ func dataOf(job reconcile.JobStatus) jobData {
 	return jobData{
 		Name: job.Name, Key: job.Key, Schedule: job.Cron, Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
 		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems, Single: job.Single,
+		Paused: job.Paused, PausedSince: job.Pause.Since, PausedUntil: job.Pause.Until,
 		Strip: strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
 	}
 }
@@ -63,6 +69,7 @@ func Status(status *reconcile.Status) cli.Result {
 	if len(status.Jobs) > 0 {
 		result.Details = cli.Table(table)
 	}
+	result.Details = append(result.Details, status.Absent...)
 	return result
 }
 
@@ -70,7 +77,7 @@ func Status(status *reconcile.Status) cli.Result {
 func summarize(status *reconcile.Status) (cli.Result, statusData) {
 	plan := status.Plan
 	result := cli.Result{Warnings: slices.Concat(plan.Advice, plan.Warnings, errs.Messages(plan.Err()))}
-	data := statusData{Host: plan.Host, Transport: status.Transport, Jobs: []jobData{}}
+	data := statusData{Host: plan.Host, Transport: status.Transport, Jobs: []jobData{}, Absent: status.Absent}
 	inSync := 0
 	for _, job := range status.Jobs {
 		data.Jobs = append(data.Jobs, dataOf(job))
@@ -111,6 +118,10 @@ func nextRun(job reconcile.JobStatus) string {
 
 func syncState(job reconcile.JobStatus) string {
 	switch {
+	case job.Paused && job.InSync():
+		return "yes (" + pauseState(job) + ")"
+	case job.Paused && !job.Blocked:
+		return "no: to " + string(job.Pending) + " (" + pauseState(job) + ")"
 	case job.Blocked:
 		return "no: blocked"
 	case job.Pending != "":

@@ -18,6 +18,8 @@ import (
 func Tick(job adapters.Job, ticked tick.Ticked) (cli.Result, error) {
 	run := ticked.Run
 	switch {
+	case ticked.Paused:
+		return cli.Result{Status: "paused", Summary: job.Key + " is paused.", Warnings: unsent(ticked.Unsent)}, nil
 	case run == nil && ticked.Due:
 		return cli.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
 	case run == nil:

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/report"
+	"keeptime/internal/schedule"
+)
+
+func pauseCommand() *cli.Command {
+	return &cli.Command{
+		Name: "pause", Usage: "keep jobs from running on schedule for a while", Args: "[NAME…]",
+		Writes: true, Timeout: time.Hour, Action: wire.WithWorkspace(pause), Flags: []cli.Flag{
+			cli.Switch("all", "pause every job"),
+			cli.String("until", "end the pause at `TIME`, such as 2026-04-16T09:00 or +2h"),
+		},
+	}
+}
+
+func resumeCommand() *cli.Command {
+	return &cli.Command{
+		Name: "resume", Usage: "end the pause of jobs", Args: "[NAME…]",
+		Writes: true, Timeout: time.Hour, Action: wire.WithWorkspace(resume), Flags: []cli.Flag{cli.Switch("all", "resume every job")},
+	}
+}
+
+func pause(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	var request reconcile.PauseRequest
+	if call.IsSet("until") {
+		now := call.Clock.Now().In(w.Config.Local())
+		until, err := schedule.ParseWhen(call.String("until"), now)
+		if err != nil {
+			return cli.Result{}, fmt.Errorf("--until: %w", err)
+		}
+		if !until.After(now) {
+			return cli.Result{}, fmt.Errorf("--until: %s is not in the future", schedule.Show(until, now.Location()))
+		}
+		request.Until = until.Truncate(time.Second)
+	}
+	return setPaused(ctx, call, w, request)
+}
+
+func resume(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	return setPaused(ctx, call, w, reconcile.PauseRequest{Resume: true})
+}
+
+func setPaused(ctx context.Context, call *cli.Call, w wire.Workspace, request reconcile.PauseRequest) (cli.Result, error) {
+	if hasNames := len(call.Args) > 0; hasNames == call.Bool("all") {
+		return cli.Result{}, errors.New("give either the names of jobs or --all")
+	}
+	request.Names, request.DryRun = call.Args, call.DryRun
+	done, err := w.SetPaused(ctx, request)
+	if err != nil && len(done.Changed) == 0 {
+		return cli.Result{}, err
+	}
+	return report.Paused(request, done), err
+}

@@ -1,0 +1,25 @@
+package alert
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+	"keeptime/internal/delivery"
+	"keeptime/internal/workspace"
+)
+
+// PausedHeartbeat alerts once a week about a heartbeat whose pause seems forgotten. The heartbeat reports such a pause
+// of any other job, but cannot report its own.
+func PausedHeartbeat(ctx context.Context, courier delivery.Courier, job adapters.Job, pause workspace.Pause) error {
+	now := courier.Clock.Now()
+	warning := pause.Forgotten(job.Name(), now)
+	if warning == "" || job.Alert == (adapters.Delivery{}) || !slices.Contains(courier.Dir.LastApply().HeartbeatKeys(nil), job.Key) || isWaiting(job) {
+		return nil
+	}
+	key := fmt.Sprintf("pause/%s/%d/%d", job.Key, pause.Since.Unix(), now.Sub(pause.Since)/(7*text.Day))
+	_, err := courier.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Key: key, Job: job.Key, Delivery: job.Alert, Text: warning})
+	return err
+}

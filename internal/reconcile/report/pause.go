@@ -1,0 +1,54 @@
+package report
+
+import (
+	"strings"
+	"time"
+
+	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+)
+
+// Paused says what `reconcile pause` or `reconcile resume` did.
+func Paused(request reconcile.PauseRequest, done reconcile.PauseResult) cli.Result {
+	result := cli.Result{Summary: "Nothing was changed.", Data: struct {
+		Changed   []string  `json:"changed"`
+		Unchanged []string  `json:"unchanged"`
+		Until     time.Time `json:"until,omitzero"`
+	}{cli.List(done.Changed), cli.List(done.Unchanged), request.Until}}
+	did, would, already, end := "Paused ", "Would pause ", "Already paused: ", " until `reconcile resume`"
+	if request.Resume {
+		did, would, already, end = "Resumed ", "Would resume ", "Not paused: ", ""
+	} else if !request.Until.IsZero() {
+		end = " until " + request.Until.Format("2006-01-02 15:04 MST")
+	}
+	if request.DryRun {
+		did = would
+	}
+	if len(done.Unchanged) > 0 {
+		result.Details = []string{already + strings.Join(done.Unchanged, ", ") + "."}
+	}
+	if len(done.Changed) > 0 {
+		result.Summary = did + strings.Join(done.Changed, ", ") + end + "."
+	}
+	return result
+}
+
+// pauseState describes the pause of a job that has one.
+func pauseState(job reconcile.JobStatus) string {
+	if job.Pause.Until.IsZero() {
+		return "paused"
+	}
+	return "paused until " + reconcile.LocalTime(job.Pause.Until, job.Zone)
+}
+
+// pauseRows is the row that `status NAME` adds for a paused job.
+func pauseRows(job reconcile.JobStatus) [][]string {
+	if !job.Paused {
+		return nil
+	}
+	end := "with no end"
+	if !job.Pause.Until.IsZero() {
+		end = "until " + reconcile.LocalTime(job.Pause.Until, job.Zone)
+	}
+	return [][]string{{"Paused:", "since " + reconcile.LocalTime(job.Pause.Since, job.Zone) + ", " + end}}
+}

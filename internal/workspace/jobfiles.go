@@ -1,0 +1,76 @@
+package workspace
+
+import (
+	"crypto/rand"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"keeptime/internal/base/safefile"
+)
+
+// The names of a job's files in agent-state/runs start with its stem. That is its key, unless the file KEY.stem names
+// another. A renamed job takes the stem of its former name, and no file moves. So a run that is still going under that
+// name keeps its lock, and records its result where the renamed job finds it.
+
+const stemExtension = ".stem"
+
+type stemRecord struct {
+	Stem string `json:"stem"`
+}
+
+func fileStem(key string) string { return strings.ReplaceAll(key, ":", ".") }
+
+func (d Dir) stemFile(key string) safefile.Store[stemRecord] {
+	return safefile.Store[stemRecord]{Path: d.State("runs", fileStem(key)+stemExtension)}
+}
+
+func (d Dir) stem(key string) string {
+	record, _ := d.stemFile(key).Load() // a job whose record is damaged starts a new history
+	if record.Stem == "" || filepath.Base(record.Stem) != record.Stem {
+		return fileStem(key)
+	}
+	return record.Stem
+}
+
+// JobState is the path of one of the files that Keeptime keeps about a job.
+func (d Dir) JobState(key, extension string) string {
+	return d.State("runs", d.stem(key)+extension)
+}
+
+// SharesJobState reports whether two keys lead to the same files.
+func (d Dir) SharesJobState(a, b string) bool { return d.stem(a) == d.stem(b) }
+
+// PassJobState gives the pause, history, locks and alert state of one key to another. It can be repeated.
+func (d Dir) PassJobState(from, to string) error {
+	pause, err := d.Pause(from)
+	if err != nil {
+		return err
+	}
+	if err := d.SetPause(to, pause); err != nil {
+		return err
+	}
+	// The former key gets a record too, which tells ResetJobState that its stem is taken even if it has no files yet.
+	record := stemRecord{d.stem(from)}
+	if err := d.stemFile(from).Save(record); err != nil {
+		return err
+	}
+	return d.stemFile(to).Save(record)
+}
+
+// ResetJobState parts a key from what an earlier job left under it. Those files stay, as a renamed job may use them.
+func (d Dir) ResetJobState(key string) error {
+	if err := d.SetPause(key, Pause{}); err != nil {
+		return err
+	}
+	spare, spareErr := d.Spare(false)
+	isLeft := func(extension string) bool {
+		name := fileStem(key) + extension
+		return safefile.Exists(d.State("runs", name)) || spareErr == nil && safefile.Exists(filepath.Join(spare, name))
+	}
+	if !slices.ContainsFunc([]string{stemExtension, ".json", ".failing", ".recovered"}, isLeft) {
+		return nil
+	}
+	// No name has a plus sign, so this is no other job's stem.
+	return d.stemFile(key).Save(stemRecord{fileStem(key) + "+" + rand.Text()[:8]})
+}
