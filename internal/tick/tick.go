@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
@@ -85,7 +87,7 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 		if err := waitForOffset(ctx, job, slot, now); err != nil {
 			return Ticked{}, errors.Join(tidyErr, err)
 		}
-		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: os.Environ(), sends: true})
+		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: hostEnv(), sends: true})
 		return ticked, errors.Join(tidyErr, err)
 	}
 	if slot.IsZero() {
@@ -176,4 +178,11 @@ func (t *Ticker) installedAt(job adapters.Job) time.Time {
 		return end
 	}
 	return since
+}
+
+// hostEnv is what the host set for the job, without the traces of the shell through which it started us.
+func hostEnv() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "SHLVL=") || strings.HasPrefix(variable, "_=")
+	})
 }
