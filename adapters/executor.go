@@ -73,6 +73,9 @@ func (r Run) String() string {
 		details = append(details, fmt.Sprintf("%d attempts", r.Attempts))
 	}
 	failed := "failed after " + took.String()
+	if r.Outcome == Interrupted && took == 0 { // nobody saw it end
+		failed = "failed"
+	}
 	if len(details) > 0 {
 		failed += " (" + strings.Join(details, ", ") + ")"
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"keeptime/internal/testhost"
+	"keeptime/internal/workspace"
 )
 
 // hook is a webhook whose answer a test can change.
@@ -191,6 +192,42 @@ func TestOnAFullDisk(t *testing.T) {
 		u.occurs(strings.Join(texts, "\n"), after(time.Duration(minutes)*time.Minute), 1, 1)
 	}
 	u.occurs(strings.Join(texts, "\n"), "✗ bad", 1, 1)
+	u.occurs(strings.Join(texts, "\n"), "✓ bad", 1, 1)
+}
+
+func TestAJobThatFreesAFullDiskRunsOnce(t *testing.T) {
+	t.Parallel()
+	u := hookUser(t, "clean: {every: 1d, catch_up: 1d, command: 'echo ran >>~/ran; rm -f agent-state/filler'}", newHook(t))
+	disk := u.onSmallDisk()
+	u.run("reconcile", "apply")
+	disk.SetFull(true)
+	u.fire(1, "clean", after(24*time.Hour))
+	u.fire(0, "clean", after(24*time.Hour+15*time.Minute))
+	u.occurs(u.read("ran"), "ran", 1, 1)
+}
+
+func TestAFailureWhoseAlertHadNoPlaceIsToldLater(t *testing.T) {
+	t.Parallel()
+	h := newHook(t)
+	u := hookUser(t, "bad: {every: 5m, command: 'test -e ~/fixed', alert: {channel: a}}", h)
+	disk := u.onSmallDisk()
+	u.run("reconcile", "apply")
+	spare, err := workspace.Dir(u.path(".keeptime")).Spare(true)
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(spare) })
+	must(t, os.WriteFile(spare+"/queue", nil, 0o600)) // it stands where a folder should be
+
+	disk.SetFull(true)
+	h.fail(503, "")
+	u.fire(1, "bad", after(5*time.Minute))
+	must(t, os.Remove(spare+"/queue"))
+	disk.SetFull(false)
+	u.write("fixed", "")
+	h.fail(0, "")
+	u.fire(0, "bad", after(10*time.Minute))
+	u.fire(0, "bad", after(15*time.Minute))
+	texts, _ := h.take()
+	u.occurs(strings.Join(texts, "\n"), "failed at 2027-01-04 00:05 UTC", 1, 1)
 	u.occurs(strings.Join(texts, "\n"), "✓ bad", 1, 1)
 }
 

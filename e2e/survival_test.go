@@ -117,6 +117,13 @@ var writes = map[string]write{
 		inSync(u)
 		u.occurs(u.read("crontab")+u.read("second"), " tick ", 4, 4)
 	}),
+	"adopt": repeated("echo 'TOKEN=abc\n0 6 * * * one\n0 7 * * * two' >>crontab", "reconcile import --adopt one two", func(u *user) {
+		inSync(u)
+		u.occurs(u.read("crontab"), " tick ", 6, 6)
+		u.occurs(u.read("crontab"), "\n0 6 * * * one", 0, 0)
+		u.occurs(u.read(".keeptime/keeptime.yaml"), "env_file", 2, 2)
+		u.occurs(u.read(".keeptime/secrets/two.env"), "abc", 1, 1)
+	}),
 	"heartbeat": repeated("", "heartbeat --strict", func(*user) {}),
 	"confirm": repeated("", "remind setup confirm --at 11:00", func(u *user) {
 		inSync(u)

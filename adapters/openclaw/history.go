@@ -17,7 +17,8 @@ const (
 	shortHistory = 25
 	// reportsPerPage is small because a caller mostly lacks only the last run or two, and each holds its whole output.
 	reportsPerPage = 25
-	maxReports     = 200
+	// maxReports is as many as the gateway gives at once.
+	maxReports = 200
 )
 
 type runsQuery struct {
@@ -121,7 +122,7 @@ func (h *Host) fromSharedPage(ctx context.Context, job adapters.Installed, limit
 func (h *Host) ReportsSince(ctx context.Context, job adapters.Installed, after time.Time) ([]adapters.Report, error) {
 	var reports []adapters.Report
 	query := runsQuery{ID: job.ID, Limit: reportsPerPage}
-	for more := true; more && query.Offset < maxReports; {
+	for more := true; more; {
 		page, err := h.runs(ctx, query)
 		if err != nil {
 			return nil, h.unreadableRuns(job, err)
@@ -137,7 +138,7 @@ func (h *Host) ReportsSince(ctx context.Context, job adapters.Installed, after t
 			}
 		}
 		query.Offset += len(page.Entries)
-		query.Limit = maxReports - query.Offset
+		query.Limit = maxReports
 	}
 	slices.Reverse(reports)
 	return reports, nil

@@ -73,7 +73,7 @@ func TestReportsArePagedBackToTheirTime(t *testing.T) {
 		}
 		return `"ok": true, "payload": {"hasMore": true, "entries": [` + strings.Join(entries, ",") + `]}`
 	}))
-	for after, want := range map[int64]int{999: 1, 900: 100, 0: 200} {
+	for after, want := range map[int64]int{999: 1, 900: 100, 0: 1000} {
 		reports, err := host.ReportsSince(t.Context(), adapters.Installed{}, time.UnixMilli(after))
 		if err != nil || len(reports) != want || reports[want-1].Started.UnixMilli() != newest {
 			t.Errorf("after %d there are %d reports, %v", after, len(reports), err)

@@ -45,8 +45,12 @@ func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, sta
 	post := func(failing bool, at time.Time, message string) error {
 		safe, err := courier.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Job: job.Key, Delivery: job.Alert, Text: message})
 		if !safe {
+			if failing && !told.failing {
+				mark.noteUntold(at)
+			}
 			return err
 		}
+		mark.forgetUntold()
 		return errors.Join(err, mark.write(failing, at))
 	}
 
@@ -64,6 +68,9 @@ func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, sta
 		return post(true, last.Started, failingText(job, state, true))
 	case told.failing && last.Outcome == adapters.OK && !ended.Before(told.at):
 		return post(false, last.Started, recoveredText(job, last))
+	}
+	if failedAt, found := mark.untold(); found && last.Outcome == adapters.OK {
+		return post(false, last.Started, untoldText(job, failedAt)+"\n"+recoveredText(job, last))
 	}
 	return nil
 }

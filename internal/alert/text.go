@@ -42,6 +42,11 @@ func recoveredText(job adapters.Job, run adapters.Run) string {
 	return text.Inert(fmt.Sprintf("✓ %s has recovered. It ran at %s.", subject(job), startOf(job, run)))
 }
 
+func untoldText(job adapters.Job, failedAt time.Time) string {
+	when := startOf(job, adapters.Run{Started: failedAt})
+	return text.Inert(fmt.Sprintf("✗ %s failed at %s, when there was no room to keep an alert or the run's output.", subject(job), when))
+}
+
 // subject names the machine too, since one chat may hear from several.
 func subject(job adapters.Job) string {
 	if machine, err := os.Hostname(); err == nil {

@@ -11,6 +11,9 @@ const (
 	largestBatch = 32 << 10
 	// Up to this many waiting alerts go out one by one. More, as after a restless night, are joined.
 	mostSingleAlerts = 4
+	// A job's later alerts wait behind one that was refused, so that "recovered" does not come before "failed". After
+	// this many refusals it may never be accepted, and they go ahead.
+	refusalsBeforeOvertaking = 3
 )
 
 // batcher decides what each Send to one destination carries.
@@ -24,17 +27,18 @@ type batcher struct {
 
 // inSendingOrder is the order of arrival, except that the notices that a job took along follow its own output.
 func inSendingOrder(messages []Message) []Message {
-	lastOutput := map[string]int{}
-	for _, m := range messages {
+	arrival, lastOutput := map[int]int{}, map[string]int{}
+	for i, m := range messages {
+		arrival[m.ID] = i
 		if m.Kind == KindOutput {
-			lastOutput[m.Job] = m.ID
+			lastOutput[m.Job] = i
 		}
 	}
 	place := func(m Message) int {
-		if m.Kind == KindNotice && lastOutput[m.Job] > m.ID {
+		if m.Kind == KindNotice && lastOutput[m.Job] > arrival[m.ID] {
 			return 2*lastOutput[m.Job] + 1
 		}
-		return 2 * m.ID
+		return 2 * arrival[m.ID]
 	}
 	slices.SortStableFunc(messages, func(a, b Message) int { return place(a) - place(b) })
 	return messages
@@ -86,7 +90,11 @@ func (b *batcher) separator(first, second Message) string {
 // skipRefused passes over the first message. While the destination is not known to be up, the message that has been
 // refused least often comes next, so that a few bad ones cannot hide all the others.
 func (b *batcher) skipRefused(isUp bool) {
+	refused := b.pending[0]
 	b.pending, b.limit = b.pending[1:], 0
+	if refused.Kind == KindAlert && refused.Refusals < refusalsBeforeOvertaking {
+		b.pending = slices.DeleteFunc(b.pending, func(m Message) bool { return m.Kind == KindAlert && m.Job == refused.Job })
+	}
 	if isUp || len(b.pending) == 0 {
 		return
 	}

@@ -70,11 +70,17 @@ func (o outage) after(failure error, now time.Time) outage {
 	return o
 }
 
-// explain gives each message whose destination is down the reason for that.
+// ownerLeft is the error of an alert for an owner who once had a channel.
+const ownerLeft = "the owner's channel is no longer confirmed; run `remind setup confirm`, or give `alert:` a channel"
+
+// explain gives each message whose destination is down, or unknown, the reason for that.
 func (q Queue) explain(messages []Message) {
 	owner, outages := q.loadOwner(), map[adapters.Delivery]outage{}
 	for i, m := range messages {
 		to, known := owner.resolve(m.Delivery)
+		if !known && m.Kind == KindAlert && owner.known != nil {
+			messages[i].Error = ownerLeft
+		}
 		if !known || m.file == "" {
 			continue
 		}

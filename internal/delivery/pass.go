@@ -38,7 +38,7 @@ type pass struct {
 }
 
 func (p *pass) run(ctx context.Context, open func() (line, error)) {
-	oldest, newest := p.pending[0], p.pending[len(p.pending)-1]
+	oldest, newest := p.pending[0], slices.MaxFunc(p.pending, func(a, b Message) int { return a.ID - b.ID })
 	store := outageOf(folderOf(oldest), p.to)
 	mustWait := func() bool {
 		return p.isQuiet() || !p.courier.Impatient && loadOutage(oldest, p.to).holdsBack(p.pending, p.courier.now())

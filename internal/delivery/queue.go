@@ -57,9 +57,22 @@ func (q Queue) stored() ([]Message, error) {
 	var problems []error
 	for _, f := range q.folders() {
 		messages, err := read(f.waiting())
-		all, problems = append(all, messages...), append(problems, err)
+		all, problems = interleave(all, messages), append(problems, err)
 	}
 	return all, errors.Join(problems...)
+}
+
+// interleave joins the messages of two folders by the time of their arrival. Those of one folder keep their order,
+// even if the clock was set back between them.
+func interleave(a, b []Message) []Message {
+	var all []Message
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].Queued.Before(a[0].Queued) {
+			a, b = b, a
+		}
+		all, a = append(all, a[0]), a[1:]
+	}
+	return slices.Concat(all, a, b)
 }
 
 // load is Waiting for a caller that is about to change messages.

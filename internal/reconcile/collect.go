@@ -68,8 +68,10 @@ func (r *Reconciler) collectAt(ctx context.Context, target hosts.Target, prefix 
 		return err
 	}
 	defer unlock()
+	// After damage the last day is read again. The queue knows which of those runs it has dealt with.
 	before, err := store.Load()
-	if err != nil {
+	isDamaged := errors.Is(err, safefile.ErrDamaged)
+	if err != nil && !isDamaged {
 		return err
 	}
 	// The queue is read before the host, so that the listing knows of every run that printed one of these messages.
@@ -97,7 +99,7 @@ func (r *Reconciler) collectAt(ctx context.Context, target hosts.Target, prefix 
 	for _, messages := range printed { // of jobs that are gone, along with their records
 		problems = append(problems, r.sendAgain(ctx, messages))
 	}
-	if !maps.EqualFunc(before.Jobs, after.Jobs, func(a, b progress) bool { return a.LastRun.Equal(b.LastRun) }) {
+	if isDamaged || !maps.EqualFunc(before.Jobs, after.Jobs, func(a, b progress) bool { return a.LastRun.Equal(b.LastRun) }) {
 		problems = append(problems, store.Save(after))
 	}
 	return errors.Join(problems...)
@@ -207,7 +209,9 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 				to = declared.Deliver
 			}
 			key := fmt.Sprintf("run/%s/%d", c.job.Key, report.Started.UnixMilli())
-			if safe, err := c.Courier.Post(ctx, delivery.Message{Kind: delivery.KindOutput, Key: key, Job: c.job.Key, Delivery: to, Text: message}); !safe {
+			// If there is no room for it, the host's record keeps it until there is.
+			unsent := delivery.Message{Kind: delivery.KindOutput, Key: key, Job: c.job.Key, Delivery: to, Text: message, Queued: c.Clock.Now()}
+			if err := c.Courier.Add(ctx, unsent); err != nil {
 				return err
 			}
 		}

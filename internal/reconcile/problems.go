@@ -6,6 +6,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
+	"keeptime/internal/owner"
 )
 
 // overdueAfter leaves room for the tick that catches up, which comes every 15 minutes.
@@ -38,7 +39,7 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 			name, LocalTime(last.Started, job.Zone), alert.MostBlockedSlots))
 	}
 	if last.Outcome.Bad() {
-		problems = append(problems, name+" "+last.String())
+		problems = append(problems, name+" "+last.String()+r.whyUnalerted(job))
 	}
 	if last.DeliveryError != "" {
 		problems = append(problems, name+"'s message was not delivered: "+last.DeliveryError)
@@ -47,4 +48,12 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 		problems = append(problems, name+"'s monitor was not told: "+last.MonitorError)
 	}
 	return problems
+}
+
+// whyUnalerted is the end of a sentence about a failure, if the job's alerts have nowhere to go yet.
+func (r *Reconciler) whyUnalerted(job adapters.Installed) string {
+	if !job.Alert.Owner || owner.KnownRoute(r.Config.Dir) != nil {
+		return ""
+	}
+	return "; nobody is alerted until `remind setup` is done"
 }

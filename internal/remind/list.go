@@ -112,7 +112,7 @@ func whyWaiting(m delivery.Message) string {
 	if !m.Printed.IsZero() {
 		return "given to the host, whose word that it arrived has not been read yet"
 	}
-	return cmp.Or(m.Error, "held until the owner may be reached")
+	return cmp.Or(m.Error, "it goes out with the next run outside the quiet window, once the owner has confirmed a channel")
 }
 
 func (b Backlog) heading(r owner.Request, zone *time.Location) string {

@@ -145,6 +145,9 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (cli.Result, 
 		return cli.Result{Summary: fmt.Sprintf("The reminder would be %s.", status)}, nil
 	}
 	result := cli.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: withoutDestination(p, "")}
+	if hadJob && slices.ContainsFunc(s.Config.Jobs, func(job workspace.Job) bool { return job.Supervision.Alert.Owner }) {
+		result.Details = []string{"Alerts to the owner stop too. To go on getting them, give `alert:` a channel in keeptime.yaml."}
+	}
 	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
 		return result, err
 	}

@@ -67,6 +67,15 @@ func (h *history) add(e entry) {
 	h.Runs = kept
 }
 
+// begin adds a slot that starts or is skipped. A run can start only if the one before has ended, so an unfinished one
+// was interrupted.
+func (h *history) begin(e entry) {
+	if stale := h.unfinished(); stale != nil && e.Outcome == adapters.Running {
+		h.finish(stale, interrupted(stale.Run))
+	}
+	h.add(e)
+}
+
 // ran is false of a slot in which the command was not started. Such a slot says nothing of the job's health.
 func (e entry) ran() bool { return e.Outcome != adapters.Skipped && e.Outcome != adapters.Missed }
 

@@ -1,6 +1,7 @@
 package tick
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,9 +49,9 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 			problems = append(problems, t.post(lasting, job, ticked.Message))
 		}
 		state := adapters.State{Last: &run, Failures: max(1, job.AlertAfter)} // with no history, one failure is enough
-		if historyErr == nil {
-			state, historyErr = record(lasting, job, run, state)
-		}
+		// If the claim could not be saved, the run itself may have made room since.
+		state, recordErr := record(lasting, job, entry{Run: run, Slot: how.slot}, historyErr == nil, state)
+		historyErr = cmp.Or(historyErr, recordErr)
 		problems = append(problems, alert.Update(lasting, t.courier(job), job, state))
 		claim.unlock()
 	}
@@ -60,11 +61,14 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 }
 
 // record puts the end of a run into the history, and returns the job's state. If that fails, it returns the fallback.
-func record(ctx context.Context, job adapters.Job, run adapters.Run, fallback adapters.State) (adapters.State, error) {
+func record(ctx context.Context, job adapters.Job, ended entry, isClaimed bool, fallback adapters.State) (adapters.State, error) {
 	var state adapters.State
 	err := historyOf(job).Update(ctx, func(h *history) error {
+		if !isClaimed {
+			h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}, Slot: ended.Slot})
+		}
 		if r := h.unfinished(); r != nil {
-			h.finish(r, run)
+			h.finish(r, ended.Run)
 		}
 		state = h.state()
 		return nil
@@ -90,10 +94,7 @@ func (t *Ticker) claim(ctx context.Context, job adapters.Job, how start) (claim,
 			return nil
 		}
 		c = t.lock(ctx, job)
-		if stale := h.unfinished(); stale != nil && c.run.Outcome == adapters.Running {
-			h.finish(stale, interrupted(stale.Run))
-		}
-		h.add(entry{Run: c.run, Slot: how.slot})
+		h.begin(entry{Run: c.run, Slot: how.slot})
 		return nil
 	})
 	if err == nil {

@@ -107,8 +107,11 @@ func (s Store[T]) decode(data []byte) (T, error) {
 	return value, nil
 }
 
+// ErrDamaged marks the error of a store whose file could be read, and not understood.
+var ErrDamaged = errors.New("is damaged")
+
 func (s Store[T]) damaged(cause error) error {
-	return fmt.Errorf("%s is damaged: %w; mend it or move it aside", s.Path, cause)
+	return fmt.Errorf("%s %w: %w; mend it or move it aside", s.Path, ErrDamaged, cause)
 }
 
 // DecodeJSON is json.Unmarshal with errors that name the line and field.

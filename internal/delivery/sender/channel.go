@@ -36,7 +36,11 @@ type sendError struct {
 }
 
 func (e sendError) Error() string {
-	return fmt.Sprintf("channel %s: %s", e.to.Channel, text.Hide(text.OneLine(e.cause.Error()), e.to.To))
+	cause := text.OneLine(e.cause.Error())
+	if len(e.to.To) > 3 { // a shorter one is no secret, and would match an exit code
+		cause = text.Hide(cause, e.to.To)
+	}
+	return fmt.Sprintf("channel %s: %s", e.to.Channel, cause)
 }
 
 func (e sendError) Unwrap() error { return e.cause }
