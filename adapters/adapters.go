@@ -16,6 +16,8 @@ type Installed struct {
 	Deviations []Difference
 	// Launcher is the program that the host starts in order to run the job. It is "" if the host starts Command itself.
 	Launcher string
+	// HostVariables are those of a VariableGiver, as NAME=VALUE. Keeptime fills them in before it runs the job by hand.
+	HostVariables []string
 }
 
 // Difference is one field of an update, ready to print.

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"keeptime/cmd/internal/config"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/lint"
 	"keeptime/internal/reconcile/report"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
@@ -56,7 +59,8 @@ func (l loader) CheckProfileLost(ctx context.Context) error {
 
 func validate(_ context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
 	declared := w.Validate()
-	return report.Validated(w.Config.Dir.ConfigFile(), declared), declared.Err()
+	found := lint.Check(declared.Jobs)
+	return report.Validated(w.Config.Dir.ConfigFile(), declared, found.Mistakes, found.Missing), declared.Err()
 }
 
 func plan(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
@@ -142,6 +146,13 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 	if call.Int("limit") < 1 {
 		return cli.Result{}, errors.New("--limit must be at least 1")
+	}
+	if len(call.Args) == 0 {
+		runs, err := w.AllHistory(ctx, call.Int("limit"))
+		if len(runs) == 0 && err != nil {
+			return cli.Result{}, err
+		}
+		return report.AllLogs(runs, cmp.Or(w.Config.Zone, time.UTC)), err
 	}
 	job, err := w.Find(ctx, call.Arg(0))
 	if err != nil {

@@ -42,8 +42,8 @@ func program() *cli.Command {
 				cli.String("out", "replace `FILE` with them, for node_exporter's textfile collector"),
 			}},
 			{Name: "run", Usage: "run a job now, as its host would", Args: "NAME", Writes: true, Timeout: cli.Unlimited, Action: wire.WithWorkspace(run)},
-			{Name: "logs", Usage: "show a job's recent runs and their output", Args: "NAME", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{
-				cli.Int("limit", 10, "show at most `N` runs"),
+			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{
+				cli.Int("limit", 10, "show at most `N` runs of each job"),
 			}},
 			pauseCommand(), resumeCommand(),
 			{

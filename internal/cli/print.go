@@ -21,6 +21,8 @@ type Result struct {
 	Summary  string   // one line
 	Details  []string // printed before the warnings and the summary
 	Warnings []string
+	// Excused are those of the Warnings that --strict lets pass.
+	Excused []string
 	// BareWarnings are printed as they are, where a format fixes their wording.
 	BareWarnings bool
 	Found        bool // a check found something: exit 2
@@ -37,6 +39,8 @@ type Result struct {
 	// Printed runs after the output has been written. Its error makes the exit code 1, and is not shown.
 	Printed func() error
 }
+
+func (r Result) isUnexcused(warning string) bool { return !slices.Contains(r.Excused, warning) }
 
 type printer struct {
 	stdout, stderr *os.File
@@ -63,7 +67,7 @@ func (p printer) print(result Result, err error) int {
 	switch {
 	case err != nil || writeErr != nil:
 		return cmp.Or(result.ExitCode, 1)
-	case result.Found || p.strict && len(result.Warnings) > 0:
+	case result.Found || p.strict && slices.ContainsFunc(result.Warnings, result.isUnexcused):
 		return 2
 	}
 	return 0

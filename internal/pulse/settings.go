@@ -27,8 +27,8 @@ type Settings struct {
 func ReadSettings(file *workspace.File) Settings {
 	m := file.Section("pulse").Mapping("onedrive", "home", "handle", "teammates", "answers", "answer_command")
 	s := Settings{
-		OneDrive:      file.Dir.ReadPath(m.Get("onedrive")),
-		Home:          file.Dir.ReadPath(m.Get("home")),
+		OneDrive:      file.Dir.ReadFolder(m.Get("onedrive")),
+		Home:          file.Dir.ReadFolder(m.Get("home")),
 		Handle:        m.Get("handle").Text(),
 		Teammates:     map[string]string{},
 		Answers:       yamlfile.Choose(m.Get("answers"), AnswerAuto, AnswerAuto, AnswerCommand, AnswerManual),

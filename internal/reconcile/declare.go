@@ -33,6 +33,10 @@ type Declaration struct {
 	Jobs     []adapters.Job // normalised by the host
 	Blockers []Blocker
 	Advice   []string
+	// AwaitsOwner is the part of the Advice that `remind setup` would settle.
+	AwaitsOwner []string
+	// FreshClone is set by Validate if this copy of the workspace has no profile, and was never applied to its host.
+	FreshClone bool
 	// Lost is set if the owner's profile is lost. What that blocks depends on the host's jobs; see blockIfLost.
 	Lost error
 

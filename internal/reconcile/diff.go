@@ -78,7 +78,11 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 		names := slices.AppendSeq(slices.Collect(maps.Keys(old.Env)), maps.Keys(job.Env))
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
-			compare("env."+name, variable(old.Env, name), variable(job.Env, name))
+			show := compare
+			if text.LooksSecret(name, old.Env[name]) || text.LooksSecret(name, job.Env[name]) {
+				show = comparePrivate
+			}
+			show("env."+name, variable(old.Env, name), variable(job.Env, name))
 		}
 	}
 	compare("env_file", strings.Join(old.EnvFiles, ", "), strings.Join(job.EnvFiles, ", "))

@@ -95,6 +95,11 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 	if err != nil {
 		return Initialized{}, err
 	}
+	if !dryRun {
+		if err := IgnorePrivateFiles(dir); err != nil {
+			return Initialized{}, err
+		}
+	}
 	result.Host, result.Zone = place.Host, config.Zone
 	result.ZoneUnknown = !result.Existed && choices.Zone == "" && workspace.LocalZone() == ""
 	if result.Existed {

@@ -7,6 +7,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/owner"
+	"keeptime/internal/workspace"
 )
 
 // Validate is Declare for `reconcile validate`. A lost profile is a blocker here only if this copy of the workspace
@@ -18,6 +19,8 @@ func (r *Reconciler) Validate() Declaration {
 			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
 		}
 	}
+	applied := slices.ContainsFunc(r.Config.Dir.LastApply().Places, func(place workspace.Place) bool { return !place.ByFlag })
+	d.FreshClone = !applied && !owner.HasProfile(r.Config.Dir)
 	if d.Lost != nil && r.Config.Dir.LastApply().Owner != nil {
 		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: d.Lost.Error()})
 	}

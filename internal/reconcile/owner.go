@@ -81,7 +81,9 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 		job.Delivery = adapters.Delivery{} // its checks go on, and its notices wait
 		return nil
 	case !d.profile.Confirmed():
-		d.Advice = append(d.Advice, declared.Name+" delivers to the owner, who has not confirmed a channel; until `remind setup` is done, its output is not sent")
+		advice := declared.Name + " delivers to the owner, who has not confirmed a channel; until `remind setup` is done, its output is not sent"
+		d.Advice = append(d.Advice, advice)
+		d.AwaitsOwner = append(d.AwaitsOwner, advice)
 		return nil
 	case channelErr != nil:
 		return channelErr

@@ -1,22 +1,28 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/workspace"
 )
 
-// Found is one installed job, looked up by name.
+// Found is one job, looked up by name.
 type Found struct {
 	adapters.Installed
 	Name     string
 	Warnings []string
+	// NotApplied is true if the host does not hold the job yet. Installed then has the declared one.
+	NotApplied bool
 }
 
-// Find returns an installed job, with a warning if it is not as declared.
+// Find returns an installed job, with a warning if it is not as declared, or else a declared one.
 func (r *Reconciler) Find(ctx context.Context, name string) (Found, error) {
 	plan, err := r.planHere(ctx, r.Declare(), Scope{Names: []string{name}})
 	if err != nil {
@@ -27,19 +33,71 @@ func (r *Reconciler) Find(ctx context.Context, name string) (Found, error) {
 	}
 	i := slices.IndexFunc(plan.Installed, func(job adapters.Installed) bool { return r.Name(job.Key) == name })
 	if i < 0 {
-		if err := errors.Join(r.checkNames([]string{name}, plan.Installed), plan.Err()); err != nil {
-			return Found{}, err
-		}
-		return Found{}, fmt.Errorf("%s is not installed in %s; run `reconcile apply` first", name, plan.Host)
+		return r.findDeclared(plan, name)
 	}
 	found := Found{Installed: plan.Installed[i], Name: name, Warnings: plan.Warnings}
+	found.HostVariables = r.hostVariables(found.Installed)
 	if plan.Pending() > 0 || len(plan.Blockers) > 0 {
 		found.Warnings = append(found.Warnings, "the installed "+name+" is not as declared; see `reconcile plan`")
 	}
 	return found, nil
 }
 
-// Run runs an installed job now, as its host would. The run is nil for a dry run, and if the job never got to start.
+// findDeclared returns a job that has not been applied, as Keeptime itself can run it.
+func (r *Reconciler) findDeclared(plan *Plan, name string) (Found, error) {
+	if err := errors.Join(r.checkNames([]string{name}, plan.Installed), joinBlockers(plan.Blockers)); err != nil {
+		return Found{}, err
+	}
+	i := slices.IndexFunc(plan.Desired, func(job adapters.Job) bool { return r.Name(job.Key) == name })
+	if i < 0 || len(plan.Desired[i].Command) == 0 {
+		return Found{}, fmt.Errorf("%s is not installed in %s; run `reconcile apply` first", name, plan.Host)
+	}
+	found := Found{Installed: adapters.Installed{Job: plan.Desired[i]}, Name: name, NotApplied: true}
+	found.HostVariables = r.hostVariables(found.Installed)
+	found.Dir = cmp.Or(found.Dir, found.Workspace)
+	if !found.Unlimited {
+		found.Timeout = cmp.Or(found.Timeout, workspace.DefaultTimeout)
+	}
+	warning := name + " is not applied yet"
+	if !r.Target().OnlyWakes {
+		warning += ", so it runs here, and not in " + plan.Host
+	}
+	found.Warnings = append(slices.Clone(plan.Warnings), warning+"; `reconcile apply` schedules it")
+	return found, nil
+}
+
+func (r *Reconciler) hostVariables(job adapters.Installed) []string {
+	if host, ok := r.Target().Host.(adapters.VariableGiver); ok {
+		return host.Variables(job)
+	}
+	return nil
+}
+
+// VariableNames lists what the host, the env files and the job itself set. The error names files that cannot be read.
+func (f Found) VariableNames() ([]string, error) {
+	names := slices.AppendSeq([]string{workspace.EnvWorkspace, workspace.EnvJob}, maps.Keys(f.Env))
+	for _, variable := range f.HostVariables {
+		name, _, _ := strings.Cut(variable, "=")
+		names = append(names, name)
+	}
+	var problems []error
+	for _, file := range f.EnvFiles {
+		variables, err := workspace.ReadEnvFile(file, nil)
+		names = slices.AppendSeq(names, maps.Keys(variables))
+		problems = append(problems, err)
+	}
+	slices.Sort(names)
+	return slices.Compact(names), errors.Join(problems...)
+}
+
+func (r *Reconciler) executorOf(job Found) adapters.Executor {
+	if job.NotApplied {
+		return r.Hosts.Ticker
+	}
+	return r.Target().Executor
+}
+
+// Run runs a job now, as its host would. The run is nil for a dry run, and if the job never got to start.
 func (r *Reconciler) Run(ctx context.Context, job Found, dryRun bool) (*adapters.Run, error) {
 	if len(job.Command) == 0 && job.Prompt == "" {
 		return nil, fmt.Errorf("the installed %s is damaged; run `reconcile apply` first", job.Name)
@@ -47,7 +105,7 @@ func (r *Reconciler) Run(ctx context.Context, job Found, dryRun bool) (*adapters
 	if dryRun {
 		return nil, nil
 	}
-	run, err := r.Target().Executor.Run(ctx, job.Installed)
+	run, err := r.executorOf(job).Run(ctx, job.Installed)
 	if run.Outcome == "" {
 		return nil, err
 	}
@@ -56,5 +114,39 @@ func (r *Reconciler) Run(ctx context.Context, job Found, dryRun bool) (*adapters
 
 // History returns a job's recent runs, newest first.
 func (r *Reconciler) History(ctx context.Context, job Found, limit int) ([]adapters.Run, error) {
-	return r.Target().Executor.History(ctx, job.Installed, limit)
+	return r.executorOf(job).History(ctx, job.Installed, limit)
+}
+
+// NamedRun is a run of one job among several.
+type NamedRun struct {
+	Job string `json:"job"`
+	adapters.Run
+}
+
+// AllHistory returns up to limit runs of each installed job, newest first. With an error about single jobs, it still
+// returns the rest.
+func (r *Reconciler) AllHistory(ctx context.Context, limit int) ([]NamedRun, error) {
+	plan, err := r.planHere(ctx, r.Declare(), Scope{})
+	if err != nil {
+		return nil, err
+	}
+	if plan.OtherWorkspace != "" {
+		return nil, plan.Err()
+	}
+	var all []NamedRun
+	var problems []error
+	seen := map[string]bool{}
+	for _, job := range plan.Installed {
+		if seen[job.Key] && r.Target().OnlyWakes { // duplicates share one history there
+			continue
+		}
+		seen[job.Key] = true
+		runs, err := r.Target().Executor.History(ctx, job, limit)
+		problems = append(problems, err)
+		for _, run := range runs {
+			all = append(all, NamedRun{r.Name(job.Key), run})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b NamedRun) int { return b.Started.Compare(a.Started) })
+	return all, errors.Join(problems...)
 }

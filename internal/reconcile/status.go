@@ -39,6 +39,8 @@ type Status struct {
 type JobStatus struct {
 	// Job is the installed one, or else the declared one. It has only its Key if it is blocked and not installed.
 	adapters.Job
+	// Declared has the keys that a host does not store. It is zero for a job that keeptime.yaml does not declare.
+	Declared workspace.Job
 	Name     string
 	Blocked  bool
 	Pending  adapters.Action // what an apply would do to it, or ""
@@ -105,6 +107,11 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 		}
 	}
 
+	for _, declared := range r.Config.Jobs {
+		if job := byKey[r.Place.Prefix+declared.Name]; job != nil {
+			job.Declared = declared
+		}
+	}
 	status := &Status{Plan: plan, Waiting: waiting, WaitingUnknown: err != nil}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		if scope.covers(r.Name(key)) {

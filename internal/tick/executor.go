@@ -10,7 +10,7 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// Run implements adapters.Executor. The job gets the bare environment that cron would give it, and uses up no slot.
+// Run implements adapters.Executor. The job gets the environment that cron would give it, and uses up no slot.
 func (t *Ticker) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
 	env := []string{"PATH=/usr/bin:/bin", "SHELL=/bin/sh"}
 	for _, name := range []string{"HOME", "LOGNAME", "LANG"} {
@@ -18,7 +18,7 @@ func (t *Ticker) Run(ctx context.Context, job adapters.Installed) (adapters.Run,
 			env = append(env, name+"="+value)
 		}
 	}
-	ticked, err := t.runNow(ctx, job.Job, start{env: env, sends: true, byHand: true})
+	ticked, err := t.runNow(ctx, job.Job, start{env: append(env, job.HostVariables...), sends: true, byHand: true})
 	t.waiting = nil
 	if ticked.Run == nil {
 		return adapters.Run{}, err

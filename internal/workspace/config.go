@@ -43,7 +43,14 @@ func (f *File) Config() *Config {
 		Requests:   f.RequestSource(),
 		HasJobsKey: f.root.Has("jobs"),
 	}
-	for _, item := range f.Section("path").List() {
+	path := f.Section("path")
+	if path.IsTilde() {
+		c.Path = []string{f.Dir.ReadFolder(path)}
+	}
+	for _, item := range path.List() {
+		if item.IsTilde() {
+			c.Path = append(c.Path, f.Dir.ReadFolder(item))
+		}
 		for _, written := range filepath.SplitList(item.Text()) {
 			if folder, err := Resolve(string(f.Dir), written); item.Check(err) {
 				c.Path = append(c.Path, folder)

@@ -107,7 +107,7 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 		Command:     c.Dir.ReadCommand(m.Get("command")),
 		Prompt:      m.Get("prompt").Text(),
 		Model:       m.Get("model").Text(),
-		Dir:         cmp.Or(c.Dir.ReadPath(m.Get("dir")), string(c.Dir)),
+		Dir:         cmp.Or(c.Dir.ReadFolder(m.Get("dir")), string(c.Dir)),
 		Env:         readEnv(m.Get("env")),
 		CatchUp:     m.Get("catch_up").Duration(0),
 		Deliver:     readDestination(m.Get("deliver")),
@@ -125,7 +125,7 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 	if shell := c.Dir.ReadProgram(m.Get("shell")); shell != "" && !m.Get("command").IsList() && len(job.Command) > 0 {
 		job.Command[0] = shell
 	}
-	if job.Native.Inherit && m.Get("dir").Missing() {
+	if job.Native.Inherit && m.Get("dir").Missing() && !m.Get("dir").IsTilde() {
 		job.Dir = ""
 	}
 	job.Timeout, job.Unlimited = readTimeout(m.Get("timeout"), job.Native.Inherit)

@@ -31,6 +31,16 @@ func (d Dir) ReadPath(v yamlfile.Value) string {
 	return yamlfile.Read(v, "", func(path string) (string, error) { return Resolve(string(d), path) })
 }
 
+// ReadFolder is ReadPath for a folder, where a bare ~ is the home folder, although YAML reads it as null.
+func (d Dir) ReadFolder(v yamlfile.Value) string {
+	if !v.IsTilde() {
+		return d.ReadPath(v)
+	}
+	home, err := Resolve(string(d), "~")
+	v.Check(err)
+	return home
+}
+
 // ReadProgram is ReadPath, except that a bare name is left to be looked up when the program runs.
 func (d Dir) ReadProgram(v yamlfile.Value) string {
 	if name := v.Text(); filepath.Base(name) == name || filepath.IsAbs(name) {

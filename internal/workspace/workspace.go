@@ -19,11 +19,15 @@ const (
 // unset if the destination is looked up at the time of sending.
 const EnvRoute = "KEEPTIME_ROUTE"
 
+const configName = "keeptime.yaml"
+
 // Dir is the absolute path of a workspace, which need not exist.
 type Dir string
 
-// Locate turns the value of --workspace into a Dir. The current folder is never a default, because keeptime.yaml
-// names commands to run. Symlinks stay in the path, so that jobs follow one that is pointed at a new release.
+// Locate turns the value of --workspace, a folder or its keeptime.yaml, into a Dir. The current folder is never a
+// default, because keeptime.yaml names commands to run.
+//
+// Symlinks stay in the path, so that jobs follow one that is pointed at a new release.
 func Locate(path string) (Dir, error) {
 	if path == "" {
 		path = "~/.keeptime"
@@ -31,6 +35,11 @@ func Locate(path string) (Dir, error) {
 	path, err := Resolve(".", path)
 	if err != nil {
 		return "", fmt.Errorf("cannot find the workspace: %w, or give --workspace", err)
+	}
+	if filepath.Base(path) == configName {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			path = filepath.Dir(path)
+		}
 	}
 	return Dir(path), nil
 }
@@ -63,7 +72,7 @@ func realPath(path string) string {
 }
 
 // ConfigFile is the path of keeptime.yaml.
-func (d Dir) ConfigFile() string { return filepath.Join(string(d), "keeptime.yaml") }
+func (d Dir) ConfigFile() string { return filepath.Join(string(d), configName) }
 
 // ContractFile is the path of the owner's rhythm, as people read it.
 func (d Dir) ContractFile() string { return filepath.Join(string(d), "INTERACTION_CONTRACT.md") }

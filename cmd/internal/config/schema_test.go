@@ -119,6 +119,8 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 		"defaults: {every: 1h}\n" + job("command: date"), "defaults: {every: 1h}\n" + job("command: date, cron: '@daily'"),
 		"defaults: {command: date}\n" + job("every: 1h"), "defaults: {command: date, every: 1h}\n" + job(""),
 		"defaults: {prompt: Hi}\n" + job("every: 1h, model: small"), "defaults: {retries: 2, dir: /srv}\n" + job("prompt: Hi, every: 1h"),
+		"{x-a: &a {every: 1h}, crontab: {x-b: 1}, channels: {a: {type: command, command: cat, x-c: 1}}, jobs: {a: {<<: *a, command: date, x-d: []}}}",
+		hourly("dir: ~, timeout: none, kill_after: 1m, ok_exit: [1, 24], mail: output, stdin: text, env_file: [a.env], description: Why"), "path: [~]",
 		"defaults: {deliver: owner}\n" + job("run: heartbeat, every: 2h"),
 		"channels: {a: {type: shoutrrr, url: 'ntfy://ntfy.example/a', max_length: 500}, b: {type: shoutrrr, url_file: u}}",
 		"channels: {a: {type: telegram, token_file: t, max_length: 1}, b: {type: command, command: cat, max_length: 80}}",

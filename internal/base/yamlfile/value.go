@@ -81,6 +81,9 @@ func (v Value) Apart() Value {
 // Missing reports whether the key is absent or its value is null.
 func (v Value) Missing() bool { return isNull(v.node) }
 
+// IsTilde reports whether the value is a bare ~, which YAML reads as null.
+func (v Value) IsTilde() bool { return v.node != nil && v.Missing() && v.node.Value == "~" }
+
 // IsMapping reports whether the value has keys.
 func (v Value) IsMapping() bool { return v.node != nil && v.node.Kind == yaml.MappingNode }
 
@@ -199,10 +202,11 @@ func (m Mapping) WithFallback(other Mapping, skip ...string) Mapping {
 	return m
 }
 
-// Only records a problem for each key that is not one of the known ones.
+// Only records a problem for each key that is not one of the known ones. A key that starts with x- is a place for
+// anchors, and always allowed.
 func (m Mapping) Only(known ...string) {
 	for _, p := range m.pairs {
-		if !slices.Contains(known, p.key.Value) {
+		if !slices.Contains(known, p.key.Value) && !strings.HasPrefix(p.key.Value, "x-") {
 			m.at(p).Failf("unknown key; %s", text.Suggest(p.key.Value, known))
 		}
 	}

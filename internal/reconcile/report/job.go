@@ -32,6 +32,7 @@ type jobDetails struct {
 	Monitored   bool           `json:"monitored"`
 	LastFailure *adapters.Run  `json:"last_failure,omitempty"`
 	Runs        []adapters.Run `json:"runs"`
+	optionalSettings
 }
 
 // Job shows in full the one job of a status.
@@ -43,7 +44,7 @@ func Job(status *reconcile.Status) cli.Result {
 		TimeoutMS: job.Timeout.Milliseconds(), CatchUpMS: job.CatchUp.Milliseconds(),
 		Deliver: destination(job.Delivery), Alert: destination(job.Alert), AlertAfter: max(job.AlertAfter, 1),
 		Retries: job.Retries, RetryWaitMS: job.RetryWait.Milliseconds(), Monitored: job.PingURL != "" || job.PingURLFile != "",
-		LastFailure: job.LastFailure, Runs: cli.List(job.Recent),
+		LastFailure: job.LastFailure, Runs: cli.List(job.Recent), optionalSettings: optionalSettingsOf(job),
 	}
 	result.Data = data
 	result.Details = cli.Table(slices.Concat(settingRows(job), pauseRows(job), stateRows(job)))
@@ -67,6 +68,9 @@ func Job(status *reconcile.Status) cli.Result {
 
 func settingRows(job reconcile.JobStatus) [][]string {
 	rows := [][]string{{"Job:", job.Key}}
+	if job.Declared.Description != "" {
+		rows = append(rows, []string{"Description:", job.Declared.Description})
+	}
 	if job.Cron == "" { // blocked, and never installed
 		return rows
 	}
@@ -76,6 +80,7 @@ func settingRows(job reconcile.JobStatus) [][]string {
 	} else {
 		rows = append(rows, []string{"Command:", commandLine(job.Command)}, []string{"Folder:", job.Dir})
 	}
+	rows = append(rows, optionalRows(job)...)
 	alert := destination(job.Alert)
 	if job.AlertAfter > 1 {
 		alert += fmt.Sprintf(", after %d failures in a row", job.AlertAfter)
@@ -91,7 +96,7 @@ func settingRows(job reconcile.JobStatus) [][]string {
 		monitor = "yes (ping_url_file)"
 	}
 	return append(rows, [][]string{
-		{"Time limit:", durationOrNone(job.Timeout)},
+		{"Time limit:", timeLimit(job.Job)},
 		{"Catch up:", durationOrNone(job.CatchUp)},
 		{"Deliver:", destination(job.Delivery)},
 		{"Alert:", alert},

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/workspace"
 )
 
 // Plan shows what an apply would change.
@@ -108,6 +109,9 @@ func describe(change adapters.Change, note string) []string {
 	lines := []string{mark + " " + string(change.Action) + " " + change.Key + note}
 	for _, field := range change.Fields {
 		switch {
+		case change.Action == adapters.Update && (field.Field == "prompt" || field.Field == "stdin"):
+			lines = append(lines, "    "+field.Field+":")
+			lines = append(lines, lineDiff(field.Old, field.New)...)
 		case change.Action == adapters.Update:
 			lines = append(lines, "    "+field.Field+": "+onOneLine(field.Old)+" → "+onOneLine(field.New))
 		case showOnCreate(field, change.New):
@@ -117,15 +121,36 @@ func describe(change adapters.Change, note string) []string {
 	return lines
 }
 
-// showOnCreate reports whether a new job's plan lists this field. Defaults are hidden.
+// lineDiff shows the lines that changed, with a few around them.
+func lineDiff(before, after string) (lines []string) {
+	ended := func(s string) string {
+		if s == "" {
+			return ""
+		}
+		return s + "\n"
+	}
+	inHunk := false // the two lines before the first name the files
+	for line := range strings.Lines(udiff.Unified("", "", ended(before), ended(after))) {
+		switch {
+		case strings.HasPrefix(line, "@@") && inHunk:
+			lines = append(lines, "      …")
+		case strings.HasPrefix(line, "@@"):
+			inHunk = true
+		case inHunk:
+			lines = append(lines, "      "+line[:1]+" "+strings.TrimRight(line[1:], "\r\n"))
+		}
+	}
+	return lines
+}
+
+// showOnCreate reports whether a new job's plan lists this field. It leaves out what every job has, but for the time
+// limit, which could come as a surprise.
 func showOnCreate(field adapters.Difference, job adapters.Job) bool {
 	switch field.Field {
 	case "workspace", "env.PATH":
 		return false
 	case "dir":
 		return job.Dir != job.Workspace
-	case "timeout":
-		return job.Timeout != workspace.DefaultTimeout
 	}
 	return !strings.HasPrefix(field.Field, "env.KEEPTIME_")
 }

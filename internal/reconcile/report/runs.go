@@ -18,8 +18,7 @@ import (
 func Run(job reconcile.Found, run *adapters.Run) (cli.Result, error) {
 	result := cli.Result{Warnings: job.Warnings}
 	if run == nil {
-		result.Summary = "Would run " + job.Name + "."
-		return result, nil
+		return dryRun(job), nil
 	}
 	result.Data = struct {
 		Run *adapters.Run `json:"run"`
@@ -51,16 +50,40 @@ func Logs(job reconcile.Found, runs []adapters.Run) cli.Result {
 	}
 	for _, run := range slices.Backward(runs) {
 		result.Details = append(result.Details, runLine(run, job.Zone))
-		if strings.TrimSpace(run.Output) != "" {
-			result.Details = append(result.Details, text.Prefix("    ", run.Output))
-		}
+		result.Details = append(result.Details, outputLines(run)...)
 	}
 	return result
 }
 
+// AllLogs shows the runs of several jobs, oldest first.
+func AllLogs(runs []reconcile.NamedRun, zone *time.Location) cli.Result {
+	result := cli.Result{Summary: "No job has run yet.", Data: struct {
+		Runs []reconcile.NamedRun `json:"runs"`
+	}{cli.List(runs)}}
+	if len(runs) > 0 {
+		result.Summary = fmt.Sprintf("%s, with times in %s.", text.Count(len(runs), "run"), zone)
+	}
+	for _, run := range slices.Backward(runs) {
+		result.Details = append(result.Details, reconcile.LocalTime(run.Started, zone.String())+"  "+run.Job+"  "+outcomeLine(run.Run))
+		result.Details = append(result.Details, outputLines(run.Run)...)
+	}
+	return result
+}
+
+func outputLines(run adapters.Run) []string {
+	if strings.TrimSpace(run.Output) == "" {
+		return nil
+	}
+	return []string{text.Prefix("    ", run.Output)}
+}
+
 // runLine is a run without its output.
 func runLine(run adapters.Run, zone string) string {
-	cells := []string{reconcile.LocalTime(run.Started, zone), resultOf(run)}
+	return reconcile.LocalTime(run.Started, zone) + "  " + outcomeLine(run)
+}
+
+func outcomeLine(run adapters.Run) string {
+	cells := []string{resultOf(run)}
 	if run.Outcome == adapters.OK || run.Outcome.Bad() { // the others have no duration
 		cells = append(cells, text.Duration(time.Duration(run.DurationMS)*time.Millisecond))
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"keeptime/internal/base/errs"
@@ -35,9 +36,13 @@ func Init(done reconcile.Initialized, dryRun bool) cli.Result {
 	return result
 }
 
-// Validated says what `reconcile validate` found, apart from the blockers, which are its error.
-func Validated(file string, declared reconcile.Declaration) cli.Result {
-	result := cli.Result{Warnings: declared.Advice}
+// Validated says what `reconcile validate` found, apart from the blockers, which are its error. missing is what
+// the jobs need and this machine lacks.
+func Validated(file string, declared reconcile.Declaration, mistakes, missing []string) cli.Result {
+	result := cli.Result{Warnings: slices.Concat(declared.Advice, mistakes, missing)}
+	if declared.FreshClone { // it may be on a machine that only checks the files
+		result.Excused = slices.Concat(missing, declared.AwaitsOwner)
+	}
 	if declared.Lost != nil && declared.Err() == nil { // not a warning, because this is how every fresh clone looks
 		result.Details = []string{"The reminder was not checked, because " + declared.Lost.Error() + "."}
 	}
