@@ -53,6 +53,9 @@ func (r *Reconciler) newNamer(installed []adapters.Installed) namer {
 	for _, name := range r.Config.JobNames() {
 		n.taken[strings.ToLower(name)] = true
 	}
+	for former := range r.successors(Scope{}) {
+		n.taken[strings.ToLower(r.Name(former))] = true
+	}
 	for _, job := range installed {
 		n.taken[strings.ToLower(job.Name())] = true
 	}

@@ -98,7 +98,7 @@ func (r *Reconciler) nextAfterPause(job adapters.Job, pause workspace.Pause) tim
 	if declared, _ := r.Config.Job(job.Key); err != nil || pause.Until.IsZero() || declared.Disabled {
 		return time.Time{}
 	}
-	return slots.Next(pause.Until.Add(-time.Second))
+	return slots.Delayed(job.Offset).Next(pause.Until.Add(-time.Second))
 }
 
 // tendPauses is the courier's part: it ends pauses, and alerts about a paused heartbeat.
@@ -152,7 +152,7 @@ func (r *Reconciler) releaseEnded(ctx context.Context, scope Scope) error {
 	for _, job := range listing.Jobs {
 		pause, isEnding := ending[job.Key]
 		slots, err := schedule.Parse(job.Cron, job.Zone)
-		if isEnding && (!pause.Holds(now) || err == nil && !pause.Holds(slots.Next(now))) {
+		if isEnding && (!pause.Holds(now) || err == nil && !pause.Holds(slots.Delayed(job.Offset).Next(now.Add(-job.Jitter)))) {
 			problems = append(problems, r.release(ctx, job, pause))
 		}
 	}
@@ -162,7 +162,8 @@ func (r *Reconciler) releaseEnded(ctx context.Context, scope Scope) error {
 // release enables a job, unless it is declared as disabled, and then records that.
 func (r *Reconciler) release(ctx context.Context, job adapters.Installed, pause workspace.Pause) error {
 	declared, _ := r.Config.Job(cmp.Or(r.successors(Scope{})[job.Key], job.Key))
-	if !declared.Disabled {
+	// A host would start a single run at once if its time fell into the pause.
+	if _, isPast := pastRun(job.Job, r.Clock.Now()); !declared.Disabled && !isPast {
 		if err := r.setDisabled(ctx, job, false); err != nil {
 			return err
 		}

@@ -83,6 +83,7 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	scope = r.withRenamed(scope)
 	renames := r.renames(listing.Jobs, scope)
 	d = r.withPauses(r.blockIfLost(d, listing.Jobs), listing.Jobs, renames)
+	r.keepOffsets(d.Jobs, listing.Jobs, renames)
 	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
 	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
 		d.Advice = slices.Concat(d.Advice, host.Review(d.Jobs))

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -58,6 +59,21 @@ func (r *Reconciler) renames(installed []adapters.Installed, scope Scope) (renam
 		}
 	}
 	return renames
+}
+
+// keepOffsets leaves a renamed job the delay that its jitter gave it before. With another, a slot could run twice.
+func (r *Reconciler) keepOffsets(jobs []adapters.Job, installed []adapters.Installed, renames []Rename) {
+	renamed := Plan{Renames: renames}
+	for i, job := range jobs {
+		declared, _ := r.Config.Job(job.Key)
+		from := renamed.RenamedFrom(job.Key)
+		if declared.Jitter == 0 || from == "" && !r.Config.Dir.WasRenamed(job.Key) {
+			continue
+		}
+		if old, found := findInstalled(installed, cmp.Or(from, job.Key)); found && old.Offset > 0 && old.Offset <= declared.Jitter {
+			jobs[i].Offset = old.Offset
+		}
+	}
 }
 
 // withRenamed widens a scope, so that a job and its former names are applied together or not at all.

@@ -41,6 +41,12 @@ func (d Dir) JobState(key, extension string) string {
 // SharesJobState reports whether two keys lead to the same files.
 func (d Dir) SharesJobState(a, b string) bool { return d.stem(a) == d.stem(b) }
 
+// WasRenamed reports whether a job has the files of another key.
+func (d Dir) WasRenamed(key string) bool {
+	first, _, _ := strings.Cut(d.stem(key), "+")
+	return first != fileStem(key)
+}
+
 // PassJobState gives the pause, history, locks and alert state of one key to another. It can be repeated.
 func (d Dir) PassJobState(from, to string) error {
 	pause, err := d.Pause(from)

@@ -27,6 +27,7 @@ type nextData struct {
 	// More names the jobs that have runs which are not listed.
 	More   []string `json:"more"`
 	AtBoot []string `json:"at_boot"`
+	Paused []string `json:"paused"`
 }
 
 type comingRun struct {
@@ -38,6 +39,7 @@ type comingRun struct {
 // Next lists the coming runs in time order, all in one zone.
 func Next(forecast *reconcile.Forecast, zone *time.Location, withTimeline bool) cli.Result {
 	data := listRuns(forecast, zone)
+	data.Paused = cli.List(forecast.Paused)
 	result := cli.Result{Data: data, Warnings: slices.Concat(forecast.Plan.Warnings, errs.Messages(forecast.Plan.Err()))}
 	if pending := forecast.Plan.Pending(); pending > 0 {
 		result.Warnings = append(result.Warnings, text.Count(pending, "change")+" not yet applied; see `reconcile plan`")
@@ -58,6 +60,9 @@ func Next(forecast *reconcile.Forecast, zone *time.Location, withTimeline bool) 
 	if len(data.AtBoot) > 0 {
 		result.Details = append(result.Details, "At boot: "+strings.Join(data.AtBoot, ", "))
 	}
+	if len(data.Paused) > 0 {
+		result.Details = append(result.Details, "Paused: "+strings.Join(data.Paused, ", "))
+	}
 	result.Summary = fmt.Sprintf("%s listed until %s, in %s.", text.Count(len(data.Runs), "run"), schedule.Show(forecast.Until, zone), zone)
 	return result
 }
@@ -68,11 +73,11 @@ func listRuns(forecast *reconcile.Forecast, zone *time.Location) nextData {
 		if job.Starts.Cron.AtBoot() {
 			data.AtBoot = append(data.AtBoot, job.Name)
 		}
-		count := job.Starts.Count(forecast.From, forecast.Until, listedPerJob+1)
+		count := job.Starts.Count(job.From(forecast.From), forecast.Until, listedPerJob+1)
 		if count > listedPerJob {
 			data.More = append(data.More, job.Name)
 		}
-		at := forecast.From
+		at := job.From(forecast.From)
 		for range min(count, listedPerJob) {
 			at = job.Starts.Next(at)
 			data.Runs = append(data.Runs, comingRun{At: at.In(zone), Name: job.Name, Key: job.Key})
@@ -95,12 +100,12 @@ func timeline(forecast *reconcile.Forecast) []string {
 	edge := func(cell int) time.Time { return forecast.From.Add(span * time.Duration(cell) / timelineCells) }
 	rows := [][]string{{"", fmt.Sprintf("now%*s", timelineCells-len("now"), "+"+text.Duration(span))}}
 	for _, job := range forecast.Jobs {
-		if job.Starts.Count(forecast.From, forecast.Until, 1) == 0 {
+		if job.Starts.Count(job.From(forecast.From), forecast.Until, 1) == 0 {
 			continue
 		}
 		var cells strings.Builder
 		for cell := range timelineCells {
-			if job.Starts.Count(edge(cell), edge(cell+1), 1) > 0 {
+			if job.Starts.Count(job.From(edge(cell)), edge(cell+1), 1) > 0 {
 				cells.WriteString("█")
 			} else {
 				cells.WriteString("·")
