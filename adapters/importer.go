@@ -16,6 +16,8 @@ type Foreign struct {
 	// ID stays the same while the job does, and after it has been switched off. It reveals nothing of the job.
 	ID       string
 	Revision string
+	// Key is the one under which another tool declared it, on a host that keeps such keys.
+	Key string
 	// Label says where a person finds it, such as "line 12".
 	Label string
 	// Name is a suggestion in any words: a comment, the job's own name, or its program.

@@ -29,6 +29,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("the owner is reminded, but not at night", func(t *testing.T) { remindsByDay(t, gateway) })
 	t.Run("alerts arrive once, and a failed delivery later", func(t *testing.T) { alertsAndResends(t, gateway) })
 	t.Run("a pause disables a job, follows a rename and ends by itself", func(t *testing.T) { pausesAndResumes(t, gateway) })
+	t.Run("the rhythm of business-ontology is taken over", func(t *testing.T) { takesOverRhythm(t, gateway) })
 	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
 	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })
 }

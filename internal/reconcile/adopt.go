@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
@@ -76,7 +77,7 @@ func (r *Reconciler) takeOver(ctx context.Context, names []string) (*Import, err
 	// Whatever names were given, unfinished adoptions are finished too.
 	if len(names) > 0 {
 		for name := range r.halfAdopted() {
-			if _, declared := r.Config.Job(r.Place.Prefix + name); declared {
+			if r.declares(name) {
 				names = append(names, name)
 			}
 		}
@@ -108,7 +109,7 @@ func (r *Reconciler) reload() error {
 	return err
 }
 
-// declareImported writes the jobs' secrets, and then their entries.
+// declareImported writes the profile and the jobs' secrets, and then their entries.
 func (r *Reconciler) declareImported(ctx context.Context, jobs []ImportedJob) error {
 	err := adoptionsOf(r.Config.Dir).Update(ctx, func(a *adoptions) error {
 		if a.ByID == nil {
@@ -126,6 +127,11 @@ func (r *Reconciler) declareImported(ctx context.Context, jobs []ImportedJob) er
 	for _, job := range jobs {
 		if job.YAML != nil {
 			entries = append(entries, job.Entry)
+		}
+		if job.Rhythm != nil {
+			if err := job.Rhythm.Perform(ctx); err != nil {
+				return err
+			}
 		}
 		if job.SecretsFile != "" {
 			if err := writeSecrets(job); err != nil {
@@ -155,6 +161,7 @@ func writeSecrets(job ImportedJob) error {
 
 // switchOver has the host put each declared job in the place of its original.
 func (r *Reconciler) switchOver(ctx context.Context, jobs []ImportedJob) error {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job ImportedJob) bool { return job.Original.ID == noOriginal })
 	if len(jobs) == 0 {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/owner/ontology"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -33,6 +34,8 @@ type ImportedJob struct {
 	// Secrets are the variables that go into the file SecretsFile, and not into keeptime.yaml.
 	Secrets     map[string]string
 	SecretsFile string
+	// Rhythm is set for the reminder, which the profile declares once this has been performed.
+	Rhythm *ontology.Takeover
 }
 
 // Import reads the host's foreign jobs, or those that would get these names. It writes nothing.
@@ -60,14 +63,13 @@ func (r *Reconciler) Import(ctx context.Context, names []string) (*Import, error
 
 	result := &Import{Host: plan.Host, OnlyWakes: r.Target().OnlyWakes}
 	namer, twins := r.newNamer(plan.Installed), newTwinIndex(declared.Jobs, adopted)
-	for _, original := range foreign {
+	for _, original := range r.importRhythm(ctx, result, foreign, names) {
 		isOff := original.Adopted || original.Job.Disabled
 		earlier, known := adopted.ByID[original.ID]
-		_, stillDeclared := r.Config.Job(r.Place.Prefix + earlier.Name)
 		if original.Adopted && !known || known && isOff && earlier.Done {
 			continue
 		}
-		if known && stillDeclared { // an earlier call was cut short, or someone has switched the original on again
+		if known && r.declares(earlier.Name) { // an earlier call was cut short, or someone has switched the original on again
 			result.Jobs = append(result.Jobs, ImportedJob{Entry: workspace.Entry{Name: earlier.Name}, Original: original})
 			continue
 		}
@@ -101,12 +103,12 @@ func (r *Reconciler) selectImports(result *Import, names []string) error {
 	}
 	var problems []error
 	for _, name := range names {
-		_, declared := r.Config.Job(r.Place.Prefix + name)
 		left := slices.IndexFunc(result.LeftOut, func(f adapters.Foreign) bool { return jobName(f.Name) == name })
 		switch {
-		case slices.Contains(offered, name), declared, name == workspace.ReminderName:
+		case slices.Contains(offered, name), r.declares(name):
 		case left >= 0:
 			problems = append(problems, fmt.Errorf("%s cannot be imported: %s", name, result.LeftOut[left].LeftOut))
+		case name == workspace.ReminderName: // there is no rhythm to take over
 		default:
 			problems = append(problems, fmt.Errorf("there is no job %q to import; %s", name, text.Suggest(name, offered)))
 		}

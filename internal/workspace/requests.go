@@ -2,6 +2,8 @@ package workspace
 
 import (
 	"time"
+
+	"keeptime/internal/base/yamlfile"
 )
 
 const defaultRequestsTimeout = 30 * time.Second
@@ -22,4 +24,16 @@ func (f *File) RequestSource() RequestSource {
 		RequireOne(m, "command")
 	}
 	return RequestSource{Command: f.Dir.ReadCommand(m.Get("command")), Timeout: m.Get("timeout").Duration(defaultRequestsTimeout)}
+}
+
+// SetRequestCommand writes requests.command into keeptime.yaml.
+func (d Dir) SetRequestCommand(argv []string) error {
+	var items []yamlfile.Node
+	for _, word := range argv {
+		items = append(items, yamlfile.String(word))
+	}
+	return d.Edit(func(root yamlfile.Mapping) error {
+		root.Own("requests", yamlfile.Object()).Mapping().Set("command", yamlfile.Items(items...))
+		return nil
+	})
 }

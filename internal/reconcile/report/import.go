@@ -11,6 +11,7 @@ import (
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/workspace"
 )
 
 const noOverlap = "One thing differs from before: a job no longer overlaps itself. A slot that comes while it still runs is skipped."
@@ -109,7 +110,7 @@ func describeImport(found *reconcile.Import) (importData, error) {
 }
 
 func notesOn(job reconcile.ImportedJob) (notes []string) {
-	if job.YAML == nil {
+	if job.YAML == nil && job.Name != workspace.ReminderName {
 		return []string{"keeptime.yaml declares it already, so only the original is switched off"}
 	}
 	if job.SecretsFile != "" {

@@ -1,0 +1,87 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/text"
+	"keeptime/internal/owner"
+	"keeptime/internal/owner/ontology"
+	"keeptime/internal/workspace"
+)
+
+// noOriginal is the ID that stands in for the other package's reminder, on a host that does not hold one.
+const noOriginal = "no-reminder"
+
+// importRhythm adds the reminder to an import in a workspace of business-ontology, or says there why it is left out.
+// It returns the foreign jobs that are not that reminder.
+func (r *Reconciler) importRhythm(ctx context.Context, result *Import, foreign []adapters.Foreign, names []string) []adapters.Foreign {
+	theirs := ontology.Find(r.Config)
+	if theirs == nil {
+		return foreign
+	}
+	original := adapters.Foreign{ID: noOriginal}
+	var others []adapters.Foreign
+	live := 0
+	for _, job := range foreign {
+		switch {
+		case !theirs.IsReminder(job):
+			others = append(others, job)
+		case !job.Adopted && !job.Job.Disabled:
+			original = job
+			live++
+		case live == 0:
+			original = job
+		}
+	}
+	original.Name, original.LeftOut, original.Notes = workspace.ReminderName, "", nil
+	original.Label = cmp.Or(original.Label, "the profile of "+ontology.Name)
+
+	takeover, err := theirs.Prepare(ctx)
+	switch {
+	case err != nil:
+	case live > 1:
+		err = fmt.Errorf("the host holds %d live copies of its reminder; remove all but one", live)
+	case original.ID == noOriginal && theirs.OnGateway && r.Target().OnlyWakes && !slices.Contains(names, workspace.ReminderName):
+		err = errors.New("its reminder is on OpenClaw; set `host: openclaw`, or switch it off there and run `reconcile import --adopt owner-reminder`")
+	default:
+		err = r.checkReminder(takeover.Profile)
+	}
+	if err != nil {
+		original.LeftOut = "the rhythm of " + ontology.Name + " is not taken over: " + text.OneLine(strings.Join(errs.Messages(err), "; "))
+		result.LeftOut = append(result.LeftOut, original)
+		return others
+	}
+	original.Notes = takeover.Notes
+	if original.ID == noOriginal {
+		original.Notes = append(original.Notes, "its reminder was not found on this host; if it runs on another, switch it off there")
+	}
+	result.Jobs = append(result.Jobs, ImportedJob{Entry: workspace.Entry{Name: workspace.ReminderName}, Original: original, Rhythm: takeover})
+	return others
+}
+
+// checkReminder fails if the host could not hold or deliver the reminder that a profile asks for.
+func (r *Reconciler) checkReminder(p owner.Profile) error {
+	for _, blocker := range r.withoutAdoptionBlockers().declare(p, nil).Blockers {
+		if blocker.Key == r.ReminderKey() {
+			return errors.New(blocker.Reason)
+		}
+	}
+	return r.CheckSender(p)
+}
+
+// declares reports whether keeptime.yaml has a job of this name, or the profile does.
+func (r *Reconciler) declares(name string) bool {
+	if name == workspace.ReminderName {
+		profile, _ := owner.LoadProfile(r.Config.Dir)
+		return profile.Confirmed()
+	}
+	_, declared := r.Config.Job(r.Place.Prefix + name)
+	return declared
+}
