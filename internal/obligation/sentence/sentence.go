@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
 )
 
 const maxLength = 1000
@@ -41,9 +42,12 @@ type Request struct {
 	Once    bool // the watch waits for one event, and does not repeat
 
 	// Each of these is zero if the sentence does not say.
-	After    time.Time     // when to start
-	Cadence  time.Duration // how often to fire
-	Lifetime time.Duration // how long to go on
+	After    time.Time       // when to start
+	Repeat   schedule.Repeat // when to fire, by the calendar
+	Cadence  time.Duration   // how often to fire, if not by the calendar
+	Lifetime time.Duration   // how long to go on
+	Until    time.Time       // when to stop
+	Times    int             // how often to fire in all
 }
 
 // Parse reads a sentence. It refuses one that it understands only in part, because a guess could watch the wrong thing.
