@@ -50,6 +50,6 @@ func isTimeLike(word string, following []string) bool {
 	_, notWeekday := schedule.ParseWeekday(word)
 	startsNumber := len(following) > 0 && strings.ContainsAny(following[0][:1], "0123456789")
 	return notWeekday == nil && len(word) > 5 || word == "at" && startsNumber ||
-		slices.Contains([]string{"every", "tomorrow", "today", "tonight", "weekend", "before", "after", "except"}, word) ||
+		slices.Contains([]string{"if", "when", "every", "tomorrow", "today", "tonight", "weekend", "before", "after", "except"}, word) ||
 		len(following) == 0 && slices.Contains([]string{"next", "last", "other", "or", "and", "not"}, word)
 }

@@ -10,6 +10,10 @@ import (
 )
 
 func (p *parser) parseWatch() (Request, error) {
+	// "Nudge me daily about unstarted tickets in my sprint" has a condition, though no joiner.
+	if !slices.ContainsFunc(p.words, func(w string) bool { return slices.Contains(joiners, w) || w == "soon" || w == "case" }) {
+		p.joiner = "if"
+	}
 	p.tickets = slices.ContainsFunc(p.words, func(w string) bool {
 		return strings.HasPrefix(w, "ticket") || strings.HasPrefix(w, "issue") || w == "unstarted"
 	})
@@ -19,7 +23,7 @@ func (p *parser) parseWatch() (Request, error) {
 		}
 	}
 	// "Nudge me until it is merged" fires while it is not merged.
-	if p.joiner == "unless" || (p.joiner == "until" || p.joiner == "till") && (!p.watches || p.cadence != 0) {
+	if p.joiner == "unless" || (p.joiner == "until" || p.joiner == "till") && (!p.watches || p.repeats()) {
 		p.negated = !p.negated
 	}
 	switch {
@@ -39,7 +43,7 @@ func (p *parser) parseWatch() (Request, error) {
 
 // watchRequest returns what was read, if the state is one that the target can have.
 func (p *parser) watchRequest() (Request, error) {
-	r := Request{Negated: p.negated, Once: p.tellsOnce(), After: p.after, Cadence: p.cadence, Lifetime: p.lifetime}
+	r := Request{Negated: p.negated, Once: p.tellsOnce()}
 	switch {
 	case p.hasPR():
 		state, err := text.Choose(p.state, PRStates...)
@@ -59,12 +63,12 @@ func (p *parser) watchRequest() (Request, error) {
 		r.Ticket = p.jira
 		r.Status = p.state
 	}
-	return r, nil
+	return p.timed(r)
 }
 
 // tellsOnce reports whether the sentence waits for one event, as "tell me when it is merged" does.
 func (p *parser) tellsOnce() bool {
-	if p.cadence != 0 || p.sprint {
+	if p.repeats() || p.sprint {
 		return false
 	}
 	switch p.joiner {
