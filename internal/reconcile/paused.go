@@ -86,7 +86,7 @@ func (r *Reconciler) pauseProblems(job adapters.Installed) []string {
 	if warning := pause.Forgotten(job.Name(), now); warning != "" {
 		return []string{warning}
 	}
-	if !r.Target().OnlyWakes && job.Disabled && pause.NeedsRelease() && !pause.Holds(now) && now.Sub(pause.End()) > overdueAfter {
+	if job.Disabled && pause.NeedsRelease() && !pause.Holds(now) && now.Sub(pause.End()) > overdueAfter && !r.Target().OnlyWakes {
 		return []string{fmt.Sprintf("%s is still disabled, though its pause ended at %s; run `reconcile apply`", job.Name(), LocalTime(pause.End(), job.Zone))}
 	}
 	return nil
