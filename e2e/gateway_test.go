@@ -32,6 +32,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("the rhythm of business-ontology is taken over", func(t *testing.T) { takesOverRhythm(t, gateway) })
 	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
 	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })
+	t.Run("hand-made jobs are adopted as they are", func(t *testing.T) { adoptsHandMadeJobs(t, gateway) })
 }
 
 func gatewayUser(t *testing.T, gateway *testhost.Gateway) *user {

@@ -21,7 +21,7 @@ func normalizeCron(expr string) string { return sundayToSunday().ReplaceAllStrin
 // Advise implements adapters.Adviser. It names the slots of the coming year that the gateway will skip.
 func (h *Host) Advise(job adapters.Job, now time.Time) []string {
 	slots, err := calendar.Parse(job.Cron, job.Zone)
-	if err != nil || job.Disabled {
+	if timing, _ := scheduleOf(job); err != nil || job.Disabled || timing.Kind != cronSchedule {
 		return nil
 	}
 	until := now.AddDate(1, 0, 0)
@@ -63,6 +63,9 @@ func slotInGap(slots calendar.Schedule, now, until time.Time) time.Time {
 // The gateway looks for February's next day up to the 31st. If it finds "30 February", it goes on from 2 March.
 func slotLostAfterFebruary(slots calendar.Schedule, now, until time.Time) time.Time {
 	fields := strings.Fields(slots.Cron.String())
+	if len(fields) != 5 || strings.ContainsAny(fields[2]+fields[4], "Ll#") { // the gateway finds these days by the real month
+		return time.Time{}
+	}
 	// matches reports whether the three fields for day, month and weekday take in a date.
 	matches := func(day, month, weekday string, date time.Time) bool {
 		days, err := calendar.Parse(strings.Join([]string{"0 0", day, month, weekday}, " "), "UTC")

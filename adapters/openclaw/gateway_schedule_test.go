@@ -8,6 +8,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/adapters/openclaw"
+	"keeptime/internal/schedule"
 )
 
 func testSupervision(t *testing.T, host realHost) {
@@ -55,6 +56,22 @@ func testCalendar(t *testing.T, host realHost) {
 	state, err := host.State(t.Context(), installed)
 	if err != nil || state.Next.UTC().Weekday() != time.Sunday {
 		t.Errorf("the next run is %s, %v", state.Next, err)
+	}
+	// Both find the same next slot for every other sort of schedule.
+	job.Zone = "Asia/Tokyo"
+	for _, cron := range []string{
+		"0 3 L 2 *", "0 3 * * fri#2", "0 3 * * 5L", "0 3 15,L * *", "0 3 * * sun#1,7#3", "@every 100h", "@every 72h",
+		"@every 90m from 2099-01-01T00:00:00.123Z", "@at 2030-01-01T09:00:00+09:00",
+	} {
+		job.Cron = cron
+		installed = host.converge(t, installed, job)
+		slots, parseErr := schedule.Parse(cron, job.Zone)
+		if parseErr != nil {
+			t.Fatal(parseErr)
+		}
+		if state, err := host.State(t.Context(), installed); err != nil || !state.Next.Equal(slots.Next(time.Now())) {
+			t.Errorf("%s: the next run is %s, %v; want %s", cron, state.Next, err, slots.Next(time.Now()))
+		}
 	}
 }
 

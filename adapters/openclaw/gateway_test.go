@@ -51,6 +51,9 @@ func TestRealGateway(t *testing.T) {
 	run("literal text", directTo(t, gateway), testLiteral)
 	run("reports", directTo(t, gateway), testReports)
 	run("calendar", directTo(t, gateway), testCalendar)
+	run("tools", directTo(t, gateway), testTools)
+	run("thread", directTo(t, gateway), testThread)
+	run("adoption", directTo(t, gateway), testAdoption)
 	run("pages", directTo(t, gateway), testPages)
 	run("scopes", directTo(t, gateway), testScopes)
 	run("wrong token", directTo(t, gateway), testWrongToken)
@@ -106,8 +109,11 @@ func testPromptAndRepair(t *testing.T, host realHost) {
 		"schedule": {"kind": "cron", "expr": "0 * 1 1 *", "staggerMs": 300000}, "failureAlert": {"after": 1},
 		"delivery": {"threadId": 7, "bestEffort": true}, "payload": {"kind": "agentTurn", "thinking": "low"}}`)
 	edited := host.only(t, prompt.Key)
-	expectDeviations(t, edited, "name", "agent", "description", "session", "wake mode", "stagger", "failure alert",
-		"display name", "delete after run", "payload thinking", "delivery thread", "best-effort delivery")
+	expectDeviations(t, edited, "name", "description")
+	want := "agent session wake display_name thinking delete_after_run deliver.thread deliver.best_effort failure_alert failure_alert.after"
+	if got := strings.Join(edited.Native.Keys(), " "); got != want || edited.Jitter != 5*time.Minute {
+		t.Errorf("the edits are listed as %s, with a jitter of %s", got, edited.Jitter)
+	}
 	prompt.Model, prompt.Delivery = "", adapters.Delivery{}
 	repaired := host.converge(t, edited, prompt)
 
@@ -115,7 +121,9 @@ func testPromptAndRepair(t *testing.T, host realHost) {
 		"delivery": {"mode": "webhook", "to": "https://example.invalid/`+chat+`"},
 		"payload": {"kind": "command", "argv": ["cat"], "cwd": "/tmp", "env": {"A": "b"}, "input": "text"}}`)
 	edited = host.only(t, prompt.Key)
-	expectDeviations(t, edited, "schedule kind", "delivery mode", "payload input")
+	if !strings.HasPrefix(edited.Cron, "@every 24h") || edited.Native.Webhook == "" || edited.Stdin != "text" {
+		t.Errorf("the edits are listed as %+v", edited)
+	}
 	command := yearly(prompt.Key)
 	repaired = host.converge(t, edited, command)
 

@@ -45,11 +45,11 @@ func (h *Host) runs(ctx context.Context, query runsQuery) (runsPage, error) {
 
 // readRun converts one of the job's runs.
 func (h *Host) readRun(job adapters.Installed, entry storedRun) adapters.Run {
-	return entry.run(job, h.secrets(job.Delivery.To, entry.Delivery.Intended.To, entry.Delivery.Resolved.To))
+	return entry.run(job, append(h.secretsOf(job.Job), h.secrets(entry.Delivery.Intended.To, entry.Delivery.Resolved.To)...))
 }
 
 func (h *Host) unreadableRuns(job adapters.Installed, err error) error {
-	return h.secrets(job.Delivery.To).hideIn(fmt.Errorf("cannot read the runs of %s: %w", job.Key, err))
+	return h.secretsOf(job.Job).hideIn(fmt.Errorf("cannot read the runs of %s: %w", job.Key, err))
 }
 
 // History implements adapters.Executor.

@@ -31,23 +31,31 @@ var (
 
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
-	job.Cron = normalizeCron(job.Cron)
 	job.Zone = trim(job.Zone)
 	job.Prompt = trim(job.Prompt)
 	job.Model = trim(job.Model)
 	job.Timeout = wholeSeconds(max(0, job.Timeout))
+	if job.Unlimited {
+		job.Timeout = 0
+	}
+	job.Description = trim(job.Description)
 	job.CatchUp = 0
-	job, err := h.normalizeSupervision(job)
+	job, err := normalizeSchedule(job)
 	if err != nil {
 		return adapters.Job{}, err
 	}
-	if job.Prompt != "" {
-		job.Dir = ""
-		job.Env = nil
-	} else {
-		job.Model = ""
-		job.Dir = protectSpaces(job.Dir)
+	job, err = h.normalizeSupervision(job)
+	if err != nil {
+		return adapters.Job{}, err
 	}
+	if len(job.Command) == 0 {
+		job.Dir, job.Stdin = "", ""
+		job.Env = nil
+	}
+	if job.Prompt == "" {
+		job.Model = ""
+	}
+	job.Dir = protectSpaces(job.Dir)
 	if len(job.Env) == 0 {
 		job.Env = nil
 	}
@@ -58,7 +66,8 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	job.Delivery = adapters.Delivery{
 		Channel: strings.ToLower(trim(job.Delivery.Channel)), To: trim(job.Delivery.To), Account: trim(job.Delivery.Account),
 	}
-	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkDelivery, h.checkSize} {
+	job = normalizeNative(job)
+	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkDelivery, checkNative, h.checkSize} {
 		if err := check(job); err != nil {
 			return adapters.Job{}, err
 		}
@@ -112,6 +121,9 @@ func checkText(job adapters.Job) error {
 		{"key", []string{job.Key}},
 		{"command", job.Command},
 		{"prompt", []string{job.Prompt, job.Model}},
+		{"description", []string{job.Description}},
+		{"stdin", []string{job.Stdin}},
+		{"event", []string{job.Native.Event}},
 		{"dir", []string{job.Dir}},
 		{"env", slices.AppendSeq(slices.Collect(maps.Keys(job.Env)), maps.Values(job.Env))},
 		{"deliver", []string{job.Delivery.Channel, job.Delivery.To, job.Delivery.Account}},
@@ -124,9 +136,10 @@ func checkText(job adapters.Job) error {
 }
 
 func checkPayload(job adapters.Job) error {
-	switch {
-	case (job.Prompt == "") == (len(job.Command) == 0):
-		return errors.New("a job needs either a command or a prompt")
+	actions := []bool{len(job.Command) > 0, job.Prompt != "", job.Native.Event != "", job.Native.Script != ""}
+	switch first := slices.Index(actions, true); {
+	case first < 0 || slices.Contains(actions[first+1:], true):
+		return errors.New("a job needs either a command or a prompt, or else an event or a script")
 	case len(job.Command) > 0 && job.Command[0] == "":
 		return errors.New("the command's first word is empty; name a program")
 	}
@@ -140,9 +153,9 @@ func checkPayload(job adapters.Job) error {
 
 func checkDelivery(job adapters.Job) error {
 	switch d := job.Delivery; {
-	case d != adapters.Delivery{} && (d.Channel == "" || d.Channel == "last" || d.To == ""):
-		return errors.New("deliver needs a named channel and a `to`; otherwise OpenClaw sends to whichever chat was used last")
-	case d.Channel == "telegram" && !telegramChatID().MatchString(d.To):
+	case d != adapters.Delivery{} && isLastChat(d) && !job.Native.LastChat:
+		return errors.New("deliver needs a named channel and a `to`; otherwise OpenClaw sends to whichever chat was used last, which `last_chat: true` allows")
+	case d.Channel == "telegram" && d.To != "" && !telegramChatID().MatchString(d.To):
 		return errors.New("deliver needs the numeric id of the Telegram chat; OpenClaw rewrites a job that gives a name")
 	}
 	return nil

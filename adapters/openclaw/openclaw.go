@@ -40,6 +40,7 @@ type Host struct {
 	shared    sharedPage
 
 	schedulerOn atomic.Bool
+	listed      atomic.Pointer[snapshot] // nil after a write
 
 	mu        sync.Mutex
 	transport transport
@@ -51,6 +52,7 @@ var (
 	_ adapters.Host      = (*Host)(nil)
 	_ adapters.Executor  = (*Host)(nil)
 	_ adapters.Adviser   = (*Host)(nil)
+	_ adapters.Importer  = (*Host)(nil)
 	_ adapters.Deliverer = (*Host)(nil)
 )
 
@@ -91,17 +93,13 @@ func (h *Host) Close() error {
 
 // List implements adapters.Host.
 func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error) {
-	var jobs []json.RawMessage
-	err := h.withRetries(ctx, func(t transport) (err error) {
-		jobs, err = t.listJobs(ctx)
-		return err
-	})
+	listed, err := h.listAll(ctx, prefix)
 	if err != nil {
-		return adapters.Listing{}, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's jobs: %w", err))
+		return adapters.Listing{}, err
 	}
 
 	var listing adapters.Listing
-	for _, raw := range jobs {
+	for _, raw := range listed.jobs {
 		key := declarationKey(raw)
 		if key == "" || !strings.HasPrefix(key, prefix) {
 			continue
@@ -114,7 +112,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 		if err != nil {
 			return adapters.Listing{}, fmt.Errorf("cannot read OpenClaw's job %q: %w", key, err)
 		}
-		private := h.secrets(stored.Delivery.To)
+		private := append(h.secretsOf(stored.job()), h.secrets(stored.Delivery.To)...)
 		job := stored.installed(h.reconcile, private)
 		listing.Jobs = append(listing.Jobs, job)
 		h.mu.Lock()
@@ -124,6 +122,34 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	h.shared.reset(listing.Jobs)
 	listing.Fault = h.schedulerFault(ctx)
 	return listing, nil
+}
+
+// snapshot is every job of the gateway, and the prefix of those that were asked for.
+type snapshot struct {
+	jobs   []json.RawMessage
+	prefix string
+}
+
+// lastListing asks the gateway only if nothing has been listed since the last write.
+func (h *Host) lastListing(ctx context.Context) (*snapshot, error) {
+	if listed := h.listed.Load(); listed != nil {
+		return listed, nil
+	}
+	return h.listAll(ctx, "")
+}
+
+func (h *Host) listAll(ctx context.Context, prefix string) (*snapshot, error) {
+	var jobs []json.RawMessage
+	err := h.withRetries(ctx, func(t transport) (err error) {
+		jobs, err = t.listJobs(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's jobs: %w", err))
+	}
+	listed := &snapshot{jobs, prefix}
+	h.listed.Store(listed)
+	return listed, nil
 }
 
 // declarationKey returns a job's key, or "" if it has none. It decodes nothing else, so that someone else's job

@@ -2,6 +2,7 @@ package openclaw
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"strconv"
 	"strings"
@@ -45,15 +46,16 @@ type diagnostics struct {
 
 // storedState is what a listing says of a job's runs.
 type storedState struct {
-	NextRunAtMS       int64       `json:"nextRunAtMs"`
-	RunningAtMS       int64       `json:"runningAtMs"`
-	LastRunAtMS       int64       `json:"lastRunAtMs"`
-	LastDurationMS    int64       `json:"lastDurationMs"`
-	LastRunStatus     string      `json:"lastRunStatus"`
-	LastError         string      `json:"lastError"`
-	LastDiagnostics   diagnostics `json:"lastDiagnostics"`
-	LastDeliveryError string      `json:"lastDeliveryError"`
-	ConsecutiveErrors int         `json:"consecutiveErrors"`
+	NextRunAtMS       int64           `json:"nextRunAtMs"`
+	RunningAtMS       int64           `json:"runningAtMs"`
+	LastRunAtMS       int64           `json:"lastRunAtMs"`
+	LastDurationMS    int64           `json:"lastDurationMs"`
+	LastRunStatus     string          `json:"lastRunStatus"`
+	LastError         string          `json:"lastError"`
+	LastDiagnostics   diagnostics     `json:"lastDiagnostics"`
+	LastDeliveryError string          `json:"lastDeliveryError"`
+	TriggerState      json.RawMessage `json:"triggerState"` // what a script or trigger keeps between runs
+	ConsecutiveErrors int             `json:"consecutiveErrors"`
 	AutoDisabled      *struct {
 		Reason string `json:"reason"`
 	} `json:"autoDisabled"`

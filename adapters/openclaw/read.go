@@ -3,63 +3,60 @@ package openclaw
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
+	"slices"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 )
 
-// storedJob is one of our jobs as the gateway lists it, after any edit by hand.
+// storedJob is a job as the gateway lists it, after any edit by hand.
 type storedJob struct {
-	ID             string  `json:"id"`
-	ConfigRevision string  `json:"configRevision"`
-	DeclarationKey string  `json:"declarationKey"`
-	Name           string  `json:"name"`
-	DisplayName    string  `json:"displayName"`
-	Description    string  `json:"description"`
-	AgentID        string  `json:"agentId"`
-	Enabled        bool    `json:"enabled"`
-	SessionTarget  string  `json:"sessionTarget"`
-	SessionKey     present `json:"sessionKey"`
-	WakeMode       string  `json:"wakeMode"`
-	DeleteAfterRun present `json:"deleteAfterRun"`
-	Trigger        present `json:"trigger"`
-	Pacing         present `json:"pacing"`
-	// FailureAlert is false, a policy, or absent for the gateway's default policy.
-	FailureAlert json.RawMessage `json:"failureAlert"`
-	Schedule     schedule        `json:"schedule"`
-	Payload      storedPayload   `json:"payload"`
-	Delivery     storedDelivery  `json:"delivery"`
-	State        storedState     `json:"state"`
+	ID             string          `json:"id"`
+	ConfigRevision string          `json:"configRevision"`
+	DeclarationKey string          `json:"declarationKey"`
+	Name           string          `json:"name"`
+	DisplayName    string          `json:"displayName"`
+	Description    string          `json:"description"`
+	AgentID        string          `json:"agentId"`
+	Enabled        bool            `json:"enabled"`
+	SessionTarget  string          `json:"sessionTarget"`
+	SessionKey     string          `json:"sessionKey"`
+	WakeMode       string          `json:"wakeMode"`
+	DeleteAfterRun bool            `json:"deleteAfterRun"`
+	Trigger        trigger         `json:"trigger"`
+	Pacing         pacing          `json:"pacing"`
+	FailureAlert   json.RawMessage `json:"failureAlert"`
+	Schedule       schedule        `json:"schedule"`
+	Payload        storedPayload   `json:"payload"`
+	Delivery       storedDelivery  `json:"delivery"`
+	State          storedState     `json:"state"`
 }
 
 type storedPayload struct {
-	Kind            string            `json:"kind"`
-	Argv            []string          `json:"argv"`
-	Cwd             string            `json:"cwd"`
-	Env             map[string]string `json:"env"`
-	Message         string            `json:"message"`
-	Model           string            `json:"model"`
-	TimeoutSeconds  *float64          `json:"timeoutSeconds"`
-	Input           present           `json:"input"`
-	NoOutputTimeout present           `json:"noOutputTimeoutSeconds"`
-	OutputMaxBytes  present           `json:"outputMaxBytes"`
-	Fallbacks       present           `json:"fallbacks"`
-	Thinking        present           `json:"thinking"`
-	LightContext    present           `json:"lightContext"`
-	UnsafeContent   present           `json:"allowUnsafeExternalContent"`
+	Kind           string            `json:"kind"`
+	Argv           []string          `json:"argv"`
+	Cwd            string            `json:"cwd"`
+	Env            map[string]string `json:"env"`
+	Message        string            `json:"message"`
+	Model          string            `json:"model"`
+	TimeoutSeconds *float64          `json:"timeoutSeconds"`
+	ToolsAllow     []string          `json:"toolsAllow"`
+	Text           string            `json:"text"`
+	Script         string            `json:"script"`
+	ToolBudget     int               `json:"toolBudget"`
+	extras
 }
 
 type storedDelivery struct {
-	Mode                  string  `json:"mode"`
-	Channel               string  `json:"channel"`
-	To                    string  `json:"to"`
-	AccountID             string  `json:"accountId"`
-	ThreadID              present `json:"threadId"`
-	BestEffort            present `json:"bestEffort"`
-	FailureDestination    present `json:"failureDestination"`
-	CompletionDestination present `json:"completionDestination"`
+	Mode                  string          `json:"mode"`
+	Channel               string          `json:"channel"`
+	To                    string          `json:"to"`
+	AccountID             string          `json:"accountId"`
+	ThreadID              json.RawMessage `json:"threadId"` // a string or a number
+	BestEffort            bool            `json:"bestEffort"`
+	FailureDestination    present         `json:"failureDestination"`
+	CompletionDestination completion      `json:"completionDestination"`
 }
 
 // present records only whether a setting is on. Its value is dropped because it may name a private destination.
@@ -70,25 +67,34 @@ func (p *present) UnmarshalJSON(value []byte) error {
 	return nil
 }
 
-// installed converts the gateway's form of a job into Keeptime's.
-func (s storedJob) installed(reconcile string, private secrets) adapters.Installed {
-	workspace, alert := readDescription(s.Description)
+// job converts the gateway's form of a job into Keeptime's, apart from what the description records.
+func (s storedJob) job() adapters.Job {
 	job := adapters.Job{
-		Key: s.DeclarationKey, Workspace: workspace, Cron: s.Schedule.Expr, Zone: s.Schedule.TZ,
-		Command: declaredArgv(s.Payload.Argv), Dir: s.Payload.Cwd, Prompt: s.Payload.Message, Model: s.Payload.Model,
-		Disabled: !s.Enabled,
-	}
-	if job.Prompt != "" {
-		job.Supervision = adapters.Supervision{Alert: alert.Alert, AlertAfter: alert.After}
+		Key: s.DeclarationKey, Disabled: !s.Enabled, Native: s.native(),
+		Command: declaredArgv(s.Payload.Argv), Dir: s.Payload.Cwd, Stdin: s.Payload.Input,
+		Prompt: s.Payload.Message, Model: s.Payload.Model,
 	}
 	if len(s.Payload.Env) > 0 {
 		job.Env = s.Payload.Env
 	}
 	if seconds := s.Payload.TimeoutSeconds; seconds != nil {
 		job.Timeout = time.Duration(*seconds * float64(time.Second))
+		job.Unlimited = *seconds == 0
 	}
 	if d := s.Delivery; d.Mode == announce {
-		job.Delivery = adapters.Delivery{Channel: cmp.Or(d.Channel, "last"), To: d.To, Account: d.AccountID}
+		job.Delivery = adapters.Delivery{Channel: cmp.Or(d.Channel, adapters.LastChannel), To: d.To, Account: d.AccountID}
+		job.Native.LastChat = isLastChat(job.Delivery)
+	}
+	return withoutUsualSettings(job)
+}
+
+// installed converts one of our jobs.
+func (s storedJob) installed(reconcile string, private secrets) adapters.Installed {
+	job := s.job()
+	noted := readDescription(s.Description, &job)
+	s.Schedule.readInto(&job, noted.Zone)
+	if !noted.Tools {
+		job.Native.Tools = nil
 	}
 	deviations := append(s.wrongValues(job, private), s.extraSettings()...)
 	return unwrapExec(adapters.Installed{Job: job, ID: s.ID, Revision: s.ConfigRevision, Deviations: deviations}, reconcile)
@@ -103,32 +109,23 @@ func (s storedJob) wrongValues(job adapters.Job, private secrets) []adapters.Dif
 			found = append(found, adapters.Difference{Field: field, Old: printable(got), New: want})
 		}
 	}
-	_, agent, name := splitKey(s.DeclarationKey)
+	_, _, name := splitKey(s.DeclarationKey)
 	expect("name", s.Name, name)
-	expect("agent", s.AgentID, agent)
 	if s.Description != description(job) {
 		expect("description", "edited", "the workspace")
 	}
-	session, _, _ := strings.Cut(s.SessionTarget, ":") // drop the session's id, which can name a chat
-	expect("session", session, isolatedSession)
-	expect("wake mode", s.WakeMode, wakeNow)
-	expect("schedule kind", s.Schedule.Kind, cronSchedule)
-	if stagger := s.Schedule.StaggerMS; stagger != nil {
-		expect("stagger", text.Duration(time.Duration(*stagger)*time.Millisecond), "0s")
-	} else if s.Schedule.Kind == cronSchedule {
+	if job.Cron == "" {
+		expect("schedule kind", s.Schedule.Kind, "cron, every or at")
+	}
+	if s.Schedule.Kind == cronSchedule && s.Schedule.StaggerMS == nil {
 		expect("stagger", "default", "0s")
 	}
-	if kind := s.Payload.Kind; kind != commandPayload && kind != promptPayload {
-		expect("kind", kind, "command or prompt")
+	if kind := s.Payload.Kind; !slices.Contains([]string{commandPayload, promptPayload, eventPayload, scriptPayload}, kind) {
+		expect("kind", kind, "command, prompt, event or script")
 	}
-	if seconds := s.Payload.TimeoutSeconds; seconds != nil && *seconds == 0 {
-		expect("time limit", "off", "on")
-	}
-	if mode := s.Delivery.Mode; mode != announce && mode != noDelivery {
-		expect("delivery mode", mode, "announce or none")
-	}
-	if string(s.FailureAlert) != "false" {
-		expect("failure alert", "on", "off")
+	// The gateway keeps no delivery for a job in the main session that has none.
+	if s.Delivery.Mode == "" && s.SessionTarget != mainSession {
+		expect("delivery mode", "", "announce, webhook or none")
 	}
 	if disabled := s.State.AutoDisabled; disabled != nil {
 		// The gateway clears this mark only when the job is enabled. A reset does that even if the job is to stay disabled.
@@ -145,28 +142,8 @@ func (s storedJob) extraSettings() []adapters.Difference {
 			found = append(found, adapters.Difference{Field: field, Old: "set", New: "unset"})
 		}
 	}
-	// An update merges into the old payload, so only a reset removes a setting from it.
-	addPayload := func(field string, set present) {
-		if set {
-			found = append(found, adapters.Difference{Field: "payload " + field, Old: "set", New: "unset", NeedsReset: true})
-		}
-	}
-	add("display name", s.DisplayName != "")
-	add("session key", s.SessionKey)
-	add("delete after run", s.DeleteAfterRun)
-	add("trigger", s.Trigger)
-	add("pacing", s.Pacing)
-	addPayload("input", s.Payload.Input)
-	addPayload("no-output timeout", s.Payload.NoOutputTimeout)
-	addPayload("output limit", s.Payload.OutputMaxBytes)
-	addPayload("fallbacks", s.Payload.Fallbacks)
-	addPayload("thinking", s.Payload.Thinking)
-	addPayload("light context", s.Payload.LightContext)
-	addPayload("unsafe content", s.Payload.UnsafeContent)
+	add("trigger once", present(s.Trigger.Once))
 	add("unused destination", s.Delivery.Mode == noDelivery && s.Delivery.To != "")
-	add("delivery thread", s.Delivery.ThreadID)
-	add("best-effort delivery", s.Delivery.BestEffort)
 	add("failure destination", s.Delivery.FailureDestination)
-	add("completion webhook", s.Delivery.CompletionDestination)
 	return found
 }

@@ -26,7 +26,7 @@ func (h *Host) Run(ctx context.Context, job adapters.Installed) (adapters.Run, e
 	h.shared.reset(nil)
 	run, err := h.forceRun(ctx, job)
 	if err != nil {
-		return adapters.Run{}, h.secrets(job.Delivery.To).hideIn(fmt.Errorf("running %s: %w", job.Key, err))
+		return adapters.Run{}, h.secretsOf(job.Job).hideIn(fmt.Errorf("running %s: %w", job.Key, err))
 	}
 	return run, nil
 }
@@ -47,6 +47,9 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 	}
 
 	waitLimit := cmp.Or(timeLimit(job.Job), longestDefaultTimeout) + queueAllowance
+	if job.Unlimited {
+		waitLimit = job.LongestRun()
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, waitLimit, errors.New("none after "+text.Duration(waitLimit)))
 	defer cancel()
 	for pause := firstPoll; ; pause = min(2*pause, slowestPoll) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"keeptime/adapters"
 	"keeptime/internal/base/text"
 )
 
@@ -34,6 +35,18 @@ func (h *Host) secrets(destinations ...string) secrets {
 	// Longest first, so that a secret is hidden whole before any part of it is.
 	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all
+}
+
+// secretsOf returns the token, and all that is private in the jobs.
+func (h *Host) secretsOf(jobs ...adapters.Job) secrets {
+	var whole secrets
+	var destinations []string
+	for _, job := range jobs {
+		n := job.Native
+		whole = append(whole, job.PingURL, n.Webhook, n.SessionKey)
+		destinations = append(destinations, job.Delivery.To, job.Alert.To, n.FailureAlert.To)
+	}
+	return append(whole, h.secrets(destinations...)...)
 }
 
 func (s secrets) hide(message string) string { return text.Hide(message, s...) }

@@ -2,12 +2,9 @@ package openclaw
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"keeptime/adapters"
@@ -17,7 +14,7 @@ import (
 )
 
 // The gateway has no settings for adapters.Supervision. So a supervised command is started through `reconcile exec`,
-// whose arguments carry them. A prompt cannot be started that way, and keeps its alert in its description.
+// whose arguments carry them. Any other job cannot be started that way, and keeps its alert in its description.
 const (
 	execCommand = "exec"
 	// defaultCommandTimeout is the gateway's limit for a command that has none of its own.
@@ -27,14 +24,13 @@ const (
 	stopAllowance   = 15 * time.Second
 	// longestTimeLimit is about the longest that the gateway's timers can count.
 	longestTimeLimit = 24 * text.Day
-
-	descriptionPrefix = "Managed by Keeptime from "
-	alertPrefix       = ", with "
+	// inheritedDir makes exec start the command wherever the gateway started exec.
+	inheritedDir = "."
 )
 
 // usesExec reports whether the gateway starts the job through `reconcile exec`.
 func usesExec(job adapters.Job) bool {
-	return job.Prompt == "" && !job.Supervision.IsZero()
+	return len(job.Command) > 0 && !job.Supervision.IsZero()
 }
 
 // normalizeSupervision returns the job as it will be read back from exec's arguments, or from its description.
@@ -42,22 +38,39 @@ func (h *Host) normalizeSupervision(job adapters.Job) (adapters.Job, error) {
 	if job.Alert.Owner {
 		job.Alert = adapters.Delivery{Owner: true}
 	}
-	if job.Prompt != "" {
+	if len(job.Command) == 0 {
 		job.Supervision = adapters.Supervision{Alert: job.Alert, AlertAfter: job.AlertAfter}
 	}
 	if !usesExec(job) {
 		return job, nil
 	}
-	const reason = "a job with alert, retries, ping_url or background is started through reconcile, "
+	const reason = "a job with alert, retries, ping_url, background, env_file, kill_after or ok_exit is started through reconcile, "
 	switch {
+	case job.MailOutput:
+		return job, errors.New("OpenClaw sends no mail, so it cannot do `mail: output`; use `deliver`")
+	case job.Native.NoOutputTimeout > 0:
+		return job, errors.New(reason + "which holds its output back, so it cannot have `no_output_timeout`")
 	case !filepath.IsAbs(h.reconcile):
 		return job, errors.New(reason + "which has no permanent path; install reconcile, and run that copy")
 	case !args.IsKey(job.Key):
 		return job, errors.New(reason + "so its key must be three plain words, joined by colons")
 	}
+	if job.Native.Inherit {
+		job.Dir = cmp.Or(job.Dir, inheritedDir)
+	}
 	job.Dir = cmp.Or(job.Dir, job.Workspace)
-	job.Timeout = cmp.Or(job.Timeout, defaultCommandTimeout)
+	if !job.Unlimited {
+		job.Timeout = cmp.Or(job.Timeout, defaultCommandTimeout)
+	}
 	return job, nil
+}
+
+// startFolder returns the folder in which the gateway starts exec, or "" for its own.
+func startFolder(job adapters.Job) string {
+	if job.Dir == inheritedDir {
+		return ""
+	}
+	return protectSpaces(job.Workspace)
 }
 
 // execArgv returns the command that starts a supervised job. It leaves out the environment, which exec inherits, and
@@ -73,7 +86,7 @@ func execArgv(reconcile string, job adapters.Job) []string {
 // timeLimit returns the gateway's limit for one run. Under exec, which enforces the job's own limit, that covers
 // every attempt and the waits between them.
 func timeLimit(job adapters.Job) time.Duration {
-	if !usesExec(job) {
+	if !usesExec(job) || job.Unlimited {
 		return job.Timeout
 	}
 	limit := job.LongestRun() + reportAllowance + time.Duration(job.Retries)*stopAllowance
@@ -96,12 +109,13 @@ func unwrapExec(stored adapters.Installed, reconcile string) adapters.Installed 
 	job.Launcher = argv[0]
 	job.Command = carried.Command
 	job.Dir = carried.Dir
-	job.Timeout = carried.Timeout
+	job.Stdin = carried.Stdin
+	job.Timeout, job.Unlimited = carried.Timeout, carried.Unlimited
 	job.Supervision = carried.Supervision
 
 	expect := func(field, got, want string) {
 		if got != want {
-			job.Deviations = append(job.Deviations, adapters.Difference{Field: field, Old: got, New: want})
+			job.Deviations = append(job.Deviations, adapters.Difference{Field: field, Old: got, New: want, NeedsReset: want == ""})
 		}
 	}
 	if reconcile != "" && safefile.PreferLink(job.Launcher, reconcile) != job.Launcher {
@@ -110,39 +124,13 @@ func unwrapExec(stored adapters.Installed, reconcile string) adapters.Installed 
 	if !slices.Equal(argv, execArgv(job.Launcher, job.Job)) {
 		expect("arguments", "edited by hand", "as Keeptime writes them") // they may hold a destination or a URL
 	}
-	expect("start folder", stored.Dir, protectSpaces(carried.Workspace))
+	expect("start folder", stored.Dir, startFolder(carried))
+	if stored.Stdin != "" {
+		job.Deviations = append(job.Deviations, adapters.Difference{Field: "payload input", Old: "set", New: "unset", NeedsReset: true})
+	}
+	if stored.Unlimited != carried.Unlimited && stored.Timeout == timeLimit(job.Job) {
+		expect("overall time limit", "the default", "none")
+	}
 	expect("overall time limit", text.Duration(stored.Timeout), text.Duration(timeLimit(job.Job)))
 	return job
-}
-
-// promptAlert is the part of a prompt job's description that says whom to alert.
-type promptAlert struct {
-	Alert adapters.Delivery `json:"alert,omitzero"`
-	After int               `json:"alert_after,omitzero"`
-}
-
-// description returns the text that records a job's workspace, and a prompt's alert. The path is quoted so that it
-// reads back exactly.
-func description(job adapters.Job) string {
-	described := descriptionPrefix + strconv.Quote(job.Workspace)
-	alert := promptAlert{job.Alert, job.AlertAfter}
-	if job.Prompt == "" || alert == (promptAlert{}) {
-		return described
-	}
-	encoded, _ := json.Marshal(alert) // strings and numbers cannot fail
-	return described + alertPrefix + string(encoded)
-}
-
-// readDescription is the inverse of description. What was edited beyond reading is left empty.
-func readDescription(described string) (workspace string, alert promptAlert) {
-	rest, ours := strings.CutPrefix(described, descriptionPrefix)
-	quoted, err := strconv.QuotedPrefix(rest)
-	if !ours || err != nil {
-		return "", promptAlert{}
-	}
-	workspace, _ = strconv.Unquote(quoted)
-	if json.Unmarshal([]byte(strings.TrimPrefix(rest, quoted+alertPrefix)), &alert) != nil {
-		return workspace, promptAlert{}
-	}
-	return workspace, alert
 }

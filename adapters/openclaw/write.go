@@ -1,7 +1,9 @@
 package openclaw
 
 import (
+	"cmp"
 	"encoding/json"
+	"reflect"
 	"time"
 
 	"keeptime/adapters"
@@ -11,35 +13,38 @@ import (
 // Values of the gateway's job fields.
 const (
 	cronSchedule    = "cron"
+	onceSchedule    = "at"
+	everySchedule   = "every"
+	mainSession     = "main"
 	isolatedSession = "isolated"
 	wakeNow         = "now"
 	commandPayload  = "command"
 	promptPayload   = "agentTurn"
+	eventPayload    = "systemEvent"
+	scriptPayload   = "script"
+	webhook         = "webhook"
 	announce        = "announce"
 	noDelivery      = "none"
 )
 
 // definition is what cron.add and cron.update have in common.
 type definition struct {
-	Name           string   `json:"name"`
-	Description    string   `json:"description"`
-	AgentID        string   `json:"agentId"`
-	Enabled        bool     `json:"enabled"`
-	Schedule       schedule `json:"schedule"`
-	SessionTarget  string   `json:"sessionTarget"`
-	WakeMode       string   `json:"wakeMode"`
-	Payload        payload  `json:"payload"`
-	Delivery       delivery `json:"delivery"`
-	FailureAlert   bool     `json:"failureAlert"` // always false: an alert could reach the owner at any hour
-	DeleteAfterRun bool     `json:"deleteAfterRun"`
-}
+	Name           string           `json:"name"`
+	Description    string           `json:"description"`
+	AgentID        optional[string] `json:"agentId,omitzero"`
+	Enabled        bool             `json:"enabled"`
+	Schedule       schedule         `json:"schedule"`
+	SessionTarget  string           `json:"sessionTarget"`
+	WakeMode       string           `json:"wakeMode"`
+	Payload        payload          `json:"payload"`
+	Delivery       delivery         `json:"delivery"`
+	FailureAlert   failureAlert     `json:"failureAlert,omitzero"`
+	DeleteAfterRun bool             `json:"deleteAfterRun"`
 
-type schedule struct {
-	Kind      string `json:"kind"`
-	Expr      string `json:"expr,omitempty"`
-	TZ        string `json:"tz,omitempty"`
-	StaggerMS *int64 `json:"staggerMs,omitempty"` // a random delay; if omitted, up to five minutes for an hourly job
-	EveryMS   int64  `json:"everyMs,omitempty"`
+	DisplayName optional[string]  `json:"displayName,omitzero"`
+	SessionKey  optional[string]  `json:"sessionKey,omitzero"`
+	Trigger     optional[trigger] `json:"trigger,omitzero"`
+	Pacing      optional[pacing]  `json:"pacing,omitzero"`
 }
 
 type payload struct {
@@ -49,18 +54,45 @@ type payload struct {
 	Env            map[string]string `json:"env,omitzero"` // an update replaces the whole map
 	Message        string            `json:"message,omitempty"`
 	Model          optional[string]  `json:"model,omitzero"`
-	TimeoutSeconds optional[int64]   `json:"timeoutSeconds,omitzero"`
+	TimeoutSeconds optional[*int64]  `json:"timeoutSeconds,omitzero"`
+	ToolsAllow     []string          `json:"toolsAllow,omitzero"` // if omitted, an update keeps the old list, even for another kind
+	Text           string            `json:"text,omitempty"`
+	Script         string            `json:"script,omitempty"`
+	ToolBudget     int               `json:"toolBudget,omitempty"`
+	extras
+}
+
+// extras are the parts of a payload that an update can set, and that only a reset removes.
+type extras struct {
+	Input           string   `json:"input,omitempty"`
+	NoOutputTimeout float64  `json:"noOutputTimeoutSeconds,omitempty"`
+	OutputMaxBytes  int      `json:"outputMaxBytes,omitempty"`
+	Fallbacks       []string `json:"fallbacks,omitzero"`
+	Thinking        string   `json:"thinking,omitempty"`
+	LightContext    bool     `json:"lightContext,omitempty"`
+	UnsafeContent   bool     `json:"allowUnsafeExternalContent,omitempty"`
+}
+
+// lacksAnyOf reports whether old has a part that e does not.
+func (e extras) lacksAnyOf(old extras) bool {
+	before, after := reflect.ValueOf(old), reflect.ValueOf(e)
+	for i := range before.NumField() {
+		if !before.Field(i).IsZero() && after.Field(i).IsZero() {
+			return true
+		}
+	}
+	return false
 }
 
 type delivery struct {
-	Mode                  string           `json:"mode"`
-	Channel               optional[string] `json:"channel,omitzero"`
-	To                    optional[string] `json:"to,omitzero"`
-	AccountID             optional[string] `json:"accountId,omitzero"`
-	BestEffort            bool             `json:"bestEffort"`
-	ThreadID              optional[string] `json:"threadId,omitzero"`
-	FailureDestination    optional[string] `json:"failureDestination,omitzero"`
-	CompletionDestination optional[string] `json:"completionDestination,omitzero"`
+	Mode                  string               `json:"mode"`
+	Channel               optional[string]     `json:"channel,omitzero"`
+	To                    optional[string]     `json:"to,omitzero"`
+	AccountID             optional[string]     `json:"accountId,omitzero"`
+	BestEffort            bool                 `json:"bestEffort"`
+	ThreadID              optional[string]     `json:"threadId,omitzero"`
+	FailureDestination    optional[string]     `json:"failureDestination,omitzero"`
+	CompletionDestination optional[completion] `json:"completionDestination,omitzero"`
 }
 
 // optional is a field that may have no value. An empty one is omitted for cron.add. For cron.update it is sent as
@@ -78,6 +110,8 @@ func (o optional[T]) MarshalJSON() ([]byte, error) {
 	return json.Marshal(o.value)
 }
 
+func (o *optional[T]) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &o.value) }
+
 // addition is the parameters of cron.add.
 type addition struct {
 	definition
@@ -86,47 +120,81 @@ type addition struct {
 
 func (h *Host) newJob(job adapters.Job) addition { return addition{h.define(job, false), job.Key} }
 
-// replacement is a patch that leaves nothing of the old definition.
-type replacement struct {
-	definition
-	DisplayName *string `json:"displayName"`
-	SessionKey  *string `json:"sessionKey"`
-	Trigger     *string `json:"trigger"`
-	Pacing      *string `json:"pacing"`
-}
-
-func (h *Host) replaceWith(job adapters.Job) replacement {
-	return replacement{definition: h.define(job, true)}
-}
+// replaceWith returns a patch that leaves nothing of the old definition but its extras and its tools.
+func (h *Host) replaceWith(job adapters.Job) definition { return h.define(job, true) }
 
 // define converts a job into the gateway's form, for cron.update if forUpdate is set and otherwise for cron.add.
 func (h *Host) define(job adapters.Job, forUpdate bool) definition {
-	field := func(value string) optional[string] { return optional[string]{value, forUpdate} }
+	n := job.Native
 	_, agent, name := splitKey(job.Key)
-	d := definition{
-		Name: name, Description: description(job), AgentID: agent, Enabled: !job.Disabled,
-		Schedule:      schedule{Kind: cronSchedule, Expr: job.Cron, TZ: job.Zone, StaggerMS: new(int64)},
-		SessionTarget: isolatedSession, WakeMode: wakeNow,
-		Payload: payload{Kind: promptPayload, Message: job.Prompt, Model: field(job.Model)},
-		Delivery: delivery{
-			Mode: noDelivery, Channel: field(job.Delivery.Channel), To: field(job.Delivery.To),
-			AccountID: field(job.Delivery.Account),
-			ThreadID:  field(""), FailureDestination: field(""), CompletionDestination: field(""),
-		},
+	agent = cmp.Or(n.Agent, agent)
+	if n.Agent == adapters.DefaultAgent {
+		agent = ""
 	}
-	if job.Prompt == "" {
-		d.Payload = payload{Kind: commandPayload, Argv: storedArgv(job.Command), Cwd: job.Dir, Env: job.Env}
-		if usesExec(job) {
-			d.Payload.Argv = storedArgv(execArgv(h.reconcile, job))
-			d.Payload.Cwd = protectSpaces(job.Workspace)
-		}
-		if forUpdate && job.Env == nil {
-			d.Payload.Env = map[string]string{}
-		}
+	timing, _ := scheduleOf(job) // Normalize has refused a job that has none
+	return definition{
+		Name: name, Description: description(job), Enabled: !job.Disabled, Schedule: timing,
+		SessionTarget: cmp.Or(n.Session, usualSession(job)), WakeMode: cmp.Or(n.Wake, wakeNow),
+		DeleteAfterRun: n.DeleteAfterRun,
+		Payload:        h.payloadOf(job, forUpdate),
+		Delivery:       deliveryOf(job, forUpdate),
+		FailureAlert:   failureAlert{n.FailureAlert, forUpdate},
+		AgentID:        optional[string]{agent, forUpdate},
+		DisplayName:    optional[string]{n.DisplayName, forUpdate},
+		SessionKey:     optional[string]{n.SessionKey, forUpdate},
+		Trigger:        optional[trigger]{trigger{Script: n.Trigger}, forUpdate},
+		Pacing:         optional[pacing]{pacing{n.PacingMin, n.PacingMax}, forUpdate},
 	}
-	d.Payload.TimeoutSeconds = optional[int64]{int64(timeLimit(job) / time.Second), forUpdate}
-	if job.Delivery.Channel != "" {
-		d.Delivery.Mode = announce
+}
+
+func (h *Host) payloadOf(job adapters.Job, forUpdate bool) payload {
+	n := job.Native
+	p := payload{ToolsAllow: n.Tools, extras: extras{
+		NoOutputTimeout: n.NoOutputTimeout.Seconds(), OutputMaxBytes: n.OutputLimit,
+		Fallbacks: n.Fallbacks, Thinking: n.Thinking, LightContext: n.LightContext, UnsafeContent: n.UnsafeContent,
+	}}
+	switch {
+	case n.Event != "":
+		p.Kind, p.Text = eventPayload, n.Event
+		return p
+	case n.Script != "":
+		p.Kind, p.Script, p.ToolBudget = scriptPayload, n.Script, n.ToolBudget
+	case job.Prompt != "":
+		p.Kind, p.Message = promptPayload, job.Prompt
+		p.Model = optional[string]{job.Model, forUpdate}
+	case usesExec(job):
+		p.Kind, p.Env = commandPayload, job.Env
+		p.Argv, p.Cwd = storedArgv(execArgv(h.reconcile, job)), startFolder(job)
+	default:
+		p.Kind, p.Env = commandPayload, job.Env
+		p.Argv, p.Cwd, p.Input = storedArgv(job.Command), job.Dir, job.Stdin
+	}
+	if forUpdate && p.Kind == commandPayload && p.Env == nil {
+		p.Env = map[string]string{}
+	}
+	p.TimeoutSeconds.forUpdate = forUpdate
+	if limit := timeLimit(job); limit > 0 || job.Unlimited {
+		p.TimeoutSeconds.value = new(int64(limit / time.Second))
+	}
+	return p
+}
+
+func deliveryOf(job adapters.Job, forUpdate bool) delivery {
+	field := func(value string) optional[string] { return optional[string]{value, forUpdate} }
+	to, n := job.Delivery, job.Native
+	d := delivery{
+		Mode: noDelivery, Channel: field(to.Channel), To: field(to.To), AccountID: field(to.Account),
+		BestEffort: n.BestEffort, ThreadID: field(n.Thread), FailureDestination: field(""),
+	}
+	d.CompletionDestination.forUpdate = forUpdate
+	switch {
+	case to.Channel != "" && n.Webhook != "":
+		d.Mode = announce
+		d.CompletionDestination.value = completion{Mode: webhook, To: n.Webhook}
+	case to.Channel != "":
+		d.Mode = announce
+	case n.Webhook != "":
+		d.Mode, d.To = webhook, field(n.Webhook)
 	}
 	return d
 }
@@ -148,11 +216,11 @@ type reset struct {
 func (h *Host) resetBefore(job adapters.Job) reset {
 	const century = 100 * 365 * text.Day
 	otherKind := payload{Kind: promptPayload, Message: "Keeptime is updating this job. Reply NO_REPLY."}
-	if job.Prompt != "" {
+	if len(job.Command) == 0 {
 		otherKind = payload{Kind: commandPayload, Argv: []string{"false"}}
 	}
 	return reset{
-		Enabled: true, Schedule: schedule{Kind: "every", EveryMS: century.Milliseconds()}, SessionTarget: isolatedSession,
-		Payload: otherKind, Delivery: h.define(adapters.Job{}, true).Delivery,
+		Enabled: true, Schedule: schedule{Kind: everySchedule, EveryMS: century.Milliseconds()}, SessionTarget: isolatedSession,
+		Payload: otherKind, Delivery: deliveryOf(adapters.Job{}, true),
 	}
 }

@@ -47,7 +47,7 @@ func (r *Reconciler) HasRecordsToRead() bool {
 // isOnlyOnRecord is true of a job whose undelivered output, or whose failure, nothing but the host's records shows.
 func isOnlyOnRecord(job workspace.Job) bool {
 	none := adapters.Delivery{}
-	return job.Run == "" && job.Deliver != none || job.Prompt != "" && job.Supervision.Alert != none
+	return job.Run == "" && (job.Deliver != none || len(job.Command) == 0 && job.Supervision.Alert != none)
 }
 
 // Collect reads the host's records of the runs since the last call. Messages that arrived leave the queue, those that
@@ -145,9 +145,9 @@ func (c *collector) collect(ctx context.Context, printed []delivery.Message) err
 	}
 	declared, _ := c.Config.Job(c.job.Key)
 	isRunner := declared.Run != "" || c.job.Key == c.ReminderKey()
-	resends := !isRunner && c.job.Delivery.Channel != ""
+	resends := !isRunner && c.job.Delivery.Channel != "" && !c.job.Native.LastChat // only the host knows that chat
 	// A command alerts by itself, through `reconcile exec`, unless it hangs.
-	alerts := c.job.Prompt != "" && c.job.Alert != adapters.Delivery{}
+	alerts := len(c.job.Command) == 0 && c.job.Alert != adapters.Delivery{}
 
 	problems := []error{c.settle(ctx, printed, state)}
 	if since := c.readUpTo(); (resends || alerts) && state.Last != nil && state.Last.Started.After(since) {
@@ -205,6 +205,9 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 	for i, report := range reports {
 		if message := c.stillToSay(report, !isFirstLook || i == len(reports)-1); resends && message != "" {
 			to := c.job.Delivery
+			if thread := c.job.Native.Thread; thread != "" && to.Channel == "telegram" {
+				to.To += ":topic:" + thread
+			}
 			if declared, _ := c.Config.Job(c.job.Key); declared.Deliver.Owner {
 				to = declared.Deliver
 			}

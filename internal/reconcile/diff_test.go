@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -32,6 +33,10 @@ func forEachField(t *testing.T, value reflect.Value, path string, check func(pat
 			value.SetString(word)
 		case value.Kind() == reflect.Bool:
 			value.SetBool(n%2 == 1)
+		case value.Type() == reflect.TypeFor[*bool]():
+			value.Set(reflect.ValueOf(new(n%2 == 1)))
+		case value.Type() == reflect.TypeFor[*time.Duration]():
+			value.Set(reflect.ValueOf(new(time.Duration(n))))
 		case value.CanInt():
 			value.SetInt(int64(n) * 1e9) // whole seconds, if it is a duration
 		case value.Type() == reflect.TypeFor[[]string]():

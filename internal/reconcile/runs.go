@@ -99,7 +99,7 @@ func (r *Reconciler) executorOf(job Found) adapters.Executor {
 
 // Run runs a job now, as its host would. The run is nil for a dry run, and if the job never got to start.
 func (r *Reconciler) Run(ctx context.Context, job Found, dryRun bool) (*adapters.Run, error) {
-	if len(job.Command) == 0 && job.Prompt == "" {
+	if len(job.Command) == 0 && job.Prompt == "" && job.Native.Event == "" && job.Native.Script == "" {
 		return nil, fmt.Errorf("the installed %s is damaged; run `reconcile apply` first", job.Name)
 	}
 	if dryRun {

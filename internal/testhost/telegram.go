@@ -29,6 +29,7 @@ type Message struct {
 	ChatID    string
 	Text      string
 	ParseMode string
+	Thread    string // the topic, or ""
 }
 
 // Shown is the text as the reader sees it, without markup.
@@ -127,21 +128,29 @@ func (tg *Telegram) send(w http.ResponseWriter, message Message) {
 		refuse(http.StatusBadRequest, "Bad Request: message is too long", "")
 	default:
 		tg.messages = append(tg.messages, message)
-		_, _ = fmt.Fprintf(w, `{"ok": true, "result": {"message_id": %d, "date": %d, "chat": {"id": 12345, "type": "private"}}}`,
-			len(tg.messages), time.Now().Unix())
+		var thread string
+		if message.Thread != "" {
+			thread = `, "is_topic_message": true, "message_thread_id": ` + message.Thread
+		}
+		_, _ = fmt.Fprintf(w, `{"ok": true, "result": {"message_id": %d, "date": %d, "chat": {"id": 12345, "type": "private"}%s}}`,
+			len(tg.messages), time.Now().Unix(), thread)
 	}
 }
 
 // readMessage takes JSON or a form, as Telegram does. What it cannot read stays empty, and is refused as such.
 func readMessage(r *http.Request) Message {
 	if !strings.HasPrefix(r.Header.Get("Content-Type"), "application/json") {
-		return Message{ChatID: r.FormValue("chat_id"), Text: r.FormValue("text"), ParseMode: r.FormValue("parse_mode")}
+		return Message{
+			ChatID: r.FormValue("chat_id"), Text: r.FormValue("text"), ParseMode: r.FormValue("parse_mode"),
+			Thread: r.FormValue("message_thread_id"),
+		}
 	}
 	var body struct {
 		ChatID    json.RawMessage `json:"chat_id"` // a number or a string
 		Text      string          `json:"text"`
 		ParseMode string          `json:"parse_mode"`
+		Thread    json.Number     `json:"message_thread_id"`
 	}
 	_ = json.NewDecoder(r.Body).Decode(&body)
-	return Message{ChatID: strings.Trim(string(body.ChatID), `"`), Text: body.Text, ParseMode: body.ParseMode}
+	return Message{ChatID: strings.Trim(string(body.ChatID), `"`), Text: body.Text, ParseMode: body.ParseMode, Thread: body.Thread.String()}
 }

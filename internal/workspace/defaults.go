@@ -8,7 +8,7 @@ import (
 )
 
 // alternatives are keys of which a job has at most one. A job that sets one takes none of them from the defaults.
-var alternatives = [][]string{{"run", "command", "prompt"}, {"cron", "every", "from", "at"}, {"ping_url", "ping_url_file"}}
+var alternatives = [][]string{actionKeys, {"cron", "every", "from", "at"}, {"ping_url", "ping_url_file"}}
 
 // withDefaults adds the defaults that a job does not set itself. It leaves out those that cannot apply to this sort of
 // job, so that one `defaults:` can serve commands, agent turns and the heartbeat.
@@ -20,6 +20,7 @@ func withDefaults(job, defaults yamlfile.Mapping) yamlfile.Mapping {
 		}
 	}
 	merged := job.WithFallback(defaults, skip...)
+	skip = append(skip, misfitDefaults(merged)...)
 	if merged.Get("prompt").Missing() {
 		skip = append(skip, "model")
 	} else {

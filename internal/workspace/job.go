@@ -21,7 +21,7 @@ const longestCatchUp = 366 * text.Day
 // ReminderName is the name of the job that follows from the owner's profile.
 const ReminderName = "owner-reminder"
 
-// Job is a job as declared. It has exactly one of Run, Command and Prompt.
+// Job is a job as declared. It has exactly one of Run, Command, Prompt, Native.Event and Native.Script.
 type Job struct {
 	Name     string
 	Schedule schedule.Schedule
@@ -67,10 +67,11 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	}
 	own := v.Mapping(jobKeys...)
 	m := withDefaults(own, defaults)
-	RequireOne(m, "run", "command", "prompt")
+	RequireOne(m, actionKeys...)
 	RequireOne(m, "cron", "every", "at")
 	job := c.readJobKeys(m)
 	job.Name = name
+	checkNative(m, job)
 
 	if job.Run.Announces() && m.Get("deliver").Missing() {
 		job.Deliver.Owner = true
@@ -93,7 +94,7 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	if job.Run == Heartbeat && job.Deliver != (adapters.Delivery{}) {
 		m.Get("deliver").Failf("the heartbeat never delivers; remove this key")
 	}
-	if job.Prompt == "" {
+	if job.Run != "" || len(job.Command) > 0 {
 		job.Env = readEnv(defaults.Get("env"))
 		maps.Copy(job.Env, readEnv(own.Get("env")))
 	}
@@ -110,15 +111,14 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 		Dir:         cmp.Or(c.Dir.ReadFolder(m.Get("dir")), string(c.Dir)),
 		Env:         readEnv(m.Get("env")),
 		CatchUp:     m.Get("catch_up").Duration(0),
-		Deliver:     readDestination(m.Get("deliver")),
 		Disabled:    !m.Get("enabled").Bool(true),
 		Description: m.Get("description").Text(),
 		Jitter:      m.Get("jitter").Duration(0),
 		OnlyOn:      readOnlyOn(m.Get("only_on")),
 		RenamedFrom: readFormerNames(m.Get("renamed_from")),
 		Supervision: c.readSupervision(m),
-		Native:      readNative(m),
 	}
+	job.Native, job.Deliver = readNative(m)
 	if stdin := m.Get("stdin"); !stdin.Missing() {
 		job.Stdin = stdin.Verbatim()
 	}
@@ -174,6 +174,10 @@ func readDestination(v yamlfile.Value) adapters.Delivery {
 	if m.Get("channel").Missing() {
 		v.Failf("needs a channel")
 	}
+	return readAddress(m)
+}
+
+func readAddress(m yamlfile.Mapping) adapters.Delivery {
 	return adapters.Delivery{
 		Channel: strings.ToLower(yamlfile.Read(m.Get("channel"), "", ParseName)),
 		To:      m.Get("to").Text(),

@@ -37,9 +37,6 @@ func (c *Config) JobYAML(job adapters.Job, keepAlert bool) yamlfile.Node {
 	case job.Timeout != DefaultTimeout || job.Native.Inherit || w.hasDefault("timeout"):
 		w.duration("timeout", job.Timeout)
 	}
-	if to := job.Delivery; to.Channel != "" {
-		w.add("deliver", writeDestination(to))
-	}
 	writeNative(w, job)
 	if job.Disabled {
 		w.add("enabled", yamlfile.Bool(false))
@@ -110,14 +107,6 @@ func (c *Config) abbreviate(path string) string {
 		return "~" + filepath.ToSlash(path[len(home):])
 	}
 	return path
-}
-
-func writeDestination(to adapters.Delivery) yamlfile.Node {
-	w := &jobWriter{}
-	w.word("channel", to.Channel)
-	w.text("to", to.To)
-	w.text("account", to.Account)
-	return yamlfile.Flow(yamlfile.Object(w.fields...))
 }
 
 // jobWriter collects keys. Each of its methods leaves out a value that is not set.

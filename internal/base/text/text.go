@@ -85,7 +85,7 @@ func Suggest(word string, choices []string) string {
 	if len(choices) == 0 {
 		return "there is none to choose from"
 	}
-	return "use one of " + Shorten(strings.Join(choices, ", "), 300)
+	return "use one of " + Shorten(strings.Join(choices, ", "), 800)
 }
 
 // Choose reads an enumerated value, forgiving letter case, stray spaces and a dash for an underscore.

@@ -77,6 +77,10 @@ func settingRows(job reconcile.JobStatus) [][]string {
 	rows = append(rows, []string{"Schedule:", job.Cron + " in " + job.Zone})
 	if job.Prompt != "" {
 		rows = append(rows, []string{"Prompt:", job.Prompt})
+	} else if job.Native.Event != "" {
+		rows = append(rows, []string{"Event:", job.Native.Event})
+	} else if job.Native.Script != "" {
+		rows = append(rows, []string{"Script:", job.Native.Script})
 	} else {
 		rows = append(rows, []string{"Command:", commandLine(job.Command)}, []string{"Folder:", job.Dir})
 	}

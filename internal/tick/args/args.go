@@ -46,7 +46,7 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 	case job.Prompt != "":
 		return job, errors.New("a `prompt` job is an agent turn, which this host cannot run; give it a `command`")
 	case !job.Native.IsZero():
-		return job, errors.New("it uses a setting that only an agent's own scheduler has")
+		return job, fmt.Errorf("only an agent's own scheduler has `%s`; remove that, or set `host: openclaw`", strings.Join(job.Native.Keys(), "`, `"))
 	case !IsKey(job.Key):
 		return job, errors.New("its key must be three plain words, joined by colons")
 	}

@@ -1,0 +1,141 @@
+package openclaw
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/retry"
+	calendar "keeptime/internal/schedule"
+)
+
+// An original that is running is asked about this often, and this many times, before Adopt gives up.
+const (
+	runningPoll  = 2 * time.Second
+	runningPolls = 30
+)
+
+var errRunning = errors.New("it is running; try again when it has ended")
+
+type switchPatch struct {
+	Enabled bool `json:"enabled"`
+}
+
+type statePatch struct {
+	State carriedState `json:"state"`
+}
+
+// carriedState is what a successor takes over from the state of its original.
+type carriedState struct {
+	NextRunAtMS  int64           `json:"nextRunAtMs,omitempty"`
+	TriggerState json.RawMessage `json:"triggerState,omitempty"`
+}
+
+// Adopt implements adapters.Importer. The gateway has no transactions, so it stops at the first job that fails.
+func (h *Host) Adopt(ctx context.Context, adoptions []adapters.Adoption) error {
+	listed, err := h.lastListing(ctx)
+	if err != nil {
+		return err
+	}
+	defer h.listed.Store(nil)
+	for _, a := range adoptions {
+		isInstalled := slices.ContainsFunc(listed.jobs, func(job json.RawMessage) bool { return declarationKey(job) == a.Successor.Key })
+		if err := h.adopt(ctx, a, isInstalled); err != nil {
+			return h.secretsOf(a.Original.Job, a.Successor).hideIn(fmt.Errorf("cannot adopt %s: %w", a.Original.Label, err))
+		}
+	}
+	return nil
+}
+
+func (h *Host) adopt(ctx context.Context, a adapters.Adoption, isInstalled bool) error {
+	original, err := h.whenIdle(ctx, a.Original)
+	if err != nil {
+		return err
+	}
+	off := written{ID: original.ID, State: original.State}
+	if original.Enabled {
+		off, err = patch(ctx, h, original.ID, a.Original.Revision, switchPatch{Enabled: false})
+	}
+	if err != nil || isInstalled {
+		return err
+	}
+
+	successor, err := h.create(ctx, a.Successor)
+	// After any failure but a refusal the successor may exist, so the original has to stay off.
+	if _, refused := errors.AsType[*refusal](err); refused && original.Enabled {
+		if _, undoErr := patch(context.WithoutCancel(ctx), h, off.ID, off.Revision, switchPatch{Enabled: true}); undoErr != nil {
+			return fmt.Errorf("%w; and it is still switched off: %w", err, undoErr)
+		}
+	}
+	if err != nil {
+		return err
+	}
+
+	carried := carriedState{TriggerState: off.State.TriggerState}
+	if next := nextRun(a, original.State, off.State, successor.ID); next != successor.State.NextRunAtMS {
+		carried.NextRunAtMS = next
+	}
+	if carried.NextRunAtMS == 0 && carried.TriggerState == nil {
+		return nil
+	}
+	_, err = patch(ctx, h, successor.ID, "", statePatch{carried})
+	return err
+}
+
+// whenIdle reads the original afresh. It waits for a run to end, because switching the job off could cut that short.
+func (h *Host) whenIdle(ctx context.Context, original adapters.Foreign) (storedJob, error) {
+	var stored storedJob
+	err := retry.Do(ctx, runningPolls, func(attempt int) (time.Duration, error) {
+		var err error
+		stored, err = call[storedJob](ctx, h, "cron.get", map[string]string{"id": original.ID})
+		switch {
+		case err != nil:
+			return retry.Stop, err
+		case stored.ID != original.ID:
+			return retry.Stop, errUnconfirmed
+		case original.Revision != "" && stored.ConfigRevision != original.Revision:
+			return retry.Stop, adapters.ErrStale
+		case stored.State.RunningAtMS == 0:
+			return retry.Stop, nil
+		case attempt == 0:
+			h.progress("waiting for the run of " + original.Label + " to end")
+		}
+		return runningPoll, errRunning
+	})
+	return stored, err
+}
+
+// nextRun returns when the successor has to run for the first slot that its original has not run, or 0 to leave that to
+// the gateway. By itself the gateway would skip an overdue slot, count an interval from its anchor and not from the
+// last run, and repeat a staggered slot for a job whose id gives it a longer delay. before and after are the states
+// of the original around the moment at which it was switched off.
+func nextRun(a adapters.Adoption, before, after storedState, successorID string) int64 {
+	old, job := a.Original.Job, a.Successor
+	slots, err := calendar.Parse(job.Cron, job.Zone)
+	if err != nil || job.Disabled || old.Cron != job.Cron || old.Zone != job.Zone || before.NextRunAtMS == 0 {
+		return 0
+	}
+	slot := time.UnixMilli(before.NextRunAtMS).Add(-staggerOffset(a.Original.ID, old.Jitter))
+	if started := max(after.RunningAtMS, after.LastRunAtMS); started >= before.NextRunAtMS {
+		slot = slots.Next(time.UnixMilli(started).Add(-staggerOffset(a.Original.ID, old.Jitter)))
+	}
+	if slot.IsZero() {
+		return 0
+	}
+	return slot.Add(staggerOffset(successorID, job.Jitter)).UnixMilli()
+}
+
+// staggerOffset is the delay that the gateway draws for a job.
+func staggerOffset(id string, stagger time.Duration) time.Duration {
+	if stagger <= time.Millisecond {
+		return 0
+	}
+	digest := sha256.Sum256([]byte(id))
+	return time.Duration(int64(binary.BigEndian.Uint32(digest[:]))%stagger.Milliseconds()) * time.Millisecond
+}

@@ -1,0 +1,66 @@
+package openclaw
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"keeptime/adapters"
+)
+
+// The last line of a job's description records its workspace, and what else the gateway has no field for. Any lines
+// before it are the job's own description.
+const (
+	descriptionPrefix = "Managed by Keeptime from "
+	notesPrefix       = ", with "
+)
+
+// notes are what that line records beside the workspace.
+type notes struct {
+	Alert   adapters.Delivery `json:"alert,omitzero"` // a command has its alert in exec's arguments instead
+	After   int               `json:"alert_after,omitzero"`
+	Zone    string            `json:"zone,omitzero"` // of a schedule that has none on the gateway
+	Inherit bool              `json:"inherit,omitzero"`
+	Tools   bool              `json:"tools,omitzero"` // the tools are declared, so a change to them is drift
+}
+
+// description returns a job's description on the gateway. The path is quoted so that it reads back exactly.
+func description(job adapters.Job) string {
+	described := descriptionPrefix + strconv.Quote(job.Workspace)
+	if job.Description != "" {
+		described = job.Description + "\n" + described
+	}
+	noted := notes{Inherit: job.Native.Inherit, Tools: job.Native.Tools != nil}
+	if len(job.Command) == 0 {
+		noted.Alert, noted.After = job.Alert, job.AlertAfter
+	}
+	if timing, _ := scheduleOf(job); timing.Kind != cronSchedule {
+		noted.Zone = job.Zone
+	}
+	if noted == (notes{}) {
+		return described
+	}
+	encoded, _ := json.Marshal(noted) // strings and numbers cannot fail
+	return described + notesPrefix + string(encoded)
+}
+
+// readDescription is the inverse of description. What was edited beyond reading is left empty.
+func readDescription(described string, job *adapters.Job) notes {
+	lastLine := strings.LastIndex(described, "\n") + 1
+	rest, ours := strings.CutPrefix(described[lastLine:], descriptionPrefix)
+	quoted, err := strconv.QuotedPrefix(rest)
+	if !ours || err != nil {
+		return notes{}
+	}
+	job.Description = strings.TrimSuffix(described[:lastLine], "\n")
+	job.Workspace, _ = strconv.Unquote(quoted)
+	var noted notes
+	if json.Unmarshal([]byte(strings.TrimPrefix(rest, quoted+notesPrefix)), &noted) != nil {
+		return notes{}
+	}
+	job.Native.Inherit = noted.Inherit
+	if len(job.Command) == 0 {
+		job.Alert, job.AlertAfter = noted.Alert, noted.After
+	}
+	return noted
+}
