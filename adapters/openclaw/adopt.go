@@ -118,7 +118,10 @@ func (h *Host) whenIdle(ctx context.Context, original adapters.Foreign) (storedJ
 func nextRun(a adapters.Adoption, before, after storedState, successorID string) int64 {
 	old, job := a.Original.Job, a.Successor
 	slots, err := calendar.Parse(job.Cron, job.Zone)
-	if err != nil || job.Disabled || old.Cron != job.Cron || old.Zone != job.Zone || before.NextRunAtMS == 0 {
+	if err != nil || job.Disabled || before.NextRunAtMS == 0 {
+		return 0
+	}
+	if oldCron, err := calendar.ParseCron(old.Cron); err != nil || oldCron.String() != slots.Cron.String() || old.Zone != job.Zone {
 		return 0
 	}
 	slot := time.UnixMilli(before.NextRunAtMS).Add(-staggerOffset(a.Original.ID, old.Jitter))

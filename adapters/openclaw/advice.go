@@ -15,8 +15,14 @@ import (
 // run the job every day.
 var sundayToSunday = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(sun|0+)-sun(/\d+)?`) })
 
+// lastDay matches the "l" for a last day, which OpenClaw writes as a capital. The month "jul" ends in one too.
+var lastDay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^uU])l\b`) })
+
 // normalizeCron returns an expression that means to the gateway what expr means to cron.
-func normalizeCron(expr string) string { return sundayToSunday().ReplaceAllString(trim(expr), "sun") }
+func normalizeCron(expr string) string {
+	expr = sundayToSunday().ReplaceAllString(trim(expr), "sun")
+	return lastDay().ReplaceAllString(expr, "${1}L")
+}
 
 // Advise implements adapters.Adviser. It names the slots of the coming year that the gateway will skip.
 func (h *Host) Advise(job adapters.Job, now time.Time) []string {

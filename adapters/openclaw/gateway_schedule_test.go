@@ -60,8 +60,8 @@ func testCalendar(t *testing.T, host realHost) {
 	// Both find the same next slot for every other sort of schedule.
 	job.Zone = "Asia/Tokyo"
 	for _, cron := range []string{
-		"0 3 L 2 *", "0 3 * * fri#2", "0 3 * * 5L", "0 3 15,L * *", "0 3 * * sun#1,7#3", "@every 100h", "@every 72h",
-		"@every 90m from 2099-01-01T00:00:00.123Z", "@at 2030-01-01T09:00:00+09:00",
+		"0 3 L 2 *", "0 3 * * fri#2", "0 3 * * 5L", "0 3 15,l jul *", "0 3 * * sun#1,7#3", "@every 100h", "@every 72h",
+		"@every 90m from 2026-01-01T00:00:00.123Z", "@at 2030-01-01T09:00:00+09:00",
 	} {
 		job.Cron = cron
 		installed = host.converge(t, installed, job)

@@ -189,13 +189,13 @@ func (r *Reconciler) verifyEntry(entry workspace.Entry, want adapters.Job, d *De
 			}
 		}
 	}
-	want, err = r.Target().Host.Normalize(want)
-	if err != nil {
-		return nil, err
-	}
 	// One schedule has several spellings.
 	if cron, err := schedule.ParseCron(want.Cron); err == nil {
 		want.Cron = cron.String()
+	}
+	want, err = r.Target().Host.Normalize(want)
+	if err != nil {
+		return nil, err
 	}
 	var fields []string
 	for _, difference := range differences(adapters.Installed{Job: want}, got) {
