@@ -91,7 +91,7 @@ func (f foreignJob) foreign() adapters.Foreign {
 		notes = append(notes, "the chat that made it can no longer change it")
 	}
 	return adapters.Foreign{
-		ID: f.ID, Revision: f.ConfigRevision, Name: f.Name, Job: job, Notes: notes,
+		ID: f.ID, Revision: f.ConfigRevision, Key: f.DeclarationKey, Name: f.Name, Job: job, Notes: notes,
 		Label: fmt.Sprintf("job %q (%s)", text.Shorten(f.Name, 60), f.ID),
 	}
 }
