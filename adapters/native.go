@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// DefaultAgent, as Native.Agent, leaves the choice of agent to the host.
+	// DefaultAgent is the Native.Agent that leaves the choice of agent to the host.
 	DefaultAgent = "default"
-	// LastChannel, as the channel of a job with Native.LastChat, is the one that the agent used last.
+	// LastChannel stands for the channel that the agent used last, in a job with Native.LastChat.
 	LastChannel = "last"
 )
 
