@@ -15,7 +15,7 @@ func (q Query) decode(out []byte) (predicate.Result, error) {
 	if q.command() != "api" && !q.has("--json") {
 		return q.decodeTable(string(out)), nil
 	}
-	filtered := q.has("-q", "--jq", "-t", "--template")
+	filtered := q.isFiltered()
 	var all predicate.Result
 	for pages, decoder := 0, json.NewDecoder(bytes.NewReader(out)); ; pages++ {
 		var page any
@@ -47,14 +47,21 @@ func (q Query) decodeTable(out string) predicate.Result {
 	return result
 }
 
-// alignChecks gives every check a conclusion and a state: a check run has only the first, a commit status the second.
-func alignChecks(row predicate.Row) {
-	checks, _ := row["statusCheckRollup"].([]any)
-	for _, item := range checks {
-		if check, ok := item.(map[string]any); ok && check["conclusion"] == nil {
-			check["conclusion"] = check["state"]
-		} else if ok && check["state"] == nil {
-			check["state"] = check["conclusion"]
-		}
+// countMatches corrects the count of an answer that wraps its list in an object, as a search does. Each page is then
+// one row, and gives the number of all the matches.
+func (q Query) countMatches(result predicate.Result) (predicate.Result, error) {
+	if q.command() != "api" {
+		return result, nil
 	}
+	for _, page := range result.Rows {
+		total, wraps := page["total_count"].(float64)
+		if !wraps {
+			break
+		}
+		if page["incomplete_results"] == true {
+			return predicate.Result{}, errors.New("GitHub ran out of time, and its search is incomplete; narrow the query")
+		}
+		result.Count = int(total)
+	}
+	return result, nil
 }

@@ -122,8 +122,11 @@ func (q Query) NeedsRepo() bool {
 // WatchesPullRequest is true of a query about one pull request or one branch, whose state can be added to it.
 func (q Query) WatchesPullRequest() bool {
 	about := q.command() == "pr view" || q.command() == "pr list" && q.has("--head", "-H")
-	return about && q.has("--json") && !q.has("-q", "--jq", "-t", "--template")
+	return about && q.has("--json") && !q.isFiltered()
 }
+
+// isFiltered is true if gh reshapes the answer before it prints it.
+func (q Query) isFiltered() bool { return q.has("-q", "--jq", "-t", "--template") }
 
 // WithField asks for one more field, and says whether it had to.
 func (q Query) WithField(field string) (_ Query, added bool) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -18,19 +19,57 @@ import (
 
 const (
 	timeout = 30 * time.Second
-	// maxRows replaces gh's default limit of 30, which would silently make a larger count wrong.
+	// maxRows replaces gh's default limit of 20 or 30, which would silently make a larger count wrong.
 	maxRows = 1000
+	// apiPageSize is how much of a list the REST API gives unless it is asked for more.
+	apiPageSize = 30
 	// exitNeedsAuth is gh's exit code when it has no account. For a missing or bad token it exits 1, and names status 401.
 	exitNeedsAuth = 4
 )
 
+// noChecks is how `pr checks` fails on a pull request that has none. Its exit code is that of any other failure.
+var noChecks = regexp.MustCompile(`(?m)^no (required )?checks reported on `)
+
 // SignedOutError is a failure of gh for lack of a token that GitHub accepts.
 type SignedOutError struct{ error }
 
-// Run asks GitHub. The checkout says where, and may be empty.
+// Run asks GitHub. The checkout says where, and may be empty. In the answer, a pull request's reviewDecision is set
+// even if its repository does not require reviews, and its statusCheckRollup has only the latest run of each check.
 func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
+	addedReviews := false
+	if q.Returns("reviewDecision") && !q.isFiltered() {
+		q, addedReviews = q.WithField("latestReviews")
+	}
+	result, err := q.fetch(ctx, at)
+	if err == nil && len(result.Rows) == apiPageSize && q.leavesPagingToGitHub() {
+		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at)
+	}
+	if err != nil {
+		return predicate.Result{}, err
+	}
+	for _, row := range result.Rows {
+		for _, pull := range q.pullRequestsIn(row) {
+			fillReviewDecision(pull)
+			keepLatestChecks(pull)
+			if addedReviews {
+				delete(pull, "latestReviews")
+			}
+		}
+	}
+	return q.countMatches(result)
+}
+
+// leavesPagingToGitHub is true of an api query that does not say how much of a list it wants.
+func (q Query) leavesPagingToGitHub() bool {
+	choosesPage := func(word string) bool { return strings.Contains(word, "page=") } // per_page too
+	return q.command() == "api" && !q.has("--paginate") && !slices.ContainsFunc(q, choosesPage)
+}
+
+// fetch runs gh once.
+func (q Query) fetch(ctx context.Context, at Checkout) (predicate.Result, error) {
 	argv := slices.Concat([]string{"gh"}, q)
-	capped := slices.Contains([]string{"pr list", "issue list", "search"}, q.command()) && !q.has("-L", "--limit") && !slices.Contains(q, "--")
+	isList := strings.HasSuffix(q.command(), " list") || q.command() == "search"
+	capped := isList && !q.has("-L", "--limit") && !slices.Contains(q, "--")
 	if capped {
 		argv = append(argv, "--limit", strconv.Itoa(maxRows))
 	}
@@ -48,6 +87,9 @@ func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
 	if q.command() == "pr checks" && out.ExitCode > 0 && len(out.Stdout) > 0 && out.Stderr == "" {
 		err = nil
 	}
+	if q.command() == "pr checks" && out.ExitCode == 1 && noChecks.MatchString(out.Stderr) {
+		return predicate.Result{}, nil
+	}
 	if err != nil {
 		err = out.Explain(err)
 		if out.ExitCode == exitNeedsAuth || strings.Contains(out.Stderr, "HTTP 401") {
@@ -61,9 +103,6 @@ func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
 		return predicate.Result{}, errors.New("gh's answer was cut off at the limit; narrow the query, or give it --limit")
 	case err != nil:
 		return predicate.Result{}, fmt.Errorf("gh's answer is cut off, or is not JSON: %w", err)
-	}
-	for _, row := range result.Rows {
-		alignChecks(row)
 	}
 	return result, nil
 }
