@@ -30,7 +30,9 @@ func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
 		return to.Channel != "" || to.Owner && d.profile.Confirmed()
 	})
 	// Once it is there, it stays, so that the queue running empty does not look like drift.
-	if !alerts && !r.pausesNeedCourier(record, installed) && !(installed && len(r.Config.Jobs) > 0) && !(isMoving && r.hasAddressedMessages()) {
+	stays := installed && len(r.Config.Jobs) > 0
+	needed := alerts || stays || r.pausesNeedCourier(record, installed) || isMoving && r.hasAddressedMessages()
+	if !needed {
 		return nil
 	}
 	everyFiveMinutes, _ := schedule.Parse("*/5 * * * *", "UTC")

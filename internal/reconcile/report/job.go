@@ -75,13 +75,14 @@ func settingRows(job reconcile.JobStatus) [][]string {
 		return rows
 	}
 	rows = append(rows, []string{"Schedule:", job.Cron + " in " + job.Zone})
-	if job.Prompt != "" {
+	switch {
+	case job.Prompt != "":
 		rows = append(rows, []string{"Prompt:", job.Prompt})
-	} else if job.Native.Event != "" {
+	case job.Native.Event != "":
 		rows = append(rows, []string{"Event:", job.Native.Event})
-	} else if job.Native.Script != "" {
+	case job.Native.Script != "":
 		rows = append(rows, []string{"Script:", job.Native.Script})
-	} else {
+	default:
 		rows = append(rows, []string{"Command:", commandLine(job.Command)}, []string{"Folder:", job.Dir})
 	}
 	rows = append(rows, optionalRows(job)...)
