@@ -22,20 +22,47 @@ const (
 	answerTimeout  = 2 * time.Minute
 )
 
-// answer works out the answer to a request. pr is the project that it is about, or nil. After an error the request
-// stays in the inbox.
-func (p *Pulse) answer(ctx context.Context, request message, pr *project) (answer, error) {
+// draft is an answer that has not been sent, with what the owner needs to judge it.
+type draft struct {
+	answer
+	// clear says that one project is clearly ahead and that it holds the fact asked for. Only such an answer is safe
+	// to send unread under `answers: review`.
+	clear    bool
+	projects []*project // those that the question is about
+}
+
+// slugs names the projects of the draft, separated by slugSeparator. With none, it is the request's own project_id.
+func (d draft) slugs(request message) string {
+	var slugs []string
+	for _, pr := range d.projects {
+		slugs = append(slugs, pr.Slug)
+	}
+	return cmp.Or(strings.Join(slugs, slugSeparator), request.ProjectID)
+}
+
+// slugSeparator holds a slash, which no file's name can.
+const slugSeparator = " / "
+
+// draftAnswer works out the answer to a request, and writes nothing. After an error the request stays in the inbox.
+func (p *Pulse) draftAnswer(ctx context.Context, folder *projectFolder, request message) (d draft, err error) {
+	pr := folder.forRequest(request)
+	if pr != nil {
+		d.projects = []*project{pr}
+	}
 	switch {
 	case pr != nil && pr.err != nil:
-		return answer{}, pr.err
-	case pr != nil && pr.withheld:
-		return answer{Status: declined, Result: "This project is not shared."}, nil
+		err = pr.err
+	case folder.isPrivate(pr):
+		d.answer = answer{Status: declined, Result: "This project is not shared."}
 	case p.Settings.Answers == AnswerCommand:
-		return p.answerByCommand(ctx, request, pr)
+		d.answer, err = p.answerByCommand(ctx, request, pr)
 	case pr == nil || len(pr.facts()) == 0:
-		return answer{Status: noContext, Result: "No project of mine clearly matches this question."}, nil
+		d.answer = answer{Status: noContext, Result: "No project of mine clearly matches this question."}
+	default:
+		d.answer = answer{answered, strings.Join(pr.linesFor(request.Task), "\n"), []string{"projects/" + filepath.Base(pr.path)}}
+		d.clear = true
 	}
-	return answer{answered, strings.Join(pr.linesFor(request.Task), "\n"), []string{"projects/" + filepath.Base(pr.path)}}, nil
+	return d, err
 }
 
 func (p *Pulse) answerByCommand(ctx context.Context, request message, pr *project) (a answer, err error) {

@@ -16,18 +16,14 @@ func (p *poll) prepare(ctx context.Context, m inboxMessage) (step, error) {
 	case p.Settings.Answers == AnswerManual:
 		return p.prepareWait(m), nil
 	}
-	slug := m.ProjectID
-	pr := p.projects.forRequest(m.message)
-	if pr != nil {
-		slug = pr.Slug
-	} else {
-		p.warnIfNoProjects()
-	}
-	a, err := p.answer(ctx, m.message, pr)
+	d, err := p.draftAnswer(ctx, p.projects, m.message)
 	if err != nil {
 		return step{}, err
 	}
-	return p.prepareReply(m, a, slug)
+	if len(d.projects) == 0 {
+		p.warnIfNoProjects()
+	}
+	return p.prepareReply(m, d.answer, d.slugs(m.message))
 }
 
 func newStep(kind outcomeKind, m inboxMessage) step {

@@ -7,6 +7,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/pulse/match"
+	"keeptime/internal/pulse/privacy"
 )
 
 const teamMark = "[TEAM]"
@@ -25,10 +26,10 @@ type project struct {
 	Commitments  []commitment    `json:"commitments,omitempty"`
 	Timeline     []timelineEntry `json:"timeline,omitempty"`
 
-	path     string
-	withheld bool  // share: false
-	err      error // it cannot be read, and only its slug is known
-	editErr  error // it can be read, but not enriched
+	path    string
+	mark    privacy.Mark // of this file alone; projectFolder.isPrivate has the last word
+	err     error        // it cannot be read, and only its slug is known
+	editErr error        // it can be read, but not enriched
 }
 
 type stakeholder struct {
@@ -68,11 +69,7 @@ func (pr *project) parse(data []byte) error {
 		return err
 	}
 	pr.editErr = checkLists(root.Apart().Mapping())
-	for key, value := range root.All { // a refusal to share counts however it is spelled
-		if match.Fold(key) == "share" && !value.Bool(true) {
-			pr.withheld = true
-		}
-	}
+	pr.mark = privacy.ReadMark(root)
 	get := func(key string) string { return plainText(root.Get(key)) }
 	pr.Name = get("project")
 	pr.Involvement = get("involvement")

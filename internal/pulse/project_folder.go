@@ -11,15 +11,18 @@ import (
 
 // projectFolder lists the project files. It reads each one when it is first needed, and only once.
 type projectFolder struct {
-	projects  []*project
-	read      map[*project]bool
-	matcher   *match.Matcher // nil until a question names no project
-	matchable []*project     // the projects in the matcher, in its order
+	projects   []*project
+	read       map[*project]bool
+	optIn      bool
+	bySlug     map[string]*project
+	namedAfter map[*project][]*project // the files whose names extend a project's, which may be copies of it
+	matcher    *match.Matcher          // nil until a question names no project
+	matchable  []*project              // the projects in the matcher, in its order
 }
 
 func (p *Pulse) listProjects() (*projectFolder, error) {
 	entries, err := listFolder(p.path("projects"))
-	folder := &projectFolder{read: map[*project]bool{}}
+	folder := &projectFolder{read: map[*project]bool{}, optIn: p.Settings.OptIn}
 	for _, entry := range entries {
 		if name := entry.Name(); isYAML(name) && !entry.IsDir() {
 			folder.projects = append(folder.projects, &project{Slug: strings.TrimSuffix(name, filepath.Ext(name)), path: p.path("projects", name)})
@@ -68,15 +71,6 @@ func (folder *projectFolder) buildMatcher() {
 		}
 	}
 	folder.matcher = match.New(inputs)
-}
-
-// isConflictCopy reports whether a file is a copy that OneDrive made in a sync conflict, such as acme-LAPTOP.yaml
-// beside acme.yaml. Such a copy must not be used, because it may predate a `share: false`.
-func (folder *projectFolder) isConflictCopy(pr *project) bool {
-	return slices.ContainsFunc(folder.projects, func(original *project) bool {
-		host, ok := strings.CutPrefix(pr.Slug, original.Slug+"-")
-		return ok && (pr.Name != "" && pr.Name == original.Name || host != strings.ToLower(host) && original.Slug == strings.ToLower(original.Slug))
-	})
 }
 
 // unreadable warns of the project files that this poll wanted and could not read.

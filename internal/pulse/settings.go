@@ -21,11 +21,12 @@ type Settings struct {
 	Teammates              map[string]string // folders as written: a relative one may be in OneDrive
 	Answers                AnswerMode
 	AnswerCommand          []string
+	OptIn                  bool // `share: opt-in`: only projects that say `share: true` are shared
 }
 
 // ReadSettings reads `pulse:`.
 func ReadSettings(file *workspace.File) Settings {
-	m := file.Section("pulse").Mapping("onedrive", "home", "handle", "teammates", "answers", "answer_command")
+	m := file.Section("pulse").Mapping("onedrive", "home", "handle", "teammates", "answers", "answer_command", "share")
 	s := Settings{
 		OneDrive:      file.Dir.ReadFolder(m.Get("onedrive")),
 		Home:          file.Dir.ReadFolder(m.Get("home")),
@@ -33,6 +34,7 @@ func ReadSettings(file *workspace.File) Settings {
 		Teammates:     map[string]string{},
 		Answers:       yamlfile.Choose(m.Get("answers"), AnswerAuto, AnswerAuto, AnswerCommand, AnswerManual),
 		AnswerCommand: file.Dir.ReadCommand(m.Get("answer_command")),
+		OptIn:         yamlfile.Choose(m.Get("share"), "opt-out", "opt-out", "opt-in") == "opt-in",
 	}
 	for handle, folder := range m.Get("teammates").Mapping().All {
 		s.Teammates[handle] = folder.Text()
