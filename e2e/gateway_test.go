@@ -100,6 +100,7 @@ func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 	}
 	contains(t, u.exits(1, "remind", append(rhythm(false), "--channel", "slack")...), "scheduling is blocked")
 	contains(t, u.run("remind", rhythm(false)...), "run `reconcile apply`", "I check system health silently")
+	contains(t, u.exits(1, "remind", append(rhythm(false), "--channel", "slack")...), "the working one stays as it was")
 	u.run("reconcile", "apply")
 	contains(t, u.run("reconcile", "status", "--json"), `"transport":"direct"`)
 

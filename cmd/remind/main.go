@@ -5,11 +5,12 @@ import (
 	"context"
 	"os"
 
+	"keeptime/cmd/internal/config"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
-	"keeptime/internal/owner"
+	"keeptime/internal/obligation"
 	"keeptime/internal/remind"
 	"keeptime/internal/workspace"
 )
@@ -58,7 +59,12 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 		announcer := delivery.Announcer{Courier: courier, Source: workspace.Remind, Active: true}
 		_ = announcer.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, backlog.Dir))...)
 	}
-	return remind.Remind(ctx, courier, backlog.Source, peek)
+	return remind.Remind(ctx, courier, backlog.Source, watches(call), peek)
+}
+
+func watches(call *cli.Call) remind.Watches {
+	summary, err := obligation.Summarize(call.Clock.Now())
+	return remind.Watches{Active: summary.Active, Approvals: summary.Approvals, Err: err}
 }
 
 func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cli.Result, error) {
@@ -73,11 +79,6 @@ func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cl
 }
 
 func requestCommand() *cli.Command {
-	closing := func(status owner.RequestStatus) cli.Action {
-		return withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-			return backlog.Close(ctx, call.Arg(0), status)
-		})
-	}
 	return &cli.Command{Name: "request", Usage: "manage what is asked of the owner", Commands: []*cli.Command{
 		{Name: "add", Usage: "open a request, and print its id", Writes: true, Action: withBacklog(addRequest), Flags: []cli.Flag{
 			cli.String("kind", "its `KIND`: review, clarification, setup, live-proof, migration or source-access"),
@@ -87,8 +88,16 @@ func requestCommand() *cli.Command {
 			cli.String("due", "the `TIME` by which an answer is needed"),
 			cli.String("blocks", "the `WORK` that waits for it"),
 		}},
-		{Name: "answer", Usage: "close a request as answered", Args: "ID", Writes: true, Action: closing(owner.Answered)},
-		{Name: "cancel", Usage: "close a request as no longer needed", Args: "ID", Writes: true, Action: closing(owner.Cancelled)},
+		{
+			Name: "answer", Usage: "close a request as answered", Args: "ID", Writes: true, Action: withBacklog(answerRequest),
+			Flags: []cli.Flag{cli.String("text", "the owner's `ANSWER`, to keep with the request"), fromFlag, refFlag},
+		},
+		{
+			Name: "cancel", Usage: "close a request as no longer needed", Args: "ID", Writes: true,
+			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+				return backlog.Cancel(ctx, call.Arg(0))
+			}),
+		},
 		{
 			Name: "defer", Usage: "keep a request out of reminders for a while", Args: "ID", Writes: true,
 			Flags: []cli.Flag{cli.String("until", "the `TIME` at which it comes back")},
@@ -104,4 +113,20 @@ func addRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cl
 		Kind: call.String("kind"), Prompt: call.String("prompt"), Recommend: call.String("recommend"),
 		Consequence: call.String("consequence"), Due: call.String("due"), Blocks: call.String("blocks"),
 	})
+}
+
+func answerRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+	relay, err := readRelay(call)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	var settings remind.Settings
+	if relay.From != "" { // only then must keeptime.yaml be valid
+		loaded, err := config.Load(backlog.Dir)
+		if err != nil {
+			return cli.Result{}, err
+		}
+		settings = loaded.Remind
+	}
+	return backlog.Answer(ctx, call.Arg(0), remind.Reply{Text: call.String("text"), Relay: relay}, settings)
 }

@@ -36,11 +36,8 @@ func (p *pass) propose(l *ledger, o *obligation, seen observation, r *report) {
 		n.Pending = o.proposal()
 	})
 	ask := fmt.Sprintf("%s\nRun %s?", o.message(seen), o.action)
-	approve := o.id
-	if l.memory.Notes[o.id].Replaced {
-		approve += " --code " + o.code()
-	}
-	how := fmt.Sprintf("%s Answer with `obligations-check approve %s %s` or `obligations-check decline %s %[3]s`.", ask, approve, l.flag(), o.id)
+	approval := l.approval(o)
+	how := fmt.Sprintf("%s Answer with `%s` or `%s`.", ask, approval.Approve, approval.Decline)
 	r.toAsk = append(r.toAsk, question{o.id, ask})
 	if before.Pending == o.proposal() {
 		r.record(l, o, "awaiting-approval", how)

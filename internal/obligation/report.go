@@ -20,7 +20,11 @@ func (l *ledger) noticeID(o *obligation, what string) string {
 			l.written = info.ModTime().UnixNano()
 		}
 	}
-	return fmt.Sprintf("%s/%s/%s/%x", cmp.Or(l.Project, l.Path), o.id, what, l.written)
+	return fmt.Sprintf("%s/%x", l.noticePrefix(o, what), l.written)
+}
+
+func (l *ledger) noticePrefix(o *obligation, what string) string {
+	return fmt.Sprintf("%s/%s/%s", cmp.Or(l.Project, l.Path), o.id, what)
 }
 
 // event is something that happened to an obligation.

@@ -24,9 +24,9 @@ func (p Profile) Terms() []string {
 	}
 	when := "on a custom schedule"
 	if r := p.Rhythm(); r.Cadence == Weekly {
-		when = fmt.Sprintf("weekly on %s at %s", r.Day, r.At)
+		when = fmt.Sprintf("weekly on %s at %s", Join(r.Days), Join(r.Times))
 	} else if r.Cadence != Custom {
-		when = fmt.Sprintf("%s at %s", r.Cadence, r.At)
+		when = fmt.Sprintf("%s at %s", r.Cadence, Join(r.Times))
 	}
 	terms = append(terms, fmt.Sprintf("Reminder: %s (`%s`), %s", when, p.Cron, p.Zone), "Channel: "+p.Channel, "Quiet window: "+p.Quiet,
 		"Language: "+p.Language, "Declaration key: "+p.Key, "Confirmed: "+p.ConfirmedAt)

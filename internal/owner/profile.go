@@ -103,7 +103,7 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 		"timezone": func(s string) (string, error) { zone, err := schedule.LoadZone(s); return zone.String(), err },
 		"channel":  func(s string) (string, error) { return workspace.ParseName(strings.ToLower(s)) },
 		"cadence": func(s string) (string, error) {
-			if p.Rhythm().Cadence == Custom { // any words may describe it
+			if !p.Rhythm().fitsOneWord() { // any words may describe it
 				return s, nil
 			}
 			cadence, err := text.Choose(s, Daily, Weekdays, Weekly, Custom)

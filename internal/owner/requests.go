@@ -55,6 +55,8 @@ type Request struct {
 	Due            time.Time     `json:"due,omitzero"`
 	DeferredUntil  time.Time     `json:"deferred_until,omitzero"`
 	ClosedAt       time.Time     `json:"closed_at,omitzero"`
+	Answer         string        `json:"answer,omitempty"`
+	AnswerRef      string        `json:"answer_ref,omitempty"` // the reference of the owner's message
 	// External marks one that a Source printed. It is never stored here.
 	External bool `json:"external,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"keeptime/internal/language"
 	"keeptime/internal/workspace"
 )
 
@@ -35,4 +36,11 @@ func KnownRoute(dir workspace.Dir) *workspace.Route {
 func IsQuiet(dir workspace.Dir, now time.Time) bool {
 	route := KnownRoute(dir)
 	return route != nil && route.IsQuiet(now)
+}
+
+// Language is the owner's, or English if the profile does not say.
+func Language(dir workspace.Dir) language.Language {
+	p, _ := LoadProfile(dir) // the heartbeat reports a profile that cannot be read
+	l, _ := language.Parse(p.Language)
+	return l
 }

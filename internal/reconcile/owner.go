@@ -142,3 +142,14 @@ func (r *Reconciler) recordReminderState(ctx context.Context, plan *Plan, d Decl
 	}
 	return owner.SetBlocked(ctx, r.Config, lacks, r.Clock.Now())
 }
+
+// CheckReminder says why the reminder of a profile could not be installed or delivered, as far as that is known
+// without writing to the host.
+func (r *Reconciler) CheckReminder(p owner.Profile) error {
+	for _, blocker := range r.declare(p, nil).Blockers {
+		if blocker.Key == r.ReminderKey() {
+			return blocker
+		}
+	}
+	return r.CheckSender(p)
+}

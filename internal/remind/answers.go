@@ -12,7 +12,13 @@ import (
 )
 
 // Answers are the owner's choices, as typed. An empty one keeps its stored value.
-type Answers struct{ Cadence, On, At, Cron, Zone, Channel, To, Account, Quiet, Language string }
+type Answers struct {
+	Cadence, Cron, Zone, Channel, To, Account, Quiet, Language string
+	// On and At are days and times. Each item may itself be a list, with commas.
+	On, At []string
+
+	defaultTo string // the destination, if none is given or stored
+}
 
 // applyTo lays the answers over the profile, and lists all that is missing or wrong.
 func (a Answers) applyTo(p *owner.Profile) error {
@@ -22,6 +28,13 @@ func (a Answers) applyTo(p *owner.Profile) error {
 	}
 	for field, answer := range map[*string]string{&p.Zone: a.Zone, &p.Channel: a.Channel, &p.To: a.To, &p.Account: a.Account, &p.Quiet: a.Quiet, &p.Language: a.Language} {
 		*field = cmp.Or(strings.TrimSpace(answer), *field)
+	}
+	p.To = cmp.Or(p.To, a.defaultTo)
+	if _, err := schedule.ParseWindow(a.Quiet); err == nil { // or else Validate reports it
+		if _, err := schedule.ParseTypedWindow(a.Quiet); err != nil {
+			errs = append(errs, fmt.Errorf("--quiet: %w", err))
+			p.Quiet = "none" // so that no error follows from a guess at its meaning
+		}
 	}
 	if p.Account == "none" {
 		p.Account = ""
@@ -37,7 +50,7 @@ func (a Answers) applyTo(p *owner.Profile) error {
 }
 
 func (a Answers) applySchedule(p *owner.Profile) (err error) {
-	switch inWords := a.Cadence+a.On+a.At != ""; {
+	switch inWords := a.Cadence != "" || len(a.On)+len(a.At) > 0; {
 	case a.Cron != "" && inWords:
 		return errors.New("--cron stands in place of --cadence, --on and --at; give one or the other")
 	case a.Cron != "":
@@ -47,7 +60,11 @@ func (a Answers) applySchedule(p *owner.Profile) (err error) {
 		if err != nil {
 			return err
 		}
-		p.Cron = rhythm.Cron()
+		cron, err := rhythm.Cron()
+		if err != nil {
+			return fmt.Errorf("--at: %w", err)
+		}
+		p.Cron = cron
 	}
 	p.Cadence = string(p.Rhythm().Cadence)
 	return nil
@@ -55,7 +72,10 @@ func (a Answers) applySchedule(p *owner.Profile) (err error) {
 
 func (a Answers) rhythm(stored owner.Rhythm) (r owner.Rhythm, err error) {
 	r = stored
-	if stored.Cadence == owner.Custom && (a.Cadence == "" || a.At == "") {
+	if a.Cadence == "" && len(a.On) > 0 {
+		a.Cadence = string(owner.Weekly)
+	}
+	if stored.Cadence == owner.Custom && (a.Cadence == "" || len(a.At) == 0) {
 		return r, errors.New("the schedule is missing; give --cadence and --at, or --cron")
 	}
 	if a.Cadence != "" {
@@ -64,17 +84,17 @@ func (a Answers) rhythm(stored owner.Rhythm) (r owner.Rhythm, err error) {
 			return r, fmt.Errorf("--cadence: %w", err)
 		}
 	}
-	if a.At != "" {
-		r.At, err = schedule.ParseTimeOfDay(a.At)
+	if len(a.At) > 0 {
+		r.Times, err = parseEach(schedule.ParseTimeOfDay, a.At...)
 		if err != nil {
 			return r, fmt.Errorf("--at: %w", err)
 		}
 	}
 	switch {
-	case a.On != "" && r.Cadence != owner.Weekly:
+	case len(a.On) > 0 && r.Cadence != owner.Weekly:
 		return r, errors.New("--on goes with --cadence weekly")
-	case a.On != "":
-		r.Day, err = schedule.ParseWeekday(a.On)
+	case len(a.On) > 0:
+		r.Days, err = parseEach(schedule.ParseWeekday, a.On...)
 		if err != nil {
 			return r, fmt.Errorf("--on: %w", err)
 		}
@@ -82,4 +102,17 @@ func (a Answers) rhythm(stored owner.Rhythm) (r owner.Rhythm, err error) {
 		return r, errors.New("--cadence weekly needs a day, such as --on monday")
 	}
 	return r, nil
+}
+
+// parseEach parses every item of some lists, which are written with commas.
+func parseEach[T any](parse func(string) (T, error), lists ...string) ([]T, error) {
+	var values []T
+	for item := range strings.SplitSeq(strings.Join(lists, ","), ",") {
+		value, err := parse(strings.TrimSpace(item))
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
 }

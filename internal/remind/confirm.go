@@ -15,29 +15,42 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
+	"keeptime/internal/language"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 )
 
 // Confirm stores the owner's answers, installs the reminder, proves that it runs, and repeats the rhythm back.
+// Answers that cannot be scheduled are stored only if there is no working reminder to lose.
 func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error) {
 	if err := s.authorize(); err != nil {
 		return cli.Result{}, err
 	}
 	now := s.Clock.Now()
+	previous, loadErr := owner.LoadProfile(s.Config.Dir)
+	working := loadErr == nil && previous.Confirmed() && previous.Blocked == "" && s.CheckReminder(previous) == nil
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
 		p.SetStatus(owner.Configured)
 		p.Key, p.Ref, p.ConfirmedAt = s.ReminderKey(), cmp.Or(strings.TrimSpace(s.Relay.Ref), "command-line"), now.UTC().Format(time.RFC3339)
-		return answers.applyTo(p)
+		if err := answers.applyTo(p); err != nil || !working {
+			return err
+		}
+		if err := s.CheckReminder(*p); err != nil {
+			return notChanged(err)
+		}
+		return nil
 	})
 	if err != nil {
 		return cli.Result{}, err
 	}
 	result := cli.Result{Summary: describeRhythm(p)}
-	if _, known := languageOf(p.Language); !known {
+	if _, known := language.Parse(p.Language); !known {
 		result.Warnings = []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
 	}
 	if s.DryRun {
+		if err := s.CheckReminder(p); err != nil {
+			result.Warnings = append(result.Warnings, "the reminder could not be delivered, so scheduling would be blocked: "+reasonOf(err))
+		}
 		result.Details = []string{"Nothing was written. This would be confirmed:"}
 		return result, nil
 	}
@@ -48,11 +61,11 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	if err == nil {
 		err = s.smoke(ctx, plan)
 	}
+	if err != nil && working {
+		return cli.Result{}, s.restore(ctx, previous, err)
+	}
 	if err != nil {
-		lacks := errs.Messages(err)[0]
-		if blocker, ok := errors.AsType[reconcile.Blocker](err); ok {
-			lacks = blocker.Reason
-		}
+		lacks := reasonOf(err)
 		blocked := fmt.Errorf("the rhythm is stored, but scheduling is blocked: %s. Mend that, then run `reconcile apply`", lacks)
 		return cli.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, lacks, now))
 	}
@@ -60,6 +73,33 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	result.Warnings, result.Data = append(result.Warnings, warnings...), withoutDestination(p, "")
 	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
 	return result, nil
+}
+
+func reasonOf(err error) string {
+	if blocker, ok := errors.AsType[reconcile.Blocker](err); ok {
+		return blocker.Reason
+	}
+	return errs.Messages(err)[0]
+}
+
+func notChanged(cause error) error {
+	return fmt.Errorf("the changed reminder cannot be delivered, so the working one stays as it was: %s", reasonOf(cause))
+}
+
+// restore goes back to the previous rhythm, after the host has refused the new one or its smoke run has failed.
+func (s Setup) restore(ctx context.Context, previous owner.Profile, cause error) error {
+	_, err := owner.EditProfile(context.WithoutCancel(ctx), s.Config, false, func(p *owner.Profile) error {
+		previous.Blocked = p.Blocked // the apply below settles that, and the request that goes with it
+		*p = previous
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("the changed reminder cannot be delivered (%s), and the previous rhythm could not be stored again: %w", reasonOf(cause), err)
+	}
+	if _, _, err := s.applyReminder(ctx); err != nil {
+		return errors.Join(notChanged(cause), fmt.Errorf("its job could not be verified, so run `reconcile apply`: %s", reasonOf(err)))
+	}
+	return notChanged(cause)
 }
 
 // smoke runs the installed command itself, but not through its host, so nothing is delivered.

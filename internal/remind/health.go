@@ -8,29 +8,30 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/health"
+	"keeptime/internal/language"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
-func healthWarnings(dir workspace.Dir, l language, now time.Time) []string {
+func healthWarnings(dir workspace.Dir, l language.Language, now time.Time) []string {
 	snapshot, err := loadSnapshot(dir, now)
 	paused, forgotten := health.Paused(dir, now)
 	switch {
 	case err != nil:
-		return []string{l.say(sayDegraded, err)}
+		return []string{l.Say(sayDegraded, err)}
 	case forgotten != "":
-		return []string{l.say(sayDegraded, forgotten)}
+		return []string{l.Say(sayDegraded, forgotten)}
 	case snapshot == nil && !paused && health.FirstIsOverdue(dir, now):
-		return []string{l.say(sayNeverRan)}
+		return []string{l.Say(sayNeverRan)}
 	case snapshot == nil:
 		return nil
 	}
 	var warnings []string
 	if snapshot.Overall != health.OK {
-		warnings = append(warnings, l.say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
+		warnings = append(warnings, l.Say(sayDegraded, text.Shorten(cmp.Or(strings.Join(snapshot.Problems(), "; "), "heartbeat"), 600)))
 	}
 	if snapshot.Stale(now) && !paused {
-		warnings = append(warnings, l.say(sayStale, schedule.Show(snapshot.CheckedAt, now.Location())))
+		warnings = append(warnings, l.Say(sayStale, schedule.Show(snapshot.CheckedAt, now.Location())))
 	}
 	return warnings
 }

@@ -3,6 +3,7 @@ package remind
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/owner"
@@ -15,7 +16,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 	p, _ := owner.LoadProfile(s.Config.Dir) // confirm reports a profile that it cannot mend
 	stored := p.Rhythm()
 	if p.Cron == "" {
-		stored = owner.Rhythm{Cadence: owner.Daily, Day: 1, At: 9 * 60}
+		stored = owner.Rhythm{Cadence: owner.Daily, Days: []time.Weekday{time.Monday}, Times: []schedule.TimeOfDay{9 * 60}}
 	}
 	// put asks until the answer passes the check. After an error, it asks nothing more.
 	put := func(answer *string, question, fallback string, check func(string) error) {
@@ -36,13 +37,20 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 		a.Cadence = ""
 		put(&a.Cron, "Cron expression", p.Cron, checker(schedule.ParseFields))
 	case owner.Weekly:
-		put(&a.On, "Day", stored.Day.String(), checker(schedule.ParseWeekday))
+		a.On = make([]string, 1)
+		put(&a.On[0], "Day", cmp.Or(owner.Join(stored.Days), "Monday"), func(days string) error {
+			_, err := parseEach(schedule.ParseWeekday, days)
+			return err
+		})
 		fallthrough
 	default:
-		put(&a.At, "Time", stored.At.String(), checker(schedule.ParseTimeOfDay))
+		a.At = make([]string, 1)
+		put(&a.At[0], "Time", cmp.Or(owner.Join(stored.Times), recommendedTime), func(times string) error {
+			return Answers{Cadence: string(owner.Daily), At: []string{times}}.applySchedule(&owner.Profile{})
+		})
 	}
 	put(&a.Zone, "Time zone", cmp.Or(p.Zone, s.recommendedZone()), checker(schedule.LoadZone))
-	declared := append(s.Channels.Names(), "telegram")
+	declared := append(s.Channels.Names(), recommendedChannel)
 	put(&a.Channel, "Channel", cmp.Or(p.Channel, declared[0]), checker(workspace.ParseName))
 	put(&a.To, "Destination, such as a chat id", p.To, func(to string) error {
 		if to == "" {
@@ -55,7 +63,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 		trial := p
 		_ = a.applySchedule(&trial) // each of its parts has been checked
 		cron, _ := schedule.ParseFields(trial.Cron)
-		window, err := schedule.ParseWindow(quiet)
+		window, err := schedule.ParseTypedWindow(quiet)
 		if err == nil && window.Covers(cron) {
 			return errors.New("the reminder would always fall inside that window")
 		}

@@ -82,7 +82,11 @@ func (b Backlog) List(ctx context.Context, all bool) (cli.Result, error) {
 		result.Details = append(result.Details, text.OneLine(heading), text.Inert(text.Prefix("    ", body)))
 	}
 	for _, r := range data.Requests {
-		show(b.heading(r, zone), r.Prompt)
+		body := r.Prompt
+		if r.Answer != "" {
+			body += "\nAnswer: " + r.Answer
+		}
+		show(b.heading(r, zone), body)
 	}
 	for _, m := range waiting {
 		since := schedule.Show(m.Queued, zone)
@@ -128,6 +132,9 @@ func (b Backlog) heading(r owner.Request, zone *time.Location) string {
 	}
 	if r.DeferredUntil.After(b.Now) {
 		parts = append(parts, "deferred until "+schedule.Show(r.DeferredUntil, zone))
+	}
+	if r.AnswerRef != "" {
+		parts = append(parts, "in message "+r.AnswerRef)
 	}
 	if r.Blocks != "" {
 		parts = append(parts, "blocks "+r.Blocks)

@@ -1,88 +1,85 @@
 package remind
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
+	"keeptime/internal/language"
 	"keeptime/internal/owner"
 )
 
-// phrase is one thing that is said to the owner, in each language.
-type phrase struct{ en, ru string }
-
 var (
-	sayRequests    = phrase{"Open requests: %d.", "Открытых запросов: %d."}
-	sayUrgent      = phrase{"Most urgent (%s, %s): %s", "Самый срочный (%s, %s): %s"}
-	sayBlocks      = phrase{"Blocks: %s", "Блокирует: %s"}
-	sayDue         = phrase{"Due: %s", "Срок: %s"}
-	sayRecommend   = phrase{"Recommendation: %s", "Рекомендация: %s"}
-	sayConsequence = phrase{"Consequence: %s", "Последствие: %s"}
-	sayNotices     = phrase{"Notices: %d.", "Уведомлений: %d."}
-	sayDegraded    = phrase{"Warning: system health is degraded: %s", "Внимание: система работает со сбоями: %s"}
-	sayStale       = phrase{"Warning: the health snapshot is stale; the last check was at %s.", "Внимание: сведения о состоянии системы устарели; последняя проверка была %s."}
-	sayNeverRan    = phrase{"Warning: the heartbeat is installed but has never run.", "Внимание: проверка состояния настроена, но ни разу не выполнялась."}
-	sayBroken      = phrase{"Warning: this reminder may be incomplete: %s", "Внимание: это напоминание может быть неполным: %s"}
-	sayTest        = phrase{"This is a test from Keeptime. Reminders will arrive here.", "Это проверка Keeptime. Напоминания будут приходить сюда."}
+	sayRequests    = language.NewPhrase("Open requests: %d.", "Открытых запросов: %d.")
+	sayUrgent      = language.NewPhrase("Most urgent (%s, %s): %s", "Самый срочный (%s, %s): %s")
+	sayBlocks      = language.NewPhrase("Blocks: %s", "Блокирует: %s")
+	sayDue         = language.NewPhrase("Due: %s", "Срок: %s")
+	sayRecommend   = language.NewPhrase("Recommendation: %s", "Рекомендация: %s")
+	sayConsequence = language.NewPhrase("Consequence: %s", "Последствие: %s")
+	sayOverdue     = language.NewPhrase("Overdue: %d.", "Просрочено: %d.")
+	sayOverdueOne  = language.NewPhrase("%s, due %s: %s", "%s, срок %s: %s")
+	sayApprovals   = language.NewPhrase("Pending approvals: %d.", "Ждут одобрения: %d.")
+	sayApproval    = language.NewPhrase("[%s] %s: run the skill %s? Answer with `%s` or `%s`.", "[%s] %s: запустить навык %s? Ответьте командой `%s` или `%s`.")
+	sayMore        = language.NewPhrase("And %d more.", "И ещё %d.")
+	sayNotices     = language.NewPhrase("Notices: %d.", "Уведомлений: %d.")
+	sayDegraded    = language.NewPhrase("Warning: system health is degraded: %s", "Внимание: система работает со сбоями: %s")
+	sayStale       = language.NewPhrase("Warning: the health snapshot is stale; the last check was at %s.", "Внимание: сведения о состоянии системы устарели; последняя проверка была %s.")
+	sayNeverRan    = language.NewPhrase("Warning: the heartbeat is installed but has never run.", "Внимание: проверка состояния настроена, но ни разу не выполнялась.")
+	sayBroken      = language.NewPhrase("Warning: this reminder may be incomplete: %s", "Внимание: это напоминание может быть неполным: %s")
+	sayTest        = language.NewPhrase("This is a test from Keeptime. Reminders will arrive here.", "Это проверка Keeptime. Напоминания будут приходить сюда.")
 
-	sayMirror = phrase{
+	sayMirror = language.NewPhrase(
 		"I check system health silently every two hours and remind you about open work %s, %s; %s.",
 		"Я молча проверяю состояние системы каждые два часа и напоминаю об открытых делах %s, %s; %s.",
-	}
-	sayQuiet    = phrase{"I do not send reminders during %s", "в период %s напоминаний не отправляю"}
-	sayNoQuiet  = phrase{"there is no quiet window", "тихих часов нет"}
-	sayDaily    = phrase{"daily at %s", "ежедневно в %s"}
-	sayWeekdays = phrase{"on weekdays at %s", "по будням в %s"}
-	sayWeekly   = phrase{"weekly on %s at %s", "еженедельно %s в %s"}
-	sayCustom   = phrase{"on the schedule `%s`", "по расписанию `%s`"}
-	sayWeekday  = map[time.Weekday]phrase{
-		time.Monday: {"Monday", "по понедельникам"}, time.Tuesday: {"Tuesday", "по вторникам"}, time.Wednesday: {"Wednesday", "по средам"},
-		time.Thursday: {"Thursday", "по четвергам"}, time.Friday: {"Friday", "по пятницам"}, time.Saturday: {"Saturday", "по субботам"},
-		time.Sunday: {"Sunday", "по воскресеньям"},
+	)
+	sayQuiet    = language.NewPhrase("I do not send reminders during %s", "в период %s напоминаний не отправляю")
+	sayNoQuiet  = language.NewPhrase("there is no quiet window", "тихих часов нет")
+	sayDaily    = language.NewPhrase("daily at %s", "ежедневно в %s")
+	sayWeekdays = language.NewPhrase("on weekdays at %s", "по будням в %s")
+	sayWeekly   = language.NewPhrase("weekly on %s at %s", "еженедельно %s в %s")
+	sayAnd      = language.NewPhrase("%s and %s", "%s и %s")
+	sayCustom   = language.NewPhrase("on the schedule `%s`", "по расписанию `%s`")
+	sayWeekday  = map[time.Weekday]language.Phrase{
+		time.Monday:    language.NewPhrase("Monday", "по понедельникам"),
+		time.Tuesday:   language.NewPhrase("Tuesday", "по вторникам"),
+		time.Wednesday: language.NewPhrase("Wednesday", "по средам"),
+		time.Thursday:  language.NewPhrase("Thursday", "по четвергам"),
+		time.Friday:    language.NewPhrase("Friday", "по пятницам"),
+		time.Saturday:  language.NewPhrase("Saturday", "по субботам"),
+		time.Sunday:    language.NewPhrase("Sunday", "по воскресеньям"),
 	}
 )
-
-// language is a column of the table.
-type language string
-
-const (
-	english language = "en"
-	russian language = "ru"
-)
-
-// languageOf reads a code such as ru-RU, or a name. It falls back on English.
-func languageOf(name string) (l language, known bool) {
-	code, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(name), "_", "-"), "-")
-	switch code {
-	case "ru", "rus", "russian", "русский":
-		return russian, true
-	case "en", "eng", "english":
-		return english, true
-	}
-	return english, false
-}
-
-func (l language) say(p phrase, args ...any) string {
-	if l == russian {
-		return fmt.Sprintf(p.ru, args...)
-	}
-	return fmt.Sprintf(p.en, args...)
-}
 
 // describeRhythm is the sentence that repeats the confirmed rhythm back to the owner.
 func describeRhythm(p owner.Profile) string {
-	l, _ := languageOf(p.Language)
-	when, quiet := l.say(sayCustom, p.Cron), l.say(sayQuiet, p.Quiet)
-	switch r := p.Rhythm(); r.Cadence {
+	l, _ := language.Parse(p.Language)
+	r := p.Rhythm()
+	var days, times []string
+	for _, day := range r.Days {
+		days = append(days, l.Say(sayWeekday[day]))
+	}
+	for _, at := range r.Times {
+		times = append(times, at.String())
+	}
+	when, quiet := l.Say(sayCustom, p.Cron), l.Say(sayQuiet, p.Quiet)
+	switch r.Cadence {
 	case owner.Daily:
-		when = l.say(sayDaily, r.At)
+		when = l.Say(sayDaily, enumerate(l, times))
 	case owner.Weekdays:
-		when = l.say(sayWeekdays, r.At)
+		when = l.Say(sayWeekdays, enumerate(l, times))
 	case owner.Weekly:
-		when = l.say(sayWeekly, l.say(sayWeekday[r.Day]), r.At)
+		when = l.Say(sayWeekly, enumerate(l, days), enumerate(l, times))
 	}
 	if p.Quiet == "none" {
-		quiet = l.say(sayNoQuiet)
+		quiet = l.Say(sayNoQuiet)
 	}
-	return l.say(sayMirror, when, p.Zone, quiet)
+	return l.Say(sayMirror, when, p.Zone, quiet)
+}
+
+// enumerate writes one or more words as "a, b and c".
+func enumerate(l language.Language, words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return l.Say(sayAnd, strings.Join(words[:last], ", "), words[last])
 }

@@ -15,6 +15,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
+	"keeptime/internal/language"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
@@ -37,16 +38,18 @@ type decision struct {
 	Message      string `json:"message"`
 	OpenRequests int    `json:"open_requests"`
 	Notices      int    `json:"notices"`
+	Approvals    int    `json:"pending_approvals"`
 }
 
-// agenda is what a reminder can be about, apart from the notices that follow it.
-type agenda struct {
-	requests []owner.Request // most urgent first
-	warnings []string
+// Watches is what obligations-check holds.
+type Watches struct {
+	Active    []string // their names
+	Approvals []owner.Approval
+	Err       error // why some could not be read
 }
 
 // Remind decides on the reminder. With peek, it changes nothing, and the notices in it go on waiting.
-func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, peek bool) (cli.Result, error) {
+func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, watches Watches, peek bool) (cli.Result, error) {
 	dir, now := courier.Dir, courier.Clock.Now()
 	if err := dir.Require(); err != nil {
 		return cli.Result{}, err
@@ -60,6 +63,7 @@ func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, 
 	waiting, queueErr := courier.Peek(func(int) string { return "" })
 	err = errors.Join(requestsErr, sourceErr, queueErr)
 	a := agenda{requests: slices.DeleteFunc(list.Open(external...), func(r owner.Request) bool { return r.DeferredUntil.After(now) })}
+	a.approvals = watches.Approvals
 	switch {
 	case !profile.Confirmed():
 		return a.silence(ReasonNotConfigured, waiting.Notices, "the profile holds no confirmed rhythm"), err
@@ -67,13 +71,17 @@ func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, 
 		return a.silence(ReasonQuietWindow, waiting.Notices, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
 	}
 
-	l, _ := languageOf(profile.Language)
+	l, _ := language.Parse(profile.Language)
 	zone, _ := schedule.LoadZone(profile.Zone)
 	a.warnings = healthWarnings(dir, l, now.In(zone))
-	if err != nil {
-		a.warnings = append(a.warnings, l.say(sayBroken, text.OneLine(err.Error())))
+	if unread := errors.Join(err, watches.Err); unread != nil {
+		a.warnings = append(a.warnings, l.Say(sayBroken, text.OneLine(unread.Error())))
 	}
-	out, publishErr := publish(ctx, courier, profile, peek, func(notices int) string { return a.render(l, zone, notices) })
+	if delivery.Reaches(profile.Route) {
+		queued, _ := delivery.Waiting(dir) // Peek has reported any damage
+		a.approvals = withoutWaiting(slices.Clone(a.approvals), queued)
+	}
+	out, publishErr := publish(ctx, courier, profile, peek, func(notices int) string { return a.render(l, now.In(zone), notices) })
 	if err == nil { // or else it is the same damage again
 		err = publishErr
 	}
@@ -83,7 +91,7 @@ func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, 
 	return cli.Result{
 		Status: "reminder", Text: out.Text, Printed: out.Printed, Warnings: a.warnings,
 		Summary: fmt.Sprintf("Reminding of %s, %s and %s.", text.Count(len(a.requests), "open request"), text.Count(out.Notices, "notice"), text.Count(len(a.warnings), "warning")),
-		Data:    decision{ReasonOpenWork, out.Text, len(a.requests), out.Notices},
+		Data:    decision{ReasonOpenWork, out.Text, len(a.requests), out.Notices, len(watches.Approvals)},
 	}, err
 }
 
@@ -107,7 +115,7 @@ func publish(ctx context.Context, courier delivery.Courier, profile owner.Profil
 func (a agenda) silence(reason Reason, notices int, why string) cli.Result {
 	return cli.Result{
 		Status: "no-reply", Text: delivery.NoReply, Summary: "Nothing to send: " + why + ".",
-		Data: decision{reason, delivery.NoReply, len(a.requests), notices},
+		Data: decision{reason, delivery.NoReply, len(a.requests), notices, len(a.approvals)},
 	}
 }
 
@@ -125,30 +133,6 @@ func Failure(dir workspace.Dir, now time.Time, result cli.Result, err error) cli
 	return result
 }
 
-// render writes the reminder up to the notices, of which it gives only the number. It returns "" if there is nothing to say.
-func (a agenda) render(l language, zone *time.Location, notices int) string {
-	var paragraphs []string
-	if len(a.requests) > 0 {
-		urgent := a.requests[0]
-		lines := []string{l.say(sayRequests, len(a.requests)), l.say(sayUrgent, urgent.ID, urgent.Kind, urgent.Prompt)}
-		add := func(p phrase, value string) {
-			if value != "" {
-				lines = append(lines, l.say(p, value))
-			}
-		}
-		add(sayBlocks, urgent.Blocks)
-		add(sayDue, schedule.Show(urgent.Due, zone))
-		add(sayRecommend, urgent.Recommendation)
-		add(sayConsequence, urgent.Consequence)
-		paragraphs = append(paragraphs, strings.Join(lines, "\n"))
-	}
-	paragraphs = append(paragraphs, a.warnings...)
-	if notices > 0 {
-		paragraphs = append(paragraphs, l.say(sayNotices, notices))
-	}
-	return text.Inert(strings.Join(paragraphs, "\n\n"))
-}
-
 const samplePrompt = "Sample request."
 
 // Smoke renders the reminder for a made-up queue, "empty" or "sample", from the real profile.
@@ -161,6 +145,6 @@ func Smoke(dir workspace.Dir, queue string) (cli.Result, error) {
 	if queue != "empty" {
 		a.requests = []owner.Request{{ID: "smoke", Kind: owner.Setup, Prompt: samplePrompt}}
 	}
-	l, _ := languageOf(profile.Language)
-	return cli.Result{Text: cmp.Or(a.render(l, time.UTC, 0), delivery.NoReply)}, nil
+	l, _ := language.Parse(profile.Language)
+	return cli.Result{Text: cmp.Or(a.render(l, time.Time{}, 0), delivery.NoReply)}, nil
 }

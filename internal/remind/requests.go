@@ -92,9 +92,14 @@ func (b Backlog) Add(ctx context.Context, draft Draft) (cli.Result, error) {
 	return cli.Result{Text: request.ID, Summary: "Added " + request.ID + ".", Data: requestData{request.ID, request}}, nil
 }
 
-// Close answers or cancels a request. Doing the same again is no error.
-func (b Backlog) Close(ctx context.Context, id string, status owner.RequestStatus) (cli.Result, error) {
-	return b.change(ctx, id, string(status), status, func(r *owner.Request) { r.Close(status, b.Now) })
+// Cancel withdraws a request. Doing the same again is no error.
+func (b Backlog) Cancel(ctx context.Context, id string) (cli.Result, error) {
+	return b.change(ctx, id, string(owner.Cancelled), owner.Cancelled, func(r *owner.Request) error {
+		if r.Status == owner.Open {
+			r.Close(owner.Cancelled, b.Now)
+		}
+		return nil
+	})
 }
 
 // Defer keeps a request out of reminders for a while.
@@ -107,22 +112,26 @@ func (b Backlog) Defer(ctx context.Context, id, until string) (cli.Result, error
 	if err != nil {
 		return cli.Result{}, fmt.Errorf("--until: %w", err)
 	}
-	return b.change(ctx, id, "deferred until "+schedule.Show(at, zone), owner.Open, func(r *owner.Request) { r.DeferredUntil = at })
+	return b.change(ctx, id, "deferred until "+schedule.Show(at, zone), owner.Open, func(r *owner.Request) error {
+		r.DeferredUntil = at
+		return nil
+	})
 }
 
-func (b Backlog) change(ctx context.Context, id, outcome string, status owner.RequestStatus, edit func(*owner.Request)) (cli.Result, error) {
+// change edits a request that is open, or that already has the status which the edit leads to.
+func (b Backlog) change(ctx context.Context, id, outcome string, status owner.RequestStatus, edit func(*owner.Request) error) (cli.Result, error) {
 	var changed owner.Request
 	err := b.update(ctx, func(list *owner.RequestList) error {
-		switch request := list.Find(id); {
+		request := list.Find(id)
+		switch {
 		case request == nil:
 			return errNotStored
-		case request.Status == owner.Open:
-			edit(request)
-		case request.Status != status:
+		case request.Status != owner.Open && request.Status != status:
 			return fmt.Errorf("%s is already %s", request.ID, request.Status)
 		}
-		changed = *list.Find(id)
-		return nil
+		err := edit(request)
+		changed = *request
+		return err
 	})
 	if errors.Is(err, errNotStored) {
 		err = b.explainMissing(ctx, id)

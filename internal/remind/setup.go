@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/language"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
 )
-
-const recommendedQuiet = "22:00-09:00"
 
 // Setup changes the owner's rhythm.
 type Setup struct {
@@ -57,11 +57,10 @@ func (s Setup) authorize() error {
 	}
 	relay, question := s.Relay, list.About(owner.TopicRhythm)
 	replied := list.Find(relay.ReplyTo)
+	senderErr := s.Settings.checkSender(relay, "changes the rhythm")
 	switch {
-	case relay.From != "" && !slices.Contains(s.Settings.OwnerChats, normalizeChat(relay.From)):
-		err = errors.New("the sender is not in owner.channels in keeptime.yaml, and only the owner changes the rhythm")
-	case relay.From != "" && strings.TrimSpace(relay.Ref) == "":
-		err = errors.New("--from needs --ref, the reference of the owner's message")
+	case senderErr != nil:
+		err = senderErr
 	case relay.From != "" && question != nil && relay.ReplyTo == "":
 		err = fmt.Errorf("the question %s is open; if this message answers it, give --reply-to %[1]s", question.ID)
 	case relay.ReplyTo != "" && (replied == nil || replied.Topic != owner.TopicRhythm || replied.Status == owner.Answered || question != nil && question != replied):
@@ -71,13 +70,6 @@ func (s Setup) authorize() error {
 		return fmt.Errorf("nothing was changed: %w", err)
 	}
 	return nil
-}
-
-func (s Setup) recommendedZone() string {
-	if s.Config.Zone != nil {
-		return s.Config.Zone.String()
-	}
-	return cmp.Or(workspace.LocalZone(), "UTC")
 }
 
 func (s Setup) backlog() Backlog {
@@ -95,7 +87,7 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 	question := owner.Request{
 		Kind: owner.Setup, Topic: owner.TopicRhythm,
 		Prompt:         "When should I remind you about open work: how often and at what time, in which time zone, on which channel, with what quiet window, and in which language?",
-		Recommendation: fmt.Sprintf("Daily at 09:00, %s, in your Telegram DM, quiet %s, in English.", s.recommendedZone(), recommendedQuiet),
+		Recommendation: fmt.Sprintf("Daily at %s, %s, in your Telegram DM, quiet %s, in English.", recommendedTime, s.recommendedZone(), recommendedQuiet),
 		Consequence:    "You get at most one reminder a day, only when something is open, and nothing at night. Until you answer, none is sent.",
 	}
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
@@ -123,7 +115,7 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 }
 
 // Stop defers the setup or disables the reminder, and removes that one job.
-func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (cli.Result, error) {
+func (s Setup) Stop(ctx context.Context, status owner.SetupStatus, watches Watches) (cli.Result, error) {
 	if err := s.authorize(); err != nil {
 		return cli.Result{}, err
 	}
@@ -141,21 +133,36 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus) (cli.Result, 
 	if err != nil {
 		return cli.Result{}, err
 	}
+	var silenced []string
+	if hadJob {
+		silenced = watches.silenced()
+	}
 	if s.DryRun {
-		return cli.Result{Summary: fmt.Sprintf("The reminder would be %s.", status)}, nil
+		return cli.Result{Summary: fmt.Sprintf("The reminder would be %s.", status), Warnings: silenced}, nil
 	}
 	result := cli.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: withoutDestination(p, "")}
+	result.Warnings = silenced
 	if hadJob && slices.ContainsFunc(s.Config.Jobs, func(job workspace.Job) bool { return job.Supervision.Alert.Owner }) {
 		result.Details = []string{"Alerts to the owner stop too. To go on getting them, give `alert:` a channel in keeptime.yaml."}
 	}
 	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
 		return result, err
 	}
-	result.Warnings, _, err = s.applyReminder(ctx)
+	warnings, _, err := s.applyReminder(ctx)
+	result.Warnings = append(result.Warnings, warnings...)
 	if err != nil {
 		err = fmt.Errorf("its job may still be installed, though it will say nothing: %w", err)
 	}
 	return result, err
+}
+
+// silenced warns of the watches whose notices have nowhere to go once the reminder is off.
+func (w Watches) silenced() []string {
+	if len(w.Active) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("this silences %s (%s): checks go on, but their notices wait in `remind list` until `remind setup confirm`",
+		text.Count(len(w.Active), "active obligation"), brief(strings.Join(w.Active, ", ")))}
 }
 
 func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) error {
@@ -209,8 +216,8 @@ func (s Setup) Test(ctx context.Context) (cli.Result, error) {
 	if s.DryRun {
 		return cli.Result{Summary: "Would send a test message on " + p.Channel + "."}, nil
 	}
-	l, _ := languageOf(p.Language)
-	if err := s.Sender().Send(ctx, p.Delivery, l.say(sayTest)); err != nil {
+	l, _ := language.Parse(p.Language)
+	if err := s.Sender().Send(ctx, p.Delivery, l.Say(sayTest)); err != nil {
 		return cli.Result{}, err
 	}
 	return cli.Result{Summary: "Sent a test message on " + p.Channel + "."}, nil

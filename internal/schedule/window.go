@@ -36,7 +36,7 @@ type Window struct{ Start, End TimeOfDay }
 
 // ParseWindow reads "22:00-09:00" or "none".
 func ParseWindow(s string) (Window, error) {
-	plain := strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", " to ", "-").Replace(strings.ToLower(strings.TrimSpace(s)))
+	plain := plainWindow(s)
 	if plain == "none" {
 		return Window{}, nil
 	}
@@ -57,6 +57,30 @@ func ParseWindow(s string) (Window, error) {
 		return Window{}, fmt.Errorf("%q is ambiguous; give am or pm on both sides", s)
 	}
 	return Window{start, end}, nil
+}
+
+func plainWindow(s string) string {
+	return strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", " to ", "-").Replace(strings.ToLower(strings.TrimSpace(s)))
+}
+
+// ParseTypedWindow is ParseWindow for what a person has just typed. It also refuses a window such as 10-8 or
+// 10:30-7:00, in which nothing shows which clock is meant. Stored windows keep their meaning on the 24-hour clock.
+func ParseTypedWindow(s string) (Window, error) {
+	w, err := ParseWindow(s)
+	from, to, _ := strings.Cut(plainWindow(s), "-")
+	if err != nil || !fitsBothClocks(from) || !fitsBothClocks(to) {
+		return w, err
+	}
+	if isBareHour(from) || isBareHour(to) || w.Start > w.End {
+		return Window{}, fmt.Errorf("%q is ambiguous; write it like 22:00-08:00 or 10pm-8am", s)
+	}
+	return w, nil
+}
+
+// fitsBothClocks reports whether a time has an hour from 1 to 12, with no leading zero, am or pm.
+func fitsBothClocks(s string) bool {
+	hour, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(s), ".", ":"), ":")
+	return isBareHour(hour) && !strings.HasPrefix(hour, "0") && !strings.Contains(s, "m")
 }
 
 // isBareHour reports whether s is a number from 1 to 12, which could mean morning or evening.

@@ -1,0 +1,60 @@
+package obligation
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"keeptime/internal/owner"
+)
+
+// Summary is what the owner's reminder needs to know of the obligations.
+type Summary struct {
+	Active    []string // their names
+	Approvals []owner.Approval
+}
+
+// Summarize reads every project's store, as the scheduled check does. It writes nothing, and what could be read comes
+// with an error too.
+func Summarize(now time.Time) (Summary, error) {
+	stores, err := Selection{All: true}.Stores()
+	var summary Summary
+	for _, store := range stores {
+		l, loadErr := store.load(now)
+		if loadErr != nil {
+			err = errors.Join(err, loadErr)
+			continue
+		}
+		for _, o := range l.live() {
+			summary.Active = append(summary.Active, o.label())
+			if l.awaitsApproval(o) {
+				summary.Approvals = append(summary.Approvals, l.approval(o))
+			}
+		}
+	}
+	return summary, err
+}
+
+// live returns the active entries that can still fire.
+func (l *ledger) live() []*obligation {
+	return slices.DeleteFunc(l.open(), func(o *obligation) bool { return o.err != nil || isExpired(o, l.now) })
+}
+
+func (l *ledger) awaitsApproval(o *obligation) bool {
+	return l.memory.Notes[o.id].Pending == o.proposal()
+}
+
+func (l *ledger) approval(o *obligation) owner.Approval {
+	approve := o.id
+	if l.memory.Notes[o.id].Replaced {
+		approve += " --code " + o.code()
+	}
+	return owner.Approval{
+		ID: o.id, Name: o.label(), Action: shellescape.QuoteCommand(append([]string{o.action.skill}, o.action.args...)),
+		Approve:      "obligations-check approve " + approve + " " + l.flag(),
+		Decline:      "obligations-check decline " + o.id + " " + l.flag(),
+		NoticePrefix: l.noticePrefix(o, "awaiting-approval"),
+	}
+}
