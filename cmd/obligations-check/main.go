@@ -63,7 +63,7 @@ func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.
 		if call.Interactive() && !announcer.Active {
 			w.Confirm = call.Confirm
 		}
-		return work(ctx, call, w)
+		return work(ctx, call, w.InOwnerZone())
 	}
 }
 

@@ -20,11 +20,16 @@ import (
 
 // Add creates an obligation from a sentence, from flags, or from both. A flag overrides the sentence.
 func (w Watcher) Add(ctx context.Context, typed string, flags Flags) (cli.Result, error) {
+	now, err := flags.inZone(w.now())
+	if err != nil {
+		return cli.Result{}, err
+	}
+	w.ownerZone = now.Location()
 	var d draft
 	if typed != "" {
 		request, err := sentence.Parse(typed, w.now())
 		if err != nil {
-			return cli.Result{}, fmt.Errorf("nothing was added: %w. Use flags instead: --pr N --until|--when STATE, --jira KEY --status S, --gh or --jql QUERY, --after TIME, --cooldown D, --message TEXT", err)
+			return cli.Result{}, fmt.Errorf("nothing was added: %w. Use flags instead: --pr N --until|--when STATE, --jira KEY --status S, --gh or --jql QUERY, --after TIME, --every PATTERN, --message TEXT", err)
 		}
 		d = draftOfSentence(request, w.now())
 	}
@@ -77,6 +82,9 @@ func (w Watcher) add(ctx context.Context, o *obligation) (cli.Result, error) {
 	o.created = cmp.Or(o.created, now)
 	o.createdBy = cmp.Or(o.createdBy, "user")
 	o.action.message = cmp.Or(o.action.message, o.name)
+	if o.isSelfEndingSprintNudge() { // once stored, it would be read so
+		o.expiry = expiry{kind: noExpiry}
+	}
 	if err := o.recordCheckout(ctx, store); err != nil {
 		return cli.Result{}, err
 	}
@@ -137,6 +145,8 @@ func (o *obligation) checkNew(now time.Time) error {
 		return errors.New("max_fires leaves it no fire; for no limit use null")
 	case o.expiry.kind == byDate && (o.expiry.date.Before(now) || o.expiry.date.Before(o.condition.begins())):
 		return fmt.Errorf("it would expire at %s, before it could fire", o.expiry.date.Format(shownTime))
+	case o.repeat != nil && o.nextFiring(now).IsZero():
+		return errors.New("it would end before its first slot")
 	case repo != "" && !regexp.MustCompile(`^([\w.:-]+/)?[\w.-]+/[\w.-]+$`).MatchString(repo):
 		return fmt.Errorf("%q is not a repository; write OWNER/NAME", repo)
 	}
@@ -146,17 +156,21 @@ func (o *obligation) checkNew(now time.Time) error {
 // confirmation shows what was understood.
 func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli.Result {
 	result := cli.Result{Summary: fmt.Sprintf("Created obligation %s (%s).", o.id, o.name), Warnings: warnings, Data: struct {
-		ID         string `json:"id"`
-		File       string `json:"file"`
-		Obligation listed `json:"obligation"`
-	}{o.id, store.Path, describe(&ledger{Store: store}, o)}}
+		ID          string      `json:"id"`
+		File        string      `json:"file"`
+		Obligation  listed      `json:"obligation"`
+		When        string      `json:"when"`
+		NextFirings []time.Time `json:"next_firings"`
+	}{o.id, store.Path, describe(&ledger{Store: store}, o), o.timingInWords(w.now()), cli.List(o.nextFirings(w.now(), 3))}}
 	if w.DryRun {
 		result.Summary = fmt.Sprintf("Would create obligation %s (%s).", o.id, o.name)
 	}
 	expires, limit := "after its last fire", "with no limit on fires"
 	switch o.expiry.kind {
 	case byDate:
-		expires = o.expiry.date.In(w.Config.Local()).Format(shownTime)
+		expires = o.expiry.date.In(w.now().Location()).Format(shownTime)
+	case noExpiry:
+		expires = "never"
 	case byCondition:
 		expires = "when " + o.expiry.until.Source
 	}
@@ -167,7 +181,12 @@ func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli
 	if o.action.kind != notify {
 		lines = append(lines, fmt.Sprintf("  Action: %s, %s (gate: %s)", o.action.kind, o.action, o.gate))
 	}
-	lines = append(lines, "  Expires: "+expires, fmt.Sprintf("  Cooldown: %s, %s", text.Duration(o.cooldown), limit))
+	lines = append(lines, "  When: "+o.timingInWords(w.now()), "  Expires: "+expires)
+	if o.repeat == nil {
+		lines = append(lines, fmt.Sprintf("  Cooldown: %s, %s", text.Duration(o.cooldown), limit))
+	} else if o.maxFires != nil {
+		lines = append(lines, "  Limit: "+limit)
+	}
 	if o.action.kind != notify && len(w.Settings.SkillCommand) == 0 {
 		result.Warnings = append(result.Warnings, "its action cannot run: "+errNoSkillCommand.Error())
 	}

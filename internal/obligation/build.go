@@ -55,7 +55,7 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 		status:    active,
 	}
 	// The flags replace these two values of the draft, and are parsed below.
-	if f.MaxFires.Set {
+	if f.MaxFires.Set && (f.MaxFires.Value != "" || d.repeat.IsZero()) {
 		d.maxFires = 0
 	}
 	if f.Cooldown.Set {
@@ -68,6 +68,7 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 	o.condition = buildCondition(d, now, &found)
 	o.action, o.gate = buildAction(d, f, &found)
 	o.cooldown = parseFlag(&found, "cooldown", f.Cooldown, cmp.Or(d.cooldown, defaultCooldown), text.ParseDuration)
+	found.under("")("repeat", o.startRepeat(d.repeat, now))
 	o.expiry = buildExpiry(d, f, o.condition, now, &found)
 	o.applyExpiryCount(d.maxFires != 0 || f.MaxFires.Value != "")
 	o.err = errors.Join(found...)
@@ -80,10 +81,10 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 // checkComplete requires something to watch, and at most one way to expire.
 func checkComplete(d draft, f Flags) error {
 	var found []error
-	if d.ghQuery == "" && d.jql == "" && d.after.IsZero() {
-		found = append(found, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --jira, --gh, --jql and --after"))
+	if d.ghQuery == "" && d.jql == "" && d.after.IsZero() && d.repeat.IsZero() {
+		found = append(found, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --jira, --gh, --jql, --after and --every"))
 	}
-	hasDate := !d.expires.IsZero()
+	hasDate := !d.expires.IsZero() || d.neverExpires
 	hasCondition := d.expiresIf != ""
 	hasCount := f.ExpiresAfterFires.Value != ""
 	if hasDate && hasCondition || hasCount && (hasDate || hasCondition) {
@@ -145,6 +146,8 @@ func buildExpiry(d draft, f Flags, c condition, now time.Time, found *problems) 
 		return e
 	case !d.expires.IsZero():
 		return expiry{kind: byDate, date: d.expires}
+	case d.neverExpires || !d.repeat.IsZero():
+		return expiry{kind: noExpiry}
 	}
 	return defaultExpiry(now, c, now.Location())
 }

@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,9 +28,13 @@ type Watcher struct {
 	Announcer   delivery.Announcer
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
+
+	ownerZone *time.Location // see InOwnerZone
 }
 
-func (w Watcher) now() time.Time { return w.Clock.Now().In(w.Config.Local()).Truncate(time.Second) }
+func (w Watcher) now() time.Time {
+	return w.Clock.Now().In(cmp.Or(w.ownerZone, w.Config.Local())).Truncate(time.Second)
+}
 
 // Check makes one pass over every active obligation, or over the one with the given id.
 //

@@ -59,6 +59,7 @@ func saveDerivedFields(l *ledger, o *obligation) {
 	if o.created.IsZero() {
 		o.source.Set("created", yamlfile.String(stamp(l.now)))
 	}
+	o.saveRepeatStart()
 	if o.expiry.relative {
 		expiry := o.source.Own("expiry", yamlfile.Object()).Mapping()
 		expiry.Set("type", yamlfile.String(string(byDate)))
@@ -74,11 +75,6 @@ func saveDerivedFields(l *ledger, o *obligation) {
 	}
 }
 
-// isExpired reports whether an obligation has used all its fires, or is past its expiry date.
-func isExpired(o *obligation, now time.Time) bool {
-	return o.exhausted() || o.expiry.kind == byDate && o.expiry.date.Before(now)
-}
-
 // whyNotNow says why an obligation may not fire now. It returns "" if it may.
 func whyNotNow(o *obligation, newest map[string]*obligation, now time.Time) string {
 	newer := newest[o.dedupKey]
@@ -89,6 +85,8 @@ func whyNotNow(o *obligation, newest map[string]*obligation, now time.Time) stri
 		return "superseded by " + newer.id
 	case now.Before(o.condition.begins()):
 		return "not yet begun"
+	case o.repeat != nil && !o.hasDueSlot(now):
+		return "waiting for its next slot"
 	}
 	return ""
 }
@@ -96,10 +94,7 @@ func whyNotNow(o *obligation, newest map[string]*obligation, now time.Time) stri
 // evaluate closes an obligation that is over, and reports whether it should fire. It looks at expiry, cooldown,
 // dedup key, condition, and whether what is watched has ended, in that order.
 func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation, r *report) (seen observation, due bool) {
-	if isExpired(o, l.now) {
-		if n := l.memory.Notes[o.id]; o.firedCount == 0 && !o.exhausted() && !n.Evaluated && n.Pending == "" && n.FailedAt.IsZero() {
-			r.warn("Obligation %s (%s) expired without ever having been evaluated.", o.id, o.name)
-		}
+	if newer := newest[o.dedupKey]; isExpired(o, l.now) || o.endsBefore(l.now) && newer != nil && newer != o {
 		closeAs(l, o, expired, "", r)
 		return seen, false
 	}
@@ -129,24 +124,10 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 	case seen.neverHolds:
 		closeAs(l, o, resolved, seen.ended, r)
 	}
+	if o.status == active && why == "" && !seen.holds {
+		o.passSlot(l.now)
+	}
 	return seen, o.status == active && why == "" && seen.holds
-}
-
-// closeAs gives an obligation a closed status, and reports it.
-func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
-	o.setStatus(s)
-	if l.memory.Notes[o.id].Pending != "" && s == expired {
-		r.warn("Obligation %s (%s) expired while it waited for approval.", o.id, o.name)
-	}
-	if why != "" {
-		why = ": " + why
-	}
-	// The owner is waiting for this one event, so tell them that it will never come.
-	say := r.record
-	if s == resolved && o.firedCount == 0 && o.maxFires != nil && *o.maxFires == 1 {
-		say = r.tell
-	}
-	say(l, o, string(s), fmt.Sprintf("%s is %s%s.", o.name, s, why))
 }
 
 func (o *obligation) message(seen observation) string {
@@ -161,7 +142,7 @@ func (o *obligation) message(seen observation) string {
 func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	switch {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
-		r.tell(l, o, "fired", o.message(seen))
+		r.tell(l, o, "fired", o.message(seen)+o.timingNote(l.now))
 		countFire(l, o, seen, r)
 	case len(p.Settings.SkillCommand) == 0:
 		r.cannotRun(o, errNoSkillCommand.Error())

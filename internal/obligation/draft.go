@@ -29,6 +29,10 @@ type draft struct {
 	maxFires  int           // 0 is the default, and unlimited is no limit
 	expires   time.Time
 	expiresIf string // a predicate
+
+	repeat        schedule.Repeat
+	neverExpires  bool
+	onceByDefault bool // maxFires is 1 only because nothing said to repeat
 }
 
 const unlimited = -1

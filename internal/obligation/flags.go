@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
@@ -21,6 +22,7 @@ type Flags struct {
 	Args                                  []string
 	Cooldown, MaxFires                    Flag
 	Expires, ExpiresIf, ExpiresAfterFires Flag
+	Every, Timezone                       Flag
 }
 
 // Flag is one flag. If it is set, even to "", it replaces what a sentence said.
@@ -85,6 +87,14 @@ func (f Flags) apply(d *draft, now time.Time) error {
 	d.after, err = f.After.time(d.after, now)
 	if err != nil {
 		return fmt.Errorf("--after: %w", err)
+	}
+	if err := f.applyRepeat(d, now); err != nil {
+		return err
+	}
+	if strings.EqualFold(strings.TrimSpace(f.Expires.Value), string(noExpiry)) {
+		d.expires = time.Time{}
+		d.neverExpires = true
+		return nil
 	}
 	d.expires, err = f.Expires.time(d.expires, now)
 	if err != nil {

@@ -56,7 +56,7 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 		if item.Missing() {
 			continue
 		}
-		o := reader{now: now}.read(item)
+		o := reader{now: now, zone: s.zone}.read(item)
 		if seen[o.id] && o.status == active {
 			o.source.Get("id").Failf("an earlier entry has this id; give this one another")
 			o.err = o.source.Err()

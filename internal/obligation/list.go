@@ -26,6 +26,10 @@ type listed struct {
 	FiredCount int    `json:"fired_count"`
 	MaxFires   *int   `json:"max_fires"`
 	Pending    bool   `json:"pending_approval,omitempty"`
+
+	// When is the pattern, the next firing and the end in words, for an entry that repeats on the calendar.
+	When       string    `json:"when,omitempty"`
+	NextFiring time.Time `json:"next_firing,omitzero"`
 }
 
 func describe(l *ledger, o *obligation) listed {
@@ -58,6 +62,12 @@ func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 				continue
 			}
 			e.NextEval = nextEval(o, newest, l.now)
+			if newer := newest[o.dedupKey]; newer == nil || newer == o {
+				e.NextFiring = o.nextFiring(l.now)
+			}
+			if o.repeat != nil && o.repeat.Repeat().Interval() == 0 {
+				e.When = o.timingInWords(l.now)
+			}
 			if o.err != nil {
 				e.Condition = "(cannot be read)"
 				e.NextEval = "never, until it is mended"
@@ -103,6 +113,9 @@ func (w Watcher) listLines(open, closed []listed, lost bool) []string {
 		lines = []string{fmt.Sprintf("Active obligations (%d):", len(open))}
 		for _, e := range open {
 			lines = append(lines, fmt.Sprintf("%d. %s — next eval: %s %s", e.Index, title(e), e.NextEval, e.fires()), "   Condition: "+e.Condition)
+			if e.When != "" {
+				lines = append(lines, "   When: "+e.When)
+			}
 			if e.Pending {
 				lines = append(lines, "   Waiting for: approve "+e.ID)
 			}
@@ -120,16 +133,12 @@ func (w Watcher) listLines(open, closed []listed, lost bool) []string {
 
 // nextEval says, for people, when an obligation can next fire.
 func nextEval(o *obligation, newest map[string]*obligation, now time.Time) string {
-	at := o.condition.begins()
-	if cooled := o.lastFired.Add(o.cooldown); !o.lastFired.IsZero() && cooled.After(at) {
-		at = cooled
-	}
-	at = at.In(now.Location())
+	at := o.nextFiring(now).In(now.Location())
 	newer := newest[o.dedupKey]
 	switch {
 	case newer != nil && newer != o:
 		return "never, superseded by " + newer.id
-	case isExpired(o, now):
+	case at.IsZero():
 		return "none, it is about to expire"
 	case !at.After(now):
 		return "next check"

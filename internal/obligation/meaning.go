@@ -12,35 +12,33 @@ import (
 
 // draftOfSentence decides what a sentence means as an obligation: its query, how often it fires and when it ends.
 func draftOfSentence(r sentence.Request, now time.Time) draft {
-	d := draft{after: r.After}
-	start := now
-	if r.After.After(now) {
-		start = r.After
-	}
-	if r.Cadence != 0 {
-		d.cooldown = r.Cadence
-		d.maxFires = unlimited
-	}
-	if r.Lifetime != 0 || r.Cadence != 0 {
-		d.expires = schedule.Add(start, cmp.Or(r.Lifetime, max(defaultLifetime, 3*r.Cadence)))
-	}
+	var d draft
+	d.setTimes(r, now)
+	repeats := !d.repeat.IsZero()
 	if r.Subject == sentence.AboutText {
-		d.after = cmp.Or(r.After, now)
-		d.maxFires = cmp.Or(d.maxFires, 1)
 		d.message = "Reminder: " + r.Text
+		if !repeats {
+			d.after = cmp.Or(r.After, now)
+			d.maxFires = cmp.Or(r.Times, 1)
+			d.onceByDefault = r.Times == 0
+		}
 		return d
 	}
 	causeGone := d.setSubject(r)
 	switch {
-	case causeGone != "" && r.Cadence != 0 && r.Lifetime == 0:
+	case r.Subject == sentence.AboutSprint && repeats:
+		// A sprint with nothing to report today may have something tomorrow.
+	case causeGone != "" && repeats && d.expires.IsZero():
 		// A repeated nudge goes on until its cause is gone.
-		d.expires = time.Time{}
 		d.expiresIf = causeGone
+	case r.Once && !r.Repeat.IsZero():
+		d.maxFires = cmp.Or(r.Times, 1)
 	case r.Once:
 		// A single event is told once, and is waited for up to a week.
+		d.repeat = schedule.Repeat{}
 		d.cooldown = time.Hour
-		d.maxFires = 1
-		d.expires = schedule.Add(start, cmp.Or(r.Lifetime, 7*text.Day))
+		d.maxFires = cmp.Or(r.Times, 1)
+		d.expires = cmp.Or(d.expires, schedule.Add(later(now, r.After), 7*text.Day))
 	}
 	return d
 }

@@ -9,6 +9,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/obligation/predicate"
+	"keeptime/internal/schedule"
 )
 
 // The defaults of an obligation.
@@ -49,6 +50,7 @@ const (
 	byDate      expiryType = "date"
 	byCondition expiryType = "condition"
 	byCount     expiryType = "count"
+	noExpiry    expiryType = "never"
 )
 
 // obligation is one entry, with its defaults filled in.
@@ -66,6 +68,9 @@ type obligation struct {
 	lastFired  time.Time
 	status     status
 	dedupKey   string
+
+	repeat   *schedule.Series // nil unless it fires by slots, which take the place of the cooldown
+	lastSlot time.Time        // the latest slot that passed without a fire
 
 	source        yamlfile.Mapping // the entry in the file, for editing
 	createdAhead  bool             // the file says that it was created in the future, so created is an estimate
@@ -95,7 +100,7 @@ func (o *obligation) exhausted() bool { return o.maxFires != nil && o.firedCount
 // cooldownEnd is when the obligation may fire again. It is up to a minute early, because otherwise a daily check that
 // came a second too soon would skip a day.
 func (o *obligation) cooldownEnd() time.Time {
-	if o.lastFired.IsZero() {
+	if o.lastFired.IsZero() || o.repeat != nil {
 		return time.Time{}
 	}
 	return o.lastFired.Add(o.cooldown - min(time.Minute, o.cooldown/2))

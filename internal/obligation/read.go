@@ -15,6 +15,10 @@ import (
 // reader reads entries at one moment, in the zone of that moment.
 type reader struct {
 	now time.Time
+	// zone, if set, is for the times that are written with no offset.
+	zone *time.Location
+	// repeats is set while an entry that has `repeat` is read.
+	repeats bool
 	// strict refuses unknown keys inside a condition, action or expiry, where `add` could not keep them.
 	strict bool
 }
@@ -26,9 +30,11 @@ func (r reader) mapping(v yamlfile.Value, known ...string) yamlfile.Mapping {
 	return v.Mapping()
 }
 
+func (r reader) fileZone() *time.Location { return cmp.Or(r.zone, r.now.Location()) }
+
 func (r reader) time(v yamlfile.Value) time.Time {
 	return yamlfile.Read(v, time.Time{}, func(s string) (time.Time, error) {
-		t, err := schedule.ParseTime(s, r.now.Location())
+		t, err := schedule.ParseTime(s, r.fileZone())
 		return t.In(r.now.Location()), err
 	})
 }
@@ -45,14 +51,15 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	start := o.created
 	if o.created.IsZero() {
 		start = r.now
-		o.created = dateOfID(o.id, r.now.Location())
+		o.created = dateOfID(o.id, r.fileZone())
 	}
 	if clock.InFuture(start, r.now) {
 		start = r.now
 	}
 	o.firedCount = yamlfile.Read(m.Get("fired_count"), 0, text.ParseCount)
 	o.maxFires = new(yamlfile.Read(m.Get("max_fires"), defaultMaxFires, text.ParseCount))
-	if m.Has("max_fires") && m.Get("max_fires").Missing() {
+	r.repeats = !m.Get("repeat").Missing()
+	if m.Get("max_fires").Missing() && (m.Has("max_fires") || r.repeats) {
 		o.maxFires = nil
 	}
 	if o.status != active { // what a closed entry once watched no longer matters
@@ -69,6 +76,10 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	}
 	o.expiry = r.expiry(m.Get("expiry"), start, o.condition)
 	o.applyExpiryCount(m.Has("max_fires"))
+	r.readRepeat(o, start)
+	if o.isSelfEndingSprintNudge() && o.writtenByAdd() {
+		o.expiry = expiry{kind: noExpiry}
+	}
 	o.err = m.Err()
 	return o
 }
@@ -97,7 +108,9 @@ func (r reader) condition(v yamlfile.Value, outer gh.Checkout) condition {
 	case "":
 		require("type")
 	case onTime:
-		require("after")
+		if !r.repeats {
+			require("after")
+		}
 	case compound:
 		require("conditions")
 		for _, part := range m.Get("conditions").List() {
@@ -120,16 +133,16 @@ func (r reader) action(v yamlfile.Value) action {
 	return a
 }
 
-// expiry reads a mapping of type and value, or a bare date. A duration counts from start.
+// expiry reads a mapping of type and value, a bare date, or `never`. A duration counts from start.
 func (r reader) expiry(v yamlfile.Value, start time.Time, c condition) expiry {
 	kind := byDate
 	value := v
 	if v.IsMapping() {
 		m := r.mapping(v, "type", "value")
-		kind = yamlfile.Choose(m.Get("type"), byDate, byDate, byCondition, byCount)
+		kind = yamlfile.Choose(m.Get("type"), byDate, byDate, byCondition, byCount, noExpiry)
 		value = m.Get("value")
 	}
-	zone := r.now.Location()
+	zone := r.fileZone()
 	switch written := value.Text(); {
 	case kind == byCount:
 		return expiry{kind: byCount, count: yamlfile.Read(value, 0, text.ParseCount)}
@@ -137,6 +150,8 @@ func (r reader) expiry(v yamlfile.Value, start time.Time, c condition) expiry {
 		e, err := conditionExpiry(written, c)
 		value.Check(err)
 		return e
+	case kind == noExpiry, strings.EqualFold(written, string(noExpiry)), written == "" && r.repeats:
+		return expiry{kind: noExpiry}
 	case written == "":
 		return defaultExpiry(start, c, zone)
 	default:

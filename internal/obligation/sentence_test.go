@@ -8,6 +8,7 @@ import (
 
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/schedule"
 )
 
 var monday = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
@@ -22,7 +23,7 @@ var (
 func april(day, hour int) time.Time { return time.Date(2026, 4, day, hour, 0, 0, 0, time.UTC) }
 
 var unstarted = draft{
-	jql: "assignee = currentUser() AND sprint in openSprints() AND status = 'To Do'", expiresIf: "result_count == 0", cooldown: 24 * time.Hour, maxFires: unlimited,
+	jql: "assignee = currentUser() AND sprint in openSprints() AND status = 'To Do'", repeat: schedule.RepeatEvery(24 * time.Hour),
 	name: "sprint-unstarted-nudge", message: "{count} sprint tickets still in To Do. Consider swarming them.",
 }
 
@@ -39,7 +40,7 @@ var understood = map[string]draft{
 	"Remind me about PR#482 in 2 hours unless it’s approved":                {pr: pr482, prState: "approved", untilState: true, after: april(13, 11)},
 	"If #482 is still waiting for review on Friday at 3pm, remind me":       {pr: pr482, prState: "reviewed", untilState: true, after: april(17, 15)},
 	"nudge me if PR 482 isn't merged by Friday":                             {pr: pr482, prState: "merged", untilState: true, after: april(18, 0)},
-	"Nudge me every 4 hours until o/r#482 gets approved":                    {pr: pr482InRepo, prState: "approved", untilState: true, cooldown: 4 * time.Hour, maxFires: unlimited, expiresIf: "reviewDecision == 'APPROVED'"},
+	"Nudge me every 4 hours until o/r#482 gets approved":                    {pr: pr482InRepo, prState: "approved", untilState: true, repeat: schedule.RepeatEvery(4 * time.Hour), expiresIf: "reviewDecision == 'APPROVED'"},
 	"let me know when https://github.com/o/r/pull/482 is merged":            news(draft{pr: pr482InRepo, prState: "merged"}),
 	"Watch PR 482 until it's merged":                                        news(draft{pr: pr482, prState: "merged"}),
 	"Tell me if the checks on PR #482 are failing":                          {pr: pr482, prState: "checks-failing"},
@@ -53,15 +54,15 @@ var understood = map[string]draft{
 	"remind me every day if my sprint still has tickets in To Do":           unstarted,
 	"Nudge me daily about unstarted tickets in my sprint":                   unstarted,
 	"Nudge me daily if I have unstarted tickets in the sprint":              unstarted,
-	"Watch PR #482 and nudge me daily until it's merged":                    {pr: pr482, prState: "merged", untilState: true, cooldown: 24 * time.Hour, maxFires: unlimited, expiresIf: "state == 'MERGED'"},
+	"Watch PR #482 and nudge me daily until it's merged":                    {pr: pr482, prState: "merged", untilState: true, repeat: schedule.RepeatEvery(24 * time.Hour), expiresIf: "state == 'MERGED'"},
 	"remind me to follow up on PR #482 tomorrow in case it has no reviews":  {pr: pr482, prState: "reviewed", untilState: true, after: tomorrow},
 	"Ping me tomorrow if PR 482 is still open":                              {pr: pr482, prState: "closed", untilState: true, after: tomorrow},
 	"Tell Me When PROJ-1234 Is Done":                                        news(draft{ticket: "PROJ-1234", status: "Done"}),
 	"tell me when PROJ-1234 moves to done thanks":                           news(draft{ticket: "PROJ-1234", status: "Done"}),
 	"Tell me when PROJ-1234 is not Blocked":                                 news(draft{jql: "key = PROJ-1234 AND status != 'Blocked'", name: "watch-proj-1234-not-blocked", message: "PROJ-1234 is no longer Blocked."}),
-	"Remind me to renew the TLS cert tomorrow":                              {after: tomorrow, maxFires: 1, message: "Reminder: renew the TLS cert"},
-	"Remind me on Friday at 3pm to review PR #482":                          {after: april(17, 15), maxFires: 1, message: "Reminder: review PR #482"},
-	"remind me to stretch hourly for 2 days":                                {after: april(13, 9), message: "Reminder: stretch", cooldown: time.Hour, maxFires: unlimited, expires: april(15, 9)},
+	"Remind me to renew the TLS cert tomorrow":                              {after: tomorrow, maxFires: 1, onceByDefault: true, message: "Reminder: renew the TLS cert"},
+	"Remind me on Friday at 3pm to review PR #482":                          {after: april(17, 15), maxFires: 1, onceByDefault: true, message: "Reminder: review PR #482"},
+	"remind me to stretch hourly for 2 days":                                {message: "Reminder: stretch", repeat: schedule.RepeatEvery(time.Hour), expires: april(15, 9)},
 }
 
 var refused = []string{

@@ -22,6 +22,8 @@ import (
 type Store struct {
 	Path    string
 	Project string // "" if it was named by its path
+
+	zone *time.Location // of the times in it that have no offset; nil is the zone of the present moment
 }
 
 // Selection says which stores a command is about. The zero value is the current project's.
@@ -67,7 +69,7 @@ func (s Selection) Stores() ([]Store, error) {
 func tasksFolder() (string, error) { return workspace.Resolve(".", "~/.claude/tasks") }
 
 func projectStore(tasks, project string) Store {
-	return Store{filepath.Join(tasks, project, "obligations.yaml"), project}
+	return Store{Path: filepath.Join(tasks, project, "obligations.yaml"), Project: project}
 }
 
 // currentFolder is the top of the checkout, or else the working folder.

@@ -24,10 +24,12 @@ func (o *obligation) node() yamlfile.Node {
 	}
 	fields := []yamlfile.Field{
 		given("id", o.id), given("name", o.name), given("created", stamp(o.created)), given("created_by", o.createdBy),
-		yamlfile.Key("condition", o.condition.node(gh.Checkout{})), yamlfile.Key("action", o.action.node()), given("gate", string(o.gate)),
+		yamlfile.Key("condition", o.condition.node(gh.Checkout{})), yamlfile.Key("repeat", o.repeatNode()),
+		yamlfile.Key("action", o.action.node()), given("gate", string(o.gate)),
 		yamlfile.Key("expiry", yamlfile.Object(given("type", string(o.expiry.kind)), yamlfile.Key("value", o.expiryValue()))),
 		given("cooldown", text.Duration(o.cooldown)), yamlfile.Key("max_fires", maxFires), yamlfile.Key("fired_count", yamlfile.Int(o.firedCount)),
 		yamlfile.Key("last_fired", yamlfile.Optional(stamp(o.lastFired))), given("status", string(o.status)), yamlfile.Key("dedup_key", yamlfile.Optional(o.dedupKey)),
+		given("last_slot", stamp(o.lastSlot)),
 	}
 	for key, value := range o.source.All {
 		if !slices.ContainsFunc(fields, func(f yamlfile.Field) bool { return f.Key == key }) {
@@ -39,6 +41,8 @@ func (o *obligation) node() yamlfile.Node {
 
 func (o *obligation) expiryValue() yamlfile.Node {
 	switch {
+	case o.expiry.kind == noExpiry:
+		return nil
 	case o.expiry.kind == byDate:
 		return yamlfile.String(stamp(o.expiry.date))
 	case o.expiry.kind == byCondition:

@@ -1,0 +1,141 @@
+package obligation
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/schedule"
+)
+
+// This file reads and writes an entry's `repeat` and `last_slot`.
+
+// readRepeat gives an entry its slots, if it has any. With no `from`, they begin at `after`, or else at start.
+func (r reader) readRepeat(o *obligation, start time.Time) {
+	v := o.source.Get("repeat")
+	if v.Missing() {
+		return
+	}
+	if !v.IsMapping() || v.Len() == 0 {
+		v.Failf(`must be a mapping, such as {cron: "0 9 * * mon"} or {every: 2h}`)
+		return
+	}
+	m := v.Mapping("cron", "every", "timezone", "from")
+	pattern := readPattern(m)
+	zone := yamlfile.Read(m.Get("timezone"), r.now.Location(), schedule.LoadZone)
+	if m.Get("timezone").Text() != "" {
+		pattern.Zone = zone.String()
+	}
+	from := yamlfile.Read(m.Get("from"), cmp.Or(o.condition.begins(), start), func(s string) (time.Time, error) {
+		return schedule.ParseTime(s, zone)
+	})
+	if m.Err() != nil {
+		return
+	}
+	series, err := pattern.Starting(from.In(zone))
+	v.Check(err)
+	o.repeat = series
+	if judged := r.time(o.source.Get("last_slot")); !clock.InFuture(judged, r.now) {
+		o.lastSlot = judged
+	}
+}
+
+// readPattern reads `cron` and `every`. Alone, `every` is an interval. Beside `cron`, it skips periods.
+func readPattern(m yamlfile.Mapping) schedule.Repeat {
+	var pattern schedule.Repeat
+	for _, item := range m.Get("cron").List() {
+		_, err := schedule.ParseCron(item.Text())
+		item.Check(err)
+		pattern.Crons = append(pattern.Crons, item.Text())
+	}
+	every := m.Get("every")
+	switch {
+	case every.Text() == "" && pattern.IsZero():
+		m.Failf("needs `cron`, `every` or both")
+	case pattern.IsZero():
+		return schedule.RepeatEvery(every.Duration(text.Day))
+	case every.Text() != "":
+		number, unit, _ := strings.Cut(every.Text(), " ")
+		count, countErr := text.ParseCount(number)
+		period, unitErr := text.Choose(strings.TrimSuffix(strings.TrimSpace(unit), "s")+"s", schedule.Days, schedule.Weeks, schedule.Months)
+		if errors.Join(countErr, unitErr) != nil || count == 0 {
+			every.Failf("beside `cron`, it is a number of days, weeks or months, such as `2 weeks`")
+		}
+		pattern.Every = count
+		pattern.Period = period
+	}
+	return pattern
+}
+
+// repeatNode renders `repeat`, or gives nil if the entry has none.
+func (o *obligation) repeatNode() yamlfile.Node {
+	if o.repeat == nil {
+		return nil
+	}
+	pattern := o.repeat.Repeat()
+	var crons []yamlfile.Node
+	for _, expr := range pattern.Crons {
+		crons = append(crons, yamlfile.String(expr))
+	}
+	var fields []yamlfile.Field
+	switch interval := pattern.Interval(); {
+	case interval != 0:
+		fields = append(fields, given("every", text.Duration(interval)))
+	case len(crons) == 1:
+		fields = append(fields, yamlfile.Key("cron", crons[0]))
+	default:
+		fields = append(fields, yamlfile.Key("cron", yamlfile.Items(crons...)))
+	}
+	if pattern.Every > 1 {
+		fields = append(fields, given("every", fmt.Sprint(pattern.Every, " ", pattern.Period)))
+	}
+	return yamlfile.Object(append(fields, given("timezone", pattern.Zone), given("from", o.repeatStart()))...)
+}
+
+// repeatStart is the first slot, as `from` holds it. A pattern on the calendar gets no offset, so that it keeps its
+// days and its time of day when the owner moves to another zone.
+func (o *obligation) repeatStart() string {
+	first := o.repeat.First()
+	onClock := first.Format("2006-01-02T15:04:05")
+	readBack, err := schedule.ParseTime(onClock, first.Location())
+	if ambiguous := err != nil || !readBack.Equal(first); ambiguous || o.repeat.Repeat().Interval()%text.Day != 0 {
+		return stamp(first)
+	}
+	return onClock
+}
+
+// saveRepeatStart writes `from` into an entry that lacks it, so that its slots stay where they are.
+func (o *obligation) saveRepeatStart() {
+	if o.repeat != nil && o.source.Get("repeat").Mapping().Get("from").Missing() {
+		o.source.Own("repeat", yamlfile.Object()).Mapping().Set("from", yamlfile.String(o.repeatStart()))
+	}
+}
+
+// passSlot records that a slot has been judged and had nothing to report.
+func (o *obligation) passSlot(now time.Time) {
+	if slot, count := o.dueSlot(now); count > 0 {
+		o.lastSlot = slot
+		o.source.Set("last_slot", yamlfile.String(stamp(slot)))
+	}
+}
+
+// isSelfEndingSprintNudge recognises the form in which earlier releases stored "nudge me daily about my sprint". Its
+// expiry ended it on the first day with nothing to report, which the sentence did not ask for.
+func (o *obligation) isSelfEndingSprintNudge() bool {
+	return o.repeat == nil && o.maxFires == nil &&
+		o.expiry.until != nil && o.expiry.until.Source == "result_count == 0" &&
+		strings.HasPrefix(o.condition.query, "assignee = currentUser() AND sprint in openSprints() AND status = ") &&
+		strings.HasPrefix(o.name, "sprint-") && strings.HasSuffix(o.name, "-nudge") &&
+		strings.HasPrefix(o.action.message, "{count} sprint tickets ")
+}
+
+// writtenByAdd reports whether an entry has the marks of `add`: every key, and a creation time with an offset.
+func (o *obligation) writtenByAdd() bool {
+	_, err := time.Parse(time.RFC3339, o.source.Get("created").Text())
+	return err == nil && o.source.Has("created_by") && o.source.Has("last_fired") && o.source.Has("dedup_key")
+}

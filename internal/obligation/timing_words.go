@@ -1,0 +1,66 @@
+package obligation
+
+import (
+	"fmt"
+	"time"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
+)
+
+// lateAfter is how long after its time a reminder says that it is late. Checks are usually 15 minutes apart.
+const lateAfter = 30 * time.Minute
+
+// timingInWords says when an obligation fires, such as "every Monday at 09:00, UTC; next on Monday 18 January at
+// 09:00; no end".
+func (o *obligation) timingInWords(now time.Time) string {
+	at := o.nextFiring(now)
+	next := "next on " + schedule.InWords(at, now)
+	switch {
+	case at.IsZero():
+		next = "no further fire"
+	case !at.After(now):
+		next = "at the next check"
+	case o.repeat == nil && o.condition.hasQuery():
+		next = "from " + schedule.InWords(at, now)
+	case o.repeat == nil:
+		next = "on " + schedule.InWords(at, now) + at.Format(" MST")
+	}
+	if o.condition.hasQuery() && !at.IsZero() {
+		next += ", if the condition holds"
+	}
+	if o.repeat == nil {
+		return next
+	}
+	end := "no end"
+	switch {
+	case o.expiry.kind == byDate:
+		end = "until " + schedule.InWords(o.expiry.date.In(o.repeat.First().Location()), now)
+	case o.expiry.kind == byCondition:
+		end = "until " + o.expiry.until.Source
+	case o.maxFires != nil:
+		end = text.Count(*o.maxFires, "time") + " in all"
+	}
+	return fmt.Sprintf("%s; %s; %s", o.repeat, next, end)
+}
+
+// timingNote is what a fire adds to its message: that a reminder is late, and that a series is over.
+func (o *obligation) timingNote(now time.Time) string {
+	due, count := o.dueSlot(now)
+	// A time from before the entry was made only means "at once".
+	if begins := o.condition.begins(); o.repeat == nil && o.firedCount == 0 && !begins.Before(o.created) {
+		due = begins.In(now.Location())
+	}
+	var note string
+	switch {
+	case !o.isReminder() || due.IsZero():
+	case count > 1:
+		note = fmt.Sprintf(" (due on %s; %s missed before that)", schedule.InWords(due, now), text.Count(count-1, "other"))
+	case now.Sub(due) > lateAfter:
+		note = fmt.Sprintf(" (late: it was due on %s)", schedule.InWords(due, now))
+	}
+	if o.repeat != nil && len(o.nextFirings(now, 2)) == 1 {
+		note += " (this is the last one)"
+	}
+	return note
+}

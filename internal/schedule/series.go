@@ -1,0 +1,115 @@
+package schedule
+
+import (
+	"errors"
+	"time"
+
+	"keeptime/internal/base/text"
+)
+
+// Series is a Repeat with a start and a zone, which is all that it takes to know its slots.
+type Series struct {
+	repeat    Repeat
+	schedules []Schedule
+	from      time.Time // in the series' zone
+	first     time.Time
+}
+
+// RepeatEvery is the pattern with a fixed time between slots.
+func RepeatEvery(interval time.Duration) Repeat {
+	return Repeat{Crons: []string{"@every " + text.Duration(interval)}}
+}
+
+// Interval returns the time between the slots of a pattern that RepeatEvery made, and 0 for any other.
+func (r Repeat) Interval() time.Duration {
+	if len(r.Crons) != 1 || r.Every > 1 {
+		return 0
+	}
+	cron, err := ParseCron(r.Crons[0])
+	if err != nil || !cron.start.IsZero() {
+		return 0
+	}
+	return cron.every
+}
+
+// Starting returns the slots at or after from, which is also the first slot of an interval. The zone of from serves
+// if the pattern names none.
+func (r Repeat) Starting(from time.Time) (*Series, error) {
+	if r.Zone != "" {
+		zone, err := LoadZone(r.Zone)
+		if err != nil {
+			return nil, err
+		}
+		from = from.In(zone)
+	}
+	s := &Series{repeat: r, from: from}
+	for _, expr := range r.Crons {
+		cron, err := ParseCron(expr)
+		if err == nil && cron.kind == byInterval && cron.start.IsZero() {
+			cron, err = EveryFrom(cron.every, from)
+		}
+		if err != nil {
+			return nil, err
+		}
+		s.schedules = append(s.schedules, Schedule{Cron: cron, Zone: from.Location()})
+	}
+	s.first = s.nextOfAny(from.Add(-time.Nanosecond))
+	if s.first.IsZero() {
+		return nil, errors.New("it never fires")
+	}
+	return s, nil
+}
+
+// Repeat returns the pattern.
+func (s *Series) Repeat() Repeat { return s.repeat }
+
+// First returns the first slot, in the series' zone.
+func (s *Series) First() time.Time { return s.first }
+
+// Next returns the first slot later than after, or the zero time if there is none.
+func (s *Series) Next(after time.Time) time.Time {
+	if after.Before(s.first) {
+		return s.first
+	}
+	stop := after.Add(horizon)
+	for slot := s.nextOfAny(after); !slot.IsZero() && slot.Before(stop); slot = s.nextOfAny(slot) {
+		if s.repeat.Every <= 1 || (s.repeat.Period.number(slot)-s.repeat.Period.number(s.first))%s.repeat.Every == 0 {
+			return slot
+		}
+	}
+	return time.Time{}
+}
+
+// Latest returns the last slot in (after, until], and how many slots that range has.
+func (s *Series) Latest(after, until time.Time) (latest time.Time, count int) {
+	for slot := s.Next(after); !slot.IsZero() && !slot.After(until); slot = s.Next(slot) {
+		latest = slot
+		count++
+	}
+	return latest, count
+}
+
+// nextOfAny is Next without regard to Every.
+func (s *Series) nextOfAny(after time.Time) time.Time {
+	var next time.Time
+	for _, schedule := range s.schedules {
+		if slot := schedule.Next(after); !slot.IsZero() && (next.IsZero() || slot.Before(next)) {
+			next = slot
+		}
+	}
+	return next
+}
+
+// number counts the periods from a fixed day to the date that t has in its own zone.
+func (p Period) number(t time.Time) int {
+	date := time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
+	day := int(date.Unix() / int64(text.Day/time.Second))
+	switch p {
+	case Months:
+		return t.Year()*12 + int(t.Month())
+	case Weeks:
+		return (day + 3) / 7 // day 0 was a Thursday
+	default:
+		return day
+	}
+}
