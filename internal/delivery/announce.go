@@ -20,6 +20,8 @@ type Notice struct {
 	// ID makes storing a notice repeatable: a runner that crashed before its own commit will store it again.
 	ID   string
 	Text string
+	// Cause is nil unless the notice is a nudge.
+	Cause *Cause
 }
 
 // Announcer is how a scheduled runner speaks to the owner. The runner first stores what the owner should read, then
@@ -46,7 +48,11 @@ func (a Announcer) Tell(ctx context.Context, notices ...Notice) error {
 	}
 	var messages []Message
 	for _, notice := range notices {
-		messages = append(messages, a.message(notice.ID, notice.Text))
+		m := a.message(notice.ID, notice.Text)
+		if notice.Cause != nil && a.isOwnerQuiet() {
+			m.Cause = notice.Cause
+		}
+		messages = append(messages, m)
 	}
 	return a.Add(ctx, messages...)
 }

@@ -26,6 +26,8 @@ type Courier struct {
 	Queue
 	// Senders is called only when there is something to send. If it is nil, the channels of the last apply serve.
 	Senders func() Senders
+	// CauseIsGone reports whether a held nudge is known to be needed no more. If it is nil, every nudge goes out.
+	CauseIsGone func(context.Context, Cause) bool
 	// Impatient tries even a destination that is being left alone after failures. It is for a person at a terminal.
 	Impatient bool
 }
@@ -106,7 +108,9 @@ type Flushed struct {
 // Flush sends every message that may go now. Each destination gets its messages in order, and is served side by side
 // with the others, so that one that hangs holds up none. The error is about the queue itself.
 func (c Courier) Flush(ctx context.Context) (Flushed, error) {
+	recheckErr := c.dropStaleNudges(ctx)
 	messages, err := c.load(ctx)
+	err = errors.Join(err, recheckErr)
 	if len(messages) == 0 {
 		return Flushed{}, err
 	}

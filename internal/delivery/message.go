@@ -41,11 +41,19 @@ type Message struct {
 	// Refusals counts the times that the destination turned down this very message.
 	Refusals int    `json:"refusals,omitempty"`
 	Error    string `json:"error,omitempty"` // why the last attempt failed
+	// Cause is set for a nudge that was written in the quiet window, until it has been looked at again.
+	Cause *Cause `json:"cause,omitempty"`
 	// Delivered is set for a message that has left the queue.
 	Delivered time.Time `json:"-"`
 
 	file     string // its path, or "" while it is still in a file of an earlier release
 	accepted int    // how many bytes of Text the destination has already taken
+}
+
+// Cause says what a nudge is about. Only Courier.CauseIsGone reads it.
+type Cause struct {
+	Job       string `json:"job,omitempty"` // the key of the job that checked it
+	Condition string `json:"condition"`     // in YAML, as it was when the watch fired
 }
 
 // Name is how people refer to the message.

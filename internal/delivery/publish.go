@@ -69,6 +69,12 @@ func (c Courier) Peek(intro Intro) (Publication, error) {
 // Publish gets the waiting notices on their way, after an introduction. The caller has made sure that the owner may
 // be sent messages now. Beside an error, the publication is still to be printed.
 func (c Courier) Publish(ctx context.Context, intro Intro) (Publication, error) {
+	recheckErr := c.dropStaleNudges(ctx)
+	publication, err := c.publish(ctx, intro)
+	return publication, errors.Join(err, recheckErr)
+}
+
+func (c Courier) publish(ctx context.Context, intro Intro) (Publication, error) {
 	job := os.Getenv(workspace.EnvJob)
 	if to := tickDestination(); to != (adapters.Delivery{}) {
 		return c.publishToTick(ctx, intro, job, to)

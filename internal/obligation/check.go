@@ -26,6 +26,8 @@ type Watcher struct {
 	Clock       clock.Clock
 	DryRun      bool
 	Announcer   delivery.Announcer
+	// Env is the environment for asking GitHub and Jira. With nil, it is that of this process.
+	Env []string
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 
@@ -135,7 +137,7 @@ func (w Watcher) observe(ctx context.Context, ledgers []*ledger, only string) []
 		}
 	}
 	if len(watches) > 0 {
-		observer := newObserver(w.Config.Dir, w.Settings.Jira, watches)
+		observer := w.newObserver(watches)
 		observations := inParallel(len(watches), func(i int) observation {
 			return observer.observe(ctx, watches[i].condition, passOf[i].first.now)
 		})

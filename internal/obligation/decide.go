@@ -143,6 +143,7 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	switch {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
 		r.tell(l, o, "fired", o.message(seen)+o.timingNote(l.now))
+		r.noteCause(o, seen)
 		countFire(l, o, seen, r)
 	case len(p.Settings.SkillCommand) == 0:
 		r.cannotRun(o, errNoSkillCommand.Error())

@@ -32,7 +32,7 @@ func TestScheduledCheckPointsToTheKeyring(t *testing.T) {
 		t.Setenv(name, value)
 	}
 
-	_, err = gh.Query{"pr", "view", "1", "--json", "state"}.Run(t.Context(), gh.Checkout{Repo: "acme/app"})
+	_, err = gh.Query{"pr", "view", "1", "--json", "state"}.Run(t.Context(), gh.Checkout{Repo: "acme/app"}, os.Environ())
 	if err == nil {
 		t.Fatal("gh answered with a refused token")
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,7 +16,6 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/obligation/jira"
 	"keeptime/internal/obligation/predicate"
-	"keeptime/internal/workspace"
 )
 
 const parallelQueries = 8
@@ -34,31 +34,52 @@ type observation struct {
 	err        error
 }
 
+// environment is a list of NAME=value, in which the last with a name counts.
+type environment []string
+
+func (env environment) get(name string) string {
+	for _, variable := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
 // observer asks each distinct question once.
 type observer struct {
+	env        environment
 	jira       *jira.Site
 	jiraFields []string
 	slots      *semaphore.Weighted
 	asked      sync.Map
 }
 
-func newObserver(dir workspace.Dir, settings JiraSettings, watches []*obligation) *observer {
-	site := &jira.Site{URL: settings.URL, Email: settings.Email, Command: settings.Command}
-	site.URL = cmp.Or(site.URL, os.Getenv("JIRA_URL"))
-	site.Email = cmp.Or(site.Email, os.Getenv("JIRA_EMAIL"))
+func (w Watcher) newObserver(watches []*obligation) *observer {
+	env := environment(w.Env)
+	if env == nil {
+		env = os.Environ()
+	}
+	settings := w.Settings.Jira
+	site := &jira.Site{URL: settings.URL, Email: settings.Email, Command: settings.Command, Env: env}
+	site.URL = cmp.Or(site.URL, env.get("JIRA_URL"))
+	// An email means Cloud, so one from the shell must not change what a configured Data Center is.
+	if settings.URL == "" || jira.IsCloudURL(settings.URL) {
+		site.Email = cmp.Or(site.Email, env.get("JIRA_EMAIL"))
+	}
 	if len(site.Command) > 0 {
-		site.Dir = string(dir)
+		site.Dir = string(w.Config.Dir)
 	}
 	site.Token = sync.OnceValues(func() (string, error) {
 		if settings.TokenFile != "" {
 			return safefile.ReadSecret(settings.TokenFile)
 		}
-		if token := strings.TrimSpace(os.Getenv("JIRA_API_TOKEN")); token != "" {
+		if token := strings.TrimSpace(env.get("JIRA_API_TOKEN")); token != "" {
 			return token, nil
 		}
 		return "", errors.New("Jira needs a token; set jira.token_file in keeptime.yaml, or JIRA_API_TOKEN")
 	})
-	return &observer{jira: site, jiraFields: jiraFields(watches), slots: semaphore.NewWeighted(parallelQueries)}
+	return &observer{env: env, jira: site, jiraFields: jiraFields(watches), slots: semaphore.NewWeighted(parallelQueries)}
 }
 
 // ask runs a query, or waits for the answer if the same question has already been asked.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -35,7 +34,7 @@ func needsClosedPR(p *predicate.Predicate) bool {
 
 // observeGitHub evaluates a gh query, and notices when the pull request that it watches has been merged or closed.
 func (o *observer) observeGitHub(ctx context.Context, c condition) observation {
-	if c.command.NeedsRepo() && c.checkout == (gh.Checkout{}) && os.Getenv("GH_REPO") == "" {
+	if c.command.NeedsRepo() && c.checkout == (gh.Checkout{}) && o.env.get("GH_REPO") == "" {
 		return observation{err: errors.New("its repository is not known; run `obligations-check` once inside its checkout, or give it `condition.repo`")}
 	}
 	query := c.command
@@ -47,7 +46,7 @@ func (o *observer) observeGitHub(ctx context.Context, c condition) observation {
 		query, addedState = query.WithField("state")
 	}
 	where := cmp.Or(c.checkout.Repo, c.checkout.Dir)
-	full, err := o.ask(ctx, fmt.Sprintf("gh %q in %q", query, where), func() (predicate.Result, error) { return query.Run(ctx, c.checkout) })
+	full, err := o.ask(ctx, fmt.Sprintf("gh %q in %q", query, where), func() (predicate.Result, error) { return query.Run(ctx, c.checkout, o.env) })
 	if err != nil {
 		return observation{err: err}
 	}

@@ -2,6 +2,7 @@ package obligation
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,6 +40,9 @@ func (o *observer) observeJira(ctx context.Context, c condition) observation {
 	if err != nil {
 		return observation{err: err}
 	}
+	if err := requireTickets(jira.NamedKeys(c.query), result, search); err != nil {
+		return observation{err: err}
+	}
 	seen := match(c.predicate, result)
 	key := jira.SingleKey(c.query)
 	if key == "" || seen.err != nil {
@@ -56,9 +60,28 @@ func (o *observer) observeJira(ctx context.Context, c condition) observation {
 		if seen.results[0].Count > 0 { // "status != Done" has matched a ticket that ended some other way
 			asked = regexp.MustCompile(`(!=|not in)\s*(\(.*?\)|'.*?'|".*?"|\w+)`).ReplaceAllString(asked, "")
 		}
-		aboutEnd := slices.ContainsFunc([]string{strings.ToLower(status), "done", "resolution", "resolved"}, func(word string) bool { return strings.Contains(asked, word) })
+		endWords := []string{strings.ToLower(status), strings.ToLower(jira.UntranslatedStatus(result.Rows[0])), "done", "resolution", "resolved"}
+		aboutEnd := slices.ContainsFunc(endWords, func(word string) bool { return strings.Contains(asked, word) })
 		seen.ended = key + " is " + status
 		seen.holds = seen.holds && aboutEnd
 	}
 	return seen
+}
+
+// requireTickets returns an error if one of the keys names no ticket. Jira answers a search for such a key with no
+// issues, just as it does when the rest of the query leaves the ticket out.
+func requireTickets(keys []string, found predicate.Result, search func(jql string) (predicate.Result, error)) error {
+	for _, key := range keys {
+		if slices.ContainsFunc(found.Rows, func(issue predicate.Row) bool { return issue.Text("key") == key }) {
+			continue
+		}
+		alone, err := search("key = " + key)
+		if err != nil {
+			return err
+		}
+		if alone.Count == 0 {
+			return fmt.Errorf("%s does not exist in Jira, or this account cannot see it", key)
+		}
+	}
+	return nil
 }

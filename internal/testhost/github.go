@@ -16,11 +16,13 @@ import (
 
 // PullRequest is one as GitHub's GraphQL API gives it, cut down to the fields that the tests ask for.
 type PullRequest struct {
+	ID             string          `json:"id,omitempty"`
 	Number         int             `json:"number"`
 	Title          string          `json:"title"`
 	State          string          `json:"state"`
 	Head           string          `json:"headRefName"`
 	ReviewDecision *string         `json:"reviewDecision"`
+	LatestReviews  json.RawMessage `json:"latestReviews,omitempty"`
 	Rollup         json.RawMessage `json:"statusCheckRollup,omitempty"`
 }
 
@@ -41,7 +43,13 @@ func ServeGitHub(t testing.TB, pulls func() ([]PullRequest, error)) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answerGraphQL(w, r, pulls) })}
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			answerREST(w, r, pulls)
+		} else {
+			answerGraphQL(w, r, pulls)
+		}
+	})}
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { _, _ = server.Close(), os.RemoveAll(dir) })
 	return []string{"GH_CONFIG_DIR=" + dir, "GH_HOST=github.localhost", "GH_TOKEN=dummy"}
@@ -51,11 +59,11 @@ func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullR
 	var request struct {
 		Query     string
 		Variables struct {
-			Owner, Repo, HeadBranch string
-			Number                  int `json:"pr_number"`
-			State                   []string
-			Limit                   int
-			EndCursor               int `json:",string"`
+			ID, Owner, Repo, HeadBranch string
+			Number                      int `json:"pr_number"`
+			State                       []string
+			Limit                       int
+			EndCursor                   int `json:",string"`
 		}
 	}
 	all, err := pulls()
@@ -73,6 +81,12 @@ func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullR
 		return pr.Number != asked.Number
 	})
 	switch {
+	case strings.Contains(request.Query, "PullRequestStatusChecks"): // `gh pr checks` asks by the id that it was given
+		for _, pr := range all {
+			if pr.ID == asked.ID {
+				_, _ = fmt.Fprintf(w, `{"data": {"node": {"statusCheckRollup": %s}}}`, pr.Rollup)
+			}
+		}
 	case asked.Owner+"/"+asked.Repo != "o/r" || !isList && len(found) == 0:
 		_, _ = fmt.Fprint(w, `{"data": {"repository": null}, "errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a PullRequest"}]}`)
 	case isList:

@@ -1,6 +1,7 @@
 package testhost
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -13,17 +14,26 @@ import (
 // JiraToken is the one token that the stand-in accepts.
 const JiraToken = "jira-token"
 
+// jiraScopedToken may search on Cloud, but may not ask who its user is.
+const jiraScopedToken = "scoped-token"
+
 // Jira stands in for Cloud, and for Data Center under the context path /jira. Its pages hold two issues. Like the
 // real one, it answers a search with a bad token as it would a stranger's: with 200 and no issues.
 //
-// issues gives lines of "KEY Status". All are in the user's sprint.
+// issues gives lines of "KEY Status", or "KEY Status=Translation". All are in the user's sprint.
 func Jira(issues func() string) http.Handler {
 	signedIn := func(r *http.Request) bool {
 		_, password, _ := r.BasicAuth()
 		return password == JiraToken && !strings.HasPrefix(r.URL.Path, "/jira") || r.Header.Get("Authorization") == "Bearer "+JiraToken
 	}
+	isScoped := func(r *http.Request) bool {
+		_, password, _ := r.BasicAuth()
+		return password == jiraScopedToken
+	}
 	myself := func(w http.ResponseWriter, r *http.Request) {
-		if !signedIn(r) {
+		if isScoped(r) {
+			http.Error(w, `{"code": 401, "message": "Unauthorized; scope does not match"}`, http.StatusUnauthorized)
+		} else if !signedIn(r) {
 			w.WriteHeader(http.StatusUnauthorized)
 		}
 	}
@@ -39,7 +49,7 @@ func Jira(issues func() string) http.Handler {
 			return
 		}
 		var found []string
-		if signedIn(r) {
+		if signedIn(r) || isScoped(r) {
 			found = matchIssues(issues(), request.JQL, slices.Contains(request.Fields, "status"))
 		}
 		start, _ := strconv.Atoi(request.NextPageToken)
@@ -64,6 +74,7 @@ func matchIssues(issues, jql string, withStatus bool) (found []string) {
 	wantedKey, wantedStatus := regexp.MustCompile(`key = (\S+)`).FindStringSubmatch(jql), regexp.MustCompile(`status (!?=) '(.*?)'`).FindStringSubmatch(jql)
 	for line := range strings.Lines(issues) {
 		key, status, _ := strings.Cut(strings.TrimSpace(line), " ")
+		status, translation, _ := strings.Cut(status, "=")
 		if wantedKey != nil && wantedKey[1] != key || wantedStatus != nil && (wantedStatus[2] == status) != (wantedStatus[1] == "=") {
 			continue
 		}
@@ -72,7 +83,7 @@ func matchIssues(issues, jql string, withStatus bool) (found []string) {
 			if status == "Done" || status == "Shipped" {
 				category = "done"
 			}
-			fields = fmt.Sprintf(`"status": {"name": %q, "statusCategory": {"key": %q}}`, status, category)
+			fields = fmt.Sprintf(`"status": {"name": %q, "untranslatedName": %q, "statusCategory": {"key": %q}}`, cmp.Or(translation, status), status, category)
 		}
 		found = append(found, fmt.Sprintf(`{"id": "%d", "key": %q, "fields": {%s}}`, len(found), key, fields))
 	}

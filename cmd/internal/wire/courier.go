@@ -32,7 +32,8 @@ func Courier(call *cli.Call, dir workspace.Dir) delivery.Courier {
 		}
 		return recorded
 	}
-	return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: call.Clock}, Senders: sync.OnceValue(senders)}
+	isGone := func(ctx context.Context, cause delivery.Cause) bool { return causeIsGone(ctx, dir, call.Clock, cause) }
+	return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: call.Clock}, Senders: sync.OnceValue(senders), CauseIsGone: isGone}
 }
 
 // DeliverPending is for a runner that a full scheduler has started. It learns from the host which earlier messages

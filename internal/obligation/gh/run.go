@@ -35,14 +35,14 @@ type SignedOutError struct{ error }
 
 // Run asks GitHub. The checkout says where, and may be empty. In the answer, a pull request's reviewDecision is set
 // even if its repository does not require reviews, and its statusCheckRollup has only the latest run of each check.
-func (q Query) Run(ctx context.Context, at Checkout) (predicate.Result, error) {
+func (q Query) Run(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
 	addedReviews := false
 	if q.Returns("reviewDecision") && !q.isFiltered() {
 		q, addedReviews = q.WithField("latestReviews")
 	}
-	result, err := q.fetch(ctx, at)
+	result, err := q.fetch(ctx, at, env)
 	if err == nil && len(result.Rows) == apiPageSize && q.leavesPagingToGitHub() {
-		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at)
+		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at, env)
 	}
 	if err != nil {
 		return predicate.Result{}, err
@@ -66,14 +66,14 @@ func (q Query) leavesPagingToGitHub() bool {
 }
 
 // fetch runs gh once.
-func (q Query) fetch(ctx context.Context, at Checkout) (predicate.Result, error) {
+func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
 	argv := slices.Concat([]string{"gh"}, q)
 	isList := strings.HasSuffix(q.command(), " list") || q.command() == "search"
 	capped := isList && !q.has("-L", "--limit") && !slices.Contains(q, "--")
 	if capped {
 		argv = append(argv, "--limit", strconv.Itoa(maxRows))
 	}
-	command := child.Command{Argv: argv, Timeout: timeout, Env: append(os.Environ(),
+	command := child.Command{Argv: argv, Timeout: timeout, Env: append(slices.Clone(env),
 		"NO_COLOR=1", "CLICOLOR_FORCE=", "GH_FORCE_TTY=", "GH_PAGER=", "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1")}
 	if at.Repo != "" {
 		command.Env = append(command.Env, "GH_REPO="+at.Repo)

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ type Site struct {
 	Token      func() (string, error)
 	Command    []string // JQL on stdin, JSON on stdout
 	Dir        string   // where the command runs
+	Env        []string // the command's environment
 
 	signedIn struct {
 		sync.Once
@@ -55,7 +57,7 @@ func (s *Site) Search(ctx context.Context, jql string, fields []string) (result 
 }
 
 func (s *Site) searchByCommand(ctx context.Context, jql string) (predicate.Result, error) {
-	out, err := child.Output(ctx, child.Command{Argv: s.Command, Dir: s.Dir, Stdin: strings.NewReader(jql + "\n")})
+	out, err := child.Output(ctx, child.Command{Argv: s.Command, Dir: s.Dir, Env: s.Env, Stdin: strings.NewReader(jql + "\n")})
 	if err != nil {
 		return predicate.Result{}, err
 	}
@@ -90,6 +92,10 @@ func resultOf(issues []predicate.Row) predicate.Result {
 		for name, value := range fields {
 			issue[name] = value
 		}
+		status, _ := issue["status"].(map[string]any)
+		if original, ok := status["untranslatedName"].(string); ok && original != "" {
+			status["name"] = predicate.Translated{Name: cmp.Or(issue.Text("status"), original), Original: original}
+		}
 	}
 	return predicate.Result{Rows: issues, Count: len(issues)}
 }
@@ -99,12 +105,42 @@ func IsDone(issue predicate.Row) bool {
 	if category := issue.Text("status.statusCategory.key"); category != "" {
 		return category == "done"
 	}
-	return slices.Contains([]string{"done", "closed", "resolved"}, strings.ToLower(issue.Text("status")))
+	return slices.Contains([]string{"done", "closed", "resolved"}, strings.ToLower(UntranslatedStatus(issue)))
+}
+
+// UntranslatedStatus is the name that an issue's status has for every user, whatever their language.
+func UntranslatedStatus(issue predicate.Row) string {
+	return cmp.Or(issue.Text("status.untranslatedName"), issue.Text("status"))
+}
+
+// IsCloudURL reports whether an address is one of Atlassian's own.
+func IsCloudURL(address string) bool {
+	site, err := url.Parse(address)
+	return err == nil && slices.ContainsFunc([]string{".atlassian.net", ".atlassian.com", ".jira.com"}, func(domain string) bool {
+		return strings.HasSuffix(strings.ToLower(site.Hostname()), domain)
+	})
+}
+
+// withoutTexts returns a query in upper case, with no quoted text other than keys, which lose their quotes.
+func withoutTexts(jql string) string {
+	return strings.ToUpper(regexp.MustCompile(`["']([A-Za-z]\w*-\d+)["']|"[^"]*"|'[^']*'`).ReplaceAllString(jql, "$1"))
+}
+
+// NamedKeys returns the keys of the issues that a query asks for, or whose children it asks for.
+func NamedKeys(jql string) []string {
+	var keys []string
+	clause := regexp.MustCompile(`(\bNOT[\s(]+)?\b(?:KEY|ISSUEKEY|ISSUE|ID|PARENT)\s*(=\s*[\w-]+|\sIN\s*\([^)]*\))`)
+	for _, match := range clause.FindAllStringSubmatch(withoutTexts(jql), -1) {
+		if match[1] == "" {
+			keys = append(keys, regexp.MustCompile(`[A-Z]\w*-\d+`).FindAllString(match[2], -1)...)
+		}
+	}
+	return keys
 }
 
 // SingleKey returns the key of the one issue that a query can match, or "".
 func SingleKey(jql string) string {
-	unquoted := strings.ToUpper(regexp.MustCompile(`["']([A-Za-z]\w*-\d+)["']|"[^"]*"|'[^']*'`).ReplaceAllString(jql, "$1"))
+	unquoted := withoutTexts(jql)
 	match := regexp.MustCompile(`(?:^|\bAND\s)[\s(]*(?:KEY|ISSUEKEY|ISSUE|ID)\s*(?:=|IN\s*\()\s*([A-Z]\w*-\d+)\s*(?:\)|$|AND\b|ORDER\b)`).FindStringSubmatch(unquoted)
 	if match == nil || regexp.MustCompile(`\bOR\b|\|\|`).MatchString(unquoted) {
 		return ""

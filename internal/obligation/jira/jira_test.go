@@ -60,3 +60,24 @@ func TestSingleKey(t *testing.T) {
 		}
 	}
 }
+
+func TestNamedKeys(t *testing.T) {
+	for jql, want := range map[string]string{
+		"key = PROJ-1 AND status = 'Done'": "PROJ-1", `issuekey in ("a-1", A-2)`: "A-1 A-2", "key=A-1 OR key = B-2": "A-1 B-2", "parent = A-1": "A-1",
+		"key != A-1": "", "key not in (A-1)": "", "NOT key = A-1": "", "summary ~ 'key = A-1'": "", "id = 10001": "", "fixVersion = A-1": "",
+	} {
+		if got := strings.Join(NamedKeys(jql), " "); got != want {
+			t.Errorf("%q: got %q, want %q", jql, got, want)
+		}
+	}
+}
+
+func TestIsCloudURL(t *testing.T) {
+	for address, want := range map[string]bool{
+		"https://Acme.atlassian.net/": true, "https://api.atlassian.com/ex/jira/1": true, "https://jira.example.org/a.atlassian.net": false,
+	} {
+		if IsCloudURL(address) != want {
+			t.Errorf("%s: want %t", address, want)
+		}
+	}
+}

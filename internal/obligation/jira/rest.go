@@ -1,6 +1,7 @@
 package jira
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -133,7 +134,7 @@ func (s *Site) call(ctx context.Context, resource string, r *request) ([]byte, e
 		if err != nil {
 			return retry.Stop, fmt.Errorf("cannot reach Jira: %w", err)
 		}
-		return retryWait(reply, attempt), replyError(reply, token)
+		return retryWait(reply, attempt), s.replyError(reply, resource, token)
 	})
 	if err != nil {
 		return nil, err
@@ -157,9 +158,9 @@ func rejectsToken(reply web.Reply) bool {
 }
 
 // replyError returns nil for a successful reply, and otherwise Jira's reason with the token hidden.
-func replyError(reply web.Reply, token string) error {
+func (s *Site) replyError(reply web.Reply, resource, token string) error {
 	if rejectsToken(reply) {
-		return errTokenRejected
+		return s.tokenError(reply, resource)
 	}
 	if reply.OK() {
 		return nil
@@ -167,4 +168,22 @@ func replyError(reply web.Reply, token string) error {
 	var refusal page
 	_ = json.Unmarshal(reply.Body, &refusal) // it may be HTML
 	return errors.New(strings.TrimSuffix("Jira answered "+reply.Status+": "+text.Hide(refusal.errorText(), token), ": "))
+}
+
+// tokenError says why a token was turned down. On Cloud a token may be limited to scopes, and then it can be good for
+// one resource and not for another.
+func (s *Site) tokenError(reply web.Reply, resource string) error {
+	scope := "read:jira-work, which a search needs"
+	if resource == "myself" {
+		scope = "read:jira-user, which is needed to tell an empty answer from an expired token"
+	}
+	switch {
+	case !s.isCloud():
+		return errTokenRejected
+	case bytes.Contains(reply.Body, []byte("scope does not match")):
+		return errors.New("the Jira token lacks the scope " + scope)
+	case resource == "myself":
+		return fmt.Errorf("%w; or it is a scoped token without %s", errTokenRejected, scope)
+	}
+	return errTokenRejected
 }

@@ -35,11 +35,11 @@ func compare(operator string, left, right any) (bool, error) {
 	}
 	switch operator {
 	case "==", "=", "in":
-		return strings.EqualFold(show(left), show(right)), nil
+		return anySpelling(left, right, strings.EqualFold), nil
 	case "!=":
-		return !strings.EqualFold(show(left), show(right)), nil
+		return !anySpelling(left, right, strings.EqualFold), nil
 	case "contains":
-		return left != nil && right != nil && strings.Contains(strings.ToLower(show(left)), strings.ToLower(show(right))), nil
+		return left != nil && right != nil && anySpelling(left, right, strings.Contains), nil
 	}
 	if left == nil || right == nil {
 		return false, nil

@@ -115,7 +115,8 @@ func descend(value any, path []string) (any, bool) {
 func simplify(value any) any {
 	if object, ok := value.(map[string]any); ok {
 		for _, key := range []string{"login", "displayName", "name", "value", "key"} {
-			if name, ok := object[key].(string); ok {
+			switch name := object[key].(type) {
+			case string, Translated:
 				return name
 			}
 		}

@@ -1,0 +1,53 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"keeptime/internal/base/fault"
+)
+
+// A nudge is a notice that asks the owner to deal with something, its cause. If the quiet window holds a nudge back,
+// the cause may be gone by the morning. Whichever job is first to send notices then looks at the cause again, so the
+// nudge never waits for the runner that wrote it.
+
+// isOwnerQuiet reports whether the owner's quiet window holds now.
+func (q Queue) isOwnerQuiet() bool {
+	route := q.loadOwner().known
+	return route != nil && route.IsQuiet(q.now())
+}
+
+// dropStaleNudges looks once at the cause of each nudge that was held, and drops those whose cause has gone.
+func (c Courier) dropStaleNudges(ctx context.Context) error {
+	if c.CauseIsGone == nil {
+		return nil
+	}
+	waiting, _ := c.stored() // sending reports a damaged queue
+	held := slices.DeleteFunc(waiting, func(m Message) bool { return m.Cause == nil || !m.Printed.IsZero() || m.accepted > 0 })
+	if len(held) == 0 || c.isOwnerQuiet() {
+		return nil
+	}
+	problems := make([]error, len(held))
+	var group sync.WaitGroup
+	for i, m := range held {
+		group.Go(func() {
+			defer fault.Recover(&problems[i])
+			problems[i] = c.recheck(ctx, m)
+		})
+	}
+	group.Wait()
+	return errors.Join(problems...)
+}
+
+func (c Courier) recheck(ctx context.Context, m Message) error {
+	if c.CauseIsGone(ctx, *m.Cause) {
+		return folderOf(m).locked(ctx, func() error { return remove(m.file) })
+	}
+	_, err := update(ctx, m, func(m *Message) bool {
+		m.Cause = nil
+		return true
+	})
+	return err
+}
