@@ -2,9 +2,9 @@ package schedule
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"keeptime/internal/base/text"
 )
@@ -77,10 +77,12 @@ func ParseWhen(s string, now time.Time) (time.Time, error) {
 		return Add(now, d), nil
 	}
 	t, err := ParseTime(s, now.Location())
-	if words := strings.Fields(strings.ToLower(s)); err != nil && len(words) > 0 {
-		if t, used := Phrase(words, now); used == len(words) {
-			return t, nil
-		}
+	if err == nil {
+		return t, nil
+	}
+	// ParseTime has the better error for a date in digits alone.
+	if said, isPhrase, refusal := parsePhrase(s, now); isPhrase && (refusal == nil || strings.ContainsFunc(s, unicode.IsLetter)) {
+		return said, refusal
 	}
 	return t, err
 }
@@ -94,37 +96,6 @@ func ParseWeekday(s string) (time.Weekday, error) {
 		}
 	}
 	return 0, fmt.Errorf("%q is not a day of the week; write it like mon or Monday", s)
-}
-
-// Span reads "2 hours", "a day", "half an hour" or "90m" from the start of lower-case words, and says how many
-// words that took: 0 if they start otherwise.
-func Span(words []string) (time.Duration, int) {
-	counts := []string{"", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
-	switch count := wordAt(words, 0); {
-	case count == "half" && wordAt(words, 1) == "an" && wordAt(words, 2) == "hour":
-		return 30 * time.Minute, 3
-	case text.DurationUnit(wordAt(words, 1)) == 0:
-		if d, err := text.ParseDuration(count); err == nil && d > 0 {
-			return d, 1
-		}
-	case count == "a" || count == "an":
-		return text.DurationUnit(words[1]), 2
-	case slices.Index(counts, count) > 0:
-		return time.Duration(slices.Index(counts, count)) * text.DurationUnit(words[1]), 2
-	default:
-		if d, err := text.ParseDuration(count + words[1]); err == nil {
-			return d, 2
-		}
-	}
-	return 0, 0
-}
-
-// wordAt returns words[i], or "" past the end.
-func wordAt(words []string, i int) string {
-	if i < len(words) {
-		return words[i]
-	}
-	return ""
 }
 
 // Show writes a time to the minute, as it is in zone. The zero time is "".

@@ -39,7 +39,7 @@ func TestParseWhen(t *testing.T) {
 		"two days from now": "03-25 10:30", "tomorrow": "03-24 00:00", "tomorrow morning": "03-24 09:00", "Friday at 3pm": "03-27 15:00",
 		"at 3 pm on friday": "03-27 15:00", "at 9am": "03-24 09:00", "at 17": "03-23 17:00", "monday": "03-30 00:00", "monday at noon": "03-23 12:00",
 		"next monday": "03-30 00:00", "next week": "03-30 00:00", "on april 2nd": "04-02 00:00", "tomorrow evening at 7pm": "03-24 19:00",
-		"01/02/2026": "", "next friday": "", "tomorrow at 3": "", "soon": "", "2026-02-30": "", "": "",
+		"01/02/2026": "", "next friday": "", "tomorrow at 3": "03-24 15:00", "the 1st": "04-01 00:00", "9am Tokyo time": "03-24 01:00", "every day": "", "soon": "", "2026-02-30": "", "": "",
 	} {
 		got, err := ParseWhen(s, monday)
 		if (err != nil) != (want == "") || err == nil && got.In(berlin).Format("2006-01-02 15:04") != "2026-"+want {

@@ -2,54 +2,191 @@ package sentence
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"keeptime/internal/schedule"
+	"keeptime/internal/schedule/spoken"
 )
 
+var (
+	courtesies = []string{"please", "pls", "plz", "hey", "hi", "ok", "okay", "so", "also", "oh", "and", "just", "kindly", "can you", "could you", "would you",
+		"will you", "can u", "i want you to", "i need you to", "i'd like you to", "be sure to", "keeptime", "-", "—"}
+	// requests ask for a reminder, wherever they stand.
+	requests = []string{"remind me again", "remind me", "remind us", "nudge me", "ping me", "alert me", "notify me", "warn me", "bug me", "nag me", "poke me",
+		"don't let me forget", "dont let me forget", "do not let me forget"}
+	// leadingRequests do so only before the text.
+	leadingRequests = []string{"tell me", "let me know", "message me", "text me", "buzz me", "prompt me", "keep reminding me", "help me remember", "don't forget",
+		"dont forget", "do not forget", "remember", "make sure that i", "make sure i", "make sure", "note to self", "i need", "i have", "i've got", "i want", "i must", "i should", "i gotta", "need"}
+	reminderVerbs = []string{"set up", "set me", "set", "create", "add", "make", "schedule", "put in", "give me", "send me", "shoot me", "i need", "i want", "i'd like", "i would like", "can i get", "need"}
+	reminderNouns = []string{"reminder", "alarm", "alert", "nudge", "ping", "timer", "heads up", "heads-up", "notification"}
+	// connectors start the text.
+	connectors = []string{"to", "about", "that", "of", "re"}
+	thanks     = []string{"please", "pls", "plz", "thanks", "thank you", "thx", "ok", "okay", "will you", "would you", "can you", "cheers"}
+	// commands are the subcommands for the verbs that people use on a reminder that exists.
+	commands = map[string]string{
+		"cancel": "cancel", "delete": "cancel", "remove": "cancel", "stop": "cancel", "clear": "cancel", "drop": "cancel", "forget": "cancel", "disable": "cancel",
+		"turn": "cancel", "don't": "cancel", "dont": "cancel", "do": "cancel", "never": "cancel", "no": "cancel", "dismiss": "cancel", "skip": "cancel", "scrap": "cancel",
+		"snooze": "snooze", "postpone": "snooze", "push": "snooze", "delay": "snooze", "pause": "snooze", "move": "edit", "change": "edit", "reschedule": "edit",
+		"edit": "edit", "update": "edit", "list": "list", "show": "list", "what": "list", "what's": "list", "which": "list", "did": "list", "is": "list", "are": "list",
+	}
+)
+
+// reminder divides the words of a sentence into its request, its time and its text.
+type reminder struct {
+	*parser
+	used      []bool // the word is not part of the text
+	first     int    // where the text starts
+	connector string // the word before it, if that is one of connectors
+	asked     bool   // a request such as "remind me" came before it
+	timeFirst bool   // a time came before it
+
+	shortest *time.Duration // what period found, once it has looked
+}
+
 func (p *parser) parseReminder() (Request, error) {
-	if p.take(watchVerbs...) != "" {
-		return Request{}, errors.New("it names no state to look for")
+	r := reminder{parser: p, used: make([]bool, len(p.words))}
+	if err := r.refuseCommand(); err != nil {
+		return Request{}, err
 	}
-	for p.takeTime() || p.takeCadence() {
-		continue
+	r.readOpening()
+	r.readClosing()
+	if err := r.readTimesInText(); err != nil {
+		return Request{}, err
 	}
-	p.take("to", "about", "that", "of")
-	// The text ends where all the rest is a time or a cadence.
-	message := p.typed
-	for end := range p.words {
-		rest := *p
-		rest.skip(end)
-		for rest.takeTime() || rest.takeCadence() {
-			continue
-		}
-		if len(rest.words) == 0 {
-			message = message[:end]
-			*p = rest
+	if err := r.refuseLeftovers(); err != nil {
+		return Request{}, err
+	}
+	request, err := p.timed(Request{Subject: AboutText, Text: r.text()})
+	switch {
+	case err != nil:
+		return Request{}, err
+	case request.After.IsZero() && !p.repeats():
+		return Request{}, &spoken.Refusal{Words: request.Text, Why: "does not say when", Try: "tomorrow at 3pm"}
+	case request.Text == "":
+		return Request{}, errors.New(`it does not say what to be reminded of; say it like "remind me tomorrow to call Ann"`)
+	}
+	return request, nil
+}
+
+// refuseCommand finds a sentence that asks for something else than a new reminder.
+func (r *reminder) refuseCommand() error {
+	words := r.words
+	for n := spoken.Starts(words, courtesies...); n > 0; n = spoken.Starts(words, courtesies...) {
+		words = words[n:]
+	}
+	if len(words) < 2 || spoken.Starts(words, slices.Concat(requests, leadingRequests)...) > 0 {
+		return nil
+	}
+	aboutReminders := slices.ContainsFunc(words, func(w string) bool {
+		return slices.Contains([]string{"reminder", "reminders", "reminding", "nudge", "nudges", "nudging", "pinging", "watching", "alarm"}, w)
+	})
+	negated := slices.Contains([]string{"don't", "dont", "do", "never", "no"}, words[0]) && slices.Contains(words[:min(4, len(words))], "remind")
+	switch command := commands[words[0]]; {
+	case command != "" && (aboutReminders || negated || command == "snooze" && words[0] == command):
+		return errors.New("a sentence only adds a reminder; for one that exists, use `obligations-check " + command + "`")
+	case words[0] == "remind":
+		return errors.New(`only you can be reminded; say it like "remind me tomorrow to tell Ann"`)
+	case slices.Contains(strings.Fields("what what's whats who how why where is are did does"), words[0]):
+		return errors.New(`it is a question; say it like "remind me tomorrow to call Ann"`)
+	}
+	return nil
+}
+
+// use marks n words from i on as no part of the text, and returns the index after them.
+func (r *reminder) use(i, n int) int {
+	for j := range n {
+		r.used[i+j] = true
+	}
+	return i + n
+}
+
+// readOpening reads all that comes before the text: courtesies, the request and times, in any order.
+func (r *reminder) readOpening() {
+	for i := 0; i < len(r.words); i = r.first {
+		rest := r.words[i:]
+		if n := max(spoken.Starts(rest, requests...), r.nounRequest(i)); n > 0 {
+			r.asked = true
+			r.first = r.use(i, n)
+		} else if n := spoken.Starts(rest, courtesies...); n > 0 {
+			r.first = r.use(i, n)
+		} else if n := r.leadingRequest(rest); n > 0 {
+			r.first = r.use(i, n)
+		} else if n := r.extend(&r.when, i, len(r.words)); n > 0 {
+			r.timeFirst = true
+			r.first = r.use(i, n)
+		} else {
 			break
 		}
 	}
-	for i, word := range message {
-		if isTimeLike(strings.ToLower(strings.TrimRight(word, ".,!?;:")), message[i+1:]) {
-			return Request{}, fmt.Errorf("%q was not understood as a time", strings.Join(message[i:], " "))
-		}
+	// "Remind me not to…" and "make sure I don't…" keep their negation, which is no connector.
+	if spoken.Starts(r.words[r.first:], connectors...) > 0 {
+		r.connector = r.words[r.first]
+		r.first = r.use(r.first, 1)
 	}
-	if len(message) == 0 || p.after.IsZero() && p.cadence == 0 || p.deadline {
-		return Request{}, errors.New("it needs something to be reminded of, and when")
-	}
-	return Request{
-		Subject: AboutText, Text: strings.TrimRight(strings.Join(message, " "), ",;:"),
-		After: p.after, Cadence: p.cadence, Lifetime: p.lifetime,
-	}, nil
 }
 
-// isTimeLike finds what is left of a time that was only partly understood.
-func isTimeLike(word string, following []string) bool {
-	_, notWeekday := schedule.ParseWeekday(word)
-	startsNumber := len(following) > 0 && strings.ContainsAny(following[0][:1], "0123456789")
-	return notWeekday == nil && len(word) > 5 || word == "at" && startsNumber ||
-		slices.Contains([]string{"if", "when", "every", "tomorrow", "today", "tonight", "weekend", "before", "after", "except"}, word) ||
-		len(following) == 0 && slices.Contains([]string{"next", "last", "other", "or", "and", "not"}, word)
+// leadingRequest returns the length of a request such as "I need to". "I have" is none in "I have a meeting".
+func (r *reminder) leadingRequest(words []string) int {
+	n := spoken.Starts(words, leadingRequests...)
+	needsTo := spoken.Starts(words, "i need", "i have", "i've got", "i want", "need") > 0
+	if needsTo && spoken.Starts(words[n:], "to") == 0 {
+		return 0
+	}
+	return n
+}
+
+// nounRequest returns the length of a request such as "set a daily reminder for", and notes the rhythm in it.
+func (r *reminder) nounRequest(start int) int {
+	i := start + spoken.Starts(r.words[start:], reminderVerbs...)
+	i += spoken.Starts(r.words[i:], "a", "an")
+	i += spoken.Starts(r.words[i:], "new", "quick", "recurring", "repeating")
+	when := r.when
+	i += r.extend(&when, i, len(r.words))
+	n := spoken.Starts(r.words[i:], reminderNouns...)
+	if n == 0 || i == start && r.words[i] != "reminder" {
+		return 0
+	}
+	r.when = when
+	i += n
+	i += spoken.Starts(r.words[i:], "for me")
+	if spoken.Starts(r.words[i:], "for") == 0 {
+		return i - start
+	}
+	// "For 7" means "at 7", and "for 10 minutes" means "in 10 minutes".
+	r.words = slices.Clone(r.words)
+	for _, word := range []string{"in", "at"} {
+		r.words[i] = word
+		if ahead := r.when; r.extend(&ahead, i, len(r.words)) > 0 {
+			return i - start
+		}
+	}
+	r.words[i] = "for"
+	return i + 1 - start
+}
+
+// readClosing reads a "please" or a "remind me" at the end.
+func (r *reminder) readClosing() {
+	closings := slices.Concat(requests, thanks)
+	for end, i := len(r.words), len(r.words)-1; i > r.first; i-- {
+		needsComma := spoken.Starts(r.words[i:], "thanks", "thank", "ok", "okay", "cheers") > 0 && slices.Contains([]string{"say", "a", "is", "are", "send"}, r.words[i-1])
+		if spoken.Starts(r.words[i:end], closings...) == end-i && !needsComma {
+			r.use(i, end-i)
+			end = i
+		}
+	}
+}
+
+// text joins the words that are left.
+func (r *reminder) text() string {
+	var kept []string
+	for i, word := range r.typed {
+		if !r.used[i] {
+			kept = append(kept, word)
+		}
+	}
+	if len(kept) > 1 && r.connector == "" && strings.EqualFold(kept[0], "to") {
+		kept = kept[1:]
+	}
+	return strings.Trim(strings.Join(kept, " "), " ,;:.?-—–")
 }

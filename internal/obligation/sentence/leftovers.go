@@ -1,0 +1,112 @@
+package sentence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"keeptime/internal/schedule"
+	"keeptime/internal/schedule/spoken"
+)
+
+var (
+	// timeWords are left over from a time if they stand next to one.
+	timeWords = strings.Fields("today tomorrow tonight yesterday ago monday tuesday wednesday thursday friday saturday sunday weekend weekends weekday weekdays " +
+		"noon midnight every each next except excluding until till before after during between later earlier soon early late sometime ish am pm o'clock " +
+		"twice bimonthly semiannually starting holidays")
+	// vagueTimes name no time of day, though they are meant as one.
+	vagueTimes = []string{"after lunch", "before lunch", "after work", "before work", "after dinner", "before dinner", "at dinner", "after breakfast", "before breakfast",
+		"at breakfast", "before bed", "at bedtime", "after school", "before school", "at sunset", "at sunrise", "at dawn", "at dusk", "at dinnertime", "on my way", "on the way"}
+	// vagueRhythms ask for repeating, and do not say how.
+	vagueRhythms = []string{"every few", "every so often", "every now", "every once", "regularly", "periodically", "occasionally", "repeatedly", "a few times", "several times"}
+	conditions   = []string{"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time"}
+	// enquiries make an "if" or a "when" after them part of the text: "check if the backup finished".
+	enquiries = strings.Fields("check see ask find know decide confirm verify test look wonder figure double-check work")
+	// openingWords show that words before the text were meant as its time.
+	openingWords = strings.Fields("at on in by around from")
+	clockLike    = regexp.MustCompile(`^\d+([:.]\d+)?[ap]\.?m|^\d+:\d+$`)
+	zoneLike     = regexp.MustCompile(`^[A-Z]{1,3}[SD]?T$|^(UTC|GMT)|^[+-]\d`)
+)
+
+func isTimeWord(word string) bool { return slices.Contains(timeWords, word) || clockLike.MatchString(word) }
+
+// refuseLeftovers looks in the text for words that were meant to say when, and were not understood.
+func (r *reminder) refuseLeftovers() error {
+	const notATime = "was not understood as a time"
+	enquires := false
+	for i := r.first; i < len(r.words); i++ {
+		if r.used[i] {
+			continue
+		}
+		word, rest := r.words[i], r.words[i:]
+		end := i + 1
+		for end < len(r.words) && !r.used[end] && end < i+5 {
+			end++
+		}
+		enquires = enquires || slices.Contains(enquiries, word)
+		opens := i == r.first && r.connector == ""
+		follows := i > r.first && r.used[i-1] || opens && r.timeFirst
+		precedes := i+1 < len(r.words) && r.used[i+1] && spoken.Starts(r.words[i+1:], slices.Concat(thanks, requests)...) == 0
+		switch {
+		case spoken.Starts(rest, conditions...) > 0 && !enquires && (r.connector != "that" || follows), word == "until" && r.repeats():
+			return r.refuse(i, end, "is a condition that cannot be watched; name a pull request, an issue or a ticket, or give a time")
+		case spoken.Starts(rest, vagueRhythms...) > 0, spoken.Starts(rest, vagueTimes...) > 0 && !r.when.HasClock():
+			return r.refuse(i, end, notATime)
+		case spoken.Starts(rest, requests...) > 0:
+			return r.refuse(i, end, "is a second request; put the whole time first")
+		case opens && r.startsWithTime(i), follows && r.continuesTime(i), r.isLooseTime(i):
+			return r.refuse(i, end, notATime)
+		case precedes && (isTimeWord(word) && !r.pausesAfter(i) || slices.Contains([]string{"last", "not", "or", "other", "past", "half", "quarter"}, word)):
+			return r.refuse(i, i+3, notATime)
+		}
+	}
+	return nil
+}
+
+// startsWithTime reports whether a text with no connector starts with what was meant as a time: "after the call to…".
+func (r *reminder) startsWithTime(i int) bool {
+	word := r.words[i]
+	if isTimeWord(word) {
+		return true
+	}
+	hasConnector := slices.Contains(r.words[i:], "to") || slices.Contains(r.words[i:], "about")
+	return r.asked && hasConnector && spoken.Starts(r.words[i:], "i", "not to", "we") == 0 && !r.pausesAfter(i-1) ||
+		(r.asked || r.timeFirst) && (spoken.IsNumber(word) && !r.pausesAfter(i-1) || slices.Contains(openingWords, word))
+}
+
+// continuesTime reports whether the words from i on go on with the time before them.
+func (r *reminder) continuesTime(i int) bool {
+	word := r.words[i]
+	next := ""
+	if i+1 < len(r.words) {
+		next = r.words[i+1]
+	}
+	numberNext := spoken.IsNumber(next) || isTimeWord(next)
+	switch word {
+	case "or", "and", "but", "to", "-", "through", "not":
+		return numberNext || word == "or" || slices.Contains([]string{"at", "on", "not", "only", "again", "then"}, next) && word != "to"
+	case "at", "around", "from":
+		return numberNext
+	case "in":
+		return schedule.SpokenAt(r.now).Zone(next) != nil && r.when.HasClock()
+	}
+	isPlace := i+1 == len(r.words) && schedule.SpokenAt(r.now).Zone(word) != nil
+	isZone := zoneLike.MatchString(strings.TrimRight(r.typed[i], ".,")) || slices.Contains(r.words[i:min(i+3, len(r.words))], "time") && !r.pausesAfter(i-1) && i > r.first
+	return isTimeWord(word) || isPlace || isZone && r.when.HasClock() || spoken.IsNumber(word) && !r.pausesAfter(i-1)
+}
+
+// isLooseTime finds, anywhere in the text, words that would change the time that was read.
+func (r *reminder) isLooseTime(i int) bool {
+	rest := r.words[i:]
+	switch {
+	case rest[0] == "except" || rest[0] == "excluding":
+		return r.repeats()
+	case rest[0] == "at" && len(rest) == 2 && rest[1] != "" && rest[1][0] >= '0' && rest[1][0] <= '9':
+		return !r.when.HasClock()
+	case spoken.Starts(rest, "in a few", "in a bit", "in a while") > 0:
+		return !r.timeFirst
+	}
+	// "10 minutes before the meeting"
+	isUnit := slices.Contains(strings.Fields("minute minutes min mins hour hours day days week weeks night"), rest[0])
+	return isUnit && spoken.Starts(rest[1:], "before", "after", "beforehand", "early", "earlier", "ahead", "prior", "in advance") > 0 && (!r.timeFirst || !r.when.HasClock())
+}

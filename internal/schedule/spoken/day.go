@@ -1,0 +1,347 @@
+package spoken
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// days is what was said of the day. A date is held as its midnight in UTC.
+type days struct {
+	date     time.Time // "tomorrow"
+	weekdays weekdaySet
+	next     bool  // "next Friday"
+	places   []int // the 1 of "first Monday", or last
+	dates    []int // days of the month, or last
+	month    time.Month
+	year     int
+	from, to time.Time // "next week" or "in March": its first day, and the day after its last
+}
+
+// last is the last day, or the last such weekday, of a month.
+const last = -1
+
+type weekdaySet uint8
+
+const (
+	weekend  weekdaySet = 1<<time.Saturday | 1<<time.Sunday
+	allWeek  weekdaySet = 1<<7 - 1
+	workweek            = allWeek &^ weekend
+)
+
+func (s weekdaySet) has(day time.Weekday) bool { return s&(1<<day) != 0 }
+
+var (
+	weekdayNames = table(map[string]time.Weekday{
+		"sunday sun": 0, "monday mon": 1, "tuesday tue tues": 2, "wednesday wed weds": 3, "thursday thu thur thurs": 4, "friday fri": 5, "saturday sat": 6,
+	})
+	monthNames = table(map[string]time.Month{
+		"january jan": 1, "february feb": 2, "march mar": 3, "april apr": 4, "may": 5, "june jun": 6, "july jul": 7, "august aug": 8,
+		"september sep sept": 9, "october oct": 10, "november nov": 11, "december dec": 12,
+	})
+	tomorrow  = strings.Fields("tomorrow tmrw tmr tmw tomorow tommorow tommorrow tomoz 2moro")
+	holidays  = map[string]string{"christmas eve": "dec 24", "christmas day": "dec 25", "new year's eve": "dec 31", "new year's day": "jan 1", "halloween": "oct 31", "valentine's day": "feb 14"}
+	isoDate   = regexp.MustCompile(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:t(\d\d:\d\d)(?::00)?)?$`)
+	slashDate = regexp.MustCompile(`^(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?$`)
+	dotDate   = regexp.MustCompile(`^(\d\d?)\.(\d\d?)\.(\d{4})$`)
+	yearWord  = regexp.MustCompile(`^20[2-9]\d$`)
+)
+
+// table gives each of the words in a key an entry of its own.
+func table[V any](byWords map[string]V) map[string]V {
+	byWord := map[string]V{}
+	for words, value := range byWords {
+		for word := range strings.FieldsSeq(words) {
+			byWord[word] = value
+		}
+	}
+	return byWord
+}
+
+func date(year int, month time.Month, day int) time.Time {
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+func mondayOf(day time.Time) time.Time { return day.AddDate(0, 0, -(int(day.Weekday())+6)%7) }
+
+func (s Setting) today() time.Time { return date(s.Now.Date()) }
+
+func (d days) hasDay() bool { return !d.date.IsZero() || d.weekdays != 0 || len(d.dates) > 0 }
+
+func (r *reader) setDate(day time.Time) bool {
+	free := r.date.IsZero() && r.distance.isZero()
+	r.date = day
+	return free
+}
+
+// readDay reads a piece that names a day, or the week or month that it is in.
+func (r *reader) readDay() bool {
+	if r.first((*reader).readNearDay, (*reader).readEdge, (*reader).readStretch) {
+		return true
+	}
+	led := r.take("on") || r.deadline
+	if r.first((*reader).readPlacedWeekday, (*reader).readDigitDate, (*reader).readMonthDate) || led && r.first((*reader).readHoliday) {
+		return true
+	}
+	if (led || r.sees("the") || r.weekdays != 0 || r.unit.months > 0) && r.first((*reader).readDates) {
+		return true
+	}
+	r.next = r.take("next") || r.next
+	led = r.take("this coming", "this upcoming", "the coming", "coming", "this") || r.next || led
+	// These are also ordinary words.
+	if r.sees("sat", "sun", "wed") && !led && !r.repeats && len(r.clocks) == 0 {
+		ahead := reader{Setting: r.Setting, words: r.words[1:]}
+		ahead.weekdays = allWeek
+		if !ahead.first((*reader).readDayPart, (*reader).readDay, (*reader).readClocks) {
+			return false
+		}
+	}
+	return r.readWeekdays()
+}
+
+func (r *reader) readNearDay() bool {
+	switch {
+	case r.take("today"):
+		return !r.hasDay() && r.setDate(r.today())
+	case r.take("this time"), r.take("at this time"), r.take("at the same time"), r.take("same time"):
+		free := len(r.clocks) == 0
+		r.clocks = []clock{{minutes: r.Now.Hour()*hour + r.Now.Minute(), sure: true}}
+		return free
+	case r.take("the day after", "day after"):
+		return r.take(tomorrow...) && !r.hasDay() && r.setDate(r.today().AddDate(0, 0, 2))
+	}
+	return r.take(tomorrow...) && !r.hasDay() && r.setDate(r.today().AddDate(0, 0, 1))
+}
+
+func (r *reader) readHoliday() bool {
+	for name, day := range holidays {
+		if r.take(name) {
+			r.words = slices.Concat(strings.Fields(day), r.words)
+			return r.readMonthDate()
+		}
+	}
+	return false
+}
+
+// readWeekdays reads "Friday", "Mondays and Thursdays", "mon-fri" or "weekdays". A plural repeats.
+func (r *reader) readWeekdays() bool {
+	set, plural := r.weekdayList()
+	free := r.weekdays == 0
+	r.weekdays = set
+	r.repeats = r.repeats || plural
+	if set != 0 && r.take("after next") {
+		r.doubt("could be in either of two weeks", "a week from Friday")
+	}
+	return set != 0 && free
+}
+
+func (r *reader) weekdayList() (set weekdaySet, plural bool) {
+	for {
+		ahead := *r
+		if set != 0 && ahead.take("and", "&") {
+			ahead.take("on", "every")
+		}
+		more, isPlural := ahead.weekdayItem()
+		if more == 0 {
+			return set, plural
+		}
+		set |= more
+		plural = plural || isPlural
+		*r = ahead
+	}
+}
+
+func (r *reader) weekdayItem() (set weekdaySet, plural bool) {
+	switch {
+	case r.take("weekdays", "workdays", "business days", "working days", "work days", "week days"):
+		return workweek, true
+	case r.take("weekends"):
+		return weekend, true
+	case r.repeats && r.take("weekday", "workday", "business day", "working day", "work day", "week day"):
+		return workweek, false
+	case r.repeats && r.take("weekend day", "weekend", "the weekend"):
+		return weekend, false
+	}
+	used := 1
+	from, to, isRange := strings.Cut(strings.ReplaceAll(r.peek(0), "–", "-"), "-")
+	if _, ok := weekdayNames[r.peek(2)]; ok && slices.Contains([]string{"to", "through", "thru", "-"}, r.peek(1)) {
+		to = r.peek(2)
+		isRange = true
+		used = 3
+	}
+	if isRange {
+		day, fromKnown := weekdayNames[from]
+		end, toKnown := weekdayNames[to]
+		if !fromKnown || !toKnown {
+			return 0, false
+		}
+		for ; day != end; day = (day + 1) % 7 {
+			set |= 1 << day
+		}
+		return set | 1<<end, r.skip(used)
+	}
+	for name := range strings.SplitSeq(strings.ReplaceAll(r.peek(0), ",", "/"), "/") {
+		if strings.HasSuffix(name, "days") {
+			name = strings.TrimSuffix(name, "s")
+			plural = true
+		}
+		day, ok := weekdayNames[name]
+		if !ok {
+			return 0, false
+		}
+		set |= 1 << day
+	}
+	r.skip(1)
+	return set, plural
+}
+
+// placeList takes "the 1st and the 15th" or "the first and last".
+func (r *reader) placeList() []int {
+	var places []int
+	for {
+		ahead := *r
+		if len(places) > 0 {
+			ahead.take("and", "&")
+		}
+		ahead.take("the")
+		n, ok := ahead.ordinal()
+		if !ok && ahead.take("last", "final") {
+			n = last
+		}
+		if n == 0 {
+			return places
+		}
+		places = append(places, n)
+		*r = ahead
+	}
+}
+
+// readPlacedWeekday reads "the first Monday of the month".
+func (r *reader) readPlacedWeekday() bool {
+	if r.hasDay() {
+		return false
+	}
+	r.places = r.placeList()
+	if len(r.places) == 0 {
+		return false
+	}
+	if r.take("business day", "working day", "weekday", "workday", "work day") {
+		r.weekdays = workweek
+		r.first((*reader).readOfMonth)
+		return r.doubt("is not the same day in each month", "on the last Friday of every month")
+	}
+	if !r.readWeekdays() {
+		return false
+	}
+	if slices.Max(r.places) > 5 {
+		return r.doubt("is not in any month", "on the first Monday of every month")
+	}
+	if r.first((*reader).readOfMonth) || r.unit.months > 0 {
+		return true
+	}
+	if r.repeats && len(r.places) == 1 && r.places[0] > 1 {
+		return r.doubt("could count weeks or the days of a month", "on the second Tuesday of every month")
+	}
+	return r.repeats
+}
+
+// readDates reads "the 23rd", "the 1st and 15th of every month" or "the last day of March".
+func (r *reader) readDates() bool {
+	if len(r.dates) > 0 || len(r.places) > 0 {
+		return false
+	}
+	r.dates = r.placeList()
+	saidDay := r.take("day")
+	hasMonth := r.first((*reader).readOfMonth) || r.unit.months > 0
+	return len(r.dates) > 0 && (hasMonth || !saidDay && !slices.Contains(r.dates, last))
+}
+
+// readOfMonth reads "of the month", "of every month", "of next month" or "of March".
+func (r *reader) readOfMonth() bool {
+	r.take("of", "in")
+	return r.take("the month") || r.first((*reader).readMonth, (*reader).readStretch) || r.first((*reader).readRhythm) && r.unit.months > 0
+}
+
+// readMonth reads a month's name, and perhaps a year.
+func (r *reader) readMonth() bool {
+	month, ok := monthNames[r.peek(0)]
+	if !ok || r.month != 0 {
+		return false
+	}
+	r.month = month
+	r.skip(1)
+	r.readYear()
+	return true
+}
+
+func (r *reader) readYear() {
+	switch {
+	case yearWord.MatchString(r.peek(0)):
+		r.year, _ = r.number()
+	case r.take("next year"):
+		r.year = r.Now.Year() + 1
+	case r.take("this year"):
+		r.year = r.Now.Year()
+	}
+}
+
+// readMonthDate reads "April 16", "April the 16th, 2027" or "16 April".
+func (r *reader) readMonthDate() bool {
+	if len(r.dates) > 0 {
+		return false
+	}
+	monthFirst := r.readMonth()
+	r.take("the")
+	n, ok := r.ordinal()
+	if !ok {
+		n, ok = r.number()
+	}
+	r.dates = []int{n}
+	if !ok || n == 0 || n > 99 {
+		return false
+	}
+	if monthFirst {
+		r.readYear()
+		return !r.sees("am", "pm", "times")
+	}
+	r.take("of")
+	// In "room 12 March 3", the 12 is no date.
+	return r.readMonth() && !digitPlace.MatchString(r.peek(0)) && (!digits.MatchString(r.peek(0)) || r.peek(1) == "am" || r.peek(1) == "pm")
+}
+
+// readDigitDate reads 2026-04-16, 16.4.2026, and 4/16 or 16/4.
+func (r *reader) readDigitDate() bool {
+	if len(r.dates) > 0 {
+		return false
+	}
+	var year, month, day string
+	if match := isoDate.FindStringSubmatch(r.peek(0)); match != nil {
+		year, month, day = match[1], match[2], match[3]
+		if match[4] != "" {
+			r.clocks = []clock{{minutes: whole(match[4][:2])*hour + whole(match[4][3:]), sure: true}}
+		}
+	} else if match := dotDate.FindStringSubmatch(r.peek(0)); match != nil {
+		day, month, year = match[1], match[2], match[3]
+	} else if match := slashDate.FindStringSubmatch(r.peek(0)); match != nil && r.peek(0) != "24/7" {
+		month, day, year = match[1], match[2], match[3]
+		if whole(month) > 12 {
+			month, day = day, month
+		} else if whole(day) <= 12 && whole(day) != whole(month) {
+			r.doubt("could have the day or the month first", fmt.Sprintf("on %s %d", time.Month(max(1, whole(month))), max(1, whole(day))))
+		}
+	} else {
+		return false
+	}
+	if len(year) == 2 {
+		year = "20" + year
+	}
+	r.year = whole(year)
+	r.month = time.Month(whole(month))
+	r.dates = []int{whole(day)}
+	if r.month < 1 || r.month > 12 {
+		r.doubt("is not a date", "on April 16")
+	}
+	return r.skip(1)
+}
