@@ -14,7 +14,7 @@ import (
 var monday = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
 
 var (
-	tomorrow    = april(14, 0)
+	tomorrow    = april(14, 9)
 	inAWeek     = april(20, 9)
 	pr482       = sentence.PullRequest{Number: "482"}
 	pr482InRepo = sentence.PullRequest{Number: "482", Repo: "o/r"}
@@ -69,8 +69,8 @@ var refused = []string{
 	"", "Remind me to call Ann", "Watch PR #482", "Remind me tomorrow", "Tell me when it's Done", "Tell me when PR #482 is Done",
 	"Tell me when PR #482 is merged and deployed", "Tell me when PR #482 or PR #483 is merged", "Tell me when PR #482 is approved by Bob",
 	"Tell me when PROJ-1 is assigned to Bob", "Tell me when PROJ-1 is Done and Released", "Remind me tomorrow if it rains",
-	"Tell me when PR 1 is approved and merged", "Tell me when checks pass on PR 1", "Remind me to call at 3 tomorrow", "Remind me to call next Friday",
-	"Nudge me every Monday if my sprint has unstarted tickets", "Remind me to pay the day after tomorrow", "Tell me if PROJ-1 is Done by Friday",
+	"Tell me when PR 1 is approved and merged", "Tell me when checks pass on PR 1", "Remind me to call next Friday",
+	"Tell me if PROJ-1 is Done by Friday",
 	"Nudge me daily if my sprint has more than 3 unstarted tickets", "Tell me when PROJ-1 is approved by Bob", "Tell me when PROJ-1 has a comment",
 	"Tell me if PR 1 has not been reviewed for 2 days", "Tell me when my sprint is done",
 }

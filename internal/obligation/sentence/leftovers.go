@@ -28,7 +28,9 @@ var (
 	zoneLike     = regexp.MustCompile(`^[A-Z]{1,3}[SD]?T$|^(UTC|GMT)|^[+-]\d`)
 )
 
-func isTimeWord(word string) bool { return slices.Contains(timeWords, word) || clockLike.MatchString(word) }
+func isTimeWord(word string) bool {
+	return slices.Contains(timeWords, word) || clockLike.MatchString(word)
+}
 
 // refuseLeftovers looks in the text for words that were meant to say when, and were not understood.
 func (r *reminder) refuseLeftovers() error {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"keeptime/internal/schedule/spoken"
 )
 
 // openers address the program, and add no meaning.
@@ -18,20 +20,19 @@ type parser struct {
 
 	watchParts
 
+	when     spoken.Parts
 	deadline bool // the time came after "by"
-	after    time.Time
-	cadence  time.Duration
-	lifetime time.Duration
 }
 
 func (p *parser) parse() (Request, error) {
+	whole := *p
 	for p.take(openers...) != "" {
 		continue
 	}
 	if p.isWatch() {
 		return p.parseWatch()
 	}
-	return p.parseReminder()
+	return whole.parseReminder()
 }
 
 // skip drops n words, and returns them as typed.

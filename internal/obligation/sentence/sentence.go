@@ -3,7 +3,7 @@
 // A watch has a target and a state, joined by if, when, until or the like, and perhaps a time and a cadence. Its
 // parts may come in any order, but every word has to be a part or a known filler.
 //
-// A reminder has none of those joining words: it is free text, with a time or a cadence at either end.
+// Any other sentence is a reminder: free text, with a time or a rhythm before it, after it or in it.
 package sentence
 
 import (

@@ -50,6 +50,11 @@ func (p *parser) timed(r Request) (Request, error) {
 	r.Lifetime = t.Lifetime
 	r.Until = t.Until
 	r.Times = t.Count
+	// A watch that is "daily" first looks at once, and does not wait for the morning.
+	if r.Subject != AboutText && p.when.IsPlainInterval() && r.After.IsZero() {
+		r.Repeat = schedule.Repeat{}
+		r.Cadence = p.when.Period()
+	}
 	return r, nil
 }
 

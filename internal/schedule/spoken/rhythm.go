@@ -281,3 +281,8 @@ func (r *reader) readWindow() bool {
 	r.window = []clock{from, to}
 	return ok
 }
+
+// IsPlainInterval reports whether the rhythm is a number of days, such as "daily", with no day or time said.
+func (p *Parts) IsPlainInterval() bool {
+	return p.unit.days > 0 && !p.hasMoment() && p.except == 0 && (p.start == nil || !p.start.HasClock() && len(p.start.dayParts) == 0)
+}
