@@ -104,7 +104,7 @@ func (r *reminder) isLooseTime(i int) bool {
 	case rest[0] == "except" || rest[0] == "excluding":
 		return r.repeats()
 	case rest[0] == "at" && len(rest) == 2 && rest[1] != "" && rest[1][0] >= '0' && rest[1][0] <= '9':
-		return !r.when.HasClock()
+		return !r.when.HasClock() && !containsAny(r.words[:i], clauseWords)
 	case spoken.Starts(rest, "in a few", "in a bit", "in a while") > 0:
 		return !r.timeFirst
 	}
