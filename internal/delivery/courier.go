@@ -108,7 +108,7 @@ type Flushed struct {
 // Flush sends every message that may go now. Each destination gets its messages in order, and is served side by side
 // with the others, so that one that hangs holds up none. The error is about the queue itself.
 func (c Courier) Flush(ctx context.Context) (Flushed, error) {
-	recheckErr := c.dropStaleNudges(ctx)
+	recheckErr := c.dropStaleNudges(ctx, Message.isAddressed)
 	messages, err := c.load(ctx)
 	err = errors.Join(err, recheckErr)
 	if len(messages) == 0 {

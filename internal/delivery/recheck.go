@@ -19,13 +19,16 @@ func (q Queue) isOwnerQuiet() bool {
 	return route != nil && route.IsQuiet(q.now())
 }
 
-// dropStaleNudges looks once at the cause of each nudge that was held, and drops those whose cause has gone.
-func (c Courier) dropStaleNudges(ctx context.Context) error {
+// dropStaleNudges looks once at the cause of each nudge that was held, and drops those whose cause has gone. It
+// leaves those that the caller is not about to send, so that the look is a fresh one.
+func (c Courier) dropStaleNudges(ctx context.Context, aboutToSend func(Message) bool) error {
 	if c.CauseIsGone == nil {
 		return nil
 	}
 	waiting, _ := c.stored() // sending reports a damaged queue
-	held := slices.DeleteFunc(waiting, func(m Message) bool { return m.Cause == nil || !m.Printed.IsZero() || m.accepted > 0 })
+	held := slices.DeleteFunc(waiting, func(m Message) bool {
+		return m.Cause == nil || !m.Printed.IsZero() || m.accepted > 0 || !aboutToSend(m)
+	})
 	if len(held) == 0 || c.isOwnerQuiet() {
 		return nil
 	}

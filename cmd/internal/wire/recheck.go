@@ -21,7 +21,7 @@ func causeIsGone(ctx context.Context, dir workspace.Dir, now clock.Clock, cause 
 		return false
 	}
 	watcher := obligation.Watcher{Config: settings.Config, Settings: settings.Obligations, Clock: now}
-	for _, job := range settings.Config.Jobs {
+	for _, job := range settings.Jobs {
 		if settings.Place.Prefix+job.Name == cause.Job {
 			watcher.Env, err = environmentOf(settings.Config, job)
 		}
