@@ -38,7 +38,7 @@ func TestTheDocsAreTrue(t *testing.T) {
 // reader has a private crontab, and what a page takes for granted.
 func reader(t *testing.T, page string) *user {
 	cron := testhost.NewCron(t)
-	cron.Install(t, "0 5 * * * theirs\n")
+	cron.Install(t, "0 5 * * * true theirs\n")
 	u := newUser(t, "PATH="+cron.Bin+":"+safePath())
 	switch page {
 	case "rhythm.md", "crontab.md":

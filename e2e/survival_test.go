@@ -122,7 +122,7 @@ var writes = map[string]write{
 		u.occurs(u.read("crontab"), " tick ", 6, 6)
 		u.occurs(u.read("crontab"), "\n0 6 * * * one", 0, 0)
 		u.occurs(u.read(".keeptime/keeptime.yaml"), "env_file", 2, 2)
-		u.occurs(u.read(".keeptime/secrets/two.env"), "abc", 1, 1)
+		u.occurs(u.read(".keeptime/secrets/token.env"), "abc", 1, 1)
 	}),
 	"heartbeat": repeated("", "heartbeat --strict", func(*user) {}),
 	"confirm": repeated("", "remind setup confirm --at 11:00", func(u *user) {

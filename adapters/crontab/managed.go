@@ -4,10 +4,12 @@ import (
 	"strings"
 )
 
+const toolsWords = `(?:\bmanaged\b|generated (?:tasks|block|by|section|cron)|auto-?generated)`
+
 // Tools that write crontab lines mark them with comments. Such a tool would put back a line that we had switched off.
 var (
-	blockStart = pattern(`(?i)^#+\s*(?:(?:begin|start)\b.*\b(?:generated|managed)\b|lines below here are managed by)`)
-	blockEnd   = pattern(`(?i)^#+\s*end\b`)
+	blockStart = pattern(`(?i)^#+\s*(?:(?:begin|start)\b.*` + toolsWords + `|lines below here are managed by)`)
+	blockEnd   = pattern(`(?i)^#+\s*end\b.*` + toolsWords)
 	lineMark   = pattern(`^#\s*(?:Ansible:|Puppet Name:|Chef Name:|SALT_CRON_IDENTIFIER:)`)
 	toolName   = pattern(`(?i)ansible|whenever|puppet|chef|salt`)
 	// damagedLine matches what is left of a line of ours when parseLine no longer accepts it.

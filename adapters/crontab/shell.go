@@ -15,7 +15,6 @@ var (
 	quotedOrComment = pattern(`\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?:^|[ \t])#.*`)
 	// literalAssignment matches NAME=VALUE at the start of a command, if the shell expands nothing in the value.
 	literalAssignment = pattern("^([A-Za-z_]\\w*)=('[^']*'|\"[^\"$`\\\\!]*\"|[^\\s'\"$`\\\\~;&|<>()]*)[ \t]+")
-	anyAssignment     = pattern(`(?:^|[\s;&|("'])(?:--)?([A-Za-z_][\w-]*)=['"]?([^\s'"]+)`)
 	// harmless matches what has a shell's operators in it, but starts no program that could care about a secret.
 	harmless  = pattern("[<>]&[\\d-]|\\$\\(date [^$`;&|()]*\\)")
 	separator = pattern(`&&|\|\||[;|]`)
@@ -74,15 +73,7 @@ func runsOneProgram(command string) bool {
 }
 
 // holdsSecret reports whether a command, or its input, seems to spell out a secret.
-func holdsSecret(command string) bool {
-	for _, match := range anyAssignment().FindAllStringSubmatch(command, -1) {
-		name, value := strings.ReplaceAll(match[1], "-", "_"), match[2]
-		if !strings.ContainsAny(value[:1], "$`") && text.LooksSecret(name, value) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(strings.Fields(command), func(word string) bool { return text.LooksSecret("", strings.Trim(word, `'"`)) })
-}
+func holdsSecret(command string) bool { return text.HideSecrets(command) != command }
 
 // programName names the program that does a command's work, or is "".
 func programName(command string) string {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"keeptime/adapters"
@@ -54,14 +53,22 @@ func (r *Reconciler) withoutAdoptionBlockers() *Reconciler {
 	return &adopting
 }
 
-// Adopt adds the foreign jobs to keeptime.yaml, puts them in the place of their originals, and then applies the whole
-// file. If it is cut short at any point, the next call finishes it. The plan is that of the apply, or nil.
+// Adopt adds the foreign jobs to keeptime.yaml, puts them in the place of their originals, and then installs any other
+// new job, such as the heartbeat after `init`. If it is cut short at any point, the next call finishes it.
+// The plan is that of the apply, or nil.
 func (r *Reconciler) Adopt(ctx context.Context, names []string) (*Import, *Plan, error) {
 	found, err := r.takeOver(ctx, names)
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, err := r.Apply(ctx, Scope{})
+	var scope Scope
+	if found.Unapplied > 0 {
+		scope.Names = []string{CourierName}
+		for _, job := range found.Jobs {
+			scope.Names = append(scope.Names, job.Name)
+		}
+	}
+	plan, err := r.Apply(ctx, scope)
 	return found, plan, err
 }
 
@@ -143,20 +150,6 @@ func (r *Reconciler) declareImported(ctx context.Context, jobs []ImportedJob) er
 		return err
 	}
 	return r.reload()
-}
-
-// writeSecrets also keeps their folder out of git, in a workspace that has no .gitignore for it.
-func writeSecrets(job ImportedJob) error {
-	content, err := workspace.FormatEnvFile(job.Secrets)
-	if err != nil {
-		return err
-	}
-	if ignore := filepath.Join(filepath.Dir(job.SecretsFile), ".gitignore"); !safefile.Exists(ignore) {
-		if err := safefile.Write(ignore, []byte("*.env\n")); err != nil {
-			return err
-		}
-	}
-	return safefile.Write(job.SecretsFile, []byte(content))
 }
 
 // switchOver has the host put each declared job in the place of its original.

@@ -69,7 +69,8 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	compare("cron", old.Cron, job.Cron)
 	compare("timezone", old.Zone, job.Zone)
 	if !slices.Equal(old.Command, job.Command) {
-		compare("command", shellescape.QuoteCommand(old.Command), shellescape.QuoteCommand(job.Command))
+		before, after := shellescape.QuoteCommand(ShownCommand(old.Command)), shellescape.QuoteCommand(ShownCommand(job.Command))
+		compare("command", before, after+keyword(before == after, " (with a new secret)"))
 	}
 	compare("prompt", old.Prompt, job.Prompt)
 	compare("model", old.Model, job.Model)
@@ -106,6 +107,15 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	compare("description", old.Description, job.Description)
 	compare("workspace", old.Workspace, job.Workspace)
 	return append(fields, installed.Deviations...)
+}
+
+// ShownCommand hides what looks secret in each argument.
+func ShownCommand(argv []string) []string {
+	shown := make([]string, len(argv))
+	for i, word := range argv {
+		shown[i] = text.HideSecrets(word)
+	}
+	return shown
 }
 
 func variable(env map[string]string, name string) string {

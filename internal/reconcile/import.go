@@ -4,17 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/errs"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/owner/ontology"
-	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
@@ -25,6 +21,8 @@ type Import struct {
 	LeftOut []adapters.Foreign
 	// OnlyWakes is that of the host. Such a host lets a job overlap itself, which an imported one no longer does.
 	OnlyWakes bool
+	// Unapplied counts the updates and removals that keeptime.yaml already asked for. They are left to an apply.
+	Unapplied int
 }
 
 // ImportedJob is one foreign job, and what takes its place.
@@ -62,32 +60,26 @@ func (r *Reconciler) Import(ctx context.Context, names []string) (*Import, error
 	}
 
 	result := &Import{Host: plan.Host, OnlyWakes: r.Target().OnlyWakes}
-	namer, twins := r.newNamer(plan.Installed), newTwinIndex(declared.Jobs, adopted)
+	result.Unapplied = len(slices.DeleteFunc(slices.Clone(plan.Changes), func(c adapters.Change) bool { return c.Action == adapters.Create }))
+	im := importer{r, &declared, r.newNamer(plan.Installed), newTwinIndex(declared.Jobs, foreign, adopted), newSecretFiles(r.Config.Dir)}
 	for _, original := range r.importRhythm(ctx, result, foreign, names) {
-		isOff := original.Adopted || original.Job.Disabled
 		earlier, known := adopted.ByID[original.ID]
-		if original.Adopted && !known || known && isOff && earlier.Done {
-			continue
-		}
-		if known && r.declares(earlier.Name) { // an earlier call was cut short, or someone has switched the original on again
+		switch {
+		case original.Adopted && !known, known && isOff(original) && earlier.Done:
+		case known && r.declares(earlier.Name) && (!earlier.Done || earlier.Name == workspace.ReminderName):
+			// An earlier call was cut short, or someone has switched the original reminder on again.
 			result.Jobs = append(result.Jobs, ImportedJob{Entry: workspace.Entry{Name: earlier.Name}, Original: original})
-			continue
-		}
-		if twin, found := twins.claim(original); found && original.LeftOut == "" {
-			if !isOff {
-				result.Jobs = append(result.Jobs, ImportedJob{Entry: workspace.Entry{Name: twin.Name()}, Original: original})
-			}
-			continue
-		}
-		if original.LeftOut == "" {
-			job, err := r.importJob(original, namer.take(original.Name), &declared)
-			if err == nil {
+		case original.LeftOut != "":
+			result.LeftOut = append(result.LeftOut, original)
+		default:
+			job, err := im.offer(original, names)
+			if err != nil {
+				original.LeftOut = text.OneLine(strings.Join(errs.Messages(err), "; "))
+				result.LeftOut = append(result.LeftOut, original)
+			} else if job.YAML != nil || !isOff(original) {
 				result.Jobs = append(result.Jobs, job)
-				continue
 			}
-			original.LeftOut = text.OneLine(strings.Join(errs.Messages(err), "; "))
 		}
-		result.LeftOut = append(result.LeftOut, original)
 	}
 	return result, r.selectImports(result, names)
 }
@@ -118,92 +110,4 @@ func (r *Reconciler) selectImports(result *Import, names []string) error {
 	return errors.Join(problems...)
 }
 
-// importJob writes a foreign job's entry. If the host has no room for its variables, it tries again with all of them
-// in the file.
-func (r *Reconciler) importJob(original adapters.Foreign, name string, d *Declaration) (ImportedJob, error) {
-	job, err := r.writeEntry(original, name, d, text.LooksSecret)
-	if err != nil {
-		if roomier, retryErr := r.writeEntry(original, name, d, func(string, string) bool { return true }); retryErr == nil {
-			return roomier, nil
-		}
-	}
-	return job, err
-}
-
-func (r *Reconciler) writeEntry(original adapters.Foreign, name string, d *Declaration, goesToFile func(name, value string) bool) (ImportedJob, error) {
-	imported := ImportedJob{Entry: workspace.Entry{Name: name}, Original: original, Secrets: map[string]string{}}
-	job := original.Job
-	job.Env = map[string]string{}
-	for variable, value := range original.Job.Env {
-		if variable != "PATH" && goesToFile(variable, value) {
-			imported.Secrets[variable] = value
-		} else {
-			job.Env[variable] = value
-		}
-	}
-	if len(imported.Secrets) > 0 {
-		content, err := workspace.FormatEnvFile(imported.Secrets)
-		if err != nil {
-			return imported, err
-		}
-		imported.SecretsFile = r.secretsFile(name, content)
-		job.EnvFiles = []string{imported.SecretsFile}
-	}
-	// On a full scheduler an alert changes how the job is started, so a default one is not applied unasked.
-	imported.YAML = r.Config.JobYAML(job, r.Target().OnlyWakes)
-	extra, err := r.verifyEntry(imported.Entry, job, d)
-	if len(extra) > 0 {
-		imported.Original.Notes = append(slices.Clip(original.Notes), "it also gets these variables from `defaults:`: "+strings.Join(extra, ", "))
-	}
-	return imported, err
-}
-
-// secretsFile picks a path that is free, or that holds this content from a call that was cut short.
-func (r *Reconciler) secretsFile(name, content string) string {
-	for n := 1; ; n++ {
-		path := filepath.Join(string(r.Config.Dir), "secrets", numbered(name, n)+".env")
-		if old, _ := safefile.Read(path, safefile.StoreLimit); !safefile.Exists(path) || string(old) == content {
-			return path
-		}
-	}
-}
-
-// verifyEntry reads an entry back, and fails unless it declares the wanted job. It returns the names of the variables
-// that the defaults add, which an entry has no way to refuse.
-func (r *Reconciler) verifyEntry(entry workspace.Entry, want adapters.Job, d *Declaration) (extra []string, err error) {
-	declared, err := r.Config.ParseEntry(entry)
-	if err != nil {
-		return nil, err
-	}
-	got, err := r.hostJob(declared, d)
-	if err != nil {
-		return nil, err
-	}
-	want.Key, want.Workspace, want.Offset, want.Alert, want.AlertAfter = got.Key, got.Workspace, got.Offset, got.Alert, got.AlertAfter
-	want.Env = maps.Clone(want.Env)
-	for name, value := range got.Env {
-		if _, wanted := want.Env[name]; !wanted && (name != "PATH" || declared.Env[name] != "") {
-			want.Env[name] = value
-			if _, isDefault := declared.Env[name]; isDefault {
-				extra = append(extra, name)
-			}
-		}
-	}
-	// One schedule has several spellings.
-	if cron, err := schedule.ParseCron(want.Cron); err == nil {
-		want.Cron = cron.String()
-	}
-	want, err = r.Target().Host.Normalize(want)
-	if err != nil {
-		return nil, err
-	}
-	var fields []string
-	for _, difference := range differences(adapters.Installed{Job: want}, got) {
-		fields = append(fields, difference.Field)
-	}
-	if len(fields) > 0 {
-		return nil, fmt.Errorf("keeptime.yaml cannot say exactly what it does (%s)", strings.Join(fields, ", "))
-	}
-	slices.Sort(extra)
-	return extra, nil
-}
+func isOff(f adapters.Foreign) bool { return f.Adopted || f.Job.Disabled }

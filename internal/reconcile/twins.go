@@ -3,15 +3,19 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
 )
 
 // A twin is a foreign job that does the same work as a declared one, usually because it was retyped.
@@ -21,35 +25,42 @@ var afterCommand = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\s*[12&]?>>?\s*&?[^\s;|&]+)*(\s+#.*)?\s*$`)
 })
 
-// workOf describes what a job does, in a form that survives retyping. It is "" if that cannot be told.
-func workOf(job adapters.Job) string {
-	line := strings.Join(job.Command, " ")
-	if argv := job.Command; len(argv) == 3 && (argv[1] == "-c" || argv[1] == "-lc") {
-		line = afterCommand().ReplaceAllString(argv[2], "")
+// shellLine writes a command as one line. Of a line for a shell, it drops what matches the ending.
+func shellLine(argv []string, ending *regexp.Regexp) string {
+	if len(argv) == 3 && (argv[1] == "-c" || argv[1] == "-lc") {
+		return ending.ReplaceAllString(argv[2], "")
 	}
-	line = strings.NewReplacer(`"`, "", "'", "").Replace(line)
-	return strings.Join(strings.Fields(line+" "+job.Stdin+" "+job.Prompt), " ")
+	return shellescape.QuoteCommand(argv)
 }
 
-// twinIndex holds the enabled declared jobs by their work. It leaves out those that were adopted, since another line
-// that runs the same command is then a job of its own.
+// workOf describes what a job does, in a form that survives retyping. It is "" if that cannot be told.
+func workOf(job adapters.Job) string {
+	line := shellLine(job.Command, afterCommand())
+	line = strings.NewReplacer(`"`, "", "'", "").Replace(line)
+	return strings.Join(strings.Fields(line+" "+job.Stdin+" "+job.Prompt+" "+job.Native.Event+" "+job.Native.Script), " ")
+}
+
+// twinIndex holds the enabled declared jobs by their work. It leaves out a job whose own original is there and switched
+// off, since another line that runs the same command is then a job of its own.
 type twinIndex map[string][]adapters.Job
 
-func newTwinIndex(jobs []adapters.Job, adopted adoptions) twinIndex {
-	wasAdopted := map[string]bool{}
-	for _, a := range adopted.ByID {
-		wasAdopted[a.Name] = true
+func newTwinIndex(jobs []adapters.Job, foreign []adapters.Foreign, adopted adoptions) twinIndex {
+	originalWork := map[string]string{}
+	for _, f := range foreign {
+		if a, known := adopted.ByID[f.ID]; known && isOff(f) {
+			originalWork[a.Name] = workOf(f.Job)
+		}
 	}
 	index := twinIndex{}
 	for _, job := range jobs {
-		if work := workOf(job); work != "" && !job.Disabled && !wasAdopted[job.Name()] {
+		if work := workOf(job); work != "" && !job.Disabled && originalWork[job.Name()] != work {
 			index[work] = append(index[work], job)
 		}
 	}
 	return index
 }
 
-// claim returns the declared job that does a foreign one's work at the same times. Each is returned only once.
+// claim returns the declared job that seems to do a foreign one's work at the same times. Each is returned only once.
 func (index twinIndex) claim(foreign adapters.Foreign) (adapters.Job, bool) {
 	work := workOf(foreign.Job)
 	i := slices.IndexFunc(index[work], func(job adapters.Job) bool { return sameTimes(job, foreign.Job) })
@@ -59,6 +70,47 @@ func (index twinIndex) claim(foreign adapters.Foreign) (adapters.Job, bool) {
 	twin := index[work][i]
 	index[work] = slices.Delete(index[work], i, i+1)
 	return twin, true
+}
+
+// discarded matches a comment, or redirections that keep nothing, at the end of a shell line.
+var discarded = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\s*[12&]?>>?\s*(/dev/null|&[12]))*(\s+#.*)?\s*$`)
+})
+
+// twinDifferences names whatever could make a declared job another piece of work than its twin. How a job is
+// supervised does not count. The promised variables count as the declared job's.
+func twinDifferences(foreign, declared adapters.Job, promised map[string]string) (fields []string) {
+	variables := map[string]string{}
+	maps.Copy(variables, promised)
+	for _, path := range declared.EnvFiles {
+		read, err := workspace.ReadEnvFile(path, nil)
+		if err != nil && promised == nil {
+			fields = append(fields, "env_file")
+		}
+		maps.Copy(variables, read)
+	}
+	maps.Copy(variables, declared.Env)
+	declared.Env = variables
+	if declared.Dir == declared.Workspace { // whoever retyped it saw no need for a folder
+		declared.Dir = foreign.Dir
+	}
+	for _, difference := range differences(adapters.Installed{Job: essence(foreign)}, essence(declared)) {
+		fields = append(fields, difference.Field)
+	}
+	return fields
+}
+
+// essence is the part of a job that says what work it does.
+func essence(job adapters.Job) adapters.Job {
+	env := maps.Clone(job.Env)
+	maps.DeleteFunc(env, func(name, _ string) bool {
+		return name == "PATH" || name == "SHELL" || strings.HasPrefix(name, "KEEPTIME_")
+	})
+	return adapters.Job{
+		Zone: job.Zone, Command: []string{shellLine(job.Command, discarded())}, Stdin: job.Stdin, Dir: job.Dir, Env: env,
+		Prompt: job.Prompt, Model: job.Model, Native: job.Native,
+		Delivery: adapters.Delivery{Channel: keyword(job.Prompt != "", job.Delivery.Channel), To: keyword(job.Prompt != "", job.Delivery.To)},
+	}
 }
 
 // sameTimes compares two schedules by their coming slots, since one has many spellings. It ignores the zones.
@@ -91,16 +143,11 @@ func (r *Reconciler) warnOfTwins(ctx context.Context, plan *Plan) {
 		plan.Advice = append(plan.Advice, "the other jobs on the host could not be compared with ours: "+err.Error())
 	}
 	adopted, _ := adoptionsOf(r.Config.Dir).Load() // an import reports the damage
-	twins := newTwinIndex(plan.Desired, adopted)
-	for _, f := range foreign {
-		if f.Adopted || f.Job.Disabled {
-			continue
-		}
+	twins := newTwinIndex(plan.Desired, foreign, adopted)
+	for _, f := range slices.DeleteFunc(foreign, isOff) {
 		var names []string
-		if earlier, known := adopted.ByID[f.ID]; known && slices.ContainsFunc(plan.Desired, func(job adapters.Job) bool {
-			return job.Name() == earlier.Name && !job.Disabled
-		}) {
-			names = append(names, earlier.Name)
+		if adopted.ByID[f.ID].Name == workspace.ReminderName && r.declares(workspace.ReminderName) {
+			names = append(names, workspace.ReminderName)
 		}
 		for _, job := range twins[workOf(f.Job)] {
 			names = append(names, job.Name())

@@ -41,6 +41,9 @@ func (c *Config) JobYAML(job adapters.Job, keepAlert bool) yamlfile.Node {
 	if job.Disabled {
 		w.add("enabled", yamlfile.Bool(false))
 	}
+	if machine, err := os.Hostname(); err == nil && c.servesSeveralMachines() {
+		w.word("only_on", machine)
+	}
 	for key := range c.defaults.All {
 		isReplaced := slices.ContainsFunc(alternatives, func(keys []string) bool { return slices.Contains(keys, key) && slices.ContainsFunc(keys, w.has) })
 		cannotApply := len(job.Command) == 0 && slices.Contains(commandKeys, key) || job.Prompt == "" && key == "model"
@@ -49,6 +52,10 @@ func (c *Config) JobYAML(job adapters.Job, keepAlert bool) yamlfile.Node {
 		}
 	}
 	return yamlfile.Object(w.fields...)
+}
+
+func (c *Config) servesSeveralMachines() bool {
+	return c.defaults.Has("only_on") || len(c.Elsewhere) > 0 || slices.ContainsFunc(c.Jobs, func(job Job) bool { return len(job.OnlyOn) > 0 })
 }
 
 func writeSchedule(w *jobWriter, spec string) {

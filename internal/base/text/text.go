@@ -3,10 +3,8 @@ package text
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -146,21 +144,4 @@ func Hide(message string, secrets ...string) string {
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(message)
-}
-
-// Hidden is shown in place of a secret.
-const Hidden = "[hidden]"
-
-var (
-	secretName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)passw|secret|token|credential|apikey|private|webhook|(^|_)(pass|pw|key|auth|dsn|pat|cookie|salt)(_|$)|._pwd$|[^y]pass$|passphrase`)
-	})
-	secretValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`://[^/\s]*:[^/\s]*@|(?i:[?&;](token|key|secret|sig|password)=)|^(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|AKIA|eyJ)\S{8}|hooks\.slack\.com/|/api/webhooks/|hc-ping\.com/|-----BEGIN`)
-	})
-)
-
-// LooksSecret reports whether a variable's name or value suggests a password, a token or the like.
-func LooksSecret(name, value string) bool {
-	return secretName().MatchString(name) || secretValue().MatchString(value)
 }

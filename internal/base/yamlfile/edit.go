@@ -84,12 +84,25 @@ func Object(fields ...Field) Node {
 // Items is a sequence.
 func Items(items ...Node) Node { return &yaml.Node{Kind: yaml.SequenceNode, Content: items} }
 
+// withPlainMerges copies a node so that a merge is written as `<<`, and not as `!!merge <<`.
+func withPlainMerges(node *yaml.Node) *yaml.Node {
+	clone := *node
+	if clone.Tag == "!!merge" {
+		clone.Tag = ""
+	}
+	clone.Content = nil
+	for _, child := range node.Content {
+		clone.Content = append(clone.Content, withPlainMerges(child))
+	}
+	return &clone
+}
+
 // Marshal writes a node as a document of its own.
 func Marshal(node Node) (string, error) {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(node); err != nil {
+	if err := encoder.Encode(withPlainMerges(node)); err != nil {
 		return "", err
 	}
 	err := encoder.Close()

@@ -96,7 +96,7 @@ func TestShoutrrrLeavesDiscordAndTelegramToOurSenders(t *testing.T) {
 	}
 	channel.sender.(*shoutrrr).own.(*telegram).APIRoot = server.URL
 	err = channel.Send(t.Context(), toTeam, "<b>")
-	if want := []testhost.Message{{ChatID: "1", Text: "<b>"}, {ChatID: "-2", Text: "<b>"}}; err != nil || !slices.Equal(server.Messages(), want) {
+	if want := []testhost.Message{{ChatID: "1", Text: "<b>"}, {ChatID: "-2", Text: "<b>", Thread: "7"}}; err != nil || !slices.Equal(server.Messages(), want) {
 		t.Errorf("Telegram got %v: %v", server.Messages(), err)
 	}
 }

@@ -70,6 +70,9 @@ func Adopted(found *reconcile.Import, applied *reconcile.Plan) (cli.Result, erro
 		result.Details, result.Warnings = append(result.Details, rest.Details...), rest.Warnings
 	}
 	result.Details = append(result.Details, leftOutLines(data)...)
+	if found.Unapplied > 0 {
+		result.Warnings = append(result.Warnings, "keeptime.yaml has other changes, which were not applied; see `reconcile plan`")
+	}
 	if len(found.Jobs) > 0 {
 		result.Status = "applied"
 		result.Summary = fmt.Sprintf("Adopted %s in %s%s. The originals are switched off, not deleted.", text.Count(len(found.Jobs), "job"), found.Host, leftOutCount(found))
@@ -115,7 +118,7 @@ func notesOn(job reconcile.ImportedJob) (notes []string) {
 	}
 	if job.SecretsFile != "" {
 		names := strings.Join(slices.Sorted(maps.Keys(job.Secrets)), ", ")
-		notes = append(notes, fmt.Sprintf("--adopt keeps %s in the private file secrets/%s", names, filepath.Base(job.SecretsFile)))
+		notes = append(notes, fmt.Sprintf("adopting puts %s into the private file secrets/%s", names, filepath.Base(job.SecretsFile)))
 	}
 	for _, note := range job.Original.Notes {
 		notes = append(notes, text.OneLine(note))

@@ -142,7 +142,7 @@ func durationOrNone(d time.Duration) string {
 
 // commandLine quotes the arguments whose bounds would otherwise not show.
 func commandLine(argv []string) string {
-	words := slices.Clone(argv)
+	words := reconcile.ShownCommand(argv)
 	for i, word := range words {
 		if word == "" || strings.ContainsAny(word, " \t\n\"'") {
 			words[i] = strconv.Quote(word)

@@ -1,0 +1,122 @@
+package reconcile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
+)
+
+// importer works out what takes the place of each foreign job.
+type importer struct {
+	*Reconciler
+	declared *Declaration
+	namer    namer
+	twins    twinIndex
+	secrets  secretFiles
+}
+
+// offer returns the declared job that already does the original's work, or else a new entry. If a declared one only
+// resembles it, the user has to choose, by asking for the new entry by name.
+func (r importer) offer(original adapters.Foreign, asked []string) (ImportedJob, error) {
+	twin, found := r.twins.claim(original)
+	if !found {
+		return r.importJob(original, r.namer.take(original.Name))
+	}
+	same := ImportedJob{Entry: workspace.Entry{Name: twin.Name()}, Original: original}
+	same.SecretsFile, same.Secrets = r.secrets.promised(twin, original.Job)
+	fields := twinDifferences(original.Job, twin, same.Secrets)
+	if len(fields) == 0 {
+		return same, nil
+	}
+	name := r.namer.take(original.Name)
+	if slices.Contains(asked, name) {
+		return r.importJob(original, name)
+	}
+	return same, fmt.Errorf("the declared job %[1]s resembles it, but differs in %[2]s. If they are one job, delete %[1]s from keeptime.yaml, "+
+		"apply, and import again; if they are two, run `reconcile import --adopt %[3]s`", twin.Name(), strings.Join(fields, ", "), name)
+}
+
+// importJob writes a foreign job's entry. If the host has no room for its variables, it tries again with all of them
+// in the file.
+func (r importer) importJob(original adapters.Foreign, name string) (ImportedJob, error) {
+	job, err := r.writeEntry(original, name, text.LooksSecret)
+	if err != nil {
+		if roomier, retryErr := r.writeEntry(original, name, func(string, string) bool { return true }); retryErr == nil {
+			return roomier, nil
+		}
+	}
+	return job, err
+}
+
+func (r importer) writeEntry(original adapters.Foreign, name string, goesToFile func(name, value string) bool) (ImportedJob, error) {
+	imported := ImportedJob{Entry: workspace.Entry{Name: name}, Original: original, Secrets: map[string]string{}}
+	job := original.Job
+	job.Env = map[string]string{}
+	for variable, value := range original.Job.Env {
+		if variable != "PATH" && goesToFile(variable, value) {
+			imported.Secrets[variable] = value
+		} else {
+			job.Env[variable] = value
+		}
+	}
+	if len(imported.Secrets) > 0 {
+		path, err := r.secrets.pathFor(imported.Secrets)
+		if err != nil {
+			return imported, err
+		}
+		imported.SecretsFile, job.EnvFiles = path, []string{path}
+	}
+	// On a full scheduler an alert changes how the job is started, so a default one is not applied unasked.
+	imported.YAML = r.Config.JobYAML(job, r.Target().OnlyWakes)
+	extra, err := r.verifyEntry(imported.Entry, job)
+	if len(extra) > 0 {
+		imported.Original.Notes = append(slices.Clip(original.Notes), "it also gets these variables from `defaults:`: "+strings.Join(extra, ", "))
+	}
+	return imported, err
+}
+
+// verifyEntry reads an entry back, and fails unless it declares the wanted job. It returns the names of the variables
+// that the defaults add, which an entry has no way to refuse.
+func (r importer) verifyEntry(entry workspace.Entry, want adapters.Job) (extra []string, err error) {
+	declared, err := r.Config.ParseEntry(entry)
+	if err != nil {
+		return nil, err
+	}
+	got, err := r.hostJob(declared, r.declared)
+	if err != nil {
+		return nil, err
+	}
+	want.Key, want.Workspace, want.Offset, want.Alert, want.AlertAfter = got.Key, got.Workspace, got.Offset, got.Alert, got.AlertAfter
+	want.Env = maps.Clone(want.Env)
+	for name, value := range got.Env {
+		if _, wanted := want.Env[name]; !wanted && (name != "PATH" || declared.Env[name] != "") {
+			want.Env[name] = value
+			if _, isDefault := declared.Env[name]; isDefault {
+				extra = append(extra, name)
+			}
+		}
+	}
+	// One schedule has several spellings.
+	if cron, err := schedule.ParseCron(want.Cron); err == nil {
+		want.Cron = cron.String()
+	}
+	want, err = r.Target().Host.Normalize(want)
+	if err != nil {
+		return nil, err
+	}
+	var fields []string
+	for _, difference := range differences(adapters.Installed{Job: want}, got) {
+		fields = append(fields, difference.Field)
+	}
+	if len(fields) > 0 {
+		return nil, fmt.Errorf("keeptime.yaml cannot say exactly what it does (%s)", strings.Join(fields, ", "))
+	}
+	slices.Sort(extra)
+	return extra, nil
+}
