@@ -87,6 +87,8 @@ func (r *reminder) continuesTime(i int) bool {
 	switch word {
 	case "or", "and", "but", "to", "-", "through", "not":
 		return numberNext || word == "or" || slices.Contains([]string{"at", "on", "not", "only", "again", "then"}, next) && word != "to"
+	case "week", "fortnight":
+		return true
 	case "at", "around", "from":
 		return numberNext
 	case "in":
@@ -105,6 +107,10 @@ func (r *reminder) isLooseTime(i int) bool {
 		return r.repeats()
 	case rest[0] == "at" && len(rest) == 2 && rest[1] != "" && rest[1][0] >= '0' && rest[1][0] <= '9':
 		return !r.when.HasClock() && !containsAny(r.words[:i], clauseWords)
+	case rest[0] == "between" && len(rest) > 1 && (spoken.IsNumber(rest[1]) || isTimeWord(rest[1])):
+		return !r.when.HasClock() && !r.timeFirst
+	case spoken.Starts(rest, "for the next") > 0:
+		return !r.repeats() && !r.when.HasDay() && len(rest) > 3 && spoken.IsNumber(rest[3])
 	case spoken.Starts(rest, "in a few", "in a bit", "in a while") > 0:
 		return !r.timeFirst
 	}

@@ -6,20 +6,26 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/schedule"
 	"keeptime/internal/schedule/spoken"
 )
 
 var (
 	courtesies = []string{"please", "pls", "plz", "hey", "hi", "ok", "okay", "so", "also", "oh", "and", "just", "kindly", "can you", "could you", "would you",
-		"will you", "can u", "i want you to", "i need you to", "i'd like you to", "be sure to", "keeptime", "-", "—"}
+		"will you", "can u", "i want you to", "i need you to", "i'd like you to", "be sure to", "keeptime", "um", "uh", "er", "erm", "hmm", "well", "yeah", "yo", "actually", "btw", "hello",
+		"before i forget", "-", "—"}
 	// requests ask for a reminder, wherever they stand.
 	requests = []string{"remind me again", "remind me", "remind us", "nudge me", "ping me", "alert me", "notify me", "warn me", "bug me", "nag me", "poke me",
+		"give me a shout", "give me a buzz", "reminding me", "be reminded", "get reminded", "jog my memory",
 		"don't let me forget", "dont let me forget", "do not let me forget"}
 	// leadingRequests do so only before the text.
 	leadingRequests = []string{"tell me", "let me know", "message me", "text me", "buzz me", "prompt me", "keep reminding me", "help me remember", "don't forget",
 		"dont forget", "do not forget", "remember", "make sure that i", "make sure i", "make sure", "note to self", "i need", "i have", "i've got", "i want", "i must", "i should", "i gotta", "need"}
 	reminderVerbs = []string{"set up", "set me", "set", "create", "add", "make", "schedule", "put in", "give me", "send me", "shoot me", "i need", "i want", "i'd like", "i would like", "can i get", "need"}
 	reminderNouns = []string{"reminder", "alarm", "alert", "nudge", "ping", "timer", "heads up", "heads-up", "notification"}
+	// chatter is dropped if it leads up to a request or a time: "would you be so kind as to remind me".
+	chatter = strings.Fields("right there would could can may will you u be so kind good enough as to mind do me " +
+		"a favour favor and i i'd want wanna need like love get have possibly maybe is it possible before forget quick one thing more - — just please")
 	// connectors start the text.
 	connectors = []string{"to", "about", "that", "of", "re"}
 	thanks     = []string{"please", "pls", "plz", "thanks", "thank you", "thx", "ok", "okay", "will you", "would you", "can you", "cheers"}
@@ -87,7 +93,7 @@ func (r *reminder) refuseCommand() error {
 		return errors.New("a sentence only adds a reminder; for one that exists, use `obligations-check " + command + "`")
 	case words[0] == "remind":
 		return errors.New(`only you can be reminded; say it like "remind me tomorrow to tell Ann"`)
-	case slices.Contains(strings.Fields("what what's whats who how why where is are did does"), words[0]):
+	case slices.Contains(strings.Fields("what what's whats who how why where is are did does"), words[0]) && spoken.Starts(words, "is it possible") == 0:
 		return errors.New(`it is a question; say it like "remind me tomorrow to call Ann"`)
 	}
 	return nil
@@ -105,10 +111,11 @@ func (r *reminder) use(i, n int) int {
 func (r *reminder) readOpening() {
 	for i := 0; i < len(r.words); i = r.first {
 		rest := r.words[i:]
+		r.noteDailyRun(rest)
 		if n := max(spoken.Starts(rest, requests...), r.nounRequest(i)); n > 0 {
 			r.asked = true
 			r.first = r.use(i, n)
-		} else if n := spoken.Starts(rest, courtesies...); n > 0 {
+		} else if n := max(r.chatterAt(i), spoken.Starts(rest, courtesies...)); n > 0 {
 			r.first = r.use(i, n)
 		} else if n := r.leadingRequest(rest); n > 0 {
 			r.first = r.use(i, n)
@@ -126,6 +133,24 @@ func (r *reminder) readOpening() {
 	}
 }
 
+// chatterAt returns how many words from start on are chatter before a request.
+func (r *reminder) chatterAt(start int) int {
+	for i := start; !r.asked && i < len(r.words) && slices.Contains(chatter, r.words[i]); i++ {
+		if ahead := *r; spoken.Starts(r.words[i+1:], requests...) > 0 || ahead.nounRequest(i+1) > 0 {
+			return i + 1 - start
+		}
+	}
+	return 0
+}
+
+// noteDailyRun takes "for the next 5 days", in a sentence with no rhythm, to mean on each of them.
+func (r *reminder) noteDailyRun(words []string) {
+	if spoken.Starts(words, "for the next") > 0 && len(words) > 4 && words[4] == "days" && r.period() == 0 {
+		r.when.Take([]string{"daily"}, schedule.SpokenAt(r.now))
+		r.shortest = new(r.when.Period())
+	}
+}
+
 // leadingRequest returns the length of a request such as "I need to". "I have" is none in "I have a meeting".
 func (r *reminder) leadingRequest(words []string) int {
 	n := spoken.Starts(words, leadingRequests...)
@@ -140,7 +165,7 @@ func (r *reminder) leadingRequest(words []string) int {
 func (r *reminder) nounRequest(start int) int {
 	i := start + spoken.Starts(r.words[start:], reminderVerbs...)
 	i += spoken.Starts(r.words[i:], "a", "an")
-	i += spoken.Starts(r.words[i:], "new", "quick", "recurring", "repeating")
+	i += spoken.Starts(r.words[i:], "new", "quick")
 	when := r.when
 	i += r.extend(&when, i, len(r.words))
 	n := spoken.Starts(r.words[i:], reminderNouns...)

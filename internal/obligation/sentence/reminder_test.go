@@ -72,15 +72,15 @@ func TestReminders(t *testing.T) {
 		} else if err != nil || showTimes(got) != c.times || got.Text != c.text {
 			t.Errorf("%q: got %s | %s, %v; want %s | %s", c.sentence, showTimes(got), got.Text, err, c.times, c.text)
 		}
-		checkOffer(t, err)
+		checkOffer(t, err, wednesday)
 	}
 }
 
 // checkOffer checks that the form which a refusal offers is understood.
-func checkOffer(t *testing.T, err error) {
+func checkOffer(t *testing.T, err error, now time.Time) {
 	t.Helper()
 	if refusal, ok := errors.AsType[*spoken.Refusal](err); ok {
-		if _, err := Parse("remind me "+refusal.Try+" to call Ann", wednesday); err != nil {
+		if _, err := Parse("remind me "+refusal.Try+" to call Ann", now); err != nil {
 			t.Errorf("%v, but: %v", refusal, err)
 		}
 	}
@@ -105,7 +105,7 @@ func FuzzReminder(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
 		got, err := Parse(typed, wednesday)
-		checkOffer(t, err)
+		checkOffer(t, err, wednesday)
 		for _, cron := range got.Repeat.Crons {
 			if _, err := schedule.ParseCron(cron); err != nil {
 				t.Errorf("%q: %v", typed, err)

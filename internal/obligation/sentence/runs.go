@@ -11,7 +11,7 @@ import (
 
 var (
 	// binders tie the time after them to the text: "a table for Friday", "the 3pm meeting".
-	binders = strings.Fields("for about of from re regarding the a an my our your their since to until till last past")
+	binders = strings.Fields("for about of from re regarding the a an my our your their since to until till last past plan")
 	// timeLeads start a time that says when something happens.
 	timeLeads = strings.Fields("at @ on in by every each next this tomorrow today tonight starting until except")
 	// smallWords cannot be what a time describes, as "meeting" is in "3pm meeting".
@@ -116,23 +116,26 @@ func (r *reminder) readTimesInText() error {
 		inClause := containsAny(between, clauseWords)
 		inTopic := containsAny(between, topicWords)
 		var alone spoken.Parts
-		_, kind := alone.Take(r.words[t.start:t.end], schedule.SpokenAt(r.now))
+		used, kind := alone.Take(r.words[t.start:t.end], schedule.SpokenAt(r.now))
+		alone.TakeAll(r.words[t.start+used:t.end], schedule.SpokenAt(r.now))
+		// "Next week" or "by Friday", after a time that came first, may be when the thing is due.
+		isDue := r.timeFirst && kind == spoken.Moment && !alone.Repeats() && (alone.IsDeadline() || !alone.HasDay() && !alone.HasTimeOfDay())
+		dayKnown := r.when.HasDay() || r.when.IsDistance()
 		merged := r.when
 		fits := r.extend(&merged, t.start, t.end) == t.end-t.start
-		if hasTime && kind == spoken.Moment && !merged.Repeats() && r.when.HasClock() {
-			// "In an hour, to book Friday": a distance leaves no room for a day.
-			fits = fits && !r.when.IsDistance()
+		if kind == spoken.Moment && t.start != since && (dayKnown && alone.HasDay() || r.when.IsDistance() && r.when.HasClock()) {
+			fits = false
 		}
 		before := r.words[max(0, t.start-1)]
 		switch {
 		case !hasTime:
 		case t.start == since && !fits, slices.Contains([]string{"and", "or", "again", "then", "also", "not", "me"}, before):
 			return r.refuse(t.start, t.end, "is a second time; add a reminder for each")
-		case inClause && (kind == spoken.Moment || !r.pausesAfter(t.start-1)) && !r.asksAfter(between):
+		case isDue && (dayKnown || r.repeats()), inClause && kind == spoken.Moment && !r.asksAfter(between):
 			continue
 		case !fits && kind == spoken.Moment && (r.timeFirst || inTopic):
 			continue
-		case !fits, inTopic && kind == spoken.Moment && !merged.Repeats(), kind == spoken.Count && t.start != since && !r.pausesAfter(t.start-1):
+		case !fits, isDue, inClause && kind != spoken.Moment && !r.pausesAfter(t.start-1), inTopic && kind == spoken.Moment && !merged.Repeats(), kind == spoken.Count && t.start != since && !r.pausesAfter(t.start-1):
 			return r.refuse(t.start, t.end, "could say when to remind you, or be part of the text; put the whole time first")
 		}
 		r.when = merged

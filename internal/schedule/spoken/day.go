@@ -71,7 +71,7 @@ func (s Setting) today() time.Time { return date(s.Now.Date()) }
 func (d days) hasDay() bool { return !d.date.IsZero() || d.weekdays != 0 || len(d.dates) > 0 }
 
 func (r *reader) setDate(day time.Time) bool {
-	free := r.date.IsZero() && r.distance.isZero()
+	free := r.date.IsZero() && r.distance.isZero() && r.month == 0 && r.from.IsZero()
 	r.date = day
 	return free
 }
@@ -85,7 +85,9 @@ func (r *reader) readDay() bool {
 	if r.first((*reader).readPlacedWeekday, (*reader).readDigitDate, (*reader).readMonthDate) || led && r.first((*reader).readHoliday) {
 		return true
 	}
-	if (led || r.sees("the") || r.weekdays != 0 || r.unit.months > 0) && r.first((*reader).readDates) {
+	// "The second" is a date only if more than "the" says so.
+	dateLike := r.sees("the") && (digitPlace.MatchString(r.peek(1)) || slices.Contains(r.words[:min(6, len(r.words))], "of"))
+	if (led || dateLike || r.weekdays != 0 || r.unit.months > 0 || !r.shift.isZero()) && r.first((*reader).readDates) {
 		return true
 	}
 	r.next = r.take("next") || r.next
@@ -154,14 +156,16 @@ func (r *reader) weekdayList() (set weekdaySet, plural bool) {
 }
 
 func (r *reader) weekdayItem() (set weekdaySet, plural bool) {
+	_, beforePart := dayParts[r.peek(1)]
+	repeats := r.repeats || beforePart && strings.HasSuffix(r.peek(1), "s") // "weekday mornings"
 	switch {
 	case r.take("weekdays", "workdays", "business days", "working days", "work days", "week days"):
 		return workweek, true
 	case r.take("weekends"):
 		return weekend, true
-	case r.repeats && r.take("weekday", "workday", "business day", "working day", "work day", "week day"):
+	case repeats && r.take("weekday", "workday", "business day", "working day", "work day", "week day"):
 		return workweek, false
-	case r.repeats && r.take("weekend day", "weekend", "the weekend"):
+	case repeats && r.take("weekend day", "weekend", "the weekend"):
 		return weekend, false
 	}
 	used := 1

@@ -28,6 +28,8 @@ func (p *Parts) resolveRhythm(now time.Time) (Times, error) {
 		return Times{}, p.refuse("is not a rhythm of the calendar", "every weekday at 9am")
 	case p.biweekly && bits.OnesCount8(uint8(p.weekdays)) != 1:
 		return Times{}, p.refuse("could be twice a week or every two weeks", "every 2 weeks on Friday")
+	case u.isZero() && !p.hasDay() && len(p.dayParts) == 0:
+		return Times{}, p.refuse("does not say how often", "every day at 9am")
 	case p.next || p.now:
 		return Times{}, p.refuse("is both one time and a rhythm", "every day starting Monday")
 	case u.exact != 0 && u.roughly() < time.Minute:

@@ -58,6 +58,13 @@ func (r *reader) readRhythm() bool {
 		}
 		return r.readRhythm()
 	}
+	if r.take("recurring", "repeating") {
+		return true
+	}
+	if r.take("at the end of each day", "at the end of every day") {
+		r.clocks = []clock{{minutes: 17 * hour, sure: true}}
+		return r.setUnit(span{days: 1})
+	}
 	if r.take("on alternate", "alternate") {
 		return r.readEveryOther()
 	}

@@ -104,8 +104,14 @@ func (p *Parts) IsDeadline() bool { return p.deadline }
 // HasClock reports whether a time of day, or a distance in hours or minutes, was read.
 func (p *Parts) HasClock() bool { return len(p.clocks) > 0 || p.distance.exact != 0 }
 
-// IsDistance reports whether a distance in hours or minutes was read.
-func (p *Parts) IsDistance() bool { return p.distance.exact != 0 }
+// HasTimeOfDay reports whether a clock time or a part of the day was read.
+func (p *Parts) HasTimeOfDay() bool { return len(p.clocks)+len(p.dayParts) > 0 }
+
+// HasDay reports whether a day was named.
+func (p *Parts) HasDay() bool { return p.hasDay() }
+
+// IsDistance reports whether a distance, such as "in 2 days", was read.
+func (p *Parts) IsDistance() bool { return !p.distance.isZero() }
 
 // Lifetime is about how long "for 2 weeks" is, or 0.
 func (p *Parts) Lifetime() time.Duration { return p.lifetime.roughly() }
