@@ -18,7 +18,7 @@ import (
 type everyday struct {
 	Say, Kind, Text string
 	Fires           []string // the first firings
-	Ends            string   // the last day, give or take one
+	Ends            string   // the last day; the end may fall on it or on the next
 	Loose           string   // set if another time on the same days is right too
 }
 
@@ -66,7 +66,7 @@ func checkEveryday(t *testing.T, want everyday, now time.Time) {
 		end = now.Add(got.Lifetime)
 	}
 	lastDay, _ := time.ParseInLocation(time.DateOnly, strings.Split(want.Ends, " ")[0], berlin)
-	if got.Times == 0 && end.Sub(lastDay).Abs() > 24*time.Hour {
+	if got.Times == 0 && (end.Before(lastDay) || end.After(lastDay.AddDate(0, 0, 2))) {
 		t.Errorf("%q: ends at %s; want %q", want.Say, end, want.Ends)
 	}
 }
