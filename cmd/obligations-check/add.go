@@ -51,10 +51,7 @@ func addCommand() *cli.Command {
 		Name: "add", Usage: "create an obligation from a sentence, from flags, or from a YAML or JSON entry on stdin", Args: "[SENTENCE…]", Writes: true,
 		Description: `For example: obligations-check add "Watch PROJ-1234 and tell me when it's Done"`,
 	}
-	for _, flag := range addFlags(&obligation.Flags{}) {
-		command.Flags = append(command.Flags, flag.Flag)
-	}
-	command.Flags = append(command.Flags, cli.Strings("args", "an `ARGUMENT` for the skill; repeat it for more"))
+	command.Flags = entryFlags()
 	command.Action = withWatcher(func(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 		sentence := strings.Join(call.Args, " ")
 		if hasFlags := slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return call.IsSet(f.Names()[0]) }); hasFlags || sentence != "" && sentence != "-" {
@@ -67,6 +64,15 @@ func addCommand() *cli.Command {
 		return w.AddEntry(ctx, entry)
 	})
 	return command
+}
+
+// entryFlags are the flags of `add` and `edit`.
+func entryFlags() []cli.Flag {
+	var flags []cli.Flag
+	for _, flag := range addFlags(&obligation.Flags{}) {
+		flags = append(flags, flag.Flag)
+	}
+	return append(flags, cli.Strings("args", "an `ARGUMENT` for the skill; repeat it for more"))
 }
 
 func readFlags(call *cli.Call) obligation.Flags {

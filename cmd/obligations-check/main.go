@@ -37,6 +37,10 @@ func main() {
 			{Name: "check", Usage: "evaluate all obligations, or one", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish},
 			addCommand(),
 			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "add the closed ones")}, Action: withWatcher(list)},
+			{Name: "show", Usage: "show one obligation, with its last result and next check", Args: "ID", Action: withWatcher(show)},
+			{Name: "snooze", Usage: "keep one silent until a time, and let it fire then", Args: "ID DURATION|TIME…", Writes: true, Action: withWatcher(snooze)},
+			{Name: "edit", Usage: "change one with the flags of add", Args: "ID", Writes: true, Flags: entryFlags(), Action: withWatcher(edit),
+				Description: "Only what is given changes. The defaults below are those of add."},
 			{Name: "cancel", Usage: "cancel by number, id or part of the name, or all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: withWatcher(cancel)},
 			{Name: "approve", Usage: "run a pending action, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
 				Flags: []cli.Flag{cli.String("code", "the `CODE` of an action that has changed since it was first asked about")}},
@@ -73,6 +77,18 @@ func check(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Resul
 
 func list(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 	return w.List(ctx, call.Bool("all"))
+}
+
+func show(_ context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
+	return w.Show(call.Arg(0))
+}
+
+func snooze(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
+	return w.Snooze(ctx, call.Arg(0), strings.Join(call.Args[1:], " "))
+}
+
+func edit(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
+	return w.Edit(ctx, call.Arg(0), readFlags(call))
 }
 
 func cancel(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {

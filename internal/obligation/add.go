@@ -165,6 +165,17 @@ func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli
 	if w.DryRun {
 		result.Summary = fmt.Sprintf("Would create obligation %s (%s).", o.id, o.name)
 	}
+	result.Details = w.terms(o)
+	if o.action.kind != notify && len(w.Settings.SkillCommand) == 0 {
+		result.Warnings = append(result.Warnings, "its action cannot run: "+errNoSkillCommand.Error())
+	}
+	result.Excused = w.silences(store, o) // the entry itself is sound
+	result.Warnings = append(result.Warnings, result.Excused...)
+	return withHeading(result.Summary, result)
+}
+
+// terms are the lines that say what an obligation watches, what it does, and when.
+func (w Watcher) terms(o *obligation) []string {
 	expires, limit := "after its last fire", "with no limit on fires"
 	switch o.expiry.kind {
 	case byDate:
@@ -177,7 +188,7 @@ func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli
 	if o.maxFires != nil {
 		limit = "at most " + text.Count(*o.maxFires, "fire")
 	}
-	lines := []string{result.Summary, "  Condition: " + o.condition.String(), "  Message: " + text.OneLine(o.action.message)}
+	lines := []string{"  Condition: " + o.condition.String(), "  Message: " + text.OneLine(o.action.message)}
 	if o.action.kind != notify {
 		lines = append(lines, fmt.Sprintf("  Action: %s, %s (gate: %s)", o.action.kind, o.action, o.gate))
 	}
@@ -187,12 +198,5 @@ func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli
 	} else if o.maxFires != nil {
 		lines = append(lines, "  Limit: "+limit)
 	}
-	if o.action.kind != notify && len(w.Settings.SkillCommand) == 0 {
-		result.Warnings = append(result.Warnings, "its action cannot run: "+errNoSkillCommand.Error())
-	}
-	for _, warning := range result.Warnings {
-		lines = append(lines, "warning: "+warning)
-	}
-	result.Text = text.Inert(strings.Join(lines, "\n"))
-	return result
+	return lines
 }

@@ -78,6 +78,8 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 	return o, nil
 }
 
+var errOneExpiry = errors.New("give only one of --expires, --expires-if and --expires-after-fires")
+
 // checkComplete requires something to watch, and at most one way to expire.
 func checkComplete(d draft, f Flags) error {
 	var found []error
@@ -88,7 +90,7 @@ func checkComplete(d draft, f Flags) error {
 	hasCondition := d.expiresIf != ""
 	hasCount := f.ExpiresAfterFires.Value != ""
 	if hasDate && hasCondition || hasCount && (hasDate || hasCondition) {
-		found = append(found, errors.New("give only one of --expires, --expires-if and --expires-after-fires"))
+		found = append(found, errOneExpiry)
 	}
 	return errors.Join(found...)
 }

@@ -111,6 +111,7 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 	if seen.err == nil && o.expiry.until != nil {
 		expiryHolds, seen.err = seen.meets(o.expiry.until)
 	}
+	p.noteResult(l, o, seen)
 	if seen.err != nil {
 		r.cannotEvaluate(o, p.explain(seen.err))
 		return seen, false

@@ -188,7 +188,7 @@ func (l *ledger) archiveOld() int {
 		if l.memory.Notes[o.id].Running != 0 { // the owner has yet to hear how its action ended
 			continue
 		}
-		if o.status != active && !o.created.IsZero() && l.now.Sub(o.created) > archiveAfter {
+		if o.status != active && !o.created.IsZero() && l.now.Sub(o.created) > archiveAfter && !o.justFired(l.now) {
 			gone[o] = true
 			old = append(old, o.source.Value)
 			l.archived = append(l.archived, archived{o.id, o.name})

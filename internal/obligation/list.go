@@ -74,7 +74,7 @@ func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 				r.cannotEvaluate(o, o.err)
 			}
 			e.Index = len(open) + 1
-			e.Pending = l.memory.Notes[o.id].Pending == o.proposal()
+			e.Pending = l.awaitsApproval(o)
 			open = append(open, e)
 		}
 		for _, a := range l.archived {
@@ -85,15 +85,21 @@ func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 	if !all {
 		closed = nil
 	}
+	others, othersLine := w.otherProjects()
 	result := cli.Result{Summary: text.Count(len(open), "active obligation") + ".", Warnings: r.warnings, BareWarnings: true, Data: struct {
-		Obligations []listed `json:"obligations"`
-	}{cli.List(slices.Concat(open, closed))}}
+		Obligations []listed       `json:"obligations"`
+		Others      []otherProject `json:"other_projects,omitempty"`
+	}{cli.List(slices.Concat(open, closed)), others}}
 	if len(open) == 0 && r.lost {
 		result.Summary = someLost
 	} else if len(open) == 0 && err != nil {
 		return cli.Result{}, err
 	}
-	lines := slices.Concat(w.listLines(open, closed, r.lost), r.warnings, cli.ErrorLines(err))
+	lines := w.listLines(open, closed, r.lost)
+	if len(others) > 0 {
+		lines = append(lines, othersLine)
+	}
+	lines = slices.Concat(lines, r.warnings, cli.ErrorLines(err))
 	result.Text = text.Inert(strings.Join(lines, "\n"))
 	return result, err
 }

@@ -69,8 +69,9 @@ type obligation struct {
 	status     status
 	dedupKey   string
 
-	repeat   *schedule.Series // nil unless it fires by slots, which take the place of the cooldown
-	lastSlot time.Time        // the latest slot that passed without a fire
+	repeat       *schedule.Series // nil unless it fires by slots, which take the place of the cooldown
+	snoozedUntil time.Time
+	lastSlot     time.Time // the latest slot that passed without a fire
 
 	source        yamlfile.Mapping // the entry in the file, for editing
 	createdAhead  bool             // the file says that it was created in the future, so created is an estimate
@@ -100,6 +101,9 @@ func (o *obligation) exhausted() bool { return o.maxFires != nil && o.firedCount
 // cooldownEnd is when the obligation may fire again. It is up to a minute early, because otherwise a daily check that
 // came a second too soon would skip a day.
 func (o *obligation) cooldownEnd() time.Time {
+	if o.isSnoozed() {
+		return o.snoozedUntil
+	}
 	if o.lastFired.IsZero() || o.repeat != nil {
 		return time.Time{}
 	}

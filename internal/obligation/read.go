@@ -19,6 +19,8 @@ type reader struct {
 	zone *time.Location
 	// repeats is set while an entry that has `repeat` is read.
 	repeats bool
+	// closedToo reads all of an entry that is no longer active.
+	closedToo bool
 	// strict refuses unknown keys inside a condition, action or expiry, where `add` could not keep them.
 	strict bool
 }
@@ -62,7 +64,11 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	if m.Get("max_fires").Missing() && (m.Has("max_fires") || r.repeats) {
 		o.maxFires = nil
 	}
-	if o.status != active { // what a closed entry once watched no longer matters
+	o.lastFired = r.time(m.Get("last_fired"))
+	if clock.InFuture(o.lastFired, r.now) {
+		o.lastFired = time.Time{}
+	}
+	if o.status != active && !r.closedToo { // what a closed entry once watched no longer matters
 		return o
 	}
 	o.createdBy = m.Get("created_by").Text()
@@ -70,10 +76,7 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	o.action = r.action(m.Get("action"))
 	o.gate = yamlfile.Read(m.Get("gate"), gateNotify, parseGate)
 	o.cooldown = m.Get("cooldown").Duration(defaultCooldown)
-	o.lastFired = r.time(m.Get("last_fired"))
-	if clock.InFuture(o.lastFired, r.now) {
-		o.lastFired = time.Time{}
-	}
+	o.snoozedUntil = r.time(m.Get("snoozed_until"))
 	o.expiry = r.expiry(m.Get("expiry"), start, o.condition)
 	o.applyExpiryCount(m.Has("max_fires"))
 	r.readRepeat(o, start)

@@ -86,6 +86,12 @@ func (s Store) flag() string {
 	return "--project " + shellescape.Quote(s.Project)
 }
 
+// isProjects reports whether the store is one that --all-projects finds.
+func (s Store) isProjects() bool {
+	tasks, err := tasksFolder()
+	return err == nil && s.Path == projectStore(tasks, filepath.Base(filepath.Dir(s.Path))).Path
+}
+
 // isHere reports whether a folder is this store's own checkout.
 func (s Store) isHere(folder string) bool {
 	return folder != "" && (s.Project == "" || s.Project == filepath.Base(folder))
@@ -105,7 +111,8 @@ type memory struct {
 
 // notes are what is remembered about one obligation.
 type notes struct {
-	Evaluated bool `json:"evaluated,omitempty"`
+	Evaluated bool       `json:"evaluated,omitempty"`
+	Result    lastResult `json:"last_result,omitzero"`
 	// Pending is the action that the owner has been asked to approve.
 	Pending string `json:"pending_approval,omitempty"`
 	// Replaced means that Pending took the place of another action during a scheduled check. An answer to the first

@@ -2,7 +2,9 @@ package obligation
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -57,4 +59,26 @@ func (l *ledger) approval(o *obligation) owner.Approval {
 		Decline:      "obligations-check decline " + o.id + " " + l.flag(),
 		NoticePrefix: l.noticePrefix(o, "awaiting-approval"),
 	}
+}
+
+// otherProject is a project that a command is not about, and the number of its active entries.
+type otherProject struct {
+	Project string `json:"project"`
+	Active  int    `json:"active"`
+}
+
+// otherProjects finds those that have active entries. A store that cannot be read is left to its own commands.
+func (w Watcher) otherProjects() (others []otherProject, line string) {
+	stores, _ := Selection{All: true}.Stores()
+	var names []string
+	for _, store := range stores {
+		if slices.ContainsFunc(w.Stores, func(s Store) bool { return s.Path == store.Path }) {
+			continue
+		}
+		if l, err := store.load(w.now()); err == nil && len(l.open()) > 0 {
+			others = append(others, otherProject{store.Project, len(l.open())})
+			names = append(names, fmt.Sprintf("%s (%d)", store.Project, len(l.open())))
+		}
+	}
+	return others, "Other projects have active obligations: " + strings.Join(names, ", ") + ". See `obligations-check list --all-projects`."
 }

@@ -54,6 +54,10 @@ func (o *obligation) dueSlot(now time.Time) (slot time.Time, count int) {
 	if o.repeat == nil {
 		return time.Time{}, 0
 	}
+	if o.isSnoozed() && !now.Before(o.snoozedUntil) { // it stands for the slots that it covered
+		slot, count = o.repeat.Latest(o.snoozedUntil, now)
+		return later(slot, o.snoozedUntil), count + 1
+	}
 	if o.endsBefore(now) {
 		now = o.expiry.date
 	}
@@ -62,6 +66,9 @@ func (o *obligation) dueSlot(now time.Time) (slot time.Time, count int) {
 
 // hasDueSlot reports whether a slot has come and is not done.
 func (o *obligation) hasDueSlot(now time.Time) bool {
+	if o.isSnoozed() {
+		return !now.Before(o.snoozedUntil)
+	}
 	next := o.repeat.Next(o.slotsDoneUntil())
 	return !next.IsZero() && !next.After(now) && !o.endsBefore(next)
 }
@@ -75,7 +82,7 @@ func isExpired(o *obligation, now time.Time) bool {
 	case !o.endsBefore(now):
 		return false
 	case o.repeat == nil:
-		return !o.isReminder() || o.firedCount > 0
+		return !o.isReminder() || o.firedCount > 0 && !o.isSnoozed()
 	case !o.isReminder() && o.endsBefore(now.Add(-lastSlotGrace)):
 		return true
 	}
@@ -89,6 +96,9 @@ func (o *obligation) nextFiring(now time.Time) time.Time {
 		return time.Time{}
 	}
 	at := later(now, o.condition.begins())
+	if o.isSnoozed() {
+		return later(at, o.snoozedUntil).In(now.Location())
+	}
 	if o.repeat != nil {
 		slot := o.repeat.Next(o.slotsDoneUntil())
 		if slot.IsZero() || o.endsBefore(slot) {

@@ -51,6 +51,9 @@ func (o *obligation) timingNote(now time.Time) string {
 	if begins := o.condition.begins(); o.repeat == nil && o.firedCount == 0 && !begins.Before(o.created) {
 		due = begins.In(now.Location())
 	}
+	if o.repeat == nil && o.isSnoozed() {
+		due = o.snoozedUntil
+	}
 	var note string
 	switch {
 	case !o.isReminder() || due.IsZero():
