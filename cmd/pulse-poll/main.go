@@ -36,6 +36,9 @@ func main() {
 				cli.Switch("all", "ask every teammate, and mark each pending in the project's team_context"),
 				cli.String("project", "the `SLUG` of the project that it is about"),
 			}},
+			{Name: "preview", Usage: "show what a question would be answered, and what is held back", Args: "QUESTION…", Action: withPulse(preview), Flags: []cli.Flag{
+				cli.String("project", "the `SLUG` that the asker gives"),
+			}},
 			{Name: "inbox", Usage: "show the messages that wait",
 				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
 			{Name: "reply", Usage: "answer a waiting request by hand", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
@@ -89,4 +92,8 @@ func ask(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error
 
 func reply(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 	return p.Reply(ctx, call.Arg(0), call.String("from"), cmp.Or(call.String("status"), "answered"), call.String("result"), call.StringSlice("source"))
+}
+
+func preview(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
+	return p.Preview(ctx, strings.Join(call.Args, " "), call.String("project"))
 }

@@ -7,14 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"keeptime/internal/base/child"
-	"keeptime/internal/base/text"
 	"keeptime/internal/pulse/match"
-	"keeptime/internal/schedule"
 )
 
 const (
@@ -43,36 +40,91 @@ func (d draft) slugs(request message) string {
 // slugSeparator holds a slash, which no file's name can.
 const slugSeparator = " / "
 
+// The refusals are the same whatever the reason, so that none hints at a project or at what was held back.
+const (
+	noProjectText = "No project of mine clearly matches this question. Ask again with the name of the customer or the project."
+	noFactText    = "I know the project, but have nothing on that. Ask again in other words, or ask for its status, people or commitments."
+	notSharedText = "This project is not shared."
+	thanksText    = "I found no question in this. To ask one, name the customer or the project."
+)
+
 // draftAnswer works out the answer to a request, and writes nothing. After an error the request stays in the inbox.
 func (p *Pulse) draftAnswer(ctx context.Context, folder *projectFolder, request message) (d draft, err error) {
-	pr := folder.forRequest(request)
-	if pr != nil {
-		d.projects = []*project{pr}
+	if match.IsThanks(request.Task) && p.Settings.Answers != AnswerCommand {
+		return draft{answer: answer{Status: noContext, Result: thanksText}}, nil
+	}
+	about, candidates := folder.search(request)
+	var shared []found
+	for _, f := range about {
+		for _, file := range folder.versions(f.project) {
+			if file.err != nil {
+				return d, file.err
+			}
+		}
+		if !folder.isPrivate(f.project) {
+			shared = append(shared, f)
+			d.projects = append(d.projects, f.project)
+		}
 	}
 	switch {
-	case pr != nil && pr.err != nil:
-		err = pr.err
-	case folder.isPrivate(pr):
-		d.answer = answer{Status: declined, Result: "This project is not shared."}
+	case len(shared) == 0 && len(about) > 0:
+		d.projects = []*project{about[0].project}
+		d.answer = answer{Status: declined, Result: notSharedText}
 	case p.Settings.Answers == AnswerCommand:
-		d.answer, err = p.answerByCommand(ctx, request, pr)
-	case pr == nil || len(pr.facts()) == 0:
-		d.answer = answer{Status: noContext, Result: "No project of mine clearly matches this question."}
+		d.answer, err = p.answerByCommand(ctx, request, d.projects, candidates)
+	case len(shared) == 0:
+		d.answer = answer{Status: noContext, Result: noProjectText}
 	default:
-		d.answer = answer{answered, strings.Join(pr.linesFor(request.Task), "\n"), []string{"projects/" + filepath.Base(pr.path)}}
-		d.clear = true
+		d = p.answerFrom(shared)
+		d.clear = d.clear && len(about) == 1
 	}
 	return d, err
 }
 
-func (p *Pulse) answerByCommand(ctx context.Context, request message, pr *project) (a answer, err error) {
+// answerFrom writes the answer from the projects that a question is about. Several share the lines between them.
+func (p *Pulse) answerFrom(about []found) draft {
+	d := draft{answer: answer{Status: noContext, Result: noFactText}}
+	var parts []string
+	for _, f := range about {
+		d.projects = append(d.projects, f.project)
+		lines, selection := p.linesFor(f, max(4, maxAnswerLines/len(about)))
+		if len(lines) == 0 {
+			continue
+		}
+		if len(about) > 1 {
+			lines[0] = "[" + cmp.Or(f.project.Name, f.project.Slug) + "] " + lines[0]
+		}
+		parts = append(parts, lines...)
+		d.Status = answered
+		d.Result = strings.Join(parts, "\n")
+		d.Sources = append(d.Sources, "projects/"+filepath.Base(f.project.path))
+		d.clear = selection.Certain
+	}
+	return d
+}
+
+// commandInput is what pulse.answer_command reads.
+type commandInput struct {
+	Request message  `json:"request"`
+	Context *project `json:"context"`
+	// Candidates stand in for Context when no one project is certain.
+	Candidates []*project `json:"candidates,omitempty"`
+}
+
+func (p *Pulse) answerByCommand(ctx context.Context, request message, about, candidates []*project) (a answer, err error) {
 	if p.DryRun {
 		return answer{Status: answered, Result: "(from pulse.answer_command)"}, nil
 	}
-	input, err := json.Marshal(struct {
-		Request message  `json:"request"`
-		Context *project `json:"context"`
-	}{request, pr})
+	given := commandInput{Request: request}
+	switch len(about) {
+	case 0:
+		given.Candidates = candidates
+	case 1:
+		given.Context = about[0]
+	default:
+		given.Candidates = about
+	}
+	input, err := json.Marshal(given)
 	if err != nil {
 		return a, err
 	}
@@ -91,65 +143,6 @@ func (p *Pulse) answerByCommand(ctx context.Context, request message, pr *projec
 	return a, nil
 }
 
-// fact is one line of an answer. Its cues are the words, separated by spaces, with which a question asks for this
-// kind of fact.
-type fact struct{ text, cues string }
-
-// facts returns every line that could be sent about the project, most important first.
-func (pr *project) facts() (facts []fact) {
-	add := func(cues, label, value string, details ...string) {
-		// A detail such as "due " is a label whose value is missing.
-		details = slices.DeleteFunc(details, func(d string) bool { return d == "" || strings.HasSuffix(d, " ") })
-		if len(details) > 0 {
-			value = strings.TrimSpace(value + " (" + strings.Join(details, ", ") + ")")
-		}
-		if value != "" {
-			facts = append(facts, fact{text.Shorten(label+": "+value, 600), cues})
-		}
-	}
-	add("status going doing risk risks track health", "Status of "+cmp.Or(pr.Name, pr.Slug), pr.Status, "risk "+pr.Risk, "verified "+pr.LastVerified)
-	add("summary overview scope", "Summary", pr.Summary)
-	for _, c := range pr.Commitments {
-		if c.isOpen() {
-			add("commitment commitments committed due deadline deadlines owe owes open next outstanding promised when", "Open commitment", c.What, "by "+c.Who, "to "+c.To, "due "+c.Due)
-		}
-	}
-	for _, s := range pr.Stakeholders {
-		add("who stakeholder stakeholders contact contacts people involved", "Stakeholder", s.Name, s.Role, s.Org)
-	}
-	timeline := slices.Clone(pr.Timeline)
-	slices.SortStableFunc(timeline, func(a, b timelineEntry) int { return dateOf(a.Date).Compare(dateOf(b.Date)) })
-	for _, h := range slices.Backward(timeline) {
-		add("recent recently latest lately last happened news timeline history", cmp.Or(h.Date, "Earlier"), h.Event)
-	}
-	return facts
-}
-
-// linesFor picks the lines of an answer. Facts that share words with the question come first, then facts of a kind
-// that it asks for.
-func (pr *project) linesFor(question string) []string {
-	named := match.Words(pr.Slug + " " + pr.Name)
-	asked := slices.Compact(slices.Sorted(slices.Values(match.Words(text.Shorten(question, 2000)))))
-	facts, scores := pr.facts(), map[fact]int{}
-	for _, f := range facts {
-		said, cued := stems(f.text), 0
-		for _, word := range asked {
-			if slices.Contains(strings.Fields(f.cues), word) {
-				cued = 1
-			} else if said[stem(word)] && !match.IsStopWord(word) && !slices.Contains(named, word) {
-				scores[f] += 2
-			}
-		}
-		scores[f] += cued
-	}
-	slices.SortStableFunc(facts, func(a, b fact) int { return scores[b] - scores[a] })
-	var lines []string
-	for _, f := range facts[:min(maxAnswerLines, len(facts))] {
-		lines = append(lines, f.text)
-	}
-	return lines
-}
-
 func stem(word string) string { return strings.TrimSuffix(word, "s") }
 
 func stems(s string) map[string]bool {
@@ -158,13 +151,4 @@ func stems(s string) map[string]bool {
 		found[stem(word)] = true
 	}
 	return found
-}
-
-// dateOf parses a date. Anything else gives the zero time, which sorts as the oldest.
-func dateOf(s string) time.Time {
-	if s == "" {
-		return time.Time{}
-	}
-	t, _ := schedule.ParseTime(s, time.UTC)
-	return t
 }

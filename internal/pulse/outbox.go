@@ -73,7 +73,7 @@ func (p *poll) send() (sent map[string]reply, err error) {
 			warning = fmt.Sprintf(`⚠ Cannot reply to %s — accept their OneDrive share and click "Add shortcut to my files".`, safeLine(r.To, 40))
 		case len(found) > 1:
 			warning = fmt.Sprintf("⚠ Cannot reply to %s — more than one teammate has that handle.", safeLine(r.To, 40))
-		case stage == held && !p.hasSeen(key) && p.projects.isPrivate(p.projects.byID(r.Project)):
+		case stage == held && !p.hasSeen(key) && p.projects.anyPrivate(r.Project):
 			warning = fmt.Sprintf("⚠ A reply to %s stays held: %s is no longer shared.", safeLine(r.To, 40), safeLine(r.Project, 100))
 		case !p.DryRun:
 			if sendErr := p.deliver(key, stage, r, found[0].Inbox); sendErr != nil {

@@ -13,7 +13,7 @@ import (
 const teamMark = "[TEAM]"
 
 // project holds only the parts of a project file that may be sent to teammates. Notes, related_artifacts,
-// team_context and [TEAM] entries are never read into it, so they cannot leak.
+// team_context and [TEAM] entries are never read into it, and private text goes to heldBack, so they cannot leak.
 type project struct {
 	Slug         string          `json:"slug"`
 	Name         string          `json:"project"`
@@ -26,10 +26,12 @@ type project struct {
 	Commitments  []commitment    `json:"commitments,omitempty"`
 	Timeline     []timelineEntry `json:"timeline,omitempty"`
 
-	path    string
-	mark    privacy.Mark // of this file alone; projectFolder.isPrivate has the last word
-	err     error        // it cannot be read, and only its slug is known
-	editErr error        // it can be read, but not enriched
+	topics   []string // tags and watch queries, which help to find it and are never sent
+	heldBack []heldText
+	path     string
+	mark     privacy.Mark // of this file alone; projectFolder.isPrivate has the last word
+	err      error        // it cannot be read, and only its slug is known
+	editErr  error        // it can be read, but not enriched
 }
 
 type stakeholder struct {
@@ -44,11 +46,22 @@ type commitment struct {
 	To     string `json:"to,omitempty"`
 	Due    string `json:"due,omitempty"`
 	Status string `json:"status,omitempty"`
+	// DueInferred says that nobody stated the date.
+	DueInferred bool `json:"due_inferred,omitempty"`
 }
 
 type timelineEntry struct {
 	Date  string `json:"date,omitempty"`
 	Event string `json:"event"`
+}
+
+// heldText is a part of a project that is not sent. Only the owner sees it.
+type heldText struct {
+	Project string `json:"project"`
+	Text    string `json:"text"`
+	Reason  string `json:"reason"`
+
+	markedEntry string // the first field of an entry that has a marker
 }
 
 func parseProjectFile(path string, data []byte) (*yamlfile.File, yamlfile.Mapping, error) {
@@ -70,24 +83,8 @@ func (pr *project) parse(data []byte) error {
 	}
 	pr.editErr = checkLists(root.Apart().Mapping())
 	pr.mark = privacy.ReadMark(root)
-	get := func(key string) string { return plainText(root.Get(key)) }
-	pr.Name = get("project")
-	pr.Involvement = get("involvement")
-	pr.Status = get("status")
-	pr.Risk = get("risk_level")
-	pr.Summary = get("summary")
-	pr.LastVerified = get("last_verified")
-	for _, f := range records(root.Get("stakeholders"), "name", "role", "org") {
-		pr.Stakeholders = append(pr.Stakeholders, stakeholder{f[0], f[1], f[2]})
-	}
-	for _, f := range records(root.Get("commitments"), "what", "who", "to", "due", "status") {
-		pr.Commitments = append(pr.Commitments, commitment{f[0], f[1], f[2], f[3], f[4]})
-	}
-	for _, f := range records(root.Get("timeline"), "event", "date", "source") {
-		if !strings.Contains(strings.ToUpper(f[0]+f[2]), teamMark) {
-			pr.Timeline = append(pr.Timeline, timelineEntry{Event: f[0], Date: f[1]})
-		}
-	}
+	pr.Name = plainText(root.Get("project"))
+	pr.readShareable(root)
 	return root.Err()
 }
 
@@ -106,24 +103,6 @@ func plainText(v yamlfile.Value) string {
 	return strings.Join(parts, ", ")
 }
 
-// records reads the named fields of each item. An item that is plain text is its first field.
-func records(list yamlfile.Value, keys ...string) (all [][]string) {
-	for _, item := range list.List() {
-		fields := make([]string, len(keys))
-		fields[0] = plainText(item)
-		if item.IsMapping() {
-			m := item.Mapping()
-			for i, key := range keys {
-				fields[i] = plainText(m.Get(key))
-			}
-		}
-		if fields[0] != "" {
-			all = append(all, fields)
-		}
-	}
-	return all
-}
-
 func (c commitment) isOpen() bool {
-	return !slices.Contains([]string{"done", "complete", "completed", "closed", "cancelled", "canceled", "delivered", "dropped"}, match.Fold(c.Status))
+	return !slices.Contains([]string{"done", "complete", "completed", "closed", "cancelled", "canceled", "delivered", "dropped", "finished", "resolved", "fulfilled", "erledigt"}, match.Fold(c.Status))
 }

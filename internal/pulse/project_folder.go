@@ -13,6 +13,7 @@ import (
 type projectFolder struct {
 	projects   []*project
 	read       map[*project]bool
+	owner      string // the handle
 	optIn      bool
 	bySlug     map[string]*project
 	namedAfter map[*project][]*project // the files whose names extend a project's, which may be copies of it
@@ -22,7 +23,7 @@ type projectFolder struct {
 
 func (p *Pulse) listProjects() (*projectFolder, error) {
 	entries, err := listFolder(p.path("projects"))
-	folder := &projectFolder{read: map[*project]bool{}, optIn: p.Settings.OptIn}
+	folder := &projectFolder{read: map[*project]bool{}, optIn: p.Settings.OptIn, owner: p.handle}
 	for _, entry := range entries {
 		if name := entry.Name(); isYAML(name) && !entry.IsDir() {
 			folder.projects = append(folder.projects, &project{Slug: strings.TrimSuffix(name, filepath.Ext(name)), path: p.path("projects", name)})
@@ -43,34 +44,68 @@ func (folder *projectFolder) byID(id string) *project {
 	return nil
 }
 
-// forRequest returns the project that a request is about, or nil.
-func (folder *projectFolder) forRequest(m message) *project {
-	if m.ProjectID != "" {
-		return folder.byID(m.ProjectID)
+// found is a project that a request is about.
+type found struct {
+	project *project
+	match   match.Match
+}
+
+// search returns the projects that a request is about, and the shared ones that come closest.
+func (folder *projectFolder) search(m message) (about []found, candidates []*project) {
+	if pr := folder.byID(m.ProjectID); pr != nil {
+		pr = folder.originalOf(pr)
+		return []found{{pr, match.About(folder.searchable(pr), m.Task)}}, nil
 	}
 	if folder.matcher == nil {
 		folder.buildMatcher()
 	}
-	if i, found := folder.matcher.Find(m.Task); found {
-		return folder.matchable[i]
+	result := folder.matcher.Find(m.ProjectID, m.Task)
+	for _, one := range result.Matches {
+		about = append(about, found{folder.matchable[one.Index], one})
 	}
-	return nil
+	for _, i := range result.Candidates {
+		candidates = append(candidates, folder.matchable[i])
+	}
+	return about, candidates
 }
 
 // buildMatcher reads every project file, and gives all but the conflict copies to the matcher.
 func (folder *projectFolder) buildMatcher() {
-	for _, pr := range folder.projects {
-		folder.open(pr)
-	}
 	folder.matchable = slices.DeleteFunc(slices.Clone(folder.projects), folder.isConflictCopy)
 	inputs := make([]match.Project, len(folder.matchable))
 	for i, pr := range folder.matchable {
-		inputs[i] = match.Project{Slug: pr.Slug, Name: pr.Name}
-		for _, f := range pr.facts() {
-			inputs[i].Facts = append(inputs[i].Facts, f.text)
-		}
+		inputs[i] = folder.searchable(pr)
 	}
 	folder.matcher = match.New(inputs)
+}
+
+// searchable returns what a question may find a project by. Every answer passes through here first, so this is where
+// the markers of its conflict copies take effect.
+func (folder *projectFolder) searchable(pr *project) match.Project {
+	if folder.isPrivate(pr) {
+		return match.Project{Slug: pr.Slug, Name: pr.Name, Private: true}
+	}
+	for _, other := range folder.versions(pr)[1:] {
+		pr.holdMarkedIn(other)
+	}
+	input := match.Project{Slug: pr.Slug, Name: pr.Name, Topics: pr.topics, Summary: pr.Summary}
+	for _, s := range pr.Stakeholders {
+		input.People = append(input.People, s.Name)
+		input.Orgs = append(input.Orgs, s.Org)
+		input.Lines = append(input.Lines, s.Role)
+	}
+	for _, c := range pr.Commitments {
+		input.People = append(input.People, c.Who, c.To)
+		input.Lines = append(input.Lines, c.What)
+	}
+	for _, entry := range pr.Timeline {
+		input.Lines = append(input.Lines, entry.Event)
+	}
+	input.Orgs = slices.Compact(slices.Sorted(slices.Values(input.Orgs)))
+	input.People = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(input.People))), func(name string) bool {
+		return isSelf(name) || match.Fold(name) == match.Fold(folder.owner)
+	})
+	return input
 }
 
 // unreadable warns of the project files that this poll wanted and could not read.

@@ -2,12 +2,18 @@ package pulse
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // isPrivate reports whether nothing of a project may be sent, not even its name. It is false for nil.
 func (folder *projectFolder) isPrivate(pr *project) bool {
 	return pr != nil && folder.whyPrivate(pr) != ""
+}
+
+// anyPrivate reports whether any project of an answer is private. It takes what draft.slugs returned.
+func (folder *projectFolder) anyPrivate(slugs string) bool {
+	return slices.ContainsFunc(strings.Split(slugs, slugSeparator), func(slug string) bool { return folder.isPrivate(folder.byID(slug)) })
 }
 
 // whyPrivate tells the owner why a project is private, or returns "". A marker in a conflict copy counts, because

@@ -65,7 +65,7 @@ func FuzzMessage(f *testing.F) {
 		if err != nil {
 			return
 		}
-		index.Find(m.Task)
+		index.Find(m.ProjectID, m.Task)
 		if name := unreserved(fileSafe(m.RequestID, 100)) + ".yaml"; !filepath.IsLocal(name) || strings.ContainsAny(name, `"*:<>?/\|`) || len(name) > 200 {
 			t.Fatalf("%q leads to the file %q", m.RequestID, name)
 		}

@@ -1,39 +1,183 @@
 package match
 
 import (
-	"cmp"
 	"slices"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 )
 
-// Stem returns the English stem of a folded word, so that "migrating" and "migration" compare equal.
-func Stem(word string) string {
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
+// Kind is what a line of a project says.
+type Kind int
+
+// The kinds of line.
+const (
+	Overview Kind = iota // the status or the summary, which every answer has
+	Open                 // a commitment that is not finished
+	Done                 // one that is
+	Person
+	Event
+)
+
+// Line is one fact of a project.
+type Line struct {
+	Kind Kind
+	Text string // the words to search, without labels
+}
+
+// Selection is what a project has to say on a question.
+type Selection struct {
+	// Lines are the indexes of the lines that bear on the question, best first. Overview lines are left out.
+	Lines []int
+	// Known says that the project has what was asked. Certain says that it has every word of it.
+	Known, Certain bool
+}
+
+// maxNews is how many events answer "What is the latest?".
+const maxNews = 3
+
+// Select picks the lines that bear on the question. Give events newest first.
+func (m Match) Select(lines []Line) Selection {
+	q := m.question
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.Text
+	}
+	scores, found := q.scoreLines(texts, func(t token) bool { return m.entry.weight(t) == inName })
+
+	matched, missing := 0, 0
+	for i, t := range q.tokens {
+		switch {
+		case t.isNaming || !t.isContent() || m.entry.weight(t) == inName:
+		case found[i]:
+			matched++
+		case t.is(detail):
+			return Selection{}
+		case m.entry.weight(t) > 0: // a tag
+			matched++
+		case !t.is(trade) || q.has(asksWhen):
+			missing++
+		}
+	}
+
+	var chosen []int
+	best := 0
+	for i, line := range lines {
+		if line.Kind != Overview && scores[i] > 0 {
+			if q.has(cuesOf(line.Kind)) {
+				scores[i]++
+			}
+			best = max(best, scores[i])
+			chosen = append(chosen, i)
+		}
+	}
+	chosen = slices.DeleteFunc(chosen, func(i int) bool { return scores[i]*2 < best })
+	slices.SortStableFunc(chosen, func(a, b int) int { return scores[b] - scores[a] })
+	chosen = append(chosen, q.linesByKind(lines, chosen, matched > 0)...)
+
+	s := Selection{Lines: chosen, Certain: missing == 0}
+	switch {
+	case missing == 0: // "Who is our contact?" still needs a person
+		s.Known = matched > 0 || len(chosen) > 0 || !q.has(asksPeople|asksWho|asksWhen) || q.has(experience|asksStatus)
+	case matched > 0:
+		s.Known = missing <= 2*matched || q.has(asksStatus)
+	default: // chat around a general question does no harm
+		s.Known = m.Named && q.has(asksStatus|asksNews|asksOpen|asksPeople|asksRisks) && q.isChat(m.entry)
+	}
+	s.Certain = s.Certain && s.Known
+	return s
+}
+
+// isChat reports whether the words that the project lacks stand apart from the question, as in "Seeing them at a
+// conference, how is Acme going?". In "the status of the Acme helipad" they are what is asked.
+func (q *question) isChat(e *entry) bool {
+	for i, t := range q.tokens {
+		before := q.at(i - 1)
+		if e.lacks(t) && t.joined && (before.isNaming && !t.capital || before.word == "the" && q.at(i-3).is(cue)) {
+			return false
+		}
+	}
+	return true
+}
+
+func cuesOf(kind Kind) class {
+	return [...]class{Overview: asksStatus, Open: asksOpen | asksWhen, Done: asksDone, Person: asksPeople | asksWho, Event: asksNews}[kind]
+}
+
+// linesByKind returns the lines of each kind that the question asks for as a whole, as in "What is outstanding?".
+// A bare "who" or "when" asks for a whole kind only if no line has the question's words.
+func (q *question) linesByKind(lines []Line, chosen []int, hasSubject bool) (more []int) {
+	wanted := map[Kind]bool{
+		Open:   q.has(asksOpen) || q.has(asksWhen) && len(chosen) == 0,
+		Person: q.has(asksPeople) || q.has(asksWho) && len(chosen) == 0,
+		Done:   q.has(asksDone) && !hasSubject,
+		Event:  q.has(asksNews) && len(chosen) == 0,
+	}
+	for _, i := range chosen {
+		wanted[lines[i].Kind] = wanted[lines[i].Kind] && !hasSubject
+	}
+	events := 0
+	for i, line := range lines {
+		if line.Kind == Event {
+			events++
+		}
+		if wanted[line.Kind] && !slices.Contains(chosen, i) && (line.Kind != Event || events <= maxNews) {
+			more = append(more, i)
+		}
+	}
+	return more
+}
+
+// scoreLines scores each line by the question's words that it has: 2 for each, and 4 if few other lines have it.
+// found holds the tokens that some line has. A word for which isSubject is true counts only in few lines.
+func (q *question) scoreLines(lines []string, isSubject func(token) bool) (scores []int, found map[int]bool) {
+	having := map[string][]int{}
+	for i, line := range lines {
+		for _, term := range termsOf(line) {
+			having[term] = append(having[term], i)
+		}
+	}
+	scores, found = make([]int, len(lines)), map[int]bool{}
+	for at, t := range q.tokens {
+		// "Who leads it?" and "Any blockers?" also match the lines that say so.
+		if t.isNaming || !t.isContent() && !t.is(asksRisks) && !slices.Contains([]string{"overdue", "late", "uberfallig", "lead", "leads", "meeting", "call"}, t.word) {
+			continue
+		}
+		var hits []int
+		for _, term := range t.terms {
+			hits = append(hits, having[term]...)
+		}
+		hits = slices.Compact(slices.Sorted(slices.Values(hits)))
+		found[at] = len(hits) > 0
+		points := 2
+		if len(hits) <= 2 {
+			points = 4
+		}
+		if isSubject(t) {
+			points -= 2
+		}
+		for _, i := range hits {
+			scores[i] += points
+		}
+	}
+	return scores, found
 }
 
 // RankLines returns the lines that bear on a question, best first. Lines that are equally good keep their order.
 // The words of subject, such as the project's name, do not count, since every line is about that.
-func RankLines(question, subject string, lines []string) []string {
-	stems := func(s string) map[string]bool {
-		found := map[string]bool{}
-		for _, word := range Keywords(s) {
-			found[Stem(word)] = true
-		}
-		return found
+func RankLines(text, subject string, lines []string) (ranked []string) {
+	q := parseQuestion(text)
+	named := termsOf(subject)
+	for i, t := range q.tokens {
+		q.tokens[i].isNaming = slices.Contains(named, t.terms[0])
 	}
-	asked, named, scores := stems(question), stems(subject), map[string]int{}
-	for _, line := range lines {
-		for stem := range stems(line) {
-			if asked[stem] && !named[stem] {
-				scores[line]++
-			}
+	scores, _ := q.scoreLines(lines, func(token) bool { return false })
+	var order []int
+	for i := range lines {
+		if scores[i] > 0 {
+			order = append(order, i)
 		}
 	}
-	ranked := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return scores[line] == 0 })
-	slices.SortStableFunc(ranked, func(a, b string) int { return cmp.Compare(scores[b], scores[a]) })
+	slices.SortStableFunc(order, func(a, b int) int { return scores[b] - scores[a] })
+	for _, i := range order {
+		ranked = append(ranked, lines[i])
+	}
 	return ranked
 }

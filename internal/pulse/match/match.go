@@ -1,172 +1,191 @@
-// Package match finds the project that a question is about.
+// Package match finds the projects that a question is about, and the lines of a project that bear on it.
 //
 // A wrong match would send one customer's facts in answer to a question about another, so it finds nothing when in
-// doubt. A project is a candidate only if the question contains its anchor: the first distinctive word of its slug or
-// name, which is usually the customer. "Cloud migration" alone names nobody. The winner must match every word that
-// any other candidate matches, and must also match more words or be the only one named in full.
+// doubt. It looks for a project's name, initials or organisation, then for a person, and then for a topic. Where
+// several projects fit, the rest of the question ranks them, and one must be clearly ahead.
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
-// maxQuestion is how many characters of a question are read. A project is named sooner than that.
-const maxQuestion = 2000
+const (
+	maxMatches    = 3
+	maxCandidates = 3
+)
 
-// Project is what the matcher needs to know about one project.
-type Project struct {
-	Slug, Name string
-	// Facts are other texts about the project. They never cause a match, but a word in them, such as a
-	// stakeholder's name, is not taken as a sign that the question is about something else.
-	Facts []string
+// Result is what a question is about.
+type Result struct {
+	// Matches has a project for each one that the question asks about.
+	Matches []Match
+	// Candidates are the shared projects that come closest, best first, as indexes in the list given to New.
+	Candidates []int
 }
 
-// Matcher matches questions against a fixed list of projects.
-type Matcher struct {
-	entries   []entry
-	nameWords map[string]bool // the words in the slugs and names of all projects
+// Match is one project that a question is about.
+type Match struct {
+	Index int // in the list given to New
+	// Named says that the question has the project's name or organisation, and not just a person or a topic.
+	Named bool
+
+	entry    *entry
+	question *question
 }
 
-// entry is a Project split into words.
-type entry struct {
-	names [][]string      // the words of its slug, and of its name
-	known map[string]bool // the words of its names and facts
-}
+// Find returns what a question is about. id is the asker's own slug for the project, or "".
+func (m *Matcher) Find(id, text string) Result {
+	q := parseQuestion(text)
+	m.respell(&q)
+	slug := parseSlug(id)
+	m.respell(&slug)
+	// The question may tell apart the projects that the slug fits.
+	both := question{tokens: slices.Concat(slug.tokens, q.tokens)}
 
-// New returns a Matcher for the projects.
-func New(projects []Project) *Matcher {
-	m := &Matcher{nameWords: map[string]bool{}}
-	for _, project := range projects {
-		e := entry{known: map[string]bool{}}
-		for _, name := range []string{project.Slug, project.Name} {
-			if words := Keywords(name); len(words) > 0 {
-				e.names = append(e.names, words)
-			}
+	var byID, byName, byPerson, byTopic []mention
+	for _, e := range m.entries {
+		inSlug, misused := e.nameMentions(&slug)
+		byID = append(byID, inSlug...)
+		if misused {
+			continue
 		}
-		for _, word := range slices.Concat(e.names...) {
-			m.nameWords[word] = true
-			e.known[word] = true
+		inText, misused := e.nameMentions(&q)
+		byName = append(byName, inText...)
+		byPerson = append(byPerson, slices.DeleteFunc(e.personMentions(&q), func(p mention) bool { return id != "" && !p.inFull })...)
+		// Under an unknown slug, "When is the cutover?" is about that project, and not one of ours.
+		if !misused && e.hasTopic(&q) && (id == "" || q.has(experience)) || slug.count(e.fits) > 1 && slug.count(e.lacks) == 0 && e.hasTopic(&slug) {
+			byTopic = append(byTopic, mention{entry: e})
 		}
-		for _, fact := range project.Facts {
-			for _, word := range Words(fact) {
-				e.known[word] = true
-			}
-		}
-		m.entries = append(m.entries, e)
 	}
-	return m
+
+	result := Result{Candidates: m.candidates(&both)}
+	for kind, mentions := range [][]mention{byID, byName, byPerson, byTopic} {
+		winners, isOpen := choose(mentions, &both)
+		if kind > 0 {
+			winners = q.askedAbout(winners)
+		}
+		for _, w := range winners {
+			result.Matches = append(result.Matches, Match{Index: w.entry.index, Named: kind <= 1, entry: w.entry, question: &q})
+			q.markNames(w.entry)
+		}
+		if len(winners) > 0 || isOpen {
+			break
+		}
+	}
+	return result
 }
 
-// Find returns the index, in the list given to New, of the project that the question is about.
-// It returns false if there is no clear match.
-func (m *Matcher) Find(question string) (index int, found bool) {
-	runes := []rune(question)
-	question = string(runes[:min(maxQuestion, len(runes))])
-	words := m.correctedWords(question)
-	tokens := m.tokens(question)
+// About returns the match of a question whose project is already known.
+func About(project Project, text string) Match {
+	m := New([]Project{project})
+	q := parseQuestion(text)
+	m.respell(&q)
+	q.markNames(m.entries[0])
+	return Match{Named: true, entry: m.entries[0], question: &q}
+}
 
-	var candidates []candidate
+// parseSlug reads a slug as a question that is all one name.
+func parseSlug(id string) question {
+	q := parseQuestion(strings.Join(Words(id), " "))
+	for i := range q.tokens {
+		q.tokens[i].capital = true
+		q.tokens[i].proper = true
+	}
+	return q
+}
+
+// choose returns the mention that is clearly ahead at each place in the question. isOpen says that at some place
+// several projects were level.
+func choose(mentions []mention, q *question) (winners []mention, isOpen bool) {
+	scores := map[*entry]int{}
+	for i, m := range mentions {
+		if _, done := scores[m.entry]; !done {
+			scores[m.entry] = m.entry.score(q)
+		}
+		mentions[i].score = scores[m.entry]
+	}
+	// A private project takes a place only with two words of its name or all of it, so it never blocks a shared one.
+	mentions = slices.DeleteFunc(mentions, func(m mention) bool { return m.entry.private && !m.inFull && m.score < 2*inName })
+	slices.SortStableFunc(mentions, func(a, b mention) int {
+		return cmp.Or(b.length()-a.length(), b.points()-a.points(), compareBool(a.entry.private, b.entry.private))
+	})
+	taken := map[int]bool{}
+	for i, m := range mentions {
+		if taken[m.start] || taken[m.end-1] {
+			continue
+		}
+		for at := m.start; at < max(m.end, m.start+1); at++ {
+			taken[at] = true
+		}
+		margin := 1
+		if m.length() == 0 { // a topic
+			margin = 2
+		}
+		level := slices.ContainsFunc(mentions[i+1:], func(rival mention) bool {
+			return rival.entry != m.entry && !rival.entry.private && rival.start == m.start && rival.end == m.end && m.points()-rival.points() < margin
+		})
+		isOpen = isOpen || level
+		if !level && !slices.ContainsFunc(winners, func(w mention) bool { return w.entry == m.entry }) {
+			winners = append(winners, m)
+		}
+	}
+	return winners, isOpen
+}
+
+// points ranks the mentions at one place.
+func (m mention) points() int {
+	if m.isOwn && m.inFull && m.length() > 1 {
+		return m.score + 1
+	}
+	return m.score
+}
+
+func compareBool(a, b bool) int {
+	number := map[bool]int{true: 1}
+	return number[a] - number[b]
+}
+
+// askedAbout keeps the best mention, and the others that are projects in their own right. In "Does Acme use
+// Initech's tools?", Initech may be just a word of the Acme project.
+func (q *question) askedAbout(winners []mention) (kept []mention) {
+	slices.SortStableFunc(winners, func(a, b mention) int { return cmp.Or(compareBool(b.isOwn, a.isOwn), b.score-a.score) })
+	for _, w := range winners {
+		first := q.at(w.start)
+		if before := q.at(w.start - 1); len(kept) > 0 && first.joined && before.capital && w.entry.lacks(before) { // "Sarah Miller asked…"
+			continue
+		}
+		inList := first.listed || q.at(w.end).listed || q.has(conjunction)
+		if len(kept) == 0 || inList && (w.isOwn || kept[0].entry.weight(first) == 0) || w.isOwn && first.capital && kept[0].entry.weight(first) == 0 {
+			kept = append(kept, w)
+		}
+	}
+	kept = kept[:min(maxMatches, len(kept))]
+	slices.SortStableFunc(kept, func(a, b mention) int { return a.start - b.start })
+	return kept
+}
+
+// markNames marks the words that only say which project is meant.
+func (q *question) markNames(e *entry) {
+	mentions, _ := e.nameMentions(q)
+	for _, m := range mentions {
+		// A watch query such as "Acme QBR" names the project by its first word, and asks something by the rest.
+		for i := m.start; i < m.end; i++ {
+			if i == m.start || m.isOwn || !q.tokens[i].is(trade) {
+				q.tokens[i].isNaming = true
+			}
+		}
+	}
+}
+
+func (m *Matcher) candidates(q *question) (indexes []int) {
+	scores := make([]int, len(m.entries))
 	for i, e := range m.entries {
-		c := e.compare(words)
-		c.index = i
-		if c.hasAnchor && !e.meansAnother(tokens, len(c.matched) == 1) {
-			candidates = append(candidates, c)
+		scores[i] = e.score(q)
+		if !e.private && scores[i] >= inSummary {
+			indexes = append(indexes, i)
 		}
 	}
-	for _, c := range candidates {
-		if c.beatsAll(candidates) {
-			return c.index, true
-		}
-	}
-	return 0, false
-}
-
-// candidate says how well a question matches one project.
-type candidate struct {
-	index     int
-	matched   map[string]bool // the words of its names that are in the question
-	hasAnchor bool
-	inFull    bool // the question has a whole name, word for word
-}
-
-func (e entry) compare(question []string) candidate {
-	c := candidate{matched: map[string]bool{}}
-	missing := func(word string) bool { return !slices.Contains(question, word) }
-	for _, name := range e.names {
-		if !slices.ContainsFunc(anchor(name), missing) {
-			c.hasAnchor = true
-		}
-		if strings.Contains(" "+strings.Join(question, " ")+" ", " "+strings.Join(name, " ")+" ") {
-			c.inFull = true
-		}
-		for _, word := range name {
-			if !missing(word) {
-				c.matched[word] = true
-			}
-		}
-	}
-	return c
-}
-
-func (c candidate) beatsAll(candidates []candidate) bool {
-	for _, other := range candidates {
-		if other.index != c.index && !c.beats(other) {
-			return false
-		}
-	}
-	return true
-}
-
-func (c candidate) beats(other candidate) bool {
-	for word := range other.matched {
-		if !c.matched[word] {
-			return false
-		}
-	}
-	return len(c.matched) > len(other.matched) || c.inFull && !other.inFull
-}
-
-// anchor returns the words of a name that a question must contain: the first one that is neither a trade word nor a
-// number, and the next too if that one is an everyday word. If there is no such word, the whole name is required.
-func anchor(name []string) []string {
-	start := slices.IndexFunc(name, func(word string) bool { return !inList(tradeWords, word) && !unicode.IsDigit(rune(word[0])) })
-	if start < 0 {
-		return name
-	}
-	end := start + 1
-	for end < len(name) && inList(everydayWords, name[end-1]) {
-		end++
-	}
-	return name[start:end]
-}
-
-// meansAnother reports whether the question uses this project's anchor for something else.
-// anchorOnly says that just one word of the project's names matched, which calls for more doubt.
-func (e entry) meansAnother(tokens []token, anchorOnly bool) bool {
-	unknown := func(t token) bool { return t.word != "" && !e.known[t.word] && !inList(tradeWords, t.word) }
-	unknownName := func(t token) bool { return t.capital && unknown(t) }
-	for i, t := range tokens {
-		for _, name := range e.names {
-			words := anchor(name)
-			// The word before it: "not Contoso", or "Tom Miller".
-			if t.word == words[0] && i > 0 && t.joined && (inList(negations, tokens[i-1].word) || anchorOnly && unknownName(tokens[i-1])) {
-				return true
-			}
-			if t.word != words[len(words)-1] {
-				continue
-			}
-			// The word after it: "Contoso Pharma".
-			next := tokens[min(i+1, len(tokens)-1)]
-			if next.joined && unknown(next) && (next.capital || inList(companyWords, next.word)) {
-				return true
-			}
-			// An ordinary word, in a question that names someone else: "a safe harbor clause for Initech".
-			if anchorOnly && i > 0 && !t.capital && slices.ContainsFunc(tokens, unknownName) {
-				return true
-			}
-		}
-	}
-	return false
+	slices.SortStableFunc(indexes, func(a, b int) int { return scores[b] - scores[a] })
+	return indexes[:min(maxCandidates, len(indexes))]
 }

@@ -36,11 +36,15 @@ func askAll(t *testing.T, set string) {
 		if want != "-" {
 			named++
 		}
-		switch got, ok := matcher.Find(question); {
-		case ok && projects[got].Slug != want:
-			t.Errorf("%q was answered from %s", question, projects[got].Slug)
-		case ok:
+		var got []string
+		for _, m := range matcher.Find("", question).Matches {
+			got = append(got, projects[m.Index].Slug)
+		}
+		switch {
+		case strings.Join(got, " ") == want:
 			found++
+		case len(got) > 0:
+			t.Errorf("%q was answered from %s", question, got)
 		case want != "-":
 			t.Logf("%q found nothing", question)
 		}

@@ -1,100 +1,183 @@
 package match
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// correctedWords returns the question's keywords, respelled as the projects' names spell them. It joins and splits
-// compound words, and fixes a typo if only one word of a name can be meant.
-func (m *Matcher) correctedWords(question string) (words []string) {
-	typed := Keywords(question)
-	for i := 0; i < len(typed); i++ {
-		word := typed[i]
-		if i+1 < len(typed) && m.nameWords[word+typed[i+1]] { // "north wind" for "northwind"
-			i++
-			word += typed[i]
-		}
-		if !m.nameWords[word] && !inList(tradeWords, word) {
-			near := slices.DeleteFunc(slices.Collect(maps.Keys(m.nameWords)), func(term string) bool { return !isTypo(word, term) })
-			if len(near) == 1 {
-				word = near[0]
-			}
-		}
-		words = append(words, m.split(word)...)
-	}
-	return words
+// maxQuestion is how many characters of a question are read.
+const maxQuestion = 2000
+
+// token is one word of a question, with hints on whether it is part of a name.
+type token struct {
+	word     string   // folded
+	terms    []string // see terms
+	capital  bool     // it starts with a capital
+	proper   bool     // and neither a new sentence nor German nor Title Case explains that
+	allCaps  bool
+	joined   bool // only a space separates it from the word before
+	listed   bool // a comma, "&", "+" or "/" comes before it
+	respelt  bool // a typo in it was corrected
+	isNaming bool // it names a project, so it is not part of what is asked
 }
 
-// split takes "datalake" apart, if that makes two words of a project's name.
-func (m *Matcher) split(word string) []string {
-	for at := 3; at <= len(word)-3 && !m.nameWords[word]; at++ {
-		if m.nameWords[word[:at]] && m.nameWords[word[at:]] {
-			return []string{word[:at], word[at:]}
+func (t token) is(classes class) bool { return is(t.word, classes) }
+
+// isContent reports whether the word is part of what a question is about.
+func (t token) isContent() bool { return !t.is(stop|filler|cue) && len(t.word) > 1 }
+
+type question struct {
+	tokens   []token
+	isGerman bool
+	hasMark  bool // it has a question mark
+}
+
+func parseQuestion(s string) question {
+	runes := []rune(norm.NFC.String(s))
+	s = string(runes[:min(maxQuestion, len(runes))])
+	q := question{isGerman: looksGerman(Words(s)), hasMark: strings.Contains(s, "?")}
+	capitalsTell := !q.isGerman && !isTitleCase(s)
+	gap := "."
+	for s != "" {
+		var typed, next string
+		typed, s = cutAt(s, func(r rune) bool { return !IsWordPart(r) })
+		next, s = cutAt(s, IsWordPart)
+		if typed == "" {
+			continue
+		}
+		t := q.newToken(Fold(typed))
+		t.capital = unicode.IsUpper([]rune(typed)[0])
+		t.allCaps = t.capital && len(typed) > 1 && typed == strings.ToUpper(typed)
+		t.proper = t.capital && capitalsTell && !strings.ContainsAny(gap, ".?!:\n")
+		t.joined = gap == " "
+		t.listed = strings.ContainsAny(gap, ",&+/")
+		q.add(t)
+		gap = next
+	}
+	return q
+}
+
+func (q *question) newToken(word string) token {
+	return token{word: word, terms: terms(word, q.isGerman)}
+}
+
+// add appends a token, or joins it to the one before if the two are a phrase such as "go live".
+func (q *question) add(t token) {
+	if last := len(q.tokens) - 1; last >= 0 && is(q.tokens[last].word+t.word, phrase) {
+		joined := q.newToken(q.tokens[last].word + t.word)
+		joined.terms = append(joined.terms, q.tokens[last].terms...)
+		q.tokens[last] = joined
+		return
+	}
+	q.tokens = append(q.tokens, t)
+}
+
+func cutAt(s string, at func(rune) bool) (before, rest string) {
+	if i := strings.IndexFunc(s, at); i >= 0 {
+		return s[:i], s[i:]
+	}
+	return s, ""
+}
+
+// isTitleCase reports whether a text gives a capital to every word, including some that are plainly no names.
+func isTitleCase(s string) bool {
+	words := strings.Fields(s)
+	return len(words) > 2 && !slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) }) &&
+		slices.ContainsFunc(Words(strings.Join(words[1:], " ")), func(word string) bool { return is(word, stop|filler) })
+}
+
+func (q *question) has(classes class) bool {
+	return slices.ContainsFunc(q.tokens, func(t token) bool { return t.is(classes) && !t.isNaming })
+}
+
+// at returns the token at i, or an empty one beyond either end.
+func (q *question) at(i int) token {
+	if i < 0 || i >= len(q.tokens) {
+		return token{}
+	}
+	return q.tokens[i]
+}
+
+// IsThanks reports whether a text only says thank you, and asks nothing.
+func IsThanks(s string) bool {
+	q := parseQuestion(s)
+	at := slices.IndexFunc(q.tokens, func(t token) bool { return t.is(thanks) })
+	if at < 0 || q.hasMark {
+		return false
+	}
+	// A request may follow the thanks, or end with them: "Acme status, thanks".
+	for i, t := range q.tokens {
+		startsClause := !t.joined || q.at(i-1).is(conjunction)
+		if t.is(request) && (startsClause || strings.HasPrefix(t.word, "pl") || t.word == "bitte") || i < at && t.is(asksStatus) && at == len(q.tokens)-1 {
+			return false
+		}
+	}
+	return true
+}
+
+// respell writes the question's words as the projects do. It joins and splits compounds, and corrects a typo if only
+// one word can be meant.
+func (m *Matcher) respell(q *question) {
+	var tokens []token
+	for i := 0; i < len(q.tokens); i++ {
+		t := q.tokens[i]
+		words := []string{t.word}
+		switch next := q.at(i + 1); {
+		case next.word != "" && !t.is(stop) && !next.is(stop) && m.nameWords[spelling(t.word+next.word)]: // "north wind"
+			words[0] += next.word
+			i++
+		case t.is(^class(0)) || m.knows(t):
+		default:
+			words = m.split(q, t.word)
+			if len(words) == 1 {
+				words[0] = m.corrected(t.word)
+				t.respelt = words[0] != t.word
+			}
+		}
+		for _, word := range words {
+			if word != t.word {
+				t.word = word
+				t.terms = terms(word, q.isGerman)
+			}
+			tokens = append(tokens, t)
+		}
+	}
+	q.tokens = tokens
+}
+
+// knows reports whether any project has the word.
+func (m *Matcher) knows(t token) bool {
+	return m.nameWords[spelling(t.word)] || slices.ContainsFunc(t.terms, func(term string) bool { return m.terms[term] })
+}
+
+// split takes "datalake" or "Lagerrobotik" apart, if that makes two words that the projects have.
+func (m *Matcher) split(q *question, word string) []string {
+	for at := 4; at <= len(word)-4 && len(word) < 40; at++ {
+		head, tail := word[:at], word[at:]
+		if q.isGerman && m.knows(q.newToken(head)) && (m.knows(q.newToken(tail)) || is(tail, cue|filler)) || m.nameWords[head] && m.nameWords[tail] {
+			return []string{head, tail}
 		}
 	}
 	return []string{word}
 }
 
-// token is one word of a question, with hints on whether it is part of a name.
-type token struct {
-	word    string
-	capital bool // it starts with a capital, and is not at the start of a sentence
-	joined  bool // only a space separates it from the word before
-}
-
-// tokens splits a question into tokens. A stop word becomes a token with an empty word.
-func (m *Matcher) tokens(question string) (tokens []token) {
-	before := "."
-	for typed := range strings.FieldsSeq(norm.NFC.String(question)) {
-		first, _ := utf8.DecodeRuneInString(typed)
-		last, _ := utf8.DecodeLastRuneInString(before)
-		t := token{
-			capital: unicode.IsUpper(first) && !strings.ContainsRune(".?!:", last),
-			joined:  IsWordPart(last) && !strings.HasSuffix(Fold(before), "'s"),
+func (m *Matcher) corrected(word string) string {
+	var near []string
+	for name := range m.nameWords {
+		if isTypo(spelling(word), name) {
+			near = append(near, name)
 		}
-		words := m.correctedWords(typed)
-		if len(words) == 0 {
-			words = []string{""}
+	}
+	for _, common := range []string{"status", "update", "latest", "contact", "deadline", "stakeholders", "commitments"} {
+		if isTypo(word, common) && !slices.Contains(near, common) {
+			near = append(near, common)
 		}
-		for _, word := range words {
-			t.word = word
-			tokens = append(tokens, t)
-			t.joined = false
-		}
-		before = typed
 	}
-	return tokens
-}
-
-// isTypo reports whether typed is term with one small mistake. A near miss of a short word is often another word, so
-// less is allowed there: swapped or doubled letters need a term of four letters, a missing or extra letter five, and
-// a wrong letter seven.
-func isTypo(typed, term string) bool {
-	a, b := []rune(typed), []rune(term)
-	length := len(b)
-	if length < 4 || a[0] != b[0] || strings.ContainsFunc(term+typed, unicode.IsDigit) {
-		return false
+	if len(near) != 1 {
+		return word
 	}
-	// Remove the common start and end, which leaves only the difference.
-	var previous rune
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		previous = a[0]
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	switch {
-	case len(a) == 2 && len(b) == 2:
-		return a[0] == b[1] && a[1] == b[0]
-	case len(a) == 1 && len(b) == 1:
-		return length >= 7
-	}
-	return len(a)+len(b) == 1 && (length >= 5 || len(a) == 1 && a[0] == previous)
+	return near[0]
 }

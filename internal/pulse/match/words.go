@@ -5,28 +5,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/german"
 	"golang.org/x/text/unicode/norm"
 )
-
-// Each list has a space on both sides of every word, for inList.
-const (
-	// stopWords carry no meaning of their own.
-	stopWords = " a an and any are about at be by can did do does for from has have how i in is it me my of on or our s tell that the their there this to us was we what when where which who with you your "
-	// tradeWords say what kind of work or company it is, and not whose.
-	tradeWords = " account ag ai analytics api app assessment audit azure billing cloud co corp corporation crm customer data deal deployment engagement erp " +
-		"gmbh group implementation inc infrastructure integration internal launch llc ltd migration mobile modernization network onboarding phase pilot plan " +
-		"platform poc portal program project q1 q2 q3 q4 redesign renewal review rollout security service services status support team upgrade web website "
-	// everydayWords start a name only together with the word after them.
-	everydayWords = " american atlantic best big black blue central city east european first fourth general global green national new next nordic " +
-		"north northern one open pacific red royal second south southern third united west western white wide world "
-	// companyWords, after a name, may make it another company's.
-	companyWords = " airlines airways bank capital energy finance foods health healthcare holdings industries insurance labs logistics media motors " +
-		"pharma pharmaceuticals retail robotics semiconductor systems technologies telecom university "
-	// negations, before a name, say that it is not the one meant.
-	negations = " not except besides "
-)
-
-func inList(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 
 // plainLetters replaces the characters that Unicode does not split into a base letter and an accent.
 var plainLetters = strings.NewReplacer("ß", "ss", "ø", "o", "ł", "l", "đ", "d", "æ", "ae", "œ", "oe", "ı", "i", "’", "'")
@@ -51,7 +34,96 @@ func Words(s string) []string {
 }
 
 // IsStopWord reports whether a folded word, such as "the", says nothing about a text's subject.
-func IsStopWord(word string) bool { return inList(stopWords, word) }
+func IsStopWord(word string) bool { return vocabulary().classes[word]&stop != 0 }
 
 // Keywords returns the Words of a text that are not stop words.
 func Keywords(s string) []string { return slices.DeleteFunc(Words(s), IsStopWord) }
+
+// Stem returns the English stem of a folded word, so that "migrating" and "migration" compare equal.
+func Stem(word string) string { return stemWith(english.Stem, word) }
+
+func stemWith(stemmer func(*snowballstem.Env) bool, word string) string {
+	env := snowballstem.NewEnv(word)
+	stemmer(env)
+	return env.Current()
+}
+
+// terms returns what a word is compared by: its stem, and the head of its group of synonyms if it has one.
+func terms(word string, isGerman bool) []string {
+	found := []string{Stem(word)}
+	if isGerman {
+		found = append(found, stemWith(german.Stem, word))
+	}
+	for _, stem := range found {
+		if head := vocabulary().synonyms[stem]; head != "" {
+			return append(found, head)
+		}
+	}
+	return found
+}
+
+// termsOf returns the terms of every keyword of a text.
+func termsOf(s string) (found []string) {
+	words := joinPhrases(Words(s))
+	isGerman := looksGerman(words)
+	for _, word := range words {
+		if !IsStopWord(word) {
+			found = append(found, terms(word, isGerman)...)
+		}
+	}
+	return found
+}
+
+// joinPhrases adds "golive" to the words of a text that has "go live", and so on for other known pairs.
+func joinPhrases(words []string) []string {
+	for i := range len(words) - 1 {
+		if pair := words[i] + words[i+1]; is(pair, phrase) {
+			words = append(words, pair)
+		}
+	}
+	return words
+}
+
+func looksGerman(words []string) bool {
+	lead := 0
+	for _, word := range words {
+		if is(word, germanWord) {
+			lead++
+		} else if is(word, stop) {
+			lead--
+		}
+	}
+	return lead > 0
+}
+
+// spelling gives "Müller" and "Mueller" one form. The word is already folded.
+func spelling(word string) string { return umlauts.Replace(word) }
+
+var umlauts = strings.NewReplacer("ue", "u", "oe", "o", "ae", "a")
+
+// isTypo reports whether typed is term with one small mistake. A near miss of a short word is often another word, so
+// less is allowed there: swapped or doubled letters need a term of four letters, a missing or extra letter five, and
+// a wrong letter seven.
+func isTypo(typed, term string) bool {
+	a, b := []rune(typed), []rune(term)
+	length := len(b)
+	if length < 4 || a[0] != b[0] || strings.ContainsFunc(term+typed, unicode.IsDigit) {
+		return false
+	}
+	// Remove the common start and end, which leaves only the difference.
+	var previous rune
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		previous = a[0]
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	switch {
+	case len(a) == 2 && len(b) == 2:
+		return a[0] == b[1] && a[1] == b[0]
+	case len(a) == 1 && len(b) == 1:
+		return length >= 7
+	}
+	return len(a)+len(b) == 1 && (length >= 5 || len(a) == 1 && a[0] == previous)
+}

@@ -1,0 +1,143 @@
+package privacy
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"keeptime/internal/pulse/match"
+)
+
+// Net catches text that reads as private. It goes by lists of English and German phrases, so it is a safety net and no
+// guarantee.
+type Net struct{ about []string }
+
+// NewNet returns the net for a project. about is its name and tags: "cancer" is ordinary in the Cancer Registry project.
+func NewNet(about string) Net { return Net{match.Words(about)} }
+
+// Reason says why a text is held back, or returns "".
+func (n Net) Reason(s string) string {
+	words := match.Words(s)
+	if len(words) > 1 && has(" internal intern hr personal ", words[0]) && strings.HasPrefix(strings.TrimLeft(match.Fold(s), "[("), words[0]+":") ||
+		strings.Contains(match.Fold(s), "(internal)") && len(words) > 4 || strings.Contains(match.Fold(s), "[internal]") {
+		return callsItselfPrivate
+	}
+	for i, word := range words {
+		for _, p := range phrases()[indexKey(word)] {
+			length, found := startsWith(words[i:], p.words)
+			if found && (!p.unlessWork || !n.isWork(s, words, i, i+length, p.reason)) {
+				return p.reason
+			}
+		}
+	}
+	return ""
+}
+
+// CallsItselfPrivate reports whether a remark says that what it stands beside is private.
+func (n Net) CallsItselfPrivate(s string) bool { return n.Reason(s) == callsItselfPrivate }
+
+// isWork reports whether the doubtful words from start to end are the subject of the work.
+func (n Net) isWork(s string, words []string, start, end int, reason string) bool {
+	// Only a space may come between: "Private: data shows…" is no "private data".
+	beside := func(a, b int) bool {
+		return strings.Contains(strings.ReplaceAll(match.Fold(s), "-", " "), words[a]+" "+words[b])
+	}
+	isWorkWord := func(word string) bool { return slices.Contains(strings.Fields(workWords), word) }
+	return end < len(words) && isWorkWord(words[end]) && beside(end-1, end) ||
+		start > 0 && has(" time case price latency ", words[start-1]) && words[start] == "sensitive" ||
+		reason != callsItselfPrivate && slices.Contains(n.about, words[start])
+}
+
+// Split cuts a text of several sentences before the first private one. What follows is held too, since it often goes on
+// about the same matter in harmless words. A remark such as "Don't share this." also takes the sentence before it.
+func (n Net) Split(s string) (kept, held, reason string) {
+	starts := sentenceStarts(s)
+	for i, start := range starts[:len(starts)-1] {
+		sentence := s[start:starts[i+1]]
+		reason = n.Reason(sentence)
+		if reason == "" {
+			continue
+		}
+		words := match.Words(sentence)
+		pointsBack := len(words) <= 5 || slices.ContainsFunc(words, func(word string) bool { return has(" this that it das dies above ", word) })
+		if i > 0 && reason == callsItselfPrivate && pointsBack && !strings.Contains(sentence, ":") {
+			start = starts[i-1]
+		}
+		return strings.TrimSpace(s[:start]), s[start:], reason
+	}
+	return s, "", ""
+}
+
+// sentenceStarts returns where each sentence starts, and then the length of the text.
+func sentenceStarts(s string) []int {
+	starts := []int{0}
+	for i := 4; i+2 < len(s); i++ {
+		// A short word with a capital before a full stop is a title or an initial, as in "Dr. Lee".
+		word := s[strings.LastIndexByte(s[:i], ' ')+1 : i]
+		isTitle := word != "" && len(word) <= 3 && unicode.IsUpper(rune(word[0])) && (len(word) == 1 || word != strings.ToUpper(word))
+		if strings.IndexByte(".!?", s[i]) >= 0 && s[i+1] == ' ' && !isTitle {
+			starts = append(starts, i+2)
+		}
+	}
+	return append(starts, len(s))
+}
+
+type phrase struct {
+	words      [][]string // the choices for each word
+	reason     string
+	unlessWork bool
+}
+
+// maxSkip is how many words a "~" skips at most.
+const maxSkip = 3
+
+// startsWith reports whether a text starts with the pattern, and with how many words.
+func startsWith(text []string, pattern [][]string) (length int, found bool) {
+	if len(pattern) == 0 {
+		return 0, true
+	}
+	if pattern[0][0] == "~" {
+		for skip := range min(maxSkip+1, len(text)) {
+			if rest, ok := startsWith(text[skip:], pattern[1:]); ok {
+				return skip + rest, true
+			}
+		}
+		return 0, false
+	}
+	fits := func(choice string) bool {
+		prefix, isPrefix := strings.CutSuffix(choice, "*")
+		return text[0] == choice || isPrefix && strings.HasPrefix(text[0], prefix)
+	}
+	if len(text) == 0 || !slices.ContainsFunc(pattern[0], fits) {
+		return 0, false
+	}
+	length, found = startsWith(text[1:], pattern[1:])
+	return length + 1, found
+}
+
+func indexKey(word string) string { return word[:min(4, len(word))] }
+
+// phrases holds every phrase under the start of its first word. It is built on first use, so that a poll with no
+// message does not pay for it.
+var phrases = sync.OnceValue(func() map[string][]phrase {
+	index := map[string][]phrase{}
+	for _, s := range subjects {
+		for i, list := range []string{s.always, s.unlessWork} {
+			for written := range strings.SplitSeq(list, ",") {
+				var words [][]string
+				for word := range strings.FieldsSeq(written) {
+					words = append(words, strings.Split(word, "|"))
+				}
+				if len(words) == 0 {
+					continue
+				}
+				for _, first := range words[0] {
+					p := phrase{words: slices.Concat([][]string{{first}}, words[1:]), reason: s.reason, unlessWork: i == 1}
+					index[indexKey(first)] = append(index[indexKey(first)], p)
+				}
+			}
+		}
+	}
+	return index
+})

@@ -1,0 +1,154 @@
+package pulse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/pulse/match"
+	"keeptime/internal/pulse/privacy"
+)
+
+// readShareable fills a project with what may be sent, and puts the rest in heldBack.
+func (pr *project) readShareable(root yamlfile.Mapping) {
+	tags := plainText(root.Get("tags"))
+	net := privacy.NewNet(pr.Slug + " " + pr.Name + " " + tags)
+	if pr.mark.Private == "" && !pr.mark.Shared {
+		pr.mark.Private = privateByWording(net, pr.Slug, pr.Name, plainText(root.Get("status")))
+	}
+	shareable := func(value yamlfile.Value) string {
+		kept, held, reason := net.Split(plainText(value))
+		if held != "" {
+			pr.hold(held, "it "+reason)
+		}
+		return kept
+	}
+	pr.Involvement = shareable(root.Get("involvement"))
+	pr.Status = shareable(root.Get("status"))
+	pr.Risk = shareable(root.Get("risk_level"))
+	pr.Summary = shareable(root.Get("summary"))
+	pr.LastVerified = shareable(root.Get("last_verified"))
+	for _, topic := range slices.Concat(root.Get("tags").List(), root.Get("watch_queries").List()) {
+		if s := plainText(topic); net.Reason(s) == "" {
+			pr.topics = append(pr.topics, s)
+		}
+	}
+	for _, e := range entries(root.Get("stakeholders"), "name", "role", "org") {
+		if pr.mayShare(net, e) {
+			pr.Stakeholders = append(pr.Stakeholders, stakeholder{Name: e.fields[0], Role: e.fields[1], Org: e.fields[2]})
+		}
+	}
+	for _, e := range entries(root.Get("commitments"), "what", "who", "to", "due", "status") {
+		if f := e.fields; pr.mayShare(net, e) {
+			pr.Commitments = append(pr.Commitments, commitment{What: f[0], Who: f[1], To: f[2], Due: f[3], Status: f[4], DueInferred: e.isInferred})
+		}
+	}
+	for _, e := range entries(root.Get("timeline"), "event", "date") {
+		isTeams := strings.Contains(strings.ToUpper(e.fields[0]+strings.Join(e.remarks, " ")), teamMark)
+		if !isTeams && pr.mayShare(net, e) {
+			pr.Timeline = append(pr.Timeline, timelineEntry{Event: e.fields[0], Date: e.fields[1]})
+		}
+	}
+}
+
+// privateByWording returns the text that makes a whole project private without a marker, or "". Every answer gives
+// away the slug and the name, so neither can be held back alone.
+func privateByWording(net privacy.Net, slug, name, status string) string {
+	switch {
+	case net.Reason(name) != "":
+		return "project: " + name
+	case net.Reason(slug) != "":
+		return slug
+	case len(match.Words(status)) <= 2 && net.CallsItselfPrivate(status):
+		return "status: " + status
+	}
+	return ""
+}
+
+// entry is one commitment, stakeholder or event as it is written.
+type entry struct {
+	fields     []string // those that may be sent
+	remarks    []string // the other values, such as a source or a note
+	mark       privacy.Mark
+	isInferred bool
+}
+
+// entries reads the named fields of each item. An item that is plain text is its first field.
+func entries(list yamlfile.Value, keys ...string) (all []entry) {
+	for _, item := range list.List() {
+		e := entry{fields: make([]string, len(keys))}
+		e.fields[0] = plainText(item)
+		if item.IsMapping() {
+			e.mark = privacy.ReadMark(item.Mapping())
+			for key, value := range item.Mapping().All {
+				if i := slices.Index(keys, key); i >= 0 {
+					e.fields[i] = plainText(value)
+				} else {
+					e.remarks = append(e.remarks, plainText(value))
+					e.isInferred = e.isInferred || saysInferred(key, plainText(value))
+				}
+			}
+		}
+		if e.fields[0] != "" {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// saysInferred understands `due_confidence: inferred`, `due_inferred: true` and their like.
+func saysInferred(key, value string) bool {
+	isGuess := func(s string) bool {
+		return slices.ContainsFunc(match.Words(s), func(word string) bool { return word == "inferred" || word == "estimated" || word == "assumed" })
+	}
+	yes, _ := text.ParseBool(value)
+	return isGuess(key) && yes || isGuess(value) && len(match.Words(value)) == 1
+}
+
+// mayShare reports whether an entry may be sent, and records it as held back if not.
+func (pr *project) mayShare(net privacy.Net, e entry) bool {
+	whole := joinPresent(", ", e.fields...)
+	switch {
+	case e.mark.Private != "":
+		pr.heldBack = append(pr.heldBack, heldText{Project: pr.Slug, Text: whole, Reason: "it says `" + e.mark.Private + "`", markedEntry: e.fields[0]})
+		return false
+	case e.mark.Shared:
+		return true
+	}
+	reason := ""
+	for _, field := range e.fields {
+		reason = cmp.Or(reason, net.Reason(field))
+	}
+	if slices.ContainsFunc(e.remarks, net.CallsItselfPrivate) {
+		reason = "has a remark that calls it private"
+	}
+	if reason != "" {
+		pr.hold(whole, "it "+reason)
+	}
+	return reason == ""
+}
+
+func (pr *project) hold(s, reason string) {
+	pr.heldBack = append(pr.heldBack, heldText{Project: pr.Slug, Text: s, Reason: reason})
+}
+
+// holdMarkedIn holds back the entries that have a marker in a conflict copy.
+func (pr *project) holdMarkedIn(other *project) {
+	isMarked := func(first string) bool {
+		marked := slices.ContainsFunc(other.heldBack, func(h heldText) bool { return match.Fold(h.markedEntry) == match.Fold(first) })
+		if marked {
+			pr.hold(first, "it is marked in the conflict copy "+other.Slug)
+		}
+		return marked
+	}
+	pr.Stakeholders = slices.DeleteFunc(pr.Stakeholders, func(s stakeholder) bool { return isMarked(s.Name) })
+	pr.Commitments = slices.DeleteFunc(pr.Commitments, func(c commitment) bool { return isMarked(c.What) })
+	pr.Timeline = slices.DeleteFunc(pr.Timeline, func(e timelineEntry) bool { return isMarked(e.Event) })
+}
+
+// joinPresent joins the parts that are not empty.
+func joinPresent(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
