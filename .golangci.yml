@@ -53,7 +53,7 @@ linters:
         schedule:
           list-mode: lax
           files: ["**/internal/schedule/**", "!$test"]
-          allow: [keeptime/internal/base/text$]
+          allow: [keeptime/internal/base/text$, keeptime/internal/schedule/spoken$]
           deny:
             - {pkg: keeptime/, desc: schedule is pure}
             - {pkg: io/ioutil, desc: schedule is pure}

@@ -150,10 +150,12 @@ func (p *Parts) mayBeEvening() bool {
 // checkWeekday refuses "Friday the 23rd" if the 23rd is no Friday.
 func (p *Parts) checkWeekday(day time.Time) error {
 	if p.weekdays != 0 && !p.weekdays.has(day.Weekday()) {
-		return p.refuse("disagrees with the calendar, where "+day.Format("January 2 is a Monday"), day.Format("on Monday January 2"))
+		return p.refuse("disagrees with the calendar, where "+day.Format("January 2 is a Monday"), "on "+firstWeekday(p.weekdays).String())
 	}
 	return nil
 }
+
+func firstWeekday(set weekdaySet) time.Weekday { return time.Weekday(bits.TrailingZeros8(uint8(set))) }
 
 // candidates returns the first day that the words can mean, and perhaps the one to use if its time has passed.
 func (p *Parts) candidates(today time.Time) ([]time.Time, error) {

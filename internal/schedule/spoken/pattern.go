@@ -2,12 +2,8 @@ package spoken
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"math/bits"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -66,8 +62,9 @@ func (p *Parts) resolveCadence(now time.Time) (Times, error) {
 	if !first.hasMoment() {
 		return t, nil
 	}
-	from, to := defaultTime, midnight
+	to := midnight
 	if len(p.window) > 0 {
+		var from int
 		from, to = p.windowEnds()
 		first.clocks = []clock{{minutes: from, sure: true}}
 	}
@@ -213,106 +210,4 @@ func (p *Parts) fillDays(first time.Time) (every int, period string) {
 		return 0, ""
 	}
 	return every, period
-}
-
-func (p *Parts) crons(times []int) ([]string, error) {
-	weekdays := cmp.Or(p.weekdays, allWeek) &^ p.except
-	byDate := len(p.dates) > 0
-	byMonth := byDate || len(p.places) > 0
-	switch {
-	case weekdays == 0, byDate && weekdays != allWeek, p.unit.months > 0 && !byMonth, byMonth && (p.unit.days > 0 || p.year != 0):
-		return nil, p.refuse("does not say on which days", "on the first Monday of every month")
-	case byDate && (slices.Max(p.dates) > 31 || p.month != 0 && date(2028, p.month, max(1, slices.Max(p.dates))).Month() != p.month):
-		return nil, p.refuse("is not a date", "on the 15th of every month")
-	case byMonth && slices.Max(times) >= midnight:
-		return nil, p.refuse("could be on either of two dates", "on the 1st of every month at 11pm")
-	}
-	// A line holds the hours that share their minutes and their days.
-	type line struct {
-		weekdays weekdaySet
-		minutes  string
-	}
-	minutes := map[int][]int{}
-	for _, t := range times {
-		minutes[t/hour] = append(minutes[t/hour], t%hour)
-	}
-	var lines []line
-	hours := map[line][]int{}
-	for _, h := range slices.Sorted(maps.Keys(minutes)) {
-		l := line{weekdays, list(minutes[h])}
-		if h >= 24 { // in the night after each day
-			l.weekdays = (weekdays<<1 | weekdays>>6) & allWeek
-		}
-		if hours[l] == nil {
-			lines = append(lines, l)
-		}
-		hours[l] = append(hours[l], h%24)
-	}
-	var crons []string
-	for _, l := range lines {
-		for _, days := range p.dayFields(l.weekdays) {
-			crons = append(crons, l.minutes+" "+list(hours[l])+" "+days)
-		}
-	}
-	return crons, nil
-}
-
-// dayFields returns the last three fields of a cron expression. A month that is too short for a date uses its last day.
-func (p *Parts) dayFields(weekdays weekdaySet) []string {
-	month := "*"
-	switch {
-	case p.month != 0:
-		month = strconv.Itoa(int(p.month))
-	case p.quarterly && (slices.Contains(p.dates, last) || slices.Contains(p.places, last)):
-		month = "3,6,9,12"
-	case p.quarterly:
-		month = "1,4,7,10"
-	}
-	if len(p.dates) > 0 {
-		var dates []string
-		for _, n := range p.dates {
-			if n == last || n == 31 && p.month == 0 {
-				dates = append(dates, "L")
-			} else {
-				dates = append(dates, strconv.Itoa(n))
-			}
-		}
-		fields := []string{strings.Join(dates, ",") + " " + month + " *"}
-		if (month == "*" || month == "2") && (slices.Contains(p.dates, 29) || slices.Contains(p.dates, 30)) {
-			fields = append(fields, "L 2 *")
-		}
-		return fields
-	}
-	var numbers []int
-	var placed []string
-	for day := range 7 {
-		if !weekdays.has(time.Weekday(day)) {
-			continue
-		}
-		numbers = append(numbers, day)
-		for _, place := range p.places {
-			if place == last {
-				placed = append(placed, fmt.Sprintf("%dL", day))
-			} else {
-				placed = append(placed, fmt.Sprintf("%d#%d", day, place))
-			}
-		}
-	}
-	if weekdays == allWeek {
-		return []string{"* " + month + " *"}
-	}
-	return []string{"* " + month + " " + cmp.Or(strings.Join(placed, ","), list(numbers))}
-}
-
-// list writes a cron field: a range if the values are three or more in a row.
-func list(values []int) string {
-	values = slices.Compact(slices.Sorted(slices.Values(values)))
-	if n := len(values); n > 2 && values[n-1]-values[0] == n-1 {
-		return fmt.Sprintf("%d-%d", values[0], values[n-1])
-	}
-	words := make([]string, len(values))
-	for i, value := range values {
-		words[i] = strconv.Itoa(value)
-	}
-	return strings.Join(words, ",")
 }
