@@ -110,7 +110,7 @@ func tableRow(job reconcile.JobStatus) []string {
 
 // nextRun is the time of the next run, or else why there is none.
 func nextRun(job reconcile.JobStatus) string {
-	if cron, err := schedule.ParseCron(job.Cron); err == nil && cron.AtBoot() && !job.Disabled {
+	if cron, err := schedule.ParseCron(job.Cron); err == nil && cron.AtBoot() && !job.Disabled && !job.Paused {
 		return "at boot"
 	}
 	return cmp.Or(string(job.Single), reconcile.LocalTime(job.NextRun, job.Zone))
