@@ -19,10 +19,12 @@ type addFlag struct {
 
 func addFlags(f *obligation.Flags) []addFlag {
 	return []addFlag{
-		{cli.String("pr", "watch the pull request `NUMBER` or URL"), &f.PR},
+		{cli.String("pr", "watch the pull request `NUMBER` or URL; 1,2 is both, and '1 or 2' either"), &f.PR},
+		{cli.String("issue", "watch the GitHub issue `NUMBER` or URL"), &f.Issue},
 		{repoFlag, &f.Repo},
-		{cli.String("until", "nudge while it is not in `STATE`: reviewed, approved, merged, closed or checks-failing"), &f.Until},
-		{cli.String("when", "tell when it is in `STATE`"), &f.When},
+		{cli.String("whenever", "tell each time it comes into `STATE`"), &f.Whenever},
+		{cli.String("until", "nudge until it is in `STATE`"), &f.Until},
+		{cli.String("when", "tell when it is in `STATE`: reviewed, approved, changes-requested, merged, closed, checks-passing, checks-failing, conflicts, ready-for-review, assigned, commented, changed… or several, joined by and or or"), &f.When},
 		{cli.String("jira", "watch the ticket `KEY`"), &f.Jira},
 		{cli.String("status", "tell when it has this `STATUS`"), &f.Status},
 		{cli.String("gh", "a read-only gh `COMMAND`"), &f.GH},

@@ -79,6 +79,9 @@ func (p *pass) finishRun(l *ledger, before *obligation, seen observation, runErr
 	l.note(before.id, func(n *notes) { n.Running, n.FailedAt = 0, time.Time{} })
 	if runErr == nil {
 		r.Fired++
+		if o != nil && o.status == active && o.condition.key() == before.condition.key() {
+			o.remember(seen, true)
+		}
 		r.tell(l, before, "fired", fmt.Sprintf("%s\nRan %s.", before.message(seen), before.action))
 		l.note(before.id, func(n *notes) { n.Pending, n.Replaced = "", false })
 		l.note(before.id, func(n *notes) { n.Failure, n.WordedAt = "", time.Time{} })

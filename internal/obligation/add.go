@@ -29,7 +29,7 @@ func (w Watcher) Add(ctx context.Context, typed string, flags Flags) (cli.Result
 	if typed != "" {
 		request, err := sentence.Parse(typed, w.now())
 		if err != nil {
-			return cli.Result{}, fmt.Errorf("nothing was added: %w. Use flags instead: --pr N --until|--when STATE, --jira KEY --status S, --gh or --jql QUERY, --after TIME, --every PATTERN, --message TEXT", err)
+			return cli.Result{}, fmt.Errorf("nothing was added: %w. Use flags instead: --pr N or --issue N with --until|--when STATE, --jira KEY --status S, --gh or --jql QUERY, --after TIME, --every PATTERN, --message TEXT", err)
 		}
 		d = draftOfSentence(request, w.now())
 	}
@@ -81,6 +81,7 @@ func (w Watcher) add(ctx context.Context, o *obligation) (cli.Result, error) {
 	store, now := w.Stores[0], w.now()
 	o.created = cmp.Or(o.created, now)
 	o.createdBy = cmp.Or(o.createdBy, "user")
+	o.condition.startBaselines(now)
 	o.action.message = cmp.Or(o.action.message, o.name)
 	if o.isSelfEndingSprintNudge() { // once stored, it would be read so
 		o.expiry = expiry{kind: noExpiry}
@@ -188,7 +189,7 @@ func (w Watcher) terms(o *obligation) []string {
 	if o.maxFires != nil {
 		limit = "at most " + text.Count(*o.maxFires, "fire")
 	}
-	lines := []string{"  Condition: " + o.condition.String(), "  Message: " + text.OneLine(o.action.message)}
+	lines := []string{"  Condition: " + o.condition.String(), "  Message: " + text.OneLine(o.preview())}
 	if o.action.kind != notify {
 		lines = append(lines, fmt.Sprintf("  Action: %s, %s (gate: %s)", o.action.kind, o.action, o.gate))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/obligation/gh"
+	"keeptime/internal/schedule"
 )
 
 // problems collects what is wrong with a new obligation. Each names the field that the value would be stored in.
@@ -44,7 +45,7 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 	if err := f.apply(&d, now); err != nil {
 		return nil, err
 	}
-	d.expandShorthands()
+	d.describeWatch()
 	if err := checkComplete(d, f); err != nil {
 		return nil, err
 	}
@@ -83,8 +84,8 @@ var errOneExpiry = errors.New("give only one of --expires, --expires-if and --ex
 // checkComplete requires something to watch, and at most one way to expire.
 func checkComplete(d draft, f Flags) error {
 	var found []error
-	if d.ghQuery == "" && d.jql == "" && d.after.IsZero() && d.repeat.IsZero() {
-		found = append(found, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --jira, --gh, --jql, --after and --every"))
+	if len(d.watch.Clauses) == 0 && d.ghQuery == "" && d.jql == "" && d.after.IsZero() && d.repeat.IsZero() {
+		found = append(found, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --issue, --jira, --gh, --jql, --after and --every"))
 	}
 	hasDate := !d.expires.IsZero() || d.neverExpires
 	hasCondition := d.expiresIf != ""
@@ -107,6 +108,16 @@ func buildCondition(d draft, now time.Time, found *problems) condition {
 	}
 	c := condition{kind: onTime, checkout: checkout}
 	switch {
+	case len(d.watch.Clauses) > 0:
+		parts := []condition{d.watchCondition(found.under("condition."))}
+		if d.ghQuery != "" {
+			parts = slices.Insert(parts, 0, query("condition.conditions[1].", ghQuery, d.ghQuery, ""))
+		}
+		if d.jql != "" {
+			parts = append(parts, query("condition.conditions[2].", jqlQuery, d.jql, ""))
+		}
+		c = joinConditions(compound, parts)
+		c.checkout.Repo = cmp.Or(c.checkout.Repo, checkout.Repo)
 	case d.ghQuery != "" && d.jql != "":
 		c.kind = compound
 		c.parts = []condition{
@@ -150,6 +161,8 @@ func buildExpiry(d draft, f Flags, c condition, now time.Time, found *problems) 
 		return expiry{kind: byDate, date: d.expires}
 	case d.neverExpires || !d.repeat.IsZero():
 		return expiry{kind: noExpiry}
+	case d.watch.Each:
+		return expiry{kind: byDate, date: schedule.Add(later(now, c.begins()), eachLifetime)}
 	}
 	return defaultExpiry(now, c, now.Location())
 }

@@ -11,9 +11,10 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/predicate"
+	"keeptime/internal/obligation/sentence"
 )
 
-// condition says when an obligation fires: a query with a predicate, a time, or several parts that must all hold.
+// condition says when an obligation fires: a query with a predicate, a time, or several parts of which all, or any, must hold.
 type condition struct {
 	kind      conditionType
 	query     string
@@ -22,6 +23,10 @@ type condition struct {
 	after     time.Time // no kind of condition holds before this time
 	checkout  gh.Checkout
 	parts     []condition
+
+	changes  sentence.State // the kind of change that it looks for, or ""
+	baseline baseline
+	says     string // its share of the message, as a part of another condition
 }
 
 // all returns the condition and all that is nested in it.
@@ -35,18 +40,27 @@ func (c condition) all() []condition {
 
 // begins is the earliest time at which the condition can hold.
 func (c condition) begins() time.Time {
-	begins := c.after
+	var starts []time.Time
 	for _, part := range c.parts {
-		if after := part.begins(); after.After(begins) {
-			begins = after
-		}
+		starts = append(starts, part.begins())
 	}
-	return begins
+	switch {
+	case len(starts) == 0:
+		return c.after
+	case c.kind == anyPart:
+		return later(c.after, slices.MinFunc(starts, time.Time.Compare))
+	}
+	return later(c.after, slices.MaxFunc(starts, time.Time.Compare))
 }
 
 // hasQuery reports whether the condition, or a part of it, asks GitHub or Jira.
 func (c condition) hasQuery() bool {
 	return c.query != "" && c.kind != onTime || slices.ContainsFunc(c.parts, condition.hasQuery)
+}
+
+// looksForChanges reports whether the condition, or a part of it, compares with a baseline.
+func (c condition) looksForChanges() bool {
+	return c.changes != "" || slices.ContainsFunc(c.parts, condition.looksForChanges)
 }
 
 // fillCheckout gives the condition and its parts a checkout where they have none.
@@ -59,7 +73,7 @@ func (c *condition) fillCheckout(at gh.Checkout) {
 
 // key identifies a condition, so that equal conditions share one observation.
 func (c condition) key() string {
-	key := fmt.Sprintf("%s %q %q %d", c.kind, c.query, c.checkout, c.after.Unix())
+	key := fmt.Sprintf("%s %q %q %d %q %q", c.kind, c.query, c.checkout, c.after.Unix(), c.changes, c.baseline)
 	if c.predicate != nil {
 		key += c.predicate.Source
 	}
@@ -75,10 +89,18 @@ func (c condition) String() string {
 	for _, part := range c.parts {
 		parts = append(parts, "("+part.String()+")")
 	}
-	if c.predicate != nil {
+	if c.changes.IsChange() {
+		parts = append(parts, fmt.Sprintf("%s → %s", c.query, c.changes))
+	} else if c.predicate != nil {
 		parts = append(parts, fmt.Sprintf("%s → %s", c.query, c.predicate.Source))
 	}
 	described := strings.Join(parts, " and ")
+	if c.kind == anyPart {
+		described = strings.Join(parts, " or ")
+	}
+	if c.changes == comesTrue {
+		described += ", each time it comes true"
+	}
 	if c.kind == ghQuery && c.checkout.Repo != "" && c.command.NeedsRepo() {
 		described += ", in " + c.checkout.Repo
 	}

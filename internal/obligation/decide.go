@@ -15,7 +15,6 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/obligation/gh"
-	"keeptime/internal/obligation/predicate"
 )
 
 // A scheduled check waits this long before it tries a failed action again.
@@ -118,6 +117,7 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 	}
 	if o.condition.hasQuery() {
 		l.note(o.id, func(n *notes) { n.Evaluated = true })
+		o.remember(seen, false)
 	}
 	switch {
 	case expiryHolds:
@@ -132,11 +132,7 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 }
 
 func (o *obligation) message(seen observation) string {
-	count := 0
-	if len(seen.results) > 0 {
-		count = seen.results[0].Count
-	}
-	return predicate.Fill(cmp.Or(o.action.message, o.name), count, seen.rows)
+	return strings.TrimSpace(seen.fill(cmp.Or(o.action.message, o.name), o.condition))
 }
 
 // fire does what a due obligation asks: it sends the message, asks for approval, or queues the skill to be run.
@@ -145,6 +141,7 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
 		r.tell(l, o, "fired", o.message(seen)+o.timingNote(l.now))
 		r.noteCause(o, seen)
+		r.notices[len(r.notices)-1].ID += seen.newsID()
 		countFire(l, o, seen, r)
 	case len(p.Settings.SkillCommand) == 0:
 		r.cannotRun(o, errNoSkillCommand.Error())
@@ -179,6 +176,7 @@ func (p *pass) explain(err error) error {
 func countFire(l *ledger, o *obligation, seen observation, r *report) {
 	r.Fired++
 	o.setFired(o.firedCount+1, l.now)
+	o.remember(seen, true)
 	if seen.ended != "" {
 		closeAs(l, o, resolved, seen.ended, r)
 	}

@@ -2,7 +2,6 @@ package obligation
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"keeptime/internal/base/text"
@@ -26,7 +25,7 @@ func draftOfSentence(r sentence.Request, now time.Time) draft {
 	}
 	causeGone := d.setSubject(r)
 	switch {
-	case r.Subject == sentence.AboutSprint && repeats:
+	case r.Watch.Clauses[0].Target.Kind == sentence.Sprint && repeats:
 		// A sprint with nothing to report today may have something tomorrow.
 	case causeGone != "" && repeats && d.expires.IsZero():
 		// A repeated nudge goes on until its cause is gone.
@@ -44,38 +43,8 @@ func draftOfSentence(r sentence.Request, now time.Time) draft {
 }
 
 // setSubject fills in what is watched. For a nudge, it returns the predicate that holds once the cause is gone.
-func (d *draft) setSubject(r sentence.Request) (causeGone string) {
-	const noTickets = "result_count == 0"
-	switch {
-	case r.Subject == sentence.AboutPullRequest:
-		d.pr = r.PR
-		d.prState = r.PRState
-		d.untilState = r.Negated
-		if r.Negated {
-			return prQueries[r.PRState].is
-		}
-		return ""
-	case r.Subject == sentence.AboutSprint:
-		d.jql = "assignee = currentUser() AND sprint in openSprints() AND status = " + jqlText(r.Status)
-		d.name = slug("sprint " + r.Status + " nudge")
-		d.message = "{count} sprint tickets are in " + r.Status + "."
-		if r.Status == "To Do" {
-			d.name = "sprint-unstarted-nudge"
-			d.message = "{count} sprint tickets still in To Do. Consider swarming them."
-		}
-		return noTickets
-	case !r.Negated:
-		d.ticket = r.Ticket
-		d.status = r.Status
-		return ""
-	}
-	d.jql = fmt.Sprintf("key = %s AND status != %s", r.Ticket, jqlText(r.Status))
-	if r.Once {
-		d.name = slug("watch " + r.Ticket + " not " + r.Status)
-		d.message = r.Ticket + " is no longer " + r.Status + "."
-		return ""
-	}
-	d.name = slug("check " + r.Ticket + " " + r.Status)
-	d.message = r.Ticket + " is still not " + r.Status + "."
-	return noTickets
+func (d *draft) setSubject(r sentence.Request) string {
+	d.watch = r.Watch
+	d.ownText = r.Text
+	return causeGone(r.Watch)
 }

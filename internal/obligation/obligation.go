@@ -37,6 +37,7 @@ const (
 	ghQuery  conditionType = "gh_query"
 	jqlQuery conditionType = "jql"
 	compound conditionType = "compound"
+	anyPart  conditionType = "any"
 	onTime   conditionType = "time"
 
 	notify            actionType = "notify"

@@ -32,6 +32,11 @@ type observation struct {
 	results    []predicate.Result
 	rows       []predicate.Row // that satisfied it
 	err        error
+
+	parts    []observation // one for each part of the condition
+	about    string        // the title, the repository and the link
+	baseline baseline      // what to compare with next time
+	news     []string      // words for each change that was found
 }
 
 // environment is a list of NAME=value, in which the last with a name counts.
@@ -110,17 +115,21 @@ func inParallel(n int, work func(i int) observation) []observation {
 }
 
 func (o *observer) observe(ctx context.Context, c condition, now time.Time) observation {
+	observeParts := func() []observation {
+		return inParallel(len(c.parts), func(i int) observation { return o.observe(ctx, c.parts[i], now) })
+	}
 	var seen observation
 	switch c.kind {
 	case onTime:
 		seen.holds = true
-	case ghQuery:
-		seen = o.observeGitHub(ctx, c)
-	case jqlQuery:
-		seen = o.observeJira(ctx, c)
+	case ghQuery, jqlQuery:
+		seen = o.observeQuery(ctx, c)
+	case anyPart:
+		seen = eitherOf(observeParts())
 	case compound:
 		seen.holds = true
-		for _, part := range inParallel(len(c.parts), func(i int) observation { return o.observe(ctx, c.parts[i], now) }) {
+		seen.parts = observeParts()
+		for _, part := range seen.parts {
 			seen.ended = cmp.Or(seen.ended, part.ended)
 			seen.holds = seen.holds && part.holds
 			seen.err = cmp.Or(seen.err, part.err)
@@ -129,7 +138,7 @@ func (o *observer) observe(ctx context.Context, c condition, now time.Time) obse
 			seen.neverHolds = seen.neverHolds || part.neverHolds
 		}
 	}
-	seen.neverHolds = seen.neverHolds || c.kind != compound && seen.ended != "" && !seen.holds
+	seen.neverHolds = seen.neverHolds || len(c.parts) == 0 && seen.ended != "" && !seen.holds
 	seen.holds = seen.holds && !now.Before(c.after)
 	return seen
 }

@@ -17,7 +17,10 @@ func jiraFields(watches []*obligation) []string {
 	for _, o := range watches {
 		for _, c := range o.condition.all() {
 			if c.kind == jqlQuery {
-				paths = append(append(paths, c.predicate.Fields...), predicate.Placeholders(o.action.message)...)
+				paths = append(append(paths, c.predicate.Fields...), messageFields(o.action.message)...)
+				if c.changes.IsChange() {
+					paths = append(paths, jiraChangeFields...)
+				}
 				if o.expiry.until != nil {
 					paths = append(paths, o.expiry.until.Fields...)
 				}

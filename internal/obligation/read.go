@@ -95,9 +95,9 @@ func dateOfID(id string, zone *time.Location) time.Time {
 }
 
 func (r reader) condition(v yamlfile.Value, outer gh.Checkout) condition {
-	m := r.mapping(v, "type", "query", "predicate", "after", "repo", "dir", "conditions")
+	m := r.mapping(v, "type", "query", "predicate", "after", "repo", "dir", "conditions", "changes", "seen", "says")
 	c := condition{
-		kind:     yamlfile.Choose(m.Get("type"), "", ghQuery, jqlQuery, compound, onTime),
+		kind:     yamlfile.Choose(m.Get("type"), "", ghQuery, jqlQuery, compound, anyPart, onTime),
 		query:    m.Get("query").Text(),
 		after:    r.time(m.Get("after")),
 		checkout: gh.Checkout{Repo: cmp.Or(m.Get("repo").Text(), outer.Repo), Dir: cmp.Or(m.Get("dir").Text(), outer.Dir)},
@@ -114,7 +114,7 @@ func (r reader) condition(v yamlfile.Value, outer gh.Checkout) condition {
 		if !r.repeats {
 			require("after")
 		}
-	case compound:
+	case compound, anyPart:
 		require("conditions")
 		for _, part := range m.Get("conditions").List() {
 			c.parts = append(c.parts, r.condition(part, c.checkout))
@@ -122,6 +122,9 @@ func (r reader) condition(v yamlfile.Value, outer gh.Checkout) condition {
 	default:
 		require("query")
 		c.parseQuery(m.Get("predicate").Text(), reportTo(m))
+		c.changes = yamlfile.Choose(m.Get("changes"), "", changeKinds...)
+		c.baseline = yamlfile.Read(m.Get("seen"), nil, parseBaseline)
+		c.says = m.Get("says").Text()
 	}
 	return c
 }

@@ -18,7 +18,7 @@ const recheckTimeout = 20 * time.Second
 // reminders, or news, which stays true whatever happens next.
 func isNudge(o *obligation, seen observation) bool {
 	once := o.maxFires != nil && *o.maxFires == 1
-	isNews := once || seen.ended != "" || o.createdBy == "handoff"
+	isNews := once || o.condition.looksForChanges() || seen.ended != "" || o.createdBy == "handoff"
 	return o.condition.hasQuery() && !isNews
 }
 

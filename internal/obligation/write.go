@@ -59,11 +59,11 @@ func (c condition) node(outer gh.Checkout) yamlfile.Node {
 	if c.predicate != nil {
 		fields = append(fields, given("predicate", c.predicate.Source))
 	}
-	fields = append(fields, given("after", stamp(c.after)))
+	fields = append(fields, given("changes", string(c.changes)), given("seen", c.baseline.String()), given("says", c.says), given("after", stamp(c.after)))
 	if c.checkout != outer {
 		fields = append(fields, given("repo", c.checkout.Repo), given("dir", c.checkout.Dir))
 	}
-	if c.kind == compound {
+	if len(c.parts) > 0 {
 		var parts []yamlfile.Node
 		for _, part := range c.parts {
 			parts = append(parts, part.node(c.checkout))

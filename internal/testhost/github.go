@@ -22,8 +22,16 @@ type PullRequest struct {
 	State          string          `json:"state"`
 	Head           string          `json:"headRefName"`
 	ReviewDecision *string         `json:"reviewDecision"`
-	LatestReviews  json.RawMessage `json:"latestReviews,omitempty"`
-	Rollup         json.RawMessage `json:"statusCheckRollup,omitempty"`
+	URL            string          `json:"url,omitempty"`
+	IsDraft        bool            `json:"isDraft"`
+	Mergeable      string          `json:"mergeable,omitempty"`
+	UpdatedAt      string          `json:"updatedAt,omitempty"`
+	Comments       json.RawMessage `json:"comments,omitempty"`
+	Assignees      json.RawMessage `json:"assignees,omitempty"`
+	// Type is "Issue" for an issue, which only `gh issue view` finds.
+	Type          string          `json:"__typename,omitempty"`
+	LatestReviews json.RawMessage `json:"latestReviews,omitempty"`
+	Rollup        json.RawMessage `json:"statusCheckRollup,omitempty"`
 }
 
 // ServeGitHub answers the real gh on a socket, for the one repository o/r, and returns the environment that sends
@@ -44,7 +52,9 @@ func ServeGitHub(t testing.TB, pulls func() ([]PullRequest, error)) []string {
 		t.Fatal(err)
 	}
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet {
+		if strings.HasSuffix(r.URL.Path, "/user") {
+			_, _ = fmt.Fprint(w, `{"login": "owner"}`)
+		} else if r.Method == http.MethodGet {
 			answerREST(w, r, pulls)
 		} else {
 			answerGraphQL(w, r, pulls)
@@ -61,6 +71,7 @@ func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullR
 		Variables struct {
 			ID, Owner, Repo, HeadBranch string
 			Number                      int `json:"pr_number"`
+			IssueNumber                 int `json:"number"`
 			State                       []string
 			Limit                       int
 			EndCursor                   int `json:",string"`
@@ -78,7 +89,7 @@ func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullR
 		if isList {
 			return !slices.Contains(asked.State, pr.State) || asked.HeadBranch != "" && asked.HeadBranch != pr.Head
 		}
-		return pr.Number != asked.Number
+		return pr.Number != asked.IssueNumber && (pr.Number != asked.Number || pr.Type == "Issue")
 	})
 	switch {
 	case strings.Contains(request.Query, "PullRequestStatusChecks"): // `gh pr checks` asks by the id that it was given
@@ -89,6 +100,9 @@ func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullR
 		}
 	case asked.Owner+"/"+asked.Repo != "o/r" || !isList && len(found) == 0:
 		_, _ = fmt.Fprint(w, `{"data": {"repository": null}, "errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a PullRequest"}]}`)
+	case asked.IssueNumber != 0:
+		node, _ := json.Marshal(found[0])
+		_, _ = fmt.Fprintf(w, `{"data": {"repository": {"hasIssuesEnabled": true, "issue": %s}}}`, node)
 	case isList:
 		end := min(len(found), asked.EndCursor+asked.Limit)
 		nodes, _ := json.Marshal(found[asked.EndCursor:end])

@@ -21,25 +21,18 @@ const maxLength = 1000
 // Subject is what a sentence is about.
 type Subject int
 
-// The subjects. AboutText is a reminder, and the others are watches.
+// The subjects.
 const (
-	AboutText Subject = iota
-	AboutPullRequest
-	AboutTicket
-	AboutSprint
+	AboutText Subject = iota // a reminder
+	AboutWatch
 )
 
 // Request is what a sentence asks for.
 type Request struct {
 	Subject Subject
-	Text    string      // for AboutText
-	PR      PullRequest // for AboutPullRequest
-	PRState PRState     // for AboutPullRequest
-	Ticket  string      // the Jira key, for AboutTicket
-	Status  string      // the Jira status, for AboutTicket and AboutSprint
-
-	Negated bool // fire while the subject is not in the state
-	Once    bool // the watch waits for one event, and does not repeat
+	Text    string // what to be reminded of; a watch may have none
+	Watch   Watch  // for AboutWatch
+	Once    bool   // the watch waits for one event, and does not repeat
 
 	// Each of these is zero if the sentence does not say.
 	After    time.Time       // when to start

@@ -5,197 +5,289 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"keeptime/internal/base/text"
+	"time"
 )
 
-func (p *parser) parseWatch() (Request, error) {
-	// "Nudge me daily about unstarted tickets in my sprint" has a condition, though no joiner.
-	if !slices.ContainsFunc(p.words, func(w string) bool { return slices.Contains(joiners, w) || w == "soon" || w == "case" }) {
-		p.joiner = "if"
+// watchParts is what the parser has read of a watch.
+type watchParts struct {
+	said     []string // every word of it
+	watches  bool     // it has one of watchVerbs
+	nags     bool     // it has one of naggings
+	hasState bool
+	restated bool // the next phrase follows "or if"
+	tickets  bool // it speaks of tickets
+	// Each of these says that the sentence has that word.
+	still, either, neither, all bool
+}
+
+// allowsLifetime reports whether "for 2 days" would say how long to go on. After a state, it says how long that has
+// lasted.
+func (p *parser) allowsLifetime() bool { return !p.hasState }
+
+// isWatch reports whether the sentence names a target, and a condition on it or a wish to watch it.
+func (p *parser) isWatch() bool {
+	targets := p.targets()
+	if len(targets) == 0 {
+		return false
 	}
-	p.tickets = slices.ContainsFunc(p.words, func(w string) bool {
-		return strings.HasPrefix(w, "ticket") || strings.HasPrefix(w, "issue") || w == "unstarted"
+	if at, _ := p.findJoiner(); at >= 0 {
+		// "To check if it is merged" is something to do, and "after the sprint demo" is no condition.
+		asks := at > 1 && slices.Contains([]string{"check", "see", "ask", "verify", "confirm", "out"}, p.words[at-1]) && p.words[at] == "if"
+		rest := *p
+		rest.skip(at + 1)
+		_, err := rest.readPhrases(Targets{List: targets})
+		return !asks && (p.words[at] != "after" || err == nil)
+	}
+	ahead := *p
+	ahead.takeLead()
+	// "Remind me to watch #482 tomorrow" names something to do.
+	lead := p.words[:len(p.words)-len(ahead.words)]
+	if slices.Contains(lead, "to") && !slices.Contains(lead, "subscribe") {
+		return false
+	}
+	if ahead.watches {
+		return true
+	}
+	phrases, err := ahead.readPhrases(Targets{List: targets})
+	return err == nil && slices.ContainsFunc(phrases, func(ph phrase) bool {
+		return ph.test.State.IsChange() || targets[0].Kind == Sprint && ph.test.State == InStatus && ph.test.Value != "In Review" || ph.test.Not
 	})
+}
+
+// findJoiner returns the index of the word that starts the condition, or -1. "Once a day" and "until Friday" start none.
+func (p *parser) findJoiner() (int, string) {
+	for i := range p.words {
+		rest := *p
+		rest.skip(i)
+		timed := rest
+		joiner := rest.take(joiners...)
+		if joiner != "" && (slices.Contains(eachJoiners, joiner) || !timed.takeCadence() && !timed.takeTime()) {
+			return i, joiner
+		}
+	}
+	return -1, ""
+}
+
+// takeLead reads the words that ask for a watch and name its targets, as in "keep an eye on #482 and tell me".
+func (p *parser) takeLead() (named Targets) {
+	var listed Kind
 	for len(p.words) > 0 {
-		if !p.takeCadence() && !p.takeTime() && !p.takeTarget() && !p.takeLogic() && !p.takeState() && p.take(fillers...) == "" {
-			return Request{}, fmt.Errorf("%q was not understood", strings.Join(p.typed, " "))
+		if p.takeCadence() || p.takeTime() {
+			continue
+		}
+		if target, ok := p.takeTarget(listed); ok {
+			named.List = append(named.List, target)
+			listed = target.Kind
+			continue
+		}
+		switch {
+		case p.take(naggings...) != "":
+			p.nags = true
+		case p.take(tellings...) != "", p.take(leadFillers...) != "":
+		case p.take(watchVerbs...) != "":
+			p.watches = true
+		case len(named.List) > 0 && p.take("or") != "":
+			named.Any = true
+		default:
+			return named
 		}
 	}
-	// "Nudge me until it is merged" fires while it is not merged.
-	if p.joiner == "unless" || (p.joiner == "until" || p.joiner == "till") && (!p.watches || p.repeats()) {
-		p.negated = !p.negated
-	}
-	switch {
-	case !p.hasPR() && p.jira == "" && !p.sprint:
-		return Request{}, errors.New("it names no pull request, Jira key or sprint")
-	case p.state == "":
-		return Request{}, errors.New("it names no state to look for")
-	case p.deadline && !p.negated:
-		return Request{}, errors.New(`"by" needs something that has not happened by then`)
-	case p.sprint && !p.tickets:
-		return Request{}, errors.New("a sprint can be watched only for its tickets")
-	case p.checks && p.state != string(ChecksFailing):
-		return Request{}, errors.New("checks can be watched only for failing")
-	}
-	return p.watchRequest()
+	return named
 }
 
-// watchRequest returns what was read, if the state is one that the target can have.
-func (p *parser) watchRequest() (Request, error) {
-	r := Request{Negated: p.negated, Once: p.tellsOnce()}
-	switch {
-	case p.hasPR():
-		state, err := text.Choose(p.state, PRStates...)
-		if err != nil {
-			return Request{}, fmt.Errorf("a pull request cannot be %q", p.state)
+// readAction reads all the words on one side of the condition. It returns the targets that they name, and the owner's
+// own text if they say what to be reminded of.
+func (p *parser) readAction() (named Targets, own string, err error) {
+	lead := *p
+	named = lead.takeLead()
+	if len(lead.words) == 0 {
+		*p = lead
+		return named, "", nil
+	}
+	// The text starts at "to". Go back to one that takeLead has taken, as in "to check the logs".
+	used := len(p.words) - len(lead.words)
+	start := slices.IndexFunc(p.words[:used+1], func(w string) bool { return slices.Contains([]string{"to", "so", "that", "about"}, w) })
+	if start < 0 {
+		return named, "", lead.notUnderstood()
+	}
+	before := p.part(0, start)
+	named = before.takeLead()
+	before.words = p.words[start:]
+	before.typed = p.typed[start:]
+	*p = before
+	p.take("so that i can", "so i can", "so we can", "so that", "so", "to", "that", "about")
+	text := *p
+	for end := range p.words {
+		rest := *p
+		rest.skip(end)
+		times := 0
+		for rest.takeTime() || rest.takeCadence() {
+			times++
 		}
-		r.Subject = AboutPullRequest
-		r.PR = p.pr
-		r.PRState = state
-	case p.checks || p.state == string(ChecksFailing) || p.sprint && p.negated:
-		return Request{}, errors.New("that cannot be asked of Jira in a sentence")
-	case p.sprint:
-		r.Subject = AboutSprint
-		r.Status = p.state
-	default:
-		r.Subject = AboutTicket
-		r.Ticket = p.jira
-		r.Status = p.state
-	}
-	return p.timed(r)
-}
-
-// tellsOnce reports whether the sentence waits for one event, as "tell me when it is merged" does.
-func (p *parser) tellsOnce() bool {
-	if p.repeats() || p.sprint {
-		return false
-	}
-	switch p.joiner {
-	case "when", "once", "as soon as":
-		return !p.negated || p.jira != ""
-	case "until", "till":
-		return !p.negated
-	}
-	return false
-}
-
-func (p *parser) hasPR() bool { return p.pr.Number != "" }
-
-// takeLogic reads a word that shapes the condition: a joiner, a watch verb, a negation or a word for CI checks.
-func (p *parser) takeLogic() bool {
-	if p.joiner == "" {
-		p.joiner = p.take(joiners...)
-		if p.joiner != "" {
-			return true
-		}
-	}
-	if p.take(watchVerbs...) != "" {
-		p.watches = true
-		return true
-	}
-	if !p.negated && p.joiner != "" && p.take(negations...) != "" {
-		p.negated = true
-		return true
-	}
-	if p.take("checks", "ci", "build", "tests") != "" {
-		p.checks = true
-		return true
-	}
-	return p.take(openers...) != ""
-}
-
-// takeTarget reads what is watched: a pull request, a Jira ticket or the sprint.
-func (p *parser) takeTarget() bool {
-	if p.hasPR() || p.jira != "" || p.sprint {
-		return false
-	}
-	if p.take("my sprint", "my current sprint", "the sprint", "this sprint") != "" {
-		p.sprint = true
-		return true
-	}
-	named := *p
-	isPR := named.take("pr", "pull request") != "" && len(named.words) > 0
-	if isPR {
-		if _, ok := ParsePullRequest(named.words[0]); !ok {
-			return false
-		}
-		*p = named
-	}
-	word := strings.TrimSuffix(strings.TrimRight(strings.Trim(p.typed[0], "<>"), ".,!?;:"), "'s")
-	if bare := strings.TrimLeft(word, "PRpr-"); strings.HasPrefix(p.words[0], "pr") && strings.Trim(bare, "#0123456789") == "" {
-		word = bare
-		isPR = true
-	}
-	// A bare number is a pull request only after "PR".
-	if pr, ok := ParsePullRequest(word); ok && (isPR || pr.Number != word) {
-		p.pr = pr
-		return p.skip(1) != ""
-	}
-	p.jira = JiraKey(word)
-	return p.jira != "" && p.skip(1) != ""
-}
-
-// takeState reads the state to look for. The target may come later in the sentence, and so may not be known yet.
-func (p *parser) takeState() bool {
-	if p.state != "" || p.joiner == "" {
-		return false
-	}
-	switch word := p.take(negatedStates...); {
-	case word == "unstarted":
-		p.state = "To Do"
-		return true
-	case word != "":
-		p.state = strings.TrimPrefix(word, "un")
-		p.negated = !p.negated
-		return true
-	case p.hasPR() && p.take("open") != "":
-		p.state = string(Closed)
-		p.negated = !p.negated
-		return true
-	case !p.hasPR() && p.take("finished", "completed", "complete") != "":
-		p.state = "Done"
-		return true
-	}
-	if p.jira == "" && !p.sprint {
-		for _, state := range PRStates {
-			if p.take(prWords[state]...) != "" {
-				p.state = string(state)
-				return true
-			}
-		}
-	}
-	cued := p.take(statusCues...) != ""
-	p.state = p.takeStatus(cued)
-	return p.state != ""
-}
-
-// takeStatus reads a Jira status that is quoted, capitalised, announced by a cue, or a usual one.
-func (p *parser) takeStatus(cued bool) string {
-	end := 0
-	for ; end < len(p.words); end++ {
-		rest := parser{typed: p.typed[end:], words: p.words[end:], now: p.now}
-		if rest.takeTime() || rest.takeCadence() || rest.take(joiners...) != "" || rest.take("and", "or", "but", "by", "tickets", "issues", "yet", "please", "thanks", "asap") != "" {
+		rest.take("please", "thanks")
+		if len(rest.words) == 0 {
+			text = p.part(0, end)
+			*p = rest
 			break
 		}
+		if times > 0 {
+			return named, "", fmt.Errorf(`%q has a time in its middle; put the time first, as in "remind me tomorrow to …"`, strings.Join(p.typed, " "))
+		}
 	}
-	if end == 0 || end > 4 {
-		return p.take(statuses...)
+	if at, joiner := text.findJoiner(); at >= 0 {
+		return named, "", fmt.Errorf(`%q starts a second condition; join the two by "and" or "or"`, joiner)
 	}
-	name := strings.TrimRight(strings.Join(p.typed[:end], " "), ".,!?;:")
-	bare := strings.Trim(name, `"'“”‘`)
-	if i := slices.IndexFunc(statuses, func(known string) bool { return strings.EqualFold(known, bare) }); i >= 0 {
-		p.skip(end)
-		return statuses[i]
+	if len(named.List) == 0 {
+		named.List = text.targets()
 	}
-	capitalised := p.typed[0] != strings.ToLower(p.typed[0]) && p.typed[end-1] != strings.ToLower(p.typed[end-1])
-	quoted := len(bare) <= len(name)-2
-	startsWithFiller := slices.Contains(fillers, p.words[0]) && !slices.Contains([]string{"in", "to", "on"}, p.words[0])
-	looksLikeStatus := quoted || (cued || capitalised) && !startsWithFiller
-	aboutJira := p.jira != "" || p.sprint
-	if !aboutJira || !looksLikeStatus {
-		return p.take(statuses...)
+	return named, strings.TrimRight(strings.Join(text.typed, " "), ".,;:!"), nil
+}
+
+// part returns a copy of the parser that has only some of the words.
+func (p *parser) part(from, to int) parser {
+	part := *p
+	part.words = p.words[from:to]
+	part.typed = p.typed[from:to]
+	return part
+}
+
+func (p *parser) parseWatch() (Request, error) {
+	p.said = p.words
+	at, joiner := p.findJoiner()
+	if at < 0 {
+		return p.parseUnjoined()
 	}
-	p.skip(end)
-	return bare
+	if strings.HasSuffix(joiner, "after") && at > 0 && spanEnd.MatchString(p.words[at-1]) {
+		return Request{}, errors.New(`a wait "after" an event cannot be kept; say "when", as in "remind me to deploy when #482 is merged"`)
+	}
+	condition := p.part(at+len(strings.Fields(joiner)), len(p.words))
+	*p = p.part(0, at)
+	named, own, err := p.readAction()
+	if err != nil {
+		return Request{}, err
+	}
+	p.words = condition.words
+	p.typed = condition.typed
+	return p.readCondition(joiner, named, own)
+}
+
+// parseUnjoined reads a watch with no joiner: "watch #482", "watch #482 for conflicts", or "nudge me daily about
+// unstarted tickets in my sprint".
+func (p *parser) parseUnjoined() (Request, error) {
+	named := p.takeLead()
+	if len(p.words) > 0 {
+		// "Watch it for comments and conflicts" asks to hear of either.
+		p.words = slices.Clone(p.words)
+		for i, word := range p.words {
+			rest := p.part(i, len(p.words))
+			if word == "and" && p.watches && len(named.List) > 0 && !rest.atAction(false) {
+				p.words[i] = "or"
+			}
+		}
+		return p.readCondition("if", named, "")
+	}
+	w := Watch{Any: true, Event: true, Each: true}
+	for _, target := range named.List {
+		w.Clauses = append(w.Clauses, Clause{Target: target, Tests: []Test{{State: Changed}}})
+	}
+	if err := w.Settle(); err != nil {
+		return Request{}, err
+	}
+	return p.timed(Request{Subject: AboutWatch, Watch: w})
+}
+
+// readCondition reads the rest of a sentence, after its joiner.
+func (p *parser) readCondition(joiner string, named Targets, own string) (Request, error) {
+	phrases, err := p.readPhrases(named)
+	if err != nil {
+		return Request{}, err
+	}
+	p.hasState = false // "for a week" is now about the messages
+	namedAfter, ownAfter, err := p.readAction()
+	if err != nil {
+		return Request{}, err
+	}
+	if len(named.List) == 0 {
+		named = namedAfter
+	}
+	w, err := p.combine(phrases, named)
+	if err != nil {
+		return Request{}, err
+	}
+	if err := p.checkSprint(w, phrases, joiner); err != nil {
+		return Request{}, err
+	}
+	// "Nudge me until it is merged" fires while it is not merged.
+	until := slices.Contains(untilJoiners, joiner)
+	nudges := joiner == "unless" || until && (!p.watches || p.nags || p.repeats())
+	if nudges {
+		w.negate()
+	}
+	if err := w.Settle(); err != nil {
+		return Request{}, err
+	}
+	ended := slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
+	lacks := w.Has(func(t Test) bool { return t.Not })
+	if p.deadline && !lacks && !p.still && !nudges && !slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.denied }) {
+		return Request{}, errors.New(`"by" needs something that has not happened by then, as in "if #482 is not merged by Friday"`)
+	}
+	waits := until || slices.Contains(eventJoiners, joiner)
+	switch {
+	case nudges, p.still, w.Clauses[0].Target.Kind == Sprint, strings.HasSuffix(joiner, "long as"), joiner == "while":
+	case slices.Contains(eachJoiners, joiner), w.HasChange() && !waits, w.Has(func(t Test) bool { return t.State == Changed }) && own+ownAfter == "":
+		w.Event = true
+		w.Each = true
+	case p.repeats():
+	case waits:
+		w.Event = ended || !p.deadline
+	default:
+		// Trouble is nudged about while it lasts. Other news is told once.
+		w.Event = ended || !lacks && !w.Has(func(t Test) bool { return t.State == ChecksFailing || t.State == Conflicts })
+	}
+	return p.timed(Request{Subject: AboutWatch, Watch: w, Text: strings.Trim(own+"; "+ownAfter, "; "), Once: w.Event && !w.Each && !p.repeats()})
+}
+
+// checkSprint allows only the question whether the sprint has tickets in a status.
+func (p *parser) checkSprint(w Watch, phrases []phrase, joiner string) error {
+	if !slices.ContainsFunc(w.Clauses, func(c Clause) bool { return c.Target.Kind == Sprint }) {
+		return nil
+	}
+	none := slices.Contains(p.said, "no") || slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
+	tickets := p.tickets || slices.Contains(p.said, "unstarted") || slices.Contains(p.said, "tickets")
+	if !tickets || none || p.all || len(w.Clauses) > 1 || joiner == "unless" || slices.Contains(untilJoiners, joiner) {
+		return errors.New(`a sprint can be watched only for having tickets in a status, as in "if my sprint has unstarted tickets"`)
+	}
+	return nil
+}
+
+// ParseStates reads the value of a flag that says what to watch targets for, such as "checks-passing" or "approved or
+// merged". With until, the watch holds while they are not in that state.
+func ParseStates(value string, targets Targets, until bool, now time.Time) (Watch, error) {
+	p := parser{now: now}
+	for word := range strings.FieldsSeq(value) {
+		name := State(strings.ReplaceAll(strings.ToLower(word), "_", "-"))
+		if slices.Contains(pullStates, name) || slices.Contains(sharedStates, name) {
+			word = strings.ReplaceAll(string(name), "-", " ")
+		}
+		for part := range strings.FieldsSeq(word) {
+			p.typed = append(p.typed, part)
+			p.words = append(p.words, strings.ToLower(strings.TrimRight(part, ".,!?;:")))
+		}
+	}
+	phrases, err := p.readPhrases(targets)
+	if err != nil {
+		return Watch{}, err
+	}
+	if timed, _ := p.timed(Request{}); len(p.words) > 0 || p.repeats() || !timed.After.IsZero() {
+		return Watch{}, fmt.Errorf("%q is more than a state", value)
+	}
+	w, err := p.combine(phrases, targets)
+	if err != nil {
+		return w, err
+	}
+	if until {
+		w.negate()
+	}
+	w.Event = !until
+	return w, w.Settle()
 }
