@@ -12,11 +12,13 @@ import (
 
 var (
 	watchedPR     = regexp.MustCompile(`^gh pr view (\S+)`)
+	watchedIssue  = regexp.MustCompile(`^gh issue view (\S+)`)
 	watchedTicket = regexp.MustCompile(`^key = (\S+)(?: AND status = ['"](.*)['"]$)?`)
 )
 
-// commonStates are those in which a stored watch on a pull request is recognised.
-var commonStates = []string{"reviewed", "approved", "merged", "closed", "checks-failing", "checks-passing", "changes-requested", "conflicts", "ready-for-review"}
+// commonStates are those in which a stored watch on GitHub is recognised.
+var commonStates = []string{"reviewed", "approved", "merged", "closed", "checks-failing", "checks-passing", "changes-requested", "conflicts", "ready-for-review",
+	"checks-finished", "ready-to-merge", "assigned", "changed", "commented"}
 
 func setFlag(value string) Flag { return Flag{Value: value, Set: true} }
 
@@ -75,19 +77,23 @@ func (o *obligation) retarget(f Flags, now time.Time) error {
 	if o.expiry.kind == byCondition && !f.Expires.Set && !f.ExpiresIf.Set && !f.ExpiresAfterFires.Set {
 		return errors.New("its expiry is a condition on the present query; give --expires or --expires-if too")
 	}
-	if o.condition.kind == compound {
+	if len(o.condition.parts) > 0 {
 		return errors.New("it watches several things; edit the file, or add it again")
 	}
 	old, original := o.targetFlags(now)
 	target := f.target()
+	hasState := f.Until.Set || f.When.Set || f.Whenever.Set
 	switch {
-	case f.PR.Set && !f.Until.Set && !f.When.Set:
+	case hasState && (f.PR.Set || f.Issue.Set || f.Jira.Set):
+	case f.PR.Set, f.Issue.Set:
 		target.Until, target.When = old.Until, old.When
 		if original == nil && o.condition.kind == ghQuery {
 			return errors.New("give --until or --when too")
 		}
-	case !f.PR.Set && (f.Until.Set || f.When.Set):
+	case hasState:
 		target.PR = old.PR
+		target.Issue = old.Issue
+		target.Jira = old.Jira
 	case f.Jira.Set || f.Status.Set:
 		target.Jira, target.Status = cmp.Or(f.Jira, old.Jira), cmp.Or(f.Status, old.Status)
 	case f.GH.Set && o.condition.kind == ghQuery, f.JQL.Set && o.condition.kind == jqlQuery:
@@ -99,6 +105,7 @@ func (o *obligation) retarget(f Flags, now time.Time) error {
 	}
 	fresh.condition.after = o.condition.after
 	fresh.condition.fillCheckout(o.condition.checkout)
+	fresh.condition.startBaselines(now)
 	o.condition = fresh.condition
 	if original != nil && original.action.message == o.action.message && fresh.action.message != "" {
 		o.action.message = fresh.action.message
@@ -124,9 +131,12 @@ func (o *obligation) targetFlags(now time.Time) (known Flags, original *obligati
 	var candidates []Flags
 	if match := watchedPR.FindStringSubmatch(o.condition.query); match != nil {
 		known.PR = setFlag(match[1])
-		for _, state := range commonStates {
-			candidates = append(candidates, Flags{PR: known.PR, Until: setFlag(state)}, Flags{PR: known.PR, When: setFlag(state)})
-		}
+	}
+	if match := watchedIssue.FindStringSubmatch(o.condition.query); match != nil {
+		known.Issue = setFlag(match[1])
+	}
+	for _, state := range commonStates {
+		candidates = append(candidates, Flags{PR: known.PR, Issue: known.Issue, Until: setFlag(state)}, Flags{PR: known.PR, Issue: known.Issue, When: setFlag(state)})
 	}
 	if match := watchedTicket.FindStringSubmatch(o.condition.query); match != nil {
 		known.Jira, known.Status = setFlag(match[1]), setFlag(match[2])
@@ -134,7 +144,7 @@ func (o *obligation) targetFlags(now time.Time) (known Flags, original *obligati
 	}
 	for _, candidate := range candidates {
 		built, err := o.withTarget(candidate, now)
-		if err == nil && built.condition.query == o.condition.query && built.condition.predicate.Source == o.condition.predicate.Source {
+		if err == nil && built.condition.query == o.condition.query && built.condition.predicate.Source == o.condition.predicate.Source && built.condition.changes == o.condition.changes {
 			return candidate, built
 		}
 	}
