@@ -98,6 +98,14 @@ func answerGraphQL(w http.ResponseWriter, r *http.Request, pulls func() ([]PullR
 				_, _ = fmt.Fprintf(w, `{"data": {"node": {"statusCheckRollup": %s}}}`, pr.Rollup)
 			}
 		}
+	case strings.Contains(request.Query, "CommentsForIssue"): // `gh issue view` asks for them again, by the id
+		comments := json.RawMessage(`{"nodes": []}`)
+		for _, issue := range all {
+			if issue.ID == asked.ID && issue.Comments != nil {
+				comments = issue.Comments
+			}
+		}
+		_, _ = fmt.Fprintf(w, `{"data": {"node": {"comments": %s}}}`, comments)
 	case asked.Owner+"/"+asked.Repo != "o/r" || !isList && len(found) == 0:
 		_, _ = fmt.Fprint(w, `{"data": {"repository": null}, "errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a PullRequest"}]}`)
 	case asked.IssueNumber != 0:
