@@ -9,6 +9,7 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/language"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
@@ -32,6 +33,16 @@ type Announcer struct {
 	Source workspace.Program
 	// Active is false by hand and under --dry-run, where nothing is stored.
 	Active bool
+}
+
+var sayFailed = language.NewPhrase("%s failed: %s", "Сбой %s: %s")
+
+// Language is the one in which a runner words its notices: the owner's, or English when it is run by hand.
+func (a Announcer) Language() language.Language {
+	if !a.Active {
+		return language.English
+	}
+	return owner.Language(a.Dir)
 }
 
 func (a Announcer) message(key, content string) Message {
@@ -79,7 +90,7 @@ func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, pee
 	alerted := os.Getenv(workspace.EnvAlertsOwner) != ""
 	if !alerted {
 		for _, message := range errs.Messages(err) {
-			warnings = append(warnings, string(a.Source)+" failed: "+message)
+			warnings = append(warnings, a.Language().Say(sayFailed, a.Source, message))
 		}
 	}
 	err = errors.Join(err, a.Warn(ctx, warnings...))

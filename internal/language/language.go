@@ -41,3 +41,20 @@ func (l Language) Say(p Phrase, args ...any) string {
 	}
 	return fmt.Sprintf(p.english, args...)
 }
+
+// Translate is for wording that Keeptime has stored in English. It finds the first phrase that gives just that text,
+// and says it in this language. Each phrase may have one %s, whose text is kept as it is.
+func (l Language) Translate(english string, phrases []Phrase) (translated string, found bool) {
+	for _, p := range phrases {
+		before, after, hasArg := strings.Cut(p.english, "%s")
+		if !hasArg && english == p.english {
+			return l.Say(p), true
+		}
+		rest, starts := strings.CutPrefix(english, before)
+		arg, ends := strings.CutSuffix(rest, after)
+		if hasArg && starts && ends {
+			return l.Say(p, arg), true
+		}
+	}
+	return english, false
+}

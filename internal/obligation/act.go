@@ -3,7 +3,6 @@ package obligation
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"strings"
 	"time"
@@ -82,7 +81,7 @@ func (p *pass) finishRun(l *ledger, before *obligation, seen observation, runErr
 		if o != nil && o.status == active && o.condition.key() == before.condition.key() {
 			o.remember(seen, true)
 		}
-		r.tell(l, before, "fired", fmt.Sprintf("%s\nRan %s.", before.message(seen), before.action))
+		r.tell(l, before, "fired", l.language.Say(sayRan, before.message(seen), before.action.command()))
 		l.note(before.id, func(n *notes) { n.Pending, n.Replaced = "", false })
 		l.note(before.id, func(n *notes) { n.Failure, n.WordedAt = "", time.Time{} })
 		if o != nil && o.status == active && seen.ended != "" {

@@ -35,9 +35,9 @@ func (p *pass) propose(l *ledger, o *obligation, seen observation, r *report) {
 		n.Replaced = p.Announcer.Active && (n.Replaced || changed)
 		n.Pending = o.proposal()
 	})
-	ask := fmt.Sprintf("%s\nRun %s?", o.message(seen), o.action)
+	ask := l.language.Say(sayAsk, o.message(seen), o.action.command())
 	approval := l.approval(o)
-	how := fmt.Sprintf("%s Answer with `%s` or `%s`.", ask, approval.Approve, approval.Decline)
+	how := l.language.Say(sayHowToAnswer, ask, approval.Approve, approval.Decline)
 	r.toAsk = append(r.toAsk, question{o.id, ask})
 	if before.Pending == o.proposal() {
 		r.record(l, o, "awaiting-approval", how)

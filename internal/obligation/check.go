@@ -74,7 +74,9 @@ func (w Watcher) announce(ctx context.Context, r report) error {
 
 // load returns the stores that can be read, and what is wrong with the others.
 func (w Watcher) load() (ledgers []*ledger, err error) {
+	spoken := w.Announcer.Language()
 	for _, store := range w.Stores {
+		store.language = spoken
 		if l, loadErr := store.load(w.now()); loadErr != nil {
 			err = errors.Join(err, loadErr)
 		} else {

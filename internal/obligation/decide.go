@@ -132,7 +132,7 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 }
 
 func (o *obligation) message(seen observation) string {
-	return strings.TrimSpace(seen.fill(cmp.Or(o.action.message, o.name), o.condition))
+	return strings.TrimSpace(seen.fill(translateMessage(o.language, cmp.Or(o.action.message, o.name)), o.condition, o.language))
 }
 
 // fire does what a due obligation asks: it sends the message, asks for approval, or queues the skill to be run.
@@ -182,8 +182,11 @@ func countFire(l *ledger, o *obligation, seen observation, r *report) {
 	}
 }
 
-func (a action) String() string {
-	return text.OneLine("the skill " + shellescape.QuoteCommand(append([]string{a.skill}, a.args...)))
+func (a action) String() string { return "the skill " + a.command() }
+
+// command is the skill and its arguments.
+func (a action) command() string {
+	return text.OneLine(shellescape.QuoteCommand(append([]string{a.skill}, a.args...)))
 }
 
 // reportInterruption reports an action whose runner died. It is not run again: it may have done its work.
@@ -193,7 +196,7 @@ func (p *pass) reportInterruption(l *ledger, o *obligation, r *report) {
 		return
 	}
 	if fire == o.firedCount { // else it died before the fire was recorded, and so before the action began
-		r.tell(l, o, "interrupted", fmt.Sprintf("The action of %s was interrupted, and may not have finished. It will not be run again for this fire.", o.name))
+		r.tell(l, o, "interrupted", l.language.Say(sayInterrupted, o.name))
 	}
 	l.note(o.id, func(n *notes) { n.Running = 0 })
 }

@@ -1,15 +1,14 @@
 package obligation
 
-import "fmt"
-
 // closeAs gives an obligation a closed status, and reports it. The owner is told of an end that they would otherwise
 // take for silence: that of an obligation that never fired, or of a reminder that was firing without a limit.
 func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
 	o.setStatus(s)
-	message := fmt.Sprintf("%s is %s.", o.name, s)
+	message := l.language.Say(sayClosed[s], o.name)
 	if why != "" {
-		message = fmt.Sprintf("%s is %s: %s.", o.name, s, why)
+		message += ": " + translateEnding(l.language, why)
 	}
+	message += "."
 	n := l.memory.Notes[o.id]
 	newer := l.newest()[o.dedupKey]
 	superseded := newer != nil && newer != o
@@ -17,16 +16,16 @@ func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
 	say := r.record
 	switch {
 	case s == expired && n.Pending != "":
-		r.warn("Obligation %s (%s) expired while it waited for approval.", o.id, o.name)
+		r.warnIn(l.language, sayExpiredWaiting, o.id, o.name)
 	case s == expired && neverFired && !n.Evaluated && n.FailedAt.IsZero():
-		r.warn("Obligation %s (%s) expired without ever having been evaluated.", o.id, o.name)
+		r.warnIn(l.language, sayExpiredUnchecked, o.id, o.name)
 	case superseded:
 	case neverFired:
 		say = r.tell
-		message += " It ended without having fired."
+		message += l.language.Say(sayNeverFired)
 	case o.isReminder() && o.repeat == nil && o.maxFires == nil:
 		say = r.tell
-		message += " It will not remind you again; `obligations-check add --every` makes a reminder with no end."
+		message += l.language.Say(sayNoMore)
 	}
 	say(l, o, string(s), message)
 }

@@ -57,6 +57,7 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 			continue
 		}
 		o := reader{now: now, zone: s.zone}.read(item)
+		o.language = s.language
 		if seen[o.id] && o.status == active {
 			o.source.Get("id").Failf("an earlier entry has this id; give this one another")
 			o.err = o.source.Err()

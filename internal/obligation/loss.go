@@ -47,11 +47,11 @@ func (w Watcher) trackAll(ctx context.Context, ledgers []*ledger, r *report) {
 	}
 	known, err := w.workspaceRoster().Load()
 	if err != nil {
-		r.cannotTrack(err)
+		w.cannotTrack(r, err)
 	}
 	tasks, err := tasksFolder()
 	if err != nil {
-		r.cannotTrack(err)
+		w.cannotTrack(r, err)
 	}
 	for _, path := range known.Paths {
 		store := projectStore(tasks, filepath.Base(filepath.Dir(path)))
@@ -73,7 +73,7 @@ func (w Watcher) track(ctx context.Context, store Store, hasActive bool, r *repo
 		err = w.roster(store).Update(ctx, func(known *roster) error { return w.updateRoster(ctx, known, store, r) })
 	}
 	if err != nil {
-		r.cannotTrack(err)
+		w.cannotTrack(r, err)
 	}
 }
 
@@ -94,18 +94,18 @@ func (w Watcher) updateRoster(ctx context.Context, known *roster, store Store, r
 	if !listed || len(l.entries)+len(l.archived) > 0 {
 		return nil
 	}
-	state := "gone"
+	phrase := sayStoreGone
 	if safefile.Exists(store.Path) {
-		state = "empty"
+		phrase = sayStoreEmpty
 	}
 	loss := report{lost: true}
-	loss.warn("%s held active obligations, and is now %s. If that was not meant, restore it or add them again.", store.Path, state)
+	loss.warnIn(w.Announcer.Language(), phrase, store.Path)
 	r.add(loss)
 	return w.announce(ctx, loss)
 }
 
 // cannotTrack warns of a roster that cannot be kept, once for all the stores that share it.
-func (r *report) cannotTrack(err error) {
-	r.warn("Could not note which stores hold obligations: %v", err)
+func (w Watcher) cannotTrack(r *report, err error) {
+	r.warnIn(w.Announcer.Language(), sayCannotTrack, err)
 	r.warnings = slices.Compact(r.warnings)
 }

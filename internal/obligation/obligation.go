@@ -8,6 +8,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/language"
 	"keeptime/internal/obligation/predicate"
 	"keeptime/internal/schedule"
 )
@@ -74,10 +75,11 @@ type obligation struct {
 	snoozedUntil time.Time
 	lastSlot     time.Time // the latest slot that passed without a fire
 
-	source        yamlfile.Mapping // the entry in the file, for editing
-	createdAhead  bool             // the file says that it was created in the future, so created is an estimate
-	checkoutFound bool             // its checkout was just found, and is not in the file yet
-	err           error            // what is wrong with the entry; such an entry is never evaluated
+	source        yamlfile.Mapping  // the entry in the file, for editing
+	createdAhead  bool              // the file says that it was created in the future, so created is an estimate
+	language      language.Language // of what is told about it
+	checkoutFound bool              // its checkout was just found, and is not in the file yet
+	err           error             // what is wrong with the entry; such an entry is never evaluated
 }
 
 type action struct {

@@ -14,6 +14,7 @@ import (
 
 	"keeptime/internal/base/fault"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/language"
 	"keeptime/internal/obligation/jira"
 	"keeptime/internal/obligation/predicate"
 )
@@ -53,6 +54,7 @@ func (env environment) get(name string) string {
 
 // observer asks each distinct question once.
 type observer struct {
+	language   language.Language // of the watches
 	env        environment
 	jira       *jira.Site
 	jiraFields []string

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/language"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/jira"
 	"keeptime/internal/obligation/predicate"
@@ -110,7 +111,7 @@ func (o *observer) about(row predicate.Row, c condition) string {
 	}
 	link := row.Text("url")
 	if repo := cmp.Or(gh.RepoOf(link), c.checkout.Repo); c.kind == ghQuery && repo != "" {
-		parts = append(parts, "in "+repo)
+		parts = append(parts, o.language.Say(sayInRepo, repo))
 	}
 	// The address of Atlassian's API gateway has no pages.
 	if key := row.Text("key"); c.kind == jqlQuery && key != "" && o.jira.URL != "" && !strings.Contains(o.jira.URL, "/ex/jira/") {
@@ -142,7 +143,7 @@ func eitherOf(parts []observation) observation {
 }
 
 // fill replaces the placeholders of a message in one pass, so that what other people wrote is never read as one.
-func (seen observation) fill(message string, c condition) string {
+func (seen observation) fill(message string, c condition, l language.Language) string {
 	count := 0
 	if len(seen.results) > 0 {
 		count = seen.results[0].Count
@@ -155,26 +156,27 @@ func (seen observation) fill(message string, c condition) string {
 		value := seen.about
 		switch placeholder {
 		case foundPlaceholder:
-			value = strings.Join(seen.found(c), "\n")
+			value = strings.Join(seen.found(c, l), "\n")
 		case changesPlaceholder:
-			value = text.OneLine(strings.Join(seen.news, " and "))
+			news, _ := translateStates(l, seen.news, true)
+			value = text.OneLine(news)
 		}
-		return seen.fill(before, c) + value + seen.fill(after, c)
+		return seen.fill(before, c, l) + value + seen.fill(after, c, l)
 	}
 	return predicate.Fill(message, count, seen.rows)
 }
 
 // found returns what each part that holds says.
-func (seen observation) found(c condition) []string {
+func (seen observation) found(c condition, l language.Language) []string {
 	if !seen.holds {
 		return nil
 	}
 	var said []string
 	if c.says != "" {
-		said = append(said, strings.TrimSpace(seen.fill(strings.ReplaceAll(c.says, foundPlaceholder, ""), c)))
+		said = append(said, strings.TrimSpace(seen.fill(strings.ReplaceAll(translateMessage(l, c.says), foundPlaceholder, ""), c, l)))
 	}
 	for i, part := range seen.parts {
-		said = append(said, part.found(c.parts[i])...)
+		said = append(said, part.found(c.parts[i], l)...)
 	}
 	return said
 }

@@ -10,6 +10,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
+	"keeptime/internal/language"
 )
 
 // noticeID identifies a message, so that it is queued only once. It includes the file's modification time: after a
@@ -80,14 +81,19 @@ func (r *report) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, text.Inert(text.OneLine(fmt.Sprintf(format, args...))))
 }
 
+// warnIn is for a warning that a scheduled check passes on to the owner.
+func (r *report) warnIn(l language.Language, p language.Phrase, args ...any) {
+	r.warn("%s", l.Say(p, args...))
+}
+
 func (r *report) cannotEvaluate(o *obligation, err error) {
 	r.Failed++
-	r.warn("Could not evaluate obligation %s: %s", o.label(), strings.Join(errs.Messages(err), "; "))
+	r.warnIn(o.language, sayCannotEvaluate, o.label(), strings.Join(errs.Messages(err), "; "))
 }
 
 func (r *report) cannotRun(o *obligation, reason string) {
 	r.Failed++
-	r.warn("Could not run the action of obligation %s: %s", o.name, reason)
+	r.warnIn(o.language, sayCannotRun, o.name, reason)
 }
 
 func (r *report) result(dryRun bool, err error) cli.Result {

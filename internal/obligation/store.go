@@ -14,6 +14,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/language"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/workspace"
 )
@@ -23,7 +24,8 @@ type Store struct {
 	Path    string
 	Project string // "" if it was named by its path
 
-	zone *time.Location // of the times in it that have no offset; nil is the zone of the present moment
+	language language.Language // of what is told about it
+	zone     *time.Location    // of the times in it that have no offset; nil is the zone of the present moment
 }
 
 // Selection says which stores a command is about. The zero value is the current project's.

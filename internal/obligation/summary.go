@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"keeptime/internal/owner"
 )
 
@@ -54,7 +52,7 @@ func (l *ledger) approval(o *obligation) owner.Approval {
 		approve += " --code " + o.code()
 	}
 	return owner.Approval{
-		ID: o.id, Name: o.label(), Action: shellescape.QuoteCommand(append([]string{o.action.skill}, o.action.args...)),
+		ID: o.id, Name: o.label(), Action: o.action.command(),
 		Approve:      "obligations-check approve " + approve + " " + l.flag(),
 		Decline:      "obligations-check decline " + o.id + " " + l.flag(),
 		NoticePrefix: l.noticePrefix(o, "awaiting-approval"),

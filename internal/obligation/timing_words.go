@@ -58,12 +58,12 @@ func (o *obligation) timingNote(now time.Time) string {
 	switch {
 	case !o.isReminder() || due.IsZero():
 	case count > 1:
-		note = fmt.Sprintf(" (due on %s; %s missed before that)", schedule.InWords(due, now), text.Count(count-1, "other"))
+		note = missedNote(o.language, timeIn(o.language, due, now), count-1)
 	case now.Sub(due) > lateAfter:
-		note = fmt.Sprintf(" (late: it was due on %s)", schedule.InWords(due, now))
+		note = o.language.Say(sayLate, timeIn(o.language, due, now))
 	}
 	if o.repeat != nil && len(o.nextFirings(now, 2)) == 1 {
-		note += " (this is the last one)"
+		note += o.language.Say(sayLastOne)
 	}
 	return note
 }
