@@ -148,6 +148,12 @@ var writes = map[string]write{
 		u.run("pulse-poll")
 		repliedOnce(u)
 	}},
+	"broadcast": ticked("echo 'pulse: {broadcast_new: true}' >>.keeptime/keeptime.yaml; pulse-poll; rm \""+bobsInbox+"\"/*; echo 'status: new' >"+pulseHome+"projects/gone.yaml", "pulse", func(u *user) {
+		if sent := u.count("read/*") + u.count(bobsInbox+"/*.yaml"); sent != 1 {
+			u.t.Errorf("Bob was asked %d times", sent)
+		}
+		u.occurs(u.read(pulseHome+"projects/gone.yaml"), "[TEAM]", 1, 1) // from the adopted orphan
+	}),
 	"job":    ticked("", "plain", func(u *user) { u.occurs(u.read("ran"), "ran", 1, 1) }),
 	"notice": ticked("", "watches", func(u *user) { u.occurs(u.read("sent"), "Watch fired.", 1, 3) }),
 	"action": ticked(addSkill+"autonomous", "watches", func(u *user) {

@@ -28,6 +28,9 @@ func main() {
 		Commands: []*cli.Command{
 			{Name: "setup", Usage: "make the folders, and show how to share them", Writes: true, Action: withPulse(setup), Flags: []cli.Flag{
 				cli.String("email", "take the handle from this `ADDRESS` (default: git's user.email)"),
+				cli.String("name", "your full `NAME` as OneDrive shows it, which tells you from a namesake"),
+				cli.String("answers", "the `MODE` that Pulse's home remembers: auto, command, review or manual"),
+				cli.String("share", "the `RULE` that Pulse's home remembers: opt-in or opt-out"),
 				cli.Switch("remove-legacy", "delete the legacy folder once it is empty"),
 			}},
 			{Name: "teammates", Usage: "show who can be reached",
@@ -41,6 +44,10 @@ func main() {
 			}},
 			{Name: "inbox", Usage: "show the messages that wait",
 				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
+			{Name: "log", Usage: "show what teammates asked, and what was sent", Flags: []cli.Flag{cli.Int("limit", 20, "show the last `N`, or all with 0")},
+				Action: withPulse(func(_ context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
+					return p.Log(call.Int("limit"))
+				})},
 			{Name: "reply", Usage: "answer a waiting request by hand", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
 				cli.String("status", "the `STATUS`: answered (default), no_context or declined"),
 				cli.String("result", "the `TEXT` of the answer"),
@@ -73,7 +80,10 @@ func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, 
 }
 
 func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
-	options := pulse.SetupOptions{Email: call.String("email"), RemoveLegacy: call.Bool("remove-legacy")}
+	options := pulse.SetupOptions{
+		Email: call.String("email"), Name: call.String("name"), RemoveLegacy: call.Bool("remove-legacy"),
+		Answers: call.String("answers"), Share: call.String("share"),
+	}
 	if call.Interactive() {
 		options.Confirm = call.Confirm
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/google/uuid"
 
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/pulse/match"
 )
@@ -40,7 +39,7 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result
 	case slug != "" && pr == nil && who == "":
 		return cli.Result{}, fmt.Errorf("nothing was sent: there is no project %q in %s", slug, p.path("projects"))
 	case slug != "" && pr == nil:
-		result.Warnings = append(result.Warnings, fmt.Sprintf("⚠ You have no project %s, so the answer will be kept in .broadcast-orphans.", safeLine(slug, 100)))
+		result.Warnings = append(result.Warnings, fmt.Sprintf("⚠ You have no project %s, so the answer will be kept in .broadcast-orphans until you do.", safeLine(slug, 100)))
 	case pr != nil:
 		slug = pr.Slug
 	}
@@ -66,11 +65,7 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result
 		lines = append(lines, fmt.Sprintf(`✉ %s → %s: "%s"`, verb, mate.name(), safeLine(question, 100)))
 	}
 	if who == "" && pr != nil && !p.DryRun {
-		err = errors.Join(err, p.editProject(pr, func(root yamlfile.Mapping) {
-			for _, handle := range asked {
-				p.setTeamEntry(root.Own("team_context", yamlfile.Items()), handle, "pending", nil)
-			}
-		}))
+		err = errors.Join(err, p.markPending(pr, asked))
 	}
 	result.Summary = strings.Join(lines, "\n")
 	result.Data = struct {
@@ -106,12 +101,33 @@ func (t team) recipients(who string) ([]teammate, error) {
 }
 
 func (p *Pulse) sendRequest(mate teammate, question, slug string) error {
-	request := message{Type: typeRequest, RequestID: uuid.NewString(), ProjectID: slug, From: p.handle, Task: question, CreatedAt: p.now().Format(time.RFC3339)}
+	request := p.newRequest(uuid.New(), question, slug)
 	content, err := request.encode()
 	if err != nil || p.DryRun {
 		return err
 	}
+	if err := p.rememberQuestion(request); err != nil {
+		return err
+	}
 	return underFreeName(mate.Inbox, request.fileName(p.now()), func(path string) error { return safefile.CreateShared(path, content) })
+}
+
+func (p *Pulse) newRequest(id uuid.UUID, question, slug string) message {
+	return message{
+		Type: typeRequest, RequestID: id.String(), ProjectID: slug, From: p.handle, displayName: p.state.Name,
+		Task: question, CreatedAt: p.now().Format(time.RFC3339),
+	}
+}
+
+// rememberQuestion keeps the wording of a request, because its response will carry only the id.
+func (p *Pulse) rememberQuestion(request message) error {
+	return safefile.Write(p.private("asked", keyOf(request.RequestID)), []byte(request.Task))
+}
+
+// questionOf returns the question that a response answers, or "" if it is not known.
+func (p *Pulse) questionOf(response message) string {
+	question, _ := safefile.Read(p.private("asked", keyOf(response.RequestID)), messageLimit)
+	return string(question)
 }
 
 // Reply sends the owner's own answer to a waiting request. from picks the sender if several used the same id.
@@ -121,6 +137,9 @@ func (p *Pulse) Reply(ctx context.Context, id, from, statusName, result string, 
 		return cli.Result{}, fmt.Errorf("--%w", err)
 	}
 	if err := p.requireSetup(); err != nil {
+		return cli.Result{}, err
+	}
+	if err := p.remember(p.configured.restrictions()); err != nil {
 		return cli.Result{}, err
 	}
 	pass := p.newPoll()

@@ -75,7 +75,10 @@ func (p *poll) commit(ctx context.Context, batch []step) error {
 	for _, s := range batch {
 		if p.needsNotice(s.outcome) {
 			id := fmt.Sprintf("pulse/%s/%.8s/%t", s.message.key(), s.message.digest(), s.staysInInbox())
-			notices = append(notices, delivery.Notice{ID: id, Text: p.describe(s.outcome)})
+			if s.adopted {
+				id += "/adopted"
+			}
+			notices = append(notices, delivery.Notice{ID: id, Text: p.notice(s.outcome)})
 		}
 	}
 	if err := p.Announcer.Tell(ctx, notices...); err != nil {

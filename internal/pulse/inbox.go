@@ -32,6 +32,7 @@ type inboxMessage struct {
 type inbox struct {
 	messages   []inboxMessage
 	incomplete map[string]time.Time // by file name: when it was first found unreadable
+	unread     int                  // incomplete files that gave no message
 	warnings   []string
 }
 
@@ -55,10 +56,18 @@ func (p *Pulse) readInbox() (inbox, error) {
 		if err == nil {
 			m, err = parseMessage(name, data)
 		}
-		if err == nil {
+		if errors.Is(err, errOtherType) || errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		syncIsOver := err != nil && p.noteIncomplete(&in, entry)
+		switch {
+		case err == nil || syncIsOver && errors.Is(err, errMayBeCut):
 			in.messages = append(in.messages, inboxMessage{m, path, dateOf(m.CreatedAt)})
-		} else if !errors.Is(err, errOtherType) && !errors.Is(err, fs.ErrNotExist) {
-			p.noteIncomplete(&in, entry, err)
+		case syncIsOver || errors.Is(err, safefile.ErrTooLarge):
+			in.unread++
+			in.warnings = append(in.warnings, "⚠ A file in the inbox cannot be read, and stays there: "+safeLine(strings.Join(errs.Messages(err), "; "), 500))
+		default:
+			in.unread++
 		}
 	}
 	// Oldest first, so that a teammate's latest answer overwrites the earlier ones.
@@ -66,18 +75,15 @@ func (p *Pulse) readInbox() (inbox, error) {
 	return in, nil
 }
 
-// noteIncomplete records a file that cannot be read. OneDrive may still be syncing it, so there is a warning only
-// once it has been unreadable for a while, or if it is too large.
-func (p *Pulse) noteIncomplete(in *inbox, entry fs.DirEntry, cause error) {
+// noteIncomplete records a file that is not whole, and reports whether it has been so for longer than a sync takes.
+func (p *Pulse) noteIncomplete(in *inbox, entry fs.DirEntry) bool {
 	since, known := p.state.Incomplete[entry.Name()]
 	if !known || clock.InFuture(since, p.now()) {
 		since = p.now().UTC().Truncate(time.Second)
 	}
 	in.incomplete[entry.Name()] = since
 	info, err := entry.Info()
-	if p.now().Sub(since) >= syncGrace || err == nil && time.Since(info.ModTime()) > time.Hour || errors.Is(cause, safefile.ErrTooLarge) {
-		in.warnings = append(in.warnings, "⚠ A file in the inbox cannot be read, and stays there: "+safeLine(strings.Join(errs.Messages(cause), "; "), 500))
-	}
+	return p.now().Sub(since) >= syncGrace || err == nil && time.Since(info.ModTime()) > time.Hour
 }
 
 // incompleteChanged reports whether the unreadable files differ from those in the saved state.
@@ -88,6 +94,9 @@ func (p *Pulse) incompleteChanged(in inbox) bool {
 // Inbox shows the messages that wait.
 func (p *Pulse) Inbox() (cli.Result, error) {
 	if err := p.requireSetup(); err != nil {
+		return cli.Result{}, err
+	}
+	if err := p.loadFolded(); err != nil {
 		return cli.Result{}, err
 	}
 	in, err := p.readInbox()
@@ -110,8 +119,8 @@ func (p *Pulse) Inbox() (cli.Result, error) {
 		result.Details = append(result.Details, heading, safeQuote(m.Task+m.Result))
 	}
 	result.Summary = text.Count(len(messages), "message") + " waiting."
-	if len(in.incomplete) > 0 {
-		result.Summary += " " + text.Count(len(in.incomplete), "file") + " incomplete."
+	if in.unread > 0 {
+		result.Summary += " " + text.Count(in.unread, "file") + " incomplete."
 	}
 	result.Data = struct {
 		Messages []message `json:"messages"`

@@ -32,6 +32,9 @@ func parseStatus(s string) (status, error) { return text.Choose(s, answered, noC
 
 var errOtherType = errors.New("not a Pulse message")
 
+// errMayBeCut comes with a request that has all it needs, but may not be all there.
+var errMayBeCut = errors.New("has no created_at, and may still be syncing")
+
 // message is a request or a response. In one that was received, every field is untrusted text.
 type message struct {
 	Type      string `json:"type"`
@@ -42,7 +45,7 @@ type message struct {
 	CreatedAt string `json:"created_at"`
 	answer
 
-	displayName string // from older agents
+	displayName string // the sender's full name, if they gave it
 }
 
 type answer struct {
@@ -52,7 +55,7 @@ type answer struct {
 }
 
 // parseMessage reads a message, and fails unless every required field is there. created_at is written last, so a
-// half-synced file never passes for a whole one.
+// half-synced file never passes for a whole one. A request may do without it: see errMayBeCut.
 func parseMessage(name string, data []byte) (message, error) {
 	file, err := yamlfile.Parse(name, data)
 	if err != nil {
@@ -77,11 +80,12 @@ func parseMessage(name string, data []byte) (message, error) {
 	m.ProjectID = root.Get("project_id").Text()
 	m.displayName = root.Get("from").Text()
 	m.From = require("from_handle", cmp.Or(root.Get("from_handle").Text(), root.Get("from_alias").Text(), lower(firstName(m.displayName))))
-	m.CreatedAt = require("created_at", root.Get("created_at").Text())
+	m.CreatedAt = root.Get("created_at").Text()
 	switch m.Type {
 	case typeRequest:
 		m.Task = require("task", root.Get("task").Text())
 	case typeResponse:
+		require("created_at", m.CreatedAt)
 		m.Status = yamlfile.Read(root.Get("status"), "", parseStatus)
 		require("status", root.Get("status").Text())
 		var lines []string
@@ -98,7 +102,20 @@ func parseMessage(name string, data []byte) (message, error) {
 	if len(m.RequestID) > 200 || len(m.ProjectID) > 500 || len(m.From) > 200 || len(m.displayName) > 200 {
 		root.Failf("an id or a name in it is too long")
 	}
+	if root.Err() == nil && m.CreatedAt == "" && !endsWhole(root, string(data)) {
+		return m, fmt.Errorf("%s %w", name, errMayBeCut)
+	}
 	return m, root.Err()
+}
+
+// endsWhole reports whether a request's file ends after its question, and not in the middle of it.
+func endsWhole(root yamlfile.Mapping, content string) bool {
+	lastKey := ""
+	for key := range root.All {
+		lastKey = key
+	}
+	trimmed := strings.TrimSpace(content)
+	return strings.HasSuffix(content, "\n") && (lastKey != "task" || strings.ContainsAny(trimmed[len(trimmed)-1:], `"'}?`))
 }
 
 // key identifies a message. Older agents give a whole broadcast one request_id, so the sender is part of it.
@@ -122,6 +139,9 @@ func (m message) encode() ([]byte, error) {
 		yamlfile.Key("project_id", yamlfile.String(m.ProjectID)), yamlfile.Key("from_handle", yamlfile.String(m.From)),
 	}
 	clean := func(s string) string { return strings.TrimSpace(text.Printable(s)) }
+	if m.displayName != "" {
+		fields = append(fields, yamlfile.Key("from", yamlfile.String(clean(m.displayName))))
+	}
 	if m.Type == typeRequest {
 		fields = append(fields, yamlfile.Key("task", yamlfile.String(clean(m.Task))))
 	} else {

@@ -26,13 +26,22 @@ func parseHandle(typed string) (string, error) {
 	return handle, nil
 }
 
-// naturalOrder turns "Doe, Jane (Contoso)" into "Jane Doe".
+// titles are the words around a name that are no part of it.
+var titles = strings.Fields("dr prof professor doctor mr mrs ms miss mx sir dame rev herr frau mme dipl ing dring dipling med phd mba")
+
+func isTitle(word string) bool { return slices.Contains(titles, strings.Join(match.Words(word), "")) }
+
+// naturalOrder turns "Doe, Dr. Jane (Contoso)" into "Jane Doe".
 func naturalOrder(displayName string) string {
 	name, _, _ := strings.Cut(displayName, "(")
-	if last, first, reversed := strings.Cut(name, ","); reversed && !slices.Contains([]string{"jr", "sr", "phd", "ii", "iii"}, strings.Join(match.Words(first), "")) {
+	if last, first, reversed := strings.Cut(name, ","); reversed && !slices.Contains([]string{"jr", "sr", "phd", "md", "mba", "ii", "iii"}, strings.Join(match.Words(first), "")) {
 		name = first + " " + last
 	}
-	return strings.Join(strings.Fields(strings.ReplaceAll(name, ",", " ")), " ")
+	words := strings.Fields(strings.NewReplacer(",", " ", "Dr.", "Dr. ").Replace(name))
+	for len(words) > 1 && isTitle(words[0]) {
+		words = words[1:]
+	}
+	return strings.Join(words, " ")
 }
 
 func firstName(displayName string) string {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 )
 
 // A reply goes out exactly once, wherever a run dies, because each step is one rename:
@@ -25,11 +26,13 @@ const (
 	staged = ".staged"
 )
 
-// reply is a response that waits in the outbox.
+// reply is a message that waits in the outbox: a response, or a request of pulse.broadcast_new.
 type reply struct {
 	To          string `json:"to"`
 	DisplayName string `json:"display_name,omitempty"`
-	Project     string `json:"project,omitempty"` // the project that its facts came from
+	Project     string `json:"project,omitempty"`  // the project that its facts came from
+	Question    string `json:"question,omitempty"` // the one that it answers
+	Broadcast   bool   `json:"broadcast,omitempty"`
 	FileName    string `json:"file_name"`
 	Content     string `json:"content"`
 }
@@ -38,19 +41,10 @@ func (p *Pulse) outbox(key, stage string) safefile.Store[reply] {
 	return safefile.Store[reply]{Path: p.private("outbox", key+stage)}
 }
 
-// isHandled reports whether a message has been answered or ingested, even if the reply has not gone out yet.
-func (p *Pulse) isHandled(key string) bool {
-	return safefile.Exists(p.private("done", key)) || safefile.Exists(p.outbox(key, held).Path) || safefile.Exists(p.outbox(key, staged).Path)
-}
-
-func (p *Pulse) markDone(name string, content []byte) error {
-	return safefile.Write(p.private("done", name), content)
-}
-
 func (p *Pulse) compose(request message, a answer) (reply, error) {
 	response := message{Type: typeResponse, RequestID: request.RequestID, ProjectID: request.ProjectID, From: p.handle, CreatedAt: p.now().Format(time.RFC3339), answer: a}
 	content, err := response.encode()
-	return reply{To: request.From, DisplayName: request.displayName, FileName: response.fileName(p.now()), Content: string(content)}, err
+	return reply{To: request.From, DisplayName: request.displayName, Question: text.Shorten(request.Task, 2000), FileName: response.fileName(p.now()), Content: string(content)}, err
 }
 
 // send delivers every reply whose teammate can be reached. It returns those that went, by key, and warns of
@@ -69,10 +63,8 @@ func (p *poll) send() (sent map[string]reply, err error) {
 		switch found := p.team.sender(r.To, r.DisplayName); {
 		case loadErr != nil:
 			err = errors.Join(err, loadErr)
-		case len(found) == 0:
-			warning = fmt.Sprintf(`⚠ Cannot reply to %s — accept their OneDrive share and click "Add shortcut to my files".`, safeLine(r.To, 40))
-		case len(found) > 1:
-			warning = fmt.Sprintf("⚠ Cannot reply to %s — more than one teammate has that handle.", safeLine(r.To, 40))
+		case len(found) != 1:
+			warning = whyStranded(r, len(found))
 		case stage == held && !p.hasSeen(key) && p.projects.anyPrivate(r.Project):
 			warning = fmt.Sprintf("⚠ A reply to %s stays held: %s is no longer shared.", safeLine(r.To, 40), safeLine(r.Project, 100))
 		case !p.DryRun:
@@ -100,6 +92,11 @@ func (p *Pulse) deliver(key, stage string, r reply, inbox string) error {
 			return err
 		}
 		if err := safefile.Move(p.outbox(key, held).Path, p.outbox(key, staged).Path); err != nil {
+			return err
+		}
+	}
+	if r.Broadcast && safefile.Exists(filepath.Join(inbox, r.FileName)) { // another of our machines has sent it
+		if err := os.Remove(hidden); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
 	}

@@ -12,6 +12,8 @@ const (
 	answerRevised                       // a second answer differs from the first, and is shown to the owner
 	answerOrphaned                      // an answer for an unknown project was kept in .broadcast-orphans
 	projectEnriched                     // an answer was added to its project's team_context
+	answerOutranked                     // an answer is only shown, because team_context holds a newer or better one
+	teamAsked                           // every teammate was asked about a new project
 	duplicateFiled                      // a copy of a message that was already handled was moved out of the inbox
 )
 
@@ -22,6 +24,8 @@ type outcome struct {
 	project   string  // the slug of the project concerned
 	reply     answer  // for questionAnswered and replyHeld
 	insight   insight // for projectEnriched
+	question  string  // the owner's own, for an answer or teamAsked; it may not be known
+	adopted   bool    // the answer was an orphan until now
 	recipient string  // for heldReplySent
 }
 

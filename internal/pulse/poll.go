@@ -29,16 +29,20 @@ func (p *Pulse) Poll(ctx context.Context) (cli.Result, error) {
 	if err := p.requireSetup(); err != nil {
 		return cli.Result{}, err
 	}
+	if err := p.remember(p.configured.restrictions()); err != nil {
+		return cli.Result{}, err
+	}
 	pass := p.newPoll()
 	in, err := p.readInbox()
 	if err != nil {
 		return cli.Result{}, err
 	}
 	replies, _ := listFolder(p.private("outbox"))
-	if len(in.messages) > 0 || len(replies) > 0 || p.incompleteChanged(in) {
+	if len(in.messages) > 0 || len(replies) > 0 || p.incompleteChanged(in) || pass.mayAdopt() || pass.mayBroadcast() {
 		err = pass.withLock(ctx, func(current inbox) error {
 			in = current
-			return pass.process(ctx, in.messages, pass.prepare)
+			// The broadcast is first, so that its "pending" marks do not cover an answer.
+			return errors.Join(pass.broadcastNew(ctx), pass.process(ctx, in.messages, pass.prepare), pass.adoptOrphans(ctx))
 		})
 	}
 	pass.waiting += len(in.warnings)
@@ -62,6 +66,9 @@ func (p *poll) withLock(ctx context.Context, work func(inbox) error) error {
 	if err != nil {
 		return err
 	}
+	if err := p.loadFolded(); err != nil {
+		return err
+	}
 	in, err := p.readInbox()
 	if err != nil {
 		return err
@@ -78,11 +85,14 @@ func (p *poll) withLock(ctx context.Context, work func(inbox) error) error {
 	}
 	sent, sendErr := p.send()
 	for _, key := range slices.Sorted(maps.Keys(sent)) {
-		if !p.hasSeen(key) { // a reply that this pass wrote already has its outcome
+		if !p.hasSeen(key) && !sent[key].Broadcast { // those already have their outcome
 			p.outcomes = append(p.outcomes, outcome{kind: heldReplySent, recipient: sent[key].To})
 		}
 	}
 	p.warnings = append(p.warnings, p.projects.unreadable()...)
+	if p.processed > 0 && !p.DryRun {
+		err = errors.Join(err, p.trimMarks())
+	}
 	return errors.Join(err, sendErr)
 }
 

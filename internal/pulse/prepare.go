@@ -10,10 +10,14 @@ import (
 
 // prepare plans the step for a new message, by its type and the answer mode.
 func (p *poll) prepare(ctx context.Context, m inboxMessage) (step, error) {
-	switch {
-	case m.Type == typeResponse:
+	if m.Type == typeResponse {
 		return p.prepareIngest(m)
-	case p.Settings.Answers == AnswerManual:
+	}
+	for _, warning := range p.restrictionWarnings() {
+		p.warnOnce(warning)
+	}
+	// A question that was put to the owner for review stays theirs, even if the answer has since become clear.
+	if p.Settings.Answers == AnswerManual || p.Settings.Answers == AnswerReview && p.wasAnnounced(m.message) {
 		return p.prepareWait(m), nil
 	}
 	d, err := p.draftAnswer(ctx, p.projects, m.message)
@@ -22,6 +26,9 @@ func (p *poll) prepare(ctx context.Context, m inboxMessage) (step, error) {
 	}
 	if len(d.projects) == 0 {
 		p.warnIfNoProjects()
+	}
+	if p.Settings.Answers == AnswerReview && !d.clear {
+		return p.prepareWait(m), nil
 	}
 	return p.prepareReply(m, d.answer, d.slugs(m.message))
 }
@@ -77,6 +84,7 @@ func (p *poll) prepareWait(m inboxMessage) step {
 // An answer that names no project is only shown to the owner.
 func (p *poll) prepareIngest(m inboxMessage) (step, error) {
 	var s step
+	question := p.questionOf(m.message)
 	store := func() error { return nil }
 	pr := p.projects.byID(m.ProjectID)
 	switch {
@@ -91,12 +99,20 @@ func (p *poll) prepareIngest(m inboxMessage) (step, error) {
 	case pr.editErr != nil:
 		return step{}, pr.editErr
 	default:
-		found := p.summarize(pr, m.message)
+		found := p.summarize(pr, m.message, question)
+		enriches, err := p.wouldEnrich(pr, m.message, found)
+		if err != nil {
+			return step{}, err
+		}
 		s = newStep(projectEnriched, m)
+		if !enriches {
+			s.kind = answerOutranked
+		}
 		s.project = pr.Slug
 		s.insight = found
 		store = func() error { return p.enrich(pr, m.message, found) }
 	}
+	s.question = question
 	s.save = func() error {
 		if err := store(); err != nil {
 			return err
@@ -104,14 +120,6 @@ func (p *poll) prepareIngest(m inboxMessage) (step, error) {
 		return p.markDone(m.key(), m.digest())
 	}
 	return s, nil
-}
-
-func (p *poll) keepOrphan(m inboxMessage) error {
-	original, err := safefile.Read(m.path, messageLimit)
-	if err != nil {
-		return err
-	}
-	return keepCopy(p.path(".broadcast-orphans"), unreserved(fileSafe(m.RequestID, 100))+".yaml", original)
 }
 
 // errFirstCopyWaits keeps a duplicate in the inbox for as long as its first copy has not been handled.
@@ -123,6 +131,7 @@ func (p *poll) prepareDuplicate(m inboxMessage) step {
 	s := newStep(duplicateFiled, m)
 	if p.revisesAnswer(m.message) {
 		s.kind = answerRevised // it is not ingested again, but the owner must see it
+		s.question = p.questionOf(m.message)
 	}
 	s.save = func() error {
 		if !p.isHandled(m.key()) {

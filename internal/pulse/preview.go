@@ -47,8 +47,8 @@ func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result,
 	if len(d.Sources) > 0 {
 		lines = append(lines, "Sources: "+safeLine(strings.Join(d.Sources, ", "), 600))
 	}
-	if p.Settings.Answers == AnswerManual {
-		lines = append(lines, "Under `answers: manual`, the question waits for your reply instead.")
+	if p.Settings.Answers == AnswerManual || p.Settings.Answers == AnswerReview && !d.clear {
+		lines = append(lines, fmt.Sprintf("Under `answers: %s`, the question waits for your reply instead.", p.Settings.Answers))
 	}
 	if len(data.HeldBack) > 0 {
 		lines = append(lines, "", "Held back:")

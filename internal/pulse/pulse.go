@@ -30,16 +30,22 @@ type Pulse struct {
 	root, home, handle string
 	rootErr            error // why there is no root
 	state              state
+	configured         Settings        // Settings as they were given, before the restrictions in home
+	folded             map[string]bool // see marks.go
 }
 
 // state is what Pulse remembers between runs.
 type state struct {
 	Handle string `json:"handle"`
+	// Name is the full name that requests carry, so that a reply does not go to a namesake.
+	Name string `json:"name,omitempty"`
+	// OrphansCheckedFor is the fingerprint of the projects when the orphans were last read.
+	OrphansCheckedFor string `json:"orphans_checked_for,omitempty"`
 	// Incomplete is when each file in the inbox that cannot be read yet was first seen.
 	Incomplete map[string]time.Time `json:"incomplete,omitempty"`
 }
 
-// Locate finds the OneDrive root, Pulse's home and the handle. It writes nothing.
+// Locate finds the OneDrive root, Pulse's home, the handle and the restrictions. It writes nothing.
 func (p *Pulse) Locate() error {
 	settings := p.Settings
 	userHome, homeErr := os.UserHomeDir()
@@ -60,6 +66,8 @@ func (p *Pulse) Locate() error {
 		p.rootErr = errors.New("no OneDrive folder was found, so no teammate can be reached; give --onedrive, or set pulse.onedrive or pulse.teammates in keeptime.yaml")
 	}
 	p.home = cmp.Or(settings.Home, homeUnder(cmp.Or(p.root, userHome)))
+	p.configured = settings
+	p.applyRestrictions()
 	var err error
 	p.state, err = p.store().Load()
 	if err != nil {

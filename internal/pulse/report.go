@@ -35,14 +35,18 @@ func (p *poll) describe(o outcome) string {
 		return fmt.Sprintf("⏳ %s asks%s; answer with `pulse-poll reply %s --status answered --result TEXT`:\n%s",
 			name, projectNote(o.project), shellescape.Quote(safeLine(m.RequestID, 200)), safeQuote(text.Shorten(m.Task, 2000)))
 	case answerReceived:
-		return fmt.Sprintf("From %s:\n%s", safeLine(m.From, 40), quoteAnswer(m))
+		return fmt.Sprintf("From %s:\n%s", safeLine(m.From, 40), quoteAnswer(o))
 	case answerRevised:
-		return fmt.Sprintf("From %s, answering again%s:\n%s", safeLine(m.From, 40), projectNote(o.project), quoteAnswer(m))
+		return fmt.Sprintf("From %s, answering again%s:\n%s", safeLine(m.From, 40), projectNote(o.project), quoteAnswer(o))
 	case answerOrphaned:
-		return fmt.Sprintf("✓ Kept %s's answer in .broadcast-orphans: there is no project %s", name, safeLine(o.project, 100))
+		return fmt.Sprintf("✓ Kept %s's answer in .broadcast-orphans: there is no project %s\n%s", name, safeLine(o.project, 100), quoteAnswer(o))
 	case projectEnriched:
-		return fmt.Sprintf("✓ Enriched team_context on %s (from %s: %s — %s)",
-			safeLine(o.project, 100), name, o.insight.relevance, safeLine(o.insight.headline, 120))
+		return fmt.Sprintf("✓ Enriched team_context on %s (from %s: %s — %s)\n%s",
+			safeLine(o.project, 100), name, o.insight.relevance, safeLine(o.insight.headline, 120), quoteAnswer(o))
+	case answerOutranked:
+		return fmt.Sprintf("✓ Filed %s's answer%s; team_context keeps their newer or more relevant one\n%s", name, projectNote(o.project), quoteAnswer(o))
+	case teamAsked:
+		return fmt.Sprintf(`✉ Asked %s about a new project: "%s"`, text.Count(len(p.team.members), "teammate"), safeLine(o.question, 300))
 	case duplicateFiled:
 		return "✓ Filed a second copy of a message from " + name
 	}
@@ -56,7 +60,22 @@ func describeReply(a answer) string {
 	return text.Count(len(a.Sources), "source") + " cited"
 }
 
-func quoteAnswer(m message) string { return safeQuote(cmp.Or(m.Result, string(m.Status))) }
+// quoteAnswer shows a teammate's answer, and under it the question if that is known.
+func quoteAnswer(o outcome) string {
+	quoted := safeQuote(cmp.Or(o.message.Result, string(o.message.Status)))
+	if o.question == "" {
+		return quoted
+	}
+	return fmt.Sprintf("%s\nYou asked: \"%s\"", strings.TrimRight(quoted, "\n"), safeLine(o.question, 300))
+}
+
+// notice words an outcome for an owner who is not at the terminal, and so also says what a teammate asked.
+func (p *poll) notice(o outcome) string {
+	if o.kind == questionAnswered || o.kind == replyHeld {
+		return p.describe(o) + "\nThey asked:\n" + safeQuote(text.Shorten(o.message.Task, 300))
+	}
+	return p.describe(o)
+}
 
 // lines describes every outcome, in order.
 func (p *poll) lines() []string {

@@ -12,8 +12,11 @@ type AnswerMode string
 const (
 	AnswerAuto    AnswerMode = "auto"
 	AnswerCommand AnswerMode = "command"
+	AnswerReview  AnswerMode = "review" // Keeptime sends what is clear, and the owner answers the rest
 	AnswerManual  AnswerMode = "manual"
 )
+
+var answerModes = []AnswerMode{AnswerAuto, AnswerCommand, AnswerReview, AnswerManual}
 
 // Settings are those under `pulse:` in keeptime.yaml. A folder or handle that is left empty is detected.
 type Settings struct {
@@ -22,17 +25,19 @@ type Settings struct {
 	Answers                AnswerMode
 	AnswerCommand          []string
 	OptIn                  bool // `share: opt-in`: only projects that say `share: true` are shared
+	BroadcastNew           bool
 }
 
 // ReadSettings reads `pulse:`.
 func ReadSettings(file *workspace.File) Settings {
-	m := file.Section("pulse").Mapping("onedrive", "home", "handle", "teammates", "answers", "answer_command", "share")
+	m := file.Section("pulse").Mapping("onedrive", "home", "handle", "teammates", "answers", "answer_command", "share", "broadcast_new")
 	s := Settings{
 		OneDrive:      file.Dir.ReadFolder(m.Get("onedrive")),
 		Home:          file.Dir.ReadFolder(m.Get("home")),
 		Handle:        m.Get("handle").Text(),
 		Teammates:     map[string]string{},
-		Answers:       yamlfile.Choose(m.Get("answers"), AnswerAuto, AnswerAuto, AnswerCommand, AnswerManual),
+		Answers:       yamlfile.Choose(m.Get("answers"), AnswerAuto, answerModes...),
+		BroadcastNew:  m.Get("broadcast_new").Bool(false),
 		AnswerCommand: file.Dir.ReadCommand(m.Get("answer_command")),
 		OptIn:         yamlfile.Choose(m.Get("share"), "opt-out", "opt-out", "opt-in") == "opt-in",
 	}

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
@@ -29,10 +28,27 @@ const sharingSteps = `
 ⏱  Once OneDrive has synced, ` + "`pulse-poll teammates` shows them, and `pulse-poll ask NAME QUESTION` reaches them." + `
    To poll every five minutes, declare {run: pulse-poll, every: 5m} as a job in keeptime.yaml.`
 
+const macAdvice = `
+
+🍎 In Finder, choose "Always keep on this device" for Pulse's home and for each teammate's shortcut. A scheduled poll
+   cannot read a file that is only in the cloud ("resource deadlock avoided").
+   macOS may also deny cron and launchd a folder that a terminal can read ("operation not permitted"). Then give
+   /usr/sbin/cron, or the program that launchd starts, Full Disk Access in System Settings → Privacy & Security.`
+
+// firstSteps tells a new user what is left to do.
+func firstSteps(goos, inbox string) string {
+	if goos == "darwin" {
+		return fmt.Sprintf(sharingSteps, inbox) + macAdvice
+	}
+	return fmt.Sprintf(sharingSteps, inbox)
+}
+
 // SetupOptions are the options of `pulse-poll setup`.
 type SetupOptions struct {
-	Email        string
-	RemoveLegacy bool
+	Email, Name string
+	// Answers and Share replace the restrictions that Pulse's home remembers, unless they are empty.
+	Answers, Share string
+	RemoveLegacy   bool
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 }
@@ -42,6 +58,12 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	if err := p.chooseHandle(ctx, options.Email); err != nil {
 		return cli.Result{}, err
 	}
+	change, err := p.planRestrictions(options.Answers, options.Share)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	name := p.chooseName(ctx, options)
+	renamed := name != p.state.Name
 	folders := []string{p.path("projects"), p.pending(), p.completed(), p.path("digests"), p.path("intel"), p.path("pulse-signals")}
 	fresh := p.state.Handle != p.handle || slices.ContainsFunc(folders, func(folder string) bool { return !isFolder(folder) })
 	result := cli.Result{Summary: fmt.Sprintf("✓ Pulse already set up. Handle: %s.", p.handle), Data: struct {
@@ -62,7 +84,11 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 		err = errors.Join(err, os.MkdirAll(folder, 0o700))
 	}
 	p.state.Handle = p.handle
-	if err == nil && fresh {
+	p.state.Name = name
+	if err == nil {
+		err = p.changeRestrictions(change)
+	}
+	if err == nil && (fresh || renamed) {
 		err = p.store().Save(p.state)
 	}
 	if err != nil {
@@ -71,7 +97,17 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	var steps []string
 	if fresh {
 		result.Summary = fmt.Sprintf("✅ Pulse folders ready. Your handle: %s.", p.handle)
-		steps = []string{fmt.Sprintf(sharingSteps, p.pending())}
+	}
+	if renamed && name != "" {
+		steps = append(steps, fmt.Sprintf("Your questions carry the name %s. If OneDrive shows another, give it with `pulse-poll setup --name`.", safeLine(name, 80)))
+	} else if fresh && name == "" {
+		steps = append(steps, "If a colleague has your first name, run `pulse-poll setup --name \"FULL NAME\"`, so that your replies do not go to them.")
+	}
+	if options.Answers != "" || options.Share != "" {
+		steps = append(steps, p.Settings.describeRestrictions())
+	}
+	if fresh {
+		steps = append(steps, firstSteps(runtime.GOOS, p.pending()))
 	}
 	if p.rootErr != nil {
 		result.Warnings = []string{"⚠ " + p.rootErr.Error()}
@@ -82,24 +118,6 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	}
 	result.Text = strings.Join(slices.Concat([]string{result.Summary}, migrated, result.Warnings, steps, cli.ErrorLines(err)), "\n")
 	return result, err
-}
-
-// chooseHandle takes the first name from an email address, unless the handle has been given or is remembered.
-func (p *Pulse) chooseHandle(ctx context.Context, email string) (err error) {
-	if p.Settings.Handle != "" || email == "" && p.handle != "" {
-		return nil
-	}
-	if email == "" {
-		out, _ := child.Output(ctx, child.Command{Argv: []string{"git", "config", "user.email"}})
-		email = strings.TrimSpace(string(out))
-	}
-	local, _, isAddress := strings.Cut(email, "@")
-	parts := strings.FieldsFunc(strings.TrimLeft(local, "0123456789"), func(r rune) bool { return strings.ContainsRune("._+", r) })
-	if !isAddress || len(parts) == 0 {
-		return errors.New("a handle is needed; give --handle NAME or --email ADDRESS, or set git's user.email")
-	}
-	p.handle, err = parseHandle(parts[0])
-	return err
 }
 
 // legacy is where an older Pulse kept this person's jobs, or "".

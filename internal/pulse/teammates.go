@@ -13,8 +13,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
@@ -27,7 +25,12 @@ type teammate struct {
 	DisplayName string `json:"display_name,omitempty"`
 	Inbox       string `json:"inbox_path"`
 	OverShared  bool   `json:"over_shared"`
+
+	configured  bool   // pulse.teammates names them
+	folderOwner string // if so, the name in their folder's name
 }
+
+func (t teammate) fullName() string { return cmp.Or(t.DisplayName, t.folderOwner) }
 
 // name returns the teammate's name for a report.
 func (t teammate) name() string {
@@ -44,6 +47,7 @@ func capitalised(handle string) string {
 type team struct {
 	members  []teammate
 	problems []string
+	unusable []string // the names of shares that cannot be read or understood
 }
 
 // discover finds the teammates: first those in the settings, then those with a shortcut in OneDrive.
@@ -62,8 +66,13 @@ func (p *Pulse) discover() (t team) {
 		}
 	}
 	for _, entry := range entries {
-		if mate, ok := fromShortcut(p.root, entry.Name()); ok && !configured[match.Fold(mate.Handle)] {
+		mate, ok := fromShortcut(p.root, entry.Name())
+		switch {
+		case ok && !configured[match.Fold(mate.Handle)]:
 			t.add(p, mate)
+		case !ok && looksLikeShare(p.root, entry.Name()) && !t.usesFolder(p, filepath.Join(p.root, entry.Name())):
+			t.unusable = append(t.unusable, entry.Name())
+			t.problems = append(t.problems, strangeShareWarning(entry.Name()))
 		}
 	}
 	slices.SortStableFunc(t.members, func(a, b teammate) int { return strings.Compare(match.Fold(a.Handle), match.Fold(b.Handle)) })
@@ -76,50 +85,31 @@ func (p *Pulse) discover() (t team) {
 	return t
 }
 
+// usesFolder reports whether a folder is or holds our own inbox or a known teammate's.
+func (t team) usesFolder(p *Pulse, folder string) bool {
+	for _, inbox := range []string{folder, filepath.Join(folder, "pending"), filepath.Join(folder, "jobs", "pending")} {
+		if safefile.Same(inbox, p.pending()) || slices.ContainsFunc(t.members, func(mate teammate) bool { return safefile.Same(inbox, mate.Inbox) }) {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *Pulse) configuredTeammate(handle string) teammate {
 	written := p.Settings.Teammates[handle]
 	folder, _ := workspace.Resolve(cmp.Or(p.root, string(p.Config.Dir)), written) // a bad path is reported later, as an unreadable folder
+	mate := teammate{Handle: lower(handle), Inbox: folder, configured: true}
+	if shortcut, ok := fromShortcut(filepath.Dir(folder), filepath.Base(folder)); ok {
+		mate.folderOwner = shortcut.DisplayName
+	}
 	for _, inner := range []string{filepath.Join("jobs", "pending"), "pending"} {
 		if isFolder(filepath.Join(folder, inner)) {
-			return teammate{Handle: lower(handle), Inbox: filepath.Join(folder, inner), OverShared: true}
+			mate.Inbox = filepath.Join(folder, inner)
+			mate.OverShared = true
+			break
 		}
 	}
-	return teammate{Handle: lower(handle), Inbox: folder}
-}
-
-// fromShortcut recognises a teammate's shared folder by the name that OneDrive gives its shortcut, such as "Jane
-// Doe's files - pending".
-func fromShortcut(root, folder string) (mate teammate, ok bool) {
-	name := strings.NewReplacer("’", "'", "‘", "'", "ʼ", "'", " – ", " - ", "\u00a0", " ").Replace(norm.NFC.String(folder))
-	var shared string
-	for _, separator := range []string{"'s files - ", "' files - ", "'s Files - "} {
-		if !ok {
-			mate.DisplayName, shared, ok = strings.Cut(name, separator)
-		}
-	}
-	if rest, german := strings.CutPrefix(name, "Dateien von "); german && strings.Contains(rest, " - ") {
-		at := strings.LastIndex(rest, " - ")
-		mate.DisplayName = rest[:at]
-		shared = rest[at+len(" - "):]
-		ok = true
-	}
-	mate.Handle = lower(firstName(mate.DisplayName))
-	mate.Inbox = filepath.Join(root, folder)
-	mate.OverShared = true
-	shared = lower(shared)
-	switch shared {
-	case "pending":
-		mate.OverShared = false
-		return mate, ok && mate.Handle != ""
-	case "jobs":
-		mate.Inbox = filepath.Join(mate.Inbox, "pending")
-	case "pulse":
-		mate.Inbox = filepath.Join(mate.Inbox, "jobs", "pending")
-	default:
-		mate.Handle, mate.Inbox = shared, filepath.Join(mate.Inbox, "jobs", "pending")
-	}
-	// Most shared folders have nothing to do with Pulse, so this one counts only if it has an inbox.
-	return mate, ok && mate.Handle != "" && safefile.Exists(mate.Inbox)
+	return mate
 }
 
 // add adds a teammate, or records a problem if their inbox cannot be read. It skips demo accounts and our own inbox.
@@ -129,6 +119,7 @@ func (t *team) add(p *Pulse, mate teammate) {
 	}
 	if err := checkReadable(mate.Inbox); err != nil {
 		t.problems = append(t.problems, fmt.Sprintf("⚠ Cannot read the folder of %s: %s", safeLine(mate.Handle, 40), safeLine(err.Error(), 300)))
+		t.unusable = append(t.unusable, mate.fullName())
 		return
 	}
 	// Someone who has re-shared may be there twice. Then the narrow share is the one to use.
@@ -171,22 +162,6 @@ func (t team) where(matches func(teammate) bool) []teammate {
 
 func (t team) withHandle(handle string) []teammate {
 	return t.where(func(mate teammate) bool { return match.Fold(mate.Handle) == match.Fold(handle) })
-}
-
-// sender returns the teammates who may have written a message. It tries the display name first, because older agents
-// send an alias that need not be a handle.
-func (t team) sender(handle, displayName string) []teammate {
-	full := match.Fold(naturalOrder(displayName))
-	if named := t.where(func(mate teammate) bool { return full != "" && match.Fold(naturalOrder(mate.DisplayName)) == full }); len(named) > 0 {
-		return named
-	}
-	surname := func(name string) string {
-		_, rest, _ := strings.Cut(match.Fold(naturalOrder(name)), " ")
-		return rest[strings.LastIndex(rest, " ")+1:]
-	}
-	return slices.DeleteFunc(t.withHandle(handle), func(mate teammate) bool {
-		return surname(displayName) != "" && surname(mate.DisplayName) != "" && surname(displayName) != surname(mate.DisplayName)
-	})
 }
 
 // nameOf returns the name of a message's sender, for a report.
