@@ -140,7 +140,7 @@ func watchName(w sentence.Watch) string {
 		if first.Tests[0] == unstartedTest {
 			return "sprint-unstarted-nudge"
 		}
-		return slug("sprint " + first.Tests[0].Value + " nudge")
+		return slug("sprint " + cmp.Or(first.Tests[0].Value, "open") + " nudge")
 	}
 	words := []string{"watch"}
 	if first.Tests[0].Not && !w.Event {

@@ -1,7 +1,6 @@
 package obligation
 
 import (
-	"cmp"
 	"strings"
 
 	"keeptime/internal/obligation/sentence"
@@ -25,6 +24,8 @@ func jiraTest(test sentence.Test) (term, predicate, words string) {
 	switch {
 	case test.State == sentence.InStatus:
 		return either("status = ", "status != ") + quoted(test.Value), "", test.Value
+	case test.State == sentence.Closed:
+		return either("statusCategory = Done", "statusCategory != Done"), "", "finished"
 	case test.State == sentence.Labelled:
 		return "", either("", "NOT ") + "labels contains " + quoted(test.Value), "labelled " + test.Value
 	case test.Value == "":
@@ -49,15 +50,14 @@ func jiraProbe(target sentence.Target, tests []sentence.Test, event bool) probe 
 		} else {
 			predicates = append(predicates, predicate)
 		}
+		sprintWords = append(sprintWords, sprintWord(test, said))
 		switch {
 		case !test.Not:
 			words = append(words, "is "+said)
-			sprintWords = append(sprintWords, "in "+said)
 		case event:
 			words = append(words, "is no longer "+said)
 		default:
 			words = append(words, "is still not "+said)
-			sprintWords = append(sprintWords, "not in "+said)
 		}
 	}
 	p := probe{kind: jqlQuery, query: strings.Join(terms, " AND "), predicate: joinPredicates(predicates, "AND"), opposite: noTickets, says: statement(target, words)}
@@ -65,7 +65,7 @@ func jiraProbe(target sentence.Target, tests []sentence.Test, event bool) probe 
 		p.opposite += " OR NOT (" + p.predicate + ")"
 	}
 	if target.Kind == sentence.Sprint {
-		p.says = "{count} sprint tickets are " + cmp.Or(strings.Join(sprintWords, " and "), "waiting") + "."
+		p.says = "{count} sprint tickets are " + strings.Join(sprintWords, " and ") + "."
 		if tests[0] == unstartedTest {
 			p.says = "{count} sprint tickets still in To Do. Consider swarming them."
 		}
@@ -74,3 +74,14 @@ func jiraProbe(target sentence.Target, tests []sentence.Test, event bool) probe 
 }
 
 var unstartedTest = sentence.Test{State: sentence.InStatus, Value: "To Do"}
+
+// sprintWord says what some of the sprint's tickets are.
+func sprintWord(test sentence.Test, said string) string {
+	if test.State == sentence.InStatus && !strings.HasPrefix(said, "In ") {
+		said = "in " + said
+	}
+	if test.Not {
+		return "not " + said
+	}
+	return said
+}

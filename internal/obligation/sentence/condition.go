@@ -21,7 +21,7 @@ func (p *parser) readPhrases(known Targets) ([]phrase, error) {
 			return nil, err
 		}
 		phrases = append(phrases, next)
-		if len(p.words) == 0 || p.atAction(true) {
+		if len(p.words) == 0 || p.atAction(next.test) {
 			return phrases, nil
 		}
 		link = cmp.Or(p.take(links...), ",")
@@ -38,14 +38,16 @@ func (p *parser) readPhrases(known Targets) ([]phrase, error) {
 
 var links = []string{"and", "or", "nor", "but", "&", "plus", "and/or"}
 
-// atAction reports whether the words that follow say what to do, as in "…, remind me to deploy".
-func (p *parser) atAction(complete bool) bool {
+// atAction reports whether the words that follow say what to do, as in "…, remind me to deploy". A bare "to deploy"
+// does so only after a test that it cannot be part of, as it is in "fails to merge" and "ready to test".
+func (p *parser) atAction(after Test) bool {
 	ahead := *p
 	ahead.take("and then", "and", "then")
 	if ahead.lengthOf(tellings...) > 0 && ahead.lengthOf("just") == 0 || ahead.lengthOf(naggings...) > 0 || ahead.lengthOf("so") > 0 {
 		return true
 	}
-	if !complete || ahead.take("to") == "" || len(ahead.words) == 0 {
+	complete := slices.Contains([]State{Merged, Approved, Reviewed, ChecksPassing, ReadyForReview}, after.State) || after.Value == "Done"
+	if !complete || ahead.take("to") == "" || len(ahead.words) == 0 || strings.ContainsAny(ahead.words[0], "0123456789/-") {
 		return false
 	}
 	_, isTarget := ahead.takeTarget("")
@@ -85,7 +87,7 @@ func (p *parser) readPhrase(link string, before []phrase, known Targets) (phrase
 		if p.takeCadence() || p.takeTime() {
 			continue
 		}
-		if p.atAction(hasTest) || afterComma && (hasTest || ph.target.Kind != "" && p.startsTarget(ph.target.Kind)) {
+		if p.atAction(ph.test) || afterComma && (hasTest || ph.target.Kind != "" && p.startsTarget(ph.target.Kind)) {
 			break
 		}
 		if ph.target.Kind == "" {

@@ -128,6 +128,10 @@ func (p *parser) takeStatus() string {
 	}
 	first, last := ahead.typed[0], ahead.typed[length-1]
 	capitalised := first != strings.ToLower(first) && last != strings.ToLower(last)
+	// An "open" ticket is one that is not finished, whatever its status is called.
+	if ahead.bare() == "open" {
+		return ""
+	}
 	// Grammar is no status, even in a sentence that capitalises every word.
 	isChange := slices.ContainsFunc(sharedWordings, func(w wording) bool { return ahead.lengthOf(w.phrases...) > 0 })
 	isGrammar := isChange || ahead.lengthOf(slices.Concat(fillers, ticketWords, endings)...) > 0 && ahead.lengthOf("in", "to", "on") == 0 ||

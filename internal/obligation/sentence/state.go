@@ -124,8 +124,8 @@ func (c Clause) check(test Test) error {
 		PullRequest: slices.Concat(sharedStates, pullStates, []State{Closed}),
 		Issue:       slices.Concat(sharedStates, []State{Closed}),
 		Numbered:    slices.Concat(sharedStates, []State{Closed}),
-		Ticket:      slices.Concat(sharedStates, []State{InStatus}),
-		Sprint:      {InStatus},
+		Ticket:      slices.Concat(sharedStates, []State{InStatus, Closed}),
+		Sprint:      {InStatus, Closed},
 	}
 	isStatus := func(other Test) bool { return other.State == InStatus && !other.Not && other != test }
 	switch {

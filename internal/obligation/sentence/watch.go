@@ -33,6 +33,7 @@ func (p *parser) isWatch() bool {
 	if at, _ := p.findJoiner(); at >= 0 {
 		// "To check if it is merged" is something to do, and "after the sprint demo" is no condition.
 		asks := at > 1 && slices.Contains([]string{"check", "see", "ask", "verify", "confirm", "out"}, p.words[at-1]) && p.words[at] == "if"
+		asks = asks || slices.Contains(p.words[max(0, at-2):at], "ask") && (p.words[at] == "if" || p.words[at] == "when")
 		rest := *p
 		rest.skip(at + 1)
 		_, err := rest.readPhrases(Targets{List: targets})
@@ -45,12 +46,13 @@ func (p *parser) isWatch() bool {
 	if slices.Contains(lead, "to") && !slices.Contains(lead, "subscribe") {
 		return false
 	}
-	if ahead.watches {
+	aboutTickets := targets[0].Kind == Sprint && slices.ContainsFunc(p.words, func(w string) bool { return slices.Contains(ticketWords, w) })
+	if ahead.watches || aboutTickets && !slices.Contains(p.words, "to") {
 		return true
 	}
 	phrases, err := ahead.readPhrases(Targets{List: targets})
 	return err == nil && slices.ContainsFunc(phrases, func(ph phrase) bool {
-		return ph.test.State.IsChange() || targets[0].Kind == Sprint && ph.test.State == InStatus && ph.test.Value != "In Review" || ph.test.Not
+		return ph.test.State.IsChange() || targets[0].Kind == Sprint && ph.test.State != "" && ahead.tickets || ph.test.Not
 	})
 }
 
@@ -108,6 +110,10 @@ func (p *parser) readAction() (named Targets, own string, err error) {
 	used := len(p.words) - len(lead.words)
 	start := slices.IndexFunc(p.words[:used+1], func(w string) bool { return slices.Contains([]string{"to", "so", "that", "about"}, w) })
 	if start < 0 {
+		return named, "", lead.notUnderstood()
+	}
+	// In "I want to know", the "to" starts no text.
+	if at := p.part(start, len(p.words)); at.lengthOf(tellings...) > 0 {
 		return named, "", lead.notUnderstood()
 	}
 	before := p.part(0, start)
@@ -180,7 +186,7 @@ func (p *parser) parseUnjoined() (Request, error) {
 		p.words = slices.Clone(p.words)
 		for i, word := range p.words {
 			rest := p.part(i, len(p.words))
-			if word == "and" && p.watches && len(named.List) > 0 && !rest.atAction(false) {
+			if word == "and" && p.watches && len(named.List) > 0 && !rest.atAction(Test{}) {
 				p.words[i] = "or"
 			}
 		}
@@ -232,17 +238,20 @@ func (p *parser) readCondition(joiner string, named Targets, own string) (Reques
 		return Request{}, errors.New(`"by" needs something that has not happened by then, as in "if #482 is not merged by Friday"`)
 	}
 	waits := until || slices.Contains(eventJoiners, joiner)
+	if waits && !nudges && !p.still && !p.deadline && !ended && w.Has(func(t Test) bool { return t == Test{State: Reviewed, Not: true} }) {
+		return Request{}, errors.New(`"when" with a lack of reviews is true at once; say "when #482 is ready for review", or "if it is not reviewed by Friday"`)
+	}
 	switch {
 	case nudges, p.still, w.Clauses[0].Target.Kind == Sprint, strings.HasSuffix(joiner, "long as"), joiner == "while":
-	case slices.Contains(eachJoiners, joiner), w.HasChange() && !waits, w.Has(func(t Test) bool { return t.State == Changed }) && own+ownAfter == "":
+	case slices.Contains(eachJoiners, joiner), !waits && w.Has(func(t Test) bool { return t.State.IsChange() && t.State != Reopened }), w.Has(func(t Test) bool { return t.State == Changed }) && own+ownAfter == "":
 		w.Event = true
 		w.Each = true
 	case p.repeats():
 	case waits:
 		w.Event = ended || !p.deadline
 	default:
-		// Trouble is nudged about while it lasts. Other news is told once.
-		w.Event = ended || !lacks && !w.Has(func(t Test) bool { return t.State == ChecksFailing || t.State == Conflicts })
+		// "If it is failing" is a state, which is nudged about while it lasts. "If it fails" is news.
+		w.Event = ended || !lacks && !slices.Contains(p.said, "failing")
 	}
 	return p.timed(Request{Subject: AboutWatch, Watch: w, Text: strings.Trim(own+"; "+ownAfter, "; "), Once: w.Event && !w.Each && !p.repeats()})
 }
@@ -254,6 +263,9 @@ func (p *parser) checkSprint(w Watch, phrases []phrase, joiner string) error {
 	}
 	none := slices.Contains(p.said, "no") || slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
 	tickets := p.tickets || slices.Contains(p.said, "unstarted") || slices.Contains(p.said, "tickets")
+	if w.Has(func(t Test) bool { return t.State == Assigned }) {
+		return errors.New(`a sentence looks only at your own tickets in the sprint; for others, write --jql "project = PROJ AND sprint in openSprints() AND assignee is EMPTY"`)
+	}
 	if !tickets || none || p.all || len(w.Clauses) > 1 || joiner == "unless" || slices.Contains(untilJoiners, joiner) {
 		return errors.New(`a sprint can be watched only for having tickets in a status, as in "if my sprint has unstarted tickets"`)
 	}

@@ -25,7 +25,8 @@ var (
 	tellings = list(`tell me, let me know, lmk, notify me, ping me, alert me, warn me, message me, text me, dm me, update me, inform me, buzz me, holler at me, holler,
 		shout, yell at me, yell, give me a shout, give me a heads up, give me a heads-up, give me a ping, give me a nudge, heads up, heads-up, send me a message,
 		send me a reminder, send me a notification, send me a note, send me an alert, send me a ping, drop me a line, drop me a note, shoot me a message,
-		i want to know, i need to know, i'd like to know, i would like to know, i wanna know, i want to be notified, i'd like to be notified, i want to be told,
+		i want, i need, i'd like, i would like, i'd love, i wanna, to know, to hear, to be notified, to be told, to be alerted, to be pinged, know, hear, a heads up, a heads-up,
+		a ping, a notification, an alert, a message, a reminder, set a reminder, set up an alert, set an alert, tell us, let us know, notify us, flag it, speak up,
 		can you, could you, would you, will you, please, pls, plz, hey, hi, ok, okay, thanks, thank you, thx, for me, right away, immediately, asap, just, notify, alert, ping`)
 	// naggings ask for messages that go on.
 	naggings = list(`remind me, nudge me, nag me, bug me, pester me, poke me, chase me, keep reminding me, keep nudging me, keep nagging me, keep bugging me,
@@ -34,7 +35,7 @@ var (
 	fillers     = list(`the, my, our, a, an, it, it's, its, they, they're, them, that, that's, this, is, are, has, have, been, be, being, gets, get, got, gotten, getting, was, were,
 		does, yet, for, of, in, on, to, with, there, there's, any, some, all, both, jira, github, pull request, pr, prs, i, i've, we, someone, somebody, anyone, anybody,
 		someone's, a reviewer, reviewer, reviewers, goes, go, went, gone, turns, turn, turned, comes back, come back, becomes, starts, start, ends up, finally, ever, actually, now, already,
-		again, successfully, receives, develops, runs into, hits, picks up, leaves, posts, adds, marked as, marked, sitting, stuck, remains, stays, left, shows up, comes in, come in, arrives, back, one of, either`)
+		again, successfully, receives, develops, runs into, hits, picks up, leaves, posts, adds, marked as, marked, sitting, stuck, remains, stays, left, shows up, comes in, come in, arrives, back, one of, either, mine, which, by anyone, by someone, by somebody, by anybody`)
 	negations = list(`not, no one has, no one's, no one, no-one has, no-one, nobody has, nobody's, nobody, no, never, neither, isn't, isnt, hasn't, hasnt, haven't, havent, wasn't, aren't, arent,
 		doesn't, doesnt, don't, didn't, without, waiting for, waiting on, awaiting, needs, lacks, missing`)
 	// endings say that a state is over.
@@ -48,7 +49,8 @@ var (
 		goes to, goes into, gets to, changes to, changed to, transitions to, transitioned to, switches to, flips to, set to, reaches, reached, reach, becomes, hits, enters, lands in, marked as, marked`)
 	statuses = []string{
 		"Done", "To Do", "In Progress", "In Review", "In Code Review", "Code Review", "In QA", "QA", "In Testing", "Testing", "Blocked", "Closed", "Resolved", "Open", "Backlog", "On Hold",
-		"Ready for QA", "Ready for Review", "Ready for Testing", "Ready for Test", "Ready for Release", "Ready for Dev", "Ready to Deploy", "Ready", "Won't Do", "Cancelled", "Released", "Deployed",
+		"Ready for QA", "Ready for Review", "Ready for Testing", "Ready for Test", "Ready for Release", "Ready for Dev", "Ready to Deploy", "Ready to Test",
+		"Waiting for Customer", "Waiting for Support", "Ready", "Won't Do", "Cancelled", "Released", "Deployed",
 	}
 	// spanEnd is the last word of a span of time, as in "two hours after".
 	spanEnd = regexp.MustCompile(`^(\d*(min|minute|hr|hour|day|week|month)s?|\d+[mhdw]|half|morning|afternoon|evening|night|while|bit|(mon|tues|wednes|thurs|fri|satur|sun)day)$`)
@@ -110,7 +112,7 @@ var (
 	issueWordings = []wording{says(Closed, "resolved, fixed, done, completed, solved")}
 	jiraWordings  = []wording{
 		{Test{State: InStatus, Value: "Done"}, list("finished, completed, complete, finishes")},
-		{Test{State: InStatus, Value: "Done", Not: true}, list("unfinished, incomplete")},
+		denies(Closed, "open, unfinished, incomplete, unresolved, outstanding, remaining"),
 		{Test{State: InStatus, Value: "To Do"}, list("unstarted, todo, to-do")},
 		{Test{State: InStatus, Value: "To Do", Not: true}, list("started")},
 		{Test{State: InStatus, Value: "In Progress"}, list("in-progress")},
