@@ -179,6 +179,5 @@ func (p *parser) takePart(ph *phrase, kind Kind, afterChecks bool) bool {
 var errNoState = errors.New(`it names no state to look for; say one, as in "tell me when #482 is merged", or say "watch #482" to hear of any change`)
 
 func (p *parser) notUnderstood() error {
-	return fmt.Errorf(`%q was not understood; say a target and a state, as in "tell me when #482 is approved and its checks pass", `+
-		`"if issue #7 is assigned to @ann" or "when PROJ-1 moves to 'In QA'"`, strings.Join(p.typed, " "))
+	return fmt.Errorf(`a watch reads like "tell me when #482 is approved and CI passes" or "if issue 7 is assigned to @ann", and %q was not understood`, strings.Join(p.typed, " "))
 }
