@@ -54,7 +54,7 @@ func (env environment) get(name string) string {
 
 // observer asks each distinct question once.
 type observer struct {
-	language   language.Language // of the watches
+	language   language.Language // of the notices
 	env        environment
 	jira       *jira.Site
 	jiraFields []string
@@ -86,7 +86,7 @@ func (w Watcher) newObserver(watches []*obligation) *observer {
 		}
 		return "", errors.New("Jira needs a token; set jira.token_file in keeptime.yaml, or JIRA_API_TOKEN")
 	})
-	return &observer{env: env, jira: site, jiraFields: jiraFields(watches), slots: semaphore.NewWeighted(parallelQueries)}
+	return &observer{language: w.Announcer.Language(), env: env, jira: site, jiraFields: jiraFields(watches), slots: semaphore.NewWeighted(parallelQueries)}
 }
 
 // ask runs a query, or waits for the answer if the same question has already been asked.

@@ -2,6 +2,7 @@ package obligation
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,8 @@ const (
 	held    outcome = "held"
 	notHeld outcome = "not-held"
 	failed  outcome = "failed"
+	// compared is for a watch on changes, whose condition holds only for the one check that finds each.
+	compared outcome = "compared"
 )
 
 // lastResult is the outcome of the latest check. Since is the first check in a row that had it, so that a check which
@@ -32,9 +35,13 @@ func (p *pass) noteResult(l *ledger, o *obligation, seen observation) {
 		return
 	}
 	result := lastResult{Outcome: notHeld, Since: l.now}
-	if seen.err != nil {
-		result.Outcome, result.Error = failed, text.Shorten(text.Steady(text.OneLine(seen.err.Error())), 500)
-	} else if seen.holds {
+	switch {
+	case seen.err != nil:
+		result.Outcome = failed
+		result.Error = text.Shorten(text.Steady(text.OneLine(seen.err.Error())), 500)
+	case slices.ContainsFunc(o.condition.all(), func(c condition) bool { return c.changes != "" }):
+		result.Outcome = compared
+	case seen.holds:
 		result.Outcome = held
 	}
 	l.note(o.id, func(n *notes) {
@@ -51,6 +58,8 @@ func (r lastResult) inWords(zone *time.Location) string {
 		return "the condition has held since " + since
 	case notHeld:
 		return "the condition has not held since " + since
+	case compared:
+		return "each check since " + since + " has looked for changes, and fired if it found one"
 	case failed:
 		return fmt.Sprintf("the check has failed since %s: %s", since, r.Error)
 	}
