@@ -70,6 +70,10 @@ func (p *Pulse) draftAnswer(ctx context.Context, folder *projectFolder, request 
 	case len(shared) == 0 && len(about) > 0:
 		d.projects = []*project{about[0].project}
 		d.answer = answer{Status: declined, Result: notSharedText}
+		// "Do you know Tom Berger?" must not reveal that there is a tom-berger-exit.yaml.
+		if !about[0].match.InFull {
+			d.answer = answer{Status: noContext, Result: noProjectText}
+		}
 	case p.Settings.Answers == AnswerCommand:
 		d.answer, err = p.answerByCommand(ctx, request, d.projects, candidates)
 	case len(shared) == 0:

@@ -1,6 +1,7 @@
 package pulse
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -83,7 +84,7 @@ func (pr *project) parse(data []byte) error {
 	}
 	pr.editErr = checkLists(root.Apart().Mapping())
 	pr.mark = privacy.ReadMark(root)
-	pr.Name = plainText(root.Get("project"))
+	pr.Name = cmp.Or(plainText(root.Get("project")), plainText(root.Get("name")), plainText(root.Get("title")))
 	pr.readShareable(root)
 	return root.Err()
 }

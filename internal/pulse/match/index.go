@@ -28,9 +28,10 @@ const (
 
 // Matcher matches questions against a fixed list of projects.
 type Matcher struct {
-	entries   []*entry
-	nameWords map[string]bool // the spellings of the words that name a project, an organisation, a person or a topic
-	terms     map[string]bool // of all shared projects
+	entries     []*entry
+	nameWords   map[string]bool     // the spellings of the words that name a project, an organisation, a person or a topic
+	terms       map[string]bool     // of all shared projects
+	wordsBefore map[string][]string // from the second word of a name to the first
 }
 
 // entry is a Project split into words.
@@ -39,6 +40,7 @@ type entry struct {
 	private bool
 	names   []name
 	people  [][]string
+	phrases [][]string     // its topics of several words
 	weights map[string]int // by term
 }
 
@@ -53,7 +55,7 @@ type name struct {
 
 // New returns a Matcher for the projects.
 func New(projects []Project) *Matcher {
-	m := &Matcher{nameWords: map[string]bool{}, terms: map[string]bool{}}
+	m := &Matcher{nameWords: map[string]bool{}, terms: map[string]bool{}, wordsBefore: map[string][]string{}}
 	for i, project := range projects {
 		m.entries = append(m.entries, m.newEntry(i, project))
 	}
@@ -91,7 +93,15 @@ func (m *Matcher) newEntry(index int, project Project) *entry {
 	for _, org := range project.Orgs {
 		e.addName(org, false)
 	}
+	for _, n := range e.names {
+		if len(n.words) > 1 && !is(n.words[1], trade) {
+			m.wordsBefore[n.words[1]] = append(m.wordsBefore[n.words[1]], n.words[0])
+		}
+	}
 	for _, topic := range project.Topics {
+		if words := Keywords(topic); len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !isDistinct(word) }) {
+			e.phrases = append(e.phrases, spellings(words))
+		}
 		if isCapitalised(topic) && !slices.Contains(project.People, topic) {
 			e.addName(topic, false)
 		}
@@ -163,7 +173,7 @@ func (e *entry) weight(t token) int {
 		best = max(best, e.weights[term])
 	}
 	for _, n := range e.names {
-		if slices.Contains(n.words, spelling(t.word)) {
+		if slices.Contains(n.words, t.spelt) {
 			best = max(best, inTopic)
 		}
 	}

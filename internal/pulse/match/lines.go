@@ -42,7 +42,8 @@ func (m Match) Select(lines []Line) Selection {
 	}
 	scores, found := q.scoreLines(texts, func(t token) bool { return m.entry.weight(t) == inName })
 
-	matched, missing := 0, 0
+	isGeneral := !q.has(asksWhen|asksDone) && (q.has(cue|experience) || !slices.ContainsFunc(q.tokens, token.startsQuestion))
+	matched, missing, isCertain := 0, 0, true
 	for i, t := range q.tokens {
 		switch {
 		case t.isNaming || !t.isContent() || m.entry.weight(t) == inName:
@@ -50,9 +51,13 @@ func (m Match) Select(lines []Line) Selection {
 			matched++
 		case t.is(detail):
 			return Selection{}
+		case t.isAside:
+			isCertain = false
 		case m.entry.weight(t) > 0: // a tag
 			matched++
-		case !t.is(trade) || q.has(asksWhen):
+		case t.is(trade) && isGeneral: // "How is the Acme rollout going?"
+			isCertain = false
+		default:
 			missing++
 		}
 	}
@@ -70,12 +75,22 @@ func (m Match) Select(lines []Line) Selection {
 	}
 	chosen = slices.DeleteFunc(chosen, func(i int) bool { return scores[i]*2 < best })
 	slices.SortStableFunc(chosen, func(a, b int) int { return scores[b] - scores[a] })
-	chosen = append(chosen, q.linesByKind(lines, chosen, matched > 0)...)
+	hasSubject := matched > 0
+	if !hasSubject && !q.has(asksStatus|asksNews|asksOpen|asksWhen|asksDone|asksRisks) {
+		people := m.peopleOfNamedOrg(lines, chosen)
+		chosen = append(chosen, people...)
+		hasSubject = len(people) > 0
+	}
+	chosen = append(chosen, q.linesByKind(lines, chosen, hasSubject)...)
 
-	s := Selection{Lines: chosen, Certain: missing == 0}
+	s := Selection{Lines: chosen, Certain: isCertain && missing == 0}
 	switch {
 	case missing == 0: // "Who is our contact?" still needs a person
 		s.Known = matched > 0 || len(chosen) > 0 || !q.has(asksPeople|asksWho|asksWhen) || q.has(experience|asksStatus)
+	case m.isOneOfSeveral: // the missing words may be about another
+		s.Known = true
+	case m.isByID && !q.hasMark && !slices.ContainsFunc(q.tokens, token.startsQuestion): // the note on a broadcast
+		s.Known = q.isChat(m.entry)
 	case matched > 0:
 		s.Known = missing <= 2*matched || q.has(asksStatus)
 	default: // chat around a general question does no harm
@@ -85,12 +100,26 @@ func (m Match) Select(lines []Line) Selection {
 	return s
 }
 
+// peopleOfNamedOrg answers "Do we know anyone at Initech?" from a project of another name: its people are the link.
+func (m Match) peopleOfNamedOrg(lines []Line, chosen []int) (people []int) {
+	for i, line := range lines {
+		isTheirs := func(t token) bool {
+			return t.isNaming && m.entry.weight(t) < inName && slices.Contains(Words(line.Text), t.word)
+		}
+		if line.Kind == Person && !slices.Contains(chosen, i) && slices.ContainsFunc(m.question.tokens, isTheirs) {
+			people = append(people, i)
+		}
+	}
+	return people
+}
+
 // isChat reports whether the words that the project lacks stand apart from the question, as in "Seeing them at a
 // conference, how is Acme going?". In "the status of the Acme helipad" they are what is asked.
 func (q *question) isChat(e *entry) bool {
 	for i, t := range q.tokens {
 		before := q.at(i - 1)
-		if e.lacks(t) && t.joined && (before.isNaming && !t.capital || before.word == "the" && q.at(i-3).is(cue)) {
+		followsName := before.isNaming || before.word == "s" && q.at(i-2).isNaming
+		if e.lacks(t) && t.joined && (followsName && !t.capital || before.word == "the" && (q.at(i-3).is(cue) || !q.has(cue))) {
 			return false
 		}
 	}
@@ -105,13 +134,13 @@ func cuesOf(kind Kind) class {
 // A bare "who" or "when" asks for a whole kind only if no line has the question's words.
 func (q *question) linesByKind(lines []Line, chosen []int, hasSubject bool) (more []int) {
 	wanted := map[Kind]bool{
-		Open:   q.has(asksOpen) || q.has(asksWhen) && len(chosen) == 0,
+		Open:   q.has(asksOpen) || q.has(asksWhen) && len(chosen) == 0 && !hasSubject,
 		Person: q.has(asksPeople) || q.has(asksWho) && len(chosen) == 0,
 		Done:   q.has(asksDone) && !hasSubject,
 		Event:  q.has(asksNews) && len(chosen) == 0,
 	}
 	for _, i := range chosen {
-		wanted[lines[i].Kind] = wanted[lines[i].Kind] && !hasSubject
+		wanted[lines[i].Kind] = wanted[lines[i].Kind] && !hasSubject && !q.has(asksLate)
 	}
 	events := 0
 	for i, line := range lines {
@@ -137,7 +166,7 @@ func (q *question) scoreLines(lines []string, isSubject func(token) bool) (score
 	scores, found = make([]int, len(lines)), map[int]bool{}
 	for at, t := range q.tokens {
 		// "Who leads it?" and "Any blockers?" also match the lines that say so.
-		if t.isNaming || !t.isContent() && !t.is(asksRisks) && !slices.Contains([]string{"overdue", "late", "uberfallig", "lead", "leads", "meeting", "call"}, t.word) {
+		if t.isNaming || !t.isContent() && !t.is(asksRisks|asksLate) && !slices.Contains([]string{"lead", "leads", "meeting", "call"}, t.word) {
 			continue
 		}
 		var hits []int

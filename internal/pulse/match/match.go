@@ -29,9 +29,13 @@ type Match struct {
 	Index int // in the list given to New
 	// Named says that the question has the project's name or organisation, and not just a person or a topic.
 	Named bool
+	// InFull says that it has the whole name.
+	InFull bool
 
-	entry    *entry
-	question *question
+	entry          *entry
+	question       *question
+	isByID         bool
+	isOneOfSeveral bool
 }
 
 // Find returns what a question is about. id is the asker's own slug for the project, or "".
@@ -54,7 +58,7 @@ func (m *Matcher) Find(id, text string) Result {
 		byName = append(byName, inText...)
 		byPerson = append(byPerson, slices.DeleteFunc(e.personMentions(&q), func(p mention) bool { return id != "" && !p.inFull })...)
 		// Under an unknown slug, "When is the cutover?" is about that project, and not one of ours.
-		if !misused && e.hasTopic(&q) && (id == "" || q.has(experience)) || slug.count(e.fits) > 1 && slug.count(e.lacks) == 0 && e.hasTopic(&slug) {
+		if !misused && e.hasTopic(&q) && (id == "" || q.asksExperience()) || slug.count(e.fits) > 1 && slug.count(e.lacks) == 0 && e.hasTopic(&slug) {
 			byTopic = append(byTopic, mention{entry: e})
 		}
 	}
@@ -66,7 +70,9 @@ func (m *Matcher) Find(id, text string) Result {
 			winners = q.askedAbout(winners)
 		}
 		for _, w := range winners {
-			result.Matches = append(result.Matches, Match{Index: w.entry.index, Named: kind <= 1, entry: w.entry, question: &q})
+			result.Matches = append(result.Matches, Match{
+				Index: w.entry.index, Named: kind <= 1, InFull: w.inFull, entry: w.entry, question: &q, isByID: kind == 0, isOneOfSeveral: len(winners) > 1,
+			})
 			q.markNames(w.entry)
 		}
 		if len(winners) > 0 || isOpen {
@@ -82,7 +88,7 @@ func About(project Project, text string) Match {
 	q := parseQuestion(text)
 	m.respell(&q)
 	q.markNames(m.entries[0])
-	return Match{Named: true, entry: m.entries[0], question: &q}
+	return Match{Named: true, InFull: true, entry: m.entries[0], question: &q, isByID: true}
 }
 
 // parseSlug reads a slug as a question that is all one name.

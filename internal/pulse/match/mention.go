@@ -19,7 +19,7 @@ func (m mention) length() int { return m.end - m.start }
 // run returns how many tokens from start on are, in order, words of the name.
 func (q *question) run(start int, words []string) (n int) {
 	for start+n < len(q.tokens) {
-		at := slices.Index(words, spelling(q.tokens[start+n].word))
+		at := slices.Index(words, q.tokens[start+n].spelt)
 		if at < 0 {
 			break
 		}
@@ -33,7 +33,7 @@ func (q *question) run(start int, words []string) (n int) {
 // a word but means something else by it.
 func (e *entry) nameMentions(q *question) (found []mention, misused bool) {
 	for i, t := range q.tokens {
-		word := spelling(t.word)
+		word := t.spelt
 		for _, n := range e.names {
 			m := mention{entry: e, start: i, isOwn: n.isOwn}
 			switch {
@@ -43,6 +43,9 @@ func (e *entry) nameMentions(q *question) (found []mention, misused bool) {
 				m.inFull = from+m.length() == len(n.words)
 			case slices.Contains(n.initials, t.word) && !t.is(^class(0)) && (t.allCaps || len(t.word) > 2):
 				m.end = i + 1
+			case n.isOwn && !e.private && q.isShortName(i) && slices.Contains(n.words, word):
+				m.end = i + 1
+				m.isOwn = false
 			default:
 				continue
 			}
@@ -54,6 +57,12 @@ func (e *entry) nameMentions(q *question) (found []mention, misused bool) {
 		}
 	}
 	return found, misused && len(found) == 0
+}
+
+// isShortName reports whether a token may stand for a longer name, as in "the Playhouse".
+func (q *question) isShortName(i int) bool {
+	t := q.at(i)
+	return t.proper && q.at(i-1).word == "the" && isDistinct(t.word) && !t.is(company|modifier)
 }
 
 // isStranger reports whether a word looks like the name of someone or something that the project does not have.
@@ -73,7 +82,9 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 		return true
 	case m.length() > 1:
 		return false
-	case after.joined && after.is(company) && !after.is(cue) && (e.weight(after) == 0 || after.proper && e.weight(after) < inSummary): // "contoso pharma"
+	case after.joined && after.is(company) && !after.is(cue) && e.weight(after) == 0: // "contoso pharma"
+		return true
+	case after.joined && after.is(company) && after.proper && e.weight(after) < inSummary && !e.fits(q.at(m.end+1)):
 		return true
 	case after.joined && (e.isStranger(after) || after.proper && after.is(company) && e.weight(after) == 0): // "Contoso Widgets"
 		return true
@@ -81,12 +92,14 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 		return true
 	case first.proper && m.isOwn && !first.respelt:
 		return false
-	case slices.ContainsFunc(q.tokens, e.isStranger) && (!first.capital || !m.isOwn): // "a safe harbor clause for Initech"
+	case q.count(func(t token) bool { return e.isStranger(t) && !t.isOurs }) > 0 && (!first.capital || !m.isOwn): // "a safe harbor clause for Initech"
 		return true
 	}
 	// An ordinary word names the project only if the rest of the question fits the project too.
 	ordinary := first.is(everyday|company) || slices.Contains([]string{"a", "an", "my", "some", "good"}, before.word) && first.joined
-	return ordinary && !first.proper && q.count(e.lacks) > q.count(e.fits)-1
+	lacking, others := q.count(e.lacks), q.count(e.fits)-1
+	// No list has every ordinary word, so any name in lower case is doubted in a question that is mostly foreign.
+	return ordinary && !first.proper && lacking > others || !first.capital && lacking > others+1 && !q.has(asksStatus|asksNews)
 }
 
 func (e *entry) fits(t token) bool { return t.isContent() && e.weight(t) > 0 }
@@ -129,10 +142,37 @@ func (e *entry) hasTopic(q *question) bool {
 	switch {
 	case e.private || slices.ContainsFunc(q.tokens, e.isStranger):
 		return false
-	case q.has(experience) && central > 0:
-		return fitting > lacking && (distinct > 0 || fitting > 1)
+	case slices.ContainsFunc(e.phrases, q.hasPhrase) && fitting > lacking && !e.mayNameAnother(q):
+		return true
+	case q.asksExperience() && central > 0:
+		return fitting > q.count(func(t token) bool { return e.lacks(t) && !t.isAside }) && (distinct > 0 || fitting > 1)
 	case fitting == 1:
 		return lacking == 0 && distinct == 1 && central == 1 && q.has(cue)
 	}
-	return distinct > 0 && fitting >= 3*lacking
+	return distinct > 0 && fitting >= 3*lacking || distinct > 1 && lacking == 1 && !e.mayNameAnother(q)
+}
+
+// asksExperience reports whether the question is after anyone who has done a kind of work.
+func (q *question) asksExperience() bool {
+	return q.has(experience) || q.hasPhrase([]string{"have", "you"})
+}
+
+func (q *question) hasPhrase(words []string) bool {
+	for i := range q.tokens {
+		if q.run(i, words) == len(words) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayNameAnother reports whether a word that the project lacks stands where a customer's name would: "at initech",
+// or "the initech gangway scanners".
+func (e *entry) mayNameAnother(q *question) bool {
+	for i, t := range q.tokens {
+		if e.lacks(t) && (e.fits(q.at(i+1)) || slices.Contains([]string{"at", "for", "with", "bei", "fur"}, q.at(i-1).word)) {
+			return true
+		}
+	}
+	return false
 }

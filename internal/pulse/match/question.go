@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/xrash/smetrics"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -14,12 +15,16 @@ const maxQuestion = 2000
 // token is one word of a question, with hints on whether it is part of a name.
 type token struct {
 	word     string   // folded
+	spelt    string   // see spelling
 	terms    []string // see terms
 	capital  bool     // it starts with a capital
 	proper   bool     // and neither a new sentence nor German nor Title Case explains that
 	allCaps  bool
 	joined   bool // only a space separates it from the word before
 	listed   bool // a comma, "&", "+" or "/" comes before it
+	opens    bool // it starts a sentence or a clause
+	isAside  bool // it is in a remark before or after the question itself
+	isOurs   bool // some project has it in a name
 	respelt  bool // a typo in it was corrected
 	isNaming bool // it names a project, so it is not part of what is asked
 }
@@ -28,6 +33,10 @@ func (t token) is(classes class) bool { return is(t.word, classes) }
 
 // isContent reports whether the word is part of what a question is about.
 func (t token) isContent() bool { return !t.is(stop|filler|cue) && len(t.word) > 1 }
+
+func (t token) startsQuestion() bool {
+	return t.opens && t.is(opener) || strings.HasPrefix(t.word, "wonder")
+}
 
 type question struct {
 	tokens   []token
@@ -54,14 +63,20 @@ func parseQuestion(s string) question {
 		t.proper = t.capital && capitalsTell && !strings.ContainsAny(gap, ".?!:\n")
 		t.joined = gap == " "
 		t.listed = strings.ContainsAny(gap, ",&+/")
+		t.opens = strings.ContainsAny(gap, ".?!:;,\n–—") || gap == " - "
+		t.isAside = q.hasMark && !strings.Contains(next+s, "?")
 		q.add(t)
 		gap = next
+	}
+	start := slices.IndexFunc(q.tokens, token.startsQuestion)
+	for i := range start {
+		q.tokens[i].isAside = true
 	}
 	return q
 }
 
 func (q *question) newToken(word string) token {
-	return token{word: word, terms: terms(word, q.isGerman)}
+	return token{word: word, spelt: spelling(word), terms: terms(word, q.isGerman)}
 }
 
 // add appends a token, or joins it to the one before if the two are a phrase such as "go live".
@@ -133,15 +148,17 @@ func (m *Matcher) respell(q *question) {
 		default:
 			words = m.split(q, t.word)
 			if len(words) == 1 {
-				words[0] = m.corrected(t.word)
+				words[0] = m.corrected(t.word, next.word)
 				t.respelt = words[0] != t.word
 			}
 		}
 		for _, word := range words {
 			if word != t.word {
 				t.word = word
+				t.spelt = spelling(word)
 				t.terms = terms(word, q.isGerman)
 			}
+			t.isOurs = m.nameWords[spelling(word)]
 			tokens = append(tokens, t)
 		}
 	}
@@ -150,7 +167,7 @@ func (m *Matcher) respell(q *question) {
 
 // knows reports whether any project has the word.
 func (m *Matcher) knows(t token) bool {
-	return m.nameWords[spelling(t.word)] || slices.ContainsFunc(t.terms, func(term string) bool { return m.terms[term] })
+	return m.nameWords[t.spelt] || slices.ContainsFunc(t.terms, func(term string) bool { return m.terms[term] })
 }
 
 // split takes "datalake" or "Lagerrobotik" apart, if that makes two words that the projects have.
@@ -164,7 +181,13 @@ func (m *Matcher) split(q *question, word string) []string {
 	return []string{word}
 }
 
-func (m *Matcher) corrected(word string) string {
+func (m *Matcher) corrected(word, next string) string {
+	// The rest of a name vouches for a wrong letter in its first word.
+	for _, name := range m.wordsBefore[spelling(next)] {
+		if len(name) >= 5 && name[0] == word[0] && smetrics.WagnerFischer(spelling(word), name, 1, 1, 1) == 1 {
+			return name
+		}
+	}
 	var near []string
 	for name := range m.nameWords {
 		if isTypo(spelling(word), name) {

@@ -21,6 +21,7 @@ const (
 	negation
 	conjunction
 	thanks
+	opener     // starts a question
 	request    // shows that something is asked for, even with no question mark
 	experience // asks who has done a kind of work
 	detail     // asks for one fact that nothing else can stand in for, as "budget"
@@ -33,6 +34,7 @@ const (
 	asksDone
 	asksNews
 	asksRisks
+	asksLate // a part of asksOpen
 
 	cue = asksStatus | asksPeople | asksWho | asksOpen | asksWhen | asksDone | asksNews | asksRisks
 )
@@ -58,6 +60,11 @@ func wordLists() map[class]string {
 			week month soon far so go goes come coming make made take think mean sure able use used using there here before after between both each either
 			compare compared versus ahead main key big brief short kind sort lot call meeting prep prepping planned supposed expected happen start asap urgent wise
 			way line lines catch fill speed hand touch whether while because since though might may must shall involved experience relevant related prior
+			left getting better worse best turning handled run running overlap check prospect welcome sharing hit arrive arriving land landed
+			went wrong ever never built build building ours yours mine aware bother picked picking starting started joining taking seeing hiya hope wondered
+			came gave took saw seen told put set keep kept turn turned try tried deal dealt dealing across along through against since until during without
+			anywhere somewhere nothing every own same such too quite rather maybe perhaps probably roughly finally eventually days weeks time long often
+			important useful interesting particular specific general overall company customers clients firm expertise example examples reference references similar
 			projekt kunde kunden kurz kurze frage weisst weiss wissen sagen geben eigentlich gerade aktuell aktuelle aktuellen aktueller heute woche gemacht arbeitest
 			arbeitet gearbeitet thema sache infos informationen erfahrung erfahrungen liebe gruss grusse hi genau denn bereits findet statt kennt kennst`,
 		trade: `account ag ai analytics api app assessment audit azure aws billing cloud co corp corporation crm customer data deal deployment engagement erp
@@ -83,19 +90,22 @@ func wordLists() map[class]string {
 			open pacific red royal second south southern third united west western white wide world great grand high old little st saint`,
 		negation:    `not except besides nicht ausser`,
 		conjunction: `and or vs versus both compare compared plus also und oder sowie`,
-		thanks:      `thanks thank thx ty cheers danke dank appreciated appreciate congrats congratulations kudos`,
-		request:     `please pls plz bitte need send tell wondering could can when who where whats how wann wer wie`,
-		experience:  `anyone anybody someone somebody experience expertise worked done examples example reference references similar jemand erfahrung erfahrungen`,
+		thanks:      `thanks thank thx ty ta cheers danke dank appreciated appreciate congrats congratulations kudos`,
+		opener: `what whats when where who how hows why which is are was were do does did has have can could any anything anyone anybody
+			wie wer wann wo welche gibt hast hat ist sind kannst weisst`,
+		request:    `please pls plz bitte need send tell wondering could can when who where whats how wann wer wie`,
+		experience: `ever built handled overlap work anyone anybody someone somebody experience expertise worked done examples example reference references similar jemand erfahrung erfahrungen`,
 		detail: `budget price prices pricing cost costs revenue margin discount worth value rate rates fee fees invoice phone email address password sla headcount
 			salary bonus pay paid licence licences license licenses seats competitor competitors nps penalty lawyer lawyers preis kosten umsatz rabatt gehalt telefonnummer`,
 		phrase: `golive wentlive goeslive goinglive kickoff signoff signedoff cutover rollout pentest handover followup walkaway`,
 		asksStatus: `status state going doing track progress progressing overview summary summarise summarize scope stand stands standing health healthy happy
-			rundown recap picture shape situation active lauft steht sieht lage uberblick sachstand worum fortschritt`,
+			background context catch rundown recap picture shape situation active lauft steht sieht lage uberblick sachstand worum fortschritt`,
 		asksPeople: `stakeholder stakeholders contact contacts people involved ansprechpartner ansprechpartnerin kontakt kontakte beteiligt`,
 		asksWho:    `who whos whom owns owner own leads lead leading runs running responsible charge talk speak decides handles handling wer wen wem zustandig verantwortlich`,
 		asksOpen: `commitment commitments committed commit owe owes owed open outstanding promise promised promises pending deliverable deliverables todo todos
-			action actions items steps next upcoming overdue late deadlines milestones waiting left offen offene offenen zugesagt zusagen versprochen schritte
+			action actions items steps next upcoming overdue late deadlines milestones waiting offen offene offenen zugesagt zusagen versprochen schritte
 			nachste nachsten nachstes uberfallig schulden`,
+		asksLate: `overdue late uberfallig`,
 		asksWhen: `when whens due date dates deadline eta timeline schedule scheduled wann termin termine fallig frist zeitplan`,
 		asksDone: `done finished finish completed complete delivered closed ready erledigt fertig abgeschlossen geliefert`,
 		asksNews: `latest recent recently lately last news update updates happened happening history new changed neues neuigkeiten zuletzt letzte passiert`,
@@ -112,7 +122,7 @@ const synonymGroups = `golive wentlive goeslive goinglive launch live livegang p
 	training schulung; test tests; pentest penetration; security sicherheit; audit prufung; migration move umzug; rollout deployment einfuhrung;
 	truck lorry lorries fleet lkw lastwagen flotte fuhrpark; warehouse lager; robot robotics robotik roboter; hospital clinic krankenhaus klinik klinikum;
 	insurance insurer versicherung versicherer; claim schaden; dairy milk molkerei milch; payroll lohnabrechnung gehaltsabrechnung; forecast prediction prognose;
-	factory plant fabrik werk; maintenance wartung; rail railway train bahn; ship vessel schiff; port harbor harbour hafen; shop store filiale; school schule;
+	factory plant fabrik werk; maintenance wartung; rail railway bahn; ship vessel schiff; port harbor harbour hafen; shop store filiale; school schule;
 	university universitat hochschule; energy energie; water wasser; meter zahler; data daten; platform plattform; architecture architektur; design entwurf konzept;
 	result outcome finding ergebnis; decision decide entscheidung entschieden; documentation docs dokumentation; interface schnittstelle; supplier vendor lieferant;
 	procurement purchasing einkauf; fraud betrug; outage downtime incident ausfall storung; licence license lizenz; estimate schatzung; demo vorfuhrung;

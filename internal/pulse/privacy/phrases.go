@@ -38,7 +38,8 @@ var subjects = []subject{
 		always: `pay rise|raise|cut|increase|bump|review|band|grade|gap|package|dispute, payrise|underpaid|overpaid|severance|rsu|rsus|ote, a|his|her|my|their raise,
 			his|her|my ~ salary|pay|bonus|comp|compensation|wage|wages|promotion|commission, stock options, equity grant, retention bonus|package|offer|award,
 			comp review|package|adjustment, total comp, earns|earning, is|gets paid ~ less|more|year|month, passed over, up for promotion, promotion case|denied,
-			gehaltserhoh*|gehaltsverhandl*|gehaltsgesprach*|gehaltskurz*|gehaltsford*|jahresgehalt|lohnerhoh*|abfindung*|verdient|beforderung`,
+			day|daily|hourly rate, s|his|her ~ pay|rate|package|raise|commission, paid ~ less|more than, earn|earned|makes|making ~ year|month|less, more money, base pay, on ~ k a year,
+			tagessatz*|stundensatz*|gehaltserhoh*|gehaltsverhandl*|gehaltsgesprach*|gehaltskurz*|gehaltsford*|jahresgehalt|lohnerhoh*|abfindung*|verdient|beforderung`,
 		unlessWork: `salary|salaries|bonus|bonuses|compensation|wage|wages|remuneration|gehalt|gehalter|vergutung|pramie`,
 	},
 	{
@@ -51,6 +52,11 @@ var subjects = []subject{
 			his|her|my|s wife|husband|mother|father|mum|mom|dad|son|daughter|baby|child|kids|marriage, health reasons|issue|issues|problem|problems|scare|condition,
 			medical reasons|appointment|condition|issue|issues|procedure|treatment, personal|family reasons|issues|emergency|matter|problems|situation, drinking problem,
 			recovering from, having|had|has|undergo*|needs|after|for ~ surgery, expecting ~ baby|child|twins, broke|broken ~ leg|arm|hip|ankle|wrist, long covid, has|had|with covid|flu|cancer,
+			hip|knee|back|heart|eye|shoulder|spinal|brain|bypass|hernia|major|minor|emergency op|operation|surgery|transplant, hip|knee replacement, having|had|needs an operation,
+			physio|physiotherapy|radiotherapy|leukaemia|leukemia|pneumonia|concussion|ptsd|insomnia|shingles|appendicitis|fertility|stillbirth|overdose|sober|antidepressant*,
+			has|had|with|his|her|s ~ diabetes|epilepsy|dementia|parkinson*|alzheimer*|dyslexia|asthma|sclerosis|breakdown, doctor|doctors|gp|hospital|dentist|clinic ~ appointment,
+			slipped disc, car|bike|cycling|skiing accident, intensive care after|since, terminally ill, ill health, phased return, occupational health, fit note, off work, not coping,
+			out|off|away for ~ weeks|fortnight|months, operation on his|her, caring for, baby ~ due, gave birth, splitting up, separated|separating from ~ wife|husband|partner, in debt, gambling problem|debts, arrested|convicted, criminal record,
 			divorc*|funeral|bereave*|custody, passed away, visa ~ expir*|denied|refused|issue*|problem*, immigration status,
 			krank|krankgeschrieben|krankschreib*|krankgemeldet|krankmeld*|erkrank*|krankheit*|arbeitsunfahig*|schwanger*|elternzeit|mutterschutz|reha|fehlgeburt|scheidung,
 			bandscheib*|herzinfarkt|schlaganfall|trauerfall|beerdigung|operiert|psychisch*|gesundheitlich*|wiedereingliederung, liegt|ist im krankenhaus, in therapie|behandlung`,
@@ -60,6 +66,9 @@ var subjects = []subject{
 		reason: "speaks of discipline or of someone's job",
 		always: `disciplinary|disciplined|misconduct|harass*|bullying|bullied|underperformer|insubordinat*|whistleblow*|reprimand*|sacked|demot*|layoff*|redundancies|resign*|quitting|headhunt*|poach*,
 			performance improvement plan, a|his|her pip, on pip, performance plan|concerns|warning, his|her ~ performance|conduct|behaviour|behavior|attitude|appraisal|exit|departure,
+			suspended pending|from|over|after|following|without, performance|capability ~ dismissal|hearing|procedure, poor performance review|rating, complained about him|her,
+			stepping|step|steps|stood down, last day, notice period, will leave, leaves|leaving ~ company|firm|business, replace|replacing|remove|removing him|her, get rid of him|her,
+			taken|take|pulled|moved ~ off ~ account|project, roles|jobs|posts ~ cut|go|removed|axed, cut|remove|axe ~ jobs|staff|posts, inappropriate|racist|sexist|discrimination,
 			written|final|verbal|formal warning, hr complaint|case|investigation|matter|issue|process|involved|hearing, to|with|involved hr about|over|for|regarding, reported ~ hr, complaint against,
 			under investigation, is|was|be|been|being|got|getting fired|dismissed, let go, let him|her go, laid|lay|laying off, made redundant, redundancy round|consultation|list|package,
 			job|headcount|staff cuts|cut|reduction*, managed|pushed|forced|eased out, manage|push him|her out, garden* leave, handed|gave|given|hand|handing ~ notice, exit package|interview|conversation,
@@ -82,7 +91,8 @@ var subjects = []subject{
 	},
 	{
 		reason: "gives away a negotiating position",
-		always: `walk away, walkaway|batna|lowball|bluff*, floor price|rate, price floor, our ~ floor|margin|margins|markup|leverage|fallback|minimum|ceiling, floor is|of|at, bottom line is|price, reserve|reservation price,
+		always: `walk away, markup ~ hidden, hidden ~ markup|margin, percent|pct margin|markup, rival|competitor* ~ bid|quote|offer, cash for ~ months|weeks, out of cash|money, won|not t ~ below, no lower than, write off,
+			walkaway|batna|lowball|bluff*, floor price|rate, price floor, our ~ floor|margin|margins|markup|leverage|fallback|minimum|ceiling, floor is|of|at, bottom line is|price, reserve|reservation price,
 			lowest ~ accept|go|price|offer, go|going as low|high, can|could|would|will go ~ down|lower|below, go below, can|could go to|up ~ discount|off|percent, we|d would|could|d accept,
 			willing|prepared|authorised|authorized|ready to ~ concede|drop|discount|accept|settle, room to ~ discount|negotiate|move, negotiat* position|strategy|room|mandate|limit|tactic*,
 			fallback position|price|offer, max|maximum discount, discount ~ up to, up to ~ discount, in reserve, back pocket, if pushed|pressed, if they push, gross|profit|deal margin, margin is|of|on|at,
@@ -100,4 +110,4 @@ const workWords = productWords + `module modules data dataset engine calculation
 	table tables field fields record records workflow workflows process processing service services model models api integration interface dashboard
 	ward wards unit department clinic centre center hospital research registry screening scheduling codes coding imaging pathway patients provider trust charity
 	access identity account accounts key keys store manager scanning vault repo repository subnet dns connectivity healthcare health insurance practice
-	time case price latency claims scheme rules support tool testing test migration sacrifice benchmarking points `
+	faq policy claims scheme rules support tool testing test migration sacrifice benchmarking points `
