@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 )
 
 // mention is a place where a question names a project, or one of its people.
@@ -67,11 +66,7 @@ func (q *question) isShortName(i int) bool {
 
 // isStranger reports whether a word looks like the name of someone or something that the project does not have.
 func (e *entry) isStranger(t token) bool {
-	return t.proper && !t.allCaps && e.lacks(t) && !t.is(detail) && !isDate(t.word)
-}
-
-func isDate(word string) bool {
-	return strings.Contains(" monday tuesday wednesday thursday friday january february march april may june july august september october november december ", " "+word+" ")
+	return t.proper && !t.allCaps && e.lacks(t) && !t.is(detail|calendar)
 }
 
 // meansAnother reports whether the words of a mention are used for something other than the project.

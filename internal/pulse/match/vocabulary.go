@@ -18,6 +18,7 @@ const (
 	company                      // after a name, may make it another company's, as "Airlines"
 	everyday                     // is a name only when written or used as one, as "harbor"
 	modifier                     // is a name only with the word after it, as "north"
+	calendar                     // has a capital without being a name, as "Friday"
 	negation
 	conjunction
 	thanks
@@ -88,6 +89,7 @@ func wordLists() map[class]string {
 			basket bucket ladder kite paddle sail pepper ginger basil mint clover thistle bramble ivy fern lotus tulip rose will mark bill may june april grant hope`,
 		modifier: `american atlantic best big black blue central city east european first fourth general global green national new next nordic north northern one
 			open pacific red royal second south southern third united west western white wide world great grand high old little st saint`,
+		calendar:    `monday tuesday wednesday thursday friday january february march april may june july august september october november december`,
 		negation:    `not except besides nicht ausser`,
 		conjunction: `and or vs versus both compare compared plus also und oder sowie`,
 		thanks:      `thanks thank thx ty ta cheers danke dank appreciated appreciate congrats congratulations kudos`,
