@@ -15,8 +15,8 @@ import (
 
 var programs = []string{"reconcile", "heartbeat", "remind", "obligations-check", "pulse-poll"}
 
-// bin holds the programs. guards holds a crontab and an openclaw that refuse, so that no test can reach those of
-// whoever runs it.
+// bin holds the programs. guards holds a crontab, an openclaw and a systemctl that refuse, so that no test can reach
+// those of whoever runs it.
 var bin, guards string
 
 func TestMain(m *testing.M) {
@@ -43,7 +43,7 @@ func build() error {
 		return fmt.Errorf("%w: %s", err, out)
 	}
 	refuse := []byte("#!/bin/sh\necho 'not for tests' >&2\nexit 9\n")
-	return errors.Join(os.Mkdir(guards, 0o700),
+	return errors.Join(os.Mkdir(guards, 0o700), os.WriteFile(filepath.Join(guards, "systemctl"), refuse, 0o700),
 		os.WriteFile(filepath.Join(guards, "crontab"), refuse, 0o700), os.WriteFile(filepath.Join(guards, "openclaw"), refuse, 0o700))
 }
 

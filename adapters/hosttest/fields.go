@@ -44,6 +44,8 @@ func (s *suite) keepsEveryField(t *testing.T) {
 	mailed.Alert, mailed.MailOutput = adapters.Delivery{Owner: true}, true
 	alerted := prompt
 	alerted.Alert = mailed.Alert
+	unmailed := mailed
+	unmailed.MailOutput = false
 	native := nativeSamples(prompt)
 
 	samples := append([]adapters.Job{command, prompt, supervised, mailed}, native...)
@@ -63,7 +65,7 @@ func (s *suite) keepsEveryField(t *testing.T) {
 		roundTrip(s.firstAccepted(t, command), s.firstAccepted(t, prompt, noPrompt))
 		return
 	}
-	roundTrip(s.firstAccepted(t, command), s.firstAccepted(t, mailed, alerted))
+	roundTrip(s.firstAccepted(t, command), s.firstAccepted(t, mailed, alerted, unmailed))
 	for _, sample := range native {
 		roundTrip(s.firstAccepted(t, supervised), s.firstAccepted(t, sample, noPrompt))
 	}

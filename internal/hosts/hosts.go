@@ -7,6 +7,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/adapters/crontab"
 	"keeptime/adapters/openclaw"
+	"keeptime/adapters/systemd"
 	"keeptime/internal/base/text"
 )
 
@@ -14,6 +15,7 @@ import (
 var kinds = []adapters.Kind{
 	crontab.Kind(),
 	openclaw.Kind(),
+	systemd.Kind(),
 }
 
 // Kinds returns all the schedulers.

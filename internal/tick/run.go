@@ -25,6 +25,8 @@ type start struct {
 	sends bool
 	// byHand is true if a person is waiting for the result.
 	byHand bool
+	// wakesItself is true if the host starts no other tick during the run.
+	wakesItself bool
 }
 
 // run takes the job through one run, from the claim to the alert. An error in keeping its records does not stop it,
@@ -38,7 +40,9 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 	ticked := Ticked{Due: true, Run: &claim.run}
 	var problems []error
 	if claim.run.Outcome == adapters.Running {
+		stopWaking := t.keepWaking(ctx, job, how)
 		run, stdout, output := t.supervise(ctx, job, how, claim.run.Started)
+		problems = append(problems, stopWaking())
 		ticked.Output = output
 		ticked.Run, ticked.Message = &run, messageFor(job, run, stdout)
 		ticked.Silent = strings.TrimSpace(stdout) == delivery.NoReply
@@ -117,7 +121,7 @@ func (t *Ticker) lock(ctx context.Context, job adapters.Job) claim {
 	unlock, err := safefile.Lock(ctx, runLock(job), 50*time.Millisecond)
 	switch {
 	case errors.Is(err, safefile.ErrLocked):
-		c.run.Outcome, c.run.Error = adapters.Skipped, "its previous run is still going"
+		c.run.Outcome, c.run.Error = adapters.Skipped, stillGoing
 	case err != nil:
 	case family(job).Alive():
 		unlock()

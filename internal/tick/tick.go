@@ -18,6 +18,7 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/schedule"
+	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
 
@@ -87,7 +88,8 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 		if err := waitForOffset(ctx, job, slot, now); err != nil {
 			return Ticked{}, errors.Join(tidyErr, err)
 		}
-		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: hostEnv(), sends: true})
+		wakesItself := os.Getenv(args.EnvSelfWake) != "" && !slots.Cron.AtBoot()
+		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: hostEnv(), sends: true, wakesItself: wakesItself})
 		return ticked, errors.Join(tidyErr, err)
 	}
 	if slot.IsZero() {
@@ -183,6 +185,6 @@ func (t *Ticker) installedAt(job adapters.Job) time.Time {
 // hostEnv is what the host set for the job, without the traces of the shell through which it started us.
 func hostEnv() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "SHLVL=") || strings.HasPrefix(variable, "_=")
+		return strings.HasPrefix(variable, "SHLVL=") || strings.HasPrefix(variable, "_=") || strings.HasPrefix(variable, args.EnvSelfWake+"=")
 	})
 }

@@ -126,7 +126,7 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 		"channels: {a: {type: telegram, token_file: t, max_length: 1}, b: {type: command, command: cat, max_length: 80}}",
 	}
 	invalid := []string{
-		"", "[a]", "version: 0", "version: 2", "job: {}", "host: systemd", "agent: two words", "namespace: " + strings.Repeat("a", 65),
+		"", "[a]", "version: 0", "version: 2", "job: {}", "host: launchd", "agent: two words", "namespace: " + strings.Repeat("a", 65),
 		"jobs: [a]", "jobs: {a: }", "path: {a: b}", "crontab: tab", "timezone: [UTC]", "openclaw: {url: 'https://gateway.example'}",
 		"owner: {channels: [telegram]}", "owner: {channels: ['telegram:']}", "heartbeat: {verify_agent: maybe}", "heartbeat: {ping_url: ping.example}",
 		"obligations: {skill_command: claude -p}", "obligations: {skill_command: []}", "jira: {token: secret}",

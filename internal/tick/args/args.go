@@ -20,6 +20,9 @@ import (
 	"keeptime/internal/workspace"
 )
 
+// EnvSelfWake is set by a host that starts no tick while the job's last one runs. That tick then wakes itself.
+const EnvSelfWake = "KEEPTIME_SELF_WAKE"
+
 // Args is a job in words that hold no backslash, control character or invalid UTF-8. A host adds its own quoting.
 type Args struct {
 	Key      string
@@ -109,11 +112,11 @@ func Parse(settings, command []string) (adapters.Job, error) {
 	}
 	job := adapters.Job{Key: settings[0], Env: map[string]string{}}
 	for _, word := range command {
-		job.Command = append(job.Command, unescape(word))
+		job.Command = append(job.Command, Unescape(word))
 	}
 	var problems []error
 	for _, setting := range settings[1:] {
-		name, value, _ := strings.Cut(unescape(setting), "=")
+		name, value, _ := strings.Cut(Unescape(setting), "=")
 		problems = append(problems, assign(&job, name, value))
 	}
 	if job.Dir == "" {

@@ -38,7 +38,8 @@ func Escape(word string) string {
 	return out.String()
 }
 
-func unescape(word string) string {
+// Unescape undoes Escape.
+func Unescape(word string) string {
 	var out strings.Builder
 	for i := 0; i < len(word); {
 		b, length := leadingEscape(word[i:])

@@ -1,0 +1,100 @@
+package systemd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"keeptime/internal/base/child"
+)
+
+// systemctl runs one command against the user's manager, and returns what it printed.
+func systemctl(ctx context.Context, words ...string) (string, error) {
+	out, err := child.Output(ctx, child.Command{Argv: append([]string{"systemctl", "--user"}, words...)})
+	if err != nil {
+		return "", fmt.Errorf("systemctl --user %s: %w", words[0], err)
+	}
+	return string(out), nil
+}
+
+// forUnits runs a command such as "stop" on the units, if there are any.
+func forUnits(ctx context.Context, command string, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	_, err := systemctl(ctx, append([]string{command, "--"}, names...)...)
+	return err
+}
+
+// unitFolder asks the manager where the user's own units go, usually ~/.config/systemd/user. Our environment cannot
+// tell, because the manager may have another XDG_CONFIG_HOME.
+func unitFolder(ctx context.Context) (string, error) {
+	if runtime.GOOS != "linux" {
+		return "", errNotLinux
+	}
+	out, err := systemctl(ctx, "show", "--property=UnitPath", "--value")
+	if err != nil {
+		if os.Getenv("XDG_RUNTIME_DIR") == "" && !errors.Is(err, child.ErrNotStarted) {
+			err = fmt.Errorf("%w; XDG_RUNTIME_DIR is not set, as happens under cron, su and sudo", err)
+		}
+		return "", fmt.Errorf("cannot reach the user's systemd: %w", err)
+	}
+	// The search path starts with that folder's twin for `systemctl set-property`.
+	before, _, found := strings.Cut(strings.TrimPrefix(out, `"`), "/systemd/user.control")
+	if !found || !strings.HasPrefix(before, "/") {
+		return "", errors.New("the user's systemd does not say where its units are")
+	}
+	return before + "/systemd/user", nil
+}
+
+// state is what the manager knows of a unit.
+type state struct {
+	load        string // such as "loaded", "not-found", "masked" or "bad-setting"
+	active      string // such as "active", "inactive" or "failed"
+	source      string // the file that it was loaded from
+	needsReload bool
+	dropIns     []string
+}
+
+// states returns the state of each unit, in order. A unit that does not exist has one too.
+func states(ctx context.Context, names []string) ([]state, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	const properties = "--property=LoadState,ActiveState,FragmentPath,NeedDaemonReload,DropInPaths"
+	out, err := systemctl(ctx, append([]string{"show", properties, "--"}, names...)...)
+	if err != nil {
+		return nil, err
+	}
+	var found []state
+	for block := range strings.SplitSeq(strings.TrimSpace(out), "\n\n") {
+		found = append(found, parseState(block))
+	}
+	if len(found) != len(names) || slices.ContainsFunc(found, func(s state) bool { return s.load == "" || s.active == "" }) {
+		return nil, errors.New("systemctl --user show did not describe every unit that it was asked about")
+	}
+	return found, nil
+}
+
+func parseState(block string) state {
+	var s state
+	for line := range strings.SplitSeq(block, "\n") {
+		switch name, value, _ := strings.Cut(line, "="); name {
+		case "LoadState":
+			s.load = value
+		case "ActiveState":
+			s.active = value
+		case "FragmentPath":
+			s.source = value
+		case "NeedDaemonReload":
+			s.needsReload = value == "yes"
+		case "DropInPaths":
+			s.dropIns = splitWords(value)
+		}
+	}
+	return s
+}

@@ -1,0 +1,165 @@
+package systemd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+)
+
+// pair is the two units that are named after one key. Either may be missing, or someone else's.
+type pair struct {
+	key            string
+	service, timer unit
+}
+
+// keysIn returns the keys that start with prefix, and that a file in the folder is named after.
+func keysIn(folder, prefix string) ([]string, error) {
+	files, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var keys []string
+	for _, file := range files {
+		if key, ok := keyOf(file.Name()); ok && strings.HasPrefix(key, prefix) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys), nil
+}
+
+// readPairs returns the pair of each key, in order.
+func readPairs(ctx context.Context, folder string, keys []string) ([]pair, error) {
+	var pairs []pair
+	var names []string
+	for _, key := range keys {
+		service, serviceErr := readUnit(folder, key, ".service", "default.target")
+		timer, timerErr := readUnit(folder, key, ".timer", "timers.target")
+		if err := errors.Join(serviceErr, timerErr); err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, pair{key, service, timer})
+		names = append(names, service.name, timer.name)
+	}
+	found, err := states(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	for i := range pairs {
+		pairs[i].service.state = found[2*i]
+		pairs[i].timer.state = found[2*i+1]
+	}
+	return pairs, nil
+}
+
+// isOurs is true while either file is, so that a job with one file lost or masked can be repaired and removed.
+func (p pair) isOurs() bool { return p.service.kind == ours || p.timer.kind == ours }
+
+func (p pair) revision() string {
+	if !p.isOurs() {
+		return ""
+	}
+	return fmt.Sprint(p.service.content, p.timer.content, p.service.enabled, p.timer.enabled)
+}
+
+// obstacle says why no job can be written under this key, or is "".
+func (p pair) obstacle() string {
+	for _, u := range []unit{p.service, p.timer} {
+		if file := u.foreignFile(); file != "" {
+			return fmt.Sprintf("%s is not Keeptime's, so it is left alone; move it away, or rename the job", file)
+		}
+		if u.kind == masked && !p.isOurs() {
+			return fmt.Sprintf("%s is masked; run `systemctl --user unmask %[1]s`", u.name)
+		}
+	}
+	return ""
+}
+
+func (p pair) warnings() []string {
+	var warnings []string
+	if obstacle := p.obstacle(); obstacle != "" {
+		warnings = append(warnings, obstacle)
+	}
+	if !p.isOurs() {
+		return warnings
+	}
+	for _, file := range slices.Concat(p.service.dropIns, p.timer.dropIns) {
+		// Some distributions ship a drop-in for every service.
+		if !strings.HasPrefix(file, "/usr/lib/systemd/user/service.d/") {
+			warnings = append(warnings, fmt.Sprintf("the drop-in %s changes %s, and is left alone", file, p.key))
+		}
+	}
+	return warnings
+}
+
+// installed reads the job of a pair that is ours. program is the reconcile that it should call.
+func (p pair) installed(program string) adapters.Installed {
+	launcher, job := parseService(p.service.content)
+	job.Key = p.key
+	job.Workspace = cmp.Or(job.Workspace, markedWorkspace(p.service.content), markedWorkspace(p.timer.content))
+	job.Disabled = !p.service.enabled && !p.timer.enabled
+
+	var found []adapters.Difference
+	if launcher != "" && program != "" && safefile.PreferLink(launcher, program) != launcher {
+		found = append(found, adapters.Difference{Field: "program", Old: launcher, New: program})
+	}
+	if want, err := render(launcher, job); err == nil {
+		found = append(found, p.deviations(want, job.Disabled)...)
+	} else {
+		found = append(found, adapters.Difference{Field: "service", Old: p.service.fault("", false), New: asWritten})
+	}
+	return adapters.Installed{Job: job, ID: p.key, Revision: p.revision(), Launcher: launcher, Deviations: found}
+}
+
+const asWritten = "as Keeptime writes it"
+
+func (p pair) deviations(want texts, disabled bool) []adapters.Difference {
+	var found []adapters.Difference
+	if fault := p.service.fault(want.service, !disabled); fault != "" {
+		found = append(found, adapters.Difference{Field: "service", Old: fault, New: asWritten})
+	}
+	wakes := strings.Join(settings(p.timer.content, "OnCalendar"), "; ")
+	wantedWakes := strings.Join(settings(want.timer, "OnCalendar"), "; ")
+	shouldRun := !disabled && want.timer != ""
+	switch fault := p.timer.fault(want.timer, shouldRun); {
+	case p.timer.kind == ours && wakes != wantedWakes:
+		found = append(found, adapters.Difference{Field: "wakes", Old: wakes, New: wantedWakes})
+	case p.timer.kind == absent && want.timer == "" && p.timer.active != "active":
+	case fault != "":
+		found = append(found, adapters.Difference{Field: "timer", Old: fault, New: asWritten})
+	case shouldRun && p.timer.active != "active":
+		found = append(found, adapters.Difference{Field: "timer", Old: "stopped", New: "started"})
+	case !shouldRun && p.timer.active == "active":
+		found = append(found, adapters.Difference{Field: "timer", Old: "started, though disabled", New: asWritten})
+	}
+	return found
+}
+
+// fault says how the unit differs from one that has this content and is loaded, or is "".
+func (u unit) fault(content string, enabled bool) string {
+	switch {
+	case u.kind == absent:
+		return "missing"
+	case u.kind == masked || u.load == "masked":
+		return "masked"
+	case u.foreignFile() != "":
+		return "someone else's"
+	case u.content != content:
+		return "edited by hand"
+	case u.needsReload:
+		return "changed since it was loaded"
+	case u.load != "loaded":
+		return "not loaded (" + u.load + ")"
+	case enabled && !u.enabled:
+		return "disabled"
+	}
+	return ""
+}

@@ -1,0 +1,195 @@
+package systemd
+
+import (
+	"errors"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/adapters/hosttest"
+	"keeptime/internal/testhost"
+	"keeptime/internal/tick"
+)
+
+const (
+	testProgram = "/opt/keep time $5 100%/reconcile"
+	theirTimer  = "[Timer]\nOnCalendar=2199-01-01\n"
+	theirJob    = "[Service]\nExecStart=/bin/true\n"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func put(t *testing.T, path, content string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.WriteFile(path, []byte(content), 0o600))
+}
+
+func get(path string) string {
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+func start(t *testing.T) (*testhost.Systemd, *Host) {
+	manager := testhost.StartSystemd(t, filepath.Join(t.TempDir(), "a home"))
+	t.Setenv("PATH", manager.Bin+":"+os.Getenv("PATH"))
+	return manager, New(Options{Program: testProgram})
+}
+
+func testJob(key string) adapters.Job {
+	return adapters.Job{Key: key, Workspace: "/w", Dir: "/w", Cron: "7 9 * * *", Zone: "UTC", Timeout: time.Minute, Command: []string{"/bin/x"}}
+}
+
+func create(t *testing.T, host *Host, job adapters.Job) error {
+	_, err := host.Apply(t.Context(), []adapters.Change{{Action: adapters.Create, Key: job.Key, New: job}})
+	return err
+}
+
+func only(t *testing.T, host *Host, key string) adapters.Installed {
+	t.Helper()
+	listing, err := host.List(t.Context(), key)
+	if err != nil || len(listing.Jobs) != 1 {
+		t.Fatalf("listed %+v, %v", listing, err)
+	}
+	return listing.Jobs[0]
+}
+
+func TestRealManagerConforms(t *testing.T) {
+	manager, host := start(t)
+	put(t, manager.Units+"/hosttest:main:theirs.timer", theirTimer)
+	put(t, manager.Units+"/hosttest:main:theirs.service", theirJob)
+	manager.Systemctl(t, "start", "hosttest:main:theirs.timer")
+	hosttest.Run(t, hosttest.Subject{
+		Host: host, Supervises: true, Executor: &tick.Ticker{}, Agent: "main", Delivery: adapters.Delivery{Channel: "team", To: "#ops room"},
+		Foreign: func(t *testing.T) string {
+			found := manager.Systemctl(t, "list-units", "--all", "--plain", "hosttest*.timer")
+			must(t, filepath.WalkDir(manager.Units, func(path string, entry os.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() {
+					found += path + get(path)
+				}
+				return err
+			}))
+			return found
+		},
+		Tamper: func(t *testing.T, job adapters.Installed) {
+			path := filepath.Join(manager.Units, job.Key+".service")
+			put(t, path, strings.Replace(get(path), "[Service]\n", "[Service]\nNice=5\n", 1))
+			manager.Systemctl(t, "disable", "--now", job.Key+".timer")
+		},
+	})
+}
+
+func TestHandEditsAreDriftThatAnUpdateRepairs(t *testing.T) {
+	manager, host := start(t)
+	job := testJob("k:a:job+1@x")
+	name := unitName(job.Key)
+	timer, service := filepath.Join(manager.Units, name+".timer"), filepath.Join(manager.Units, name+".service")
+	must(t, create(t, host, job))
+	for _, test := range []struct {
+		want string
+		edit func()
+	}{
+		{"timer stopped", func() { manager.Systemctl(t, "stop", name+".timer") }},
+		{"timer started, though disabled", func() { manager.Systemctl(t, "disable", name+".timer") }},
+		{"service disabled", func() { manager.Systemctl(t, "disable", name+".service") }},
+		{"timer masked", func() {
+			must(t, os.Remove(timer))
+			manager.Systemctl(t, "mask", name+".timer")
+		}},
+		{"service masked", func() { put(t, service, "") }},
+		{"timer missing", func() { must(t, os.Remove(timer)) }},
+		{"service missing", func() { must(t, os.Remove(service)) }},
+		{"service edited by hand", func() { put(t, service, strings.Replace(get(service), " tick ", " ", 1)) }},
+		{"wakes *-*-* 10:07:00 UTC", func() { put(t, timer, strings.Replace(get(timer), "09:07", "10:07", 1)) }},
+		{"timer changed since it was loaded", func() { put(t, timer, get(timer)) }},
+	} {
+		test.edit()
+		edited := only(t, host, job.Key)
+		if d := edited.Deviations; len(d) != 1 || d[0].Field+" "+d[0].Old != test.want || edited.Workspace != job.Workspace {
+			t.Errorf("want %q, got %+v", test.want, edited)
+		}
+		_, err := host.Apply(t.Context(), []adapters.Change{{Action: adapters.Update, Key: job.Key, Old: edited, New: job}})
+		must(t, err)
+		repaired := only(t, host, job.Key)
+		state := manager.Systemctl(t, "show", "-p", "ActiveState,UnitFileState", "--value", name+".timer")
+		if len(repaired.Deviations) > 0 || repaired.Disabled || state != "active\nenabled" {
+			t.Fatalf("after %q, an update left %q and %+v", test.want, state, repaired)
+		}
+	}
+}
+
+func TestForeignUnitsAndDropInsAreLeftAlone(t *testing.T) {
+	manager, host := start(t)
+	for key, file := range map[string]string{
+		"k:a:service":   manager.Units + "/k:a:service.service",
+		"k:a:timer":     manager.Units + "/k:a:timer.timer",
+		"k:a:elsewhere": filepath.Join(manager.Units, "../../../.local/share/systemd/user/k:a:elsewhere.service"),
+	} {
+		put(t, file, theirJob)
+		manager.Systemctl(t, "daemon-reload")
+		if err := create(t, host, testJob(key)); !errors.Is(err, adapters.ErrRejected) || get(file) != theirJob {
+			t.Errorf("creating %s gave %v, and left %q", key, err, get(file))
+		}
+	}
+
+	must(t, create(t, host, testJob("k:b:job")))
+	dropIn := manager.Units + "/k:b:job.timer.d/more.conf"
+	put(t, dropIn, theirTimer)
+	manager.Systemctl(t, "daemon-reload")
+	listing, err := host.List(t.Context(), "k:b:")
+	if err != nil || len(listing.Warnings) != 1 || !strings.Contains(listing.Warnings[0], dropIn) {
+		t.Fatalf("listed %+v, %v", listing, err)
+	}
+	theirs := manager.Units + "/k:b:job.service"
+	put(t, theirs, theirJob)
+	_, err = host.Apply(t.Context(), []adapters.Change{{Action: adapters.Remove, Key: "k:b:job", Old: only(t, host, "k:b:")}})
+	if err != nil || get(dropIn) != theirTimer || get(theirs) != theirJob || get(manager.Units+"/k:b:job.timer") != "" {
+		t.Errorf("a removal gave %v, and left %q and %q", err, get(dropIn), get(theirs))
+	}
+
+	manager.Stop()
+	if listing, err := host.List(t.Context(), "none:"); err == nil {
+		t.Errorf("a stopped manager listed %+v", listing)
+	}
+}
+
+func TestWhatSystemdCannotDoIsNamed(t *testing.T) {
+	for want, change := range map[string]func(*adapters.Job, *Options){
+		"mail: output":        func(j *adapters.Job, _ *Options) { j.MailOutput = true },
+		"prompt":              func(j *adapters.Job, _ *Options) { j.Prompt = "Hello" },
+		"whole minutes":       func(j *adapters.Job, _ *Options) { j.Cron = "@every 90s" },
+		"2199":                func(j *adapters.Job, _ *Options) { j.Cron = "@at 2200-01-01T00:00:00Z" },
+		"shorten its name":    func(j *adapters.Job, _ *Options) { j.Key += strings.Repeat("x", longestName) },
+		"into a script":       func(j *adapters.Job, _ *Options) { j.Stdin = strings.Repeat("x", longestCommand) },
+		"plain absolute path": func(_ *adapters.Job, o *Options) { o.Program = "/it's/reconcile" },
+	} {
+		job, options := testJob("k:a:job"), Options{Program: testProgram}
+		change(&job, &options)
+		if _, err := New(options).Normalize(job); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want a blocker with %q, got %v", want, err)
+		}
+	}
+}
+
+func TestLingeringIsAskedFor(t *testing.T) {
+	host := &Host{lingerFolder: t.TempDir()}
+	jobs := []adapters.Job{testJob("k:a:job")}
+	if got := host.Review(jobs); len(got) != 1 || !strings.Contains(got[0], "enable-linger") {
+		t.Errorf("without lingering: %q", got)
+	}
+	me, err := user.Current()
+	must(t, err)
+	put(t, filepath.Join(host.lingerFolder, me.Username), "")
+	if got := host.Review(jobs); len(got) != 0 {
+		t.Errorf("with lingering: %q", got)
+	}
+}
