@@ -129,20 +129,20 @@ func timeOf(s string) time.Time {
 	return at.UTC().Truncate(time.Second)
 }
 
-// compare returns the baseline for a row, and words for each change from the old one. At the first check, only the
+// compare returns the baseline for a row, and words for each change from b. At the first check, only the
 // times of comments and updates can tell what has happened since the watch was added.
-func (old baseline) compare(row predicate.Row, kind sentence.State, closed bool) (next baseline, news []string) {
+func (b baseline) compare(row predicate.Row, kind sentence.State, closed bool) (next baseline, news []string) {
 	next = baseline{}
 	for _, a := range aspects(row, kind) {
 		next[a.name] = a.value
-		if before, known := old[a.name]; known && before != a.value && a.words != "" {
+		if before, known := b[a.name]; known && before != a.value && a.words != "" {
 			news = append(news, a.words)
 		}
 	}
-	since := timeOf(old["since"])
+	since := timeOf(b["since"])
 	if kind == sentence.Reopened {
 		next["closed"] = strconv.FormatBool(closed)
-		if old["closed"] == "true" && !closed {
+		if b["closed"] == "true" && !closed {
 			news = append(news, "has been reopened")
 		}
 	}
@@ -150,15 +150,15 @@ func (old baseline) compare(row predicate.Row, kind sentence.State, closed bool)
 		count, newest, author := comments(row)
 		next["comments"] = strconv.Itoa(count)
 		next["commented"] = stamp(newest)
-		before, err := strconv.Atoi(old["comments"])
-		if err == nil && (count > before || newest.After(timeOf(old["commented"]))) || !since.IsZero() && newest.After(since) {
+		before, err := strconv.Atoi(b["comments"])
+		if err == nil && (count > before || newest.After(timeOf(b["commented"]))) || !since.IsZero() && newest.After(since) {
 			news = append(news, strings.TrimSuffix("has a new comment by "+author, " by "))
 		}
 	}
 	if kind == sentence.Changed {
 		updated := timeOf(cmp.Or(row.Text("updatedAt"), row.Text("updated")))
 		next["updated"] = stamp(updated)
-		if before := cmp.Or(timeOf(old["updated"]), since); len(news) == 0 && !before.IsZero() && updated.After(before) {
+		if before := cmp.Or(timeOf(b["updated"]), since); len(news) == 0 && !before.IsZero() && updated.After(before) {
 			news = append(news, "has been updated")
 			if closed {
 				news = []string{aspects(row, sentence.StatusChanged)[0].words}

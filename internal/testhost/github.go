@@ -52,11 +52,12 @@ func ServeGitHub(t testing.TB, pulls func() ([]PullRequest, error)) []string {
 		t.Fatal(err)
 	}
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasSuffix(r.URL.Path, "/user") {
+		switch {
+		case strings.HasSuffix(r.URL.Path, "/user"):
 			_, _ = fmt.Fprint(w, `{"login": "owner"}`)
-		} else if r.Method == http.MethodGet {
+		case r.Method == http.MethodGet:
 			answerREST(w, r, pulls)
-		} else {
+		default:
 			answerGraphQL(w, r, pulls)
 		}
 	})}
