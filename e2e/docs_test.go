@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,9 +18,8 @@ import (
 // gateway test runs the one for OpenClaw.
 func TestTheDocsAreTrue(t *testing.T) {
 	t.Parallel()
-	pages, _ := filepath.Glob("../docs/*.md")
-	for _, page := range append(pages, "../README.md") {
-		t.Run(filepath.Base(page), func(t *testing.T) {
+	for _, page := range manual(t) {
+		t.Run(strings.TrimPrefix(page, "../"), func(t *testing.T) {
 			t.Parallel()
 			content, err := os.ReadFile(page)
 			must(t, err)
@@ -33,6 +33,18 @@ func TestTheDocsAreTrue(t *testing.T) {
 			}
 		})
 	}
+}
+
+// manual lists the README and every page under docs.
+func manual(t *testing.T) []string {
+	pages := []string{"../README.md"}
+	must(t, filepath.WalkDir("../docs", func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".md" {
+			pages = append(pages, path)
+		}
+		return err
+	}))
+	return pages
 }
 
 // reader has a private crontab, and what a page takes for granted.

@@ -1,7 +1,7 @@
 // Package openclaw keeps jobs in the scheduler of an OpenClaw gateway.
 //
 // write.go and read.go convert jobs to and from the gateway's form. A transport carries the requests: either a direct
-// WebSocket connection or the openclaw CLI. docs/openclaw.md lists the mapping and the host's limits.
+// WebSocket connection or the openclaw CLI. docs/reference/openclaw.md lists the mapping and the host's limits.
 package openclaw
 
 import (
