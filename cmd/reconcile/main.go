@@ -17,7 +17,7 @@ func program() *cli.Command {
 	takeOver := cli.Switch("take-over", "claim the jobs that another workspace installed under these keys")
 	forgetOld := cli.Switch("forget-old-host", "stop trying to remove jobs from a former host that cannot be reached")
 	return &cli.Command{
-		Name: "reconcile", Usage: "converge the jobs of keeptime.yaml into a crontab or OpenClaw",
+		Name: "reconcile", Usage: "converge the jobs of keeptime.yaml into a crontab, systemd or OpenClaw",
 		Description: "With no command, it shows the plan.",
 		Flags:       []cli.Flag{wire.CrontabFileFlag}, Action: wire.WithWorkspace(plan),
 		Commands: append([]*cli.Command{

@@ -25,7 +25,7 @@ func hostCommands() []*cli.Command {
 			Description: "Scheduled jobs do this by themselves. By hand, it does not wait out the pause that follows a failure.",
 		},
 		{
-			Name: "tick", Usage: "what crontab lines call: run the job if it is due", Args: "KEY SETTING… [-- COMMAND…]",
+			Name: "tick", Usage: "what crontab lines and systemd timers call: run the job if it is due", Args: "KEY SETTING… [-- COMMAND…]",
 			Writes: true, Timeout: cli.Unlimited, Action: runTick,
 		},
 		{

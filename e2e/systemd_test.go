@@ -1,0 +1,155 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/internal/testhost"
+)
+
+// newSystemdUser is a user with a manager of their own.
+func newSystemdUser(t *testing.T) (*user, *testhost.Systemd) {
+	u := newUser(t)
+	manager := testhost.StartSystemd(t, u.home)
+	u.env = append(u.env, "PATH="+manager.Bin+":"+safePath())
+	return u, manager
+}
+
+func (u *user) declareOnSystemd(jobs string) {
+	u.write(".keeptime/keeptime.yaml", "host: systemd\njobs:\n"+jobs)
+}
+
+// waitUntilIdle waits until the manager runs no service of a job.
+func waitUntilIdle(t *testing.T, manager *testhost.Systemd) {
+	t.Helper()
+	testhost.Eventually(t, "no job runs", func() bool {
+		return manager.Systemctl(t, "list-units", "--no-legend", "--state=active,activating,deactivating", "keeptime:*.service") == ""
+	})
+}
+
+const waitsForGo = `'echo >>~/starts; until [ -e ~/go ]; do sleep 0.05; done; echo >~/finished'`
+
+// All that needs a real slot shares this test, since it waits for the next full minute.
+func TestASystemdTimerFires(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the next full minute")
+	}
+	t.Parallel()
+	u, manager := newSystemdUser(t)
+	record, want := recorder(u, "every: 1m")
+	jobs := record + "  slow: {every: 1m, command: " + waitsForGo + "}\n"
+	const moved = "  moved: {cron: '%s', command: 'echo >~/moved'}\n"
+	u.declareOnSystemd(jobs + fmt.Sprintf(moved, "0 0 29 2 *"))
+	u.run("reconcile", "apply")
+	manager.Systemctl(t, "start", "keeptime:main:slow.service")
+
+	testhost.Eventually(t, "the timer has run the job", func() bool { return u.read("arguments") != "" })
+	if got := u.read("arguments"); got != want {
+		t.Errorf("the job got %q, want %q", got, want)
+	}
+	u.declareOnSystemd(jobs + fmt.Sprintf(moved, strconv.Itoa(time.Now().UTC().Minute())+" * * * *"))
+	u.run("reconcile", "apply")
+
+	testhost.Eventually(t, "the slow job has skipped a slot", func() bool { return strings.Contains(u.run("reconcile", "logs", "slow"), "skipped") })
+	u.write("go", "")
+	waitUntilIdle(t, manager)
+	contains(t, u.run("reconcile", "logs", "record"), "recorded")
+	if u.read("starts") != "\n" || u.read("moved") != "" {
+		t.Errorf("the slow job started %d times, and the job moved to a time just past %d", len(u.read("starts")), len(u.read("moved")))
+	}
+}
+
+func TestSystemdStartsJobsAtBootAndNotAtApply(t *testing.T) {
+	t.Parallel()
+	u, manager := newSystemdUser(t)
+	missed := time.Now().UTC().Add(-2 * time.Hour)
+	jobs := fmt.Sprintf(`  late: {cron: '0 %d * * *', catch_up: 6h, command: 'echo >>~/late'}
+  off: {cron: '@reboot', enabled: false, command: 'echo >~/off'}
+  daemon: {cron: '@reboot', background: keep, command: '(until [ -e ~/ping ]; do sleep 0.05; done; echo >~/pong) >/dev/null 2>&1 &'}
+  boot: {cron: '@reboot', command: %s`, missed.Hour(), waitsForGo)
+	u.declareOnSystemd(jobs + "}\n")
+	u.run("/usr/bin/env", "KEEPTIME_NOW="+missed.Add(-2*time.Hour).Format(time.RFC3339), "reconcile", "apply")
+	u.declareOnSystemd(jobs + ", timeout: 1h}\n")
+	u.run("reconcile", "apply")
+	waitUntilIdle(t, manager)
+	if u.read("starts")+u.read("late") != "" {
+		t.Fatal("an apply started a job")
+	}
+
+	manager.Stop()
+	contains(t, u.exits(1, "reconcile", "check"), "cannot reach")
+	manager.Start(t)
+	testhost.Eventually(t, "the jobs have started", func() bool { return u.read("starts") != "" && u.read("late") != "" })
+	u.run("reconcile", "check")
+
+	// Neither an update nor a removal ends a run.
+	u.declareOnSystemd(jobs + ", timeout: 2h}\n")
+	u.run("reconcile", "apply")
+	testhost.Eventually(t, "the daemon's job has ended", func() bool {
+		return manager.Systemctl(t, "show", "--value", "-p", "ActiveState", "keeptime:main:daemon.service") == "inactive"
+	})
+	contains(t, u.run("reconcile", "logs", "daemon"), "  ok")
+	u.run("reconcile", "remove", "--yes")
+	u.write("go", "")
+	waitUntilIdle(t, manager)
+	if u.read("starts") != "\n" || u.read("finished") == "" || u.read("late") != "\n" || u.read("off") != "" {
+		t.Errorf("starts %q, finished %q, late %q, off %q", u.read("starts"), u.read("finished"), u.read("late"), u.read("off"))
+	}
+	u.write("ping", "")
+	testhost.Eventually(t, "the daemon answers", func() bool { return u.read("pong") != "" })
+}
+
+func TestEveryCommandWorksOnSystemd(t *testing.T) {
+	t.Parallel()
+	u, manager := newSystemdUser(t)
+	const timer, rest = "keeptime:main:job.timer", "crontab: {file: ~/crontab}\njobs: {job: {cron: '0 0 29 2 *', command: 'echo hello'}}\n"
+	moveTo := func(host string) {
+		t.Helper()
+		u.write(".keeptime/keeptime.yaml", "host: "+host+"\n"+rest)
+		u.run("reconcile", "apply")
+		u.run("reconcile", "check")
+		onCron := strings.Contains(u.read("crontab"), ":job ")
+		onSystemd := manager.Systemctl(t, "list-units", "--no-legend", timer) != ""
+		if onCron != (host == "crontab") || onSystemd != (host == "systemd") {
+			t.Fatalf("with host: %s, on crontab %t, on systemd %t", host, onCron, onSystemd)
+		}
+	}
+	moveTo("crontab")
+	moveTo("systemd")
+	u.run("reconcile", "run", "job")
+	contains(t, u.run("reconcile", "logs", "job"), "hello")
+	u.run("reconcile", "pause", "job")
+	contains(t, u.run("reconcile", "status"), "paused")
+	u.run("reconcile", "resume", "job")
+
+	manager.Systemctl(t, "stop", timer)
+	contains(t, u.run("reconcile", "plan"), "stopped")
+	if o := finish(u.command("reconcile", "check")); o.exit == 0 {
+		t.Errorf("with a stopped timer, check says %s", o.stdout)
+	}
+	moveTo("systemd")
+	moveTo("crontab")
+	if left := u.run("/bin/sh", "-c", `find "$0" ! -type d; echo end`, manager.Units); left != "end\n" {
+		t.Errorf("the move left %s", left)
+	}
+}
+
+func TestInitChoosesSystemdOnlyWithoutCron(t *testing.T) {
+	t.Parallel()
+	u, manager := newSystemdUser(t)
+	u.write("cron/crontab", "#!/bin/sh\nexit 9\n")
+	expect := func(host, path string) {
+		t.Helper()
+		must(t, os.RemoveAll(u.path(".keeptime")))
+		u.run("/usr/bin/env", "PATH="+bin+":"+path, "reconcile", "init")
+		contains(t, u.read(".keeptime/keeptime.yaml"), "host: "+host+" ")
+	}
+	expect("systemd", manager.Bin)
+	expect("crontab", manager.Bin+":"+u.path("cron"))
+	manager.Stop()
+	expect("crontab", manager.Bin)
+}
