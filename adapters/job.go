@@ -31,7 +31,8 @@ type Job struct {
 	// that for this job and machine. A host keeps whichever of the two it uses.
 	Jitter, Offset time.Duration
 	Supervision
-	Native Native
+	Native    Native
+	Container Container
 }
 
 // Name is the last part of the key.

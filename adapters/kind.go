@@ -11,6 +11,9 @@ type Kind struct {
 	// GlobalIDs is true if no two hosts of this kind ever give their jobs the same ID. Then a shared ID shows that two
 	// addresses lead to one host.
 	GlobalIDs bool
+	// Containers is true if jobs run in containers, and not on this machine. They can then have a Container, get no
+	// PATH from here, and call Keeptime's programs by their bare names.
+	Containers bool
 
 	// The rest is optional, and serves `reconcile init`.
 

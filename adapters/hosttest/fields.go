@@ -48,7 +48,14 @@ func (s *suite) keepsEveryField(t *testing.T) {
 	unmailed.MailOutput = false
 	native := nativeSamples(prompt)
 
-	samples := append([]adapters.Job{command, prompt, supervised, mailed}, native...)
+	contained := supervised
+	contained.KeepBackground = false
+	contained.Container = adapters.Container{
+		Image: "registry.example/sample:1", ServiceAccount: "sample", Secrets: []string{"first", "second"},
+		Requests: map[string]string{"cpu": "0.5"}, Limits: map[string]string{"cpu": "1000m", "memory": "1024Mi"},
+	}
+
+	samples := append([]adapters.Job{command, prompt, supervised, mailed, contained}, native...)
 	for _, field := range unsetFields(reflect.ValueOf(command), "Job") {
 		isSet := func(job adapters.Job) bool { return !slices.Contains(unsetFields(reflect.ValueOf(job), "Job"), field) }
 		if !slices.ContainsFunc(samples, isSet) {
@@ -60,6 +67,11 @@ func (s *suite) keepsEveryField(t *testing.T) {
 	roundTrip := func(firstJob, secondJob adapters.Job) {
 		s.apply(t, s.update(t, s.jobs[0], firstJob), s.update(t, s.jobs[1], secondJob))
 		s.expect(t, firstJob, secondJob)
+	}
+	if s.Containers {
+		simple := command
+		simple.Container = contained.Container
+		roundTrip(s.firstAccepted(t, contained, simple), s.firstAccepted(t, mailed, noPrompt))
 	}
 	if !s.Supervises {
 		roundTrip(s.firstAccepted(t, command), s.firstAccepted(t, prompt, noPrompt))

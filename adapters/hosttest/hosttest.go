@@ -30,9 +30,10 @@ type Subject struct {
 	// Executor runs the host's jobs. If it is nil, the suite uses Host if that is an Executor, and otherwise runs no job.
 	// The job that is run needs /bin/sh, and a temporary folder of this machine.
 	Executor adapters.Executor
-	// Supervises is true of a host that keeps, or else refuses, the fields of adapters.Job from Description on. Each of
-	// Keeptime's own hosts does.
+	// Supervises is true of a host that keeps, or else refuses, the fields of adapters.Job from Description to Native.
 	Supervises bool
+	// Containers is that of the host's adapters.Kind.
+	Containers bool
 }
 
 // AwkwardArguments break naive quoting, in cron or in a shell.

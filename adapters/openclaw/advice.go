@@ -32,7 +32,7 @@ func (h *Host) Advise(job adapters.Job, now time.Time) []string {
 	}
 	until := now.AddDate(1, 0, 0)
 	var advice []string
-	if slot := slotInGap(slots, now, until); !slot.IsZero() {
+	if slot := slots.SlotInGap(now, until); !slot.IsZero() {
 		advice = append(advice, fmt.Sprintf("will not run on %s: the clocks in %s skip that time, and OpenClaw then skips the run; "+
 			"choose another time of day", slot.Format("2006-01-02 at 15:04"), job.Zone))
 	}
@@ -41,28 +41,6 @@ func (h *Host) Advise(job adapters.Job, now time.Time) []string {
 			"list no day after 28, and no weekday beside days of the month", slot.Format(time.DateOnly)))
 	}
 	return advice
-}
-
-// slotInGap returns the first slot whose time of day is skipped when the clocks go forward, or the zero time.
-func slotInGap(slots calendar.Schedule, now, until time.Time) time.Time {
-	for at := now.In(slots.Zone); ; {
-		_, change := at.ZoneBounds()
-		if !change.After(at) || change.After(until) {
-			return time.Time{}
-		}
-		_, before := at.Zone()
-		_, after := change.Zone()
-		gapEnd := change.Add(time.Duration(after-before) * time.Second)
-		oldClock := calendar.Schedule{Cron: slots.Cron, Zone: time.FixedZone("", before)}
-		newClock := calendar.Schedule{Cron: slots.Cron, Zone: time.FixedZone("", after)}
-		for slot := oldClock.Next(change.Add(-time.Second)); !slot.IsZero() && slot.Before(gapEnd); slot = oldClock.Next(slot) {
-			// Nothing is lost if the job is due at that instant by the new clock too, as an hourly one is.
-			if !isSlot(newClock, slot) {
-				return slot
-			}
-		}
-		at = change
-	}
 }
 
 // slotLostAfterFebruary returns the first slot that the gateway passes over at the start of March, or the zero time.
@@ -75,7 +53,7 @@ func slotLostAfterFebruary(slots calendar.Schedule, now, until time.Time) time.T
 	// matches reports whether the three fields for day, month and weekday take in a date.
 	matches := func(day, month, weekday string, date time.Time) bool {
 		days, err := calendar.Parse(strings.Join([]string{"0 0", day, month, weekday}, " "), "UTC")
-		return err == nil && isSlot(days, date)
+		return err == nil && days.IsSlot(date)
 	}
 	for year := now.Year(); year <= until.Year(); year++ {
 		date := func(month time.Month, day int) time.Time { return time.Date(year, month, day, 0, 0, 0, 0, time.UTC) }
@@ -98,8 +76,4 @@ func slotLostAfterFebruary(slots calendar.Schedule, now, until time.Time) time.T
 		}
 	}
 	return time.Time{}
-}
-
-func isSlot(slots calendar.Schedule, at time.Time) bool {
-	return !slots.Latest(at.Add(-time.Second), at).IsZero()
 }

@@ -27,6 +27,7 @@ func hostCommands() []*cli.Command {
 		{
 			Name: "tick", Usage: "what crontab lines and systemd timers call: run the job if it is due", Args: "KEY SETTING… [-- COMMAND…]",
 			Writes: true, Timeout: cli.Unlimited, Action: runTick,
+			Flags: []cli.Flag{cli.Switch("by-hand", "run it now, and use up no slot; reconcile run has a cluster call this")},
 		},
 		{
 			Name: "exec", Usage: "what OpenClaw calls for a job with alerts, retries or a monitor: run it now", Args: "KEY SETTING… [-- COMMAND…]",
@@ -49,7 +50,11 @@ func runTick(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	cli.AllowToStop(ctx, tick.KillAfter(job))
-	ticked, err := wire.Ticker(call).Tick(ctx, job, call.DryRun)
+	runJob := wire.Ticker(call).Tick
+	if call.Bool("by-hand") {
+		runJob = wire.Ticker(call).TickByHand
+	}
+	ticked, err := runJob(ctx, job, call.DryRun)
 	result, failure := report.Tick(job, ticked)
 	if job.MailOutput {
 		result.Stderr = new(report.Mail(job, ticked, err))

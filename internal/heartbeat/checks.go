@@ -142,6 +142,9 @@ func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcil
 func checkPrograms(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	var problems []string
 	for _, job := range plan.Installed {
+		if job.Container.Image != "" { // its programs are in its image
+			continue
+		}
 		programs := slices.Clone(job.Command[:min(1, len(job.Command))])
 		if job.Launcher != "" {
 			programs = append(programs, job.Launcher)

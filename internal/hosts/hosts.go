@@ -6,6 +6,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/adapters/crontab"
+	"keeptime/adapters/kubernetes"
 	"keeptime/adapters/openclaw"
 	"keeptime/adapters/systemd"
 	"keeptime/internal/base/text"
@@ -16,6 +17,7 @@ var kinds = []adapters.Kind{
 	crontab.Kind(),
 	openclaw.Kind(),
 	systemd.Kind(),
+	kubernetes.Kind(),
 }
 
 // Kinds returns all the schedulers.

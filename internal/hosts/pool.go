@@ -18,8 +18,8 @@ type Target struct {
 	// OnlyWakes is true of a host that just starts `reconcile tick`. Keeptime then runs the job, keeps its history, and
 	// sends its output through the channels in keeptime.yaml.
 	OnlyWakes bool
-	// GlobalIDs is that of the host's adapters.Kind.
-	GlobalIDs bool
+	// GlobalIDs and Containers are those of the host's adapters.Kind.
+	GlobalIDs, Containers bool
 	// TokenDigest is "" for a host that takes no token.
 	TokenDigest string
 	// Err is set when the host cannot be contacted from here.
@@ -78,12 +78,14 @@ func (p *Pool) open(place workspace.Place) Target {
 	if host == nil {
 		return Target{Label: place.Host, Err: err}
 	}
-	target := Target{Host: host, Label: host.Name(), GlobalIDs: kind.GlobalIDs, Err: err}
+	target := Target{Host: host, Label: host.Name(), GlobalIDs: kind.GlobalIDs, Containers: kind.Containers, Err: err}
 	if server := address(kind, place); server != "" {
 		target.Label += " at " + server
 	}
 	if executor, ok := host.(adapters.Executor); ok {
 		target.Executor = executor
+	} else if remote, ok := host.(adapters.RemoteWaker); ok {
+		target.Executor, target.OnlyWakes = remote.Executor(p.Ticker), true
 	} else {
 		target.Executor, target.OnlyWakes, target.ProgramErr = p.Ticker, true, programErr
 	}

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -110,6 +111,7 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		Jitter:      declared.Jitter,
 		Supervision: declared.Supervision,
 		Native:      declared.Native,
+		Container:   declared.Container,
 	}
 	job.Offset = drawOffset(job.Key, job.Jitter)
 	job.Env = map[string]string{
@@ -117,7 +119,7 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		workspace.EnvWorkspace: job.Workspace,
 		workspace.EnvJob:       job.Key,
 	}
-	if job.Native.Inherit {
+	if job.Native.Inherit || target.Containers {
 		delete(job.Env, "PATH")
 	}
 	maps.Copy(job.Env, declared.Env)
@@ -127,8 +129,11 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 	if target.ProgramErr != nil {
 		return job, target.ProgramErr
 	}
+	if keys := job.Container.Keys(); len(keys) > 0 && !target.Containers {
+		return job, fmt.Errorf("%s runs no containers, so it has no `%s`; remove that, or set `host: kubernetes`", r.Place.Host, strings.Join(keys, "`, `"))
+	}
 	if declared.Run != "" {
-		program, err := r.Config.Find(declared.Run)
+		program, err := r.findRunner(declared.Run)
 		if err != nil {
 			return job, err
 		}
@@ -141,6 +146,14 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		return job, err
 	}
 	return target.Host.Normalize(job)
+}
+
+// findRunner returns the name by which the host's jobs call one of Keeptime's programs.
+func (r *Reconciler) findRunner(program workspace.Program) (string, error) {
+	if r.Target().Containers {
+		return string(program), nil // the image's PATH has it
+	}
+	return r.Config.Find(program)
 }
 
 // scheduledFlags are those that a runner gets when a host starts it.

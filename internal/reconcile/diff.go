@@ -104,6 +104,10 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	compare("ping_url_file", old.PingURLFile, job.PingURLFile)
 	compare("background", keyword(old.KeepBackground, "keep"), keyword(job.KeepBackground, "keep"))
 	compareNative(compare, old.Native, job.Native)
+	oldContainer := old.Container.Settings()
+	for i, setting := range job.Container.Settings() {
+		compare(setting.Key, oldContainer[i].Value, setting.Value)
+	}
 	compare("description", old.Description, job.Description)
 	compare("workspace", old.Workspace, job.Workspace)
 	return append(fields, installed.Deviations...)

@@ -29,6 +29,10 @@ type PauseResult struct {
 // SetPaused pauses or resumes installed jobs. Beside an error, the result says what was done.
 func (r *Reconciler) SetPaused(ctx context.Context, request PauseRequest) (PauseResult, error) {
 	var result PauseResult
+	if target := r.Target(); !request.Until.IsZero() && target.Containers && !target.OnlyWakes {
+		return result, fmt.Errorf("nothing of Keeptime runs in %s to end a pause; pause with no end and `reconcile resume` later, "+
+			"or give the host a `volume`", r.Place.Host)
+	}
 	if !request.DryRun {
 		unlock, err := safefile.Lock(ctx, r.Config.Dir.State("apply.lock"), applyLockWait)
 		if err != nil {

@@ -49,7 +49,8 @@ func (r *Reconciler) findDeclared(plan *Plan, name string) (Found, error) {
 		return Found{}, err
 	}
 	i := slices.IndexFunc(plan.Desired, func(job adapters.Job) bool { return r.Name(job.Key) == name })
-	if i < 0 || len(plan.Desired[i].Command) == 0 {
+	// A command that is meant for a container must not run on this machine.
+	if i < 0 || len(plan.Desired[i].Command) == 0 || r.Target().Containers {
 		return Found{}, fmt.Errorf("%s is not installed in %s; run `reconcile apply` first", name, plan.Host)
 	}
 	found := Found{Installed: adapters.Installed{Job: plan.Desired[i]}, Name: name, NotApplied: true}

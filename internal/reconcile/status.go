@@ -144,8 +144,12 @@ func (r *Reconciler) readInstalled(ctx context.Context, job adapters.Installed, 
 	}
 	s.Problems = r.Problems(job, state)
 	var history []adapters.Run
+	readHistory := executor.History
+	if brief, ok := executor.(adapters.BriefHistorian); ok {
+		readHistory = brief.BriefHistory
+	}
 	if err == nil {
-		history, err = executor.History(ctx, job, historyDepth)
+		history, err = readHistory(ctx, job, historyDepth)
 	}
 	s.RunsUnknown = err != nil
 	s.setRuns(state, history)

@@ -26,6 +26,14 @@ func (t *Ticker) Run(ctx context.Context, job adapters.Installed) (adapters.Run,
 	return *ticked.Run, err
 }
 
+// TickByHand is Run for a host that starts the job on another machine. The job gets the environment of this process.
+func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
+	if dryRun {
+		return Ticked{Due: true}, nil
+	}
+	return t.runNow(ctx, job, start{env: hostEnv(), sends: true, byHand: true})
+}
+
 // History implements adapters.Executor.
 func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
 	h, err := read(job.Job)

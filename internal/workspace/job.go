@@ -44,13 +44,14 @@ type Job struct {
 	RenamedFrom []string
 	Supervision adapters.Supervision
 	Native      adapters.Native
+	Container   adapters.Container
 }
 
 // jobKeys are the keys of a job, and of `defaults:`.
 var jobKeys = slices.Concat(
 	[]string{"description", "run", "command", "prompt", "model", "cron", "every", "from", "at", "timezone", "jitter", "timeout", "catch_up"},
 	[]string{"deliver", "alert", "alert_after", "enabled", "only_on", "renamed_from"},
-	commandKeys, nativeKeys,
+	commandKeys, nativeKeys, containerKeys,
 )
 
 // commandKeys mean nothing for an agent turn.
@@ -117,6 +118,7 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 		OnlyOn:      readOnlyOn(m.Get("only_on")),
 		RenamedFrom: readFormerNames(m.Get("renamed_from")),
 		Supervision: c.readSupervision(m),
+		Container:   readContainer(m),
 	}
 	job.Native, job.Deliver = readNative(m)
 	if stdin := m.Get("stdin"); !stdin.Missing() {

@@ -32,7 +32,7 @@ func Check(jobs []adapters.Job) Findings {
 		for _, mistake := range mistakes {
 			found.Mistakes = append(found.Mistakes, job.Name()+" "+mistake)
 		}
-		if job.Disabled {
+		if job.Disabled || job.Container.Image != "" { // an image has programs of its own
 			continue
 		}
 		for _, lack := range missing(job, append(programs, job.Command[0])) {

@@ -1,0 +1,207 @@
+package kubernetes
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/adapters/hosttest"
+	"keeptime/internal/testhost"
+)
+
+// namespace is one of a real cluster, in which the host has only the Role from the docs.
+type namespace struct {
+	cluster *testhost.Kubernetes
+	name    string
+}
+
+func (n namespace) open(t *testing.T, volume string) adapters.Host {
+	t.Helper()
+	host, err := Kind().Open(adapters.Setup{Settings: map[string]string{
+		"command": filepath.Join(n.cluster.Bin, "kubectl"), "context": "test", "namespace": n.name, "image": "app:1", "volume": volume,
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return host
+}
+
+func (n namespace) kubectl(t *testing.T, args ...string) string {
+	t.Helper()
+	return n.cluster.Kubectl(t, "", append([]string{"-n", n.name}, args...)...)
+}
+
+func (n namespace) addForeign(t *testing.T, name string) {
+	n.kubectl(t, "create", "cronjob", name, "--image=theirs", "--schedule=0 5 1 1 *")
+}
+
+func (n namespace) subject(t *testing.T, volume string) hosttest.Subject {
+	n.addForeign(t, "theirs")
+	return hosttest.Subject{
+		Host: n.open(t, volume), Agent: "main", Containers: true,
+		Foreign: func(t *testing.T) string { return n.kubectl(t, "get", "cronjobs", "-o", "json") },
+		Tamper: func(t *testing.T, job adapters.Installed) {
+			n.kubectl(t, "patch", "cronjob", nameOf(job.Key), "-p", `{"spec": {"suspend": true, "concurrencyPolicy": "Allow"}}`)
+		},
+	}
+}
+
+func creation(t *testing.T, host adapters.Host, job adapters.Job) adapters.Change {
+	t.Helper()
+	job, err := host.Normalize(job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return adapters.Change{Action: adapters.Create, Key: job.Key, New: job}
+}
+
+func apply(t *testing.T, host adapters.Host, changes ...adapters.Change) {
+	t.Helper()
+	if _, err := host.Apply(t.Context(), changes); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func listed(t *testing.T, host adapters.Host) adapters.Listing {
+	t.Helper()
+	listing, err := host.List(t.Context(), "k:main:")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return listing
+}
+
+func TestRealCluster(t *testing.T) {
+	cluster := testhost.StartKubernetes(t)
+	for name, test := range map[string]func(*testing.T, namespace){
+		"conforms": conforms, "conforms-with-a-volume": conformsWithVolume, "foreign-names": leavesForeignNames,
+		"hand-edits": seesHandEdits, "no-empty-host": failsWithoutNamespaceOrRight, "past-slots": startsNoPastSlot,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			cluster.NewNamespace(t, name, "../../docs/kubernetes.md")
+			test(t, namespace{cluster, name})
+		})
+	}
+}
+
+func conforms(t *testing.T, n namespace) {
+	n.cluster.StartKubelet(t, n.name, "PATH=/usr/bin:/bin")
+	hosttest.Run(t, n.subject(t, ""))
+}
+
+func conformsWithVolume(t *testing.T, n namespace) {
+	subject := n.subject(t, "state")
+	subject.Delivery = adapters.Delivery{Channel: "team", To: "ops"}
+	hosttest.Run(t, subject)
+}
+
+func leavesForeignNames(t *testing.T, n namespace) {
+	host := n.open(t, "")
+	taken := nameOf("k:main:b")
+	n.addForeign(t, taken)
+	before := n.kubectl(t, "get", "cronjob", taken, "-o", "json")
+	sunday := sample("c")
+	sunday.Cron = "0 3 1 jan 5-7"
+	changes := []adapters.Change{creation(t, host, sample("a")), creation(t, host, sample("b")), creation(t, host, sunday)}
+	done, err := host.Apply(t.Context(), changes)
+	if done != 2 || !errors.Is(err, adapters.ErrRejected) || changes[done].Key != "k:main:b" {
+		t.Fatalf("made %d changes, and failed with %v", done, err)
+	}
+	if _, err := host.Apply(t.Context(), changes[:1]); !errors.Is(err, adapters.ErrStale) {
+		t.Errorf("creating our own job again gave %v", err)
+	}
+	n.addForeign(t, "copy")
+	n.kubectl(t, "annotate", "cronjob", "copy", keyAnnotation+"=k:main:a")
+	if listing := listed(t, host); len(listing.Jobs) != 2 || len(listing.Warnings) != 1 {
+		t.Errorf("listed %+v", listing)
+	}
+	if warnings := host.(adapters.Reviewer).Review([]adapters.Job{sample("a"), sample("b")}); len(warnings) != 1 || !strings.Contains(warnings[0], taken) {
+		t.Errorf("the warnings are %q", warnings)
+	}
+	if after := n.kubectl(t, "get", "cronjob", taken, "-o", "json"); after != before {
+		t.Errorf("the foreign CronJob became %s", after)
+	}
+	unknown := sample("d")
+	unknown.Container.Limits = map[string]string{"colour": "1"}
+	if _, err := host.Apply(t.Context(), []adapters.Change{creation(t, host, unknown)}); !errors.Is(err, adapters.ErrRejected) {
+		t.Errorf("a job that the server finds invalid gave %v", err)
+	}
+}
+
+func seesHandEdits(t *testing.T, n namespace) {
+	host := n.open(t, "")
+	job := sample("a")
+	job.Env, job.Container.Requests = map[string]string{"EMPTY": ""}, map[string]string{"cpu": "0.5"}
+	apply(t, host, creation(t, host, job))
+	name := nameOf(job.Key)
+	n.kubectl(t, "label", "cronjob", name, "team=ops")
+	stale := listed(t, host).Jobs[0]
+	if len(stale.Deviations) > 0 {
+		t.Fatalf("drift in an untouched job: %+v", stale.Deviations)
+	}
+	n.kubectl(t, "patch", "cronjob", name, "-p", `{"spec": {"schedule": "0 4 1 1 *", "jobTemplate": {"spec": {"backoffLimit": null, "template": {"spec": {
+		"containers": [{"name": "job", "image": "other", "args": ["x"], "env": [{"name": "A"}], "resources": {"requests": {"cpu": "1"}}}]}}}}}}`)
+	if _, err := host.Apply(t.Context(), []adapters.Change{{Action: adapters.Remove, Key: job.Key, Old: stale}}); !errors.Is(err, adapters.ErrStale) {
+		t.Errorf("removing a job that has changed gave %v", err)
+	}
+	edited := listed(t, host).Jobs[0]
+	var fields []string
+	for _, d := range edited.Deviations {
+		fields = append(fields, d.Field)
+	}
+	if got, want := strings.Join(fields, ", "), "schedule, backoffLimit, container image, container command, container env, requests.cpu"; got != want {
+		t.Errorf("the drift is in %s, want %s", got, want)
+	}
+	apply(t, host, adapters.Change{Action: adapters.Update, Key: job.Key, Old: edited, New: edited.Job})
+	if left := listed(t, host).Jobs[0].Deviations; len(left) > 0 {
+		t.Errorf("an update left %+v", left)
+	}
+	if team := n.kubectl(t, "get", "cronjob", name, "-o", "jsonpath={.metadata.labels.team}"); team != "ops" {
+		t.Errorf("the label became %q", team)
+	}
+}
+
+func failsWithoutNamespaceOrRight(t *testing.T, n namespace) {
+	if _, err := (namespace{n.cluster, "default"}).open(t, "").List(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "Forbidden") {
+		t.Errorf("listing without the right gave %v", err)
+	}
+	admin, _ := Kind().Open(adapters.Setup{Settings: map[string]string{"command": filepath.Join(n.cluster.Bin, "kubectl"), "namespace": "nowhere"}})
+	if _, err := admin.List(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "namespace nowhere does not exist") {
+		t.Errorf("listing a namespace that does not exist gave %v", err)
+	}
+	if jobs := listed(t, n.open(t, "")).Jobs; len(jobs) > 0 {
+		t.Errorf("an empty namespace holds %+v", jobs)
+	}
+}
+
+// Both jobs have missed a slot while suspended. The one that is resumed by hand, and later, shows that the controller
+// has had its turn.
+func startsNoPastSlot(t *testing.T, n namespace) {
+	host := n.open(t, "")
+	missed := time.Now().UTC().Add(-2 * time.Hour)
+	for _, name := range []string{"ours", "witness"} {
+		job := sample(name)
+		job.Cron, job.CatchUp, job.Disabled = fmt.Sprintf("%d %d * * *", missed.Minute(), missed.Hour()), 6*time.Hour, true
+		apply(t, host, creation(t, host, job))
+		n.kubectl(t, "patch", "cronjob", nameOf(job.Key), "--subresource=status", "-p",
+			fmt.Sprintf(`{"status": {"lastScheduleTime": %q}}`, missed.Add(-time.Hour).Format(time.RFC3339)))
+	}
+	old := listed(t, host).Jobs[0]
+	resumed := old.Job
+	resumed.Disabled = false
+	apply(t, host, adapters.Change{Action: adapters.Update, Key: old.Key, Old: old, New: resumed})
+	n.kubectl(t, "patch", "cronjob", nameOf("k:main:witness"), "-p", `{"spec": {"suspend": false}}`)
+	var jobs string
+	testhost.Eventually(t, "the witness has a Job", func() bool {
+		jobs = n.kubectl(t, "get", "jobs", "-o", "name")
+		return strings.Contains(jobs, "witness")
+	})
+	if strings.Contains(jobs, "ours") {
+		t.Errorf("resuming started a slot of the pause: %s", jobs)
+	}
+}

@@ -1,0 +1,84 @@
+// Package kubernetes keeps jobs as CronJobs, through the user's kubectl.
+//
+// Without a volume, Kubernetes is a full scheduler: a Pod runs the job's command, and the Jobs are its history. With a
+// volume that holds the workspace, Kubernetes only wakes us: a Pod runs `reconcile tick`.
+package kubernetes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/child"
+)
+
+// Kind describes `host: kubernetes`.
+func Kind() adapters.Kind {
+	return adapters.Kind{
+		Name: "kubernetes",
+		Settings: []adapters.Setting{
+			{Key: "command", Type: adapters.ProgramSetting},
+			{Key: "context", Locates: true},
+			{Key: "namespace", Locates: true},
+			{Key: "image"},
+			{Key: "volume"},
+		},
+		Open:       open,
+		GlobalIDs:  true,
+		Containers: true,
+		Programs:   []string{"kubectl"},
+		Example:    "# kubernetes: {context: prod, namespace: agents, image: registry.example/app:1.4}  # namespace and image are needed",
+	}
+}
+
+func open(setup adapters.Setup) (adapters.Host, error) {
+	settings := setup.Settings
+	c := &cluster{context: settings["context"], image: settings["image"], volume: settings["volume"]}
+	program := cmp.Or(settings["command"], "kubectl")
+	c.api = api{program: cmp.Or(child.LookIn(setup.Path, program), program), namespace: settings["namespace"]}
+	// A Pod of ours has no kubeconfig, and so no context of that name. There kubectl uses the Pod's service account.
+	if os.Getenv(envContext) != c.context {
+		c.api.context = c.context
+	}
+	switch namespace := c.api.namespace; {
+	case namespace == "":
+		c.settingsErr = errors.New("kubernetes.namespace is missing; name the namespace for the CronJobs in keeptime.yaml")
+	case !isName(namespace):
+		c.settingsErr = fmt.Errorf("kubernetes.namespace: %q %s", namespace, notAName)
+	}
+	if c.volume != "" {
+		return waker{c}, c.settingsErr
+	}
+	return scheduler{c}, c.settingsErr
+}
+
+// cluster is the CronJobs of one namespace. It is not safe for concurrent use.
+type cluster struct {
+	api                    api
+	context, image, volume string
+	settingsErr            error
+
+	// cronJobs are all those of the latest listing, ours or not, by name.
+	cronJobs map[string]cronJob
+	// started is nil until something asks about runs.
+	started *started
+}
+
+// scheduler is a cluster without a volume, and waker is one with it.
+type (
+	scheduler struct{ *cluster }
+	waker     struct{ *cluster }
+)
+
+var (
+	_ adapters.Reviewer       = (*cluster)(nil)
+	_ adapters.Executor       = scheduler{}
+	_ adapters.BriefHistorian = scheduler{}
+	_ adapters.Adviser        = scheduler{}
+	_ adapters.RemoteWaker    = waker{}
+)
+
+// Name implements adapters.Host.
+func (c *cluster) Name() string { return "kubernetes" }

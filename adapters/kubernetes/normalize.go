@@ -1,0 +1,181 @@
+package kubernetes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"keeptime/adapters"
+	"keeptime/internal/schedule"
+	"keeptime/internal/tick/args"
+	"keeptime/internal/workspace"
+)
+
+// nativeRetryWait is Kubernetes' own wait before the first retry. It cannot be changed.
+const nativeRetryWait = 10 * time.Second
+
+// Normalize implements adapters.Host.
+func (c *cluster) Normalize(job adapters.Job) (adapters.Job, error) {
+	jitter := job.Jitter
+	job, err := args.Normalize(job)
+	if err != nil {
+		return job, err
+	}
+	if jitter > 0 && c.volume == "" {
+		return job, needsVolume("`jitter`")
+	}
+	job.Container.Image = cmp.Or(job.Container.Image, c.image)
+	if !job.Unlimited {
+		job.Timeout = cmp.Or(job.Timeout, workspace.DefaultTimeout)
+	}
+	if err := checkContainer(job.Container); err != nil {
+		return job, err
+	}
+	_, err = c.scheduleOf(job)
+	return job, cmp.Or(c.settingsErr, c.checkKeys(job), err)
+}
+
+// checkKeys says which of a job's keys the cluster cannot honour.
+func (c *cluster) checkKeys(job adapters.Job) error {
+	switch {
+	case len(job.Command) == 0:
+		return errors.New("it needs a `command`")
+	case job.MailOutput:
+		return errors.New("Kubernetes sends no mail, so it cannot do `mail: output`; use `deliver`")
+	case job.KeepBackground:
+		return errors.New("a container ends with its command, so Kubernetes cannot do `background: keep`")
+	case c.volume == "":
+		return checkNative(job)
+	case !isName(c.volume):
+		return fmt.Errorf("kubernetes.volume: %q %s", c.volume, notAName)
+	case !path.IsAbs(job.Workspace) || !utf8.ValidString(job.Workspace):
+		return fmt.Errorf("a Pod cannot mount kubernetes.volume at %q, the workspace's path; apply from a path that Linux can have", job.Workspace)
+	}
+	return nil
+}
+
+// checkNative refuses what only `reconcile tick` can do.
+func checkNative(job adapters.Job) error {
+	runners := []workspace.Program{workspace.Heartbeat, workspace.Obligations, workspace.Pulse, workspace.Remind}
+	if slices.Contains(runners, workspace.Program(job.Command[0])) {
+		return needsVolume("the runner " + job.Command[0])
+	}
+	var keys []string
+	note := func(key string, used bool) {
+		if used {
+			keys = append(keys, "`"+key+"`")
+		}
+	}
+	note("deliver", job.Delivery != adapters.Delivery{})
+	note("alert", job.Alert != adapters.Delivery{})
+	note("ping_url", job.PingURL != "")
+	note("ping_url_file", job.PingURLFile != "")
+	note("env_file", len(job.EnvFiles) > 0)
+	note("stdin", job.Stdin != "")
+	note("ok_exit", len(job.OKExit) > 0)
+	note("jitter", job.Offset > 0)
+	note("retry_wait", job.Retries > 0 && job.RetryWait != nativeRetryWait)
+	if len(keys) > 0 {
+		return needsVolume(strings.Join(keys, ", "))
+	}
+	words := slices.Concat(job.Command, []string{job.Dir}, slices.Collect(maps.Values(job.Env)))
+	if !utf8.ValidString(strings.Join(words, " ")) {
+		return needsVolume("text that is not UTF-8")
+	}
+	return nil
+}
+
+func needsVolume(what string) error {
+	return fmt.Errorf("for %s, Kubernetes needs kubernetes.volume: a claim that holds the workspace", what)
+}
+
+func checkContainer(c adapters.Container) error {
+	if c.Image == "" {
+		return errors.New("it has no image; set kubernetes.image, or the job's `image`")
+	}
+	if strings.ContainsAny(c.Image, " \t\n") {
+		return fmt.Errorf("image: %q has white space", c.Image)
+	}
+	if c.ServiceAccount != "" && !isName(c.ServiceAccount) {
+		return fmt.Errorf("service_account: %q %s", c.ServiceAccount, notAName)
+	}
+	for _, secret := range c.Secrets {
+		if !isName(secret) {
+			return fmt.Errorf("secrets: %q %s", secret, notAName)
+		}
+	}
+	for _, amounts := range []map[string]string{c.Requests, c.Limits} {
+		for _, name := range slices.Sorted(maps.Keys(amounts)) {
+			if thousandths(amounts[name]) == nil {
+				return fmt.Errorf("resources: %q is no amount of %s; write one such as 2, 0.5, 250m or 512Mi", amounts[name], name)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Requests)) {
+		if limit, ok := c.Limits[name]; ok && thousandths(c.Requests[name]).Cmp(thousandths(limit)) > 0 {
+			return fmt.Errorf("resources: the request for %s is above its limit", name)
+		}
+	}
+	return nil
+}
+
+const notAName = "is not a name in Kubernetes, which has lower-case letters, digits, - and ."
+
+func isName(s string) bool {
+	return s != "" && strings.Trim(s, "-.") == s && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789-.") == ""
+}
+
+// thousandths returns an amount in the smallest unit that Kubernetes keeps, or nil if it is no such amount. The server
+// respells amounts, 0.5 as 500m, so they are compared as numbers.
+func thousandths(amount string) *big.Int {
+	suffix := strings.TrimLeft(amount, "0123456789.")
+	value, ok := new(big.Rat).SetString(strings.TrimSuffix(amount, suffix))
+	if !ok {
+		return nil
+	}
+	power := func(base, exponent int) *big.Rat {
+		return new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(int64(base)), big.NewInt(int64(exponent)), nil))
+	}
+	decimal := slices.Index([]string{"m", "", "k", "M", "G", "T", "P", "E"}, suffix)
+	binary := slices.Index([]string{"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"}, suffix)
+	switch {
+	case decimal >= 0:
+		value.Mul(value, power(1000, decimal))
+	case binary >= 0:
+		value.Mul(value, power(1024, binary)).Mul(value, power(1000, 1))
+	case suffix[0] == 'e' || suffix[0] == 'E':
+		exponent, err := strconv.Atoi(suffix[1:])
+		if err != nil || exponent < -3 || exponent > 18 {
+			return nil
+		}
+		value.Mul(value, power(10, exponent+3))
+	default:
+		return nil
+	}
+	if !value.IsInt() {
+		return nil
+	}
+	return value.Num()
+}
+
+// scheduleOf returns the CronJob's schedule, or why there can be none.
+func (c *cluster) scheduleOf(job adapters.Job) (timing, error) {
+	slots, err := schedule.Parse(job.Cron, job.Zone)
+	switch {
+	case err != nil:
+		return timing{}, err
+	case slots.Cron.AtBoot():
+		return timing{}, errors.New("a cluster does not boot, so Kubernetes cannot do @reboot")
+	case c.volume != "":
+		return wakeTiming(job, slots)
+	}
+	return nativeTiming(slots)
+}

@@ -1,0 +1,215 @@
+package kubernetes
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/retry"
+	"keeptime/internal/base/text"
+)
+
+const (
+	// byHandAnnotation is how `kubectl create job --from` marks a Job too.
+	byHandAnnotation = "cronjob.kubernetes.io/instantiate"
+	pollEvery        = 500 * time.Millisecond
+	outputLines      = 200
+	outputBytes      = 16 << 10
+)
+
+// started is what our CronJobs have started. Both maps are by the UID of the owner, and have the newest first.
+type started struct {
+	jobs map[string][]batchJob
+	pods map[string][]pod
+}
+
+// execution is one Job, with its Pods.
+type execution struct {
+	job  batchJob
+	pods []pod // newest first
+}
+
+// executions returns the Jobs of a CronJob, newest first. Two requests serve all the jobs of a listing.
+func (c *cluster) executions(ctx context.Context, of adapters.Installed) ([]execution, error) {
+	if c.started == nil {
+		ours := selector(managedByLabel, managedBy)
+		jobs, err := list[batchJob](ctx, c.api, c.api.jobPath()+ours)
+		if err != nil {
+			return nil, err
+		}
+		pods, err := list[pod](ctx, c.api, c.api.podPath()+ours)
+		if err != nil {
+			return nil, err
+		}
+		c.started = &started{byOwner(jobs), byOwner(pods)}
+	}
+	var all []execution
+	for _, job := range c.started.jobs[of.ID] {
+		all = append(all, execution{job, c.started.pods[job.Metadata.UID]})
+	}
+	return all, nil
+}
+
+func selector(label, value string) string {
+	return "?labelSelector=" + url.QueryEscape(label+"="+value)
+}
+
+func (j batchJob) meta() metadata { return j.Metadata }
+func (p pod) meta() metadata      { return p.Metadata }
+
+func byOwner[T interface{ meta() metadata }](objects []T) map[string][]T {
+	slices.SortFunc(objects, func(a, b T) int {
+		return cmp.Or(b.meta().CreationTimestamp.Compare(a.meta().CreationTimestamp), strings.Compare(b.meta().Name, a.meta().Name))
+	})
+	owned := map[string][]T{}
+	for _, object := range objects {
+		for _, owner := range object.meta().OwnerReferences {
+			owned[owner.UID] = append(owned[owner.UID], object)
+		}
+	}
+	return owned
+}
+
+// end returns the condition with which the Job has finished, if it has.
+func (e execution) end() (condition, bool) {
+	for _, c := range e.job.Status.Conditions {
+		if c.Status == "True" && (c.Type == "Complete" || c.Type == "Failed") {
+			return c, true
+		}
+	}
+	return condition{}, false
+}
+
+// lastAttempt returns the newest Pod and the state of its command. Both are empty if there is no Pod.
+func (e execution) lastAttempt() (pod, containerState) {
+	if len(e.pods) == 0 {
+		return pod{}, containerState{}
+	}
+	for _, status := range e.pods[0].Status.ContainerStatuses {
+		if status.Name == containerName {
+			return e.pods[0], status.State
+		}
+	}
+	return e.pods[0], containerState{}
+}
+
+// run says how the Job went. Only a failure has Output, which is the little that the Pod's status holds.
+func (e execution) run(now time.Time) adapters.Run {
+	run := adapters.Run{Started: e.job.Metadata.CreationTimestamp, Outcome: adapters.Running}
+	if len(e.pods) > 1 {
+		run.Attempts = len(e.pods)
+	}
+	end, ended := e.end()
+	if !ended {
+		if obstacle := e.obstacle(now); obstacle != "" {
+			run.Outcome, run.Error = adapters.NotStarted, obstacle+"; Kubernetes keeps trying"
+		}
+		return run
+	}
+	run.DurationMS = end.LastTransitionTime.Sub(run.Started).Milliseconds()
+	if end.Type == "Complete" {
+		run.Outcome = adapters.OK
+		return run
+	}
+	last, state := e.lastAttempt()
+	run.Outcome, run.Error = adapters.Failed, cmp.Or(last.Status.Message, end.Message, end.Reason)
+	if exit := state.Terminated; exit != nil {
+		run.ExitCode, run.Output = exit.ExitCode, exit.Message
+		if exit.Reason == "StartError" || exit.Reason == "ContainerCannotRun" {
+			run.Outcome = adapters.NotStarted
+		}
+		said := strings.TrimSpace(exit.Message)
+		lastLine := text.Shorten(said[strings.LastIndex(said, "\n")+1:], 200)
+		if exit.Reason == "OOMKilled" {
+			lastLine = "it ran out of memory"
+		}
+		run.Error = cmp.Or(last.Status.Message, lastLine, run.Error)
+	}
+	if end.Reason == "DeadlineExceeded" || last.Status.Reason == "DeadlineExceeded" {
+		run.Outcome, run.Error = adapters.TimedOut, "it reached its time limit"
+	}
+	return run
+}
+
+// obstacle says what keeps an unfinished Job from starting its command, or is "".
+func (e execution) obstacle(now time.Time) string {
+	last, state := e.lastAttempt()
+	if reason := state.Waiting.Reason; reason != "" && reason != "ContainerCreating" && reason != "PodInitializing" {
+		return strings.TrimSuffix(reason+": "+state.Waiting.Message, ": ")
+	}
+	switch {
+	case len(e.pods) == 0 && now.Sub(e.job.Metadata.CreationTimestamp) > startAllowance:
+		return "it has no Pod; see `kubectl describe job " + e.job.Metadata.Name + "`"
+	case last.Status.Phase == "Pending" && now.Sub(last.Metadata.CreationTimestamp) > startAllowance:
+		return "its Pod is still pending; see `kubectl describe pod " + last.Metadata.Name + "`"
+	}
+	return ""
+}
+
+// runWithOutput adds the end of the last attempt's log. A node may have dropped that, which the output then says.
+func (c *cluster) runWithOutput(ctx context.Context, e execution) adapters.Run {
+	run := e.run(time.Now())
+	last, state := e.lastAttempt()
+	if state.Running == nil && state.Terminated == nil {
+		return run
+	}
+	path := fmt.Sprintf("%s/%s/log?container=%s&tailLines=%d", c.api.podPath(), last.Metadata.Name, containerName, outputLines)
+	log, err := c.api.run(ctx, requestTimeout, nil, "get", "--raw", path)
+	if err != nil {
+		run.Output = strings.TrimSpace(fmt.Sprintf("%s\n(the Pod's log cannot be read: %v)", run.Output, err))
+		return run
+	}
+	run.Output = strings.ToValidUTF8(string(log[max(0, len(log)-outputBytes):]), "")
+	return run
+}
+
+// runNow starts a Job that belongs to the job's CronJob, and waits until it has ended or cannot start.
+func (c *cluster) runNow(ctx context.Context, job adapters.Installed, spec jobSpec) (adapters.Run, error) {
+	c.started = nil
+	earlier, err := c.executions(ctx, job)
+	c.started = nil
+	if err != nil {
+		return adapters.Run{}, err
+	}
+	for _, e := range earlier { // Kubernetes forbids an overlap only among the Jobs that it starts itself
+		if _, ended := e.end(); !ended {
+			return adapters.Run{Started: time.Now(), Outcome: adapters.Skipped, Error: "the Job " + e.job.Metadata.Name + " has not ended"}, nil
+		}
+	}
+	cronName := nameOf(job.Key)
+	made := batchJob{APIVersion: "batch/v1", Kind: "Job", Metadata: labelled(), Spec: spec}
+	made.Metadata.Name = cronName + "-" + strconv.FormatInt(time.Now().UnixMilli(), 36) // orders the Jobs of one second
+	made.Metadata.Annotations = map[string]string{byHandAnnotation: "manual"}
+	made.Metadata.OwnerReferences = []owner{{APIVersion: "batch/v1", Kind: "CronJob", Name: cronName, UID: job.ID, Controller: true}}
+	if _, err := send(ctx, c.api, "create", c.api.jobPath(), made); err != nil {
+		return adapters.Run{}, err
+	}
+	e, err := c.await(ctx, made.Metadata.Name)
+	if err != nil {
+		return adapters.Run{}, fmt.Errorf("the Job %s was started, and may still be running: %w", made.Metadata.Name, err)
+	}
+	return c.runWithOutput(ctx, e), nil
+}
+
+func (c *cluster) await(ctx context.Context, name string) (execution, error) {
+	for {
+		if err := retry.Sleep(ctx, pollEvery); err != nil {
+			return execution{}, err
+		}
+		job, err := get[batchJob](ctx, c.api, c.api.jobPath()+"/"+name)
+		if err != nil {
+			return execution{}, err
+		}
+		pods, err := list[pod](ctx, c.api, c.api.podPath()+selector("job-name", name))
+		e := execution{job, byOwner(pods)[job.Metadata.UID]}
+		if err != nil || e.run(time.Now()).Outcome != adapters.Running {
+			return e, err
+		}
+	}
+}

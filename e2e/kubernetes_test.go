@@ -1,0 +1,133 @@
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/internal/testhost"
+)
+
+// tenant is a user with a namespace of their own, and the Role from the docs in it.
+type tenant struct {
+	*user
+	cluster   *testhost.Kubernetes
+	namespace string
+}
+
+func TestKubernetes(t *testing.T) {
+	t.Parallel()
+	cluster := testhost.StartKubernetes(t)
+	for name, test := range map[string]func(*testing.T, tenant){
+		"native": nativeCronJobs, "volume": tickInTheCluster,
+	} {
+		t.Run(name, func(t *testing.T) { // one after another, so that the cluster is not kept waiting for a turn
+			cluster.NewNamespace(t, name, "../docs/kubernetes.md")
+			test(t, tenant{newUser(t, "PATH="+cluster.Bin+":"+safePath()), cluster, name})
+		})
+	}
+}
+
+func (u tenant) declare(settings, rest string) {
+	u.write(".keeptime/keeptime.yaml", fmt.Sprintf("host: kubernetes\nkubernetes: {context: test, namespace: %s, image: app, %s}\n%s", u.namespace, settings, rest))
+}
+
+func (u tenant) kubectl(args ...string) string {
+	u.t.Helper()
+	return u.cluster.Kubectl(u.t, "", append([]string{"-n", u.namespace}, args...)...)
+}
+
+// cronJob returns the name of a job's CronJob, as cronjob/NAME.
+func (u tenant) cronJob(job string) string {
+	return "cronjob/" + u.kubectl("get", "cronjobs", "-o", `jsonpath={.items[?(@.metadata.annotations.keeptime/key=="keeptime:main:`+job+`")].metadata.name}`)
+}
+
+// backdate makes the controller start a job's latest slot now.
+func (u tenant) backdate(job string) {
+	u.kubectl("patch", u.cronJob(job), "--subresource=status", "-p",
+		fmt.Sprintf(`{"status": {"lastScheduleTime": %q}}`, time.Now().UTC().Add(-3*time.Hour).Format(time.RFC3339)))
+}
+
+func nativeCronJobs(t *testing.T, u tenant) {
+	u.cluster.StartKubelet(t, u.namespace, "PATH=/usr/bin:/bin")
+	slot := time.Now().UTC().Add(-time.Hour)
+	record, want := recorder(u.user, fmt.Sprintf("cron: '%d %d * * *', catch_up: 2h", slot.Minute(), slot.Hour()))
+	jobs := "jobs:\n" + record + `  broken: {cron: "0 3 1 1 *", command: 'echo "$A $(A)" 2>/dev/null; exit 3', env: {A: $$, B: $(A)}, resources: {limits: {cpu: 0.5}}}` + "\n"
+
+	u.declare("", jobs+"  beat: {run: heartbeat, every: 2h}\n  night: {cron: 30 2 * * *, timezone: Europe/Berlin, command: [/app/x]}\n")
+	contains(t, u.exits(1, "reconcile", "plan"), "for the runner heartbeat, Kubernetes needs kubernetes.volume", "night will not run on", "night will run twice on")
+	u.declare("", jobs)
+	contains(t, u.exits(1, "reconcile", "run", "record"), "run `reconcile apply` first")
+	u.run("reconcile", "apply")
+	u.run("reconcile", "check")
+
+	u.backdate("record")
+	testhost.Eventually(t, "the controllers have finished the Job", func() bool {
+		return strings.Contains(u.run("reconcile", "status", "record", "--json"), `"ok"`) && strings.Contains(u.kubectl("get", "jobs"), "Complete")
+	})
+	if got := u.read("arguments"); got != want {
+		t.Errorf("the job got %q, want %q", got, want)
+	}
+	contains(t, u.run("reconcile", "status", "record"), "ok")
+	contains(t, u.run("reconcile", "logs", "record"), "recorded")
+	contains(t, u.exits(1, "reconcile", "run", "broken"), "exit 3", "$$")
+	contains(t, finish(u.command("reconcile", "status")).stdout, "broken failed")
+
+	contains(t, u.exits(1, "reconcile", "pause", "record", "--until", "+1d"), "to end a pause")
+	for _, step := range [][2]string{{"pause", "true"}, {"resume", "false"}} {
+		u.run("reconcile", step[0], "record")
+		u.run("reconcile", "check")
+		contains(t, u.kubectl("get", u.cronJob("record"), "-o", "jsonpath={.spec.suspend}"), step[1])
+	}
+	u.kubectl("set", "image", u.cronJob("record"), "job=edited")
+	contains(t, u.run("reconcile", "plan"), "container image", "edited")
+	u.run("reconcile", "apply")
+
+	u.write(".keeptime/keeptime.yaml", "crontab: {file: tab}\n"+jobs)
+	contains(t, u.exits(1, "reconcile", "validate"), "crontab runs no containers, so it has no `resources.limits`")
+	u.declare("", jobs)
+	u.run("reconcile", "remove", "--yes")
+	if left := u.kubectl("get", "cronjobs", "-o", "name"); left != "" {
+		t.Errorf("remove left %s", left)
+	}
+}
+
+func tickInTheCluster(t *testing.T, u tenant) {
+	// A real Pod logs in by its service account. This kubectl stands for that: it has the Role, and takes no context.
+	u.write("image/kubectl", fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *--context*) exit 9;; esac\nexec %s --context=test \"$@\"\n", filepath.Join(u.cluster.Bin, "kubectl")))
+	u.cluster.StartKubelet(t, u.namespace, "PATH="+u.path("image")+":"+safePath(), "HOME="+t.TempDir(), "PLACE=pod")
+	rest := fmt.Sprintf(`channels: {team: {type: command, command: 'cat >>%s'}}
+jobs:
+  beat: {run: heartbeat, cron: "0 3 1 1 *"}
+  news: {every: 1m, command: 'echo news from the $PLACE', deliver: {channel: team}}
+  broken: {cron: "0 3 1 1 *", command: 'echo oops; exit 3', alert: {channel: team}}
+`, u.path("sent"))
+	u.declare("volume: state", rest)
+	u.run("reconcile", "apply")
+	contains(t, u.kubectl("get", u.cronJob("news"), "-o", "yaml"), "claimName: state", "mountPath: "+u.path(".keeptime"))
+
+	u.backdate("news")
+	testhost.Eventually(t, "a Pod has delivered the news", func() bool { return strings.Contains(u.read("sent"), "news from the pod") })
+	testhost.Eventually(t, "the run is in the history", func() bool { return strings.Contains(u.run("reconcile", "logs", "news"), "news from the pod") })
+	u.run("reconcile", "pause", "news", "--until", "+1d")
+
+	// A job that is being woken skips a run by hand.
+	run := func(name string) (o outcome) {
+		testhost.Eventually(t, name+" has run", func() bool {
+			o = finish(u.command("reconcile", "run", name))
+			return !strings.Contains(o.stdout, "skipped")
+		})
+		return o
+	}
+	contains(t, run("beat").stdout, "beat ran in")
+	contains(t, u.read(".keeptime/agent-state/system-health.json"), "3 jobs in sync")
+	contains(t, run("broken").stdout, "exit 3")
+	contains(t, u.read("sent"), "broken", "oops")
+	contains(t, finish(u.command("reconcile", "status")).stdout, "broken failed")
+
+	u.declare("", rest)
+	contains(t, u.exits(1, "reconcile", "check"), "for `deliver`, Kubernetes needs kubernetes.volume", "for `alert`")
+	u.run("reconcile", "remove", "--yes")
+}
