@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,9 +22,10 @@ func TestKubernetes(t *testing.T) {
 	t.Parallel()
 	cluster := testhost.StartKubernetes(t)
 	for name, test := range map[string]func(*testing.T, tenant){
-		"native": nativeCronJobs, "volume": tickInTheCluster,
+		"native": nativeCronJobs, "volume": tickInTheCluster, "moves": movesBetweenHosts,
 	} {
-		t.Run(name, func(t *testing.T) { // one after another, so that the cluster is not kept waiting for a turn
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			cluster.NewNamespace(t, name, "../docs/kubernetes.md")
 			test(t, tenant{newUser(t, "PATH="+cluster.Bin+":"+safePath()), cluster, name})
 		})
@@ -54,7 +56,7 @@ func nativeCronJobs(t *testing.T, u tenant) {
 	u.cluster.StartKubelet(t, u.namespace, "PATH=/usr/bin:/bin")
 	slot := time.Now().UTC().Add(-time.Hour)
 	record, want := recorder(u.user, fmt.Sprintf("cron: '%d %d * * *', catch_up: 2h", slot.Minute(), slot.Hour()))
-	jobs := "jobs:\n" + record + `  broken: {cron: "0 3 1 1 *", command: 'echo "$A $(A)" 2>/dev/null; exit 3', env: {A: $$, B: $(A)}, resources: {limits: {cpu: 0.5}}}` + "\n"
+	jobs := "jobs:\n" + record + `  broken: {cron: "0 3 1 1 *", command: 'echo "$A"; exit 3', env: {A: $$}, resources: {limits: {cpu: 0.5}}}` + "\n"
 
 	u.declare("", jobs+"  beat: {run: heartbeat, every: 2h}\n  night: {cron: 30 2 * * *, timezone: Europe/Berlin, command: [/app/x]}\n")
 	contains(t, u.exits(1, "reconcile", "plan"), "for the runner heartbeat, Kubernetes needs kubernetes.volume", "night will not run on", "night will run twice on")
@@ -130,4 +132,42 @@ jobs:
 	u.declare("", rest)
 	contains(t, u.exits(1, "reconcile", "check"), "for `deliver`, Kubernetes needs kubernetes.volume", "for `alert`")
 	u.run("reconcile", "remove", "--yes")
+}
+
+func movesBetweenHosts(t *testing.T, u tenant) {
+	cron, manager := testhost.NewCron(t), testhost.StartSystemd(t, u.home)
+	cron.Install(t, "0 5 * * * true theirs\n")
+	u.env = append(u.env, "PATH="+strings.Join([]string{cron.Bin, manager.Bin, u.cluster.Bin, safePath()}, ":"))
+	live := map[string]func() string{
+		"crontab": func() string { return cron.Content(t) },
+		"systemd": func() string {
+			return manager.Systemctl(t, "list-units", "--type=timer", "--state=active", "--plain", "--no-legend", "--full")
+		},
+		"kubernetes": func() string {
+			return u.kubectl("get", "cronjobs", "-o", `jsonpath={range .items[?(@.spec.suspend==false)]}{.metadata.annotations.keeptime/key}{"\n"}{end}`)
+		},
+	}
+	for _, host := range []string{"crontab", "systemd", "kubernetes", "systemd", "crontab", "kubernetes", "crontab"} {
+		u.write(".keeptime/keeptime.yaml", fmt.Sprintf(`host: %s
+kubernetes: {context: test, namespace: %s, image: app}
+jobs:
+  export: {cron: "30 4 1 1 *", timezone: Europe/Berlin, command: [/bin/true], retries: 2}
+  sweep: {cron: "0 5 1 1 *", command: "true"}
+`, host, u.namespace))
+		u.run("reconcile", "apply")
+		u.run("reconcile", "check")
+		for other, list := range live {
+			lines, want := strings.Split(list(), "\n"), 0
+			if other == host {
+				want = 1
+			}
+			for _, job := range []string{"export", "sweep"} {
+				mentions := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !strings.Contains(line, "keeptime:main:"+job) })
+				if len(mentions) != want {
+					t.Fatalf("with host: %s, %s has %s as %q", host, other, job, mentions)
+				}
+			}
+		}
+	}
+	contains(t, cron.Content(t), "true theirs")
 }

@@ -44,6 +44,7 @@ func build() error {
 	}
 	refuse := []byte("#!/bin/sh\necho 'not for tests' >&2\nexit 9\n")
 	return errors.Join(os.Mkdir(guards, 0o700), os.WriteFile(filepath.Join(guards, "systemctl"), refuse, 0o700),
+		os.WriteFile(filepath.Join(guards, "kubectl"), refuse, 0o700),
 		os.WriteFile(filepath.Join(guards, "crontab"), refuse, 0o700), os.WriteFile(filepath.Join(guards, "openclaw"), refuse, 0o700))
 }
 

@@ -76,6 +76,18 @@ func TestNativeFields(t *testing.T) {
 	}
 }
 
+func TestWakeUpsAreInUTC(t *testing.T) {
+	job := sample("a")
+	job.Cron, job.Zone = "30 2 * * *", "Europe/Berlin"
+	if got, _ := (&cluster{volume: "state"}).scheduleOf(job); got != (timing{"30 0,1 * * *", "UTC"}) {
+		t.Errorf("a job that sends nothing wakes at %v", got)
+	}
+	job.Alert.Owner = true
+	if got, _ := (&cluster{volume: "state"}).scheduleOf(job); got != (timing{"0,15,30,45 * * * *", "UTC"}) {
+		t.Errorf("a job that alerts wakes at %v", got)
+	}
+}
+
 func TestDaylightSavingAdvice(t *testing.T) {
 	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 	for cron, want := range map[string][]string{

@@ -91,11 +91,11 @@ func (c *cluster) render(job adapters.Job) cronJob {
 	made.Metadata.Annotations = map[string]string{keyAnnotation: job.Key, recordAnnotation: recordOf(job)}
 	made.Spec = cronJobSpec{
 		Schedule: when.cron, TimeZone: when.zone, Suspend: job.Disabled, ConcurrencyPolicy: "Forbid",
-		StartingDeadlineSeconds: seconds(startAllowance), SuccessfulJobsHistoryLimit: keptSuccesses, FailedJobsHistoryLimit: keptFailures,
+		StartingDeadlineSeconds:    seconds(max(startAllowance, job.CatchUp)),
+		SuccessfulJobsHistoryLimit: keptSuccesses, FailedJobsHistoryLimit: keptFailures,
 	}
 	made.Spec.JobTemplate.Metadata = labelled()
 	if c.volume == "" {
-		made.Spec.StartingDeadlineSeconds = seconds(max(startAllowance, job.CatchUp))
 		made.Spec.JobTemplate.Spec = nativeSpec(job)
 	} else {
 		made.Spec.JobTemplate.Spec = c.tickSpec(job)
@@ -133,9 +133,11 @@ func (c *cluster) tickSpec(job adapters.Job, flags ...string) jobSpec {
 	pod.TerminationGracePeriodSeconds += seconds(stopAllowance)
 	pod.Volumes = []volume{{Name: volumeName}}
 	pod.Volumes[0].Claim.Name = c.volume
-	pod.Containers[0].VolumeMounts = []mount{{Name: volumeName, MountPath: job.Workspace}}
+	main := &pod.Containers[0]
+	main.VolumeMounts = []mount{{Name: volumeName, MountPath: job.Workspace}}
+	main.Env = []variable{{args.EnvSelfWake, "1"}} // Forbid starts no other tick during a run
 	if c.context != "" {
-		pod.Containers[0].Env = []variable{{envContext, literal(c.context)}}
+		main.Env = append(main.Env, variable{envContext, literal(c.context)})
 	}
 	return spec
 }

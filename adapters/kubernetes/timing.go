@@ -46,9 +46,21 @@ func wakeTiming(job adapters.Job, slots schedule.Schedule) (timing, error) {
 	if every, _, ok := slots.Cron.Interval(); ok && every%time.Minute != 0 {
 		return timing{}, fmt.Errorf("Kubernetes wakes once a minute, and cannot keep `every: %s`; give it whole minutes", text.Duration(every))
 	}
-	inQuarter := slots.OnMinutes(job.Offset).MinutesOfQuarter()
-	minutes := field(60, func(minute int) bool { return inQuarter[minute%schedule.Quarter] })
-	return timing{minutes + " * * * *", "UTC"}, nil
+	slots = slots.OnMinutes(job.Offset)
+	// A message that failed, or that the quiet window holds, goes out at a later wake-up.
+	if job.Delivery != (adapters.Delivery{}) || job.Alert != (adapters.Delivery{}) {
+		inQuarter := slots.MinutesOfQuarter()
+		return timing{field(60, func(minute int) bool { return inQuarter[minute%schedule.Quarter] }) + " * * * *", "UTC"}, nil
+	}
+	minutes, hours := map[int]bool{}, map[int]bool{}
+	for minute, used := range slots.MinutesOfDay() {
+		if used {
+			minutes[minute%60] = true
+			hours[minute/60] = true
+		}
+	}
+	cron := field(60, func(minute int) bool { return minutes[minute] }) + " " + field(24, func(hour int) bool { return hours[hour] })
+	return timing{cron + " * * *", "UTC"}, nil
 }
 
 // field lists the chosen values below size, or is * if that is all of them.

@@ -124,7 +124,7 @@ func (f foreignJob) obstacle(job adapters.Job) error {
 	// A job that is neither paced nor backing off is next due at a slot, which shows whether the zone is the right one.
 	isOnSchedule := f.State.NextRunAtMS > 0 && f.State.ConsecutiveErrors == 0 && f.Pacing == pacing{}
 	if f.Schedule.Kind == cronSchedule && f.Schedule.TZ == "" && isOnSchedule {
-		if slot := time.UnixMilli(f.State.NextRunAtMS).Add(-staggerOffset(f.ID, job.Jitter)); !isSlot(slots, slot) {
+		if slot := time.UnixMilli(f.State.NextRunAtMS).Add(-staggerOffset(f.ID, job.Jitter)); !slots.IsSlot(slot) {
 			return errors.New("it runs in the gateway's time zone, which is not this machine's; name it with `openclaw cron edit --tz`")
 		}
 	}
