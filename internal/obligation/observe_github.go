@@ -70,7 +70,8 @@ func (o *observer) observeGitHub(ctx context.Context, c condition) observation {
 }
 
 func editRows(result predicate.Result, edit func(predicate.Row)) predicate.Result {
-	edited := predicate.Result{Count: result.Count}
+	edited := result
+	edited.Rows = nil
 	for _, row := range result.Rows {
 		row = maps.Clone(row)
 		edit(row)

@@ -163,6 +163,9 @@ func (seen observation) fill(message string, c condition, l language.Language) s
 		}
 		return seen.fill(before, c, l) + value + seen.fill(after, c, l)
 	}
+	if len(seen.results) > 0 && seen.results[0].Cut {
+		message = strings.NewReplacer("{count}", "{count}+", "{result_count}", "{result_count}+").Replace(message)
+	}
 	return predicate.Fill(message, count, seen.rows)
 }
 

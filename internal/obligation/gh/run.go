@@ -99,11 +99,13 @@ func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.
 	}
 	result, err := q.decode(out.Stdout)
 	switch {
-	case out.Cut || capped && result.Count >= maxRows:
+	case out.Cut:
 		return predicate.Result{}, errors.New("gh's answer was cut off at the limit; narrow the query, or give it --limit")
 	case err != nil:
 		return predicate.Result{}, fmt.Errorf("gh's answer is cut off, or is not JSON: %w", err)
 	}
+	result.Cut = capped && result.Count >= maxRows
+	result.History = q.command() == "run list"
 	return result, nil
 }
 

@@ -132,6 +132,7 @@ func (p *parser) operand() (operand, error) {
 	case word == "true", word == "false":
 		return constant(word == "true"), nil
 	case numberErr == nil && !startsName(word) && !math.IsInf(number, 0):
+		p.predicate.largest = max(p.predicate.largest, number)
 		return constant(number), nil
 	case word == CountField:
 		p.predicate.counts = true

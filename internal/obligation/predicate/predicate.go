@@ -2,6 +2,7 @@
 package predicate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,12 +15,15 @@ const maxLength = 2000
 // CountField is the number of results.
 const CountField = "result_count"
 
+var errCut = errors.New("the answer was cut off at the limit; narrow the query, or give it --limit")
+
 // Predicate is a parsed condition.
 type Predicate struct {
 	Source   string
 	Fields   []string // dotted paths, without CountField
 	literals []string // the quoted texts
 	counts   bool     // it uses CountField
+	largest  float64  // the largest of its numbers
 	test     test
 }
 
@@ -38,10 +42,13 @@ func (p *Predicate) Mentions(literal string) bool {
 }
 
 // Match reports whether any row satisfies the predicate, and returns the first that does. A field that the rows do
-// not have is an error.
+// not have is an error, and so is an answer that rows which were cut off could change.
 func (p *Predicate) Match(result Result) (row Row, holds bool, err error) {
 	if err := result.require(p.Fields); err != nil {
 		return nil, false, err
+	}
+	if result.Cut && p.counts && p.largest >= float64(result.Count) {
+		return nil, false, errCut
 	}
 	rows := result.Rows
 	if len(rows) == 0 && (p.counts || len(p.Fields) == 0) {
@@ -55,6 +62,9 @@ func (p *Predicate) Match(result Result) (row Row, holds bool, err error) {
 		if holds {
 			return row, true, nil
 		}
+	}
+	if result.Cut && !result.History && len(p.Fields) > 0 {
+		return nil, false, errCut
 	}
 	return nil, false, nil
 }

@@ -74,3 +74,32 @@ func FuzzPredicate(f *testing.F) {
 		}
 	})
 }
+
+func TestAListThatWasCutOff(t *testing.T) {
+	for _, c := range []struct {
+		source  string
+		history bool
+		want    string
+	}{
+		{"result_count > 0", false, "true"},
+		{"result_count == 0", false, "false"},
+		{"result_count > 1000", true, "error"},
+		{"result_count == 1500", true, "error"},
+		{"state == 'OPEN'", false, "true"},
+		{"state == 'MERGED'", false, "error"},
+		{"state == 'MERGED'", true, "false"},
+	} {
+		p, err := Parse(c.source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, holds, err := p.Match(Result{Rows: []Row{{"state": "OPEN"}}, Count: 1000, Cut: true, History: c.history})
+		got := strconv.FormatBool(holds)
+		if err != nil {
+			got = "error"
+		}
+		if got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}

@@ -17,6 +17,10 @@ type Row map[string]any
 type Result struct {
 	Rows  []Row
 	Count int
+	// Cut means that there may be more rows than these, so that Count is only the least that it can be.
+	Cut bool
+	// History means that the rows are past events, newest first. Those that were cut off are too old to matter.
+	History bool
 }
 
 // FromJSON makes a result of a decoded JSON value. What is not an object becomes the field "value".
