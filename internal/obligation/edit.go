@@ -44,6 +44,9 @@ func (w Watcher) Edit(ctx context.Context, id string, f Flags) (cli.Result, erro
 		if f.retargets() && !f.Message.Set && edited.action.message == o.action.message {
 			warnings = append(warnings, "it watches something else now, but its message is the same; --message changes that")
 		}
+		if f.After.Set && !f.Every.Set && edited.repeat != nil && edited.repeat.Repeat().Interval() == 0 {
+			warnings = append(warnings, "--after says when the pattern starts, and moves none of its times; --every changes those")
+		}
 		summary = fmt.Sprintf("%s obligation %s (%s).", w.verb("Changed", "Would change"), o.id, edited.name)
 		return edited, nil
 	})

@@ -1,7 +1,8 @@
 package obligation
 
 // closeAs gives an obligation a closed status, and reports it. The owner is told of an end that they would otherwise
-// take for silence: that of an obligation that never fired, or of a reminder that was firing without a limit.
+// take for silence: that of an obligation that never fired, or of a reminder or a watch for changes that was firing
+// without a limit.
 func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
 	o.setStatus(s)
 	message := l.language.Say(sayClosed[s], o.name)
@@ -26,6 +27,8 @@ func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
 	case o.isReminder() && o.repeat == nil && o.maxFires == nil:
 		say = r.tell
 		message += l.language.Say(sayNoMore)
+	case s == expired && o.condition.looksForChanges() && o.maxFires == nil:
+		say = r.tell
 	}
 	say(l, o, string(s), message)
 }

@@ -16,6 +16,10 @@ func draftOfSentence(r sentence.Request, now time.Time) draft {
 	repeats := !d.repeat.IsZero()
 	if r.Subject == sentence.AboutText {
 		d.message = "Reminder: " + r.Text
+		// Who asks to be reminded every 2 hours needs no reminder this minute.
+		if r.Cadence != 0 && r.After.IsZero() {
+			d.after = now.Add(r.Cadence)
+		}
 		if !repeats {
 			d.after = cmp.Or(r.After, now)
 			d.maxFires = cmp.Or(r.Times, 1)

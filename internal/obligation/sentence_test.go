@@ -22,7 +22,7 @@ func april(day, hour int) time.Time { return time.Date(2026, 4, day, hour, 0, 0,
 var understood = map[string]draft{
 	"Remind me to renew the TLS cert tomorrow":     {after: tomorrow, maxFires: 1, onceByDefault: true, message: "Reminder: renew the TLS cert"},
 	"Remind me on Friday at 3pm to review PR #482": {after: april(17, 15), maxFires: 1, onceByDefault: true, message: "Reminder: review PR #482"},
-	"remind me to stretch hourly for 2 days":       {message: "Reminder: stretch", repeat: schedule.RepeatEvery(time.Hour), expires: april(15, 9)},
+	"remind me to stretch hourly for 2 days":       {after: april(13, 10), message: "Reminder: stretch", repeat: schedule.RepeatEvery(time.Hour), expires: april(15, 9)},
 }
 
 var refused = []string{

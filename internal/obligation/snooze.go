@@ -24,7 +24,7 @@ func (o *obligation) justFired(now time.Time) bool {
 // Snooze keeps an obligation silent until a time, and lets it fire then. Its later slots stay where they are.
 func (w Watcher) Snooze(ctx context.Context, id, until string) (cli.Result, error) {
 	now := w.now()
-	at, err := schedule.ParseWhen(strings.TrimPrefix(strings.TrimPrefix(until, "until "), "for "), now)
+	at, err := schedule.ParseReminderTime(strings.TrimPrefix(strings.TrimPrefix(until, "until "), "for "), now)
 	if err != nil {
 		return cli.Result{}, fmt.Errorf("nothing was snoozed: %w", err)
 	}

@@ -193,3 +193,14 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 		})
 	}
 }
+
+func TestAWatchForChangesIsNewsAndTellsOfItsEnd(t *testing.T) {
+	s := newStoreText(t, `- {id: ob-1, name: talk, created: 2026-04-01, fired_count: 2, max_fires: null, expiry: {type: date, value: 2026-04-10},
+  action: {type: notify}, condition: {type: jql, query: key = A-1, changes: commented}}`, monday)
+	if isNudge(s.l.entries[0], observation{holds: true}) {
+		t.Error("a new comment would be dropped after the quiet window")
+	}
+	if told := s.check(monday, observation{}); !slices.Equal(told, []string{"[ob-1] talk is expired."}) {
+		t.Errorf("the owner was told %q", told)
+	}
+}

@@ -24,9 +24,9 @@ func zoneOfPlace(name string) *time.Location {
 	return nil
 }
 
-// parsePhrase reads a single spoken time, such as "friday at 3pm". A day with no time means its start. isPhrase is
-// false if s has other words too.
-func parsePhrase(s string, now time.Time) (t time.Time, isPhrase bool, err error) {
+// parsePhrase reads a single spoken time, such as "friday at 3pm". bare is the time of a day that has none.
+// isPhrase is false if s has other words too.
+func parsePhrase(s string, now time.Time, bare spoken.BareDay) (t time.Time, isPhrase bool, err error) {
 	var parts spoken.Parts
 	words := spoken.Words(s)
 	for used := 0; used < len(words); {
@@ -36,6 +36,6 @@ func parsePhrase(s string, now time.Time) (t time.Time, isPhrase bool, err error
 		}
 		used += n
 	}
-	t, err = parts.Moment(now, spoken.DayStart)
+	t, err = parts.Moment(now, bare)
 	return t, len(words) > 0, err
 }

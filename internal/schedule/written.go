@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/schedule/spoken"
 )
 
 // ParseTime reads a date, with or without a time and an offset. With no offset it is in zone.
@@ -81,10 +82,23 @@ func ParseWhen(s string, now time.Time) (time.Time, error) {
 		return t, nil
 	}
 	// ParseTime has the better error for a date in digits alone.
-	if said, isPhrase, refusal := parsePhrase(s, now); isPhrase && (refusal == nil || strings.ContainsFunc(s, unicode.IsLetter)) {
+	if said, isPhrase, refusal := parsePhrase(s, now, spoken.DayStart); isPhrase && (refusal == nil || strings.ContainsFunc(s, unicode.IsLetter)) {
 		return said, refusal
 	}
 	return t, err
+}
+
+// ParseReminderTime is ParseWhen for a time at which a person is to be told something. A day with no time means its
+// morning, not midnight.
+func ParseReminderTime(s string, now time.Time) (time.Time, error) {
+	t, err := ParseWhen(s, now)
+	if _, notDuration := text.ParseDuration(s); err != nil || notDuration == nil || t.Hour() != 0 || t.Minute() != 0 {
+		return t, err
+	}
+	if said, isPhrase, refusal := parsePhrase(s, now, spoken.DayMorning); isPhrase && refusal == nil && said.YearDay() == t.YearDay() {
+		return said, nil
+	}
+	return t, nil
 }
 
 // ParseWeekday reads a day's English name, or its first three letters or more.

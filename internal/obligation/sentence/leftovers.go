@@ -19,7 +19,12 @@ var (
 		"at breakfast", "before bed", "at bedtime", "after school", "before school", "at sunset", "at sunrise", "at dawn", "at dusk", "at dinnertime", "on my way", "on the way"}
 	// vagueRhythms ask for repeating, and do not say how.
 	vagueRhythms = []string{"every few", "every so often", "every now", "every once", "regularly", "periodically", "occasionally", "repeatedly", "a few times", "several times"}
-	conditions   = []string{"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time"}
+	// repeatRequests do so wherever they stand, and repeatWords at an end of the text.
+	repeatRequests = list("keep reminding, keep nagging, keep bugging, always remind, on repeat, from now on, and repeat, then repeat")
+	repeatWords    = list("always, repeat, recurring, repeating, ongoing, mornings, afternoons, evenings")
+	// periodWords make a rhythm of an "every" before them.
+	periodWords = strings.Fields("minute minutes hour hours day days night nights morning evening afternoon week weeks month months quarter year years term semester payday")
+	conditions  = []string{"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time"}
 	// enquiries make an "if" or a "when" after them part of the text: "check if the backup finished".
 	enquiries = strings.Fields("check see ask find know decide confirm verify test look wonder figure double-check work")
 	// openingWords show that words before the text were meant as its time.
@@ -117,4 +122,20 @@ func (r *reminder) isLooseTime(i int) bool {
 	// "10 minutes before the meeting"
 	isUnit := slices.Contains(strings.Fields("minute minutes min mins hour hours day days week weeks night"), rest[0])
 	return isUnit && spoken.Starts(rest[1:], "before", "after", "beforehand", "early", "earlier", "ahead", "prior", "in advance") > 0 && (!r.timeFirst || !r.when.HasClock())
+}
+
+// refuseLostRhythm keeps a sentence that asks for repeating from becoming a single reminder.
+func (r *reminder) refuseLostRhythm() error {
+	if r.repeats() {
+		return nil
+	}
+	for i, word := range r.words {
+		rest := r.words[i:]
+		counts := !r.used[i] && (word == "every" || word == "each") && containsAny(rest[1:min(4, len(rest))], periodWords)
+		asks := spoken.Starts(rest, repeatRequests...) > 0 || !r.used[i] && slices.Contains(repeatWords, word) && (len(rest) == 1 || r.used[i+1])
+		if counts || asks {
+			return &spoken.Refusal{Words: strings.Join(rest[:min(3, len(rest))], " "), Why: "asks for repeating, and does not say how often", Try: "every weekday at 9am"}
+		}
+	}
+	return nil
 }

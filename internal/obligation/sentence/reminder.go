@@ -10,34 +10,6 @@ import (
 	"keeptime/internal/schedule/spoken"
 )
 
-var (
-	courtesies = []string{"please", "pls", "plz", "hey", "hi", "ok", "okay", "so", "also", "oh", "and", "just", "kindly", "can you", "could you", "would you",
-		"will you", "can u", "i want you to", "i need you to", "i'd like you to", "be sure to", "keeptime", "um", "uh", "er", "erm", "hmm", "well", "yeah", "yo", "actually", "btw", "hello",
-		"before i forget", "-", "—"}
-	// requests ask for a reminder, wherever they stand.
-	requests = []string{"remind me again", "remind me", "remind us", "nudge me", "ping me", "alert me", "notify me", "warn me", "bug me", "nag me", "poke me",
-		"give me a shout", "give me a buzz", "reminding me", "be reminded", "get reminded", "jog my memory",
-		"don't let me forget", "dont let me forget", "do not let me forget"}
-	// leadingRequests do so only before the text.
-	leadingRequests = []string{"tell me", "let me know", "message me", "text me", "buzz me", "prompt me", "keep reminding me", "help me remember", "don't forget",
-		"dont forget", "do not forget", "remember", "make sure that i", "make sure i", "make sure", "note to self", "i need", "i have", "i've got", "i want", "i must", "i should", "i gotta", "need"}
-	reminderVerbs = []string{"set up", "set me", "set", "create", "add", "make", "schedule", "put in", "give me", "send me", "shoot me", "i need", "i want", "i'd like", "i would like", "can i get", "need"}
-	reminderNouns = []string{"reminder", "alarm", "alert", "nudge", "ping", "timer", "heads up", "heads-up", "notification"}
-	// chatter is dropped if it leads up to a request or a time: "would you be so kind as to remind me".
-	chatter = strings.Fields("right there would could can may will you u be so kind good enough as to mind do me " +
-		"a favour favor and i i'd want wanna need like love get have possibly maybe is it possible before forget quick one thing more - — just please")
-	// connectors start the text.
-	connectors = []string{"to", "about", "that", "of", "re"}
-	thanks     = []string{"please", "pls", "plz", "thanks", "thank you", "thx", "ok", "okay", "will you", "would you", "can you", "cheers"}
-	// commands are the subcommands for the verbs that people use on a reminder that exists.
-	commands = map[string]string{
-		"cancel": "cancel", "delete": "cancel", "remove": "cancel", "stop": "cancel", "clear": "cancel", "drop": "cancel", "forget": "cancel", "disable": "cancel",
-		"turn": "cancel", "don't": "cancel", "dont": "cancel", "do": "cancel", "never": "cancel", "no": "cancel", "dismiss": "cancel", "skip": "cancel", "scrap": "cancel",
-		"snooze": "snooze", "postpone": "snooze", "push": "snooze", "delay": "snooze", "pause": "snooze", "move": "edit", "change": "edit", "reschedule": "edit",
-		"edit": "edit", "update": "edit", "list": "list", "show": "list", "what": "list", "what's": "list", "which": "list", "did": "list", "is": "list", "are": "list",
-	}
-)
-
 // reminder divides the words of a sentence into its request, its time and its text.
 type reminder struct {
 	*parser
@@ -46,6 +18,8 @@ type reminder struct {
 	connector string // the word before it, if that is one of connectors
 	asked     bool   // a request such as "remind me" came before it
 	timeFirst bool   // a time came before it
+
+	background string // see readBackground
 
 	shortest *time.Duration // what period found, once it has looked
 }
@@ -56,11 +30,17 @@ func (p *parser) parseReminder() (Request, error) {
 		return Request{}, err
 	}
 	r.readOpening()
+	if err := r.readBackground(); err != nil {
+		return Request{}, err
+	}
 	r.readClosing()
 	if err := r.readTimesInText(); err != nil {
 		return Request{}, err
 	}
 	if err := r.refuseLeftovers(); err != nil {
+		return Request{}, err
+	}
+	if err := r.refuseLostRhythm(); err != nil {
 		return Request{}, err
 	}
 	request, err := p.timed(Request{Subject: AboutText, Text: r.text()})
@@ -109,7 +89,7 @@ func (r *reminder) use(i, n int) int {
 
 // readOpening reads all that comes before the text: courtesies, the request and times, in any order.
 func (r *reminder) readOpening() {
-	for i := 0; i < len(r.words); i = r.first {
+	for i := r.first; i < len(r.words); i = r.first {
 		rest := r.words[i:]
 		r.noteDailyRun(rest)
 		if n := max(spoken.Starts(rest, requests...), r.nounRequest(i)); n > 0 {
@@ -195,6 +175,9 @@ func (r *reminder) readClosing() {
 	closings := slices.Concat(requests, thanks)
 	for end, i := len(r.words), len(r.words)-1; i > r.first; i-- {
 		needsComma := spoken.Starts(r.words[i:], "thanks", "thank", "ok", "okay", "cheers") > 0 && slices.Contains([]string{"say", "a", "is", "are", "send"}, r.words[i-1])
+		if spoken.Starts(r.words[i:], "don't forget", "set a reminder") > 0 {
+			needsComma = !r.pausesAfter(i - 1)
+		}
 		if spoken.Starts(r.words[i:end], closings...) == end-i && !needsComma {
 			r.use(i, end-i)
 			end = i
@@ -206,12 +189,12 @@ func (r *reminder) readClosing() {
 func (r *reminder) text() string {
 	var kept []string
 	for i, word := range r.typed {
-		if !r.used[i] {
+		if !r.used[i] && (!slices.Contains(hesitations, r.words[i]) || word == strings.ToUpper(word)) { // "ER" is a place
 			kept = append(kept, word)
 		}
 	}
 	if len(kept) > 1 && r.connector == "" && strings.EqualFold(kept[0], "to") {
 		kept = kept[1:]
 	}
-	return strings.Trim(strings.Join(kept, " "), " ,;:.?-—–")
+	return strings.Trim(r.background+"; "+strings.Join(kept, " "), " ,;:.?-—–")
 }

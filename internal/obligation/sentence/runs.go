@@ -19,6 +19,8 @@ var (
 		"the a an my not - — – remind via using over too though instead")
 	// clauseWords start a statement, whose time is its own: "that the shop closes at 6".
 	clauseWords = strings.Fields("that is are was were will due starts begins closes opens expires ends leaves arrives because whether if i'm i'll it's we're")
+	// duties make a statement into something to do.
+	duties = list("need to, needs to, have to, got to, gotta, must, should, want to, supposed to, meant to, promised to")
 	// topicWords start a topic, whose time may be its own: "about the meeting at 3".
 	topicWords = strings.Fields("about for re regarding of before after")
 )
@@ -131,6 +133,10 @@ func (r *reminder) readTimesInText() error {
 		case !hasTime:
 		case t.start == since && !fits, slices.Contains([]string{"and", "or", "again", "then", "also", "not", "me"}, before):
 			return r.refuse(t.start, t.end, "is a second time; add a reminder for each")
+		case inClause && fits && !r.when.HasTimeOfDay() && alone.HasClock() && containsPhrase(between, duties):
+			// "Tomorrow that I need to call Bob at 3" means "tomorrow to call Bob at 3".
+		case inClause && fits && alone.HasClock() && !r.asksAfter(between) && r.wouldBeLate(merged):
+			return r.refuse(t.start, t.end, "is no later than the reminder would come; put the whole time first")
 		case isDue && (dayKnown || r.repeats()), inClause && kind == spoken.Moment && !r.asksAfter(between):
 			continue
 		case !fits && kind == spoken.Moment && (r.timeFirst || inTopic):
@@ -156,6 +162,13 @@ func (r *reminder) asksAfter(words []string) bool {
 	return !r.when.HasClock() && containsAny(words, []string{"if", "whether"})
 }
 
+// wouldBeLate reports whether a reminder that has a day and no time would come only after the event that it is about.
+func (r *reminder) wouldBeLate(event spoken.Parts) bool {
+	reminded, err := r.when.Moment(r.now, spoken.DayMorning)
+	happens, eventErr := event.Moment(r.now, spoken.DayMorning)
+	return err == nil && eventErr == nil && !r.when.HasTimeOfDay() && !reminded.Before(happens)
+}
+
 // dropRequestBefore takes the request out of "buy milk, remind me at 5".
 func (r *reminder) dropRequestBefore(end int) {
 	for i := max(r.first, end-4); i < end; i++ {
@@ -167,6 +180,15 @@ func (r *reminder) dropRequestBefore(end int) {
 
 func containsAny(words, wanted []string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
+}
+
+func containsPhrase(words, phrases []string) bool {
+	for i := range words {
+		if spoken.Starts(words[i:], phrases...) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *reminder) refuse(start, end int, why string) error {

@@ -261,13 +261,14 @@ func (p *parser) checkSprint(w Watch, phrases []phrase, joiner string) error {
 	if !slices.ContainsFunc(w.Clauses, func(c Clause) bool { return c.Target.Kind == Sprint }) {
 		return nil
 	}
-	none := slices.Contains(p.said, "no") || slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
+	none := slices.Contains(p.said, "no") || slices.Contains(p.said, "everything") || slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
 	tickets := p.tickets || slices.Contains(p.said, "unstarted") || slices.Contains(p.said, "tickets")
 	if w.Has(func(t Test) bool { return t.State == Assigned }) {
 		return errors.New(`a sentence looks only at your own tickets in the sprint; for others, write --jql "project = PROJ AND sprint in openSprints() AND assignee is EMPTY"`)
 	}
 	if !tickets || none || p.all || len(w.Clauses) > 1 || joiner == "unless" || slices.Contains(untilJoiners, joiner) {
-		return errors.New(`a sprint can be watched only for having tickets in a status, as in "if my sprint has unstarted tickets"`)
+		return errors.New(`a sprint can be watched only for having tickets in a status, as in "if my sprint has unstarted tickets"; ` +
+			`for none being left, write --jql "sprint in openSprints() AND statusCategory != Done" --predicate "result_count == 0"`)
 	}
 	return nil
 }

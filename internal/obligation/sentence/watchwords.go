@@ -31,8 +31,9 @@ var (
 	// naggings ask for messages that go on.
 	naggings = list(`remind me, nudge me, nag me, bug me, pester me, poke me, chase me, keep reminding me, keep nudging me, keep nagging me, keep bugging me,
 		keep pinging me, keep poking me, keep pestering me`)
-	leadFillers = list("to check in on, to check, to look at, to follow up, check, about, on, of, with, and, then, the, my, this, it, also, jira, github, ticket, issue, -, —, –")
-	fillers     = list(`the, my, our, a, an, it, it's, its, they, they're, them, that, that's, this, is, are, has, have, been, be, being, gets, get, got, gotten, getting, was, were,
+	leadFillers = list("i'm waiting on, i'm waiting for, i am waiting on, i am waiting for, i'm blocked on, i'm blocked by, i just opened, i opened, so, um, uh, " +
+		"to check in on, to check, to look at, to follow up, check, about, on, of, with, and, then, the, my, this, it, also, jira, github, ticket, issue, -, —, –")
+	fillers = list(`the, my, our, a, an, it, it's, its, they, they're, them, that, that's, this, is, are, has, have, been, be, being, gets, get, got, gotten, getting, was, were,
 		does, yet, for, of, in, on, to, with, there, there's, any, some, all, both, jira, github, pull request, pr, prs, i, i've, we, someone, somebody, anyone, anybody,
 		someone's, a reviewer, reviewer, reviewers, goes, go, went, gone, turns, turn, turned, comes back, come back, becomes, starts, start, ends up, finally, ever, actually, now, already,
 		again, successfully, receives, develops, runs into, hits, picks up, leaves, posts, adds, marked as, marked, sitting, stuck, remains, stays, left, shows up, comes in, come in, arrives, back, one of, either, mine, which, by anyone, by someone, by somebody, by anybody`)
@@ -42,7 +43,7 @@ var (
 	endings = list(`no longer, no more, not anymore, anymore, any more, any longer, stops being, stops, stop, moves out of, moved out of, comes out of, gets out of, taken out of,
 		out of, moves off, moves past, exits, free of`)
 	checkWords  = list("status checks, ci checks, ci build, ci run, ci pipeline, github actions, checks, check, ci/cd, ci, builds, build, tests, test, pipeline")
-	ticketWords = list("tickets, ticket, issues, issue, stories, tasks, items, anything, something")
+	ticketWords = list("tickets, ticket, issues, issue, stories, tasks, items, anything, something, everything")
 	sprintNames = list("my sprint, my current sprint, the sprint, this sprint, the current sprint, our sprint, the active sprint, current sprint, sprint")
 	// statusCues are followed by a Jira status.
 	statusCues = list(`status changes to, status is, status becomes, changes status to, moves back to, moved back to, goes back to, moves to, moved to, move to, moves into, moved into,

@@ -198,7 +198,7 @@ func (r *reader) readDayPart() bool {
 		return true
 	case r.take("this"):
 		return !r.hasDay() && r.setDate(r.today()) && r.dayPartList()
-	case r.take("in the") || r.sees("at night") && r.take("at") || r.hasDay() || r.repeats:
+	case r.take("in the") || r.sees("at night") && r.take("at") || r.hasDay() || r.repeats, r.sees("mornings at", "afternoons at", "evenings at"):
 		return r.dayPartList()
 	}
 	return r.take("on the") && r.dayPartList() && r.take("of") && r.readDay()

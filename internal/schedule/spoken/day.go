@@ -17,6 +17,7 @@ type days struct {
 	dates    []int // days of the month, or last
 	month    time.Month
 	year     int
+	anyMonth bool      // "of the month", which may be this one or each
 	from, to time.Time // "next week" or "in March": its first day, and the day after its last
 }
 
@@ -141,7 +142,8 @@ func (r *reader) readDates() bool {
 // readOfMonth reads "of the month", "of every month", "of next month" or "of March".
 func (r *reader) readOfMonth() bool {
 	r.take("of", "in")
-	return r.take("the month") || r.first((*reader).readMonth, (*reader).readStretch) || r.first((*reader).readRhythm) && r.unit.months > 0
+	r.anyMonth = r.take("the month")
+	return r.anyMonth || r.first((*reader).readMonth, (*reader).readStretch) || r.first((*reader).readRhythm) && r.unit.months > 0
 }
 
 // readMonth reads a month's name, and perhaps a year.

@@ -206,6 +206,12 @@ func (p *Parts) candidates(today time.Time) ([]time.Time, error) {
 		return nil, p.refuse("could be "+found[0].Format("January 2")+" or "+found[0].AddDate(0, 0, 7).Format("January 2"), found[0].Format("on Monday next week"))
 	case !d.hasDay() && !from.IsZero() && !from.After(today) && to.Sub(from) > 48*time.Hour:
 		return nil, p.refuse("does not say which day", "on Friday")
+	case d.anyMonth && found[0].Month() != today.Month():
+		try := "on the 1st of every month"
+		if len(d.places) > 0 {
+			try = "on the first Monday of every month"
+		}
+		return nil, p.refuse("could be "+found[0].Format("January 2")+" alone or every month", try)
 	case d.month != 0 && len(d.dates) > 0:
 		return found[:1], nil // today's date does not mean next year's
 	}

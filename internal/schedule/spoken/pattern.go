@@ -69,7 +69,11 @@ func (p *Parts) resolveCadence(now time.Time) (Times, error) {
 		first.clocks = []clock{{minutes: from, sure: true}}
 	}
 	start, err := first.Moment(now, DayMorning)
-	if start.After(now) {
+	// "From 9 to 5 today" keeps to its hours though 9 has passed.
+	if len(p.window) > 0 && err == nil && start.Before(now) {
+		t.After = start.Add(now.Sub(start).Truncate(t.Cadence) + t.Cadence)
+	}
+	if start.After(now) || first.now {
 		t.After = start
 	}
 	if p.hasDay() && p.end == nil && p.lifetime.isZero() && p.count == 0 {

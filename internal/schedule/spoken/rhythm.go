@@ -41,6 +41,9 @@ func (p *Parts) Period() time.Duration {
 // readRhythm reads "daily", "every 2 hours", "every other Friday" or "twice a day".
 func (r *reader) readRhythm() bool {
 	r.repeats = true
+	if r.first((*reader).readRepeatIt) {
+		return true
+	}
 	word := r.peek(0)
 	if unit, ok := adverbs[word]; ok {
 		r.quarterly = word == "quarterly"
@@ -84,6 +87,15 @@ func (r *reader) readRhythm() bool {
 	}
 	return r.first((*reader).readUnit, (*reader).readDigitDate, (*reader).readMonthDate, (*reader).readDates, (*reader).readMonthEveryYear, (*reader).readEdge) ||
 		len(r.dayParts) == 0 && r.dayPartList()
+}
+
+// readRepeatIt reads a rhythm that is added as an afterthought: "and repeat that weekly".
+func (r *reader) readRepeatIt() bool {
+	r.take("and then", "and", "then")
+	if !r.take("repeat it", "repeat that", "repeat this", "repeat", "repeats", "make it", "make that", "same again") {
+		return false
+	}
+	return r.readRhythm()
 }
 
 func (r *reader) readMonthEveryYear() bool { return r.readMonth() && r.setUnit(span{months: 12}) }
