@@ -22,11 +22,11 @@ func TestKubernetes(t *testing.T) {
 	t.Parallel()
 	cluster := testhost.StartKubernetes(t)
 	for name, test := range map[string]func(*testing.T, tenant){
-		"native": nativeCronJobs, "volume": tickInTheCluster, "moves": movesBetweenHosts,
+		"native": nativeCronJobs, "volume": tickInTheCluster, "bare-image": imageWithoutKeeptime, "moves": movesBetweenHosts,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			cluster.NewNamespace(t, name, "../docs/kubernetes.md")
+			cluster.NewNamespace(t, name, "../docs/reference/kubernetes.md")
 			test(t, tenant{newUser(t, "PATH="+cluster.Bin+":"+safePath()), cluster, name})
 		})
 	}
@@ -66,13 +66,11 @@ func nativeCronJobs(t *testing.T, u tenant) {
 	u.run("reconcile", "check")
 
 	u.backdate("record")
-	testhost.Eventually(t, "the controllers have finished the Job", func() bool {
-		return strings.Contains(u.run("reconcile", "status", "record", "--json"), `"ok"`) && strings.Contains(u.kubectl("get", "jobs"), "Complete")
-	})
+	testhost.Eventually(t, "the controllers have finished the Job", func() bool { return strings.Contains(u.kubectl("get", "jobs"), "Complete") })
 	if got := u.read("arguments"); got != want {
 		t.Errorf("the job got %q, want %q", got, want)
 	}
-	contains(t, u.run("reconcile", "status", "record"), "ok")
+	contains(t, strings.ReplaceAll(u.run("reconcile", "status", "record", "--json"), " ", ""), `"outcome":"ok"`)
 	contains(t, u.run("reconcile", "logs", "record"), "recorded")
 	contains(t, u.exits(1, "reconcile", "run", "broken"), "exit 3", "$$")
 	contains(t, finish(u.command("reconcile", "status")).stdout, "broken failed")
@@ -115,23 +113,24 @@ jobs:
 	testhost.Eventually(t, "the run is in the history", func() bool { return strings.Contains(u.run("reconcile", "logs", "news"), "news from the pod") })
 	u.run("reconcile", "pause", "news", "--until", "+1d")
 
-	// A job that is being woken skips a run by hand.
-	run := func(name string) (o outcome) {
-		testhost.Eventually(t, name+" has run", func() bool {
-			o = finish(u.command("reconcile", "run", name))
-			return !strings.Contains(o.stdout, "skipped")
-		})
-		return o
-	}
-	contains(t, run("beat").stdout, "beat ran in")
+	contains(t, u.run("reconcile", "run", "beat"), "beat ran in")
 	contains(t, u.read(".keeptime/agent-state/system-health.json"), "3 jobs in sync")
-	contains(t, run("broken").stdout, "exit 3")
+	contains(t, u.exits(1, "reconcile", "run", "broken"), "exit 3")
 	contains(t, u.read("sent"), "broken", "oops")
 	contains(t, finish(u.command("reconcile", "status")).stdout, "broken failed")
 
 	u.declare("", rest)
 	contains(t, u.exits(1, "reconcile", "check"), "for `deliver`, Kubernetes needs kubernetes.volume", "for `alert`")
 	u.run("reconcile", "remove", "--yes")
+}
+
+// Such a Pod fails before tick can record anything.
+func imageWithoutKeeptime(t *testing.T, u tenant) {
+	u.cluster.StartKubelet(t, u.namespace, "PATH="+t.TempDir())
+	u.declare("volume: state", `jobs: {export: {cron: "0 3 1 1 *", command: [/bin/true]}}`)
+	u.run("reconcile", "apply")
+	contains(t, u.exits(1, "reconcile", "run", "export"), "exit 127")
+	contains(t, finish(u.command("reconcile", "status")).stdout, "export failed", "No such file")
 }
 
 func movesBetweenHosts(t *testing.T, u tenant) {

@@ -83,7 +83,7 @@ func TestRealCluster(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			cluster.NewNamespace(t, name, "../../docs/kubernetes.md")
+			cluster.NewNamespace(t, name, "../../docs/reference/kubernetes.md")
 			test(t, namespace{cluster, name})
 		})
 	}

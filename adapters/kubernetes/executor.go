@@ -14,6 +14,16 @@ func (s scheduler) Run(ctx context.Context, job adapters.Installed) (adapters.Ru
 	if err := s.checkKeys(job.Job); err != nil { // it was installed with a volume
 		return adapters.Run{}, err
 	}
+	s.started = nil // look again
+	earlier, err := s.executions(ctx, job)
+	if err != nil {
+		return adapters.Run{}, err
+	}
+	for _, e := range earlier { // Kubernetes forbids an overlap only among the Jobs that it starts itself
+		if _, ended := e.end(); !ended {
+			return adapters.Run{Started: time.Now(), Outcome: adapters.Skipped, Error: "the Job " + e.job.Metadata.Name + " has not ended"}, nil
+		}
+	}
 	return s.runNow(ctx, job, nativeSpec(job.Job))
 }
 
@@ -84,7 +94,7 @@ type tickExecutor struct {
 func (t tickExecutor) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
 	before, _ := t.local.History(ctx, job, 1) // tick reports a damaged history
 	inCluster, err := t.cluster.runNow(ctx, job, t.cluster.tickSpec(job.Job, "--by-hand"))
-	if err != nil || inCluster.Outcome == adapters.Skipped {
+	if err != nil {
 		return inCluster, err
 	}
 	after, err := t.local.History(ctx, job, 1)

@@ -29,7 +29,7 @@ func Kind() adapters.Kind {
 		GlobalIDs:  true,
 		Containers: true,
 		Programs:   []string{"kubectl"},
-		Example:    "# kubernetes: {context: prod, namespace: agents, image: registry.example/app:1.4}  # namespace and image are needed",
+		Example:    "# kubernetes: {context: prod, namespace: agents, image: registry.example/app:1.4, volume: keeptime}  # runners and alerts need the volume",
 	}
 }
 

@@ -172,16 +172,6 @@ func (c *cluster) runWithOutput(ctx context.Context, e execution) adapters.Run {
 // runNow starts a Job that belongs to the job's CronJob, and waits until it has ended or cannot start.
 func (c *cluster) runNow(ctx context.Context, job adapters.Installed, spec jobSpec) (adapters.Run, error) {
 	c.started = nil
-	earlier, err := c.executions(ctx, job)
-	c.started = nil
-	if err != nil {
-		return adapters.Run{}, err
-	}
-	for _, e := range earlier { // Kubernetes forbids an overlap only among the Jobs that it starts itself
-		if _, ended := e.end(); !ended {
-			return adapters.Run{Started: time.Now(), Outcome: adapters.Skipped, Error: "the Job " + e.job.Metadata.Name + " has not ended"}, nil
-		}
-	}
 	cronName := nameOf(job.Key)
 	made := batchJob{APIVersion: "batch/v1", Kind: "Job", Metadata: labelled(), Spec: spec}
 	made.Metadata.Name = cronName + "-" + strconv.FormatInt(time.Now().UnixMilli(), 36) // orders the Jobs of one second
