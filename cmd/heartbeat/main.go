@@ -13,9 +13,10 @@ import (
 
 func main() {
 	os.Exit(cli.Main(&cli.Command{
-		Name: "heartbeat", Usage: "refresh the health snapshot, silently",
-		Description: "It writes agent-state/system-health.json and prints one line. It never delivers, asks or repairs.",
-		Flags:       []cli.Flag{wire.CrontabFileFlag}, Writes: true, Action: beat,
+		Name: "heartbeat", Usage: "check the health of your jobs and messages, and save the result",
+		Description: "It prints one line, which starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED, and saves the details in\n" +
+			"agent-state/system-health.json. It sends and repairs nothing; remind reports the problems that it finds.",
+		Flags: []cli.Flag{wire.CrontabFileFlag}, Writes: true, Action: beat,
 		Finish: func(_ context.Context, _ *cli.Call, result cli.Result, err error) (cli.Result, error) {
 			return heartbeat.Line(result, err), err
 		},

@@ -24,28 +24,29 @@ func main() {
 	}
 	finish := announce.Finish(workspace.Obligations)
 	os.Exit(cli.Main(&cli.Command{
-		Name: "obligations-check", Usage: "evaluate standing watches on pull requests, Jira tickets and times",
-		Description: "With no command, it checks the current project's obligations.",
-		Writes:      true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish,
+		Name: "obligations-check", Usage: "remind you at set times, and watch pull requests, issues and Jira tickets",
+		Description: "Each reminder or watch is called an obligation. It fires when its condition holds. Create one with add.\n" +
+			"With no command, it checks the current project's obligations once.",
+		Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish,
 		Flags: []cli.Flag{
-			cli.String("project", "use the store of the project `NAME` (default: this checkout's or folder's name)"),
-			cli.String("file", "use the store at `PATH`"),
-			cli.Switch("all-projects", "use every project's store"),
+			cli.String("project", "use the obligations of the project `NAME` (default: this checkout's or folder's name)"),
+			cli.String("file", "use the obligations in the file at `PATH`"),
+			cli.Switch("all-projects", "use the obligations of every project"),
 			announce.Flag,
 		},
 		Commands: []*cli.Command{
-			{Name: "check", Usage: "evaluate all obligations, or one", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish},
+			{Name: "check", Usage: "check all obligations, or one, and fire those whose condition holds", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish},
 			addCommand(),
-			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "add the closed ones")}, Action: withWatcher(list)},
+			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "also show those that have ended")}, Action: withWatcher(list)},
 			{Name: "show", Usage: "show one obligation, with its last result and next check", Args: "ID", Action: withWatcher(show)},
-			{Name: "snooze", Usage: "keep one silent until a time, and let it fire then", Args: "ID DURATION|TIME…", Writes: true, Action: withWatcher(snooze)},
-			{Name: "edit", Usage: "change one with the flags of add", Args: "ID", Writes: true, Flags: entryFlags(), Action: withWatcher(edit),
+			{Name: "snooze", Usage: "keep an obligation silent until a time, and let it fire then", Args: "ID DURATION|TIME…", Writes: true, Action: withWatcher(snooze)},
+			{Name: "edit", Usage: "change an obligation, with the same flags as add", Args: "ID", Writes: true, Flags: entryFlags(), Action: withWatcher(edit),
 				Description: "Only what is given changes. The defaults below are those of add."},
-			{Name: "cancel", Usage: "cancel by number, id or part of the name, or all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: withWatcher(cancel)},
-			{Name: "approve", Usage: "run a pending action, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
-				Flags: []cli.Flag{cli.String("code", "the `CODE` of an action that has changed since it was first asked about")}},
-			{Name: "decline", Usage: "drop a pending action", Args: "ID", Writes: true, Action: answer(false)},
-			{Name: "handoff", Usage: "watch a handed-off task's branch for 14 days", Args: "TASK_KEY", Writes: true, Flags: []cli.Flag{repoFlag}, Action: withWatcher(handoff)},
+			{Name: "cancel", Usage: "cancel an obligation by its number in list, its id or part of its name, or cancel all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: withWatcher(cancel)},
+			{Name: "approve", Usage: "run a skill that waits for your approval, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
+				Flags: []cli.Flag{cli.String("code", "the `CODE` from the latest request for approval; needed if the action has changed since the first")}},
+			{Name: "decline", Usage: "refuse a skill that waits for your approval", Args: "ID", Writes: true, Action: answer(false)},
+			{Name: "handoff", Usage: "watch the branch named TASK_KEY for 14 days, for a review or a merge", Args: "TASK_KEY", Writes: true, Flags: []cli.Flag{repoFlag}, Action: withWatcher(handoff)},
 		},
 	}))
 }

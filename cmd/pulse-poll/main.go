@@ -16,33 +16,35 @@ import (
 
 func main() {
 	os.Exit(cli.Main(&cli.Command{
-		Name: "pulse-poll", Usage: "answer and ingest messages from teammates' agents", Description: "With no command, it makes one poll.",
+		Name: "pulse-poll", Usage: "exchange questions and answers with teammates, through shared OneDrive folders",
+		Description: "With no command, it goes through your inbox once: it answers questions from your project files,\n" +
+			"and records the answers that you have received. Start with setup.",
 		Writes: true, Finish: announce.Finish(workspace.Pulse),
 		Action: withPulse(func(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Poll(ctx) }),
 		Flags: []cli.Flag{
 			cli.String("onedrive", "the OneDrive root `FOLDER` (default: detected)"),
-			cli.String("home", "Pulse's home `FOLDER` (default: Documents/Pulse in OneDrive)"),
-			cli.String("handle", "your `HANDLE` (default: the one that setup remembered)"),
+			cli.String("home", "the `FOLDER` with your inbox and project files (default: Documents/Pulse in OneDrive)"),
+			cli.String("handle", "your `HANDLE`, a short name such as ann (default: the one that setup remembered)"),
 			announce.Flag,
 		},
 		Commands: []*cli.Command{
 			{Name: "setup", Usage: "make the folders, and show how to share them", Writes: true, Action: withPulse(setup), Flags: []cli.Flag{
 				cli.String("email", "take the handle from this `ADDRESS` (default: git's user.email)"),
-				cli.String("name", "your full `NAME` as OneDrive shows it, which tells you from a namesake"),
-				cli.String("answers", "the `MODE` that Pulse's home remembers: auto, command, review or manual"),
-				cli.String("share", "the `RULE` that Pulse's home remembers: opt-in or opt-out"),
-				cli.Switch("remove-legacy", "delete the legacy folder once it is empty"),
+				cli.String("name", "your full `NAME` as OneDrive shows it, in case a teammate has the same first name"),
+				cli.String("answers", "how questions are answered: a `MODE` of auto, command, review or manual; if keeptime.yaml is stricter, it wins"),
+				cli.String("share", "the `RULE` for sharing projects: opt-in (only those marked as shared) or opt-out (all but private ones)"),
+				cli.Switch("remove-legacy", "delete your old folder under Documents/Pulse-Team once it is empty"),
 			}},
 			{Name: "teammates", Usage: "show who can be reached",
 				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Teammates() })},
-			{Name: "ask", Usage: "send a question", Args: "[WHO] [QUESTION…]", Writes: true, Action: withPulse(ask), Flags: []cli.Flag{
-				cli.Switch("all", "ask every teammate, and mark each pending in the project's team_context"),
-				cli.String("project", "the `SLUG` of the project that it is about"),
+			{Name: "ask", Usage: "send a question to a teammate, named by handle or by part of their name", Args: "[WHO] [QUESTION…]", Writes: true, Action: withPulse(ask), Flags: []cli.Flag{
+				cli.Switch("all", "ask every teammate, and note in the project's file whose answer is awaited"),
+				cli.String("project", "the project that it is about, as a `SLUG`: its file's name without .yaml"),
 			}},
-			{Name: "preview", Usage: "show what a question would be answered, and what is held back", Args: "QUESTION…", Action: withPulse(preview), Flags: []cli.Flag{
-				cli.String("project", "the `SLUG` that the asker gives"),
+			{Name: "preview", Usage: "show how a teammate's question would be answered, and what would be kept private", Args: "QUESTION…", Action: withPulse(preview), Flags: []cli.Flag{
+				cli.String("project", "act as if the question named the project `SLUG`"),
 			}},
-			{Name: "inbox", Usage: "show the messages that wait",
+			{Name: "inbox", Usage: "show the messages that have not been handled yet",
 				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
 			{Name: "log", Usage: "show what teammates asked, and what was sent", Flags: []cli.Flag{cli.Int("limit", 20, "show the last `N`, or all with 0")},
 				Action: withPulse(func(_ context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
@@ -51,7 +53,7 @@ func main() {
 			{Name: "reply", Usage: "answer a waiting request by hand", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
 				cli.String("status", "the `STATUS`: answered (default), no_context or declined"),
 				cli.String("result", "the `TEXT` of the answer"),
-				cli.Strings("source", "a `FILE` that it draws on; repeat it for more"),
+				cli.Strings("source", "a `FILE` to name as a source of the answer; repeat it for more"),
 				cli.String("from", "the sender's `HANDLE`, if several used this id"),
 			}},
 		},

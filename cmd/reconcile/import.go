@@ -12,9 +12,9 @@ import (
 
 func importCommand() *cli.Command {
 	return &cli.Command{
-		Name: "import", Usage: "print the host's other jobs as YAML, or take them over", Args: "[NAME…]",
+		Name: "import", Usage: "print your existing jobs, such as crontab lines, as YAML, or take them over", Args: "[NAME…]",
 		Description: "Without --adopt it writes nothing.", Writes: true, Timeout: time.Hour, Action: importJobs,
-		Flags: []cli.Flag{cli.Switch("adopt", "add them to keeptime.yaml, switch the originals off, and apply")},
+		Flags: []cli.Flag{cli.Switch("adopt", "add the jobs to keeptime.yaml, switch the originals off, and install the new ones")},
 	}
 }
 

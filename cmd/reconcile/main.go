@@ -14,32 +14,34 @@ import (
 func main() { os.Exit(cli.Main(program())) }
 
 func program() *cli.Command {
-	takeOver := cli.Switch("take-over", "claim the jobs that another workspace installed under these keys")
+	takeOver := cli.Switch("take-over", "manage these jobs from this workspace, though another one installed them")
 	forgetOld := cli.Switch("forget-old-host", "stop trying to remove jobs from a former host that cannot be reached")
 	return &cli.Command{
-		Name: "reconcile", Usage: "converge the jobs of keeptime.yaml into a crontab, systemd or OpenClaw",
-		Description: "With no command, it shows the plan.",
-		Flags:       []cli.Flag{wire.CrontabFileFlag}, Action: wire.WithWorkspace(plan),
+		Name: "reconcile", Usage: "install the jobs of keeptime.yaml in a scheduler, and report on them",
+		Description: "The scheduler is called the host: your crontab, systemd, Kubernetes or OpenClaw.\n" +
+			"Start with init, add jobs to ~/.keeptime/keeptime.yaml, and then run plan and apply.\n" +
+			"With no command, it does the same as plan.",
+		Flags: []cli.Flag{wire.CrontabFileFlag}, Action: wire.WithWorkspace(plan),
 		Commands: append([]*cli.Command{
-			{Name: "init", Usage: "make a workspace for this machine", Writes: true, Action: initialize, Flags: []cli.Flag{
-				cli.String("host", "the `HOST`: "+strings.Join(hosts.Names(), " or ")+" (default: the one that this machine has)"),
-				cli.String("agent", "the agent's `NAME` (default: main)"),
-				cli.String("timezone", "the IANA `ZONE` (default: this machine's)"),
+			{Name: "init", Usage: "make a workspace: a folder with a first keeptime.yaml", Writes: true, Action: initialize, Flags: []cli.Flag{
+				cli.String("host", "the `HOST` that runs the jobs, one of "+strings.Join(hosts.Names(), ", ")+" (default: the one that this machine has)"),
+				cli.String("agent", "the `NAME` in each job's key, keeptime:NAME:job; on OpenClaw, the agent (default: main)"),
+				cli.String("timezone", "the jobs' time `ZONE`, such as Europe/Berlin (default: this machine's)"),
 			}},
 			importCommand(),
-			{Name: "validate", Usage: "check the files offline, and list every error", Action: wire.WithWorkspace(validate)},
+			{Name: "validate", Usage: "check keeptime.yaml and the reminder settings, and list every error", Action: wire.WithWorkspace(validate)},
 			{Name: "plan", Usage: "show what apply would change", Args: "[NAME…]", Flags: []cli.Flag{takeOver}, Action: wire.WithWorkspace(plan)},
 			{
-				Name: "apply", Usage: "converge all jobs, or the named ones, and verify the result", Args: "[NAME…]",
+				Name: "apply", Usage: "install, update and remove jobs to match keeptime.yaml: all, or the named ones", Args: "[NAME…]",
 				Writes: true, Timeout: time.Hour, Flags: []cli.Flag{takeOver, forgetOld}, Action: wire.WithWorkspace(apply),
 			},
-			{Name: "check", Usage: "exit 0 in sync, 2 on drift, 1 if it cannot tell", Action: wire.WithWorkspace(check)},
+			{Name: "check", Usage: "exit 0 if the installed jobs match keeptime.yaml, 2 if not, 1 if it cannot tell", Action: wire.WithWorkspace(check)},
 			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(status)},
 			{Name: "next", Usage: "show the coming runs of all jobs, in time order", Action: wire.WithWorkspace(next), Flags: []cli.Flag{
 				cli.String("for", "look `DURATION` ahead (default: 24h)"),
 			}},
 			{Name: "metrics", Usage: "print the jobs' health for Prometheus", Writes: true, Action: metrics, Flags: []cli.Flag{
-				cli.String("out", "replace `FILE` with them, for node_exporter's textfile collector"),
+				cli.String("out", "write the metrics to `FILE`, for node_exporter's textfile collector"),
 			}},
 			{Name: "run", Usage: "run a job now, as its host would", Args: "NAME", Writes: true, Timeout: cli.Unlimited, Action: wire.WithWorkspace(run)},
 			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{

@@ -25,7 +25,7 @@ func pauseCommand() *cli.Command {
 
 func resumeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "resume", Usage: "end the pause of jobs", Args: "[NAME…]",
+		Name: "resume", Usage: "let paused jobs run on schedule again", Args: "[NAME…]",
 		Writes: true, Timeout: time.Hour, Action: wire.WithWorkspace(resume), Flags: []cli.Flag{cli.Switch("all", "resume every job")},
 	}
 }

@@ -21,16 +21,17 @@ import (
 func hostCommands() []*cli.Command {
 	return []*cli.Command{
 		{
-			Name: "deliver", Usage: "send the waiting messages that may go now", Writes: true, Action: wire.WithWorkspace(deliver),
-			Description: "Scheduled jobs do this by themselves. By hand, it does not wait out the pause that follows a failure.",
+			Name: "deliver", Usage: "send the alerts and other messages that are waiting", Writes: true, Action: wire.WithWorkspace(deliver),
+			Description: "Scheduled jobs do this by themselves, but wait a while after a failure. This command tries at once.\n" +
+				"Messages to you still wait during your quiet hours.",
 		},
 		{
-			Name: "tick", Usage: "what crontab lines and systemd timers call: run the job if it is due", Args: "KEY SETTING… [-- COMMAND…]",
+			Name: "tick", Usage: "run a job if it is due (called by cron, systemd or Kubernetes)", Args: "KEY SETTING… [-- COMMAND…]",
 			Writes: true, Timeout: cli.Unlimited, Action: runTick,
-			Flags: []cli.Flag{cli.Switch("by-hand", "run it now, and use up no slot; reconcile run has a cluster call this")},
+			Flags: []cli.Flag{cli.Switch("by-hand", "run it now even if it is not due, as reconcile run does on Kubernetes")},
 		},
 		{
-			Name: "exec", Usage: "what OpenClaw calls for a job with alerts, retries or a monitor: run it now", Args: "KEY SETTING… [-- COMMAND…]",
+			Name: "exec", Usage: "run a job with its alerts, retries and monitor (called by OpenClaw)", Args: "KEY SETTING… [-- COMMAND…]",
 			Writes: true, Timeout: cli.Unlimited, Action: runExec,
 		},
 	}

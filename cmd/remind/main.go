@@ -17,15 +17,18 @@ import (
 
 func main() {
 	os.Exit(cli.Main(&cli.Command{
-		Name: "remind", Usage: "print the owner's reminder, or NO_REPLY",
+		Name: "remind", Usage: "print a summary of what needs your attention, or NO_REPLY if there is nothing to send",
+		Description: "The summary, called the reminder, covers open requests (questions stored for you), waiting messages\n" +
+			"and health problems. To have it sent on a schedule, and to get alerts, run remind setup.\n" +
+			"To be reminded of one thing at a set time, use obligations-check add.",
 		Writes: true, Action: withBacklog(reminder), Finish: finish,
 		Flags: []cli.Flag{
-			cli.Switch("explain", "also say why, and leave the notices waiting"), wire.CrontabFileFlag,
+			cli.Switch("explain", "also say why there is a reminder or none, and mark no message as delivered"), wire.CrontabFileFlag,
 			cli.Hidden("smoke"),
 		},
 		Commands: []*cli.Command{setupCommand(), requestCommand(), {
-			Name: "list", Usage: "show open requests and waiting notices",
-			Flags: []cli.Flag{cli.Switch("all", "add closed requests, and notices that have been delivered")},
+			Name: "list", Usage: "show open requests and waiting messages",
+			Flags: []cli.Flag{cli.Switch("all", "also show closed requests, and notices that have been delivered")},
 			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
 				return backlog.List(ctx, call.Bool("all"))
 			}),
@@ -79,14 +82,14 @@ func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cl
 }
 
 func requestCommand() *cli.Command {
-	return &cli.Command{Name: "request", Usage: "manage what is asked of the owner", Commands: []*cli.Command{
+	return &cli.Command{Name: "request", Usage: "manage requests: questions that stay in your reminder until they are answered", Commands: []*cli.Command{
 		{Name: "add", Usage: "open a request, and print its id", Writes: true, Action: withBacklog(addRequest), Flags: []cli.Flag{
 			cli.String("kind", "its `KIND`: review, clarification, setup, live-proof, migration or source-access"),
-			cli.String("prompt", "the `QUESTION`"),
+			cli.String("prompt", "the `QUESTION` to ask"),
 			cli.String("recommend", "the recommended `ANSWER`"),
 			cli.String("consequence", "what follows from that answer, as `TEXT`"),
 			cli.String("due", "the `TIME` by which an answer is needed"),
-			cli.String("blocks", "the `WORK` that waits for it"),
+			cli.String("blocks", "the `WORK` that cannot go on without an answer"),
 		}},
 		{
 			Name: "answer", Usage: "close a request as answered", Args: "ID", Writes: true, Action: withBacklog(answerRequest),
@@ -100,7 +103,7 @@ func requestCommand() *cli.Command {
 		},
 		{
 			Name: "defer", Usage: "keep a request out of reminders for a while", Args: "ID", Writes: true,
-			Flags: []cli.Flag{cli.String("until", "the `TIME` at which it comes back")},
+			Flags: []cli.Flag{cli.String("until", "the `TIME` at which it comes back, such as 2d or 'friday at 3pm'")},
 			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
 				return backlog.Defer(ctx, call.Arg(0), call.String("until"))
 			}),

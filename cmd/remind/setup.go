@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	fromFlag = cli.String("from", "for an agent: the `CHANNEL:ID` of the chat that it relays")
-	refFlag  = cli.String("ref", "for an agent: the `REFERENCE` of the owner's message")
+	fromFlag = cli.String("from", "for an AI agent that passes on your message: the `CHANNEL:ID` of the chat that it came from")
+	refFlag  = cli.String("ref", "for an AI agent: a `REFERENCE` to that message, such as its id")
 )
 
 func readRelay(call *cli.Call) (remind.Relay, error) {
@@ -25,19 +25,19 @@ func readRelay(call *cli.Call) (remind.Relay, error) {
 }
 
 func setupCommand() *cli.Command {
-	relay := []cli.Flag{fromFlag, refFlag, cli.String("reply-to", "for an agent: the `ID` of the request that the message answers")}
+	relay := []cli.Flag{fromFlag, refFlag, cli.String("reply-to", "for an AI agent: the `ID` of the request that the message answers")}
 	answers := []cli.Flag{
-		cli.Switch("recommended", "accept the recommended answer, except where another flag says otherwise"),
-		cli.String("cadence", "the `CADENCE`: daily, weekdays or weekly"),
+		cli.Switch("recommended", "daily at 09:00 on telegram, quiet 22:00-09:00, in English; other flags override these"),
+		cli.String("cadence", "how often to send the reminder: a `CADENCE` of daily, weekdays or weekly"),
 		cli.Strings("on", "the `DAY` of a weekly reminder; repeat it for more"),
 		cli.Strings("at", "the local `TIME`, such as 09:00; repeat it for more"),
-		cli.String("cron", "a cron `EXPRESSION`, in place of the three above"),
-		cli.String("timezone", "the owner's IANA `ZONE`"),
-		cli.String("channel", "the `CHANNEL`, such as telegram"),
-		cli.String("to", "the `DESTINATION` on it"),
-		cli.String("account", "the channel's `ACCOUNT`, or none"),
-		cli.String("quiet", "the quiet `WINDOW`, such as 22:00-09:00, or none"),
-		cli.String("language", "the `LANGUAGE`: en or ru"),
+		cli.String("cron", "a cron `EXPRESSION`, in place of --cadence, --on and --at"),
+		cli.String("timezone", "your time `ZONE`, such as Europe/Berlin"),
+		cli.String("channel", "the `CHANNEL` to send on: a name under channels: in keeptime.yaml, or one of OpenClaw's"),
+		cli.String("to", "your `ADDRESS` on that channel, such as a Telegram chat id"),
+		cli.String("account", "the `ACCOUNT` to send from, if the channel has several, or none"),
+		cli.String("quiet", "the `HOURS` in which to send you nothing, such as 22:00-09:00, or none"),
+		cli.String("language", "the `LANGUAGE` of the messages: en or ru"),
 	}
 	stop := func(status owner.SetupStatus) cli.Action {
 		return withSetup(func(ctx context.Context, call *cli.Call, s remind.Setup) (cli.Result, error) {
@@ -45,19 +45,21 @@ func setupCommand() *cli.Command {
 		})
 	}
 	return &cli.Command{
-		Name: "setup", Usage: "set the owner's rhythm; on a terminal, by question and answer", Writes: true, Action: withSetup(interview),
+		Name: "setup", Usage: "choose where and when you get reminders and alerts", Writes: true, Action: withSetup(interview),
+		Description: "With no command, it asks you on the terminal. In a script, use confirm.\n" +
+			"Other messages call these settings the rhythm, the file that holds them the profile, and you the owner.",
 		Commands: []*cli.Command{
-			{Name: "ask", Usage: "record and print the one question for the owner", Writes: true,
+			{Name: "ask", Usage: "for an AI agent: print the question to ask about these settings, and record that it was asked", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Ask(ctx) })},
-			{Name: "confirm", Usage: "store the rhythm and install the reminder", Writes: true, Flags: slices.Concat(answers, relay), Action: withSetup(confirm),
+			{Name: "confirm", Usage: "save the settings given as flags, and schedule the reminder", Writes: true, Flags: slices.Concat(answers, relay), Action: withSetup(confirm),
 				Description: "The first call needs --recommended, or every value but --account. A later one may give only what changes."},
-			{Name: "defer", Usage: "put the question off", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
-			{Name: "disable", Usage: "remove the reminder, and no other job", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
-			{Name: "show", Usage: "print the rhythm",
+			{Name: "defer", Usage: "decide later, and send no reminder until then", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
+			{Name: "disable", Usage: "stop the reminder and other messages to you; the other jobs keep running", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
+			{Name: "show", Usage: "print the current settings",
 				Action: withBacklog(func(_ context.Context, _ *cli.Call, backlog remind.Backlog) (cli.Result, error) {
 					return remind.Show(backlog.Dir)
 				})},
-			{Name: "test", Usage: "send one real message now", Writes: true,
+			{Name: "test", Usage: "send yourself a test message now, even in the quiet hours", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Test(ctx) })},
 		},
 	}

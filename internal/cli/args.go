@@ -164,12 +164,12 @@ func (c *Command) define(program *Command, action urfave.ActionFunc) *urfave.Com
 
 func commonFlags(writes bool) []urfave.Flag {
 	return []urfave.Flag{
-		&urfave.StringFlag{Name: "workspace", Aliases: []string{"w"}, EnvVars: []string{"KEEPTIME_WORKSPACE"}, Usage: "the workspace `FOLDER` (default: ~/.keeptime)"},
+		&urfave.StringFlag{Name: "workspace", Aliases: []string{"w"}, EnvVars: []string{"KEEPTIME_WORKSPACE"}, Usage: "the `FOLDER` that holds keeptime.yaml (default: ~/.keeptime)"},
 		&urfave.BoolFlag{Name: "dry-run", Hidden: !writes, DisableDefaultText: true, Usage: "show what would happen, and write nothing"},
 		Switch("json", "print one JSON object on one line"),
 		Switch("strict", "exit 2 on any warning"),
-		&urfave.StringFlag{Name: "now", EnvVars: []string{"KEEPTIME_NOW"}, Usage: "act as if it were `TIME` (RFC 3339)"},
-		String("timeout", "give up after `DURATION`"),
+		&urfave.StringFlag{Name: "now", EnvVars: []string{"KEEPTIME_NOW"}, Usage: "act as if it were `TIME`, such as 2026-04-13T09:00:00Z"},
+		String("timeout", "give up after `DURATION`, such as 30s or 10m; 0 is no limit"),
 		Switch("version", "print the version"),
 	}
 }

@@ -86,7 +86,7 @@ func (c Courier) sendUnkept(ctx context.Context, m Message) error {
 	owner := c.loadOwner()
 	to, known := owner.resolve(m.Delivery)
 	if !known || owner.isQuiet(to, c.Clock.Now()) {
-		return errors.New("the owner may not be sent anything now")
+		return errors.New("nothing may be sent to the owner now")
 	}
 	line, err := c.senders().open(to.Channel)
 	for rest := m.Text; err == nil && rest != ""; {

@@ -96,7 +96,7 @@ func checkDrift(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	profile, err := owner.LoadProfile(r.Config.Dir)
 	if err != nil && !errors.Is(err, owner.ErrForeign) {
-		return verdict("reminder", "", "mend the profile", "it cannot be judged while the profile is broken")
+		return verdict("reminder", "", "correct agent-state/managed-scheduling.json; `remind setup show` says what is wrong", "it cannot be judged while the profile is broken")
 	}
 	wanted, fine := 0, "none is confirmed, and none is installed"
 	if profile.Confirmed() {
@@ -109,7 +109,7 @@ func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 		problems = []string{err.Error()}
 	}
 	if profile.Status == owner.Configured && !profile.Confirmed() {
-		problems = append(problems, "the profile is `configured`, but its flags say that it is not confirmed")
+		problems = append(problems, "the profile is `configured`, but its flags say that it is not confirmed; run `remind setup confirm`")
 	}
 	installed := slices.DeleteFunc(slices.Clone(plan.Installed), func(job adapters.Installed) bool { return job.Key != r.ReminderKey() })
 	if len(installed) != wanted {

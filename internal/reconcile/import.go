@@ -40,7 +40,7 @@ type ImportedJob struct {
 func (r *Reconciler) Import(ctx context.Context, names []string) (*Import, error) {
 	host, ok := r.Target().Host.(adapters.Importer)
 	if !ok {
-		return nil, fmt.Errorf("jobs cannot be imported from the host %s", r.Place.Host)
+		return nil, fmt.Errorf("jobs cannot be imported from the host %s; write them in keeptime.yaml by hand", r.Place.Host)
 	}
 	adopted, err := adoptionsOf(r.Config.Dir).Load()
 	if err != nil {

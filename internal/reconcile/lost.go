@@ -47,7 +47,7 @@ func (r *Reconciler) blockIfLost(d Declaration, installed []adapters.Installed) 
 	}
 	d.Blockers = append(slices.Clone(d.Blockers), Blocker{Key: r.ReminderKey(), Reason: d.Lost.Error()})
 	for _, key := range d.needDestination {
-		d.Blockers = append(d.Blockers, Blocker{Key: key, Reason: "it delivers to the owner, whose profile is lost"})
+		d.Blockers = append(d.Blockers, Blocker{Key: key, Reason: "it delivers to the owner, whose profile is lost; restore agent-state/managed-scheduling.json, or run `remind setup`"})
 	}
 	return d
 }

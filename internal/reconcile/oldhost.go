@@ -42,7 +42,7 @@ func (r *Reconciler) isOld(place workspace.Place) bool {
 func (r *Reconciler) openOld(place workspace.Place) hosts.Target {
 	target := r.Hosts.Open(place)
 	if place.Host == r.Place.Host && !hosts.Same(place, r.Place) && target.TokenDigest != place.TokenDigest {
-		target.Err = errors.New("its token is no longer at hand, so it was not contacted; remove them there by hand")
+		target.Err = errors.New("its token is no longer available, so it was not contacted; remove the jobs there by hand")
 	}
 	return target
 }
@@ -84,7 +84,7 @@ func (r *Reconciler) planOldHost(ctx context.Context, place workspace.Place, pla
 		return old, fmt.Errorf("the jobs on the old host, %s, were left there: they belong to the workspace %s", old.Label, other)
 	case place.Prefix != r.Place.Prefix:
 		old.remember = true
-		return old, fmt.Errorf("%s still holds %s under %s, which this workspace used before; to be rid of them, "+
+		return old, fmt.Errorf("%s still holds %s under %s, which this workspace used before; to remove them, "+
 			"put the old agent and namespace back and run `reconcile remove --yes`", old.Label, text.Count(len(listing.Jobs), "job"), place.Prefix)
 	}
 	old.Changes = slices.DeleteFunc(Diff(nil, listing.Jobs), plan.skips)

@@ -47,7 +47,7 @@ func (r *Reconciler) declareReminder(d *Declaration) []workspace.Job {
 		return nil
 	}
 	if said, err := text.Choose(p.Cadence, owner.Daily, owner.Weekdays, owner.Weekly); err == nil && said != p.Rhythm().Cadence {
-		d.Advice = append(d.Advice, fmt.Sprintf("the profile's cadence is %s, but its cron is %q, and that is what counts", said, p.Cron))
+		d.Advice = append(d.Advice, fmt.Sprintf("the profile's cadence is %s, but its cron is %q, and that is what counts; `remind setup confirm` sets both", said, p.Cron))
 	}
 	s, _ := schedule.Parse(p.Cron, p.Zone) // the profile has been validated
 	return []workspace.Job{{
@@ -76,7 +76,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 		}
 		return nil
 	case d.profileBroken():
-		return errors.New("it delivers to the owner, whose profile needs mending")
+		return errors.New("it delivers to the owner, whose profile needs mending; `remind setup show` says what is wrong")
 	case announces && (!d.profile.Confirmed() || channelErr != nil):
 		job.Delivery = adapters.Delivery{} // its checks go on, and its notices wait
 		return nil

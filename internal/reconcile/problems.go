@@ -35,7 +35,7 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 		return problems
 	}
 	if alert.IsStuck(job.Job, last, r.Clock.Now()) {
-		problems = append(problems, fmt.Sprintf("%s has been running since %s, and has blocked %d or more of its slots",
+		problems = append(problems, fmt.Sprintf("%s has been running since %s, and has blocked %d or more of its slots; stop it, or give it a shorter `timeout`",
 			name, LocalTime(last.Started, job.Zone), alert.MostBlockedSlots))
 	}
 	if last.Outcome.Bad() {

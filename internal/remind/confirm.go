@@ -106,17 +106,17 @@ func (s Setup) restore(ctx context.Context, previous owner.Profile, cause error)
 func (s Setup) smoke(ctx context.Context, plan *reconcile.Plan) error {
 	i := slices.IndexFunc(plan.Installed, func(job adapters.Installed) bool { return job.Key == s.ReminderKey() })
 	if i < 0 {
-		return errors.New("the profile changed meanwhile, and the reminder is not installed")
+		return errors.New("the profile changed meanwhile, and the reminder is not installed; run `remind setup confirm` again")
 	}
 	job := plan.Installed[i]
 	for _, queue := range []string{"empty", "sample"} {
 		argv := slices.Concat(job.Command, []string{"--workspace", job.Workspace, "--smoke", queue})
 		out, err := child.Output(ctx, child.Command{Argv: argv, Dir: job.Dir, Env: append(os.Environ(), "PATH="+job.Env["PATH"])})
 		if err != nil {
-			return fmt.Errorf("the %s smoke run failed: %w", queue, err)
+			return fmt.Errorf("the reminder's trial run with the %s queue failed: %w", queue, err)
 		}
 		if got := string(out); queue == "empty" && got != delivery.NoReply+"\n" || queue == "sample" && !strings.Contains(got, samplePrompt) {
-			return fmt.Errorf("the %s smoke run printed %q", queue, got)
+			return fmt.Errorf("the reminder's trial run with the %s queue printed %q", queue, got)
 		}
 	}
 	return nil

@@ -54,7 +54,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 	put(&a.Channel, "Channel", cmp.Or(p.Channel, declared[0]), checker(workspace.ParseName))
 	put(&a.To, "Destination, such as a chat id", p.To, func(to string) error {
 		if to == "" {
-			return errors.New("a reminder needs somewhere to go")
+			return errors.New("a reminder needs somewhere to go; type an address, such as a chat id")
 		}
 		return nil
 	})

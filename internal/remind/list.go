@@ -114,7 +114,7 @@ func (b Backlog) List(ctx context.Context, all bool) (cli.Result, error) {
 
 func whyWaiting(m delivery.Message) string {
 	if !m.Printed.IsZero() {
-		return "given to the host, whose word that it arrived has not been read yet"
+		return "given to the host to send; `reconcile deliver` finds out whether it arrived"
 	}
 	return cmp.Or(m.Error, "it goes out with the next run outside the quiet window, once the owner has confirmed a channel")
 }

@@ -146,7 +146,7 @@ func (b Backlog) change(ctx context.Context, id, outcome string, status owner.Re
 	return cli.Result{Summary: fmt.Sprintf("%s %s %s.", changed.ID, verb, outcome), Data: requestData{changed.ID, changed}}, nil
 }
 
-var errNotStored = errors.New("the request is not in our store")
+var errNotStored = errors.New("the request is not one that Keeptime stores")
 
 // explainMissing says why a request that is not in our store cannot be changed.
 func (b Backlog) explainMissing(ctx context.Context, id string) error {

@@ -64,7 +64,7 @@ func (s Setup) authorize() error {
 	case relay.From != "" && question != nil && relay.ReplyTo == "":
 		err = fmt.Errorf("the question %s is open; if this message answers it, give --reply-to %[1]s", question.ID)
 	case relay.ReplyTo != "" && (replied == nil || replied.Topic != owner.TopicRhythm || replied.Status == owner.Answered || question != nil && question != replied):
-		err = fmt.Errorf("%s is not the open question about the rhythm", relay.ReplyTo)
+		err = fmt.Errorf("%s is not the open question about the rhythm; `remind list` shows its id", relay.ReplyTo)
 	}
 	if err != nil {
 		return fmt.Errorf("nothing was changed: %w", err)

@@ -82,14 +82,14 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 		job.CatchUp = text.Day
 	}
 	if !own.Get("shell").Missing() && (job.Run != "" || m.Get("command").IsList()) {
-		own.Get("shell").Failf("only a `command` that is a string goes through a shell")
+		own.Get("shell").Failf("only a `command` that is a string goes through a shell; remove `shell`, or write the command as a string")
 	}
 	if job.Model != "" && job.Prompt == "" {
 		m.Get("model").Failf("only a `prompt` job has a model")
 	}
 	for _, key := range commandKeys {
 		if job.Prompt != "" && !m.Get(key).Missing() {
-			m.Get(key).Failf("a `prompt` job is an agent turn, and has no %s", key)
+			m.Get(key).Failf("a `prompt` job is an agent turn, and has no %s; remove that key", key)
 		}
 	}
 	if job.Run == Heartbeat && job.Deliver != (adapters.Delivery{}) {

@@ -55,10 +55,10 @@ func (d Dir) Pause(key string) (Pause, error) {
 	}
 	pause, err := file.Load()
 	if err == nil && pause.Since.IsZero() && safefile.Exists(file.Path) {
-		err = fmt.Errorf("%s is damaged: it has no start", file.Path)
+		err = fmt.Errorf("%s is damaged: it has no start time", file.Path)
 	}
 	if err != nil {
-		return Pause{}, fmt.Errorf("its pause cannot be read, and `reconcile pause` or `reconcile resume` replaces that: %w", err)
+		return Pause{}, fmt.Errorf("its pause cannot be read; run `reconcile pause` or `reconcile resume` on it to replace the file: %w", err)
 	}
 	return pause, nil
 }

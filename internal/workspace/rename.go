@@ -25,7 +25,7 @@ func (f formerNames) claim(job Job, v yamlfile.Value, jobs yamlfile.Mapping) {
 		case jobs.Has(name):
 			v.Failf("renamed_from names %s, which is still declared; remove one of the two", name)
 		case f[name] != "":
-			v.Failf("renamed_from names %s, which %s already claims; a job has one successor", name, f[name])
+			v.Failf("renamed_from names %s, which %s already claims; remove it from one of the two jobs", name, f[name])
 		}
 		f[name] = job.Name
 	}

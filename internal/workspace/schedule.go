@@ -16,7 +16,7 @@ func readSchedule(m yamlfile.Mapping, zone *time.Location) schedule.Cron {
 	parseTime := func(s string) (time.Time, error) { return schedule.ParseTime(s, zone) }
 	from := yamlfile.Read(m.Get("from"), time.Time{}, parseTime)
 	if !from.IsZero() && m.Get("every").Missing() {
-		m.Get("from").Failf("only a job with `every` counts from a time")
+		m.Get("from").Failf("only a job with `every` counts from a time; remove `from`, or use `every`")
 	}
 	cron := yamlfile.Read(m.Get("every"), schedule.Cron{}, func(s string) (schedule.Cron, error) { return parseEvery(s, from) })
 	if at := yamlfile.Read(m.Get("at"), time.Time{}, parseTime); !at.IsZero() {

@@ -13,7 +13,7 @@ import (
 )
 
 // Flag is what the reconciler schedules them with.
-var Flag = cli.Switch("announce", "for scheduled runs: store what the owner should read, and print only what may be sent now")
+var Flag = cli.Switch("announce", "for scheduled runs: put any news in the queue of messages, and print only what may be sent now")
 
 func announcer(call *cli.Call, program workspace.Program) (delivery.Announcer, error) {
 	dir, err := workspace.Locate(call.String("workspace"))

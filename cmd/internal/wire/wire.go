@@ -16,7 +16,7 @@ import (
 )
 
 // CrontabFileFlag names a file to use in place of the user's crontab.
-var CrontabFileFlag = cli.String("crontab-file", "use the crontab in `FILE`, not the user's")
+var CrontabFileFlag = cli.String("crontab-file", "work on the crontab in `FILE`, and leave your own alone")
 
 // CrontabFile is the absolute value of that flag, or "".
 func CrontabFile(call *cli.Call) (string, error) {

@@ -30,7 +30,7 @@ func Init(done reconcile.Initialized, dryRun bool) cli.Result {
 		result.Warnings = append(result.Warnings, "this machine does not name its time zone, so it is UTC; set `timezone:` if that is wrong")
 	}
 	if len(done.IgnoredFlags) > 0 {
-		result.Warnings = append(result.Warnings, "keeptime.yaml says otherwise than "+strings.Join(done.IgnoredFlags, ", ")+"; edit the file to change it")
+		result.Warnings = append(result.Warnings, "keeptime.yaml says otherwise than "+strings.Join(done.IgnoredFlags, ", ")+", and was not changed; edit the file to change it")
 	}
 	result.Warnings = append(result.Warnings, errs.Messages(done.ProfileLeft)...)
 	return result
