@@ -58,6 +58,9 @@ func reader(t *testing.T, page string) *user {
 		u.run("reconcile", "apply")
 	case "pulse.md":
 		u.write(bobsInbox+"/.keep", "")
+	case "pulse-answers.md":
+		u.write("OneDrive/.keep", "")
+		u.run("pulse-poll", "setup", "--handle", "ann")
 	case "guides.md": // a job has a PATH of its own, on which the machine's crontab would come first
 		u.write(".keeptime/keeptime.yaml", fmt.Sprintf("path: [%s]\njobs: {heartbeat: {run: heartbeat, every: 2h}}\n", cron.Bin))
 	}
@@ -70,6 +73,8 @@ func follow(u *user, kind, block string) {
 	case kind == "yaml" && first == "-":
 		u.write("shown.yaml", block)
 		u.run("obligations-check", "list", "--strict", "--file", "shown.yaml")
+	case kind == "yaml" && strings.HasPrefix(block, "# projects/"):
+		u.write("OneDrive/Documents/Pulse/"+strings.Fields(block)[1], block)
 	case kind == "yaml":
 		workspace := "shown"
 		if strings.HasPrefix(block, "# ~/.keeptime/") {

@@ -20,12 +20,12 @@ type fact struct {
 // facts words every line that could be sent about the project, for a reader who is not its owner.
 func (p *Pulse) facts(pr *project) (facts []fact) {
 	owner := capitalised(p.handle)
-	add := func(kind match.Kind, label, value string, details ...string) {
+	add := func(kind match.Kind, isDelicate bool, label, value string, details ...string) {
 		if present := joinPresent(", ", details...); present != "" {
 			value = strings.TrimSpace(value + " (" + present + ")")
 		}
 		if value != "" {
-			facts = append(facts, fact{match.Line{Kind: kind, Text: value}, text.Shorten(label+": "+value, 600)})
+			facts = append(facts, fact{match.Line{Kind: kind, Text: value, IsDelicate: isDelicate}, text.Shorten(label+": "+value, 600)})
 		}
 	}
 	person := func(name string) string {
@@ -35,8 +35,9 @@ func (p *Pulse) facts(pr *project) (facts []fact) {
 		return withOwner(name, owner)
 	}
 	name := cmp.Or(pr.Name, pr.Slug)
-	add(match.Overview, "Status of "+name, pr.Status, labelled("risk", pr.Risk), labelled("verified", pr.LastVerified))
-	add(match.Overview, "Summary", withOwner(pr.Summary, owner))
+	add(match.Overview, false, "Status of "+name, pr.Status, labelled("risk", pr.Risk), labelled("verified", pr.LastVerified))
+	add(match.Overview, false, "Summary", withOwner(pr.plainSummary, owner))
+	add(match.Event, true, "Also", withOwner(pr.delicateSummary, owner))
 	for _, c := range soonestFirst(pr.Commitments) {
 		kind, label, state := match.Open, "Open commitment", ""
 		switch due := dateOf(c.Due); {
@@ -51,15 +52,15 @@ func (p *Pulse) facts(pr *project) (facts []fact) {
 		if c.DueInferred && due != "" {
 			due += " [inferred]"
 		}
-		add(kind, label, withOwner(c.What, owner), labelled("by", person(c.Who)), labelled("to", person(c.To)), due, state)
+		add(kind, c.isDelicate, label, withOwner(c.What, owner), labelled("by", person(c.Who)), labelled("to", person(c.To)), due, state)
 	}
 	for _, s := range pr.Stakeholders {
-		add(match.Person, "Stakeholder", person(s.Name), withOwner(s.Role, owner), s.Org)
+		add(match.Person, s.isDelicate, "Stakeholder", person(s.Name), withOwner(s.Role, owner), s.Org)
 	}
 	timeline := slices.Clone(pr.Timeline)
 	slices.SortStableFunc(timeline, func(a, b timelineEntry) int { return dateOf(a.Date).Compare(dateOf(b.Date)) })
 	for _, entry := range slices.Backward(timeline) {
-		add(match.Event, cmp.Or(entry.Date, "Earlier"), withOwner(entry.Event, owner))
+		add(match.Event, entry.isDelicate, cmp.Or(entry.Date, "Earlier"), withOwner(entry.Event, owner))
 	}
 	return facts
 }

@@ -37,6 +37,9 @@ func (p *Pulse) Log(limit int) (cli.Result, error) {
 	entries := slices.Concat(sent, kept)
 	slices.SortStableFunc(entries, func(a, b logEntry) int { return dateOf(a.At).Compare(dateOf(b.At)) })
 	result := cli.Result{Summary: text.Count(len(entries), "question") + " answered."}
+	if len(kept) > 0 {
+		result.Summary += fmt.Sprintf(" Replies not sent yet: %d.", len(kept))
+	}
 	if limit > 0 && len(entries) > limit {
 		entries = entries[len(entries)-limit:]
 		result.Summary += fmt.Sprintf(" These are the last %d; `--limit 0` shows all.", limit)

@@ -68,7 +68,7 @@ func (p *poll) send() (sent map[string]reply, err error) {
 		case stage == held && !p.hasSeen(key) && p.projects.anyPrivate(r.Project):
 			warning = fmt.Sprintf("⚠ A reply to %s stays held: %s is no longer shared.", safeLine(r.To, 40), safeLine(r.Project, 100))
 		case !p.DryRun:
-			if sendErr := p.deliver(key, stage, r, found[0].Inbox); sendErr != nil {
+			if sendErr := p.recheckAndDeliver(key, stage, r, found[0].Inbox); sendErr != nil {
 				warning = fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", safeLine(r.To, 40), safeLine(sendErr.Error(), 300))
 			} else {
 				sent[key] = r
@@ -79,6 +79,17 @@ func (p *poll) send() (sent map[string]reply, err error) {
 		}
 	}
 	return sent, err
+}
+
+// recheckAndDeliver delivers a reply. One that has waited is first checked against today's markers.
+func (p *poll) recheckAndDeliver(key, stage string, r reply, inbox string) (err error) {
+	if stage == held && !p.hasSeen(key) {
+		r, err = p.withoutMarked(key, r)
+	}
+	if err != nil {
+		return err
+	}
+	return p.deliver(key, stage, r, inbox)
 }
 
 // deliver takes a reply through its remaining stages, as described at the top of this file.

@@ -40,6 +40,7 @@ func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result,
 			data.HeldBack = append(data.HeldBack, heldText{Project: pr.Slug, Text: "the whole project", Reason: why})
 		} else {
 			data.HeldBack = append(data.HeldBack, pr.heldBack...)
+			data.HeldBack = append(data.HeldBack, p.unasked(pr, d.Result)...)
 		}
 	}
 	summary := fmt.Sprintf("Would send (%s):", d.Status)
@@ -58,4 +59,14 @@ func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result,
 	}
 	warnings := folder.unreadable()
 	return cli.Result{Summary: summary, Text: strings.Join(append(lines, warnings...), "\n"), Data: data, Warnings: warnings, BareWarnings: true}, nil
+}
+
+// unasked returns the delicate lines that an answer left out, and that another question could get.
+func (p *Pulse) unasked(pr *project, result string) (left []heldText) {
+	for _, f := range p.facts(pr) {
+		if f.IsDelicate && !strings.Contains(result, f.sentence) {
+			left = append(left, heldText{Project: pr.Slug, Text: f.Text, Reason: "it may be delicate, so only a question about it gets it"})
+		}
+	}
+	return left
 }

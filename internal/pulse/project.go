@@ -27,6 +27,9 @@ type project struct {
 	Commitments  []commitment    `json:"commitments,omitempty"`
 	Timeline     []timelineEntry `json:"timeline,omitempty"`
 
+	// plainSummary and delicateSummary are the two parts of Summary: see privacy.Net.SplitDelicate.
+	plainSummary, delicateSummary string
+
 	topics   []string // tags and watch queries, which help to find it and are never sent
 	heldBack []heldText
 	path     string
@@ -39,6 +42,8 @@ type stakeholder struct {
 	Name string `json:"name"`
 	Role string `json:"role,omitempty"`
 	Org  string `json:"org,omitempty"`
+
+	isDelicate bool // see match.Line
 }
 
 type commitment struct {
@@ -49,11 +54,15 @@ type commitment struct {
 	Status string `json:"status,omitempty"`
 	// DueInferred says that nobody stated the date.
 	DueInferred bool `json:"due_inferred,omitempty"`
+
+	isDelicate bool
 }
 
 type timelineEntry struct {
 	Date  string `json:"date,omitempty"`
 	Event string `json:"event"`
+
+	isDelicate bool
 }
 
 // heldText is a part of a project that is not sent. Only the owner sees it.

@@ -14,10 +14,14 @@ import (
 // readShareable fills a project with what may be sent, and puts the rest in heldBack.
 func (pr *project) readShareable(root yamlfile.Mapping) {
 	tags := plainText(root.Get("tags"))
-	net := privacy.NewNet(pr.Slug + " " + pr.Name + " " + tags)
+	about := pr.Slug + " " + pr.Name + " " + tags
 	if pr.mark.Private == "" && !pr.mark.Shared {
-		pr.mark.Private = privateByWording(net, pr.Slug, pr.Name, plainText(root.Get("status")))
+		pr.mark.Private = privateByWording(privacy.NewNet(about), pr.Slug, pr.Name, plainText(root.Get("status")))
 	}
+	stakeholders := entries(root.Get("stakeholders"), "name", "role", "org")
+	commitments := entries(root.Get("commitments"), "what", "who", "to", "due", "status")
+	net := privacy.NewNet(about, peopleIn(stakeholders, commitments)...)
+	isDelicate := func(e entry, s string) bool { return !e.mark.Shared && net.IsDelicate(s) }
 	shareable := func(value yamlfile.Value) string {
 		kept, held, reason := net.Split(plainText(value))
 		if held != "" {
@@ -29,28 +33,50 @@ func (pr *project) readShareable(root yamlfile.Mapping) {
 	pr.Status = shareable(root.Get("status"))
 	pr.Risk = shareable(root.Get("risk_level"))
 	pr.Summary = shareable(root.Get("summary"))
+	pr.plainSummary, pr.delicateSummary = net.SplitDelicate(pr.Summary)
 	pr.LastVerified = shareable(root.Get("last_verified"))
 	for _, topic := range slices.Concat(root.Get("tags").List(), root.Get("watch_queries").List()) {
 		if s := plainText(topic); net.Reason(s) == "" {
 			pr.topics = append(pr.topics, s)
 		}
 	}
-	for _, e := range entries(root.Get("stakeholders"), "name", "role", "org") {
-		if pr.mayShare(net, e) {
-			pr.Stakeholders = append(pr.Stakeholders, stakeholder{Name: e.fields[0], Role: e.fields[1], Org: e.fields[2]})
+	for _, e := range stakeholders {
+		// In "Tester, off with a bad back", what follows the job's title is about the person.
+		if at := strings.IndexAny(e.fields[1], ",;(–—"); at >= 0 {
+			e.onPerson = e.fields[1][at:]
+		}
+		if f := e.fields; pr.mayShare(net, e) {
+			pr.Stakeholders = append(pr.Stakeholders, stakeholder{Name: f[0], Role: f[1], Org: f[2], isDelicate: isDelicate(e, e.onPerson)})
 		}
 	}
-	for _, e := range entries(root.Get("commitments"), "what", "who", "to", "due", "status") {
+	for _, e := range commitments {
 		if f := e.fields; pr.mayShare(net, e) {
-			pr.Commitments = append(pr.Commitments, commitment{What: f[0], Who: f[1], To: f[2], Due: f[3], Status: f[4], DueInferred: e.isInferred})
+			pr.Commitments = append(pr.Commitments, commitment{
+				What: f[0], Who: f[1], To: f[2], Due: f[3], Status: f[4], DueInferred: e.isInferred, isDelicate: !e.mark.Shared && net.IsDelicateTask(f[0]),
+			})
 		}
 	}
 	for _, e := range entries(root.Get("timeline"), "event", "date") {
 		isTeams := strings.Contains(strings.ToUpper(e.fields[0]+strings.Join(e.remarks, " ")), teamMark)
 		if !isTeams && pr.mayShare(net, e) {
-			pr.Timeline = append(pr.Timeline, timelineEntry{Event: e.fields[0], Date: e.fields[1]})
+			pr.Timeline = append(pr.Timeline, timelineEntry{Event: e.fields[0], Date: e.fields[1], isDelicate: isDelicate(e, e.fields[0])})
 		}
 	}
+}
+
+// peopleIn returns the names of the stakeholders, and of those who owe a commitment.
+func peopleIn(stakeholders, commitments []entry) (names []string) {
+	var orgs []string
+	for _, e := range stakeholders {
+		names = append(names, e.fields[0])
+		orgs = append(orgs, e.fields[2])
+	}
+	for _, e := range commitments {
+		names = append(names, e.fields[1])
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return slices.ContainsFunc(orgs, func(org string) bool { return strings.HasPrefix(org, name) })
+	})
 }
 
 // privateByWording returns the text that makes a whole project private without a marker, or "". Every answer gives
@@ -71,6 +97,7 @@ func privateByWording(net privacy.Net, slug, name, status string) string {
 type entry struct {
 	fields     []string // those that may be sent
 	remarks    []string // the other values, such as a source or a note
+	onPerson   string   // the part of a stakeholder's role after the title
 	mark       privacy.Mark
 	isInferred bool
 }
@@ -121,6 +148,7 @@ func (pr *project) mayShare(net privacy.Net, e entry) bool {
 	for _, field := range e.fields {
 		reason = cmp.Or(reason, net.Reason(field))
 	}
+	reason = cmp.Or(reason, net.AboutPerson().Reason(e.onPerson))
 	if slices.ContainsFunc(e.remarks, net.CallsItselfPrivate) {
 		reason = "has a remark that calls it private"
 	}

@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 )
 
 // Kind is what a line of a project says.
@@ -20,6 +21,8 @@ const (
 type Line struct {
 	Kind Kind
 	Text string // the words to search, without labels
+	// IsDelicate says that the line may be private, though nothing proves it. It is never volunteered.
+	IsDelicate bool
 }
 
 // Selection is what a project has to say on a question.
@@ -42,6 +45,8 @@ func (m Match) Select(lines []Line) Selection {
 	}
 	scores, found := q.scoreLines(texts, func(t token) bool { return m.entry.weight(t) == inName })
 
+	m.dropUnasked(lines, scores)
+
 	isGeneral := !q.has(asksWhen|asksDone) && (q.has(cue|experience) || !slices.ContainsFunc(q.tokens, token.startsQuestion))
 	matched, missing, isCertain := 0, 0, true
 	for i, t := range q.tokens {
@@ -51,7 +56,7 @@ func (m Match) Select(lines []Line) Selection {
 			matched++
 		case t.is(detail):
 			return Selection{}
-		case t.isAside:
+		case t.isAside || q.isManner(i):
 			isCertain = false
 		case m.entry.weight(t) > 0: // a tag
 			matched++
@@ -74,6 +79,7 @@ func (m Match) Select(lines []Line) Selection {
 		}
 	}
 	chosen = slices.DeleteFunc(chosen, func(i int) bool { return scores[i]*2 < best })
+	isCertain = isCertain && !slices.ContainsFunc(chosen, func(i int) bool { return lines[i].IsDelicate })
 	slices.SortStableFunc(chosen, func(a, b int) int { return scores[b] - scores[a] })
 	hasSubject := matched > 0
 	if !hasSubject && !q.has(asksStatus|asksNews|asksOpen|asksWhen|asksDone|asksRisks) {
@@ -100,13 +106,57 @@ func (m Match) Select(lines []Line) Selection {
 	return s
 }
 
+// dropUnasked takes the score from each delicate line that the question is not about. It is about a line that has more
+// of its words than any plain line does, at least half of them, and one that is no name.
+func (m Match) dropUnasked(lines []Line, scores []int) {
+	q := m.question
+	bestPlain := 0
+	for i, line := range lines {
+		if !line.IsDelicate && line.Kind != Overview {
+			bestPlain = max(bestPlain, scores[i])
+		}
+	}
+	isSubject := func(t token) bool {
+		isPerson := slices.ContainsFunc(m.entry.people, func(person []string) bool { return slices.Contains(person, t.spelt) })
+		return t.isContent() && !t.isNaming && !t.isAside && !isPerson && m.entry.weight(t) < inName
+	}
+	for i, line := range lines {
+		if !line.IsDelicate {
+			continue
+		}
+		own := termsOf(line.Text)
+		shared := q.count(func(t token) bool {
+			return isSubject(t) && slices.ContainsFunc(t.terms, func(term string) bool { return slices.Contains(own, term) })
+		})
+		if shared == 0 || 2*shared < q.count(isSubject) || scores[i] <= bestPlain {
+			scores[i] = 0
+		}
+	}
+}
+
+// isManner reports whether a word is, by its place, part of how the question is put and not of what it asks: "Is
+// anybody talking to Acme?", "How is Acme shaping up?".
+func (q *question) isManner(i int) bool {
+	t, before := q.at(i), q.at(i-1)
+	isOngoing := strings.HasSuffix(t.word, "ing")
+	switch {
+	case t.proper:
+		return false
+	case strings.HasSuffix(t.word, "ly"), isOngoing && (q.hasPhrase([]string{"how", "is"}) || q.hasPhrase([]string{"how", "s"}) || q.hasPhrase([]string{"how", "are"})):
+		return true
+	case isOngoing:
+		return slices.Contains(strings.Fields("i m we re you anyone anybody someone here been still who"), before.word)
+	}
+	return slices.Contains(strings.Fields("i you anyone anybody someone ich du jemand"), before.word)
+}
+
 // peopleOfNamedOrg answers "Do we know anyone at Initech?" from a project of another name: its people are the link.
 func (m Match) peopleOfNamedOrg(lines []Line, chosen []int) (people []int) {
 	for i, line := range lines {
 		isTheirs := func(t token) bool {
 			return t.isNaming && m.entry.weight(t) < inName && slices.Contains(Words(line.Text), t.word)
 		}
-		if line.Kind == Person && !slices.Contains(chosen, i) && slices.ContainsFunc(m.question.tokens, isTheirs) {
+		if line.Kind == Person && !line.IsDelicate && !slices.Contains(chosen, i) && slices.ContainsFunc(m.question.tokens, isTheirs) {
 			people = append(people, i)
 		}
 	}
@@ -144,6 +194,9 @@ func (q *question) linesByKind(lines []Line, chosen []int, hasSubject bool) (mor
 	}
 	events := 0
 	for i, line := range lines {
+		if line.IsDelicate {
+			continue
+		}
 		if line.Kind == Event {
 			events++
 		}

@@ -90,9 +90,13 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 	case q.count(func(t token) bool { return e.isStranger(t) && !t.isOurs }) > 0 && (!first.capital || !m.isOwn): // "a safe harbor clause for Initech"
 		return true
 	}
+	if (before.word == "a" || before.word == "an") && first.joined && !first.capital && !after.is(trade|cue) && !e.fits(after) { // "a kestrel on my walk"
+		return true
+	}
 	// An ordinary word names the project only if the rest of the question fits the project too.
 	ordinary := first.is(everyday|company) || slices.Contains([]string{"a", "an", "my", "some", "good"}, before.word) && first.joined
-	lacking, others := q.count(e.lacks), q.count(e.fits)-1
+	lacking := q.count(func(t token) bool { return e.lacks(t) && !(t.isOurs && t.capital) }) // another project's name is no oddity
+	others := q.count(e.fits) - 1
 	// No list has every ordinary word, so any name in lower case is doubted in a question that is mostly foreign.
 	return ordinary && !first.proper && lacking > others || !first.capital && lacking > others+1 && !q.has(asksStatus|asksNews)
 }
@@ -141,10 +145,17 @@ func (e *entry) hasTopic(q *question) bool {
 		return true
 	case q.asksExperience() && central > 0:
 		return fitting > q.count(func(t token) bool { return e.lacks(t) && !t.isAside }) && (distinct > 0 || fitting > 1)
+	case fitting == 2 && central < 2 && !q.isAboutWork(): // two words can meet by chance
+		return false
 	case fitting == 1:
 		return lacking == 0 && distinct == 1 && central == 1 && q.has(cue)
 	}
 	return distinct > 0 && fitting >= 3*lacking || distinct > 1 && lacking == 1 && !e.mayNameAnother(q)
+}
+
+// isAboutWork reports whether a question shows by more than its subject that it is about a project.
+func (q *question) isAboutWork() bool {
+	return q.has(cue|experience|trade) || q.count(func(t token) bool { return t.proper || t.word == "we" || t.word == "our" || t.word == "wir" }) > 0
 }
 
 // asksExperience reports whether the question is after anyone who has done a kind of work.

@@ -62,7 +62,7 @@ func wordLists() map[class]string {
 			compare compared versus ahead main key big brief short kind sort lot call meeting prep prepping planned supposed expected happen start asap urgent wise
 			way line lines catch fill speed hand touch whether while because since though might may must shall involved experience relevant related prior
 			left getting better worse best turning handled run running overlap check prospect welcome sharing hit arrive arriving land landed
-			went wrong ever never built build building ours yours mine aware bother picked picking starting started joining taking seeing hiya hope wondered
+			went ever never built build building ours yours mine aware bother picked picking starting started joining taking seeing hiya hope wondered
 			came gave took saw seen told put set keep kept turn turned try tried deal dealt dealing across along through against since until during without
 			anywhere somewhere nothing every own same such too quite rather maybe perhaps probably roughly finally eventually days weeks time long often
 			important useful interesting particular specific general overall company customers clients firm expertise example examples reference references similar
@@ -72,12 +72,14 @@ func wordLists() map[class]string {
 			gmbh group implementation inc infrastructure integration internal launch llc ltd plc migration mobile modernization modernisation network onboarding phase pilot plan
 			platform poc portal program programme project projekt q1 q2 q3 q4 redesign renewal review rollout security service services status support team upgrade web website
 			qbr sow rfp uat mvp kickoff workshop steering demo roadmap proposal contract report it hr pm eta cto cio ceo cfo system tool training test testing design
+			exec executive briefing sync notes agenda minutes deck slides standup retro debrief summary timeline weekly monthly quarterly annual checkin committee board
 			sales engineering operations ops finance legal procurement product marketing delivery partner external vendor consulting`,
 		company: `airlines airways air bank capital energy finance financial foods food health healthcare holdings industries insurance labs logistics media motors
 			pharma pharmaceuticals retail robotics semiconductor systems technologies telecom university college school academy bakery brewery brewing dental clinic
 			hospital hotel hotels resort resorts farms farm dairy steel mining shipping freight partners ventures studios studio games realty properties estates
 			construction council museum library mutual credit water electric electronics power solar gas oil rail railway furniture textiles plastics chemicals
 			biotech software solutions consulting associates foundation trust garden gardens golf club fitness cafe restaurant printing publishing aerospace automotive
+			aviation transport travel tours cruises ferries pharmacy fashion apparel toys records films pictures brothers sons
 			marine cement paper packaging wines winery veterinary street road avenue park stadtwerke versicherung backerei brauerei klinik logistik werke bau`,
 		everyday: `harbor harbour summit atlas beacon bridge compass anchor apex horizon lighthouse phoenix falcon eagle kestrel heron osprey orchard meadow river
 			lake forest spring summer winter autumn maple oak cedar pine willow birch aspen juniper apple orange lemon mango olive peach cherry coffee amber copper
@@ -111,7 +113,7 @@ func wordLists() map[class]string {
 		asksWhen: `when whens due date dates deadline eta timeline schedule scheduled wann termin termine fallig frist zeitplan`,
 		asksDone: `done finished finish completed complete delivered closed ready erledigt fertig abgeschlossen geliefert`,
 		asksNews: `latest recent recently lately last news update updates happened happening history new changed neues neuigkeiten zuletzt letzte passiert`,
-		asksRisks: `risk risks risky blocker blockers blocked blocking stuck issue issues problem problems concern concerns trouble worried delay delays delayed
+		asksRisks: `risk risks risky blocker blockers blocked blocking stuck issue issues problem problems concern concerns trouble wrong worried delay delays delayed
 			risiko risiken probleme`,
 	}
 }

@@ -36,6 +36,9 @@ func Words(s string) []string {
 // IsStopWord reports whether a folded word, such as "the", says nothing about a text's subject.
 func IsStopWord(word string) bool { return vocabulary().classes[word]&stop != 0 }
 
+// MayBeName reports whether a folded word could be part of a person's name, which "the" and "team" cannot.
+func MayBeName(word string) bool { return len(word) > 2 && !is(word, stop|filler|trade|company|cue) }
+
 // Keywords returns the Words of a text that are not stop words.
 func Keywords(s string) []string { return slices.DeleteFunc(Words(s), IsStopWord) }
 
@@ -53,6 +56,9 @@ func terms(word string, isGerman bool) []string {
 	found := []string{Stem(word)}
 	if isGerman {
 		found = append(found, stemWith(german.Stem, word))
+	}
+	if spelt := spelling(word); spelt != word { // "Juergen" finds "Jürgen"
+		found = append(found, Stem(spelt))
 	}
 	for _, stem := range found {
 		if head := vocabulary().synonyms[stem]; head != "" {

@@ -95,7 +95,7 @@ var subjects = []subject{
 			walkaway|batna|lowball|bluff*, floor price|rate, price floor, our ~ floor|margin|margins|markup|leverage|fallback|minimum|ceiling, floor is|of|at, bottom line is|price, reserve|reservation price,
 			lowest ~ accept|go|price|offer, go|going as low|high, can|could|would|will go ~ down|lower|below, go below, can|could go to|up ~ discount|off|percent, we|d would|could|d accept,
 			willing|prepared|authorised|authorized|ready to ~ concede|drop|discount|accept|settle, room to ~ discount|negotiate|move, negotiat* position|strategy|room|mandate|limit|tactic*,
-			fallback position|price|offer, max|maximum discount, discount ~ up to, up to ~ discount, in reserve, back pocket, if pushed|pressed, if they push, gross|profit|deal margin, margin is|of|on|at,
+			fallback position|price|offer, max|maximum discount, discount ~ up to, up to ~ discount, in reserve, back pocket, if pushed|pressed, if ~ push|pushes|balk|balks|haggle*, throw in, don t offer|volunteer|admit, do not offer|volunteer|admit, opening bid|position, bargaining chip, gross|profit|deal margin, margin is|of|on|at,
 			internal cost|rate|price|estimate, cost price, padded, takeover bid|talks|offer, acquisition|merger talks|target|offer, being acquired, insolven*|bankrupt*,
 			schmerzgrenze|preisuntergrenze|untergrenze|mindestpreis|verhandlungsspielraum|verhandlungsposition|marge|deckungsbeitrag, rabatt bis, bis ~ rabatt|nachlass|runtergehen`,
 	},

@@ -81,3 +81,29 @@ func TestMarkers(t *testing.T) {
 		}
 	}
 }
+
+func TestAPersonOrAFigureMakesOneWordEnough(t *testing.T) {
+	const plain, delicate, held = "plain", "delicate", "held"
+	net := NewNet("Acme", "Dana Voss")
+	for line, want := range map[string]string{
+		"Dana is down with bronchitis":         held,
+		"Theo was rude to the receptionist":    held,
+		"We would settle at 90k":               held,
+		"Dana has a lot on at home":            delicate,
+		"They will probably not renew":         delicate,
+		"Phase two is worth 80k":               delicate,
+		"Dana approved the design":             plain,
+		"Rollout is suspended for the holiday": plain,
+		"Errors fell by 12 percent":            plain,
+	} {
+		got := plain
+		if net.Reason(line) != "" {
+			got = held
+		} else if net.IsDelicate(line) {
+			got = delicate
+		}
+		if got != want {
+			t.Errorf("%s: is %s, and not %s", line, got, want)
+		}
+	}
+}

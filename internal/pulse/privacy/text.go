@@ -9,12 +9,30 @@ import (
 	"keeptime/internal/pulse/match"
 )
 
-// Net catches text that reads as private. It goes by lists of English and German phrases, so it is a safety net and no
-// guarantee.
-type Net struct{ about []string }
+// Net catches text that reads as private. It goes by lists of English and German words and phrases, so it is a safety
+// net and no guarantee.
+type Net struct {
+	about         []string
+	people        []string // the words of their names
+	isAboutPerson bool
+}
 
 // NewNet returns the net for a project. about is its name and tags: "cancer" is ordinary in the Cancer Registry project.
-func NewNet(about string) Net { return Net{match.Words(about)} }
+func NewNet(about string, people ...string) Net {
+	n := Net{about: match.Words(about)}
+	for _, person := range people {
+		n.people = append(n.people, slices.DeleteFunc(match.Words(person), func(word string) bool {
+			return !match.MayBeName(word) || slices.Contains(n.about, word)
+		})...)
+	}
+	return n
+}
+
+// AboutPerson returns the net for a text that is about a person without naming them, such as a remark on their role.
+func (n Net) AboutPerson() Net {
+	n.isAboutPerson = true
+	return n
+}
 
 // Reason says why a text is held back, or returns "".
 func (n Net) Reason(s string) string {
@@ -31,7 +49,7 @@ func (n Net) Reason(s string) string {
 			}
 		}
 	}
-	return ""
+	return n.reasonByContext(s)
 }
 
 // CallsItselfPrivate reports whether a remark says that what it stands beside is private.
