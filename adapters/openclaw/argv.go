@@ -1,8 +1,12 @@
 package openclaw
 
 import (
+	"errors"
+	"runtime"
 	"slices"
 	"strings"
+
+	"keeptime/adapters"
 )
 
 // The gateway refuses an empty argument. So a command that has one is stored with argPrefix before every argument,
@@ -11,6 +15,14 @@ const argPrefix = "+"
 
 var wrapper = []string{
 	"/bin/sh", "-c", `for keeptime_arg do shift; set -- "$@" "${keeptime_arg#` + argPrefix + `}"; done; exec "$@"`, "keeptime",
+}
+
+// checkEmptyArgument refuses a command that needs the wrapper, if it is for Windows and so has no shell to run that.
+func checkEmptyArgument(job adapters.Job) error {
+	if runtime.GOOS == "windows" && slices.Contains(job.Command, "") && !strings.HasPrefix(job.Command[0], "/") {
+		return errors.New("OpenClaw on Windows cannot pass an empty argument; remove it, or move the command into a script")
+	}
+	return nil
 }
 
 // storedArgv returns the command as it is stored on the gateway.

@@ -67,7 +67,7 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 		Channel: strings.ToLower(trim(job.Delivery.Channel)), To: trim(job.Delivery.To), Account: trim(job.Delivery.Account),
 	}
 	job = normalizeNative(job)
-	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkDelivery, checkNative, h.checkSize} {
+	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkEmptyArgument, checkDelivery, checkNative, h.checkSize} {
 		if err := check(job); err != nil {
 			return adapters.Job{}, err
 		}

@@ -179,7 +179,7 @@ func advance(ctx context.Context, m *Message, bytes int) error {
 		old := m.file
 		m.accepted += bytes
 		m.file = filepath.Join(filepath.Dir(old), fileName(*m))
-		return os.Rename(old, m.file)
+		return safefile.Rename(old, m.file)
 	})
 }
 
@@ -197,7 +197,7 @@ func finish(ctx context.Context, m Message, now time.Time) error {
 }
 
 func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+	if err := safefile.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
@@ -220,5 +220,5 @@ func (f folder) checkWritable() error {
 	if err != nil {
 		return fmt.Errorf("the queue of messages cannot be changed, so nothing is sent from it: %w", err)
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return errors.Join(probe.Close(), safefile.Remove(probe.Name()))
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/child"
@@ -122,7 +123,7 @@ func (c *Config) Job(key string) (Job, bool) {
 
 // RunsHeartbeat reports whether a job starts Keeptime's heartbeat, through `run` or by naming the program.
 func (c *Config) RunsHeartbeat(job Job) bool {
-	if len(job.Command) == 0 || filepath.Base(job.Command[0]) != string(Heartbeat) {
+	if len(job.Command) == 0 || strings.TrimSuffix(filepath.Base(job.Command[0]), ".exe") != string(Heartbeat) {
 		return job.Run == Heartbeat
 	}
 	ours, _ := c.Find(Heartbeat)

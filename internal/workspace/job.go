@@ -59,8 +59,6 @@ var commandKeys = []string{
 	"shell", "stdin", "dir", "env", "env_file", "kill_after", "ok_exit", "background", "mail", "retries", "retry_wait", "ping_url", "ping_url_file",
 }
 
-const defaultShell = "/bin/sh"
-
 // readJob reads one entry of `jobs:`. The defaults fill in what it does not say.
 func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mapping) Job {
 	if _, err := ParseName(name); v.Check(err) && name == ReminderName {
@@ -73,6 +71,7 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	job := c.readJobKeys(m)
 	job.Name = name
 	checkNative(m, job)
+	checkJobShell(m, job)
 
 	if job.Run.Announces() && m.Get("deliver").Missing() {
 		job.Deliver.Owner = true
@@ -106,7 +105,7 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 	job := Job{
 		Run:         yamlfile.Choose(m.Get("run"), "", Heartbeat, Obligations, Pulse),
-		Command:     c.Dir.ReadCommand(m.Get("command")),
+		Command:     c.readJobCommand(m),
 		Prompt:      m.Get("prompt").Text(),
 		Model:       m.Get("model").Text(),
 		Dir:         cmp.Or(c.Dir.ReadFolder(m.Get("dir")), string(c.Dir)),
@@ -123,9 +122,6 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 	job.Native, job.Deliver = readNative(m)
 	if stdin := m.Get("stdin"); !stdin.Missing() {
 		job.Stdin = stdin.Verbatim()
-	}
-	if shell := c.Dir.ReadProgram(m.Get("shell")); shell != "" && !m.Get("command").IsList() && len(job.Command) > 0 {
-		job.Command[0] = shell
 	}
 	if job.Native.Inherit && m.Get("dir").Missing() && !m.Get("dir").IsTilde() {
 		job.Dir = ""

@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"time"
 
 	"keeptime/internal/base/safefile"
@@ -70,7 +69,7 @@ func (d Dir) SetPause(key string, pause Pause) error {
 	case !pause.Since.IsZero():
 		return file.Save(pause)
 	case safefile.Exists(file.Path):
-		return os.Remove(file.Path)
+		return safefile.Remove(file.Path)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/base/child"
 	"keeptime/internal/base/yamlfile"
 )
 
@@ -43,17 +44,18 @@ func (d Dir) ReadFolder(v yamlfile.Value) string {
 
 // ReadProgram is ReadPath, except that a bare name is left to be looked up when the program runs.
 func (d Dir) ReadProgram(v yamlfile.Value) string {
-	if name := v.Text(); filepath.Base(name) == name || filepath.IsAbs(name) {
+	if name := v.Text(); filepath.Base(name) == name || filepath.IsAbs(name) || strings.HasPrefix(name, "/") {
 		return name
 	}
 	return d.ReadPath(v)
 }
 
-// ReadCommand reads a list as exact arguments, and a string as a line for sh.
+// ReadCommand reads a list as exact arguments, and a string as a line for the system's shell.
 func (d Dir) ReadCommand(v yamlfile.Value) []string {
 	if !v.IsList() {
 		if line := v.Text(); line != "" {
-			return []string{defaultShell, "-c", withoutNUL(v, line)}
+			checkShellLine(v, line)
+			return child.Shell(withoutNUL(v, line))
 		}
 		return nil
 	}
@@ -63,7 +65,7 @@ func (d Dir) ReadCommand(v yamlfile.Value) []string {
 	}
 	if len(argv) == 0 || argv[0] == "" {
 		v.Failf("must name a program")
-	} else if strings.HasPrefix(argv[0], "~/") {
+	} else if strings.HasPrefix(filepath.ToSlash(argv[0]), "~/") {
 		argv[0] = d.ReadPath(v.List()[0])
 	}
 	return argv

@@ -87,7 +87,6 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	cmd.Stdout, cmd.Stderr = stream(out.writeStdout), stream(out.writeStderr)
 	cmd.WaitDelay = cmp.Or(c.KillAfter, grace)
 	cmd.SysProcAttr = ownGroup()
-	cmd.Cancel = func() error { return stopGroup(cmd.Process) }
 	var leftBehind []string
 	if c.Family != "" || c.KeepBackground {
 		leftBehind, err = runFamily(cmd, c)
@@ -112,18 +111,6 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return result, fmt.Errorf("%s %w after %s", name, ErrTimeout, text.Duration(timeout))
 	}
 	return result, fmt.Errorf("%s: %w", name, err)
-}
-
-// runGroup runs cmd, and kills its process group unless it ends well.
-func runGroup(cmd *exec.Cmd) error {
-	if err := start(cmd); err != nil {
-		return err
-	}
-	err := wait(cmd)
-	if err != nil {
-		killGroup(cmd.Process)
-	}
-	return err
 }
 
 // Output returns the whole stdout of a child that succeeded. Its error carries what the child said on stderr.

@@ -19,8 +19,6 @@ const (
 	// lockDescriptor is above 3 to 9, which shell scripts take for themselves.
 	lockDescriptor = 19
 	markPrefix     = "KEEPTIME_RUN_"
-	// exiting is how long to allow for processes that are on their way out.
-	exiting = 200 * time.Millisecond
 )
 
 // traits are what the members of a family are known by.
@@ -184,18 +182,4 @@ func (t traits) killAfter(patience time.Duration, gone func() bool) {
 		t.signal(syscall.SIGKILL)
 		return gone()
 	})
-}
-
-const pollEvery = 20 * time.Millisecond
-
-// within reports whether done becomes true in the given time.
-func within(limit time.Duration, done func() bool) bool {
-	deadline := time.Now().Add(limit)
-	for !done() {
-		if time.Now().After(deadline) {
-			return false
-		}
-		time.Sleep(pollEvery)
-	}
-	return true
 }

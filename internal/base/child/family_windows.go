@@ -1,22 +1,39 @@
 package child
 
 import (
-	"errors"
 	"os/exec"
 	"time"
 )
 
-// Alive is always false on Windows, where a lock cannot be inherited.
+// Alive is always false on Windows, which ends a family when the program that started it dies.
 func (Family) Alive() bool { return false }
 
-// Kill does nothing on Windows.
+// Kill has nothing to do on Windows; see Alive.
 func (Family) Kill(time.Duration) {}
 
-// runFamily notices only the processes that hold the command's output.
+// runFamily runs cmd, and returns the names of the programs that outlived it and were ended.
 func runFamily(cmd *exec.Cmd, c Command) (leftBehind []string, err error) {
-	err = runGroup(cmd)
-	if errors.Is(err, exec.ErrWaitDelay) && !c.KeepBackground {
-		return []string{unnamed}, err
+	out, err := pipeOutput(cmd)
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	defer out.close()
+	g, err := startGroup(cmd)
+	out.closeWriters()
+	if err != nil {
+		return nil, err
+	}
+	defer g.release()
+	err = wait(cmd)
+
+	if c.KeepBackground { // if it was cancelled, the group has been killed already
+		out.endsWithin(exiting)
+		return nil, err
+	}
+	if !within(grace, g.isEmpty) {
+		leftBehind = g.names()
+		g.killAndWait()
+	}
+	out.endsWithin(grace)
+	return leftBehind, err
 }

@@ -3,10 +3,22 @@
 package child
 
 import (
-	"os"
+	"os/exec"
 	"syscall"
 )
 
-func stopGroup(leader *os.Process) error { return syscall.Kill(-leader.Pid, syscall.SIGTERM) }
+// Shell returns the arguments that have the system's shell run a line.
+func Shell(line string) []string { return []string{"/bin/sh", "-c", line} }
 
-func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+// runGroup runs cmd, and kills its process group unless it ends well.
+func runGroup(cmd *exec.Cmd) error {
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	if err := start(cmd); err != nil {
+		return err
+	}
+	err := wait(cmd)
+	if err != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	}
+	return err
+}

@@ -9,7 +9,8 @@ import (
 	"syscall"
 )
 
-func replace(from, to string) error { return os.Rename(from, to) }
+// retryWhileBusy takes the step once, because on Unix an open file blocks nothing.
+func retryWhileBusy(step func() error) error { return step() }
 
 func copyPermissions(temp *os.File, old fs.FileInfo) error {
 	if stat, ok := old.Sys().(*syscall.Stat_t); ok {

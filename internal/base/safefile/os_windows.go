@@ -9,26 +9,22 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func replace(from, to string) error {
-	return retryWhileBusy(func() error { return os.Rename(from, to) })
-}
-
 // renameExclusive renames without overwriting. It relies on the caller's lock, because MoveFileEx, which could do it
 // in one step, does not handle long paths.
 func renameExclusive(from, to string) error {
 	return retryWhileBusy(func() error { return renameIfAbsent(from, to) })
 }
 
-// retryWhileBusy retries a rename for a few seconds. Sync clients and virus scanners hold a file open briefly after
-// each change, which blocks it.
-func retryWhileBusy(rename func() error) error {
-	err := rename()
+// retryWhileBusy retries a step for a few seconds. Windows cannot rename or remove a file that is open, nor open one
+// that is being renamed. Sync clients, virus scanners and our own readers all hold files open briefly.
+func retryWhileBusy(step func() error) error {
+	err := step()
 	for wait := 10 * time.Millisecond; wait < 2*time.Second; wait *= 2 {
 		if !errors.Is(err, windows.ERROR_SHARING_VIOLATION) && !errors.Is(err, windows.ERROR_ACCESS_DENIED) {
 			break
 		}
 		time.Sleep(wait)
-		err = rename()
+		err = step()
 	}
 	return err
 }

@@ -24,8 +24,12 @@ var ErrTooLarge = errors.New("larger than the limit")
 
 // Read returns a regular file of at most limit bytes.
 func Read(path string, limit int) ([]byte, error) {
-	// O_NONBLOCK keeps a named pipe from hanging the open.
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	var f *os.File
+	err := retryWhileBusy(func() (err error) {
+		// O_NONBLOCK keeps a named pipe from hanging the open.
+		f, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +98,7 @@ func write(path string, data []byte, lastCheck func() error) error {
 		if err := lastCheck(); err != nil {
 			return err
 		}
-		return replace(temp, path)
+		return Rename(temp, path)
 	})
 }
 
@@ -109,6 +113,16 @@ func CreateShared(path string, data []byte) error {
 		_ = os.Chmod(temp, 0o644) // some synced file systems have no modes
 		return renameExclusive(temp, path)
 	})
+}
+
+// Rename is os.Rename, except that on Windows it waits for the file's readers.
+func Rename(from, to string) error {
+	return retryWhileBusy(func() error { return os.Rename(from, to) })
+}
+
+// Remove is os.Remove, except that on Windows it waits for the file's readers.
+func Remove(path string) error {
+	return retryWhileBusy(func() error { return os.Remove(path) })
 }
 
 // Move renames a file. It fails with fs.ErrExist rather than overwrite.

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -122,7 +123,7 @@ func Parse(settings, command []string) (adapters.Job, error) {
 	if job.Dir == "" {
 		job.Dir = job.Workspace
 	}
-	if !IsKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 && !job.Unlimited || !path.IsAbs(job.Workspace) || len(command) == 0 {
+	if !IsKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 && !job.Unlimited || !isAbsolute(job.Workspace) || len(command) == 0 {
 		problems = append(problems, errors.New("it needs a key, cron=, zone=, timeout=, workspace= and a command after --"))
 	}
 	return job, errors.Join(problems...)
@@ -164,3 +165,6 @@ func assign(job *adapters.Job, name, value string) (err error) {
 	}
 	return err
 }
+
+// isAbsolute accepts a path of this system, and a Unix path anywhere, since the host may be another machine.
+func isAbsolute(name string) bool { return filepath.IsAbs(name) || path.IsAbs(name) }
