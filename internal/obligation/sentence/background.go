@@ -40,7 +40,7 @@ func (r *reminder) readBackground() error {
 	setOff := end < request || r.pausesAfter(end-1)
 	hasOwnDay := rest.when.HasDay() || rest.when.IsDistance() || rest.repeats()
 	switch {
-	case setOff && slices.Contains(subjects, before[0]) && !containsAny(before, conditions) && (!r.mentionsTime(before) || hasOwnDay && !r.timeFirst):
+	case setOff && isStatement(before) && (!r.mentionsTime(before) || hasOwnDay && !r.timeFirst):
 		rest.background = strings.TrimRight(strings.Join(r.typed[r.first:end], " "), ".,;:!")
 		rest.use(r.first, request-r.first)
 		*r.parser = whole
@@ -50,6 +50,12 @@ func (r *reminder) readBackground() error {
 		return r.refuse(r.first, end, `was not understood before "`+strings.Join(r.words[request:request+spoken.Starts(r.words[request:], requests...)], " ")+`"`)
 	}
 	return nil
+}
+
+// isStatement reports whether words state a fact, and do not say when or how often, as "the last week of school" does.
+func isStatement(words []string) bool {
+	namesPeriod := words[0] == "the" && containsAny(words, periodWords)
+	return slices.Contains(subjects, words[0]) && !namesPeriod && !containsAny(words, conditions) && !containsAny(words, []string{"every", "each"})
 }
 
 // mentionsTime reports whether any of the words could be part of a time.

@@ -61,6 +61,8 @@ func (r *reminder) refuseLeftovers() error {
 			return r.refuse(i, end, notATime)
 		case spoken.Starts(rest, requests...) > 0:
 			return r.refuse(i, end, "is a second request; put the whole time first")
+		case word == "in" && len(rest) > 1 && spoken.IsNumber(rest[1]) && (len(rest) == 2 || rest[2] == "to") && !r.when.HasClock() && !r.when.HasDay() && !r.repeats():
+			return &spoken.Refusal{Words: "in " + rest[1], Why: "needs a unit", Try: "in 10 minutes"}
 		case opens && r.startsWithTime(i), follows && r.continuesTime(i), r.isLooseTime(i):
 			return r.refuse(i, end, notATime)
 		case precedes && (isTimeWord(word) && !r.pausesAfter(i) || slices.Contains([]string{"last", "not", "or", "other", "past", "half", "quarter"}, word)):

@@ -109,7 +109,9 @@ func (p *Parts) Moment(now time.Time, bare BareDay) (time.Time, error) {
 		return time.Time{}, p.refuse(p.fault.Why, p.fault.Try)
 	case err != nil:
 		return time.Time{}, err
-	case p.repeats || len(times) > 1 || len(p.dates) > 1 || len(p.places) > 1 || bits.OnesCount8(uint8(p.weekdays)) > 1 ||
+	case !p.repeats && bits.OnesCount8(uint8(p.weekdays)) > 1:
+		return time.Time{}, p.refuse(`is more than one day; to repeat, start with "every"`, "every Monday and Thursday at 9am")
+	case p.repeats || len(times) > 1 || len(p.dates) > 1 || len(p.places) > 1 ||
 		(p.now || p.distance.exact != 0) && (calendar || len(times) > 0):
 		return time.Time{}, p.refuse("is more than one time", "every Monday and Thursday at 9am")
 	case p.now:
