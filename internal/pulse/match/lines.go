@@ -144,6 +144,8 @@ func (q *question) isManner(i int) bool {
 		return false
 	case strings.HasSuffix(t.word, "ly"), isOngoing && (q.hasPhrase([]string{"how", "is"}) || q.hasPhrase([]string{"how", "s"}) || q.hasPhrase([]string{"how", "are"})):
 		return true
+	case before.word == "to": // "anything to flag"
+		return q.at(i-2).word == "anything" || q.at(i-2).word == "something"
 	case isOngoing:
 		return slices.Contains(strings.Fields("i m we re you anyone anybody someone here been still who"), before.word)
 	}

@@ -48,6 +48,8 @@ var (
 		suspen* being_investigated lateness timekeeping appraisal probation underperform* improvement_plan poor_performance hr people_team
 		dismiss* fired firing redundan* ousted sidelined be_replaced being_replaced retir* quit* leaving other_offer another_offer recruiter* not_be_renewed
 		krank* klinik kur arzt* operation op therapie sucht alkohol* trennung gehalt* lohn* beschwerde* verwarn* ermahn* kundig* versetz*`)
+	// payPeriods make a sum of money beside a person look like their pay.
+	payPeriods = anyWord(`(a|an|per)_(year|annum|month|day|hour) im_(jahr|monat) pro_(jahr|monat|tag|stunde) brutto`)
 	// bargainingWords are private in a line with a sum of money or a percentage.
 	bargainingWords = anyWord(`floor ceiling lowest minimum margin* markup discount* conced* concession* settl* live_with open_at opening come_down go_to go_down drop_to
 		stretch as_low as_high would_take would_accept can_accept could_accept if_needed if_necessary at_most walk headroom wiggle leeway undercut* rival* competitor*
@@ -79,7 +81,8 @@ func (n Net) reasonByContext(s string) string {
 	if hasFigure(s) && n.hasPrivate(s, bargainingWords()) {
 		return "puts a figure on pay or on a negotiating position"
 	}
-	if (n.namesPerson(s) || likeAName().MatchString(s) && match.MayBeName(match.Words(s)[0])) && n.hasPrivate(s, personalWords()) {
+	hasPerson := n.namesPerson(s) || likeAName().MatchString(s) && match.MayBeName(match.Words(s)[0])
+	if hasPerson && (n.hasPrivate(s, personalWords()) || money().MatchString(s) && payPeriods().MatchString(spaced(s))) {
 		return "speaks of someone's health, pay, conduct or private life"
 	}
 	return ""
