@@ -95,7 +95,7 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 	}
 	// An ordinary word names the project only if the rest of the question fits the project too.
 	ordinary := first.is(everyday|company) || slices.Contains([]string{"a", "an", "my", "some", "good"}, before.word) && first.joined
-	lacking := q.count(func(t token) bool { return e.lacks(t) && !(t.isOurs && t.capital) }) // another project's name is no oddity
+	lacking := q.count(func(t token) bool { return e.lacks(t) && (!t.isOurs || !t.capital) }) // another project's name is no oddity
 	others := q.count(e.fits) - 1
 	// No list has every ordinary word, so any name in lower case is doubted in a question that is mostly foreign.
 	return ordinary && !first.proper && lacking > others || !first.capital && lacking > others+1 && !q.has(asksStatus|asksNews)

@@ -72,7 +72,7 @@ func wordLists() map[class]string {
 			gmbh group implementation inc infrastructure integration internal launch llc ltd plc migration mobile modernization modernisation network onboarding phase pilot plan
 			platform poc portal program programme project projekt q1 q2 q3 q4 redesign renewal review rollout security service services status support team upgrade web website
 			qbr sow rfp uat mvp kickoff workshop steering demo roadmap proposal contract report it hr pm eta cto cio ceo cfo system tool training test testing design
-			exec executive briefing sync notes agenda minutes deck slides standup retro debrief lessons learned learnt takeaways summary timeline weekly monthly quarterly annual checkin committee board
+			exec executive briefing sync notes agenda minutes deck slides standup retro wip debrief lessons learned learnt takeaways summary timeline weekly monthly quarterly annual checkin committee board
 			sales engineering operations ops finance legal procurement product marketing delivery partner external vendor consulting`,
 		company: `airlines airways air bank capital energy finance financial foods food health healthcare holdings industries insurance labs logistics media motors
 			pharma pharmaceuticals retail robotics semiconductor systems technologies telecom university college school academy bakery brewery brewing dental clinic

@@ -36,7 +36,7 @@ var (
 		return regexp.MustCompile(`^\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+)?(['’]s| is| has| had| was| will| wants| needs| ist| hat) `)
 	})
 
-	// personalWords are private in a line about a person.
+	// personalWords are private in a line about a person, or two at a time. One alone makes a line delicate.
 	personalWords = anyWord(`*itis *ectomy *oscopy *plasty *aemia *iatrist *ologist diagnos* symptom* ill illness unwell sick* injur* surgeon operated
 		an_operation in_hospital to_hospital from_hospital a_scan mri tumo* lump cardiac stroke seizure* fractur* collapsed gallbladder kidney* liver lung* appendix
 		disorder syndrome chronic infection disease medicat* meds pills painkillers sleeping anxi* stress stressed exhaust* tears crying grief grieving struggling
@@ -78,23 +78,28 @@ func hasFigure(s string) bool {
 
 // reasonByContext says why a text is private by one word beside a person or a figure, or returns "".
 func (n Net) reasonByContext(s string) string {
-	if hasFigure(s) && n.hasPrivate(s, bargainingWords()) {
+	if hasFigure(s) && n.countPrivate(s, bargainingWords()) > 0 {
 		return "puts a figure on pay or on a negotiating position"
 	}
 	hasPerson := n.namesPerson(s) || likeAName().MatchString(s) && match.MayBeName(match.Words(s)[0])
-	if hasPerson && (n.hasPrivate(s, personalWords()) || money().MatchString(s) && payPeriods().MatchString(spaced(s))) {
+	personal := n.countPrivate(s, personalWords())
+	isPay := money().MatchString(s) && payPeriods().MatchString(spaced(s))
+	if personal > 1 || hasPerson && (personal > 0 || isPay) {
 		return "speaks of someone's health, pay, conduct or private life"
 	}
 	return ""
 }
 
-// hasPrivate reports whether a text has one of the words, other than as the subject of the work.
-func (n Net) hasPrivate(s string, pattern *regexp.Regexp) bool {
+// countPrivate counts the words of a text that fit the pattern, and are not the subject of the work.
+func (n Net) countPrivate(s string, pattern *regexp.Regexp) (count int) {
 	words, joined := match.Words(s), spaced(s)
-	return slices.ContainsFunc(pattern.FindAllStringIndex(joined, -1), func(at []int) bool {
+	for _, at := range pattern.FindAllStringIndex(joined, -1) {
 		start, last := strings.Count(joined[:at[0]], " "), strings.Count(joined[:at[1]], " ")
-		return !n.isWork(s, words, start, last+1, "")
-	})
+		if !n.isWork(s, words, start, last+1, "") {
+			count++
+		}
+	}
+	return count
 }
 
 // IsDelicate reports whether a text has the shape that private matter usually has, though no word gives it away: it
@@ -107,7 +112,7 @@ func (n Net) IsDelicate(s string) bool {
 // something, or for something of theirs.
 func (n Net) IsDelicateTask(s string) bool {
 	words := spaced(s)
-	return money().MatchString(s) || stanceWords().MatchString(words) || pronouns().MatchString(words) ||
+	return money().MatchString(s) || stanceWords().MatchString(words) || pronouns().MatchString(words) || n.countPrivate(s, personalWords()) > 0 ||
 		n.namesPerson(s) && (strings.Contains(words, " about ") || strings.Contains(words, " s ") && !recordWords().MatchString(words))
 }
 

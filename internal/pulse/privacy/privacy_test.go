@@ -93,7 +93,7 @@ func TestAPersonOrAFigureMakesOneWordEnough(t *testing.T) {
 		"They will probably not renew":         delicate,
 		"Phase two is worth 80k":               delicate,
 		"Dana approved the design":             plain,
-		"Rollout is suspended for the holiday": plain,
+		"Rollout is suspended for the holiday": delicate,
 		"Errors fell by 12 percent":            plain,
 	} {
 		got := plain
