@@ -3,9 +3,9 @@ PROGRAMS = $(notdir $(patsubst %/main.go,%,$(wildcard cmd/*/main.go)))
 
 .PHONY: build demo test lint check-api install dist bench fuzz
 
-# The tag leaves out a Markdown renderer that would slow every start.
+# The tag leaves out a Markdown renderer that would slow every start. The linker flags strip the programs, as in a release.
 build:
-	CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -o bin/ $(addprefix ./cmd/,$(PROGRAMS))
+	CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags "-s -w" -o bin/ $(addprefix ./cmd/,$(PROGRAMS))
 
 demo: build
 	@scripts/demo
