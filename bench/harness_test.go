@@ -7,6 +7,7 @@ package bench
 import (
 	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,7 +16,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"keeptime/internal/testhost"
 )
+
+var cpuTime = flag.Bool("cpu-time", false, "report CPU time, which a busy machine disturbs less than the time on the clock")
 
 // sandbox is a scratch home, with the built programs first on PATH.
 type sandbox struct {
@@ -28,6 +33,19 @@ func newSandbox(t *testing.T, env ...string) *sandbox {
 	bin, _ := filepath.Abs("../bin")
 	home := t.TempDir()
 	return &sandbox{t, home, append(env, "HOME="+home, "PATH="+bin+":/usr/bin:/bin", "LC_ALL=C.UTF-8")}
+}
+
+// in returns the same sandbox, for use in a subtest.
+func (d *sandbox) in(t *testing.T) *sandbox { return &sandbox{t, d.home, d.env} }
+
+// need fails, and names the Debian package to install, unless the script succeeds.
+func (d *sandbox) need(script, debianPackage string) {
+	d.sh(script + " || { echo 'sudo apt-get install " + debianPackage + "'; exit 1; }")
+}
+
+// tickOf returns the command with which cron would start a job in the file ~/crontab.
+func (d *sandbox) tickOf(job string) string {
+	return strings.TrimSuffix(testhost.CronCommand(d.sh(`grep "$1" crontab`, job)), " >/dev/null\n")
 }
 
 func (d *sandbox) write(name, content string) {
@@ -58,9 +76,14 @@ func (d *sandbox) time(runs int, prepare, command string) float64 {
 		args = append(args, "--prepare=sh -e prepare.sh")
 	}
 	d.sh(`hyperfine "$@"`, args...)
-	var report struct{ Results []struct{ Median float64 } }
+	var report struct {
+		Results []struct{ Median, User, System float64 }
+	}
 	if err := json.Unmarshal([]byte(d.sh("cat times.json")), &report); err != nil {
 		d.t.Fatal(err)
+	}
+	if *cpuTime {
+		return (report.Results[0].User + report.Results[0].System) * 1000
 	}
 	return report.Results[0].Median * 1000
 }
@@ -123,4 +146,8 @@ func atMost(work string, ours, base float64, unit string, limit float64) {
 
 func faster(work string, ours, peer, factor float64) {
 	report(work, speedup(ours, peer), fmt.Sprintf("%g× faster", factor), peer/ours >= factor)
+}
+
+func memoryAtMost(work string, peak, limit float64) {
+	report(work+", memory", fmt.Sprintf("%.1f MB", peak), fmt.Sprintf("%g MB", limit), peak <= limit)
 }
