@@ -16,6 +16,7 @@ func PastLimits(size int) map[string]string {
 		"nesting is deeper":                       strings.Repeat("[", 101) + strings.Repeat("]", 101),
 		"nesting is deeper than the limit":        strings.Repeat("[", size),
 		"nesting is deeper than the limit of 100": "a: &a [*a]",
+		"more than the limit of 500000 values":    "[" + strings.Repeat("x,", 500_001) + "]",
 		"aliases expand":                          bomb,
 	}
 }

@@ -121,6 +121,7 @@ func (f *File) change(collection *yaml.Node, content []*yaml.Node) {
 		collection.Style, collection.Line = 0, 0
 	}
 	collection.Content = content
+	f.edits++
 }
 
 // original returns a collection's children as they were read.

@@ -30,6 +30,7 @@ type File struct {
 	rootLine   int                         // 0 if the source has no root
 	nested     *yaml.Node                  // the root of the source, if Nest has put it under a key
 	addedLines int                         // lines that a Mender added above the content; errors subtract them
+	edits      int                         // how many times a collection has been changed
 	before     map[*yaml.Node][]*yaml.Node // the children of each edited collection, as they were read
 }
 
@@ -42,6 +43,9 @@ func Parse(name string, data []byte, menders ...Mender) (*File, error) {
 	source, encoding, err := text.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if err := checkCount(name, source); err != nil {
+		return nil, err
 	}
 	f := &File{Name: name, source: source, encoding: encoding}
 	err = f.parse()

@@ -25,6 +25,9 @@ func (f *File) Bytes() ([]byte, error) {
 // Edited reports whether there is anything to write.
 func (f *File) Edited() bool { return len(f.before) > 0 }
 
+// Edits returns a number that grows with every edit.
+func (f *File) Edits() int { return f.edits }
+
 func (f *File) render() (string, error) {
 	switch {
 	case !f.Edited():
@@ -37,6 +40,9 @@ func (f *File) render() (string, error) {
 	r.document()
 	if r.err != nil {
 		return "", r.err
+	}
+	if err := checkCount(f.Name, r.out.String()); err != nil {
+		return "", err
 	}
 	check := File{Name: f.Name, source: r.out.String()}
 	if err := check.parse(); err != nil {

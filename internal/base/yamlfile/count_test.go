@@ -1,0 +1,24 @@
+package yamlfile
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCountOfValues(t *testing.T) {
+	entry := "- id: ob-1\n  message: " + strings.Repeat("one, two, ", 40) + "\n" + strings.Repeat("  key: value\n", 23)
+	for name, c := range map[string]struct {
+		source  string
+		refused bool
+	}{
+		"10,000 obligations and an archive": {strings.Repeat(entry, 10_000) + strings.Repeat("- id: ob-1\n  name: n\n", 100_000), false},
+		"comments and blank lines":          {strings.Repeat("# a, b\n\n", maxValues+1), false},
+		"indented JSON at the limit":        {"[\n" + strings.Repeat("1,\n", maxValues-3) + "1\n]", false},
+		"a block list":                      {strings.Repeat("- x\n", maxValues+1), true},
+		"a list on one line":                {"[" + strings.Repeat("x,", maxValues+1) + "]", true},
+	} {
+		if err := checkCount("f", c.source); (err != nil) != c.refused {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
