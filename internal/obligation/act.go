@@ -18,10 +18,19 @@ const skillTimeout = 5 * time.Minute
 // actionLock is held while one of the store's actions runs. It is not the store's lock, so an action can edit the store.
 func (s Store) actionLock() string { return s.beside(".acting.lock") }
 
+// performAll runs the skills of these obligations, one after the other.
+func (p *pass) performAll(ctx context.Context, ids []string, approved bool, total *report) error {
+	store := &series{Store: p.first.Store, now: p.first.now}
+	var failures []error
+	for _, id := range ids {
+		failures = append(failures, p.perform(ctx, store, id, approved, total))
+	}
+	return errors.Join(append(failures, store.finish(context.WithoutCancel(ctx)))...)
+}
+
 // perform runs an obligation's skill at most once: the fire is recorded first, and taken back only if the skill is
 // seen to fail.
-func (p *pass) perform(ctx context.Context, id string, approved bool, total *report) error {
-	store, now := p.first.Store, p.first.now
+func (p *pass) perform(ctx context.Context, store *series, id string, approved bool, total *report) error {
 	unlock, err := safefile.Lock(ctx, store.actionLock(), safefile.LockWait)
 	if errors.Is(err, safefile.ErrLocked) && !approved {
 		return nil // it is still due at the next pass
@@ -33,7 +42,7 @@ func (p *pass) perform(ctx context.Context, id string, approved bool, total *rep
 	var before *obligation
 	var seen observation
 	var r report
-	err = store.edit(ctx, now, false, func(l *ledger) error {
+	err = store.change(ctx, func(l *ledger) error {
 		before = nil
 		r = report{}
 		o := l.find(id)
@@ -48,8 +57,7 @@ func (p *pass) perform(ctx context.Context, id string, approved bool, total *rep
 			return p.announce(ctx, r) // evaluate may have closed it
 		}
 		before = new(*o)
-		o.setFired(o.firedCount+1, now)
-		l.note(id, func(n *notes) { n.Running = o.firedCount })
+		l.startFire(o)
 		return nil
 	})
 	if err != nil || before == nil {
@@ -60,7 +68,7 @@ func (p *pass) perform(ctx context.Context, id string, approved bool, total *rep
 	runErr := p.runSkill(ctx, before)
 	// The outcome is recorded even if the command has been interrupted.
 	uncancelled := context.WithoutCancel(ctx)
-	err = store.edit(uncancelled, now, false, func(l *ledger) error {
+	err = store.change(uncancelled, func(l *ledger) error {
 		r = report{}
 		p.finishRun(l, before, seen, runErr, &r)
 		return p.announce(uncancelled, r)
@@ -97,6 +105,7 @@ func (p *pass) finishRun(l *ledger, before *obligation, seen observation, runErr
 	// A skill that was cut short may have done its work, so it keeps its cooldown.
 	if exit, ok := errors.AsType[*exec.ExitError](runErr); ok && exit.Exited() || errors.Is(runErr, child.ErrNotStarted) {
 		o.setFired(before.firedCount, before.lastFired)
+		l.note(before.id, func(n *notes) { n.Unwritten = fire{} })
 	} else {
 		o.setFired(before.firedCount, l.now)
 	}

@@ -96,7 +96,7 @@ func (w Watcher) answer(ctx context.Context, id, code string, yes bool, total *r
 	}
 	p := w.observe(ctx, []*ledger{l}, o.id)[0]
 	before := *total
-	if err := p.perform(ctx, o.id, true, total); err != nil || total.Fired > before.Fired {
+	if err := p.performAll(ctx, []string{o.id}, true, total); err != nil || total.Fired > before.Fired {
 		return err
 	}
 	if total.Failed > before.Failed {

@@ -183,10 +183,7 @@ func (p *pass) apply(ctx context.Context, total *report) error {
 	if p.DryRun {
 		return nil
 	}
-	var failures []error
-	for _, id := range r.toRun {
-		failures = append(failures, p.perform(ctx, id, false, total))
-	}
+	failures := []error{p.performAll(ctx, r.toRun, false, total)}
 	for _, question := range r.toAsk {
 		if p.Confirm != nil {
 			failures = append(failures, p.askNow(ctx, question, total))

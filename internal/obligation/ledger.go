@@ -13,7 +13,11 @@ import (
 	"keeptime/internal/base/yamlfile"
 )
 
-const archiveAfter = 7 * text.Day
+const (
+	archiveAfter = 7 * text.Day
+	// mostEntries is more than `add` can fit into a store. An entry takes some 2 KB of memory, however short it is.
+	mostEntries = 50_000
+)
 
 // ledger is a store as read at one moment, with the edits made to it since.
 type ledger struct {
@@ -26,6 +30,9 @@ type ledger struct {
 	memory        memory
 	memoryChanged bool
 	written       int64 // the file's modification time, read by noticeID when first needed
+
+	// postponedFires counts the fires that are recorded in the memory alone, and postponedEdits their edits to file.
+	postponedFires, postponedEdits int
 }
 
 type archived struct {
@@ -50,6 +57,9 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 			entry := item.Apart().Mapping()
 			l.archived = append(l.archived, archived{entry.Get("id").Text(), entry.Get("name").Text()})
 		}
+	}
+	if items.Len() > mostEntries {
+		return nil, fmt.Errorf("%s: it holds more than the limit of %d obligations; move some to another file", s.Path, mostEntries)
 	}
 	seen := map[string]bool{}
 	for _, item := range requireList(items) {

@@ -121,8 +121,10 @@ type notes struct {
 	// question must not approve it, so it needs its code.
 	Replaced bool `json:"replaced,omitempty"`
 	// Running is the number of the fire whose action has been started, and has not been seen to end.
-	Running  int       `json:"running,omitempty"`
-	FailedAt time.Time `json:"failed_at,omitzero"`
+	Running int `json:"running,omitempty"`
+	// Unwritten is a fire that the store itself may not show yet.
+	Unwritten fire      `json:"unwritten_fire,omitzero"`
+	FailedAt  time.Time `json:"failed_at,omitzero"`
 	// Failure is how a scheduled check worded the action's failure, at WordedAt.
 	Failure  string    `json:"failure,omitempty"`
 	WordedAt time.Time `json:"worded_at,omitzero"`
@@ -142,13 +144,12 @@ func (s Store) load(now time.Time) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.memory, err = s.memory().Load()
+	remembered, err := s.memory().Load()
+	l.recall(remembered)
 	return l, err
 }
 
 // edit changes the store under its lock. change runs again if the file is edited meanwhile.
-//
-// Memory is written first. Each note is made to be harmless if the file's own write then never happens.
 func (s Store) edit(ctx context.Context, now time.Time, dryRun bool, change func(*ledger) error) error {
 	if dryRun {
 		l, err := s.load(now)
@@ -157,6 +158,13 @@ func (s Store) edit(ctx context.Context, now time.Time, dryRun bool, change func
 		}
 		return change(l)
 	}
+	return (&series{Store: s, now: now}).change(ctx, change)
+}
+
+// change makes one edit, under the store's lock.
+//
+// Memory is written first. Each note is made to be harmless if the file's own write then never happens.
+func (s *series) change(ctx context.Context, change func(*ledger) error) error {
 	unlock, err := safefile.Lock(ctx, s.beside(".state.lock"), safefile.LockWait)
 	if err != nil {
 		return err
@@ -167,18 +175,14 @@ func (s Store) edit(ctx context.Context, now time.Time, dryRun bool, change func
 		return err
 	}
 	return safefile.Edit(s.Path, safefile.StoreLimit, func(old []byte) (data []byte, err error) {
-		l, err := s.parse(old, now)
+		l, err := s.open(old, memory{remembered.LastID, maps.Clone(remembered.Notes)}) // as it was before any earlier attempt
 		if err != nil {
 			return nil, err
 		}
-		l.memory = memory{remembered.LastID, maps.Clone(remembered.Notes)} // as it was before any earlier attempt
 		if err := change(l); err != nil {
 			return nil, err
 		}
-		data = old
-		if l.file.Edited() {
-			data, err = l.file.Bytes()
-		}
+		data, err = s.render(l, old)
 		if err == nil && l.memoryChanged {
 			err = s.memory().Save(l.memory)
 		}
