@@ -84,8 +84,11 @@ func (r *Reconciler) readSingleRun(ctx context.Context, plan *Plan, job adapters
 	}
 	held := slices.ContainsFunc(plan.Installed, func(other adapters.Installed) bool { return other.Key == job.Key })
 	if !held && r.Target().OnlyWakes { // the history is Keeptime's own, and outlasts the line
-		if err := r.readInstalled(ctx, adapters.Installed{Job: job}, s); err != nil {
-			return err
+		installed := adapters.Installed{Job: job}
+		runs := readRuns(ctx, r.Target().Executor, []adapters.Installed{installed}, true)[0]
+		r.setInstalled(installed, runs, s)
+		if runs.err != nil {
+			return runs.err
 		}
 	}
 	switch {

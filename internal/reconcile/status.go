@@ -65,7 +65,7 @@ type JobStatus struct {
 func (j JobStatus) InSync() bool { return !j.Blocked && j.Pending == "" }
 
 // Status asks the host about each job, or about the named ones. With an error about single jobs, it still returns the
-// rest.
+// rest. Without names, no run but LastRun has its output.
 func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, error) {
 	scope := Scope{Names: names}
 	plan, err := r.Plan(ctx, scope)
@@ -83,10 +83,10 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 		statusOf(job.Key).Job = job
 	}
 	var problems []error
-	for _, job := range plan.Installed {
-		if scope.covers(r.Name(job.Key)) {
-			problems = append(problems, r.readInstalled(ctx, job, statusOf(job.Key)))
-		}
+	installed := slices.DeleteFunc(slices.Clone(plan.Installed), func(job adapters.Installed) bool { return !scope.covers(r.Name(job.Key)) })
+	for i, runs := range readRuns(ctx, r.Target().Executor, installed, len(names) > 0) {
+		r.setInstalled(installed[i], runs, statusOf(installed[i].Key))
+		problems = append(problems, runs.err)
 	}
 	for _, job := range plan.Desired {
 		if scope.covers(r.Name(job.Key)) {
@@ -132,28 +132,17 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 	return status, errors.Join(problems...)
 }
 
-// readInstalled fills in what the host knows of a job that it holds.
-func (r *Reconciler) readInstalled(ctx context.Context, job adapters.Installed, s *JobStatus) error {
-	executor := r.Target().Executor
-	state, err := executor.State(ctx, job)
+// setInstalled fills in what the host knows of a job that it holds.
+func (r *Reconciler) setInstalled(job adapters.Installed, runs jobRuns, s *JobStatus) {
 	s.Job = job.Job
-	s.NextRun = r.nextRun(job, state)
+	s.NextRun = r.nextRun(job, runs.state)
 	if pause := r.pauseOf(job.Key); pause.Holds(r.Clock.Now()) {
 		s.Paused, s.Pause = true, pause
 		s.NextRun = r.nextAfterPause(job.Job, pause)
 	}
-	s.Problems = r.Problems(job, state)
-	var history []adapters.Run
-	readHistory := executor.History
-	if brief, ok := executor.(adapters.BriefHistorian); ok {
-		readHistory = brief.BriefHistory
-	}
-	if err == nil {
-		history, err = readHistory(ctx, job, historyDepth)
-	}
-	s.RunsUnknown = err != nil
-	s.setRuns(state, history)
-	return err
+	s.Problems = r.Problems(job, runs.state)
+	s.RunsUnknown = runs.err != nil
+	s.setRuns(runs.state, runs.history)
 }
 
 func (r *Reconciler) nextRun(job adapters.Installed, state adapters.State) time.Time {

@@ -37,19 +37,31 @@ func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) 
 // History implements adapters.Executor.
 func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
 	h, err := read(job.Job)
+	return h.latest(limit), err
+}
+
+func (h *history) latest(limit int) []adapters.Run {
 	var runs []adapters.Run
 	for _, e := range h.Runs[:min(limit, len(h.Runs))] {
 		runs = append(runs, e.Run)
 	}
-	return runs, err
+	return runs
 }
 
 // State implements adapters.Executor.
 func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.State, error) {
+	state, _, err := t.StateAndHistory(job, 0)
+	return state, err
+}
+
+// StateAndHistory is State and History from one read of the job's file. It may be called for several jobs at once.
+func (t *Ticker) StateAndHistory(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error) {
 	h, err := read(job.Job)
 	if err != nil {
-		return adapters.State{}, err
+		return adapters.State{}, nil, err
 	}
+	t.reading.Lock()
+	defer t.reading.Unlock()
 	state, now := h.state(), t.Clock.Now()
 	if state.Last != nil {
 		if _, read := t.waiting[job.Workspace]; !read {
@@ -62,7 +74,7 @@ func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.Stat
 	if slots, err := slotsOf(job.Job); err == nil && !since.IsZero() && !job.Disabled && !isPaused(job.Job, now) && !t.policy().Postpones(job.Job, now) {
 		state.Due = slots.Next(since)
 	}
-	return state, nil
+	return state, h.latest(limit), nil
 }
 
 // read returns the history, with a run shown as interrupted if no tick is left to finish its record.
