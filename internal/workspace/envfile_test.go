@@ -45,3 +45,22 @@ func TestEnvFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 }
+
+// Whatever a file holds, the variables that are read from it can be written and read back.
+func FuzzEnvFile(f *testing.F) {
+	f.Add("A=1\nexport B='two words' # note\nC=\"$A\\n${B}\"\n")
+	f.Add("\uFEFFKEY: value\r\nPATH=C:\\dir\\\n")
+	f.Fuzz(func(t *testing.T, content string) {
+		variables, err := parseEnvFile(content)
+		if err != nil {
+			return
+		}
+		written, err := FormatEnvFile(variables)
+		if err != nil {
+			return
+		}
+		if again, err := parseEnvFile(written); err != nil || !maps.Equal(again, variables) {
+			t.Errorf("%q became %q: %v", variables, again, err)
+		}
+	})
+}
