@@ -34,7 +34,7 @@ var growths = []growth{
 			d.write("theirs", lines(n, "30 2 * * * /usr/local/bin/backup --part %d >/dev/null 2>&1"))
 			return "reconcile import --adopt"
 		},
-		prepare: "crontab theirs; rm -rf .keeptime",
+		prepare: "crontab theirs; rm -rf .keeptime; reconcile init",
 		verify:  "test $(crontab -l | grep -c 'reconcile tick') = $1",
 	},
 	{

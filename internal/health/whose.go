@@ -2,7 +2,6 @@ package health
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ func sharesWorkspace(dir workspace.Dir) bool {
 
 var (
 	ourKeys = []string{"version", "checked_at", "stale_after", "overall_status", "checks", "name", "status", "reason", "remedy"}
-	jsonKey = regexp.MustCompile(`"([^"\\]+)"\s*:`)
+	jsonKey = text.Pattern(`"([^"\\]+)"\s*:`)
 )
 
 // isForeign tells another package's snapshot from ours. It goes by the keys, since they can be found in a damaged file
@@ -49,7 +48,7 @@ func isForeign(data []byte) bool {
 		content = string(data)
 	}
 	var keys []string
-	for _, match := range jsonKey.FindAllStringSubmatch(content, -1) {
+	for _, match := range jsonKey().FindAllStringSubmatch(content, -1) {
 		keys = append(keys, match[1])
 	}
 	// Every snapshot of ours starts with these three, whatever a later release adds.

@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"keeptime/internal/base/text"
 )
 
 var (
-	watchedPR     = regexp.MustCompile(`^gh pr view (\S+)`)
-	watchedIssue  = regexp.MustCompile(`^gh issue view (\S+)`)
-	watchedTicket = regexp.MustCompile(`^key = (\S+)(?: AND status = ['"](.*)['"]$)?`)
+	watchedPR     = text.Pattern(`^gh pr view (\S+)`)
+	watchedIssue  = text.Pattern(`^gh issue view (\S+)`)
+	watchedTicket = text.Pattern(`^key = (\S+)(?: AND status = ['"](.*)['"]$)?`)
 )
 
 // commonStates are those in which a stored watch on GitHub is recognised.
@@ -129,16 +130,16 @@ func (o *obligation) withTarget(target Flags, now time.Time) (*obligation, error
 // original is what `add` makes of them.
 func (o *obligation) targetFlags(now time.Time) (known Flags, original *obligation) {
 	var candidates []Flags
-	if match := watchedPR.FindStringSubmatch(o.condition.query); match != nil {
+	if match := watchedPR().FindStringSubmatch(o.condition.query); match != nil {
 		known.PR = setFlag(match[1])
 	}
-	if match := watchedIssue.FindStringSubmatch(o.condition.query); match != nil {
+	if match := watchedIssue().FindStringSubmatch(o.condition.query); match != nil {
 		known.Issue = setFlag(match[1])
 	}
 	for _, state := range commonStates {
 		candidates = append(candidates, Flags{PR: known.PR, Issue: known.Issue, Until: setFlag(state)}, Flags{PR: known.PR, Issue: known.Issue, When: setFlag(state)})
 	}
-	if match := watchedTicket.FindStringSubmatch(o.condition.query); match != nil {
+	if match := watchedTicket().FindStringSubmatch(o.condition.query); match != nil {
 		known.Jira, known.Status = setFlag(match[1]), setFlag(match[2])
 		candidates = append(candidates, known)
 	}

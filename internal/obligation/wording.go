@@ -1,11 +1,12 @@
 package obligation
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"keeptime/internal/language"
+
+	"keeptime/internal/base/text"
 )
 
 // The messages that `add` words are stored in English, since other agents read the file and the owner may change
@@ -105,14 +106,14 @@ var endings = []language.Phrase{
 
 // statementPattern matches the owner's own reminder if there is one, a target, what is said of it, a stop, and the
 // placeholder with which Keeptime ends its statements.
-var statementPattern = regexp.MustCompile(`(?s)^(Reminder: .*\. )?((?:PR |Issue )?#\d+|[A-Z][A-Z0-9_]*-\d+) (.+?)([.!]?)( \{about\})?$`)
+var statementPattern = text.Pattern(`(?s)^(Reminder: .*\. )?((?:PR |Issue )?#\d+|[A-Z][A-Z0-9_]*-\d+) (.+?)([.!]?)( \{about\})?$`)
 
 // translateMessage returns a stored message with Keeptime's own words in the language.
 func translateMessage(l language.Language, message string) string {
 	if whole, found := l.Translate(message, wholeMessages); found {
 		return whole
 	}
-	if match := statementPattern.FindStringSubmatch(message); match != nil {
+	if match := statementPattern().FindStringSubmatch(message); match != nil {
 		own, target, said, stop, about := match[1], match[2], match[3], match[4], match[5]
 		if words, found := translateStates(l, strings.Split(said, " and "), about != ""); found {
 			message = own + target + " " + words + stop + about

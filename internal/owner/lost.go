@@ -30,7 +30,7 @@ func checkMissing(dir workspace.Dir) error {
 	switch {
 	case dir.LastApply().Owner != nil:
 		return lost(dir, "the last apply knew of one")
-	case configuredLine.MatchString(readTerms(dir)):
+	case configuredLine().MatchString(readTerms(dir)):
 		return lost(dir, "INTERACTION_CONTRACT.md says `configured`")
 	}
 	return nil
@@ -47,7 +47,7 @@ func lost(dir workspace.Dir, evidence string) error {
 		ErrLost, profilePath(dir), evidence, confirmCommand(readTerms(dir)))
 }
 
-var configuredLine = regexp.MustCompile(`(?m)^- Setup status: configured\s*$`)
+var configuredLine = text.Pattern(`(?m)^- Setup status: configured\s*$`)
 
 // readTerms returns Keeptime's part of the contract, or "" if there is none that can be read.
 func readTerms(dir workspace.Dir) string {

@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/workspace"
+
+	"keeptime/internal/base/text"
 )
 
 // Source is the program under requests.command, which prints open requests that are kept somewhere else.
@@ -20,7 +21,7 @@ type Source struct {
 	err    error             // why the program is not known
 }
 
-var requestsKey = regexp.MustCompile(`(?m)^\s*["']?requests["']?\s*:`)
+var requestsKey = text.Pattern(`(?m)^\s*["']?requests["']?\s*:`)
 
 // FindSource returns the workspace's source. config is nil if keeptime.yaml is not valid. A file that is half edited
 // or cut short does not end the source: then it is what can still be read there, or else that of the last apply.
@@ -39,7 +40,7 @@ func FindSource(dir workspace.Dir, config *workspace.Config) Source {
 		}
 	}
 	if err != nil && source.IsZero() {
-		if data, _ := safefile.Read(dir.ConfigFile(), safefile.StoreLimit); requestsKey.Match(data) {
+		if data, _ := safefile.Read(dir.ConfigFile(), safefile.StoreLimit); requestsKey().Match(data) {
 			source.err = err
 		}
 	}

@@ -3,7 +3,6 @@ package pulse
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,15 +10,17 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/pulse/match"
+
+	"keeptime/internal/base/text"
 )
 
 // copyNumber is what OneDrive adds to the name of a second shortcut.
-var copyNumber = regexp.MustCompile(` ?\(\d+\)$`)
+var copyNumber = text.Pattern(` ?\(\d+\)$`)
 
 // looksLikeShare reports whether an entry of the OneDrive root seems to be a teammate's Pulse folder, in any language.
 func looksLikeShare(root, entry string) bool {
 	name, isLink := strings.CutSuffix(strings.ReplaceAll(lower(entry), " – ", " - "), ".url")
-	parts := strings.Split(copyNumber.ReplaceAllString(name, ""), " - ")
+	parts := strings.Split(copyNumber().ReplaceAllString(name, ""), " - ")
 	path := filepath.Join(root, entry)
 	switch {
 	case slices.Contains(parts, "pending"):
@@ -128,5 +129,5 @@ func fromShortcut(root, folder string) (mate teammate, ok bool) {
 		mate.Handle, mate.Inbox = shared, filepath.Join(mate.Inbox, "jobs", "pending")
 	}
 	// Most shared folders have nothing to do with Pulse, so this one counts only if it has an inbox.
-	return mate, ok && mate.Handle != "" && !copyNumber.MatchString(shared) && safefile.Exists(mate.Inbox)
+	return mate, ok && mate.Handle != "" && !copyNumber().MatchString(shared) && safefile.Exists(mate.Inbox)
 }

@@ -1,14 +1,15 @@
 package sender
 
 import (
-	"regexp"
 	"strings"
 
 	"keeptime/adapters"
+
+	"keeptime/internal/base/text"
 )
 
 // chatSpelling matches the ways in which OpenClaw lets one write a Telegram chat, with or without a topic.
-var chatSpelling = regexp.MustCompile(`^(?:(?:telegram|tg):)*(?:group:)?(-?\d+|@\w+)(?::(?:topic:)?(\d+))?$`)
+var chatSpelling = text.Pattern(`^(?:(?:telegram|tg):)*(?:group:)?(-?\d+|@\w+)(?::(?:topic:)?(\d+))?$`)
 
 const topicMark = ":topic:"
 
@@ -16,7 +17,7 @@ const topicMark = ":topic:"
 // every address that looks like a Telegram chat is taken for one, and becomes CHAT or CHAT:topic:N.
 func Canonical(to adapters.Delivery) adapters.Delivery {
 	to.To = strings.TrimPrefix(strings.TrimSpace(to.To), to.Channel+":")
-	match := chatSpelling.FindStringSubmatch(strings.ToLower(to.To))
+	match := chatSpelling().FindStringSubmatch(strings.ToLower(to.To))
 	if match == nil {
 		return to
 	}

@@ -1,10 +1,11 @@
 package sender
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"keeptime/internal/base/text"
 )
 
 // format is what a service asks of a text. The zero value takes any text as it is.
@@ -76,33 +77,33 @@ const (
 
 var (
 	// atSign matches a link and the @ of a mail address, which mention no one, and then every other @.
-	atSign = regexp.MustCompile(link + `|[A-Za-z0-9]@|@`)
+	atSign = text.Pattern(link + `|[A-Za-z0-9]@|@`)
 	// groupMention calls everyone, on some services even from the middle of a word.
-	groupMention = regexp.MustCompile(`(?i)@(everyone|here|room)\b`)
+	groupMention = text.Pattern(`(?i)@(everyone|here|room)\b`)
 	// tagMention is Slack's <!channel>, Google Chat's <users/all>, and the <at> of Teams and Lark.
-	tagMention = regexp.MustCompile(`(?i)<(!|users/|at[ >])`)
+	tagMention = text.Pattern(`(?i)<(!|users/|at[ >])`)
 	// markup is a link, which must stay as it is, or a character that Markdown would swallow.
-	markup = regexp.MustCompile("(?m)" + link + "|[\\\\*_~`|\\[<]|^[ \t]*[-+#>]")
+	markup = text.Pattern("(?m)" + link + "|[\\\\*_~`|\\[<]|^[ \t]*[-+#>]")
 
 	slackEntities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )
 
 // withoutMentions breaks each mention with a character that has no width, so the text looks the same and calls no one.
 func withoutMentions(text string) string {
-	text = atSign.ReplaceAllStringFunc(text, func(match string) string {
+	text = atSign().ReplaceAllStringFunc(text, func(match string) string {
 		if match != "@" {
 			return match
 		}
 		return "@" + zeroWidthSpace
 	})
-	text = groupMention.ReplaceAllString(text, "@"+zeroWidthSpace+"${1}")
-	return tagMention.ReplaceAllString(text, "<"+zeroWidthSpace+"${1}")
+	text = groupMention().ReplaceAllString(text, "@"+zeroWidthSpace+"${1}")
+	return tagMention().ReplaceAllString(text, "<"+zeroWidthSpace+"${1}")
 }
 
 func escapeSlack(text string) string { return slackEntities.Replace(withoutMentions(text)) }
 
 func escapeMarkdown(text string) string {
-	return markup.ReplaceAllStringFunc(withoutMentions(text), func(match string) string {
+	return markup().ReplaceAllStringFunc(withoutMentions(text), func(match string) string {
 		if strings.HasPrefix(match, "http") {
 			return match
 		}

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/textproto"
 	"net/url"
-	"regexp"
 	"strconv"
 	"sync"
 
@@ -24,9 +23,9 @@ const (
 )
 
 var (
-	anyURL = regexp.MustCompile(`[\w+]+://[^\s"]+`)
+	anyURL = text.Pattern(`[\w+]+://[^\s"]+`)
 	// statusLine is the start of an HTTP status, such as "413 Request Entity Too Large".
-	statusLine = regexp.MustCompile(`\b([345]\d\d) [A-Z]`)
+	statusLine = text.Pattern(`\b([345]\d\d) [A-Z]`)
 )
 
 // answerError is an answer that is not 2xx. It carries the whole answer through the library, which keeps little of one.
@@ -84,7 +83,7 @@ func (s *shoutrrr) explain(err error) error {
 	}
 	// Many services pass the status on only inside their message.
 	var reply web.Reply
-	if match := statusLine.FindStringSubmatch(message); match != nil {
+	if match := statusLine().FindStringSubmatch(message); match != nil {
 		reply.Code, _ = strconv.Atoi(match[1])
 	}
 	return httpFailure(reply, message)
@@ -96,5 +95,5 @@ func (s *shoutrrr) hide(message string) string {
 	if address, err := url.Parse(s.address); err == nil && len(address.Hostname()) >= shortestHostToken {
 		secrets = append(secrets, address.Hostname())
 	}
-	return text.Shorten(text.Hide(anyURL.ReplaceAllString(message, text.Hidden), secrets...), 400)
+	return text.Shorten(text.Hide(anyURL().ReplaceAllString(message, text.Hidden), secrets...), 400)
 }

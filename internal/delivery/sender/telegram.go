@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,15 +13,17 @@ import (
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/workspace"
+
+	"keeptime/internal/base/text"
 )
 
 // mostEntities is how many marked spans Telegram heeds in one message.
 const mostEntities = 100
 
 var (
-	linkOrMention = regexp.MustCompile(link + `|\B@\w+`)
+	linkOrMention = text.Pattern(link + `|\B@\w+`)
 	// chatProblem matches the answers of 400 that concern the chat, and not the message. The Bot API has no codes for them.
-	chatProblem = regexp.MustCompile(`(?i)chat|thread|topic|rights|peer_id`)
+	chatProblem = text.Pattern(`(?i)chat|thread|topic|rights|peer_id`)
 )
 
 // telegram sends through a bot.
@@ -85,7 +86,7 @@ func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) 
 		reason += " (the group has moved to " + message.Chat + ")"
 	}
 	reply.RetryAfter = max(reply.RetryAfter, web.RetryAfter(answer.Parameters.RetryAfter.String()))
-	if reply.RetryAfter == 0 && chatProblem.MatchString(answer.Description) {
+	if reply.RetryAfter == 0 && chatProblem().MatchString(answer.Description) {
 		return errors.New(reason)
 	}
 	return httpFailure(reply, reason)
@@ -101,7 +102,7 @@ func (t *telegram) post(ctx context.Context, message telegramMessage) (web.Reply
 
 // mentionsAsCode marks each @name as code. Telegram finds mentions even in plain text, but not in code.
 func mentionsAsCode(text string) []telegramEntity {
-	spans := slices.DeleteFunc(linkOrMention.FindAllStringIndex(text, -1), func(span []int) bool { return text[span[0]] != '@' })
+	spans := slices.DeleteFunc(linkOrMention().FindAllStringIndex(text, -1), func(span []int) bool { return text[span[0]] != '@' })
 	if len(spans) > mostEntities {
 		return []telegramEntity{{Type: "pre", Length: length(text)}}
 	}

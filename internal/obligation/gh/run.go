@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -15,6 +14,8 @@ import (
 
 	"keeptime/internal/base/child"
 	"keeptime/internal/obligation/predicate"
+
+	"keeptime/internal/base/text"
 )
 
 const (
@@ -28,7 +29,7 @@ const (
 )
 
 // noChecks is how `pr checks` fails on a pull request that has none. Its exit code is that of any other failure.
-var noChecks = regexp.MustCompile(`(?m)^no (required )?checks reported on `)
+var noChecks = text.Pattern(`(?m)^no (required )?checks reported on `)
 
 // SignedOutError is a failure of gh for lack of a token that GitHub accepts.
 type SignedOutError struct{ error }
@@ -87,7 +88,7 @@ func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.
 	if q.command() == "pr checks" && out.ExitCode > 0 && len(out.Stdout) > 0 && out.Stderr == "" {
 		err = nil
 	}
-	if q.command() == "pr checks" && out.ExitCode == 1 && noChecks.MatchString(out.Stderr) {
+	if q.command() == "pr checks" && out.ExitCode == 1 && noChecks().MatchString(out.Stderr) {
 		return predicate.Result{}, nil
 	}
 	if err != nil {

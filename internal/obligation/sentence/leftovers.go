@@ -1,12 +1,13 @@
 package sentence
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"keeptime/internal/schedule"
 	"keeptime/internal/schedule/spoken"
+
+	"keeptime/internal/base/text"
 )
 
 var (
@@ -29,12 +30,12 @@ var (
 	enquiries = strings.Fields("check see ask find know decide confirm verify test look wonder figure double-check work")
 	// openingWords show that words before the text were meant as its time.
 	openingWords = strings.Fields("at on in by around from")
-	clockLike    = regexp.MustCompile(`^\d+([:.]\d+)?[ap]\.?m|^\d+:\d+$`)
-	zoneLike     = regexp.MustCompile(`^[A-Z]{1,3}[SD]?T$|^(UTC|GMT)|^[+-]\d`)
+	clockLike    = text.Pattern(`^\d+([:.]\d+)?[ap]\.?m|^\d+:\d+$`)
+	zoneLike     = text.Pattern(`^[A-Z]{1,3}[SD]?T$|^(UTC|GMT)|^[+-]\d`)
 )
 
 func isTimeWord(word string) bool {
-	return slices.Contains(timeWords, word) || clockLike.MatchString(word)
+	return slices.Contains(timeWords, word) || clockLike().MatchString(word)
 }
 
 // refuseLeftovers looks in the text for words that were meant to say when, and were not understood.
@@ -102,7 +103,7 @@ func (r *reminder) continuesTime(i int) bool {
 		return schedule.SpokenAt(r.now).Zone(next) != nil && r.when.HasClock()
 	}
 	isPlace := i+1 == len(r.words) && schedule.SpokenAt(r.now).Zone(word) != nil
-	isZone := zoneLike.MatchString(strings.TrimRight(r.typed[i], ".,")) || slices.Contains(r.words[i:min(i+3, len(r.words))], "time") && !r.pausesAfter(i-1) && i > r.first
+	isZone := zoneLike().MatchString(strings.TrimRight(r.typed[i], ".,")) || slices.Contains(r.words[i:min(i+3, len(r.words))], "time") && !r.pausesAfter(i-1) && i > r.first
 	return isTimeWord(word) || isPlace || isZone && r.when.HasClock() || spoken.IsNumber(word) && !r.pausesAfter(i-1)
 }
 

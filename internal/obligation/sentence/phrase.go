@@ -1,9 +1,10 @@
 package sentence
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"keeptime/internal/base/text"
 )
 
 // phrase is the words between one "and" or "or" of a condition and the next. It has a target, a test, or both.
@@ -57,7 +58,7 @@ func (p *parser) lengthOf(phrases ...string) int {
 	return len(strings.Fields(ahead.take(phrases...)))
 }
 
-var loginPattern = regexp.MustCompile(`^(@[\w-]+|[a-z][a-z0-9-]*)$`)
+var loginPattern = text.Pattern(`^(@[\w-]+|[a-z][a-z0-9-]*)$`)
 
 // takeValued reads a test that has a value: "assigned to @ann", "labelled bug" or "the bug label".
 func (p *parser) takeValued(kind Kind) (Test, bool) {
@@ -70,7 +71,7 @@ func (p *parser) takeValued(kind Kind) (Test, bool) {
 	switch {
 	case ahead.take("assigned to", "reassigned to") != "":
 		// GitHub knows people by their login, so "Ann" would never match.
-		if !isName() || kind != Ticket && !loginPattern.MatchString(ahead.bare()) {
+		if !isName() || kind != Ticket && !loginPattern().MatchString(ahead.bare()) {
 			return test, false
 		}
 		test = Test{State: Assigned, Value: strings.TrimPrefix(ahead.bare(), "@")}

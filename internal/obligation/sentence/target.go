@@ -2,11 +2,12 @@ package sentence
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"keeptime/internal/obligation/gh"
+
+	"keeptime/internal/base/text"
 )
 
 // Kind is the kind of thing that is watched.
@@ -46,23 +47,23 @@ func (t Target) String() string {
 }
 
 var (
-	numberPattern = regexp.MustCompile(`(?i)^(?:([\w.-]+/[\w.-]+)#|(pr[-#]?|issue#|gh-|#))?(\d+)$`)
-	urlPattern    = regexp.MustCompile(`^(?:https?://)?[^/\s]+\.[^/\s]+/[^/\s]+/[^/\s]+/(pull|issues)/(\d+)(?:[/?#].*)?$`)
-	keyPattern    = regexp.MustCompile(`^(?:https?://\S+(?:/browse/|[?&]selectedIssue=))?([A-Za-z][A-Za-z0-9_]+-\d+)(?:[?&]\S*)?$`)
-	repoPattern   = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
+	numberPattern = text.Pattern(`(?i)^(?:([\w.-]+/[\w.-]+)#|(pr[-#]?|issue#|gh-|#))?(\d+)$`)
+	urlPattern    = text.Pattern(`^(?:https?://)?[^/\s]+\.[^/\s]+/[^/\s]+/[^/\s]+/(pull|issues)/(\d+)(?:[/?#].*)?$`)
+	keyPattern    = text.Pattern(`^(?:https?://\S+(?:/browse/|[?&]selectedIssue=))?([A-Za-z][A-Za-z0-9_]+-\d+)(?:[?&]\S*)?$`)
+	repoPattern   = text.Pattern(`^[\w.-]+/[\w.-]+$`)
 )
 
 // readTarget reads #482, owner/name#482, PROJ-1234 or a URL. kind is what the words before it said, or "". A number
 // with no # counts only if there is a kind.
 func readTarget(word string, kind Kind) (Target, bool) {
-	if match := urlPattern.FindStringSubmatch(word); match != nil {
+	if match := urlPattern().FindStringSubmatch(word); match != nil {
 		kind = PullRequest
 		if match[1] == "issues" {
 			kind = Issue
 		}
 		return Target{kind, match[2], gh.RepoOf(word)}, true
 	}
-	if match := numberPattern.FindStringSubmatch(word); match != nil && kind != Ticket {
+	if match := numberPattern().FindStringSubmatch(word); match != nil && kind != Ticket {
 		switch prefix := strings.ToLower(match[2]); {
 		case strings.HasPrefix(prefix, "pr"):
 			kind = PullRequest
@@ -73,7 +74,7 @@ func readTarget(word string, kind Kind) (Target, bool) {
 		}
 		return Target{kind, match[3], match[1]}, kind != ""
 	}
-	if match := keyPattern.FindStringSubmatch(word); match != nil {
+	if match := keyPattern().FindStringSubmatch(word); match != nil {
 		return Target{Kind: Ticket, ID: strings.ToUpper(match[1])}, true
 	}
 	return Target{}, false
@@ -159,7 +160,7 @@ func (p *parser) takeRepo() string {
 	ahead.take("the")
 	ahead.take("repo", "repository")
 	repo := ahead.bare()
-	if !repoPattern.MatchString(repo) || slices.Contains([]string{"ci/cd", "and/or"}, strings.ToLower(repo)) || strings.Trim(repo, "0123456789/") == "" {
+	if !repoPattern().MatchString(repo) || slices.Contains([]string{"ci/cd", "and/or"}, strings.ToLower(repo)) || strings.Trim(repo, "0123456789/") == "" {
 		return ""
 	}
 	ahead.skip(1)

@@ -163,7 +163,7 @@ func (p *parser) parseWatch() (Request, error) {
 	if at < 0 {
 		return p.parseUnjoined()
 	}
-	if strings.HasSuffix(joiner, "after") && at > 0 && spanEnd.MatchString(p.words[at-1]) {
+	if strings.HasSuffix(joiner, "after") && at > 0 && spanEnd().MatchString(p.words[at-1]) {
 		return Request{}, errors.New(`a wait "after" an event cannot be kept; say "when", as in "remind me to deploy when #482 is merged"`)
 	}
 	condition := p.part(at+len(strings.Fields(joiner)), len(p.words))

@@ -1,8 +1,9 @@
 package sentence
 
 import (
-	"regexp"
 	"strings"
+
+	"keeptime/internal/base/text"
 )
 
 // list splits phrases at commas.
@@ -54,7 +55,7 @@ var (
 		"Waiting for Customer", "Waiting for Support", "Ready", "Won't Do", "Cancelled", "Released", "Deployed",
 	}
 	// spanEnd is the last word of a span of time, as in "two hours after".
-	spanEnd = regexp.MustCompile(`^(\d*(min|minute|hr|hour|day|week|month)s?|\d+[mhdw]|half|morning|afternoon|evening|night|while|bit|(mon|tues|wednes|thurs|fri|satur|sun)day)$`)
+	spanEnd = text.Pattern(`^(\d*(min|minute|hr|hour|day|week|month)s?|\d+[mhdw]|half|morning|afternoon|evening|night|while|bit|(mon|tues|wednes|thurs|fri|satur|sun)day)$`)
 )
 
 // wording is the ways to say one test.

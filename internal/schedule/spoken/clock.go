@@ -1,9 +1,10 @@
 package spoken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"keeptime/internal/base/text"
 )
 
 // Times of day are minutes since midnight. One of 24 hours or more is in the night after the day that was named.
@@ -34,7 +35,7 @@ const (
 var (
 	dayParts = table(map[string]dayPart{"morning mornings": morning, "afternoon afternoons arvo": afternoon, "evening evenings eve": evening, "night nights": night})
 	// digitClock matches 9, 9:30, 9.30pm, 17h, 17h30, 0900 and 930am.
-	digitClock = regexp.MustCompile(`^(\d\d?)(?:([:.h]?)(\d\d)(?::00)?)?(h|hrs|[ap]\.?m|[ap])?$`)
+	digitClock = text.Pattern(`^(\d\d?)(?:([:.h]?)(\d\d)(?::00)?)?(h|hrs|[ap]\.?m|[ap])?$`)
 )
 
 // readClocks reads "at 3", "5pm" or "at 9, 12 and 3".
@@ -130,7 +131,7 @@ func (r *reader) plainClock(expected bool) (clock, bool) {
 	allDay := false // on the 24-hour clock
 	word := strings.TrimSuffix(strings.TrimSuffix(strings.TrimLeft(r.peek(0), "@~"), "ish"), "-")
 	expected = expected || word != r.peek(0)
-	if match := digitClock.FindStringSubmatch(word); match != nil {
+	if match := digitClock().FindStringSubmatch(word); match != nil {
 		r.skip(1)
 		h = whole(match[1])
 		m = whole(match[3])

@@ -2,10 +2,11 @@ package spoken
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"keeptime/internal/base/text"
 )
 
 // days is what was said of the day. A date is held as its midnight in UTC.
@@ -44,10 +45,10 @@ var (
 	})
 	tomorrow  = strings.Fields("tomorrow tmrw tmr tmw tomorow tommorow tommorrow tomoz 2moro")
 	holidays  = map[string]string{"christmas eve": "dec 24", "christmas day": "dec 25", "new year's eve": "dec 31", "new year's day": "jan 1", "halloween": "oct 31", "valentine's day": "feb 14"}
-	isoDate   = regexp.MustCompile(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:t(\d\d:\d\d)(?::00)?)?$`)
-	slashDate = regexp.MustCompile(`^(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?$`)
-	dotDate   = regexp.MustCompile(`^(\d\d?)\.(\d\d?)\.(\d{4})$`)
-	yearWord  = regexp.MustCompile(`^20[2-9]\d$`)
+	isoDate   = text.Pattern(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:t(\d\d:\d\d)(?::00)?)?$`)
+	slashDate = text.Pattern(`^(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?$`)
+	dotDate   = text.Pattern(`^(\d\d?)\.(\d\d?)\.(\d{4})$`)
+	yearWord  = text.Pattern(`^20[2-9]\d$`)
 )
 
 // table gives each of the words in a key an entry of its own.
@@ -87,7 +88,7 @@ func (r *reader) readDay() bool {
 		return true
 	}
 	// "The second" is a date only if more than "the" says so.
-	dateLike := r.sees("the") && (digitPlace.MatchString(r.peek(1)) || slices.Contains(r.words[:min(6, len(r.words))], "of"))
+	dateLike := r.sees("the") && (digitPlace().MatchString(r.peek(1)) || slices.Contains(r.words[:min(6, len(r.words))], "of"))
 	if (led || dateLike || r.weekdays != 0 || r.unit.months > 0 || !r.shift.isZero()) && r.first((*reader).readDates) {
 		return true
 	}
@@ -160,7 +161,7 @@ func (r *reader) readMonth() bool {
 
 func (r *reader) readYear() {
 	switch {
-	case yearWord.MatchString(r.peek(0)):
+	case yearWord().MatchString(r.peek(0)):
 		r.year, _ = r.number()
 	case r.take("next year"):
 		r.year = r.Now.Year() + 1
@@ -190,7 +191,7 @@ func (r *reader) readMonthDate() bool {
 	}
 	r.take("of")
 	// In "room 12 March 3", the 12 is no date.
-	return r.readMonth() && !digitPlace.MatchString(r.peek(0)) && (!digits.MatchString(r.peek(0)) || r.peek(1) == "am" || r.peek(1) == "pm")
+	return r.readMonth() && !digitPlace().MatchString(r.peek(0)) && (!digits().MatchString(r.peek(0)) || r.peek(1) == "am" || r.peek(1) == "pm")
 }
 
 // readDigitDate reads 2026-04-16, 16.4.2026, and 4/16 or 16/4.
@@ -199,14 +200,14 @@ func (r *reader) readDigitDate() bool {
 		return false
 	}
 	var year, month, day string
-	if match := isoDate.FindStringSubmatch(r.peek(0)); match != nil {
+	if match := isoDate().FindStringSubmatch(r.peek(0)); match != nil {
 		year, month, day = match[1], match[2], match[3]
 		if match[4] != "" {
 			r.clocks = []clock{{minutes: whole(match[4][:2])*hour + whole(match[4][3:]), sure: true}}
 		}
-	} else if match := dotDate.FindStringSubmatch(r.peek(0)); match != nil {
+	} else if match := dotDate().FindStringSubmatch(r.peek(0)); match != nil {
 		day, month, year = match[1], match[2], match[3]
-	} else if match := slashDate.FindStringSubmatch(r.peek(0)); match != nil && r.peek(0) != "24/7" {
+	} else if match := slashDate().FindStringSubmatch(r.peek(0)); match != nil && r.peek(0) != "24/7" {
 		month, day, year = match[1], match[2], match[3]
 		if whole(month) > 12 {
 			month, day = day, month

@@ -1,18 +1,19 @@
 package spoken
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"keeptime/internal/base/text"
 )
 
 var (
 	smallNumbers = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
 	smallPlaces  = strings.Fields("zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth")
 	tens         = map[string]int{"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
-	digits       = regexp.MustCompile(`^\d{1,4}$`)
-	digitPlace   = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th)$`)
+	digits       = text.Pattern(`^\d{1,4}$`)
+	digitPlace   = text.Pattern(`^(\d\d?)(?:st|nd|rd|th)$`)
 )
 
 // whole reads digits that a pattern has already checked. "" is 0.
@@ -24,7 +25,7 @@ func whole(s string) int {
 // number takes "45", "forty-five" or "forty five".
 func (r *reader) number() (int, bool) {
 	word := r.peek(0)
-	if digits.MatchString(word) {
+	if digits().MatchString(word) {
 		return whole(word), r.skip(1)
 	}
 	if n, ok := r.compound(smallNumbers); ok {
@@ -38,7 +39,7 @@ func (r *reader) number() (int, bool) {
 
 // ordinal takes "21st", "twenty-first" or "twenty first".
 func (r *reader) ordinal() (int, bool) {
-	if match := digitPlace.FindStringSubmatch(r.peek(0)); match != nil {
+	if match := digitPlace().FindStringSubmatch(r.peek(0)); match != nil {
 		return whole(match[1]), r.skip(1)
 	}
 	if r.take("thirtieth") {

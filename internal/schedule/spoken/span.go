@@ -2,7 +2,6 @@ package spoken
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -21,8 +20,8 @@ var (
 		"d day days": {days: 1}, "w wk wks week weeks": {days: 7}, "fortnight fortnights": {days: 14}, "workday workdays weekdays": {workdays: 1},
 		"mo month months": {months: 1}, "quarter quarters": {months: 3}, "yr yrs year years": {months: 12},
 	})
-	decimal     = regexp.MustCompile(`^\d{0,3}\.\d+$`)
-	compactSpan = regexp.MustCompile(`^(\d{1,4}(\.\d+)?[a-z]+)+$`)
+	decimal     = text.Pattern(`^\d{0,3}\.\d+$`)
+	compactSpan = text.Pattern(`^(\d{1,4}(\.\d+)?[a-z]+)+$`)
 )
 
 func (s span) isZero() bool { return s == span{} }
@@ -78,7 +77,7 @@ func (r *reader) span() (span, bool) {
 
 // spanTerm takes one amount with its unit.
 func (r *reader) spanTerm() (span, bool) {
-	if word := r.peek(0); compactSpan.MatchString(word) {
+	if word := r.peek(0); compactSpan().MatchString(word) {
 		d, err := text.ParseDuration(word)
 		if d%text.Day == 0 {
 			return span{days: int(d / text.Day)}, err == nil && r.skip(1)
@@ -123,7 +122,7 @@ func (r *reader) amount() (float64, bool) {
 		return 2, true
 	case r.take("a", "an"):
 		return 1, true
-	case decimal.MatchString(r.peek(0)):
+	case decimal().MatchString(r.peek(0)):
 		n, err := strconv.ParseFloat(r.peek(0), 64)
 		return n, err == nil && r.skip(1)
 	}

@@ -2,9 +2,10 @@ package spoken
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"keeptime/internal/base/text"
 )
 
 var (
@@ -23,7 +24,7 @@ var (
 		"germany german munich frankfurt central_european": "Europe/Berlin", "france french": "Europe/Paris", "china beijing": "Asia/Shanghai",
 		"india indian delhi mumbai bangalore bengaluru": "Asia/Kolkata", "korea": "Asia/Seoul",
 	})
-	zoneOffset = regexp.MustCompile(`^(?:utc|gmt)([+-])(\d\d?)(?::?(\d\d))?$|^([+-])(\d\d):?(\d\d)$`)
+	zoneOffset = text.Pattern(`^(?:utc|gmt)([+-])(\d\d?)(?::?(\d\d))?$|^([+-])(\d\d):?(\d\d)$`)
 )
 
 // readZone reads "EST", "Tokyo time", "Europe/Berlin" or "UTC+2", once there is a time for it to apply to.
@@ -51,7 +52,7 @@ func (r *reader) readZone() bool {
 	}
 	word := r.peek(0)
 	ownName, _ := r.Now.Zone()
-	switch match := zoneOffset.FindStringSubmatch(word); {
+	switch match := zoneOffset().FindStringSubmatch(word); {
 	case match != nil:
 		r.zone = r.offsetZone(match[1]+match[4], whole(match[2]+match[5]), whole(match[3]+match[6]))
 	case word == strings.ToLower(ownName) && word != "gmt": // IST is also Irish, and CST also Chinese
