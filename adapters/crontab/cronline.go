@@ -1,9 +1,7 @@
 package crontab
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // This file reads a line as Debian's cron does. Other crons differ in details, which dialect.go names.
@@ -55,9 +53,4 @@ func readInput(written string) string {
 		input += "\n"
 	}
 	return input
-}
-
-// pattern compiles an expression when it is first used, so that a tick does not pay for those of an import.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

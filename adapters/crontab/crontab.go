@@ -37,6 +37,8 @@ type Host struct {
 	listed  table // what List last read
 	// unchanged is the text of that, until we write.
 	unchanged *string
+	// daemons is findDaemons, done at most once for each listing, since it reads a file of every process.
+	daemons func() (found []daemon, complete bool)
 }
 
 // source is where the text of a crontab lives.
@@ -54,7 +56,7 @@ var errWindows = errors.New("there is no crontab host on Windows; set `host: ope
 
 // New returns the host. It reads nothing yet.
 func New(options Options) *Host {
-	host := &Host{options: options, source: file(options.File)}
+	host := &Host{options: options, source: file(options.File), daemons: lookForDaemonsOnce()}
 	if options.File == "" {
 		host.source = &user{}
 	}
@@ -91,6 +93,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 		return adapters.Listing{}, err
 	}
 	h.unchanged = &content
+	h.daemons = lookForDaemonsOnce()
 	h.listed = parseTable(content)
 	h.listed.flaws = sync.OnceValue(func() flaws { return h.source.flaws(ctx) })
 	return h.listed.list(prefix, h.options.Program), nil

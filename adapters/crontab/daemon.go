@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 
 	"keeptime/internal/base/safefile"
 )
@@ -36,11 +38,11 @@ func hasSystemdCron() bool {
 }
 
 // noDaemonRuns is false whenever there is a doubt.
-func noDaemonRuns() bool {
+func (h *Host) noDaemonRuns() bool {
 	if runtime.GOOS != "linux" || hasSystemdCron() {
 		return false
 	}
-	daemons, complete := findDaemons("/proc")
+	daemons, complete := h.daemons()
 	return complete && len(daemons) == 0
 }
 
@@ -48,6 +50,10 @@ func noDaemonRuns() bool {
 type daemon struct {
 	folder string // in /proc
 	argv   []string
+}
+
+func lookForDaemonsOnce() func() ([]daemon, bool) {
+	return sync.OnceValues(func() ([]daemon, bool) { return findDaemons("/proc") })
 }
 
 // findDaemons returns the crons in a /proc folder, and whether it shows every user's processes.
@@ -59,8 +65,7 @@ func findDaemons(proc string) (daemons []daemon, complete bool) {
 			continue
 		}
 		folder := filepath.Join(proc, entry.Name())
-		data, _ := os.ReadFile(filepath.Join(folder, "cmdline"))
-		argv := strings.Split(string(data), "\x00")
+		argv := strings.Split(readStart(filepath.Join(folder, "cmdline")), "\x00")
 		if len(argv) > 1 && strings.HasPrefix(filepath.Base(argv[0]), "busybox") {
 			argv = argv[1:]
 		}
@@ -70,6 +75,18 @@ func findDaemons(proc string) (daemons []daemon, complete bool) {
 	}
 	mounts, err := os.ReadFile(filepath.Join(proc, "mounts"))
 	return daemons, err == nil && !strings.Contains(string(mounts), "hidepid=") && safefile.Exists(filepath.Join(proc, "1"))
+}
+
+// readStart returns the first 4 KiB of a file in /proc, or "". It makes a third of the system calls of os.ReadFile.
+func readStart(path string) string {
+	descriptor, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = syscall.Close(descriptor) }()
+	var buffer [4 << 10]byte
+	n, _ := syscall.Read(descriptor, buffer[:])
+	return string(buffer[:max(n, 0)])
 }
 
 func (d daemon) isBusyBox() bool {

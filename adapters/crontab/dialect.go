@@ -44,7 +44,7 @@ func (h *Host) dialect(ctx context.Context) dialect {
 		}
 		d.zone = workspace.SystemZone()
 		d.local = true
-		d.path = sync.OnceValue(daemonPath)
+		d.path = sync.OnceValue(h.daemonPath)
 		d.isCronie = sync.OnceValue(func() bool {
 			version, _ := run(ctx, "-V", nil) // other crons refuse the flag
 			return strings.HasPrefix(string(version.Stdout), "cronie")
@@ -57,8 +57,8 @@ func (h *Host) dialect(ctx context.Context) dialect {
 }
 
 // daemonPath is the PATH of a job whose crontab sets none. Ubuntu starts cron with -P, which passes on the system's.
-func daemonPath() string {
-	daemons, _ := findDaemons("/proc")
+func (h *Host) daemonPath() string {
+	daemons, _ := h.daemons()
 	if !slices.ContainsFunc(daemons, func(d daemon) bool { return slices.Contains(d.argv, "-P") }) {
 		return defaultPath
 	}

@@ -13,6 +13,8 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
+
+	"keeptime/internal/base/text"
 )
 
 // foreignLine is a job that someone else wrote, with what the lines above it say about it.
@@ -52,7 +54,7 @@ func (t table) foreignLines() []foreignLine {
 		line, adopted := strings.CutPrefix(line, adoptedPrefix)
 		trimmed := strings.Trim(line, space)
 		name, value := variable(line)
-		_, isOurs := parseLine(line)
+		_, isOurs := t.ownLine(line)
 		switch {
 		case trimmed == "" || isOurs:
 			tools.next = ""
@@ -79,7 +81,7 @@ func (t table) foreignLines() []foreignLine {
 // cronsOwn are the variables that steer cron itself, or that it sets whatever the crontab says.
 const cronsOwn = "MAILTO MAILFROM CONTENT_TYPE CONTENT_TRANSFER_ENCODING CRON_TZ RANDOM_DELAY START_HOURS_RANGE LOGNAME"
 
-var variableName = pattern(`^[A-Za-z_]\w*$`)
+var variableName = text.Pattern(`^[A-Za-z_]\w*$`)
 
 // isCarried reports whether a variable becomes part of the job. The others go on governing its line from above.
 func isCarried(name string) bool {
@@ -203,7 +205,7 @@ func (l foreignLine) notes(d dialect, job adapters.Job) []string {
 
 // notAName matches comments that say nothing about the job below: rulers, legends of the five fields, and jobs that
 // have been commented out.
-var notAName = pattern(`(?i)^[^\pL]*$|dom\s+mon\s+dow|min\w*\W+hour\W+day|^[|│]|^@[a-z]+\s|^[\d*]\S*\s+[\d*]\S*\s+[\d*]`)
+var notAName = text.Pattern(`(?i)^[^\pL]*$|dom\s+mon\s+dow|min\w*\W+hour\W+day|^[|│]|^@[a-z]+\s|^[\d*]\S*\s+[\d*]\S*\s+[\d*]`)
 
 // name suggests the comment above the line, or else the one at its end, or else its program.
 func (l foreignLine) name(command string) string {

@@ -3,6 +3,7 @@ package crontab
 import (
 	"context"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,9 +25,11 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 	if err != nil {
 		return nil, err
 	}
+	t := parseTable(content)
+	maps.Copy(t.parsed, h.listed.parsed)
 	d := h.dialect(ctx)
 	var found []adapters.Foreign
-	for _, line := range parseTable(content).foreignLines() {
+	for _, line := range t.foreignLines() {
 		found = append(found, line.describe(d))
 	}
 	return found, nil

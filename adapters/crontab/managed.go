@@ -2,18 +2,20 @@ package crontab
 
 import (
 	"strings"
+
+	"keeptime/internal/base/text"
 )
 
 const toolsWords = `(?:\bmanaged\b|generated (?:tasks|block|by|section|cron)|auto-?generated)`
 
 // Tools that write crontab lines mark them with comments. Such a tool would put back a line that we had switched off.
 var (
-	blockStart = pattern(`(?i)^#+\s*(?:(?:begin|start)\b.*` + toolsWords + `|lines below here are managed by)`)
-	blockEnd   = pattern(`(?i)^#+\s*end\b.*` + toolsWords)
-	lineMark   = pattern(`^#\s*(?:Ansible:|Puppet Name:|Chef Name:|SALT_CRON_IDENTIFIER:)`)
-	toolName   = pattern(`(?i)ansible|whenever|puppet|chef|salt`)
+	blockStart = text.Pattern(`(?i)^#+\s*(?:(?:begin|start)\b.*` + toolsWords + `|lines below here are managed by)`)
+	blockEnd   = text.Pattern(`(?i)^#+\s*end\b.*` + toolsWords)
+	lineMark   = text.Pattern(`^#\s*(?:Ansible:|Puppet Name:|Chef Name:|SALT_CRON_IDENTIFIER:)`)
+	toolName   = text.Pattern(`(?i)ansible|whenever|puppet|chef|salt`)
 	// damagedLine matches what is left of a line of ours when parseLine no longer accepts it.
-	damagedLine = pattern(`reconcile\S*\s+tick\s|\s\S+:\S+:\S+\s+cron=.*\szone=|\szone=.*\sworkspace=`)
+	damagedLine = text.Pattern(`reconcile\S*\s+tick\s|\s\S+:\S+:\S+\s+cron=.*\szone=|\szone=.*\sworkspace=`)
 )
 
 // managers follows which tool owns the lines of a crontab, as they are read from the top.

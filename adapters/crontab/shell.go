@@ -12,12 +12,12 @@ import (
 // This file looks into shell commands, for a name and for secrets. It is no parser: when in doubt, it changes nothing.
 
 var (
-	quotedOrComment = pattern(`\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?:^|[ \t])#.*`)
+	quotedOrComment = text.Pattern(`\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?:^|[ \t])#.*`)
 	// literalAssignment matches NAME=VALUE at the start of a command, if the shell expands nothing in the value.
-	literalAssignment = pattern("^([A-Za-z_]\\w*)=('[^']*'|\"[^\"$`\\\\!]*\"|[^\\s'\"$`\\\\~;&|<>()]*)[ \t]+")
+	literalAssignment = text.Pattern("^([A-Za-z_]\\w*)=('[^']*'|\"[^\"$`\\\\!]*\"|[^\\s'\"$`\\\\~;&|<>()]*)[ \t]+")
 	// harmless matches what has a shell's operators in it, but starts no program that could care about a secret.
-	harmless  = pattern("[<>]&[\\d-]|\\$\\(date [^$`;&|()]*\\)")
-	separator = pattern(`&&|\|\||[;|]`)
+	harmless  = text.Pattern("[<>]&[\\d-]|\\$\\(date [^$`;&|()]*\\)")
+	separator = text.Pattern(`&&|\|\||[;|]`)
 )
 
 // splitComment parts a command from the comment at its end.
@@ -92,12 +92,12 @@ func programName(command string) string {
 }
 
 var (
-	wrapper = pattern(`^(?:env|nice|ionice|nohup|setsid|chronic|cronic|time|timeout|flock|sudo|exec|run-one|` +
+	wrapper = text.Pattern(`^(?:env|nice|ionice|nohup|setsid|chronic|cronic|time|timeout|flock|sudo|exec|run-one|` +
 		`if|then|do|bundle|npx|uv|poetry|pipenv|(?:ba|da|k|z)?sh|(?:python|php|perl|ruby|node)[\d.]*)$`)
 	// notProgram matches options, numbers, durations, assignments and expansions.
-	notProgram = pattern(`^(?:-|[\d.]+[smhd]?$|\w+=|\$\w+$|run$|$)`)
+	notProgram = text.Pattern(`^(?:-|[\d.]+[smhd]?$|\w+=|\$\w+$|run$|$)`)
 	// quotedValue matches an assignment whose value goes on in the next word.
-	quotedValue = pattern(`^\w+=(?:'[^']*|"[^"]*)$`)
+	quotedValue = text.Pattern(`^\w+=(?:'[^']*|"[^"]*)$`)
 )
 
 // firstProgram looks past the programs that only start another. If there is no other, it gives the last of them.

@@ -22,10 +22,27 @@ type table struct {
 	end int
 	// flaws is a function because finding them out takes time, and few lines depend on them.
 	flaws func() flaws
+	// parsed has each line that ownLine has been asked about, and nil for one that is not ours.
+	parsed map[string]*ownLine
+}
+
+// ownLine is parseLine, done once for each line. A plan goes through the table several times.
+func (t table) ownLine(line string) (ownLine, bool) {
+	own, known := t.parsed[line]
+	if !known {
+		if parsed, ok := parseLine(line); ok {
+			own = &parsed
+		}
+		t.parsed[line] = own
+	}
+	if own == nil {
+		return ownLine{}, false
+	}
+	return *own, true
 }
 
 func parseTable(content string) table {
-	t := table{unterminated: content != "" && !strings.HasSuffix(content, "\n")}
+	t := table{unterminated: content != "" && !strings.HasSuffix(content, "\n"), parsed: map[string]*ownLine{}}
 	t.flaws = func() flaws { return flaws{} }
 	if content != "" {
 		t.lines = strings.Split(strings.TrimSuffix(content, "\n"), "\n")
@@ -61,7 +78,7 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 		if !strings.Contains(line, prefix) {
 			continue
 		}
-		own, ok := parseLine(line)
+		own, ok := t.ownLine(line)
 		e := entry{ownLine: own, index: index}
 		if key := e.job.Key; ok && strings.HasPrefix(key, prefix) {
 			seen[key]++

@@ -29,7 +29,7 @@ func (h *Host) Review(jobs []adapters.Job) []string {
 		}
 	}
 	warnings := h.listed.variableWarnings(coming)
-	if h.options.File == "" && needsDaemon && noDaemonRuns() {
+	if h.options.File == "" && needsDaemon && h.noDaemonRuns() {
 		warnings = append(warnings, "no cron daemon is running, so no job will start; start cron")
 	}
 	return warnings

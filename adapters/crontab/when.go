@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"keeptime/internal/schedule"
+
+	"keeptime/internal/base/text"
 )
 
 // timeField is one of the five fields of a line.
@@ -73,7 +75,7 @@ func convertSchedule(when string) (string, error) {
 	return cron.String(), err
 }
 
-var listItem = pattern(`^(?:(\w+)|(?:\*|(\w+)-(\w+))(?:/0*([1-9]\d{0,3}))?)$`)
+var listItem = text.Pattern(`^(?:(\w+)|(?:\*|(\w+)-(\w+))(?:/0*([1-9]\d{0,3}))?)$`)
 
 // read returns the values that cron takes a field for. usual is false for a spelling that keeptime.yaml refuses as a
 // likely mistake: a * in a list, or a step longer than the field.

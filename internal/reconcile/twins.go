@@ -33,10 +33,12 @@ func shellLine(argv []string, ending *regexp.Regexp) string {
 	return shellescape.QuoteCommand(argv)
 }
 
+var withoutQuotes = strings.NewReplacer(`"`, "", "'", "")
+
 // workOf describes what a job does, in a form that survives retyping. It is "" if that cannot be told.
 func workOf(job adapters.Job) string {
 	line := shellLine(job.Command, afterCommand())
-	line = strings.NewReplacer(`"`, "", "'", "").Replace(line)
+	line = withoutQuotes.Replace(line)
 	return strings.Join(strings.Fields(line+" "+job.Stdin+" "+job.Prompt+" "+job.Native.Event+" "+job.Native.Script), " ")
 }
 

@@ -5,12 +5,13 @@ import (
 	"regexp"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 )
 
 // dialect is what one service wants from those who post to its webhooks.
 type dialect struct {
 	// path knows the service by its URL. It leaves out the host, which a proxy or a private server changes.
-	path   *regexp.Regexp
+	path   func() *regexp.Regexp
 	format format
 	body   func(to adapters.Delivery, text string) webhookBody
 	// confirm is set if the service reports a failure only when the query has wait=true.
@@ -52,13 +53,13 @@ type cardElement struct {
 
 var dialects = []dialect{
 	{
-		path:   regexp.MustCompile(`^/api/(v\d+/)?webhooks/\d+/[^/]+/?$`),
+		path:   text.Pattern(`^/api/(v\d+/)?webhooks/\d+/[^/]+/?$`),
 		format: format{maxLength: 2000, escape: escapeMarkdown}, body: discordBody, confirm: true,
 	},
-	{path: regexp.MustCompile(`^/services/T\w+/B\w+/`), format: slackFormat, body: slackBody},
+	{path: text.Pattern(`^/services/T\w+/B\w+/`), format: slackFormat, body: slackBody},
 	// Teams takes 28 KB, and accepts a larger post before it drops it. The body has the text twice, at up to six bytes a unit.
-	{path: regexp.MustCompile(`/workflows/[^/]+/triggers/`), format: format{maxLength: 2000}, body: teamsBody},
-	{path: regexp.MustCompile(`^/hooks/[a-z0-9]{26}$`), format: markdownFormat, body: plainBody}, // Mattermost
+	{path: text.Pattern(`/workflows/[^/]+/triggers/`), format: format{maxLength: 2000}, body: teamsBody},
+	{path: text.Pattern(`^/hooks/[a-z0-9]{26}$`), format: markdownFormat, body: plainBody}, // Mattermost
 }
 
 var (
@@ -68,7 +69,7 @@ var (
 
 func dialectOf(address *url.URL) dialect {
 	for _, d := range dialects {
-		if d.path.MatchString(address.Path) {
+		if d.path().MatchString(address.Path) {
 			return d
 		}
 	}
