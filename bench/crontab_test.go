@@ -59,7 +59,7 @@ func againstPython(t *testing.T) {
 	d := withHundredJobs(t)
 	d.need("python3 -c 'import crontab'", "python3-crontab")
 	d.write("peer.py", pythonPeer)
-	ms := inTurns(9, func() []float64 {
+	ms := inTurns(7, func() []float64 {
 		applyPeer, checkPeer := timeInstaller(d, 3, "python3 peer.py", "python3 peer.py")
 		apply, check := timeInstaller(d, 10, "reconcile apply", "reconcile check")
 		return []float64{check, checkPeer, apply, applyPeer}

@@ -35,7 +35,7 @@ var growths = []growth{
 			return "reconcile import --adopt"
 		},
 		prepare: "crontab theirs; rm -rf .keeptime; reconcile init",
-		verify:  "test $(crontab -l | grep -c 'reconcile tick') = $1",
+		verify:  "test $(crontab -l | grep -c 'reconcile tick.*backup') = $1",
 	},
 	{
 		name: "fire", work: "10,000 obligations that fire, against 1,000", small: 1000,
