@@ -120,6 +120,10 @@ func leavesForeignNames(t *testing.T, n namespace) {
 	if listing := listed(t, host); len(listing.Jobs) != 2 || len(listing.Warnings) != 1 {
 		t.Errorf("listed %+v", listing)
 	}
+	n.kubectl(t, "patch", "cronjob", nameOf("k:main:a"), "-p", `{"spec":{"jobTemplate":{"spec":{"ttlSecondsAfterFinished":0}}}}`)
+	if warnings := listed(t, host).Warnings; !strings.Contains(strings.Join(warnings, "\n"), "ttlSecondsAfterFinished") {
+		t.Errorf("with Jobs that vanish, the warnings are %q", warnings)
+	}
 	if warnings := host.(adapters.Reviewer).Review([]adapters.Job{sample("a"), sample("b")}); len(warnings) != 1 || !strings.Contains(warnings[0], taken) {
 		t.Errorf("the warnings are %q", warnings)
 	}

@@ -37,6 +37,10 @@ func (c *cluster) List(ctx context.Context, prefix string) (adapters.Listing, er
 		case !found.Metadata.DeletionTimestamp.IsZero(): // it starts nothing more, and only waits for a finalizer
 		default:
 			listing.Jobs = append(listing.Jobs, c.installed(key, found))
+			if found.Spec.JobTemplate.Spec.TTL != nil {
+				listing.Warnings = append(listing.Warnings, fmt.Sprintf(
+					"the CronJob %s has ttlSecondsAfterFinished, which deletes the Jobs that show a failure; remove that field", name))
+			}
 		}
 	}
 	return listing, nil

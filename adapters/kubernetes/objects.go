@@ -61,6 +61,7 @@ type jobSpec struct {
 	Parallelism           *int64 `json:"parallelism,omitempty"`
 	Completions           *int64 `json:"completions,omitempty"`
 	Suspend               bool   `json:"suspend,omitempty"`
+	TTL                   *int64 `json:"ttlSecondsAfterFinished,omitempty"` // Keeptime never sets it
 	Template              struct {
 		Metadata metadata `json:"metadata"`
 		Spec     podSpec  `json:"spec"`
