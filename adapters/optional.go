@@ -47,6 +47,12 @@ type Deliverer interface {
 	Literal(text string) string
 }
 
+// RareWaker is a host that wakes a job only around its slots, even if the job has an alert. Keeptime then adds one job
+// that sends the alerts that had to wait.
+type RareWaker interface {
+	WakesRarely()
+}
+
 // Report is a finished run, with what the host did about its output.
 type Report struct {
 	Run

@@ -138,6 +138,32 @@ func TestEveryCommandWorksOnSystemd(t *testing.T) {
 	}
 }
 
+func TestOnSystemdOneJobSendsTheAlertsThatWait(t *testing.T) {
+	t.Parallel()
+	u, manager := newSystemdUser(t)
+	const job, courier = "keeptime:main:job", "keeptime:main:_deliver"
+	declare := func(alert string) (hasCourier bool) {
+		u.write(".keeptime/keeptime.yaml", `host: systemd
+channels: {team: {type: command, command: [/bin/sh, -c, 'test -e ~/up && cat >>~/sent']}}
+jobs: {job: {cron: '0 0 29 2 *', timezone: UTC, command: 'exit 3', alert: `+alert+"}}\n")
+		u.run("reconcile", "apply")
+		contains(t, manager.Systemctl(t, "cat", job+".timer"), "OnCalendar=*-*-* 00:00:00 UTC")
+		return manager.Systemctl(t, "list-units", "--no-legend", courier+".timer") != ""
+	}
+	if declare("owner") {
+		t.Error("there is a courier, though the owner has no channel")
+	}
+	if !declare("{channel: team, to: ops}") {
+		t.Fatal("there is no courier")
+	}
+	contains(t, manager.Systemctl(t, "show", "-p", "Restart", job+".service"), "on-abnormal")
+	u.exits(1, "reconcile", "run", "job")
+	u.write("up", "")
+	u.run("/usr/bin/env", "KEEPTIME_NOW="+time.Now().Add(15*time.Minute).Format(time.RFC3339), "reconcile", "deliver")
+	contains(t, u.read("sent"), "exit 3")
+	u.run("reconcile", "run", "_deliver")
+}
+
 func TestInitChoosesSystemdOnlyWithoutCron(t *testing.T) {
 	t.Parallel()
 	u, manager := newSystemdUser(t)

@@ -51,11 +51,24 @@ func unitFolder(ctx context.Context) (string, error) {
 	return before + "/systemd/user", nil
 }
 
+// activeTimers returns the names of the running timers of keys that start with prefix.
+func activeTimers(ctx context.Context, prefix string) ([]string, error) {
+	pattern := strings.ReplaceAll(unitName(prefix), `\`, "?") + "*.timer"
+	out, err := systemctl(ctx, "list-units", "--state=active", "--plain", "--no-legend", "--full", "--", pattern)
+	var names []string
+	for line := range strings.Lines(out) {
+		name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		names = append(names, name)
+	}
+	return names, err
+}
+
 // state is what the manager knows of a unit.
 type state struct {
 	load        string // such as "loaded", "not-found", "masked" or "bad-setting"
 	active      string // such as "active", "inactive" or "failed"
 	source      string // the file that it was loaded from
+	description string
 	needsReload bool
 	dropIns     []string
 }
@@ -65,7 +78,7 @@ func states(ctx context.Context, names []string) ([]state, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	const properties = "--property=LoadState,ActiveState,FragmentPath,NeedDaemonReload,DropInPaths"
+	const properties = "--property=LoadState,ActiveState,FragmentPath,Description,NeedDaemonReload,DropInPaths"
 	out, err := systemctl(ctx, append([]string{"show", properties, "--"}, names...)...)
 	if err != nil {
 		return nil, err
@@ -90,6 +103,8 @@ func parseState(block string) state {
 			s.active = value
 		case "FragmentPath":
 			s.source = value
+		case "Description":
+			s.description = value
 		case "NeedDaemonReload":
 			s.needsReload = value == "yes"
 		case "DropInPaths":

@@ -20,15 +20,22 @@ type pair struct {
 	service, timer unit
 }
 
-// keysIn returns the keys that start with prefix, and that a file in the folder is named after.
-func keysIn(folder, prefix string) ([]string, error) {
+// keysIn returns the keys that start with prefix, and that a file in the folder or a running timer is named after.
+func keysIn(ctx context.Context, folder, prefix string) ([]string, error) {
 	files, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var keys []string
+	names, err := activeTimers(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range files {
-		if key, ok := keyOf(file.Name()); ok && strings.HasPrefix(key, prefix) {
+		names = append(names, file.Name())
+	}
+	var keys []string
+	for _, name := range names {
+		if key, ok := keyOf(name); ok && strings.HasPrefix(key, prefix) {
 			keys = append(keys, key)
 		}
 	}
@@ -61,7 +68,15 @@ func readPairs(ctx context.Context, folder string, keys []string) ([]pair, error
 }
 
 // isOurs is true while either file is, so that a job with one file lost or masked can be repaired and removed.
-func (p pair) isOurs() bool { return p.service.kind == ours || p.timer.kind == ours }
+func (p pair) isOurs() bool {
+	return p.service.kind == ours || p.timer.kind == ours || p.outlivesItsFiles()
+}
+
+// outlivesItsFiles is true of a timer of ours that was deleted but not stopped. It starts the job until the next reload.
+func (p pair) outlivesItsFiles() bool {
+	t := p.timer
+	return t.kind == absent && t.active == "active" && t.source == t.path && t.description == descriptionStart+p.key
+}
 
 func (p pair) revision() string {
 	if !p.isOurs() {

@@ -39,6 +39,9 @@ func New(options Options) *Host {
 // Name implements adapters.Host.
 func (h *Host) Name() string { return "the user's systemd" }
 
+// WakesRarely implements adapters.RareWaker.
+func (h *Host) WakesRarely() {}
+
 // Normalize implements adapters.Host.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	switch program := h.options.Program; {
@@ -62,7 +65,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
-	keys, err := keysIn(folder, prefix)
+	keys, err := keysIn(ctx, folder, prefix)
 	if err != nil {
 		return adapters.Listing{}, err
 	}

@@ -127,6 +127,26 @@ func TestHandEditsAreDriftThatAnUpdateRepairs(t *testing.T) {
 	}
 }
 
+func TestATimerThatOutlivesItsFilesIsListedAndRemoved(t *testing.T) {
+	manager, host := start(t)
+	const prefix = "k:a+b:"
+	put(t, filepath.Join(manager.Units, unitName(prefix+"theirs")+".timer"), theirTimer)
+	put(t, filepath.Join(manager.Units, unitName(prefix+"theirs")+".service"), theirJob)
+	must(t, create(t, host, testJob(prefix+"job")))
+	manager.Systemctl(t, "start", unitName(prefix+"theirs")+".timer")
+	must(t, os.RemoveAll(manager.Units))
+
+	left := only(t, host, prefix)
+	if left.Key != prefix+"job" || len(left.Deviations) == 0 {
+		t.Fatalf("listed %+v", left)
+	}
+	_, err := host.Apply(t.Context(), []adapters.Change{{Action: adapters.Remove, Key: left.Key, Old: left}})
+	must(t, err)
+	if state := manager.Systemctl(t, "show", "-p", "ActiveState", "--value", unitName(left.Key)+".timer"); state != "inactive" {
+		t.Errorf("after its removal the timer is %s", state)
+	}
+}
+
 func TestForeignUnitsAndDropInsAreLeftAlone(t *testing.T) {
 	manager, host := start(t)
 	for key, file := range map[string]string{

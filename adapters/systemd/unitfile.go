@@ -17,6 +17,8 @@ const (
 	// systemd ignores settings that start with X-.
 	keySetting       = "X-KeeptimeKey"
 	workspaceSetting = "X-KeeptimeWorkspace"
+	// The manager keeps a unit's description, which is this and the key, even when the file is gone.
+	descriptionStart = "Keeptime job "
 
 	// A unit's name has at most 255 bytes. This leaves room for its suffix, and for that of a temporary file.
 	longestName = 200
@@ -26,7 +28,7 @@ const (
 
 const header = `# Written by Keeptime. Edit keeptime.yaml instead: "reconcile apply" undoes changes to this file.
 [Unit]
-Description=Keeptime job %[1]s
+Description=` + descriptionStart + `%[1]s
 ` + keySetting + `=%[1]s
 ` + workspaceSetting + `=%[2]s
 `
@@ -41,6 +43,8 @@ Type=exec
 ExecStart=%s
 Environment=` + args.EnvSelfWake + `=1
 KillMode=%s
+Restart=%s
+RestartSec=1min
 OOMPolicy=continue
 IgnoreSIGPIPE=no
 StandardOutput=null
@@ -84,8 +88,14 @@ func render(program string, job adapters.Job) (texts, error) {
 	if job.KeepBackground {
 		killMode = "process"
 	}
+	// Only the next tick can tell that one was killed, and the alert must not wait for the next slot. That tick does not
+	// repeat the slot, except for a job that runs at boot.
+	restart := "no"
+	if job.Alert != (adapters.Delivery{}) && len(calendar) > 0 {
+		restart = "on-abnormal"
+	}
 	head := fmt.Sprintf(header, job.Key, quote(args.Escape(job.Workspace)))
-	t := texts{service: head + fmt.Sprintf(serviceBody, command, killMode)}
+	t := texts{service: head + fmt.Sprintf(serviceBody, command, killMode, restart)}
 	if len(calendar) > 0 {
 		t.timer = head + fmt.Sprintf(timerBody, strings.Join(calendar, "\nOnCalendar="))
 	}

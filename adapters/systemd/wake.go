@@ -24,9 +24,9 @@ func wakeTimes(job adapters.Job) ([]string, error) {
 	}
 	slots = slots.OnMinutes(job.Offset)
 
-	// A message that failed, or that the quiet window holds, goes out at a later wake-up. So a job that sends wakes in
-	// every quarter of an hour, as on crontab.
-	if job.Delivery != (adapters.Delivery{}) || job.Alert != (adapters.Delivery{}) {
+	// A message that failed, or that the quiet window holds, goes out at a later wake-up. So a job that delivers wakes
+	// in every quarter of an hour, as on crontab. Alerts that wait are left to one shared job; see adapters.RareWaker.
+	if job.Delivery != (adapters.Delivery{}) {
 		inQuarter := slots.MinutesOfQuarter()
 		return daily(func(minute int) bool { return inQuarter[minute%schedule.Quarter] }), nil
 	}

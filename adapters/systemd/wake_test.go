@@ -101,7 +101,7 @@ func TestWakeTimes(t *testing.T) {
 		want string
 	}{
 		{job, "*-*-* 00,01:20:00 UTC"},
-		{alerts, "*-*-* *:05,20,35,50:00 UTC"},
+		{alerts, "*-*-* 00,01:20:00 UTC"},
 		{delivers, "*-*-* *:05,20,35,50:00 UTC"},
 		{atBoot, ""},
 	} {

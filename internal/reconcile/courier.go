@@ -7,38 +7,53 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/delivery"
+	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
-// On a host that only wakes us, every job that delivers or alerts wakes at least every 15 minutes, and sends what is
-// waiting. A full scheduler starts a job only at its slots, so there one more job does that: the courier.
+// On most hosts that only wake us, every job that delivers or alerts wakes at least every 15 minutes, and sends what is
+// waiting. A full scheduler starts a job only at its slots, so there one more job does that: the courier. It also
+// sends the alerts on a host that wakes rarely.
 
 // CourierName is the name of that job. No declared job can have it, as it starts with an underscore.
 const CourierName = "_deliver"
 
 // declareCourier returns the courier if the workspace needs it. An upgrade alone never adds it.
 func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
-	if _, ok := r.Target().Host.(adapters.Deliverer); !ok {
-		return nil
+	var needed bool
+	var cron string
+	switch r.Target().Host.(type) {
+	case adapters.Deliverer:
+		needed, cron = r.schedulerNeedsCourier(d), "*/5 * * * *"
+	case adapters.RareWaker:
+		route, _ := owner.CurrentRoute(r.Config.Dir) // with a broken profile, alerts take the route of the last apply
+		needed, cron = r.alertsCanBeSent(route != nil || d.profile.Confirmed()), "*/15 * * * *"
 	}
-	record := r.Config.Dir.LastApply()
-	_, installed := record.Since[r.Place.Prefix+CourierName]
-	isMoving := slices.ContainsFunc(record.Places, r.isOld)
-	alerts := slices.ContainsFunc(r.Config.Jobs, func(job workspace.Job) bool {
-		to := job.Supervision.Alert
-		return to.Channel != "" || to.Owner && d.profile.Confirmed()
-	})
-	// Once it is there, it stays, so that the queue running empty does not look like drift.
-	stays := installed && len(r.Config.Jobs) > 0
-	needed := alerts || stays || r.pausesNeedCourier(record, installed) || isMoving && r.hasAddressedMessages()
 	if !needed {
 		return nil
 	}
-	everyFiveMinutes, _ := schedule.Parse("*/5 * * * *", "UTC")
+	slots, _ := schedule.Parse(cron, "UTC")
 	return []workspace.Job{{
-		Name: CourierName, Schedule: everyFiveMinutes, Run: workspace.Reconcile, Dir: string(r.Config.Dir), Timeout: workspace.DefaultTimeout,
+		Name: CourierName, Schedule: slots, Run: workspace.Reconcile, Dir: string(r.Config.Dir), Timeout: workspace.DefaultTimeout,
 	}}
+}
+
+func (r *Reconciler) schedulerNeedsCourier(d *Declaration) bool {
+	record := r.Config.Dir.LastApply()
+	_, installed := record.Since[r.Place.Prefix+CourierName]
+	isMoving := slices.ContainsFunc(record.Places, r.isOld)
+	// Once it is there, it stays, so that the queue running empty does not look like drift.
+	stays := installed && len(r.Config.Jobs) > 0
+	return r.alertsCanBeSent(d.profile.Confirmed()) || stays || r.pausesNeedCourier(record, installed) || isMoving && r.hasAddressedMessages()
+}
+
+// alertsCanBeSent reports whether any job has an alert with somewhere to go.
+func (r *Reconciler) alertsCanBeSent(ownerHasRoute bool) bool {
+	return slices.ContainsFunc(r.Config.Jobs, func(job workspace.Job) bool {
+		to := job.Supervision.Alert
+		return to.Channel != "" || to.Owner && ownerHasRoute
+	})
 }
 
 func (r *Reconciler) hasAddressedMessages() bool {
