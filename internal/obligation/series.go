@@ -62,7 +62,7 @@ func (s *series) finish(ctx context.Context) error {
 		return nil
 	}
 	for range 2 {
-		if err := s.Store.edit(ctx, s.now, false, func(*ledger) error { return nil }); err != nil {
+		if err := s.edit(ctx, s.now, false, func(*ledger) error { return nil }); err != nil {
 			return err
 		}
 	}
