@@ -83,7 +83,9 @@ func rhythm(quietNow bool) []string {
 	if quietNow {
 		from = now.Add(-time.Hour)
 	}
-	return append(slices.Clone(confirmDaily), "--at", now.Add(-3*time.Hour).Format("15:04"), "--quiet", from.Format("15:04")+"-"+to.Format("15:04"))
+	args := slices.Clone(confirmDaily)
+	args[slices.Index(args, "--at")+1] = now.Add(-3 * time.Hour).Format("15:04")
+	return append(args, "--quiet", from.Format("15:04")+"-"+to.Format("15:04"))
 }
 
 func remindsByDay(t *testing.T, gateway *testhost.Gateway) {

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/language"
-
 	"keeptime/internal/base/text"
+	"keeptime/internal/language"
 )
 
 // The messages that `add` words are stored in English, since other agents read the file and the owner may change
