@@ -84,7 +84,7 @@ func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, 
 func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 	options := pulse.SetupOptions{
 		Email: call.String("email"), Name: call.String("name"), RemoveLegacy: call.Bool("remove-legacy"),
-		Answers: call.String("answers"), Share: call.String("share"),
+		Answers: call.String("answers"), Share: call.String("share"), FolderByFlag: call.IsSet("onedrive") || call.IsSet("home"),
 	}
 	if call.Interactive() {
 		options.Confirm = call.Confirm

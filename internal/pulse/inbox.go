@@ -104,6 +104,9 @@ func (p *Pulse) Inbox() (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	result := cli.Result{Warnings: in.warnings, BareWarnings: true}
+	if p.rootErr != nil { // an empty inbox then says nothing about the teammates
+		result.Warnings = append(result.Warnings, "⚠ "+p.rootErr.Error())
+	}
 	messages := []message{}
 	listed := map[string]bool{}
 	for _, m := range in.messages {

@@ -49,6 +49,8 @@ type SetupOptions struct {
 	// Answers and Share replace the restrictions that Pulse's home remembers, unless they are empty.
 	Answers, Share string
 	RemoveLegacy   bool
+	// FolderByFlag is true if a flag named OneDrive or Pulse's home, which the next command will not know of.
+	FolderByFlag bool
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 }
@@ -105,6 +107,9 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	}
 	if options.Answers != "" || options.Share != "" {
 		steps = append(steps, p.Settings.describeRestrictions())
+	}
+	if options.FolderByFlag {
+		steps = append(steps, "--onedrive and --home hold for one command. For the others, set `pulse.onedrive` or `pulse.home` in keeptime.yaml.")
 	}
 	if fresh {
 		steps = append(steps, firstSteps(runtime.GOOS, p.pending()))

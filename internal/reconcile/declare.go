@@ -65,7 +65,7 @@ func (r *Reconciler) Declare() Declaration {
 }
 
 func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
-	d := Declaration{profile: profile, profileErr: profileErr}
+	d := Declaration{Jobs: make([]adapters.Job, 0, len(r.Config.Jobs)), profile: profile, profileErr: profileErr}
 	reminder, halfAdopted := r.declareReminder(&d), r.halfAdopted()
 	for _, declared := range slices.Concat(r.Config.Jobs, reminder, r.declareCourier(&d)) {
 		job, err := r.hostJob(declared, &d)

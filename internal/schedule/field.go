@@ -53,6 +53,7 @@ func (f field) parseExcept(word string, take func(part string) (bool, error)) ([
 		if err != nil {
 			return nil, err
 		}
+		values = slices.Grow(values, (last-first)/step+1)
 		for v := first; v <= last; v += step {
 			if f.name == weekdayField.name {
 				values = append(values, v%7)

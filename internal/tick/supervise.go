@@ -119,6 +119,9 @@ func cause(result child.Result) string {
 	if line := lastLine(delivery.FromOutput(result.Tail)); line != "" {
 		return "its last output was " + strconv.Quote(line)
 	}
+	if result.ExitCode == 127 {
+		return "it gave no reason; that code usually means that a program was not found"
+	}
 	return "it gave no reason"
 }
 

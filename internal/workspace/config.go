@@ -111,11 +111,13 @@ func (c *Config) JobNames() []string { return c.jobNames }
 
 // Job returns the declared job with this key. A nil Config declares none.
 func (c *Config) Job(key string) (Job, bool) {
-	if c != nil {
-		for _, job := range c.Jobs {
-			if c.Prefix()+job.Name == key {
-				return job, true
-			}
+	if c == nil {
+		return Job{}, false
+	}
+	name, isOurs := strings.CutPrefix(key, c.Prefix())
+	for i := range c.Jobs {
+		if isOurs && c.Jobs[i].Name == name {
+			return c.Jobs[i], true
 		}
 	}
 	return Job{}, false

@@ -6,9 +6,13 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// list splits phrases at commas.
+// list splits phrases at commas. A line may end only after one.
 func list(phrases string) []string {
-	return strings.Split(strings.Join(strings.Fields(phrases), " "), ", ")
+	items := strings.Split(phrases, ",")
+	for i, item := range items {
+		items[i] = strings.TrimSpace(item)
+	}
+	return items
 }
 
 // The words around a condition. In each list a phrase comes before any shorter one that it starts with.

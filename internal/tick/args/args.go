@@ -73,7 +73,7 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 
 // From spells out a job. A setting that is not used is left out, so that adding one changes no installed job.
 func From(job adapters.Job) Args {
-	a := Args{Key: job.Key}
+	a := Args{Key: job.Key, Settings: make([]Setting, 0, 8)}
 	set := func(name, value string) {
 		if value != "" {
 			a.Settings = append(a.Settings, Setting{name, Escape(value)})

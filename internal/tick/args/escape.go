@@ -18,6 +18,7 @@ const (
 // Escape replaces backslashes, control characters, invalid UTF-8, and text that would be mistaken for an escape.
 func Escape(word string) string {
 	var out strings.Builder
+	out.Grow(len(word))
 	for i := 0; i < len(word); {
 		r, size := utf8.DecodeRuneInString(word[i:])
 		_, lookalike := leadingEscape(word[i:])
@@ -41,6 +42,7 @@ func Escape(word string) string {
 // Unescape undoes Escape.
 func Unescape(word string) string {
 	var out strings.Builder
+	out.Grow(len(word))
 	for i := 0; i < len(word); {
 		b, length := leadingEscape(word[i:])
 		if length == 0 {
