@@ -108,7 +108,7 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	if options.Answers != "" || options.Share != "" {
 		steps = append(steps, p.Settings.describeRestrictions())
 	}
-	if options.FolderByFlag {
+	if fresh && options.FolderByFlag {
 		steps = append(steps, "--onedrive and --home hold for one command. For the others, set `pulse.onedrive` or `pulse.home` in keeptime.yaml.")
 	}
 	if fresh {

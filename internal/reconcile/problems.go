@@ -31,6 +31,11 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 	if !isPast && !state.Due.IsZero() && r.Clock.Now().Sub(state.Due) > allowed {
 		problems = append(problems, fmt.Sprintf("%s is overdue since %s; is the scheduler running?", name, LocalTime(state.Due, job.Zone)))
 	}
+	wasOwed := isPast && r.wasInstalledBy(job.Key, at) && !r.IsPausedAt(job.Key, at)
+	if wasOwed && !ranSince(last, at) && !mayStillStart(job.Job, at.Add(job.Jitter+overdueAfter), r.Clock.Now()) {
+		problems = append(problems, fmt.Sprintf("%s missed its single run at %s; start it with `reconcile run %[1]s`, give it a new `at`, or delete it",
+			name, LocalTime(at, job.Zone)))
+	}
 	if last == nil {
 		return problems
 	}
