@@ -24,6 +24,9 @@ func newSecretFiles(dir workspace.Dir) secretFiles {
 	s := secretFiles{filepath.Join(string(dir), "secrets"), map[string]string{}, map[string]string{}}
 	files, _ := os.ReadDir(s.folder) // writing reports a folder that cannot be used
 	for _, file := range files {
+		if filepath.Ext(file.Name()) != ".env" { // such as the temporary file of a write that was cut short
+			continue
+		}
 		path := filepath.Join(s.folder, file.Name())
 		content, _ := safefile.Read(path, safefile.StoreLimit)
 		s.content[path], s.paths[string(content)] = string(content), path
@@ -71,7 +74,7 @@ func writeSecrets(job ImportedJob) error {
 		return err
 	}
 	if ignore := filepath.Join(filepath.Dir(job.SecretsFile), ".gitignore"); !safefile.Exists(ignore) {
-		if err := safefile.Write(ignore, []byte("*.env\n")); err != nil {
+		if err := safefile.Write(ignore, []byte("*\n")); err != nil {
 			return err
 		}
 	}
