@@ -71,7 +71,8 @@ var growths = []growth{
 		},
 		// The last try's files are moved aside: after a mass deletion, ext4 is slow to find inodes for new ones.
 		prepare: "mkdir -p OneDrive; mv OneDrive $(mktemp -dp .); cp -r template OneDrive; pulse-poll setup --handle me; sync",
-		verify:  "test $(ls OneDrive/Documents/Pulse/jobs/completed | wc -l) = $1",
+		// Every message is filed, and so is a copy of each reply.
+		verify: "test $(ls OneDrive/Documents/Pulse/jobs/completed | wc -l) = $(($1 * 3 / 2))",
 	},
 	{
 		name: "question", work: "A Pulse question over 1,000 projects, against 100", small: 100,
