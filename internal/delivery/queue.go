@@ -67,12 +67,20 @@ func (q Queue) stored() ([]Message, error) {
 func interleave(a, b []Message) []Message {
 	var all []Message
 	for len(a) > 0 && len(b) > 0 {
-		if b[0].Queued.Before(a[0].Queued) {
+		if arrivedBefore(b[0], a[0]) {
 			a, b = b, a
 		}
 		all, a = append(all, a[0]), a[1:]
 	}
 	return slices.Concat(all, a, b)
+}
+
+// arrivedBefore asks the files about two messages of the same second.
+func arrivedBefore(a, b Message) bool {
+	if a.Queued.Equal(b.Queued) {
+		return entry{path: a.file}.modified().Before(entry{path: b.file}.modified())
+	}
+	return a.Queued.Before(b.Queued)
 }
 
 // load is Waiting for a caller that is about to change messages.
