@@ -65,6 +65,17 @@ func StartSystemd(t testing.TB, home string) *Systemd {
 // Start starts the manager again after Stop, as a boot would.
 func (s *Systemd) Start(t testing.TB) {
 	t.Helper()
+	// On a busy machine, the first process in the namespaces has been seen to die at once.
+	for attempt := 1; !s.tryToStart(t); attempt++ {
+		s.Stop()
+		if attempt == 3 {
+			t.Fatal("the user manager's namespaces could not be made")
+		}
+	}
+}
+
+func (s *Systemd) tryToStart(t testing.TB) (started bool) {
+	t.Helper()
 	log, err := os.Create(filepath.Join(s.dir, "log"))
 	if err != nil {
 		t.Fatal(err)
@@ -103,12 +114,15 @@ func (s *Systemd) Start(t testing.TB) {
 		select {
 		case <-ended:
 			said, _ := os.ReadFile(log.Name())
-			t.Fatalf("the user manager's namespaces could not be made: %s", said)
+			t.Logf("the user manager did not start: %s", said)
+			return true
 		default:
 		}
 		out, _ := s.command("is-system-running").Output()
-		return slices.Contains([]string{"running\n", "degraded\n"}, string(out))
+		started = slices.Contains([]string{"running\n", "degraded\n"}, string(out))
+		return started
 	})
+	return started
 }
 
 // Stop kills the manager and all that it has started, as a power cut would.
