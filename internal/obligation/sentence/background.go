@@ -13,15 +13,15 @@ import (
 
 var (
 	// subjects start a statement. Other words before a request may be a time that was not understood: "on school days".
-	subjects = strings.Fields("i i'm i've i'll i'd im my we we're we've our the there's it's got")
+	subjects = []string{"i", "i'm", "i've", "i'll", "i'd", "im", "my", "we", "we're", "we've", "our", "the", "there's", "it's", "got"}
 	// requestLeads join the background to the request.
-	requestLeads = strings.Fields("so and please pls can could would will you just - — –")
+	requestLeads = []string{"so", "and", "please", "pls", "can", "could", "would", "will", "you", "just", "-", "—", "–"}
 )
 
 // readBackground reads the background and the opening after it, if the sentence has them.
 func (r *reminder) readBackground() error {
 	request := r.first + 1
-	for request < len(r.words) && spoken.Starts(r.words[request:], requests...) == 0 {
+	for request < len(r.words) && spoken.Starts(r.words[request:], requests()...) == 0 {
 		request++
 	}
 	if r.asked || request >= len(r.words) {
@@ -47,7 +47,7 @@ func (r *reminder) readBackground() error {
 		rest.parser = r.parser
 		*r = rest
 	case rest.connector != "":
-		return r.refuse(r.first, end, `was not understood before "`+strings.Join(r.words[request:request+spoken.Starts(r.words[request:], requests...)], " ")+`"`)
+		return r.refuse(r.first, end, `was not understood before "`+strings.Join(r.words[request:request+spoken.Starts(r.words[request:], requests()...)], " ")+`"`)
 	}
 	return nil
 }

@@ -12,24 +12,34 @@ import (
 
 var (
 	// timeWords are left over from a time if they stand next to one.
-	timeWords = strings.Fields("today tomorrow tonight yesterday ago monday tuesday wednesday thursday friday saturday sunday weekend weekends weekday weekdays " +
-		"noon midnight every each next except excluding until till before after during between later earlier soon early late sometime ish am pm o'clock " +
-		"twice bimonthly semiannually starting holidays")
+	timeWords = []string{
+		"today", "tomorrow", "tonight", "yesterday", "ago", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
+		"weekend", "weekends", "weekday", "weekdays", "noon", "midnight", "every", "each", "next", "except", "excluding", "until", "till",
+		"before", "after", "during", "between", "later", "earlier", "soon", "early", "late", "sometime", "ish", "am", "pm", "o'clock", "twice",
+		"bimonthly", "semiannually", "starting", "holidays",
+	}
 	// vagueTimes name no time of day, though they are meant as one.
 	vagueTimes = []string{"after lunch", "before lunch", "after work", "before work", "after dinner", "before dinner", "at dinner", "after breakfast", "before breakfast",
 		"at breakfast", "before bed", "at bedtime", "after school", "before school", "at sunset", "at sunrise", "at dawn", "at dusk", "at dinnertime", "on my way", "on the way"}
 	// vagueRhythms ask for repeating, and do not say how.
 	vagueRhythms = []string{"every few", "every so often", "every now", "every once", "regularly", "periodically", "occasionally", "repeatedly", "a few times", "several times"}
 	// repeatRequests do so wherever they stand, and repeatWords at an end of the text.
-	repeatRequests = list("keep reminding, keep nagging, keep bugging, always remind, on repeat, from now on, and repeat, then repeat")
-	repeatWords    = list("always, repeat, recurring, repeating, ongoing, mornings, afternoons, evenings")
+	repeatRequests = []string{
+		"keep reminding", "keep nagging", "keep bugging", "always remind", "on repeat", "from now on", "and repeat", "then repeat",
+	}
+	repeatWords = []string{"always", "repeat", "recurring", "repeating", "ongoing", "mornings", "afternoons", "evenings"}
 	// periodWords make a rhythm of an "every" before them.
-	periodWords = strings.Fields("minute minutes hour hours day days night nights morning evening afternoon week weeks month months quarter year years term semester payday")
-	conditions  = []string{"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time"}
+	periodWords = []string{
+		"minute", "minutes", "hour", "hours", "day", "days", "night", "nights", "morning", "evening", "afternoon", "week", "weeks", "month",
+		"months", "quarter", "year", "years", "term", "semester", "payday",
+	}
+	conditions = []string{"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time"}
 	// enquiries make an "if" or a "when" after them part of the text: "check if the backup finished".
-	enquiries = strings.Fields("check see ask find know decide confirm verify test look wonder figure double-check work")
+	enquiries = []string{
+		"check", "see", "ask", "find", "know", "decide", "confirm", "verify", "test", "look", "wonder", "figure", "double-check", "work",
+	}
 	// openingWords show that words before the text were meant as its time.
-	openingWords = strings.Fields("at on in by around from")
+	openingWords = []string{"at", "on", "in", "by", "around", "from"}
 	clockLike    = text.Pattern(`^\d+([:.]\d+)?[ap]\.?m|^\d+:\d+$`)
 	zoneLike     = text.Pattern(`^[A-Z]{1,3}[SD]?T$|^(UTC|GMT)|^[+-]\d`)
 )
@@ -54,13 +64,13 @@ func (r *reminder) refuseLeftovers() error {
 		enquires = enquires || slices.Contains(enquiries, word)
 		opens := i == r.first && r.connector == ""
 		follows := i > r.first && r.used[i-1] || opens && r.timeFirst
-		precedes := i+1 < len(r.words) && r.used[i+1] && spoken.Starts(r.words[i+1:], slices.Concat(thanks, requests)...) == 0
+		precedes := i+1 < len(r.words) && r.used[i+1] && spoken.Starts(r.words[i+1:], slices.Concat(thanks, requests())...) == 0
 		switch {
 		case spoken.Starts(rest, conditions...) > 0 && !enquires && (r.connector != "that" || follows), word == "until" && r.repeats():
 			return r.refuse(i, end, "is a condition that cannot be watched; name a pull request, an issue or a ticket, or give a time")
 		case spoken.Starts(rest, vagueRhythms...) > 0, spoken.Starts(rest, vagueTimes...) > 0 && !r.when.HasClock():
 			return r.refuse(i, end, notATime)
-		case spoken.Starts(rest, requests...) > 0:
+		case spoken.Starts(rest, requests()...) > 0:
 			return r.refuse(i, end, "is a second request; put the whole time first")
 		case word == "in" && len(rest) > 1 && spoken.IsNumber(rest[1]) && (len(rest) == 2 || rest[2] == "to") && !r.when.HasClock() && !r.when.HasDay() && !r.repeats():
 			return &spoken.Refusal{Words: "in " + rest[1], Why: "needs a unit", Try: "in 10 minutes"}

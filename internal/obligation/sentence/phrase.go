@@ -154,7 +154,7 @@ func (p *parser) statusLength() int {
 		rest := *p
 		rest.skip(i)
 		_, isTarget := rest.takeTarget("")
-		stops := isTarget || rest.takeTime() || rest.takeCadence() || rest.lengthOf(slices.Concat(joiners, tellings, naggings)...) > 0 ||
+		stops := isTarget || rest.takeTime() || rest.takeCadence() || rest.lengthOf(slices.Concat(joiners(), tellings, naggings)...) > 0 ||
 			rest.lengthOf("and", "or", "nor", "but", "by", "so", "then", "tickets", "issues", "yet", "again", "anymore", "status", "column", "in my", "in the", "in jira") > 0
 		if stops {
 			return i

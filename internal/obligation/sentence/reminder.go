@@ -58,17 +58,17 @@ func (p *parser) parseReminder() (Request, error) {
 // refuseCommand finds a sentence that asks for something else than a new reminder.
 func (r *reminder) refuseCommand() error {
 	words := r.words
-	for n := spoken.Starts(words, courtesies...); n > 0; n = spoken.Starts(words, courtesies...) {
+	for n := courtesy(words); n > 0; n = courtesy(words) {
 		words = words[n:]
 	}
-	if len(words) < 2 || spoken.Starts(words, slices.Concat(requests, leadingRequests)...) > 0 {
+	if len(words) < 2 || spoken.Starts(words, slices.Concat(requests(), leadingRequests)...) > 0 {
 		return nil
 	}
 	aboutReminders := slices.ContainsFunc(words, func(w string) bool {
 		return slices.Contains([]string{"reminder", "reminders", "reminding", "nudge", "nudges", "nudging", "pinging", "watching", "alarm"}, w)
 	})
 	negated := slices.Contains([]string{"don't", "dont", "do", "never", "no"}, words[0]) && slices.Contains(words[:min(4, len(words))], "remind")
-	switch command := commands[words[0]]; {
+	switch command := commandFor(words[0]); {
 	case command != "" && (aboutReminders || negated || command == "snooze" && words[0] == command):
 		return errors.New("a sentence only adds a reminder; for one that exists, use `obligations-check " + command + "`")
 	case words[0] == "remind":
@@ -77,6 +77,11 @@ func (r *reminder) refuseCommand() error {
 		return errors.New(`it is a question; say it like "remind me tomorrow to call Ann"`)
 	}
 	return nil
+}
+
+// courtesy returns the length of a "please" or an "um" that the words start with, or 0.
+func courtesy(words []string) int {
+	return max(spoken.Starts(words, courtesies...), spoken.Starts(words, hesitations...))
 }
 
 // use marks n words from i on as no part of the text, and returns the index after them.
@@ -92,10 +97,10 @@ func (r *reminder) readOpening() {
 	for i := r.first; i < len(r.words); i = r.first {
 		rest := r.words[i:]
 		r.noteDailyRun(rest)
-		if n := max(spoken.Starts(rest, requests...), r.nounRequest(i)); n > 0 {
+		if n := max(spoken.Starts(rest, requests()...), r.nounRequest(i)); n > 0 {
 			r.asked = true
 			r.first = r.use(i, n)
-		} else if n := max(r.chatterAt(i), spoken.Starts(rest, courtesies...)); n > 0 {
+		} else if n := max(r.chatterAt(i), courtesy(rest)); n > 0 {
 			r.first = r.use(i, n)
 		} else if n := r.leadingRequest(rest); n > 0 {
 			r.first = r.use(i, n)
@@ -116,7 +121,7 @@ func (r *reminder) readOpening() {
 // chatterAt returns how many words from start on are chatter before a request.
 func (r *reminder) chatterAt(start int) int {
 	for i := start; !r.asked && i < len(r.words) && slices.Contains(chatter, r.words[i]); i++ {
-		if ahead := *r; spoken.Starts(r.words[i+1:], requests...) > 0 || ahead.nounRequest(i+1) > 0 {
+		if ahead := *r; spoken.Starts(r.words[i+1:], requests()...) > 0 || ahead.nounRequest(i+1) > 0 {
 			return i + 1 - start
 		}
 	}
@@ -172,7 +177,7 @@ func (r *reminder) nounRequest(start int) int {
 
 // readClosing reads a "please" or a "remind me" at the end.
 func (r *reminder) readClosing() {
-	closings := slices.Concat(requests, thanks)
+	closings := slices.Concat(requests(), thanks)
 	for end, i := len(r.words), len(r.words)-1; i > r.first; i-- {
 		needsComma := spoken.Starts(r.words[i:], "thanks", "thank", "ok", "okay", "cheers") > 0 && slices.Contains([]string{"say", "a", "is", "are", "send"}, r.words[i-1])
 		if spoken.Starts(r.words[i:], "don't forget", "set a reminder") > 0 {

@@ -11,18 +11,27 @@ import (
 
 var (
 	// binders tie the time after them to the text: "a table for Friday", "the 3pm meeting".
-	binders = strings.Fields("for about of from re regarding the a an my our your their since to until till last past plan")
+	binders = []string{
+		"for", "about", "of", "from", "re", "regarding", "the", "a", "an", "my", "our", "your", "their", "since", "to", "until", "till", "last",
+		"past", "plan",
+	}
 	// timeLeads start a time that says when something happens.
-	timeLeads = strings.Fields("at @ on in by every each next this tomorrow today tonight starting until except")
+	timeLeads = []string{"at", "@", "on", "in", "by", "every", "each", "next", "this", "tomorrow", "today", "tonight", "starting", "until", "except"}
 	// smallWords cannot be what a time describes, as "meeting" is in "3pm meeting".
-	smallWords = strings.Fields("to about re regarding and but so because as for with without that if when before after at on in by from or then please i i'm it " +
-		"the a an my not - — – remind via using over too though instead")
+	smallWords = []string{
+		"to", "about", "re", "regarding", "and", "but", "so", "because", "as", "for", "with", "without", "that", "if", "when", "before", "after",
+		"at", "on", "in", "by", "from", "or", "then", "please", "i", "i'm", "it", "the", "a", "an", "my", "not", "-", "—", "–", "remind", "via",
+		"using", "over", "too", "though", "instead",
+	}
 	// clauseWords start a statement, whose time is its own: "that the shop closes at 6".
-	clauseWords = strings.Fields("that is are was were will due starts begins closes opens expires ends leaves arrives because whether if i'm i'll it's we're")
+	clauseWords = []string{
+		"that", "is", "are", "was", "were", "will", "due", "starts", "begins", "closes", "opens", "expires", "ends", "leaves", "arrives",
+		"because", "whether", "if", "i'm", "i'll", "it's", "we're",
+	}
 	// duties make a statement into something to do.
-	duties = list("need to, needs to, have to, got to, gotta, must, should, want to, supposed to, meant to, promised to")
+	duties = []string{"need to", "needs to", "have to", "got to", "gotta", "must", "should", "want to", "supposed to", "meant to", "promised to"}
 	// topicWords start a topic, whose time may be its own: "about the meeting at 3".
-	topicWords = strings.Fields("about for re regarding of before after")
+	topicWords = []string{"about", "for", "re", "regarding", "of", "before", "after"}
 )
 
 // run is a row of words in the text that say a time.
@@ -172,7 +181,7 @@ func (r *reminder) wouldBeLate(event spoken.Parts) bool {
 // dropRequestBefore takes the request out of "buy milk, remind me at 5".
 func (r *reminder) dropRequestBefore(end int) {
 	for i := max(r.first, end-4); i < end; i++ {
-		if spoken.Starts(r.words[i:end], requests...) == end-i {
+		if spoken.Starts(r.words[i:end], requests()...) == end-i {
 			r.use(i, end-i)
 		}
 	}

@@ -62,7 +62,7 @@ func (p *parser) findJoiner() (int, string) {
 		rest := *p
 		rest.skip(i)
 		timed := rest
-		joiner := rest.take(joiners...)
+		joiner := rest.take(joiners()...)
 		if joiner != "" && (slices.Contains(eachJoiners, joiner) || !timed.takeCadence() && !timed.takeTime()) {
 			return i, joiner
 		}

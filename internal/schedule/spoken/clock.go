@@ -33,7 +33,7 @@ const (
 )
 
 var (
-	dayParts = table(map[string]dayPart{"morning mornings": morning, "afternoon afternoons arvo": afternoon, "evening evenings eve": evening, "night nights": night})
+	dayParts = table[dayPart]{{"morning mornings", morning}, {"afternoon afternoons arvo", afternoon}, {"evening evenings eve", evening}, {"night nights", night}}
 	// digitClock matches 9, 9:30, 9.30pm, 17h, 17h30, 0900 and 930am.
 	digitClock = text.Pattern(`^(\d\d?)(?:([:.h]?)(\d\d)(?::00)?)?(h|hrs|[ap]\.?m|[ap])?$`)
 )
@@ -158,7 +158,7 @@ func (r *reader) plainClock(expected bool) (clock, bool) {
 	if allDay && m+h > 0 {
 		r.take("hours", "hrs")
 	}
-	_, isAmount := units[r.peek(0)]
+	_, isAmount := units.find(r.peek(0))
 	hasHalf := half != "" && half[0] != 'h'
 	switch {
 	case !hasHalf && (!expected || isAmount || r.sees("times", "percent", "degrees")), len(half) == 1 && !expected:
@@ -206,7 +206,7 @@ func (r *reader) readDayPart() bool {
 }
 
 func (r *reader) dayPartList() bool {
-	part, ok := dayParts[r.peek(0)]
+	part, ok := dayParts.find(r.peek(0))
 	if !ok {
 		return false
 	}

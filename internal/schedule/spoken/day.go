@@ -36,31 +36,23 @@ const (
 func (s weekdaySet) has(day time.Weekday) bool { return s&(1<<day) != 0 }
 
 var (
-	weekdayNames = table(map[string]time.Weekday{
-		"sunday sun": 0, "monday mon": 1, "tuesday tue tues": 2, "wednesday wed weds": 3, "thursday thu thur thurs": 4, "friday fri": 5, "saturday sat": 6,
-	})
-	monthNames = table(map[string]time.Month{
-		"january jan": 1, "february feb": 2, "march mar": 3, "april apr": 4, "may": 5, "june jun": 6, "july jul": 7, "august aug": 8,
-		"september sep sept": 9, "october oct": 10, "november nov": 11, "december dec": 12,
-	})
-	tomorrow  = strings.Fields("tomorrow tmrw tmr tmw tomorow tommorow tommorrow tomoz 2moro")
-	holidays  = map[string]string{"christmas eve": "dec 24", "christmas day": "dec 25", "new year's eve": "dec 31", "new year's day": "jan 1", "halloween": "oct 31", "valentine's day": "feb 14"}
+	weekdayNames = table[time.Weekday]{
+		{"sunday sun", 0}, {"monday mon", 1}, {"tuesday tue tues", 2}, {"wednesday wed weds", 3}, {"thursday thu thur thurs", 4}, {"friday fri", 5}, {"saturday sat", 6},
+	}
+	monthNames = table[time.Month]{
+		{"january jan", 1}, {"february feb", 2}, {"march mar", 3}, {"april apr", 4}, {"may", 5}, {"june jun", 6}, {"july jul", 7}, {"august aug", 8},
+		{"september sep sept", 9}, {"october oct", 10}, {"november nov", 11}, {"december dec", 12},
+	}
+	tomorrow = []string{"tomorrow", "tmrw", "tmr", "tmw", "tomorow", "tommorow", "tommorrow", "tomoz", "2moro"}
+	holidays = []struct{ name, date string }{
+		{"christmas eve", "dec 24"}, {"christmas day", "dec 25"}, {"new year's eve", "dec 31"},
+		{"new year's day", "jan 1"}, {"halloween", "oct 31"}, {"valentine's day", "feb 14"},
+	}
 	isoDate   = text.Pattern(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:t(\d\d:\d\d)(?::00)?)?$`)
 	slashDate = text.Pattern(`^(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?$`)
 	dotDate   = text.Pattern(`^(\d\d?)\.(\d\d?)\.(\d{4})$`)
 	yearWord  = text.Pattern(`^20[2-9]\d$`)
 )
-
-// table gives each of the words in a key an entry of its own.
-func table[V any](byWords map[string]V) map[string]V {
-	byWord := map[string]V{}
-	for words, value := range byWords {
-		for word := range strings.FieldsSeq(words) {
-			byWord[word] = value
-		}
-	}
-	return byWord
-}
 
 func date(year int, month time.Month, day int) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
@@ -120,9 +112,9 @@ func (r *reader) readNearDay() bool {
 }
 
 func (r *reader) readHoliday() bool {
-	for name, day := range holidays {
-		if r.take(name) {
-			r.words = slices.Concat(strings.Fields(day), r.words)
+	for _, holiday := range holidays {
+		if r.take(holiday.name) {
+			r.words = slices.Concat(strings.Fields(holiday.date), r.words)
 			return r.readMonthDate()
 		}
 	}
@@ -149,7 +141,7 @@ func (r *reader) readOfMonth() bool {
 
 // readMonth reads a month's name, and perhaps a year.
 func (r *reader) readMonth() bool {
-	month, ok := monthNames[r.peek(0)]
+	month, ok := monthNames.find(r.peek(0))
 	if !ok || r.month != 0 {
 		return false
 	}

@@ -9,11 +9,17 @@ import (
 )
 
 var (
-	smallNumbers = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
-	smallPlaces  = strings.Fields("zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth")
-	tens         = map[string]int{"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
-	digits       = text.Pattern(`^\d{1,4}$`)
-	digitPlace   = text.Pattern(`^(\d\d?)(?:st|nd|rd|th)$`)
+	smallNumbers = []string{
+		"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen",
+		"fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+	}
+	smallPlaces = []string{
+		"zeroth", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth",
+		"thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth", "nineteenth", "twentieth",
+	}
+	tens       = table[int]{{"twenty", 20}, {"thirty", 30}, {"forty", 40}, {"fifty", 50}, {"sixty", 60}, {"seventy", 70}, {"eighty", 80}, {"ninety", 90}}
+	digits     = text.Pattern(`^\d{1,4}$`)
+	digitPlace = text.Pattern(`^(\d\d?)(?:st|nd|rd|th)$`)
 )
 
 // whole reads digits that a pattern has already checked. "" is 0.
@@ -31,7 +37,7 @@ func (r *reader) number() (int, bool) {
 	if n, ok := r.compound(smallNumbers); ok {
 		return n, true
 	}
-	if n, ok := tens[word]; ok {
+	if n, ok := tens.find(word); ok {
 		return n, r.skip(1)
 	}
 	return 0, false
@@ -59,8 +65,9 @@ func (r *reader) compound(names []string) (int, bool) {
 		one = r.peek(1)
 		used = 2
 	}
-	if n := slices.Index(names[:10], one); tens[ten] > 0 && n > 0 {
-		return tens[ten] + n, r.skip(used)
+	base, isTen := tens.find(ten)
+	if n := slices.Index(names[:10], one); isTen && n > 0 {
+		return base + n, r.skip(used)
 	}
 	return 0, false
 }

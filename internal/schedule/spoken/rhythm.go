@@ -20,10 +20,10 @@ type rhythm struct {
 	onTheHour bool
 }
 
-var adverbs = table(map[string]span{
-	"hourly": {exact: time.Hour}, "half-hourly": {exact: 30 * time.Minute}, "daily everyday nightly": {days: 1}, "weekly": {days: 7},
-	"fortnightly biweekly bi-weekly": {days: 14}, "monthly": {months: 1}, "quarterly": {months: 3}, "yearly annually": {months: 12},
-})
+var adverbs = table[span]{
+	{"hourly", span{exact: time.Hour}}, {"half-hourly", span{exact: 30 * time.Minute}}, {"daily everyday nightly", span{days: 1}}, {"weekly", span{days: 7}},
+	{"fortnightly biweekly bi-weekly", span{days: 14}}, {"monthly", span{months: 1}}, {"quarterly", span{months: 3}}, {"yearly annually", span{months: 12}},
+}
 
 // Period is about how long it is from one firing to the next, or 0 if no rhythm was read.
 func (p *Parts) Period() time.Duration {
@@ -45,7 +45,7 @@ func (r *reader) readRhythm() bool {
 		return true
 	}
 	word := r.peek(0)
-	if unit, ok := adverbs[word]; ok {
+	if unit, ok := adverbs.find(word); ok {
 		r.quarterly = word == "quarterly"
 		r.biweekly = strings.HasPrefix(word, "bi")
 		if word == "nightly" {
@@ -168,7 +168,7 @@ func (r *reader) readCount() bool {
 	r.take("but only", "only", "up to", "at most", "a total of", "for a total of", "max", "for", "stop after", "and stop after")
 	r.count = r.times()
 	r.take("in total", "total", "max", "at most", "only", "in all")
-	_, adverb := adverbs[r.peek(0)]
+	_, adverb := adverbs.find(r.peek(0))
 	return r.count > 1 && !adverb && !r.sees("a", "an", "per") && (r.repeats || !r.sees("every day", "each day", "every week"))
 }
 

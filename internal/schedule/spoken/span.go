@@ -15,11 +15,11 @@ type span struct {
 }
 
 var (
-	units = table(map[string]span{
-		"s sec secs second seconds": {exact: time.Second}, "m min mins minute minutes": {exact: time.Minute}, "h hr hrs hour hours": {exact: time.Hour},
-		"d day days": {days: 1}, "w wk wks week weeks": {days: 7}, "fortnight fortnights": {days: 14}, "workday workdays weekdays": {workdays: 1},
-		"mo month months": {months: 1}, "quarter quarters": {months: 3}, "yr yrs year years": {months: 12},
-	})
+	units = table[span]{
+		{"s sec secs second seconds", span{exact: time.Second}}, {"m min mins minute minutes", span{exact: time.Minute}}, {"h hr hrs hour hours", span{exact: time.Hour}},
+		{"d day days", span{days: 1}}, {"w wk wks week weeks", span{days: 7}}, {"fortnight fortnights", span{days: 14}}, {"workday workdays weekdays", span{workdays: 1}},
+		{"mo month months", span{months: 1}}, {"quarter quarters", span{months: 3}}, {"yr yrs year years", span{months: 12}},
+	}
 	decimal     = text.Pattern(`^\d{0,3}\.\d+$`)
 	compactSpan = text.Pattern(`^(\d{1,4}(\.\d+)?[a-z]+)+$`)
 )
@@ -106,7 +106,7 @@ func (r *reader) spanUnit() (span, bool) {
 	if r.take("business days", "business day", "working days", "working day", "work days") {
 		return span{workdays: 1}, true
 	}
-	unit, ok := units[r.peek(0)]
+	unit, ok := units.find(r.peek(0))
 	return unit, ok && r.skip(1)
 }
 

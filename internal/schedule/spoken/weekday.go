@@ -34,7 +34,7 @@ func (r *reader) weekdayList() (set weekdaySet, plural bool) {
 }
 
 func (r *reader) weekdayItem() (set weekdaySet, plural bool) {
-	_, beforePart := dayParts[r.peek(1)]
+	_, beforePart := dayParts.find(r.peek(1))
 	repeats := r.repeats || beforePart && strings.HasSuffix(r.peek(1), "s") // "weekday mornings"
 	switch {
 	case r.take("weekdays", "workdays", "business days", "working days", "work days", "week days"):
@@ -48,14 +48,14 @@ func (r *reader) weekdayItem() (set weekdaySet, plural bool) {
 	}
 	used := 1
 	from, to, isRange := strings.Cut(strings.ReplaceAll(r.peek(0), "–", "-"), "-")
-	if _, ok := weekdayNames[r.peek(2)]; ok && slices.Contains([]string{"to", "through", "thru", "-"}, r.peek(1)) {
+	if _, ok := weekdayNames.find(r.peek(2)); ok && slices.Contains([]string{"to", "through", "thru", "-"}, r.peek(1)) {
 		to = r.peek(2)
 		isRange = true
 		used = 3
 	}
 	if isRange {
-		day, fromKnown := weekdayNames[from]
-		end, toKnown := weekdayNames[to]
+		day, fromKnown := weekdayNames.find(from)
+		end, toKnown := weekdayNames.find(to)
 		if !fromKnown || !toKnown {
 			return 0, false
 		}
@@ -69,7 +69,7 @@ func (r *reader) weekdayItem() (set weekdaySet, plural bool) {
 			name = strings.TrimSuffix(name, "s")
 			plural = true
 		}
-		day, ok := weekdayNames[name]
+		day, ok := weekdayNames.find(name)
 		if !ok {
 			return 0, false
 		}
