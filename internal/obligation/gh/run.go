@@ -38,9 +38,10 @@ type SignedOutError struct{ error }
 // even if its repository does not require reviews, and its statusCheckRollup has only the latest run of each check.
 func (q Query) Run(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
 	addedReviews := false
-	if q.Returns("reviewDecision") && !q.isFiltered() {
+	if q.Returns("reviewDecision") && !q.has("-t", "--template") {
 		q, addedReviews = q.WithField("latestReviews")
 	}
+	q = q.withCorrectedFilter(addedReviews)
 	result, err := q.fetch(ctx, at, env)
 	if err == nil && len(result.Rows) == apiPageSize && q.leavesPagingToGitHub() {
 		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at, env)
