@@ -77,7 +77,7 @@ func check(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Resul
 }
 
 func list(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
-	return w.List(ctx, call.Bool("all"))
+	return w.List(ctx, call.Bool("all"), call.AtTerminal())
 }
 
 func show(_ context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {

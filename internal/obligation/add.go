@@ -167,6 +167,7 @@ func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli
 		result.Summary = fmt.Sprintf("Would create obligation %s (%s).", o.id, o.name)
 	}
 	result.Details = w.terms(o)
+	result.Warnings = append(result.Warnings, o.strayKeys()...)
 	if o.action.kind != notify && len(w.Settings.SkillCommand) == 0 {
 		result.Warnings = append(result.Warnings, "its action cannot run: "+errNoSkillCommand.Error())
 	}

@@ -38,6 +38,7 @@ func (p *pass) decide(l *ledger) report {
 			r.cannotEvaluate(o, o.err)
 			continue
 		}
+		r.warnings = append(r.warnings, o.strayKeys()...)
 		p.findCheckout(o)
 		saveDerivedFields(l, o)
 		if seen, due := p.evaluate(l, o, newest, &r); due {

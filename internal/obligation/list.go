@@ -43,8 +43,9 @@ func (e listed) fires() string {
 	return fmt.Sprintf("(%d/%d fired)", e.FiredCount, *e.MaxFires)
 }
 
-// List shows the active obligations, and with all the closed and archived ones too.
-func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
+// List shows the active obligations, and with all the closed and archived ones too. It ends with the replies that
+// a chat takes or, at a terminal, with the commands to type.
+func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, error) {
 	ledgers, err := w.load()
 	var r report
 	var open, closed []listed
@@ -73,6 +74,7 @@ func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 				e.NextEval = "never, until it is mended"
 				r.cannotEvaluate(o, o.err)
 			}
+			r.warnings = append(r.warnings, o.strayKeys()...)
 			e.Index = len(open) + 1
 			e.Pending = l.awaitsApproval(o)
 			open = append(open, e)
@@ -95,7 +97,7 @@ func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 	} else if len(open) == 0 && err != nil {
 		return cli.Result{}, err
 	}
-	lines := w.listLines(open, closed, r.lost)
+	lines := w.listLines(open, closed, r.lost, atTerminal)
 	if len(others) > 0 {
 		lines = append(lines, othersLine)
 	}
@@ -104,7 +106,7 @@ func (w Watcher) List(ctx context.Context, all bool) (cli.Result, error) {
 	return result, err
 }
 
-func (w Watcher) listLines(open, closed []listed, lost bool) []string {
+func (w Watcher) listLines(open, closed []listed, lost, atTerminal bool) []string {
 	title := func(e listed) string {
 		if len(w.Stores) > 1 {
 			e.Name += " (" + e.Project + ")"
@@ -126,7 +128,11 @@ func (w Watcher) listLines(open, closed []listed, lost bool) []string {
 				lines = append(lines, "   Waiting for: approve "+e.ID)
 			}
 		}
-		lines = append(lines, "-> cancel 1 = Remove obligation 1", "-> cancel all = Remove all obligations", "-> check = Evaluate all obligations now")
+		if atTerminal {
+			lines = append(lines, "To look after one: obligations-check show|snooze|edit|cancel ID")
+		} else {
+			lines = append(lines, "-> cancel 1 = Remove obligation 1", "-> cancel all = Remove all obligations", "-> check = Evaluate all obligations now")
+		}
 	}
 	if len(closed) > 0 {
 		lines = append(lines, "", fmt.Sprintf("Closed obligations (%d):", len(closed)))

@@ -56,7 +56,7 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 		d.repeat = schedule.Repeat{}
 	}
 	if f.Every.Value != "" {
-		request, err := parseEvery(f.Every.Value, now)
+		request, err := parseEvery(f.Every.Value, d.after, now)
 		if err != nil {
 			return fmt.Errorf("--every: %w", err)
 		}
@@ -86,7 +86,7 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 }
 
 // parseEvery reads a pattern in words, or a cron expression.
-func parseEvery(value string, now time.Time) (sentence.Request, error) {
+func parseEvery(value string, start, now time.Time) (sentence.Request, error) {
 	cron, err := schedule.ParseFields(value)
 	if err == nil {
 		return sentence.Request{Repeat: schedule.Repeat{Crons: []string{cron.String()}}}, nil
@@ -94,7 +94,7 @@ func parseEvery(value string, now time.Time) (sentence.Request, error) {
 	if strings.Contains(value, "*") {
 		return sentence.Request{}, err
 	}
-	return sentence.ParseEvery(value, now)
+	return sentence.ParseEvery(value, start, now)
 }
 
 // startRepeat gives a new obligation its slots. An interval starts at once, and a calendar pattern at its next slot.

@@ -133,7 +133,7 @@ func (w Watcher) detail(l *ledger, o *obligation) cli.Result {
 		next = data.NextCheck.Format(shownTime)
 	}
 	silences := w.silences(l.Store, o)
-	return cli.Result{Details: append(lines, "  Next check: "+next), Warnings: silences, Excused: silences, Data: data}
+	return cli.Result{Details: append(lines, "  Next check: "+next), Warnings: append(o.strayKeys(), silences...), Excused: silences, Data: data}
 }
 
 // withHeading lays out a result whose summary comes first.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"keeptime/internal/schedule/spoken"
 )
 
 var errMixed = errors.New(`it mixes "and" and "or" in a way that can be read twice; add two watches`)
@@ -84,6 +86,9 @@ func (p *parser) readPhrase(link string, before []phrase, known Targets) (phrase
 		hasTest := ph.test.State != ""
 		used := len(start.words) - len(p.words)
 		afterComma := used > 0 && strings.HasSuffix(start.typed[used-1], ",")
+		if afterComma || p.nudgesUntil(ph) {
+			p.hasState = false // "for 3 weeks" is now about the messages
+		}
 		if p.takeCadence() || p.takeTime() {
 			continue
 		}
@@ -101,13 +106,16 @@ func (p *parser) readPhrase(link string, before []phrase, known Targets) (phrase
 			}
 		}
 		if !p.takePart(&ph, kind, previous.checks) {
-			return ph, p.notUnderstood()
+			return ph, p.refusePart(ph)
 		}
 	}
 	own := start.words[:len(start.words)-len(p.words)]
-	byAll := slices.Contains(own, "reviewers") && (slices.Contains(own, "all") || slices.Contains(own, "both"))
+	byAll := containsAny(own, []string{"reviewers", "approvals"}) && containsAny(own, []string{"all", "both"})
 	if byAll || slices.Contains(own, "i") && (ph.test.State == Commented || ph.test.State == Reviewed || ph.test.State == Approved) && !slices.Contains(own, "get") {
-		return ph, fmt.Errorf(`%q asks who did it, which cannot be watched; say "when #482 is approved"`, strings.Join(own, " "))
+		return ph, asksWho(own)
+	}
+	if ph.test == (Test{State: Reviewed}) && slices.Contains(own, "again") {
+		return ph, errors.New(`"reviewed again" would fire at once, for the earlier review; say "when #482 is approved", or "watch #482"`)
 	}
 	if ph.checks && ph.test.State != "" && !slices.Contains([]State{ChecksFailing, ChecksPassing, ChecksFinished}, ph.test.State) {
 		return ph, errors.New(`checks can be watched for passing, failing or finishing, as in "when CI passes on #482"`)
@@ -120,6 +128,33 @@ func (p *parser) readPhrase(link string, before []phrase, known Targets) (phrase
 	}
 	ph.test.Not = ph.test.Not != (ph.denied || ph.ended)
 	return ph, nil
+}
+
+// nudgesUntil reports whether the phrase ends a rhythm with a state that lasts, as in "daily until it is merged". A
+// "for 3 weeks" after that cannot say how long the state has lasted.
+func (p *parser) nudgesUntil(ph phrase) bool {
+	lasts := slices.Contains([]State{Merged, Closed, Approved, Reviewed}, ph.test.State) || ph.test.Value == "Done"
+	return lasts && p.repeats() && containsAny(p.said, untilJoiners) && !slices.Contains(p.said, "been")
+}
+
+// refusePart says why the next words are no part of the phrase.
+func (p *parser) refusePart(ph phrase) error {
+	ahead := *p // with the "for" that was taken as a filler
+	ahead.words = slices.Concat([]string{"for"}, p.words)
+	ahead.typed = ahead.words
+	switch {
+	case ph.test.State == "":
+	case p.words[0] == "by":
+		return asksWho(p.typed)
+	case ahead.takePiece(spoken.Lifetime):
+		return fmt.Errorf(`%q could be how long the state has lasted, which cannot be watched; to keep watching that long, put it first, as in "for 3 weeks, tell me when #482 is merged"`,
+			strings.Join(p.typed, " "))
+	}
+	return p.notUnderstood()
+}
+
+func asksWho(words []string) error {
+	return fmt.Errorf(`%q asks who did it, which a sentence cannot; say "when #482 is approved"`, strings.Join(words, " "))
 }
 
 func (p *parser) startsTarget(listed Kind) bool {

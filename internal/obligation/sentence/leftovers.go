@@ -17,6 +17,7 @@ var (
 		"weekend", "weekends", "weekday", "weekdays", "noon", "midnight", "every", "each", "next", "except", "excluding", "until", "till",
 		"before", "after", "during", "between", "later", "earlier", "soon", "early", "late", "sometime", "ish", "am", "pm", "o'clock", "twice",
 		"bimonthly", "semiannually", "starting", "holidays",
+		"onwards", "weeknights", "mwf", "someday",
 	}
 	// vagueTimes name no time of day, though they are meant as one.
 	vagueTimes = []string{"after lunch", "before lunch", "after work", "before work", "after dinner", "before dinner", "at dinner", "after breakfast", "before breakfast",
@@ -34,6 +35,8 @@ var (
 		"months", "quarter", "year", "years", "term", "semester", "payday",
 	}
 	conditions = []string{"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time"}
+	// corrections take back the time before them: "tomorrow, no wait, Friday".
+	corrections = []string{"no", "wait", "sorry", "oops", "actually", "rather", "i mean", "i meant", "make it", "make that", "scratch that"}
 	// enquiries make an "if" or a "when" after them part of the text: "check if the backup finished".
 	enquiries = []string{
 		"check", "see", "ask", "find", "know", "decide", "confirm", "verify", "test", "look", "wonder", "figure", "double-check", "work",
@@ -41,6 +44,7 @@ var (
 	// openingWords show that words before the text were meant as its time.
 	openingWords = []string{"at", "on", "in", "by", "around", "from"}
 	clockLike    = text.Pattern(`^\d+([:.]\d+)?[ap]\.?m|^\d+:\d+$`)
+	yearLike     = text.Pattern(`^20\d\d$`)
 	zoneLike     = text.Pattern(`^[A-Z]{1,3}[SD]?T$|^(UTC|GMT)|^[+-]\d`)
 )
 
@@ -74,9 +78,10 @@ func (r *reminder) refuseLeftovers() error {
 			return r.refuse(i, end, "is a second request; put the whole time first")
 		case word == "in" && len(rest) > 1 && spoken.IsNumber(rest[1]) && (len(rest) == 2 || rest[2] == "to") && !r.when.HasClock() && !r.when.HasDay() && !r.repeats():
 			return &spoken.Refusal{Words: "in " + rest[1], Why: "needs a unit", Try: "in 10 minutes"}
-		case opens && r.startsWithTime(i), follows && r.continuesTime(i), r.isLooseTime(i):
+		case opens && r.startsWithTime(i), follows && r.continuesTime(i), r.isLooseTime(i), r.namesUnknownDay(i):
 			return r.refuse(i, end, notATime)
-		case precedes && (isTimeWord(word) && !r.pausesAfter(i) || slices.Contains([]string{"last", "not", "or", "other", "past", "half", "quarter"}, word)):
+		case precedes && (isTimeWord(word) && !r.pausesAfter(i) || slices.Contains([]string{"last", "not", "or", "other", "past", "half", "quarter"}, word)),
+			precedes && word == "all" && spoken.Starts(r.words[i+1:], "next", "this") > 0:
 			return r.refuse(i, i+3, notATime)
 		}
 	}
@@ -101,6 +106,9 @@ func (r *reminder) continuesTime(i int) bool {
 	if i+1 < len(r.words) {
 		next = r.words[i+1]
 	}
+	if r.correctsTime(r.words[i:]) {
+		return true
+	}
 	numberNext := spoken.IsNumber(next) || isTimeWord(next)
 	switch word {
 	case "or", "and", "but", "to", "-", "through", "not":
@@ -117,6 +125,16 @@ func (r *reminder) continuesTime(i int) bool {
 	return isTimeWord(word) || isPlace || isZone && r.when.HasClock() || spoken.IsNumber(word) && !r.pausesAfter(i-1)
 }
 
+// correctsTime reports whether the words start with corrections and another time.
+func (r *reminder) correctsTime(words []string) bool {
+	n := spoken.Starts(words, corrections...)
+	if n == 0 || n == len(words) {
+		return false
+	}
+	var when spoken.Parts
+	return spoken.IsNumber(words[n]) || when.TakeAll(words[n:], schedule.SpokenAt(r.now)) > 0 || r.correctsTime(words[n:])
+}
+
 // isLooseTime finds, anywhere in the text, words that would change the time that was read.
 func (r *reminder) isLooseTime(i int) bool {
 	rest := r.words[i:]
@@ -129,6 +147,8 @@ func (r *reminder) isLooseTime(i int) bool {
 		return !r.when.HasClock() && !r.timeFirst
 	case spoken.Starts(rest, "for the next") > 0:
 		return !r.repeats() && !r.when.HasDay() && len(rest) > 3 && spoken.IsNumber(rest[3])
+	case rest[0] == "in" && len(rest) > 1 && yearLike().MatchString(rest[1]):
+		return !r.timeFirst && !r.repeats() && rest[1] > r.now.Format("2006")
 	case spoken.Starts(rest, "in a few", "in a bit", "in a while") > 0:
 		return !r.timeFirst
 	}

@@ -118,7 +118,9 @@ func (p *parser) takeQuoted() string {
 // takeStatus reads a Jira status that is quoted, a usual one, capitalised, or announced by a cue.
 func (p *parser) takeStatus() string {
 	ahead := *p
-	cued := ahead.take(statusCues...) != ""
+	// "Becomes overdue" and "reaches 5 votes" name no status.
+	cue := ahead.take(statusCues...)
+	cued := cue != "" && !slices.Contains([]string{"becomes", "reaches", "reached", "reach", "hits"}, cue)
 	if quoted := ahead.takeQuoted(); quoted != "" {
 		*p = ahead
 		return usualSpelling(quoted)

@@ -91,7 +91,7 @@ func TestParseEvery(t *testing.T) {
 		"monday at 9": "0 9 * * 1", "weekday at 9:45": "45 9 * * 1-5", "2 weeks on friday": "0 9 * * 5 /2 weeks", "2h": "each 2h0m0s",
 		"1d": "0 9 * * *", "daily at 5": "0 17 * * *", "month on the 1st": "0 9 1 * *", "blue moon": "", "": "",
 	} {
-		got, err := ParseEvery(value, wednesday)
+		got, err := ParseEvery(value, time.Time{}, wednesday)
 		if showTimes(got) != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %s, %v; want %s", value, showTimes(got), err, want)
 		}

@@ -59,8 +59,9 @@ func (p *parser) timed(r Request) (Request, error) {
 }
 
 // ParseEvery reads the value of an --every flag, such as "monday at 9" or "2h". The request has only its times set:
-// Repeat or Cadence, and whatever the value says of a start and an end.
-func ParseEvery(value string, now time.Time) (Request, error) {
+// Repeat or Cadence, and whatever the value says of a start and an end. A day or a time of day that the value leaves
+// open is that of start, which may be zero.
+func ParseEvery(value string, start, now time.Time) (Request, error) {
 	if cadence, err := text.ParseDuration(value); err == nil && cadence%text.Day != 0 {
 		return Request{Cadence: cadence}, nil
 	}
@@ -69,8 +70,25 @@ func ParseEvery(value string, now time.Time) (Request, error) {
 	for _, phrase := range [][]string{slices.Concat([]string{"every"}, words), words} {
 		p := parser{now: now}
 		if p.when.TakeAll(phrase, schedule.SpokenAt(now)) == len(phrase) && p.repeats() {
-			return p.timed(Request{})
+			return p.timedFrom(start)
 		}
 	}
 	return Request{}, fmt.Errorf(`%q does not say how often; write it like 2h, "monday at 9" or "month on the 1st"`, text.Shorten(strings.TrimSpace(value), 60))
+}
+
+// timedFrom is timed for a rhythm that begins at start, unless it has a start of its own.
+func (p *parser) timedFrom(start time.Time) (Request, error) {
+	r, err := p.timed(Request{})
+	if err != nil || start.IsZero() || r.Repeat.IsZero() || p.when.HasStretch() {
+		return r, err
+	}
+	// In a flag, midnight is a day with no time.
+	day := strings.TrimSuffix(start.In(p.now.Location()).Format("2006-01-02t15:04"), "t00:00")
+	used, _ := p.when.Take([]string{"starting", day}, schedule.SpokenAt(p.now))
+	// A rhythm with hours of its own, such as "hour from 9 to 5", takes none from its start.
+	if started, err := p.timed(Request{}); used > 0 && err == nil {
+		r = started
+		r.After = start.Truncate(time.Minute)
+	}
+	return r, nil
 }

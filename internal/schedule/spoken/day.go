@@ -2,6 +2,7 @@ package spoken
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -34,6 +35,19 @@ const (
 )
 
 func (s weekdaySet) has(day time.Weekday) bool { return s&(1<<day) != 0 }
+
+func (s weekdaySet) count() int { return bits.OnesCount8(uint8(s)) }
+
+// String names the days, as in "Monday and Thursday".
+func (s weekdaySet) String() string {
+	var names []string
+	for i := range 7 {
+		if day := time.Weekday((i + 1) % 7); s.has(day) {
+			names = append(names, day.String())
+		}
+	}
+	return strings.Replace(strings.Join(names, " and "), " and ", ", ", max(0, len(names)-2))
+}
 
 var (
 	weekdayNames = table[time.Weekday]{
@@ -85,7 +99,8 @@ func (r *reader) readDay() bool {
 		return true
 	}
 	r.next = r.take("next") || r.next
-	led = r.take("this coming", "this upcoming", "the coming", "coming", "this") || r.next || led
+	coming := r.take("this coming", "this upcoming", "the coming", "coming", "this")
+	led = coming || r.next || led
 	// These are also ordinary words.
 	if r.sees("sat", "sun", "wed") && !led && !r.repeats && len(r.clocks) == 0 {
 		ahead := reader{Setting: r.Setting, words: r.words[1:]}
@@ -94,7 +109,12 @@ func (r *reader) readDay() bool {
 			return false
 		}
 	}
-	return r.readWeekdays()
+	repeated := r.repeats
+	found := r.readWeekdays()
+	if coming && r.repeats && !repeated { // "this Monday to Friday"
+		r.doubt("could be in one week or in each", "every "+r.weekdays.String()+" this week")
+	}
+	return found
 }
 
 func (r *reader) readNearDay() bool {
@@ -152,6 +172,9 @@ func (r *reader) readMonth() bool {
 }
 
 func (r *reader) readYear() {
+	if r.sees("in", "of") && yearWord().MatchString(r.peek(1)) {
+		r.skip(1)
+	}
 	switch {
 	case yearWord().MatchString(r.peek(0)):
 		r.year, _ = r.number()

@@ -2,7 +2,6 @@ package spoken
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"time"
 )
@@ -109,8 +108,8 @@ func (p *Parts) Moment(now time.Time, bare BareDay) (time.Time, error) {
 		return time.Time{}, p.refuse(p.fault.Why, p.fault.Try)
 	case err != nil:
 		return time.Time{}, err
-	case !p.repeats && bits.OnesCount8(uint8(p.weekdays)) > 1:
-		return time.Time{}, p.refuse(`is more than one day; to repeat, start with "every"`, "every Monday and Thursday at 9am")
+	case !p.repeats && p.weekdays.count() > 1:
+		return time.Time{}, p.refuse(`is more than one day; to repeat, start with "every"`, "every "+p.weekdays.String()+" at 9am")
 	case p.repeats || len(times) > 1 || len(p.dates) > 1 || len(p.places) > 1 ||
 		(p.now || p.distance.exact != 0) && (calendar || len(times) > 0):
 		return time.Time{}, p.refuse("is more than one time", "every Monday and Thursday at 9am")
@@ -152,12 +151,10 @@ func (p *Parts) mayBeEvening() bool {
 // checkWeekday refuses "Friday the 23rd" if the 23rd is no Friday.
 func (p *Parts) checkWeekday(day time.Time) error {
 	if p.weekdays != 0 && !p.weekdays.has(day.Weekday()) {
-		return p.refuse("disagrees with the calendar, where "+day.Format("January 2 is a Monday"), "on "+firstWeekday(p.weekdays).String())
+		return p.refuse("disagrees with the calendar, where "+day.Format("January 2 is a Monday"), "on "+p.weekdays.String())
 	}
 	return nil
 }
-
-func firstWeekday(set weekdaySet) time.Weekday { return time.Weekday(bits.TrailingZeros8(uint8(set))) }
 
 // candidates returns the first day that the words can mean, and perhaps the one to use if its time has passed.
 func (p *Parts) candidates(today time.Time) ([]time.Time, error) {

@@ -2,7 +2,6 @@ package spoken
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"time"
 )
@@ -22,7 +21,7 @@ func (p *Parts) resolveRhythm(now time.Time) (Times, error) {
 	switch {
 	case u.workdays != 0 || u.months != 0 && (u.days != 0 || u.exact != 0) || u.months > 12 && u.months%12 != 0:
 		return Times{}, p.refuse("is not a rhythm of the calendar", "every weekday at 9am")
-	case p.biweekly && bits.OnesCount8(uint8(p.weekdays)) != 1:
+	case p.biweekly && p.weekdays.count() != 1:
 		return Times{}, p.refuse("could be twice a week or every two weeks", "every 2 weeks on Friday")
 	case u.isZero() && !p.hasDay() && len(p.dayParts) == 0:
 		return Times{}, p.refuse("does not say how often", "every day at 9am")
@@ -169,7 +168,7 @@ func (p *Parts) slotTimes() ([]int, error) {
 	if len(times) == 0 {
 		times = []int{defaultTime}
 	}
-	perUnit := len(times) * max(1, len(p.dates), bits.OnesCount8(uint8(p.weekdays)))
+	perUnit := len(times) * max(1, len(p.dates), p.weekdays.count())
 	if p.unit.days == 1 {
 		perUnit = len(times)
 	}

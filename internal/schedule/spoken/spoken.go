@@ -110,6 +110,9 @@ func (p *Parts) HasTimeOfDay() bool { return len(p.clocks)+len(p.dayParts) > 0 }
 // HasDay reports whether a day was named.
 func (p *Parts) HasDay() bool { return p.hasDay() }
 
+// HasStretch reports whether a stretch of days, such as "next week" or "in March", was read.
+func (p *Parts) HasStretch() bool { return !p.from.IsZero() || p.month != 0 && p.unit.months != 12 }
+
 // IsDistance reports whether a distance, such as "in 2 days", was read.
 func (p *Parts) IsDistance() bool { return !p.distance.isZero() }
 

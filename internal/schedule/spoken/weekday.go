@@ -5,12 +5,16 @@ import (
 	"strings"
 )
 
-// readWeekdays reads "Friday", "Mondays and Thursdays", "mon-fri" or "weekdays". A plural repeats.
+// readWeekdays reads "Friday", "Mondays and Thursdays", "mon-fri" or "weekdays". A plural or a range repeats. So does
+// a timetable's "mon, wed, fri", while "Monday, Tuesday and Wednesday" may be this week's.
 func (r *reader) readWeekdays() bool {
+	before := r.words
 	set, plural := r.weekdayList()
+	said := before[:len(before)-len(r.words)]
+	timetable := set.count() > 2 && !slices.Contains(said, "and") && !slices.Contains(said, "&")
 	free := r.weekdays == 0
 	r.weekdays = set
-	r.repeats = r.repeats || plural
+	r.repeats = r.repeats || plural || timetable
 	if set != 0 && r.take("after next") {
 		r.doubt("could be in either of two weeks", "a week from Friday")
 	}
@@ -112,7 +116,7 @@ func (r *reader) readPlacedWeekday() bool {
 	if r.take("business day", "working day", "weekday", "workday", "work day") {
 		r.weekdays = workweek
 		r.first((*reader).readOfMonth)
-		return r.doubt("is not the same day in each month", "on the last Friday of every month")
+		return r.doubt("depends on weekends and public holidays", "on the last Friday of every month")
 	}
 	if !r.readWeekdays() {
 		return false
