@@ -14,7 +14,7 @@ import (
 
 var (
 	// dayLeads come before an occasion.
-	dayLeads = []string{"on", "over", "during", "in", "most", "next", "following", "other", "evry"}
+	dayLeads = []string{"on", "over", "during", "in", "most", "next", "following", "evry"}
 	// occasions are days that the grammar cannot place. So is any word that ends in "day" or "days".
 	occasions = []string{
 		"night", "nights", "eve", "anniversary", "christmas", "xmas", "easter", "thanksgiving", "year", "year's", "valentine's",
@@ -48,15 +48,20 @@ func (r *reminder) namesUnknownDay(i int) bool {
 		return false
 	}
 	last := phrase[len(phrase)-1]
+	// "Reflect on my day" and "sign in for the day" are things to do.
+	if (last == "day" || last == "night") && r.words[i] != "during" && containsAny(phrase, []string{"the", "my", "last"}) {
+		return false
+	}
 	isDate := r.words[i] == "on" && len(phrase) == 2 && phrase[0] == "the" && spoken.IsNumber(last)
 	return isDate || slices.Contains(occasions, last) || strings.HasSuffix(strings.TrimSuffix(last, "s"), "day")
 }
 
-// isMisspeltDay reports whether a word is one of longDayWords with a letter wrong, or with its letters out of order.
+// isMisspeltDay reports whether a word is one of longDayWords with a letter wrong inside it, or with its letters out
+// of order.
 func isMisspeltDay(word string) bool {
 	letters := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }
 	return slices.ContainsFunc(longDayWords, func(known string) bool {
-		near := smetrics.WagnerFischer(word, known, 1, 1, 1) == 1 || slices.Equal(letters(word), letters(known))
-		return near && word[0] == known[0] && !strings.HasPrefix(word, known)
+		oneWrong := smetrics.WagnerFischer(word, known, 1, 1, 1) == 1 && word[len(word)-1] == known[len(known)-1]
+		return (oneWrong || slices.Equal(letters(word), letters(known))) && word[0] == known[0] && !strings.HasPrefix(word, known)
 	})
 }
