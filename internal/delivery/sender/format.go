@@ -1,6 +1,7 @@
 package sender
 
 import (
+	"encoding/json"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -12,6 +13,7 @@ import (
 type format struct {
 	maxLength int                 // in UTF-16 units, as chat services count; 0 for any length
 	maxBytes  int                 // 0 for any size
+	inJSON    bool                // maxBytes counts the text as a JSON string, where < takes six bytes
 	escape    func(string) string // keeps the text from being read as markup; may be nil
 }
 
@@ -34,12 +36,20 @@ func (f format) cut(message string) (part, rest string) {
 			return part, rest
 		case f.maxLength > 0 && length(rendered) > f.maxLength:
 			limit = max(1, length(part)*f.maxLength/length(rendered))
-		case f.maxBytes > 0 && len(rendered) > f.maxBytes:
-			limit = max(1, length(part)*f.maxBytes/len(rendered))
+		case f.maxBytes > 0 && f.size(rendered) > f.maxBytes:
+			limit = max(1, length(part)*f.maxBytes/f.size(rendered))
 		default:
 			return part, rest
 		}
 	}
+}
+
+func (f format) size(text string) int {
+	if !f.inJSON {
+		return len(text)
+	}
+	encoded, _ := json.Marshal(text) // a string always encodes
+	return len(encoded)
 }
 
 // tighter returns the lower of two limits, where 0 means no limit.

@@ -159,7 +159,7 @@ func TestLimitsHoldAfterEscaping(t *testing.T) {
 
 func TestCutAlwaysAdvancesAndFits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f := format{rapid.IntRange(0, 30).Draw(t, "length"), rapid.IntRange(0, 30).Draw(t, "bytes"), escapeSlack}
+		f := format{maxLength: rapid.IntRange(0, 30).Draw(t, "length"), maxBytes: rapid.IntRange(0, 30).Draw(t, "bytes"), escape: escapeSlack}
 		message := rapid.StringOfN(rapid.RuneFrom([]rune("a@<&\n é😀")), 1, 80, -1).Draw(t, "message")
 		part, rest := f.cut(message)
 		sent := f.render(part)

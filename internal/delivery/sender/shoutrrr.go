@@ -30,12 +30,12 @@ const shoutrrrTimeout = 30 * time.Second
 
 // serviceFormats are by URL scheme. A service that is not listed takes any text.
 var serviceFormats = map[string]format{
-	"bark":       {maxBytes: 3000},
+	"bark":       {maxBytes: 3000, inJSON: true}, // Apple takes 4 KB in all, and Bark answers more as if it were down
 	"generic":    {escape: withoutMentions},
 	"googlechat": {maxLength: 4000, escape: withoutMentions},
 	"hangouts":   {maxLength: 4000, escape: withoutMentions},
 	"ifttt":      {escape: withoutMentions},
-	"join":       {maxBytes: 2000},
+	"join":       {maxBytes: 1000},
 	"lark":       {maxBytes: 4096, escape: withoutMentions},
 	"matrix":     {maxBytes: 10000, escape: withoutMentions},
 	"mattermost": markdownFormat,
