@@ -195,6 +195,28 @@ func TestOnAFullDisk(t *testing.T) {
 	u.occurs(strings.Join(texts, "\n"), "✓ bad", 1, 1)
 }
 
+func TestAFullDiskKeepsTheBackOff(t *testing.T) {
+	t.Parallel()
+	h := newHook(t)
+	u := hookUser(t, "news: "+fmt.Sprintf(stamper, "a"), h)
+	disk := u.onSmallDisk()
+	u.run("reconcile", "apply")
+	h.fail(503, "")
+	u.fire(1, "news", after(5*time.Minute))
+	for minutes := 10; minutes <= 60; minutes += 5 {
+		disk.SetFull(true)
+		u.fire(1, "news", after(time.Duration(minutes)*time.Minute))
+	}
+	if _, requests := h.take(); requests > 4 {
+		t.Errorf("%d requests in an hour", requests)
+	}
+	h.fail(0, "")
+	u.fire(1, "news", after(90*time.Minute))
+	if texts, _ := h.take(); len(texts) != 13 {
+		t.Errorf("these arrived: %q", texts)
+	}
+}
+
 func TestAJobThatFreesAFullDiskRunsOnce(t *testing.T) {
 	t.Parallel()
 	u := hookUser(t, "clean: {every: 1d, catch_up: 1d, command: 'echo ran >>~/ran; rm -f agent-state/filler'}", newHook(t))
@@ -229,6 +251,20 @@ func TestAFailureWhoseAlertHadNoPlaceIsToldLater(t *testing.T) {
 	texts, _ := h.take()
 	u.occurs(strings.Join(texts, "\n"), "failed at 2027-01-04 00:05 UTC", 1, 1)
 	u.occurs(strings.Join(texts, "\n"), "✓ bad", 1, 1)
+}
+
+func TestARunThatIsGoingDoesNotHideHowTheLastOneWent(t *testing.T) {
+	t.Parallel()
+	monitor := newHook(t)
+	monitor.fail(404, "")
+	// The second run calls the heartbeat, once as itself and once as another job would.
+	u := hookUser(t, `bad: {every: 1h, ping_url: "`+monitor.url+`", command: 'test -e ~/again || exit 1; PATH=$(cat ~/again); heartbeat >~/own; KEEPTIME_JOB=other heartbeat >~/other'}`, monitor)
+	u.run("reconcile", "apply")
+	u.fire(1, "bad", after(time.Hour))
+	u.write("again", safePath())
+	u.fire(0, "bad", after(2*time.Hour))
+	contains(t, u.read("other"), "bad is running again after 1 failed run", "monitor was not told")
+	u.occurs(u.read("own"), "running again", 0, 0)
 }
 
 func TestAJobThatHangsIsAlertedAndNeverDoubled(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"keeptime/cmd/internal/config"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/lint"
 	"keeptime/internal/reconcile/report"
@@ -92,7 +93,8 @@ func applyScope(ctx context.Context, w wire.Workspace, scope reconcile.Scope) (c
 		return cli.Result{}, err
 	}
 	result := report.Applied(done, scope, err != nil)
-	if len(done.OldHosts) > 0 && done.OtherWorkspace == "" { // no job on the new host may be due to send them for a while
+	// After a change of host, no job may be due to send the waiting messages for a while.
+	if done.OtherWorkspace == "" && (len(done.OldHosts) > 0 || w.StrandsMessages(scope)) {
 		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
 	}
 	return result, err
@@ -132,6 +134,7 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 		return cli.Result{}, err
 	}
 	cli.AllowToStop(ctx, tick.KillAfter(job.Job))
+	sentBefore := delivery.Sent(w.Config.Dir)
 	run, err := w.Run(ctx, job, call.DryRun)
 	if run == nil && err != nil {
 		return cli.Result{}, err
@@ -140,7 +143,7 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 	if run != nil && !w.Target().OnlyWakes {
 		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
 	}
-	return result, errors.Join(failure, err)
+	return report.WithNotices(result, delivery.SentSince(w.Config.Dir, sentBefore)), errors.Join(failure, err)
 }
 
 func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {

@@ -62,6 +62,10 @@ func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, sta
 	switch {
 	case !told.failing && (stuck || failed) && !last.Started.Before(told.at):
 		return post(true, last.Started, failingText(job, state, false))
+	case told.elsewhere && stuck:
+		return post(true, now, failingText(job, state, false))
+	case told.elsewhere && failed && !last.Started.Before(told.at):
+		return post(true, last.Started, failingText(job, state, false))
 	case told.failing && stuck && isDayLater(told.at, now) && !isWaiting(job):
 		return post(true, now, failingText(job, state, true))
 	case told.failing && failed && isDayLater(told.at, last.Started) && !isWaiting(job):
@@ -80,8 +84,11 @@ func isDayLater(earlier, later time.Time) bool {
 	return later.Truncate(time.Minute).Sub(earlier.Truncate(time.Minute)) >= text.Day
 }
 
-// isWaiting reports whether an alert about the job has not been delivered yet. Another would add nothing.
+// isWaiting reports whether an alert about the job has not reached its present destination yet. Another would add
+// nothing.
 func isWaiting(job adapters.Job) bool {
 	waiting, _ := delivery.Waiting(workspace.Dir(job.Workspace)) // sending reports a damaged queue
-	return slices.ContainsFunc(waiting, func(m delivery.Message) bool { return m.Kind == delivery.KindAlert && m.Job == job.Key })
+	return slices.ContainsFunc(waiting, func(m delivery.Message) bool {
+		return m.Kind == delivery.KindAlert && m.Job == job.Key && delivery.Digest(m.Delivery) == delivery.Digest(job.Alert)
+	})
 }

@@ -7,23 +7,28 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
+	"keeptime/internal/delivery"
 	"keeptime/internal/workspace"
 )
 
-// mark remembers the last alert about a job as an empty file, KEY.failing or KEY.recovered, whose modification time is
-// that of the run. An empty file needs no room, so a full disk does not turn one alert into one for every run.
+// mark remembers the last alert about a job as a file, KEY.failing or KEY.recovered, whose modification time is that of
+// the run. It holds a digest of the alert's destination if there is room. An empty file needs none, so a full disk does
+// not turn one alert into one for every run.
 type mark struct {
 	dir workspace.Dir
 	key string
+	to  adapters.Delivery // where the job's alerts go now
 }
 
 // told is the content of a mark. The zero value means that nothing has been told.
 type told struct {
 	failing bool
 	at      time.Time
+	// elsewhere is true if the job's alerts went to another destination then.
+	elsewhere bool
 }
 
-func markOf(job adapters.Job) mark { return mark{workspace.Dir(job.Workspace), job.Key} }
+func markOf(job adapters.Job) mark { return mark{workspace.Dir(job.Workspace), job.Key, job.Alert} }
 
 // path is that of one of the mark's two files, in the workspace or, while that is read-only, in its spare folder.
 func (m mark) path(failing bool, spare string) string {
@@ -49,10 +54,15 @@ func (m mark) read(now time.Time) told {
 			if err != nil {
 				continue
 			}
-			if clock.InFuture(info.ModTime(), now) {
-				return told{failing: failing}
+			found := told{failing: failing, at: info.ModTime()}
+			if clock.InFuture(found.at, now) {
+				found.at = time.Time{}
 			}
-			return told{failing, info.ModTime()}
+			if failing {
+				digest, _ := os.ReadFile(m.path(failing, place)) // without one, the destination counts as the same
+				found.elsewhere = len(digest) > 0 && string(digest) != delivery.Digest(m.to)
+			}
+			return found
 		}
 	}
 	return told{}
@@ -76,11 +86,11 @@ func (m mark) writeIn(spare string, failing bool, at time.Time) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if os.Rename(m.path(!failing, spare), path) != nil {
-		if err := os.WriteFile(path, nil, 0o600); err != nil {
-			return err
-		}
+	_ = os.Rename(m.path(!failing, spare), path) // the first mark has no file to take over
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
 	}
+	_ = os.WriteFile(path, []byte(delivery.Digest(m.to)), 0o600) // on a full disk it stays empty
 	return os.Chtimes(path, at, at)
 }
 

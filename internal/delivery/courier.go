@@ -9,6 +9,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/fault"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery/sender"
 )
@@ -28,7 +29,8 @@ type Courier struct {
 	Senders func() Senders
 	// CauseIsGone reports whether a held nudge is known to be needed no more. If it is nil, every nudge goes out.
 	CauseIsGone func(context.Context, Cause) bool
-	// Impatient tries even a destination that is being left alone after failures. It is for a person at a terminal.
+	// Impatient tries even a destination that is being left alone after failures, and repeats a problem that has been
+	// reported. It is for a person at a terminal.
 	Impatient bool
 }
 
@@ -110,6 +112,10 @@ type Flushed struct {
 func (c Courier) Flush(ctx context.Context) (Flushed, error) {
 	recheckErr := c.dropStaleNudges(ctx, Message.isAddressed)
 	messages, err := c.load(ctx)
+	// A damaged file stays until someone mends it, and every job that sends would fail at each of its wake-ups.
+	if errors.Is(err, safefile.ErrDamaged) && !c.Impatient && !c.main().isNews(err, c.now()) {
+		err = nil
+	}
 	err = errors.Join(err, recheckErr)
 	if len(messages) == 0 {
 		return Flushed{}, err

@@ -94,8 +94,9 @@ func read(path string) ([]Message, error) {
 	return messages, errors.Join(problems...)
 }
 
-func (e entry) modified() time.Time {
-	info, err := os.Stat(e.path)
+// modified is the zero time for a file that is not there.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
 	if err != nil {
 		return time.Time{}
 	}
@@ -128,7 +129,7 @@ func (f folder) add(ctx context.Context, now time.Time, repeatAfter time.Duratio
 		}
 		for _, e := range sent {
 			lastID = max(lastID, e.id)
-			if repeatAfter == 0 || clock.IsRecent(e.modified(), now, repeatAfter) {
+			if repeatAfter == 0 || clock.IsRecent(modified(e.path), now, repeatAfter) {
 				known[e.digest] = true
 			}
 		}
@@ -207,7 +208,7 @@ func remove(path string) error {
 func (f folder) prune(now time.Time) {
 	sent, _ := list(f.sent()) // a record too many does no harm
 	for _, e := range sent[:max(0, len(sent)-keptSent)] {
-		if !clock.IsRecent(e.modified(), now, text.Day) {
+		if !clock.IsRecent(modified(e.path), now, text.Day) {
 			_ = os.Remove(e.path)
 		}
 	}
@@ -221,4 +222,17 @@ func (f folder) checkWritable() error {
 		return fmt.Errorf("the queue of messages cannot be changed, so nothing is sent from it: %w", err)
 	}
 	return errors.Join(probe.Close(), safefile.Remove(probe.Name()))
+}
+
+// isNews reports whether a problem has not been reported within a day, and notes that it now is. The note is an empty
+// file. If that cannot be written, the problem is news every time.
+func (f folder) isNews(problem error, now time.Time) bool {
+	note := filepath.Join(f.path, digest(problem.Error())+".told")
+	if clock.IsRecent(modified(note), now, text.Day) {
+		return false
+	}
+	if os.WriteFile(note, nil, 0o600) == nil {
+		_ = os.Chtimes(note, now, now)
+	}
+	return true
 }

@@ -1,14 +1,17 @@
 package delivery
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/delivery/sender"
 )
 
@@ -17,6 +20,8 @@ const (
 	longestBackOff = 29 * time.Minute
 	// longestRetryAfter caps the wait that a server may ask for.
 	longestRetryAfter = time.Hour
+	// manyFailures is enough to reach the longest back-off.
+	manyFailures = 10
 )
 
 // outage is what is remembered of a destination for as long as it fails.
@@ -32,19 +37,52 @@ type outage struct {
 	NewestID int `json:"newest_id"`
 }
 
-// outageOf returns the file for a destination, in the folder that holds its messages.
-func outageOf(f folder, to adapters.Delivery) safefile.Store[outage] {
-	return safefile.Store[outage]{Path: filepath.Join(f.path, "outages", digest(fmt.Sprint(sender.Canonical(to)))+".json")}
+// Digest names a destination, in any of its spellings, without showing who it is.
+func Digest(to adapters.Delivery) string { return digest(fmt.Sprint(sender.Canonical(to))) }
+
+// destination has the files about one destination. They are in the folder that holds its oldest message.
+type destination struct {
+	oldest Message
+	lock   string
+	outage safefile.Store[outage]
+	// hold stands in for an outage that there was no room to save. It is empty, and its modification time is RetryAt.
+	hold string
 }
 
-// loadOutage returns the outage that concerns a destination's oldest message, or the zero value.
-func loadOutage(oldest Message, to adapters.Delivery) outage {
-	o, err := outageOf(folderOf(oldest), to).Load()
-	if err != nil || oldest.ID > o.NewestID { // a damaged record only costs one early attempt
-		return outage{}
+func destinationOf(oldest Message, to adapters.Delivery) destination {
+	path, name := folderOf(oldest).path, Digest(to)
+	return destination{
+		oldest: oldest,
+		lock:   filepath.Join(path, name+".lock"),
+		outage: safefile.Store[outage]{Path: filepath.Join(path, "outages", name+".json")},
+		hold:   filepath.Join(path, name+".hold"),
+	}
+}
+
+// loadOutage returns the outage that concerns the oldest message, or the zero value.
+func (d destination) loadOutage() outage {
+	o, err := d.outage.Load()
+	if err != nil || d.oldest.ID > o.NewestID { // a damaged record only costs one early attempt
+		o = outage{}
+	}
+	if retryAt := modified(d.hold); !retryAt.IsZero() && !retryAt.Before(d.oldest.Queued) {
+		// The failures could not be counted, so the next one brings the longest pause.
+		reason := cmp.Or(o.Error, "sending failed, and there was no room to record why")
+		return outage{Error: reason, Failures: manyFailures, RetryAt: retryAt, Told: true}
 	}
 	return o
 }
+
+// saveOutage does what it can. If nothing can be written, the next pass just tries sooner.
+func (d destination) saveOutage(o outage) {
+	if d.outage.Save(o) == nil {
+		_ = remove(d.hold)
+	} else if os.WriteFile(d.hold, nil, 0o600) == nil {
+		_ = os.Chtimes(d.hold, o.RetryAt, o.RetryAt)
+	}
+}
+
+func (d destination) endOutage() error { return errors.Join(remove(d.outage.Path), remove(d.hold)) }
 
 // holdsBack reports whether it is too early to try these messages. A time that lies further ahead than any that is
 // ever set comes from a clock that was wrong.
@@ -61,7 +99,7 @@ func (o outage) after(failure error, now time.Time) outage {
 	o.Failures++
 	var pause time.Duration
 	if o.Failures > 2 {
-		pause = min(time.Minute<<min(o.Failures-3, 10), longestBackOff)
+		pause = min(time.Minute<<min(o.Failures-3, manyFailures), longestBackOff)
 	}
 	if limit, limited := errors.AsType[sender.RateLimitError](failure); limited {
 		pause = max(pause, min(limit.Wait, longestRetryAfter))
@@ -86,10 +124,28 @@ func (q Queue) explain(messages []Message) {
 		}
 		key := sender.Canonical(to)
 		if _, loaded := outages[key]; !loaded {
-			outages[key] = loadOutage(m, to)
+			outages[key] = destinationOf(m, to).loadOutage()
 		}
 		if o := outages[key]; o.Error != "" && !o.OnlyRefuses {
 			messages[i].Error = o.Error
 		}
 	}
+}
+
+// Trouble says why some waiting messages need attention, or is "" if they do not. A message may wait for a day, which
+// is longer than any quiet window.
+func Trouble(waiting []Message, now time.Time) string {
+	undelivered := text.Count(len(waiting), "message") + " undelivered"
+	if i := slices.IndexFunc(waiting, func(m Message) bool { return m.Error != "" }); i >= 0 {
+		return undelivered + ": " + waiting[i].Error
+	}
+	for _, m := range waiting {
+		if now.Sub(m.Queued) > text.Day {
+			return undelivered + ", the oldest for more than a day"
+		}
+		if m.Queued.Sub(now) > text.Day {
+			return undelivered + ", since a time when the clock was ahead"
+		}
+	}
+	return ""
 }

@@ -3,9 +3,7 @@ package delivery
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -39,15 +37,14 @@ type pass struct {
 
 func (p *pass) run(ctx context.Context, open func() (line, error)) {
 	oldest, newest := p.pending[0], slices.MaxFunc(p.pending, func(a, b Message) int { return a.ID - b.ID })
-	store := outageOf(folderOf(oldest), p.to)
+	files := destinationOf(oldest, p.to)
 	mustWait := func() bool {
-		return p.isQuiet() || !p.courier.Impatient && loadOutage(oldest, p.to).holdsBack(p.pending, p.courier.now())
+		return p.isQuiet() || !p.courier.Impatient && files.loadOutage().holdsBack(p.pending, p.courier.now())
 	}
 	if mustWait() {
 		return
 	}
-	lock := filepath.Join(folderOf(oldest).path, strings.TrimSuffix(filepath.Base(store.Path), ".json")+".lock")
-	unlock, err := safefile.Lock(ctx, lock, sendingLockWait)
+	unlock, err := safefile.Lock(ctx, files.lock, sendingLockWait)
 	if err != nil {
 		if !errors.Is(err, safefile.ErrLocked) { // or else another process is sending to this destination
 			p.queueErr = err
@@ -61,13 +58,16 @@ func (p *pass) run(ctx context.Context, open func() (line, error)) {
 		return
 	}
 
-	before := loadOutage(oldest, p.to)
+	before := files.loadOutage()
 	line, failure := open()
 	if failure == nil {
 		failure = p.sendAll(ctx, line)
 	}
 	if failure == nil {
-		p.queueErr = errors.Join(p.queueErr, remove(store.Path))
+		p.queueErr = errors.Join(p.queueErr, files.endOutage())
+		return
+	}
+	if ctx.Err() != nil { // this process is being stopped, which says nothing about the destination
 		return
 	}
 	if p.sent > 0 {
@@ -79,7 +79,7 @@ func (p *pass) run(ctx context.Context, open func() (line, error)) {
 	if isLimit := errors.As(failure, new(sender.RateLimitError)); !o.Told && (!isLimit || o.Failures > 2) {
 		o.Told, p.newFailure = true, failure
 	}
-	_ = store.Save(o) // without it, the next pass just tries sooner
+	files.saveOutage(o)
 }
 
 // sendAll returns why some of the messages are still waiting, or nil.

@@ -78,7 +78,7 @@ func interleave(a, b []Message) []Message {
 // arrivedBefore asks the files about two messages of the same second.
 func arrivedBefore(a, b Message) bool {
 	if a.Queued.Equal(b.Queued) {
-		return entry{path: a.file}.modified().Before(entry{path: b.file}.modified())
+		return modified(a.file).Before(modified(b.file))
 	}
 	return a.Queued.Before(b.Queued)
 }
@@ -98,11 +98,18 @@ func Sent(dir workspace.Dir) []Message {
 	for _, f := range q.folders() {
 		messages, _ := read(f.sent()) // a damaged record of a delivered message loses nothing
 		for _, m := range messages {
-			m.Delivered = entry{path: m.file}.modified()
+			m.Delivered = modified(m.file)
 			sent = append(sent, m)
 		}
 	}
 	return sent
+}
+
+// SentSince returns the messages that have been delivered since an earlier call of Sent.
+func SentSince(dir workspace.Dir, earlier []Message) []Message {
+	return slices.DeleteFunc(Sent(dir), func(m Message) bool {
+		return slices.ContainsFunc(earlier, func(old Message) bool { return old.ID == m.ID })
+	})
 }
 
 // Add stores messages in the workspace, or fails.

@@ -50,15 +50,12 @@ func checkSource(ctx context.Context, source owner.Source) []health.Check {
 	return []health.Check{verdict("requests", fine, "mend requests.command, and try it with `remind list`", errs.Messages(err)...)}
 }
 
-// checkMessages lets a message wait for a day, which is longer than any quiet window.
 func checkMessages(dir workspace.Dir, now time.Time, collectErr error) health.Check {
 	_, requestsErr := owner.Requests(dir).Load()
 	waiting, queueErr := delivery.Waiting(dir)
 	problems := errs.Messages(errors.Join(requestsErr, queueErr, collectErr))
-	if i := slices.IndexFunc(waiting, func(m delivery.Message) bool { return m.Error != "" }); i >= 0 {
-		problems = append(problems, text.Count(len(waiting), "message")+" undelivered: "+waiting[i].Error)
-	} else if slices.ContainsFunc(waiting, func(m delivery.Message) bool { return now.Sub(m.Queued) > text.Day }) {
-		problems = append(problems, text.Count(len(waiting), "message")+" undelivered, the oldest for more than a day")
+	if trouble := delivery.Trouble(waiting, now); trouble != "" {
+		problems = append(problems, trouble)
 	}
 	return verdict("notices", "nothing has waited too long", "see `remind list`", problems...)
 }
@@ -127,16 +124,28 @@ func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 
 func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	var problems []string
+	previous, _ := health.Load(r.Config.Dir) // a damaged one is about to be replaced
 	now, scheduled := r.Clock.Now(), os.Getenv(workspace.EnvJob) != ""
 	for _, job := range plan.Installed {
 		state, err := r.Target().Executor.State(ctx, job)
-		// After a sleep, a job that shares this minute with the heartbeat may be just about to start.
-		if s, err := schedule.Parse(job.Cron, job.Zone); scheduled && err == nil && !s.OnMinutes(job.Offset).Latest(now.Add(-time.Minute), now).IsZero() {
+		// After a sleep, a job that shares this minute with the heartbeat may be just about to start. That is no
+		// excuse if an earlier heartbeat found the machine awake, and the job still has not run.
+		if scheduled && isDueNow(job, now) && !wasAwakeAfter(previous, state.Due, now) {
 			state.Due = time.Time{}
 		}
 		problems = slices.Concat(problems, errs.Messages(err), r.Problems(job, state))
 	}
 	return verdict("scheduler", "no job is overdue or failing", "see `reconcile status` and `reconcile logs NAME`", problems...)
+}
+
+func isDueNow(job adapters.Installed, now time.Time) bool {
+	slots, err := schedule.Parse(job.Cron, job.Zone)
+	return err == nil && !slots.OnMinutes(job.Offset).Latest(now.Add(-time.Minute), now).IsZero()
+}
+
+// wasAwakeAfter reports whether the previous snapshot was taken after the minute of a slot, and before this minute.
+func wasAwakeAfter(previous *health.Snapshot, slot, now time.Time) bool {
+	return previous != nil && previous.CheckedAt.Sub(slot) > time.Minute && now.Sub(previous.CheckedAt) > time.Minute
 }
 
 func checkPrograms(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {

@@ -76,3 +76,21 @@ func (r *Reconciler) channelsInUse() (names []string) {
 	}
 	return names
 }
+
+// waitingTrouble is about the messages that no job's own problems cover, such as those of a job that is gone or paused.
+func (r *Reconciler) waitingTrouble(waiting []delivery.Message, jobs map[string]*JobStatus) string {
+	isCovered := func(m delivery.Message) bool {
+		job := jobs[m.Job]
+		return job != nil && len(job.Problems) > 0 && job.LastRun != nil && job.LastRun.DeliveryError == m.Error
+	}
+	return delivery.Trouble(slices.DeleteFunc(slices.Clone(waiting), isCovered), r.Clock.Now())
+}
+
+// StrandsMessages reports whether messages wait that no job will send, once the scope has been applied.
+func (r *Reconciler) StrandsMessages(scope Scope) bool {
+	sends := func(job workspace.Job) bool {
+		none := adapters.Delivery{}
+		return !job.Disabled && (job.Deliver != none || job.Supervision.Alert != none)
+	}
+	return (scope.RemoveAll || !slices.ContainsFunc(r.Config.Jobs, sends)) && r.hasAddressedMessages()
+}

@@ -2,11 +2,14 @@ package reconcile
 
 import (
 	"fmt"
+	"os"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
+	"keeptime/internal/base/text"
 	"keeptime/internal/owner"
+	"keeptime/internal/workspace"
 )
 
 // overdueAfter leaves room for the tick that catches up, which comes every 15 minutes.
@@ -45,6 +48,11 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 	}
 	if last.Outcome.Bad() {
 		problems = append(problems, name+" "+last.String()+r.whyUnalerted(job))
+	}
+	// A job that shares the heartbeat's minutes is running at every look. The job that asks is left out, or one that
+	// fails on any problem could never recover.
+	if last.Outcome == adapters.Running && state.Failures > 0 && job.Key != os.Getenv(workspace.EnvJob) {
+		problems = append(problems, name+" is running again after "+text.Count(state.Failures, "failed run")+r.whyUnalerted(job))
 	}
 	if last.DeliveryError != "" {
 		problems = append(problems, name+"'s message was not delivered: "+last.DeliveryError)

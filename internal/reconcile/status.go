@@ -27,6 +27,8 @@ type Status struct {
 	Jobs []JobStatus // in the order of their keys
 	// Waiting are the messages that have not been delivered, whichever job they came from.
 	Waiting []delivery.Message
+	// WaitingTrouble is what is wrong with them, beyond what the Problems of the Jobs say, or "".
+	WaitingTrouble string
 	// WaitingUnknown is true if the queue could not be read.
 	WaitingUnknown bool
 	// Absent says of each job that is for other machines why it is not here.
@@ -117,6 +119,9 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 		if scope.covers(r.Name(key)) {
 			status.Jobs = append(status.Jobs, *byKey[key])
 		}
+	}
+	if len(names) == 0 {
+		status.WaitingTrouble = r.waitingTrouble(waiting, byKey)
 	}
 	for _, job := range r.Config.Elsewhere {
 		if scope.covers(job.Name) {

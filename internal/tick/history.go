@@ -108,6 +108,11 @@ func (h *history) state() adapters.State {
 	state := adapters.State{LastSuccess: h.LastSuccess}
 	if i := slices.IndexFunc(h.Runs, entry.ran); i >= 0 {
 		state.Last = new(h.Runs[i].Run)
+		// Until a run has ended, the last word about the monitor is that of the run before.
+		earlier := h.Runs[i+1:]
+		if j := slices.IndexFunc(earlier, entry.ran); j >= 0 && state.Last.Outcome == adapters.Running {
+			state.Last.MonitorError = earlier[j].MonitorError
+		}
 	}
 	for _, e := range h.Runs {
 		if e.Outcome == adapters.OK {

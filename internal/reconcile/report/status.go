@@ -86,6 +86,9 @@ func summarize(status *reconcile.Status) (cli.Result, statusData) {
 			inSync++
 		}
 	}
+	if status.WaitingTrouble != "" {
+		result.Warnings = append(result.Warnings, status.WaitingTrouble+"; see `remind list`")
+	}
 	where := plan.Host
 	if status.Transport != "" {
 		where += " (transport: " + status.Transport + ")"

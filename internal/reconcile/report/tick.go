@@ -101,3 +101,18 @@ func Delivered(flushed delivery.Flushed) cli.Result {
 	result.Warnings = slices.Compact(result.Warnings)
 	return result
 }
+
+// WithNotices shows the notices that a run has delivered, in place of its NO_REPLY. A runner prints that when it sends
+// through the queue, whether it has news or not.
+func WithNotices(result cli.Result, sent []delivery.Message) cli.Result {
+	var lines []string
+	for _, m := range sent {
+		if m.Kind == delivery.KindNotice {
+			lines = append(lines, "Delivered: "+m.Text)
+		}
+	}
+	if len(lines) > 0 && slices.Equal(result.Details, []string{delivery.NoReply}) {
+		result.Details = lines
+	}
+	return result
+}
