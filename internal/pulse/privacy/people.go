@@ -12,18 +12,6 @@ import (
 // No list of phrases has every way to say that someone is ill or underpaid. But such a line nearly always has a person
 // or a sum of money in it, and beside those a single word is enough.
 
-// anyWord returns a pattern for any of the words, in a text that went through spaced. "*" stands for more letters,
-// and "_" for a space. It is compiled on first use, so that a poll with no message does not pay for it.
-func anyWord(list string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp {
-		choices := strings.NewReplacer("*", `\w*`, "_", " ").Replace(strings.Join(strings.Fields(list), "|"))
-		return regexp.MustCompile(`\b(` + choices + `)\b`)
-	})
-}
-
-// spaced returns the folded words of a text, with single spaces between them.
-func spaced(s string) string { return strings.Join(match.Words(s), " ") }
-
 var (
 	pronouns = anyWord(`he she him his her hers himself herself er ihm ihn seine* herr frau`)
 	ourSide  = anyWord(`we our us`)
@@ -44,58 +32,52 @@ var (
 		wife husband spouse girlfriend boyfriend fiance* mother father parents daughter son baby marriage separation died dying debts mortgage eviction
 		drinking drinks alcohol drug drugs hungover gambling police prison
 		salar* wage* pay_is paid_less paid_more underpa* earn* bonus* increment uplift promotion promoted payslip a_rise
-		warned a_warning complaint* complained conduct behavio* rude shout* swore swearing bull(y|ied) lied lying dishonest* stole* theft cheat* fiddl* faked forged
+		warned a_warning complaint* complained conduct behavio* rude shout* swore swearing bully bullied lied lying dishonest* stole* theft cheat* fiddl* faked forged
 		suspen* being_investigated lateness timekeeping appraisal probation underperform* improvement_plan poor_performance hr people_team
 		dismiss* fired firing redundan* ousted sidelined be_replaced being_replaced retir* quit* leaving other_offer another_offer recruiter* not_be_renewed
 		krank* klinik kur arzt* operation op therapie sucht alkohol* trennung gehalt* lohn* beschwerde* verwarn* ermahn* kundig* versetz*`)
 	// payPeriods make a sum of money beside a person look like their pay.
-	payPeriods = anyWord(`(a|an|per)_(year|annum|month|day|hour) im_(jahr|monat) pro_(jahr|monat|tag|stunde) brutto`)
+	payPeriods = anyWord(`a|an|per_year|annum|month|day|hour im_jahr|monat pro_jahr|monat|tag|stunde brutto`)
 	// bargainingWords are private in a line with a sum of money or a percentage.
 	bargainingWords = anyWord(`floor ceiling lowest minimum margin* markup discount* conced* concession* settl* live_with open_at opening come_down go_to go_down drop_to
 		stretch as_low as_high would_take would_accept can_accept could_accept if_needed if_necessary at_most walk headroom wiggle leeway undercut* rival* competitor*
 		raise rise earn* salar* bonus* a_year_more more_a_year payout payoff exposure liab* damages write_off rabatt* nachlass* notfalls hochstens minimal spielraum`)
 
 	// stanceWords show an opinion, a rumour or a tactic, where a plain record says what happened.
-	stanceWords = anyWord(`i my we_(can|could|would|will|should|might|may|are|have_no|don|won|do_not|cannot|need_to) would could might should may_(be|not|have|lose|pull|leave)
+	stanceWords = anyWord(`i my we_can|will|may|are|don|won|cannot we_have_no we_need_to would could might should may_be|not|have|lose|pull|leave
 		if unless probably likely unlikely apparently reportedly rumo* suspect* think* believ* reckon* fear* worr* doubt* feel* hint* admit* told tells heard overheard
 		quiet* informal* unofficial* really actually honestly frankly truth blame* fault don_t do_not never nobody
 		counsel lawyer* solicitor* barrister* attorney* advice advis* court claim_against enforceable liab* breach* negligen* dispute* negotiat* leverage margin* discount* hr
 		ich wir unser* wurde_ich konnte* falls wohl vermutlich angeblich`)
 	// recordWords, in a line about a person, show that it is about their work.
-	recordWords = anyWord(`approv* sign(ed|s) confirm* agreed accepted sent send* deliver* present* review* request* asked_for chose picked selected met meeting workshop call
+	recordWords = anyWord(`approv* signed signs confirm* agreed accepted sent send* deliver* present* review* request* asked_for chose picked selected met meeting workshop call
 		kickoff kick_off demo* visit* joined introduc* shared share submitted completed finished provided hosted ran led took_over named appointed walkthrough
 		bestatigt freigegeben abgenommen geschickt termin`)
 )
 
 // namesPerson reports whether a text has one of the project's people, or a word such as "she".
-func (n Net) namesPerson(s string) bool {
-	return n.isAboutPerson || pronouns().MatchString(spaced(s)) || slices.ContainsFunc(match.Words(s), func(word string) bool { return slices.Contains(n.people, word) })
-}
-
-func hasFigure(s string) bool {
-	return money().MatchString(s) || strings.Contains(s, "%") || percentage().MatchString(spaced(s))
+func (n Net) namesPerson(words []string) bool {
+	return n.isAboutPerson || pronouns().isIn(words) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(n.people, word) })
 }
 
 // reasonByContext says why a text is private by one word beside a person or a figure, or returns "".
-func (n Net) reasonByContext(s string) string {
-	if hasFigure(s) && n.countPrivate(s, bargainingWords()) > 0 {
+func (n Net) reasonByContext(s string, words []string) string {
+	if n.countPrivate(s, words, bargainingWords()) > 0 && (money().MatchString(s) || strings.Contains(s, "%") || percentage().isIn(words)) {
 		return "puts a figure on pay or on a negotiating position"
 	}
-	hasPerson := n.namesPerson(s) || likeAName().MatchString(s) && match.MayBeName(match.Words(s)[0])
-	personal := n.countPrivate(s, personalWords())
-	isPay := money().MatchString(s) && payPeriods().MatchString(spaced(s))
+	personal := n.countPrivate(s, words, personalWords())
+	isPay := payPeriods().isIn(words) && money().MatchString(s)
+	hasPerson := n.namesPerson(words) || likeAName().MatchString(s) && match.MayBeName(words[0])
 	if personal > 1 || hasPerson && (personal > 0 || isPay) {
 		return "speaks of someone's health, pay, conduct or private life"
 	}
 	return ""
 }
 
-// countPrivate counts the words of a text that fit the pattern, and are not the subject of the work.
-func (n Net) countPrivate(s string, pattern *regexp.Regexp) (count int) {
-	words, joined := match.Words(s), spaced(s)
-	for _, at := range pattern.FindAllStringIndex(joined, -1) {
-		start, last := strings.Count(joined[:at[0]], " "), strings.Count(joined[:at[1]], " ")
-		if !n.isWork(s, words, start, last+1, "") {
+// countPrivate counts the phrases of a list that a text has, and that are not the subject of the work.
+func (n Net) countPrivate(s string, words []string, list phraseIndex) (count int) {
+	for start, end, found := list.find(words, 0); found; start, end, found = list.find(words, end) {
+		if !n.isWork(s, words, start, end, "") {
 			count++
 		}
 	}
@@ -105,15 +87,17 @@ func (n Net) countPrivate(s string, pattern *regexp.Regexp) (count int) {
 // IsDelicate reports whether a text has the shape that private matter usually has, though no word gives it away: it
 // has a sum of money, takes a stance, or says something of a person that is not plainly about their work.
 func (n Net) IsDelicate(s string) bool {
-	return n.IsDelicateTask(s) || (n.namesPerson(s) || ourSide().MatchString(spaced(s))) && !recordWords().MatchString(spaced(s))
+	words := match.Words(s)
+	return n.IsDelicateTask(s) || (n.namesPerson(words) || ourSide().isIn(words)) && !recordWords().isIn(words)
 }
 
 // IsDelicateTask is IsDelicate for a commitment. Those often name a person, so that counts only in a talk "about"
 // something, or for something of theirs.
 func (n Net) IsDelicateTask(s string) bool {
-	words := spaced(s)
-	return money().MatchString(s) || stanceWords().MatchString(words) || pronouns().MatchString(words) || n.countPrivate(s, personalWords()) > 0 ||
-		n.namesPerson(s) && (strings.Contains(words, " about ") || strings.Contains(words, " s ") && !recordWords().MatchString(words))
+	words := match.Words(s)
+	joined := strings.Join(words, " ")
+	return money().MatchString(s) || stanceWords().isIn(words) || pronouns().isIn(words) || n.countPrivate(s, words, personalWords()) > 0 ||
+		n.namesPerson(words) && (strings.Contains(joined, " about ") || strings.Contains(joined, " s ") && !recordWords().isIn(words))
 }
 
 // SplitDelicate cuts a text before the first delicate sentence after its opening one.

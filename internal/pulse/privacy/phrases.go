@@ -1,9 +1,6 @@
 package privacy
 
-// A list of phrases is separated by commas, and written as match.Words folds it. In a phrase, "a|b" is either word,
-// "a*" is any word that starts so, and "~" skips up to three words.
-
-// subject is one kind of private matter.
+// subject is one kind of private matter. Its phrases are separated by commas: see phrase.
 type subject struct {
 	reason string
 	// always are private wherever they stand.

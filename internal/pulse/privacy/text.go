@@ -3,7 +3,6 @@ package privacy
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"keeptime/internal/pulse/match"
@@ -41,15 +40,14 @@ func (n Net) Reason(s string) string {
 		strings.Contains(match.Fold(s), "(internal)") && len(words) > 4 || strings.Contains(match.Fold(s), "[internal]") {
 		return callsItselfPrivate
 	}
-	for i, word := range words {
-		for _, p := range phrases()[indexKey(word)] {
-			length, found := startsWith(words[i:], p.words)
-			if found && (!p.unlessWork || !n.isWork(s, words, i, i+length, p.reason)) {
+	for start := range words {
+		for p, end := range phrases().at(words, start) {
+			if !p.unlessWork || !n.isWork(s, words, start, end, p.reason) {
 				return p.reason
 			}
 		}
 	}
-	return n.reasonByContext(s)
+	return n.reasonByContext(s, words)
 }
 
 // CallsItselfPrivate reports whether a remark says that what it stands beside is private.
@@ -101,61 +99,3 @@ func sentenceStarts(s string) []int {
 	return append(starts, len(s))
 }
 
-type phrase struct {
-	words      [][]string // the choices for each word
-	reason     string
-	unlessWork bool
-}
-
-// maxSkip is how many words a "~" skips at most.
-const maxSkip = 3
-
-// startsWith reports whether a text starts with the pattern, and with how many words.
-func startsWith(text []string, pattern [][]string) (length int, found bool) {
-	if len(pattern) == 0 {
-		return 0, true
-	}
-	if pattern[0][0] == "~" {
-		for skip := range min(maxSkip+1, len(text)) {
-			if rest, ok := startsWith(text[skip:], pattern[1:]); ok {
-				return skip + rest, true
-			}
-		}
-		return 0, false
-	}
-	fits := func(choice string) bool {
-		prefix, isPrefix := strings.CutSuffix(choice, "*")
-		return text[0] == choice || isPrefix && strings.HasPrefix(text[0], prefix)
-	}
-	if len(text) == 0 || !slices.ContainsFunc(pattern[0], fits) {
-		return 0, false
-	}
-	length, found = startsWith(text[1:], pattern[1:])
-	return length + 1, found
-}
-
-func indexKey(word string) string { return word[:min(4, len(word))] }
-
-// phrases holds every phrase under the start of its first word. It is built on first use, so that a poll with no
-// message does not pay for it.
-var phrases = sync.OnceValue(func() map[string][]phrase {
-	index := map[string][]phrase{}
-	for _, s := range subjects {
-		for i, list := range []string{s.always, s.unlessWork} {
-			for written := range strings.SplitSeq(list, ",") {
-				var words [][]string
-				for word := range strings.FieldsSeq(written) {
-					words = append(words, strings.Split(word, "|"))
-				}
-				if len(words) == 0 {
-					continue
-				}
-				for _, first := range words[0] {
-					p := phrase{words: slices.Concat([][]string{{first}}, words[1:]), reason: s.reason, unlessWork: i == 1}
-					index[indexKey(first)] = append(index[indexKey(first)], p)
-				}
-			}
-		}
-	}
-	return index
-})
