@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -117,7 +118,7 @@ func (p *poll) saveAndMove(s step) error {
 	if err := s.save(); err != nil || s.staysInInbox() {
 		return err
 	}
-	return moveInto(p.completed(), s.path)
+	return moveInto(p.completed(), filepath.Base(s.path), s.path)
 }
 
 // record adds a committed outcome to the report, and counts it.

@@ -33,33 +33,58 @@ func (p *Pulse) answerTime(m message) time.Time {
 	return written
 }
 
-// isOutranked reports whether the teammate's entry stays as it is: because it is from a newer answer, or because it
-// is `high` and the response has nothing to offer.
-func (p *Pulse) isOutranked(root yamlfile.Mapping, pr *project, m message, found insight) bool {
-	theirs, _ := entriesOf(root.Get("team_context"), m.From)
-	if len(theirs) == 0 {
-		return false
-	}
-	relevance := field(theirs[0], "relevance")
-	if relevance == "high" && found.relevance == "none" {
-		return true
-	}
-	if recorded, err := safefile.Read(p.latestPath(pr, m), 100); err == nil {
-		return p.answerTime(m).Before(dateOf(string(recorded)))
-	}
-	// Another program wrote the entry. Its date has no zone, so a day is allowed for.
-	updated := dateOf(field(theirs[0], "last_updated"))
-	return relevance != "pending" && updated.Before(p.now().Add(text.Day)) && p.answerTime(m).Add(text.Day).Before(updated)
+// standing is what a response has to beat to replace a teammate's entry in team_context.
+type standing struct {
+	isHigh bool
+	since  time.Time // when the answer behind the entry was written
 }
 
-// wouldEnrich reports whether enrich would change the teammate's entry, as the project is now.
-func (p *Pulse) wouldEnrich(pr *project, m message, found insight) (bool, error) {
-	data, err := safefile.Read(pr.path, safefile.StoreLimit)
-	if err != nil {
-		return false, err
+// outranks reports whether the entry stays as it is: because it is from a newer answer, or because it is `high` and
+// the response has nothing to offer.
+func (s standing) outranks(written time.Time, found insight) bool {
+	return s.isHigh && found.relevance == "none" || written.Before(s.since)
+}
+
+// standingOf reads the standing of the sender's entry. With no entry, every response beats it.
+func (p *Pulse) standingOf(root yamlfile.Mapping, pr *project, m message) standing {
+	theirs, _ := entriesOf(root.Get("team_context"), m.From)
+	if len(theirs) == 0 {
+		return standing{}
 	}
-	_, root, err := parseProjectFile(pr.path, data)
-	return err == nil && !p.isOutranked(root, pr, m, found), err
+	relevance := field(theirs[0], "relevance")
+	s := standing{isHigh: relevance == "high"}
+	if recorded, err := safefile.Read(p.latestPath(pr, m), 100); err == nil {
+		s.since = dateOf(string(recorded))
+		return s
+	}
+	// Another program wrote the entry. Its date has no zone, so a day is allowed for.
+	if updated := dateOf(field(theirs[0], "last_updated")); relevance != "pending" && updated.Before(p.now().Add(text.Day)) {
+		s.since = updated.Add(-text.Day)
+	}
+	return s
+}
+
+// planEnrich reports whether enrich will change the teammate's entry. It allows for the responses that this poll has
+// planned and not yet saved.
+func (p *poll) planEnrich(pr *project, m message, found insight) (bool, error) {
+	key := p.latestPath(pr, m)
+	current, isKnown := p.standings[key]
+	if !isKnown {
+		data, err := safefile.Read(pr.path, safefile.StoreLimit)
+		if err != nil {
+			return false, err
+		}
+		_, root, err := parseProjectFile(pr.path, data)
+		if err != nil {
+			return false, err
+		}
+		current = p.standingOf(root, pr, m)
+	}
+	if current.outranks(p.answerTime(m), found) {
+		return false, nil
+	}
+	p.standings[key] = standing{isHigh: found.relevance == "high", since: p.answerTime(m)}
+	return true, nil
 }
 
 // enrich adds a response to the project's team_context and timeline. It is safe to repeat after a crash, because the
@@ -71,7 +96,7 @@ func (p *Pulse) enrich(pr *project, m message, found insight) error {
 		if slices.ContainsFunc(root.Get("timeline").List(), func(item yamlfile.Value) bool { return field(item, "source") == source }) {
 			return
 		}
-		outranked = p.isOutranked(root, pr, m, found)
+		outranked = p.standingOf(root, pr, m).outranks(p.answerTime(m), found)
 		if outranked {
 			return
 		}
@@ -87,7 +112,8 @@ func (p *Pulse) enrich(pr *project, m message, found insight) error {
 	if err != nil || outranked {
 		return err
 	}
-	return safefile.Write(p.latestPath(pr, m), []byte(p.answerTime(m).Format(time.RFC3339)))
+	written := []byte(p.answerTime(m).Format(time.RFC3339))
+	return safefile.Edit(p.latestPath(pr, m), safefile.StoreLimit, func([]byte) ([]byte, error) { return written, nil })
 }
 
 // trimTeam drops the oldest entries of team_context beyond the limit, and `high` ones last. The entry that was just

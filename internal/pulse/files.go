@@ -25,12 +25,13 @@ func underFreeName(folder, name string, put func(path string) error) error {
 	}
 }
 
-// moveInto moves a file into one of our own folders.
-func moveInto(folder, path string) error {
+// moveInto moves a file into one of our own folders. If a power cut undoes that, the file is still where it was, and
+// the next run moves it again.
+func moveInto(folder, name, path string) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	return underFreeName(folder, filepath.Base(path), func(to string) error { return safefile.Move(path, to) })
+	return underFreeName(folder, name, func(to string) error { return safefile.MoveUnsynced(path, to) })
 }
 
 // keepCopy writes a file into one of our own folders, unless an earlier run already has.

@@ -116,8 +116,5 @@ func (p *Pulse) deliver(key, stage string, r reply, inbox string) error {
 			return err
 		}
 	}
-	if err := os.MkdirAll(p.private("done"), 0o700); err != nil {
-		return err
-	}
-	return underFreeName(p.private("done"), key, func(path string) error { return safefile.Move(p.outbox(key, staged).Path, path) })
+	return moveInto(p.private("done"), key, p.outbox(key, staged).Path)
 }

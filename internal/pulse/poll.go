@@ -17,6 +17,8 @@ type poll struct {
 	projects *projectFolder
 	// seen holds the digest of each message that this pass has started to handle, by message key.
 	seen map[string][]byte
+	// standings holds each entry of team_context as this pass will leave it, by latestPath.
+	standings map[string]standing
 
 	outcomes  []outcome
 	processed int // messages that were handled, not counting duplicates
@@ -51,7 +53,7 @@ func (p *Pulse) Poll(ctx context.Context) (cli.Result, error) {
 }
 
 func (p *Pulse) newPoll() *poll {
-	return &poll{Pulse: p, team: p.discover(), seen: map[string][]byte{}}
+	return &poll{Pulse: p, team: p.discover(), seen: map[string][]byte{}, standings: map[string]standing{}}
 }
 
 // withLock takes the lock, calls work on the inbox, and then sends the replies in the outbox.

@@ -100,7 +100,7 @@ func (p *poll) prepareIngest(m inboxMessage) (step, error) {
 		return step{}, pr.editErr
 	default:
 		found := p.summarize(pr, m.message, question)
-		enriches, err := p.wouldEnrich(pr, m.message, found)
+		enriches, err := p.planEnrich(pr, m.message, found)
 		if err != nil {
 			return step{}, err
 		}

@@ -156,7 +156,7 @@ func (p *Pulse) migrate(options SetupOptions) (report []string, err error) {
 		entries, listErr := listFolder(filepath.Join(jobs, name))
 		err = errors.Join(err, listErr)
 		for _, entry := range entries {
-			if moveErr := moveInto(p.path("jobs", name), filepath.Join(jobs, name, entry.Name())); moveErr != nil {
+			if moveErr := moveInto(p.path("jobs", name), entry.Name(), filepath.Join(jobs, name, entry.Name())); moveErr != nil {
 				err = errors.Join(err, moveErr)
 			} else {
 				moved++

@@ -127,13 +127,19 @@ func Remove(path string) error {
 
 // Move renames a file. It fails with fs.ErrExist rather than overwrite.
 func Move(from, to string) error {
-	if err := fault.Write(); err != nil {
-		return err
-	}
-	if err := renameExclusive(from, to); err != nil {
+	if err := MoveUnsynced(from, to); err != nil {
 		return err
 	}
 	return syncFolder(filepath.Dir(to))
+}
+
+// MoveUnsynced is Move without the wait for the disk. A power cut may undo it, so use it only where the next run
+// would make the same move again.
+func MoveUnsynced(from, to string) error {
+	if err := fault.Write(); err != nil {
+		return err
+	}
+	return renameExclusive(from, to)
 }
 
 // writeViaTemp writes data to a temporary file beside path, then calls rename to put it in place. Readers therefore

@@ -98,4 +98,3 @@ func sentenceStarts(s string) []int {
 	}
 	return append(starts, len(s))
 }
-
