@@ -48,6 +48,8 @@ const (
 	thanksText    = "I found no question in this. To ask one, name the customer or the project."
 )
 
+func noFact() answer { return answer{Status: noContext, Result: noFactText, knowsProject: true} }
+
 // draftAnswer works out the answer to a request, and writes nothing. After an error the request stays in the inbox.
 func (p *Pulse) draftAnswer(ctx context.Context, folder *projectFolder, request message) (d draft, err error) {
 	if match.IsThanks(request.Task) && p.Settings.Answers != AnswerCommand {
@@ -71,7 +73,7 @@ func (p *Pulse) draftAnswer(ctx context.Context, folder *projectFolder, request 
 		d.projects = []*project{about[0].project}
 		d.answer = answer{Status: declined, Result: notSharedText}
 		// "Do you know Tom Berger?" must not reveal that there is a tom-berger-exit.yaml.
-		if !about[0].match.InFull {
+		if !about[0].match.InFull || about[0].project.hasPrivateName {
 			d.answer = answer{Status: noContext, Result: noProjectText}
 		}
 	case p.Settings.Answers == AnswerCommand:
@@ -87,7 +89,7 @@ func (p *Pulse) draftAnswer(ctx context.Context, folder *projectFolder, request 
 
 // answerFrom writes the answer from the projects that a question is about. Several share the lines between them.
 func (p *Pulse) answerFrom(about []found) draft {
-	d := draft{answer: answer{Status: noContext, Result: noFactText}}
+	d := draft{answer: noFact()}
 	var parts []string
 	for _, f := range about {
 		d.projects = append(d.projects, f.project)
@@ -99,9 +101,7 @@ func (p *Pulse) answerFrom(about []found) draft {
 			lines[0] = "[" + cmp.Or(f.project.Name, f.project.Slug) + "] " + lines[0]
 		}
 		parts = append(parts, lines...)
-		d.Status = answered
-		d.Result = strings.Join(parts, "\n")
-		d.Sources = append(d.Sources, "projects/"+filepath.Base(f.project.path))
+		d.answer = answer{Status: answered, Result: strings.Join(parts, "\n"), Sources: append(d.Sources, "projects/"+filepath.Base(f.project.path))}
 		d.clear = selection.Certain
 	}
 	return d

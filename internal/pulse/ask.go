@@ -132,7 +132,7 @@ func (p *Pulse) questionOf(response message) string {
 
 // Reply sends the owner's own answer to a waiting request. from picks the sender if several used the same id.
 func (p *Pulse) Reply(ctx context.Context, id, from, statusName, result string, sources []string) (cli.Result, error) {
-	a := answer{status(statusName), result, sources}
+	a := answer{Status: status(statusName), Result: result, Sources: sources}
 	if err := a.check(); err != nil {
 		return cli.Result{}, fmt.Errorf("--%w", err)
 	}

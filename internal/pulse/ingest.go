@@ -49,7 +49,11 @@ func (pr *project) overlap(s string, ignoring ...string) int {
 func (p *Pulse) summarize(pr *project, m message, question string) insight {
 	switch m.Status {
 	case noContext:
-		return insight{"none", "No active work on this", "No active work on this"}
+		summary := "No active work on this"
+		if m.knowsProject {
+			summary = "Knows the project, but not what was asked"
+		}
+		return insight{"none", summary, summary}
 	case declined:
 		refusal := strings.TrimSuffix("Declined to share: "+text.Shorten(text.OneLine(text.Printable(m.Result)), 200), ": ")
 		return insight{"none", refusal, text.Shorten(refusal, 120)}

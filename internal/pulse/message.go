@@ -52,6 +52,9 @@ type answer struct {
 	Status  status   `json:"status,omitempty"`
 	Result  string   `json:"result,omitempty"`
 	Sources []string `json:"sources,omitempty"`
+
+	// knowsProject tells a no_context that lacks only the fact from one that lacks the project.
+	knowsProject bool
 }
 
 // parseMessage reads a message, and fails unless every required field is there. created_at is written last, so a
@@ -88,6 +91,7 @@ func parseMessage(name string, data []byte) (message, error) {
 		require("created_at", m.CreatedAt)
 		m.Status = yamlfile.Read(root.Get("status"), "", parseStatus)
 		require("status", root.Get("status").Text())
+		m.knowsProject = root.Get("knows_project").Apart().Bool(false)
 		var lines []string
 		for _, line := range root.Get("result").List() {
 			lines = append(lines, line.Text())
@@ -151,6 +155,9 @@ func (m message) encode() ([]byte, error) {
 		}
 		fields = append(fields, yamlfile.Key("status", yamlfile.Word(string(m.Status))),
 			yamlfile.Key("result", yamlfile.Lines(clean(m.Result)+"\n")), yamlfile.Key("sources", sources))
+		if m.knowsProject {
+			fields = append(fields, yamlfile.Key("knows_project", yamlfile.Bool(true)))
+		}
 	}
 	encoded, err := yamlfile.Marshal(yamlfile.Object(append(fields, yamlfile.Key("created_at", yamlfile.String(m.CreatedAt)))...))
 	if len(encoded) > messageLimit {

@@ -86,6 +86,11 @@ func (p *poll) withLock(ctx context.Context, work func(inbox) error) error {
 		err = errors.Join(err, p.store().Save(p.state))
 	}
 	sent, sendErr := p.send()
+	for i, o := range p.outcomes {
+		if _, wasSent := sent[o.message.key()]; o.kind == questionAnswered && !wasSent && !p.DryRun {
+			p.outcomes[i].kind = replyHeld
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(sent)) {
 		if !p.hasSeen(key) && !sent[key].Broadcast { // those already have their outcome
 			p.outcomes = append(p.outcomes, outcome{kind: heldReplySent, recipient: sent[key].To})
@@ -101,9 +106,16 @@ func (p *poll) withLock(ctx context.Context, work func(inbox) error) error {
 func (p *poll) hasSeen(key string) bool { return p.seen[key] != nil }
 
 func (p *poll) warnIfNoProjects() {
-	if folder := p.path("projects"); !isFolder(folder) {
-		p.warnOnce(fmt.Sprintf("⚠ %s is missing, so no message finds its project; restore it, or run `pulse-poll setup`.", folder))
+	for _, warning := range p.noProjectsWarning() {
+		p.warnOnce(warning)
 	}
+}
+
+func (p *Pulse) noProjectsWarning() []string {
+	if isFolder(p.path("projects")) {
+		return nil
+	}
+	return []string{fmt.Sprintf("⚠ %s is missing, so no message finds its project; restore it, or run `pulse-poll setup`.", p.path("projects"))}
 }
 
 func (p *poll) warnOnce(warning string) {

@@ -43,7 +43,9 @@ func (p *poll) prepareReply(m inboxMessage, a answer, slug string) (step, error)
 	if err != nil {
 		return step{}, err
 	}
-	if a.Status == answered {
+	// A reply is stopped if its project is marked while it waits. One about a project that is private already is the
+	// owner's own, and meant to go.
+	if a.Status == answered && !p.projects.anyPrivate(slug) {
 		r.Project = slug
 	}
 	s := newStep(questionAnswered, m)

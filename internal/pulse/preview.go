@@ -57,7 +57,7 @@ func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result,
 	for _, held := range data.HeldBack {
 		lines = append(lines, fmt.Sprintf("  %s: %s — %s", safeLine(held.Project, 100), safeLine(held.Text, 300), safeLine(held.Reason, 200)))
 	}
-	warnings := folder.unreadable()
+	warnings := append(folder.unreadable(), p.noProjectsWarning()...)
 	return cli.Result{Summary: summary, Text: strings.Join(append(lines, warnings...), "\n"), Data: data, Warnings: warnings, BareWarnings: true}, nil
 }
 

@@ -30,6 +30,9 @@ type project struct {
 	// plainSummary and delicateSummary are the two parts of Summary: see privacy.Net.SplitDelicate.
 	plainSummary, delicateSummary string
 
+	hasPrivateName bool     // the name tells something private, as "secret-plan" does not, so no reply confirms it
+	texts          []string // the summary, commitments and events, private or not, by which a conflict copy is known
+
 	topics   []string // tags and watch queries, which help to find it and are never sent
 	heldBack []heldText
 	path     string
@@ -113,6 +116,10 @@ func plainText(v yamlfile.Value) string {
 	return strings.Join(parts, ", ")
 }
 
+var closedWords = []string{"done", "complete", "completed", "closed", "cancelled", "canceled", "delivered", "dropped", "finished", "resolved", "fulfilled", "erledigt"}
+
+// isOpen goes by the first word of the status, so "Done." and "done (sent Monday)" are closed, and "not done" is open.
 func (c commitment) isOpen() bool {
-	return !slices.Contains([]string{"done", "complete", "completed", "closed", "cancelled", "canceled", "delivered", "dropped", "finished", "resolved", "fulfilled", "erledigt"}, match.Fold(c.Status))
+	words := match.Words(c.Status)
+	return len(words) == 0 || !slices.Contains(closedWords, words[0])
 }

@@ -61,15 +61,28 @@ func (folder *projectFolder) originalOf(pr *project) *project {
 	return pr
 }
 
-// isCopyOf judges a file whose name extends the original's. It is a copy if what was added does not look like more
-// of a slug, or if both give one project name.
+// isCopyOf judges a file whose name extends the original's. It is a copy if both give one project name, or if it
+// mostly repeats the original. If what was added looks like a machine's name and not like more of a slug, it is a copy
+// unless it is plainly another project, as acme-EU.yaml may be.
 func (folder *projectFolder) isCopyOf(pr, original *project) bool {
 	added := strings.TrimPrefix(pr.Slug, original.Slug)
-	isSlug := func(s string) bool { return s == strings.ToLower(s) && !strings.Contains(s, " ") }
-	if added == "" || isSlug(original.Slug) && !isSlug(added) || strings.Contains(strings.ToLower(added), "conflict") {
+	if added == "" || strings.Contains(strings.ToLower(added), "conflict") {
 		return true
 	}
-	return folder.open(pr).Name != "" && pr.Name == folder.open(original).Name
+	folder.open(pr)
+	folder.open(original)
+	repeated := 0
+	for _, s := range pr.texts {
+		if slices.Contains(original.texts, s) {
+			repeated++
+		}
+	}
+	if pr.Name != "" && pr.Name == original.Name || 2*repeated > len(pr.texts) {
+		return true
+	}
+	isSlug := func(s string) bool { return s == strings.ToLower(s) && !strings.Contains(s, " ") }
+	isAnother := pr.Name != "" && original.Name != "" && repeated == 0 && pr.mark.Private == ""
+	return isSlug(original.Slug) && !isSlug(added) && !isAnother
 }
 
 // namesakes returns the other files whose slug starts this one's, shortest first.

@@ -15,8 +15,8 @@ import (
 func (pr *project) readShareable(root yamlfile.Mapping) {
 	tags := plainText(root.Get("tags"))
 	about := pr.Slug + " " + pr.Name + " " + tags
-	if pr.mark.Private == "" && !pr.mark.Shared {
-		pr.mark.Private = privateByWording(privacy.NewNet(about), pr.Slug, pr.Name, plainText(root.Get("status")))
+	if !pr.mark.Shared {
+		pr.markByWording(privacy.NewNet(about), plainText(root.Get("status")))
 	}
 	stakeholders := entries(root.Get("stakeholders"), "name", "role", "org")
 	commitments := entries(root.Get("commitments"), "what", "who", "to", "due", "status")
@@ -29,11 +29,24 @@ func (pr *project) readShareable(root yamlfile.Mapping) {
 		}
 		return kept
 	}
+	if summary := plainText(root.Get("summary")); summary != "" {
+		pr.texts = append(pr.texts, summary)
+	}
 	pr.Involvement = shareable(root.Get("involvement"))
-	pr.Status = shareable(root.Get("status"))
-	pr.Risk = shareable(root.Get("risk_level"))
 	pr.Summary = shareable(root.Get("summary"))
 	pr.plainSummary, pr.delicateSummary = net.SplitDelicate(pr.Summary)
+	// Every answer has the status and the risk, so a delicate remark on them waits for a question about it.
+	withoutRemark := func(value yamlfile.Value) string {
+		s := shareable(value)
+		remark := remarkIn(s)
+		if !net.IsDelicate(remark) {
+			return s
+		}
+		pr.delicateSummary = joinPresent(" ", pr.delicateSummary, strings.TrimLeft(remark, ".,;-–— "))
+		return strings.TrimSpace(strings.TrimSuffix(s, remark))
+	}
+	pr.Status = withoutRemark(root.Get("status"))
+	pr.Risk = withoutRemark(root.Get("risk_level"))
 	pr.LastVerified = shareable(root.Get("last_verified"))
 	for _, topic := range slices.Concat(root.Get("tags").List(), root.Get("watch_queries").List()) {
 		if s := plainText(topic); net.Reason(s) == "" {
@@ -42,14 +55,16 @@ func (pr *project) readShareable(root yamlfile.Mapping) {
 	}
 	for _, e := range stakeholders {
 		// In "Tester, off with a bad back", what follows the job's title is about the person.
-		if at := strings.IndexAny(e.fields[1], ",;(–—"); at >= 0 {
-			e.onPerson = e.fields[1][at:]
-		}
+		e.onPerson = remarkIn(e.fields[1])
 		if f := e.fields; pr.mayShare(net, e) {
 			pr.Stakeholders = append(pr.Stakeholders, stakeholder{Name: f[0], Role: f[1], Org: f[2], isDelicate: isDelicate(e, e.onPerson)})
 		}
 	}
 	for _, e := range commitments {
+		pr.texts = append(pr.texts, e.fields[0])
+		if e.isDone {
+			e.fields[4] = "done"
+		}
 		if f := e.fields; pr.mayShare(net, e) {
 			pr.Commitments = append(pr.Commitments, commitment{
 				What: f[0], Who: f[1], To: f[2], Due: f[3], Status: f[4], DueInferred: e.isInferred, isDelicate: !e.mark.Shared && net.IsDelicateTask(f[0]),
@@ -58,10 +73,25 @@ func (pr *project) readShareable(root yamlfile.Mapping) {
 	}
 	for _, e := range entries(root.Get("timeline"), "event", "date") {
 		isTeams := strings.Contains(strings.ToUpper(e.fields[0]+strings.Join(e.remarks, " ")), teamMark)
-		if !isTeams && pr.mayShare(net, e) {
+		if isTeams {
+			continue
+		}
+		pr.texts = append(pr.texts, e.fields[0])
+		if pr.mayShare(net, e) {
 			pr.Timeline = append(pr.Timeline, timelineEntry{Event: e.fields[0], Date: e.fields[1], isDelicate: isDelicate(e, e.fields[0])})
 		}
 	}
+}
+
+// remarkIn returns what follows the first clause of a short text, with the punctuation before it.
+func remarkIn(s string) string {
+	start := len(s)
+	for _, separator := range []string{",", ";", "(", "–", "—", " - ", ". "} {
+		if at := strings.Index(s, separator); at >= 0 {
+			start = min(start, at)
+		}
+	}
+	return s[start:]
 }
 
 // peopleIn returns the names of the stakeholders, and of those who owe a commitment.
@@ -79,18 +109,21 @@ func peopleIn(stakeholders, commitments []entry) (names []string) {
 	})
 }
 
-// privateByWording returns the text that makes a whole project private without a marker, or "". Every answer gives
-// away the slug and the name, so neither can be held back alone.
-func privateByWording(net privacy.Net, slug, name, status string) string {
+// markByWording makes a whole project private without a marker. Every answer gives away the slug and the name, so
+// neither can be held back alone.
+func (pr *project) markByWording(net privacy.Net, status string) {
+	wording := ""
 	switch {
-	case net.Reason(name) != "":
-		return "project: " + name
-	case net.Reason(slug) != "":
-		return slug
+	case net.Reason(pr.Name) != "":
+		wording = "project: " + pr.Name
+		pr.hasPrivateName = !net.CallsItselfPrivate(pr.Name)
+	case net.Reason(pr.Slug) != "":
+		wording = pr.Slug
+		pr.hasPrivateName = !net.CallsItselfPrivate(pr.Slug)
 	case len(match.Words(status)) <= 2 && net.CallsItselfPrivate(status):
-		return "status: " + status
+		wording = "status: " + status
 	}
-	return ""
+	pr.mark.Private = cmp.Or(pr.mark.Private, wording)
 }
 
 // entry is one commitment, stakeholder or event as it is written.
@@ -100,10 +133,13 @@ type entry struct {
 	onPerson   string   // the part of a stakeholder's role after the title
 	mark       privacy.Mark
 	isInferred bool
+	isDone     bool
 }
 
-// entries reads the named fields of each item. An item that is plain text is its first field.
+// entries reads the named fields of each item. An item that is plain text is its first field. A marker that is
+// an item of its own, as in "- share: false", could mean any of the others, so it counts for them all.
 func entries(list yamlfile.Value, keys ...string) (all []entry) {
+	strayMarker := ""
 	for _, item := range list.List() {
 		e := entry{fields: make([]string, len(keys))}
 		e.fields[0] = plainText(item)
@@ -115,12 +151,18 @@ func entries(list yamlfile.Value, keys ...string) (all []entry) {
 				} else {
 					e.remarks = append(e.remarks, plainText(value))
 					e.isInferred = e.isInferred || saysInferred(key, plainText(value))
+					e.isDone = e.isDone || saysDone(key, plainText(value))
 				}
 			}
 		}
 		if e.fields[0] != "" {
 			all = append(all, e)
+		} else if item.Len() == 1 {
+			strayMarker = cmp.Or(strayMarker, e.mark.Private)
 		}
+	}
+	for i := range all {
+		all[i].mark.Private = cmp.Or(all[i].mark.Private, strayMarker)
 	}
 	return all
 }
@@ -132,6 +174,12 @@ func saysInferred(key, value string) bool {
 	}
 	yes, _ := text.ParseBool(value)
 	return isGuess(key) && yes || isGuess(value) && len(match.Words(value)) == 1
+}
+
+// saysDone understands `done: true` and its like.
+func saysDone(key, value string) bool {
+	yes, _ := text.ParseBool(value)
+	return yes && slices.Contains(closedWords, match.Fold(key))
 }
 
 // mayShare reports whether an entry may be sent, and records it as held back if not.

@@ -26,7 +26,7 @@ func (p *poll) withoutMarked(key string, r reply) (reply, error) {
 	}
 	response.Result = strings.Join(kept, "\n")
 	if len(kept) == 0 {
-		response.answer = answer{Status: noContext, Result: noFactText}
+		response.answer = noFact()
 	}
 	content, err := response.encode()
 	if err != nil {

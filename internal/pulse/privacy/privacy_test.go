@@ -17,6 +17,9 @@ func TestPrivateLinesAreHeld(t *testing.T) {
 		Discuss Lena's salary with her manager
 		Jo asked for a raise
 		Put Sam on a PIP
+		Hana has an offer from a competitor
+		Lou has not told her team
+		Their depot manager is a nightmare
 		Mia handed in her notice; the team does not know yet
 		Don’t tell the customer that the date will slip
 		Private: data shows that they are unhappy
@@ -70,6 +73,10 @@ func TestMarkers(t *testing.T) {
 	for written, want := range map[string]bool{
 		"Share: No": true, "shared: false": true, "share: ask me": true, "private: yes": true, "do_not_share: true": true,
 		"tags: [x, HR]": true, "tags: x, legal": true, "visibility: internal": true, "{share: true, confidential: true}": true,
+		"{what: x, share:false}": true, "{what: x, private}": true, "share:": true, "summary: >\n  Text.\n  share: false\n": true,
+		"meta: {share: false}": true, "tags: [{confidential: true}]": true, "tags: cloud; confidential": true, "tags: cloud confidential": true,
+		"is_confidential: true": true, "share_with_team: false": true, "legal: true": true, "sensitivity: high": true, "type: legal": true,
+		"notes: {private: true}": false, "event: 'Market share: no change'": false, "private_cloud: true": false, "tags:": false, "sensitivity: low": false,
 		"share: true": false, "private: false": false, "tags: [private-cloud, legal-tech, internal]": false,
 	} {
 		file, err := yamlfile.Parse("p.yaml", []byte(written))
