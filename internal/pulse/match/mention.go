@@ -10,6 +10,7 @@ type mention struct {
 	start, end int  // of the tokens
 	isOwn      bool // by the project's own name
 	inFull     bool // by a whole name
+	pastAnchor bool // by more of a name than the words that a question must have
 	score      int  // of the whole question, for this project
 }
 
@@ -40,6 +41,7 @@ func (e *entry) nameMentions(q *question) (found []mention, misused bool) {
 				from := slices.Index(n.words, word)
 				m.end = i + q.run(i, n.words[from:])
 				m.inFull = from+m.length() == len(n.words)
+				m.pastAnchor = m.length() > len(n.anchor)
 			case slices.Contains(n.initials, t.word) && !t.is(^class(0)) && (t.allCaps || len(t.word) > 2):
 				m.end = i + 1
 			case n.isOwn && !e.private && q.isShortName(i) && slices.Contains(n.words, word):
@@ -75,7 +77,7 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 	switch {
 	case first.joined && before.is(negation): // "not Contoso"
 		return true
-	case m.length() > 1:
+	case m.pastAnchor:
 		return false
 	case after.joined && after.is(company) && !after.is(cue) && e.weight(after) == 0: // "contoso pharma"
 		return true
@@ -83,6 +85,8 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 		return true
 	case after.joined && (e.isStranger(after) || after.proper && after.is(company) && e.weight(after) == 0): // "Contoso Widgets"
 		return true
+	case m.length() > 1: // "South Orme"
+		return false
 	case first.joined && e.isStranger(before): // "Tom Miller"
 		return true
 	case first.proper && m.isOwn && !first.respelt:
