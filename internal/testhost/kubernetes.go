@@ -32,8 +32,7 @@ type Kubernetes struct {
 // StartKubernetes starts a cluster that lasts as long as the test. That takes seconds, so share it among subtests.
 func StartKubernetes(t testing.TB) *Kubernetes {
 	t.Helper()
-	cache, _ := os.UserCacheDir()
-	prefix := filepath.Join(cache, "keeptime-test", "kubernetes")
+	prefix := filepath.Join(cacheDir(), "kubernetes")
 	programs := filepath.Join(prefix, "bin")
 	for _, name := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kubectl"} {
 		if _, err := os.Stat(filepath.Join(programs, name)); err != nil {

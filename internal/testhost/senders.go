@@ -84,7 +84,7 @@ func startServer(t testing.TB, name string, args []string, addresses ...string) 
 	folders := []string{filepath.Join(cacheDir(), "senders", "bin")}
 	program := child.LookIn(append(folders, filepath.SplitList(os.Getenv("PATH"))...), name)
 	if program == "" {
-		Missing(t, name, "install it from conda-forge, as .ci/run does")
+		Missing(t, name, "micromamba create -y -p "+filepath.Dir(folders[0])+" -c conda-forge ntfy mailpit")
 	}
 	server := exec.CommandContext(t.Context(), program, args...)
 	server.Env = []string{"HOME=" + t.TempDir()}

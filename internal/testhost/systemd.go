@@ -1,6 +1,8 @@
 package testhost
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -24,13 +26,15 @@ type Systemd struct {
 	stop      func()
 }
 
-// bootSystemd is the first process in the namespaces. Everything in them ends when its stdin closes.
+// bootSystemd is the first process in the namespaces. It prints one line once they are ready, and everything in them
+// ends when its stdin closes.
 const bootSystemd = `set -e
 mount -t tmpfs tmpfs /run
 mount -t cgroup2 cgroup2 /sys/fs/cgroup
 mkdir -p /run/systemd/system /run/keeptime-test
 mkdir -m 700 /run/manager
-XDG_RUNTIME_DIR=/run/manager /lib/systemd/systemd --user --log-target=console &
+XDG_RUNTIME_DIR=/run/manager /lib/systemd/systemd --user --log-target=console >&2 &
+echo ready
 read -r _`
 
 // privateSystemctl enters the namespaces, unless a job calls it from inside them.
@@ -65,17 +69,6 @@ func StartSystemd(t testing.TB, home string) *Systemd {
 // Start starts the manager again after Stop, as a boot would.
 func (s *Systemd) Start(t testing.TB) {
 	t.Helper()
-	// On a busy machine, the first process in the namespaces has been seen to die at once.
-	for attempt := 1; !s.tryToStart(t); attempt++ {
-		s.Stop()
-		if attempt == 3 {
-			t.Fatal("the user manager's namespaces could not be made")
-		}
-	}
-}
-
-func (s *Systemd) tryToStart(t testing.TB) (started bool) {
-	t.Helper()
 	log, err := os.Create(filepath.Join(s.dir, "log"))
 	if err != nil {
 		t.Fatal(err)
@@ -86,43 +79,33 @@ func (s *Systemd) tryToStart(t testing.TB) (started bool) {
 	cmd := exec.Command("/bin/sh", "-c", `echo $$ >"$0/cgroup.procs" && exec "$@"`, cgroup,
 		"unshare", "--mount", "--ipc", "--pid", "--cgroup", "--fork", "--kill-child", "--mount-proc", "sh", "-c", bootSystemd)
 	cmd.Env = []string{"HOME=" + s.home, "PATH=/usr/bin:/bin", "LANG=C.UTF-8"}
-	cmd.Stdout, cmd.Stderr = log, log
-	stdin, err := cmd.StdinPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
+	cmd.Stderr = log
+	stdin, stdinErr := cmd.StdinPipe()
+	stdout, stdoutErr := cmd.StdoutPipe()
+	if err := errors.Join(stdinErr, stdoutErr, cmd.Start()); err != nil {
 		removeCgroup(cgroup)
 		t.Fatal(err)
 	}
-	ended := make(chan struct{})
-	go func() {
-		_ = cmd.Wait()
-		close(ended)
-	}()
 	pidFile := filepath.Join(s.dir, "pid")
 	s.stop = func() {
 		_ = os.Remove(pidFile)
 		_ = stdin.Close()
-		<-ended
+		_ = cmd.Wait()
 		removeCgroup(cgroup)
+	}
+	// No systemctl may enter before the first process is there. Recent kernels would make it the first process, and
+	// kill all the others when it exits.
+	if _, err := bufio.NewReader(stdout).ReadString('\n'); err != nil {
+		said, _ := os.ReadFile(log.Name())
+		t.Fatalf("the user manager's namespaces could not be made: %s", said)
 	}
 	if err := os.WriteFile(pidFile, []byte(strconv.Itoa(cmd.Process.Pid)+"\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	Eventually(t, "the user manager has started", func() bool {
-		select {
-		case <-ended:
-			said, _ := os.ReadFile(log.Name())
-			t.Logf("the user manager did not start: %s", said)
-			return true
-		default:
-		}
 		out, _ := s.command("is-system-running").Output()
-		started = slices.Contains([]string{"running\n", "degraded\n"}, string(out))
-		return started
+		return slices.Contains([]string{"running\n", "degraded\n"}, string(out))
 	})
-	return started
 }
 
 // Stop kills the manager and all that it has started, as a power cut would.

@@ -9,6 +9,7 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/owner"
+	"keeptime/internal/testhost"
 	"keeptime/internal/workspace"
 )
 
@@ -29,7 +30,7 @@ func TestQueriesReadALiveStore(t *testing.T) {
 	input, _ := writer.StdinPipe()
 	output, _ := writer.StdoutPipe()
 	if err := writer.Start(); err != nil {
-		t.Skip("this test needs sqlite3: ", err)
+		testhost.Missing(t, "sqlite3", "sudo apt-get install sqlite3")
 	}
 	t.Cleanup(func() { _ = writer.Wait() })
 	fmt.Fprintln(input, writes)
