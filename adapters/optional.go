@@ -26,6 +26,18 @@ type Reviewer interface {
 	Review(jobs []Job) []string
 }
 
+// ObstacleFinder is a host on which something that Keeptime must leave alone can keep a job from running as declared.
+type ObstacleFinder interface {
+	// Obstacles is given the declared jobs, after a listing. It says by key what is in the way, which blocks that job.
+	Obstacles(ctx context.Context, jobs []Job) (map[string]string, error)
+}
+
+// Switcher is a full scheduler that can disable and enable a job, and leave all else about it as it is.
+type Switcher interface {
+	// SetDisabled is given a job of the latest listing. If that has changed since, the error is ErrStale.
+	SetDisabled(ctx context.Context, job Installed, disabled bool) error
+}
+
 // TransportReporter is a host that can be reached in more than one way.
 type TransportReporter interface {
 	// Transport names the way in use. If that is not the preferred one, fallback says why.

@@ -88,10 +88,13 @@ func nativeCronJobs(t *testing.T, u tenant) {
 	u.write(".keeptime/keeptime.yaml", "crontab: {file: tab}\n"+jobs)
 	contains(t, u.exits(1, "reconcile", "validate"), "crontab runs no containers, so it has no `resources.limits`")
 	u.declare("", jobs)
+	name := strings.TrimPrefix(u.cronJob("record"), "cronjob/")
 	u.run("reconcile", "remove", "--yes")
 	if left := u.kubectl("get", "cronjobs", "-o", "name"); left != "" {
 		t.Errorf("remove left %s", left)
 	}
+	u.kubectl("create", "cronjob", name, "--image=theirs", "--schedule=0 5 1 1 *")
+	contains(t, u.exits(1, "reconcile", "plan"), "record is blocked: the CronJob "+name+" is not Keeptime's", "1 to create")
 }
 
 func tickInTheCluster(t *testing.T, u tenant) {

@@ -132,6 +132,14 @@ func TestEveryCommandWorksOnSystemd(t *testing.T) {
 		t.Errorf("with a stopped timer, check says %s", o.stdout)
 	}
 	moveTo("systemd")
+
+	const dropIn = ".config/systemd/user/keeptime:main:job.service.d/override.conf"
+	u.write(dropIn, "[Service]\nExecStart=\nExecStart=/bin/true\n")
+	manager.Systemctl(t, "daemon-reload")
+	contains(t, u.exits(1, "reconcile", "check"), "job is blocked", "sets ExecStart=")
+	contains(t, u.run("reconcile", "status"), "0 of 1 job")
+	must(t, os.Remove(u.path(dropIn)))
+	moveTo("systemd")
 	moveTo("crontab")
 	if left := u.run("/bin/sh", "-c", `find "$0" ! -type d; echo end`, manager.Units); left != "end\n" {
 		t.Errorf("the move left %s", left)

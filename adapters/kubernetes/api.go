@@ -100,21 +100,21 @@ func list[T any](ctx context.Context, a api, path string) ([]T, error) {
 }
 
 // send posts ("create") or puts ("replace") an object, and returns it as the server has stored it.
-func send[T any](ctx context.Context, a api, verb, path string, object T) (T, error) {
-	body, err := json.Marshal(object)
+func send[T any](ctx context.Context, a api, verb, path string, value T) (T, error) {
+	body, err := json.Marshal(value)
 	if err != nil {
-		return object, err
+		return value, err
 	}
 	return decode[T](a.run(ctx, requestTimeout, body, verb, "--raw", path, "--validate=false", "-f", "-"))
 }
 
 func decode[T any](answer []byte, err error) (T, error) {
-	var object T
+	var value T
 	if err != nil {
-		return object, err
+		return value, err
 	}
-	if err := json.Unmarshal(answer, &object); err != nil {
-		return object, fmt.Errorf("cannot read kubectl's answer: %w", err)
+	if err := json.Unmarshal(answer, &value); err != nil {
+		return value, fmt.Errorf("cannot read kubectl's answer: %w", err)
 	}
-	return object, nil
+	return value, nil
 }

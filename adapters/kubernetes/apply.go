@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -44,8 +43,8 @@ func (c *cluster) Apply(ctx context.Context, changes []adapters.Change) (int, er
 func (c *cluster) createAll(ctx context.Context, changes []adapters.Change) int {
 	var input []byte
 	for _, change := range changes {
-		object, _ := json.Marshal(c.render(change.New)) // it holds only text and numbers
-		input = append(append(input, object...), '\n')
+		encoded, _ := json.Marshal(c.render(change.New)) // it holds only text and numbers
+		input = append(append(input, encoded...), '\n')
 	}
 	timeout := requestTimeout + time.Duration(len(changes))*time.Second
 	output, _ := c.api.run(ctx, timeout, input, "create", "--validate=false", "-o", "name", "-f", "-")
@@ -93,54 +92,67 @@ func (c *cluster) create(ctx context.Context, job adapters.Job) error {
 		return err
 	}
 	found, err := get[cronJob](ctx, c.api, c.api.pathOf(nameOf(job.Key)))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case found.Metadata.Annotations[keyAnnotation] != job.Key:
-		return fmt.Errorf("%w: %s", adapters.ErrRejected, nameTaken(job.Key))
-	case !found.Metadata.DeletionTimestamp.IsZero():
-		return fmt.Errorf("%w: the CronJob %s is still being deleted", adapters.ErrRejected, found.Metadata.Name)
+	}
+	if obstacle := found.obstacleTo(job.Key); obstacle != "" {
+		return fmt.Errorf("%w: %s", adapters.ErrRejected, obstacle)
 	}
 	return adapters.ErrStale
 }
 
-// update replaces the spec, if the CronJob is still at the listed revision. Other people's labels and annotations stay.
+// update writes Keeptime's fields anew, and keeps those that others have added.
 func (c *cluster) update(ctx context.Context, old adapters.Installed, job adapters.Job) error {
-	// A pause writes the installed job back, and that may need a volume which keeptime.yaml no longer names.
-	if _, err := c.Normalize(job); err != nil {
-		return fmt.Errorf("%w: %w", adapters.ErrRejected, err)
+	current, err := c.listed(old)
+	if err != nil {
+		return err
 	}
 	next := c.render(job)
-	path := c.api.pathOf(next.Metadata.Name)
-	current := c.cronJobs[next.Metadata.Name]
-	if current.Metadata.UID != old.ID || current.Metadata.ResourceVersion != old.Revision {
-		return adapters.ErrStale
-	}
-	// Kubernetes would at once start a slot that passed during a pause, or that the job did not have before.
 	moved := current.Spec.Schedule != next.Spec.Schedule || current.Spec.TimeZone != next.Spec.TimeZone ||
 		current.Spec.StartingDeadlineSeconds < next.Spec.StartingDeadlineSeconds
-	if !next.Spec.Suspend && (current.Spec.Suspend || moved) {
-		current.APIVersion, current.Kind = next.APIVersion, next.Kind
-		current.Status.LastScheduleTime = time.Now().UTC().Truncate(time.Second)
-		stored, err := send(ctx, c.api, "replace", path+"/status", current)
-		if err != nil {
-			return err
-		}
-		current = stored
+	gainsPastSlots := !next.Spec.Suspend && (current.Spec.Suspend || moved)
+	return c.put(ctx, current.cronJob, current.replacedBy(next, old.Job), gainsPastSlots)
+}
+
+// SetDisabled implements adapters.Switcher.
+func (s scheduler) SetDisabled(ctx context.Context, job adapters.Installed, disabled bool) error {
+	current, err := s.listed(job)
+	if err != nil {
+		return err
 	}
-	ours := next.Metadata
-	next.Metadata = current.Metadata
-	next.Metadata.Labels = merged(current.Metadata.Labels, ours.Labels)
-	next.Metadata.Annotations = merged(current.Metadata.Annotations, ours.Annotations)
-	_, err := send(ctx, c.api, "replace", path, next)
+	next := objectOf(current.whole)
+	next.at("spec")["suspend"] = disabled
+	err = s.put(ctx, current.cronJob, next, !disabled)
+	if errors.Is(err, errConflict) || errors.Is(err, errNotFound) {
+		return adapters.ErrStale
+	}
 	return err
 }
 
-func merged(theirs, ours map[string]string) map[string]string {
-	all := map[string]string{}
-	maps.Copy(all, theirs)
-	maps.Copy(all, ours)
-	return all
+// listed returns the CronJob from which the latest listing read a job.
+func (c *cluster) listed(job adapters.Installed) (stored, error) {
+	found := c.cronJobs[nameOf(job.Key)]
+	if found.Metadata.UID != job.ID || found.Metadata.ResourceVersion != job.Revision {
+		return stored{}, adapters.ErrStale
+	}
+	return found, nil
+}
+
+// put replaces a CronJob, if it is still at the current revision. Kubernetes would at once start a slot that passed
+// during a pause, or that the job did not have before. With gainsPastSlots, those are first marked as handled.
+func (c *cluster) put(ctx context.Context, current cronJob, next object, gainsPastSlots bool) error {
+	path := c.api.pathOf(current.Metadata.Name)
+	if gainsPastSlots {
+		current.APIVersion, current.Kind = "batch/v1", "CronJob" // the items of a list have neither
+		current.Status.LastScheduleTime = time.Now().UTC().Truncate(time.Second)
+		marked, err := send(ctx, c.api, "replace", path+"/status", current)
+		if err != nil {
+			return err
+		}
+		next.at("metadata")["resourceVersion"] = marked.Metadata.ResourceVersion
+	}
+	_, err := send(ctx, c.api, "replace", path, next)
+	return err
 }
 
 // remove deletes a CronJob and its Jobs, if it is still at the listed revision.

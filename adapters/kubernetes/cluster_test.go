@@ -80,6 +80,7 @@ func TestRealCluster(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, namespace){
 		"conforms": conforms, "conforms-with-a-volume": conformsWithVolume, "foreign-names": leavesForeignNames,
 		"hand-edits": seesHandEdits, "no-empty-host": failsWithoutNamespaceOrRight, "past-slots": startsNoPastSlot,
+		"added-fields": keepsAddedFields,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -124,8 +125,9 @@ func leavesForeignNames(t *testing.T, n namespace) {
 	if warnings := listed(t, host).Warnings; !strings.Contains(strings.Join(warnings, "\n"), "ttlSecondsAfterFinished") {
 		t.Errorf("with Jobs that vanish, the warnings are %q", warnings)
 	}
-	if warnings := host.(adapters.Reviewer).Review([]adapters.Job{sample("a"), sample("b")}); len(warnings) != 1 || !strings.Contains(warnings[0], taken) {
-		t.Errorf("the warnings are %q", warnings)
+	obstacles, err := host.(adapters.ObstacleFinder).Obstacles(t.Context(), []adapters.Job{sample("a"), sample("b")})
+	if err != nil || len(obstacles) != 1 || !strings.Contains(obstacles["k:main:b"], taken) {
+		t.Errorf("the obstacles are %q, %v", obstacles, err)
 	}
 	if after := n.kubectl(t, "get", "cronjob", taken, "-o", "json"); after != before {
 		t.Errorf("the foreign CronJob became %s", after)
@@ -148,7 +150,7 @@ func seesHandEdits(t *testing.T, n namespace) {
 	if len(stale.Deviations) > 0 {
 		t.Fatalf("drift in an untouched job: %+v", stale.Deviations)
 	}
-	n.kubectl(t, "patch", "cronjob", name, "-p", `{"spec": {"schedule": "0 4 1 1 *", "jobTemplate": {"spec": {"backoffLimit": null, "template": {"spec": {
+	n.kubectl(t, "patch", "cronjob", name, "-p", `{"spec": {"schedule": "0 4 1 1 *", "jobTemplate": {"spec": {"backoffLimit": null, "managedBy": "a.example/b", "template": {"spec": {
 		"containers": [{"name": "job", "image": "other", "args": ["x"], "env": [{"name": "A"}], "resources": {"requests": {"cpu": "1"}}}]}}}}}}`)
 	if _, err := host.Apply(t.Context(), []adapters.Change{{Action: adapters.Remove, Key: job.Key, Old: stale}}); !errors.Is(err, adapters.ErrStale) {
 		t.Errorf("removing a job that has changed gave %v", err)
@@ -158,7 +160,7 @@ func seesHandEdits(t *testing.T, n namespace) {
 	for _, d := range edited.Deviations {
 		fields = append(fields, d.Field)
 	}
-	if got, want := strings.Join(fields, ", "), "schedule, backoffLimit, container image, container command, container env, requests.cpu"; got != want {
+	if got, want := strings.Join(fields, ", "), "schedule, backoffLimit, managedBy, container image, container command, container env, requests.cpu"; got != want {
 		t.Errorf("the drift is in %s, want %s", got, want)
 	}
 	apply(t, host, adapters.Change{Action: adapters.Update, Key: job.Key, Old: edited, New: edited.Job})
@@ -167,6 +169,48 @@ func seesHandEdits(t *testing.T, n namespace) {
 	}
 	if team := n.kubectl(t, "get", "cronjob", name, "-o", "jsonpath={.metadata.labels.team}"); team != "ops" {
 		t.Errorf("the label became %q", team)
+	}
+}
+
+func keepsAddedFields(t *testing.T, n namespace) {
+	host := n.open(t, "")
+	n.cluster.StartKubelet(t, n.name, "PATH=/usr/bin:/bin")
+	job := sample("a")
+	job.Container = adapters.Container{ServiceAccount: "former", Limits: map[string]string{"cpu": "1"}}
+	apply(t, host, creation(t, host, job))
+	name := "cronjob/" + nameOf(job.Key)
+	n.kubectl(t, "patch", name, "-p", `{"spec": {"jobTemplate": {"spec": {"template": {
+		"metadata": {"annotations": {"mesh": "off"}},
+		"spec": {"nodeSelector": {"disk": "ssd"}, "containers": [{"name": "job", "command": ["/bin/false"],
+			"securityContext": {"runAsUser": 1000000000}, "resources": {"limits": {"memory": "1Gi"}}}]}}}}}}`)
+	expect := func(when, of, template, want string) {
+		t.Helper()
+		fields := strings.NewReplacer("POD", template, "MAIN", template+".spec.containers[0]").Replace(
+			"{POD.metadata.annotations.mesh} {POD.spec.nodeSelector.disk} {MAIN.securityContext.runAsUser} {MAIN.resources.limits.memory}" +
+				" {MAIN.command[0]} cpu={MAIN.resources.limits.cpu} account={POD.spec.serviceAccountName} {MAIN.imagePullPolicy}")
+		if got := n.kubectl(t, "get", of, "-o", "jsonpath="+fields); got != "off ssd 1000000000 1Gi "+want {
+			t.Errorf("after %s, got %q, want the added fields and %q", when, got, want)
+		}
+	}
+	const edited = "/bin/false cpu=1 account=former IfNotPresent"
+	for _, disabled := range []bool{true, false} {
+		if err := host.(adapters.Switcher).SetDisabled(t.Context(), listed(t, host).Jobs[0], disabled); err != nil || listed(t, host).Jobs[0].Disabled != disabled {
+			t.Fatalf("cannot set disabled to %t: %v", disabled, err)
+		}
+		expect("a switch", name, ".spec.jobTemplate.spec.template", edited)
+	}
+	if run, err := host.(adapters.Executor).Run(t.Context(), listed(t, host).Jobs[0]); run.Outcome != adapters.Failed {
+		t.Errorf("a run by hand is not what the schedule would start: %+v, %v", run, err)
+	}
+	expect("a run by hand", "jobs", ".items[0].spec.template", edited)
+
+	n.kubectl(t, "patch", name, "--type=json", "-p",
+		`[{"op": "add", "path": "/spec/jobTemplate/spec/template/spec/containers/0", "value": {"name": "sidecar", "image": "theirs"}}]`)
+	job.Container = adapters.Container{Image: "app:latest"}
+	apply(t, host, adapters.Change{Action: adapters.Update, Key: job.Key, Old: listed(t, host).Jobs[0], New: creation(t, host, job).New})
+	expect("an update", name, ".spec.jobTemplate.spec.template", "/bin/true cpu= account= Always")
+	if left := listed(t, host).Jobs[0].Deviations; len(left) > 0 {
+		t.Errorf("an update left %+v", left)
 	}
 }
 

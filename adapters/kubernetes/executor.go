@@ -14,6 +14,10 @@ func (s scheduler) Run(ctx context.Context, job adapters.Installed) (adapters.Ru
 	if err := s.checkKeys(job.Job); err != nil { // it was installed with a volume
 		return adapters.Run{}, err
 	}
+	current, err := s.listed(job)
+	if err != nil {
+		return adapters.Run{}, err
+	}
 	s.started = nil // look again
 	earlier, err := s.executions(ctx, job)
 	if err != nil {
@@ -24,7 +28,7 @@ func (s scheduler) Run(ctx context.Context, job adapters.Installed) (adapters.Ru
 			return adapters.Run{Started: time.Now(), Outcome: adapters.Skipped, Error: "the Job " + e.job.Metadata.Name + " has not ended"}, nil
 		}
 	}
-	return s.runNow(ctx, job, nativeSpec(job.Job))
+	return s.runNow(ctx, job, objectOf(current.whole).at("spec", "jobTemplate"))
 }
 
 // History implements adapters.Executor.
@@ -92,8 +96,14 @@ type tickExecutor struct {
 }
 
 func (t tickExecutor) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
+	current, err := t.cluster.listed(job)
+	if err != nil {
+		return adapters.Run{}, err
+	}
+	byHand := t.cluster.render(job.Job)
+	byHand.Spec.JobTemplate.Spec = t.cluster.tickSpec(job.Job, "--by-hand")
 	before, _ := t.local.History(ctx, job, 1) // tick reports a damaged history
-	inCluster, err := t.cluster.runNow(ctx, job, t.cluster.tickSpec(job.Job, "--by-hand"))
+	inCluster, err := t.cluster.runNow(ctx, job, current.replacedBy(byHand, job.Job).at("spec", "jobTemplate"))
 	if err != nil {
 		return inCluster, err
 	}

@@ -61,7 +61,7 @@ type cluster struct {
 	settingsErr            error
 
 	// cronJobs are all those of the latest listing, ours or not, by name.
-	cronJobs map[string]cronJob
+	cronJobs map[string]stored
 	// started is nil until something asks about runs.
 	started *started
 }
@@ -73,7 +73,8 @@ type (
 )
 
 var (
-	_ adapters.Reviewer       = (*cluster)(nil)
+	_ adapters.ObstacleFinder = (*cluster)(nil)
+	_ adapters.Switcher       = scheduler{}
 	_ adapters.Executor       = scheduler{}
 	_ adapters.BriefHistorian = scheduler{}
 	_ adapters.Adviser        = scheduler{}

@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 
 // List implements adapters.Host. It is one request, unless the namespace has no CronJob at all.
 func (c *cluster) List(ctx context.Context, prefix string) (adapters.Listing, error) {
-	all, err := list[cronJob](ctx, c.api, c.api.cronJobPath())
+	all, err := list[stored](ctx, c.api, c.api.cronJobPath())
 	if err == nil && len(all) == 0 { // a namespace that does not exist looks the same
 		_, err = get[struct{}](ctx, c.api, c.api.namespacePath())
 		if errors.Is(err, errNotFound) {
@@ -24,7 +25,7 @@ func (c *cluster) List(ctx context.Context, prefix string) (adapters.Listing, er
 	if err != nil {
 		return adapters.Listing{}, fmt.Errorf("cannot list the CronJobs in %s: %w", c.api.namespace, err)
 	}
-	c.cronJobs, c.started = make(map[string]cronJob, len(all)), nil
+	c.cronJobs, c.started = make(map[string]stored, len(all)), nil
 	var listing adapters.Listing
 	for _, found := range all {
 		name, key := found.Metadata.Name, found.Metadata.Annotations[keyAnnotation]
@@ -36,7 +37,7 @@ func (c *cluster) List(ctx context.Context, prefix string) (adapters.Listing, er
 				"the CronJob %s is a copy of %s, and is left alone; delete it, or remove its annotation %s", name, key, keyAnnotation))
 		case !found.Metadata.DeletionTimestamp.IsZero(): // it starts nothing more, and only waits for a finalizer
 		default:
-			listing.Jobs = append(listing.Jobs, c.installed(key, found))
+			listing.Jobs = append(listing.Jobs, c.installed(key, found.cronJob))
 			if found.Spec.JobTemplate.Spec.TTL != nil {
 				listing.Warnings = append(listing.Warnings, fmt.Sprintf(
 					"the CronJob %s has ttlSecondsAfterFinished, which deletes the Jobs that show a failure; remove that field", name))
@@ -55,19 +56,26 @@ func (c *cluster) installed(key string, found cronJob) adapters.Installed {
 	}
 }
 
-// Review implements adapters.Reviewer. It warns of names that foreign CronJobs have taken.
-func (c *cluster) Review(jobs []adapters.Job) []string {
-	var warnings []string
+// Obstacles implements adapters.ObstacleFinder.
+func (c *cluster) Obstacles(_ context.Context, jobs []adapters.Job) (map[string]string, error) {
+	obstacles := map[string]string{}
 	for _, job := range jobs {
-		if found, ok := c.cronJobs[nameOf(job.Key)]; ok && found.Metadata.Annotations[keyAnnotation] != job.Key {
-			warnings = append(warnings, job.Name()+" cannot be installed: "+nameTaken(job.Key))
+		if found, ok := c.cronJobs[nameOf(job.Key)]; ok && found.obstacleTo(job.Key) != "" {
+			obstacles[job.Key] = found.obstacleTo(job.Key)
 		}
 	}
-	return warnings
+	return obstacles, nil
 }
 
-func nameTaken(key string) string {
-	return fmt.Sprintf("the CronJob %s is not Keeptime's, and is left alone; rename the job", nameOf(key))
+// obstacleTo says why this CronJob, which has the name that a key needs, cannot hold that key's job, or is "".
+func (c cronJob) obstacleTo(key string) string {
+	switch {
+	case c.Metadata.Annotations[keyAnnotation] != key:
+		return fmt.Sprintf("the CronJob %s is not Keeptime's, and is left alone; rename the job", c.Metadata.Name)
+	case !c.Metadata.DeletionTimestamp.IsZero():
+		return fmt.Sprintf("the CronJob %s is still being deleted; see its finalizers", c.Metadata.Name)
+	}
+	return ""
 }
 
 type differences []adapters.Difference
@@ -104,6 +112,7 @@ func deviations(got, want cronJobSpec) []adapters.Difference {
 	d.compareNumber("backoffLimit", valueOr(gotJob.BackoffLimit, 6), *wantJob.BackoffLimit)
 	d.compareNumber("parallelism", valueOr(gotJob.Parallelism, 1), 1)
 	d.compareNumber("completions", valueOr(gotJob.Completions, 1), 1)
+	d.compare("managedBy", cmp.Or(gotJob.ManagedBy, jobController), jobController)
 	d.compare("job suspend", strconv.FormatBool(gotJob.Suspend), "false")
 	d.compareNumber("job activeDeadlineSeconds", gotJob.ActiveDeadlineSeconds, wantJob.ActiveDeadlineSeconds)
 	d.compare("pod label "+managedByLabel, gotJob.Template.Metadata.Labels[managedByLabel], managedBy)

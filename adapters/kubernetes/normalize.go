@@ -86,6 +86,9 @@ func checkNative(job adapters.Job) error {
 	if len(keys) > 0 {
 		return needsVolume(strings.Join(keys, ", "))
 	}
+	if job.Dir != "" && job.Dir != job.Workspace && !path.IsAbs(job.Dir) { // on Windows, even `dir: /app` gets a drive
+		return fmt.Errorf("`dir` stands for %s, which is no folder that a container can have; remove `dir`, and change folder in the command", job.Dir)
+	}
 	words := slices.Concat(job.Command, []string{job.Dir}, slices.Collect(maps.Values(job.Env)))
 	if !utf8.ValidString(strings.Join(words, " ")) {
 		return needsVolume("text that is not UTF-8")

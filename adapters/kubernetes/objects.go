@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// These are the parts of Kubernetes' objects that Keeptime writes or reads. Decoding drops the rest, so what a server
+// These are the parts of Kubernetes' objects that Keeptime writes or reads. Only they are compared, so what a server
 // adds is never seen as drift.
 
 type metadata struct {
@@ -61,6 +61,7 @@ type jobSpec struct {
 	Parallelism           *int64 `json:"parallelism,omitempty"`
 	Completions           *int64 `json:"completions,omitempty"`
 	Suspend               bool   `json:"suspend,omitempty"`
+	ManagedBy             string `json:"managedBy,omitempty"`
 	TTL                   *int64 `json:"ttlSecondsAfterFinished,omitempty"` // Keeptime never sets it
 	Template              struct {
 		Metadata metadata `json:"metadata"`
@@ -73,6 +74,7 @@ type podSpec struct {
 	ActiveDeadlineSeconds         int64       `json:"activeDeadlineSeconds,omitempty"`
 	TerminationGracePeriodSeconds int64       `json:"terminationGracePeriodSeconds"`
 	ServiceAccountName            string      `json:"serviceAccountName,omitempty"`
+	ServiceAccount                string      `json:"serviceAccount,omitempty"` // the server's copy of it, which would bring back a removed one
 	Containers                    []container `json:"containers"`
 	Volumes                       []volume    `json:"volumes,omitempty"`
 }
@@ -80,6 +82,7 @@ type podSpec struct {
 type container struct {
 	Name                     string      `json:"name"`
 	Image                    string      `json:"image"`
+	ImagePullPolicy          string      `json:"imagePullPolicy,omitempty"`
 	Command                  []string    `json:"command"`
 	Args                     []string    `json:"args,omitempty"`
 	WorkingDir               string      `json:"workingDir,omitempty"`
@@ -127,7 +130,6 @@ type batchJob struct {
 	APIVersion string   `json:"apiVersion"`
 	Kind       string   `json:"kind"`
 	Metadata   metadata `json:"metadata"`
-	Spec       jobSpec  `json:"spec"`
 	Status     struct {
 		Conditions []condition `json:"conditions"`
 	} `json:"status,omitzero"`

@@ -24,6 +24,9 @@ const (
 	// envContext tells a Keeptime in one of our Pods that it is inside the cluster of this context.
 	envContext = "KEEPTIME_KUBERNETES_CONTEXT"
 
+	// jobController is Kubernetes' own. It ignores a Job that is managed by any other.
+	jobController = "kubernetes.io/job-controller"
+
 	containerName = "job"
 	volumeName    = "workspace"
 

@@ -133,6 +133,9 @@ func (e execution) run(now time.Time) adapters.Run {
 	}
 	if end.Reason == "DeadlineExceeded" || last.Status.Reason == "DeadlineExceeded" {
 		run.Outcome, run.Error = adapters.TimedOut, "it reached its time limit"
+		if len(e.pods) == 0 { // at the Job's deadline, Kubernetes deletes its Pod
+			run.Error += ", perhaps without ever starting; see `kubectl describe job " + e.job.Metadata.Name + "`"
+		}
 	}
 	return run
 }
@@ -169,15 +172,17 @@ func (c *cluster) runWithOutput(ctx context.Context, e execution) adapters.Run {
 	return run
 }
 
-// runNow starts a Job that belongs to the job's CronJob, and waits until it has ended or cannot start.
-func (c *cluster) runNow(ctx context.Context, job adapters.Installed, spec jobSpec) (adapters.Run, error) {
+// runNow starts a Job from a template, as one that belongs to the job's CronJob. It waits until that has ended or
+// cannot start.
+func (c *cluster) runNow(ctx context.Context, job adapters.Installed, template object) (adapters.Run, error) {
 	c.started = nil
 	cronName := nameOf(job.Key)
-	made := batchJob{APIVersion: "batch/v1", Kind: "Job", Metadata: labelled(), Spec: spec}
+	made := batchJob{APIVersion: "batch/v1", Kind: "Job", Metadata: labelled()}
 	made.Metadata.Name = cronName + "-" + strconv.FormatInt(time.Now().UnixMilli(), 36) // orders the Jobs of one second
 	made.Metadata.Annotations = map[string]string{byHandAnnotation: "manual"}
 	made.Metadata.OwnerReferences = []owner{{APIVersion: "batch/v1", Kind: "CronJob", Name: cronName, UID: job.ID, Controller: true}}
-	if _, err := send(ctx, c.api, "create", c.api.jobPath(), made); err != nil {
+	replace(template, nil, objectOf(made))
+	if _, err := send(ctx, c.api, "create", c.api.jobPath(), template); err != nil {
 		return adapters.Run{}, err
 	}
 	e, err := c.await(ctx, made.Metadata.Name)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"keeptime/internal/base/child"
@@ -71,6 +72,13 @@ type state struct {
 	description string
 	needsReload bool
 	dropIns     []string
+	exitStatus  int // of a service's last process; 0 if none was started
+}
+
+// couldNotStart is true of a service that failed before tick ran, so that no history tells of it. The manager keeps the
+// exit codes from 200 on for its own failures, such as a program that is not there.
+func (s state) couldNotStart() bool {
+	return s.active == "failed" && (s.exitStatus == 0 || s.exitStatus >= 200)
 }
 
 // states returns the state of each unit, in order. A unit that does not exist has one too.
@@ -78,7 +86,7 @@ func states(ctx context.Context, names []string) ([]state, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	const properties = "--property=LoadState,ActiveState,FragmentPath,Description,NeedDaemonReload,DropInPaths"
+	const properties = "--property=LoadState,ActiveState,FragmentPath,Description,NeedDaemonReload,DropInPaths,ExecMainStatus"
 	out, err := systemctl(ctx, append([]string{"show", properties, "--"}, names...)...)
 	if err != nil {
 		return nil, err
@@ -109,6 +117,8 @@ func parseState(block string) state {
 			s.needsReload = value == "yes"
 		case "DropInPaths":
 			s.dropIns = splitWords(value)
+		case "ExecMainStatus":
+			s.exitStatus, _ = strconv.Atoi(value)
 		}
 	}
 	return s

@@ -85,36 +85,6 @@ func (p pair) revision() string {
 	return fmt.Sprint(p.service.content, p.timer.content, p.service.enabled, p.timer.enabled)
 }
 
-// obstacle says why no job can be written under this key, or is "".
-func (p pair) obstacle() string {
-	for _, u := range []unit{p.service, p.timer} {
-		if file := u.foreignFile(); file != "" {
-			return fmt.Sprintf("%s is not Keeptime's, so it is left alone; move it away, or rename the job", file)
-		}
-		if u.kind == masked && !p.isOurs() {
-			return fmt.Sprintf("%s is masked; run `systemctl --user unmask %[1]s`", u.name)
-		}
-	}
-	return ""
-}
-
-func (p pair) warnings() []string {
-	var warnings []string
-	if obstacle := p.obstacle(); obstacle != "" {
-		warnings = append(warnings, obstacle)
-	}
-	if !p.isOurs() {
-		return warnings
-	}
-	for _, file := range slices.Concat(p.service.dropIns, p.timer.dropIns) {
-		// Some distributions ship a drop-in for every service.
-		if !strings.HasPrefix(file, "/usr/lib/systemd/user/service.d/") {
-			warnings = append(warnings, fmt.Sprintf("the drop-in %s changes %s, and is left alone", file, p.key))
-		}
-	}
-	return warnings
-}
-
 // installed reads the job of a pair that is ours. program is the reconcile that it should call.
 func (p pair) installed(program string) adapters.Installed {
 	launcher, job := parseService(p.service.content)

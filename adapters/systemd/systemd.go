@@ -22,11 +22,15 @@ type Options struct {
 	Program string // the absolute path of the reconcile program that the services call
 }
 
-// Host is the user's systemd manager.
+// Host is the user's systemd manager. It is not safe for concurrent use.
 type Host struct {
 	options Options
 	// lingerFolder is where logind keeps a file for each user whose manager runs without a login.
 	lingerFolder string
+
+	// These are from the latest listing: the user's own folder of units, and what has been read since, by key.
+	folder string
+	pairs  map[string]pair
 }
 
 var errNotLinux = errors.New("only Linux has systemd; set another `host` in keeptime.yaml")
@@ -69,7 +73,8 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
-	pairs, err := readPairs(ctx, folder, keys)
+	h.folder, h.pairs = folder, map[string]pair{}
+	pairs, err := h.read(ctx, keys)
 	if err != nil {
 		return adapters.Listing{}, err
 	}
@@ -77,10 +82,19 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	for _, p := range pairs {
 		if p.isOurs() {
 			listing.Jobs = append(listing.Jobs, p.installed(h.options.Program))
+			listing.Warnings = append(listing.Warnings, p.warnings()...)
 		}
-		listing.Warnings = append(listing.Warnings, p.warnings()...)
 	}
 	return listing, nil
+}
+
+// read returns the pair of each key, and remembers it.
+func (h *Host) read(ctx context.Context, keys []string) ([]pair, error) {
+	pairs, err := readPairs(ctx, h.folder, keys)
+	for _, p := range pairs {
+		h.pairs[p.key] = p
+	}
+	return pairs, err
 }
 
 // Variables implements adapters.VariableGiver. With these, a job that is run by hand reaches the manager too.

@@ -101,6 +101,10 @@ func TestHandEditsAreDriftThatAnUpdateRepairs(t *testing.T) {
 		{"timer stopped", func() { manager.Systemctl(t, "stop", name+".timer") }},
 		{"timer started, though disabled", func() { manager.Systemctl(t, "disable", name+".timer") }},
 		{"service disabled", func() { manager.Systemctl(t, "disable", name+".service") }},
+		{"timer disabled", func() {
+			link := filepath.Join(manager.Units, "timers.target.wants", name+".timer")
+			must(t, errors.Join(os.Remove(link), os.Symlink(os.DevNull, link)))
+		}},
 		{"timer masked", func() {
 			must(t, os.Remove(timer))
 			manager.Systemctl(t, "mask", name+".timer")
@@ -156,6 +160,9 @@ func TestForeignUnitsAndDropInsAreLeftAlone(t *testing.T) {
 	} {
 		put(t, file, theirJob)
 		manager.Systemctl(t, "daemon-reload")
+		if obstacle := obstacleTo(t, host, testJob(key)); !strings.Contains(obstacle, file) {
+			t.Errorf("the obstacle to %s is %q", key, obstacle)
+		}
 		if err := create(t, host, testJob(key)); !errors.Is(err, adapters.ErrRejected) || get(file) != theirJob {
 			t.Errorf("creating %s gave %v, and left %q", key, err, get(file))
 		}
@@ -179,6 +186,68 @@ func TestForeignUnitsAndDropInsAreLeftAlone(t *testing.T) {
 	manager.Stop()
 	if listing, err := host.List(t.Context(), "none:"); err == nil {
 		t.Errorf("a stopped manager listed %+v", listing)
+	}
+}
+
+func obstacleTo(t *testing.T, host *Host, job adapters.Job) string {
+	t.Helper()
+	_, err := host.List(t.Context(), "k:")
+	must(t, err)
+	obstacles, err := host.Obstacles(t.Context(), []adapters.Job{job})
+	must(t, err)
+	return obstacles[job.Key]
+}
+
+func TestADropInThatDecidesOnARunIsAnObstacle(t *testing.T) {
+	manager, host := start(t)
+	job := testJob("k:a:job")
+	must(t, create(t, host, job))
+	for _, test := range []struct{ folder, content, want string }{
+		{"k:a:job.service.d", "[Service]\nNice=5\n#ExecStart=\nExecStartPost=/bin/true\n[Unit]\nOnFailure=tell.service", ""},
+		{"k:a:job.service.d", "[Service]\nExecStart=\nExecStart=/bin/true", "ExecStart="},
+		{"k:a:job.service.d", "[Service]\n  RemainAfterExit = yes", "RemainAfterExit="},
+		{"service.d", "[Unit]\nConditionPathExists=/nowhere", "ConditionPathExists="},
+		{"k:a:job.timer.d", "[Timer]\nOnCalendar=\nOnCalendar=2199-01-01", "OnCalendar="},
+		{"k:a:job.timer.d", "[Timer]\nUnit=other.service", "Unit="},
+	} {
+		file := filepath.Join(manager.Units, test.folder, "override.conf")
+		put(t, file, test.content)
+		manager.Systemctl(t, "daemon-reload")
+		if got := obstacleTo(t, host, job); !strings.Contains(got, test.want) || (got == "") != (test.want == "") {
+			t.Errorf("with %q, the obstacle is %q", test.content, got)
+		}
+		off := job
+		off.Disabled = true
+		if got := obstacleTo(t, host, off); got != "" {
+			t.Errorf("with %q, the job cannot be switched off: %s", test.content, got)
+		}
+		must(t, os.Remove(file))
+	}
+}
+
+func TestAServiceThatFailsBeforeTickIsReported(t *testing.T) {
+	manager, _ := start(t)
+	for name, test := range map[string]struct {
+		program, dropIn string
+		reported        bool
+	}{
+		"gone":   {"/nowhere/reconcile", "", true},
+		"before": {"/bin/true", "[Service]\nExecStartPre=/bin/false", true},
+		"ran":    {"/bin/false", "", false}, // tick keeps its own record of a job that fails
+	} {
+		host, key := New(Options{Program: test.program}), "k:a:"+name
+		if test.dropIn != "" {
+			put(t, filepath.Join(manager.Units, key+".service.d", "override.conf"), test.dropIn)
+		}
+		must(t, create(t, host, testJob(key)))
+		manager.Systemctl(t, "start", "--no-block", key+".service")
+		testhost.Eventually(t, "the service has failed", func() bool {
+			return manager.Systemctl(t, "show", "-p", "ActiveState", "--value", key+".service") == "failed"
+		})
+		listing, err := host.List(t.Context(), key)
+		if err != nil || strings.Contains(strings.Join(listing.Warnings, "\n"), "could not start") != test.reported {
+			t.Errorf("%s: warnings %q, %v", name, listing.Warnings, err)
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ func readUnit(folder, key, suffix, target string) (unit, error) {
 	name := unitName(key) + suffix
 	u := unit{name: name, path: filepath.Join(folder, name), link: filepath.Join(folder, target+".wants", name)}
 	_, err := os.Readlink(u.link)
-	u.enabled = err == nil
+	u.enabled = err == nil && !safefile.Same(u.link, os.DevNull) // the manager skips a link to /dev/null
 
 	info, err := os.Lstat(u.path)
 	switch {
@@ -95,6 +95,11 @@ func (u unit) write(content string) error {
 func (u unit) enable() error {
 	if err := os.MkdirAll(filepath.Dir(u.link), 0o755); err != nil {
 		return err
+	}
+	if safefile.Same(u.link, os.DevNull) {
+		if err := removeIfThere(u.link); err != nil {
+			return err
+		}
 	}
 	if _, err := os.Readlink(u.link); err == nil {
 		return nil

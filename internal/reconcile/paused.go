@@ -177,6 +177,9 @@ func (r *Reconciler) setDisabled(ctx context.Context, job adapters.Installed, di
 	if r.Target().OnlyWakes || job.Disabled == disabled {
 		return nil
 	}
+	if host, ok := r.Target().Host.(adapters.Switcher); ok {
+		return host.SetDisabled(ctx, job, disabled)
+	}
 	switched := job.Job
 	switched.Disabled = disabled
 	_, err := r.Target().Host.Apply(ctx, Diff([]adapters.Job{switched}, []adapters.Installed{job}))

@@ -85,6 +85,10 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	d = r.withPauses(r.blockIfLost(d, listing.Jobs), listing.Jobs, renames)
 	r.keepOffsets(d.Jobs, listing.Jobs, renames)
 	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
+	d, err = r.withObstacles(ctx, d)
+	if err != nil {
+		return nil, err
+	}
 	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
 		d.Advice = slices.Concat(d.Advice, host.Review(d.Jobs))
 	}

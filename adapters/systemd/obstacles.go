@@ -1,0 +1,84 @@
+package systemd
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+)
+
+// Obstacles implements adapters.ObstacleFinder.
+func (h *Host) Obstacles(ctx context.Context, jobs []adapters.Job) (map[string]string, error) {
+	// The listing has read only the user's own folder, and someone else's unit may lie in any of the manager's.
+	var unread []string
+	for _, job := range jobs {
+		if _, ok := h.pairs[job.Key]; !ok {
+			unread = append(unread, job.Key)
+		}
+	}
+	if _, err := h.read(ctx, unread); err != nil {
+		return nil, err
+	}
+	obstacles := map[string]string{}
+	for _, job := range jobs {
+		p := h.pairs[job.Key]
+		obstacle := p.obstacle()
+		if obstacle == "" && !job.Disabled { // a drop-in must not keep a job from being switched off
+			obstacle = p.override()
+		}
+		if obstacle != "" {
+			obstacles[job.Key] = obstacle
+		}
+	}
+	return obstacles, nil
+}
+
+// obstacle says why no job can be written under this key, or is "".
+func (p pair) obstacle() string {
+	for _, u := range []unit{p.service, p.timer} {
+		if file := u.foreignFile(); file != "" {
+			return fmt.Sprintf("%s is not Keeptime's, so it is left alone; move it away, or rename the job", file)
+		}
+		if u.kind == masked && !p.isOurs() {
+			return fmt.Sprintf("%s is masked; run `systemctl --user unmask %[1]s`", u.name)
+		}
+	}
+	return ""
+}
+
+// decidingSetting matches a line that decides what a service runs, whether it runs, or when its timer starts it.
+var decidingSetting = regexp.MustCompile(`(?m)^[ \t]*(ExecStart|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
+	`RemainAfterExit|Unit|On(?:Calendar|\w+Sec)|AccuracySec|RandomizedDelaySec)[ \t]*=`)
+
+// override names a drop-in with which the job may not run as it is declared, or is "".
+func (p pair) override() string {
+	for _, file := range p.dropIns() {
+		content, _ := safefile.Read(file, sizeLimit) // one that is gone shows as drift, until the manager reloads
+		if match := decidingSetting.FindSubmatch(content); match != nil {
+			return fmt.Sprintf("the drop-in %s sets %s=, so the job may not run as declared; take that line out", file, match[1])
+		}
+	}
+	return ""
+}
+
+func (p pair) dropIns() []string { return slices.Concat(p.service.dropIns, p.timer.dropIns) }
+
+// warnings are about a pair that is ours.
+func (p pair) warnings() []string {
+	var warnings []string
+	if p.service.couldNotStart() {
+		warnings = append(warnings, fmt.Sprintf("systemd could not start %s the last time it tried; see `systemctl --user status %s`, "+
+			"and clear this with `systemctl --user reset-failed %[2]s`", p.key, p.service.name))
+	}
+	for _, file := range p.dropIns() {
+		// Some distributions ship a drop-in for every service.
+		if !strings.HasPrefix(file, "/usr/lib/systemd/user/service.d/") {
+			warnings = append(warnings, fmt.Sprintf("the drop-in %s changes %s, and is left alone", file, p.key))
+		}
+	}
+	return warnings
+}
