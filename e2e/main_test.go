@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -106,7 +105,7 @@ func finish(cmd *exec.Cmd) outcome {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	_ = cmd.Run() // the exit code tells
-	return outcome{stdout.String(), wineNoise.ReplaceAllString(stderr.String(), ""), cmd.ProcessState.ExitCode()}
+	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
 // breach says how an outcome breaks the contract that all programs share, or is "".
@@ -152,6 +151,3 @@ func (u *user) tick(name, now string) *exec.Cmd {
 	cmd.Env = append(slices.Clone(cmd.Env), "KEEPTIME_NOW="+now)
 	return cmd
 }
-
-// wineNoise is a complaint of Wine itself that now and then follows the output of a program that succeeded.
-var wineNoise = regexp.MustCompile(`(?m)^wine client error:.*\n`)

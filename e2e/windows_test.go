@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -41,6 +42,8 @@ func TestOnWindows(t *testing.T) {
 		"parallel":   addsInParallel,
 		"leftovers":  endsLeftovers,
 		"shell":      runsOrRefusesStrings,
+		"batch":      startsBatchFiles,
+		"container":  refusesAWindowsFolderInAContainer,
 		"queue":      queuesAndDelivers,
 	} {
 		t.Run(name, func(t *testing.T) { story(newWindowsUser(t, wine, name)) })
@@ -67,9 +70,21 @@ func (w windowsUser) exe(program string) string {
 	return filepath.Join(w.home, "..", "Program Files", "Keeptime", program+".exe")
 }
 
+// wineNoise is a complaint of Wine itself that now and then follows the output of a program that succeeded.
+var wineNoise = regexp.MustCompile(`(?m)^wine client error:.*\n`)
+
+// exits is user.exits for a Windows program: a built one by its name, or any other by its path.
 func (w windowsUser) exits(code int, program string, args ...string) string {
 	w.t.Helper()
-	return w.user.exits(code, w.exe(program), args...)
+	if !filepath.IsAbs(program) {
+		program = w.exe(program)
+	}
+	o := finish(w.command(program, args...))
+	o.stderr = wineNoise.ReplaceAllString(o.stderr, "")
+	if breach := o.breach(code); breach != "" {
+		w.t.Fatalf("%s %q: %s\n%s%s", program, args, breach, o.stdout, o.stderr)
+	}
+	return o.stdout
 }
 
 func (w windowsUser) run(program string, args ...string) string {
@@ -90,7 +105,7 @@ func (w windowsUser) tickArgs(name string, rest ...string) []string {
 // Wine sets its clock by TZ, which a real Windows does not have. So a batch file takes the variable away.
 func findsTheZone(w windowsUser) {
 	w.write("init.bat", "@set TZ=\r\n@\""+windowsPrograms+"reconcile.exe\" init\r\n")
-	w.user.run(filepath.Join(w.home, "..", "windows", "system32", "cmd.exe"), "/c", "init.bat")
+	w.run(filepath.Join(w.home, "..", "windows", "system32", "cmd.exe"), "/c", "init.bat")
 	contains(w.t, w.read("keeptime.yaml"), "timezone: Pacific/Auckland", "host: openclaw")
 	w.run("reconcile", "validate")
 }
@@ -118,6 +133,13 @@ func setsUpAndReminds(w windowsUser) {
 	w.write("keeptime.yaml", w.read("keeptime.yaml")+"  again: {command: [hostname], every: 1d, retries: 1, enabled: false}\r\n")
 	contains(w.t, w.run("reconcile", "apply"), "+ create keeptime:main:again")
 	w.run("reconcile", "check")
+
+	// A job that is not applied yet runs on this machine, where few programs work without Windows' own variables.
+	w.write("show.bat", "@echo [%USERPROFILE%] [%TEMP%] [%APPDATA%]\r\n")
+	w.write("keeptime.yaml", w.read("keeptime.yaml")+"  show: {command: [./show.bat], every: 1d}\r\n")
+	if shown := w.run("reconcile", "run", "show"); strings.Count(shown, `[C:\`) != 3 {
+		w.t.Errorf("a run by hand lacks variables: %s", shown)
+	}
 	w.write("keeptime.yaml", w.read("keeptime.yaml")+"  empty: {command: [hostname, ''], every: 1d}\r\n")
 	contains(w.t, finish(w.command(w.exe("reconcile"), "plan")).stdout, "cannot pass an empty argument")
 }
@@ -141,7 +163,7 @@ func exchangesOverPulse(w windowsUser) {
 	pulse := func(who string, args ...string) string {
 		u := *w.user
 		u.env = append(slices.Clone(u.env), "OneDriveCommercial="+w.dir+`\`+who)
-		return u.run(w.exe("pulse-poll"), args...)
+		return windowsUser{&u, w.dir}.run("pulse-poll", args...)
 	}
 	syncOne := func(shortcut, who string) { // OneDrive's part
 		files, err := os.ReadDir(w.path(shortcut))
@@ -230,6 +252,29 @@ func runsOrRefusesStrings(w windowsUser) {
 	w.write("keeptime.yaml", "host: openclaw\njobs:\n  a: {every: 1h, command: echo hi, only_on: some-other-machine}\n"+
 		"  b: {every: 1h, command: echo hi, shell: '"+windowsHelper+"'}\n")
 	w.run("reconcile", "validate")
+}
+
+func startsBatchFiles(w windowsUser) {
+	w.write("keeptime.yaml", "timezone: UTC\n")
+	w.write("R&D/say.bat", "@echo got %1\r\n@exit /b 3\r\n")
+	folder := w.dir + `\R&D`
+	for i, program := range []string{folder + `\say.bat`, folder + `\say`, "./say.bat", `.\say`, "say"} {
+		tick := func(name, argument string) string {
+			return w.exits(1, "reconcile", w.tickArgs(fmt.Sprint(name, i), "timeout=2m", "dir="+folder, "env=PATH="+folder, "--", program, argument)...)
+		}
+		contains(w.t, tick("plain", "two words"), "exit 3", `got "two words"`)
+		contains(w.t, tick("refused", "x&echo"), "a batch file cannot safely be given an argument with '&'")
+	}
+	// With no space in it, a path gets no quotes by the usual rules.
+	w.write("../A&B/say.bat", "@exit /b 3\r\n")
+	contains(w.t, w.exits(1, "reconcile", w.tickArgs("bare", "timeout=2m", "--", `C:\A&B\say.bat`)...), "exit 3")
+}
+
+func refusesAWindowsFolderInAContainer(w windowsUser) {
+	w.write("kubectl.cmd", `@echo {"kind": "CronJobList", "items": [{}]}`+"\r\n")
+	w.write("keeptime.yaml", "host: kubernetes\nkubernetes: {namespace: a, image: app, command: ./kubectl.cmd}\n"+
+		"jobs: {a: {every: 1h, command: [/app/export], dir: /app}}\n")
+	contains(w.t, w.exits(1, "reconcile", "plan"), "no folder that a container can have")
 }
 
 func queuesAndDelivers(w windowsUser) {

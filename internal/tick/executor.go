@@ -3,6 +3,7 @@ package tick
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
@@ -17,6 +18,9 @@ func (t *Ticker) Run(ctx context.Context, job adapters.Installed) (adapters.Run,
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
 		}
+	}
+	if runtime.GOOS == "windows" { // it has no cron, and few programs start there without the system's variables
+		env = os.Environ()
 	}
 	ticked, err := t.runNow(ctx, job.Job, start{env: append(env, job.HostVariables...), sends: true, byHand: true})
 	t.waiting = nil
