@@ -119,7 +119,7 @@ func TestArgumentsThatLookLikeACrontabLineReadBack(t *testing.T) {
 			job.Command = append(job.Command, words[random.IntN(len(words))])
 		}
 		line, _ := renderLine(testProgram, job)
-		if own, ok := parseLine(line); !ok || !cmp.Equal(job, own.job) {
+		if own := parseLine(line); own == nil || !cmp.Equal(job, own.job) {
 			t.Fatalf("%q reads back as %+v", line, own.job)
 		}
 	}

@@ -54,9 +54,8 @@ func (t table) foreignLines() []foreignLine {
 		line, adopted := strings.CutPrefix(line, adoptedPrefix)
 		trimmed := strings.Trim(line, space)
 		name, value := variable(line)
-		_, isOurs := t.ownLine(line)
 		switch {
-		case trimmed == "" || isOurs:
+		case trimmed == "" || t.ownLine(line) != nil:
 			tools.next = ""
 		case trimmed[0] == '#':
 			if !tools.see(trimmed) {

@@ -77,7 +77,7 @@ func spellLine(program string, job adapters.Job, spell func(string) string) (str
 		when = "# " + when
 	}
 	a := args.From(job)
-	words := []string{quote(program), "tick", a.Key}
+	words := append(make([]string, 0, 32), quote(program), "tick", a.Key)
 	for _, setting := range a.Settings {
 		words = append(words, setting.Name+"="+spell(setting.Value))
 	}
@@ -98,12 +98,13 @@ type ownLine struct {
 	job           adapters.Job
 }
 
-func parseLine(line string) (ownLine, bool) {
+// parseLine returns nil for a line that is not ours.
+func parseLine(line string) *ownLine {
 	rest := strings.TrimLeft(line, " \t")
 	disabled := strings.HasPrefix(rest, "#")
 	when, command, ok := cutSchedule(strings.TrimLeft(rest, "# \t"))
 	if !ok || holdsSecondLine(command) {
-		return ownLine{}, false
+		return nil
 	}
 	words, err := shellwords.Parse(command)
 	if err != nil { // the quoting is broken, but the first three words may still show that the line is ours
@@ -111,7 +112,7 @@ func parseLine(line string) (ownLine, bool) {
 		words = words[:min(len(words), 3)]
 	}
 	if len(words) < 3 || !isReconcile(words[0]) || words[1] != "tick" || !args.IsKey(words[2]) {
-		return ownLine{}, false
+		return nil
 	}
 	settings, argv := words[2:], []string(nil)
 	if dashes := slices.Index(settings, "--"); dashes >= 0 {
@@ -119,7 +120,7 @@ func parseLine(line string) (ownLine, bool) {
 	}
 	job, _ := args.Parse(settings, argv) // what is wrong with it shows as drift
 	job.Disabled = disabled
-	return ownLine{when: when, program: words[0], job: job}, true
+	return &ownLine{when: when, program: words[0], job: job}
 }
 
 func isReconcile(program string) bool { return strings.Contains(path.Base(program), "reconcile") }

@@ -11,12 +11,11 @@ import (
 // all of them read alike: single quotes, and \% \! \' outside them. Package args has already replaced the characters
 // that have no such spelling.
 
-// BusyBox cuts a line at #, and systemd-cron makes one space of two, both even inside quotes. Tick undoes these escapes
-// with those of package args.
-var portable = strings.NewReplacer("#", "{0x23}", "  ", " {0x20}")
-
-// quotePortably is quote for those two crons as well.
-func quotePortably(word string) string { return quote(portable.Replace(word)) }
+// quotePortably is quote for two more crons. BusyBox cuts a line at #, and systemd-cron makes one space of two, both even
+// inside quotes. Tick undoes these escapes with those of package args.
+func quotePortably(word string) string {
+	return quote(strings.ReplaceAll(strings.ReplaceAll(word, "#", "{0x23}"), "  ", " {0x20}"))
+}
 
 // quote spells an escaped word for cron and the shell.
 func quote(word string) string {

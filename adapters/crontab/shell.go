@@ -50,7 +50,7 @@ func liftSecrets(shell, command string) (rest string, secrets map[string]string)
 		}
 		rest = rest[len(match[0]):]
 	}
-	if !runsOneProgram(rest) {
+	if len(secrets) == 0 || !runsOneProgram(rest) {
 		return command, nil
 	}
 	return kept.String() + rest, secrets

@@ -27,18 +27,13 @@ type table struct {
 }
 
 // ownLine is parseLine, done once for each line. A plan goes through the table several times.
-func (t table) ownLine(line string) (ownLine, bool) {
+func (t table) ownLine(line string) *ownLine {
 	own, known := t.parsed[line]
 	if !known {
-		if parsed, ok := parseLine(line); ok {
-			own = &parsed
-		}
+		own = parseLine(line)
 		t.parsed[line] = own
 	}
-	if own == nil {
-		return ownLine{}, false
-	}
-	return *own, true
+	return own
 }
 
 func parseTable(content string) table {
@@ -64,7 +59,7 @@ func setsStrangeShell(line string) bool {
 }
 
 type entry struct {
-	ownLine
+	*ownLine
 	id    string
 	index int
 }
@@ -78,13 +73,12 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 		if !strings.Contains(line, prefix) {
 			continue
 		}
-		own, ok := t.ownLine(line)
-		e := entry{ownLine: own, index: index}
-		if key := e.job.Key; ok && strings.HasPrefix(key, prefix) {
+		own := t.ownLine(line)
+		if own != nil && strings.HasPrefix(own.job.Key, prefix) {
+			key := own.job.Key
 			seen[key]++
-			e.id = key + "#" + strconv.Itoa(seen[key])
-			entries = append(entries, e)
-		} else if !ok && strings.Contains(line, " zone=") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			entries = append(entries, entry{ownLine: own, id: key + "#" + strconv.Itoa(seen[key]), index: index})
+		} else if own == nil && strings.Contains(line, " zone=") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			nearMisses = append(nearMisses, index+1)
 		}
 	}

@@ -23,7 +23,7 @@ func (h *Host) Review(jobs []adapters.Job) []string {
 	needsDaemon := false
 	for _, job := range jobs {
 		if !installed[job.Key] {
-			coming = append(coming, entry{ownLine: ownLine{job: job}, index: h.listed.end})
+			coming = append(coming, entry{ownLine: &ownLine{job: job}, index: h.listed.end})
 		} else if !job.Disabled {
 			needsDaemon = true
 		}

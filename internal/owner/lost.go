@@ -22,13 +22,13 @@ func LostReminder(dir workspace.Dir) error { return lost(dir, "a reminder is ins
 // Unanswered reports whether neither the profile nor the last apply knows of an answer from the owner. No reminder
 // should be installed then, so one that is shows that the profile is lost.
 func Unanswered(dir workspace.Dir, p Profile) bool {
-	return (p.Status == NeedsQuestion || p.Status == AwaitingOwner) && dir.LastApply().Owner == nil
+	return (p.Status == NeedsQuestion || p.Status == AwaitingOwner) && dir.LastRoute() == nil
 }
 
 // checkMissing is for a workspace with no owner_reminder. It fails if another file shows that there was one.
 func checkMissing(dir workspace.Dir) error {
 	switch {
-	case dir.LastApply().Owner != nil:
+	case dir.LastRoute() != nil:
 		return lost(dir, "the last apply knew of one")
 	case configuredLine().MatchString(readTerms(dir)):
 		return lost(dir, "INTERACTION_CONTRACT.md says `configured`")

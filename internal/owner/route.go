@@ -16,7 +16,7 @@ func CurrentRoute(dir workspace.Dir) (*workspace.Route, error) {
 	case errors.Is(err, ErrForeign):
 		return nil, nil
 	case err != nil:
-		return dir.LastApply().Owner, err
+		return dir.LastRoute(), err
 	case !p.Confirmed():
 		return nil, nil
 	}
@@ -29,7 +29,7 @@ func KnownRoute(dir workspace.Dir) *workspace.Route {
 	if p, err := LoadProfile(dir); err == nil && p.Zone != "" && p.Quiet != "" {
 		return &p.Route
 	}
-	return dir.LastApply().Owner
+	return dir.LastRoute()
 }
 
 // IsQuiet reports whether the owner is known not to want messages now.

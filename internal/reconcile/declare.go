@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -67,16 +66,18 @@ func (r *Reconciler) Declare() Declaration {
 func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
 	d := Declaration{Jobs: make([]adapters.Job, 0, len(r.Config.Jobs)), profile: profile, profileErr: profileErr}
 	reminder, halfAdopted := r.declareReminder(&d), r.halfAdopted()
-	for _, declared := range slices.Concat(r.Config.Jobs, reminder, r.declareCourier(&d)) {
-		job, err := r.hostJob(declared, &d)
-		if halfAdopted[declared.Name] {
-			err = errHalfAdopted
-		}
-		if err != nil {
-			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
-		} else {
-			d.Jobs = append(d.Jobs, job)
-			d.Advice = append(d.Advice, r.hostAdvice(job)...)
+	for _, group := range [][]workspace.Job{r.Config.Jobs, reminder, r.declareCourier(&d)} {
+		for _, declared := range group {
+			job, err := r.hostJob(declared, &d)
+			if halfAdopted[declared.Name] {
+				err = errHalfAdopted
+			}
+			if err != nil {
+				d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
+			} else {
+				d.Jobs = append(d.Jobs, job)
+				d.Advice = append(d.Advice, r.hostAdvice(job)...)
+			}
 		}
 	}
 	return d

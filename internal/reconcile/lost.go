@@ -21,7 +21,7 @@ func (r *Reconciler) Validate() Declaration {
 	}
 	applied := slices.ContainsFunc(r.Config.Dir.LastApply().Places, func(place workspace.Place) bool { return !place.ByFlag })
 	d.FreshClone = !applied && !owner.HasProfile(r.Config.Dir)
-	if d.Lost != nil && r.Config.Dir.LastApply().Owner != nil {
+	if d.Lost != nil && r.Config.Dir.LastRoute() != nil {
 		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: d.Lost.Error()})
 	}
 	return d
@@ -40,7 +40,7 @@ func (r *Reconciler) blockIfLost(d Declaration, installed []adapters.Installed) 
 		return d
 	}
 	// Trying a fresh clone on a scratch file, as CI does, puts no reminder at risk.
-	if r.Place.ByFlag && !holdsReminder && r.Config.Dir.LastApply().Owner == nil {
+	if r.Place.ByFlag && !holdsReminder && r.Config.Dir.LastRoute() == nil {
 		d.Advice = append(slices.Clone(d.Advice), "the reminder is left out, because "+d.Lost.Error())
 		d.Lost = nil
 		return d

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"keeptime/adapters"
@@ -29,10 +28,12 @@ func (r *Reconciler) pauseOf(key string) workspace.Pause {
 	return pause
 }
 
-// withPauses disables the paused jobs on a full scheduler, and blocks any job whose pause cannot be read. Between the
+// applyPauses disables the paused jobs on a full scheduler, and blocks any job whose pause cannot be read. Between the
 // end of a pause and its release, the job is in sync whether it is enabled or not.
-func (r *Reconciler) withPauses(d Declaration, installed []adapters.Installed, renames []Rename) Declaration {
-	d.Jobs, d.Blockers = slices.Clone(d.Jobs), slices.Clone(d.Blockers)
+func (r *Reconciler) applyPauses(d *Declaration, installed []adapters.Installed, renames []Rename) {
+	if !r.Config.Dir.HasPauses() {
+		return
+	}
 	renamed := Plan{Renames: renames}
 	for i, job := range d.Jobs {
 		key := job.Key
@@ -51,7 +52,6 @@ func (r *Reconciler) withPauses(d Declaration, installed []adapters.Installed, r
 			d.Jobs[i].Disabled = job.Disabled || old.Disabled || pause.Holds(r.Clock.Now())
 		}
 	}
-	return d
 }
 
 // isLeftOver reports whether what is kept under a key belongs to a job that has been removed.

@@ -82,7 +82,9 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	}
 	scope = r.withRenamed(scope)
 	renames := r.renames(listing.Jobs, scope)
-	d = r.withPauses(r.blockIfLost(d, listing.Jobs), listing.Jobs, renames)
+	d = r.blockIfLost(d, listing.Jobs)
+	d.Jobs, d.Blockers = slices.Clone(d.Jobs), slices.Clone(d.Blockers) // an apply plans again from the same declaration
+	r.applyPauses(&d, listing.Jobs, renames)
 	r.keepOffsets(d.Jobs, listing.Jobs, renames)
 	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
 	d, err = r.withObstacles(ctx, d)
@@ -126,6 +128,9 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 
 // checkNames refuses a name that is neither declared nor installed.
 func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) error {
+	if len(names) == 0 {
+		return nil
+	}
 	var known []string
 	for _, job := range r.Config.Jobs {
 		known = append(known, job.Name)

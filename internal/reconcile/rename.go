@@ -64,13 +64,18 @@ func (r *Reconciler) renames(installed []adapters.Installed, scope Scope) (renam
 // keepOffsets leaves a renamed job the delay that its jitter gave it before. With another, a slot could run twice.
 func (r *Reconciler) keepOffsets(jobs []adapters.Job, installed []adapters.Installed, renames []Rename) {
 	renamed := Plan{Renames: renames}
+	jitters := map[string]time.Duration{}
+	for _, declared := range r.Config.Jobs {
+		if declared.Jitter > 0 {
+			jitters[r.Place.Prefix+declared.Name] = declared.Jitter
+		}
+	}
 	for i, job := range jobs {
-		declared, _ := r.Config.Job(job.Key)
-		from := renamed.RenamedFrom(job.Key)
-		if declared.Jitter == 0 || from == "" && !r.Config.Dir.WasRenamed(job.Key) {
+		jitter, from := jitters[job.Key], renamed.RenamedFrom(job.Key)
+		if jitter == 0 || from == "" && !r.Config.Dir.WasRenamed(job.Key) {
 			continue
 		}
-		if old, found := findInstalled(installed, cmp.Or(from, job.Key)); found && old.Offset > 0 && old.Offset <= declared.Jitter {
+		if old, found := findInstalled(installed, cmp.Or(from, job.Key)); found && old.Offset > 0 && old.Offset <= jitter {
 			jobs[i].Offset = old.Offset
 		}
 	}

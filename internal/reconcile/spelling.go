@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"path/filepath"
-	"slices"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
@@ -15,7 +14,6 @@ func (r *Reconciler) spellAsInstalled(jobs []adapters.Job, installed []adapters.
 	if len(jobs) == 0 || scope.TakeOver {
 		return jobs
 	}
-	jobs = slices.Clone(jobs)
 	if dir := r.installedDir(installed); dir != r.Config.Dir {
 		// Every relative path in keeptime.yaml depends on the workspace's, so the file is read again.
 		if config, err := dir.Load(); err == nil {
@@ -26,7 +24,9 @@ func (r *Reconciler) spellAsInstalled(jobs []adapters.Job, installed []adapters.
 	}
 	runners := map[string]bool{r.ReminderKey(): true, r.Place.Prefix + CourierName: true}
 	for _, declared := range r.Config.Jobs {
-		runners[r.Place.Prefix+declared.Name] = declared.Run != ""
+		if declared.Run != "" {
+			runners[r.Place.Prefix+declared.Name] = true
+		}
 	}
 	programs := map[string]string{}
 	for _, old := range installed {

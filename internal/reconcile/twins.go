@@ -44,7 +44,7 @@ func workOf(job adapters.Job) string {
 
 // twinIndex holds the enabled declared jobs by their work. It leaves out a job whose own original is there and switched
 // off, since another line that runs the same command is then a job of its own.
-type twinIndex map[string][]adapters.Job
+type twinIndex map[string][]*adapters.Job
 
 func newTwinIndex(jobs []adapters.Job, foreign []adapters.Foreign, adopted adoptions) twinIndex {
 	originalWork := map[string]string{}
@@ -54,9 +54,9 @@ func newTwinIndex(jobs []adapters.Job, foreign []adapters.Foreign, adopted adopt
 		}
 	}
 	index := twinIndex{}
-	for _, job := range jobs {
+	for i, job := range jobs {
 		if work := workOf(job); work != "" && !job.Disabled && originalWork[job.Name()] != work {
-			index[work] = append(index[work], job)
+			index[work] = append(index[work], &jobs[i])
 		}
 	}
 	return index
@@ -65,13 +65,13 @@ func newTwinIndex(jobs []adapters.Job, foreign []adapters.Foreign, adopted adopt
 // claim returns the declared job that seems to do a foreign one's work at the same times. Each is returned only once.
 func (index twinIndex) claim(foreign adapters.Foreign) (adapters.Job, bool) {
 	work := workOf(foreign.Job)
-	i := slices.IndexFunc(index[work], func(job adapters.Job) bool { return sameTimes(job, foreign.Job) })
+	i := slices.IndexFunc(index[work], func(job *adapters.Job) bool { return sameTimes(*job, foreign.Job) })
 	if i < 0 {
 		return adapters.Job{}, false
 	}
 	twin := index[work][i]
 	index[work] = slices.Delete(index[work], i, i+1)
-	return twin, true
+	return *twin, true
 }
 
 // discarded matches a comment, or redirections that keep nothing, at the end of a shell line.

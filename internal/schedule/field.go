@@ -24,6 +24,14 @@ var (
 	weekdayField = field{name: "day of week", max: 7, names: []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}}
 )
 
+// allValues is 0 to 59. Every * is a part of it, so a field's values must not be changed.
+var allValues = func() (values [60]int) {
+	for i := range values {
+		values[i] = i
+	}
+	return values
+}()
+
 // parse returns the values that one field allows, sorted. Sunday is always 0, even if written as 7.
 func (f field) parse(word string) ([]int, error) {
 	return f.parseExcept(word, func(string) (bool, error) { return false, nil })
@@ -34,9 +42,12 @@ func (f field) parseExcept(word string, take func(part string) (bool, error)) ([
 	if word == "?" && f.isDay() {
 		return nil, errors.New("cron has no ?; write *")
 	}
+	if word == "*" {
+		return slices.Clip(allValues[f.min : f.top()+1]), nil
+	}
 	var values []int
 	for part := range strings.SplitSeq(word, ",") {
-		if part == "*" && word != "*" {
+		if part == "*" {
 			if f.isDay() { // a plain * would also change how the two day fields combine
 				return nil, errors.New("* cannot be part of a list")
 			}
@@ -69,10 +80,7 @@ func (f field) parseExcept(word string, take func(part string) (bool, error)) ([
 // parsePart reads one item of a comma-separated list, such as 5, 1-5 or */10.
 func (f field) parsePart(part string) (first, last, step int, err error) {
 	span, stepText, stepped := strings.Cut(part, "/")
-	step, top := 1, f.max
-	if f.name == weekdayField.name {
-		top = 6
-	}
+	step, top := 1, f.top()
 	if stepped {
 		step = number(stepText)
 		if step < 1 || step > top-f.min+1 {
@@ -120,6 +128,14 @@ func (f field) wrapAround(first, last, step, top int) string {
 		return spanOf(f.min, last)
 	}
 	return spanOf(first, top) + "," + spanOf(f.min, last)
+}
+
+// top is the last value of a *. It leaves out 7, the second way to write Sunday.
+func (f field) top() int {
+	if f.name == weekdayField.name {
+		return 6
+	}
+	return f.max
 }
 
 func (f field) isDay() bool { return f.name == dayField.name || f.name == weekdayField.name }

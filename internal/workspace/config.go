@@ -62,6 +62,7 @@ func (f *File) Config() *Config {
 	c.defaults = defaults
 	c.readJobKeys(defaults) // to find the mistakes in those that no job uses
 	jobs, former := f.Section("jobs").Mapping(), formerNames{}
+	c.Jobs = slices.Grow(c.Jobs, jobs.Len())
 	for name, job := range jobs.All {
 		c.jobNames = append(c.jobNames, name)
 		declared := c.readJob(name, job, defaults)

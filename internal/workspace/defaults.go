@@ -13,7 +13,7 @@ var alternatives = [][]string{actionKeys, {"cron", "every", "from", "at"}, {"pin
 // withDefaults adds the defaults that a job does not set itself. It leaves out those that cannot apply to this sort of
 // job, so that one `defaults:` can serve commands, agent turns and the heartbeat.
 func withDefaults(job, defaults yamlfile.Mapping) yamlfile.Mapping {
-	var skip []string
+	skip := make([]string, 0, 64)
 	for _, keys := range alternatives {
 		if slices.ContainsFunc(keys, job.Has) {
 			skip = append(skip, keys...)

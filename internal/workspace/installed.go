@@ -69,6 +69,14 @@ func (d Dir) LastApply() Installed {
 	return record
 }
 
+// LastRoute is the Owner of LastApply, without the work of decoding an entry for each job.
+func (d Dir) LastRoute() *Route {
+	record, _ := safefile.Store[struct {
+		Owner *Route `json:"owner"`
+	}]{Path: d.Installed().Path}.Load()
+	return record.Owner
+}
+
 // Route is where the owner is reached, and the hours during which they are not.
 type Route struct {
 	adapters.Delivery

@@ -7,9 +7,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"keeptime/internal/base/yamlfile"
 )
+
+var machineName = sync.OnceValues(os.Hostname)
 
 // readOnlyOn reads `only_on`: one pattern of host names, or a list of them.
 func readOnlyOn(v yamlfile.Value) (patterns []string) {
@@ -39,7 +42,7 @@ func (j Job) isFor(hostname string) bool {
 
 // addJob adds a job to Jobs, or to Elsewhere if it is for other machines.
 func (c *Config) addJob(job Job, v yamlfile.Value) {
-	hostname, err := os.Hostname()
+	hostname, err := machineName()
 	if err != nil && len(job.OnlyOn) > 0 { // a guess could remove the job
 		v.Check(errors.Join(errors.New("`only_on` needs this machine's name"), err))
 	}
@@ -54,7 +57,7 @@ func (c *Config) addJob(job Job, v yamlfile.Value) {
 func (c *Config) WhyAbsent(name string) string {
 	for _, job := range c.Elsewhere {
 		if job.Name == name {
-			hostname, _ := os.Hostname() // addJob has reported a failure
+			hostname, _ := machineName() // addJob has reported a failure
 			return fmt.Sprintf("%s is not for this machine, %s: it has `only_on: %s`", name, hostname, strings.Join(job.OnlyOn, ", "))
 		}
 	}

@@ -46,12 +46,15 @@ func (d Dir) pauseFile(key string) safefile.Store[Pause] {
 	return safefile.Store[Pause]{Path: d.State("pauses", fileStem(key)+".json")}
 }
 
+// HasPauses reports whether any job may ever have been paused.
+func (d Dir) HasPauses() bool { return safefile.Exists(d.State("pauses")) }
+
 // Pause returns a job's latest pause. After an error, nobody can tell whether the job should run.
 func (d Dir) Pause(key string) (Pause, error) {
-	file := d.pauseFile(key)
-	if !safefile.Exists(d.State("pauses")) {
+	if !d.HasPauses() {
 		return Pause{}, nil
 	}
+	file := d.pauseFile(key)
 	pause, err := file.Load()
 	if err == nil && pause.Since.IsZero() && safefile.Exists(file.Path) {
 		err = fmt.Errorf("%s is damaged: it has no start time", file.Path)

@@ -17,6 +17,9 @@ func LocalZone() string {
 
 // zoneName is the zone that a name or a file's path stands for, or "".
 func zoneName(name string) string {
+	if name == "" {
+		return ""
+	}
 	if _, after, ok := strings.Cut(name, "zoneinfo/"); ok {
 		name = after
 	}

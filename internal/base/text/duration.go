@@ -34,7 +34,6 @@ func DurationUnit(name string) time.Duration {
 
 // ParseDuration reads 90m, 1h30m, 1.5h, 1d, 2w, "2 hours" and PT2H. A number with no unit is ambiguous, except 0.
 func ParseDuration(s string) (time.Duration, error) {
-	errInvalid := fmt.Errorf("%q is not a duration; write a number and a unit, such as 90m, 2h or 1d", Shorten(s, 60))
 	rest := strings.Join(strings.Fields(strings.ToLower(s)), "")
 	if rest == "0" {
 		return 0, nil
@@ -42,7 +41,7 @@ func ParseDuration(s string) (time.Duration, error) {
 	if iso, ok := strings.CutPrefix(rest, "p"); ok {
 		date, clock, _ := strings.Cut(iso, "t")
 		if strings.Contains(date, "m") { // months, which have no one length
-			return 0, errInvalid
+			return 0, notADuration(s)
 		}
 		rest = date + clock
 	}
@@ -54,11 +53,15 @@ func ParseDuration(s string) (time.Duration, error) {
 		unit := DurationUnit(afterNumber[:len(afterNumber)-len(afterUnit)])
 		total += number * float64(unit)
 		if err != nil || unit == 0 || total > float64(longestDuration) {
-			return 0, errInvalid
+			return 0, notADuration(s)
 		}
 		rest = afterUnit
 	}
 	return time.Duration(total).Round(time.Millisecond), nil
+}
+
+func notADuration(s string) error {
+	return fmt.Errorf("%q is not a duration; write a number and a unit, such as 90m, 2h or 1d", Shorten(s, 60))
 }
 
 // Duration writes d without its zero parts: 10m, 1h30m, 24h.

@@ -193,7 +193,7 @@ func (v Value) Mapping(known ...string) Mapping {
 
 // WithFallback returns a view for reading that also has the keys of other, except those that m has and those to skip.
 func (m Mapping) WithFallback(other Mapping, skip ...string) Mapping {
-	m.pairs = slices.Clone(m.pairs)
+	m.pairs = slices.Clip(m.pairs) // so that appending copies them
 	for _, p := range other.pairs {
 		if !m.Has(p.key.Value) && !slices.Contains(skip, p.key.Value) {
 			m.pairs = append(m.pairs, p)
@@ -257,6 +257,9 @@ func (m Mapping) Get(key string) Value {
 
 // Has reports whether the key is present, even if its value is null.
 func (m Mapping) Has(key string) bool { return m.Get(key).node != nil }
+
+// Len counts the keys.
+func (m Mapping) Len() int { return len(m.pairs) }
 
 // All yields the keys and values in the order of the file.
 func (m Mapping) All(yield func(string, Value) bool) {

@@ -87,7 +87,7 @@ func From(job adapters.Job) Args {
 		set("timeout", text.Duration(job.Timeout))
 	}
 	for _, f := range optionalFields(&job) {
-		set(f.name, f.value.String())
+		set(f.name, f.get())
 	}
 	set("workspace", job.Workspace)
 	if job.Dir != job.Workspace {
@@ -158,7 +158,7 @@ func assign(job *adapters.Job, name, value string) (err error) {
 	default:
 		for _, f := range optionalFields(job) {
 			if f.name == name {
-				return f.value.Set(value)
+				return f.set(value)
 			}
 		}
 		err = fmt.Errorf("unknown setting %q", name)

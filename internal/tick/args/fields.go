@@ -10,107 +10,78 @@ import (
 	"keeptime/internal/schedule"
 )
 
-// field is a setting that is written only when it is used.
+// field is a setting that is written only when it is used. One of its pointers is set, and leads into a job.
 type field struct {
-	name  string
-	value interface {
-		String() string // "" if it is not used
-		Set(string) error
-	}
+	name     string
+	word     *string
+	count    *int
+	counts   *[]int
+	duration *time.Duration
+	on       *bool
+	keyword  string // the value that stands for on
 }
 
 // optionalFields lists them in the order in which they are written.
-func optionalFields(job *adapters.Job) []field {
-	return []field{
-		{"catch_up", duration{&job.CatchUp}},
-		{"deliver", keyword{&job.Delivery.Owner, "owner"}},
-		{"channel", word{&job.Delivery.Channel}},
-		{"to", word{&job.Delivery.To}},
-		{"account", word{&job.Delivery.Account}},
-		{"alert", keyword{&job.Alert.Owner, "owner"}},
-		{"alert_channel", word{&job.Alert.Channel}},
-		{"alert_to", word{&job.Alert.To}},
-		{"alert_account", word{&job.Alert.Account}},
-		{"alert_after", count{&job.AlertAfter}},
-		{"retries", count{&job.Retries}},
-		{"retry_wait", duration{&job.RetryWait}},
-		{"ping_url", word{&job.PingURL}},
-		{"ping_url_file", word{&job.PingURLFile}},
-		{"background", keyword{&job.KeepBackground, "keep"}},
-		{"kill_after", duration{&job.KillAfter}},
-		{"ok_exit", counts{&job.OKExit}},
-		{"mail", keyword{&job.MailOutput, "output"}},
-		{"offset", duration{&job.Offset}},
-		{"stdin", word{&job.Stdin}},
+func optionalFields(job *adapters.Job) [20]field {
+	return [...]field{
+		{name: "catch_up", duration: &job.CatchUp},
+		{name: "deliver", on: &job.Delivery.Owner, keyword: "owner"},
+		{name: "channel", word: &job.Delivery.Channel},
+		{name: "to", word: &job.Delivery.To},
+		{name: "account", word: &job.Delivery.Account},
+		{name: "alert", on: &job.Alert.Owner, keyword: "owner"},
+		{name: "alert_channel", word: &job.Alert.Channel},
+		{name: "alert_to", word: &job.Alert.To},
+		{name: "alert_account", word: &job.Alert.Account},
+		{name: "alert_after", count: &job.AlertAfter},
+		{name: "retries", count: &job.Retries},
+		{name: "retry_wait", duration: &job.RetryWait},
+		{name: "ping_url", word: &job.PingURL},
+		{name: "ping_url_file", word: &job.PingURLFile},
+		{name: "background", on: &job.KeepBackground, keyword: "keep"},
+		{name: "kill_after", duration: &job.KillAfter},
+		{name: "ok_exit", counts: &job.OKExit},
+		{name: "mail", on: &job.MailOutput, keyword: "output"},
+		{name: "offset", duration: &job.Offset},
+		{name: "stdin", word: &job.Stdin},
 	}
 }
 
-type word struct{ field *string }
-
-func (w word) String() string { return *w.field }
-
-func (w word) Set(s string) error {
-	*w.field = s
-	return nil
-}
-
-// keyword is a switch that is written as one fixed word when it is on.
-type keyword struct {
-	field *bool
-	on    string
-}
-
-func (k keyword) String() string {
-	if *k.field {
-		return k.on
+// get returns the value as text, or "" if the setting is not used.
+func (f field) get() string {
+	switch {
+	case f.word != nil:
+		return *f.word
+	case f.count != nil && *f.count != 0:
+		return strconv.Itoa(*f.count)
+	case f.counts != nil:
+		return schedule.List(*f.counts)
+	case f.duration != nil && *f.duration > 0:
+		return text.Duration(*f.duration)
+	case f.on != nil && *f.on:
+		return f.keyword
 	}
 	return ""
 }
 
-func (k keyword) Set(s string) error {
-	*k.field = s == k.on
-	return nil
-}
-
-type count struct{ field *int }
-
-func (c count) String() string {
-	if *c.field == 0 {
-		return ""
-	}
-	return strconv.Itoa(*c.field)
-}
-
-func (c count) Set(s string) (err error) {
-	*c.field, err = text.ParseCount(s)
-	return err
-}
-
-type counts struct{ field *[]int }
-
-func (c counts) String() string { return schedule.List(*c.field) }
-
-func (c counts) Set(s string) error {
-	for item := range strings.SplitSeq(s, ",") {
-		n, err := text.ParseCount(item)
-		if err != nil {
-			return err
+func (f field) set(value string) (err error) {
+	switch {
+	case f.word != nil:
+		*f.word = value
+	case f.count != nil:
+		*f.count, err = text.ParseCount(value)
+	case f.counts != nil:
+		for item := range strings.SplitSeq(value, ",") {
+			n, err := text.ParseCount(item)
+			if err != nil {
+				return err
+			}
+			*f.counts = append(*f.counts, n)
 		}
-		*c.field = append(*c.field, n)
+	case f.duration != nil:
+		*f.duration, err = text.ParseDuration(value)
+	case f.on != nil:
+		*f.on = value == f.keyword
 	}
-	return nil
-}
-
-type duration struct{ field *time.Duration }
-
-func (d duration) String() string {
-	if *d.field <= 0 {
-		return ""
-	}
-	return text.Duration(*d.field)
-}
-
-func (d duration) Set(s string) (err error) {
-	*d.field, err = text.ParseDuration(s)
 	return err
 }
