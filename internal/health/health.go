@@ -51,7 +51,7 @@ func Load(dir workspace.Dir) (*Snapshot, error) {
 		return nil, err
 	}
 	var snapshot Snapshot
-	source, _, err := text.Decode(data)
+	source, _, err := text.DecodeBytes(data)
 	if err == nil {
 		err = safefile.DecodeJSON(source, &snapshot)
 	}

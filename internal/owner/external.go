@@ -30,7 +30,7 @@ func parseExternal(out []byte) ([]Request, error) {
 		return nil, err
 	}
 	var document any
-	if err := safefile.DecodeJSON(printed, &document); err != nil {
+	if err := safefile.DecodeJSON([]byte(printed), &document); err != nil {
 		return nil, err
 	}
 	if object, ok := document.(map[string]any); ok {
@@ -107,7 +107,7 @@ func (r row) time(keys ...string) (time.Time, error) {
 func (r row) blocks() (string, error) {
 	value := r["blocks_json"]
 	if encoded, ok := value.(string); ok && encoded != "" {
-		if err := safefile.DecodeJSON(encoded, &value); err != nil {
+		if err := safefile.DecodeJSON([]byte(encoded), &value); err != nil {
 			return "", fmt.Errorf("blocks_json: %w", err)
 		}
 	}

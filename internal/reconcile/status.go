@@ -81,16 +81,19 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 		}
 		return byKey[key]
 	}
-	for _, job := range plan.Desired {
-		statusOf(job.Key).Job = job
-	}
 	var problems []error
-	installed := slices.DeleteFunc(slices.Clone(plan.Installed), func(job adapters.Installed) bool { return !scope.covers(r.Name(job.Key)) })
+	installed := plan.Installed
+	if len(names) > 0 {
+		installed = slices.DeleteFunc(slices.Clone(installed), func(job adapters.Installed) bool { return !scope.covers(r.Name(job.Key)) })
+	}
 	for i, runs := range readRuns(ctx, r.Target().Executor, installed, len(names) > 0) {
 		r.setInstalled(installed[i], runs, statusOf(installed[i].Key))
 		problems = append(problems, runs.err)
 	}
 	for _, job := range plan.Desired {
+		if byKey[job.Key] == nil {
+			statusOf(job.Key).Job = job
+		}
 		if scope.covers(r.Name(job.Key)) {
 			problems = append(problems, r.readSingleRun(ctx, plan, job, statusOf(job.Key)))
 		}
@@ -114,7 +117,7 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 			job.Declared = declared
 		}
 	}
-	status := &Status{Plan: plan, Waiting: waiting, WaitingUnknown: err != nil}
+	status := &Status{Plan: plan, Jobs: make([]JobStatus, 0, len(byKey)), Waiting: waiting, WaitingUnknown: err != nil}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		if scope.covers(r.Name(key)) {
 			status.Jobs = append(status.Jobs, *byKey[key])
@@ -176,19 +179,20 @@ func (j *JobStatus) setRuns(state adapters.State, history []adapters.Run) {
 
 	var lastGood *adapters.Run
 	failures := 0
-	for _, run := range history {
+	for i := range history {
+		run := &history[i]
 		switch {
 		case run.Outcome == adapters.OK:
-			lastGood = cmp.Or(lastGood, &run)
+			lastGood = cmp.Or(lastGood, run)
 		case run.Outcome.Bad():
-			j.LastFailure = cmp.Or(j.LastFailure, &run)
+			j.LastFailure = cmp.Or(j.LastFailure, run)
 			if lastGood == nil {
 				failures++
 			}
 		default:
 			continue
 		}
-		j.LastFinished = cmp.Or(j.LastFinished, &run)
+		j.LastFinished = cmp.Or(j.LastFinished, run)
 	}
 	j.Failures = cmp.Or(state.Failures, failures)
 	j.LastSuccess = state.LastSuccess

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // runReader is an Executor that keeps a job's state and history in one file, and so gives both for the cost of one.
-// It is safe to call for several jobs at once.
+// The runs of that history have no output. It is safe to call for several jobs at once.
 type runReader interface {
 	StateAndHistory(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error)
 }
@@ -26,17 +27,19 @@ type jobRuns struct {
 // readRuns asks the executor about each job. Unless withOutput is set, only a job's last run keeps its output, since
 // that of all the others would fill the memory.
 func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.Installed, withOutput bool) []jobRuns {
+	// Nearly all that is read here is dropped at once. Collecting it sooner than Go would keeps the process small.
+	defer debug.SetGCPercent(debug.SetGCPercent(40))
 	var group errgroup.Group
 	group.SetLimit(1)
 	if _, ok := executor.(runReader); ok {
 		group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	}
 	all := make([]jobRuns, len(jobs))
-	for i, job := range jobs {
+	for i := range jobs {
 		group.Go(func() error {
 			runs := &all[i]
 			defer fault.Recover(&runs.err)
-			runs.state, runs.history, runs.err = stateAndHistory(ctx, executor, job)
+			runs.state, runs.history, runs.err = stateAndHistory(ctx, executor, jobs[i], withOutput)
 			if !withOutput {
 				for n := range runs.history {
 					runs.history[n].Output = ""
@@ -49,8 +52,8 @@ func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.I
 	return all
 }
 
-func stateAndHistory(ctx context.Context, executor adapters.Executor, job adapters.Installed) (adapters.State, []adapters.Run, error) {
-	if reader, ok := executor.(runReader); ok {
+func stateAndHistory(ctx context.Context, executor adapters.Executor, job adapters.Installed, withOutput bool) (adapters.State, []adapters.Run, error) {
+	if reader, ok := executor.(runReader); ok && !withOutput {
 		return reader.StateAndHistory(job, historyDepth)
 	}
 	state, err := executor.State(ctx, job)

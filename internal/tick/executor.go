@@ -41,16 +41,14 @@ func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) 
 // History implements adapters.Executor.
 func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
 	h, err := read(job.Job)
-	return h.latest(limit), err
+	var runs []adapters.Run
+	for _, e := range h.latest(limit) {
+		runs = append(runs, e.run())
+	}
+	return runs, err
 }
 
-func (h *history) latest(limit int) []adapters.Run {
-	var runs []adapters.Run
-	for _, e := range h.Runs[:min(limit, len(h.Runs))] {
-		runs = append(runs, e.Run)
-	}
-	return runs
-}
+func (h *history) latest(limit int) []entry { return h.Runs[:min(limit, len(h.Runs))] }
 
 // State implements adapters.Executor.
 func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.State, error) {
@@ -58,15 +56,21 @@ func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.Stat
 	return state, err
 }
 
-// StateAndHistory is State and History from one read of the job's file. It may be called for several jobs at once.
+// StateAndHistory is State and History from one read of the job's file, but the history's runs have no Output. It may
+// be called for several jobs at once.
 func (t *Ticker) StateAndHistory(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error) {
 	h, err := read(job.Job)
 	if err != nil {
 		return adapters.State{}, nil, err
 	}
+	latest := h.latest(limit)
+	runs := make([]adapters.Run, len(latest))
+	for i, e := range latest {
+		runs[i] = e.Run
+	}
+	state, now := h.state(), t.Clock.Now()
 	t.reading.Lock()
 	defer t.reading.Unlock()
-	state, now := h.state(), t.Clock.Now()
 	if state.Last != nil {
 		if _, read := t.waiting[job.Workspace]; !read {
 			waiting, _ := delivery.Waiting(workspace.Dir(job.Workspace)) // the heartbeat and `remind list` report damage
@@ -78,7 +82,7 @@ func (t *Ticker) StateAndHistory(job adapters.Installed, limit int) (adapters.St
 	if slots, err := slotsOf(job.Job); err == nil && !since.IsZero() && !job.Disabled && !isPaused(job.Job, now) && !t.policy().Postpones(job.Job, now) {
 		state.Due = slots.Next(since)
 	}
-	return state, h.latest(limit), nil
+	return state, runs, nil
 }
 
 // read returns the history, with a run shown as interrupted if no tick is left to finish its record.

@@ -54,7 +54,7 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 		}
 		state := adapters.State{Last: &run, Failures: max(1, job.AlertAfter)} // with no history, one failure is enough
 		// If the claim could not be saved, the run itself may have made room since.
-		state, recordErr := record(lasting, job, entry{Run: run, Slot: how.slot}, historyErr == nil, state)
+		state, recordErr := record(lasting, job, run, how.slot, historyErr == nil, state)
 		historyErr = cmp.Or(historyErr, recordErr)
 		problems = append(problems, alert.Update(lasting, t.courier(job), job, state))
 		claim.unlock()
@@ -65,14 +65,14 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 }
 
 // record puts the end of a run into the history, and returns the job's state. If that fails, it returns the fallback.
-func record(ctx context.Context, job adapters.Job, ended entry, isClaimed bool, fallback adapters.State) (adapters.State, error) {
+func record(ctx context.Context, job adapters.Job, ended adapters.Run, slot time.Time, isClaimed bool, fallback adapters.State) (adapters.State, error) {
 	var state adapters.State
 	err := historyOf(job).Update(ctx, func(h *history) error {
 		if !isClaimed {
-			h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}, Slot: ended.Slot})
+			h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}, Slot: slot})
 		}
 		if r := h.unfinished(); r != nil {
-			h.finish(r, ended.Run)
+			h.finish(r, ended)
 		}
 		state = h.state()
 		return nil

@@ -23,29 +23,35 @@ type Encoding struct {
 
 // Decode returns the text of a UTF-8 or UTF-16 file, with "\n" line ends and no byte order mark.
 func Decode(data []byte) (string, Encoding, error) {
+	data, enc, err := DecodeBytes(data)
+	return string(data), enc, err
+}
+
+// DecodeBytes is Decode for a parser that takes bytes. The result may share its memory with data.
+func DecodeBytes(data []byte) ([]byte, Encoding, error) {
 	enc := Encoding{utf16: detectUTF16(data)}
-	s := string(data)
 	if enc.utf16 != nil {
 		if len(data)%2 != 0 {
-			return "", enc, errors.New("its UTF-16 text is cut short")
+			return nil, enc, errors.New("its UTF-16 text is cut short")
 		}
 		decoded, err := enc.utf16.NewDecoder().Bytes(data)
 		if err != nil {
-			return "", enc, err
+			return nil, enc, err
 		}
-		s = string(decoded)
+		data = decoded
 	}
-	if !utf8.ValidString(s) || strings.ContainsRune(s, 0) {
-		line := 1 + strings.Count(s[:max(0, strings.IndexAny(s, "\x00\uFFFD"))], "\n")
-		return "", enc, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", line)
+	if !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
+		line := 1 + bytes.Count(data[:max(0, bytes.IndexAny(data, "\x00\uFFFD"))], []byte("\n"))
+		return nil, enc, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", line)
 	}
-	enc.bom = strings.HasPrefix(s, bom)
-	s = strings.TrimLeft(s, bom)
-	if strings.Contains(s, "\r") {
+	enc.bom = bytes.HasPrefix(data, []byte(bom))
+	data = bytes.TrimLeft(data, bom)
+	if bytes.ContainsRune(data, '\r') {
+		s := string(data)
 		enc.crlf = 2*strings.Count(s, "\r\n") > strings.Count(s, "\n")
-		s = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(s)
+		data = []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(s))
 	}
-	return s, enc, nil
+	return data, enc, nil
 }
 
 // detectUTF16 returns the UTF-16 encoding of data, or nil if it is not UTF-16. A file with no byte order mark is

@@ -17,7 +17,7 @@ import (
 func ParseJSON(name string, data []byte) (*File, error) {
 	source, encoding, err := text.Decode(data)
 	if err == nil {
-		err = safefile.DecodeJSON(source, new(json.RawMessage))
+		err = safefile.DecodeJSON([]byte(source), new(json.RawMessage))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: not valid JSON: %w", name, err)

@@ -71,7 +71,7 @@ func storePath(dir workspace.Dir) (string, error) {
 		if data == nil {
 			continue
 		}
-		if err := safefile.DecodeJSON(string(data), &settings); err != nil {
+		if err := safefile.DecodeJSON(data, &settings); err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 		break
