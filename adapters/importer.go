@@ -11,6 +11,13 @@ type Importer interface {
 	Adopt(ctx context.Context, adoptions []Adoption) error
 }
 
+// BriefImporter is an Importer for which it is much work to tell whether, and how, a job can be imported. Every plan
+// looks at the foreign jobs, and needs to know only what they run.
+type BriefImporter interface {
+	// BriefForeign is Foreign, but may give only each one's ID, Label and Adopted, and the Command and Stdin of its Job.
+	BriefForeign(ctx context.Context) ([]Foreign, error)
+}
+
 // Foreign is a job that someone else put on a host.
 type Foreign struct {
 	// ID stays the same while the job does, and after it has been switched off. It reveals nothing of the job.

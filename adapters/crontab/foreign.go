@@ -94,16 +94,24 @@ func leftToCron(env map[string]string) map[string]string {
 	return left
 }
 
+// brief says which line this is, and what it runs. The job's Env has the secrets that were taken out of the command.
+func (l foreignLine) brief() adapters.Foreign {
+	_, written, _ := cutSchedule(strings.TrimLeft(l.text, " \t"))
+	shell := valueOr(l.env, "SHELL", "/bin/sh")
+	command, input := splitInput(written)
+	command, secrets := liftSecrets(shell, command)
+	job := adapters.Job{Command: []string{shell, "-c", command}, Stdin: input, Env: secrets}
+	return adapters.Foreign{ID: l.id, Label: fmt.Sprintf("line %d", l.index+1), Job: job, Adopted: l.adopted}
+}
+
 // describe turns the line into the job that does the same.
 func (l foreignLine) describe(d dialect) adapters.Foreign {
 	when, written, isJob := cutSchedule(strings.TrimLeft(l.text, " \t"))
 	cron, scheduleErr := convertSchedule(when)
-	job := l.job(d, written)
+	found := l.brief()
+	job := l.withSettings(found.Job, d)
 	job.Cron = cron
-	found := adapters.Foreign{
-		ID: l.id, Revision: l.revision(), Label: fmt.Sprintf("line %d", l.index+1),
-		Name: l.name(job.Command[2]), Job: job, Adopted: l.adopted,
-	}
+	found.Job, found.Revision, found.Name = job, l.revision(), l.name(job.Command[2])
 	switch {
 	case l.manager != "":
 		found.LeftOut = l.manager + " manages it, and would put it back"
@@ -122,21 +130,16 @@ func (l foreignLine) describe(d dialect) adapters.Foreign {
 	return found
 }
 
-func (l foreignLine) job(d dialect, written string) adapters.Job {
+// withSettings adds what cron would give the command.
+func (l foreignLine) withSettings(job adapters.Job, d dialect) adapters.Job {
 	env := maps.Clone(l.env)
 	maps.DeleteFunc(env, func(name, _ string) bool { return !isCarried(name) || d.ignores(name) })
 	if _, isSet := env["PATH"]; !isSet {
 		env["PATH"] = d.path()
 	}
-	shell := valueOr(env, "SHELL", "/bin/sh")
-	command, input := splitInput(written)
-	command, secrets := liftSecrets(shell, command)
-	maps.Copy(env, secrets)
-	job := adapters.Job{
-		Command: []string{shell, "-c", command}, Stdin: input, Dir: valueOr(env, "HOME", d.home), Env: env,
-		Zone: d.zone, Unlimited: true,
-	}
-	job.KeepBackground = true
+	maps.Copy(env, job.Env)
+	job.Env, job.Dir, job.Zone = env, valueOr(env, "HOME", d.home), d.zone
+	job.Unlimited, job.KeepBackground = true, true
 	job.MailOutput = valueOr(l.env, "MAILTO", "the user") != ""
 	if zone := l.env["CRON_TZ"]; zone != "" && d.isCronie() {
 		job.Zone = zone

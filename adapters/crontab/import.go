@@ -18,6 +18,29 @@ var _ adapters.Importer = (*Host)(nil)
 
 // Foreign implements adapters.Importer. After a List, it describes the crontab that List read.
 func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
+	lines, err := h.foreignLines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := h.dialect(ctx)
+	var found []adapters.Foreign
+	for _, line := range lines {
+		found = append(found, line.describe(d))
+	}
+	return found, nil
+}
+
+// BriefForeign implements adapters.BriefImporter.
+func (h *Host) BriefForeign(ctx context.Context) ([]adapters.Foreign, error) {
+	lines, err := h.foreignLines(ctx)
+	var found []adapters.Foreign
+	for _, line := range lines {
+		found = append(found, line.brief())
+	}
+	return found, err
+}
+
+func (h *Host) foreignLines(ctx context.Context) ([]foreignLine, error) {
 	if runtime.GOOS == "windows" {
 		return nil, errWindows
 	}
@@ -27,12 +50,7 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 	}
 	t := parseTable(content)
 	maps.Copy(t.parsed, h.listed.parsed)
-	d := h.dialect(ctx)
-	var found []adapters.Foreign
-	for _, line := range t.foreignLines() {
-		found = append(found, line.describe(d))
-	}
-	return found, nil
+	return t.foreignLines(), nil
 }
 
 func (h *Host) exactContent(ctx context.Context) (content string, err error) {

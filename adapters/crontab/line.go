@@ -103,7 +103,7 @@ func parseLine(line string) *ownLine {
 	rest := strings.TrimLeft(line, " \t")
 	disabled := strings.HasPrefix(rest, "#")
 	when, command, ok := cutSchedule(strings.TrimLeft(rest, "# \t"))
-	if !ok || holdsSecondLine(command) {
+	if !ok {
 		return nil
 	}
 	words, err := shellwords.Parse(command)
@@ -111,7 +111,7 @@ func parseLine(line string) *ownLine {
 		words = strings.Fields(command)
 		words = words[:min(len(words), 3)]
 	}
-	if len(words) < 3 || !isReconcile(words[0]) || words[1] != "tick" || !args.IsKey(words[2]) {
+	if len(words) < 3 || !isReconcile(words[0]) || words[1] != "tick" || !args.IsKey(words[2]) || holdsSecondLine(command) {
 		return nil
 	}
 	settings, argv := words[2:], []string(nil)

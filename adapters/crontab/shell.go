@@ -33,7 +33,7 @@ func splitComment(command string) (code, comment string) {
 // liftSecrets takes the secrets out of the assignments that start a command, as in `PGPASSWORD=x pg_dump db`. It does
 // so only if the command runs one program, which then gets the same variables from its environment.
 func liftSecrets(shell, command string) (rest string, secrets map[string]string) {
-	if !isOneOf(path.Base(shell), "sh ash dash bash ksh mksh zsh") {
+	if !strings.Contains(command, "=") || !isOneOf(path.Base(shell), "sh ash dash bash ksh mksh zsh") {
 		return command, nil
 	}
 	secrets = map[string]string{}

@@ -29,7 +29,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	}
 	defer unlock()
 
-	oldPlaces, err := r.oldPlaces()
+	before, err := r.Config.Dir.Installed().Load()
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	}
 	r.warnOfTwins(ctx, plan)
 	// The old host is cleared last, so that every job is on some host at every moment.
-	err = errors.Join(r.clearOldHosts(ctx, oldPlaces, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope))
+	err = errors.Join(r.clearOldHosts(ctx, before, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope))
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
 		err = errors.Join(err, r.recordReminderState(ctx, plan, declared))
 	}

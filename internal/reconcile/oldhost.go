@@ -23,12 +23,6 @@ type OldHost struct {
 	remember bool
 }
 
-// oldPlaces are those that earlier applies wrote to, and that the workspace no longer uses.
-func (r *Reconciler) oldPlaces() ([]workspace.Place, error) {
-	record, err := r.Config.Dir.Installed().Load()
-	return slices.DeleteFunc(record.Places, func(place workspace.Place) bool { return !r.isOld(place) }), err
-}
-
 func (r *Reconciler) isOld(place workspace.Place) bool {
 	if hosts.Same(place, r.Place) {
 		return place.Prefix != r.Place.Prefix
@@ -47,11 +41,15 @@ func (r *Reconciler) openOld(place workspace.Place) hosts.Target {
 	return target
 }
 
-func (r *Reconciler) planOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) {
-	for _, problem := range r.Channels.Unknown(r.Config.Dir.LastApply()) {
+// planOldHosts plans for the places that earlier applies wrote to, and that the workspace no longer uses.
+func (r *Reconciler) planOldHosts(ctx context.Context, record workspace.Installed, plan *Plan, scope Scope) {
+	for _, problem := range r.Channels.Unknown(record) {
 		plan.Warnings = append(plan.Warnings, "an earlier apply recorded "+problem.Error()+", or forget it with `reconcile apply --forget-old-host`")
 	}
-	for _, place := range places {
+	for _, place := range record.Places {
+		if !r.isOld(place) {
+			continue
+		}
 		old, problem := r.planOldHost(ctx, place, plan, scope)
 		plan.OldHosts = append(plan.OldHosts, old)
 		switch {
@@ -106,8 +104,9 @@ func (o OldHost) notCleared(cause error) error {
 }
 
 // clearOldHosts removes our jobs from the old hosts, and forgets each one that has none left.
-func (r *Reconciler) clearOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) error {
-	r.planOldHosts(ctx, places, plan, scope)
+func (r *Reconciler) clearOldHosts(ctx context.Context, before workspace.Installed, plan *Plan, scope Scope) error {
+	before.Channels = r.Config.Dir.LastApply().Channels // this apply may have forgotten some
+	r.planOldHosts(ctx, before, plan, scope)
 	var cleared []workspace.Place
 	for i, old := range plan.OldHosts {
 		if len(old.Changes) > 0 {

@@ -58,7 +58,7 @@ func (p *Plan) Err() error {
 
 // Plan lists the hosts and compares them with the declared jobs. It writes nothing.
 func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
-	oldPlaces, err := r.oldPlaces()
+	record, err := r.Config.Dir.Installed().Load()
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
 	if err := r.checkNames(scope.Names, plan.Installed); err != nil {
 		return nil, err
 	}
-	r.planOldHosts(ctx, oldPlaces, plan, scope)
+	r.planOldHosts(ctx, record, plan, scope)
 	r.warnOfTwins(ctx, plan)
 	return plan, nil
 }

@@ -140,7 +140,11 @@ func (r *Reconciler) warnOfTwins(ctx context.Context, plan *Plan) {
 	if !ok || len(plan.Desired) == 0 {
 		return
 	}
-	foreign, err := host.Foreign(ctx)
+	listForeign := host.Foreign
+	if brief, ok := host.(adapters.BriefImporter); ok {
+		listForeign = brief.BriefForeign
+	}
+	foreign, err := listForeign(ctx)
 	if err != nil {
 		plan.Advice = append(plan.Advice, "the other jobs on the host could not be compared with ours: "+err.Error())
 	}
