@@ -3,7 +3,6 @@ package reconcile
 import (
 	"context"
 	"runtime"
-	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
 
@@ -12,9 +11,9 @@ import (
 )
 
 // runReader is an Executor that keeps a job's state and history in one file, and so gives both for the cost of one.
-// The runs of that history have no output. It is safe to call for several jobs at once.
+// No run but the last has its output. It is safe to call for several jobs at once.
 type runReader interface {
-	StateAndHistory(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error)
+	Overview(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error)
 }
 
 // jobRuns is what an Executor knows of one job.
@@ -27,8 +26,6 @@ type jobRuns struct {
 // readRuns asks the executor about each job. Unless withOutput is set, only a job's last run keeps its output, since
 // that of all the others would fill the memory.
 func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.Installed, withOutput bool) []jobRuns {
-	// Nearly all that is read here is dropped at once. Collecting it sooner than Go would keeps the process small.
-	defer debug.SetGCPercent(debug.SetGCPercent(40))
 	var group errgroup.Group
 	group.SetLimit(1)
 	if _, ok := executor.(runReader); ok {
@@ -54,7 +51,7 @@ func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.I
 
 func stateAndHistory(ctx context.Context, executor adapters.Executor, job adapters.Installed, withOutput bool) (adapters.State, []adapters.Run, error) {
 	if reader, ok := executor.(runReader); ok && !withOutput {
-		return reader.StateAndHistory(job, historyDepth)
+		return reader.Overview(job, historyDepth)
 	}
 	state, err := executor.State(ctx, job)
 	if err != nil {

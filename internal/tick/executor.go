@@ -40,37 +40,42 @@ func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) 
 
 // History implements adapters.Executor.
 func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
-	h, err := read(job.Job)
-	var runs []adapters.Run
-	for _, e := range h.latest(limit) {
-		runs = append(runs, e.run())
-	}
-	return runs, err
+	h, err := read(job.Job, historyOf(job.Job).Load)
+	return h.latest(limit), err
 }
 
-func (h *history) latest(limit int) []entry { return h.Runs[:min(limit, len(h.Runs))] }
+func (h *history) latest(limit int) []adapters.Run {
+	runs := make([]adapters.Run, min(limit, len(h.Runs)))
+	for i := range runs {
+		runs[i] = h.Runs[i].Run
+	}
+	return runs
+}
 
 // State implements adapters.Executor.
 func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.State, error) {
-	state, _, err := t.StateAndHistory(job, 0)
-	return state, err
+	h, err := read(job.Job, historyOf(job.Job).Load)
+	if err != nil {
+		return adapters.State{}, err
+	}
+	return t.stateOf(job, h), nil
 }
 
-// StateAndHistory is State and History from one read of the job's file, but the history's runs have no Output. It may
+// Overview is State and History from one read of the job's file, in which no run but the last has its output. It may
 // be called for several jobs at once.
-func (t *Ticker) StateAndHistory(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error) {
-	h, err := read(job.Job)
+func (t *Ticker) Overview(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error) {
+	h, err := read(job.Job, func() (history, error) { return loadWithoutOldOutput(historyOf(job.Job)) })
 	if err != nil {
 		return adapters.State{}, nil, err
 	}
-	latest := h.latest(limit)
-	runs := make([]adapters.Run, len(latest))
-	for i, e := range latest {
-		runs[i] = e.Run
-	}
-	state, now := h.state(), t.Clock.Now()
+	return t.stateOf(job, h), h.latest(limit), nil
+}
+
+// stateOf adds to what the history says: why a message still waits, and which slot is due.
+func (t *Ticker) stateOf(job adapters.Installed, h history) adapters.State {
 	t.reading.Lock()
 	defer t.reading.Unlock()
+	state, now := h.state(), t.Clock.Now()
 	if state.Last != nil {
 		if _, read := t.waiting[job.Workspace]; !read {
 			waiting, _ := delivery.Waiting(workspace.Dir(job.Workspace)) // the heartbeat and `remind list` report damage
@@ -82,16 +87,16 @@ func (t *Ticker) StateAndHistory(job adapters.Installed, limit int) (adapters.St
 	if slots, err := slotsOf(job.Job); err == nil && !since.IsZero() && !job.Disabled && !isPaused(job.Job, now) && !t.policy().Postpones(job.Job, now) {
 		state.Due = slots.Next(since)
 	}
-	return state, runs, nil
+	return state
 }
 
 // read returns the history, with a run shown as interrupted if no tick is left to finish its record.
-func read(job adapters.Job) (history, error) {
-	h, err := historyOf(job).Load()
+func read(job adapters.Job, load func() (history, error)) (history, error) {
+	h, err := load()
 	if err != nil || h.unfinished() == nil || safefile.IsLocked(runLock(job)) {
 		return h, err
 	}
-	h, err = historyOf(job).Load() // the run may have ended since the first look
+	h, err = load() // the run may have ended since the first look
 	if e := h.unfinished(); e != nil {
 		h.finish(e, interrupted(e.Run))
 	}

@@ -1,7 +1,6 @@
 package tick
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -28,26 +27,8 @@ type history struct {
 }
 
 type entry struct {
-	adapters.Run // without its Output
-	// Output is nearly all of the file, and rarely wanted. So it is decoded only by run.
-	Output json.RawMessage `json:"output,omitempty"`
-	Slot   time.Time       `json:"slot,omitzero"` // zero for a run by hand
-}
-
-func (e *entry) setRun(run adapters.Run) {
-	e.Output = nil
-	if run.Output != "" {
-		e.Output, _ = json.Marshal(run.Output) // every string has an encoding
-	}
-	e.Run = run
-	e.Run.Output = ""
-}
-
-// run returns the run with its output.
-func (e entry) run() adapters.Run {
-	run := e.Run
-	_ = safefile.DecodeJSON(e.Output, &run.Output) // the file was valid JSON, so only a run with no output fails
-	return run
+	adapters.Run
+	Slot time.Time `json:"slot,omitzero"` // zero for a run by hand
 }
 
 func historyOf(job adapters.Job) safefile.Store[history] {
@@ -109,7 +90,7 @@ func (h *history) unfinished() *entry {
 // finish records how the unfinished run ended.
 func (h *history) finish(unfinished *entry, run adapters.Run) {
 	before := h.state().Failures
-	unfinished.setRun(run)
+	unfinished.Run = run
 	if run.Outcome == adapters.OK {
 		h.LastSuccess, h.Failures = run.Started, 0
 	} else {
@@ -126,7 +107,7 @@ func interrupted(run adapters.Run) adapters.Run {
 func (h *history) state() adapters.State {
 	state := adapters.State{LastSuccess: h.LastSuccess}
 	if i := slices.IndexFunc(h.Runs, entry.ran); i >= 0 {
-		state.Last = new(h.Runs[i].run())
+		state.Last = new(h.Runs[i].Run)
 		// Until a run has ended, the last word about the monitor is that of the run before.
 		earlier := h.Runs[i+1:]
 		if j := slices.IndexFunc(earlier, entry.ran); j >= 0 && state.Last.Outcome == adapters.Running {

@@ -33,7 +33,7 @@ type Ticker struct {
 	// These two are read once for each workspace, since `status` asks about every job.
 	since   map[string]map[string]time.Time
 	waiting map[string][]delivery.Message
-	reading sync.Mutex // guards them in StateAndHistory
+	reading sync.Mutex // guards them in stateOf
 }
 
 // Ticked says what one call did.

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 func must(t *testing.T, err error) {
@@ -63,30 +62,6 @@ func TestAStoreThatCannotBeReadIsNeitherEmptyNorOverwritten(t *testing.T) {
 		err := store.Update(t.Context(), func(v *struct{ N int }) error { v.N++; return nil })
 		if err == nil || !strings.Contains(err.Error(), want) || content(t, store.Path) != stored {
 			t.Errorf("%q: got %v, want %q and no write", stored, err, want)
-		}
-	}
-}
-
-func TestDecodeJSONSaysWhereAndWhat(t *testing.T) {
-	for source, want := range map[string]string{
-		"":                                   "line 1: unexpected EOF",
-		"{\n\"runs\": [\n":                   "line 3: unexpected EOF",
-		"{\n\"runs\": [,]}":                  "line 2: invalid character ',' at start of value",
-		"{}\n{}":                             "line 2: invalid character '{' after top-level value",
-		"[]":                                 "line 1: .: unexpected array",
-		"{\"runs\": [\n{\"code\": \"1\"}]}":  "line 2: .runs.0.code: unexpected string",
-		"{\"runs\": [\n{\"code\": {}}]}":     "line 2: .runs.0.code: unexpected object",
-		"{\"runs\": [{\"code\": 1.5}]}":      "line 1: .runs.0.code: invalid syntax",
-		"{\"runs\": [{\"at\": \"Monday\"}]}": `line 1: .runs.0.at: parsing time "Monday"`,
-	} {
-		var value struct {
-			Runs []struct {
-				Code int
-				At   time.Time
-			}
-		}
-		if err := DecodeJSON([]byte(source), &value); err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("%q: got %v, want %s", source, err, want)
 		}
 	}
 }

@@ -6,12 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"keeptime/internal/base/text"
 )
@@ -40,7 +35,7 @@ func (s Store[T]) Load() (T, error) {
 		var zero T
 		return zero, err
 	}
-	return s.decode(data)
+	return s.Decode(data)
 }
 
 // Update changes the value under the store's lock. It writes only if the value changed.
@@ -84,31 +79,31 @@ func (s Store[T]) write(data []byte) error {
 	return Write(s.Path, data)
 }
 
-// decode checks the format version before it reads the value, because a newer format may not fit T.
-func (s Store[T]) decode(data []byte) (T, error) {
-	var none T
+// Decode is Load for content that has been read already. It checks the format version first, because a newer format
+// may not fit T.
+func (s Store[T]) Decode(data []byte) (T, error) {
+	var value T
 	if data == nil {
-		return none, nil
+		return value, nil
 	}
 	source, _, err := text.DecodeBytes(data)
 	if err != nil {
-		return none, s.damaged(err)
+		return value, s.damaged(err)
 	}
 	version, err := formatVersion(source)
 	if err != nil {
-		return none, s.damaged(err)
+		return value, s.damaged(err)
 	}
 	if version < 1 {
-		return none, s.damaged(errors.New("it has no format version"))
+		return value, s.damaged(errors.New("it has no format version"))
 	}
 	if err := CheckVersion(version); err != nil {
-		return none, fmt.Errorf("%s: %w", s.Path, err)
+		return value, fmt.Errorf("%s: %w", s.Path, err)
 	}
-	var decoded T
-	if err := DecodeJSON(source, &decoded); err != nil {
-		return none, s.damaged(err)
+	if err := DecodeJSON(source, &value); err != nil {
+		return value, s.damaged(err)
 	}
-	return decoded, nil
+	return value, nil
 }
 
 // formatVersion returns a file's version. It looks past the first field only if someone has laid the file out anew.
@@ -130,32 +125,17 @@ func (s Store[T]) damaged(cause error) error {
 	return fmt.Errorf("%s %w: %w; mend it or move it aside", s.Path, ErrDamaged, cause)
 }
 
-// DecodeJSON is json.Unmarshal with errors that name the line and field. It uses the decoder of Go 1.27, which reads a
-// job's history four times as fast. After an error, the value may be filled in part.
+// DecodeJSON is json.Unmarshal with errors that name the line and field.
 func DecodeJSON(source []byte, into any) error {
-	err := jsonv2.Unmarshal(source, into, jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
+	err := json.Unmarshal(source, into)
 	line := func(offset int64) int { return 1 + bytes.Count(source[:min(int(offset), len(source))], []byte("\n")) }
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("line %d: %w", line(syntax.ByteOffset), syntax.Err)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
 	}
-	if mismatch, ok := errors.AsType[*jsonv2.SemanticError](err); ok {
-		field := "." + strings.Join(slices.Collect(mismatch.JSONPointer.Tokens()), ".")
-		if mismatch.Err != nil {
-			return fmt.Errorf("line %d: %s: %w", line(mismatch.ByteOffset), field, mismatch.Err)
-		}
-		return fmt.Errorf("line %d: %s: unexpected %s", line(mismatch.ByteOffset), field, kindOfValue(mismatch.JSONKind))
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %s: unexpected %s", line(mismatch.Offset), "."+mismatch.Field, mismatch.Value)
 	}
 	return err
-}
-
-func kindOfValue(kind jsontext.Kind) string {
-	switch kind {
-	case '{':
-		return "object"
-	case '[':
-		return "array"
-	}
-	return kind.String()
 }
 
 // encode returns the value as indented JSON, with "version" as its first field.
