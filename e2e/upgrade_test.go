@@ -31,7 +31,9 @@ jobs:
 // TestUpgradeFromTheRelease lets the released programs make a workspace, and then replaces them with today's.
 func TestUpgradeFromTheRelease(t *testing.T) {
 	t.Parallel()
-	installed := buildRelease(t)
+	commit, err := os.ReadFile("../.ci/release")
+	must(t, err)
+	installed := testhost.BuildCommit(t, strings.TrimSpace(string(commit)))
 	telegram := testhost.StartTelegram(t)
 	u := newUser(t, "PATH="+installed+":"+guards+":/usr/bin:/bin")
 	at := func(now, program string, args ...string) string {
@@ -62,7 +64,9 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 	received(t, telegram, 0)
 	oldLines := u.read("crontab")
 
-	runTool(t, "cp", "-Rf", bin+"/.", installed)
+	if out, err := exec.Command("cp", "-Rf", bin+"/.", installed).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
 
 	// The upgrade alone causes no drift, and what the release recorded can be read.
 	at(night, "reconcile", "check", "--strict")
@@ -112,31 +116,5 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 	at(later, "reconcile", "apply")
 	if got := u.read("crontab"); got != oldLines {
 		t.Errorf("the crontab changed from\n%s\nto\n%s", oldLines, got)
-	}
-}
-
-// buildRelease builds the programs of the commit that .ci/release names, and returns their folder.
-func buildRelease(t *testing.T) string {
-	content, err := os.ReadFile("../.ci/release")
-	must(t, err)
-	commit := strings.TrimSpace(string(content))
-	if exec.Command("git", "cat-file", "-e", commit+"^{commit}").Run() != nil {
-		testhost.Missing(t, "the git history, back to "+commit, "run it in a full clone")
-	}
-	source := t.TempDir()
-	folder, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
-	archive := filepath.Join(source, "release.tar")
-	runTool(t, "git", "-C", "..", "archive", "-o", archive, commit)
-	runTool(t, "tar", "-xf", archive, "-C", source)
-	// With -trimpath, the build cache serves later runs although the source's folder differs.
-	runTool(t, "go", "-C", source, "build", "-trimpath", "-buildvcs=false", "-o", folder+"/", "./cmd/...")
-	return folder
-}
-
-func runTool(t *testing.T, program string, args ...string) {
-	t.Helper()
-	if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
-		t.Fatalf("%s %q: %v\n%s", program, args, err, out)
 	}
 }

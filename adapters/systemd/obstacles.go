@@ -3,12 +3,12 @@ package systemd
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 )
 
 // Obstacles implements adapters.ObstacleFinder.
@@ -51,14 +51,14 @@ func (p pair) obstacle() string {
 }
 
 // decidingSetting matches a line that decides what a service runs, whether it runs, or when its timer starts it.
-var decidingSetting = regexp.MustCompile(`(?m)^[ \t]*(ExecStart|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
+var decidingSetting = text.Pattern(`(?m)^[ \t]*(ExecStart|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
 	`RemainAfterExit|Unit|On(?:Calendar|\w+Sec)|AccuracySec|RandomizedDelaySec)[ \t]*=`)
 
 // override names a drop-in with which the job may not run as it is declared, or is "".
 func (p pair) override() string {
 	for _, file := range p.dropIns() {
 		content, _ := safefile.Read(file, sizeLimit) // one that is gone shows as drift, until the manager reloads
-		if match := decidingSetting.FindSubmatch(content); match != nil {
+		if match := decidingSetting().FindSubmatch(content); match != nil {
 			return fmt.Sprintf("the drop-in %s sets %s=, so the job may not run as declared; take that line out", file, match[1])
 		}
 	}
