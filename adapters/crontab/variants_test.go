@@ -61,6 +61,7 @@ func TestVariablesWarnOnlyWhereTheyMatter(t *testing.T) {
 		{`MAILTO=""`, func(j *adapters.Job) { j.Alert.Owner = true }, ""},
 		{`MAILTO=""`, func(j *adapters.Job) { j.PingURLFile = "/url" }, ""},
 		{`MAILTO=""`, func(j *adapters.Job) { j.Disabled = true }, ""},
+		{`MAILTO=""`, func(j *adapters.Job) { j.Key = "k:a:owner-reminder" }, ""},
 		{"RANDOM_DELAY=30", plain, "RANDOM_DELAY"}, {"RANDOM_DELAY=4", plain, ""},
 		{"RANDOM_DELAY=30", func(j *adapters.Job) { j.CatchUp = time.Hour }, ""},
 	} {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/workspace"
 )
 
 // allowedLag is how late tick still starts a job that has no catch_up.
@@ -81,7 +82,9 @@ func (t table) variableWarnings(entries []entry) []string {
 		if job.Disabled {
 			continue
 		}
-		if noMail && job.Alert == (adapters.Delivery{}) && job.PingURL == "" && job.PingURLFile == "" {
+		// The owner's reminder cannot be given an alert, so a warning about it would never end.
+		mayAlert := job.Name() != workspace.ReminderName
+		if noMail && mayAlert && job.Alert == (adapters.Delivery{}) && job.PingURL == "" && job.PingURLFile == "" {
 			unheard = append(unheard, job.Key)
 		}
 		if delay > max(allowedLag, job.CatchUp) {

@@ -87,7 +87,11 @@ func checkDrift(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	if left := plan.Pending() - len(plan.Changes); left > 0 {
 		problems = append(problems, "an old host still holds "+text.Count(left, "job"))
 	}
-	return verdict("drift", text.Count(len(plan.Desired), "job")+" in sync", "run `reconcile apply`", problems...)
+	remedy := "run `reconcile apply`"
+	if plan.Pending() == 0 { // an apply would change nothing
+		remedy = "see `reconcile plan`"
+	}
+	return verdict("drift", text.Count(len(plan.Desired), "job")+" in sync", remedy, problems...)
 }
 
 func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
