@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,8 @@ const (
 	maxDepth = 100
 	// maxAliased bounds the values that aliases add to a document.
 	maxAliased = 100_000
+	// maxSearched is the size in bytes up to which a broken file is parsed again, in parts, to find the line at fault.
+	maxSearched = 128 << 10
 )
 
 // File is one parsed document.
@@ -125,6 +128,11 @@ func (f *File) syntaxError(err error) error {
 		line, _ = strconv.Atoi(number)
 		line, message = line-f.addedLines, after
 	}
+	// For these, yaml.v3 names the line at which the mapping or list starts, which may be far above the mistake.
+	isMisplaced := message == "did not find expected key" || message == "did not find expected '-' indicator"
+	if isMisplaced && len(f.source) <= maxSearched {
+		line = firstLineWith(err, f.source) - f.addedLines
+	}
 	advice := "check the indentation there, and quote a value that holds : # * @ or %"
 	switch {
 	case strings.Contains(message, "max depth"):
@@ -139,6 +147,19 @@ func (f *File) syntaxError(err error) error {
 		advice = "remove the Markdown fence around it"
 	}
 	return fmt.Errorf("%s:%d: not valid YAML (%s); %s", f.Name, line, message, advice)
+}
+
+// firstLineWith returns how many lines of the source it takes to get its syntax error.
+func firstLineWith(syntaxErr error, source string) int {
+	lines := strings.SplitAfter(source, "\n")
+	return sort.Search(len(lines), func(count int) bool {
+		decoder := yaml.NewDecoder(strings.NewReader(strings.Join(lines[:count], "")))
+		for {
+			if err := decoder.Decode(new(yaml.Node)); err != nil {
+				return err.Error() == syntaxErr.Error()
+			}
+		}
+	})
 }
 
 // Empty reports whether the file holds nothing but comments.
