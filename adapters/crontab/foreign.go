@@ -23,6 +23,7 @@ type foreignLine struct {
 	text    string // as it was before any adoption
 	id      string
 	adopted bool
+	repeats bool   // a live line above has the same text
 	comment string // the line directly above, if that is a comment
 	manager string // the tool that wrote it, or ""
 	env     map[string]string
@@ -44,6 +45,7 @@ func (t table) foreignLines() []foreignLine {
 	var envAtEnd map[string]string
 	env := map[string]string{}
 	copies := map[string]int{}
+	live := map[string]bool{}
 	comment := ""
 	for index, line := range t.lines {
 		if index == t.end {
@@ -69,9 +71,10 @@ func (t table) foreignLines() []foreignLine {
 			copies[line]++
 			found = append(found, foreignLine{
 				index: index, text: line, id: fmt.Sprintf("%s-%d", digest(line), copies[line]), adopted: adopted,
-				comment: above, manager: tools.take(line), env: env,
+				comment: above, manager: tools.take(line), env: env, repeats: live[line],
 				stranded: index > t.end && !maps.Equal(leftToCron(env), leftToCron(envAtEnd)),
 			})
+			live[line] = live[line] || !adopted
 		}
 	}
 	return found
@@ -181,11 +184,20 @@ func (l foreignLine) obstacle(d dialect, job adapters.Job) string {
 	return ""
 }
 
+// guardedCommand matches `[ TEST ] && COMMAND` with no other statement after it.
+var guardedCommand = text.Pattern(`^(?:\[\[?|test)\s[^;]*&&[^;]*$`)
+
 func (l foreignLine) notes(d dialect, job adapters.Job) []string {
 	var notes []string
 	command := job.Command[2]
 	if holdsSecret(command) || holdsSecret(job.Stdin) {
 		notes = append(notes, "its command or input seems to hold a secret, which keeptime.yaml will show; move it to an `env_file` by hand")
+	}
+	if l.repeats {
+		notes = append(notes, "an earlier line is the same, so the command runs twice, as before; delete one job if once is enough")
+	}
+	if guardedCommand().MatchString(command) && !strings.Contains(command, "||") {
+		notes = append(notes, "whenever its test is false it exits with 1, which counts as a failure; to avoid that, write `if TEST; then COMMAND; fi`")
 	}
 	if zone := l.env["CRON_TZ"]; zone != "" && zone != job.Zone {
 		notes = append(notes, fmt.Sprintf("this cron ignores CRON_TZ, so the job runs by %s, as before; set its `timezone` if you meant %s", job.Zone, zone))

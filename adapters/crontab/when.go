@@ -112,7 +112,7 @@ func (f timeField) readItem(item string) (first, last, step int, err error) {
 	}
 	switch {
 	case first < 0 || last < 0:
-		return 0, 0, 0, errNoSchedule
+		return 0, 0, 0, fmt.Errorf("its schedule has %s where cron takes %d to %d; correct it first", item, f.first, f.last)
 	case first > last:
 		return 0, 0, 0, fmt.Errorf("the range %s is reversed, which Debian's cron takes for no time at all; correct it first", item)
 	}

@@ -7,6 +7,8 @@ import (
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/lint"
 	"keeptime/internal/reconcile/report"
 )
 
@@ -26,13 +28,29 @@ func importJobs(ctx context.Context, call *cli.Call) (cli.Result, error) {
 			if err != nil {
 				return cli.Result{}, err
 			}
+			noteMistakes(found)
 			return report.Import(found)
 		}
 		found, applied, err := w.Adopt(ctx, call.Args)
 		if found == nil {
 			return cli.Result{}, err
 		}
+		noteMistakes(found)
 		result, reportErr := report.Adopted(found, applied)
 		return result, errors.Join(err, reportErr)
 	})(ctx, call)
+}
+
+// noteMistakes points out the commands that were broken before the import, which copies them as they are.
+func noteMistakes(found *reconcile.Import) {
+	for i := range found.Jobs {
+		original := &found.Jobs[i].Original
+		for _, mistake := range lint.ScriptMistakes(original.Job.Command) {
+			note := "it " + mistake
+			if original.Job.Stdin != "" && found.OnlyWakes {
+				note += "; cron cut its command at the first %, and the rest is its `stdin`"
+			}
+			original.Notes = append(original.Notes, note)
+		}
+	}
 }

@@ -42,6 +42,15 @@ func Check(jobs []adapters.Job) Findings {
 	return found
 }
 
+// ScriptMistakes returns what is wrong with a shell command on any machine. Each text follows a subject, such as "it".
+func ScriptMistakes(command []string) []string {
+	if len(command) == 0 {
+		return nil
+	}
+	mistakes, _ := readScript(command)
+	return mistakes
+}
+
 func missing(job adapters.Job, programs []string) (lacks []string) {
 	slices.Sort(programs)
 	for _, program := range slices.Compact(programs) {
@@ -54,7 +63,7 @@ func missing(job adapters.Job, programs []string) (lacks []string) {
 		switch {
 		case child.Exists(program, dir, path):
 		case bare:
-			lacks = append(lacks, "runs "+program+", which is not on its PATH on this machine; install it, or add its folder to `path`")
+			lacks = append(lacks, "runs "+program+", which is not on its PATH on this machine; install it, or add its folder to `path`, or to PATH under its `env` if it has one")
 		default:
 			lacks = append(lacks, "runs "+program+", which is missing or not executable on this machine")
 		}
