@@ -15,7 +15,8 @@ func main() {
 	os.Exit(cli.Main(&cli.Command{
 		Name: "heartbeat", Usage: "check the health of your jobs and messages, and save the result",
 		Description: "It prints one line, which starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED, and saves the details in\n" +
-			"agent-state/system-health.json. It sends and repairs nothing; remind reports the problems that it finds.",
+			"agent-state/system-health.json. It sends and repairs nothing; remind reports the problems that it finds.\n" +
+			"It exits with 0 even when it is degraded, unless you give --strict.",
 		Flags: []cli.Flag{wire.CrontabFileFlag}, Writes: true, Action: beat,
 		Finish: func(_ context.Context, _ *cli.Call, result cli.Result, err error) (cli.Result, error) {
 			return heartbeat.Line(result, err), err

@@ -52,7 +52,8 @@ func addCommand() *cli.Command {
 	command := &cli.Command{
 		Name: "add", Usage: "create an obligation from a sentence, from flags, or from a YAML or JSON entry on stdin", Args: "[SENTENCE…]", Writes: true,
 		Description: "An obligation fires when its condition holds: it tells you, or runs a skill.\n" +
-			`For example: obligations-check add "Watch PROJ-1234 and tell me when it's Done"`,
+			`For example: obligations-check add "Remind me every Monday at 9 to plan the week"` + "\n" +
+			`         or: obligations-check add "Watch PROJ-1234 and tell me when it's Done"`,
 	}
 	command.Flags = entryFlags()
 	command.Action = withWatcher(func(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {

@@ -50,7 +50,7 @@ func main() {
 				Action: withPulse(func(_ context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 					return p.Log(call.Int("limit"))
 				})},
-			{Name: "reply", Usage: "answer a waiting request by hand", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
+			{Name: "reply", Usage: "answer a question by hand; inbox shows its id", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
 				cli.String("status", "the `STATUS`: answered (default), no_context or declined"),
 				cli.String("result", "the `TEXT` of the answer"),
 				cli.Strings("source", "a `FILE` to name as a source of the answer; repeat it for more"),

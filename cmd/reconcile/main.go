@@ -27,7 +27,7 @@ func program() *cli.Command {
 				cli.String("host", "the `HOST` that runs the jobs, one of "+strings.Join(hosts.Names(), ", ")+" (default: the one that this machine has)"),
 				cli.String("agent", "the `NAME` in each job's key, keeptime:NAME:job; on OpenClaw, the agent (default: main)"),
 				cli.String("timezone", "the jobs' time `ZONE`, such as Europe/Berlin (default: this machine's)"),
-			}},
+			}, Description: "It installs no job. A --crontab-file is saved in keeptime.yaml, so later commands use it too."},
 			importCommand(),
 			{Name: "validate", Usage: "check keeptime.yaml and the reminder settings, and list every error", Action: wire.WithWorkspace(validate)},
 			{Name: "plan", Usage: "show what apply would change", Args: "[NAME…]", Flags: []cli.Flag{takeOver}, Action: wire.WithWorkspace(plan)},
@@ -35,22 +35,27 @@ func program() *cli.Command {
 				Name: "apply", Usage: "install, update and remove jobs to match keeptime.yaml: all, or the named ones", Args: "[NAME…]",
 				Writes: true, Timeout: time.Hour, Flags: []cli.Flag{takeOver, forgetOld}, Action: wire.WithWorkspace(apply),
 			},
-			{Name: "check", Usage: "exit 0 if the installed jobs match keeptime.yaml, 2 if not, 1 if it cannot tell", Action: wire.WithWorkspace(check)},
-			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(status)},
+			{Name: "check", Usage: "exit 0 if the installed jobs match keeptime.yaml, 2 if not, 1 if it cannot tell", Action: wire.WithWorkspace(check),
+				Description: "A job that fails still matches. To find out whether the jobs work, use status."},
+			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(status),
+				Description: "IN SYNC says whether the installed job matches keeptime.yaml, and RESULT whether its last run worked.\n" +
+					"RECENT has a mark for each run: ✓ worked, ✗ failed, · was missed. A failing job changes the exit code only with --strict."},
 			{Name: "next", Usage: "show the coming runs of all jobs, in time order", Action: wire.WithWorkspace(next), Flags: []cli.Flag{
 				cli.String("for", "look `DURATION` ahead (default: 24h)"),
 			}},
 			{Name: "metrics", Usage: "print the jobs' health for Prometheus", Writes: true, Action: metrics, Flags: []cli.Flag{
 				cli.String("out", "write the metrics to `FILE`, for node_exporter's textfile collector"),
 			}},
-			{Name: "run", Usage: "run a job now, as its host would", Args: "NAME", Writes: true, Timeout: cli.Unlimited, Action: wire.WithWorkspace(run)},
+			{Name: "run", Usage: "run a job now, as its host would", Args: "NAME", Writes: true, Timeout: cli.Unlimited, Action: wire.WithWorkspace(run),
+				Description: "It runs the job as it is installed, so apply an edit first."},
 			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{
 				cli.Int("limit", 10, "show at most `N` runs of each job"),
 			}},
 			pauseCommand(), resumeCommand(),
 			{
 				Name: "remove", Usage: "remove all of this workspace's jobs from the host", Writes: true, Timeout: time.Hour,
-				Flags: []cli.Flag{cli.Switch("yes", "really remove them"), takeOver, forgetOld}, Action: wire.WithWorkspace(remove),
+				Description: "The originals that import --adopt switched off stay off, until you switch them on again.",
+				Flags:       []cli.Flag{cli.Switch("yes", "really remove them"), takeOver, forgetOld}, Action: wire.WithWorkspace(remove),
 			},
 		}, hostCommands()...),
 	}

@@ -52,14 +52,15 @@ func setupCommand() *cli.Command {
 			{Name: "ask", Usage: "for an AI agent: print the question to ask about these settings, and record that it was asked", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Ask(ctx) })},
 			{Name: "confirm", Usage: "save the settings given as flags, and schedule the reminder", Writes: true, Flags: slices.Concat(answers, relay), Action: withSetup(confirm),
-				Description: "The first call needs --recommended, or every value but --account. A later one may give only what changes."},
+				Description: "The first call needs --recommended, or every value but --account. A later one may give only what changes.\n" +
+					"For example: remind setup confirm --recommended --channel inbox --to me --quiet none"},
 			{Name: "defer", Usage: "decide later, and send no reminder until then", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
 			{Name: "disable", Usage: "stop the reminder and other messages to you; the other jobs keep running", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
 			{Name: "show", Usage: "print the current settings",
 				Action: withBacklog(func(_ context.Context, _ *cli.Call, backlog remind.Backlog) (cli.Result, error) {
 					return remind.Show(backlog.Dir)
 				})},
-			{Name: "test", Usage: "send yourself a test message now, even in the quiet hours", Writes: true,
+			{Name: "test", Usage: "send yourself a test message now, even in the quiet window", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Test(ctx) })},
 		},
 	}

@@ -116,7 +116,7 @@ func whyWaiting(m delivery.Message) string {
 	if !m.Printed.IsZero() {
 		return "given to the host to send; `reconcile deliver` finds out whether it arrived"
 	}
-	return cmp.Or(m.Error, "it goes out with the next run outside the quiet window, once the owner has confirmed a channel")
+	return cmp.Or(m.Error, "it goes out with the next run outside the quiet window, once `remind setup` has named a channel that works")
 }
 
 func (b Backlog) heading(r owner.Request, zone *time.Location) string {
