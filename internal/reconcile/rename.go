@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"keeptime/adapters"
@@ -17,11 +18,12 @@ type Rename struct {
 }
 
 func findInstalled(jobs []adapters.Installed, key string) (adapters.Installed, bool) {
-	i := slices.IndexFunc(jobs, func(job adapters.Installed) bool { return job.Key == key })
-	if i < 0 {
-		return adapters.Installed{}, false
+	for i := range jobs { // by index, since a job is large to copy
+		if jobs[i].Key == key {
+			return jobs[i], true
+		}
 	}
-	return jobs[i], true
+	return adapters.Installed{}, false
 }
 
 // successors has, for each former key, the key of the job that claims it.
@@ -41,20 +43,22 @@ func (r *Reconciler) successors(scope Scope) map[string]string {
 // renames finds the jobs that the host does not hold yet, and that have a predecessor. That is the first former name
 // that is installed, or else the first that is on record, as it is after an apply that stopped halfway.
 func (r *Reconciler) renames(installed []adapters.Installed, scope Scope) (renames []Rename) {
+	keys := map[string]bool{}
+	for _, job := range installed {
+		keys[job.Key] = true
+	}
+	isInstalled := func(name string) bool { return keys[r.Place.Prefix+name] }
+	lastApply := sync.OnceValue(r.Config.Dir.LastApply)
 	for _, job := range r.Config.Jobs {
-		if len(job.RenamedFrom) == 0 || scope.RemoveAll {
+		if len(job.RenamedFrom) == 0 || scope.RemoveAll || isInstalled(job.Name) {
 			continue
-		}
-		isInstalled := func(name string) bool {
-			_, found := findInstalled(installed, r.Place.Prefix+name)
-			return found
 		}
 		i := slices.IndexFunc(job.RenamedFrom, isInstalled)
 		if i < 0 {
-			since := r.Config.Dir.LastApply().Since
+			since := lastApply().Since
 			i = slices.IndexFunc(job.RenamedFrom, func(name string) bool { return !since[r.Place.Prefix+name].IsZero() })
 		}
-		if i >= 0 && !isInstalled(job.Name) {
+		if i >= 0 {
 			renames = append(renames, Rename{From: r.Place.Prefix + job.RenamedFrom[i], To: r.Place.Prefix + job.Name})
 		}
 	}
@@ -108,18 +112,23 @@ func (r *Reconciler) blockRenames(plan *Plan, blocked map[string]bool, scope Sco
 
 // orderRenames moves the removal of each former key to just before the changes of its successor.
 func (p *Plan) orderRenames() {
-	for former, key := range p.Successors {
-		for {
-			first := slices.IndexFunc(p.Changes, func(c adapters.Change) bool { return c.Key == key })
-			late := slices.IndexFunc(p.Changes[first+1:], func(c adapters.Change) bool { return c.Key == former })
-			if first < 0 || late < 0 {
-				break
-			}
-			late += first + 1
-			removal := p.Changes[late]
-			p.Changes = slices.Insert(slices.Delete(p.Changes, late, late+1), first, removal)
+	if len(p.Successors) == 0 {
+		return
+	}
+	first := map[string]int{} // where each key's changes start
+	for i, change := range slices.Backward(p.Changes) {
+		first[change.Key] = i
+	}
+	// Each place holds the removals that have moved there, and then its own change.
+	places := make([][]adapters.Change, len(p.Changes))
+	for i, change := range slices.Backward(p.Changes) {
+		if successor, found := first[p.Successors[change.Key]]; found && successor < i {
+			places[successor] = slices.Insert(places[successor], 0, change)
+		} else {
+			places[i] = append(places[i], change)
 		}
 	}
+	p.Changes = slices.Concat(places...)
 }
 
 // RenamedFrom returns the key from which a job takes over in this plan, or "".
