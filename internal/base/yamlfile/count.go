@@ -2,25 +2,41 @@ package yamlfile
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
 // maxValues leaves room for 10,000 obligations, which have about 23 values each, and an archive of 100,000.
 const maxValues = 500_000
 
-// checkCount refuses a document with too many values before it is parsed, which takes some 400 bytes for each.
+const noText = math.MaxInt
+
+// checkCount refuses a document with too many values before it is parsed, which takes some 400 bytes for each. It also
+// refuses one in which a single line nests too deeply. checkLimits finds all other deep nesting, after parsing.
 //
-// The count is an estimate: one for each line that is neither blank nor a comment, and one for each comma between
-// brackets that does not end its line.
+// The count is an estimate: one for each line that is neither blank nor a comment, or one for each list or mapping
+// that the line starts with. Each comma between brackets adds one, unless it ends its line.
 func checkCount(name, source string) error {
 	values, openBrackets, number := 0, 0, 0
+	textIndent := noText // lines that are indented more than this are the text of a `key: |`
 	for line := range strings.Lines(source) {
 		number++
+		indent := len(line) - len(strings.TrimLeft(line, " "))
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		values++
+		opened := 0
+		if indent <= textIndent {
+			opened, textIndent = countOpened(line), noText
+			if startsText(line) {
+				textIndent = indent
+			}
+		}
+		if opened > maxDepth {
+			return errTooDeep(name, number)
+		}
+		values += max(1, opened)
 		for _, c := range []byte(strings.TrimSuffix(line, ",")) {
 			switch {
 			case c == '[' || c == '{':
@@ -36,4 +52,34 @@ func checkCount(name, source string) error {
 		}
 	}
 	return nil
+}
+
+// countOpened counts the lists and mappings that a line opens before its first value: three in `- a: [{b: c}]`. It stops
+// once they are too many.
+func countOpened(line string) (opened int) {
+	for line != "" && opened <= maxDepth {
+		word, rest, _ := strings.Cut(line, " ")
+		switch {
+		case line[0] == '[' || line[0] == '{':
+			opened++
+			rest = line[1:]
+		case word == "-" || word == "?":
+			opened++
+		case !strings.HasSuffix(word, ":") || strings.ContainsAny(word, `"'#]}`): // not a plain key
+			return opened
+		}
+		line = strings.TrimLeft(rest, " ")
+	}
+	return opened
+}
+
+// startsText reports whether a line may end in the header of a block of text, such as `|` or `>-`.
+func startsText(line string) bool {
+	line, _, _ = strings.Cut(line, " #")
+	line = strings.TrimRight(line, "+-123456789 ")
+	return strings.HasSuffix(line, "|") || strings.HasSuffix(line, ">")
+}
+
+func errTooDeep(name string, line int) error {
+	return fmt.Errorf("%s:%d: nesting is deeper than the limit of %d", name, line, maxDepth)
 }

@@ -110,7 +110,7 @@ func (f *File) checkLimits(node *yaml.Node, depth int, inAlias bool, aliased *in
 		}
 	}
 	if depth > maxDepth && node.Kind != yaml.ScalarNode {
-		return fmt.Errorf("%s:%d: nesting is deeper than the limit of %d", f.Name, node.Line, maxDepth)
+		return errTooDeep(f.Name, node.Line)
 	}
 	for _, child := range node.Content {
 		if err := f.checkLimits(child, depth+1, inAlias, aliased); err != nil {
@@ -136,7 +136,7 @@ func (f *File) syntaxError(err error) error {
 	advice := "check the indentation there, and quote a value that holds : # * @ or %"
 	switch {
 	case strings.Contains(message, "max depth"):
-		return fmt.Errorf("%s:%d: nesting is deeper than the limit of %d", f.Name, line, maxDepth)
+		return errTooDeep(f.Name, line)
 	case strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal"):
 		advice = "put a path with backslashes in single quotes"
 	case strings.Contains(f.source, "\n\t"):
