@@ -2,9 +2,13 @@ package tick
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"io/fs"
+	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"keeptime/internal/base/safefile"
 )
@@ -29,7 +33,8 @@ func loadWithoutOldOutput(store safefile.Store[history]) (history, error) {
 }
 
 // emptyOldOutput empties each "output" string in a history's JSON, bar the first. It overwrites data. Text that only
-// quotes the key is left alone, since JSON puts a backslash before each quotation mark in a string.
+// quotes the key is left alone, since JSON puts a backslash before each quotation mark in a string. A damaged
+// string stays too, so that the decoder reports it here as it does to a tick.
 func emptyOldOutput(data []byte) []byte {
 	key := []byte(`"output": "`)
 	kept, rest := data[:0], data
@@ -40,24 +45,67 @@ func emptyOldOutput(data []byte) []byte {
 			return append(kept, rest...)
 		}
 		kept = append(append(kept, before...), key...)
-		if isFirst {
+		if isFirst || !isSound(value[:length]) {
 			kept = append(kept, value[:length]...)
 		}
 		rest = value[length:]
 	}
 }
 
-// stringLength returns the index of the quotation mark that ends a JSON string, or -1 if its line has none.
+// stringLength returns the index of the quotation mark that ends a JSON string, or -1 if there is none.
 func stringLength(s []byte) int {
-	line, _, _ := bytes.Cut(s, []byte("\n"))
 	for end := 0; ; end++ {
-		next := bytes.IndexByte(line[end:], '"')
+		next := bytes.IndexByte(s[end:], '"')
 		if next < 0 {
 			return -1
 		}
 		end += next
-		if backslashes := end - len(bytes.TrimRight(line[:end], `\`)); backslashes%2 == 0 {
+		if backslashes := end - len(bytes.TrimRight(s[:end], `\`)); backslashes%2 == 0 {
 			return end
 		}
 	}
+}
+
+// isSound reports whether s may stand between the quotation marks of a JSON string.
+func isSound(s []byte) bool {
+	if !utf8.Valid(s) || hasControl(s) {
+		return false
+	}
+	for {
+		at := bytes.IndexByte(s, '\\')
+		if at < 0 {
+			return true
+		}
+		if !isEscape(s[at+1:]) {
+			return false
+		}
+		s = s[at+2:]
+	}
+}
+
+// hasControl reports whether a byte of s is below 0x20. It looks at eight at a time, which the benchmark of
+// status needs. Taking 0x20 from such a byte sets its top bit, which was clear before.
+func hasControl(s []byte) bool {
+	for ; len(s) >= 8; s = s[8:] {
+		eight := binary.LittleEndian.Uint64(s)
+		if (eight-0x2020202020202020)&^eight&0x8080808080808080 != 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s, func(c byte) bool { return c < 0x20 })
+}
+
+// isEscape reports whether s starts with what JSON allows after a backslash.
+func isEscape(s []byte) bool {
+	if len(s) == 0 {
+		return false
+	}
+	switch s[0] {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return true
+	case 'u':
+		n, _ := hex.Decode(make([]byte, 2), s[1:min(5, len(s))])
+		return n == 2
+	}
+	return false
 }

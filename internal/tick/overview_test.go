@@ -47,3 +47,19 @@ func TestAnOverviewLacksOnlyOldOutput(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOverviewFindsDamageInOldOutput(t *testing.T) {
+	store := safefile.Store[history]{Path: filepath.Join(t.TempDir(), "job.json")}
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{`\`, `\u`, `"`, "00", "n", "q", "some text", "é", "\xe9", "\x00", "\t", "\n"}), 0, 4)
+	rapid.Check(t, func(t *rapid.T) {
+		old := strings.Join(pieces.Draw(t, "old output"), "")
+		content := `{"version": 1, "runs": [{"output": "new"}, {"output": "` + old + `"}]}`
+		if err := os.WriteFile(store.Path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, want := store.Load()
+		if _, got := loadWithoutOldOutput(store); (got == nil) != (want == nil) {
+			t.Fatalf("a tick gets the error %v, and an overview %v", want, got)
+		}
+	})
+}
