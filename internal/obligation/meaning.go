@@ -34,11 +34,8 @@ func draftOfSentence(r sentence.Request, now time.Time) draft {
 	case causeGone != "" && repeats && d.expires.IsZero():
 		// A repeated nudge goes on until its cause is gone.
 		d.expiresIf = causeGone
-	case r.Once && !r.Repeat.IsZero():
-		d.maxFires = cmp.Or(r.Times, 1)
 	case r.Once:
 		// A single event is told once, and is waited for up to a week.
-		d.repeat = schedule.Repeat{}
 		d.cooldown = time.Hour
 		d.maxFires = cmp.Or(r.Times, 1)
 		d.expires = cmp.Or(d.expires, schedule.Add(later(now, r.After), 7*text.Day))

@@ -17,11 +17,11 @@ var (
 		"weekend", "weekends", "weekday", "weekdays", "noon", "midnight", "every", "each", "next", "except", "excluding", "until", "till",
 		"before", "after", "during", "between", "later", "earlier", "soon", "early", "late", "sometime", "ish", "am", "pm", "o'clock", "twice",
 		"bimonthly", "semiannually", "starting", "holidays",
-		"onwards", "weeknights", "mwf", "someday",
+		"onwards", "weeknights", "someday",
 	}
 	// vagueTimes name no time of day, though they are meant as one.
 	vagueTimes = []string{"after lunch", "before lunch", "after work", "before work", "after dinner", "before dinner", "at dinner", "after breakfast", "before breakfast",
-		"at breakfast", "before bed", "at bedtime", "after school", "before school", "at sunset", "at sunrise", "at dawn", "at dusk", "at dinnertime", "on my way", "on the way"}
+		"at breakfast", "before bed", "at bedtime", "after school", "before school", "at sunset", "at sunrise", "at dawn", "at dusk", "at dinnertime", "at teatime", "on my way", "on the way"}
 	// vagueRhythms ask for repeating, and do not say how.
 	vagueRhythms = []string{"every few", "every so often", "every now", "every once", "regularly", "periodically", "occasionally", "repeatedly", "a few times", "several times"}
 	// repeatRequests do so wherever they stand, and repeatWords at an end of the text.
@@ -34,7 +34,12 @@ var (
 		"minute", "minutes", "hour", "hours", "day", "days", "night", "nights", "morning", "evening", "afternoon", "week", "weeks", "month",
 		"months", "quarter", "year", "years", "term", "semester", "payday",
 	}
-	conditions = []string{"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time"}
+	conditions = []string{
+		"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time",
+		"as long as", "assuming", "provided that", "provided i", "provided he", "provided she", "provided it", "provided we", "provided they",
+	}
+	// exceptions leave some firings out of a rhythm.
+	exceptions = []string{"except", "excluding", "apart from", "aside from", "while i'm", "while im", "while i am", "while we're", "while awake"}
 	// corrections take back the time before them: "tomorrow, no wait, Friday".
 	corrections = []string{"no", "wait", "sorry", "oops", "actually", "rather", "i mean", "i meant", "make it", "make that", "scratch that"}
 	// enquiries make an "if" or a "when" after them part of the text: "check if the backup finished".
@@ -78,9 +83,11 @@ func (r *reminder) refuseLeftovers() error {
 			return r.refuse(i, end, "is a second request; put the whole time first")
 		case word == "in" && len(rest) > 1 && spoken.IsNumber(rest[1]) && (len(rest) == 2 || rest[2] == "to") && !r.when.HasClock() && !r.when.HasDay() && !r.repeats():
 			return &spoken.Refusal{Words: "in " + rest[1], Why: "needs a unit", Try: "in 10 minutes"}
-		case opens && r.startsWithTime(i), follows && r.continuesTime(i), r.isLooseTime(i), r.namesUnknownDay(i):
+		case opens && r.startsWithTime(i), follows && r.continuesTime(i), r.isLooseTime(i):
 			return r.refuse(i, end, notATime)
-		case precedes && (isTimeWord(word) && !r.pausesAfter(i) || slices.Contains([]string{"last", "not", "or", "other", "past", "half", "quarter"}, word)),
+		case precedes && r.changesDay(i):
+			return r.refuse(i, i+3, notATime)
+		case precedes && (isTimeWord(word) && !r.pausesAfter(i) || slices.Contains([]string{"last", "not", "or", "other", "past", "half", "quarter", "then"}, word)),
 			precedes && word == "all" && spoken.Starts(r.words[i+1:], "next", "this") > 0:
 			return r.refuse(i, i+3, notATime)
 		}
@@ -118,11 +125,39 @@ func (r *reminder) continuesTime(i int) bool {
 	case "at", "around", "from":
 		return numberNext
 	case "in":
-		return schedule.SpokenAt(r.now).Zone(next) != nil && r.when.HasClock()
+		return r.isPlace(next)
+	case "i", "i'm", "it", "we":
+		return r.repeats() && i > r.first && !r.pausesAfter(i-1) // "to pack lunch every day I work"
 	}
-	isPlace := i+1 == len(r.words) && schedule.SpokenAt(r.now).Zone(word) != nil
+	isPlace := i+1 == len(r.words) && r.isPlace(word)
 	isZone := zoneLike().MatchString(strings.TrimRight(r.typed[i], ".,")) || slices.Contains(r.words[i:min(i+3, len(r.words))], "time") && !r.pausesAfter(i-1) && i > r.first
 	return isTimeWord(word) || isPlace || isZone && r.when.HasClock() || spoken.IsNumber(word) && !r.pausesAfter(i-1)
+}
+
+// isPlace reports whether a word could give its zone to the time of day that was read.
+func (r *reminder) isPlace(word string) bool {
+	when := r.when
+	return when.TakeAll([]string{word, "time"}, schedule.SpokenAt(r.now)) == 2 && when.HasZone()
+}
+
+// changesDay reports whether word i changes the day that was read after it: "no weekends", "stop on Friday",
+// "2 Fridays from now".
+func (r *reminder) changesDay(i int) bool {
+	word := r.words[i]
+	day := i + 1 + spoken.Starts(r.words[i+1:], "on")
+	if day == len(r.words) || !spoken.IsWeekday(r.words[day]) || r.pausesAfter(i) {
+		return false
+	}
+	switch {
+	case word == "week" || word == "weeks" || word == "fortnight":
+		return i > 0 && (r.words[i-1] == "a" || spoken.IsNumber(r.words[i-1])) && !r.isBound(i-1)
+	case slices.Contains(limitWords, word) && r.repeats():
+		return !r.isBound(i) && i > r.first
+	case day > i+1:
+		return word == "one" && i > 0 && r.words[i-1] == "last"
+	}
+	return slices.Contains([]string{"following", "previous", "alt", "most", "some", "ever", "ev", "ea", "e/o", "nex"}, word) ||
+		spoken.IsNumber(word) && strings.HasSuffix(r.words[day], "days")
 }
 
 // correctsTime reports whether the words start with corrections and another time.
@@ -139,8 +174,12 @@ func (r *reminder) correctsTime(words []string) bool {
 func (r *reminder) isLooseTime(i int) bool {
 	rest := r.words[i:]
 	switch {
-	case rest[0] == "except" || rest[0] == "excluding":
+	case spoken.Starts(rest, exceptions...) > 0:
 		return r.repeats()
+	case spoken.Starts(rest, "til", "till") > 0:
+		return r.repeats() && len(rest) > 1 && !r.isBound(i)
+	case spoken.Starts(rest, "and again", "then again") > 0:
+		return !slices.Contains(r.words[:i], "again")
 	case rest[0] == "at" && len(rest) == 2 && rest[1] != "" && rest[1][0] >= '0' && rest[1][0] <= '9':
 		return !r.when.HasClock() && !containsAny(r.words[:i], clauseWords)
 	case rest[0] == "between" && len(rest) > 1 && (spoken.IsNumber(rest[1]) || isTimeWord(rest[1])):

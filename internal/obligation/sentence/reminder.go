@@ -40,6 +40,9 @@ func (p *parser) parseReminder() (Request, error) {
 	if err := r.refuseLeftovers(); err != nil {
 		return Request{}, err
 	}
+	if err := r.refuseUnreadTime(); err != nil {
+		return Request{}, err
+	}
 	if err := r.refuseLostRhythm(); err != nil {
 		return Request{}, err
 	}

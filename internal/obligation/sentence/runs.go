@@ -13,7 +13,7 @@ var (
 	// binders tie the time after them to the text: "a table for Friday", "the 3pm meeting".
 	binders = []string{
 		"for", "about", "of", "from", "re", "regarding", "the", "a", "an", "my", "our", "your", "their", "since", "to", "until", "till", "last",
-		"past", "plan",
+		"past",
 	}
 	// timeLeads start a time that says when something happens.
 	timeLeads = []string{"at", "@", "on", "in", "by", "every", "each", "next", "this", "tomorrow", "today", "tonight", "starting", "until", "except"}
@@ -49,8 +49,7 @@ func (r *reminder) extend(when *spoken.Parts, start, end int) int {
 		}
 		if kind != spoken.Moment && kind != spoken.Rhythm {
 			period := r.period()
-			short := next.Lifetime() < period || next.Lifetime() == period && !slices.Contains(r.words[i:i+used], "next")
-			if period == 0 || kind == spoken.Lifetime && short {
+			if period == 0 || kind == spoken.Lifetime && next.Lifetime() <= period {
 				break
 			}
 		}
@@ -82,28 +81,53 @@ func (r *reminder) period() time.Duration {
 // runs finds the times in the text that could say when to fire.
 func (r *reminder) runs() []run {
 	var found []run
-	quoted := false
 	for i := r.first; i < len(r.words); {
 		var when spoken.Parts
 		end := i + r.extend(&when, i, len(r.words))
-		if end > i && !quoted && !r.belongsToText(run{i, end}) {
+		if end > i && !r.isQuoted(i) && !r.belongsToText(run{i, end}) {
 			found = append(found, run{i, end})
 		}
-		quoted = quoted != ((strings.Count(r.typed[i], `"`)+strings.Count(r.typed[i], "“")+strings.Count(r.typed[i], "”"))%2 == 1)
 		i = max(end, i+1)
 	}
 	return found
 }
 
+// isQuoted reports whether word i is between double quotes.
+func (p *parser) isQuoted(i int) bool {
+	const quotes = `"“”`
+	open := false
+	for _, word := range p.typed[:i] {
+		for _, letter := range word {
+			open = open != strings.ContainsRune(quotes, letter)
+		}
+	}
+	return open || strings.TrimLeft(p.typed[i], quotes) != p.typed[i]
+}
+
+// isBound reports whether the word before word i ties it to the text.
+func (p *parser) isBound(i int) bool {
+	if i == 0 || p.pausesAfter(i-1) {
+		return false
+	}
+	// One plans "next week" or "Q2", but "to plan from Q2" says when.
+	isLimit := slices.Contains(limitWords, p.words[i]) || slices.Contains([]string{"for", "til", "till"}, p.words[i])
+	return slices.Contains(binders, p.words[i-1]) || p.words[i-1] == "plan" && (!isLimit || p.words[i] == "this")
+}
+
+// isBoundTime is isBound for a time, which a preposition of its own sets free: "what to pay for at 5".
+func (p *parser) isBoundTime(i int) bool {
+	return p.isBound(i) && !slices.Contains([]string{"at", "on", "in", "by", "every"}, p.words[i])
+}
+
 // pausesAfter reports whether word i ends in a comma or the like.
-func (r *reminder) pausesAfter(i int) bool {
-	return strings.ContainsAny(r.typed[i][len(r.typed[i])-1:], ",;:.!?")
+func (p *parser) pausesAfter(i int) bool {
+	return strings.ContainsAny(p.typed[i][len(p.typed[i])-1:], ",;:.!?")
 }
 
 func (r *reminder) belongsToText(t run) bool {
 	first := r.words[t.start]
 	led := slices.Contains(timeLeads, first) || first == "for" || first == "from" || first == "between"
-	if t.start > 0 && !r.pausesAfter(t.start-1) && slices.Contains(binders, r.words[t.start-1]) && !slices.Contains([]string{"at", "on", "in", "by", "every"}, first) {
+	if r.isBoundTime(t.start) {
 		// "Remind me to tomorrow call Ann" has its time after the connector.
 		return t.start != r.first || r.connector != "to" || !led
 	}
@@ -120,12 +144,13 @@ func (r *reminder) belongsToText(t run) bool {
 
 // readTimesInText takes out of the text the times that say when to fire.
 func (r *reminder) readTimesInText() error {
+	const twoReadings = "could say when to remind you, or be part of the text; put the whole time first"
 	hasTime := r.timeFirst || r.repeats()
 	since := max(0, r.first-1) // the words from here on lie between the last time and this one
 	for _, t := range r.runs() {
 		between := r.words[since:t.start]
 		inClause := containsAny(between, clauseWords)
-		inTopic := containsAny(between, topicWords)
+		inTopic := containsAny(between, topicWords) || isReportedSpeech(between)
 		var alone spoken.Parts
 		used, kind := alone.Take(r.words[t.start:t.end], schedule.SpokenAt(r.now))
 		alone.TakeAll(r.words[t.start+used:t.end], schedule.SpokenAt(r.now))
@@ -150,8 +175,11 @@ func (r *reminder) readTimesInText() error {
 			continue
 		case !fits && kind == spoken.Moment && (r.timeFirst || inTopic):
 			continue
+		case t.start != since && (r.narrowsDaily(t, alone) || spoken.Starts(r.words[t.start:], "for next") > 0),
+			isReportedSpeech(between) && kind == spoken.Rhythm && !r.pausesAfter(t.start-1):
+			return r.refuse(t.start, t.end, twoReadings)
 		case !fits, isDue, inClause && kind != spoken.Moment && !r.pausesAfter(t.start-1), inTopic && kind == spoken.Moment && !merged.Repeats(), kind == spoken.Count && t.start != since && !r.pausesAfter(t.start-1):
-			return r.refuse(t.start, t.end, "could say when to remind you, or be part of the text; put the whole time first")
+			return r.refuse(t.start, t.end, twoReadings)
 		}
 		r.when = merged
 		hasTime = true
@@ -160,9 +188,24 @@ func (r *reminder) readTimesInText() error {
 		if t.start == r.first || !slices.Contains(clauseWords, before) || before == "that" {
 			r.use(t.start, t.end-t.start)
 		}
+		if alone.Repeats() {
+			r.dropOnly(t)
+		}
 		r.dropRequestBefore(t.start)
 	}
 	return nil
+}
+
+// narrowsDaily reports whether a run would cut "every day" down to a few days, as in "every day to prepare for the
+// meeting on Friday" or "every day to run, bar Sunday". "On weekdays" and "Sundays only" mean just that.
+func (r *reminder) narrowsDaily(t run, alone spoken.Parts) bool {
+	return r.when.IsDaily() && alone.HasDay() && !alone.IsWorkweek() && !slices.Contains(r.words[max(0, t.start-1):min(t.end+1, len(r.words))], "only")
+}
+
+// isReportedSpeech finds "tell Lee I can't come", after which a time may belong to what is told.
+func isReportedSpeech(words []string) bool {
+	verb := slices.IndexFunc(words, func(w string) bool { return w == "tell" || w == "say" || w == "know" })
+	return verb >= 0 && containsAny(words[verb:], []string{"i", "we", "he", "she", "they"})
 }
 
 // asksAfter reports whether the clause in these words is only a question to ask, as in "to check if it is done at 3",
@@ -176,6 +219,16 @@ func (r *reminder) wouldBeLate(event spoken.Parts) bool {
 	reminded, err := r.when.Moment(r.now, spoken.DayMorning)
 	happens, eventErr := event.Moment(r.now, spoken.DayMorning)
 	return err == nil && eventErr == nil && !r.when.HasTimeOfDay() && !reminded.Before(happens)
+}
+
+// dropOnly takes the "only" of "weekdays only" or "only on weekdays" out of the text.
+func (r *reminder) dropOnly(t run) {
+	if t.start > 0 && r.words[t.start-1] == "only" {
+		r.use(t.start-1, 1)
+	}
+	if t.end == len(r.words)-1 && r.words[t.end] == "only" {
+		r.use(t.end, 1)
+	}
 }
 
 // dropRequestBefore takes the request out of "buy milk, remind me at 5".

@@ -123,15 +123,22 @@ func (p *parser) readAction() (named Targets, own string, err error) {
 	*p = before
 	p.take("so that i can", "so i can", "so we can", "so that", "so", "to", "that", "about")
 	text := *p
-	for end := range p.words {
+	for end := 0; end <= len(p.words); end++ {
 		rest := *p
 		rest.skip(end)
 		times := 0
 		for rest.takeTime() || rest.takeCadence() {
 			times++
 		}
+		if times > 0 && end > 0 && p.isBoundTime(end) {
+			end = len(p.words) - len(rest.words) - 1 // "a table for Friday" is all text
+			continue
+		}
 		rest.take("please", "thanks")
 		if len(rest.words) == 0 {
+			if err := p.refuseUnreadAction(end, rest.when); err != nil {
+				return named, "", err
+			}
 			text = p.part(0, end)
 			*p = rest
 			break

@@ -151,6 +151,9 @@ func (r *reader) plainClock(expected bool) (clock, bool) {
 		m = r.spokenMinutes()
 	}
 	expected = r.take("o'clock", "oclock", "o clock") || expected
+	if r.sees("in the am", "in the pm", "in the a.m", "in the p.m") {
+		r.take("in the")
+	}
 	if half == "" && r.sees("am", "pm", "a.m", "p.m") {
 		half = r.peek(0)
 		r.skip(1)
@@ -191,7 +194,7 @@ func (r *reader) readDayPart() bool {
 	}
 	r.take("later")
 	switch {
-	case r.take("tonight", "tonite"):
+	case r.take("tonight"):
 		r.dayParts = []dayPart{night}
 		return r.date.Equal(r.today()) || !r.hasDay() && r.setDate(r.today())
 	case r.take("first thing in the morning", "first thing"):

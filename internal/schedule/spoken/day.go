@@ -57,7 +57,6 @@ var (
 		{"january jan", 1}, {"february feb", 2}, {"march mar", 3}, {"april apr", 4}, {"may", 5}, {"june jun", 6}, {"july jul", 7}, {"august aug", 8},
 		{"september sep sept", 9}, {"october oct", 10}, {"november nov", 11}, {"december dec", 12},
 	}
-	tomorrow = []string{"tomorrow", "tmrw", "tmr", "tmw", "tomorow", "tommorow", "tommorrow", "tomoz", "2moro"}
 	holidays = []struct{ name, date string }{
 		{"christmas eve", "dec 24"}, {"christmas day", "dec 25"}, {"new year's eve", "dec 31"},
 		{"new year's day", "jan 1"}, {"halloween", "oct 31"}, {"valentine's day", "feb 14"},
@@ -121,14 +120,20 @@ func (r *reader) readNearDay() bool {
 	switch {
 	case r.take("today"):
 		return !r.hasDay() && r.setDate(r.today())
-	case r.take("this time"), r.take("at this time"), r.take("at the same time"), r.take("same time"):
+	case r.take("this time", "at this time", "at the same time", "the same time", "same time"):
+		// "This time next week" keeps the weekday too.
+		if r.sees("next week", "next month", "next year") && !r.hasMoment() && !r.repeats {
+			r.take("next")
+			r.distance, _ = r.spanUnit()
+			return true
+		}
 		free := len(r.clocks) == 0
 		r.clocks = []clock{{minutes: r.Now.Hour()*hour + r.Now.Minute(), sure: true}}
 		return free
 	case r.take("the day after", "day after"):
-		return r.take(tomorrow...) && !r.hasDay() && r.setDate(r.today().AddDate(0, 0, 2))
+		return r.take("tomorrow") && !r.hasDay() && r.setDate(r.today().AddDate(0, 0, 2))
 	}
-	return r.take(tomorrow...) && !r.hasDay() && r.setDate(r.today().AddDate(0, 0, 1))
+	return r.take("tomorrow") && !r.hasDay() && r.setDate(r.today().AddDate(0, 0, 1))
 }
 
 func (r *reader) readHoliday() bool {

@@ -67,8 +67,13 @@ func (p *Parts) withEnd(t Times, now time.Time) (Times, error) {
 		end := *p.end
 		end.zone = cmp.Or(end.zone, p.zone)
 		bare := DayEnd
-		if from, _ := end.stretch(date(now.Date())); !from.IsZero() && !end.hasDay() {
-			bare = DayStart // "until March" stops when March begins
+		if from, to := end.stretch(date(start.Date())); !from.IsZero() && !end.hasDay() {
+			// "Until March" stops when March begins, and "through March" when it ends.
+			if p.through {
+				end.days = days{date: to.AddDate(0, 0, -1)}
+			} else {
+				bare = DayStart
+			}
 		}
 		if !end.distance.isZero() {
 			start = now

@@ -226,6 +226,7 @@ func (r *reader) readStart() bool {
 			return false
 		}
 		r.end = r.inner()
+		r.through = true
 		return r.end != nil
 	})
 	return true
@@ -251,16 +252,21 @@ func (r *reader) readEnd() bool {
 		r.end.date = in.to.AddDate(0, 0, -1)
 		return r.skip(2)
 	}
-	if !r.take("up until", "until", "till", "til", "through", "thru", "ending") {
+	through := r.take("through", "thru", "ending")
+	if !through && !r.take("up until", "until", "till", "til") {
 		return false
 	}
 	r.end = r.inner()
-	r.take("inclusive")
+	r.through = r.take("inclusive") || through
 	return r.end != nil
 }
 
 func (r *reader) readExcept() bool {
-	if r.except != 0 || !r.take("except for", "except", "but not", "excluding", "apart from", "other than", "not", "but skip", "skipping", "skip", "but") {
+	leads := []string{
+		"except for", "except", "but not", "but never", "excluding", "apart from", "aside from", "other than", "besides", "not", "but skip",
+		"skipping", "skip", "but",
+	}
+	if r.except != 0 || !r.take(leads...) {
 		return false
 	}
 	r.take("on", "at")

@@ -17,7 +17,7 @@ type span struct {
 var (
 	units = table[span]{
 		{"s sec secs second seconds", span{exact: time.Second}}, {"m min mins minute minutes", span{exact: time.Minute}}, {"h hr hrs hour hours", span{exact: time.Hour}},
-		{"d day days", span{days: 1}}, {"w wk wks week weeks", span{days: 7}}, {"fortnight fortnights", span{days: 14}}, {"workday workdays weekdays", span{workdays: 1}},
+		{"d day days", span{days: 1}}, {"w wks week weeks", span{days: 7}}, {"fortnight fortnights", span{days: 14}}, {"workday workdays weekdays", span{workdays: 1}},
 		{"mo month months", span{months: 1}}, {"quarter quarters", span{months: 3}}, {"yr yrs year years", span{months: 12}},
 	}
 	decimal     = text.Pattern(`^\d{0,3}\.\d+$`)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"keeptime/internal/base/text"
 )
 
 // Setting is what the words are read against.
@@ -44,6 +46,7 @@ type Parts struct {
 
 	rhythm
 	start, end *Parts
+	through    bool // the end is included, even if it is a whole week or month
 	lifetime   span
 	count      int
 
@@ -107,6 +110,15 @@ func (p *Parts) HasClock() bool { return len(p.clocks) > 0 || p.distance.exact !
 // HasTimeOfDay reports whether a clock time or a part of the day was read.
 func (p *Parts) HasTimeOfDay() bool { return len(p.clocks)+len(p.dayParts) > 0 }
 
+// IsDaily reports whether the rhythm is every day, with no day picked out.
+func (p *Parts) IsDaily() bool { return p.repeats && p.Period() == text.Day && !p.hasDay() }
+
+// IsWorkweek reports whether the days that were named are Monday to Friday.
+func (p *Parts) IsWorkweek() bool { return p.weekdays == workweek }
+
+// HasZone reports whether a zone was read.
+func (p *Parts) HasZone() bool { return p.zone != nil }
+
 // HasDay reports whether a day was named.
 func (p *Parts) HasDay() bool { return p.hasDay() }
 
@@ -145,7 +157,7 @@ func (r *reader) first(methods ...func(*reader) bool) bool {
 
 // readMoment reads one piece of a single time.
 func (r *reader) readMoment() bool {
-	r.take("sometime", "some time")
+	r.take("sometime", "some time", "some day")
 	if r.take("by", "no later than") {
 		r.deadline = true
 	}
@@ -197,7 +209,7 @@ func Starts(words []string, phrases ...string) int {
 
 // Word turns a word as typed into the form that this package reads.
 func Word(typed string) string {
-	return strings.ToLower(strings.TrimLeft(strings.TrimRight(typed, ".,!?;:)"), "("))
+	return Respell(strings.ToLower(strings.TrimLeft(strings.TrimRight(typed, ".,!?;:)"), "(")))
 }
 
 // Words splits a phrase, and applies Word to each part.
