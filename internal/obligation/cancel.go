@@ -10,6 +10,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 )
 
 // Cancel closes the obligations that target names: by their number in the list, id or part of the name, or "all".
@@ -29,6 +30,7 @@ func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) 
 	var r report
 	var lines []string
 	ids := []string{}
+	waiting, _ := delivery.Waiting(w.Config.Dir) // `remind list` reports a damaged queue
 	for _, first := range ledgers {
 		var done []*obligation
 		if len(chosen[first]) == 0 {
@@ -48,6 +50,7 @@ func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) 
 		for _, o := range done {
 			ids = append(ids, o.id)
 			lines = append(lines, text.Inert(fmt.Sprintf("%s obligation %s (%s).", verb, o.id, o.name)))
+			lines = append(lines, stillWaiting(waiting, first.noticePrefix(o, ""))...)
 		}
 	}
 	if len(lines) == 0 && err == nil {
@@ -56,6 +59,16 @@ func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) 
 	return cli.Result{Summary: strings.Join(lines, "\n"), Warnings: r.warnings, Data: struct {
 		Cancelled []string `json:"cancelled"`
 	}{ids}}, err
+}
+
+// stillWaiting names the unsent messages of a cancelled obligation, so that the owner is not surprised by them.
+func stillWaiting(waiting []delivery.Message, keyPrefix string) (lines []string) {
+	for _, m := range waiting {
+		if strings.HasPrefix(m.Key, keyPrefix) {
+			lines = append(lines, fmt.Sprintf("A message from it is already waiting, and can still be sent; to drop it, run `remind discard %s`.", m.Name()))
+		}
+	}
+	return lines
 }
 
 // choose finds the obligations that target names, trying it as an id, then a number in the list, then part of a name.

@@ -26,6 +26,7 @@ type listed struct {
 	FiredCount int    `json:"fired_count"`
 	MaxFires   *int   `json:"max_fires"`
 	Pending    bool   `json:"pending_approval,omitempty"`
+	Failure    string `json:"failure,omitempty"` // why its latest scheduled check failed
 
 	// When is the pattern, the next firing and the end in words, for an entry that repeats on the calendar.
 	When       string    `json:"when,omitempty"`
@@ -73,6 +74,9 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 				e.Condition = "(cannot be read)"
 				e.NextEval = "never, until it is mended"
 				r.cannotEvaluate(o, o.err)
+			}
+			if last := l.memory.Notes[o.id].Result; last.Outcome == failed && o.condition.hasQuery() {
+				e.Failure = last.inWords(l.now.Location())
 			}
 			r.warnings = append(r.warnings, o.strayKeys()...)
 			e.Index = len(open) + 1
@@ -123,6 +127,9 @@ func (w Watcher) listLines(open, closed []listed, lost, atTerminal bool) []strin
 			lines = append(lines, fmt.Sprintf("%d. %s — next eval: %s %s", e.Index, title(e), e.NextEval, e.fires()), "   Condition: "+e.Condition)
 			if e.When != "" {
 				lines = append(lines, "   When: "+e.When)
+			}
+			if e.Failure != "" {
+				lines = append(lines, "   Last result: "+e.Failure)
 			}
 			if e.Pending {
 				lines = append(lines, "   Waiting for: approve "+e.ID)

@@ -38,6 +38,10 @@ var (
 		"if", "when", "whenever", "once", "unless", "as soon as", "next time", "every time", "each time",
 		"as long as", "assuming", "provided that", "provided i", "provided he", "provided she", "provided it", "provided we", "provided they",
 	}
+	// dayChangers make another day, or a rhythm, of the weekday after them.
+	dayChangers = []string{
+		"following", "previous", "alt", "most", "some", "ever", "ev", "ea", "e/o", "nex", "good", "black", "easter", "cyber", "palm", "ash", "shrove",
+	}
 	// exceptions leave some firings out of a rhythm.
 	exceptions = []string{"except", "excluding", "apart from", "aside from", "while i'm", "while im", "while i am", "while we're", "while awake"}
 	// corrections take back the time before them: "tomorrow, no wait, Friday".
@@ -156,8 +160,7 @@ func (r *reminder) changesDay(i int) bool {
 	case day > i+1:
 		return word == "one" && i > 0 && r.words[i-1] == "last"
 	}
-	return slices.Contains([]string{"following", "previous", "alt", "most", "some", "ever", "ev", "ea", "e/o", "nex"}, word) ||
-		spoken.IsNumber(word) && strings.HasSuffix(r.words[day], "days")
+	return slices.Contains(dayChangers, word) || spoken.IsNumber(word) && strings.HasSuffix(r.words[day], "days")
 }
 
 // correctsTime reports whether the words start with corrections and another time.
@@ -178,6 +181,10 @@ func (r *reminder) isLooseTime(i int) bool {
 		return r.repeats()
 	case spoken.Starts(rest, "til", "till") > 0:
 		return r.repeats() && len(rest) > 1 && !r.isBound(i)
+	case spoken.Starts(rest, "the day", "the morning", "the evening", "the night", "the week") > 0:
+		// "The day I get back"
+		isOpen := !r.when.HasDay() && !r.when.IsDistance() && !r.repeats()
+		return isOpen && !r.isBound(i) && spoken.Starts(rest[2:], "of", "i", "we", "after", "before") > 0 && !containsAny(r.words[:i], clauseWords)
 	case spoken.Starts(rest, "and again", "then again") > 0:
 		return !slices.Contains(r.words[:i], "again")
 	case rest[0] == "at" && len(rest) == 2 && rest[1] != "" && rest[1][0] >= '0' && rest[1][0] <= '9':

@@ -13,7 +13,7 @@ import (
 // the text that do say it, in a way that the grammar does not know, so that "call gran at 9 on her birthday" does not
 // fire tonight. Such words end a part of the text: "the Q2 budget" and "work on my birthday speech" name no day.
 
-const longestTail = 5
+const longestTail = 6
 
 var (
 	// dayLeads come before an occasion.
@@ -125,8 +125,10 @@ func (t tail) limitsRhythm() bool {
 		return timesLike().MatchString(first)
 	case first == "for":
 		// A number of days or weeks was read already, and found to be shorter than the rhythm.
-		vague := spoken.Starts(t.words[1:], "a few", "several", "some") > 0 && slices.Contains([]string{"days", "weeks", "months"}, t.last())
-		return vague || slices.Contains([]string{"sprints", "semester", "while"}, t.last())
+		vague := containsAny(t.words, []string{"few", "several", "some", "more", "another"}) && isCalendarWord(t.last())
+		return vague || spoken.Starts(t.words, "for the rest of") > 0 || slices.Contains([]string{"sprints", "semester", "while"}, t.last())
+	case first == "max":
+		return len(t.words) == 2 && spoken.IsNumber(t.last())
 	case first == "in":
 		return len(t.words) <= 3 && slices.Contains(occasions, t.last()) && !slices.Contains(periodWords, t.last())
 	case first == "up" && t.words[1] != "to":
@@ -134,7 +136,7 @@ func (t tail) limitsRhythm() bool {
 	case slices.Contains(limitWords, first):
 		// "Start the day" and "go through my week" are things to do.
 		isThing := len(t.words) > 2 && slices.Contains([]string{"the", "my"}, t.words[len(t.words)-2]) && slices.Contains(periodWords, t.last())
-		return !isThing && (isCalendarWord(t.last()) || endsInDate(t.words))
+		return !isThing && !slices.Contains(t.words, "for") && (isCalendarWord(t.last()) || endsInDate(t.words))
 	}
 	return false
 }

@@ -157,7 +157,7 @@ func (r *reader) first(methods ...func(*reader) bool) bool {
 
 // readMoment reads one piece of a single time.
 func (r *reader) readMoment() bool {
-	r.take("sometime", "some time", "some day")
+	r.take("sometime", "some time", "some day", "any day")
 	if r.take("by", "no later than") {
 		r.deadline = true
 	}
