@@ -155,26 +155,25 @@ func (c *Command) define(program *Command, action urfave.ActionFunc) *urfave.Com
 	if c != program {
 		defined.Flags = append(defined.Flags, program.Flags...)
 	}
-	defined.Flags = append(defined.Flags, workspaceFlag, dryRunFlag(c.Writes), jsonFlag, strictFlag, nowFlag, timeoutFlag, versionFlag)
+	defined.Flags = append(defined.Flags, commonFlags(c.Writes)...)
 	for _, sub := range c.Commands {
 		defined.Subcommands = append(defined.Subcommands, sub.define(program, action))
 	}
 	return defined
 }
 
-// Every command has these flags.
-var (
-	workspaceFlag = &urfave.StringFlag{Name: "workspace", Aliases: []string{"w"}, EnvVars: []string{"KEEPTIME_WORKSPACE"}, Usage: "the `FOLDER` that holds keeptime.yaml (default: ~/.keeptime)"}
-	jsonFlag      = Switch("json", "print one JSON object on one line")
-	strictFlag    = Switch("strict", "exit 2 on any warning")
-	nowFlag       = &urfave.StringFlag{Name: "now", EnvVars: []string{"KEEPTIME_NOW"}, Usage: "act as if it were `TIME`, such as 2026-04-13T09:00:00Z"}
-	timeoutFlag   = String("timeout", "give up after `DURATION`, such as 30s or 10m; 0 is no limit")
-	versionFlag   = Switch("version", "print the version")
-)
-
-// dryRunFlag is taken by every command, and shown in the help of those that write.
-func dryRunFlag(writes bool) urfave.Flag {
-	return &urfave.BoolFlag{Name: "dry-run", Hidden: !writes, DisableDefaultText: true, Usage: "show what would happen, and write nothing"}
+// commonFlags are those that every command has. Each needs its own, because urfave/cli stores a variable's value in
+// the flag, and the next command's help would show that as the default.
+func commonFlags(writes bool) []urfave.Flag {
+	return []urfave.Flag{
+		&urfave.StringFlag{Name: "workspace", Aliases: []string{"w"}, EnvVars: []string{"KEEPTIME_WORKSPACE"}, Usage: "the `FOLDER` that holds keeptime.yaml (default: ~/.keeptime)"},
+		&urfave.BoolFlag{Name: "dry-run", Hidden: !writes, DisableDefaultText: true, Usage: "show what would happen, and write nothing"},
+		Switch("json", "print one JSON object on one line"),
+		Switch("strict", "exit 2 on any warning"),
+		&urfave.StringFlag{Name: "now", EnvVars: []string{"KEEPTIME_NOW"}, Usage: "act as if it were `TIME`, such as 2026-04-13T09:00:00Z"},
+		String("timeout", "give up after `DURATION`, such as 30s or 10m; 0 is no limit"),
+		Switch("version", "print the version"),
+	}
 }
 
 // Flag is an option of a command.
