@@ -107,9 +107,11 @@ func Sent(dir workspace.Dir) []Message {
 
 // SentSince returns the messages that have been delivered since an earlier call of Sent.
 func SentSince(dir workspace.Dir, earlier []Message) []Message {
-	return slices.DeleteFunc(Sent(dir), func(m Message) bool {
-		return slices.ContainsFunc(earlier, func(old Message) bool { return old.ID == m.ID })
-	})
+	known := map[int]bool{}
+	for _, m := range earlier {
+		known[m.ID] = true
+	}
+	return slices.DeleteFunc(Sent(dir), func(m Message) bool { return known[m.ID] })
 }
 
 // Add stores messages in the workspace, or fails.
