@@ -29,6 +29,17 @@ var growths = []growth{
 		verify:  "test $(crontab -l | grep -c /bin/true) = $1",
 	},
 	{
+		name: "rename", work: "A plan that renames 1,000 jobs, against 100", small: 100,
+		fill: func(d *sandbox, n int) string {
+			const settings = `cron: "30 2 * * *", command: [/bin/true]`
+			d.write(".keeptime/keeptime.yaml", "crontab: {file: ~/crontab}\njobs:\n"+lines(n, "  old%d: {"+settings+"}"))
+			d.sh("reconcile apply")
+			d.write(".keeptime/keeptime.yaml", "crontab: {file: ~/crontab}\njobs:\n"+lines(n, "  new%d: {"+settings+", renamed_from: old%[1]d}"))
+			return "reconcile plan"
+		},
+		verify: `reconcile plan --json | grep -q "\"create\":$1,"`,
+	},
+	{
 		name: "import", work: "Importing 1,000 lines, against 100", small: 100,
 		fill: func(d *sandbox, n int) string {
 			d.write("theirs", lines(n, "30 2 * * * /usr/local/bin/backup --part %d >/dev/null 2>&1"))
