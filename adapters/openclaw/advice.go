@@ -2,10 +2,10 @@ package openclaw
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"keeptime/internal/base/text"
 
 	"keeptime/adapters"
 	calendar "keeptime/internal/schedule"
@@ -13,10 +13,10 @@ import (
 
 // sundayToSunday matches a range of weekdays that is only Sunday. The gateway reads a closing "sun" as 7, and so would
 // run the job every day.
-var sundayToSunday = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(sun|0+)-sun(/\d+)?`) })
+var sundayToSunday = text.Pattern(`(?i)\b(sun|0+)-sun(/\d+)?`)
 
 // lastDay matches the "l" for a last day, which OpenClaw writes as a capital. The month "jul" ends in one too.
-var lastDay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^uU])l\b`) })
+var lastDay = text.Pattern(`([^uU])l\b`)
 
 // normalizeCron returns an expression that means to the gateway what expr means to cron.
 func normalizeCron(expr string) string {

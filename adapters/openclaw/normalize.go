@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -25,8 +23,8 @@ const (
 
 var (
 	reservedNamespaces = []string{"heartbeat", "heartbeat-task", "skill-collection-review"}
-	agentID            = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`) })
-	telegramChatID     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-zA-Z]+:)*-?\d+(:|$)`) })
+	agentID            = text.Pattern(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+	telegramChatID     = text.Pattern(`^([a-zA-Z]+:)*-?\d+(:|$)`)
 )
 
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.

@@ -1,10 +1,8 @@
 package openclaw
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
@@ -13,7 +11,7 @@ import (
 const messageLimit = 600
 
 // chatNumber matches the id of a chat, or a phone number.
-var chatNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-+]?\d{5,}`) })
+var chatNumber = text.Pattern(`[-+]?\d{5,}`)
 
 // secrets are strings to remove from the gateway's messages before they are shown: the token and destinations.
 type secrets []string
