@@ -22,6 +22,8 @@ const (
 	longestRetryAfter = time.Hour
 	// manyFailures is enough to reach the longest back-off.
 	manyFailures = 10
+	// failuresPerDetour makes about three detours a day during a long outage.
+	failuresPerDetour = 16
 )
 
 // outage is what is remembered of a destination for as long as it fails.
@@ -29,6 +31,8 @@ type outage struct {
 	Error    string    `json:"error"`
 	Failures int       `json:"failures"` // passes in a row
 	RetryAt  time.Time `json:"retry_at"`
+	// Detours counts the times that a later message was tried in vain. See pass.detour.
+	Detours int `json:"detours,omitempty"`
 	// OnlyRefuses is true if the destination answers, and turns down particular messages.
 	OnlyRefuses bool `json:"only_refuses,omitempty"`
 	// Told is true once a run has failed because of this outage.
@@ -68,7 +72,7 @@ func (d destination) loadOutage() outage {
 	if retryAt := modified(d.hold); !retryAt.IsZero() && !retryAt.Before(d.oldest.Queued) {
 		// The failures could not be counted, so the next one brings the longest pause.
 		reason := cmp.Or(o.Error, "sending failed, and there was no room to record why")
-		return outage{Error: reason, Failures: manyFailures, RetryAt: retryAt, Told: true}
+		return outage{Error: reason, Failures: manyFailures, Detours: manyFailures, RetryAt: retryAt, Told: true}
 	}
 	return o
 }
@@ -91,6 +95,12 @@ func (o outage) holdsBack(pending []Message, now time.Time) bool {
 		return false
 	}
 	return now.Before(o.RetryAt) && o.RetryAt.Sub(now) <= longestRetryAfter
+}
+
+// allowsDetour is true from the third failed pass on, for two detours at once and then seldom, because each is one more
+// request to a destination that is probably down.
+func (o outage) allowsDetour() bool {
+	return o.Failures >= 2 && o.Detours < 2+o.Failures/failuresPerDetour
 }
 
 // after returns the outage after one more failed pass. The first two are followed by no pause, and then it doubles.

@@ -29,6 +29,8 @@ type pass struct {
 	to      adapters.Delivery
 	pending []Message
 	isQuiet func() bool
+	// outage is the destination's, as this pass found it.
+	outage outage
 
 	sent       int
 	newFailure error
@@ -58,7 +60,7 @@ func (p *pass) run(ctx context.Context, open func() (line, error)) {
 		return
 	}
 
-	before := files.loadOutage()
+	p.outage = files.loadOutage()
 	line, failure := open()
 	if failure == nil {
 		failure = p.sendAll(ctx, line)
@@ -71,9 +73,9 @@ func (p *pass) run(ctx context.Context, open func() (line, error)) {
 		return
 	}
 	if p.sent > 0 {
-		before.Failures = 0
+		p.outage.Failures, p.outage.Detours = 0, 0
 	}
-	o := before.after(failure, p.courier.now())
+	o := p.outage.after(failure, p.courier.now())
 	o.NewestID = newest.ID
 	// One rate limit is part of ordinary service.
 	if isLimit := errors.As(failure, new(sender.RateLimitError)); !o.Told && (!isLimit || o.Failures > 2) {
@@ -86,9 +88,13 @@ func (p *pass) run(ctx context.Context, open func() (line, error)) {
 func (p *pass) sendAll(ctx context.Context, line line) (failure error) {
 	b := newBatcher(line, p.pending)
 	isUp := false // it has accepted something in this pass
+	mayDetour := p.outage.allowsDetour()
 	for len(b.pending) > 0 && p.queueErr == nil {
 		count, part := b.next()
 		err := p.send(ctx, line, part)
+		if b.pending[0].Refusals > 0 && looksDown(err) { // more likely, it is this message again
+			err = sender.Refusal(err)
+		}
 		refusal, refused := errors.AsType[sender.RefusedError](err)
 		switch length := utf8.RuneCountInString(part); {
 		case errors.Is(err, errQuiet):
@@ -96,6 +102,17 @@ func (p *pass) sendAll(ctx context.Context, line line) (failure error) {
 		case err == nil:
 			isUp = true
 			p.queueErr = p.accepted(ctx, &b, count, part)
+		case looksDown(err) && mayDetour && len(b.pending) > 1:
+			if count > 1 {
+				b.singly = true
+				continue
+			}
+			if !p.detour(ctx, &b) {
+				return err
+			}
+			isUp, failure = true, sender.Refusal(err)
+			noteRefusal(ctx, b.pending[0], err)
+			b.skipRefused(isUp)
 		case !refused:
 			return err
 		case refusal.MaybeTooLong && length > shortText:
@@ -103,10 +120,7 @@ func (p *pass) sendAll(ctx context.Context, line line) (failure error) {
 		case count > 1:
 			b.singly = true
 		default:
-			_, _ = update(ctx, b.pending[0], func(m *Message) bool { // on a full disk, the outage still has the reason
-				m.Refusals, m.Error = m.Refusals+1, err.Error()
-				return true
-			})
+			noteRefusal(ctx, b.pending[0], err)
 			// A program that is down also seems to refuse. One other message tells the two cases apart.
 			if failure != nil && !isUp {
 				return err
@@ -116,6 +130,37 @@ func (p *pass) sendAll(ctx context.Context, line line) (failure error) {
 		}
 	}
 	return failure
+}
+
+// looksDown reports whether a failure to send says nothing about the message, and asks for no pause.
+func looksDown(err error) bool {
+	return err != nil && !errors.Is(err, errQuiet) && !errors.As(err, new(sender.RefusedError)) && !errors.As(err, new(sender.RateLimitError))
+}
+
+func noteRefusal(ctx context.Context, m Message, reason error) {
+	_, _ = update(ctx, m, func(m *Message) bool { // on a full disk, the outage still has the reason
+		m.Refusals, m.Error = m.Refusals+1, reason.Error()
+		return true
+	})
+}
+
+// detour sends a later message ahead of the first, which has just failed, and reports whether it was accepted. Some
+// servers answer one message as if they were down, as a firewall does with 403, and only another message shows that.
+// It takes turns between the second message, which keeps the order, and the last, in case the second is as bad.
+func (p *pass) detour(ctx context.Context, b *batcher) (accepted bool) {
+	i := 1
+	if p.outage.Detours%2 == 1 {
+		i = len(b.pending) - 1
+	}
+	other := batcher{line: b.line, pending: []Message{b.pending[i]}}
+	_, part := other.next()
+	if p.send(ctx, b.line, part) != nil {
+		p.outage.Detours++
+		return false
+	}
+	p.queueErr = p.accepted(ctx, &other, 1, part)
+	b.pending = slices.Replace(b.pending, i, i+1, other.pending...) // a long message has parts left
+	return true
 }
 
 var errQuiet = errors.New("the quiet window has begun")

@@ -23,6 +23,9 @@ type RefusedError struct {
 	MaybeTooLong bool
 }
 
+// Refusal marks an error as being about one message, where the answer alone did not show that.
+func Refusal(err error) error { return RefusedError{error: err} }
+
 // httpFailure sorts an answer by its likely cause. A wrong token or address fails every message, so most 4xx answers
 // are no refusal.
 func httpFailure(reply web.Reply, message string) error {
