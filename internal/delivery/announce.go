@@ -68,6 +68,10 @@ func (a Announcer) Tell(ctx context.Context, notices ...Notice) error {
 	return a.Add(ctx, messages...)
 }
 
+// droppedConnection matches the many ways in which Go words one fault, by the moment at which the other side hung up.
+var droppedConnection = text.Pattern(`(?:the answer was cut off: )?(?:(?:read|write|dial) tcp[46]? \S+ \w+: )?` +
+	`(?:connection reset by peer|broken pipe|(?:unexpected )?EOF|http: server closed idle connection)\b`)
+
 // Warn stores each warning, unless the same one still waits or was delivered within a day.
 func (a Announcer) Warn(ctx context.Context, warnings ...string) error {
 	if !a.Active || len(warnings) == 0 {
@@ -75,7 +79,8 @@ func (a Announcer) Warn(ctx context.Context, warnings ...string) error {
 	}
 	var messages []Message
 	for _, warning := range warnings {
-		key := "warning-" + digest(string(a.Source)+text.Steady(text.Inert(warning)))
+		cause := droppedConnection().ReplaceAllString(text.Steady(text.Inert(warning)), "")
+		key := "warning-" + digest(string(a.Source)+cause)
 		messages = append(messages, a.message(key, warning))
 	}
 	_, err := a.keep(ctx, text.Day, messages...)

@@ -48,7 +48,7 @@ var serviceFormats = map[string]format{
 	"rocketchat": markdownFormat,
 	"signal":     {maxBytes: 2000},
 	"slack":      slackFormat,
-	"smtp":       {escape: text.Printable}, // mail servers disagree on what a lone carriage return means
+	"smtp":       {escape: escapeMail},
 	"teams":      {maxBytes: 4000, escape: func(s string) string { return escapeMarkdown(html.EscapeString(s)) }},
 	"wecom":      {maxBytes: 2048, escape: withoutMentions},
 	"zulip":      {maxBytes: 10000, escape: withoutMentions},
