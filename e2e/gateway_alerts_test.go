@@ -86,3 +86,63 @@ defaults: {cron: '0 3 1 1 *', env: {HOME: %q}}, jobs: {
 	contains(t, news(1), "✗ turn")
 	u.run("reconcile", "remove", "--yes")
 }
+
+// keepsFailedDeliveries has a workspace in which no job reads the gateway's records.
+func keepsFailedDeliveries(t *testing.T, gateway *testhost.Gateway) {
+	u, telegram := gatewayUser(t, gateway), gateway.Telegram
+	seen := len(telegram.Messages())
+	chat := func() (shown string) {
+		for _, message := range telegram.Messages()[seen:] {
+			shown += message.Shown() + "\n"
+		}
+		return shown
+	}
+	byGateway := func(name, says string) {
+		u.write(".keeptime/text", says)
+		id := gateway.JobID(t, "records:main:"+name)
+		finish(u.command(filepath.Join(gateway.Bin, "openclaw"), "cron", "run", id, "--wait", "--poll-interval", "200ms"))
+	}
+	apply := func(jobs string) string {
+		u.write(".keeptime/keeptime.yaml", fmt.Sprintf(`{host: openclaw, namespace: records, openclaw: {token_file: %q},
+defaults: {cron: '0 3 1 1 *'}, jobs: {%s}}`, u.path("token"), jobs))
+		return u.run("reconcile", "apply")
+	}
+	const (
+		private = `{command: "cat text; ! grep -q starting text"}`
+		public  = `{command: "cat text; ! grep -q starting text", deliver: {channel: telegram, to: "12345"}}`
+	)
+	u.write("token", gateway.Token)
+	contains(t, apply("news: "+public+", diary: "+private), "no job will send it again")
+
+	// A good run hides neither the failed delivery nor the failed run before it.
+	telegram.SetDown(true)
+	byGateway("news", "first")
+	telegram.SetDown(false)
+	byGateway("news", "starting")
+	byGateway("news", "")
+	contains(t, u.run("reconcile", "status"), "news has 1 message to send again")
+	contains(t, u.run("reconcile", "metrics"), "keeptime_waiting_messages{workspace=\""+u.path(".keeptime")+"\"} 1")
+	u.run("reconcile", "deliver")
+	u.occurs(chat(), "first", 1, 1)
+	u.occurs(chat(), "✗ news", 1, 1)
+
+	// Once a message has been sent again, it is no problem any more.
+	telegram.SetDown(true)
+	u.write(".keeptime/text", "second")
+	u.run("reconcile", "run", "news")
+	telegram.SetDown(false)
+	contains(t, u.run("reconcile", "status"), "warning:")
+	u.run("reconcile", "deliver")
+	u.occurs(u.run("reconcile", "status"), "warning:", 0, 0)
+
+	// A job's records go with it, and what another printed before it had a destination stays private.
+	byGateway("diary", "secret")
+	telegram.SetDown(true)
+	byGateway("news", "last")
+	telegram.SetDown(false)
+	apply("diary: " + public)
+	u.occurs(chat(), "last", 1, 1)
+	u.run("reconcile", "deliver")
+	u.occurs(chat(), "secret", 0, 0)
+	u.run("reconcile", "remove", "--yes")
+}

@@ -155,7 +155,7 @@ func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, er
 		if len(runs) == 0 && err != nil {
 			return cli.Result{}, err
 		}
-		return report.AllLogs(runs, cmp.Or(w.Config.Zone, time.UTC)), err
+		return report.AllLogs(runs, delivery.Sent(w.Config.Dir), cmp.Or(w.Config.Zone, time.UTC)), err
 	}
 	job, err := w.Find(ctx, call.Arg(0))
 	if err != nil {
@@ -165,5 +165,5 @@ func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, er
 	if err != nil {
 		return cli.Result{}, err
 	}
-	return report.Logs(job, runs), nil
+	return report.Logs(job, runs, delivery.Sent(w.Config.Dir)), nil
 }

@@ -56,7 +56,8 @@ func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, sta
 
 	// Each case checks the time of the run, because the state may be older than what has been told: it is when the
 	// history could not be written, or when another process has been quicker.
-	stuck := IsStuck(job, &last, now)
+	// A stuck job has no later run to go by, and nor has one that its host has disabled.
+	stuck := IsStuck(job, &last, now) || state.AutoDisabled && last.Outcome.Bad()
 	failed := last.Outcome.Bad() && state.Failures >= max(1, job.AlertAfter)
 	ended := last.Started.Add(time.Duration(last.DurationMS) * time.Millisecond)
 	switch {

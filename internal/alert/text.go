@@ -31,6 +31,9 @@ func failingText(job adapters.Job, state adapters.State, again bool) string {
 		when += " It is still failing since the last alert."
 	}
 	lines := []string{headline, when}
+	if state.AutoDisabled {
+		lines = append(lines, "Its host has disabled it, and it will not run again until `reconcile apply`.")
+	}
 	if output := lastLines(last.Output); output != "" {
 		lines = append(lines, text.Prefix("> ", output))
 	}

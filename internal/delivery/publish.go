@@ -20,7 +20,7 @@ import (
 //
 //   - `reconcile tick` sends from the queue itself. The runner only addresses the notices, and prints none.
 //   - A full scheduler delivers what the runner prints. The notices stay in the queue, marked as printed, until the
-//     host's record of the run says that they arrived. See Settle.
+//     host's record of the run says that they arrived. See RecordOutcome.
 //   - A person or a script reads the output. Printing is then the delivery.
 
 // envDeliver holds, as JSON, the destination of a job that tick runs and that delivers.
@@ -183,9 +183,9 @@ func compose(intro Intro, batch []Message) string {
 	return strings.Trim(intro(len(batch))+"\n"+strings.Join(texts, "\n\n"), "\n")
 }
 
-// Settle acts on a host's word about a message that was printed for it. One that arrived leaves the queue. Any other
+// RecordOutcome acts on a host's word about a message that was printed for it. One that arrived leaves the queue. Any other
 // is addressed, so that the next Flush sends it again.
-func (q Queue) Settle(ctx context.Context, m Message, arrived bool, to adapters.Delivery) error {
+func (q Queue) RecordOutcome(ctx context.Context, m Message, arrived bool, to adapters.Delivery) error {
 	if arrived {
 		defer folderOf(m).prune(q.now())
 		return finish(ctx, m, q.now())

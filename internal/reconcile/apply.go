@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
@@ -43,10 +42,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 		return nil, err
 	}
 	renames := plan.Renames
-	var unread []string
-	if len(renames) > 0 && r.HasRecordsToRead() { // the host's records of what it delivered go with the former names
-		unread = errs.Messages(r.Collect(ctx))
-	}
+	unread := r.collectBeforeChanges(ctx, plan)
 	made, err := r.applyAndVerify(ctx, plan, declared, scope)
 	plan.Changes, plan.Renames = made, renames
 	plan.Warnings = append(plan.Warnings, unread...)
@@ -54,6 +50,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 		return plan, errors.Join(err, releaseErr, plan.Err())
 	}
 	r.warnOfTwins(ctx, plan)
+	plan.Warnings = append(plan.Warnings, r.warnIfNothingResends(plan)...)
 	// The old host is cleared last, so that every job is on some host at every moment.
 	err = errors.Join(r.clearOldHosts(ctx, before, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope))
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {

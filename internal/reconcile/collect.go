@@ -3,14 +3,13 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/alert"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
@@ -22,7 +21,8 @@ import (
 // A full scheduler delivers a job's output itself, does not try again if that fails, and may run an agent's turn
 // that Keeptime never sees. So Keeptime reads its records of finished runs afterwards.
 
-// firstLook is how far back the records are read when none have been read before.
+// firstLook is how far back the records of a job are read when it is not known how far they have been, as after an
+// upgrade.
 const firstLook = text.Day
 
 // collected is agent-state/collected.json: how far each job's records have been read, by key.
@@ -35,9 +35,46 @@ type progress struct {
 	Failures int       `json:"failures,omitempty"` // in a row, up to that run
 }
 
+// readUpTo is the start of the newest run whose record has been dealt with.
+func (p progress) readUpTo() time.Time {
+	if now := time.Now(); p.LastRun.IsZero() || clock.InFuture(p.LastRun, now) {
+		return now.Add(-firstLook)
+	}
+	return p.LastRun
+}
+
+func (r *Reconciler) collected() safefile.Store[collected] {
+	return safefile.Store[collected]{Path: r.Config.Dir.State("collected.json")}
+}
+
+// hostDelivers reports whether the workspace's host is a full scheduler that delivers output itself.
+func (r *Reconciler) hostDelivers() bool {
+	_, ok := r.Target().Host.(adapters.Deliverer)
+	return ok
+}
+
+// isRunner reports whether the job keeps what it prints in the queue, and sends what waits there. It goes by the
+// command, since the job may have left keeptime.yaml.
+func (r *Reconciler) isRunner(job adapters.Job) bool {
+	if job.Key == r.ReminderKey() {
+		return true
+	}
+	return slices.Contains(job.Command, "--announce") && workspace.Program(strings.TrimSuffix(filepath.Base(job.Command[0]), ".exe")).Announces()
+}
+
+// resends reports whether output of the job that did not arrive is taken from the records, and sent again.
+func (r *Reconciler) resends(job adapters.Job) bool {
+	return job.Delivery.Channel != "" && !job.Native.LastChat && !r.isRunner(job) // only the host knows the last chat
+}
+
+// alertsFromRecords is false of a command, which alerts by itself through `reconcile exec`.
+func alertsFromRecords(job adapters.Job) bool {
+	return len(job.Command) == 0 && job.Alert != adapters.Delivery{}
+}
+
 // HasRecordsToRead reports, without contacting the host, whether Collect could find anything.
 func (r *Reconciler) HasRecordsToRead() bool {
-	if _, ok := r.Target().Host.(adapters.Deliverer); !ok {
+	if !r.hostDelivers() {
 		return false
 	}
 	waiting, _ := delivery.Waiting(r.Config.Dir) // sending reports a damaged queue
@@ -53,14 +90,14 @@ func isOnlyOnRecord(job workspace.Job) bool {
 // Collect reads the host's records of the runs since the last call. Messages that arrived leave the queue, those that
 // did not are queued again, and alerts are queued for jobs that started failing or recovered. It sends nothing.
 func (r *Reconciler) Collect(ctx context.Context) error {
-	if _, ok := r.Target().Host.(adapters.Deliverer); !ok {
+	if !r.hostDelivers() {
 		return nil
 	}
 	return r.collectAt(ctx, r.Target(), r.Place.Prefix)
 }
 
 func (r *Reconciler) collectAt(ctx context.Context, target hosts.Target, prefix string) error {
-	store := safefile.Store[collected]{Path: r.Config.Dir.State("collected.json")}
+	store := r.collected()
 	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("collected.lock"), safefile.LockWait)
 	if errors.Is(err, safefile.ErrLocked) {
 		return nil // another process is at it
@@ -109,7 +146,7 @@ func (r *Reconciler) collectAt(ctx context.Context, target hosts.Target, prefix 
 func (r *Reconciler) sendAgain(ctx context.Context, messages []delivery.Message) error {
 	var problems []error
 	for _, m := range messages {
-		problems = append(problems, r.Courier.Settle(ctx, m, false, r.destinationOf(m.Job)))
+		problems = append(problems, r.Courier.RecordOutcome(ctx, m, false, r.destinationOf(m.Job)))
 	}
 	return errors.Join(problems...)
 }
@@ -128,121 +165,4 @@ func (r *Reconciler) destinationOf(key string) adapters.Delivery {
 		return declared.Deliver
 	}
 	return adapters.Delivery{Owner: true}
-}
-
-// collector reads the records of one job.
-type collector struct {
-	*Reconciler
-	target   hosts.Target
-	job      adapters.Installed
-	progress progress
-}
-
-func (c *collector) collect(ctx context.Context, printed []delivery.Message) error {
-	state, err := c.target.Executor.State(ctx, c.job)
-	if err != nil {
-		return err
-	}
-	declared, _ := c.Config.Job(c.job.Key)
-	isRunner := declared.Run != "" || c.job.Key == c.ReminderKey()
-	resends := !isRunner && c.job.Delivery.Channel != "" && !c.job.Native.LastChat // only the host knows that chat
-	// A command alerts by itself, through `reconcile exec`, unless it hangs.
-	alerts := len(c.job.Command) == 0 && c.job.Alert != adapters.Delivery{}
-
-	problems := []error{c.settle(ctx, printed, state)}
-	if since := c.readUpTo(); (resends || alerts) && state.Last != nil && state.Last.Started.After(since) {
-		problems = append(problems, c.readSince(ctx, since, resends, alerts))
-	}
-	if alert.IsStuck(c.job.Job, state.Last, c.Clock.Now()) {
-		problems = append(problems, alert.Update(ctx, c.Courier, c.job.Job, state))
-	}
-	return errors.Join(problems...)
-}
-
-// readUpTo is the start of the newest run whose record has been dealt with.
-func (c *collector) readUpTo() time.Time {
-	if now := time.Now(); c.progress.LastRun.IsZero() || clock.InFuture(c.progress.LastRun, now) {
-		return now.Add(-firstLook)
-	}
-	return c.progress.LastRun
-}
-
-func (c *collector) reportsSince(ctx context.Context, after time.Time) ([]adapters.Report, error) {
-	return c.target.Host.(adapters.Deliverer).ReportsSince(ctx, c.job, after)
-}
-
-// settle finds out what became of the messages that the job printed.
-func (c *collector) settle(ctx context.Context, printed []delivery.Message, state adapters.State) error {
-	printed = slices.DeleteFunc(printed, func(m delivery.Message) bool {
-		return state.Last != nil && state.Last.Outcome == adapters.Running && !m.Printed.Before(state.Last.Started)
-	})
-	if len(printed) == 0 {
-		return nil
-	}
-	earliest := slices.MinFunc(printed, func(a, b delivery.Message) int { return a.Printed.Compare(b.Printed) }).Printed
-	reports, err := c.reportsSince(ctx, earliest.Add(-c.job.LongestRun()-time.Hour))
-	if err != nil {
-		return err
-	}
-	var problems []error
-	for _, m := range printed {
-		arrived := slices.ContainsFunc(reports, func(report adapters.Report) bool {
-			ended := report.Started.Add(time.Duration(report.DurationMS+1) * time.Millisecond)
-			return report.Delivered && !m.Printed.Before(report.Started) && !m.Printed.After(ended)
-		})
-		problems = append(problems, c.Courier.Settle(ctx, m, arrived, c.destinationOf(m.Job)))
-	}
-	return errors.Join(problems...)
-}
-
-// readSince goes through the finished runs in order, and stops at the first that it cannot deal with.
-func (c *collector) readSince(ctx context.Context, since time.Time, resends, alerts bool) error {
-	reports, err := c.reportsSince(ctx, since)
-	if err != nil {
-		return err
-	}
-	isFirstLook := c.progress.LastRun.IsZero()
-	for i, report := range reports {
-		if message := c.stillToSay(report, !isFirstLook || i == len(reports)-1); resends && message != "" {
-			to := c.job.Delivery
-			if thread := c.job.Native.Thread; thread != "" && to.Channel == "telegram" {
-				to.To += ":topic:" + thread
-			}
-			if declared, _ := c.Config.Job(c.job.Key); declared.Deliver.Owner {
-				to = declared.Deliver
-			}
-			key := fmt.Sprintf("run/%s/%d", c.job.Key, report.Started.UnixMilli())
-			// If there is no room for it, the host's record keeps it until there is.
-			unsent := delivery.Message{Kind: delivery.KindOutput, Key: key, Job: c.job.Key, Delivery: to, Text: message, Queued: c.Clock.Now()}
-			if err := c.Courier.Add(ctx, unsent); err != nil {
-				return err
-			}
-		}
-		next := progress{LastRun: report.Started, Failures: c.progress.Failures}
-		if report.Outcome.Bad() {
-			next.Failures++
-		} else if report.Outcome == adapters.OK {
-			next.Failures = 0
-		}
-		if alerts {
-			if err := alert.Update(ctx, c.Courier, c.job.Job, adapters.State{Last: &report.Run, Failures: next.Failures}); err != nil {
-				return err
-			}
-		}
-		c.progress = next
-	}
-	return nil
-}
-
-// stillToSay is what the destination has not been told about a run: its output if that did not arrive, and that the run
-// failed if the output does not say so. A failure that is not news is left out.
-func (c *collector) stillToSay(report adapters.Report, isNews bool) string {
-	var parts []string
-	if !report.Delivered {
-		parts = append(parts, report.Message)
-	}
-	if isNews && report.Message != "" && report.Outcome.Bad() && c.job.Launcher == "" {
-		parts = append(parts, fmt.Sprintf("✗ %s, started at %s, %s", c.job.Name(), LocalTime(report.Started, c.job.Zone), report))
-	}
-	return strings.TrimSpace(strings.Join(parts, "\n\n"))
 }

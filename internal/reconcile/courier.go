@@ -86,11 +86,12 @@ func (r *Reconciler) waitingTrouble(waiting []delivery.Message, jobs map[string]
 	return delivery.Trouble(slices.DeleteFunc(slices.Clone(waiting), isCovered), r.Clock.Now())
 }
 
-// StrandsMessages reports whether messages wait that no job will send, once the scope has been applied.
+// StrandsMessages reports whether messages wait that perhaps no job will send, once the scope has been applied. On a
+// full scheduler, even a job that delivers does not send from the queue.
 func (r *Reconciler) StrandsMessages(scope Scope) bool {
 	sends := func(job workspace.Job) bool {
 		none := adapters.Delivery{}
 		return !job.Disabled && (job.Deliver != none || job.Supervision.Alert != none)
 	}
-	return (scope.RemoveAll || !slices.ContainsFunc(r.Config.Jobs, sends)) && r.hasAddressedMessages()
+	return (scope.RemoveAll || r.hostDelivers() || !slices.ContainsFunc(r.Config.Jobs, sends)) && r.hasAddressedMessages()
 }

@@ -54,7 +54,7 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []st
 	if last.Outcome == adapters.Running && state.Failures > 0 && job.Key != os.Getenv(workspace.EnvJob) {
 		problems = append(problems, name+" is running again after "+text.Count(state.Failures, "failed run")+r.whyUnalerted(job))
 	}
-	if last.DeliveryError != "" {
+	if last.DeliveryError != "" && !r.wasResent(job.Job, *last) {
 		problems = append(problems, name+"'s message was not delivered: "+last.DeliveryError)
 	}
 	if last.MonitorError != "" {

@@ -52,6 +52,8 @@ type JobStatus struct {
 	Single   SingleRun // "" unless the job is a single run that is past
 	Problems []string
 	Waiting  []delivery.Message
+	// Uncollected counts the messages that the host failed to deliver, and that are not among the Waiting yet.
+	Uncollected int
 
 	LastRun      *adapters.Run
 	LastFinished *adapters.Run // the last run that started and is over
@@ -87,8 +89,9 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 		installed = slices.DeleteFunc(slices.Clone(installed), func(job adapters.Installed) bool { return !scope.covers(r.Name(job.Key)) })
 	}
 	for i, runs := range readRuns(ctx, r.Target().Executor, installed, len(names) > 0) {
-		r.setInstalled(installed[i], runs, statusOf(installed[i].Key))
-		problems = append(problems, runs.err)
+		job := statusOf(installed[i].Key)
+		r.setInstalled(installed[i], runs, job)
+		problems = append(problems, runs.err, r.setUncollected(ctx, installed[i], runs.history, job))
 	}
 	for _, job := range plan.Desired {
 		if byKey[job.Key] == nil {

@@ -67,7 +67,11 @@ func Metrics(workspace string, status *reconcile.Status, complete bool, now time
 	}
 	gauge("drift", "1 if an apply would change something, or is blocked.", oneIf(status.Plan.Pending() > 0 || status.Plan.Err() != nil))
 	if !status.WaitingUnknown {
-		gauge("waiting_messages", "Messages that have not been delivered.", float64(len(status.Waiting)))
+		waiting := len(status.Waiting)
+		for _, job := range status.Jobs {
+			waiting += job.Uncollected
+		}
+		gauge("waiting_messages", "Messages that have not been delivered.", float64(waiting))
 	}
 	for _, g := range jobGauges {
 		header("job_"+g.name, g.help)

@@ -11,6 +11,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile"
 )
 
@@ -40,7 +41,7 @@ func Run(job reconcile.Found, run *adapters.Run) (cli.Result, error) {
 }
 
 // Logs shows a job's runs, oldest first.
-func Logs(job reconcile.Found, runs []adapters.Run) cli.Result {
+func Logs(job reconcile.Found, runs []adapters.Run, sent []delivery.Message) cli.Result {
 	result := cli.Result{Warnings: job.Warnings, Data: struct {
 		Runs []adapters.Run `json:"runs"`
 	}{cli.List(runs)}}
@@ -48,27 +49,54 @@ func Logs(job reconcile.Found, runs []adapters.Run) cli.Result {
 	if len(runs) == 0 {
 		result.Summary = job.Name + " has not run yet."
 	}
-	for _, run := range slices.Backward(runs) {
-		result.Details = append(result.Details, runLine(run, job.Zone))
-		result.Details = append(result.Details, outputLines(run)...)
+	named := make([]reconcile.NamedRun, len(runs))
+	for i, run := range runs {
+		named[i] = reconcile.NamedRun{Job: job.Name, Run: run}
+	}
+	for _, run := range slices.Backward(withDelivered(named, sent)) {
+		result.Details = append(result.Details, runLine(run.Run, job.Zone))
+		result.Details = append(result.Details, outputLines(run.Run)...)
 	}
 	return result
 }
 
 // AllLogs shows the runs of several jobs, oldest first.
-func AllLogs(runs []reconcile.NamedRun, zone *time.Location) cli.Result {
+func AllLogs(runs []reconcile.NamedRun, sent []delivery.Message, zone *time.Location) cli.Result {
 	result := cli.Result{Summary: "No job has run yet.", Data: struct {
 		Runs []reconcile.NamedRun `json:"runs"`
 	}{cli.List(runs)}}
 	if len(runs) > 0 {
 		result.Summary = fmt.Sprintf("%s, with times in %s.", text.Count(len(runs), "run"), zone)
 	}
-	for _, run := range slices.Backward(runs) {
+	for _, run := range slices.Backward(withDelivered(runs, sent)) {
 		result.Details = append(result.Details, reconcile.LocalTime(run.Started, zone.String())+"  "+run.Job+"  "+outcomeLine(run.Run))
 		result.Details = append(result.Details, outputLines(run.Run)...)
 	}
 	return result
 }
+
+// withDelivered returns the runs, which are newest first, with each NO_REPLY replaced by the notices that the job
+// delivered between that run's start and the next.
+func withDelivered(runs []reconcile.NamedRun, sent []delivery.Message) []reconcile.NamedRun {
+	runs = slices.Clone(runs)
+	lines := make([][]string, len(runs))
+	for _, m := range sent {
+		i := slices.IndexFunc(runs, func(run reconcile.NamedRun) bool {
+			return strings.HasSuffix(m.Job, ":"+run.Job) && !m.Delivered.Before(run.Started.Truncate(time.Second))
+		})
+		if i >= 0 && m.Kind == delivery.KindNotice && m.Printed.IsZero() { // a printed one is in its run's output
+			lines[i] = append(lines[i], deliveredLine(m))
+		}
+	}
+	for i, run := range runs {
+		if len(lines[i]) > 0 && strings.TrimSpace(run.Output) == delivery.NoReply {
+			runs[i].Output = strings.Join(lines[i], "\n")
+		}
+	}
+	return runs
+}
+
+func deliveredLine(m delivery.Message) string { return "Delivered: " + m.Text }
 
 func outputLines(run adapters.Run) []string {
 	if strings.TrimSpace(run.Output) == "" {

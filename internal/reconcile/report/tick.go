@@ -108,7 +108,7 @@ func WithNotices(result cli.Result, sent []delivery.Message) cli.Result {
 	var lines []string
 	for _, m := range sent {
 		if m.Kind == delivery.KindNotice {
-			lines = append(lines, "Delivered: "+m.Text)
+			lines = append(lines, deliveredLine(m))
 		}
 	}
 	if len(lines) > 0 && slices.Equal(result.Details, []string{delivery.NoReply}) {
