@@ -73,7 +73,7 @@ func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.
 }
 
 func check(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
-	return w.Check(ctx, call.Arg(0))
+	return w.Check(ctx, call.Arg(0), call.AtTerminal())
 }
 
 func list(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {

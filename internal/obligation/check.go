@@ -42,7 +42,7 @@ func (w Watcher) now() time.Time {
 //
 // A pass has three steps, so that no lock is held while it waits: read the stores; run the queries; then, for each store
 // that has something to record, read it again under its lock and decide on what is there now.
-func (w Watcher) Check(ctx context.Context, id string) (cli.Result, error) {
+func (w Watcher) Check(ctx context.Context, id string, atTerminal bool) (cli.Result, error) {
 	ledgers, err := w.load()
 	if id != "" {
 		l, o, findErr := findOne(ledgers, id)
@@ -60,7 +60,13 @@ func (w Watcher) Check(ctx context.Context, id string) (cli.Result, error) {
 		err = errors.Join(err, p.apply(ctx, &total))
 	}
 	w.trackAll(ctx, ledgers, &total)
-	return total.result(w.DryRun, err), err
+	result := total.result(w.DryRun, err)
+	if atTerminal && total.Checked == 0 { // perhaps the person is in the wrong folder
+		if others, line := w.otherProjects(); len(others) > 0 {
+			result.Details = append(result.Details, line)
+		}
+	}
+	return result, err
 }
 
 // announce stores a report's notices and warnings for the owner. It comes before the commit that the report describes,

@@ -50,11 +50,15 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 	ledgers, err := w.load()
 	var r report
 	var open, closed []listed
+	var unscheduled string // why no job checks some of them
 	for _, l := range ledgers {
 		if l.archiveOld() > 0 && !w.DryRun {
 			if err := l.edit(ctx, l.now, false, func(l *ledger) error { l.archiveOld(); return nil }); err != nil {
 				r.warn("Could not archive old obligations: %v", err)
 			}
+		}
+		if _, problem := w.nextCheck(l.Store, l.now); problem != "" && len(l.open()) > 0 {
+			unscheduled = problem
 		}
 		newest := l.newest()
 		for _, o := range l.entries {
@@ -95,13 +99,17 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 	result := cli.Result{Summary: text.Count(len(open), "active obligation") + ".", Warnings: r.warnings, BareWarnings: true, Data: struct {
 		Obligations []listed       `json:"obligations"`
 		Others      []otherProject `json:"other_projects,omitempty"`
-	}{cli.List(slices.Concat(open, closed)), others}}
+		Unscheduled string         `json:"unscheduled,omitempty"`
+	}{cli.List(slices.Concat(open, closed)), others, unscheduled}}
 	if len(open) == 0 && r.lost {
 		result.Summary = someLost
 	} else if len(open) == 0 && err != nil {
 		return cli.Result{}, err
 	}
 	lines := w.listLines(open, closed, r.lost, atTerminal)
+	if unscheduled != "" && atTerminal { // elsewhere the list has a form that chats and scripts rely on
+		lines = append(lines, "Nothing is scheduled to check them: "+unscheduled+".")
+	}
 	if len(others) > 0 {
 		lines = append(lines, othersLine)
 	}
