@@ -54,6 +54,8 @@ type Change struct {
 	Fields []Difference `json:"fields,omitempty"`
 	Old    Installed    `json:"-"`
 	New    Job          `json:"-"`
+	// Former is the key that a created job had before it was renamed, or "". An earlier change removes that key.
+	Former string `json:"-"`
 }
 
 // ErrStale means that a job changed on the host after it was listed. The caller lists and plans again.

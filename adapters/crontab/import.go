@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
-	"slices"
-	"strings"
 
 	"keeptime/adapters"
 )
@@ -85,15 +83,13 @@ func (t table) adopt(adoptions []adapters.Adoption, program string) (string, err
 	for _, e := range entries {
 		installed[e.job.Key] = true
 	}
-	lines := slices.Clone(t.lines)
-	above := map[int][]string{} // the new lines, by the index of the line that they go above
-	total := len(lines)
+	d := t.draft()
 	for _, adoption := range adoptions {
 		original, exists := originals[adoption.Original.ID]
 		if !exists || original.revision() != adoption.Original.Revision {
 			return "", adapters.ErrStale
 		}
-		lines[original.index] = adoptedPrefix + original.text
+		d.lines[original.index] = adoptedPrefix + original.text
 		key := adoption.Successor.Key
 		if installed[key] {
 			continue
@@ -102,17 +98,8 @@ func (t table) adopt(adoptions []adapters.Adoption, program string) (string, err
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", key, err)
 		}
-		place := min(original.index+1, t.end)
-		above[place] = append(above[place], line)
+		d.insert(min(original.index+1, t.end), line)
 		installed[key] = true
-		total++
 	}
-	if total > mostLines && total > len(lines) {
-		return "", fmt.Errorf("the crontab would have %d lines, and cron takes %d", total, mostLines)
-	}
-	var out []string
-	for index, line := range lines {
-		out = append(append(out, above[index]...), line)
-	}
-	return strings.Join(append(out, above[len(lines)]...), "\n") + "\n", nil
+	return d.text()
 }

@@ -11,8 +11,6 @@ import (
 	"keeptime/internal/base/safefile"
 )
 
-const mostLines = 10_000
-
 // table is the text of a crontab. Foreign lines are carried byte for byte.
 type table struct {
 	lines        []string
@@ -137,53 +135,4 @@ func (t table) edits(e entry, program string) []adapters.Difference {
 		found = append(found, adapters.Difference{Field: "line", Old: harm, New: "spelled so that it runs"})
 	}
 	return found
-}
-
-// edit returns the text with the changes made. They must still fit the lines they were planned for.
-func (t table) edit(changes []adapters.Change, program string) (string, error) {
-	indexOf := map[string]int{}
-	entries, _ := t.entries("")
-	for _, e := range entries {
-		indexOf[e.id] = e.index
-	}
-	lines, dropped := slices.Clone(t.lines), map[int]bool{}
-	var added []string
-	for _, change := range changes {
-		index, exists := indexOf[change.Old.ID]
-		if change.Action == adapters.Create {
-			if _, taken := indexOf[change.Key+"#1"]; taken {
-				return "", adapters.ErrStale
-			}
-		} else if !exists || lines[index] != change.Old.Revision {
-			return "", adapters.ErrStale
-		}
-		if change.Action == adapters.Remove {
-			dropped[index] = true
-			continue
-		}
-		line, err := renderLine(safefile.PreferLink(change.Old.Launcher, program), change.New)
-		switch {
-		case err != nil:
-			return "", fmt.Errorf("%s: %w", change.Key, err)
-		case !exists:
-			added = append(added, line)
-		case index > t.end:
-			added, dropped[index] = append(added, line), true
-		default:
-			lines[index] = line
-		}
-	}
-	if total := len(lines) + len(added) - len(dropped); total > mostLines && total > len(lines) {
-		return "", fmt.Errorf("the crontab would have %d lines, and cron takes %d", total, mostLines)
-	}
-	var out strings.Builder
-	for index := 0; index <= len(lines); index++ {
-		if index == t.end && len(added) > 0 {
-			out.WriteString(strings.Join(added, "\n") + "\n")
-		}
-		if index < len(lines) && !dropped[index] {
-			out.WriteString(lines[index] + "\n")
-		}
-	}
-	return out.String(), nil
 }

@@ -116,7 +116,7 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	r.blockRenames(plan, blocked, scope)
 	plan.Changes = slices.DeleteFunc(Diff(d.Jobs, listing.Jobs), plan.skips)
 	r.leavePastRuns(plan)
-	plan.orderRenames()
+	plan.linkRenames()
 
 	changesAJob := slices.ContainsFunc(plan.Changes, func(c adapters.Change) bool { return c.Key != r.ReminderKey() })
 	if changesAJob && !r.Config.HasJobsKey && !scope.RemoveAll {

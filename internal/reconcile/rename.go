@@ -110,14 +110,19 @@ func (r *Reconciler) blockRenames(plan *Plan, blocked map[string]bool, scope Sco
 	}
 }
 
-// orderRenames moves the removal of each former key to just before the changes of its successor.
-func (p *Plan) orderRenames() {
+// linkRenames tells each renamed job's change its former key, and moves the removal of that key to just before it.
+func (p *Plan) linkRenames() {
 	if len(p.Successors) == 0 {
 		return
+	}
+	former := map[string]string{}
+	for _, rename := range p.Renames {
+		former[rename.To] = rename.From
 	}
 	first := map[string]int{} // where each key's changes start
 	for i, change := range slices.Backward(p.Changes) {
 		first[change.Key] = i
+		p.Changes[i].Former = former[change.Key]
 	}
 	// Each place holds the removals that have moved there, and then its own change.
 	places := make([][]adapters.Change, len(p.Changes))
