@@ -26,7 +26,7 @@ var handMade = map[string]string{
 	"backup":  "--cron|0 2 1 1 *|--tz|UTC|--stagger|30s|--command|cat; echo $MODE|--command-input|50%\n|--command-env|MODE=full|--command-cwd|/tmp|--no-deliver",
 	"hook":    `--every|3d|--command-argv|["/bin/echo","a b"]|--webhook|https://hook.example/hush|--output-max-bytes|4096|--no-output-timeout-seconds|30`,
 	"resting": "--cron|0 4 1 1 *|--tz|UTC|--command|true|--disabled|--timeout-seconds|0",
-	"secret":  "--cron|0 5 1 1 *|--tz|UTC|--command|pwd; echo length ${#API_TOKEN}|--command-env|API_TOKEN=hush-hush|--no-deliver",
+	"secret":  "--cron|0 5 1 1 *|--tz|UTC|--command|pwd; echo length ${#API_TOKEN}; echo careful >&2|--command-env|API_TOKEN=hush-hush|--no-deliver",
 }
 
 // handMadeByCall are parameters of cron.add, for what the CLI sets only from a file or in a second step.
@@ -137,7 +137,7 @@ func adoptsHandMadeJobs(t *testing.T, gateway *testhost.Gateway) {
 	}
 	contains(t, fmt.Sprint(after["adopted:main:brief"]["description"]), "The brief")
 	contains(t, u.run("reconcile", "run", "backup"), "50%", "full")
-	contains(t, u.run("reconcile", "run", "secret"), gateway.Home+"\n", "length 9")
+	contains(t, u.run("reconcile", "run", "secret"), gateway.Home+"\n", "length 9", "stderr:\ncareful")
 
 	u.write(".keeptime/keeptime.yaml", strings.Replace(config, "hook.example/hush", "hook.example/hush2", 1))
 	if plan := u.run("reconcile", "plan"); !strings.Contains(plan, "deliver.webhook") || strings.Contains(plan, "hook.example") {

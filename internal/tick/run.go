@@ -41,11 +41,11 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 	var problems []error
 	if claim.run.Outcome == adapters.Running {
 		stopWaking := t.keepWaking(ctx, job, how)
-		run, stdout, output := t.supervise(ctx, job, how, claim.run.Started)
+		ticked = t.supervise(ctx, job, how, claim.run.Started)
 		problems = append(problems, stopWaking())
-		ticked.Output = output
-		ticked.Run, ticked.Message = &run, messageFor(job, run, stdout)
-		ticked.Silent = strings.TrimSpace(stdout) == delivery.NoReply
+		run := *ticked.Run
+		ticked.Message = messageFor(job, run, ticked.Stdout)
+		ticked.Silent = strings.TrimSpace(ticked.Stdout) == delivery.NoReply
 
 		// What follows has to happen even when this process has been told to stop.
 		lasting := context.WithoutCancel(ctx)

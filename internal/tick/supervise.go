@@ -31,8 +31,10 @@ const (
 func KillAfter(job adapters.Job) time.Duration { return cmp.Or(job.KillAfter, defaultKillAfter) }
 
 // supervise runs the command until it succeeds or has no retry left, and keeps the job's monitor informed. It returns
-// the last attempt, with the time that all of them took. For a job with MailOutput, output is what all of them printed.
-func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, started time.Time) (run adapters.Run, stdout, output string) {
+// the last attempt, with the time that all of them took, and what was printed.
+func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, started time.Time) Ticked {
+	var run adapters.Run
+	ticked := Ticked{Due: true, Run: &run}
 	watcher := monitor.Monitor{URL: job.PingURL, URLFile: job.PingURLFile}
 	// A slow monitor must not delay the job, but has to hear of the start before the end.
 	var starting sync.WaitGroup
@@ -46,8 +48,8 @@ func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, sta
 	_ = retry.Do(ctx, job.Retries, func(number int) (time.Duration, error) { // the run says how it ended
 		var result child.Result
 		run, result = t.attempt(ctx, job, how)
-		stdout = stdoutOf(result)
-		output += string(result.Whole)
+		ticked.Stdout, ticked.Stderr = stdoutOf(result), result.Stderr
+		ticked.Output += string(result.Whole)
 		if number > 0 {
 			run.Attempts = number + 1
 		}
@@ -63,7 +65,7 @@ func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, sta
 	if err := cmp.Or(finishErr, startErr); err != nil {
 		run.MonitorError = text.OneLine(err.Error())
 	}
-	return run, stdout, output
+	return ticked
 }
 
 func (t *Ticker) attempt(ctx context.Context, job adapters.Job, how start) (adapters.Run, child.Result) {

@@ -47,6 +47,8 @@ type Ticked struct {
 	Silent bool
 	// Output is all that a job with MailOutput printed, on both streams.
 	Output string
+	// Stdout and Stderr are what the last attempt printed. Of a long Stderr, only the end is kept.
+	Stdout, Stderr string
 	// Unsent is why an earlier message of this job still waits, or "".
 	Unsent string
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -72,6 +73,9 @@ func Exec(job adapters.Job, ticked tick.Ticked, problem error) (cli.Result, erro
 	result.ForOwner, result.ExitCode = true, max(0, run.ExitCode)
 	result.Warnings = append(result.Warnings, errs.Messages(problem)...)
 	switch outcome := job.Name() + " " + run.String(); {
+	case job.Native.Inherit && (run.Outcome == adapters.OK || run.Outcome == adapters.Failed && run.ExitCode > 0):
+		// The host gets both streams as if it had started the command itself. A space stands for no output.
+		result.Text, result.Stderr = cmp.Or(strings.TrimSuffix(ticked.Stdout, "\n"), " "), &ticked.Stderr
 	case !delivers:
 		lines := slices.Concat([]string{strings.TrimRight(run.Output, "\n")}, result.Warnings, []string{outcome})
 		result.Text = strings.TrimSpace(strings.Join(lines, "\n"))

@@ -22,7 +22,7 @@ type field struct {
 }
 
 // optionalFields lists them in the order in which they are written.
-func optionalFields(job *adapters.Job) [20]field {
+func optionalFields(job *adapters.Job) [21]field {
 	return [...]field{
 		{name: "catch_up", duration: &job.CatchUp},
 		{name: "deliver", on: &job.Delivery.Owner, keyword: "owner"},
@@ -44,6 +44,7 @@ func optionalFields(job *adapters.Job) [20]field {
 		{name: "mail", on: &job.MailOutput, keyword: "output"},
 		{name: "offset", duration: &job.Offset},
 		{name: "stdin", word: &job.Stdin},
+		{name: "inherit", on: &job.Native.Inherit, keyword: "yes"},
 	}
 }
 
