@@ -36,6 +36,9 @@ type Foreign struct {
 	Adopted bool
 	// LeftOut says why it cannot be imported, or is "".
 	LeftOut string
+	// ChatRights is true if the original has only the rights of the chat that made it. Job has the same tools, but
+	// would use them with the rights of the host's operator, so it is imported only if the user agrees to that.
+	ChatRights bool
 	// Notes are what its owner should know about the imported job.
 	Notes []string
 }

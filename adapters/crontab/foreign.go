@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
@@ -168,6 +169,8 @@ func (l foreignLine) obstacle(d dialect, job adapters.Job) string {
 	switch {
 	case strings.Trim(job.Command[2], space) == "":
 		return "it has no command"
+	case !utf8.ValidString(l.text):
+		return "it holds bytes that are not UTF-8, which keeptime.yaml cannot; move the command into a script"
 	case !path.IsAbs(job.Command[0]):
 		return "its SHELL is not an absolute path, and cron does not search for it"
 	case !path.IsAbs(job.Dir):
@@ -190,7 +193,7 @@ var guardedCommand = text.Pattern(`^(?:\[\[?|test)\s[^;]*&&[^;]*$`)
 func (l foreignLine) notes(d dialect, job adapters.Job) []string {
 	var notes []string
 	command := job.Command[2]
-	if holdsSecret(command) || holdsSecret(job.Stdin) {
+	if text.HoldsSecret(command) || text.HoldsSecret(job.Stdin) {
 		notes = append(notes, "its command or input seems to hold a secret, which keeptime.yaml will show; move it to an `env_file` by hand")
 	}
 	if l.repeats {
@@ -226,7 +229,7 @@ func (l foreignLine) name(command string) string {
 	_, trailing := splitComment(command)
 	for _, comment := range []string{l.comment, trailing} {
 		words := strings.Trim(comment, "#"+space)
-		if name, _ := variable(words); name == "" && !notAName().MatchString(words) && !holdsSecret(words) {
+		if name, _ := variable(words); name == "" && !notAName().MatchString(words) && !text.HoldsSecret(words) {
 			return strings.Trim(words, "-=*"+space)
 		}
 	}

@@ -13,7 +13,9 @@ var (
 	blockStart = text.Pattern(`(?i)^#+\s*(?:(?:begin|start)\b.*` + toolsWords + `|lines below here are managed by)`)
 	blockEnd   = text.Pattern(`(?i)^#+\s*end\b.*` + toolsWords)
 	lineMark   = text.Pattern(`^#\s*(?:Ansible:|Puppet Name:|Chef Name:|SALT_CRON_IDENTIFIER:)`)
-	toolName   = text.Pattern(`(?i)ansible|whenever|puppet|chef|salt`)
+	// toolsNote matches what tools that we do not know write above a line, or at its end.
+	toolsNote = text.Pattern(`(?i)^#+\s*(?:this \w+ (?:is|was) )?(?:auto(?:matically)?[- ]?)?(?:generated|managed) by\s`)
+	toolName  = text.Pattern(`(?i)ansible|whenever|puppet|chef|salt`)
 	// damagedLine matches what is left of a line of ours when parseLine no longer accepts it.
 	damagedLine = text.Pattern(`reconcile\S*\s+tick\s|\s\S+:\S+:\S+\s+cron=.*\szone=|\szone=.*\sworkspace=`)
 )
@@ -35,7 +37,7 @@ func (m *managers) see(comment string) bool {
 		m.block = tool
 	case m.block != "" && blockEnd().MatchString(comment):
 		m.block = ""
-	case lineMark().MatchString(comment):
+	case lineMark().MatchString(comment), toolsNote().MatchString(comment):
 		m.next = tool
 	default:
 		m.next = "" // the marked job has been commented out
@@ -53,6 +55,11 @@ func (m *managers) take(line string) string {
 		return marked
 	case strings.Contains(line, "# django-cronjobs for "):
 		return "django-crontab"
+	}
+	if strings.Contains(line, "#") && m.block == "" {
+		if _, comment := splitComment(line); toolsNote().MatchString(comment) {
+			return "another tool"
+		}
 	}
 	return m.block
 }

@@ -72,9 +72,6 @@ func runsOneProgram(command string) bool {
 	return !strings.ContainsAny(code, ";&|()`")
 }
 
-// holdsSecret reports whether a command, or its input, seems to spell out a secret.
-func holdsSecret(command string) bool { return text.HideSecrets(command) != command }
-
 // programName names the program that does a command's work, or is "".
 func programName(command string) string {
 	code, _ := splitComment(command)
@@ -97,7 +94,7 @@ var (
 	// notProgram matches options, numbers, durations, assignments and expansions.
 	notProgram = text.Pattern(`^(?:-|[\d.]+[smhd]?$|\w+=|\$\w+$|run$|$)`)
 	// quotedValue matches an assignment whose value goes on in the next word.
-	quotedValue = text.Pattern(`^\w+=(?:'[^']*|"[^"]*)$`)
+	quotedValue = text.Pattern(`^\w+=(?:'[^']*|"[^"]*|\$\([^)]*)$`)
 )
 
 // firstProgram looks past the programs that only start another. If there is no other, it gives the last of them.
@@ -106,7 +103,7 @@ func firstProgram(words []string) string {
 	needsLockFile := false
 	for i := 0; i < len(words); i++ {
 		if quotedValue().MatchString(words[i]) {
-			i += 1 + slices.IndexFunc(words[i+1:], func(word string) bool { return strings.ContainsAny(word, `'"`) })
+			i += 1 + slices.IndexFunc(words[i+1:], func(word string) bool { return strings.ContainsAny(word, `'")`) })
 			continue
 		}
 		word := strings.Trim(words[i], `'"(){}`)

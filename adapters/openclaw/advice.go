@@ -15,13 +15,10 @@ import (
 // run the job every day.
 var sundayToSunday = text.Pattern(`(?i)\b(sun|0+)-sun(/\d+)?`)
 
-// lastDay matches the "l" for a last day, which OpenClaw writes as a capital. The month "jul" ends in one too.
-var lastDay = text.Pattern(`([^uU])l\b`)
-
 // normalizeCron returns an expression that means to the gateway what expr means to cron.
 func normalizeCron(expr string) string {
 	expr = sundayToSunday().ReplaceAllString(trim(expr), "sun")
-	return lastDay().ReplaceAllString(expr, "${1}L")
+	return calendar.Capitalize(expr)
 }
 
 // Advise implements adapters.Adviser. It names the slots of the coming year that the gateway will skip.

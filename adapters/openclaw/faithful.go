@@ -29,7 +29,8 @@ var sameAsUnset = map[string]string{
 
 // checkCopy fails unless Keeptime would store the job with every setting of the original. It compares the two as the
 // gateway holds them, so it also notices a field that Keeptime has never heard of.
-func (h *Host) checkCopy(original json.RawMessage, job adapters.Job) error {
+func (h *Host) checkCopy(original json.RawMessage, foreign adapters.Foreign) error {
+	job := foreign.Job
 	job.Key = "keeptime:copy-of-a-job:copy"
 	job, err := h.Normalize(job)
 	if err != nil {
@@ -43,6 +44,9 @@ func (h *Host) checkCopy(original json.RawMessage, job adapters.Job) error {
 	// Where the original leaves these to the gateway, the copy spells out the same default.
 	for _, path := range []string{"schedule.tz", "schedule.staggerMs", "delivery.mode"} {
 		want[path] = cmp.Or(want[path], got[path])
+	}
+	if foreign.ChatRights { // the mark says that the list of tools was taken from the chat
+		delete(want, "payload.toolsAllowIsDefault")
 	}
 	var lost []string
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(want)), slices.Collect(maps.Keys(got))) {

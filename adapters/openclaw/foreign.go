@@ -22,19 +22,22 @@ const hourlyStagger = 5 * time.Minute
 // foreignJob is a job that someone else made.
 type foreignJob struct {
 	storedJob
-	Owner      present `json:"owner"`
-	ToolPolicy struct {
+	CreatedAtMS int64   `json:"createdAtMs"`
+	Owner       present `json:"owner"`
+	ToolPolicy  struct {
 		Mode string `json:"mode"`
 	} `json:"scheduledToolPolicy"`
 }
 
-// Foreign implements adapters.Importer. It answers from the last List, if there was one.
+// Foreign implements adapters.Importer. It answers from the last List, if there was one. The oldest job comes first:
+// the gateway lists by the next run, and jobs of one name would then swap their numbers between two imports.
 func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 	listed, err := h.lastListing(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var found []adapters.Foreign
+	created := map[string]int64{}
 	for _, raw := range listed.jobs {
 		var stored foreignJob
 		unreadable := json.Unmarshal(raw, &stored) // the fields that could be read still tell a person which job it is
@@ -44,11 +47,15 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 		foreign := stored.foreign()
 		if unreadable != nil || stored.ID == "" {
 			foreign.LeftOut = "it is stored in a form that Keeptime does not know"
-		} else if err := cmp.Or(stored.obstacle(foreign.Job), h.checkCopy(raw, foreign.Job)); err != nil {
+		} else if err := cmp.Or(stored.obstacle(foreign.Job), h.checkCopy(raw, foreign)); err != nil {
 			foreign.LeftOut = h.secretsOf(foreign.Job).line(err.Error())
 		}
 		found = append(found, foreign)
+		created[foreign.ID] = stored.CreatedAtMS
 	}
+	slices.SortStableFunc(found, func(a, b adapters.Foreign) int {
+		return cmp.Or(cmp.Compare(created[a.ID], created[b.ID]), strings.Compare(a.ID, b.ID))
+	})
 	return found, nil
 }
 
@@ -87,13 +94,25 @@ func (f foreignJob) foreign() adapters.Foreign {
 			job.Jitter = hourlyStagger
 		}
 	}
+	n := job.Native
+	written := []string{strings.Join(job.Command, " "), job.Stdin, job.Prompt, n.Event, n.Script, n.Trigger, n.Webhook, n.FailureAlert.To}
+	if slices.ContainsFunc(written, text.HoldsSecret) {
+		notes = append(notes, "its command, text or webhook seems to hold a secret, which keeptime.yaml will show")
+	}
 	if f.Owner {
 		notes = append(notes, "the chat that made it can no longer change it")
 	}
 	return adapters.Foreign{
 		ID: f.ID, Revision: f.ConfigRevision, Key: f.DeclarationKey, Name: f.Name, Job: job, Notes: notes,
-		Label: fmt.Sprintf("job %q (%s)", text.Shorten(f.Name, 60), f.ID),
+		ChatRights: f.hasChatRights(),
+		Label:      fmt.Sprintf("job %q (%s)", text.Shorten(f.Name, 60), f.ID),
 	}
+}
+
+// hasChatRights reports whether the job is held to the rights of a chat, and has a list of tools that a copy can keep.
+// The gateway gives such rights only to a job that is made from that chat.
+func (f foreignJob) hasChatRights() bool {
+	return f.ToolPolicy.Mode == "account" && f.Payload.ToolsAllow != nil && !slices.Contains(f.Payload.ToolsAllow, "*")
 }
 
 // obstacle says why the job must stay as it is, or returns nil.
@@ -107,7 +126,7 @@ func (f foreignJob) obstacle(job adapters.Job) error {
 		return fmt.Errorf("another tool manages it, under the key %q", f.DeclarationKey)
 	case job.Cron == "":
 		return fmt.Errorf("keeptime.yaml cannot say its schedule, of the kind %q", f.Schedule.Kind)
-	case f.ToolPolicy.Mode != "trusted" && (f.ToolPolicy.Mode != "" || bool(f.Owner) && usesTools):
+	case f.ToolPolicy.Mode != "trusted" && !f.hasChatRights() && (f.ToolPolicy.Mode != "" || bool(f.Owner) && usesTools):
 		return errors.New("it runs with the rights of the chat that made it, and a copy would have wider ones")
 	case f.Trigger.Once:
 		return errors.New("it switches itself off after its trigger fires, which an apply would undo")

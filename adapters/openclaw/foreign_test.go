@@ -64,3 +64,55 @@ func TestBlockersNameTheKey(t *testing.T) {
 		}
 	}
 }
+
+// The job is as the gateway listed it after an agent had made it with its automations tool, with fewer tools.
+func TestAJobFromAChatKeepsItsTools(t *testing.T) {
+	const job = `{"id": "1", "name": "a", "enabled": true, "agentId": "main", "sessionTarget": "isolated", "wakeMode": "now",
+		"owner": {"agentId": "main", "sessionKey": "agent:main:main", "accountId": "default"},
+		"schedule": {"kind": "cron", "expr": "0 8 * * *", "tz": "Europe/Berlin"},
+		"payload": {"kind": "agentTurn", "message": "weather", "toolsAllow": ["ls", "read"], "toolsAllowIsDefault": true},
+		"delivery": {"mode": "announce", "to": "telegram:12345", "channel": "telegram", "accountId": "default"},
+		"scheduledToolPolicy": {"version": 1, "mode": "account", "ownerSessionKey": "agent:main:main", "ownerAccountId": "default"}}`
+	got := foreignOf(t, job)[0]
+	if got.LeftOut != "" || !got.ChatRights || strings.Join(got.Job.Native.Tools, " ") != "ls read" {
+		t.Errorf("got %+v", got)
+	}
+	if got := foreignOf(t, strings.Replace(job, `"ls", "read"`, `"*"`, 1))[0]; !strings.Contains(got.LeftOut, "wider") {
+		t.Errorf("with no list of tools, got %+v", got)
+	}
+}
+
+func TestASecretOutsideTheVariablesIsPointedOut(t *testing.T) {
+	for fields, want := range map[string]int{
+		`"payload": {"argv": ["dump", "--password", "hunter22"]}`:            1,
+		`"payload": {"message": "Call it with Bearer abc123"}`:               1,
+		`"delivery": {"mode": "webhook", "to": "https://a.example?token=b"}`: 1,
+		`"payload": {"message": "Renew the token."}`:                         0,
+	} {
+		if notes := foreignOf(t, `{"id": "1", `+fields+"}")[0].Notes; len(notes) != want {
+			t.Errorf("%s has the notes %q, want %d", fields, notes, want)
+		}
+	}
+}
+
+func TestForeignJobsComeOldestFirst(t *testing.T) {
+	got := foreignOf(t, `{"id": "a", "createdAtMs": 2}`, `{"id": "c", "createdAtMs": 1}`, `{"id": "b", "createdAtMs": 1}`)
+	if order := got[0].ID + got[1].ID + got[2].ID; order != "bca" {
+		t.Errorf("the order is %s, want bca", order)
+	}
+}
+
+func foreignOf(t *testing.T, jobs ...string) []adapters.Foreign {
+	t.Helper()
+	var listed snapshot
+	for _, job := range jobs {
+		listed.jobs = append(listed.jobs, json.RawMessage(job))
+	}
+	host := New(Options{})
+	host.listed.Store(&listed)
+	found, err := host.Foreign(t.Context())
+	if err != nil || len(found) != len(jobs) {
+		t.Fatalf("got %+v, %v", found, err)
+	}
+	return found
+}

@@ -16,22 +16,26 @@ func importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Usage: "print your existing jobs, such as crontab lines, as YAML, or take them over", Args: "[NAME…]",
 		Description: "Without --adopt it writes nothing.", Writes: true, Timeout: time.Hour, Action: importJobs,
-		Flags: []cli.Flag{cli.Switch("adopt", "add the jobs to keeptime.yaml, switch the originals off, and install the new ones")},
+		Flags: []cli.Flag{
+			cli.Switch("adopt", "add the jobs to keeptime.yaml, switch the originals off, and install the new ones"),
+			cli.Switch("as-operator", "also take OpenClaw jobs made in a chat; they keep their tools, but get the operator's rights"),
+		},
 	}
 }
 
 func importJobs(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	call.MayWrite = call.MayWrite && call.Bool("adopt")
+	selection := reconcile.Selection{Names: call.Args, AsOperator: call.Bool("as-operator")}
 	return wire.WithWorkspace(func(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 		if !call.MayWrite {
-			found, err := w.Import(ctx, call.Args)
+			found, err := w.Import(ctx, selection)
 			if err != nil {
 				return cli.Result{}, err
 			}
 			noteMistakes(found)
 			return report.Import(found)
 		}
-		found, applied, err := w.Adopt(ctx, call.Args)
+		found, applied, err := w.Adopt(ctx, selection)
 		if found == nil {
 			return cli.Result{}, err
 		}

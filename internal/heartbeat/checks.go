@@ -163,7 +163,7 @@ func checkPrograms(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 			programs = append(programs, job.Launcher)
 		}
 		for _, program := range programs {
-			if !job.Disabled && !child.Exists(program, job.Dir, filepath.SplitList(job.Env["PATH"])) {
+			if !job.Disabled && !workspace.IsLeftToHost(job.Job, program) && !child.Exists(program, job.Dir, filepath.SplitList(job.Env["PATH"])) {
 				problems = append(problems, fmt.Sprintf("%s calls %s, which is not there", r.Name(job.Key), program))
 			}
 		}

@@ -56,8 +56,8 @@ func (r *Reconciler) withoutAdoptionBlockers() *Reconciler {
 // Adopt adds the foreign jobs to keeptime.yaml, puts them in the place of their originals, and then installs any other
 // new job, such as the heartbeat after `init`. If it is cut short at any point, the next call finishes it.
 // The plan is that of the apply, or nil.
-func (r *Reconciler) Adopt(ctx context.Context, names []string) (*Import, *Plan, error) {
-	found, err := r.takeOver(ctx, names)
+func (r *Reconciler) Adopt(ctx context.Context, selection Selection) (*Import, *Plan, error) {
+	found, err := r.takeOver(ctx, selection)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -72,7 +72,7 @@ func (r *Reconciler) Adopt(ctx context.Context, names []string) (*Import, *Plan,
 	return found, plan, err
 }
 
-func (r *Reconciler) takeOver(ctx context.Context, names []string) (*Import, error) {
+func (r *Reconciler) takeOver(ctx context.Context, selection Selection) (*Import, error) {
 	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("apply.lock"), applyLockWait)
 	if err != nil {
 		return nil, err
@@ -82,14 +82,14 @@ func (r *Reconciler) takeOver(ctx context.Context, names []string) (*Import, err
 		return nil, err
 	}
 	// Whatever names were given, unfinished adoptions are finished too.
-	if len(names) > 0 {
+	if len(selection.Names) > 0 {
 		for name := range r.halfAdopted() {
 			if r.declares(name) {
-				names = append(names, name)
+				selection.Names = append(selection.Names, name)
 			}
 		}
 	}
-	found, err := r.Import(ctx, names)
+	found, err := r.Import(ctx, selection)
 	if err != nil {
 		return nil, err
 	}

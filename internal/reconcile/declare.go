@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -65,10 +66,14 @@ func (r *Reconciler) Declare() Declaration {
 
 func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
 	d := Declaration{Jobs: make([]adapters.Job, 0, len(r.Config.Jobs)), profile: profile, profileErr: profileErr}
-	reminder, halfAdopted := r.declareReminder(&d), r.halfAdopted()
+	d.Advice = slices.Clone(r.Config.Warnings)
+	reminder, halfAdopted, clashes := r.declareReminder(&d), r.halfAdopted(), r.Config.CaseClashes()
 	for _, group := range [][]workspace.Job{r.Config.Jobs, reminder, r.declareCourier(&d)} {
 		for _, declared := range group {
 			job, err := r.hostJob(declared, &d)
+			if other := clashes[declared.Name]; other != "" {
+				err = fmt.Errorf("its name differs from %s only in letter case, which this file system ignores, so they would share one history and lock; rename it", other)
+			}
 			if halfAdopted[declared.Name] {
 				err = errHalfAdopted
 			}

@@ -66,7 +66,7 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	}
 	old := installed.Job
 	compare("enabled", strconv.FormatBool(!old.Disabled), strconv.FormatBool(!job.Disabled))
-	compare("cron", old.Cron, job.Cron)
+	compare("cron", schedule.Capitalize(old.Cron), schedule.Capitalize(job.Cron))
 	compare("timezone", old.Zone, job.Zone)
 	if !slices.Equal(old.Command, job.Command) {
 		before, after := shellescape.QuoteCommand(ShownCommand(old.Command)), shellescape.QuoteCommand(ShownCommand(job.Command))

@@ -21,7 +21,7 @@ type Import struct {
 	LeftOut []adapters.Foreign
 	// OnlyWakes is that of the host. Such a host lets a job overlap itself, which an imported one no longer does.
 	OnlyWakes bool
-	// Unapplied counts the updates and removals that keeptime.yaml already asked for. They are left to an apply.
+	// Unapplied counts the changes that keeptime.yaml already asked for, and that are left to an apply.
 	Unapplied int
 }
 
@@ -36,8 +36,22 @@ type ImportedJob struct {
 	Rhythm *ontology.Takeover
 }
 
-// Import reads the host's foreign jobs, or those that would get these names. It writes nothing.
-func (r *Reconciler) Import(ctx context.Context, names []string) (*Import, error) {
+// Selection says which foreign jobs to import.
+type Selection struct {
+	Names []string // the names that they would get; none means all
+	// AsOperator includes those that have only a chat's rights; see adapters.Foreign.ChatRights.
+	AsOperator bool
+}
+
+const (
+	chatRightsReason = "it runs with the rights of the chat that made it, and a copy would have the operator's, with the same tools; " +
+		"give --as-operator to accept that"
+	chatRightsNote = "it keeps its list of tools, but uses them with the operator's rights, and no longer with those of its chat"
+)
+
+// Import reads the host's foreign jobs. It writes nothing.
+func (r *Reconciler) Import(ctx context.Context, selection Selection) (*Import, error) {
+	names := selection.Names
 	host, ok := r.Target().Host.(adapters.Importer)
 	if !ok {
 		return nil, fmt.Errorf("jobs cannot be imported from the host %s; write them in keeptime.yaml by hand", r.Place.Host)
@@ -60,7 +74,6 @@ func (r *Reconciler) Import(ctx context.Context, names []string) (*Import, error
 	}
 
 	result := &Import{Host: plan.Host, OnlyWakes: r.Target().OnlyWakes}
-	result.Unapplied = len(slices.DeleteFunc(slices.Clone(plan.Changes), func(c adapters.Change) bool { return c.Action == adapters.Create }))
 	im := importer{r, &declared, r.newNamer(plan.Installed), newTwinIndex(declared.Jobs, foreign, adopted), newSecretFiles(r.Config.Dir)}
 	for _, original := range r.importRhythm(ctx, result, foreign, names) {
 		earlier, known := adopted.ByID[original.ID]
@@ -72,7 +85,13 @@ func (r *Reconciler) Import(ctx context.Context, names []string) (*Import, error
 		case original.LeftOut != "":
 			result.LeftOut = append(result.LeftOut, original)
 		default:
-			job, err := im.offer(original, names)
+			job, err := im.offer(original, names) // even if it is then left out, so that no other job's name depends on that
+			if err == nil && original.ChatRights && job.YAML != nil {
+				job.Original.Notes = append(job.Original.Notes, chatRightsNote)
+				if !selection.AsOperator {
+					err = errors.New(chatRightsReason)
+				}
+			}
 			if err != nil {
 				original.LeftOut = text.OneLine(strings.Join(errs.Messages(err), "; "))
 				result.LeftOut = append(result.LeftOut, original)
@@ -81,7 +100,31 @@ func (r *Reconciler) Import(ctx context.Context, names []string) (*Import, error
 			}
 		}
 	}
-	return result, r.selectImports(result, names)
+	err = r.selectImports(result, names)
+	result.Unapplied = countUnapplied(plan, foreign, adopted, result.Jobs)
+	return result, err
+}
+
+// countUnapplied counts the changes that an import must not make unasked: updates, removals, and new jobs whose twin
+// stays live.
+func countUnapplied(plan *Plan, foreign []adapters.Foreign, adopted adoptions, imported []ImportedJob) (count int) {
+	switchedOff := map[string]bool{}
+	for _, job := range imported {
+		switchedOff[job.Original.ID] = true
+	}
+	hasTwin := map[string]bool{}
+	twins := newTwinIndex(plan.Desired, foreign, adopted)
+	for _, f := range foreign {
+		for _, job := range twins[workOf(f.Job)] {
+			hasTwin[job.Key] = hasTwin[job.Key] || !isOff(f) && !switchedOff[f.ID] && sameTimes(*job, f.Job)
+		}
+	}
+	for _, change := range plan.Changes {
+		if change.Action != adapters.Create || hasTwin[change.Key] {
+			count++
+		}
+	}
+	return count
 }
 
 // selectImports keeps only the named jobs, if any are named. A name that is declared already selects nothing.

@@ -91,3 +91,11 @@ func (w nthWeekday) match(day time.Time) bool {
 	}
 	return (day.Day()+6)/7 == w.n
 }
+
+// Capitalize writes the l for a last day as the capital L that people and OpenClaw know. The month jul keeps its own.
+func Capitalize(expr string) string {
+	if strings.HasPrefix(expr, "@") || !strings.Contains(expr, "l") {
+		return expr
+	}
+	return strings.NewReplacer("jul", "jul", "Jul", "Jul", "l", "L").Replace(expr)
+}

@@ -96,3 +96,13 @@ func TestAnAmbiguousDateKeepsItsTime(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestCapitalize(t *testing.T) {
+	for expr, want := range map[string]string{
+		"0 1 l * *": "0 1 L * *", "0 1 1,l jun-jul fril,5l": "0 1 1,L jun-jul friL,5L", "0 1 * Jul *": "0 1 * Jul *", "@daily": "@daily",
+	} {
+		if got := Capitalize(expr); got != want {
+			t.Errorf("%q gave %q, want %q", expr, got, want)
+		}
+	}
+}

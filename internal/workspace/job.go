@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -72,6 +73,7 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	job.Name = name
 	checkNative(m, job)
 	checkJobShell(m, job)
+	c.Warnings = append(c.Warnings, warnOfMonths(name, m)...)
 
 	if job.Run.Announces() && m.Get("deliver").Missing() {
 		job.Deliver.Owner = true
@@ -158,9 +160,17 @@ func readEnv(v yamlfile.Value) map[string]string {
 		case name == EnvWorkspace || name == EnvJob || name == EnvRoute:
 			value.Failf("Keeptime sets this variable itself; remove it")
 		}
-		env[name] = withoutNUL(value, value.Verbatim())
+		env[variableKey(name, runtime.GOOS)] = withoutNUL(value, value.Verbatim())
 	}
 	return env
+}
+
+// variableKey spells the search path's name as Keeptime does. Windows calls it Path, and ignores letter case.
+func variableKey(name, system string) string {
+	if system == "windows" && strings.EqualFold(name, "PATH") {
+		return "PATH"
+	}
+	return name
 }
 
 // readDestination reads `owner`, `none` or {channel, to, account}.

@@ -80,3 +80,26 @@ func (d Dir) ResetJobState(key string) error {
 	// No name has a plus sign, so this is no other job's stem.
 	return d.stemFile(key).Save(stemRecord{fileStem(key) + "+" + rand.Text()[:8]})
 }
+
+// CaseClashes has, for each job that would share its files with an earlier one, that one's name. It happens where the
+// file system ignores letter case, as is usual on Windows and macOS.
+func (c *Config) CaseClashes() map[string]string {
+	first := map[string]string{ReminderName: ReminderName}
+	clashes := map[string]string{}
+	for i := range c.Jobs {
+		name := c.Jobs[i].Name
+		if other, taken := first[strings.ToLower(name)]; taken {
+			clashes[name] = other
+		} else {
+			first[strings.ToLower(name)] = name
+		}
+	}
+	if len(clashes) == 0 {
+		return nil
+	}
+	folder, file := filepath.Split(c.Dir.ConfigFile())
+	if !safefile.Same(folder+file, folder+strings.ToUpper(file)) {
+		return nil
+	}
+	return clashes
+}

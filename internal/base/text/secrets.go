@@ -59,3 +59,6 @@ func HideSecrets(command string) string {
 		return word
 	})
 }
+
+// HoldsSecret reports whether a command, or any other text, seems to spell out a secret.
+func HoldsSecret(s string) bool { return HideSecrets(s) != s }

@@ -55,8 +55,8 @@ func missing(job adapters.Job, programs []string) (lacks []string) {
 	slices.Sort(programs)
 	for _, program := range slices.Compact(programs) {
 		bare := filepath.Base(program) == program
-		if bare && job.Env["PATH"] == "" || !bare && !filepath.IsAbs(program) && job.Dir == "" {
-			continue // the host decides where to look
+		if workspace.IsLeftToHost(job, program) {
+			continue
 		}
 		dir := cmp.Or(job.Dir, job.Workspace)
 		path := filepath.SplitList(job.Env["PATH"])

@@ -11,9 +11,9 @@ import (
 // dryRun shows what a run would start. It names the variables, and shows no value.
 func dryRun(job reconcile.Found) cli.Result {
 	variables, err := job.VariableNames()
-	rows := [][]string{{"Prompt:", job.Prompt}}
-	if job.Prompt == "" {
-		rows = [][]string{{"Command:", commandLine(job.Command)}, {"Folder:", job.Dir}, {"Variables:", strings.Join(variables, " ")}}
+	rows := actionRows(job.Job)
+	if len(job.Command) > 0 {
+		rows = append(rows, []string{"Variables:", strings.Join(variables, " ")})
 	}
 	return cli.Result{
 		Details:  cli.Table(append(rows, []string{"Time limit:", timeLimit(job.Job)})),

@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/schedule"
 )
 
 // failureLines is how much of the last failure's output is shown.
@@ -74,17 +75,8 @@ func settingRows(job reconcile.JobStatus) [][]string {
 	if job.Cron == "" { // blocked, and never installed
 		return rows
 	}
-	rows = append(rows, []string{"Schedule:", job.Cron + " in " + job.Zone})
-	switch {
-	case job.Prompt != "":
-		rows = append(rows, []string{"Prompt:", job.Prompt})
-	case job.Native.Event != "":
-		rows = append(rows, []string{"Event:", job.Native.Event})
-	case job.Native.Script != "":
-		rows = append(rows, []string{"Script:", job.Native.Script})
-	default:
-		rows = append(rows, []string{"Command:", commandLine(job.Command)}, []string{"Folder:", job.Dir})
-	}
+	rows = append(rows, []string{"Schedule:", schedule.Capitalize(job.Cron) + " in " + job.Zone})
+	rows = append(rows, actionRows(job.Job)...)
 	rows = append(rows, optionalRows(job)...)
 	alert := destination(job.Alert)
 	if job.AlertAfter > 1 {
@@ -149,4 +141,17 @@ func commandLine(argv []string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// actionRows say what a job does.
+func actionRows(job adapters.Job) [][]string {
+	switch {
+	case job.Prompt != "":
+		return [][]string{{"Prompt:", job.Prompt}}
+	case job.Native.Event != "":
+		return [][]string{{"Event:", job.Native.Event}}
+	case job.Native.Script != "":
+		return [][]string{{"Script:", job.Native.Script}}
+	}
+	return [][]string{{"Command:", commandLine(job.Command)}, {"Folder:", cmp.Or(job.Dir, "the host's")}}
 }

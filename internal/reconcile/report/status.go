@@ -51,7 +51,7 @@ func dataOf(job reconcile.JobStatus) jobData {
 		recent = append(recent, run.Outcome)
 	}
 	return jobData{
-		Name: job.Name, Key: job.Key, Schedule: job.Cron, Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
+		Name: job.Name, Key: job.Key, Schedule: schedule.Capitalize(job.Cron), Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
 		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems, Single: job.Single,
 		Paused: job.Paused, PausedSince: job.Pause.Since, PausedUntil: job.Pause.Until,
 		Strip: strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
@@ -108,7 +108,7 @@ func tableRow(job reconcile.JobStatus) []string {
 	if run := job.LastRun; run != nil {
 		last, outcome = reconcile.LocalTime(run.Started, job.Zone), resultOf(*run)
 	}
-	return []string{job.Name, job.Cron, job.Zone, nextRun(job), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
+	return []string{job.Name, schedule.Capitalize(job.Cron), job.Zone, nextRun(job), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
 }
 
 // nextRun is the time of the next run, or else why there is none.
