@@ -12,10 +12,9 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
-
-	"keeptime/internal/base/text"
 )
 
 // foreignLine is a job that someone else wrote, with what the lines above it say about it.

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"keeptime/internal/schedule"
-
 	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
 )
 
 // timeField is one of the five fields of a line.

@@ -5,9 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/base/text"
-
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 	calendar "keeptime/internal/schedule"
 )
 

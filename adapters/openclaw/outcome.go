@@ -7,9 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/base/text"
-
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 )
 
 const outputTail = 4 << 10

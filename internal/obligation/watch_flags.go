@@ -53,7 +53,7 @@ func (f Flags) applyWatch(d *draft, now time.Time) error {
 		}
 		d.watch.Clauses = append(d.watch.Clauses, watches[1].Clauses...)
 	}
-	return d.watch.Settle()
+	return d.watch.Complete()
 }
 
 // targets returns the targets that the flags name, or else those of the sentence.

@@ -8,9 +8,8 @@ import (
 
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/workspace"
-
 	"keeptime/internal/base/text"
+	"keeptime/internal/workspace"
 )
 
 // Source is the program under requests.command, which prints open requests that are kept somewhere else.

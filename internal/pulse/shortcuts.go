@@ -9,9 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/pulse/match"
-
 	"keeptime/internal/base/text"
+	"keeptime/internal/pulse/match"
 )
 
 // copyNumber is what OneDrive adds to the name of a second shortcut.

@@ -1,22 +1,16 @@
 package text
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // Hidden is shown in place of a secret.
 const Hidden = "[hidden]"
 
 var (
-	secretName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)passw|secret|token|credential|apikey|private|webhook|(^|_)(pass|pw|key|auth|dsn|pat|cookie|salt)(_|$)|._pwd$|[^y]pass$|passphrase`)
-	})
-	pathName    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)_(file|sock|path|dir)$`) })
-	secretValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`://[^/\s]*:[^/\s]*@|(?i:[?&;](token|key|secret|sig|password)=)|^(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|AKIA|eyJ)\S{8}|hooks\.slack\.com/|/api/webhooks/|hc-ping\.com/|-----BEGIN`)
-	})
+	secretName  = Pattern(`(?i)passw|secret|token|credential|apikey|private|webhook|(^|_)(pass|pw|key|auth|dsn|pat|cookie|salt)(_|$)|._pwd$|[^y]pass$|passphrase`)
+	pathName    = Pattern(`(?i)_(file|sock|path|dir)$`)
+	secretValue = Pattern(`://[^/\s]*:[^/\s]*@|(?i:[?&;](token|key|secret|sig|password)=)|^(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|AKIA|eyJ)\S{8}|hooks\.slack\.com/|/api/webhooks/|hc-ping\.com/|-----BEGIN`)
 )
 
 // LooksSecret reports whether a variable's name or value suggests a password, a token or the like.
@@ -30,15 +24,11 @@ const shellValue = "('[^']*'|\"[^\"$`]*\"|[^\\s'\"$`;&|][^\\s'\";&|]*)"
 
 var (
 	// namedValue matches NAME=VALUE, --name=VALUE and --name VALUE.
-	namedValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\b([A-Za-z_][\w-]*)=|--([\w-]*(?:password|token|secret|api-key)) +)` + shellValue)
-	})
+	namedValue = Pattern(`(?:\b([A-Za-z_][\w-]*)=|--([\w-]*(?:password|token|secret|api-key)) +)` + shellValue)
 	// wellKnownPlace matches the other places where commands take a secret.
-	wellKnownPlace = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\b(?:mysql|mariadb)\S* (?:[^;&|]* )?-p|\bsshpass +-p *|\bcurl (?:[^;&|]* )?(?:-u|--user) *['"]?[^\s:]+:|` +
-			`(?i:\b(?:bearer|authorization: *(?:basic|token)|x-api-key:|private-token:|password(?: is|:)) +))` + shellValue)
-	})
-	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s'"]+`) })
+	wellKnownPlace = Pattern(`(\b(?:mysql|mariadb)\S* (?:[^;&|]* )?-p|\bsshpass +-p *|\bcurl (?:[^;&|]* )?(?:-u|--user) *['"]?[^\s:]+:|` +
+		`(?i:\b(?:bearer|authorization: *(?:basic|token)|x-api-key:|private-token:|password(?: is|:)) +))` + shellValue)
+	plainWord = Pattern(`[^\s'"]+`)
 )
 
 // HideSecrets hides what looks secret in a shell command. It is no parser, and may miss some.

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"keeptime/adapters"
-
 	"keeptime/internal/base/text"
 )
 

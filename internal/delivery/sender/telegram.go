@@ -10,11 +10,10 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/workspace"
-
-	"keeptime/internal/base/text"
 )
 
 // mostEntities is how many marked spans Telegram heeds in one message.

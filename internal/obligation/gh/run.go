@@ -13,9 +13,8 @@ import (
 	"time"
 
 	"keeptime/internal/base/child"
-	"keeptime/internal/obligation/predicate"
-
 	"keeptime/internal/base/text"
+	"keeptime/internal/obligation/predicate"
 )
 
 const (

@@ -1,15 +1,13 @@
 package predicate
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"keeptime/internal/base/text"
 )
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([A-Za-z_][\w.]*)\}`) })
+var placeholder = text.Pattern(`\{([A-Za-z_][\w.]*)\}`)
 
 // Placeholders are the fields that a message names.
 func Placeholders(message string) []string {

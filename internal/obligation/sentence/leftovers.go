@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 	"keeptime/internal/schedule/spoken"
-
-	"keeptime/internal/base/text"
 )
 
 var (

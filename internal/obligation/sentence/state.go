@@ -97,9 +97,9 @@ func (w *Watch) negate() {
 	}
 }
 
-// Settle refuses a state that its target cannot have. It makes a bare number a pull request if only a pull request can
+// Complete refuses a state that its target cannot have. It makes a bare number a pull request if only a pull request can
 // have the state.
-func (w *Watch) Settle() error {
+func (w *Watch) Complete() error {
 	w.Any = w.Any && len(w.Clauses) > 1
 	for i := range w.Clauses {
 		clause := &w.Clauses[i]

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/obligation/gh"
-
 	"keeptime/internal/base/text"
+	"keeptime/internal/obligation/gh"
 )
 
 // Kind is the kind of thing that is watched.

@@ -203,7 +203,7 @@ func (p *parser) parseUnjoined() (Request, error) {
 	for _, target := range named.List {
 		w.Clauses = append(w.Clauses, Clause{Target: target, Tests: []Test{{State: Changed}}})
 	}
-	if err := w.Settle(); err != nil {
+	if err := w.Complete(); err != nil {
 		return Request{}, err
 	}
 	return p.timed(Request{Subject: AboutWatch, Watch: w})
@@ -236,7 +236,7 @@ func (p *parser) readCondition(joiner string, named Targets, own string) (Reques
 	if nudges {
 		w.negate()
 	}
-	if err := w.Settle(); err != nil {
+	if err := w.Complete(); err != nil {
 		return Request{}, err
 	}
 	ended := slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
@@ -309,5 +309,5 @@ func ParseStates(value string, targets Targets, until bool, now time.Time) (Watc
 		w.negate()
 	}
 	w.Event = !until
-	return w, w.Settle()
+	return w, w.Complete()
 }

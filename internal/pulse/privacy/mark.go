@@ -4,10 +4,8 @@ package privacy
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
@@ -102,9 +100,7 @@ func swallowedMarker(s string) string {
 	return markerInText().FindString(s)
 }
 
-var markerInText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)\b(shared? *: *(false|no)|(private|confidential) *: *(true|yes))$`)
-})
+var markerInText = text.Pattern(`(?im)\b(shared? *: *(false|no)|(private|confidential) *: *(true|yes))$`)
 
 // IsPrivateLabel reports whether a tag, or a value such as a status, says that its owner is private.
 func IsPrivateLabel(label string) bool {

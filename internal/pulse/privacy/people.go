@@ -1,11 +1,10 @@
 package privacy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/pulse/match"
 )
 
@@ -13,16 +12,12 @@ import (
 // or a sum of money in it, and beside those a single word is enough.
 
 var (
-	pronouns = anyWord(`he she him his her hers himself herself er ihm ihn seine* herr frau`)
-	ourSide  = anyWord(`we our us`)
-	money    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[$€£] ?\d|\d ?(€|(k|m|bn|mio|million|grand|euros?|eur|usd|gbp|chf|pounds|dollars)\b)|\b(eur|usd|gbp|chf) ?\d|\d (a|an|per) (day|hour|year|month)\b`)
-	})
+	pronouns   = anyWord(`he she him his her hers himself herself er ihm ihn seine* herr frau`)
+	ourSide    = anyWord(`we our us`)
+	money      = text.Pattern(`(?i)[$€£] ?\d|\d ?(€|(k|m|bn|mio|million|grand|euros?|eur|usd|gbp|chf|pounds|dollars)\b)|\b(eur|usd|gbp|chf) ?\d|\d (a|an|per) (day|hour|year|month)\b`)
 	percentage = anyWord(`percent pct per_cent prozent`)
 	// likeAName finds a person who is no stakeholder, by the start of the sentence: "Theo has…", "Theo's…".
-	likeAName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+)?(['’]s| is| has| had| was| will| wants| needs| ist| hat) `)
-	})
+	likeAName = text.Pattern(`^\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+)?(['’]s| is| has| had| was| will| wants| needs| ist| hat) `)
 
 	// personalWords are private in a line about a person, or two at a time. One alone makes a line delicate.
 	personalWords = anyWord(`*itis *ectomy *oscopy *plasty *aemia *iatrist *ologist diagnos* symptom* ill illness unwell sick* injur* surgeon operated
