@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -21,9 +20,7 @@ import (
 // A twin is a foreign job that does the same work as a declared one, usually because it was retyped.
 
 // afterCommand matches a comment or redirections at the end of a shell line, which people drop when they retype it.
-var afterCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\s*[12&]?>>?\s*&?[^\s;|&]+)*(\s+#.*)?\s*$`)
-})
+var afterCommand = text.Pattern(`(\s*[12&]?>>?\s*&?[^\s;|&]+)*(\s+#.*)?\s*$`)
 
 // shellLine writes a command as one line. Of a line for a shell, it drops what matches the ending.
 func shellLine(argv []string, ending *regexp.Regexp) string {
@@ -75,9 +72,7 @@ func (index twinIndex) claim(foreign adapters.Foreign) (adapters.Job, bool) {
 }
 
 // discarded matches a comment, or redirections that keep nothing, at the end of a shell line.
-var discarded = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\s*[12&]?>>?\s*(/dev/null|&[12]))*(\s+#.*)?\s*$`)
-})
+var discarded = text.Pattern(`(\s*[12&]?>>?\s*(/dev/null|&[12]))*(\s+#.*)?\s*$`)
 
 // twinDifferences names whatever could make a declared job another piece of work than its twin. How a job is
 // supervised does not count. The promised variables count as the declared job's.
