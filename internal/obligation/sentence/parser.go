@@ -25,6 +25,12 @@ type parser struct {
 }
 
 func (p *parser) parse() (Request, error) {
+	if question, found := p.findQuestion(); found {
+		request, err := question.parse()
+		if err == nil || question.wantsAnswer {
+			return request, err
+		}
+	}
 	whole := *p
 	for p.take(openers...) != "" {
 		continue

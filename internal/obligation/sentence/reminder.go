@@ -34,6 +34,7 @@ func (p *parser) parseReminder() (Request, error) {
 		return Request{}, err
 	}
 	r.readClosing()
+	r.readThen()
 	if err := r.readTimesInText(); err != nil {
 		return Request{}, err
 	}
@@ -157,7 +158,8 @@ func (r *reminder) nounRequest(start int) int {
 	when := r.when
 	i += r.extend(&when, i, len(r.words))
 	n := spoken.Starts(r.words[i:], reminderNouns...)
-	if n == 0 || i == start && r.words[i] != "reminder" {
+	isVerb := spoken.Starts(r.words[i+n:], "me", "us") > 0 // "Tuesdays at 4 nudge me"
+	if n == 0 || isVerb || i == start && r.words[i] != "reminder" {
 		return 0
 	}
 	r.when = when
@@ -190,6 +192,23 @@ func (r *reminder) readClosing() {
 			r.use(i, end-i)
 			end = i
 		}
+	}
+}
+
+// readThen reads a closing "remind me then", if it comes straight after the only time in the sentence.
+func (r *reminder) readThen() {
+	runs := r.runs()
+	if r.timeFirst || len(runs) != 1 {
+		return
+	}
+	start := runs[0].end
+	i := start
+	for i < len(r.words) && slices.Contains(requestLeads, r.words[i]) {
+		i++
+	}
+	n := spoken.Starts(r.words[i:], pairs(requests(), "then")...)
+	if n > 0 && !slices.Contains(r.used[i+n:], false) {
+		r.use(start, i+n-start)
 	}
 }
 

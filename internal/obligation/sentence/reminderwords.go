@@ -13,6 +13,7 @@ var (
 		"please", "pls", "plz", "hey there", "hey", "hi", "hiya", "hello", "ok", "okay", "alright", "so", "also", "oh", "and", "just", "kindly",
 		"can you", "could you", "would you", "will you", "can u", "i want you to", "i need you to", "i'd like you to", "be sure to", "keeptime",
 		"siri", "mate", "dude", "well", "yeah", "yo", "oi", "actually", "btw", "by the way", "before i forget", "-", "—",
+		"is there any chance of", "is there any chance", "is there any way", "any chance of", "any chance", "i was wondering if", "do you think",
 	}
 	// leadingRequests ask for a reminder only before the text.
 	leadingRequests = []string{

@@ -175,6 +175,8 @@ func (r *reminder) readTimesInText() error {
 			continue
 		case !fits && kind == spoken.Moment && (r.timeFirst || inTopic):
 			continue
+		case fits && t.start != since && r.movesDay(t, alone, merged):
+			return r.refuseDay(t)
 		case t.start != since && (r.narrowsDaily(t, alone) || spoken.Starts(r.words[t.start:], "for next") > 0),
 			isReportedSpeech(between) && kind == spoken.Rhythm && !r.pausesAfter(t.start-1):
 			return r.refuse(t.start, t.end, twoReadings)

@@ -65,12 +65,13 @@ func (r *reader) clockList(expected bool) bool {
 		joined := ahead.take("and", "&")
 		ahead.take("again")
 		ahead.take("at")
+		isMeal := ahead.sees("lunch") // "13:05 lunch order"
 		next, more := ahead.clock(true)
 		if !more {
 			return true
 		}
 		ahead.clocks = append(slices.Clip(ahead.clocks), next)
-		if joined || next.sure && c.sure {
+		if joined || next.sure && c.sure && !isMeal {
 			*r = ahead
 		}
 	}

@@ -100,11 +100,13 @@ func (r *reader) readDay() bool {
 	r.next = r.take("next") || r.next
 	coming := r.take("this coming", "this upcoming", "the coming", "coming", "this")
 	led = coming || r.next || led
-	// These are also ordinary words.
+	// These are also ordinary words, unless a time or another day follows.
 	if r.sees("sat", "sun", "wed") && !led && !r.repeats && len(r.clocks) == 0 {
 		ahead := reader{Setting: r.Setting, words: r.words[1:]}
 		ahead.weekdays = allWeek
-		if !ahead.first((*reader).readDayPart, (*reader).readDay, (*reader).readClocks) {
+		list := *r
+		days, _ := list.weekdayList()
+		if days.count() < 2 && !ahead.first((*reader).readDayPart, (*reader).readDay, (*reader).readClocks) {
 			return false
 		}
 	}

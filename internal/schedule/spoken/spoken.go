@@ -98,6 +98,9 @@ func (p *Parts) TakeAll(words []string, in Setting) int {
 	}
 }
 
+// Said returns the words that were read.
+func (p *Parts) Said() string { return strings.Join(p.said, " ") }
+
 // Repeats reports whether a rhythm was read.
 func (p *Parts) Repeats() bool { return p.repeats }
 
@@ -132,7 +135,7 @@ func (p *Parts) IsDistance() bool { return !p.distance.isZero() }
 func (p *Parts) Lifetime() time.Duration { return p.lifetime.roughly() }
 
 func (p *Parts) refuse(why, try string) *Refusal {
-	return &Refusal{Words: strings.Join(p.said, " "), Why: why, Try: try}
+	return &Refusal{Words: p.Said(), Why: why, Try: try}
 }
 
 // reader takes words off the front, and notes what they said. A method named read… reports whether it read a piece.
