@@ -63,7 +63,7 @@ func (r lastResult) inWords(zone *time.Location) string {
 	case failed:
 		return fmt.Sprintf("the check has failed since %s: %s", since, r.Error)
 	}
-	return "not checked yet"
+	return "none recorded (a check by hand that fails is not recorded)"
 }
 
 // detailed is one obligation in JSON.
