@@ -45,10 +45,12 @@ func (a Announcer) Language() language.Language {
 	return owner.Language(a.Dir)
 }
 
+func noticeText(content string) string { return text.Inert(text.Shorten(content, longestNotice)) }
+
 func (a Announcer) message(key, content string) Message {
 	return Message{
 		Kind: KindNotice, Key: key, Source: string(a.Source), Job: os.Getenv(workspace.EnvJob), Delivery: tickDestination(),
-		Text: text.Inert(text.Shorten(content, longestNotice)), Queued: a.now(),
+		Text: noticeText(content), Queued: a.now(),
 	}
 }
 

@@ -27,8 +27,9 @@ type Courier struct {
 	Queue
 	// Senders is called only when there is something to send. If it is nil, the channels of the last apply serve.
 	Senders func() Senders
-	// CauseIsGone reports whether a held nudge is known to be needed no more. If it is nil, every nudge goes out.
-	CauseIsGone func(context.Context, Cause) bool
+	// Reword returns what a held nudge should say now: its old text if that cannot be learnt, and "" if its cause has
+	// gone. If it is nil, every nudge goes out as it is.
+	Reword func(ctx context.Context, cause Cause, old string) string
 	// Impatient tries even a destination that is being left alone after failures, and repeats a problem that has been
 	// reported. It is for a person at a terminal.
 	Impatient bool
@@ -110,7 +111,7 @@ type Flushed struct {
 // Flush sends every message that may go now. Each destination gets its messages in order, and is served side by side
 // with the others, so that one that hangs holds up none. The error is about the queue itself.
 func (c Courier) Flush(ctx context.Context) (Flushed, error) {
-	recheckErr := c.dropStaleNudges(ctx, Message.isAddressed)
+	recheckErr := c.recheckNudges(ctx, Message.isAddressed)
 	messages, err := c.load(ctx)
 	// A damaged file stays until someone mends it, and every job that sends would fail at each of its wake-ups.
 	if errors.Is(err, safefile.ErrDamaged) && !c.Impatient && !c.main().isNews(err, c.now()) {

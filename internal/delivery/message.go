@@ -50,10 +50,11 @@ type Message struct {
 	accepted int    // how many bytes of Text the destination has already taken
 }
 
-// Cause says what a nudge is about. Only Courier.CauseIsGone reads it.
+// Cause says what a nudge is about. Only Courier.Reword reads it.
 type Cause struct {
-	Job       string `json:"job,omitempty"` // the key of the job that checked it
-	Condition string `json:"condition"`     // in YAML, as it was when the watch fired
+	Job       string `json:"job,omitempty"`     // the key of the job that checked it
+	Condition string `json:"condition"`         // in YAML, as it was when the watch fired
+	Wording   string `json:"wording,omitempty"` // the text, with its placeholders not yet filled
 }
 
 // Name is how people refer to the message.

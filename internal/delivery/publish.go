@@ -69,7 +69,7 @@ func (c Courier) Peek(intro Intro) (Publication, error) {
 // Publish gets the waiting notices on their way, after an introduction. The caller has made sure that the owner may
 // be sent messages now. Beside an error, the publication is still to be printed.
 func (c Courier) Publish(ctx context.Context, intro Intro) (Publication, error) {
-	recheckErr := c.dropStaleNudges(ctx, func(Message) bool { return true })
+	recheckErr := c.recheckNudges(ctx, func(Message) bool { return true })
 	publication, err := c.publish(ctx, intro)
 	return publication, errors.Join(err, recheckErr)
 }

@@ -19,10 +19,10 @@ func (q Queue) isOwnerQuiet() bool {
 	return route != nil && route.IsQuiet(q.now())
 }
 
-// dropStaleNudges looks once at the cause of each nudge that was held, and drops those whose cause has gone. It
+// recheckNudges looks once at the cause of each nudge that was held, and rewords the nudge or drops it. It
 // leaves those that the caller is not about to send, so that the look is a fresh one.
-func (c Courier) dropStaleNudges(ctx context.Context, aboutToSend func(Message) bool) error {
-	if c.CauseIsGone == nil {
+func (c Courier) recheckNudges(ctx context.Context, aboutToSend func(Message) bool) error {
+	if c.Reword == nil {
 		return nil
 	}
 	waiting, _ := c.stored() // sending reports a damaged queue
@@ -45,11 +45,13 @@ func (c Courier) dropStaleNudges(ctx context.Context, aboutToSend func(Message) 
 }
 
 func (c Courier) recheck(ctx context.Context, m Message) error {
-	if c.CauseIsGone(ctx, *m.Cause) {
+	reworded := c.Reword(ctx, *m.Cause, m.Text)
+	if reworded == "" {
 		return folderOf(m).locked(ctx, func() error { return remove(m.file) })
 	}
 	_, err := update(ctx, m, func(m *Message) bool {
 		m.Cause = nil
+		m.Text = noticeText(reworded)
 		return true
 	})
 	return err

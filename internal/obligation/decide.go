@@ -132,8 +132,13 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 	return seen, o.status == active && why == "" && seen.holds
 }
 
+// wording is the message in the owner's language, with its placeholders not yet filled.
+func (o *obligation) wording() string {
+	return translateMessage(o.language, cmp.Or(o.action.message, o.name))
+}
+
 func (o *obligation) message(seen observation) string {
-	return strings.TrimSpace(seen.fill(translateMessage(o.language, cmp.Or(o.action.message, o.name)), o.condition, o.language))
+	return strings.TrimSpace(seen.fill(o.wording(), o.condition, o.language))
 }
 
 // fire does what a due obligation asks: it sends the message, asks for approval, or queues the skill to be run.
@@ -141,7 +146,7 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	switch {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
 		r.tell(l, o, "fired", o.message(seen)+o.timingNote(l.now))
-		r.noteCause(o, seen)
+		r.noteCause(o, seen, l.now)
 		r.notices[len(r.notices)-1].ID += seen.newsID()
 		countFire(l, o, seen, r)
 	case len(p.Settings.SkillCommand) == 0:

@@ -1,13 +1,17 @@
 package obligation
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation/gh"
+	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
 
@@ -23,30 +27,44 @@ func isNudge(o *obligation, seen observation) bool {
 }
 
 // noteCause says what the notice that was just told is about, if it is a nudge. The notice carries the whole
-// condition, because by the morning its entry may have been closed and archived.
-func (r *report) noteCause(o *obligation, seen observation) {
+// condition and its wording, because by the morning its entry may have been closed and archived.
+func (r *report) noteCause(o *obligation, seen observation, now time.Time) {
 	if !isNudge(o, seen) {
 		return
 	}
+	wording := event{ID: o.id, Message: o.wording() + o.timingNote(now)}.String()
 	if written, err := yamlfile.Marshal(o.condition.node(gh.Checkout{})); err == nil { // with no cause, it is always sent
-		r.notices[len(r.notices)-1].Cause = &delivery.Cause{Job: os.Getenv(workspace.EnvJob), Condition: written}
+		r.notices[len(r.notices)-1].Cause = &delivery.Cause{Job: os.Getenv(workspace.EnvJob), Condition: written, Wording: wording}
 	}
 }
 
-// CauseIsGone asks GitHub or Jira again about a nudge that has waited. It is true only if they answer, and the
-// condition that fired no longer holds. It changes nothing.
-func (w Watcher) CauseIsGone(ctx context.Context, cause delivery.Cause) bool {
+// Reword asks GitHub or Jira again about a nudge that has waited, and returns what it should say now. That is "" if
+// its condition no longer holds, and the old text if a query fails. It changes nothing.
+func (w Watcher) Reword(ctx context.Context, cause delivery.Cause, old string) string {
 	file, err := yamlfile.Parse("a waiting nudge", []byte(cause.Condition))
 	if err != nil {
-		return false
+		return old
 	}
 	written := file.Root()
-	o := &obligation{condition: reader{now: w.now(), repeats: true}.condition(written, gh.Checkout{})}
+	o := &obligation{condition: reader{now: w.now(), repeats: true}.condition(written, gh.Checkout{}), action: action{message: cause.Wording}}
 	if written.Err() != nil {
-		return false
+		return old
 	}
 	ctx, cancel := context.WithTimeout(ctx, recheckTimeout)
 	defer cancel()
-	seen := w.newObserver([]*obligation{o}).observe(ctx, o.condition, w.now())
-	return seen.err == nil && !seen.holds
+	observer := w.newObserver([]*obligation{o})
+	observer.language = owner.Language(w.Config.Dir)
+	seen := observer.observe(ctx, o.condition, w.now())
+	switch {
+	case seen.hasFailure():
+		return old
+	case !seen.holds:
+		return ""
+	}
+	return cmp.Or(strings.TrimSpace(seen.fill(cause.Wording, o.condition, observer.language)), old)
+}
+
+// hasFailure reports whether any query failed, even one whose error another part's news hides.
+func (seen observation) hasFailure() bool {
+	return seen.err != nil || slices.ContainsFunc(seen.parts, observation.hasFailure)
 }

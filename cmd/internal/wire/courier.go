@@ -32,8 +32,10 @@ func Courier(call *cli.Call, dir workspace.Dir) delivery.Courier {
 		}
 		return recorded
 	}
-	isGone := func(ctx context.Context, cause delivery.Cause) bool { return causeIsGone(ctx, dir, call.Clock, cause) }
-	return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: call.Clock}, Senders: sync.OnceValue(senders), CauseIsGone: isGone}
+	reword := func(ctx context.Context, cause delivery.Cause, old string) string {
+		return rewordNudge(ctx, dir, call.Clock, cause, old)
+	}
+	return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: call.Clock}, Senders: sync.OnceValue(senders), Reword: reword}
 }
 
 // DeliverPending is for a runner that a full scheduler has started. It learns from the host which earlier messages

@@ -13,12 +13,12 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// causeIsGone looks again at a nudge that was held overnight. Any job may be the one to do so, and so it asks with the
+// rewordNudge looks again at a nudge that was held overnight. Any job may be the one to do so, and so it asks with the
 // variables of the job that wrote the nudge, which may hold the tokens and the way to gh.
-func causeIsGone(ctx context.Context, dir workspace.Dir, now clock.Clock, cause delivery.Cause) bool {
+func rewordNudge(ctx context.Context, dir workspace.Dir, now clock.Clock, cause delivery.Cause, old string) string {
 	settings, err := config.Load(dir)
 	if err != nil {
-		return false
+		return old
 	}
 	watcher := obligation.Watcher{Config: settings.Config, Settings: settings.Obligations, Clock: now}
 	for _, job := range settings.Jobs {
@@ -26,7 +26,10 @@ func causeIsGone(ctx context.Context, dir workspace.Dir, now clock.Clock, cause 
 			watcher.Env, err = environmentOf(settings.Config, job)
 		}
 	}
-	return err == nil && watcher.CauseIsGone(ctx, cause)
+	if err != nil {
+		return old
+	}
+	return watcher.Reword(ctx, cause, old)
 }
 
 // environmentOf lays a job's variables over those of this process. Of several with one name, the last counts.
