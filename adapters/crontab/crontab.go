@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/fault"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/tick/args"
 )
@@ -89,18 +88,12 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if runtime.GOOS == "windows" {
 		return adapters.Listing{}, errWindows
 	}
-	h.daemons = lookForDaemonsOnce()
-	if h.options.File == "" {
-		go func(lookForDaemons func() ([]daemon, bool)) { // while we wait for the crontab program
-			defer fault.Recover(new(error)) // whoever asks for the result gets the same panic
-			lookForDaemons()
-		}(h.daemons)
-	}
 	content, err := h.source.read(ctx)
 	if err != nil {
 		return adapters.Listing{}, err
 	}
 	h.unchanged = &content
+	h.daemons = lookForDaemonsOnce()
 	h.listed = parseTable(content)
 	h.listed.flaws = sync.OnceValue(func() flaws { return h.source.flaws(ctx) })
 	return h.listed.list(prefix, h.options.Program), nil

@@ -24,14 +24,6 @@ var (
 	weekdayField = field{name: "day of week", max: 7, names: []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}}
 )
 
-// allValues is 0 to 59. Every * is a part of it, so a field's values must not be changed.
-var allValues = func() (values [60]int) {
-	for i := range values {
-		values[i] = i
-	}
-	return values
-}()
-
 // parse returns the values that one field allows, sorted. Sunday is always 0, even if written as 7.
 func (f field) parse(word string) ([]int, error) {
 	return f.parseExcept(word, func(string) (bool, error) { return false, nil })
@@ -42,12 +34,9 @@ func (f field) parseExcept(word string, take func(part string) (bool, error)) ([
 	if word == "?" && f.isDay() {
 		return nil, errors.New("cron has no ?; write *")
 	}
-	if word == "*" {
-		return slices.Clip(allValues[f.min : f.top()+1]), nil
-	}
 	var values []int
 	for part := range strings.SplitSeq(word, ",") {
-		if part == "*" {
+		if part == "*" && word != "*" {
 			if f.isDay() { // a plain * would also change how the two day fields combine
 				return nil, errors.New("* cannot be part of a list")
 			}

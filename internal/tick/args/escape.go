@@ -17,9 +17,6 @@ const (
 
 // Escape replaces backslashes, control characters, invalid UTF-8, and text that would be mistaken for an escape.
 func Escape(word string) string {
-	if !strings.ContainsFunc(word, func(r rune) bool { return r < ' ' || r > 'z' || r == '\\' }) {
-		return word
-	}
 	var out strings.Builder
 	out.Grow(len(word))
 	for i := 0; i < len(word); {
@@ -44,9 +41,6 @@ func Escape(word string) string {
 
 // Unescape undoes Escape.
 func Unescape(word string) string {
-	if !strings.Contains(word, "{") {
-		return word
-	}
 	var out strings.Builder
 	out.Grow(len(word))
 	for i := 0; i < len(word); {
