@@ -162,8 +162,8 @@ func (c *Command) define(program *Command, action urfave.ActionFunc) *urfave.Com
 	return defined
 }
 
-// commonFlags are those that every command has. Each needs its own, because urfave/cli stores a variable's value in
-// the flag, and the next command's help would show that as the default.
+// commonFlags returns new copies of the flags that every command has. Commands cannot share them: urfave/cli writes an
+// environment variable's value into the flag, and another command's help would then show it as the default.
 func commonFlags(writes bool) []urfave.Flag {
 	return []urfave.Flag{
 		&urfave.StringFlag{Name: "workspace", Aliases: []string{"w"}, EnvVars: []string{"KEEPTIME_WORKSPACE"}, Usage: "the `FOLDER` that holds keeptime.yaml (default: ~/.keeptime)"},

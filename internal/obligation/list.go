@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -57,8 +58,9 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 				r.warn("Could not archive old obligations: %v", err)
 			}
 		}
-		if _, problem := w.nextCheck(l.Store, l.now); problem != "" && len(l.open()) > 0 {
-			unscheduled = problem
+		if len(l.open()) > 0 {
+			_, problem := w.nextCheck(l.Store, l.now)
+			unscheduled = cmp.Or(problem, unscheduled)
 		}
 		newest := l.newest()
 		for _, o := range l.entries {
@@ -107,7 +109,7 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 		return cli.Result{}, err
 	}
 	lines := w.listLines(open, closed, r.lost, atTerminal)
-	if unscheduled != "" && atTerminal { // elsewhere the list has a form that chats and scripts rely on
+	if unscheduled != "" && atTerminal { // chats and scripts rely on the list's exact text, so they get this only in JSON
 		lines = append(lines, "Nothing is scheduled to check them: "+unscheduled+".")
 	}
 	if len(others) > 0 {

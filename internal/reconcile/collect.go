@@ -47,6 +47,10 @@ func (r *Reconciler) collected() safefile.Store[collected] {
 	return safefile.Store[collected]{Path: r.Config.Dir.State("collected.json")}
 }
 
+func (r *Reconciler) lockCollected(ctx context.Context) (unlock func(), err error) {
+	return safefile.Lock(ctx, r.Config.Dir.State("collected.lock"), safefile.LockWait)
+}
+
 // hostDelivers reports whether the workspace's host is a full scheduler that delivers output itself.
 func (r *Reconciler) hostDelivers() bool {
 	_, ok := r.Target().Host.(adapters.Deliverer)
@@ -67,7 +71,8 @@ func (r *Reconciler) resends(job adapters.Job) bool {
 	return job.Delivery.Channel != "" && !job.Native.LastChat && !r.isRunner(job) // only the host knows the last chat
 }
 
-// alertsFromRecords is false of a command, which alerts by itself through `reconcile exec`.
+// alertsFromRecords reports whether a job's alerts come from reading the host's records. A command's do not: it runs
+// through `reconcile exec`, which alerts by itself.
 func alertsFromRecords(job adapters.Job) bool {
 	return len(job.Command) == 0 && job.Alert != adapters.Delivery{}
 }
@@ -98,7 +103,7 @@ func (r *Reconciler) Collect(ctx context.Context) error {
 
 func (r *Reconciler) collectAt(ctx context.Context, target hosts.Target, prefix string) error {
 	store := r.collected()
-	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("collected.lock"), safefile.LockWait)
+	unlock, err := r.lockCollected(ctx)
 	if errors.Is(err, safefile.ErrLocked) {
 		return nil // another process is at it
 	} else if err != nil {

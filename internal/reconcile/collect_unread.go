@@ -10,7 +10,6 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/errs"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
 )
@@ -49,7 +48,7 @@ func (r *Reconciler) startReading(ctx context.Context, starts map[string]progres
 	if len(starts) == 0 {
 		return nil
 	}
-	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("collected.lock"), safefile.LockWait)
+	unlock, err := r.lockCollected(ctx)
 	if err != nil {
 		return err
 	}

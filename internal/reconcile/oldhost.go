@@ -41,12 +41,15 @@ func (r *Reconciler) openOld(place workspace.Place) hosts.Target {
 	return target
 }
 
-// planOldHosts plans for the places that earlier applies wrote to, and that the workspace no longer uses.
-func (r *Reconciler) planOldHosts(ctx context.Context, record workspace.Installed, plan *Plan, scope Scope) {
+func (r *Reconciler) warnOfUnknownChannels(record workspace.Installed, plan *Plan) {
 	for _, problem := range r.Channels.Unknown(record) {
 		plan.Warnings = append(plan.Warnings, "an earlier apply recorded "+problem.Error()+", or forget it with `reconcile apply --forget-old-host`")
 	}
-	for _, place := range record.Places {
+}
+
+// planOldHosts is given the places that earlier applies wrote to, and plans for those that the workspace no longer uses.
+func (r *Reconciler) planOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) {
+	for _, place := range places {
 		if !r.isOld(place) {
 			continue
 		}
@@ -104,9 +107,8 @@ func (o OldHost) notCleared(cause error) error {
 }
 
 // clearOldHosts removes our jobs from the old hosts, and forgets each one that has none left.
-func (r *Reconciler) clearOldHosts(ctx context.Context, before workspace.Installed, plan *Plan, scope Scope) error {
-	before.Channels = r.Config.Dir.LastApply().Channels // this apply may have forgotten some
-	r.planOldHosts(ctx, before, plan, scope)
+func (r *Reconciler) clearOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) error {
+	r.planOldHosts(ctx, places, plan, scope)
 	var cleared []workspace.Place
 	for i, old := range plan.OldHosts {
 		if len(old.Changes) > 0 {

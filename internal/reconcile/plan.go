@@ -69,7 +69,8 @@ func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
 	if err := r.checkNames(scope.Names, plan.Installed); err != nil {
 		return nil, err
 	}
-	r.planOldHosts(ctx, record, plan, scope)
+	r.warnOfUnknownChannels(record, plan)
+	r.planOldHosts(ctx, record.Places, plan, scope)
 	r.warnOfTwins(ctx, plan)
 	return plan, nil
 }
@@ -83,12 +84,12 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	scope = r.withRenamed(scope)
 	renames := r.renames(listing.Jobs, scope)
 	d = r.blockIfLost(d, listing.Jobs)
-	d.Jobs, d.Blockers = slices.Clone(d.Jobs), slices.Clone(d.Blockers) // an apply plans again from the same declaration
+	// The steps below change these two lists, and an apply needs the caller's unchanged for its next plan.
+	d.Jobs, d.Blockers = slices.Clone(d.Jobs), slices.Clone(d.Blockers)
 	r.applyPauses(&d, listing.Jobs, renames)
 	r.keepOffsets(d.Jobs, listing.Jobs, renames)
 	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
-	d, err = r.withObstacles(ctx, d)
-	if err != nil {
+	if err := r.blockObstructed(ctx, &d); err != nil {
 		return nil, err
 	}
 	if host, ok := r.Target().Host.(adapters.Reviewer); ok {

@@ -108,7 +108,7 @@ func (h *history) state() adapters.State {
 	state := adapters.State{LastSuccess: h.LastSuccess}
 	if i := slices.IndexFunc(h.Runs, entry.ran); i >= 0 {
 		state.Last = new(h.Runs[i].Run)
-		// Until a run has ended, the last word about the monitor is that of the run before.
+		// A run that is still going has no monitor error yet, so it shows that of the run before it.
 		earlier := h.Runs[i+1:]
 		if j := slices.IndexFunc(earlier, entry.ran); j >= 0 && state.Last.Outcome == adapters.Running {
 			state.Last.MonitorError = earlier[j].MonitorError

@@ -83,8 +83,8 @@ func isSound(s []byte) bool {
 	}
 }
 
-// hasControl reports whether a byte of s is below 0x20. It looks at eight at a time, which the benchmark of
-// status needs. Taking 0x20 from such a byte sets its top bit, which was clear before.
+// hasControl reports whether any byte of s is below 0x20. For speed it tests eight bytes at once: subtracting 0x20
+// from such a byte wraps around and sets its top bit, and "&^ eight" ignores the bytes whose top bit was set already.
 func hasControl(s []byte) bool {
 	for ; len(s) >= 8; s = s[8:] {
 		eight := binary.LittleEndian.Uint64(s)

@@ -46,7 +46,7 @@ func (d Dir) pauseFile(key string) safefile.Store[Pause] {
 	return safefile.Store[Pause]{Path: d.State("pauses", fileStem(key)+".json")}
 }
 
-// HasPauses reports whether any job may ever have been paused.
+// HasPauses reports whether the folder of pauses exists. If it does not, no job is paused.
 func (d Dir) HasPauses() bool { return safefile.Exists(d.State("pauses")) }
 
 // Pause returns a job's latest pause. After an error, nobody can tell whether the job should run.

@@ -25,7 +25,7 @@ var ErrTooLarge = errors.New("larger than the limit")
 // Read returns a regular file of at most limit bytes.
 func Read(path string, limit int) ([]byte, error) { return ReadInto(new(bytes.Buffer), path, limit) }
 
-// ReadInto is Read with a buffer that the caller uses again. The result lasts until then.
+// ReadInto is Read into the caller's buffer. The result is valid only until that buffer is used again.
 func ReadInto(data *bytes.Buffer, path string, limit int) ([]byte, error) {
 	var f *os.File
 	err := retryWhileBusy(func() (err error) {
