@@ -1,7 +1,7 @@
 PREFIX ?= $(HOME)/.local
 PROGRAMS = $(notdir $(patsubst %/main.go,%,$(wildcard cmd/*/main.go)))
 
-.PHONY: build demo test lint check-api install dist bench fuzz
+.PHONY: build demo test lint install dist bench fuzz
 
 # The tag leaves out a Markdown renderer that would slow every start. The linker flags strip the programs, as in a release.
 build:
@@ -28,9 +28,6 @@ lint:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath -tags urfave_cli_no_docs ./...
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -trimpath -tags urfave_cli_no_docs ./...
 	golangci-lint run
-
-check-api:
-	@scripts/check-api
 
 dist:
 	@scripts/dist
