@@ -74,7 +74,7 @@ func (t *Ticker) attempt(ctx context.Context, job adapters.Job, how start) (adap
 		return adapters.Run{Outcome: adapters.NotStarted, ExitCode: -1, Error: err.Error()}, child.Result{}
 	}
 	command := child.Command{
-		Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit,
+		Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit, PlainText: true,
 		Family: family(job), KeepBackground: job.KeepBackground,
 		Unlimited: job.Unlimited, KillAfter: KillAfter(job), Secrets: secrets, KeepWhole: job.MailOutput,
 	}

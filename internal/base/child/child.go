@@ -41,6 +41,7 @@ type Command struct {
 	Unlimited bool          // lifts the time limit
 	KillAfter time.Duration // between SIGTERM and SIGKILL; default one second
 	Secrets   []string      // are replaced in the output
+	PlainText bool          // removes colours and other escape sequences from the output
 	KeepWhole bool          // fill in Result.Whole
 	Limit     int           // bytes of stdout to keep; default 16 MiB
 	// Family makes Run answer for every process that the command starts: the time limit reaches them all, and those
@@ -85,6 +86,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	cmd := exec.CommandContext(limited, program)
 	cmd.Args, cmd.Dir, cmd.Env, cmd.Stdin = c.Argv, c.Dir, c.Env, c.Stdin
 	cmd.Stdout, cmd.Stderr = stream(out.writeStdout), stream(out.writeStderr)
+	if c.PlainText {
+		cmd.Stdout, cmd.Stderr = text.WithoutEscapes(cmd.Stdout), text.WithoutEscapes(cmd.Stderr)
+	}
 	cmd.WaitDelay = cmp.Or(c.KillAfter, grace)
 	cmd.SysProcAttr = ownGroup()
 	var leftBehind []string

@@ -11,8 +11,8 @@ import (
 	"github.com/xrash/smetrics"
 )
 
-// Printable removes control characters, which a terminal would act on, and the marks that change text direction. It
-// keeps newlines and tabs.
+// Printable removes escape sequences and control characters, which a terminal would act on, and the marks that change
+// text direction. It keeps newlines and tabs.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -24,7 +24,7 @@ func Printable(s string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	}, strings.ReplaceAll(stripEscapes(s), "\r\n", "\n"))
 }
 
 // OneLine is Printable with every run of white space made one space.

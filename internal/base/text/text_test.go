@@ -64,7 +64,7 @@ func TestDamagedUTF16(t *testing.T) {
 }
 
 func TestPrintableLeavesNothingForATerminalToObey(t *testing.T) {
-	if got := Printable("a\x1b[2Jb\u009bc\u202ed\r\ne\rf\tg"); got != "a[2Jbcd\ne\nf\tg" {
+	if got := Printable("a\x1b[2Jb\u009b0mc\a\u202ed\r\ne\rf\tg"); got != "abcd\ne\nf\tg" {
 		t.Errorf("got %q", got)
 	}
 }
