@@ -32,7 +32,7 @@ func (d draft) text() (string, error) {
 			out = append(out, line)
 		}
 	}
-	out = append(out, d.above[len(d.lines)]...)
+	out = withDelaySettings(append(out, d.above[len(d.lines)]...))
 	if len(out) > mostLines && len(out) > len(d.lines) {
 		return "", fmt.Errorf("the crontab would have %d lines, and cron takes %d", len(out), mostLines)
 	}

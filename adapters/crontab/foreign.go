@@ -20,6 +20,7 @@ import (
 // foreignLine is a job that someone else wrote, with what the lines above it say about it.
 type foreignLine struct {
 	index   int
+	number  int    // as an editor shows it
 	text    string // as it was before any adoption
 	id      string
 	adopted bool
@@ -70,7 +71,7 @@ func (t table) foreignLines() []foreignLine {
 		default:
 			copies[line]++
 			found = append(found, foreignLine{
-				index: index, text: line, id: fmt.Sprintf("%s-%d", digest(line), copies[line]), adopted: adopted,
+				index: index, number: t.numbers[index], text: line, id: fmt.Sprintf("%s-%d", digest(line), copies[line]), adopted: adopted,
 				comment: above, manager: tools.take(line), env: env, repeats: live[line],
 				stranded: index > t.end && !maps.Equal(leftToCron(env), leftToCron(envAtEnd)),
 			})
@@ -104,7 +105,7 @@ func (l foreignLine) brief() adapters.Foreign {
 	command, input := splitInput(written)
 	command, secrets := liftSecrets(shell, command)
 	job := adapters.Job{Command: []string{shell, "-c", command}, Stdin: input, Env: secrets}
-	return adapters.Foreign{ID: l.id, Label: fmt.Sprintf("line %d", l.index+1), Job: job, Adopted: l.adopted}
+	return adapters.Foreign{ID: l.id, Label: fmt.Sprintf("line %d", l.number), Job: job, Adopted: l.adopted}
 }
 
 // describe turns the line into the job that does the same.

@@ -13,7 +13,9 @@ import (
 
 // table is the text of a crontab. Foreign lines are carried byte for byte.
 type table struct {
-	lines        []string
+	lines        []string // without our settings of RANDOM_DELAY
+	numbers      []int    // of the lines, as an editor shows them
+	delayIsStale bool     // those settings are not the ones that the lines need
 	unterminated bool
 	// end is the index above which our lines must stay: that of the first SHELL= line that names no known shell, or
 	// else the number of lines.
@@ -38,7 +40,9 @@ func parseTable(content string) table {
 	t := table{unterminated: content != "" && !strings.HasSuffix(content, "\n"), parsed: map[string]*ownLine{}}
 	t.flaws = func() flaws { return flaws{} }
 	if content != "" {
-		t.lines = strings.Split(strings.TrimSuffix(content, "\n"), "\n")
+		written := strings.Split(strings.TrimSuffix(content, "\n"), "\n")
+		t.lines, t.numbers = withoutDelaySettings(written)
+		t.delayIsStale = !slices.Equal(written, withDelaySettings(t.lines))
 	}
 	t.end = slices.IndexFunc(t.lines, setsStrangeShell)
 	if t.end < 0 {
@@ -77,7 +81,7 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 			seen[key]++
 			entries = append(entries, entry{ownLine: own, id: key + "#" + strconv.Itoa(seen[key]), index: index})
 		} else if own == nil && strings.Contains(line, " zone=") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-			nearMisses = append(nearMisses, index+1)
+			nearMisses = append(nearMisses, t.numbers[index])
 		}
 	}
 	return entries, nearMisses
@@ -108,6 +112,9 @@ func (t table) deviations(e entry, program string) []adapters.Difference {
 	found := t.edits(e, program)
 	if e.index > t.end {
 		found = append(found, adapters.Difference{Field: "position", Old: "below " + t.lines[t.end], New: "above it"})
+	}
+	if t.delayIsStale {
+		found = append(found, adapters.Difference{Field: delayVariable, Old: "not as the lines need it", New: "0 for Keeptime's lines, and yours for the others"})
 	}
 	return found
 }

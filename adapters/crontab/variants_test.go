@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"keeptime/adapters"
 )
@@ -62,13 +61,11 @@ func TestVariablesWarnOnlyWhereTheyMatter(t *testing.T) {
 		{`MAILTO=""`, func(j *adapters.Job) { j.PingURLFile = "/url" }, ""},
 		{`MAILTO=""`, func(j *adapters.Job) { j.Disabled = true }, ""},
 		{`MAILTO=""`, func(j *adapters.Job) { j.Key = "k:a:owner-reminder" }, ""},
-		{"RANDOM_DELAY=30", plain, "RANDOM_DELAY"}, {"RANDOM_DELAY=4", plain, ""},
-		{"RANDOM_DELAY=30", func(j *adapters.Job) { j.CatchUp = time.Hour }, ""},
 	} {
 		job := testJob()
 		c.change(&job)
 		line, _ := renderLine(testProgram, job)
-		installed := parseTable(c.above+"\n"+line+"\nMAILTO=\nRANDOM_DELAY=60\n").list("k:a:", testProgram).Warnings
+		installed := parseTable(c.above+"\n"+line+"\nMAILTO=\n").list("k:a:", testProgram).Warnings
 		host := New(Options{File: "crontab"})
 		host.listed = parseTable(c.above + "\n")
 		for _, warnings := range [][]string{installed, host.Review([]adapters.Job{job})} {

@@ -2,16 +2,11 @@ package crontab
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/workspace"
 )
-
-// allowedLag is how late tick still starts a job that has no catch_up.
-const allowedLag = 5 * time.Minute
 
 // Review implements adapters.Reviewer. It warns of what awaits the jobs that have no line yet, and of a missing daemon.
 func (h *Host) Review(jobs []adapters.Job) []string {
@@ -64,18 +59,13 @@ func (t table) harm(e entry) string {
 
 // variableWarnings warns of other people's variables that govern the entries, which are in the order of their lines.
 func (t table) variableWarnings(entries []entry) []string {
-	var unheard, delayed []string
+	var unheard []string
 	var noMail bool
-	var delay time.Duration
 	read := 0
 	for _, e := range entries {
 		for ; read < e.index; read++ {
-			switch name, value := variable(t.lines[read]); name {
-			case "MAILTO":
+			if name, value := variable(t.lines[read]); name == "MAILTO" {
 				noMail = value == ""
-			case "RANDOM_DELAY":
-				minutes, _ := strconv.Atoi(value) // cronie ignores any other value
-				delay = time.Duration(minutes) * time.Minute
 			}
 		}
 		job := e.job
@@ -87,18 +77,11 @@ func (t table) variableWarnings(entries []entry) []string {
 		if noMail && mayAlert && job.Alert == (adapters.Delivery{}) && job.PingURL == "" && job.PingURLFile == "" {
 			unheard = append(unheard, job.Key)
 		}
-		if delay > max(allowedLag, job.CatchUp) {
-			delayed = append(delayed, job.Key)
-		}
 	}
 	var warnings []string
 	if len(unheard) > 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			`below the crontab's MAILTO="", no one hears of a failure of %s; set `+"`alert`, or move our lines above it", listKeys(unheard)))
-	}
-	if len(delayed) > 0 {
-		warnings = append(warnings, fmt.Sprintf(
-			"below the crontab's RANDOM_DELAY, cronie may start %s too late to run; set a longer `catch_up`, or move our lines above it", listKeys(delayed)))
 	}
 	return warnings
 }
