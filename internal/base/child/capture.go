@@ -2,73 +2,92 @@ package child
 
 import (
 	"cmp"
+	"io"
 	"strings"
 	"sync"
+
+	"keeptime/internal/base/text"
 )
 
 const tailSize = 4 << 10
 
 // capture keeps the start of stdout, which callers parse, and the ends of both streams, which people read.
 type capture struct {
-	mu                     sync.Mutex
-	limit                  int
-	cut                    bool
-	stdout, stderr, both   []byte
-	hideStdout, hideStderr *hider
-	whole                  []byte // both streams from their start, up to wholeLimit
-	wholeLimit             int
+	mu                   sync.Mutex
+	limit                int
+	cut                  bool
+	stdout, stderr, both []byte
+	whole                []byte // both streams from their start
+	pipes                []*pipe
+}
+
+// pipe takes what a child writes to one of its streams.
+type pipe struct {
+	*capture
+	keep      func([]byte)
+	hide      *hider
+	hideWhole *hider // nil if no transcript is kept
 }
 
 func newCapture(c Command) *capture {
-	out := &capture{limit: cmp.Or(c.Limit, defaultLimit), hideStdout: newHider(c.Secrets), hideStderr: newHider(c.Secrets)}
-	if c.KeepWhole {
-		out.wholeLimit = defaultLimit
+	out := &capture{limit: cmp.Or(c.Limit, defaultLimit)}
+	keepers := []func([]byte){out.keepStdout, out.keepStderr}
+	if c.Transcript != nil && c.Transcript.OnePipe {
+		keepers = keepers[:1]
+	}
+	for _, keep := range keepers {
+		p := &pipe{capture: out, keep: keep, hide: newHider(c.Secrets)}
+		if c.Transcript != nil {
+			p.hideWhole = newHider(c.Transcript.Secrets)
+		}
+		out.pipes = append(out.pipes, p)
 	}
 	return out
 }
 
-type stream func([]byte)
-
-func (s stream) Write(p []byte) (int, error) {
-	s(p)
-	return len(p), nil
+// writers returns the same writer twice if there is only one pipe.
+func (c *capture) writers(plainText bool) (stdout, stderr io.Writer) {
+	writers := make([]io.Writer, len(c.pipes))
+	for i, p := range c.pipes {
+		writers[i] = p
+		if plainText {
+			writers[i] = text.WithoutEscapes(p)
+		}
+	}
+	return writers[0], writers[len(writers)-1]
 }
 
-func (c *capture) writeStdout(p []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.keepStdout(c.hideStdout.pass(p, false))
+func (p *pipe) Write(part []byte) (int, error) {
+	p.take(part, false)
+	return len(part), nil
+}
+
+func (p *pipe) take(part []byte, last bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	shown := p.hide.pass(part, last)
+	p.keep(shown)
+	p.both = keepTail(p.both, shown)
+	if p.hideWhole != nil {
+		shown = p.hideWhole.pass(part, last)
+		p.whole = append(p.whole, shown[:min(len(shown), defaultLimit-len(p.whole))]...)
+	}
 }
 
 func (c *capture) keepStdout(p []byte) {
 	room := min(len(p), c.limit-len(c.stdout))
 	c.stdout = append(c.stdout, p[:room]...)
 	c.cut = c.cut || room < len(p)
-	c.keepBoth(p)
 }
 
-func (c *capture) writeStderr(p []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.keepStderr(c.hideStderr.pass(p, false))
-}
-
-func (c *capture) keepStderr(p []byte) {
-	c.stderr = keepTail(c.stderr, p)
-	c.keepBoth(p)
-}
-
-func (c *capture) keepBoth(p []byte) {
-	c.both = keepTail(c.both, p)
-	room := min(len(p), c.wholeLimit-len(c.whole))
-	c.whole = append(c.whole, p[:room]...)
-}
+func (c *capture) keepStderr(p []byte) { c.stderr = keepTail(c.stderr, p) }
 
 func (c *capture) result(exitCode int) Result {
+	for _, p := range c.pipes {
+		p.take(nil, true)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.keepStdout(c.hideStdout.pass(nil, true))
-	c.keepStderr(c.hideStderr.pass(nil, true))
 	return Result{
 		Whole:    c.whole,
 		Stdout:   c.stdout,

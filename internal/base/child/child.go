@@ -42,13 +42,22 @@ type Command struct {
 	KillAfter time.Duration // between SIGTERM and SIGKILL; default one second
 	Secrets   []string      // are replaced in the output
 	PlainText bool          // removes colours and other escape sequences from the output
-	KeepWhole bool          // fill in Result.Whole
 	Limit     int           // bytes of stdout to keep; default 16 MiB
+	// Transcript asks for Result.Whole.
+	Transcript *Transcript
 	// Family makes Run answer for every process that the command starts: the time limit reaches them all, and those
 	// that outlive the command are ended.
 	Family Family
 	// KeepBackground lets what the command starts live on after it has exited. The time limit still ends them all.
 	KeepBackground bool
+}
+
+// Transcript says how both streams are kept together.
+type Transcript struct {
+	// OnePipe gives the child one pipe for both streams, and all that it prints then counts as stdout. With two pipes,
+	// the order in which it wrote to them is lost.
+	OnePipe bool
+	Secrets []string // are replaced here in place of the command's
 }
 
 // Result is a child's output and exit code. It is filled in after a failure too.
@@ -85,10 +94,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	out := newCapture(c)
 	cmd := exec.CommandContext(limited, program)
 	cmd.Args, cmd.Dir, cmd.Env, cmd.Stdin = c.Argv, c.Dir, c.Env, c.Stdin
-	cmd.Stdout, cmd.Stderr = stream(out.writeStdout), stream(out.writeStderr)
-	if c.PlainText {
-		cmd.Stdout, cmd.Stderr = text.WithoutEscapes(cmd.Stdout), text.WithoutEscapes(cmd.Stderr)
-	}
+	cmd.Stdout, cmd.Stderr = out.writers(c.PlainText)
 	cmd.WaitDelay = cmp.Or(c.KillAfter, grace)
 	cmd.SysProcAttr = ownGroup()
 	var leftBehind []string

@@ -11,14 +11,19 @@ import (
 // output is a command's stdout and stderr, as pipes that can outlive it. Those of package exec cannot.
 type output struct {
 	readers, writers []*os.File
-	ended            chan struct{} // closed when both pipes have been read to their end
+	ended            chan struct{} // closed when the pipes have been read to their end
 }
 
-// pipeOutput puts a pipe between cmd and each of its two writers.
+// pipeOutput puts a pipe between cmd and each of its two writers. As in package exec, equal writers share one.
 func pipeOutput(cmd *exec.Cmd) (*output, error) {
 	o := &output{ended: make(chan struct{})}
 	var copying sync.WaitGroup
-	for _, stream := range []*io.Writer{&cmd.Stdout, &cmd.Stderr} {
+	streams := []*io.Writer{&cmd.Stdout, &cmd.Stderr}
+	shared := cmd.Stdout == cmd.Stderr
+	if shared {
+		streams = streams[:1]
+	}
+	for _, stream := range streams {
 		reader, writer, err := os.Pipe()
 		if err != nil {
 			o.closeWriters()
@@ -30,6 +35,9 @@ func pipeOutput(cmd *exec.Cmd) (*output, error) {
 		destination := *stream
 		*stream = writer
 		copying.Go(func() { _, _ = io.Copy(destination, reader) })
+	}
+	if shared {
+		cmd.Stderr = cmd.Stdout
 	}
 	go func() {
 		copying.Wait()
