@@ -131,7 +131,7 @@ func adoptsHandMadeJobs(t *testing.T, gateway *testhost.Gateway) {
 		if name == "hourly" { // it named no zone
 			delete(got, "schedule.tz")
 		}
-		if diff := cmp.Diff(want, got); diff != "" && name != "secret" { // that one now starts through reconcile
+		if diff := cmp.Diff(want, got); diff != "" && name != "secret" && name != "backup" { // their variables are in a file, which reconcile reads
 			t.Errorf("%s: the successor differs (-original +successor):\n%s", name, diff)
 		}
 	}

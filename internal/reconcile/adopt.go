@@ -116,7 +116,7 @@ func (r *Reconciler) reload() error {
 	return err
 }
 
-// declareImported writes the profile and the jobs' secrets, and then their entries.
+// declareImported writes the profile and the jobs' variables, and then their entries.
 func (r *Reconciler) declareImported(ctx context.Context, jobs []ImportedJob) error {
 	err := adoptionsOf(r.Config.Dir).Update(ctx, func(a *adoptions) error {
 		if a.ByID == nil {

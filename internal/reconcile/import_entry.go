@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -42,27 +41,20 @@ func (r importer) offer(original adapters.Foreign, asked []string) (ImportedJob,
 		"apply, and import again; if they are two, run `reconcile import --adopt %[3]s`", twin.Name(), strings.Join(fields, ", "), name)
 }
 
-// importJob writes a foreign job's entry. If the host has no room for its variables, it tries again with all of them
-// in the file.
-func (r importer) importJob(original adapters.Foreign, name string) (ImportedJob, error) {
-	job, err := r.writeEntry(original, name, text.LooksSecret)
-	if err != nil {
-		if roomier, retryErr := r.writeEntry(original, name, func(string, string) bool { return true }); retryErr == nil {
-			return roomier, nil
-		}
-	}
-	return job, err
-}
+// staysInEntry has the variables that say where and how a command is started. Keeptime needs their values for that.
+var staysInEntry = []string{"HOME", "PATH", "SHELL"}
 
-func (r importer) writeEntry(original adapters.Foreign, name string, goesToFile func(name, value string) bool) (ImportedJob, error) {
+// importJob writes a foreign job's entry. Its variables go into a private file, because an entry's `env` ends up on a
+// command line, and so in `ps` and the system's log.
+func (r importer) importJob(original adapters.Foreign, name string) (ImportedJob, error) {
 	imported := ImportedJob{Entry: workspace.Entry{Name: name}, Original: original, Secrets: map[string]string{}}
 	job := original.Job
 	job.Env = map[string]string{}
 	for variable, value := range original.Job.Env {
-		if variable != "PATH" && goesToFile(variable, value) {
-			imported.Secrets[variable] = value
-		} else {
+		if slices.Contains(staysInEntry, variable) {
 			job.Env[variable] = value
+		} else {
+			imported.Secrets[variable] = value
 		}
 	}
 	if len(imported.Secrets) > 0 {
@@ -74,7 +66,7 @@ func (r importer) writeEntry(original adapters.Foreign, name string, goesToFile 
 	}
 	// On a full scheduler an alert changes how the job is started, so a default one is not applied unasked.
 	imported.YAML = r.Config.JobYAML(job, r.Target().OnlyWakes)
-	extra, err := r.verifyEntry(imported.Entry, job)
+	extra, err := r.verifyEntry(imported, job)
 	if len(extra) > 0 {
 		imported.Original.Notes = append(slices.Clip(original.Notes), "it also gets these variables from `defaults:`: "+strings.Join(extra, ", "))
 	}
@@ -83,10 +75,15 @@ func (r importer) writeEntry(original adapters.Foreign, name string, goesToFile 
 
 // verifyEntry reads an entry back, and fails unless it declares the wanted job. It returns the names of the variables
 // that the defaults add, which an entry has no way to refuse.
-func (r importer) verifyEntry(entry workspace.Entry, want adapters.Job) (extra []string, err error) {
-	declared, err := r.Config.ParseEntry(entry)
+func (r importer) verifyEntry(imported ImportedJob, want adapters.Job) (extra []string, err error) {
+	declared, err := r.Config.ParseEntry(imported.Entry)
 	if err != nil {
 		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(declared.Env)) {
+		if own, isSet := imported.Secrets[name]; isSet && own != declared.Env[name] {
+			return nil, fmt.Errorf("the `env` under `defaults:` would replace its %s; set that variable in the jobs that need it", name)
+		}
 	}
 	got, err := r.hostJob(declared, r.declared)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// secretFiles chooses the env files for imported secrets. Jobs with the same ones share a file, so that a new password
+// secretFiles chooses the env files for imported variables. Jobs with the same ones share a file, so that a new password
 // has to be entered only once.
 type secretFiles struct {
 	folder  string
