@@ -83,9 +83,6 @@ func (w Watcher) add(ctx context.Context, o *obligation) (cli.Result, error) {
 	o.createdBy = cmp.Or(o.createdBy, "user")
 	o.condition.startBaselines(now)
 	o.action.message = cmp.Or(o.action.message, o.name)
-	if o.isSelfEndingSprintNudge() { // once stored, it would be read so
-		o.expiry = expiry{kind: noExpiry}
-	}
 	if err := o.recordCheckout(ctx, store); err != nil {
 		return cli.Result{}, err
 	}

@@ -80,9 +80,6 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	o.expiry = r.expiry(m.Get("expiry"), start, o.condition)
 	o.applyExpiryCount(m.Has("max_fires"))
 	r.readRepeat(o, start)
-	if o.isSelfEndingSprintNudge() && o.writtenByAdd() {
-		o.expiry = expiry{kind: noExpiry}
-	}
 	o.err = m.Err()
 	return o
 }

@@ -123,19 +123,3 @@ func (o *obligation) passSlot(now time.Time) {
 		o.source.Set("last_slot", yamlfile.String(stamp(slot)))
 	}
 }
-
-// isSelfEndingSprintNudge recognises the form in which earlier releases stored "nudge me daily about my sprint". Its
-// expiry ended it on the first day with nothing to report, which the sentence did not ask for.
-func (o *obligation) isSelfEndingSprintNudge() bool {
-	return o.repeat == nil && o.maxFires == nil &&
-		o.expiry.until != nil && o.expiry.until.Source == "result_count == 0" &&
-		strings.HasPrefix(o.condition.query, "assignee = currentUser() AND sprint in openSprints() AND status = ") &&
-		strings.HasPrefix(o.name, "sprint-") && strings.HasSuffix(o.name, "-nudge") &&
-		strings.HasPrefix(o.action.message, "{count} sprint tickets ")
-}
-
-// writtenByAdd reports whether an entry has the marks of `add`: every key, and a creation time with an offset.
-func (o *obligation) writtenByAdd() bool {
-	_, err := time.Parse(time.RFC3339, o.source.Get("created").Text())
-	return err == nil && o.source.Has("created_by") && o.source.Has("last_fired") && o.source.Has("dedup_key")
-}

@@ -174,8 +174,8 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 			{at: april(13, 9)}, {april(13, 15), true, ""}, {april(14, 9), true, "x"}, {april(14, 15), true, ""}}},
 		"a watch that never fired says so": {watch, []step{
 			{at: april(13, 9)}, {at: april(17, 9), want: "x is expired. It ended without having fired."}}},
-		"a stored sprint nudge survives a quiet day": {sprint, []step{
-			{at: april(13, 9)}, {april(30, 9), true, "0 sprint tickets still in To Do."}}},
+		"a stored sprint nudge ends as its expiry says": {sprint, []step{
+			{at: april(13, 9), want: "sprint-unstarted-nudge is resolved: result_count == 0. It ended without having fired."}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := newStoreText(t, test.store, monday)
