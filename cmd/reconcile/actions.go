@@ -60,13 +60,16 @@ func (l loader) CheckProfileLost(ctx context.Context) error {
 
 func validate(_ context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
 	declared := w.Validate()
+	if err := w.Channels.CheckAddresses(); err != nil {
+		return cli.Result{}, errors.Join(err, declared.Err())
+	}
 	found := lint.Check(declared.Jobs)
 	return report.Validated(w.Config.Dir.ConfigFile(), declared, found.Mistakes, found.Missing), declared.Err()
 }
 
 func plan(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 	plan, err := w.Plan(ctx, scopeOf(call))
-	if err != nil {
+	if err := errors.Join(w.Channels.CheckAddresses(), err); err != nil {
 		return cli.Result{}, err
 	}
 	return report.Plan(plan, scopeOf(call)), plan.Err()
@@ -74,7 +77,7 @@ func plan(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, er
 
 func check(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
 	plan, err := w.Plan(ctx, reconcile.Scope{})
-	if err != nil {
+	if err := errors.Join(w.Channels.CheckAddresses(), err); err != nil {
 		return cli.Result{}, err
 	}
 	return report.Check(plan), plan.Err()
@@ -83,6 +86,9 @@ func check(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, erro
 func apply(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 	if call.DryRun {
 		return plan(ctx, call, w)
+	}
+	if err := w.Channels.CheckAddresses(); err != nil {
+		return cli.Result{}, err
 	}
 	return applyScope(ctx, w, scopeOf(call))
 }

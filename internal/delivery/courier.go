@@ -54,12 +54,25 @@ func (c Courier) senders() Senders {
 	return c.Senders()
 }
 
+// hostFor returns the host, if it is what sends on a channel. It never stands in for a declared channel that is broken.
+func (s Senders) hostFor(channel string) (adapters.Sender, bool) {
+	host, ok := s.Host.(adapters.Sender)
+	return host, ok && !s.Channels.Has(channel)
+}
+
 func (s Senders) open(channel string) (line, error) {
-	declared, err := s.Channels.Open(channel)
-	if host, ok := s.Host.(adapters.Sender); ok && err != nil {
+	if host, ok := s.hostFor(channel); ok {
 		return hostLine{host}, nil
 	}
-	return declared, err
+	return s.Channels.Open(channel)
+}
+
+// Send implements adapters.Sender. It sends the message at once, and does not keep it.
+func (s Senders) Send(ctx context.Context, to adapters.Delivery, message string) error {
+	if host, ok := s.hostFor(to.Channel); ok {
+		return host.Send(ctx, to, message)
+	}
+	return s.Channels.Send(ctx, to, message)
 }
 
 // Literal rewrites text that a job is about to print, so that its host delivers it as written.
@@ -91,13 +104,7 @@ func (c Courier) sendUnkept(ctx context.Context, m Message) error {
 	if !known || owner.isQuiet(to, c.Clock.Now()) {
 		return errors.New("nothing may be sent to the owner now")
 	}
-	line, err := c.senders().open(to.Channel)
-	for rest := m.Text; err == nil && rest != ""; {
-		var part string
-		part, rest = line.Cut(rest)
-		err = line.Send(ctx, to, part)
-	}
-	return err
+	return c.senders().Send(ctx, to, m.Text)
 }
 
 // Flushed says what a Flush achieved.

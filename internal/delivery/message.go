@@ -65,6 +65,9 @@ func (m Message) Unsent() string { return m.Text[min(m.accepted, len(m.Text)):] 
 
 func (m Message) isAddressed() bool { return m.Delivery != adapters.Delivery{} }
 
+// isForOwner is false for a message that names a channel of its own, and so goes there and nowhere else.
+func (m Message) isForOwner() bool { return m.Owner || !m.isAddressed() }
+
 // FromOutput returns the text to deliver for what a job printed, or "" if the job has nothing to say.
 func FromOutput(stdout string) string {
 	if message := strings.TrimSpace(text.Printable(stdout)); message != NoReply {

@@ -91,13 +91,14 @@ func (c Courier) publishToTick(ctx context.Context, intro Intro, job string, to 
 	waiting, err := c.load(ctx)
 	// Notices that are already addressed need no change, unless they are to follow an introduction.
 	introduces := intro(1) != ""
+	toOwner := c.loadOwner().isOwner(to)
 	count := 0
 	for _, m := range waiting {
 		if m.Kind != KindNotice || m.isAddressed() && !introduces {
 			continue
 		}
 		taken := m.Job == job && m.Delivery == to && m.Printed.IsZero()
-		if !taken {
+		if !taken && toOwner && m.isForOwner() {
 			var updateErr error
 			taken, updateErr = update(ctx, m, func(m *Message) bool {
 				m.Job, m.Delivery, m.Printed = job, to, time.Time{}
@@ -159,11 +160,12 @@ func (c Courier) publishToReader(ctx context.Context, intro Intro) (Publication,
 	}}, err
 }
 
-// firstBatch returns as many notices as fit one message, oldest first. It leaves out those that a host has been given.
+// firstBatch returns as many of the owner's notices as fit one message, oldest first. It leaves out those that a host
+// has been given.
 func firstBatch(waiting []Message) (batch []Message) {
 	size := 0
 	for _, m := range waiting {
-		if m.Kind != KindNotice || !m.Printed.IsZero() {
+		if m.Kind != KindNotice || !m.isForOwner() || !m.Printed.IsZero() {
 			continue
 		}
 		size += len(m.Text)

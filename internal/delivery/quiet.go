@@ -31,6 +31,11 @@ func (o ownerRoutes) resolve(to adapters.Delivery) (adapters.Delivery, bool) {
 	return o.confirmed.Delivery, true
 }
 
+// isOwner reports whether a destination is the owner's, by that name or by its address.
+func (o ownerRoutes) isOwner(to adapters.Delivery) bool {
+	return to.Owner || o.confirmed != nil && sender.Canonical(o.confirmed.Delivery) == sender.Canonical(to)
+}
+
 // isQuiet reports whether a destination is the owner's chat, in any spelling, and the quiet window holds.
 func (o ownerRoutes) isQuiet(to adapters.Delivery, now time.Time) bool {
 	if o.known == nil {

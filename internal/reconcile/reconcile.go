@@ -58,10 +58,7 @@ func (r *Reconciler) FollowLastApply() {
 	}
 }
 
-// Sender is what delivers messages on this host: the host itself if it can, or else the channels in keeptime.yaml.
+// Sender sends a message at once: on a channel of keeptime.yaml, or else through the host, if that can.
 func (r *Reconciler) Sender() adapters.Sender {
-	if host, ok := r.Target().Host.(adapters.Sender); ok {
-		return host
-	}
-	return r.Channels
+	return delivery.Senders{Channels: r.Channels, Host: r.Target().Host}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -148,6 +149,18 @@ func (c Channels) Open(name string) (Channel, error) {
 	format := channel.sender.format()
 	format.maxLength = tighter(format.maxLength, max(0, channel.MaxLength))
 	return Channel{channel.sender, format}, nil
+}
+
+// CheckAddresses returns an error for each channel whose address does not parse. It says nothing of what this machine
+// lacks, such as a secret's file.
+func (c Channels) CheckAddresses() error {
+	var problems []error
+	for _, name := range c.Names() {
+		if _, err := c.Open(name); errors.As(err, new(addressError)) {
+			problems = append(problems, err)
+		}
+	}
+	return errors.Join(problems...)
 }
 
 // Send implements adapters.Sender. It sends the message at once, and does not keep it.

@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/child"
+	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/workspace"
 )
@@ -38,10 +40,35 @@ func (c *command) prepare(config *workspace.Config) error {
 	if len(c.Command) == 0 {
 		return errors.New("it has no command")
 	}
-	if program := c.Command[0]; !child.Exists(program, string(config.Dir), config.SearchPath()) {
+	if program := c.missingProgram(); program != "" {
 		return fmt.Errorf("%s: %w", program, exec.ErrNotFound)
 	}
 	return nil
+}
+
+// plainLine matches a shell line that cannot succeed without the program that it starts with.
+var plainLine = text.Pattern(`^([\w./~][\w./+-]*)(?:[ \t][^;&|(\n]*)?(?:&&[^;&|\n]+)*\s*$`)
+
+// missingProgram returns the program that the command starts with, if this machine lacks it.
+func (c *command) missingProgram() string {
+	if !child.Exists(c.Command[0], string(c.config.Dir), c.config.SearchPath()) {
+		return c.Command[0]
+	}
+	line := c.Command[len(c.Command)-1]
+	match := plainLine().FindStringSubmatch(line)
+	if match == nil || runtime.GOOS == "windows" || !slices.Equal(c.Command, child.Shell(line)) {
+		return ""
+	}
+	// Only the shell knows which commands are its own.
+	if result, _ := child.Run(context.Background(), c.child(child.Shell("command -v "+match[1]))); result.ExitCode > 0 {
+		return match[1]
+	}
+	return ""
+}
+
+func (c *command) child(argv []string) child.Command {
+	path := strings.Join(append(c.config.SearchPath(), os.Getenv("PATH")), string(filepath.ListSeparator))
+	return child.Command{Argv: argv, Dir: string(c.config.Dir), Env: append(os.Environ(), "PATH="+path)}
 }
 
 // format ends the text with a newline, which counts towards max_length.
@@ -50,11 +77,10 @@ func (*command) format() format {
 }
 
 func (c *command) send(ctx context.Context, to adapters.Delivery, message string) error {
-	path := strings.Join(append(c.config.SearchPath(), os.Getenv("PATH")), string(filepath.ListSeparator))
-	result, err := child.Run(ctx, child.Command{
-		Argv: c.Command, Dir: string(c.config.Dir), Stdin: strings.NewReader(message),
-		Env: append(os.Environ(), "PATH="+path, "KEEPTIME_TO="+to.To, "KEEPTIME_ACCOUNT="+to.Account),
-	})
+	program := c.child(c.Command)
+	program.Stdin = strings.NewReader(message)
+	program.Env = append(program.Env, "KEEPTIME_TO="+to.To, "KEEPTIME_ACCOUNT="+to.Account)
+	result, err := child.Run(ctx, program)
 	switch {
 	case result.ExitCode > 0 && !slices.Contains(downCodes, result.ExitCode):
 		return RefusedError{error: result.Explain(err)}

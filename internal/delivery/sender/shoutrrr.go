@@ -15,6 +15,7 @@ import (
 
 	"github.com/nicholas-fedor/shoutrrr/pkg/router"
 	"github.com/nicholas-fedor/shoutrrr/pkg/services/chat/discord"
+	"github.com/nicholas-fedor/shoutrrr/pkg/services/chat/matrix"
 	telegramservice "github.com/nicholas-fedor/shoutrrr/pkg/services/chat/telegram"
 	"github.com/nicholas-fedor/shoutrrr/pkg/services/email/smtp"
 	"github.com/nicholas-fedor/shoutrrr/pkg/services/push/ntfy"
@@ -95,12 +96,12 @@ func (s *shoutrrr) prepare(config *workspace.Config) (err error) {
 		return err
 	}
 	s.scheme, err = schemeOf(s.address)
-	if err != nil || s.scheme == "matrix" { // opening Matrix logs in, so it waits until there is a message
-		return err
-	}
-	service, err := s.open()
 	if err != nil {
-		return s.explain(err)
+		return badAddress(s.URLFile, err)
+	}
+	service, err := s.parse()
+	if err != nil {
+		return badAddress(s.URLFile, err)
 	}
 	switch service := service.(type) {
 	case *discord.Service:
@@ -111,6 +112,29 @@ func (s *shoutrrr) prepare(config *workspace.Config) (err error) {
 		s.chats = service.Config.Chats
 	}
 	return nil
+}
+
+// parse is open without the network. It returns no service for Matrix, since opening that logs in.
+func (s *shoutrrr) parse() (library.Service, error) {
+	var service library.Service
+	address, err := url.Parse(s.address)
+	if err != nil {
+		return nil, errors.New("it is not a URL")
+	}
+	if s.scheme == "matrix" {
+		err = parseMatrix(address)
+	} else {
+		service, err = s.open()
+	}
+	if err != nil {
+		return nil, withoutParts(err, address)
+	}
+	return service, checkServer(address)
+}
+
+func parseMatrix(address *url.URL) (err error) {
+	defer recoverAsError(&err)
+	return new(matrix.Config).SetURL(address)
 }
 
 // open reads the URL. It does not use the library's router for that, which drops the reason why a URL is wrong.

@@ -6,7 +6,6 @@ import (
 	"net/url"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/workspace"
@@ -33,8 +32,11 @@ func (w *webhook) prepare(*workspace.Config) error {
 		return err
 	}
 	address, err := url.Parse(raw)
-	if err != nil {
-		return errors.New("the address is not a URL")
+	if err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http" {
+		return badAddress(w.URLFile, errors.New("must be a URL that starts with https:// or http://"))
+	}
+	if err := checkServer(address); err != nil {
+		return badAddress(w.URLFile, err)
 	}
 	w.dialect = dialectOf(address)
 	if w.dialect.confirm {
@@ -54,12 +56,4 @@ func (w *webhook) send(ctx context.Context, to adapters.Delivery, message string
 		return err
 	}
 	return httpFailure(reply, "the webhook answered "+reply.Explain(web.Secrets(w.address)...))
-}
-
-// urlOrFile returns the URL, or else the one that the file holds.
-func urlOrFile(address, file string) (string, error) {
-	if address != "" {
-		return address, nil
-	}
-	return safefile.ReadSecret(file)
 }
