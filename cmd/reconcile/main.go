@@ -28,7 +28,7 @@ func program() *cli.Command {
 				cli.String("agent", "the `NAME` in each job's key, keeptime:NAME:job; on OpenClaw, the agent (default: main)"),
 				cli.String("timezone", "the jobs' time `ZONE`, such as Europe/Berlin (default: this machine's)"),
 			}, Description: "It installs no job. A --crontab-file is saved in keeptime.yaml, so later commands use it too."},
-			importCommand(),
+			importCommand(), alertsCommand(),
 			{Name: "validate", Usage: "check keeptime.yaml and the reminder settings, and list every error", Action: wire.WithWorkspace(validate)},
 			{Name: "plan", Usage: "show what apply would change", Args: "[NAME…]", Flags: []cli.Flag{takeOver}, Action: wire.WithWorkspace(plan)},
 			{

@@ -19,7 +19,7 @@ func main() {
 	os.Exit(cli.Main(&cli.Command{
 		Name: "remind", Usage: "print a summary of what needs your attention, or NO_REPLY if there is nothing to send",
 		Description: "The summary, called the reminder, covers open requests (questions stored for you), waiting messages\n" +
-			"and health problems. To have it sent on a schedule, and to get alerts, run remind setup.\n" +
+			"and health problems. To have it sent on a schedule, run remind setup.\n" +
 			"To be reminded of one thing at a set time, use obligations-check add.",
 		Writes: true, Action: withBacklog(reminder), Finish: finish,
 		Flags: []cli.Flag{
@@ -93,7 +93,7 @@ func requestCommand() *cli.Command {
 		}},
 		{
 			Name: "answer", Usage: "close a request as answered", Args: "ID", Writes: true, Action: withBacklog(answerRequest),
-			Flags: []cli.Flag{cli.String("text", "the owner's `ANSWER`, to keep with the request"), fromFlag, refFlag},
+			Flags: []cli.Flag{cli.String("text", "the owner's `ANSWER`, to keep with the request"), wire.FromFlag, wire.RefFlag},
 		},
 		{
 			Name: "cancel", Usage: "close a request as no longer needed", Args: "ID", Writes: true,
@@ -119,7 +119,7 @@ func addRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cl
 }
 
 func answerRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-	relay, err := readRelay(call)
+	relay, err := wire.ReadRelay(call)
 	if err != nil {
 		return cli.Result{}, err
 	}

@@ -11,21 +11,8 @@ import (
 	"keeptime/internal/remind"
 )
 
-var (
-	fromFlag = cli.String("from", "for an AI agent that passes on your message: the `CHANNEL:ID` of the chat that it came from")
-	refFlag  = cli.String("ref", "for an AI agent: a `REFERENCE` to that message, such as its id")
-)
-
-func readRelay(call *cli.Call) (remind.Relay, error) {
-	relay := remind.Relay{From: call.String("from"), Ref: call.String("ref"), ReplyTo: call.String("reply-to")}
-	if call.IsSet("from") && relay.From == "" { // an unset variable must not pass for the owner at the keyboard
-		return relay, errors.New("--from is empty")
-	}
-	return relay, nil
-}
-
 func setupCommand() *cli.Command {
-	relay := []cli.Flag{fromFlag, refFlag, cli.String("reply-to", "for an AI agent: the `ID` of the request that the message answers")}
+	relay := []cli.Flag{wire.FromFlag, wire.RefFlag, cli.String("reply-to", "for an AI agent: the `ID` of the request that the message answers")}
 	answers := []cli.Flag{
 		cli.Switch("recommended", "daily at 09:00 on telegram, quiet 22:00-09:00, in English; other flags override these"),
 		cli.String("cadence", "how often to send the reminder: a `CADENCE` of daily, weekdays or weekly"),
@@ -34,8 +21,7 @@ func setupCommand() *cli.Command {
 		cli.String("cron", "a cron `EXPRESSION`, in place of --cadence, --on and --at"),
 		cli.String("timezone", "your time `ZONE`, such as Europe/Berlin"),
 		cli.String("channel", "the `CHANNEL` to send on: a name under channels: in keeptime.yaml, or one of OpenClaw's"),
-		cli.String("to", "your `ADDRESS` on that channel, such as a Telegram chat id"),
-		cli.String("account", "the `ACCOUNT` to send from, if the channel has several, or none"),
+		wire.ToFlag, wire.AccountFlag,
 		cli.String("quiet", "the `HOURS` in which to send you nothing, such as 22:00-09:00, or none"),
 		cli.String("language", "the `LANGUAGE` of the messages: en or ru"),
 	}
@@ -45,17 +31,18 @@ func setupCommand() *cli.Command {
 		})
 	}
 	return &cli.Command{
-		Name: "setup", Usage: "choose where and when you get reminders and alerts", Writes: true, Action: withSetup(interview),
+		Name: "setup", Usage: "choose where and when you get the reminder", Writes: true, Action: withSetup(interview),
 		Description: "With no command, it asks you on the terminal. In a script, use confirm.\n" +
 			"Other messages call these settings the rhythm, the file that holds them the profile, and you the owner.",
 		Commands: []*cli.Command{
 			{Name: "ask", Usage: "for an AI agent: print the question to ask about these settings, and record that it was asked", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Ask(ctx) })},
 			{Name: "confirm", Usage: "save the settings given as flags, and schedule the reminder", Writes: true, Flags: slices.Concat(answers, relay), Action: withSetup(confirm),
-				Description: "The first call needs --recommended, or every value but --account. A later one may give only what changes.\n" +
-					"For example: remind setup confirm --recommended --channel inbox --to me --quiet none"},
+				Description: "The first call needs --recommended, or a schedule, zone, channel, quiet window and language.\n" +
+					"A later one may give only what changes.\n" +
+					"For example: remind setup confirm --recommended --channel inbox --quiet none"},
 			{Name: "defer", Usage: "decide later, and send no reminder until then", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
-			{Name: "disable", Usage: "stop the reminder and other messages to you; the other jobs keep running", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
+			{Name: "disable", Usage: "stop the reminder, and other messages to you unless reconcile alerts turned them on", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
 			{Name: "show", Usage: "print the current settings",
 				Action: withBacklog(func(_ context.Context, _ *cli.Call, backlog remind.Backlog) (cli.Result, error) {
 					return remind.Show(backlog.Dir)
@@ -68,12 +55,11 @@ func setupCommand() *cli.Command {
 
 func withSetup(work func(context.Context, *cli.Call, remind.Setup) (cli.Result, error)) cli.Action {
 	return wire.WithWorkspace(func(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
-		relay, err := readRelay(call)
+		setup, err := w.Setup(call)
 		if err != nil {
 			return cli.Result{}, err
 		}
-		w.FollowLastApply()
-		return work(ctx, call, remind.Setup{Reconciler: w.Reconciler, Settings: w.Settings.Remind, DryRun: call.DryRun, Relay: relay})
+		return work(ctx, call, setup)
 	})
 }
 

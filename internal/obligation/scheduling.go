@@ -64,12 +64,14 @@ func (w Watcher) silences(store Store, o *obligation) []string {
 		warnings = append(warnings, "nothing is scheduled to check it: "+problem)
 	}
 	var profile owner.Profile
+	var route *workspace.Route
 	if w.hasWorkspace() {
 		profile, _ = owner.LoadProfile(w.Config.Dir) // a broken one delivers nothing either
+		route, _ = owner.RouteWith(w.Config.Dir, profile)
 	}
 	switch {
-	case !profile.Confirmed():
-		return append(warnings, "nothing is set up to deliver it: run `remind setup`")
+	case route == nil:
+		return append(warnings, "nothing is set up to deliver it: run `reconcile alerts CHANNEL`")
 	case profile.Blocked != "":
 		return append(warnings, "nothing can deliver it: "+profile.Blocked)
 	}
@@ -79,8 +81,8 @@ func (w Watcher) silences(store Store, o *obligation) []string {
 	if o.repeat == nil {
 		firings = []time.Time{at}
 	}
-	if i := slices.IndexFunc(firings, profile.IsQuiet); hasTime && i >= 0 {
-		warnings = append(warnings, fmt.Sprintf("%s is in the quiet window %s, so the message will wait until that ends", firings[i].Format(shownTime), profile.Quiet))
+	if i := slices.IndexFunc(firings, route.IsQuiet); hasTime && i >= 0 {
+		warnings = append(warnings, fmt.Sprintf("%s is in the quiet window %s, so the message will wait until that ends", firings[i].Format(shownTime), route.Quiet))
 	}
 	return warnings
 }

@@ -113,9 +113,9 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 	}
 	for _, field := range p.textFields() {
 		switch value := *field.value; {
-		case value == "" && field.key != "account_id":
+		case value == "" && field.value != &p.Account && field.value != &p.To: // not every channel needs those
 			fail(field.key, errors.New("is missing"))
-		case len(value) > 500 || strings.ContainsFunc(value, func(r rune) bool { return r < ' ' }):
+		case !IsShortLine(value):
 			fail(field.key, errors.New("must be one short line"))
 		case respell[field.key] != nil:
 			if spelled, err := respell[field.key](value); err != nil {
@@ -128,6 +128,11 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 	if cron.String() != "" && window.Covers(cron) {
 		fail("quiet_window", fmt.Errorf("the reminder would always fall in the quiet window %s; change one or the other", window))
 	}
+}
+
+// IsShortLine reports whether a value is fit to be stored in the profile.
+func IsShortLine(value string) bool {
+	return len(value) <= 500 && !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' })
 }
 
 func profilePath(dir workspace.Dir) string { return dir.State("managed-scheduling.json") }

@@ -1,31 +1,71 @@
 package owner
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/language"
 	"keeptime/internal/workspace"
 )
 
-// CurrentRoute is where the owner may be sent messages, or nil if they have not confirmed one. If the profile is
-// broken, it returns that error together with the route of the last apply.
+// The owner is reached in one place. While they have a confirmed rhythm, the profile says where. With no rhythm, or
+// with a profile that is another package's, alerts.json does. That file exists once `reconcile alerts` has been run.
+
+func alertsStore(dir workspace.Dir) safefile.Store[workspace.Route] {
+	return safefile.Store[workspace.Route]{Path: dir.State("alerts.json")}
+}
+
+// AlertsOn reports whether the owner has asked for alerts whether or not they get a reminder.
+func AlertsOn(dir workspace.Dir) bool { return safefile.Exists(alertsStore(dir).Path) }
+
+// SetAlertRoute says where the owner is reached while they have no confirmed rhythm.
+func SetAlertRoute(dir workspace.Dir, route workspace.Route) error {
+	return alertsStore(dir).Save(route) // it replaces the whole file in one step, and so needs no lock
+}
+
+// AlertRoute is what SetAlertRoute stored, or nil.
+func AlertRoute(dir workspace.Dir) (*workspace.Route, error) {
+	store := alertsStore(dir)
+	route, err := store.Load()
+	switch {
+	case err == nil && route.Channel != "":
+		return &route, nil
+	case err == nil && !AlertsOn(dir):
+		return nil, nil
+	case err == nil:
+		err = fmt.Errorf("%s names no channel", store.Path)
+	}
+	return nil, fmt.Errorf("the owner's channel is unknown, so run `reconcile alerts CHANNEL` again: %w", err)
+}
+
+// RouteWith is where the owner is reached if p is their profile, or nil.
+func RouteWith(dir workspace.Dir, p Profile) (*workspace.Route, error) {
+	if p.Confirmed() {
+		return &p.Route, nil
+	}
+	return AlertRoute(dir)
+}
+
+// CurrentRoute is where the owner may be sent messages, or nil if they have chosen no channel. If the profile is
+// broken, it returns that error together with the last route that is known.
 func CurrentRoute(dir workspace.Dir) (*workspace.Route, error) {
 	p, err := LoadProfile(dir)
-	switch {
-	case errors.Is(err, ErrForeign):
-		return nil, nil
-	case err != nil:
-		return dir.LastRoute(), err
-	case !p.Confirmed():
-		return nil, nil
+	if err == nil || errors.Is(err, ErrForeign) {
+		return RouteWith(dir, p)
 	}
-	return &p.Route, nil
+	forAlerts, _ := AlertRoute(dir) // one error is enough
+	return cmp.Or(dir.LastRoute(), forAlerts), err
 }
 
 // KnownRoute is the owner's last known route, or nil. Unlike CurrentRoute, it outlasts `remind setup disable`, because
 // the owner still sleeps at the same hours.
 func KnownRoute(dir workspace.Dir) *workspace.Route {
+	if current, _ := CurrentRoute(dir); current != nil {
+		return current
+	}
 	if p, err := LoadProfile(dir); err == nil && p.Zone != "" && p.Quiet != "" {
 		return &p.Route
 	}

@@ -45,7 +45,8 @@ func (r *Reconciler) schedulerNeedsCourier(d *Declaration) bool {
 	isMoving := slices.ContainsFunc(record.Places, r.isOld)
 	// Once it is there, it stays, so that the queue running empty does not look like drift.
 	stays := installed && len(r.Config.Jobs) > 0
-	return r.alertsCanBeSent(d.profile.Confirmed()) || stays || r.pausesNeedCourier(record, installed) || isMoving && r.hasAddressedMessages()
+	relays := d.route != nil && r.relaysOn(d.route.Channel)
+	return r.alertsCanBeSent(d.route != nil) || relays || stays || r.pausesNeedCourier(record, installed) || isMoving && r.hasAddressedMessages()
 }
 
 // alertsCanBeSent reports whether any job has an alert with somewhere to go.

@@ -44,6 +44,9 @@ type Declaration struct {
 	profile owner.Profile
 	// profileErr is set if the profile is broken, or belongs to another package. Then the reminder stays as it is.
 	profileErr error
+	// route is where the owner is reached, or nil. routeErr says why that is unknown.
+	route    *workspace.Route
+	routeErr error
 	// unanswered is true if nothing in the workspace accounts for a reminder.
 	unanswered bool
 	// needDestination has the keys of the jobs that a lost profile leaves without the destination that their host stores.
@@ -67,6 +70,10 @@ func (r *Reconciler) Declare() Declaration {
 func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
 	d := Declaration{Jobs: make([]adapters.Job, 0, len(r.Config.Jobs)), profile: profile, profileErr: profileErr}
 	d.Advice = slices.Clone(r.Config.Warnings)
+	d.route, d.routeErr = owner.RouteWith(r.Config.Dir, profile)
+	if d.routeErr != nil {
+		d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + CourierName, Reason: d.routeErr.Error()})
+	}
 	reminder, halfAdopted, clashes := r.declareReminder(&d), r.halfAdopted(), r.Config.CaseClashes()
 	for _, group := range [][]workspace.Job{r.Config.Jobs, reminder, r.declareCourier(&d)} {
 		for _, declared := range group {

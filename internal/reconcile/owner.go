@@ -66,8 +66,10 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 	if !declared.Deliver.Owner {
 		return r.requireChannel(job.Delivery.Channel)
 	}
-	route := d.profile.Route
-	channelErr := r.requireChannel(route.Channel)
+	var channelErr error
+	if d.route != nil {
+		channelErr = r.checkRoute(*d.route)
+	}
 	switch {
 	case d.Lost != nil:
 		// A host that only wakes us stores no destination, so there the job stays as it was with the profile.
@@ -77,22 +79,28 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 		return nil
 	case d.profileBroken():
 		return errors.New("it delivers to the owner, whose profile needs mending; `remind setup show` says what is wrong")
-	case announces && (!d.profile.Confirmed() || channelErr != nil):
+	case d.routeErr != nil:
+		return d.routeErr
+	case announces && (d.route == nil || channelErr != nil):
 		job.Delivery = adapters.Delivery{} // its checks go on, and its notices wait
 		return nil
-	case !d.profile.Confirmed():
-		advice := declared.Name + " delivers to the owner, who has not confirmed a channel; until `remind setup` is done, its output is not sent"
+	case d.route == nil:
+		advice := declared.Name + " delivers to the owner, who has not confirmed a channel; until `reconcile alerts CHANNEL` is run, its output is not sent"
 		d.Advice = append(d.Advice, advice)
 		d.AwaitsOwner = append(d.AwaitsOwner, advice)
 		return nil
 	case channelErr != nil:
 		return channelErr
 	}
+	route := *d.route
 	job.Delivery = route.Delivery
 	job.Delivery.Owner = true
+	if r.relaysOn(route.Channel) {
+		job.Delivery = adapters.Delivery{}
+	}
 	if declared.Run != "" {
 		job.Env[workspace.EnvRoute] = route.Fingerprint()
-	} else if !r.Target().OnlyWakes && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {
+	} else if !r.Target().OnlyWakes && !r.relaysOn(route.Channel) && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {
 		d.Advice = append(d.Advice, declared.Name+" runs inside the quiet window, and its host cannot hold back its output; move its schedule")
 	}
 	return nil

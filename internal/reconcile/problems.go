@@ -68,5 +68,5 @@ func (r *Reconciler) whyUnalerted(job adapters.Installed) string {
 	if !job.Alert.Owner || owner.KnownRoute(r.Config.Dir) != nil {
 		return ""
 	}
-	return "; nobody is alerted until `remind setup` is done"
+	return "; nobody is alerted until `reconcile alerts CHANNEL` is run"
 }

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
 )
 
 // Answers are the owner's choices, as typed. An empty one keeps its stored value.
@@ -21,23 +24,21 @@ type Answers struct {
 }
 
 // applyTo lays the answers over the profile, and lists all that is missing or wrong.
-func (a Answers) applyTo(p *owner.Profile) error {
+func (a Answers) applyTo(p *owner.Profile, channels sender.Channels) error {
 	errs := []error{a.applySchedule(p)}
-	if channel := strings.TrimSpace(a.Channel); channel != "" && p.Channel != "" && !strings.EqualFold(channel, p.Channel) {
-		p.To, p.Account = "", "" // a destination means nothing on another channel
-	}
-	for field, answer := range map[*string]string{&p.Zone: a.Zone, &p.Channel: a.Channel, &p.To: a.To, &p.Account: a.Account, &p.Quiet: a.Quiet, &p.Language: a.Language} {
+	p.Delivery = redirect(p.Delivery, adapters.Delivery{Channel: a.Channel, To: a.To, Account: a.Account})
+	for field, answer := range map[*string]string{&p.Zone: a.Zone, &p.Quiet: a.Quiet, &p.Language: a.Language} {
 		*field = cmp.Or(strings.TrimSpace(answer), *field)
 	}
 	p.To = cmp.Or(p.To, a.defaultTo)
 	if _, err := schedule.ParseWindow(a.Quiet); err == nil { // or else Validate reports it
 		if _, err := schedule.ParseTypedWindow(a.Quiet); err != nil {
 			errs = append(errs, fmt.Errorf("--quiet: %w", err))
-			p.Quiet = "none" // so that no error follows from a guess at its meaning
+			p.Quiet = workspace.NoQuietWindow // so that no error follows from a guess at its meaning
 		}
 	}
-	if p.Account == "none" {
-		p.Account = ""
+	if p.To == "" && channels.NeedsTo(strings.ToLower(p.Channel)) {
+		errs = append(errs, errors.New("--to: is missing"))
 	}
 	flags := map[string]string{"delivery_target": "to", "account_id": "account", "quiet_window": "quiet", "confirmation_ref": "ref"}
 	scheduleFailed := errs[0] != nil
@@ -47,6 +48,25 @@ func (a Answers) applyTo(p *owner.Profile) error {
 		}
 	})
 	return errors.Join(errs...)
+}
+
+// noAccount is the answer that clears a stored account.
+const noAccount = "none"
+
+// redirect lays a destination, as typed, over the stored one.
+func redirect(stored, typed adapters.Delivery) adapters.Delivery {
+	if channel := strings.TrimSpace(typed.Channel); channel != "" {
+		if stored.Channel != "" && !strings.EqualFold(channel, stored.Channel) {
+			stored = adapters.Delivery{} // an address means nothing on another channel
+		}
+		stored.Channel = channel
+	}
+	stored.To = cmp.Or(strings.TrimSpace(typed.To), stored.To)
+	stored.Account = cmp.Or(strings.TrimSpace(typed.Account), stored.Account)
+	if stored.Account == noAccount {
+		stored.Account = ""
+	}
+	return stored
 }
 
 func (a Answers) applySchedule(p *owner.Profile) (err error) {

@@ -21,18 +21,28 @@ import (
 )
 
 // Confirm stores the owner's answers, installs the reminder, proves that it runs, and repeats the rhythm back.
-// Answers that cannot be scheduled are stored only if there is no working reminder to lose.
+// Answers that cannot be scheduled are stored only if there is no working reminder, and no channel for alerts, to lose.
 func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error) {
 	if err := s.authorize(); err != nil {
 		return cli.Result{}, err
 	}
+	return s.confirm(ctx, answers)
+}
+
+func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error) {
 	now := s.Clock.Now()
 	previous, loadErr := owner.LoadProfile(s.Config.Dir)
 	working := loadErr == nil && previous.Confirmed() && previous.Blocked == "" && s.CheckReminder(previous) == nil
+	forAlerts, _ := owner.AlertRoute(s.Config.Dir) // a damaged one is about to be replaced
+	startsFromAlerts := loadErr == nil && !previous.Confirmed() && forAlerts != nil
+	working = working || startsFromAlerts
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
+		if startsFromAlerts {
+			p.Delivery = forAlerts.Delivery
+		}
 		p.SetStatus(owner.Configured)
 		p.Key, p.Ref, p.ConfirmedAt = s.ReminderKey(), cmp.Or(strings.TrimSpace(s.Relay.Ref), "command-line"), now.UTC().Format(time.RFC3339)
-		if err := answers.applyTo(p); err != nil || !working {
+		if err := answers.applyTo(p, s.Channels); err != nil || !working {
 			return err
 		}
 		if err := s.CheckReminder(*p); err != nil {
@@ -72,7 +82,7 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	p.Blocked = ""
 	result.Warnings, result.Data = append(result.Warnings, warnings...), withoutDestination(p, "")
 	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
-	return result, nil
+	return result, s.keepAlertsAt(p)
 }
 
 func reasonOf(err error) string {

@@ -3,8 +3,10 @@ package remind
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
+	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
@@ -51,14 +53,18 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 	}
 	put(&a.Zone, "Time zone", cmp.Or(p.Zone, s.recommendedZone()), checker(schedule.LoadZone))
 	declared := append(s.Channels.Names(), recommendedChannel)
-	put(&a.Channel, "Channel", cmp.Or(p.Channel, declared[0]), checker(workspace.ParseName))
-	put(&a.To, "Destination, such as a chat id", p.To, func(to string) error {
-		if to == "" {
-			return errors.New("a reminder needs somewhere to go; type an address, such as a chat id")
-		}
-		return nil
-	})
-	put(&a.Account, "Account", cmp.Or(p.Account, "none"), nil)
+	known := s.knownRoute()
+	put(&a.Channel, "Channel", cmp.Or(known.Channel, declared[0]), checker(workspace.ParseName))
+	if s.Channels.NeedsTo(strings.ToLower(a.Channel)) {
+		to := redirect(known.Delivery, adapters.Delivery{Channel: a.Channel})
+		put(&a.To, "Destination, such as a chat id", to.To, func(to string) error {
+			if to == "" {
+				return errors.New("a reminder needs somewhere to go; type an address, such as a chat id")
+			}
+			return nil
+		})
+		put(&a.Account, "Account", cmp.Or(to.Account, noAccount), nil)
+	}
 	put(&a.Quiet, "Quiet window, or none", cmp.Or(p.Quiet, recommendedQuiet), func(quiet string) error {
 		trial := p
 		_ = a.applySchedule(&trial) // each of its parts has been checked

@@ -26,6 +26,7 @@ var (
 	sayNeverRan    = language.NewPhrase("Warning: the heartbeat is installed but has never run.", "Внимание: проверка состояния настроена, но ни разу не выполнялась.")
 	sayBroken      = language.NewPhrase("Warning: this reminder may be incomplete: %s", "Внимание: это напоминание может быть неполным: %s")
 	sayTest        = language.NewPhrase("This is a test from Keeptime. Reminders will arrive here.", "Это проверка Keeptime. Напоминания будут приходить сюда.")
+	sayAlertTest   = language.NewPhrase("This is a test from Keeptime. Alerts will arrive here.", "Это проверка Keeptime. Оповещения будут приходить сюда.")
 
 	sayMirror = language.NewPhrase(
 		"I check system health silently every two hours and remind you about open work %s, %s; %s.",

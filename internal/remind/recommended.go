@@ -32,11 +32,19 @@ func (s Setup) Recommended(a Answers) Answers {
 		a.At = []string{recommendedTime}
 	}
 	a.Zone = cmp.Or(a.Zone, s.recommendedZone())
-	a.Channel = cmp.Or(a.Channel, recommendedChannel)
+	a.Channel = cmp.Or(a.Channel, s.alertChannel(), recommendedChannel)
 	a.Quiet = cmp.Or(a.Quiet, recommendedQuiet)
 	a.Language = cmp.Or(a.Language, "en")
 	a.defaultTo = s.ownerChatOn(a.Channel)
 	return a
+}
+
+// alertChannel is the channel of an owner who has turned alerts on, or "".
+func (s Setup) alertChannel() string {
+	if !owner.AlertsOn(s.Config.Dir) {
+		return ""
+	}
+	return s.knownRoute().Channel
 }
 
 // ownerChatOn returns the id of the chat that the owner is writing from, or else of their only chat on a channel.

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
-	"keeptime/internal/language"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
@@ -41,7 +39,7 @@ func withoutDestination(p owner.Profile, requestID string) profileData {
 
 func refuseIfScheduled() error {
 	if os.Getenv(workspace.EnvJob) != "" {
-		return errors.New("a scheduled run may not ask about or change the owner's rhythm; do that in a conversation with the owner")
+		return errors.New("a scheduled run may not ask about or change the owner's rhythm or channel; do that in a conversation with the owner")
 	}
 	return nil
 }
@@ -124,6 +122,11 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus, watches Watch
 			return cli.Result{}, err
 		}
 	}
+	if previous, _ := owner.LoadProfile(s.Config.Dir); !s.DryRun { // one that cannot be read has no route to keep
+		if err := s.keepAlertsAt(previous); err != nil {
+			return cli.Result{}, err
+		}
+	}
 	var hadJob bool
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
 		hadJob = p.Status == owner.Configured
@@ -134,7 +137,8 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus, watches Watch
 		return cli.Result{}, err
 	}
 	var silenced []string
-	if hadJob {
+	alertsOn := owner.AlertsOn(s.Config.Dir)
+	if hadJob && !alertsOn {
 		silenced = watches.silenced()
 	}
 	if s.DryRun {
@@ -142,8 +146,10 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus, watches Watch
 	}
 	result := cli.Result{Summary: fmt.Sprintf("The reminder is %s: none is sent until `remind setup confirm`. Health checks go on.", status), Data: withoutDestination(p, "")}
 	result.Warnings = silenced
-	if hadJob && slices.ContainsFunc(s.Config.Jobs, func(job workspace.Job) bool { return job.Supervision.Alert.Owner }) {
-		result.Details = []string{"Alerts to the owner stop too. To go on getting them, give `alert:` a channel in keeptime.yaml."}
+	if alertsOn {
+		result.Details = []string{"Alerts and notices go on, on " + s.alertChannel() + "."}
+	} else if hadJob {
+		result.Details = []string{fmt.Sprintf("Alerts to the owner stop too. To go on getting them, run `reconcile alerts %s`.", p.Channel)}
 	}
 	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
 		return result, err
@@ -174,9 +180,14 @@ func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) er
 	})
 }
 
-// applyReminder applies the reminder and no other job. It warns if other jobs are now out of sync.
+// applyReminder applies the reminder and no job of keeptime.yaml.
 func (s Setup) applyReminder(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
-	plan, err = s.Apply(ctx, reconcile.Scope{Names: []string{workspace.ReminderName, reconcile.CourierName}})
+	return s.apply(ctx, []string{workspace.ReminderName, reconcile.CourierName})
+}
+
+// apply applies the named jobs, and warns if others are out of sync.
+func (s Setup) apply(ctx context.Context, names []string) (warnings []string, plan *reconcile.Plan, err error) {
+	plan, err = s.Apply(ctx, reconcile.Scope{Names: names})
 	if err != nil {
 		return nil, plan, err
 	}
@@ -200,25 +211,26 @@ func Show(dir workspace.Dir) (cli.Result, error) {
 	result := cli.Result{Details: p.Terms(), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
 	if p.Confirmed() {
 		result.Summary = describeRhythm(p)
+	} else if route, _ := owner.AlertRoute(dir); route != nil { // the heartbeat reports one that cannot be read
+		result.Details = append(result.Details, "Alerts: on "+route.Channel)
 	}
 	return result, nil
 }
 
 // Test sends one real message. It was asked for, so the quiet window does not hold it back.
 func (s Setup) Test(ctx context.Context) (cli.Result, error) {
-	p, err := owner.LoadProfile(s.Config.Dir)
+	route, err := owner.CurrentRoute(s.Config.Dir)
 	if err := cmp.Or(refuseIfScheduled(), err); err != nil {
 		return cli.Result{}, err
 	}
-	if !p.Confirmed() {
-		return cli.Result{}, errors.New("there is no confirmed channel to test; run `remind setup confirm`")
+	if route == nil {
+		return cli.Result{}, errors.New("there is no confirmed channel to test; run `reconcile alerts CHANNEL` or `remind setup confirm`")
 	}
 	if s.DryRun {
-		return cli.Result{Summary: "Would send a test message on " + p.Channel + "."}, nil
+		return cli.Result{Summary: "Would send a test message on " + route.Channel + "."}, nil
 	}
-	l, _ := language.Parse(p.Language)
-	if err := s.Sender().Send(ctx, p.Delivery, l.Say(sayTest)); err != nil {
+	if err := s.Sender().Send(ctx, route.Delivery, owner.Language(s.Config.Dir).Say(sayTest)); err != nil {
 		return cli.Result{}, err
 	}
-	return cli.Result{Summary: "Sent a test message on " + p.Channel + "."}, nil
+	return cli.Result{Summary: "Sent a test message on " + route.Channel + "."}, nil
 }

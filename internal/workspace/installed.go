@@ -80,15 +80,18 @@ func (d Dir) LastRoute() *Route {
 // Route is where the owner is reached, and the hours during which they are not.
 type Route struct {
 	adapters.Delivery
-	Zone  string `json:"timezone"`
+	Zone  string `json:"timezone"` // "" if the owner has named none, and so has no quiet window
 	Quiet string `json:"quiet_window"`
 }
+
+// NoQuietWindow is the Quiet of an owner who may be sent messages at any hour.
+const NoQuietWindow = "none"
 
 // IsQuiet reports whether an instant lies in the owner's quiet window. A window that cannot be read counts as quiet.
 func (r Route) IsQuiet(now time.Time) bool {
 	zone, zoneErr := schedule.LoadZone(r.Zone)
 	window, windowErr := schedule.ParseWindow(r.Quiet)
-	return zoneErr != nil || windowErr != nil || window.Contains(now.In(zone))
+	return r.Quiet != NoQuietWindow && (zoneErr != nil || windowErr != nil || window.Contains(now.In(zone)))
 }
 
 // Fingerprint tells destinations apart without showing them.

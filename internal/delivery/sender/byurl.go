@@ -1,0 +1,68 @@
+package sender
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+)
+
+// Address is a URL that stands for a channel, such as ntfy://ntfy.sh/TOPIC. It may hold a secret, so no error shows it.
+type Address struct {
+	Type    string // of the channel
+	Service string // such as ntfy
+	URL     string
+}
+
+// IsAddress tells a URL from the name of a channel.
+func IsAddress(word string) bool { return strings.ContainsAny(word, ":/") }
+
+// ParseAddress reads the URL of a webhook, or of a service that shoutrrr knows.
+func ParseAddress(url string) (Address, error) {
+	if len(strings.Fields(url)) != 1 {
+		return Address{}, errors.New("the address has a space in it; write that as %20")
+	}
+	if scheme, _, _ := strings.Cut(strings.ToLower(url), "://"); scheme == "http" || scheme == "https" {
+		return Address{Type: "webhook", Service: "webhook", URL: url}, nil
+	}
+	scheme, err := schemeOf(url)
+	if err != nil {
+		return Address{}, fmt.Errorf("the address %w", err)
+	}
+	return Address{Type: "shoutrrr", Service: scheme, URL: url}, nil
+}
+
+// With returns the channels, and one more that sends to the address. It declares nothing.
+func (c Channels) With(name string, address Address) Channels {
+	added := channel{Type: address.Type, sender: &shoutrrr{URL: address.URL}}
+	if address.Type == "webhook" {
+		added.sender = &webhook{URL: address.URL}
+	}
+	all := Channels{c.config, map[string]channel{name: added}}
+	maps.Copy(all.byName, c.byName)
+	return all
+}
+
+// Find returns the name of a declared channel that sends to the address, or "".
+func (c Channels) Find(address Address) string {
+	for _, name := range c.Names() {
+		var url string // stays empty if its file cannot be read
+		switch s := c.byName[name].sender.(type) {
+		case *shoutrrr:
+			url, _ = urlOrFile(s.URL, s.URLFile)
+		case *webhook:
+			url, _ = urlOrFile(s.URL, s.URLFile)
+		}
+		if url == address.URL {
+			return name
+		}
+	}
+	return ""
+}
+
+// NeedsTo reports whether a message on the channel has to say whom it is for. Each of a host's own channels does.
+func (c Channels) NeedsTo(name string) bool {
+	declared, ok := c.byName[name]
+	_, isBot := declared.sender.(*telegram)
+	return !ok || isBot
+}
