@@ -159,8 +159,8 @@ func (r reader) expiry(v yamlfile.Value, start time.Time, c condition) expiry {
 		return defaultExpiry(start, c, zone)
 	default:
 		date, dateErr := schedule.ParseTime(written, zone)
-		lifetime, durationErr := text.ParseDuration(strings.TrimPrefix(written, "+"))
-		if dateErr != nil && durationErr == nil {
+		if lifetime, isDistance, err := schedule.ParseDistance(written); dateErr != nil && isDistance {
+			value.Check(err)
 			return expiry{kind: byDate, date: schedule.Add(start.In(zone), lifetime), relative: true}
 		}
 		value.Check(dateErr)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -69,7 +68,6 @@ func (r *Reconciler) Declare() Declaration {
 
 func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
 	d := Declaration{Jobs: make([]adapters.Job, 0, len(r.Config.Jobs)), profile: profile, profileErr: profileErr}
-	d.Advice = slices.Clone(r.Config.Warnings)
 	d.route, d.routeErr = owner.RouteWith(r.Config.Dir, profile)
 	if d.routeErr != nil {
 		d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + CourierName, Reason: d.routeErr.Error()})

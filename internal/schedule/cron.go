@@ -48,7 +48,7 @@ func ParseCron(expr string) (Cron, error) {
 		}
 		return At(at), nil
 	case len(words) > 1 && words[0] == "@every":
-		return parseInterval(words[1:])
+		return parseInterval(strings.Fields(expr)[1:]) // letter case matters in a duration
 	}
 	return ParseFields(expr)
 }

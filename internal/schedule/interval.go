@@ -63,7 +63,10 @@ func (c Cron) Interval() (every time.Duration, from time.Time, ok bool) {
 
 // parseInterval reads the words after "@every".
 func parseInterval(words []string) (Cron, error) {
-	length, start, hasStart := strings.Cut(strings.Join(words, " "), " from ")
+	length, start, hasStart := strings.Join(words, " "), "", false
+	if last := len(words) - 1; last > 1 && strings.EqualFold(words[last-1], "from") {
+		length, start, hasStart = strings.Join(words[:last-1], " "), words[last], true
+	}
 	interval, err := text.ParseDuration(length)
 	if err != nil {
 		return Cron{}, err

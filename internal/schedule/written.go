@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -72,10 +73,18 @@ func Add(t time.Time, d time.Duration) time.Time {
 	return t.Add(d)
 }
 
+// ParseDistance reads a duration that stands for a time, such as +3d or 3d. If isDistance is false, s may be a time that
+// is written in another way.
+func ParseDistance(s string) (d time.Duration, isDistance bool, err error) {
+	length, hasPlus := strings.CutPrefix(strings.TrimSpace(s), "+")
+	d, err = text.ParseDuration(length)
+	return d, hasPlus || err == nil || errors.Is(err, text.ErrMonths), err
+}
+
 // ParseWhen reads what people give to a flag: a time, a distance such as +3d, or a phrase. now carries the zone.
 func ParseWhen(s string, now time.Time) (time.Time, error) {
-	if d, err := text.ParseDuration(strings.TrimPrefix(strings.TrimSpace(s), "+")); err == nil {
-		return Add(now, d), nil
+	if d, isDistance, err := ParseDistance(s); isDistance {
+		return Add(now, d), err
 	}
 	t, err := ParseTime(s, now.Location())
 	if err == nil {

@@ -29,8 +29,6 @@ type Config struct {
 	Elsewhere []Job
 	// HasJobsKey tells `jobs: {}`, which declares no job, from a file that was cut short.
 	HasJobsKey bool
-	// Warnings are about values that are valid, but may not mean what their writer thinks.
-	Warnings []string
 
 	defaults yamlfile.Mapping
 	jobNames []string

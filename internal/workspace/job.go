@@ -72,7 +72,6 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	job.Name = name
 	checkNative(m, job)
 	checkJobShell(m, job)
-	c.Warnings = append(c.Warnings, warnOfMonths(name, m)...)
 
 	if job.Run.Announces() && m.Get("deliver").Missing() {
 		job.Deliver.Owner = true

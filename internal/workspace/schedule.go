@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"fmt"
-	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
@@ -36,17 +34,4 @@ func parseEvery(s string, from time.Time) (schedule.Cron, error) {
 		return schedule.Every(interval)
 	}
 	return schedule.EveryFrom(interval, from)
-}
-
-// warnOfMonths points out a duration such as 1M. That is a month to systemd and others, and a minute here.
-func warnOfMonths(name string, m yamlfile.Mapping) (warnings []string) {
-	for _, key := range []string{"every", "catch_up"} {
-		written := m.Get(key).Text()
-		number, found := strings.CutSuffix(written, "M")
-		if found && strings.Trim(number, digits+". ") == "" {
-			warnings = append(warnings, fmt.Sprintf("%s has `%s: %s`, where M means minutes, not months; write %sm if that is right. "+
-				"A monthly job has `cron: \"@monthly\"`", name, key, written, number))
-		}
-	}
-	return warnings
 }

@@ -1,11 +1,12 @@
 package text
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 )
 
 // Day is 24 hours, whatever the calendar does.
@@ -13,8 +14,71 @@ const Day = 24 * time.Hour
 
 const longestDuration = 100 * 365 * Day
 
-// DurationUnit returns the length of a unit such as "m", "hours" or "week", or 0.
-func DurationUnit(name string) time.Duration {
+// ErrMonths refuses a duration that is in months, or may be. 1M is a month to systemd and others, and a minute to some.
+var ErrMonths = errors.New("a minute is `1m`; for a month, write `30d`, or give a job `cron: \"@monthly\"`")
+
+var errNotADuration = errors.New("write a number and a unit, such as 90m, 2h or 1d")
+
+var (
+	durationTerm = Pattern(`^(\d+(?:\.\d+)?|\.\d+) ?([A-Za-z]+) ?`)
+	// isoDuration has the months, the days and the time of ISO 8601.
+	isoDuration = Pattern(`^p([\d.]+m)?((?:[\d.]+[wd])*)(?:t((?:[\d.]+[hms])+))?$`)
+)
+
+// ParseDuration reads numbers that each have a unit, largest first: 90m, 1h30m, 1.5h, "1 day 6 hours". It also reads 0,
+// and ISO 8601's PT2H.
+func ParseDuration(s string) (time.Duration, error) {
+	d, err := parseDuration(strings.Join(strings.Fields(s), " "))
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a duration; %w", Shorten(s, 60), err)
+	}
+	return d, nil
+}
+
+func parseDuration(s string) (time.Duration, error) {
+	iso := isoDuration().FindStringSubmatch(strings.ToLower(s))
+	switch {
+	case s == "0":
+		return 0, nil
+	case iso == nil:
+		return sumTerms(s)
+	case iso[1] != "":
+		return 0, ErrMonths
+	}
+	return sumTerms(iso[2] + iso[3])
+}
+
+func sumTerms(rest string) (time.Duration, error) {
+	total, previous := 0.0, time.Duration(math.MaxInt64)
+	for first := true; first || rest != ""; first = false {
+		term := durationTerm().FindStringSubmatch(rest)
+		if term == nil {
+			return 0, errNotADuration
+		}
+		name := strings.ToLower(term[2])
+		// After a larger unit, as in 1H30M, a capital M can only be minutes.
+		if first && term[2] == "M" || name == "mo" || name == "month" || name == "months" {
+			return 0, ErrMonths
+		}
+		number, err := strconv.ParseFloat(term[1], 64)
+		unit := durationUnit(name)
+		if err != nil || unit == 0 {
+			return 0, errNotADuration
+		}
+		if unit >= previous {
+			return 0, errors.New("give each unit once, and the largest first, as in 1h30m")
+		}
+		total += number * float64(unit)
+		previous, rest = unit, rest[len(term[0]):]
+	}
+	if total > float64(longestDuration) || total > 0 && total < float64(time.Millisecond) {
+		return 0, errors.New("it must be between 1ms and 100 years")
+	}
+	return time.Duration(total).Round(time.Millisecond), nil
+}
+
+// durationUnit returns the length of a unit, or 0.
+func durationUnit(name string) time.Duration {
 	switch name {
 	case "ms":
 		return time.Millisecond
@@ -30,38 +94,6 @@ func DurationUnit(name string) time.Duration {
 		return 7 * Day
 	}
 	return 0
-}
-
-// ParseDuration reads 90m, 1h30m, 1.5h, 1d, 2w, "2 hours" and PT2H. A number with no unit is ambiguous, except 0.
-func ParseDuration(s string) (time.Duration, error) {
-	rest := strings.Join(strings.Fields(strings.ToLower(s)), "")
-	if rest == "0" {
-		return 0, nil
-	}
-	if iso, ok := strings.CutPrefix(rest, "p"); ok {
-		date, clock, _ := strings.Cut(iso, "t")
-		if strings.Contains(date, "m") { // months, which have no one length
-			return 0, notADuration(s)
-		}
-		rest = date + clock
-	}
-	var total float64
-	for first := true; first || rest != ""; first = false {
-		afterNumber := strings.TrimLeft(rest, "0123456789.")
-		afterUnit := strings.TrimLeftFunc(afterNumber, unicode.IsLetter)
-		number, err := strconv.ParseFloat(rest[:len(rest)-len(afterNumber)], 64)
-		unit := DurationUnit(afterNumber[:len(afterNumber)-len(afterUnit)])
-		total += number * float64(unit)
-		if err != nil || unit == 0 || total > float64(longestDuration) {
-			return 0, notADuration(s)
-		}
-		rest = afterUnit
-	}
-	return time.Duration(total).Round(time.Millisecond), nil
-}
-
-func notADuration(s string) error {
-	return fmt.Errorf("%q is not a duration; write a number and a unit, such as 90m, 2h or 1d", Shorten(s, 60))
 }
 
 // Duration writes d without its zero parts: 10m, 1h30m, 24h.

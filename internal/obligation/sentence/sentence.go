@@ -52,7 +52,7 @@ func Parse(typed string, now time.Time) (Request, error) {
 	p := parser{now: now}
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text.Shorten(text.Printable(typed), maxLength+1), "’", "'")) {
 		p.typed = append(p.typed, word)
-		p.words = append(p.words, spoken.Respell(strings.ToLower(strings.TrimRight(word, ".,!?;:"))))
+		p.words = append(p.words, spoken.Respell(spoken.Lower(strings.TrimRight(word, ".,!?;:"))))
 	}
 	return p.parse()
 }

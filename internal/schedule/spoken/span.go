@@ -21,6 +21,7 @@ var (
 		{"mo month months", span{months: 1}}, {"quarter quarters", span{months: 3}}, {"yr yrs year years", span{months: 12}},
 	}
 	decimal     = text.Pattern(`^\d{0,3}\.\d+$`)
+	capitalM    = text.Pattern(`^[\d.]*M$`)
 	compactSpan = text.Pattern(`^(\d{1,4}(\.\d+)?[a-z]+)+$`)
 )
 
@@ -77,6 +78,9 @@ func (r *reader) span() (span, bool) {
 
 // spanTerm takes one amount with its unit.
 func (r *reader) spanTerm() (span, bool) {
+	if word := r.peek(0); word != "M" && capitalM().MatchString(word) {
+		return r.doubtfulM(), r.skip(1)
+	}
 	if word := r.peek(0); compactSpan().MatchString(word) {
 		d, err := text.ParseDuration(word)
 		if d%text.Day == 0 {
@@ -106,8 +110,17 @@ func (r *reader) spanUnit() (span, bool) {
 	if r.take("business days", "business day", "working days", "working day", "work days") {
 		return span{workdays: 1}, true
 	}
+	if r.take("M") {
+		return r.doubtfulM(), true
+	}
 	unit, ok := units.find(r.peek(0))
 	return unit, ok && r.skip(1)
+}
+
+// doubtfulM refuses the unit M. It returns a stand-in, so that the rest of the piece is still read.
+func (r *reader) doubtfulM() span {
+	r.doubt("may mean minutes or months: a minute is `1m`; for a month, use the word", "1 month")
+	return span{exact: time.Minute}
 }
 
 func (r *reader) amount() (float64, bool) {

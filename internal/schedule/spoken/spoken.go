@@ -210,9 +210,17 @@ func Starts(words []string, phrases ...string) int {
 	return 0
 }
 
+// Lower puts a word in small letters, but for the M of 1M, which may stand for months.
+func Lower(typed string) string {
+	if capitalM().MatchString(typed) {
+		return typed
+	}
+	return strings.ToLower(typed)
+}
+
 // Word turns a word as typed into the form that this package reads.
 func Word(typed string) string {
-	return Respell(strings.ToLower(strings.TrimLeft(strings.TrimRight(typed, ".,!?;:)"), "(")))
+	return Respell(Lower(strings.TrimLeft(strings.TrimRight(typed, ".,!?;:)"), "(")))
 }
 
 // Words splits a phrase, and applies Word to each part.
