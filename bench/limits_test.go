@@ -21,7 +21,6 @@ func limits(t *testing.T) {
 	})
 	t.Run("late", func(t *testing.T) {
 		const entry = "- id: ob-20270104-%d\n  name: w\n  condition: {type: time, after: 2099-01-01}"
-		// Only the first has too many values as well.
 		many, long := lines(190_000, entry), lines(40_000, entry+"\n  note: "+strings.Repeat("x", 290))
 		tooDeep := "- " + strings.Repeat("[", 101) + strings.Repeat("]", 101)
 		refuse(t, "Refusing a 15 MB store that nests too deep at its end", many+tooDeep, long+tooDeep)

@@ -11,7 +11,6 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/reconcile/lint"
 	"keeptime/internal/reconcile/report"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
@@ -59,12 +58,9 @@ func (l loader) CheckProfileLost(ctx context.Context) error {
 }
 
 func validate(_ context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
-	declared := w.Validate()
-	if err := w.Channels.CheckAddresses(); err != nil {
-		return cli.Result{}, errors.Join(err, declared.Err())
-	}
-	found := lint.Check(declared.Jobs)
-	return report.Validated(w.Config.Dir.ConfigFile(), declared, found.Mistakes, found.Missing), declared.Err()
+	found, err := w.Validate()
+	err = errors.Join(w.Channels.CheckAddresses(), err)
+	return report.Validated(w.Config.Dir.ConfigFile(), found, err == nil), err
 }
 
 func plan(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {

@@ -8,18 +8,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
+	"keeptime/internal/base/retry"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 )
 
 const (
-	timeout       = 10 * time.Second
-	kumaNoteLimit = 250 // the note travels in the URL
+	timeout       = 10 * time.Second // of one attempt
+	retries       = 2
+	firstWait     = time.Second      // it doubles with each retry
+	longestWait   = 10 * time.Second // however long the monitor asks for
+	kumaNoteLimit = 250              // the note travels in the URL
 )
 
 // Monitor is a ping URL, or a file that holds one. The zero value does nothing. Errors never hold the URL.
@@ -47,6 +52,12 @@ func (m Monitor) Finish(ctx context.Context, ok bool, note string) error {
 		return ping(ctx, address, note)
 	}
 	return ping(ctx, address.JoinPath("fail"), note)
+}
+
+// Check fails if the monitor's address cannot be read. It sends nothing.
+func (m Monitor) Check() error {
+	_, err := m.address()
+	return err
 }
 
 // address returns nil if there is no monitor.
@@ -90,23 +101,31 @@ func withKumaStatus(address *url.URL, ok bool, note string) *url.URL {
 	return &changed
 }
 
+// ping tries again after a failure that may pass, since a lost ping makes the monitor raise a false alarm.
 func ping(ctx context.Context, address *url.URL, note string) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer in %s", timeout))
-	defer cancel()
-	reply, err := request(ctx, address.String(), note)
-	if err != nil {
-		return err
-	}
-	if !reply.OK() {
-		return errors.New("it answered " + reply.Explain(web.Secrets(address.String())...))
-	}
-	if ignored(reply.Body) {
-		return errors.New("it ignored the ping, and answered " + reply.Explain(web.Secrets(address.String())...))
-	}
-	return nil
+	secrets := web.Secrets(address.String())
+	return retry.Do(ctx, retries, func(number int) (time.Duration, error) {
+		wait := firstWait << number
+		reply, err := request(ctx, address.String(), note)
+		switch {
+		case err != nil:
+			return wait, err
+		case reply.OK() && ignored(reply.Body):
+			return retry.Stop, errors.New("it ignored the ping, and answered " + reply.Explain(secrets...))
+		case reply.OK():
+			return retry.Stop, nil
+		case reply.Code < 500 && reply.Code != http.StatusTooManyRequests && reply.Code != http.StatusRequestTimeout:
+			wait = retry.Stop
+		default:
+			wait = min(max(wait, reply.RetryAfter), longestWait)
+		}
+		return wait, errors.New("it answered " + reply.Explain(secrets...))
+	})
 }
 
 func request(ctx context.Context, address, note string) (web.Reply, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer in %s", timeout))
+	defer cancel()
 	if note == "" {
 		return web.Get(ctx, address, nil)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -59,6 +60,36 @@ func TestAnswers(t *testing.T) {
 		if (err == nil) != (c.want == "") || err != nil && !strings.HasSuffix(err.Error(), c.want) {
 			t.Errorf("%d %s: got %v, want %q", c.code, c.body, err, c.want)
 		}
+	}
+}
+
+func TestAFailureThatMayPassIsRetried(t *testing.T) {
+	const hangUp = 0
+	for name, c := range map[string]struct {
+		answers []int
+		arrives bool
+	}{
+		"one 503":           {[]int{503, 200}, true},
+		"a lost connection": {[]int{hangUp, 429, 200}, true},
+		"an outage":         {[]int{502, 503, 500}, false},
+		"a wrong address":   {[]int{404}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var asked atomic.Int32
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				code := c.answers[min(int(asked.Add(1)), len(c.answers))-1]
+				if code == hangUp {
+					panic(http.ErrAbortHandler)
+				}
+				w.WriteHeader(code)
+			}))
+			defer server.Close()
+			err := Monitor{URL: server.URL}.Finish(t.Context(), true, "")
+			if (err == nil) != c.arrives || int(asked.Load()) != len(c.answers) {
+				t.Errorf("after %d requests: %v", asked.Load(), err)
+			}
+		})
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 
 const (
 	archiveAfter = 7 * text.Day
-	// mostEntries is more than `add` can fit into a store. An entry takes some 2 KB of memory, however short it is.
-	mostEntries = 50_000
+	// mostBroken is the number of invalid entries past which a file is no store. Each takes some 2 KB of memory.
+	mostBroken = 50_000
 )
 
 // ledger is a store as read at one moment, with the edits made to it since.
@@ -58,10 +58,7 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 			l.archived = append(l.archived, archived{entry.Get("id").Text(), entry.Get("name").Text()})
 		}
 	}
-	if items.Len() > mostEntries {
-		return nil, fmt.Errorf("%s: it holds more than the limit of %d obligations; move some to another file", s.Path, mostEntries)
-	}
-	seen := map[string]bool{}
+	seen, broken := map[string]bool{}, 0
 	for _, item := range requireList(items) {
 		if item.Missing() {
 			continue
@@ -71,6 +68,12 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 		if seen[o.id] && o.status == active {
 			o.source.Get("id").Failf("an earlier entry has this id; give this one another")
 			o.err = o.source.Err()
+		}
+		if o.err != nil {
+			broken++
+		}
+		if broken > mostBroken {
+			return nil, fmt.Errorf("%s: it holds more than the limit of %d entries that are not obligations", s.Path, mostBroken)
 		}
 		seen[o.id] = o.id != ""
 		l.entries = append(l.entries, o)

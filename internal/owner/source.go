@@ -25,7 +25,7 @@ var requestsKey = text.Pattern(`(?m)^\s*["']?requests["']?\s*:`)
 // FindSource returns the workspace's source. config is nil if keeptime.yaml is not valid. A file that is half edited
 // or cut short does not end the source: then it is what can still be read there, or else that of the last apply.
 func FindSource(dir workspace.Dir, config *workspace.Config) Source {
-	if config != nil && (config.HasJobsKey || !config.Requests.IsZero()) {
+	if config != nil && (config.ListsJobs || !config.Requests.IsZero()) {
 		return Source{RequestSource: config.Requests, config: config}
 	}
 	record := dir.LastApply()

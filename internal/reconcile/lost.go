@@ -7,25 +7,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/owner"
-	"keeptime/internal/workspace"
 )
-
-// Validate is Declare for `reconcile validate`. A lost profile is a blocker here only if this copy of the workspace
-// has been applied with it. A fresh clone has no profile either, and its files are valid.
-func (r *Reconciler) Validate() Declaration {
-	d := r.Declare()
-	for _, declared := range r.Config.Elsewhere {
-		if _, err := r.hostJob(declared, &d); err != nil {
-			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
-		}
-	}
-	applied := slices.ContainsFunc(r.Config.Dir.LastApply().Places, func(place workspace.Place) bool { return !place.ByFlag })
-	d.FreshClone = !applied && !owner.HasProfile(r.Config.Dir)
-	if d.Lost != nil && r.Config.Dir.LastRoute() != nil {
-		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: d.Lost.Error()})
-	}
-	return d
-}
 
 // blockIfLost returns the declaration with the blockers that a lost profile causes on a host that holds these jobs.
 // If the result's Lost is nil, there are none.

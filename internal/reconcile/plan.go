@@ -120,8 +120,8 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	plan.linkRenames()
 
 	changesAJob := slices.ContainsFunc(plan.Changes, func(c adapters.Change) bool { return c.Key != r.ReminderKey() })
-	if changesAJob && !r.Config.HasJobsKey && !scope.RemoveAll {
-		return nil, fmt.Errorf("%s has no `jobs:` key, as if it had been cut short, and %s holds jobs of ours; to remove them, write `jobs: {}`",
+	if changesAJob && !r.Config.ListsJobs && !scope.RemoveAll {
+		return nil, fmt.Errorf("%s has no `jobs:` key or nothing under it, as if it had been cut short, and %s holds jobs of ours; to remove them, write `jobs: {}`",
 			r.Config.Dir.ConfigFile(), plan.Host)
 	}
 	return plan, nil

@@ -55,7 +55,7 @@ func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
 		if err := os.WriteFile(path, []byte(original), 0o600); err != nil {
 			rt.Fatal(err)
 		}
-		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", HasJobsKey: true, Path: []string{bin}}
+		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", ListsJobs: true, Path: []string{bin}}
 		place := workspace.Place{Host: "crontab", Settings: map[string]string{"file": path}, Prefix: config.Prefix()}
 		r := &Reconciler{Config: config, Place: place, Hosts: &hosts.Pool{Config: config}}
 		for range 2 {

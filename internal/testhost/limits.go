@@ -11,12 +11,15 @@ func PastLimits(size int) map[string]string {
 	for level := 1; level < 12; level++ {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", level, strings.Repeat(fmt.Sprintf("*a%d, ", level-1), 9))
 	}
-	return map[string]string{
+	past := map[string]string{
 		"larger than the limit":                   strings.Repeat("- x\n", size/4+1),
 		"nesting is deeper":                       strings.Repeat("[", 101) + strings.Repeat("]", 101),
 		"nesting is deeper than the limit":        strings.Repeat("[", size),
 		"nesting is deeper than the limit of 100": "a: &a [*a]",
-		"more than the limit of 500000 values":    "[" + strings.Repeat("x,", 500_001) + "]",
 		"aliases expand":                          bomb,
 	}
+	if list := "[" + strings.Repeat("x,", 1_000_001) + "]"; len(list) <= size {
+		past["more than the limit of 1000000 values"] = list
+	}
+	return past
 }

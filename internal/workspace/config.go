@@ -27,8 +27,10 @@ type Config struct {
 	Requests  RequestSource
 	// Elsewhere are the jobs that `only_on` keeps for other machines. They are not among the Jobs.
 	Elsewhere []Job
-	// HasJobsKey tells `jobs: {}`, which declares no job, from a file that was cut short.
-	HasJobsKey bool
+	// ListsJobs tells `jobs: {}`, which declares no job, from a file that was cut short before or just after `jobs:`.
+	ListsJobs bool
+	// EmptyJobs is set if the file has `jobs:` with nothing under it. The file still loads, so that jobs can be added.
+	EmptyJobs error
 
 	defaults yamlfile.Mapping
 	jobNames []string
@@ -37,12 +39,15 @@ type Config struct {
 // Config reads those keys.
 func (f *File) Config() *Config {
 	c := &Config{
-		Dir:        f.Dir,
-		Namespace:  yamlfile.Read(f.Section("namespace"), "keeptime", ParseName),
-		Agent:      yamlfile.Read(f.Section("agent"), "main", ParseName),
-		Zone:       yamlfile.Read(f.Section("timezone"), nil, schedule.LoadZone),
-		Requests:   f.RequestSource(),
-		HasJobsKey: f.root.Has("jobs"),
+		Dir:       f.Dir,
+		Namespace: yamlfile.Read(f.Section("namespace"), "keeptime", ParseName),
+		Agent:     yamlfile.Read(f.Section("agent"), "main", ParseName),
+		Zone:      yamlfile.Read(f.Section("timezone"), nil, schedule.LoadZone),
+		Requests:  f.RequestSource(),
+		ListsJobs: f.root.Get("jobs").IsMapping(),
+	}
+	if f.root.Has("jobs") && !c.ListsJobs {
+		c.EmptyJobs = f.root.Get("jobs").Errorf("has nothing under it, as if the file had been cut short; to declare no jobs, write `jobs: {}`")
 	}
 	path := f.Section("path")
 	if path.IsTilde() {

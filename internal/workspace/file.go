@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
@@ -71,6 +70,4 @@ func (f *File) Err() error { return f.root.Err() }
 func (f *File) RejectUnknownKeys() { f.root.Only(f.asked...) }
 
 // quoteCron repairs `cron: */5 * * * *` and `cron: @daily`, where YAML sees an alias and a reserved character.
-func quoteCron(source string) string {
-	return regexp.MustCompile(`(\bcron:[ \t]+)(@\w+|\*[\w*/,?#-]*(?:[ \t]+[\w*/?-]+(?:[,#][\w*/-]+)*){3,6})`).ReplaceAllString(source, `$1"$2"`)
-}
+var quoteCron = yamlfile.QuoteValues("cron", `@\w+|\*[\w*/,?#-]*(?:[ \t]+[\w*/?-]+(?:[,#][\w*/-]+)*){3,6}`)

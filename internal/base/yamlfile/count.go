@@ -6,16 +6,17 @@ import (
 	"strings"
 )
 
-// maxValues leaves room for 10,000 obligations, which have about 23 values each, and an archive of 100,000.
-const maxValues = 500_000
+// maxValues bounds the values in a row that have no key among them. Entries with keys are bounded by the size of their
+// file alone, so every store that fits that size opens.
+const maxValues = 1_000_000
 
 const noText = math.MaxInt
 
-// checkCount refuses a document with too many values before it is parsed, which takes some 400 bytes for each. It also
-// refuses one in which a single line nests too deeply. checkLimits finds all other deep nesting, after parsing.
+// checkCount refuses a huge list of bare values before it is parsed, which takes some 400 bytes for each. It also
+// refuses a document in which a single line nests too deeply. checkLimits finds all other deep nesting, after parsing.
 //
-// The count is an estimate: one for each line that is neither blank nor a comment, or one for each list or mapping
-// that the line starts with. Each comma between brackets adds one, unless it ends its line.
+// The count is an estimate: one for each line that is not blank, a comment or part of a block of text, or one for each
+// list that the line starts with. Each comma between brackets adds one, unless it ends its line.
 func checkCount(name, source string) error {
 	values, openBrackets, number := 0, 0, 0
 	textIndent := noText // lines that are indented more than this are the text of a `key: |`
@@ -23,22 +24,22 @@ func checkCount(name, source string) error {
 		number++
 		indent := len(line) - len(strings.TrimLeft(line, " "))
 		line = strings.TrimSpace(line)
-		if line == "" || line[0] == '#' {
+		if line == "" || line[0] == '#' || indent > textIndent {
 			continue
 		}
-		opened := 0
-		if indent <= textIndent {
-			opened, textIndent = countOpened(line), noText
-			if startsText(line) {
-				textIndent = indent
-			}
+		textIndent = noText
+		if startsText(line) {
+			textIndent = indent
 		}
+		opened := countOpened(line)
 		if opened > maxDepth {
 			return errTooDeep(name, number)
 		}
 		values += max(1, opened)
 		for _, c := range []byte(strings.TrimSuffix(line, ",")) {
 			switch {
+			case c == ':' && values <= maxValues:
+				values = 0
 			case c == '[' || c == '{':
 				openBrackets++
 			case openBrackets > 0 && (c == ']' || c == '}'):
@@ -48,7 +49,7 @@ func checkCount(name, source string) error {
 			}
 		}
 		if values > maxValues {
-			return fmt.Errorf("%s:%d: it holds more than the limit of %d values; move some to another file", name, number, maxValues)
+			return fmt.Errorf("%s:%d: a list holds more than the limit of %d values", name, number, maxValues)
 		}
 	}
 	return nil

@@ -11,12 +11,14 @@ func TestCountOfValues(t *testing.T) {
 		source  string
 		refused bool
 	}{
-		"10,000 obligations and an archive": {strings.Repeat(entry, 10_000) + strings.Repeat("- id: ob-1\n  name: n\n", 100_000), false},
-		"comments and blank lines":          {strings.Repeat("# a, b\n\n", maxValues+1), false},
-		"indented JSON at the limit":        {"[\n" + strings.Repeat("1,\n", maxValues-3) + "1\n]", false},
-		"a block list":                      {strings.Repeat("- x\n", maxValues+1), true},
-		"lists within lists":                {strings.Repeat("- - - [[x]]\n", maxValues/4), true},
-		"a list on one line":                {"[" + strings.Repeat("x,", maxValues+1) + "]", true},
+		"a great many obligations":   {strings.Repeat(entry, maxValues/20), false},
+		"entries on one line":        {"[" + strings.Repeat(`{"id":1,"args":[1,2]},`, maxValues/2) + "]", false},
+		"a long block of text":       {"a: |\n" + strings.Repeat(" x\n", maxValues+1), false},
+		"comments and blank lines":   {strings.Repeat("# a, b\n\n", maxValues+1), false},
+		"indented JSON at the limit": {"[\n" + strings.Repeat("1,\n", maxValues-3) + "1\n]", false},
+		"a block list":               {strings.Repeat("- x\n", maxValues+1), true},
+		"lists within lists":         {strings.Repeat("- - - [[x]]\n", maxValues/4), true},
+		"a list on one line":         {"[" + strings.Repeat("x,", maxValues+1) + "]", true},
 	} {
 		if err := checkCount("f", c.source); (err != nil) != c.refused {
 			t.Errorf("%s: %v", name, err)

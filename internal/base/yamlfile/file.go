@@ -130,7 +130,8 @@ func (f *File) syntaxError(err error) error {
 	}
 	// For these, yaml.v3 names the line at which the mapping or list starts, which may be far above the mistake.
 	isMisplaced := message == "did not find expected key" || message == "did not find expected '-' indicator"
-	if isMisplaced && len(f.source) <= maxSearched {
+	isLineless := strings.HasPrefix(message, "unknown anchor")
+	if (isMisplaced || isLineless) && len(f.source) <= maxSearched {
 		line = firstLineWith(err, f.source) - f.addedLines
 	}
 	advice := "check the indentation there, and quote a value that holds : # * @ or %"

@@ -41,13 +41,18 @@ func (v Value) field() string {
 	return v.parent + "." + v.key
 }
 
-// Failf logs a problem with this value.
-func (v Value) Failf(format string, args ...any) {
+// Errorf returns an error that names this value and its line.
+func (v Value) Errorf(format string, args ...any) error {
 	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.addedLines)
 	if field := v.field(); field != "" {
 		where += field + ": "
 	}
-	v.log.problems = append(v.log.problems, problem{v.line, errors.New(where + fmt.Sprintf(format, args...))})
+	return errors.New(where + fmt.Sprintf(format, args...))
+}
+
+// Failf logs a problem with this value.
+func (v Value) Failf(format string, args ...any) {
+	v.log.problems = append(v.log.problems, problem{v.line, v.Errorf(format, args...)})
 }
 
 // Check logs err as a problem with this value, and reports whether err was nil.

@@ -38,16 +38,22 @@ func Init(done reconcile.Initialized, dryRun bool) cli.Result {
 
 // Validated says what `reconcile validate` found, apart from the blockers, which are its error. missing is what
 // the jobs need and this machine lacks.
-func Validated(file string, declared reconcile.Declaration, mistakes, missing []string) cli.Result {
-	result := cli.Result{Warnings: slices.Concat(declared.Advice, mistakes, missing)}
-	if declared.FreshClone { // it may be on a machine that only checks the files
-		result.Excused = slices.Concat(missing, declared.AwaitsOwner)
+func Validated(file string, found reconcile.Validation, isValid bool) cli.Result {
+	lacks := found.Missing
+	result := cli.Result{Warnings: slices.Concat(found.Advice, found.Mistakes, lacks)}
+	if found.FreshClone { // it may be on a machine that only checks the files
+		result.Excused = slices.Concat(lacks, found.AwaitsOwner)
 	}
-	if declared.Lost != nil && declared.Err() == nil { // not a warning, because this is how every fresh clone looks
-		result.Details = []string{"The reminder was not checked, because " + declared.Lost.Error() + "."}
+	if !isValid {
+		return result
 	}
-	if declared.Err() == nil {
-		result.Summary = fmt.Sprintf("%s is valid: %s.", file, text.Count(len(declared.Jobs), "job"))
+	if found.Lost != nil { // not a warning, because this is how every fresh clone looks
+		result.Details = []string{"The reminder was not checked, because " + found.Lost.Error() + "."}
 	}
+	jobs := text.Count(len(found.Jobs), "job")
+	if found.Elsewhere > 0 {
+		jobs += fmt.Sprintf(", and %d for other machines", found.Elsewhere)
+	}
+	result.Summary = fmt.Sprintf("%s is valid: %s.", file, jobs)
 	return result
 }
