@@ -45,8 +45,8 @@ type Host struct {
 type source interface {
 	name() string
 	read(ctx context.Context) (string, error)
-	// flaws are those of the cron that reads the text, as far as that can be told.
-	flaws(ctx context.Context) flaws
+	// dialect is that of the cron that reads the text, as far as that can be told.
+	dialect(ctx context.Context, running []daemon) dialect
 	lock(ctx context.Context) (unlock func(), err error)
 	// edit replaces the text with what change makes of it, calling change again if the text changes meanwhile.
 	edit(ctx context.Context, change func(old string) (string, error)) error
@@ -95,7 +95,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	h.unchanged = &content
 	h.daemons = lookForDaemonsOnce()
 	h.listed = parseTable(content)
-	h.listed.flaws = sync.OnceValue(func() flaws { return h.source.flaws(ctx) })
+	h.listed.flaws = sync.OnceValue(func() flaws { return h.dialect(ctx).flaws })
 	return h.listed.list(prefix, h.options.Program), nil
 }
 

@@ -1,35 +1,19 @@
 package crontab
 
 import (
-	"context"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 )
-
-// flaws are the ways in which a cron misreads quoted text.
-type flaws struct {
-	cutsAtHash  bool // BusyBox
-	joinsSpaces bool // systemd-cron
-}
-
-func (*user) flaws(ctx context.Context) flaws {
-	usage, _ := run(ctx, "--help", nil) // most crons refuse the flag, which tells as much
-	return flaws{cutsAtHash: strings.Contains(usage.Tail, "BusyBox"), joinsSpaces: hasSystemdCron()}
-}
-
-// flaws knows of BusyBox if one runs on the file's folder.
-func (f file) flaws(context.Context) flaws {
-	daemons, _ := findDaemons("/proc")
-	readsFile := func(d daemon) bool { return d.isBusyBox() && safefile.Same(d.spool(), filepath.Dir(string(f))) }
-	return flaws{cutsAtHash: slices.ContainsFunc(daemons, readsFile)}
-}
 
 // hasSystemdCron reports whether crontabs become systemd timers, for which no daemon runs.
 func hasSystemdCron() bool {
@@ -92,15 +76,44 @@ func readStart(path string) string {
 func (d daemon) isBusyBox() bool {
 	program, err := os.Readlink(filepath.Join(d.folder, "exe"))
 	if err != nil { // it is another user's
-		program, _ = filepath.EvalSymlinks(d.argv[0])
+		program, _ = exec.LookPath(d.argv[0])
+	}
+	return isBusyBox(program)
+}
+
+func isBusyBox(program string) bool {
+	if target, err := filepath.EvalSymlinks(program); err == nil {
+		program = target
 	}
 	return strings.HasPrefix(filepath.Base(program), "busybox")
 }
 
-// spool is the folder of crontabs that a BusyBox crond reads.
-func (d daemon) spool() string {
+const defaultSpool = "/var/spool/cron/crontabs"
+
+// reads reports whether a BusyBox crond takes its crontabs from this folder. It works in that folder, but only root
+// can see so.
+func (d daemon) reads(folder string) bool {
+	spool := defaultSpool
 	if i := slices.Index(d.argv, "-c"); i >= 0 && i+1 < len(d.argv) {
-		return d.argv[i+1]
+		spool = d.argv[i+1]
 	}
-	return "/var/spool/cron/crontabs"
+	return safefile.Same(filepath.Join(d.folder, "cwd"), folder) || safefile.Same(spool, folder)
+}
+
+var processOwner = text.Pattern(`(?m)^Uid:\s+(\d+)`)
+
+// variable returns a value from the daemon's environment, or "" if that cannot be read. Anyone can start a crond, so
+// only root's and our own are believed.
+func (d daemon) variable(name string) string {
+	owner := processOwner().FindStringSubmatch(readStart(filepath.Join(d.folder, "status")))
+	if owner == nil || owner[1] != "0" && owner[1] != strconv.Itoa(os.Getuid()) {
+		return ""
+	}
+	environment, _ := os.ReadFile(filepath.Join(d.folder, "environ"))
+	for variable := range strings.SplitSeq(string(environment), "\x00") {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
 }

@@ -98,7 +98,7 @@ func (t table) edit(changes []adapters.Change, program string) (string, error) {
 type vacancy struct {
 	index   int
 	cron    string
-	command []string
+	command string // as the shell gets it
 }
 
 type vacancies []vacancy
@@ -112,8 +112,8 @@ func (t table) vacancies(d draft) (found vacancies) {
 		isTaken := below < len(t.lines) && t.ownLine(t.lines[below]) != nil && !d.dropped[below]
 		if original.adopted && !isTaken {
 			when, _, _ := cutSchedule(strings.TrimLeft(original.text, " \t"))
-			cron, _ := convertSchedule(when) // it was converted when it was adopted
-			found = append(found, vacancy{index: below, cron: cron, command: original.brief().Job.Command})
+			cron, _ := vixieCalendar.convert(when) // it was converted when it was adopted
+			found = append(found, vacancy{index: below, cron: cron, command: original.brief(debian().shell).Job.Command[2]})
 		}
 	}
 	return found
@@ -121,9 +121,10 @@ func (t table) vacancies(d draft) (found vacancies) {
 
 // take returns the place below the original that had the job's command, and if possible its schedule too.
 func (v *vacancies) take(job adapters.Job) (index int, found bool) {
-	i := slices.IndexFunc(*v, func(c vacancy) bool { return slices.Equal(c.command, job.Command) && c.cron == job.Cron })
+	sameCommand := func(c vacancy) bool { return len(job.Command) == 3 && job.Command[2] == c.command }
+	i := slices.IndexFunc(*v, func(c vacancy) bool { return sameCommand(c) && c.cron == job.Cron })
 	if i < 0 {
-		i = slices.IndexFunc(*v, func(c vacancy) bool { return slices.Equal(c.command, job.Command) })
+		i = slices.IndexFunc(*v, sameCommand)
 	}
 	if i < 0 {
 		return 0, false

@@ -16,8 +16,8 @@ type file string
 func (f file) name() string { return string(f) }
 
 func (f file) read(context.Context) (string, error) {
-	if f == "/etc/crontab" || filepath.Dir(string(f)) == "/etc/cron.d" {
-		return "", fmt.Errorf("%s is a system crontab, whose lines name a user; Keeptime writes user crontabs only", f)
+	if isSystemCrontab(string(f)) {
+		return "", fmt.Errorf("%s is %s", f, userCrontabsOnly)
 	}
 	data, err := safefile.ReadOptional(string(f), sizeLimit)
 	if err != nil {

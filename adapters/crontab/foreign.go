@@ -42,7 +42,7 @@ func digest(s string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(s
 // foreignLines returns the lines that are neither ours, nor variables, nor comments, and those that Adopt switched off.
 func (t table) foreignLines() []foreignLine {
 	var found []foreignLine
-	var tools managers
+	tools := newManagers(t.lines)
 	var envAtEnd map[string]string
 	env := map[string]string{}
 	copies := map[string]int{}
@@ -61,7 +61,7 @@ func (t table) foreignLines() []foreignLine {
 		case trimmed == "" || t.ownLine(line) != nil:
 			tools.next = ""
 		case trimmed[0] == '#':
-			if !tools.see(trimmed) {
+			if !tools.see(index, trimmed) {
 				comment = trimmed
 			}
 		case name != "" && adopted: // to cron, a comment
@@ -99,9 +99,10 @@ func leftToCron(env map[string]string) map[string]string {
 }
 
 // brief says which line this is, and what it runs. The job's Env has the secrets that were taken out of the command.
-func (l foreignLine) brief() adapters.Foreign {
+func (l foreignLine) brief(defaultShell string) adapters.Foreign {
 	_, written, _ := cutSchedule(strings.TrimLeft(l.text, " \t"))
-	shell := valueOr(l.env, "SHELL", "/bin/sh")
+	_, written = cutOptions(written)
+	shell := valueOr(l.env, "SHELL", defaultShell)
 	command, input := splitInput(written)
 	command, secrets := liftSecrets(shell, command)
 	job := adapters.Job{Command: []string{shell, "-c", command}, Stdin: input, Env: secrets}
@@ -109,12 +110,14 @@ func (l foreignLine) brief() adapters.Foreign {
 }
 
 // describe turns the line into the job that does the same.
-func (l foreignLine) describe(d dialect) adapters.Foreign {
+func (l foreignLine) describe(m machine) adapters.Foreign {
 	when, written, isJob := cutSchedule(strings.TrimLeft(l.text, " \t"))
-	cron, scheduleErr := convertSchedule(when)
-	found := l.brief()
-	job := l.withSettings(found.Job, d)
+	options, written := cutOptions(written)
+	cron, scheduleErr := m.calendar.convert(when)
+	found := l.brief(m.shell)
+	job := l.withSettings(found.Job, m)
 	job.Cron = cron
+	job.MailOutput = job.MailOutput && !slices.Contains(options, mailOnFailure)
 	found.Job, found.Revision, found.Name = job, l.revision(), l.name(job.Command[2])
 	switch {
 	case l.manager != "":
@@ -126,26 +129,26 @@ func (l foreignLine) describe(d dialect) adapters.Foreign {
 	case scheduleErr != nil:
 		found.LeftOut = scheduleErr.Error()
 	default:
-		found.LeftOut = cmp.Or(d.misreads(written), l.obstacle(d, job))
+		found.LeftOut = cmp.Or(m.refusal(options, written), l.obstacle(m, job))
 	}
 	if found.LeftOut == "" {
-		found.Notes = l.notes(d, job)
+		found.Notes = l.notes(m, job, options)
 	}
 	return found
 }
 
 // withSettings adds what cron would give the command.
-func (l foreignLine) withSettings(job adapters.Job, d dialect) adapters.Job {
+func (l foreignLine) withSettings(job adapters.Job, m machine) adapters.Job {
 	env := maps.Clone(l.env)
-	maps.DeleteFunc(env, func(name, _ string) bool { return !isCarried(name) || d.ignores(name) })
+	maps.DeleteFunc(env, func(name, _ string) bool { return !isCarried(name) || !m.reads(name) })
 	if _, isSet := env["PATH"]; !isSet {
-		env["PATH"] = d.path()
+		env["PATH"] = m.path
 	}
 	maps.Copy(env, job.Env)
-	job.Env, job.Dir, job.Zone = env, valueOr(env, "HOME", d.home), d.zone
+	job.Env, job.Dir, job.Zone = env, valueOr(env, "HOME", m.home), m.zone
 	job.Unlimited, job.KeepBackground = true, true
 	job.MailOutput = valueOr(l.env, "MAILTO", "the user") != ""
-	if zone := l.env["CRON_TZ"]; zone != "" && d.isCronie() {
+	if zone := l.env["CRON_TZ"]; zone != "" && m.hasSettings {
 		job.Zone = zone
 	}
 	return job
@@ -159,23 +162,29 @@ func valueOr(env map[string]string, name, fallback string) string {
 }
 
 // obstacle says why the job would not do what the line does, or is "".
-func (l foreignLine) obstacle(d dialect, job adapters.Job) string {
+func (l foreignLine) obstacle(m machine, job adapters.Job) string {
 	for _, name := range slices.Sorted(maps.Keys(l.env)) {
 		if len(name+"="+l.env[name]) > longestCommand {
 			return "the value of " + name + " is so long that cron cuts it short"
 		}
 	}
 	_, zoneErr := schedule.LoadZone(job.Zone)
+	user := userColumn(job)
 	switch {
 	case strings.Trim(job.Command[2], space) == "":
 		return "it has no command"
+	case user != "":
+		return "its command starts with " + user + ", which is no program here and seems to name a user, as in /etc/cron.d; " +
+			"delete that word, or give the program's full path"
+	case m.path == "" && job.Env["PATH"] == "":
+		return m.name + " gives it the PATH of the running daemon, which cannot be read; import as root while crond runs, or set PATH above the line"
 	case !utf8.ValidString(l.text):
 		return "it holds bytes that are not UTF-8, which keeptime.yaml cannot; move the command into a script"
 	case !path.IsAbs(job.Command[0]):
 		return "its SHELL is not an absolute path, and cron does not search for it"
 	case !path.IsAbs(job.Dir):
 		return "its HOME is not an absolute path; cron expands nothing in a variable"
-	case d.local && !safefile.Exists(job.Dir):
+	case m.local && !safefile.Exists(job.Dir):
 		return "its HOME, " + job.Dir + ", does not exist"
 	case l.stranded:
 		return "Keeptime's line must stand above a SHELL that is no shell, where MAILTO or another of cron's settings is different"
@@ -190,7 +199,7 @@ func (l foreignLine) obstacle(d dialect, job adapters.Job) string {
 // guardedCommand matches `[ TEST ] && COMMAND` with no other statement after it.
 var guardedCommand = text.Pattern(`^(?:\[\[?|test)\s[^;]*&&[^;]*$`)
 
-func (l foreignLine) notes(d dialect, job adapters.Job) []string {
+func (l foreignLine) notes(m machine, job adapters.Job, options []string) []string {
 	var notes []string
 	command := job.Command[2]
 	if text.HoldsSecret(command) || text.HoldsSecret(job.Stdin) {
@@ -205,10 +214,16 @@ func (l foreignLine) notes(d dialect, job adapters.Job) []string {
 	if zone := l.env["CRON_TZ"]; zone != "" && zone != job.Zone {
 		notes = append(notes, fmt.Sprintf("this cron ignores CRON_TZ, so the job runs by %s, as before; set its `timezone` if you meant %s", job.Zone, zone))
 	}
+	if l.env[delayVariable] != "" && m.hasSettings {
+		notes = append(notes, "it starts on time, without its "+delayVariable+"; set `jitter` to delay it")
+	}
+	if slices.Contains(options, doNotLog) {
+		notes = append(notes, "it had the option "+doNotLog+", but cron logs Keeptime's line, which shows the command")
+	}
 	if strings.HasSuffix(l.text, "\r") {
 		notes = append(notes, "its line ends in a carriage return, which cron passes on, and so does the imported job")
 	}
-	if !d.local && !safefile.Exists(job.Dir) {
+	if !m.local && !safefile.Exists(job.Dir) {
 		notes = append(notes, "its HOME, "+job.Dir+", does not exist here, and the job will not start without it")
 	}
 	if job.Env["BASH_ENV"] != "" && path.Base(job.Command[0]) == "bash" {

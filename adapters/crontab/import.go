@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
+	"slices"
+	"strings"
 
 	"keeptime/adapters"
 )
@@ -16,39 +18,70 @@ var _ adapters.Importer = (*Host)(nil)
 
 // Foreign implements adapters.Importer. After a List, it describes the crontab that List read.
 func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
-	lines, err := h.foreignLines(ctx)
+	t, err := h.exactTable(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d := h.dialect(ctx)
+	if number := t.loneCarriageReturn(); number > 0 {
+		return nil, fmt.Errorf("%s has line ends that are a carriage return (CR) alone, first in line %d, and cron does not take that for the end of a line; "+
+			"save it with Unix line ends (LF)", h.Name(), number)
+	}
+	lines := t.foreignLines()
+	if len(lines) == 0 {
+		return nil, nil
+	}
+	m := h.machine(ctx)
 	var found []adapters.Foreign
 	for _, line := range lines {
-		found = append(found, line.describe(d))
+		found = append(found, line.describe(m))
+	}
+	if h.options.File != "" && looksLikeSystemCrontab(h.options.File, found) {
+		return nil, fmt.Errorf("%s looks like %s. If those names are programs, give their full paths", h.options.File, userCrontabsOnly)
 	}
 	return found, nil
 }
 
+// loneCarriageReturn returns the number of the first line in which a carriage return stands for a line end, or 0.
+func (t table) loneCarriageReturn() int {
+	for index, line := range t.lines {
+		parts := strings.Split(line, "\r")
+		endsFile := t.unterminated && index == len(t.lines)-1 && strings.HasSuffix(line, "\r")
+		if endsFile || slices.ContainsFunc(parts[1:], isLine) {
+			return t.numbers[index]
+		}
+	}
+	return 0
+}
+
+// isLine reports whether a text reads as a job, a variable or a comment.
+func isLine(s string) bool {
+	s = strings.TrimLeft(s, " \t")
+	_, _, isJob := cutSchedule(s)
+	name, _ := variable(s)
+	return isJob || name != "" || strings.HasPrefix(s, "#")
+}
+
 // BriefForeign implements adapters.BriefImporter.
 func (h *Host) BriefForeign(ctx context.Context) ([]adapters.Foreign, error) {
-	lines, err := h.foreignLines(ctx)
+	t, err := h.exactTable(ctx)
 	var found []adapters.Foreign
-	for _, line := range lines {
-		found = append(found, line.brief())
+	for _, line := range t.foreignLines() {
+		found = append(found, line.brief(debian().shell))
 	}
 	return found, err
 }
 
-func (h *Host) foreignLines(ctx context.Context) ([]foreignLine, error) {
+func (h *Host) exactTable(ctx context.Context) (table, error) {
 	if runtime.GOOS == "windows" {
-		return nil, errWindows
+		return table{}, errWindows
 	}
 	content, err := h.exactContent(ctx)
 	if err != nil {
-		return nil, err
+		return table{}, err
 	}
 	t := parseTable(content)
 	maps.Copy(t.parsed, h.listed.parsed)
-	return t.foreignLines(), nil
+	return t, nil
 }
 
 func (h *Host) exactContent(ctx context.Context) (content string, err error) {

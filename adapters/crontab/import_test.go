@@ -116,7 +116,7 @@ func FuzzAdopt(f *testing.F) {
 		before := parseTable(content)
 		var originals []adapters.Foreign
 		for _, line := range before.foreignLines() {
-			originals = append(originals, line.describe(debian()))
+			originals = append(originals, line.describe(on(debian())))
 		}
 		if len(originals) == 0 {
 			return

@@ -18,16 +18,36 @@ type timeField struct {
 	names       []string // starting at first
 }
 
-var timeFields = [5]timeField{
-	{last: 59, count: 60},
-	{last: 23, count: 24},
-	{first: 1, last: 31, count: 31},
-	{first: 1, last: 12, count: 12, names: strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec")},
-	{last: 7, count: 7, names: strings.Fields("sun mon tue wed thu fri sat")},
+// calendar is how a cron reads the five fields.
+type calendar struct {
+	fields [5]timeField
+	// A line is due on the days that match either day field, unless one of them is a wildcard. Then both must match.
+	isWildcard func(written string, coversAll bool) bool
 }
 
-// convertSchedule returns a value for Job.Cron that is due exactly when cron runs a line that starts with when.
-func convertSchedule(when string) (string, error) {
+const day, weekday = 2, 4 // among the fields
+
+var (
+	minuteField  = timeField{last: 59, count: 60}
+	hourField    = timeField{last: 23, count: 24}
+	dayField     = timeField{first: 1, last: 31, count: 31}
+	monthField   = timeField{first: 1, last: 12, count: 12, names: strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec")}
+	weekdayField = timeField{last: 7, count: 7, names: strings.Fields("sun mon tue wed thu fri sat")}
+
+	// vixieCalendar is that of Debian's cron, cronie and macOS.
+	vixieCalendar = calendar{
+		fields:     [5]timeField{minuteField, hourField, dayField, monthField, weekdayField},
+		isWildcard: func(written string, _ bool) bool { return written[0] == '*' },
+	}
+	// BusyBox counts the days of the month from 0, so */2 means the even ones. It has no weekday 7.
+	busyBoxCalendar = calendar{
+		fields:     [5]timeField{minuteField, hourField, {last: 31, count: 32}, monthField, {last: 6, count: 7, names: weekdayField.names}},
+		isWildcard: func(_ string, coversAll bool) bool { return coversAll },
+	}
+)
+
+// convert returns a value for Job.Cron that is due exactly when cron runs a line that starts with when.
+func (c calendar) convert(when string) (string, error) {
 	switch when {
 	case "@reboot":
 		return when, nil
@@ -36,18 +56,26 @@ func convertSchedule(when string) (string, error) {
 		return cron.String(), err
 	}
 	written := strings.Fields(strings.ToLower(when))
-	if len(written) != len(timeFields) {
+	if len(written) != len(c.fields) {
 		return "", fmt.Errorf("cron does not know %s", when)
 	}
-	fields := make([]string, len(timeFields))
-	var coversAll [len(timeFields)]bool
-	for i, field := range timeFields {
-		values, usual, err := field.read(written[i])
-		coversAll[i] = len(values) == field.count
-		switch {
-		case err != nil:
+	fields := make([]string, len(c.fields))
+	var coversAll, isWildcard [len(c.fields)]bool
+	for i, field := range c.fields {
+		values, _, err := field.read(written[i])
+		if err != nil {
 			return "", err
-		case usual:
+		}
+		isWildcard[i] = c.isWildcard(written[i], len(values) == field.count)
+		// The spelling stays if keeptime.yaml reads it the same way.
+		ours := vixieCalendar.fields[i]
+		values = slices.DeleteFunc(values, func(value int) bool { return value < ours.first })
+		ourValues, usual, _ := ours.read(written[i])
+		coversAll[i] = len(values) == ours.count
+		switch {
+		case len(values) == 0:
+			return "", fmt.Errorf("%s matches no day of the month; correct it first", written[i])
+		case usual && slices.Equal(values, ourValues):
 			fields[i] = written[i]
 		case coversAll[i]:
 			fields[i] = "*"
@@ -55,9 +83,7 @@ func convertSchedule(when string) (string, error) {
 			fields[i] = schedule.List(values)
 		}
 	}
-	// Either day field is enough for cron, unless one of them starts with *. Then both must match.
-	const day, weekday = 2, 4
-	if written[day][0] == '*' || written[weekday][0] == '*' {
+	if isWildcard[day] || isWildcard[weekday] {
 		switch {
 		case written[day] == "*" || written[weekday] == "*":
 		case coversAll[day]:
@@ -69,6 +95,11 @@ func convertSchedule(when string) (string, error) {
 		}
 	} else if coversAll[day] || coversAll[weekday] {
 		fields[day], fields[weekday] = "*", "*"
+	} else if written[day][0] == '*' || written[weekday][0] == '*' { // keeptime.yaml refuses a * that crons read in two ways
+		for _, i := range []int{day, weekday} {
+			values, _, _ := vixieCalendar.fields[i].read(fields[i])
+			fields[i] = schedule.List(values)
+		}
 	}
 	cron, err := schedule.ParseCron(strings.Join(fields, " "))
 	return cron.String(), err
@@ -113,7 +144,7 @@ func (f timeField) readItem(item string) (first, last, step int, err error) {
 	case first < 0 || last < 0:
 		return 0, 0, 0, fmt.Errorf("its schedule has %s where cron takes %d to %d; correct it first", item, f.first, f.last)
 	case first > last:
-		return 0, 0, 0, fmt.Errorf("the range %s is reversed, which Debian's cron takes for no time at all; correct it first", item)
+		return 0, 0, 0, fmt.Errorf("the range %s is reversed, which crons read in different ways; correct it first", item)
 	}
 	step, _ = strconv.Atoi(match[4]) // 0 if there is none
 	return first, last, max(step, 1), nil
