@@ -16,6 +16,9 @@ import (
 // adoptions is agent-state/adopted.json: the foreign jobs that have been taken over.
 type adoptions struct {
 	ByID map[string]adoption `json:"jobs,omitempty"` // by adapters.Foreign.ID
+	// Left has, by the commandID of an adopted job, the schedules of the foreign jobs that ran the same command and
+	// were left as they were. Earlier releases did not record it.
+	Left map[string][]string `json:"left,omitempty"`
 }
 
 type adoption struct {
@@ -103,6 +106,10 @@ func (r *Reconciler) takeOver(ctx context.Context, selection Selection) (*Import
 		for _, job := range found.Jobs {
 			a.ByID[job.Original.ID] = adoption{Name: job.Name, Done: true}
 		}
+		if a.Left == nil {
+			a.Left = map[string][]string{}
+		}
+		maps.Copy(a.Left, found.left)
 		maps.DeleteFunc(a.ByID, func(_ string, a adoption) bool { return !a.Done }) // its original is gone
 		return nil
 	})

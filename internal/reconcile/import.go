@@ -23,6 +23,8 @@ type Import struct {
 	OnlyWakes bool
 	// Unapplied counts the changes that keeptime.yaml already asked for, and that are left to an apply.
 	Unapplied int
+
+	left map[string][]string // for adoptions.Left
 }
 
 // ImportedJob is one foreign job, and what takes its place.
@@ -74,7 +76,10 @@ func (r *Reconciler) Import(ctx context.Context, selection Selection) (*Import, 
 	}
 
 	result := &Import{Host: plan.Host, OnlyWakes: r.Target().OnlyWakes}
-	im := importer{r, &declared, r.newNamer(plan.Installed), newTwinIndex(declared.Jobs, foreign, adopted), newSecretFiles(r.Config.Dir)}
+	im := importer{
+		Reconciler: r, declared: &declared, namer: r.newNamer(plan.Installed), secrets: newSecretFiles(r.Config.Dir),
+		twins: newTwinIndex(declared.Jobs, foreign, adopted), putBack: r.findPutBack(declared.Jobs, foreign, adopted),
+	}
 	for _, original := range r.importRhythm(ctx, result, foreign, names) {
 		earlier, known := adopted.ByID[original.ID]
 		switch {
@@ -102,6 +107,7 @@ func (r *Reconciler) Import(ctx context.Context, selection Selection) (*Import, 
 	}
 	err = r.selectImports(result, names)
 	result.Unapplied = countUnapplied(plan, foreign, adopted, result.Jobs)
+	result.left = leftBeside(result.Jobs, slices.DeleteFunc(foreign, func(f adapters.Foreign) bool { return im.putBack[f.ID].Key != "" }))
 	return result, err
 }
 

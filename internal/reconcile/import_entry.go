@@ -17,6 +17,7 @@ type importer struct {
 	declared *Declaration
 	namer    namer
 	twins    twinIndex
+	putBack  map[string]adapters.Job
 	secrets  secretFiles
 }
 
@@ -24,6 +25,9 @@ type importer struct {
 // resembles it, the user has to choose, by asking for the new entry by name.
 func (r importer) offer(original adapters.Foreign, asked []string) (ImportedJob, error) {
 	twin, found := r.twins.claim(original)
+	if !found {
+		twin, found = r.putBack[original.ID]
+	}
 	if !found {
 		return r.importJob(original, r.namer.take(original.Name))
 	}

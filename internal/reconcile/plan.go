@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/workspace"
@@ -92,6 +93,7 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	if err := r.blockObstructed(ctx, &d); err != nil {
 		return nil, err
 	}
+	listing.Warnings = append(listing.Warnings, errs.Messages(r.blockPutBack(ctx, &d))...)
 	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
 		d.Advice = slices.Concat(d.Advice, host.Review(d.Jobs))
 	}

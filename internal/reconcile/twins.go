@@ -33,9 +33,10 @@ func shellLine(argv []string, ending *regexp.Regexp) string {
 var withoutQuotes = strings.NewReplacer(`"`, "", "'", "")
 
 // workOf describes what a job does, in a form that survives retyping. It is "" if that cannot be told.
-func workOf(job adapters.Job) string {
-	line := shellLine(job.Command, afterCommand())
-	line = withoutQuotes.Replace(line)
+func workOf(job adapters.Job) string { return describeWork(job, afterCommand()) }
+
+func describeWork(job adapters.Job, ending *regexp.Regexp) string {
+	line := withoutQuotes.Replace(shellLine(job.Command, ending))
 	return strings.Join(strings.Fields(line+" "+job.Stdin+" "+job.Prompt+" "+job.Native.Event+" "+job.Native.Script), " ")
 }
 
@@ -88,6 +89,9 @@ func twinDifferences(foreign, declared adapters.Job, promised map[string]string)
 	}
 	maps.Copy(variables, declared.Env)
 	declared.Env = variables
+	if !sameTimes(foreign, declared) {
+		fields = append(fields, "cron")
+	}
 	if declared.Dir == declared.Workspace { // whoever retyped it saw no need for a folder
 		declared.Dir = foreign.Dir
 	}
@@ -104,11 +108,23 @@ func essence(job adapters.Job) adapters.Job {
 		return name == "PATH" || name == "SHELL" || strings.HasPrefix(name, "KEEPTIME_")
 	})
 	return adapters.Job{
-		Zone: job.Zone, Command: []string{shellLine(job.Command, discarded())}, Stdin: job.Stdin, Dir: job.Dir, Env: env,
+		Zone: job.Zone, Command: []string{withSingleSpaces(shellLine(job.Command, discarded()))}, Stdin: job.Stdin, Dir: job.Dir, Env: env,
 		Prompt: job.Prompt, Model: job.Model, Native: job.Native,
 		Delivery: adapters.Delivery{Channel: keyword(job.Prompt != "", job.Delivery.Channel), To: keyword(job.Prompt != "", job.Delivery.To)},
 	}
 }
+
+// withSingleSpaces evens out the spaces between a command's words, but not those in quotes.
+func withSingleSpaces(command string) string {
+	return quotedOrSpaces().ReplaceAllStringFunc(command, func(match string) string {
+		if strings.Trim(match, " \t") == "" {
+			return " "
+		}
+		return match
+	})
+}
+
+var quotedOrSpaces = text.Pattern(`\\.|'[^']*'|"(?:\\.|[^"\\])*"|[ \t]+`)
 
 // sameTimes compares two schedules by their coming slots, since one has many spellings. It ignores the zones.
 func sameTimes(a, b adapters.Job) bool {
@@ -154,6 +170,9 @@ func (r *Reconciler) warnOfTwins(ctx context.Context, plan *Plan) {
 			names = append(names, job.Name())
 		}
 		for _, name := range names {
+			if slices.ContainsFunc(plan.Blockers, func(b Blocker) bool { return r.Name(b.Key) == name }) {
+				continue
+			}
 			plan.Advice = append(plan.Advice, fmt.Sprintf("%s has a live twin that is not ours (%s), so its work may be done twice; "+
 				"switch that off, or see `reconcile import`", name, text.OneLine(f.Label)))
 		}
