@@ -9,7 +9,6 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/fault"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery/sender"
 )
@@ -30,8 +29,8 @@ type Courier struct {
 	// Reword returns what a held nudge should say now: its old text if that cannot be learnt, and "" if its cause has
 	// gone. If it is nil, every nudge goes out as it is.
 	Reword func(ctx context.Context, cause Cause, old string) string
-	// Impatient tries even a destination that is being left alone after failures, and repeats a problem that has been
-	// reported. It is for a person at a terminal.
+	// Impatient tries even a destination that is being left alone after failures.
+	// It is for a person at a terminal.
 	Impatient bool
 }
 
@@ -120,9 +119,13 @@ type Flushed struct {
 func (c Courier) Flush(ctx context.Context) (Flushed, error) {
 	recheckErr := c.recheckNudges(ctx, Message.isAddressed)
 	messages, err := c.load(ctx)
-	// A damaged file stays until someone mends it, and every job that sends would fail at each of its wake-ups.
-	if errors.Is(err, safefile.ErrDamaged) && !c.Impatient && !c.main().isNews(err, c.now()) {
-		err = nil
+	if err != nil {
+		var moved error
+		moved, err = c.setAside(ctx, err)
+		if c.Impatient || c.loadOwner().confirmed == nil { // or else the notices tell of it
+			err = errors.Join(err, moved)
+		}
+		messages, _ = c.stored() // for those notices
 	}
 	err = errors.Join(err, recheckErr)
 	if len(messages) == 0 {
@@ -166,7 +169,7 @@ func (c Courier) removable(messages []Message) ([]Message, error) {
 		if !slices.ContainsFunc(messages, inFolder) {
 			continue
 		}
-		if err := f.checkWritable(); err != nil {
+		if err := checkWritable(f.waiting()); err != nil {
 			messages, problems = slices.DeleteFunc(messages, inFolder), append(problems, err)
 		}
 	}

@@ -22,6 +22,7 @@ import (
 //
 //	waiting/000012.1a2b3c4d5e6f7a8b.0.json    the id, a digest of the key, and the bytes already accepted
 //	sent/…                                    the latest that were delivered
+//	….damaged                                 those that could not be read
 //
 // Progress is recorded by renaming a file, which works on a full disk too. So a message that went out is not sent
 // again for want of room, and a damaged file costs no other message.
@@ -29,6 +30,8 @@ type folder struct {
 	path    string
 	firstID int
 }
+
+const waitingFolder = "waiting"
 
 // keptSent is how many delivered messages are remembered, beside all those of the last day.
 const keptSent = 200
@@ -50,7 +53,7 @@ func fileName(m Message) string {
 	return fmt.Sprintf("%06d.%s.%d.json", m.ID, digest(m.Key), m.accepted)
 }
 
-func (f folder) waiting() string { return filepath.Join(f.path, "waiting") }
+func (f folder) waiting() string { return filepath.Join(f.path, waitingFolder) }
 
 func (f folder) sent() string { return filepath.Join(f.path, "sent") }
 
@@ -86,9 +89,11 @@ func read(path string) ([]Message, error) {
 		m.ID, m.file, m.accepted = e.id, e.path, e.accepted
 		switch {
 		case err != nil:
-			problems = append(problems, fmt.Errorf("%s: %w", m.Name(), err))
-		case m.Kind != "": // or else another process has just delivered it
+			problems = append(problems, unreadable{fmt.Errorf("%s: %w", m.Name(), err), e.path})
+		case m.Kind != "":
 			messages = append(messages, m)
+		case safefile.Exists(e.path): // or else another process has just delivered it
+			problems = append(problems, unreadable{fmt.Errorf("%s: %s is damaged: it holds no message", m.Name(), e.path), e.path})
 		}
 	}
 	return messages, errors.Join(problems...)
@@ -216,23 +221,10 @@ func (f folder) prune(now time.Time) {
 
 // checkWritable fails if a delivered message could not be taken out of the folder, as on a read-only disk. Sending it
 // would then send it again at every pass. An empty file needs no room, so a full disk passes.
-func (f folder) checkWritable() error {
-	probe, err := os.CreateTemp(f.waiting(), ".probe-*")
+func checkWritable(path string) error {
+	probe, err := os.CreateTemp(path, ".probe-*")
 	if err != nil {
 		return fmt.Errorf("the queue of messages cannot be changed, so nothing is sent from it: %w", err)
 	}
 	return errors.Join(probe.Close(), safefile.Remove(probe.Name()))
-}
-
-// isNews reports whether a problem has not been reported within a day, and notes that it now is. The note is an empty
-// file. If that cannot be written, the problem is news every time.
-func (f folder) isNews(problem error, now time.Time) bool {
-	note := filepath.Join(f.path, digest(problem.Error())+".told")
-	if clock.IsRecent(modified(note), now, text.Day) {
-		return false
-	}
-	if os.WriteFile(note, nil, 0o600) == nil {
-		_ = os.Chtimes(note, now, now)
-	}
-	return true
 }

@@ -43,7 +43,9 @@ type oldNotice struct {
 func (q Queue) readOldFiles() (messages []Message, paths []string, err error) {
 	outboxPath, noticesPath := q.Dir.State("outbox.json"), q.Dir.State("notices.json")
 	outbox, outboxErr := safefile.Store[oldOutbox]{Path: outboxPath}.Load()
-	if outboxErr == nil && safefile.Exists(outboxPath) {
+	if outboxErr != nil {
+		outboxErr = unreadable{outboxErr, outboxPath}
+	} else if safefile.Exists(outboxPath) {
 		paths = append(paths, outboxPath)
 		for _, old := range outbox.Messages {
 			messages = append(messages, Message{
@@ -53,7 +55,9 @@ func (q Queue) readOldFiles() (messages []Message, paths []string, err error) {
 		}
 	}
 	notices, noticesErr := safefile.Store[oldNotices]{Path: noticesPath}.Load()
-	if noticesErr == nil && safefile.Exists(noticesPath) {
+	if noticesErr != nil {
+		noticesErr = unreadable{noticesErr, noticesPath}
+	} else if safefile.Exists(noticesPath) {
 		paths = append(paths, noticesPath)
 		// A warning that waits again has the id of one that was handed over, so the waiting ones go first.
 		for i, old := range slices.Concat(notices.Waiting, notices.Handed) {
@@ -66,8 +70,8 @@ func (q Queue) readOldFiles() (messages []Message, paths []string, err error) {
 	return messages, paths, errors.Join(outboxErr, noticesErr)
 }
 
-// migrate can be interrupted and repeated, because every message has a key and the old files go last. A file that is
-// damaged stays where it is, and is reported.
+// migrate can be interrupted and repeated, because every message has a key and the old files go last. The error names
+// a file that is damaged.
 func (q Queue) migrate(ctx context.Context) error {
 	messages, paths, damage := q.readOldFiles()
 	if len(paths) == 0 {

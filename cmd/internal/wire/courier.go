@@ -38,10 +38,14 @@ func Courier(call *cli.Call, dir workspace.Dir) delivery.Courier {
 	return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: call.Clock}, Senders: sync.OnceValue(senders), Reword: reword}
 }
 
-// DeliverPending is for a runner that a full scheduler has started. It learns from the host which earlier messages
-// arrived, and sends the others again. Elsewhere it does nothing.
+// DeliverPending comes first in a runner that is about to publish. It sets damaged messages aside. If a full scheduler
+// has started the runner, it also learns from the host which earlier messages arrived, and sends the others again.
 func DeliverPending(ctx context.Context, call *cli.Call, dir workspace.Dir) error {
-	if os.Getenv(workspace.EnvJob) == "" || !call.MayWrite {
+	if !call.MayWrite {
+		return nil
+	}
+	delivery.Queue{Dir: dir, Clock: call.Clock}.SetAsideDamaged(ctx)
+	if os.Getenv(workspace.EnvJob) == "" {
 		return nil
 	}
 	w, err := Open(call, dir, false)
