@@ -94,14 +94,13 @@ func (a Announcer) Warn(ctx context.Context, warnings ...string) error {
 func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, peek bool) (cli.Result, error) {
 	warnings := result.Warnings
 	// A job that alerts the owner does so with the error from stderr, and the owner should hear of it only once.
-	alerted := os.Getenv(workspace.EnvAlertsOwner) != ""
-	if !alerted {
+	if os.Getenv(workspace.EnvAlertsOwner) == "" {
 		for _, message := range errs.Messages(err) {
 			warnings = append(warnings, a.Language().Say(sayFailed, a.Source, message))
 		}
 	}
 	err = errors.Join(err, a.Warn(ctx, warnings...))
-	result.Text, result.ForOwner = NoReply, !alerted
+	result.Text, result.ForOwner = NoReply, StderrMayReachOwner()
 
 	route, profileErr := owner.CurrentRoute(a.Dir)
 	if profileErr != nil || route == nil || route.IsQuiet(a.now()) || !Reaches(*route) || peek || !a.Active {

@@ -48,6 +48,14 @@ func Reaches(route workspace.Route) bool {
 	return installed == "" || installed == route.Fingerprint()
 }
 
+// StderrMayReachOwner reports whether a runner has to keep its errors off stderr. OpenClaw sends that on as a message,
+// at any hour, if it has started a job that delivers. Everywhere else, stderr is where a failed run's cause is looked for.
+func StderrMayReachOwner() bool {
+	job := os.Getenv(workspace.EnvJob)
+	isKept := job != "" && os.Getenv(workspace.EnvStderrKept) == job
+	return !isKept && os.Getenv(workspace.EnvAlertsOwner) == "" && os.Getenv(workspace.EnvRoute) != "none"
+}
+
 // Publication is what a runner should print.
 type Publication struct {
 	Text    string // "" if there is nothing to print

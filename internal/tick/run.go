@@ -164,6 +164,9 @@ func (t *Ticker) ownVariables(job adapters.Job, how start) (env []string) {
 	if job.Alert.Owner {
 		env = append(env, workspace.EnvAlertsOwner+"=1")
 	}
+	if how.sends || !job.Native.Inherit { // or else exec passes it on to the host
+		env = append(env, workspace.EnvStderrKept+"="+job.Key)
+	}
 	if fixed := t.Clock.Fixed; !fixed.IsZero() {
 		env = append(env, "KEEPTIME_NOW="+fixed.Format(time.RFC3339))
 	}

@@ -19,6 +19,9 @@ const (
 // unset if the destination is looked up at the time of sending.
 const EnvRoute = "KEEPTIME_ROUTE"
 
+// EnvStderrKept holds the key of a job whose stderr goes into the record of its run, and to no one as a message.
+const EnvStderrKept = "KEEPTIME_STDERR_KEPT"
+
 const configName = "keeptime.yaml"
 
 // Dir is the absolute path of a workspace, which need not exist.
@@ -79,8 +82,12 @@ func (d Dir) ContractFile() string { return filepath.Join(string(d), "INTERACTIO
 
 // Require fails if the workspace does not exist.
 func (d Dir) Require() error {
-	if _, err := os.Stat(string(d)); err != nil {
+	info, err := os.Stat(string(d))
+	if err != nil {
 		return fmt.Errorf("the workspace %s %w", d, ErrMissing)
+	}
+	if !info.IsDir() {
+		return fmt.Errorf("the workspace %s is not a folder", d)
 	}
 	return nil
 }
