@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 
+	"keeptime/cmd/internal/guard"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
 	"keeptime/internal/heartbeat"
@@ -18,6 +19,7 @@ func main() {
 			"agent-state/system-health.json. It sends and repairs nothing; remind reports the problems that it finds.\n" +
 			"It exits with 0 even when it is degraded, unless you give --strict.",
 		Flags: []cli.Flag{wire.CrontabFileFlag}, Writes: true, Action: beat,
+		Guard: guard.Workspace,
 		Finish: func(_ context.Context, _ *cli.Call, result cli.Result, err error) (cli.Result, error) {
 			return heartbeat.Line(result, err), err
 		},

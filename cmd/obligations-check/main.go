@@ -2,12 +2,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"keeptime/cmd/internal/announce"
+	"keeptime/cmd/internal/guard"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
 	"keeptime/internal/workspace"
@@ -27,7 +30,7 @@ func main() {
 		Name: "obligations-check", Usage: "remind you at set times, and watch pull requests, issues and Jira tickets",
 		Description: "Each reminder or watch is called an obligation. It fires when its condition holds. Create one with add.\n" +
 			"With no command, it checks the current project's obligations once.",
-		Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish,
+		Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish, Guard: checkCall,
 		Flags: []cli.Flag{
 			cli.String("project", "use the obligations of the project `NAME` (default: this checkout's or folder's name)"),
 			cli.String("file", "use the obligations in the file at `PATH`"),
@@ -51,6 +54,30 @@ func main() {
 	}))
 }
 
+// checkCall leaves the stores of a scheduled check to the check itself, which tells the owner of one that is gone.
+func checkCall(call *cli.Call) error {
+	if err := cmp.Or(guard.NamedWorkspace(call), guard.Workspace(call)); err != nil || guard.IsScheduled(call) {
+		return err
+	}
+	stores, err := selectStores(call)
+	for _, store := range stores {
+		err = cmp.Or(err, guard.Files(call, store.Path))
+	}
+	return err
+}
+
+func selectStores(call *cli.Call) ([]obligation.Store, error) {
+	for _, flag := range []string{"project", "file"} {
+		if call.IsSet(flag) && call.String(flag) == "" { // an unset variable in a script must not mean the current project
+			return nil, fmt.Errorf("--%s is empty", flag)
+		}
+	}
+	return obligation.Selection{
+		Project: call.String("project"), File: call.String("file"), All: call.Bool("all-projects"),
+		MayBeNew: call.Command.Name == "add" || call.Command.Name == "handoff",
+	}.Stores()
+}
+
 // withWatcher makes a command's action that loads the settings and selects the stores, and then does the work.
 func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
@@ -59,9 +86,8 @@ func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.
 			return cli.Result{}, err
 		}
 		w := obligation.Watcher{Config: config.Config, Settings: config.Obligations, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
-		selection := obligation.Selection{Project: call.String("project"), File: call.String("file"), All: call.Bool("all-projects")}
-		w.AllProjects = selection.All
-		w.Stores, err = selection.Stores()
+		w.AllProjects = call.Bool("all-projects")
+		w.Stores, err = selectStores(call)
 		if err != nil {
 			return cli.Result{}, err
 		}

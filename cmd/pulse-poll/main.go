@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"keeptime/cmd/internal/announce"
+	"keeptime/cmd/internal/guard"
 	"keeptime/internal/cli"
 	"keeptime/internal/pulse"
 	"keeptime/internal/workspace"
@@ -19,7 +20,7 @@ func main() {
 		Name: "pulse-poll", Usage: "exchange questions and answers with teammates, through shared OneDrive folders",
 		Description: "With no command, it goes through your inbox once: it answers questions from your project files,\n" +
 			"and records the answers that you have received. Start with setup.",
-		Writes: true, Finish: announce.Finish(workspace.Pulse),
+		Writes: true, Finish: announce.Finish(workspace.Pulse), Guard: checkCall,
 		Action: withPulse(func(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Poll(ctx) }),
 		Flags: []cli.Flag{
 			cli.String("onedrive", "the OneDrive root `FOLDER` (default: detected)"),
@@ -60,6 +61,13 @@ func main() {
 	}))
 }
 
+func checkCall(call *cli.Call) error {
+	if call.Command.Name == "setup" { // it may make the workspace
+		return guard.Workspace(call)
+	}
+	return cmp.Or(guard.NamedWorkspace(call), guard.Workspace(call))
+}
+
 // withPulse wraps a command: it reads the settings, applies the flags over them, and finds Pulse's folders first.
 func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
@@ -75,6 +83,9 @@ func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, 
 		}
 		p := &pulse.Pulse{Config: config.Config, Settings: config.Pulse, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
 		if err := cmp.Or(err, p.Locate()); err != nil {
+			return cli.Result{}, err
+		}
+		if err := guard.Files(call, p.StateFile()); err != nil {
 			return cli.Result{}, err
 		}
 		return work(ctx, call, p)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/cmd/internal/guard"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
 	"keeptime/internal/hosts"
@@ -22,6 +23,7 @@ func program() *cli.Command {
 			"Start with init, add jobs to ~/.keeptime/keeptime.yaml, and then run plan and apply.\n" +
 			"With no command, it does the same as plan.",
 		Flags: []cli.Flag{wire.CrontabFileFlag}, Action: wire.WithWorkspace(plan),
+		Guard: guard.WorkspaceExcept("validate", "tick", "exec"), // the first only reads the file, and hosts call the others
 		Commands: append([]*cli.Command{
 			{Name: "init", Usage: "make a workspace: a folder with a first keeptime.yaml", Writes: true, Action: initialize, Flags: []cli.Flag{
 				cli.String("host", "the `HOST` that runs the jobs, one of "+strings.Join(hosts.Names(), ", ")+" (default: the one that this machine has)"),

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"keeptime/cmd/internal/config"
+	"keeptime/cmd/internal/guard"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
@@ -21,7 +22,7 @@ func main() {
 		Description: "The summary, called the reminder, covers open requests (questions stored for you), waiting messages\n" +
 			"and health problems. To have it sent on a schedule, run remind setup.\n" +
 			"To be reminded of one thing at a set time, use obligations-check add.",
-		Writes: true, Action: withBacklog(reminder), Finish: finish,
+		Writes: true, Action: withBacklog(reminder), Finish: finish, Guard: guard.Workspace,
 		Flags: []cli.Flag{
 			cli.Switch("explain", "also say why there is a reminder or none, and mark no message as delivered"), wire.CrontabFileFlag,
 			cli.Hidden("smoke"),
@@ -77,7 +78,7 @@ func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cl
 	if call.Bool("explain") {
 		result.Details, result.Text, result.Warnings = []string{result.Text}, "", nil
 	}
-	result.ForOwner = true
+	result.ForOwner = delivery.StderrMayReachOwner()
 	return result, err
 }
 

@@ -113,6 +113,9 @@ func (l commandLine) parse() (call *Call, err error) {
 	if err := app.Run(append(strings.Fields(l.name()), l.flags...)); err != nil || call == nil || call.Bool("version") {
 		return call, err
 	}
+	if slices.Contains(l.flags, "-w=") || slices.Contains(l.flags, "--workspace=") { // an unset variable in a script must not mean the default
+		return nil, errors.New("--workspace is empty")
+	}
 	return call, l.checkArgs()
 }
 

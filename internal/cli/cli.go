@@ -35,6 +35,8 @@ type Command struct {
 	Timeout  time.Duration // the default for --timeout; 0 is five minutes
 	Commands []*Command
 	Action   Action
+	// Guard is a program's, and comes before each of its commands. If it fails, neither Action nor Finish runs.
+	Guard func(call *Call) error
 	// Finish runs after Action and may replace its outcome. It runs even after a panic, a time-out or a signal.
 	Finish func(ctx context.Context, call *Call, result Result, err error) (Result, error)
 }
@@ -64,6 +66,11 @@ func Main(program *Command) int {
 	out.strict = call.Bool("strict")
 
 	command := line.command()
+	if program.Guard != nil {
+		if err := program.Guard(call); err != nil {
+			return out.print(Result{}, err)
+		}
+	}
 	result, err := runWithTimeout(interrupted, call.timeout, func(ctx context.Context) (Result, error) {
 		fault.Start()
 		return command.Action(ctx, call)

@@ -32,15 +32,20 @@ type Store struct {
 type Selection struct {
 	Project, File string
 	All           bool
+	// MayBeNew allows a Project or File that does not exist yet.
+	MayBeNew bool
 }
 
-// Stores finds them. They need not exist.
+// Stores finds them. The current project's need not exist.
 func (s Selection) Stores() ([]Store, error) {
 	if s.Project != "" && s.File != "" || s.All && s.Project+s.File != "" {
 		return nil, errors.New("give only one of --project, --file and --all-projects")
 	}
 	if s.File != "" {
 		path, err := workspace.Resolve(".", s.File)
+		if err == nil && s.isMissing(path) {
+			err = fmt.Errorf("the file %s does not exist; `obligations-check add` makes it", path)
+		}
 		return []Store{{Path: path}}, err
 	}
 	tasks, err := tasksFolder()
@@ -51,6 +56,9 @@ func (s Selection) Stores() ([]Store, error) {
 		project := cmp.Or(s.Project, filepath.Base(currentFolder()))
 		if !filepath.IsLocal(project) || filepath.Base(project) != project || project == "." {
 			return nil, fmt.Errorf("%q is not a project's name; give --project NAME, --file PATH or --all-projects", project)
+		}
+		if s.Project != "" && s.isMissing(filepath.Join(tasks, project)) {
+			return nil, fmt.Errorf("the project %q does not exist in %s; see `obligations-check list --all-projects`", project, tasks)
 		}
 		return []Store{projectStore(tasks, project)}, nil
 	}
@@ -65,6 +73,12 @@ func (s Selection) Stores() ([]Store, error) {
 		}
 	}
 	return stores, nil
+}
+
+// isMissing follows links, so that one that leads nowhere does not pass for an empty store.
+func (s Selection) isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return !s.MayBeNew && errors.Is(err, os.ErrNotExist)
 }
 
 // tasksFolder holds a folder for each project.

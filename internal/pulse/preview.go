@@ -33,6 +33,9 @@ func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result,
 	if err != nil {
 		return cli.Result{}, err
 	}
+	if slug != "" && len(d.projects) == 0 && folder.byID(slug) == nil {
+		return cli.Result{}, fmt.Errorf("there is no project %q in %s", slug, p.path("projects"))
+	}
 	data := previewData{Answer: d.answer, Clear: d.clear, Projects: []string{}, HeldBack: []heldText{}}
 	for _, pr := range d.projects {
 		data.Projects = append(data.Projects, pr.Slug)

@@ -139,6 +139,9 @@ func (p *Pulse) completed() string           { return p.path("jobs", "completed"
 // private returns a path under .keeptime in Pulse's home, which is never shared with teammates.
 func (p *Pulse) private(parts ...string) string { return p.path(".keeptime", filepath.Join(parts...)) }
 
+// StateFile is the path of what Pulse remembers between runs.
+func (p *Pulse) StateFile() string { return p.store().Path }
+
 func (p *Pulse) store() safefile.Store[state] {
 	return safefile.Store[state]{Path: p.private("state.json")}
 }

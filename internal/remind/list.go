@@ -19,6 +19,9 @@ import (
 
 // Discard gives up on a message that its sender will not take.
 func (b Backlog) Discard(ctx context.Context, id string) (cli.Result, error) {
+	if err := b.Dir.Require(); err != nil {
+		return cli.Result{}, err
+	}
 	if b.DryRun {
 		return cli.Result{Summary: "Would discard " + id + "."}, nil
 	}
