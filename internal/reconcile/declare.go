@@ -143,6 +143,9 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 	if keys := job.Container.Keys(); len(keys) > 0 && !target.Containers {
 		return job, fmt.Errorf("%s runs no containers, so it has no `%s`; remove that, or set `host: kubernetes`", r.Place.Host, strings.Join(keys, "`, `"))
 	}
+	if declared.EnvUsesHome && target.Containers {
+		return job, errors.New("its `env` has ~ or $HOME, and the home folder of its container is not known; write the path out")
+	}
 	if declared.Run != "" {
 		program, err := r.findRunner(declared.Run)
 		if err != nil {

@@ -49,23 +49,11 @@ func (f *File) Config() *Config {
 	if f.root.Has("jobs") && !c.ListsJobs {
 		c.EmptyJobs = f.root.Get("jobs").Errorf("has nothing under it, as if the file had been cut short; to declare no jobs, write `jobs: {}`")
 	}
-	path := f.Section("path")
-	if path.IsTilde() {
-		c.Path = []string{f.Dir.ReadFolder(path)}
-	}
-	for _, item := range path.List() {
-		if item.IsTilde() {
-			c.Path = append(c.Path, f.Dir.ReadFolder(item))
-		}
-		for _, written := range filepath.SplitList(item.Text()) {
-			if folder, err := Resolve(string(f.Dir), written); item.Check(err) {
-				c.Path = append(c.Path, folder)
-			}
-		}
-	}
+	c.Path = f.Dir.readSearchPath(f.Section("path"))
 	defaults := f.Section("defaults").Mapping(jobKeys...)
 	c.defaults = defaults
 	c.readJobKeys(defaults) // to find the mistakes in those that no job uses
+	readEnv(defaults.Get("env"), false)
 	jobs, former := f.Section("jobs").Mapping(), formerNames{}
 	c.Jobs = slices.Grow(c.Jobs, jobs.Len())
 	for name, job := range jobs.All {

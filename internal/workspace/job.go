@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +37,7 @@ type Job struct {
 
 	Description string
 	Stdin       string
+	EnvUsesHome bool // a value in Env was written with ~ or $HOME
 	Unlimited   bool // `timeout: none`
 	Jitter      time.Duration
 	OnlyOn      []string // patterns of host names; with none, the job is for every machine
@@ -95,8 +95,7 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 		m.Get("deliver").Failf("the heartbeat never delivers; remove this key")
 	}
 	if job.Run != "" || len(job.Command) > 0 {
-		job.Env = readEnv(defaults.Get("env"))
-		maps.Copy(job.Env, readEnv(own.Get("env")))
+		job.Env, job.EnvUsesHome = readJobEnv(own, defaults)
 	}
 	return job
 }
@@ -109,7 +108,6 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 		Prompt:      m.Get("prompt").Text(),
 		Model:       m.Get("model").Text(),
 		Dir:         cmp.Or(c.Dir.ReadFolder(m.Get("dir")), string(c.Dir)),
-		Env:         readEnv(m.Get("env")),
 		CatchUp:     m.Get("catch_up").Duration(0),
 		Disabled:    !m.Get("enabled").Bool(true),
 		Description: m.Get("description").Text(),

@@ -28,8 +28,42 @@ func ParseName(name string) (string, error) {
 }
 
 // ReadPath returns an absolute path. A relative one is taken from the workspace.
-func (d Dir) ReadPath(v yamlfile.Value) string {
-	return yamlfile.Read(v, "", func(path string) (string, error) { return Resolve(string(d), path) })
+func (d Dir) ReadPath(v yamlfile.Value) string { return d.resolve(v, readPathText(v)) }
+
+func readPathText(v yamlfile.Value) string {
+	if v.Missing() {
+		return ""
+	}
+	return strings.TrimSpace(readExpanded(v))
+}
+
+// resolve makes a path from v absolute, and leaves an empty one empty.
+func (d Dir) resolve(v yamlfile.Value, path string) string {
+	if path == "" {
+		return ""
+	}
+	path, err := Resolve(string(d), path)
+	v.Check(err)
+	return path
+}
+
+// readSearchPath reads a list of folders, each of which may be several in the form of a PATH.
+func (d Dir) readSearchPath(v yamlfile.Value) (folders []string) {
+	items := v.List()
+	if v.IsTilde() {
+		items = []yamlfile.Value{v}
+	}
+	for _, item := range items {
+		if item.IsTilde() {
+			folders = append(folders, d.ReadFolder(item))
+		}
+		for _, written := range filepath.SplitList(readPathText(item)) {
+			if written != "" {
+				folders = append(folders, d.resolve(item, written))
+			}
+		}
+	}
+	return folders
 }
 
 // ReadFolder is ReadPath for a folder, where a bare ~ is the home folder, although YAML reads it as null.
@@ -44,10 +78,11 @@ func (d Dir) ReadFolder(v yamlfile.Value) string {
 
 // ReadProgram is ReadPath, except that a bare name is left to be looked up when the program runs.
 func (d Dir) ReadProgram(v yamlfile.Value) string {
-	if name := v.Text(); filepath.Base(name) == name || filepath.IsAbs(name) || strings.HasPrefix(name, "/") {
+	name := readPathText(v)
+	if filepath.Base(name) == name || filepath.IsAbs(name) || strings.HasPrefix(name, "/") {
 		return name
 	}
-	return d.ReadPath(v)
+	return d.resolve(v, name)
 }
 
 // ReadCommand reads a list as exact arguments, and a string as a line for the system's shell.
@@ -65,7 +100,7 @@ func (d Dir) ReadCommand(v yamlfile.Value) []string {
 	}
 	if len(argv) == 0 || argv[0] == "" {
 		v.Failf("must name a program")
-	} else if strings.HasPrefix(filepath.ToSlash(argv[0]), "~/") {
+	} else if strings.IndexAny(argv[0], "~$") == 0 {
 		argv[0] = d.ReadPath(v.List()[0])
 	}
 	return argv

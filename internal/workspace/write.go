@@ -89,7 +89,7 @@ func (c *Config) writeCommand(w *jobWriter, job adapters.Job) {
 	}
 	var env []yamlfile.Field
 	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
-		env = append(env, yamlfile.Key(name, yamlfile.Plain(job.Env[name])))
+		env = append(env, yamlfile.Key(name, literal(job.Env[name])))
 	}
 	if len(env) > 0 {
 		w.add("env", yamlfile.Object(env...))

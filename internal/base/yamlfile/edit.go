@@ -39,6 +39,15 @@ func Plain(s string) Node {
 	return Word(s)
 }
 
+// MayBePlain reports whether Plain could have written this value. It uses double quotes only where nothing else will do.
+func (v Value) MayBePlain() bool {
+	if v.node == nil || v.node.Kind != yaml.ScalarNode {
+		return false
+	}
+	written, _ := Marshal(Plain(v.node.Value)) // a text cannot fail
+	return v.node.Style != yaml.DoubleQuotedStyle || strings.HasPrefix(written, `"`)
+}
+
 // Flow writes a mapping or sequence on one line.
 func Flow(collection Node) Node {
 	collection.Style = yaml.FlowStyle

@@ -6,27 +6,23 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"keeptime/internal/workspace"
 )
 
 const (
 	posixBuiltins = ". : [ alias bg break cd chdir command continue echo eval exec exit export false fc fg getopts hash jobs kill local " +
 		"printf pwd read readonly return set shift test time times trap true type ulimit umask unalias unset wait"
-	bashBuiltins = "source pushd popd dirs shopt mapfile readarray disown builtin caller compgen enable"
-	// searchChangers can change which program a later name stands for.
-	searchChangers = ". source eval alias hash"
+	bashBuiltins = "source pushd popd dirs shopt mapfile readarray disown builtin caller compgen enable history"
 )
 
 func isIn(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
-// readScript returns the mistakes of a command of the form `SHELL -c SCRIPT`, and the programs that the script needs.
-// It knows sh and bash, and has nothing to say of any other command.
-func readScript(command []string) (mistakes, programs []string) {
-	shell := filepath.Base(command[0])
-	if len(command) < 3 || command[1] != "-c" || !isIn("sh dash bash", shell) {
+// parseScript parses a command of the form `SHELL -c SCRIPT`, and returns its mistakes. It knows sh and bash, and has
+// nothing to say of any other command.
+func parseScript(command []string) (parsed *syntax.File, mistakes []string) {
+	if len(command) < 3 || !isIn("-c -ec -euc", command[1]) || !isIn("sh dash bash", filepath.Base(command[0])) {
 		return nil, nil
 	}
+	shell := filepath.Base(command[0])
 	parse := func(language syntax.LangVariant) (*syntax.File, error) {
 		return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(command[2]), "")
 	}
@@ -34,7 +30,7 @@ func readScript(command []string) (mistakes, programs []string) {
 	posixScript, posixErr := parse(syntax.LangPOSIX)
 	if bashErr != nil {
 		if shell == "bash" || posixErr != nil {
-			return []string{"has a shell syntax error: " + bashErr.Error()}, nil
+			return nil, []string{"has a shell syntax error: " + bashErr.Error()}
 		}
 		script = posixScript
 	}
@@ -46,7 +42,7 @@ func readScript(command []string) (mistakes, programs []string) {
 			mistakes = append(mistakes, "uses what bash has and sh may lack ("+posixErr.Error()+")"+advice)
 		}
 	}
-	return mistakes, programsOf(script)
+	return script, mistakes
 }
 
 // bashism names the first feature of bash in the script that a POSIX parser may take for something else.
@@ -116,51 +112,4 @@ func expandsBraces(word syntax.Word) bool {
 		_, isBraces := part.(*syntax.BraceExp)
 		return isBraces
 	})
-}
-
-// programsOf returns the programs that have to exist before the script starts. It leaves out any that the script may
-// define, build, test for or look up in a place of its own.
-func programsOf(script *syntax.File) (programs []string) {
-	var mentioned []string // functions, and the arguments of earlier commands
-	searchChanged, isFirst := false, true
-	syntax.Walk(script, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.FuncDecl:
-			if node.Name != nil {
-				mentioned = append(mentioned, node.Name.Value)
-			}
-		case *syntax.Assign:
-			searchChanged = searchChanged || node.Name != nil && node.Name.Value == "PATH"
-		case *syntax.CallExpr:
-			if len(node.Args) == 0 {
-				break
-			}
-			name := plainName(node.Args[0])
-			setsPath := slices.ContainsFunc(node.Assigns, func(a *syntax.Assign) bool { return a.Name != nil && a.Name.Value == "PATH" })
-			switch {
-			case name == "", isIn(posixBuiltins, name), isIn(bashBuiltins, name), slices.Contains(mentioned, filepath.Base(name)):
-			case filepath.IsAbs(name), strings.Contains(name, "/") && isFirst, !strings.Contains(name, "/") && !searchChanged && !setsPath:
-				programs = append(programs, name)
-			}
-			for _, argument := range node.Args[1:] {
-				mentioned = append(mentioned, filepath.Base(plainName(argument)))
-			}
-			searchChanged = searchChanged || isIn(searchChangers, name)
-			isFirst = false
-		}
-		return true
-	})
-	return programs
-}
-
-// plainName returns what a word stands for, or "" if that depends on more than the home folder.
-func plainName(word *syntax.Word) string {
-	name := word.Lit()
-	if strings.HasPrefix(name, "~/") {
-		name, _ = workspace.Resolve(".", name) // with no home, it is ""
-	}
-	if strings.ContainsAny(name, `\*?[{~`) {
-		return ""
-	}
-	return name
 }

@@ -39,7 +39,7 @@ func Init(done reconcile.Initialized, dryRun bool) cli.Result {
 // Validated says what `reconcile validate` found, apart from the blockers, which are its error. missing is what
 // the jobs need and this machine lacks.
 func Validated(file string, found reconcile.Validation, isValid bool) cli.Result {
-	lacks := found.Missing
+	lacks := slices.Concat(found.Missing, found.MayMiss)
 	result := cli.Result{Warnings: slices.Concat(found.Advice, found.Mistakes, lacks)}
 	if found.FreshClone { // it may be on a machine that only checks the files
 		result.Excused = slices.Concat(lacks, found.AwaitsOwner)
