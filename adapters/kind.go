@@ -50,6 +50,7 @@ const (
 // Setup is what a host is opened with.
 type Setup struct {
 	Settings  map[string]string // by Setting.Key; those that are not set are absent
+	Prefix    string            // of the workspace's keys, <namespace>:<agent>:
 	StateDir  string            // a private folder for the host's own files, which may not exist yet
 	Path      []string          // the folders under `path:`
 	Reconcile string            // the absolute path of the reconcile program, for a host that wakes it

@@ -31,7 +31,9 @@ func Kind() adapters.Kind {
 }
 
 func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
+	_, agent, _ := splitKey(setup.Prefix)
 	options := Options{
+		Agent:      agent,
 		Command:    setup.Settings["command"],
 		URL:        setup.Settings["url"],
 		DeviceFile: filepath.Join(setup.StateDir, "openclaw-device.json"),

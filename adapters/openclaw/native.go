@@ -155,6 +155,9 @@ func normalizeNative(job adapters.Job) adapters.Job {
 	if n.Event != "" {
 		job.Timeout, job.Unlimited = 0, false
 	}
+	if n.Script != "" && job.Unlimited {
+		job.Timeout, job.Unlimited = longestScriptTimeout, false
+	}
 	if n.Script != "" {
 		job.Timeout = cmp.Or(job.Timeout, defaultScriptTimeout)
 		n.ToolBudget = cmp.Or(n.ToolBudget, defaultToolBudget)
@@ -178,7 +181,7 @@ func checkNative(job adapters.Job) error {
 		return errors.New("`session: current` needs the `session_key` of that session")
 	case n.Script != "" && session != mainSession && session != isolatedSession:
 		return errors.New("a `script` needs `session: main` or `session: isolated`")
-	case n.Script != "" && (job.Unlimited || job.Timeout > longestScriptTimeout):
+	case n.Script != "" && job.Timeout > longestScriptTimeout:
 		return fmt.Errorf("the `timeout` of a `script` is at most %s", text.Duration(longestScriptTimeout))
 	case n.Script != "" && n.Trigger != "":
 		return errors.New("a `script` cannot have a `trigger`; put the condition into the script")

@@ -21,6 +21,7 @@ import (
 // Options say how to reach the gateway: directly if there is a token and a DeviceFile, or else through the CLI. With
 // none set, the CLI's own configuration decides.
 type Options struct {
+	Agent      string       // the workspace's, in whose name messages are sent
 	Command    string       // default "openclaw"
 	URL        string       // default $OPENCLAW_GATEWAY_URL, then this machine's gateway
 	Token      string       // default $OPENCLAW_GATEWAY_TOKEN
@@ -35,11 +36,13 @@ type Options struct {
 type Host struct {
 	cli       cli
 	token     string
+	agent     string
 	reconcile string
 	progress  func(string)
 	shared    sharedPage
 
 	schedulerOn atomic.Bool
+	agents      atomic.Pointer[[]string] // nil until they have been asked for
 	listed      atomic.Pointer[snapshot] // nil after a write
 
 	mu        sync.Mutex
@@ -49,11 +52,12 @@ type Host struct {
 }
 
 var (
-	_ adapters.Host      = (*Host)(nil)
-	_ adapters.Executor  = (*Host)(nil)
-	_ adapters.Adviser   = (*Host)(nil)
-	_ adapters.Importer  = (*Host)(nil)
-	_ adapters.Deliverer = (*Host)(nil)
+	_ adapters.Host           = (*Host)(nil)
+	_ adapters.Executor       = (*Host)(nil)
+	_ adapters.Adviser        = (*Host)(nil)
+	_ adapters.Importer       = (*Host)(nil)
+	_ adapters.Deliverer      = (*Host)(nil)
+	_ adapters.ObstacleFinder = (*Host)(nil)
 )
 
 // New returns a host. It does not contact the gateway until the first request.
@@ -61,7 +65,7 @@ func New(options Options) *Host {
 	options.URL = cmp.Or(options.URL, strings.TrimSpace(os.Getenv(urlVariable)))
 	options.Token = cmp.Or(options.Token, strings.TrimSpace(os.Getenv(tokenVariable)))
 	host := &Host{
-		cli: newCLI(options), token: options.Token, reconcile: options.Reconcile,
+		cli: newCLI(options), token: options.Token, agent: strings.ToLower(options.Agent), reconcile: options.Reconcile,
 		progress: options.Progress, states: map[string]adapters.State{},
 	}
 	host.transport = host.cli

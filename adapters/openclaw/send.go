@@ -15,9 +15,10 @@ func (h *Host) Send(ctx context.Context, to adapters.Delivery, message string) e
 		Channel string `json:"channel"`
 		To      string `json:"to"`
 		Account string `json:"accountId,omitempty"`
+		Agent   string `json:"agentId,omitempty"` // a gateway with several does not choose one
 		Message string `json:"message"`
 		Key     string `json:"idempotencyKey"`
-	}{to.Channel, to.To, to.Account, h.Literal(message), uuid.NewString()})
+	}{to.Channel, to.To, to.Account, h.agent, h.Literal(message), uuid.NewString()})
 	if err != nil {
 		return h.secrets(to.To).hideIn(fmt.Errorf("OpenClaw could not send the message: %w", err))
 	}

@@ -126,11 +126,7 @@ func (h *Host) replaceWith(job adapters.Job) definition { return h.define(job, t
 // define converts a job into the gateway's form, for cron.update if forUpdate is set and otherwise for cron.add.
 func (h *Host) define(job adapters.Job, forUpdate bool) definition {
 	n := job.Native
-	_, agent, name := splitKey(job.Key)
-	agent = cmp.Or(n.Agent, agent)
-	if n.Agent == adapters.DefaultAgent {
-		agent = ""
-	}
+	_, _, name := splitKey(job.Key)
 	timing, _ := scheduleOf(job) // Normalize has refused a job that has none
 	return definition{
 		Name: name, Description: description(job), Enabled: !job.Disabled, Schedule: timing,
@@ -139,7 +135,7 @@ func (h *Host) define(job adapters.Job, forUpdate bool) definition {
 		Payload:        h.payloadOf(job, forUpdate),
 		Delivery:       deliveryOf(job, forUpdate),
 		FailureAlert:   failureAlert{n.FailureAlert, forUpdate},
-		AgentID:        optional[string]{agent, forUpdate},
+		AgentID:        optional[string]{agentOf(job), forUpdate},
 		DisplayName:    optional[string]{n.DisplayName, forUpdate},
 		SessionKey:     optional[string]{n.SessionKey, forUpdate},
 		Trigger:        optional[trigger]{trigger{Script: n.Trigger}, forUpdate},

@@ -72,7 +72,7 @@ func (p *Pool) open(place workspace.Place) Target {
 	}
 	program, programErr := p.Config.Find(workspace.Reconcile)
 	host, err := kind.Open(adapters.Setup{
-		Settings: place.Settings, StateDir: p.Config.Dir.State(), Path: p.Config.Path,
+		Settings: place.Settings, Prefix: place.Prefix, StateDir: p.Config.Dir.State(), Path: p.Config.Path,
 		Reconcile: program, ReadOnly: p.ReadOnly, Progress: p.Progress,
 	})
 	if host == nil {

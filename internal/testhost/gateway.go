@@ -28,7 +28,7 @@ const gatewayConfig = `{
   "gateway": {"mode": "local", "bind": "loopback", "port": %d, "auth": {"mode": "token", "token": %q},
               "controlUi": {"enabled": false}},
   "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
-  "agents": {"defaults": {"heartbeat": {"every": "0m"}, "model": {"primary": "nowhere/none"}}},
+  "agents": {"defaults": {"heartbeat": {"every": "0m"}, "model": {"primary": "nowhere/none"}}%s}%s,
   "models": {"catalogRefresh": {"enabled": false}, "providers": {"nowhere": {"baseUrl": "http://127.0.0.1:1/v1",
              "api": "openai-completions", "apiKey": "none", "models": [{"id": "none", "name": "None"}]}}},
   "skills": {"workshop": {"autonomous": {"mode": "off"}}}, "browser": {"enabled": false},
@@ -54,6 +54,19 @@ type Gateway struct {
 // StartGateway returns once the gateway is ready, and stops it when the test ends.
 func StartGateway(t testing.TB) *Gateway {
 	t.Helper()
+	return startGateway(t, "", "")
+}
+
+// StartFleet is StartGateway with the agents "main" and "ops", neither of which is the default. Telegram is main's.
+func StartFleet(t testing.TB) *Gateway {
+	t.Helper()
+	return startGateway(t, `, "ownership": "explicit", "entries": {"main": {}, "ops": {}}`,
+		`, "bindings": [{"agentId": "main", "match": {"channel": "telegram", "accountId": "*"}}]`)
+}
+
+// startGateway adds more settings inside "agents", and after it.
+func startGateway(t testing.TB, agents, bindings string) *Gateway {
+	t.Helper()
 	program, home, port := OpenClaw(t), t.TempDir(), FreePort(t)
 	state := filepath.Join(home, ".openclaw")
 	configPath := filepath.Join(state, "openclaw.json")
@@ -71,7 +84,7 @@ func StartGateway(t testing.TB) *Gateway {
 			"NODE_COMPILE_CACHE=" + filepath.Join(cacheDir(), "node-compile-cache"),
 		},
 	}
-	config := fmt.Sprintf(gatewayConfig, port, gatewayToken, filepath.Join(home, "gateway.log"), gateway.Telegram.URL)
+	config := fmt.Sprintf(gatewayConfig, port, gatewayToken, agents, bindings, filepath.Join(home, "gateway.log"), gateway.Telegram.URL)
 	if err := os.Mkdir(state, 0o700); err != nil {
 		t.Fatal(err)
 	}
