@@ -45,7 +45,7 @@ func setupCommand() *cli.Command {
 			{Name: "disable", Usage: "stop the reminder, and other messages to you unless reconcile alerts turned them on", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
 			{Name: "show", Usage: "print the current settings",
 				Action: withBacklog(func(_ context.Context, _ *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-					return remind.Show(backlog.Dir)
+					return remind.Show(backlog.Dir, wire.ValidConfig(backlog.Dir))
 				})},
 			{Name: "test", Usage: "send yourself a test message now, even in the quiet window", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Test(ctx) })},

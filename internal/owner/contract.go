@@ -17,8 +17,17 @@ const (
 )
 
 // Terms is the rhythm as the contract states it. It leaves out the destination, so that the contract is fit for git.
-func (p Profile) Terms() []string {
-	terms := []string{"Heartbeat: every 2 hours, silent, with no delivery target", "Setup status: " + string(p.Status)}
+// heartbeat is the schedule of that job, or "".
+func (p Profile) Terms(heartbeat string) []string {
+	switch {
+	case heartbeat == "":
+		heartbeat = "none"
+	case IsTwoHourly(heartbeat):
+		heartbeat = "every 2 hours, silent, with no delivery target"
+	default:
+		heartbeat = "on the schedule `" + heartbeat + "`, silent, with no delivery target"
+	}
+	terms := []string{"Heartbeat: " + heartbeat, "Setup status: " + string(p.Status)}
 	if !p.Confirmed() {
 		return append(terms, "Reminder: none, until the owner confirms a rhythm (`remind setup`)")
 	}
@@ -36,9 +45,10 @@ func (p Profile) Terms() []string {
 	return terms
 }
 
-func writeContract(dir workspace.Dir, p Profile) error {
+func writeContract(config *workspace.Config, p Profile) error {
+	dir := config.Dir
 	p.Validate(func(string, error) {}) // for the usual spellings
-	ours := contractBegin + text.Prefix("- ", strings.ReplaceAll(strings.Join(p.Terms(), "\n"), "<!--", "")) + "\n" + contractEnd
+	ours := contractBegin + text.Prefix("- ", strings.ReplaceAll(strings.Join(p.Terms(DeclaredHeartbeat(config)), "\n"), "<!--", "")) + "\n" + contractEnd
 	return safefile.Edit(dir.ContractFile(), safefile.StoreLimit, func(old []byte) ([]byte, error) {
 		content, encoding, err := text.Decode(old)
 		if err != nil {

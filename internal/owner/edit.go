@@ -50,7 +50,7 @@ func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, cha
 	if err := safefile.Edit(profilePath(dir), safefile.StoreLimit, edit); err != nil {
 		return p, err
 	}
-	return p, writeContract(dir, p)
+	return p, writeContract(config, p)
 }
 
 func writeProfile(root yamlfile.Mapping, before, p Profile) {

@@ -97,7 +97,7 @@ func (f *ForeignProfile) TakeOver(ctx context.Context, config *workspace.Config,
 	if err := keepCopy(backup, f.data); err != nil {
 		return err
 	}
-	if err := writeContract(config.Dir, p); err != nil {
+	if err := writeContract(config, p); err != nil {
 		return err
 	}
 	return safefile.Edit(profilePath(config.Dir), safefile.StoreLimit, func(old []byte) ([]byte, error) {

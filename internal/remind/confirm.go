@@ -33,6 +33,7 @@ func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	now := s.Clock.Now()
 	previous, loadErr := owner.LoadProfile(s.Config.Dir)
 	working := loadErr == nil && previous.Confirmed() && previous.Blocked == "" && s.CheckReminder(previous) == nil
+	before := owner.KnownRoute(s.Config.Dir)
 	forAlerts, _ := owner.AlertRoute(s.Config.Dir) // a damaged one is about to be replaced
 	startsFromAlerts := loadErr == nil && !previous.Confirmed() && forAlerts != nil
 	working = working || startsFromAlerts
@@ -46,14 +47,14 @@ func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error)
 			return err
 		}
 		if err := s.CheckReminder(*p); err != nil {
-			return notChanged(err)
+			return notChanged(previous, err)
 		}
 		return nil
 	})
 	if err != nil {
 		return cli.Result{}, err
 	}
-	result := cli.Result{Summary: describeRhythm(p)}
+	result := cli.Result{Summary: mirror{p, owner.DeclaredHeartbeat(s.Config), before}.String()}
 	if _, known := language.Parse(p.Language); !known {
 		result.Warnings = []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
 	}
@@ -82,6 +83,11 @@ func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	p.Blocked = ""
 	result.Warnings, result.Data = append(result.Warnings, warnings...), withoutDestination(p, "")
 	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
+	heartbeat, pending := s.installedHeartbeat(plan.Installed)
+	if pending {
+		result.Details = append(result.Details, "Health checks start with the next `reconcile apply`.")
+	}
+	result.Summary = mirror{p, heartbeat, before}.String()
 	return result, s.keepAlertsAt(p)
 }
 
@@ -92,7 +98,11 @@ func reasonOf(err error) string {
 	return errs.Messages(err)[0]
 }
 
-func notChanged(cause error) error {
+// notChanged is the error for answers that were refused, so that the previous profile still holds.
+func notChanged(previous owner.Profile, cause error) error {
+	if !previous.Confirmed() {
+		return fmt.Errorf("the reminder cannot be delivered, so none is set, and alerts go where they did: %s", reasonOf(cause))
+	}
 	return fmt.Errorf("the changed reminder cannot be delivered, so the working one stays as it was: %s", reasonOf(cause))
 }
 
@@ -107,9 +117,9 @@ func (s Setup) restore(ctx context.Context, previous owner.Profile, cause error)
 		return fmt.Errorf("the changed reminder cannot be delivered (%s), and the previous rhythm could not be stored again: %w", reasonOf(cause), err)
 	}
 	if _, _, err := s.applyReminder(ctx); err != nil {
-		return errors.Join(notChanged(cause), fmt.Errorf("its job could not be verified, so run `reconcile apply`: %s", reasonOf(err)))
+		return errors.Join(notChanged(previous, cause), fmt.Errorf("its job could not be verified, so run `reconcile apply`: %s", reasonOf(err)))
 	}
-	return notChanged(cause)
+	return notChanged(previous, cause)
 }
 
 // smoke runs the installed command itself, but not through its host, so nothing is delivered.

@@ -1,11 +1,9 @@
 package remind
 
 import (
-	"strings"
 	"time"
 
 	"keeptime/internal/language"
-	"keeptime/internal/owner"
 )
 
 var (
@@ -29,17 +27,24 @@ var (
 	sayAlertTest   = language.NewPhrase("This is a test from Keeptime. Alerts will arrive here.", "Это проверка Keeptime. Оповещения будут приходить сюда.")
 
 	sayMirror = language.NewPhrase(
-		"I check system health silently every two hours and remind you about open work %s, %s; %s.",
-		"Я молча проверяю состояние системы каждые два часа и напоминаю об открытых делах %s, %s; %s.",
+		"I check system health silently %s and remind you about open work %s, %s; %s.",
+		"Я молча проверяю состояние системы %s и напоминаю об открытых делах %s, %s; %s.",
 	)
-	sayQuiet    = language.NewPhrase("I do not send reminders during %s", "в период %s напоминаний не отправляю")
-	sayNoQuiet  = language.NewPhrase("there is no quiet window", "тихих часов нет")
-	sayDaily    = language.NewPhrase("daily at %s", "ежедневно в %s")
-	sayWeekdays = language.NewPhrase("on weekdays at %s", "по будням в %s")
-	sayWeekly   = language.NewPhrase("weekly on %s at %s", "еженедельно %s в %s")
-	sayAnd      = language.NewPhrase("%s and %s", "%s и %s")
-	sayCustom   = language.NewPhrase("on the schedule `%s`", "по расписанию `%s`")
-	sayWeekday  = map[time.Weekday]language.Phrase{
+	sayMirrorUnchecked = language.NewPhrase(
+		"I remind you about open work %s, %s; %s. I do not check system health, because no heartbeat job is running.",
+		"Я напоминаю об открытых делах %s, %s; %s. Состояние системы я не проверяю: задание heartbeat не работает.",
+	)
+	sayToGroup   = language.NewPhrase("Reminders and alerts go to a group on %s, whose members can read them.", "Напоминания и оповещения приходят в группу в %s, и их видят её участники.")
+	sayMoved     = language.NewPhrase("Reminders and alerts go to a new destination, on %s.", "Напоминания и оповещения приходят по новому адресу, в %s.")
+	sayTwoHourly = language.NewPhrase("every two hours", "каждые два часа")
+	sayQuiet     = language.NewPhrase("I do not send reminders during %s", "в период %s напоминаний не отправляю")
+	sayNoQuiet   = language.NewPhrase("there is no quiet window", "тихих часов нет")
+	sayDaily     = language.NewPhrase("daily at %s", "ежедневно в %s")
+	sayWeekdays  = language.NewPhrase("on weekdays at %s", "по будням в %s")
+	sayWeekly    = language.NewPhrase("weekly on %s at %s", "еженедельно %s в %s")
+	sayAnd       = language.NewPhrase("%s and %s", "%s и %s")
+	sayCustom    = language.NewPhrase("on the schedule `%s`", "по расписанию `%s`")
+	sayWeekday   = map[time.Weekday]language.Phrase{
 		time.Monday:    language.NewPhrase("Monday", "по понедельникам"),
 		time.Tuesday:   language.NewPhrase("Tuesday", "по вторникам"),
 		time.Wednesday: language.NewPhrase("Wednesday", "по средам"),
@@ -49,38 +54,3 @@ var (
 		time.Sunday:    language.NewPhrase("Sunday", "по воскресеньям"),
 	}
 )
-
-// describeRhythm is the sentence that repeats the confirmed rhythm back to the owner.
-func describeRhythm(p owner.Profile) string {
-	l, _ := language.Parse(p.Language)
-	r := p.Rhythm()
-	var days, times []string
-	for _, day := range r.Days {
-		days = append(days, l.Say(sayWeekday[day]))
-	}
-	for _, at := range r.Times {
-		times = append(times, at.String())
-	}
-	when, quiet := l.Say(sayCustom, p.Cron), l.Say(sayQuiet, p.Quiet)
-	switch r.Cadence {
-	case owner.Daily:
-		when = l.Say(sayDaily, enumerate(l, times))
-	case owner.Weekdays:
-		when = l.Say(sayWeekdays, enumerate(l, times))
-	case owner.Weekly:
-		when = l.Say(sayWeekly, enumerate(l, days), enumerate(l, times))
-	}
-	if p.Quiet == "none" {
-		quiet = l.Say(sayNoQuiet)
-	}
-	return l.Say(sayMirror, when, p.Zone, quiet)
-}
-
-// enumerate writes one or more words as "a, b and c".
-func enumerate(l language.Language, words []string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return l.Say(sayAnd, strings.Join(words[:last], ", "), words[last])
-}

@@ -1,6 +1,7 @@
 package remind
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,8 @@ type Reply struct {
 	Relay
 }
 
-// Answer closes a request, and keeps the answer with it. Doing the same again is no error.
+// Answer closes a request, and keeps the answer with it. Doing the same again is no error. The question about the
+// rhythm stays open, because only a change of the profile settles it.
 func (b Backlog) Answer(ctx context.Context, id string, reply Reply, settings Settings) (cli.Result, error) {
 	answer, ref := strings.TrimSpace(reply.Text), strings.TrimSpace(reply.Ref)
 	if err := settings.checkSender(reply.Relay, "answers a request"); err != nil {
@@ -25,7 +27,13 @@ func (b Backlog) Answer(ctx context.Context, id string, reply Reply, settings Se
 	if len(answer+ref) > owner.LongestRequest {
 		return cli.Result{}, fmt.Errorf("an answer has at most %d bytes of text", owner.LongestRequest)
 	}
-	return b.change(ctx, id, string(owner.Answered), owner.Answered, func(r *owner.Request) error {
+	var unsettled string
+	result, err := b.change(ctx, id, string(owner.Answered), owner.Answered, func(r *owner.Request) error {
+		if r.Topic == owner.TopicRhythm && r.Status == owner.Open {
+			unsettled = r.ID
+			r.Answer, r.AnswerRef = cmp.Or(answer, r.Answer), cmp.Or(ref, r.AnswerRef)
+			return nil
+		}
 		if r.Status == owner.Open {
 			r.Close(owner.Answered, b.Now)
 		}
@@ -40,4 +48,8 @@ func (b Backlog) Answer(ctx context.Context, id string, reply Reply, settings Se
 		}
 		return nil
 	})
+	if err == nil && unsettled != "" {
+		result.Summary = fmt.Sprintf("%s stays open until the owner's answer is acted on: %s. Beside --from, give --reply-to %[1]s.", unsettled, wayOn)
+	}
+	return result, err
 }

@@ -55,13 +55,16 @@ func (s Setup) authorize() error {
 	}
 	relay, question := s.Relay, list.About(owner.TopicRhythm)
 	replied := list.Find(relay.ReplyTo)
+	// While the setup awaits the owner, its question is not settled, whatever has closed the request.
+	p, _ := owner.LoadProfile(s.Config.Dir) // the change itself reports one that cannot be read
+	isSettled := replied != nil && replied.Status == owner.Answered && p.Status != owner.AwaitingOwner
 	senderErr := s.Settings.checkSender(relay, "changes the rhythm")
 	switch {
 	case senderErr != nil:
 		err = senderErr
 	case relay.From != "" && question != nil && relay.ReplyTo == "":
 		err = fmt.Errorf("the question %s is open; if this message answers it, give --reply-to %[1]s", question.ID)
-	case relay.ReplyTo != "" && (replied == nil || replied.Topic != owner.TopicRhythm || replied.Status == owner.Answered || question != nil && question != replied):
+	case relay.ReplyTo != "" && (replied == nil || replied.Topic != owner.TopicRhythm || isSettled || question != nil && question != replied):
 		err = fmt.Errorf("%s is not the open question about the rhythm; `remind list` shows its id", relay.ReplyTo)
 	}
 	if err != nil {
@@ -73,6 +76,9 @@ func (s Setup) authorize() error {
 func (s Setup) backlog() Backlog {
 	return Backlog{Dir: s.Config.Dir, Now: s.Clock.Now(), DryRun: s.DryRun}
 }
+
+// wayOn says what ends the wait for the owner's answer about the rhythm.
+const wayOn = "run `remind setup confirm` with their choices, or `remind setup defer` or `disable`"
 
 // Ask puts the one question, once.
 func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
@@ -106,7 +112,11 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 	case err != nil:
 		return cli.Result{}, err
 	case question.ID == "":
-		return cli.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: withoutDestination(p, "")}, nil
+		result := cli.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: withoutDestination(p, "")}
+		if p.Status == owner.AwaitingOwner {
+			result.Details = []string{"Once the owner has answered, " + wayOn + "."}
+		}
+		return result, nil
 	}
 	message := fmt.Sprintf("%s\nRecommended: %s\nConsequence: %s\n(Request %s)", question.Prompt, question.Recommendation, question.Consequence, question.ID)
 	return cli.Result{Status: "asked", Text: message, Summary: message, Data: withoutDestination(p, question.ID)}, nil
@@ -202,15 +212,19 @@ func (s Setup) apply(ctx context.Context, names []string) (warnings []string, pl
 	return warnings, plan, nil
 }
 
-// Show prints the profile.
-func Show(dir workspace.Dir) (cli.Result, error) {
+// Show prints the profile. config is nil if keeptime.yaml is not valid, and then no heartbeat is promised.
+func Show(dir workspace.Dir, config *workspace.Config) (cli.Result, error) {
 	p, err := owner.LoadProfile(dir)
 	if err := cmp.Or(dir.Require(), err); err != nil {
 		return cli.Result{}, err
 	}
-	result := cli.Result{Details: p.Terms(), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
+	var heartbeat string
+	if config != nil {
+		heartbeat = owner.DeclaredHeartbeat(config)
+	}
+	result := cli.Result{Details: p.Terms(heartbeat), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
 	if p.Confirmed() {
-		result.Summary = describeRhythm(p)
+		result.Summary = mirror{profile: p, heartbeat: heartbeat}.String()
 	} else if route, _ := owner.AlertRoute(dir); route != nil { // the heartbeat reports one that cannot be read
 		result.Details = append(result.Details, "Alerts: on "+route.Channel)
 	}

@@ -8,9 +8,14 @@ import (
 
 // RequestSource is where further requests come from. It works while keeptime.yaml is half edited.
 func RequestSource(dir workspace.Dir) owner.Source {
+	return owner.FindSource(dir, ValidConfig(dir))
+}
+
+// ValidConfig is nil while keeptime.yaml is not valid.
+func ValidConfig(dir workspace.Dir) *workspace.Config {
 	settings, err := config.Load(dir)
 	if err != nil {
-		return owner.FindSource(dir, nil)
+		return nil
 	}
-	return owner.FindSource(dir, settings.Config)
+	return settings.Config
 }
