@@ -60,12 +60,12 @@ func checkMessages(dir workspace.Dir, now time.Time, collectErr error) health.Ch
 	return verdict("notices", "nothing has waited too long", "see `remind list`", problems...)
 }
 
-func checkHost(ctx context.Context, r *reconcile.Reconciler, settings Settings) []health.Check {
+func checkHost(ctx context.Context, r *reconcile.Reconciler, settings Settings, dryRun bool) []health.Check {
 	plan, err := r.Plan(ctx, reconcile.Scope{})
 	if err != nil {
 		return []health.Check{verdict("drift", "", "run `reconcile check`", errs.Messages(err)...)}
 	}
-	checks := []health.Check{checkDrift(r, plan), checkReminder(r, plan), checkScheduler(ctx, r, plan), checkPrograms(r, plan)}
+	checks := []health.Check{checkDrift(r, plan), checkReminder(r, plan), checkScheduler(ctx, r, plan, dryRun), checkPrograms(r, plan)}
 	if host, ok := r.Target().Host.(adapters.HeartbeatChecker); ok && settings.VerifyAgent {
 		switch wrong, command, err := host.CheckHeartbeat(ctx, r.Config.Agent); {
 		case err != nil:
@@ -126,8 +126,11 @@ func checkReminder(r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
 	return verdict("reminder", fine, "run `reconcile apply`", problems...)
 }
 
-func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcile.Plan) health.Check {
-	var problems []string
+func checkScheduler(ctx context.Context, r *reconcile.Reconciler, plan *reconcile.Plan, dryRun bool) health.Check {
+	problems := r.LostSingleRuns(ctx, plan)
+	if !dryRun {
+		problems = append(problems, errs.Messages(r.NoteSingleRuns(ctx, plan))...)
+	}
 	previous, _ := health.Load(r.Config.Dir) // a damaged one is about to be replaced
 	now, scheduled := r.Clock.Now(), os.Getenv(workspace.EnvJob) != ""
 	for _, job := range plan.Installed {

@@ -76,7 +76,7 @@ func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
 	var collectErr error
 	if h.Reconciler != nil {
 		jobs = h.Reconciler.Config.Jobs
-		snapshot.Add(checkHost(ctx, h.Reconciler, h.Settings)...)
+		snapshot.Add(checkHost(ctx, h.Reconciler, h.Settings, h.DryRun)...)
 		// Without the host's word, a message that arrived would look undelivered, and one that did not would be missed.
 		if !h.DryRun && h.Reconciler.HasRecordsToRead() {
 			collectErr = h.Reconciler.Collect(ctx)

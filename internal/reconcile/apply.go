@@ -53,7 +53,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	plan.Warnings = append(plan.Warnings, r.warnIfNothingResends(plan)...)
 	r.warnOfUnknownChannels(r.Config.Dir.LastApply(), plan)
 	// The old host is cleared last, so that every job is on some host at every moment.
-	err = errors.Join(r.clearOldHosts(ctx, before.Places, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope))
+	err = errors.Join(r.clearOldHosts(ctx, before.Places, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope), r.NoteSingleRuns(ctx, plan))
 	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
 		err = errors.Join(err, r.recordReminderState(ctx, plan, declared))
 	}

@@ -15,11 +15,19 @@ import (
 type SingleRun string
 
 // A single run is due while its host may still start it late. It is done once it has started, however that went.
+// It is unknown if its host has forgotten the job and its runs before Keeptime looked.
 const (
-	SingleDue    SingleRun = "due"
-	SingleDone   SingleRun = "done"
-	SingleMissed SingleRun = "missed"
+	SingleDue     SingleRun = "due"
+	SingleDone    SingleRun = "done"
+	SingleMissed  SingleRun = "missed"
+	SingleUnknown SingleRun = "unknown"
 )
+
+func isSingleRun(job adapters.Job) bool {
+	cron, err := schedule.ParseCron(job.Cron)
+	_, once := cron.Once()
+	return err == nil && once
+}
 
 // pastRun returns the time of a single run, and whether the job is one and that time has come.
 func pastRun(job adapters.Job, now time.Time) (time.Time, bool) {
@@ -75,6 +83,14 @@ func (r *Reconciler) wasInstalledBy(key string, at time.Time) bool {
 	return ok && !since.After(at)
 }
 
+// holds returns the job that the host holds under a key.
+func (p *Plan) holds(key string) (job adapters.Installed, held bool) {
+	if i := slices.IndexFunc(p.Installed, func(job adapters.Installed) bool { return job.Key == key }); i >= 0 {
+		return p.Installed[i], true
+	}
+	return job, false
+}
+
 // readSingleRun says what became of a declared job, if it is a single run that is past.
 func (r *Reconciler) readSingleRun(ctx context.Context, plan *Plan, job adapters.Job, s *JobStatus) error {
 	now := r.Clock.Now()
@@ -82,25 +98,60 @@ func (r *Reconciler) readSingleRun(ctx context.Context, plan *Plan, job adapters
 	if !isPast || s.Cron != job.Cron {
 		return nil
 	}
-	held := slices.ContainsFunc(plan.Installed, func(other adapters.Installed) bool { return other.Key == job.Key })
-	if !held && r.Target().OnlyWakes { // the history is Keeptime's own, and outlasts the line
-		installed := adapters.Installed{Job: job}
-		runs := readRuns(ctx, r.Target().Executor, []adapters.Installed{installed}, true)[0]
-		r.setInstalled(installed, runs, s)
-		if runs.err != nil {
-			return runs.err
-		}
+	if _, held := plan.holds(job.Key); !held {
+		return r.readGoneRun(ctx, job, at, s)
 	}
 	switch {
 	case ranSince(s.LastRun, at):
 		s.Single = SingleDone
 	case job.Disabled, s.RunsUnknown:
-	case !held && !r.Target().OnlyWakes && r.wasInstalledBy(job.Key, at): // a scheduler removes a single run that went well
-		s.Single = SingleDone
-	case held && !s.Disabled && mayStillStart(job, at.Add(job.Jitter), now):
+	case !s.Disabled && mayStillStart(job, at.Add(job.Jitter), now):
 		s.Single = SingleDue
 	default:
 		s.Single = SingleMissed
 	}
 	return nil
+}
+
+// readGoneRun is readSingleRun for a job that its host does not hold. Only a record of its run makes it done.
+func (r *Reconciler) readGoneRun(ctx context.Context, job adapters.Job, at time.Time, s *JobStatus) (err error) {
+	wasInstalled, fate := r.wasInstalledBy(job.Key, at), SingleMissed
+	if r.Target().OnlyWakes { // the history is Keeptime's own, and outlasts the line
+		installed := adapters.Installed{Job: job}
+		runs := readRuns(ctx, r.Target().Executor, []adapters.Installed{installed}, true)[0]
+		r.setInstalled(installed, runs, s)
+		err = runs.err
+	} else if wasInstalled {
+		fate, err = r.fateOnScheduler(ctx, job, at)
+	}
+	if ranSince(s.LastRun, at) {
+		fate = SingleDone
+	}
+	if err != nil || job.Disabled && fate != SingleDone {
+		return err
+	}
+	s.Single = fate
+	if fate == SingleMissed && wasInstalled && !r.IsPausedAt(job.Key, at) {
+		s.Problems = []string{fmt.Sprintf("%s missed its single run at %s, and its host no longer holds it; give it a new `at`, or delete it",
+			r.Name(job.Key), LocalTime(at, job.Zone))}
+	}
+	return nil
+}
+
+// LostSingleRuns has a problem for each single run that was missed and is gone from its host. No apply brings such a job
+// back, so it does not show as drift.
+func (r *Reconciler) LostSingleRuns(ctx context.Context, plan *Plan) (problems []string) {
+	for _, job := range plan.Desired {
+		at, isPast := pastRun(job, r.Clock.Now())
+		if _, held := plan.holds(job.Key); held || !isPast {
+			continue
+		}
+		var s JobStatus
+		if err := r.readGoneRun(ctx, job, at, &s); err != nil {
+			problems = append(problems, err.Error())
+		} else if s.Single == SingleMissed {
+			problems = append(problems, s.Problems...)
+		}
+	}
+	return problems
 }
