@@ -83,19 +83,18 @@ func (c calendar) convert(when string) (string, error) {
 			fields[i] = schedule.List(values)
 		}
 	}
-	if isWildcard[day] || isWildcard[weekday] {
-		switch {
-		case written[day] == "*" || written[weekday] == "*":
-		case coversAll[day]:
-			fields[day] = "*"
-		case coversAll[weekday]:
-			fields[weekday] = "*"
-		default:
-			return "", fmt.Errorf("cron runs it only on days that match both %s and %s, which keeptime.yaml cannot say", written[day], written[weekday])
-		}
-	} else if coversAll[day] || coversAll[weekday] {
+	needsBoth := isWildcard[day] || isWildcard[weekday]
+	switch {
+	case written[day] == "*" || written[weekday] == "*":
+	case needsBoth && coversAll[day]:
+		fields[day] = "*"
+	case needsBoth && coversAll[weekday]:
+		fields[weekday] = "*"
+	case needsBoth:
+		return "", fmt.Errorf("cron runs it only on days that match both %s and %s, which keeptime.yaml cannot say", written[day], written[weekday])
+	case coversAll[day] || coversAll[weekday]:
 		fields[day], fields[weekday] = "*", "*"
-	} else if written[day][0] == '*' || written[weekday][0] == '*' { // keeptime.yaml refuses a * that crons read in two ways
+	case written[day][0] == '*' || written[weekday][0] == '*': // keeptime.yaml refuses a * that crons read in two ways
 		for _, i := range []int{day, weekday} {
 			values, _, _ := vixieCalendar.fields[i].read(fields[i])
 			fields[i] = schedule.List(values)
