@@ -49,5 +49,27 @@ func pausesAndResumes(t *testing.T, gateway *testhost.Gateway) {
 	}
 	contains(t, u.run("reconcile", "resume", "--all"), "Resumed new.")
 	u.run("reconcile", "check")
-	contains(t, u.run("reconcile", "remove", "--yes"), "2 removed")
+
+	// The end of a pause of all jobs enables one that was added meanwhile, and not one that has a pause of its own.
+	jobs := config + "  new: {cron: '0 3 1 1 *', command: [/bin/true]}\n"
+	u.run("reconcile", "pause", "new")
+	u.run("reconcile", "pause", "--all", "--until", "+1h")
+	for _, name := range []string{"added", "resumed"} {
+		jobs += "  " + name + ": {cron: '0 3 1 1 *', command: [/bin/true]}\n"
+	}
+	u.write(".keeptime/keeptime.yaml", jobs)
+	u.run("reconcile", "apply")
+	u.run("reconcile", "resume", "resumed")
+	u.run("reconcile", "check")
+	if isEnabled("added") || !isEnabled("resumed") {
+		t.Error("of the jobs that were added during the pause, only the resumed one should be enabled")
+	}
+	u.run("reconcile", "deliver", "--now", later)
+	u.write(".keeptime/keeptime.yaml", jobs+"  last: {cron: '0 3 1 1 *', command: [/bin/true]}\n")
+	u.run("reconcile", "apply", "--now", later)
+	u.run("reconcile", "check", "--now", later)
+	if isEnabled("new") || !isEnabled("added") || !isEnabled("last") {
+		t.Error("after the pause of all, only the job with its own pause should be disabled")
+	}
+	contains(t, u.run("reconcile", "remove", "--yes"), "5 removed")
 }

@@ -17,7 +17,7 @@ func pauseCommand() *cli.Command {
 	return &cli.Command{
 		Name: "pause", Usage: "keep jobs from running on schedule for a while", Args: "[NAME…]",
 		Writes: true, Timeout: time.Hour, Action: wire.WithWorkspace(pause), Flags: []cli.Flag{
-			cli.Switch("all", "pause every job"),
+			cli.Switch("all", "pause every job, and any that is added meanwhile; no job's own pause gets shorter"),
 			cli.String("until", "end the pause at `TIME`, such as 2026-04-16T09:00 or +2h"),
 		},
 	}
@@ -26,7 +26,7 @@ func pauseCommand() *cli.Command {
 func resumeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "resume", Usage: "let paused jobs run on schedule again", Args: "[NAME…]",
-		Writes: true, Timeout: time.Hour, Action: wire.WithWorkspace(resume), Flags: []cli.Flag{cli.Switch("all", "resume every job")},
+		Writes: true, Timeout: time.Hour, Action: wire.WithWorkspace(resume), Flags: []cli.Flag{cli.Switch("all", "resume every job, however it was paused")},
 	}
 }
 
@@ -56,7 +56,7 @@ func setPaused(ctx context.Context, call *cli.Call, w wire.Workspace, request re
 	}
 	request.Names, request.DryRun = call.Args, call.DryRun
 	done, err := w.SetPaused(ctx, request)
-	if err != nil && len(done.Changed) == 0 {
+	if err != nil && len(done.Changed) == 0 && !done.AllChanged {
 		return cli.Result{}, err
 	}
 	return report.Paused(request, done), err

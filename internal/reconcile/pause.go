@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,7 +16,7 @@ import (
 
 // PauseRequest says which jobs to pause or resume.
 type PauseRequest struct {
-	Names  []string // with none, every installed job
+	Names  []string // with none, every job, and any that is added meanwhile
 	Resume bool
 	Until  time.Time // zero for a pause with no end
 	DryRun bool
@@ -24,6 +25,10 @@ type PauseRequest struct {
 // PauseResult names the jobs that were paused or resumed, and those that needed no change.
 type PauseResult struct {
 	Changed, Unchanged []string
+	// AllChanged is true if the pause of all jobs began, ended or got another end.
+	AllChanged bool
+	// All is that pause, if it holds afterwards.
+	All *workspace.Pause
 }
 
 // SetPaused pauses or resumes installed jobs. Beside an error, the result says what was done.
@@ -44,21 +49,32 @@ func (r *Reconciler) SetPaused(ctx context.Context, request PauseRequest) (Pause
 	if err != nil {
 		return result, err
 	}
+	now := r.Clock.Now().UTC().Truncate(time.Second)
+	allBefore, all, err := r.changePauseOfAll(request, now)
+	if err != nil {
+		return result, err
+	}
+	result.AllChanged = !endsAlike(allBefore.Pause, all.Pause, now)
+	if all.Holds(now) {
+		result.All = &all.Pause
+	}
 	var problems []error
 	for _, job := range jobs {
-		before, damage := r.Config.Dir.Pause(job.Key)
-		after := request.change(before, damage != nil, r.Clock.Now().UTC().Truncate(time.Second))
+		before, after := r.pausesOf(job.Key, allBefore, now), request.change(r.pausesOf(job.Key, all, now), now)
 		if !request.DryRun {
-			if err := r.storePause(ctx, job, after, request.Resume); err != nil {
+			if err := r.storePauses(ctx, job, after, request.Resume); err != nil {
 				problems = append(problems, fmt.Errorf("%s: %w", job.Name(), err))
 				continue
 			}
 		}
-		if after == before {
+		if endsAlike(before.Own, after.Own, now) && endsAlike(before.Effective(), after.Effective(), now) {
 			result.Unchanged = append(result.Unchanged, job.Name())
 		} else {
 			result.Changed = append(result.Changed, job.Name())
 		}
+	}
+	if !request.DryRun && len(request.Names) == 0 && errors.Join(problems...) == nil {
+		problems = append(problems, r.releasePauseOfAll())
 	}
 	if !request.DryRun && !request.Resume {
 		problems = append(problems, r.installCourier(ctx))
@@ -67,30 +83,82 @@ func (r *Reconciler) SetPaused(ctx context.Context, request PauseRequest) (Pause
 	return result, errors.Join(problems...)
 }
 
-// change returns what the request makes of a job's pause.
-func (request PauseRequest) change(pause workspace.Pause, damaged bool, now time.Time) workspace.Pause {
-	switch until := request.Until.UTC(); {
-	case request.Resume && damaged:
-		return workspace.Pause{Since: now, Resumed: now}
-	case request.Resume && pause.Holds(now):
-		pause.Resumed = now
+// endsAlike reports whether two pauses mean the same from now on.
+func endsAlike(a, b workspace.Pause, now time.Time) bool {
+	return a.Holds(now) == b.Holds(now) && (!a.Holds(now) || a.Until.Equal(b.Until))
+}
+
+// changePauseOfAll stores what the request makes of the pause of all jobs. Only --all replaces a damaged one.
+func (r *Reconciler) changePauseOfAll(request PauseRequest, now time.Time) (before, after workspace.PauseOfAll, err error) {
+	before, err = r.Config.Dir.PauseOfAll()
+	if len(request.Names) > 0 {
+		return before, before, err
+	}
+	if err != nil {
+		before = workspace.PauseOfAll{ID: rand.Text(), Pause: workspace.Pause{Since: now}}
+	}
+	if request.Resume {
+		after = workspace.PauseOfAll{ID: before.ID, Pause: resumed(before.Pause, now)}
+	} else {
+		after = workspace.PauseOfAll{ID: rand.Text(), Pause: paused(before.Pause, request.Until, now)}
+	}
+	if request.DryRun || after == before {
+		return before, after, nil
+	}
+	return before, after, r.Config.Dir.SetPauseOfAll(after)
+}
+
+// pausesOf takes a damaged file for a pause with no end, because someone once wanted the job stopped.
+func (r *Reconciler) pausesOf(key string, all workspace.PauseOfAll, now time.Time) workspace.Pauses {
+	pauses, err := r.Config.Dir.Pauses(key, all)
+	if err != nil {
+		pauses.Own = workspace.Pause{Since: now}
+	}
+	return pauses
+}
+
+// change returns what the request makes of a job's pauses. A new pause takes the place of any that is over.
+func (request PauseRequest) change(pauses workspace.Pauses, now time.Time) workspace.Pauses {
+	switch {
 	case request.Resume:
-	case !pause.Holds(now):
-		return workspace.Pause{Since: now, Until: until}
-	case !pause.Until.Equal(until):
-		return workspace.Pause{Since: pause.Since, Until: until}
+		pauses.Own, pauses.Shared = resumed(pauses.Own, now), resumed(pauses.Shared, now)
+	case len(request.Names) > 0:
+		pauses.Own, pauses.Shared = paused(pauses.Own, request.Until, now), unlessOver(pauses.Shared, now)
+	default:
+		pauses.Own = unlessOver(pauses.Own, now)
+	}
+	return pauses
+}
+
+func paused(pause workspace.Pause, until, now time.Time) workspace.Pause {
+	if !pause.Holds(now) {
+		pause.Since = now
+	}
+	return workspace.Pause{Since: pause.Since, Until: until.UTC()}
+}
+
+func resumed(pause workspace.Pause, now time.Time) workspace.Pause {
+	if pause.Holds(now) {
+		pause.Resumed = now
 	}
 	return pause
 }
 
-// storePause writes the record before it changes the host, so that an apply can finish what a crash left.
-func (r *Reconciler) storePause(ctx context.Context, job adapters.Installed, pause workspace.Pause, resume bool) error {
-	if err := r.Config.Dir.SetPause(job.Key, pause); err != nil || !pause.NeedsRelease() {
+func unlessOver(pause workspace.Pause, now time.Time) workspace.Pause {
+	if pause.Holds(now) {
+		return pause
+	}
+	return workspace.Pause{}
+}
+
+// storePauses writes the record before it changes the host, so that an apply can finish what a crash left.
+func (r *Reconciler) storePauses(ctx context.Context, job adapters.Installed, pauses workspace.Pauses, resume bool) error {
+	if err := r.Config.Dir.SetPauses(job.Key, pauses); err != nil || !pauses.Effective().NeedsRelease() {
 		return err
 	}
 	var err error
 	if resume {
-		err = r.release(ctx, job, pause)
+		err = r.release(ctx, job)
 	} else {
 		err = r.setDisabled(ctx, job, true)
 	}

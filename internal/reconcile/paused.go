@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"keeptime/adapters"
@@ -35,6 +36,7 @@ func (r *Reconciler) applyPauses(d *Declaration, installed []adapters.Installed,
 		return
 	}
 	renamed := Plan{Renames: renames}
+	all, allErr := r.Config.Dir.PauseOfAll()
 	for i, job := range d.Jobs {
 		key := job.Key
 		if from := renamed.RenamedFrom(key); from != "" {
@@ -43,8 +45,11 @@ func (r *Reconciler) applyPauses(d *Declaration, installed []adapters.Installed,
 			}
 		}
 		pause, err := r.Config.Dir.Pause(key)
+		if r.isLeftOver(key, installed) && job.Name() != CourierName {
+			pause, err = all.Pause, allErr
+		}
 		switch {
-		case err == nil && !pause.NeedsRelease(), r.isLeftOver(key, installed):
+		case err == nil && !pause.NeedsRelease():
 		case err != nil:
 			d.Blockers = append(d.Blockers, Blocker{Key: job.Key, Reason: err.Error()})
 		case !r.Target().OnlyWakes:
@@ -65,15 +70,22 @@ func (r *Reconciler) isLeftOver(key string, installed []adapters.Installed) bool
 // pausesNeedCourier reports whether a pause has to end by itself, or stops a job that would send waiting messages.
 // Once the courier is installed, the record of any pause keeps it.
 func (r *Reconciler) pausesNeedCourier(record workspace.Installed, installed bool) bool {
+	needsCourier := func(pause workspace.Pause, sends bool) bool {
+		return pause.NeedsRelease() && (sends || !pause.Until.IsZero())
+	}
+	sends := func(job workspace.Job) bool { return job.Run != "" || job.Deliver != adapters.Delivery{} }
+	// The pause of all jobs also covers those that are about to be installed.
+	if all, _ := r.Config.Dir.PauseOfAll(); len(r.Config.Jobs) > 0 && needsCourier(all.Pause, slices.ContainsFunc(r.Config.Jobs, sends)) {
+		return true
+	}
 	for key := range record.Since {
 		pause := r.pauseOf(key)
 		if pause.Since.IsZero() {
 			continue
 		}
 		declared, isDeclared := r.Config.Job(key)
-		sends := key == r.ReminderKey() || declared.Run != "" || declared.Deliver != adapters.Delivery{}
 		isWanted := isDeclared || key == r.ReminderKey() || r.successors(Scope{})[key] != ""
-		if isWanted && (installed || pause.NeedsRelease() && (sends || !pause.Until.IsZero())) {
+		if isWanted && (installed || needsCourier(pause, key == r.ReminderKey() || sends(declared))) {
 			return true
 		}
 	}
@@ -137,9 +149,28 @@ func (r *Reconciler) endingPauses(scope Scope) map[string]workspace.Pause {
 	return ending
 }
 
-// releaseEnded enables each job whose pause is over, or has no slot left in it. Enabling a job early saves a slot that
-// falls between the end and the courier's next run. The caller holds the lock.
+// releaseEnded has the host follow the pauses that are over. The caller holds the lock.
 func (r *Reconciler) releaseEnded(ctx context.Context, scope Scope) error {
+	if err := r.releaseJobs(ctx, scope); err != nil || len(scope.Names) > 0 {
+		return err
+	}
+	return r.releasePauseOfAll()
+}
+
+// releasePauseOfAll is called once every job has been released that could be. If the pause of all jobs is over, it
+// records that no job is disabled for it, and so none that is added later needs a release.
+func (r *Reconciler) releasePauseOfAll() error {
+	all, _ := r.Config.Dir.PauseOfAll() // one that cannot be read blocks the jobs
+	if !all.NeedsRelease() || all.Holds(r.Clock.Now()) {
+		return nil
+	}
+	all.Released = true
+	return r.Config.Dir.SetPauseOfAll(all)
+}
+
+// releaseJobs enables each job whose pause is over, or has no slot left in it. Enabling a job early saves a slot that
+// falls between the end and the courier's next run.
+func (r *Reconciler) releaseJobs(ctx context.Context, scope Scope) error {
 	ending, now := r.endingPauses(scope), r.Clock.Now()
 	if len(ending) == 0 {
 		return nil
@@ -153,14 +184,14 @@ func (r *Reconciler) releaseEnded(ctx context.Context, scope Scope) error {
 		pause, isEnding := ending[job.Key]
 		slots, err := schedule.Parse(job.Cron, job.Zone)
 		if isEnding && (!pause.Holds(now) || err == nil && !pause.Holds(slots.Delayed(job.Offset).Next(now.Add(-job.Jitter)))) {
-			problems = append(problems, r.release(ctx, job, pause))
+			problems = append(problems, r.release(ctx, job))
 		}
 	}
 	return errors.Join(problems...)
 }
 
 // release enables a job, unless it is declared as disabled, and then records that.
-func (r *Reconciler) release(ctx context.Context, job adapters.Installed, pause workspace.Pause) error {
+func (r *Reconciler) release(ctx context.Context, job adapters.Installed) error {
 	declared, _ := r.Config.Job(cmp.Or(r.successors(Scope{})[job.Key], job.Key))
 	// A host would start a single run at once if its time fell into the pause.
 	if _, isPast := pastRun(job.Job, r.Clock.Now()); !declared.Disabled && !isPast {
@@ -168,8 +199,13 @@ func (r *Reconciler) release(ctx context.Context, job adapters.Installed, pause 
 			return err
 		}
 	}
-	pause.Released = true
-	return r.Config.Dir.SetPause(job.Key, pause)
+	all, allErr := r.Config.Dir.PauseOfAll()
+	pauses, err := r.Config.Dir.Pauses(job.Key, all)
+	if err := cmp.Or(allErr, err); err != nil {
+		return err
+	}
+	pauses.Own.Released, pauses.Shared.Released = !pauses.Own.Since.IsZero(), !pauses.Shared.Since.IsZero()
+	return r.Config.Dir.SetPauses(job.Key, pauses)
 }
 
 // setDisabled switches an installed job on a full scheduler, and applies nothing else of keeptime.yaml.

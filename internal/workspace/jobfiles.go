@@ -49,11 +49,11 @@ func (d Dir) WasRenamed(key string) bool {
 
 // PassJobState gives the pause, history, locks and alert state of one key to another. It can be repeated.
 func (d Dir) PassJobState(from, to string) error {
-	pause, err := d.Pause(from)
+	pause, err := d.loadPauseRecord(from)
 	if err != nil {
 		return err
 	}
-	if err := d.SetPause(to, pause); err != nil {
+	if err := d.savePauseRecord(to, pause); err != nil {
 		return err
 	}
 	// The former key gets a record too, which tells ResetJobState that its stem is taken even if it has no files yet.
@@ -66,7 +66,7 @@ func (d Dir) PassJobState(from, to string) error {
 
 // ResetJobState parts a key from what an earlier job left under it. Those files stay, as a renamed job may use them.
 func (d Dir) ResetJobState(key string) error {
-	if err := d.SetPause(key, Pause{}); err != nil {
+	if err := d.SetPauses(key, Pauses{}); err != nil {
 		return err
 	}
 	spare, spareErr := d.Spare(false)

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/safefile"
@@ -12,10 +13,10 @@ import (
 // longPause is how long a pause with no end goes unmentioned.
 const longPause = 7 * text.Day
 
-// Pause is a job's latest pause. It stays on record after it ends, because its slots must not count as missed. The zero
-// value means that the job has never been paused.
+// Pause is a time in which a job does not run. It stays on record after it ends, because its slots must not count as
+// missed. The zero value is no pause.
 type Pause struct {
-	Since   time.Time `json:"since"`
+	Since   time.Time `json:"since,omitzero"`
 	Until   time.Time `json:"until,omitzero"`   // zero if it has no end
 	Resumed time.Time `json:"resumed,omitzero"` // when it was ended by hand
 	// Released is true once the host no longer has the job disabled for this pause.
@@ -41,36 +42,129 @@ func (p Pause) Forgotten(name string, now time.Time) string {
 	return fmt.Sprintf("%s has been paused since %s, with no end; run `reconcile resume %[1]s`", name, p.Since.Format(time.DateOnly))
 }
 
+// PauseOfAll is the latest `pause --all`. It covers every job, whenever that was added.
+type PauseOfAll struct {
+	// ID is new at each `pause --all`, which so takes back in any job that was resumed from the one before.
+	ID string `json:"id,omitempty"`
+	Pause
+}
+
+// Pauses are the two that a job can be in. Neither shortens the other.
+type Pauses struct {
+	Own Pause
+	// Shared is the job's part in the PauseOfAll. It differs from that once this one job is resumed or released.
+	Shared Pause
+
+	all PauseOfAll
+}
+
+// Effective joins the two. It ends with the later one, and needs a release as long as either does.
+func (p Pauses) Effective() Pause {
+	first, last := p.Own, p.Shared
+	if first.Since.IsZero() || last.Since.IsZero() {
+		return cmp.Or(first, last)
+	}
+	if first.End().IsZero() || !last.End().IsZero() && first.End().After(last.End()) {
+		first, last = last, first
+	}
+	if overlaps := first.End().IsZero() || !first.End().Before(last.Since); overlaps && first.Since.Before(last.Since) {
+		last.Since = first.Since
+	}
+	last.Released = first.Released && last.Released
+	return last
+}
+
+// pauseRecord is a job's file, which holds its part in the PauseOfAll only if that differs from the whole.
+type pauseRecord struct {
+	Pause
+	Shared PauseOfAll `json:"of_all,omitzero"`
+}
+
 // pauseFile is one for each job, so that damage to it cannot stop the others.
-func (d Dir) pauseFile(key string) safefile.Store[Pause] {
-	return safefile.Store[Pause]{Path: d.State("pauses", fileStem(key)+".json")}
+func (d Dir) pauseFile(key string) safefile.Store[pauseRecord] {
+	return safefile.Store[pauseRecord]{Path: d.State("pauses", fileStem(key)+".json")}
+}
+
+func (d Dir) pauseOfAllFile() safefile.Store[PauseOfAll] {
+	return safefile.Store[PauseOfAll]{Path: d.State("pauses", "all.json")}
 }
 
 // HasPauses reports whether the folder of pauses exists. If it does not, no job is paused.
 func (d Dir) HasPauses() bool { return safefile.Exists(d.State("pauses")) }
 
-// Pause returns a job's latest pause. After an error, nobody can tell whether the job should run.
+// Pause returns the pause that decides whether a job runs. After an error, nobody can tell whether it should.
 func (d Dir) Pause(key string) (Pause, error) {
-	if !d.HasPauses() {
+	// The jobs that Keeptime adds start with an underscore. They end pauses and send what waits, and so are never paused.
+	if !d.HasPauses() || strings.Contains(key, ":_") {
 		return Pause{}, nil
 	}
-	file := d.pauseFile(key)
-	pause, err := file.Load()
-	if err == nil && pause.Since.IsZero() && safefile.Exists(file.Path) {
-		err = fmt.Errorf("%s is damaged: it has no start time", file.Path)
-	}
+	all, err := d.PauseOfAll()
 	if err != nil {
-		return Pause{}, fmt.Errorf("its pause cannot be read; run `reconcile pause` or `reconcile resume` on it to replace the file: %w", err)
+		return Pause{}, err
 	}
-	return pause, nil
+	pauses, err := d.Pauses(key, all)
+	if err != nil {
+		return Pause{}, err
+	}
+	return pauses.Effective(), nil
 }
 
-// SetPause replaces a job's pause. The zero Pause removes it. The caller holds the lock of `reconcile apply`.
-func (d Dir) SetPause(key string, pause Pause) error {
+// PauseOfAll returns the zero value if there has never been one.
+func (d Dir) PauseOfAll() (PauseOfAll, error) {
+	all, err := loadPause(d.pauseOfAllFile(), func(all PauseOfAll) bool { return !all.Since.IsZero() && all.ID != "" })
+	if err != nil {
+		return PauseOfAll{}, fmt.Errorf("the pause of all jobs cannot be read; run `reconcile pause --all` or `reconcile resume --all` to replace the file: %w", err)
+	}
+	return all, nil
+}
+
+// Pauses returns a job's pauses under a PauseOfAll. Beside an error, it returns those of a job that has no file.
+func (d Dir) Pauses(key string, all PauseOfAll) (Pauses, error) {
+	pauses := Pauses{Shared: all.Pause, all: all}
+	record, err := d.loadPauseRecord(key)
+	if err != nil {
+		return pauses, err
+	}
+	pauses.Own = record.Pause
+	if record.Shared.ID == all.ID {
+		pauses.Shared = record.Shared.Pause
+	}
+	return pauses, nil
+}
+
+func (d Dir) loadPauseRecord(key string) (pauseRecord, error) {
+	record, err := loadPause(d.pauseFile(key), func(r pauseRecord) bool { return !r.Since.IsZero() || r.Shared.ID != "" })
+	if err != nil {
+		return record, fmt.Errorf("its pause cannot be read; run `reconcile pause` or `reconcile resume` on it to replace the file: %w", err)
+	}
+	return record, nil
+}
+
+func loadPause[T any](file safefile.Store[T], isWhole func(T) bool) (T, error) {
+	value, err := file.Load()
+	if err == nil && !isWhole(value) && safefile.Exists(file.Path) {
+		err = fmt.Errorf("%s is damaged: it holds no pause", file.Path)
+	}
+	return value, err
+}
+
+// SetPauseOfAll replaces it. The caller holds the lock of `reconcile apply`.
+func (d Dir) SetPauseOfAll(all PauseOfAll) error { return d.pauseOfAllFile().Save(all) }
+
+// SetPauses replaces a job's pauses. The zero value removes its file. The caller holds the lock of `reconcile apply`.
+func (d Dir) SetPauses(key string, pauses Pauses) error {
+	record := pauseRecord{Pause: pauses.Own}
+	if pauses.Shared != pauses.all.Pause {
+		record.Shared = PauseOfAll{pauses.all.ID, pauses.Shared}
+	}
+	return d.savePauseRecord(key, record)
+}
+
+func (d Dir) savePauseRecord(key string, record pauseRecord) error {
 	file := d.pauseFile(key)
 	switch {
-	case !pause.Since.IsZero():
-		return file.Save(pause)
+	case record != pauseRecord{}:
+		return file.Save(record)
 	case safefile.Exists(file.Path):
 		return safefile.Remove(file.Path)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/workspace"
 )
 
 // Paused says what `reconcile pause` or `reconcile resume` did.
@@ -29,8 +30,25 @@ func Paused(request reconcile.PauseRequest, done reconcile.PauseResult) cli.Resu
 	}
 	if len(done.Changed) > 0 {
 		result.Summary = did + strings.Join(done.Changed, ", ") + end + "."
+	} else if done.AllChanged {
+		result.Summary = did + "the workspace" + end + "."
+	}
+	if done.All != nil && len(request.Names) > 0 {
+		result.Details = append(result.Details, pauseOfAllGoesOn(*done.All, request.Resume))
 	}
 	return result
+}
+
+// pauseOfAllGoesOn says what a command for some jobs has left of the pause of all.
+func pauseOfAllGoesOn(all workspace.Pause, resumed bool) string {
+	end := "`reconcile resume --all`"
+	if !all.Until.IsZero() {
+		end = all.Until.Format("2006-01-02 15:04 MST")
+	}
+	if resumed {
+		return "For other jobs, and new ones, `pause --all` goes on until " + end + "."
+	}
+	return "`pause --all` goes on until " + end + "; a job that is in both pauses waits for the later end."
 }
 
 // pauseState describes the pause of a job that has one.
