@@ -33,6 +33,9 @@ type Difference struct {
 type Listing struct {
 	Jobs     []Installed
 	Warnings []string
+	// OnlyArguments is true if the host keeps nothing of a job but its wake-ups and the arguments of `reconcile tick`.
+	// So what tick makes of those arguments is what the job does.
+	OnlyArguments bool
 	// Fault says why the host will not run the jobs that it holds. They can still be listed and removed.
 	Fault error
 }

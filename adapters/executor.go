@@ -32,6 +32,8 @@ const (
 	Interrupted Outcome = "interrupted"
 	// Missed stands for slots that passed while the machine or its scheduler was off.
 	Missed Outcome = "missed"
+	// Degraded is a run of the heartbeat that worked, and found a problem.
+	Degraded Outcome = "degraded"
 )
 
 // Bad reports whether the run needs attention.
@@ -64,6 +66,8 @@ func (r Run) String() string {
 		return "was skipped: " + r.Error
 	case Missed:
 		return "missed " + r.Error
+	case Degraded:
+		return "is degraded: " + r.Error
 	}
 	var details []string
 	if r.ExitCode > 0 {
@@ -95,4 +99,14 @@ type State struct {
 	LastSuccess time.Time
 	// Next is the next run as the host itself reckons it. It is zero if the host leaves that to the job's schedule.
 	Next time.Time
+	// Lost are the slots that were lost since the last good run.
+	Lost LostSlots
+	// Unrecorded is the latest slot whose run could not be put into the history, or the zero time.
+	Unrecorded time.Time
+}
+
+// LostSlots are slots that passed without a run, and that no later run makes up for. The zero value is none.
+type LostSlots struct {
+	Count int       `json:"count"`
+	First time.Time `json:"first"`
 }

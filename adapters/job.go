@@ -33,6 +33,10 @@ type Job struct {
 	Supervision
 	Native    Native
 	Container Container
+
+	// EarlierDefaults marks a job that was installed when the defaults were a limit of ten minutes, no alert and no
+	// background processes. Where it has one of those, only its declaration tells whether that was asked for.
+	EarlierDefaults bool
 }
 
 // Name is the last part of the key.
@@ -64,7 +68,10 @@ func (j Job) LongestRun() time.Duration {
 // Supervision is what Keeptime does around each run of a command. Schedulers have no such settings, so a host that is
 // given any of them starts the job through reconcile. The zero value asks for nothing.
 type Supervision struct {
-	Alert      Delivery      // who is told when the job starts failing, and when it recovers
+	// Alert is who is told when the job starts failing, and when it recovers. If it is zero, that is the owner, as
+	// soon as they have a channel. With NoAlert it is nobody.
+	Alert      Delivery
+	NoAlert    bool
 	AlertAfter int           // failed runs in a row before the alert; 0 means 1
 	Retries    int           // further attempts in the same slot
 	RetryWait  time.Duration // before the first retry; it doubles for each one after
@@ -78,8 +85,11 @@ type Supervision struct {
 	MailOutput     bool          // pass any output on to the host, which mails it
 }
 
-// IsZero reports whether nothing is asked for.
-func (s Supervision) IsZero() bool { return reflect.ValueOf(s).IsZero() }
+// IsZero reports whether nothing is asked for. NoAlert asks for nothing.
+func (s Supervision) IsZero() bool {
+	s.NoAlert = false
+	return reflect.ValueOf(s).IsZero()
+}
 
 // Delivery is a destination for messages. The zero value delivers nothing.
 type Delivery struct {

@@ -26,6 +26,14 @@ type Reviewer interface {
 	Review(jobs []Job) []string
 }
 
+// Mailer is a host that mails what a job prints on stderr.
+type Mailer interface {
+	// CanMail reports whether this machine has a program that sends such mail.
+	CanMail() bool
+	// Muted is given the declared jobs, after a listing. It returns the keys of those whose mail is switched off.
+	Muted(jobs []Job) map[string]bool
+}
+
 // ObstacleFinder is a host on which something that Keeptime must leave alone can keep a job from running as declared.
 type ObstacleFinder interface {
 	// Obstacles is given the declared jobs, after a listing. It says by key what is in the way, which blocks that job.

@@ -80,7 +80,7 @@ func TestARunningJobIsNotStartedAgain(t *testing.T) {
 	must(t, first.Start())
 	testhost.Eventually(t, "the job has started", func() bool { return u.read("starts") != "" })
 	contains(t, finish(u.tick("slow", "2030-01-01T09:00:00Z")).stdout, "not due")
-	if o := finish(u.tick("slow", "2030-01-01T09:01:00Z")); o.breach(0) != "" || !strings.Contains(o.stdout, "skipped") {
+	if o := finish(u.tick("slow", "2030-01-01T09:01:00Z")); o.breach(1) != "" || !strings.Contains(o.stdout, "skipped") || !strings.Contains(o.stderr, "still running") {
 		t.Errorf("the overlapping tick gave %+v", o)
 	}
 	contains(t, u.run("reconcile", "status"), "running")

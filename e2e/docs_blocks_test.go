@@ -92,10 +92,10 @@ func followConsole(u *user, block string) {
 }
 
 // onAnyMachine evens out what differs between machines: the home, the machine's name, how long a run took, and whether
-// a cron daemon is running.
+// it has a cron daemon and mail.
 func onAnyMachine(u *user, text string) string {
 	text = strings.ReplaceAll(text, u.home, "/home/me")
 	text = regexp.MustCompile(`(?m)^([✗✓] \S+ on) \S+`).ReplaceAllString(text, "$1 mars")
 	text = regexp.MustCompile(`\b\d+(\.\d+)?m?s\b`).ReplaceAllString(text, "5ms")
-	return regexp.MustCompile(`(?m)^warning: no cron daemon is running.*\n`).ReplaceAllString(text, "")
+	return regexp.MustCompile(`(?m)^warning: (no cron daemon is running|nobody would hear .* no mail is sent).*\n`).ReplaceAllString(text, "")
 }

@@ -28,6 +28,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("jobs move in from a crontab and run", func(t *testing.T) { movesAndRuns(t, gateway) })
 	t.Run("the owner is reminded, but not at night", func(t *testing.T) { remindsByDay(t, gateway) })
 	t.Run("alerts arrive once, and a failed delivery later", func(t *testing.T) { alertsAndResends(t, gateway) })
+	t.Run("a job with no settings is safe, and alerts", func(t *testing.T) { safeDefaults(t, gateway) })
 	t.Run("a failed delivery is seen, and outlives its job", func(t *testing.T) { keepsFailedDeliveries(t, gateway) })
 	t.Run("a pause disables a job, follows a rename and ends by itself", func(t *testing.T) { pausesAndResumes(t, gateway) })
 	t.Run("the rhythm of business-ontology is taken over", func(t *testing.T) { takesOverRhythm(t, gateway) })

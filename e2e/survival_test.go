@@ -20,7 +20,7 @@ obligations: {skill_command: [sh, -c, "echo ran >>~/ran"]}
 jobs:
   watches: {run: obligations-check, every: 15m}
   pulse: {run: pulse-poll, every: 5m}
-  plain: {every: 1d, catch_up: 1d, command: "echo ran >>~/ran"}
+  plain: {every: 1d, catch_up: 1d, command: "mktemp ~/plain.XXXXXX"}
 `
 	pulseHome = "OneDrive/Documents/Pulse/"
 	bobsInbox = "OneDrive/Bob Stone's files - pending"
@@ -154,7 +154,11 @@ var writes = map[string]write{
 		}
 		u.occurs(u.read(pulseHome+"projects/gone.yaml"), "[TEAM]", 1, 1) // from the adopted orphan
 	}),
-	"job":    ticked("", "plain", func(u *user) { u.occurs(u.read("ran"), "ran", 1, 1) }),
+	"job": ticked("", "plain", func(u *user) {
+		if runs := u.count("plain.*"); runs != 1 { // an empty file needs no room
+			u.t.Errorf("the job ran %d times", runs)
+		}
+	}),
 	"notice": ticked("", "watches", func(u *user) { u.occurs(u.read("sent"), "Watch fired.", 1, 3) }),
 	"action": ticked(addSkill+"autonomous", "watches", func(u *user) {
 		u.occurs(u.read("ran"), "ran", 1, 1)

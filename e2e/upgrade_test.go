@@ -28,6 +28,8 @@ jobs:
     deliver: owner
 `
 
+const earlierDefaults = "defaults: {timeout: 10m, background: stop, alert: none}"
+
 // TestUpgradeFromTheRelease lets the released programs make a workspace, and then replaces them with today's.
 func TestUpgradeFromTheRelease(t *testing.T) {
 	t.Parallel()
@@ -113,8 +115,16 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 	if got := u.read("exports"); got != "ran\nran\n" {
 		t.Errorf("after the next slot, the export has run %q", got)
 	}
-	at(later, "reconcile", "apply")
 	if got := u.read("crontab"); got != oldLines {
-		t.Errorf("the crontab changed from\n%s\nto\n%s", oldLines, got)
+		t.Errorf("with no apply, the crontab changed from\n%s\nto\n%s", oldLines, got)
 	}
+
+	// The line in the changelog restores the earlier defaults, and without it an apply spells out today's.
+	config := u.read(".keeptime/keeptime.yaml")
+	u.write(".keeptime/keeptime.yaml", config+earlierDefaults+"\n")
+	contains(t, readPage(t, "CHANGELOG.md"), earlierDefaults)
+	contains(t, at(later, "reconcile", "plan"), "In sync")
+	u.write(".keeptime/keeptime.yaml", config)
+	contains(t, at(later, "reconcile", "apply"), "timeout: 10m → none")
+	at(later, "reconcile", "check", "--strict")
 }

@@ -88,7 +88,7 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 }
 
 func (t table) list(prefix, program string) adapters.Listing {
-	var listing adapters.Listing
+	listing := adapters.Listing{OnlyArguments: true}
 	entries, nearMisses := t.entries(prefix)
 	listing.Jobs = make([]adapters.Installed, 0, len(entries))
 	for _, e := range entries {

@@ -49,28 +49,15 @@ func TestALineTooLongToEscapeWarnsWhereItBreaks(t *testing.T) {
 	}
 }
 
-func TestVariablesWarnOnlyWhereTheyMatter(t *testing.T) {
-	plain := func(*adapters.Job) {}
-	for _, c := range []struct {
-		above  string
-		change func(*adapters.Job)
-		want   string
-	}{
-		{`MAILTO=""`, plain, "MAILTO"}, {`MAILTO = ''`, plain, "MAILTO"}, {`#MAILTO=""`, plain, ""}, {"MAILTO=\nMAILTO=me", plain, ""},
-		{`MAILTO=""`, func(j *adapters.Job) { j.Alert.Owner = true }, ""},
-		{`MAILTO=""`, func(j *adapters.Job) { j.PingURLFile = "/url" }, ""},
-		{`MAILTO=""`, func(j *adapters.Job) { j.Disabled = true }, ""},
-		{`MAILTO=""`, func(j *adapters.Job) { j.Key = "k:a:owner-reminder" }, ""},
-	} {
-		job := testJob()
-		c.change(&job)
-		line, _ := renderLine(testProgram, job)
-		installed := parseTable(c.above+"\n"+line+"\nMAILTO=\n").list("k:a:", testProgram).Warnings
-		host := New(Options{File: "crontab"})
-		host.listed = parseTable(c.above + "\n")
-		for _, warnings := range [][]string{installed, host.Review([]adapters.Job{job})} {
-			if got := strings.Join(warnings, "\n"); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
-				t.Errorf("below %q, %+v: got %q", c.above, job, got)
+func TestAJobIsMutedByTheLastMailtoAboveIt(t *testing.T) {
+	job := testJob()
+	line, _ := renderLine(testProgram, job)
+	for above, want := range map[string]bool{`MAILTO=""`: true, `MAILTO = ''`: true, `#MAILTO=""`: false, "MAILTO=\nMAILTO=me": false} {
+		for _, below := range []string{"", line + "\nMAILTO=\n"} { // before it is installed, and after
+			host := New(Options{File: "crontab"})
+			host.listed = parseTable(above + "\n" + below)
+			if got := host.Muted([]adapters.Job{job})[job.Key]; got != want {
+				t.Errorf("%q and %q: muted is %t", above, below, got)
 			}
 		}
 	}

@@ -42,6 +42,7 @@ func (s *suite) keepsEveryField(t *testing.T) {
 	}
 	mailed := noPrompt
 	mailed.Alert, mailed.MailOutput = adapters.Delivery{Owner: true}, true
+	mailed.EarlierDefaults, noPrompt.NoAlert = true, true
 	alerted := prompt
 	alerted.Alert = mailed.Alert
 	unmailed := mailed
@@ -55,7 +56,7 @@ func (s *suite) keepsEveryField(t *testing.T) {
 		Requests: map[string]string{"cpu": "0.5"}, Limits: map[string]string{"cpu": "1000m", "memory": "1024Mi"},
 	}
 
-	samples := append([]adapters.Job{command, prompt, supervised, mailed, contained}, native...)
+	samples := append([]adapters.Job{command, prompt, supervised, noPrompt, mailed, contained}, native...)
 	for _, field := range unsetFields(reflect.ValueOf(command), "Job") {
 		isSet := func(job adapters.Job) bool { return !slices.Contains(unsetFields(reflect.ValueOf(job), "Job"), field) }
 		if !slices.ContainsFunc(samples, isSet) {

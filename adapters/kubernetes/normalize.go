@@ -33,9 +33,7 @@ func (c *cluster) Normalize(job adapters.Job) (adapters.Job, error) {
 		return job, needsVolume("`jitter`")
 	}
 	job.Container.Image = cmp.Or(job.Container.Image, c.image)
-	if !job.Unlimited {
-		job.Timeout = cmp.Or(job.Timeout, workspace.DefaultTimeout)
-	}
+	job.Unlimited = job.Timeout == 0
 	if err := checkContainer(job.Container); err != nil {
 		return job, err
 	}

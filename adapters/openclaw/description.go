@@ -17,7 +17,8 @@ const (
 
 // notes are what that line records beside the workspace.
 type notes struct {
-	Alert   adapters.Delivery `json:"alert,omitzero"` // a command has its alert in exec's arguments instead
+	Alert   adapters.Delivery `json:"alert,omitzero"` // a supervised command has its alert in exec's arguments instead
+	NoAlert bool              `json:"no_alert,omitzero"`
 	After   int               `json:"alert_after,omitzero"`
 	Zone    string            `json:"zone,omitzero"` // of a schedule that has none on the gateway
 	Inherit bool              `json:"inherit,omitzero"`
@@ -31,8 +32,8 @@ func description(job adapters.Job) string {
 		described = job.Description + "\n" + described
 	}
 	noted := notes{Inherit: job.Native.Inherit, Tools: job.Native.Tools != nil}
-	if len(job.Command) == 0 {
-		noted.Alert, noted.After = job.Alert, job.AlertAfter
+	if !usesExec(job) {
+		noted.Alert, noted.NoAlert, noted.After = job.Alert, job.NoAlert, job.AlertAfter
 	}
 	if timing, _ := scheduleOf(job); timing.Kind != cronSchedule {
 		noted.Zone = job.Zone
@@ -59,6 +60,7 @@ func readDescription(described string, job *adapters.Job) notes {
 		return notes{}
 	}
 	job.Native.Inherit = noted.Inherit
+	job.NoAlert = noted.NoAlert
 	if len(job.Command) == 0 {
 		job.Alert, job.AlertAfter = noted.Alert, noted.After
 	}

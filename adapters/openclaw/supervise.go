@@ -40,12 +40,12 @@ func (h *Host) normalizeSupervision(job adapters.Job) (adapters.Job, error) {
 		job.Alert = adapters.Delivery{Owner: true}
 	}
 	if len(job.Command) == 0 {
-		job.Supervision = adapters.Supervision{Alert: job.Alert, AlertAfter: job.AlertAfter}
+		job.Supervision = adapters.Supervision{Alert: job.Alert, NoAlert: job.NoAlert, AlertAfter: job.AlertAfter}
 	}
 	if !usesExec(job) {
 		return job, nil
 	}
-	const reason = "a job with alert, retries, ping_url, background, env_file, kill_after or ok_exit is started through reconcile, "
+	const reason = "a job that keeps its background processes, or has alert, retries, ping_url, env_file, kill_after or ok_exit, is started through reconcile, "
 	switch {
 	case job.MailOutput:
 		return job, errors.New("OpenClaw sends no mail, so it cannot do `mail: output`; use `deliver`")
@@ -112,7 +112,7 @@ func unwrapExec(stored adapters.Installed, reconcile string) adapters.Installed 
 	job.Dir = carried.Dir
 	job.Stdin = carried.Stdin
 	job.Timeout, job.Unlimited = carried.Timeout, carried.Unlimited
-	job.Supervision = carried.Supervision
+	job.Supervision, job.EarlierDefaults = carried.Supervision, carried.EarlierDefaults
 
 	expect := func(field, got, want string) {
 		if got != want {

@@ -91,7 +91,7 @@ func render(program string, job adapters.Job) (texts, error) {
 	// Only the next tick can tell that one was killed, and the alert must not wait for the next slot. That tick does not
 	// repeat the slot, except for a job that runs at boot.
 	restart := "no"
-	if job.Alert != (adapters.Delivery{}) && len(calendar) > 0 {
+	if !job.NoAlert && len(calendar) > 0 {
 		restart = "on-abnormal"
 	}
 	head := fmt.Sprintf(header, job.Key, quote(args.Escape(job.Workspace)))

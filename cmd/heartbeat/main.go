@@ -9,6 +9,8 @@ import (
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
 	"keeptime/internal/heartbeat"
+	"keeptime/internal/obligation"
+	"keeptime/internal/pulse"
 	"keeptime/internal/workspace"
 )
 
@@ -16,7 +18,7 @@ func main() {
 	os.Exit(cli.Main(&cli.Command{
 		Name: "heartbeat", Usage: "check the health of your jobs and messages, and save the result",
 		Description: "It prints one line, which starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED, and saves the details in\n" +
-			"agent-state/system-health.json. It sends and repairs nothing; remind reports the problems that it finds.\n" +
+			"agent-state/system-health.json. It repairs nothing. As a job, it alerts when it is degraded, like any that fails.\n" +
 			"It exits with 0 even when it is degraded, unless you give --strict.",
 		Flags: []cli.Flag{wire.CrontabFileFlag}, Writes: true, Action: beat,
 		Guard: guard.Workspace,
@@ -40,5 +42,9 @@ func beat(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	defer w.Hosts.Close()
 	w.FollowLastApply()
 	h.Reconciler, h.Settings = w.Reconciler, w.Settings.Heartbeat
+	h.Unattended = func() []string {
+		watcher := obligation.Watcher{Config: w.Config, Settings: w.Settings.Obligations, Clock: call.Clock}
+		return append(watcher.Unattended(), pulse.Unattended(w.Config, w.Settings.Pulse)...)
+	}
 	return h.Beat(ctx)
 }

@@ -29,7 +29,7 @@ func main() {
 			announce.Flag,
 		},
 		Commands: []*cli.Command{
-			{Name: "setup", Usage: "make the folders, and show how to share them", Writes: true, Action: withPulse(setup), Flags: []cli.Flag{
+			{Name: "setup", Usage: "make the folders, show how to share them, and install the job that polls", Writes: true, Action: withPulse(setup), Flags: []cli.Flag{
 				cli.String("email", "take the handle from this `ADDRESS` (default: git's user.email)"),
 				cli.String("name", "your full `NAME` as OneDrive shows it, in case a teammate has the same first name"),
 				cli.String("answers", "how questions are answered: a `MODE` of auto, command, review or manual; if keeptime.yaml is stricter, it wins"),
@@ -90,17 +90,6 @@ func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, 
 		}
 		return work(ctx, call, p)
 	}
-}
-
-func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
-	options := pulse.SetupOptions{
-		Email: call.String("email"), Name: call.String("name"), RemoveLegacy: call.Bool("remove-legacy"),
-		Answers: call.String("answers"), Share: call.String("share"), FolderByFlag: call.IsSet("onedrive") || call.IsSet("home"),
-	}
-	if call.Interactive() {
-		options.Confirm = call.Confirm
-	}
-	return p.Setup(ctx, options)
 }
 
 func ask(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {

@@ -17,7 +17,7 @@ import (
 )
 
 func scopeOf(call *cli.Call) reconcile.Scope {
-	return reconcile.Scope{Names: call.Args, TakeOver: call.Bool("take-over"), ForgetOld: call.Bool("forget-old-host")}
+	return reconcile.Scope{Names: call.Args, TakeOver: call.Bool("take-over"), ForgetOld: call.Bool("forget-old-host"), Rewrite: true}
 }
 
 func initialize(ctx context.Context, call *cli.Call) (cli.Result, error) {

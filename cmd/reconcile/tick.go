@@ -56,6 +56,9 @@ func runTick(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		runJob = wire.Ticker(call).TickByHand
 	}
 	ticked, err := runJob(ctx, job, call.DryRun)
+	if ticked.Alert != "" { // the host mails an error
+		err = errors.Join(err, errors.New(ticked.Alert))
+	}
 	result, failure := report.Tick(job, ticked)
 	if job.MailOutput {
 		result.Stderr = new(report.Mail(job, ticked, err))

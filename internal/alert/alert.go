@@ -1,4 +1,4 @@
-// Package alert tells someone when a job starts failing, once a day while that lasts, and when it recovers.
+// Package alert tells someone when a job starts failing, once a day while it goes on failing, and when it recovers.
 package alert
 
 import (
@@ -12,72 +12,112 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
-	"keeptime/internal/schedule"
+	"keeptime/internal/health"
+	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
 
-// MostBlockedSlots is how many of its own slots a run may overlap before the job counts as failing.
-const MostBlockedSlots = 3
-
-// IsStuck reports whether the job's last run is still going, and has kept too many of its slots from running. It
-// counts them from the schedule, because not every host records those that it skips.
-func IsStuck(job adapters.Job, last *adapters.Run, now time.Time) bool {
-	if last == nil || last.Outcome != adapters.Running || last.Started.IsZero() {
-		return false
+// Destination is where a job's alerts go, or the zero value if that is nowhere. A job that names none alerts the
+// owner, if they have a channel.
+func Destination(job adapters.Supervision, ownerHasChannel bool) adapters.Delivery {
+	if job.Alert == (adapters.Delivery{}) && !job.NoAlert && ownerHasChannel {
+		return adapters.Delivery{Owner: true}
 	}
-	slots, err := schedule.Parse(job.Cron, job.Zone)
-	return err == nil && slots.Delayed(job.Offset).Count(last.Started, now, MostBlockedSlots) >= MostBlockedSlots
+	return job.Alert
+}
+
+// HasChannel reports whether there is a channel for a job's alerts. Those for an owner who has none wait in the queue.
+func HasChannel(job adapters.Supervision, ownerHasChannel bool) bool {
+	to := Destination(job, ownerHasChannel)
+	return to.Channel != "" || to.Owner && ownerHasChannel
 }
 
 // Update compares a job's state with what was last told about it, and queues an alert if one is due. It can be called
 // at any time, and again after a crash.
-func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, state adapters.State) error {
-	now := courier.Clock.Now()
-	if job.Alert == (adapters.Delivery{}) || state.Last == nil || clock.InFuture(state.Last.Started, now) {
-		return nil
+//
+// An alert that has no channel is returned, so that the caller can hand it to the host's mail. That is not done for a
+// failed run, which the host mails anyway.
+func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, state adapters.State) (forMail string, err error) {
+	now, dir := courier.Clock.Now(), workspace.Dir(job.Workspace)
+	if job.NoAlert || state.Last != nil && clock.InFuture(state.Last.Started, now) {
+		return "", nil
 	}
-	// Without the lock, as on a read-only disk, an alert could be sent twice. That is better than none.
-	if unlock, err := safefile.Lock(ctx, workspace.Dir(job.Workspace).JobState(job.Key, ".alerting"), safefile.LockWait); err == nil {
+	failure := health.FailureOf(job, state, now)
+	if failure.Kind == 0 && !markOf(job).awaitsRecovery(now) {
+		return "", nil
+	}
+	hasOwner := owner.HasChannel(dir)
+	hasChannel := HasChannel(job.Supervision, hasOwner)
+	job.Alert = Destination(job.Supervision, hasOwner)
+
+	if unlock, err := dir.EmptyFile(job.Key, ".alerting").Lock(ctx, safefile.LockWait); err == nil { // an alert sent twice is better than none
 		defer unlock()
 	}
-	last, mark := *state.Last, markOf(job)
+	mark := markOf(job)
 	told := mark.read(now)
-	post := func(failing bool, at time.Time, message string) error {
-		safe, err := courier.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Job: job.Key, Delivery: job.Alert, Text: message})
+	next := nextAlert(job, state, failure, told, now)
+	if next.text == "" {
+		return "", nil
+	}
+	if next.failing && !hasChannel && (failure.Kind != health.RunFailed || state.Last.Outcome == adapters.Degraded) {
+		forMail = next.text
+	}
+	if job.Alert != (adapters.Delivery{}) {
+		var safe bool
+		safe, err = courier.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Job: job.Key, Delivery: job.Alert, Text: next.text})
 		if !safe {
-			if failing && !told.failing {
-				mark.noteUntold(at)
+			if next.failing && !told.failing {
+				mark.noteUntold(next.at)
 			}
-			return err
+			return forMail, err
 		}
-		mark.forgetUntold()
-		return errors.Join(err, mark.write(failing, at))
 	}
+	mark.untold().Remove()
+	return forMail, errors.Join(err, mark.write(next.failing, next.at))
+}
 
-	// Each case checks the time of the run, because the state may be older than what has been told: it is when the
-	// history could not be written, or when another process has been quicker.
-	// A stuck job has no later run to go by, and nor has one that its host has disabled.
-	stuck := IsStuck(job, &last, now) || state.AutoDisabled && last.Outcome.Bad()
-	failed := last.Outcome.Bad() && state.Failures >= max(1, job.AlertAfter)
-	ended := last.Started.Add(time.Duration(last.DurationMS) * time.Millisecond)
+// alert is a message that is due. Its text is "" if none is.
+type alert struct {
+	text    string
+	failing bool
+	at      time.Time // up to when the job's state is known
+}
+
+// nextAlert checks the time of everything against what has been told, because the state may be older than that: it is
+// when the history could not be written, or when another process has been quicker.
+func nextAlert(job adapters.Job, state adapters.State, failure health.Failure, told told, now time.Time) alert {
+	if failure.Kind == 0 {
+		return recovery(job, state.Last, told)
+	}
+	since, seen := failure.Since, failure.Since
 	switch {
-	case !told.failing && (stuck || failed) && !last.Started.Before(told.at):
-		return post(true, last.Started, failingText(job, state, false))
-	case told.elsewhere && stuck:
-		return post(true, now, failingText(job, state, false))
-	case told.elsewhere && failed && !last.Started.Before(told.at):
-		return post(true, last.Started, failingText(job, state, false))
-	case told.failing && stuck && isDayLater(told.at, now) && !isWaiting(job):
-		return post(true, now, failingText(job, state, true))
-	case told.failing && failed && isDayLater(told.at, last.Started) && !isWaiting(job):
-		return post(true, last.Started, failingText(job, state, true))
-	case told.failing && last.Outcome == adapters.OK && !ended.Before(told.at):
-		return post(false, last.Started, recoveredText(job, last))
+	case state.AutoDisabled: // it has no later run to go by, and nothing but the owner can mend it
+		since, seen = now, now
+	case failure.Kind == health.RunHangs:
+		seen = now
+	case failure.InARow < job.AlertAfter:
+		return alert{}
 	}
-	if failedAt, found := mark.untold(); found && last.Outcome == adapters.OK {
-		return post(false, last.Started, untoldText(job, failedAt)+"\n"+recoveredText(job, last))
+	isNews := !told.failing && !since.Before(told.at) || told.elsewhere && !seen.Before(told.at)
+	isRepeat := told.failing && since.After(told.at) && isDayLater(told.at, seen) && !isWaiting(job)
+	if !isNews && !isRepeat {
+		return alert{}
 	}
-	return nil
+	return alert{failingText(job, state, failure, !isNews), true, seen}
+}
+
+func recovery(job adapters.Job, last *adapters.Run, told told) alert {
+	if last == nil || last.Outcome != adapters.OK {
+		return alert{}
+	}
+	ended := last.Started.Add(time.Duration(last.DurationMS) * time.Millisecond)
+	if told.failing && !ended.Before(told.at) {
+		return alert{recoveredText(job, *last), false, last.Started}
+	}
+	if failedAt := markOf(job).untold().Time(); !failedAt.IsZero() {
+		return alert{untoldText(job, failedAt) + "\n" + recoveredText(job, *last), false, last.Started}
+	}
+	return alert{}
 }
 
 // isDayLater goes by whole minutes, so that a daily job that starts a second earlier than yesterday still counts.

@@ -20,7 +20,7 @@ func TestAJobThatItsHostHasDisabledIsToldOnceADay(t *testing.T) {
 	var told []int
 	for hour := range 50 {
 		courier := delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: clock.Clock{Fixed: failed.Add(time.Duration(hour) * time.Hour)}}}
-		if err := Update(t.Context(), courier, job, state); err != nil {
+		if _, err := Update(t.Context(), courier, job, state); err != nil {
 			t.Fatal(err)
 		}
 		waiting, _ := delivery.Waiting(dir)

@@ -94,23 +94,17 @@ func (m mark) writeIn(spare string, failing bool, at time.Time) error {
 	return os.Chtimes(path, at, at)
 }
 
-// A failure whose alert could be neither kept nor sent, as at night on a full disk, leaves the empty file KEY.untold.
-
-func (m mark) untoldPath() string { return m.dir.JobState(m.key, ".untold") }
-
-func (m mark) untold() (at time.Time, found bool) {
-	info, err := os.Stat(m.untoldPath())
-	if err != nil {
-		return time.Time{}, false
-	}
-	return info.ModTime(), true
+// awaitsRecovery reports whether a failure has been told, or should have been.
+func (m mark) awaitsRecovery(now time.Time) bool {
+	return m.read(now).failing || !m.untold().Time().IsZero()
 }
+
+// untold holds the time of a failure whose alert could be neither kept nor sent, as at night on a full disk.
+func (m mark) untold() workspace.EmptyFile { return m.dir.EmptyFile(m.key, ".untold") }
 
 // noteUntold keeps the time of the first such failure. If even that is impossible, the run's error is all that is left.
 func (m mark) noteUntold(at time.Time) {
-	if _, found := m.untold(); !found && os.WriteFile(m.untoldPath(), nil, 0o600) == nil {
-		_ = os.Chtimes(m.untoldPath(), at, at)
+	if m.untold().Time().IsZero() {
+		_ = m.untold().SetTime(at)
 	}
 }
-
-func (m mark) forgetUntold() { _ = os.Remove(m.untoldPath()) }

@@ -8,6 +8,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
+	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
 
@@ -16,7 +17,11 @@ import (
 func PausedHeartbeat(ctx context.Context, courier delivery.Courier, job adapters.Job, pause workspace.Pause) error {
 	now := courier.Clock.Now()
 	warning := pause.Forgotten(job.Name(), now)
-	if warning == "" || job.Alert == (adapters.Delivery{}) || !slices.Contains(courier.Dir.LastApply().HeartbeatKeys(nil), job.Key) || isWaiting(job) {
+	if warning == "" {
+		return nil
+	}
+	job.Alert = Destination(job.Supervision, owner.HasChannel(courier.Dir))
+	if job.Alert == (adapters.Delivery{}) || !slices.Contains(courier.Dir.LastApply().HeartbeatKeys(nil), job.Key) || isWaiting(job) {
 		return nil
 	}
 	key := fmt.Sprintf("pause/%s/%d/%d", job.Key, pause.Since.Unix(), now.Sub(pause.Since)/(7*text.Day))

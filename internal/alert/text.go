@@ -4,49 +4,74 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
+	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
 )
 
 const (
 	quotedLines = 10
-	longestLine = 200 // characters
+	// These two count characters.
+	longestLine     = 200
+	longestProblems = 1500
 )
 
-func failingText(job adapters.Job, state adapters.State, again bool) string {
-	last := *state.Last
-	headline := fmt.Sprintf("✗ %s %s.", subject(job), last)
-	when := "It started at " + startOf(job, last) + "."
-	if last.Outcome == adapters.Running {
-		headline = fmt.Sprintf("✗ %s is failing: its run has not ended, and has blocked %d or more slots.", subject(job), MostBlockedSlots)
-	} else if state.Failures > 1 {
-		when += fmt.Sprintf(" That is %d failed runs in a row.", state.Failures)
+// failingText is "" for a degraded heartbeat whose problems are all left to the alerts of other jobs.
+func failingText(job adapters.Job, state adapters.State, failure health.Failure, again bool) string {
+	zone := ReadersZone(job)
+	what := failure.Describe(job, state, zone)
+	var details, output []string
+	switch {
+	case failure.Kind != health.RunFailed:
+	case state.Last.Outcome == adapters.Degraded:
+		problems := heartbeatProblems(job, *state.Last)
+		if len(problems) == 0 {
+			return ""
+		}
+		what = "is degraded: " + text.Shorten(strings.Join(problems, "; "), longestProblems)
+	default:
+		details, output = []string{"It started at " + show(failure.Since, zone) + "."}, otherOutput(*state.Last)
+		if state.Failures > 1 {
+			details = append(details, fmt.Sprintf("That is %d failed runs in a row.", state.Failures))
+		}
 	}
 	if again {
-		when += " It is still failing since the last alert."
+		details = append(details, "It is still failing since the last alert.")
 	}
-	lines := []string{headline, when}
+	lines := []string{fmt.Sprintf("✗ %s %s.", subject(job), strings.TrimSuffix(what, ".")), strings.Join(details, " ")}
 	if state.AutoDisabled {
 		lines = append(lines, "Its host has disabled it, and it will not run again until `reconcile apply`.")
 	}
-	if output := lastLines(last.Output); output != "" {
-		lines = append(lines, text.Prefix("> ", output))
+	if len(output) > 0 {
+		lines = append(lines, "It also printed:", text.Prefix("> ", strings.Join(output, "\n")))
 	}
 	lines = append(lines, "More: reconcile status "+job.Name())
-	return text.Inert(strings.Join(lines, "\n"))
+	return text.Inert(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
+}
+
+// heartbeatProblems takes them from the snapshot of the run or, if that could not be saved, from its line.
+func heartbeatProblems(job adapters.Job, run adapters.Run) []string {
+	snapshot, err := health.Load(workspace.Dir(job.Workspace))
+	if err != nil || snapshot == nil || snapshot.Overall == health.OK || snapshot.CheckedAt.Before(run.Started.Truncate(time.Second)) {
+		return []string{run.Error}
+	}
+	return snapshot.ForAlert
 }
 
 func recoveredText(job adapters.Job, run adapters.Run) string {
-	return text.Inert(fmt.Sprintf("✓ %s has recovered. It ran at %s.", subject(job), startOf(job, run)))
+	return text.Inert(fmt.Sprintf("✓ %s has recovered. It ran at %s.", subject(job), show(run.Started, ReadersZone(job))))
 }
 
 func untoldText(job adapters.Job, failedAt time.Time) string {
-	when := startOf(job, adapters.Run{Started: failedAt})
+	when := show(failedAt, ReadersZone(job))
 	return text.Inert(fmt.Sprintf("✗ %s failed at %s, when there was no room to keep an alert or the run's output.", subject(job), when))
 }
 
@@ -58,17 +83,40 @@ func subject(job adapters.Job) string {
 	return job.Name()
 }
 
-func startOf(job adapters.Job, run adapters.Run) string {
+// ReadersZone is the zone in which an alert gives times: the owner's, or else the workspace's, or else the job's.
+func ReadersZone(job adapters.Job) *time.Location {
+	dir := workspace.Dir(job.Workspace)
+	if route := owner.KnownRoute(dir); route != nil {
+		if zone, err := schedule.LoadZone(route.Zone); err == nil {
+			return zone
+		}
+	}
+	if config, err := dir.Load(); err == nil && config.Zone != nil {
+		return config.Zone
+	}
 	zone, _ := schedule.LoadZone(job.Zone)
-	zone = cmp.Or(zone, time.UTC)
-	return schedule.Show(run.Started, zone) + " " + zone.String()
+	return cmp.Or(zone, time.UTC)
 }
 
-func lastLines(output string) string {
-	lines := strings.Split(delivery.FromOutput(output), "\n")
+func show(t time.Time, zone *time.Location) string {
+	return schedule.Show(t, zone) + " " + zone.String()
+}
+
+// otherOutput returns the last lines that a run printed, without the one that its error quotes.
+func otherOutput(run adapters.Run) []string {
+	var lines []string
+	for line := range strings.Lines(delivery.FromOutput(run.Output)) {
+		lines = append(lines, strings.TrimRight(line, "\n"))
+	}
+	for i, line := range slices.Backward(lines) {
+		if cause := health.Cause(line); cause != "" && strings.HasSuffix(strings.TrimSuffix(run.Error, `"`), strings.TrimSuffix(cause, `"`)) {
+			lines = slices.Delete(lines, i, i+1)
+			break
+		}
+	}
 	lines = lines[max(0, len(lines)-quotedLines):]
 	for i, line := range lines {
 		lines[i] = text.Shorten(line, longestLine)
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }

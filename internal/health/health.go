@@ -1,4 +1,5 @@
-// Package health stores the snapshot of the system's health, which the heartbeat writes and the reminder reads.
+// Package health says when a job is failing, and stores the snapshot of the system's health, which the heartbeat writes
+// and the reminder reads.
 package health
 
 import (
@@ -41,6 +42,8 @@ type Snapshot struct {
 	StaleAfter string    `json:"stale_after"`
 	Overall    Status    `json:"overall_status"`
 	Checks     []Check   `json:"checks"`
+	// ForAlert has the problems that the heartbeat's own alert reports: those that are not left to a job's alert.
+	ForAlert []string `json:"for_alert,omitempty"`
 }
 
 // Load returns the last snapshot, or nil if there has been none.

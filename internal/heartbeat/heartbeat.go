@@ -1,4 +1,5 @@
-// Package heartbeat checks the system's health and stores the result. It never delivers, asks or repairs.
+// Package heartbeat checks the system's health and stores the result. It never delivers, asks or repairs: a
+// degraded result is alerted like the failure of any job.
 package heartbeat
 
 import (
@@ -41,6 +42,8 @@ type Heartbeat struct {
 	Reconciler *reconcile.Reconciler
 	LoadErr    error
 	Settings   Settings
+	// Unattended returns the work that waits for a runner which no job runs. It is set together with the Reconciler.
+	Unattended func() []string
 }
 
 // Beat makes the checks, stores the snapshot and tells the monitor.
@@ -56,7 +59,7 @@ func (h Heartbeat) Beat(ctx context.Context) (cli.Result, error) {
 	if !h.DryRun && h.Settings.PingURL != "" {
 		healthy := snapshot.Overall == health.OK && err == nil
 		if pingErr := (monitor.Monitor{URL: h.Settings.PingURL}).Finish(ctx, healthy, ""); pingErr != nil {
-			snapshot.Add(verdict("ping", "", "check heartbeat.ping_url", "the monitor was not reached: "+pingErr.Error()))
+			add(snapshot, claim{name: "ping", remedy: "check heartbeat.ping_url", problems: []string{"the monitor was not reached: " + pingErr.Error()}})
 			err = snapshot.Save(h.Dir)
 		}
 	}
@@ -71,33 +74,34 @@ func (h Heartbeat) Beat(ctx context.Context) (cli.Result, error) {
 
 func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
 	snapshot := &health.Snapshot{Version: safefile.Version, CheckedAt: h.Now.UTC().Truncate(time.Second), Overall: health.OK}
-	snapshot.Add(verdict("workspace", "keeptime.yaml is valid", "run `reconcile validate`", errs.Messages(h.LoadErr)...))
+	for _, c := range h.claims(ctx) {
+		add(snapshot, c)
+	}
 	var jobs []workspace.Job
-	var collectErr error
 	if h.Reconciler != nil {
 		jobs = h.Reconciler.Config.Jobs
-		snapshot.Add(checkHost(ctx, h.Reconciler, h.Settings, h.DryRun)...)
-		// Without the host's word, a message that arrived would look undelivered, and one that did not would be missed.
-		if !h.DryRun && h.Reconciler.HasRecordsToRead() {
-			collectErr = h.Reconciler.Collect(ctx)
-		}
 	}
-	snapshot.Add(checkContract(h.Dir), checkMessages(h.Dir, h.Now, collectErr))
-	snapshot.Add(checkSource(ctx, h.Source)...)
 	snapshot.StaleAfter = text.Duration(health.StaleAfter(jobs, h.Now))
 	return snapshot
+}
+
+func add(snapshot *health.Snapshot, c claim) {
+	snapshot.Add(c.check())
+	if len(c.problems) > 0 {
+		snapshot.ForAlert = append(snapshot.ForAlert, inOneLine(c.problems)+" ("+c.remedy+")")
+	}
 }
 
 // Line makes any outcome one line that starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED.
 func Line(result cli.Result, err error) cli.Result {
 	if problems := slices.Concat(errs.Messages(err), result.Warnings); len(problems) > 0 {
-		result.Summary = "HEARTBEAT_DEGRADED " + text.OneLine(strings.Join(problems, "; "))
+		result.Summary = health.DegradedWord + " " + text.OneLine(strings.Join(problems, "; "))
 	} else {
 		result.Summary = "HEARTBEAT_OK " + result.Summary
 	}
 	result.Text = result.Summary
 	if err != nil {
-		result.Summary = "HEARTBEAT_DEGRADED" // JSON adds the error itself
+		result.Summary = health.DegradedWord // JSON adds the error itself
 	}
 	return result
 }

@@ -3,7 +3,6 @@ package obligation
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"keeptime/internal/owner"
@@ -14,9 +13,8 @@ import (
 
 // checkers returns the enabled jobs that check a store, whether or not they are installed.
 func (w Watcher) checkers(store Store) []workspace.Job {
-	runsCheck := func(word string) bool { return strings.Contains(word, string(workspace.Obligations)) }
 	return slices.DeleteFunc(slices.Clone(w.Config.Jobs), func(job workspace.Job) bool {
-		checks := job.Run == workspace.Obligations && store.isProjects() || slices.ContainsFunc(job.Command, runsCheck)
+		checks := job.Starts(workspace.Obligations) && (job.Run == "" || store.isProjects())
 		return job.Disabled || !checks
 	})
 }

@@ -25,8 +25,7 @@ const sharingSteps = `
 📥 When a teammate shares theirs, open it under "Shared with me" and click "Add shortcut to my files".
    Replies cannot reach them without that shortcut.
 
-⏱  Once OneDrive has synced, ` + "`pulse-poll teammates` shows them, and `pulse-poll ask NAME QUESTION` reaches them." + `
-   To poll every five minutes, declare {run: pulse-poll, every: 5m} as a job in keeptime.yaml.`
+⏱  Once OneDrive has synced, ` + "`pulse-poll teammates` shows them, and `pulse-poll ask NAME QUESTION` reaches them."
 
 const macAdvice = `
 
@@ -49,8 +48,6 @@ type SetupOptions struct {
 	// Answers and Share replace the restrictions that Pulse's home remembers, unless they are empty.
 	Answers, Share string
 	RemoveLegacy   bool
-	// FolderByFlag is true if a flag named OneDrive or Pulse's home, which the next command will not know of.
-	FolderByFlag bool
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 }
@@ -108,11 +105,11 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	if options.Answers != "" || options.Share != "" {
 		steps = append(steps, p.Settings.describeRestrictions())
 	}
-	if fresh && options.FolderByFlag {
-		steps = append(steps, "--onedrive and --home hold for one command. For the others, set `pulse.onedrive` or `pulse.home` in keeptime.yaml.")
-	}
 	if fresh {
 		steps = append(steps, firstSteps(runtime.GOOS, p.pending()))
+	}
+	if fresh && !safefile.Exists(p.Config.Dir.ConfigFile()) {
+		steps = append(steps, "\nTo have the inbox polled every five minutes, run `reconcile init`, and then this command again.")
 	}
 	if p.rootErr != nil {
 		result.Warnings = []string{"⚠ " + p.rootErr.Error()}

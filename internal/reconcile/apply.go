@@ -51,6 +51,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	}
 	r.warnOfTwins(ctx, plan)
 	plan.Warnings = append(plan.Warnings, r.warnIfNothingResends(plan)...)
+	r.warnOfUnheard(plan)
 	r.warnOfUnknownChannels(r.Config.Dir.LastApply(), plan)
 	// The old host is cleared last, so that every job is on some host at every moment.
 	err = errors.Join(r.clearOldHosts(ctx, before.Places, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope), r.NoteSingleRuns(ctx, plan))

@@ -10,11 +10,13 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/alert"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
 	"keeptime/internal/hosts"
+	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
 
@@ -71,10 +73,10 @@ func (r *Reconciler) resends(job adapters.Job) bool {
 	return (job.Delivery.Channel != "" || r.relays(job.Key)) && !job.Native.LastChat && !r.isRunner(job) // only the host knows the last chat
 }
 
-// alertsFromRecords reports whether a job's alerts come from reading the host's records. A command's do not: it runs
-// through `reconcile exec`, which alerts by itself.
-func alertsFromRecords(job adapters.Job) bool {
-	return len(job.Command) == 0 && job.Alert != adapters.Delivery{}
+// alertsFromRecords reports whether a job's alerts come from reading the host's records. Those of a supervised command
+// do not: it runs through `reconcile exec`, which alerts by itself.
+func (r *Reconciler) alertsFromRecords(command []string, s adapters.Supervision) bool {
+	return (len(command) == 0 || s.IsZero()) && alert.Destination(s, owner.HasChannel(r.Config.Dir)) != adapters.Delivery{}
 }
 
 // HasRecordsToRead reports, without contacting the host, whether Collect could find anything.
@@ -83,13 +85,12 @@ func (r *Reconciler) HasRecordsToRead() bool {
 		return false
 	}
 	waiting, _ := delivery.Waiting(r.Config.Dir) // sending reports a damaged queue
-	return slices.ContainsFunc(r.Config.Jobs, isOnlyOnRecord) || slices.ContainsFunc(waiting, func(m delivery.Message) bool { return !m.Printed.IsZero() })
+	return slices.ContainsFunc(r.Config.Jobs, r.isOnlyOnRecord) || slices.ContainsFunc(waiting, func(m delivery.Message) bool { return !m.Printed.IsZero() })
 }
 
 // isOnlyOnRecord is true of a job whose undelivered output, or whose failure, nothing but the host's records shows.
-func isOnlyOnRecord(job workspace.Job) bool {
-	none := adapters.Delivery{}
-	return job.Run == "" && (job.Deliver != none || len(job.Command) == 0 && job.Supervision.Alert != none)
+func (r *Reconciler) isOnlyOnRecord(job workspace.Job) bool {
+	return job.Run == "" && (job.Deliver != adapters.Delivery{} || r.alertsFromRecords(job.Command, job.Supervision))
 }
 
 // Collect reads the host's records of the runs since the last call. Messages that arrived leave the queue, those that

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/alert"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
 	"keeptime/internal/hosts"
 )
 
@@ -27,7 +27,7 @@ func (c *collector) collect(ctx context.Context, printed []delivery.Message) err
 	if err != nil {
 		return err
 	}
-	resends, alerts := c.resends(c.job.Job), alertsFromRecords(c.job.Job)
+	resends, alerts := c.resends(c.job.Job), c.alertsFromRecords(c.job.Command, c.job.Supervision)
 	problems := []error{c.checkPrinted(ctx, printed, state)}
 	if since := c.progress.readUpTo(); (resends || alerts) && state.Last != nil && state.Last.Started.After(since) {
 		problems = append(problems, c.readSince(ctx, since, resends, alerts))
@@ -35,8 +35,8 @@ func (c *collector) collect(ctx context.Context, printed []delivery.Message) err
 	// A job that hangs, or that its host has disabled against the user's wish, has no run that could alert.
 	declared, _ := c.Config.Job(c.job.Key)
 	isWanted := !declared.Disabled && !c.IsPausedAt(c.job.Key, c.Clock.Now())
-	if state.AutoDisabled && isWanted || alert.IsStuck(c.job.Job, state.Last, c.Clock.Now()) {
-		problems = append(problems, alert.Update(ctx, c.Courier, c.job.Job, state))
+	if state.AutoDisabled && isWanted || health.FailureOf(c.job.Job, state, c.Clock.Now()).Kind == health.RunHangs {
+		problems = append(problems, c.Alert(ctx, c.job.Job, state))
 	}
 	return errors.Join(problems...)
 }
@@ -77,6 +77,7 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 	}
 	isFirstLook := c.progress.LastRun.IsZero()
 	for i, report := range reports {
+		report.Run = health.WithVerdict(report.Run, report.Output)
 		if message := c.stillToSay(report, !isFirstLook || i == len(reports)-1); resends && message != "" {
 			to := c.job.Delivery
 			if thread := c.job.Native.Thread; thread != "" && to.Channel == "telegram" {
@@ -101,7 +102,7 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 			next.Failures = 0
 		}
 		if alerts {
-			if err := alert.Update(ctx, c.Courier, c.job.Job, adapters.State{Last: &report.Run, Failures: next.Failures}); err != nil {
+			if err := c.Alert(ctx, c.job.Job, adapters.State{Last: &report.Run, Failures: next.Failures}); err != nil {
 				return err
 			}
 		}
@@ -117,7 +118,7 @@ func (c *collector) stillToSay(report adapters.Report, isNews bool) string {
 	if !report.Delivered {
 		parts = append(parts, report.Message)
 	}
-	if isNews && report.Message != "" && report.Outcome.Bad() && c.job.Launcher == "" {
+	if isNews && report.Message != "" && report.Outcome.Bad() && report.Outcome != adapters.Degraded && c.job.Launcher == "" {
 		parts = append(parts, fmt.Sprintf("✗ %s, started at %s, %s", c.job.Name(), LocalTime(report.Started, c.job.Zone), report))
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n\n"))

@@ -23,7 +23,9 @@ func (r *Reconciler) collectBeforeChanges(ctx context.Context, plan *Plan) []str
 	if !r.hostDelivers() || plan.OtherWorkspace != "" {
 		return nil
 	}
-	isRead := func(job adapters.Job) bool { return r.resends(job) || alertsFromRecords(job) }
+	isRead := func(job adapters.Job) bool {
+		return r.resends(job) || r.alertsFromRecords(job.Command, job.Supervision)
+	}
 	atRisk := len(plan.Renames) > 0 && r.HasRecordsToRead()
 	starting := map[string]progress{}
 	for _, change := range plan.Changes {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"keeptime/adapters"
+	"keeptime/internal/alert"
 	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
@@ -19,7 +20,7 @@ import (
 // CourierName is the name of that job. No declared job can have it, as it starts with an underscore.
 const CourierName = "_deliver"
 
-// declareCourier returns the courier if the workspace needs it. An upgrade alone never adds it.
+// declareCourier returns the courier if the workspace needs it.
 func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
 	var needed bool
 	var cron string
@@ -27,15 +28,15 @@ func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
 	case adapters.Deliverer:
 		needed, cron = r.schedulerNeedsCourier(d), "*/5 * * * *"
 	case adapters.RareWaker:
-		route, _ := owner.CurrentRoute(r.Config.Dir) // with a broken profile, alerts take the route of the last apply
-		needed, cron = r.alertsCanBeSent(route != nil || d.profile.Confirmed()), "*/15 * * * *"
+		needed, cron = r.alertsCanBeSent(d.route != nil || owner.HasChannel(r.Config.Dir)), "*/15 * * * *"
 	}
 	if !needed {
 		return nil
 	}
 	slots, _ := schedule.Parse(cron, "UTC")
 	return []workspace.Job{{
-		Name: CourierName, Schedule: slots, Run: workspace.Reconcile, Dir: string(r.Config.Dir), Timeout: workspace.DefaultTimeout,
+		Name: CourierName, Schedule: slots, Run: workspace.Reconcile, Dir: string(r.Config.Dir), Timeout: workspace.RunnerTimeout,
+		Supervision: adapters.Supervision{NoAlert: true}, // the heartbeat reports its failures
 	}}
 }
 
@@ -50,11 +51,8 @@ func (r *Reconciler) schedulerNeedsCourier(d *Declaration) bool {
 }
 
 // alertsCanBeSent reports whether any job has an alert with somewhere to go.
-func (r *Reconciler) alertsCanBeSent(ownerHasRoute bool) bool {
-	return slices.ContainsFunc(r.Config.Jobs, func(job workspace.Job) bool {
-		to := job.Supervision.Alert
-		return to.Channel != "" || to.Owner && ownerHasRoute
-	})
+func (r *Reconciler) alertsCanBeSent(hasOwner bool) bool {
+	return slices.ContainsFunc(r.Config.Jobs, func(job workspace.Job) bool { return alert.HasChannel(job.Supervision, hasOwner) })
 }
 
 func (r *Reconciler) hasAddressedMessages() bool {
@@ -91,8 +89,7 @@ func (r *Reconciler) waitingTrouble(waiting []delivery.Message, jobs map[string]
 // full scheduler, even a job that delivers does not send from the queue.
 func (r *Reconciler) StrandsMessages(scope Scope) bool {
 	sends := func(job workspace.Job) bool {
-		none := adapters.Delivery{}
-		return !job.Disabled && (job.Deliver != none || job.Supervision.Alert != none)
+		return !job.Disabled && (job.Deliver != adapters.Delivery{} || !job.Supervision.NoAlert)
 	}
 	return (scope.RemoveAll || r.hostDelivers() || !slices.ContainsFunc(r.Config.Jobs, sends)) && r.hasAddressedMessages()
 }

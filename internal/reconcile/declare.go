@@ -124,6 +124,9 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		Native:      declared.Native,
 		Container:   declared.Container,
 	}
+	if target.Containers && !declared.DeclaresBackground { // nothing outlives a container
+		job.KeepBackground = false
+	}
 	job.Offset = drawOffset(job.Key, job.Jitter)
 	job.Env = map[string]string{
 		"PATH":                 strings.Join(r.Config.SearchPath(), string(os.PathListSeparator)),

@@ -96,13 +96,17 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	compare("offset", duration(old.Offset), duration(job.Offset))
 	compare("catch_up", duration(old.CatchUp), duration(job.CatchUp))
 	compareDestination("deliver", old.Delivery, job.Delivery)
-	compareDestination("alert", old.Alert, job.Alert)
+	if old.NoAlert == job.NoAlert {
+		compareDestination("alert", old.Alert, job.Alert)
+	} else {
+		compare("alert", alertOf(old), alertOf(job))
+	}
 	compare("alert_after", count(old.AlertAfter), count(job.AlertAfter))
 	compare("retries", count(old.Retries), count(job.Retries))
 	compare("retry_wait", duration(old.RetryWait), duration(job.RetryWait))
 	comparePrivate("ping_url", old.PingURL, job.PingURL)
 	compare("ping_url_file", old.PingURLFile, job.PingURLFile)
-	compare("background", keyword(old.KeepBackground, "keep"), keyword(job.KeepBackground, "keep"))
+	compare("background", cmp.Or(keyword(old.KeepBackground, "keep"), "stop"), cmp.Or(keyword(job.KeepBackground, "keep"), "stop"))
 	compareNative(compare, old.Native, job.Native)
 	oldContainer := old.Container.Settings()
 	for i, setting := range job.Container.Settings() {
@@ -144,6 +148,10 @@ func channel(d adapters.Delivery) string {
 		return "channel " + d.Channel
 	}
 	return ""
+}
+
+func alertOf(job adapters.Job) string {
+	return cmp.Or(channel(job.Alert), keyword(job.NoAlert, "none"), "the default")
 }
 
 func count(n int) string { return keyword(n != 0, strconv.Itoa(n)) }

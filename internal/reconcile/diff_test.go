@@ -55,6 +55,9 @@ func forEachField(t *testing.T, value reflect.Value, path string, check func(pat
 func TestDiffSeesEveryFieldOfAJob(t *testing.T) {
 	var job adapters.Job
 	forEachField(t, reflect.ValueOf(&job).Elem(), "Job", func(path string, set func(int)) {
+		if path == "Job.EarlierDefaults" { // it says how to read the other fields, and is no setting
+			return
+		}
 		// The field is set, changed, and cleared.
 		for _, step := range []struct{ from, to int }{{0, 1}, {1, 2}, {1, 0}} {
 			set(step.from)

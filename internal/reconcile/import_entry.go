@@ -94,6 +94,7 @@ func (r importer) verifyEntry(imported ImportedJob, want adapters.Job) (extra []
 		return nil, err
 	}
 	want.Key, want.Workspace, want.Offset, want.Alert, want.AlertAfter = got.Key, got.Workspace, got.Offset, got.Alert, got.AlertAfter
+	want.NoAlert = got.NoAlert
 	want.Env = maps.Clone(want.Env)
 	for name, value := range got.Env {
 		if _, wanted := want.Env[name]; !wanted && (name != "PATH" || declared.Env[name] != "") {

@@ -52,17 +52,16 @@ path: [%s]  # jobs search these folders first
 # owner: {channels: ["telegram:12345"]}  # the chats from which an agent may relay a change of rhythm
 %s
 # Every job has these keys, unless it sets them itself. The owner hears when a job starts failing and when it recovers,
-# once "remind setup" has been done.
+# on the channel that "reconcile alerts" sets.
 defaults: {alert: owner}
 
 jobs:
-  heartbeat: {run: heartbeat, every: 2h}  # checks health, silently
-  # obligations: {run: obligations-check, every: 15m}
-  # pulse: {run: pulse-poll, every: 5m}
+  heartbeat: {run: heartbeat, every: 2h}  # checks health, and alerts if it is bad
+  obligations: {run: obligations-check, every: 15m}  # sends your reminders, and checks your watches
   # backup:
   #   cron: "30 2 * * mon-fri"
   #   command: [/usr/local/bin/backup, --quiet]  # a list is exact arguments; a string goes to sh -c
-  #   timeout: 30m
+  #   timeout: 30m  # without this there is no limit
   #   catch_up: 6h  # run once, late, if the machine was off
 `
 

@@ -52,7 +52,8 @@ func (r *Reconciler) declareReminder(d *Declaration) []workspace.Job {
 	s, _ := schedule.Parse(p.Cron, p.Zone) // the profile has been validated
 	return []workspace.Job{{
 		Name: workspace.ReminderName, Schedule: s, Run: workspace.Remind, Dir: string(r.Config.Dir),
-		Timeout: workspace.DefaultTimeout, CatchUp: reminderCatchUp, Deliver: adapters.Delivery{Owner: true},
+		Timeout: workspace.RunnerTimeout, CatchUp: reminderCatchUp, Deliver: adapters.Delivery{Owner: true},
+		Supervision: adapters.Supervision{NoAlert: true}, // its own message, or the heartbeat, reports its failures
 	}}
 }
 

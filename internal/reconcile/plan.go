@@ -20,10 +20,14 @@ type Plan struct {
 	Installed []adapters.Installed
 	Changes   []adapters.Change
 	Blockers  []Blocker
-	Warnings  []string // about the hosts
+	Warnings  []string // about what keeps jobs from working on the hosts
 	Advice    []string // about the declaration
-	OldHosts  []OldHost
-	Renames   []Rename
+	// Unsent is the part of the Advice that is about output with nowhere to go.
+	Unsent []string
+	// EarlierForm counts the installed jobs that behave as declared, but spell out an earlier default.
+	EarlierForm int
+	OldHosts    []OldHost
+	Renames     []Rename
 	// Successors has, for each former key of a declared job, the present one.
 	Successors map[string]string
 	// OtherWorkspace is set if a workspace that still exists installed jobs under our keys. Then nothing is applied.
@@ -73,6 +77,7 @@ func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
 	r.warnOfUnknownChannels(record, plan)
 	r.planOldHosts(ctx, record.Places, plan, scope)
 	r.warnOfTwins(ctx, plan)
+	r.warnOfUnheard(plan)
 	return plan, nil
 }
 
@@ -82,6 +87,7 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	if err != nil {
 		return nil, err
 	}
+	earlierForm := r.applyTodaysDefaults(listing, scope)
 	scope = r.withRenamed(scope)
 	renames := r.renames(listing.Jobs, scope)
 	d = r.blockIfLost(d, listing.Jobs)
@@ -95,10 +101,10 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	}
 	listing.Warnings = append(listing.Warnings, errs.Messages(r.blockPutBack(ctx, &d))...)
 	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
-		d.Advice = slices.Concat(d.Advice, host.Review(d.Jobs))
+		listing.Warnings = slices.Concat(listing.Warnings, host.Review(d.Jobs))
 	}
 	plan := &Plan{Host: r.Target().Host.Name(), Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
-	plan.profileLost = d.Lost != nil
+	plan.profileLost, plan.EarlierForm, plan.Unsent = d.Lost != nil, earlierForm, d.AwaitsOwner
 	plan.Renames, plan.Successors = renames, r.successors(scope)
 	if !scope.RemoveAll {
 		plan.hostFault = listing.Fault
@@ -127,6 +133,20 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 			r.Config.Dir.ConfigFile(), plan.Host)
 	}
 	return plan, nil
+}
+
+// applyTodaysDefaults changes the listed jobs to what `reconcile tick` makes of them, and counts those that differ.
+func (r *Reconciler) applyTodaysDefaults(listing adapters.Listing, scope Scope) (changed int) {
+	if !listing.OnlyArguments || scope.Rewrite {
+		return 0
+	}
+	for i, job := range listing.Jobs {
+		listing.Jobs[i].Job = r.Config.WithTodaysDefaults(job.Job)
+		if job.EarlierDefaults && len(differences(adapters.Installed{Job: job.Job}, listing.Jobs[i].Job)) > 0 {
+			changed++
+		}
+	}
+	return changed
 }
 
 // checkNames refuses a name that is neither declared nor installed.

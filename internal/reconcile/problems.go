@@ -6,67 +6,93 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/alert"
+	"keeptime/internal/base/child"
 	"keeptime/internal/base/text"
-	"keeptime/internal/owner"
+	"keeptime/internal/health"
+	"keeptime/internal/reconcile/lint"
+	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
 // overdueAfter leaves room for the tick that catches up, which comes every 15 minutes.
 const overdueAfter = 20 * time.Minute
 
-// Problems says in what ways the host is failing to run a job that it holds.
-func (r *Reconciler) Problems(job adapters.Installed, state adapters.State) []string {
-	name, last := r.Name(job.Key), state.Last
-	problems := r.pauseProblems(job)
-	if state.AutoDisabled {
-		problems = append(problems, name+" was disabled by its host after repeated failures")
-	}
-	// A host may disable a single run once it has been tried, and that must not hide how it went.
-	at, isPast := pastRun(job.Job, r.Clock.Now())
-	if job.Disabled && (!isPast || !ranSince(last, at)) || r.IsPausedAt(job.Key, r.Clock.Now()) {
-		return problems
-	}
-	allowed := overdueAfter
-	if last != nil && last.Outcome == adapters.Running {
-		allowed += job.LongestRun()
-	}
-	if !isPast && !state.Due.IsZero() && r.Clock.Now().Sub(state.Due) > allowed {
-		problems = append(problems, fmt.Sprintf("%s is overdue since %s; is the scheduler running?", name, LocalTime(state.Due, job.Zone)))
-	}
-	wasOwed := isPast && r.wasInstalledBy(job.Key, at) && !r.IsPausedAt(job.Key, at)
-	if wasOwed && !ranSince(last, at) && !mayStillStart(job.Job, at.Add(job.Jitter+overdueAfter), r.Clock.Now()) {
-		problems = append(problems, fmt.Sprintf("%s missed its single run at %s; start it with `reconcile run %[1]s`, give it a new `at`, or delete it",
-			name, LocalTime(at, job.Zone)))
-	}
-	if last == nil {
-		return problems
-	}
-	if alert.IsStuck(job.Job, last, r.Clock.Now()) {
-		problems = append(problems, fmt.Sprintf("%s has been running since %s, and has blocked %d or more of its slots; stop it, or give it a shorter `timeout`",
-			name, LocalTime(last.Started, job.Zone), alert.MostBlockedSlots))
-	}
-	if last.Outcome.Bad() {
-		problems = append(problems, name+" "+last.String()+r.whyUnalerted(job))
-	}
-	// A job that shares the heartbeat's minutes is running at every look. The job that asks is left out, or one that
-	// fails on any problem could never recover.
-	if last.Outcome == adapters.Running && state.Failures > 0 && job.Key != os.Getenv(workspace.EnvJob) {
-		problems = append(problems, name+" is running again after "+text.Count(state.Failures, "failed run")+r.whyUnalerted(job))
-	}
-	if last.DeliveryError != "" && !r.wasResent(job.Job, *last) {
-		problems = append(problems, name+"'s message was not delivered: "+last.DeliveryError)
-	}
-	if last.MonitorError != "" {
-		problems = append(problems, name+"'s monitor was not told: "+last.MonitorError)
-	}
-	return problems
+// Problems are the ways in which a host is failing to run a job that it holds. Each starts with the job's name.
+type Problems struct {
+	// Failure is the one that the job's own alert reports, or "".
+	Failure string
+	Others  []string
 }
 
-// whyUnalerted is the end of a sentence about a failure, if the job's alerts have nowhere to go yet.
-func (r *Reconciler) whyUnalerted(job adapters.Installed) string {
-	if !job.Alert.Owner || owner.KnownRoute(r.Config.Dir) != nil {
-		return ""
+// All lists them.
+func (p Problems) All() []string {
+	if p.Failure == "" {
+		return p.Others
 	}
-	return "; nobody is alerted until `reconcile alerts CHANNEL` is run"
+	return append([]string{p.Failure}, p.Others...)
+}
+
+// Problems judges one job, and gives times in the zone.
+func (r *Reconciler) Problems(job adapters.Installed, state adapters.State, zone *time.Location) Problems {
+	name, last, now := r.Name(job.Key), state.Last, r.Clock.Now()
+	p := Problems{Others: r.pauseProblems(job)}
+	add := func(format string, values ...any) { p.Others = append(p.Others, name+fmt.Sprintf(format, values...)) }
+	if state.AutoDisabled {
+		p.Failure = name + " was disabled by its host after repeated failures"
+	}
+	// A host may disable a single run once it has been tried, and that must not hide how it went.
+	at, isPast := pastRun(job.Job, now)
+	if job.Disabled && (!isPast || !ranSince(last, at)) || r.IsPausedAt(job.Key, now) {
+		return p
+	}
+
+	failure := health.FailureOf(job.Job, state, now)
+	isRunning := last != nil && last.Outcome == adapters.Running
+	switch {
+	// A job that shares the heartbeat's minutes is running at every look. The job that asks is left out, or one that
+	// fails on any problem could never recover.
+	case job.Key == os.Getenv(workspace.EnvJob):
+	case failure.Kind != 0:
+		p.Failure = name + " " + failure.Describe(job.Job, state, zone)
+	case isRunning && state.Failures > 0:
+		p.Failure = name + " is running again after " + text.Count(state.Failures, "failed run")
+	}
+
+	var late string
+	wasOwed := isPast && r.wasInstalledBy(job.Key, at) && !r.IsPausedAt(job.Key, at)
+	switch {
+	case wasOwed && !ranSince(last, at) && !mayStillStart(job.Job, at.Add(job.Jitter+overdueAfter), now):
+		late = fmt.Sprintf("%s missed its single run at %s; start it with `reconcile run %[1]s`, give it a new `at`, or delete it", name, schedule.Show(at, zone))
+	case isPast, state.Due.IsZero(), now.Sub(state.Due) <= overdueAfter:
+	case !isRunning || now.Sub(state.Due) > overdueAfter+job.LongestRun():
+		late = fmt.Sprintf("%s is overdue since %s; is the scheduler running?", name, schedule.Show(state.Due, zone))
+	}
+	if late != "" && failure.Kind == health.SlotsLost { // one cause is named once
+		p.Failure = late
+	} else if late != "" {
+		p.Others = append(p.Others, late)
+	}
+
+	if !state.Unrecorded.IsZero() {
+		add("'s run at %s could not be recorded; is the workspace's disk full or read-only?", schedule.Show(state.Unrecorded, zone))
+	}
+	if last != nil && last.DeliveryError != "" && !r.wasResent(job.Job, *last) {
+		add("'s message was not delivered: %s", last.DeliveryError)
+	}
+	if last != nil && last.MonitorError != "" {
+		add("'s monitor was not told: %s", last.MonitorError)
+	}
+	return p
+}
+
+// Lacks says what an installed job needs that is not on this machine.
+func (r *Reconciler) Lacks(job adapters.Installed) []string {
+	if job.Disabled || job.Container.Image != "" { // its programs are in its image
+		return nil
+	}
+	lacks := lint.Check([]adapters.Job{job.Job}).Missing
+	if job.Launcher != "" && !child.Exists(job.Launcher, job.Dir, nil) {
+		lacks = append(lacks, fmt.Sprintf("%s is started through %s, which is not there; run `reconcile apply`", job.Name(), job.Launcher))
+	}
+	return lacks
 }

@@ -19,14 +19,14 @@ func TestProblemsOfTheLastRun(t *testing.T) {
 		want  string
 	}{
 		{adapters.Run{Outcome: adapters.Running}, 179 * time.Minute, ""},
-		{adapters.Run{Outcome: adapters.Running}, 3 * time.Hour, "sync has been running since 2027-01-04 09:00, and has blocked 3 or more of its slots; stop it, or give it a shorter `timeout`"},
+		{adapters.Run{Outcome: adapters.Running}, 3 * time.Hour, "sync has been running since 2027-01-04 09:00 UTC, and has blocked 3 or more of its slots; stop it, or give it a shorter `timeout`"},
 		{adapters.Run{Outcome: adapters.OK}, 3 * time.Hour, ""},
 		{adapters.Run{Outcome: adapters.Missed}, time.Minute, ""},
 		{adapters.Run{Outcome: adapters.OK, MonitorError: "it answered 404"}, time.Minute, "sync's monitor was not told: it answered 404"},
 	} {
 		c.run.Started = started
 		r := &Reconciler{Config: &workspace.Config{Dir: workspace.Dir(t.TempDir())}, Clock: clock.Clock{Fixed: started.Add(c.later)}}
-		if got := strings.Join(r.Problems(job, adapters.State{Last: &c.run}), "; "); got != c.want {
+		if got := strings.Join(r.Problems(job, adapters.State{Last: &c.run}, time.UTC).All(), "; "); got != c.want {
 			t.Errorf("%s, %s later: got %q, want %q", c.run.Outcome, c.later, got, c.want)
 		}
 	}

@@ -40,6 +40,7 @@ type Scope struct {
 	RemoveAll bool     // plan as if none were declared
 	TakeOver  bool     // claim jobs that another workspace installed
 	ForgetOld bool     // give up on old hosts that cannot be reached
+	Rewrite   bool     // also update the jobs that Plan.EarlierForm would count
 }
 
 func (s Scope) covers(name string) bool { return len(s.Names) == 0 || slices.Contains(s.Names, name) }

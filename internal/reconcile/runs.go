@@ -56,9 +56,7 @@ func (r *Reconciler) findDeclared(plan *Plan, name string) (Found, error) {
 	found := Found{Installed: adapters.Installed{Job: plan.Desired[i]}, Name: name, NotApplied: true}
 	found.HostVariables = r.hostVariables(found.Installed)
 	found.Dir = cmp.Or(found.Dir, found.Workspace)
-	if !found.Unlimited {
-		found.Timeout = cmp.Or(found.Timeout, workspace.DefaultTimeout)
-	}
+	found.Unlimited = found.Timeout == 0
 	warning := name + " is not applied yet"
 	if !r.Target().OnlyWakes {
 		warning += ", so it runs here, and not in " + plan.Host

@@ -10,7 +10,10 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/alert"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
+	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -44,6 +47,7 @@ type JobStatus struct {
 	// Declared has the keys that a host does not store. It is zero for a job that keeptime.yaml does not declare.
 	Declared workspace.Job
 	Name     string
+	AlertsTo adapters.Delivery // where its alerts go now
 	Blocked  bool
 	Pending  adapters.Action // what an apply would do to it, or ""
 	Paused   bool
@@ -55,6 +59,8 @@ type JobStatus struct {
 	// Uncollected counts the messages that the host failed to deliver, and that are not among the Waiting yet.
 	Uncollected int
 
+	// Missed is true if slots have been lost since the last run.
+	Missed       bool
 	LastRun      *adapters.Run
 	LastFinished *adapters.Run // the last run that started and is over
 	LastFailure  *adapters.Run
@@ -121,7 +127,9 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 		}
 	}
 	status := &Status{Plan: plan, Jobs: make([]JobStatus, 0, len(byKey)), Waiting: waiting, WaitingUnknown: err != nil}
+	hasOwner := owner.HasChannel(r.Config.Dir)
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		byKey[key].AlertsTo = alert.Destination(byKey[key].Supervision, hasOwner)
 		if scope.covers(r.Name(key)) {
 			status.Jobs = append(status.Jobs, *byKey[key])
 		}
@@ -151,7 +159,8 @@ func (r *Reconciler) setInstalled(job adapters.Installed, runs jobRuns, s *JobSt
 		s.Paused, s.Pause = true, pause
 		s.NextRun = r.nextAfterPause(job.Job, pause)
 	}
-	s.Problems = r.Problems(job, runs.state)
+	s.Problems = append(r.Problems(job, runs.state, zoneOf(job.Zone)).All(), r.Lacks(job)...)
+	s.Missed = health.FailureOf(job.Job, runs.state, r.Clock.Now()).Kind == health.SlotsLost
 	s.RunsUnknown = runs.err != nil
 	s.setRuns(runs.state, runs.history)
 }
@@ -204,8 +213,13 @@ func (j *JobStatus) setRuns(state adapters.State, history []adapters.Run) {
 	}
 }
 
-// LocalTime writes a time in a job's zone, or in UTC if that zone has been edited into nonsense. No time is "-".
+// LocalTime writes a time in a job's zone. No time is "-".
 func LocalTime(t time.Time, zoneName string) string {
-	zone, _ := schedule.LoadZone(zoneName)
-	return cmp.Or(schedule.Show(t, cmp.Or(zone, time.UTC)), "-")
+	return cmp.Or(schedule.Show(t, zoneOf(zoneName)), "-")
+}
+
+// zoneOf is UTC for a name that has been edited into nonsense.
+func zoneOf(name string) *time.Location {
+	zone, _ := schedule.LoadZone(name)
+	return cmp.Or(zone, time.UTC)
 }

@@ -8,10 +8,11 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/fault"
+	"keeptime/internal/health"
 )
 
 // runReader is an Executor that keeps a job's state and history in one file, and so gives both for the cost of one.
-// No run but the last has its output. It is safe to call for several jobs at once.
+// It is safe to call for several jobs at once.
 type runReader interface {
 	Overview(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error)
 }
@@ -36,9 +37,13 @@ func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.I
 		group.Go(func() error {
 			runs := &all[i]
 			defer fault.Recover(&runs.err)
-			runs.state, runs.history, runs.err = stateAndHistory(ctx, executor, jobs[i], withOutput)
-			if !withOutput {
-				for n := range runs.history {
+			runs.state, runs.history, runs.err = stateAndHistory(ctx, executor, jobs[i])
+			for n, run := range runs.history {
+				runs.history[n] = health.WithVerdict(run, run.Output)
+				if last := runs.state.Last; last != nil && last.Started.Equal(run.Started) && runs.history[n].Outcome != run.Outcome {
+					runs.state.Last = new(runs.history[n]) // the host's own state has no output to judge by
+				}
+				if !withOutput {
 					runs.history[n].Output = ""
 				}
 			}
@@ -49,8 +54,8 @@ func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.I
 	return all
 }
 
-func stateAndHistory(ctx context.Context, executor adapters.Executor, job adapters.Installed, withOutput bool) (adapters.State, []adapters.Run, error) {
-	if reader, ok := executor.(runReader); ok && !withOutput {
+func stateAndHistory(ctx context.Context, executor adapters.Executor, job adapters.Installed) (adapters.State, []adapters.Run, error) {
+	if reader, ok := executor.(runReader); ok {
 		return reader.Overview(job, historyDepth)
 	}
 	state, err := executor.State(ctx, job)

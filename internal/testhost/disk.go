@@ -12,6 +12,7 @@ import (
 // Disk is a small file system that covers one folder, for the commands that are started through it.
 type Disk struct {
 	pid    int
+	folder string
 	filler string
 }
 
@@ -32,7 +33,7 @@ func NewDisk(t testing.TB, folder string) *Disk {
 	if _, err := stdout.Read(make([]byte, 10)); err != nil {
 		t.Fatalf("the disk was not mounted: %v", err)
 	}
-	return &Disk{holder.Process.Pid, fmt.Sprintf("/proc/%d/root%s/filler", holder.Process.Pid, folder)}
+	return &Disk{holder.Process.Pid, folder, fmt.Sprintf("/proc/%d/root%s/filler", holder.Process.Pid, folder)}
 }
 
 // Enter returns the words that start a command with the disk in place.
@@ -45,5 +46,18 @@ func (d *Disk) SetFull(full bool) {
 	_ = os.Remove(d.filler)
 	if full {
 		_ = os.WriteFile(d.filler, make([]byte, 8<<20), 0o600) // it fails once the disk is full
+	}
+}
+
+// SetReadOnly makes the disk refuse every write, or take them again.
+func (d *Disk) SetReadOnly(t testing.TB, readOnly bool) {
+	t.Helper()
+	mode := "remount,rw"
+	if readOnly {
+		mode = "remount,ro"
+	}
+	argv := append(d.Enter(), "mount", "-o", mode, d.folder)
+	if out, err := exec.Command(argv[0], argv[1:]...).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
 	}
 }

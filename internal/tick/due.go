@@ -1,6 +1,7 @@
 package tick
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
+	"keeptime/internal/health"
 	"keeptime/internal/schedule"
 )
 
@@ -98,7 +100,8 @@ func (h *history) owedSince(now, installed time.Time) time.Time {
 	return installed
 }
 
-// recordMissed adds one entry for the slots that can no longer run, and reports whether there were any.
+// recordMissed adds one entry for the slots that will not run, and reports whether there were any. Those within
+// catch_up are made up for by the one late run. The older ones are lost.
 func (h *history) recordMissed(s schedule.Schedule, now time.Time, catchUp time.Duration, installed time.Time) bool {
 	since := h.owedSince(now, installed)
 	until := now
@@ -119,5 +122,8 @@ func (h *history) recordMissed(s schedule.Schedule, now time.Time, catchUp time.
 	}
 	h.add(entry{Run: adapters.Run{Started: first, Outcome: adapters.Missed, Error: what + " on, while the machine or its scheduler was off"}})
 	h.LastSlot = until
+	if lost := s.Count(since, now.Add(-LateLimit(catchUp)), mostMissed); lost > 0 && health.EachSlotMatters(s, first) {
+		h.Lost = adapters.LostSlots{Count: h.Lost.Count + lost, First: cmp.Or(h.Lost.First, first)}
+	}
 	return true
 }

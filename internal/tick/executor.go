@@ -6,7 +6,6 @@ import (
 	"runtime"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/workspace"
 )
@@ -40,7 +39,7 @@ func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) 
 
 // History implements adapters.Executor.
 func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
-	h, err := read(job.Job, historyOf(job.Job).Load)
+	h, err := t.read(job.Job)
 	return h.latest(limit), err
 }
 
@@ -54,24 +53,24 @@ func (h *history) latest(limit int) []adapters.Run {
 
 // State implements adapters.Executor.
 func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.State, error) {
-	h, err := read(job.Job, historyOf(job.Job).Load)
+	h, err := t.read(job.Job)
 	if err != nil {
 		return adapters.State{}, err
 	}
 	return t.stateOf(job, h), nil
 }
 
-// Overview is State and History from one read of the job's file, in which no run but the last has its output. It may
-// be called for several jobs at once.
+// Overview is State and History from one read of the job's file. It may be called for several jobs at once.
 func (t *Ticker) Overview(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error) {
-	h, err := read(job.Job, func() (history, error) { return loadWithoutOldOutput(historyOf(job.Job)) })
+	h, err := t.read(job.Job)
 	if err != nil {
 		return adapters.State{}, nil, err
 	}
 	return t.stateOf(job, h), h.latest(limit), nil
 }
 
-// stateOf adds to what the history says: why a message still waits, and which slot is due.
+// stateOf adds to what the history says: why a message still waits, which slot is due, and which are lost
+// though no tick has come to record that.
 func (t *Ticker) stateOf(job adapters.Installed, h history) adapters.State {
 	t.reading.Lock()
 	defer t.reading.Unlock()
@@ -86,17 +85,19 @@ func (t *Ticker) stateOf(job adapters.Installed, h history) adapters.State {
 	since := h.owedSince(now, t.installedAt(job.Job))
 	if slots, err := slotsOf(job.Job); err == nil && !since.IsZero() && !job.Disabled && !isPaused(job.Job, now) && !t.policy().Postpones(job.Job, now) {
 		state.Due = slots.Next(since)
+		h.recordMissed(slots, now, job.CatchUp, t.installedAt(job.Job))
+		state.Lost = h.Lost
 	}
 	return state
 }
 
 // read returns the history, with a run shown as interrupted if no tick is left to finish its record.
-func read(job adapters.Job, load func() (history, error)) (history, error) {
-	h, err := load()
-	if err != nil || h.unfinished() == nil || safefile.IsLocked(runLock(job)) {
+func (t *Ticker) read(job adapters.Job) (history, error) {
+	h, err := loadHistory(job, t.Clock.Now())
+	if err != nil || h.unfinished() == nil || runLock(job).IsLocked() {
 		return h, err
 	}
-	h, err = load() // the run may have ended since the first look
+	h, err = loadHistory(job, t.Clock.Now()) // the run may have ended since the first look
 	if e := h.unfinished(); e != nil {
 		h.finish(e, interrupted(e.Run))
 	}

@@ -5,9 +5,6 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/child"
-	"keeptime/internal/base/safefile"
-	"keeptime/internal/workspace"
 )
 
 const (
@@ -22,8 +19,14 @@ type history struct {
 	LastSlot    time.Time `json:"last_slot,omitzero"`
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	// Failures counts the failed runs since the last good one, of which Runs may no longer hold all.
-	Failures int     `json:"failures,omitempty"`
-	Runs     []entry `json:"runs,omitempty"` // newest first
+	Failures int `json:"failures,omitempty"`
+	// Lost are the missed slots since the last good run that count as failures.
+	Lost adapters.LostSlots `json:"lost,omitzero"`
+	Runs []entry            `json:"runs,omitempty"` // newest first
+
+	// served is the slot that has been added since the history was loaded, and unrecorded one that an earlier tick
+	// served and could not save. Either may be zero.
+	served, unrecorded time.Time
 }
 
 type entry struct {
@@ -31,25 +34,11 @@ type entry struct {
 	Slot time.Time `json:"slot,omitzero"` // zero for a run by hand
 }
 
-func historyOf(job adapters.Job) safefile.Store[history] {
-	return safefile.Store[history]{Path: workspace.Dir(job.Workspace).JobState(job.Key, ".json")}
-}
-
-// runLock is held by the tick that runs the job.
-func runLock(job adapters.Job) string {
-	return workspace.Dir(job.Workspace).JobState(job.Key, ".running")
-}
-
-// family is all the processes that a run of the job has started. They can outlive a tick that is killed.
-func family(job adapters.Job) child.Family {
-	return child.Family(workspace.Dir(job.Workspace).JobState(job.Key, ".processes"))
-}
-
 // add puts a new entry first, and drops old ones. It keeps the newest failures, and the last real run however many
 // slots have been skipped or missed since.
 func (h *history) add(e entry) {
 	if !e.Slot.IsZero() {
-		h.LastSlot = e.Slot
+		h.LastSlot, h.served = e.Slot, e.Slot
 	}
 	var kept []entry
 	failures, runs := 0, 0
@@ -76,7 +65,7 @@ func (h *history) begin(e entry) {
 	h.add(e)
 }
 
-// ran is false of a slot in which the command was not started. Such a slot says nothing of the job's health.
+// ran is false of a slot in which the command was not started.
 func (e entry) ran() bool { return e.Outcome != adapters.Skipped && e.Outcome != adapters.Missed }
 
 // unfinished returns the run that has a start but no end, if there is one.
@@ -92,7 +81,7 @@ func (h *history) finish(unfinished *entry, run adapters.Run) {
 	before := h.state().Failures
 	unfinished.Run = run
 	if run.Outcome == adapters.OK {
-		h.LastSuccess, h.Failures = run.Started, 0
+		h.LastSuccess, h.Failures, h.Lost = run.Started, 0, adapters.LostSlots{}
 	} else {
 		h.Failures = before + 1
 	}
@@ -105,7 +94,7 @@ func interrupted(run adapters.Run) adapters.Run {
 
 // state sums the history up. It also counts through the runs, since an earlier release kept no totals.
 func (h *history) state() adapters.State {
-	state := adapters.State{LastSuccess: h.LastSuccess}
+	state := adapters.State{LastSuccess: h.LastSuccess, Lost: h.Lost, Unrecorded: h.unrecorded}
 	if i := slices.IndexFunc(h.Runs, entry.ran); i >= 0 {
 		state.Last = new(h.Runs[i].Run)
 		// A run that is still going has no monitor error yet, so it shows that of the run before it.

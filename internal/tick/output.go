@@ -39,7 +39,7 @@ func (t *Ticker) post(ctx context.Context, job adapters.Job, message string) err
 // flush sends what waits in the queue, and returns why a message of this job still does. A destination that has just
 // started to fail is an error, so that the host reports it once. A job that neither delivers nor alerts sends nothing.
 func (t *Ticker) flush(ctx context.Context, job adapters.Job, byHand bool) (unsent string, err error) {
-	if !delivers(job) && job.Alert == (adapters.Delivery{}) {
+	if !delivers(job) && job.NoAlert {
 		return "", nil
 	}
 	courier := t.courier(job)

@@ -8,7 +8,6 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
-	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
@@ -35,10 +34,7 @@ func (t *Ticker) tickPaused(ctx context.Context, job adapters.Job, atSlot, dryRu
 	if dryRun {
 		return Ticked{Paused: true}, errors.Join(problems...)
 	}
-	if h, err := historyOf(job).Load(); err == nil { // or else `status` reports the damage
-		problems = append(problems, t.tidy(ctx, job, schedule.Schedule{}, h))
-	}
-	problems = append(problems, alert.PausedHeartbeat(ctx, t.courier(job), job, pause))
+	problems = append(problems, t.tidyRuns(ctx, job), alert.PausedHeartbeat(ctx, t.courier(job), job, pause))
 	unsent, err := t.flush(ctx, job, false)
 	return Ticked{Paused: true, Unsent: unsent}, errors.Join(append(problems, err)...)
 }

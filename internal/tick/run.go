@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
+	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
 
@@ -29,8 +28,7 @@ type start struct {
 	wakesItself bool
 }
 
-// run takes the job through one run, from the claim to the alert. An error in keeping its records does not stop it,
-// because it may be the very job that frees a full disk.
+// run takes the job through one run, from the claim to the alert. An error in keeping its records does not stop it.
 func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, error) {
 	claim, historyErr := t.claim(ctx, job, how)
 	defer claim.unlock()
@@ -52,11 +50,10 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 		if how.sends {
 			problems = append(problems, t.post(lasting, job, ticked.Message))
 		}
-		state := adapters.State{Last: &run, Failures: max(1, job.AlertAfter)} // with no history, one failure is enough
-		// If the claim could not be saved, the run itself may have made room since.
-		state, recordErr := record(lasting, job, run, how.slot, historyErr == nil, state)
+		state, recordErr := t.record(lasting, job, run, how.slot)
 		historyErr = cmp.Or(historyErr, recordErr)
-		problems = append(problems, alert.Update(lasting, t.courier(job), job, state))
+		forMail, alertErr := alert.Update(lasting, t.courier(job), job, state)
+		ticked.Alert, problems = forMail, append(problems, alertErr)
 		claim.unlock()
 	}
 	var flushErr error
@@ -64,23 +61,21 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 	return ticked, errors.Join(historyErr, errors.Join(problems...), flushErr)
 }
 
-// record puts the end of a run into the history, and returns the job's state. If that fails, it returns the fallback.
-func record(ctx context.Context, job adapters.Job, ended adapters.Run, slot time.Time, isClaimed bool, fallback adapters.State) (adapters.State, error) {
-	var state adapters.State
-	err := historyOf(job).Update(ctx, func(h *history) error {
-		if !isClaimed {
+// record puts the end of a run into the history, and returns the job's state.
+func (t *Ticker) record(ctx context.Context, job adapters.Job, ended adapters.Run, slot time.Time) (adapters.State, error) {
+	h, err := updateHistory(ctx, job, t.Clock.Now(), func(h *history) {
+		if r := h.unfinished(); r == nil || !r.Started.Equal(ended.Started) { // its start could not be saved
+			if h.LastSlot.After(slot) { // a later slot has been skipped meanwhile
+				slot = time.Time{}
+			}
 			h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}, Slot: slot})
 		}
-		if r := h.unfinished(); r != nil {
-			h.finish(r, ended)
-		}
-		state = h.state()
-		return nil
+		h.finish(h.unfinished(), ended)
 	})
-	if err != nil {
-		return fallback, fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
+	if err != nil { // failures cannot be counted, so one is enough
+		return adapters.State{Last: &ended, Failures: max(1, job.AlertAfter)}, err
 	}
-	return state, nil
+	return h.state(), nil
 }
 
 // claim is the right to run. Its outcome is Running if it was won, Skipped if the job is still running, and empty if
@@ -92,37 +87,27 @@ type claim struct {
 
 // claim records the slot as served before the job starts, so that a crash cannot make it run twice.
 func (t *Ticker) claim(ctx context.Context, job adapters.Job, how start) (claim, error) {
-	c := claim{unlock: func() {}}
-	err := historyOf(job).Update(ctx, func(h *history) error {
-		if !how.isDue(h) {
-			return nil
+	c, now := claim{unlock: func() {}}, t.Clock.Now()
+	_, err := updateHistory(ctx, job, now, func(h *history) {
+		if how.isDue(h) {
+			c = t.lock(ctx, job)
+			h.begin(entry{Run: c.run, Slot: how.slot})
 		}
-		c = t.lock(ctx, job)
-		h.begin(entry{Run: c.run, Slot: how.slot})
-		return nil
 	})
-	if err == nil {
-		return c, nil
-	}
-	// The history could not be saved, so later ticks cannot know that this slot ran. Run it only in its scheduled minute.
-	switch mayRun := how.slot.IsZero() || onTime(how.slot, t.Clock.Now()); {
-	case !mayRun || errors.Is(err, safefile.ErrLocked):
+	if errors.Is(err, errForgotten) && !onTime(how.slot, now) { // an earlier tick may have run it, and forgotten too
 		c.run = adapters.Run{}
-	case c.run.Outcome == "":
-		c = t.lock(ctx, job)
 	}
-	return c, fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
+	return c, err
 }
 
-// lock makes sure that no other copy of the job runs. If the lock's file cannot even be made, the job runs without it.
+// lock makes sure that no other copy of the job runs.
 func (t *Ticker) lock(ctx context.Context, job adapters.Job) claim {
 	c := claim{adapters.Run{Started: t.Clock.Now(), Outcome: adapters.Running}, func() {}}
 	// The short wait outlasts a status query, which holds the lock for an instant.
-	unlock, err := safefile.Lock(ctx, runLock(job), 50*time.Millisecond)
+	unlock, err := runLock(job).Lock(ctx, 50*time.Millisecond)
 	switch {
-	case errors.Is(err, safefile.ErrLocked):
-		c.run.Outcome, c.run.Error = adapters.Skipped, stillGoing
 	case err != nil:
+		c.run.Outcome, c.run.Error = adapters.Skipped, stillGoing
 	case family(job).Alive():
 		unlock()
 		c.run.Outcome, c.run.Error = adapters.Skipped, "processes of its previous run are still going"
@@ -161,7 +146,7 @@ func (t *Ticker) ownVariables(job adapters.Job, how start) (env []string) {
 	if how.sends && delivers(job) {
 		env = append(env, delivery.TickEnv(job.Delivery))
 	}
-	if job.Alert.Owner {
+	if alert.Destination(job.Supervision, owner.HasChannel(workspace.Dir(job.Workspace))).Owner {
 		env = append(env, workspace.EnvAlertsOwner+"=1")
 	}
 	if how.sends || !job.Native.Inherit { // or else exec passes it on to the host

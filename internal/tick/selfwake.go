@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/schedule"
 )
 
 const stillGoing = "its previous run is still going"
@@ -46,12 +44,8 @@ func (t *Ticker) wakeDuringRun(ctx context.Context, job adapters.Job) error {
 	if err := t.skipSlot(ctx, job); err != nil {
 		return err
 	}
-	h, err := historyOf(job).Load()
-	if err != nil {
-		return err
-	}
-	tidyErr := t.tidy(ctx, job, schedule.Schedule{}, h)
-	_, err = t.flush(ctx, job, false)
+	tidyErr := t.tidyRuns(ctx, job)
+	_, err := t.flush(ctx, job, false)
 	return errors.Join(tidyErr, err)
 }
 
@@ -64,17 +58,13 @@ func (t *Ticker) skipSlot(ctx context.Context, job adapters.Job) error {
 	}
 	slot := recentSlot(slots, now.Add(-job.Offset%time.Minute), job.CatchUp)
 	isDue := func(h *history) bool { return !slot.IsZero() && h.due(slot, now, t.installedAt(job)) }
-	if h, err := historyOf(job).Load(); err != nil || !isDue(&h) {
-		return err
+	if h, _ := loadHistory(job, now); !isDue(&h) { // the run reports damage
+		return nil
 	}
-	err = historyOf(job).Update(ctx, func(h *history) error {
+	_, err = updateHistory(ctx, job, now, func(h *history) {
 		if isDue(h) {
 			h.begin(entry{Run: adapters.Run{Started: now, Outcome: adapters.Skipped, Error: stillGoing}, Slot: slot})
 		}
-		return nil
 	})
-	if err != nil {
-		return fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
-	}
-	return nil
+	return err
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/alert"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/delivery"
 	"keeptime/internal/workspace"
@@ -22,12 +21,12 @@ func TestARunThatWakesItselfSkipsSlotsAndAlertsWhenStuck(t *testing.T) {
 	}
 	defer claim.unlock()
 
-	for halfHours := range 2*alert.MostBlockedSlots + 1 {
+	for halfHours := range 7 {
 		ticker.Clock.Fixed = began.Add(time.Duration(halfHours) * 30 * time.Minute)
 		_ = ticker.wakeDuringRun(t.Context(), job) // the channel does not exist, so the alert stays in the queue
 	}
-	h, err := historyOf(job).Load()
-	if err != nil || len(h.Runs) != alert.MostBlockedSlots+1 || h.Runs[0].Outcome != adapters.Skipped || h.unfinished() == nil {
+	h, err := historyFile(job).Load()
+	if err != nil || len(h.Runs) != 4 || h.Runs[0].Outcome != adapters.Skipped || h.unfinished() == nil {
 		t.Errorf("the history is %+v, %v", h, err)
 	}
 	if waiting, err := delivery.Waiting(workspace.Dir(job.Workspace)); err != nil || len(waiting) != 1 {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -18,12 +17,12 @@ import (
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
 	"keeptime/internal/monitor"
 )
 
 const (
 	outputLimit      = 256 << 10
-	longestCause     = 300 // characters
 	defaultKillAfter = 10 * time.Second
 )
 
@@ -58,6 +57,7 @@ func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, sta
 		}
 		return job.WaitBeforeRetry(number), errors.New(run.Error)
 	})
+	run = health.WithVerdict(run, ticked.Stdout)
 	run.Started, run.DurationMS = started, time.Since(began).Milliseconds()
 
 	starting.Wait()
@@ -115,25 +115,17 @@ func stdoutOf(result child.Result) string {
 
 // cause is the best short explanation of an exit code: the last line of stderr, or else of stdout.
 func cause(result child.Result) string {
-	if line := lastLine(result.Stderr); line != "" {
+	if line := health.Cause(result.Stderr); line != "" {
 		return line
 	}
-	if line := lastLine(delivery.FromOutput(result.Tail)); line != "" {
-		return "its last output was " + strconv.Quote(line)
+	if line := health.Cause(delivery.FromOutput(result.Tail)); line != "" {
+		return `its last output was "` + line + `"`
 	}
-	if result.ExitCode == 127 {
-		return "it gave no reason; that code usually means that a program was not found"
-	}
-	return "it gave no reason"
-}
-
-func lastLine(output string) string {
-	output = strings.TrimSpace(text.Printable(output))
-	return text.Shorten(text.OneLine(output[strings.LastIndexByte(output, '\n')+1:]), longestCause)
+	return health.NoOutput
 }
 
 func leftBehind(job adapters.Job, programs []string) string {
-	advice := "wait for it, or set `background: keep`"
+	advice := "wait for it, or remove `background: stop`"
 	if slices.ContainsFunc(job.Command, func(word string) bool { return strings.Contains(word, "&>") }) {
 		advice = "sh reads `&>` as `&`, so write `>>FILE 2>&1`"
 	}

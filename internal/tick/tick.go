@@ -49,6 +49,8 @@ type Ticked struct {
 	Output string
 	// Stdout and Stderr are what the last attempt printed. Of a long Stderr, only the end is kept.
 	Stdout, Stderr string
+	// Alert is one that has no channel, and that the host should mail, or "".
+	Alert string
 	// Unsent is why an earlier message of this job still waits, or "".
 	Unsent string
 }
@@ -56,6 +58,10 @@ type Ticked struct {
 // Tick runs the job if one of its slots is due. For a job that delivers or alerts, it then sends what is waiting. A
 // job that fails is a Run, not an error.
 func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
+	if job.EarlierDefaults {
+		config, _ := workspace.Dir(job.Workspace).Load() // nil while keeptime.yaml is half edited
+		job = config.WithTodaysDefaults(job)
+	}
 	slots, err := slotsOf(job)
 	if err != nil {
 		return Ticked{}, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
@@ -71,9 +77,8 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 	isDue := func(h *history) bool {
 		return slots.Cron.AtBoot() || !slot.IsZero() && h.due(slot, now, t.installedAt(job)) && (onTime(slot, now) || !t.policy().Postpones(job, now))
 	}
-	h, loadErr := historyOf(job).Load()
-	// With a damaged history, later ticks cannot know that this slot ran. Run it only in its scheduled minute.
-	due := isDue(&h) && (loadErr == nil || onTime(slot, now))
+	h, loadErr := loadHistory(job, now)
+	due := isDue(&h)
 	if dryRun {
 		return Ticked{Due: due}, nil
 	}
@@ -84,23 +89,23 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 		return Ticked{}, workspaceGone(job)
 	}
 
-	var tidyErr error
-	if loadErr == nil {
-		tidyErr = t.tidy(ctx, job, slots, h)
-	}
+	forMail, tidyErr := t.tidy(ctx, job, slots, h)
 	if due {
 		if err := waitForOffset(ctx, job, slot, now); err != nil {
-			return Ticked{}, errors.Join(tidyErr, err)
+			return Ticked{Alert: forMail}, errors.Join(tidyErr, err)
 		}
 		wakesItself := os.Getenv(args.EnvSelfWake) != "" && !slots.Cron.AtBoot()
 		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: hostEnv(), sends: true, wakesItself: wakesItself})
+		if ticked.Run == nil || ticked.Run.Outcome == adapters.Skipped { // or else the run has overtaken that news
+			ticked.Alert = forMail
+		}
 		return ticked, errors.Join(tidyErr, err)
 	}
 	if slot.IsZero() {
 		loadErr = nil // report it at the job's own times, and not at every wake-up
 	}
 	unsent, err := t.flush(ctx, job, false)
-	return Ticked{Unsent: unsent}, errors.Join(loadErr, tidyErr, err)
+	return Ticked{Alert: forMail, Unsent: unsent}, errors.Join(loadErr, tidyErr, err)
 }
 
 // Exec runs the job now, for a host that has decided that it is due. That host delivers the Message.
@@ -112,10 +117,7 @@ func (t *Ticker) runNow(ctx context.Context, job adapters.Job, how start) (Ticke
 	if !safefile.Exists(job.Workspace) {
 		return Ticked{}, workspaceGone(job)
 	}
-	var tidyErr error
-	if h, err := historyOf(job).Load(); err == nil { // or else the run reports the damage
-		tidyErr = t.tidy(ctx, job, schedule.Schedule{}, h)
-	}
+	tidyErr := t.tidyRuns(ctx, job)
 	how.isDue = func(*history) bool { return true }
 	ticked, err := t.run(ctx, job, how)
 	return ticked, errors.Join(tidyErr, err)
@@ -127,11 +129,12 @@ func workspaceGone(job adapters.Job) error {
 
 // tidy catches up with what has happened since the last call: a run that was killed, slots that were missed, a clock
 // that was set back, and an alert that was never queued. With a zero schedule, it looks for no missed slots.
-func (t *Ticker) tidy(ctx context.Context, job adapters.Job, slots schedule.Schedule, h history) error {
+// It returns an alert that the host should mail.
+func (t *Ticker) tidy(ctx context.Context, job adapters.Job, slots schedule.Schedule, h history) (forMail string, err error) {
 	now := t.Clock.Now()
 	change := func(h *history) (changed bool) {
 		changed = h.forgetFuture(now)
-		if r := h.unfinished(); r != nil && !safefile.IsLocked(runLock(job)) {
+		if r := h.unfinished(); r != nil && !runLock(job).IsLocked() {
 			h.finish(r, interrupted(r.Run))
 			changed = true
 		}
@@ -140,17 +143,10 @@ func (t *Ticker) tidy(ctx context.Context, job adapters.Job, slots schedule.Sche
 		}
 		return changed
 	}
-	var err error
 	if change(&h) {
-		err = historyOf(job).Update(ctx, func(current *history) error {
-			change(current)
-			h = *current
-			return nil
-		})
-	}
-	if err != nil {
-		// The unlocked copy may show a run as killed that had only just ended, so nobody is alerted from it.
-		return fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
+		if h, err = updateHistory(ctx, job, now, func(current *history) { change(current) }); err != nil {
+			return "", err // a run that looks killed may only have been unable to record its end, so nobody is alerted
+		}
 	}
 	state := h.state()
 	if last := state.Last; last != nil && last.Outcome == adapters.Interrupted && now.Sub(last.Started).Abs() > job.LongestRun() {
@@ -159,9 +155,16 @@ func (t *Ticker) tidy(ctx context.Context, job adapters.Job, slots schedule.Sche
 	return alert.Update(ctx, t.courier(job), job, state)
 }
 
+// tidyRuns is tidy for a caller that is owed no slots, and has no mail.
+func (t *Ticker) tidyRuns(ctx context.Context, job adapters.Job) error {
+	h, _ := loadHistory(job, t.Clock.Now()) // a run and `status` report damage
+	_, err := t.tidy(ctx, job, schedule.Schedule{}, h)
+	return err
+}
+
 // endLeftovers applies the time limit to the processes of a run whose tick was killed.
 func endLeftovers(job adapters.Job) {
-	if family(job).Alive() && !safefile.IsLocked(runLock(job)) {
+	if family(job).Alive() && !runLock(job).IsLocked() {
 		family(job).Kill(KillAfter(job))
 	}
 }

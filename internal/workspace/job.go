@@ -12,8 +12,8 @@ import (
 	"keeptime/internal/schedule"
 )
 
-// DefaultTimeout limits a job that gives no timeout.
-const DefaultTimeout = 10 * time.Minute
+// RunnerTimeout limits one of Keeptime's own runners that gives no timeout. Any other job has no limit.
+const RunnerTimeout = 10 * time.Minute
 
 const longestCatchUp = 366 * text.Day
 
@@ -38,13 +38,16 @@ type Job struct {
 	Description string
 	Stdin       string
 	EnvUsesHome bool // a value in Env was written with ~ or $HOME
-	Unlimited   bool // `timeout: none`
+	Unlimited   bool // it has no time limit
 	Jitter      time.Duration
 	OnlyOn      []string // patterns of host names; with none, the job is for every machine
 	RenamedFrom []string
 	Supervision adapters.Supervision
 	Native      adapters.Native
 	Container   adapters.Container
+
+	// DeclaresBackground is false if Supervision.KeepBackground is only the default.
+	DeclaresBackground bool
 }
 
 // jobKeys are the keys of a job, and of `defaults:`.
@@ -124,7 +127,8 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 	if job.Native.Inherit && m.Get("dir").Missing() && !m.Get("dir").IsTilde() {
 		job.Dir = ""
 	}
-	job.Timeout, job.Unlimited = readTimeout(m.Get("timeout"), job.Native.Inherit)
+	job.Timeout, job.Unlimited = readTimeout(m.Get("timeout"), job)
+	job.Supervision.KeepBackground, job.DeclaresBackground = readBackground(m.Get("background"), job), !m.Get("background").Missing()
 	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
 	job.Schedule.Cron = readSchedule(m, job.Schedule.Zone)
 	if job.CatchUp > longestCatchUp {
@@ -133,18 +137,27 @@ func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
 	return job
 }
 
-func readTimeout(v yamlfile.Value, inherit bool) (limit time.Duration, unlimited bool) {
+func readTimeout(v yamlfile.Value, job Job) (limit time.Duration, unlimited bool) {
 	switch {
-	case strings.EqualFold(v.Text(), "none"):
-		return 0, true
-	case v.Missing() && inherit:
+	case v.Missing() && job.Native.Inherit:
 		return 0, false
+	case v.Missing() && job.Run == "", strings.EqualFold(v.Text(), "none"):
+		return 0, true
 	}
-	limit = v.Duration(DefaultTimeout)
+	limit = v.Duration(RunnerTimeout)
 	if limit <= 0 {
 		v.Failf("must be longer than 0; for no limit, write `none`")
 	}
 	return limit, false
+}
+
+// readBackground reports whether what the job's command starts may outlive it. By default it may, as under cron. A
+// job with `inherit` or `no_output_timeout` is one that its host starts directly, and so follows that host's rule.
+func readBackground(v yamlfile.Value, job Job) bool {
+	if v.Missing() {
+		return len(job.Command) > 0 && !job.Native.Inherit && job.Native.NoOutputTimeout == 0
+	}
+	return yamlfile.Choose(v, "", "stop", "keep") == "keep"
 }
 
 // readDestination reads `owner`, `none` or {channel, to, account}.

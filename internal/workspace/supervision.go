@@ -16,16 +16,16 @@ const (
 // readSupervision leaves a setting at zero if it would have no effect, so that it is not written to the host.
 func (c *Config) readSupervision(m yamlfile.Mapping) adapters.Supervision {
 	s := adapters.Supervision{
-		Alert:          readDestination(m.Get("alert")),
-		AlertAfter:     m.Get("alert_after").Int(1),
-		Retries:        m.Get("retries").Int(0),
-		RetryWait:      m.Get("retry_wait").Duration(defaultRetryWait),
-		PingURL:        ReadURL(m.Get("ping_url"), "https", "http"),
-		PingURLFile:    c.Dir.ReadPath(m.Get("ping_url_file")),
-		KeepBackground: yamlfile.Choose(m.Get("background"), "stop", "stop", "keep") == "keep",
-		KillAfter:      m.Get("kill_after").Duration(0),
-		MailOutput:     yamlfile.Choose(m.Get("mail"), "failure", "failure", "output") == "output",
+		Alert:       readDestination(m.Get("alert")),
+		AlertAfter:  m.Get("alert_after").Int(1),
+		Retries:     m.Get("retries").Int(0),
+		RetryWait:   m.Get("retry_wait").Duration(defaultRetryWait),
+		PingURL:     ReadURL(m.Get("ping_url"), "https", "http"),
+		PingURLFile: c.Dir.ReadPath(m.Get("ping_url_file")),
+		KillAfter:   m.Get("kill_after").Duration(0),
+		MailOutput:  yamlfile.Choose(m.Get("mail"), "failure", "failure", "output") == "output",
 	}
+	s.NoAlert = !m.Get("alert").Missing() && s.Alert == adapters.Delivery{}
 	for _, file := range m.Get("env_file").List() {
 		s.EnvFiles = append(s.EnvFiles, c.Dir.ReadPath(file))
 	}
@@ -51,7 +51,7 @@ func (c *Config) readSupervision(m yamlfile.Mapping) adapters.Supervision {
 	if s.PingURL != "" && s.PingURLFile != "" {
 		m.Get("ping_url_file").Failf("cannot stand beside ping_url; keep one")
 	}
-	if s.AlertAfter == 1 || s.Alert == (adapters.Delivery{}) {
+	if s.AlertAfter == 1 || s.NoAlert {
 		s.AlertAfter = 0
 	}
 	if s.Retries == 0 {

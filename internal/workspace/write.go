@@ -31,12 +31,10 @@ func (c *Config) JobYAML(job adapters.Job, keepAlert bool) yamlfile.Node {
 	if len(job.Command) > 0 {
 		c.writeCommand(w, job)
 	}
-	switch {
-	case job.Unlimited:
+	if job.Unlimited && job.Native.Inherit {
 		w.word("timeout", "none")
-	case job.Timeout != DefaultTimeout || job.Native.Inherit || w.hasDefault("timeout"):
-		w.duration("timeout", job.Timeout)
 	}
+	w.duration("timeout", job.Timeout)
 	writeNative(w, job)
 	if job.Disabled {
 		w.add("enabled", yamlfile.Bool(false))
@@ -96,9 +94,6 @@ func (c *Config) writeCommand(w *jobWriter, job adapters.Job) {
 	}
 	for _, file := range job.EnvFiles[:min(1, len(job.EnvFiles))] { // an import makes one
 		w.word("env_file", c.abbreviate(file))
-	}
-	if job.KeepBackground {
-		w.word("background", "keep")
 	}
 	if job.MailOutput {
 		w.word("mail", "output")

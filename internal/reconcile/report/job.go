@@ -43,7 +43,7 @@ func Job(status *reconcile.Status) cli.Result {
 	data.Jobs[0].jobDetails = &jobDetails{
 		Command: job.Command, Prompt: job.Prompt, Dir: job.Dir,
 		TimeoutMS: job.Timeout.Milliseconds(), CatchUpMS: job.CatchUp.Milliseconds(),
-		Deliver: destination(job.Delivery), Alert: destination(job.Alert), AlertAfter: max(job.AlertAfter, 1),
+		Deliver: destination(job.Delivery), Alert: destination(job.AlertsTo), AlertAfter: max(job.AlertAfter, 1),
 		Retries: job.Retries, RetryWaitMS: job.RetryWait.Milliseconds(), Monitored: job.PingURL != "" || job.PingURLFile != "",
 		LastFailure: job.LastFailure, Runs: cli.List(job.Recent), optionalSettings: optionalSettingsOf(job),
 	}
@@ -78,7 +78,7 @@ func settingRows(job reconcile.JobStatus) [][]string {
 	rows = append(rows, []string{"Schedule:", schedule.Capitalize(job.Cron) + " in " + job.Zone})
 	rows = append(rows, actionRows(job.Job)...)
 	rows = append(rows, optionalRows(job)...)
-	alert := destination(job.Alert)
+	alert := destination(job.AlertsTo)
 	if job.AlertAfter > 1 {
 		alert += fmt.Sprintf(", after %d failures in a row", job.AlertAfter)
 	}

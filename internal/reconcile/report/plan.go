@@ -28,6 +28,9 @@ func Plan(plan *reconcile.Plan, scope reconcile.Scope) cli.Result {
 func Check(plan *reconcile.Plan) cli.Result {
 	result := changes(plan, "drift", "Drift in %s: %d to create, %d to update, %d to remove.")
 	result.Found = plan.Pending() > 0
+	if plan.EarlierForm > 0 {
+		result.Details = append(result.Details, fmt.Sprintf("`reconcile apply` would spell out today's defaults for %s, which they follow already.", text.Count(plan.EarlierForm, "job")))
+	}
 	return result
 }
 
@@ -143,12 +146,13 @@ func lineDiff(before, after string) (lines []string) {
 	return lines
 }
 
-// showOnCreate reports whether a new job's plan lists this field. It leaves out what every job has, but for the time
-// limit, which could come as a surprise.
+// showOnCreate reports whether a new job's plan lists this field. It leaves out what every job has.
 func showOnCreate(field adapters.Difference, job adapters.Job) bool {
 	switch field.Field {
-	case "workspace", "env.PATH":
+	case "workspace", "env.PATH", "background":
 		return false
+	case "timeout":
+		return !job.Unlimited
 	case "dir":
 		return job.Dir != job.Workspace
 	}

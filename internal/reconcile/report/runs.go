@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
 	"keeptime/internal/reconcile"
 )
 
@@ -33,8 +34,13 @@ func Run(job reconcile.Found, run *adapters.Run) (cli.Result, error) {
 	if run.MonitorError != "" {
 		result.Warnings = append(result.Warnings, "its monitor was not told: "+run.MonitorError)
 	}
+	if run.Outcome == adapters.Degraded { // as for `heartbeat` itself, only --strict changes the exit code
+		result.Summary = job.Name + " ran, and found the problems above."
+		result.Warnings = append(result.Warnings, job.Name+" is degraded")
+		return result, nil
+	}
 	if run.Outcome != adapters.OK {
-		return result, errors.New(job.Name + " " + run.String())
+		return result, errors.New(job.Name + " " + health.DescribeRun(job.Job, *run))
 	}
 	result.Summary = job.Name + " " + run.String() + "."
 	return result, nil

@@ -29,6 +29,7 @@ type jobData struct {
 	NextRun  time.Time           `json:"next_run,omitzero"`
 	Single   reconcile.SingleRun `json:"single_run,omitempty"`
 	LastRun  *adapters.Run       `json:"last_run,omitempty"`
+	Missed   bool                `json:"missed,omitempty"`
 	InSync   bool                `json:"in_sync"`
 	Sync     string              `json:"sync"`
 	Problems []string            `json:"troubles,omitempty"`
@@ -52,7 +53,7 @@ func dataOf(job reconcile.JobStatus) jobData {
 	}
 	return jobData{
 		Name: job.Name, Key: job.Key, Schedule: schedule.Capitalize(job.Cron), Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
-		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems, Single: job.Single,
+		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems, Single: job.Single, Missed: job.Missed,
 		Paused: job.Paused, PausedSince: job.Pause.Since, PausedUntil: job.Pause.Until,
 		Strip: strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
 	}
@@ -107,6 +108,9 @@ func tableRow(job reconcile.JobStatus) []string {
 	last, outcome := "-", "-"
 	if run := job.LastRun; run != nil {
 		last, outcome = reconcile.LocalTime(run.Started, job.Zone), resultOf(*run)
+	}
+	if job.Missed {
+		outcome = string(adapters.Missed)
 	}
 	return []string{job.Name, schedule.Capitalize(job.Cron), job.Zone, nextRun(job), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
 }

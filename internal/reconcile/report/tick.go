@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
 	"keeptime/internal/tick"
 )
 
@@ -32,8 +33,8 @@ func Tick(job adapters.Job, ticked tick.Ticked) (cli.Result, error) {
 	if run.MonitorError != "" {
 		result.Warnings = append(result.Warnings, "its monitor was not reached: "+run.MonitorError)
 	}
-	if run.Outcome.Bad() {
-		return result, errors.New(strings.TrimSpace(job.Key + " " + run.String() + "\n" + run.Output))
+	if run.Outcome.Bad() && run.Outcome != adapters.Degraded { // that has an alert or one mail, and not one for each run
+		return result, errors.New(strings.TrimSpace(job.Key + " " + health.DescribeRun(job, *run) + "\n" + run.Output))
 	}
 	result.Summary = job.Key + " " + run.String() + "."
 	return result, nil
@@ -42,7 +43,7 @@ func Tick(job adapters.Job, ticked tick.Ticked) (cli.Result, error) {
 // Mail is what cron should mail for a job with `mail: output`: what the job printed, as for a plain line, which says
 // nothing of an exit code. Any other failure is added, since the job had no chance to report it.
 func Mail(job adapters.Job, ticked tick.Ticked, problem error) string {
-	if run := ticked.Run; run != nil && run.Outcome.Bad() && (run.Outcome != adapters.Failed || run.ExitCode <= 0) {
+	if run := ticked.Run; run != nil && run.Outcome.Bad() && run.Outcome != adapters.Degraded && (run.Outcome != adapters.Failed || run.ExitCode <= 0) {
 		problem = errors.Join(errors.New(job.Key+" "+run.String()), problem)
 	}
 	mail := ticked.Output
@@ -73,7 +74,7 @@ func Exec(job adapters.Job, ticked tick.Ticked, problem error) (cli.Result, erro
 	result.ForOwner, result.ExitCode = true, max(0, run.ExitCode)
 	result.Warnings = append(result.Warnings, errs.Messages(problem)...)
 	switch outcome := job.Name() + " " + run.String(); {
-	case job.Native.Inherit && (run.Outcome == adapters.OK || run.Outcome == adapters.Failed && run.ExitCode > 0):
+	case job.Native.Inherit && (run.Outcome == adapters.OK || run.Outcome == adapters.Degraded || run.Outcome == adapters.Failed && run.ExitCode > 0):
 		// The host gets both streams as if it had started the command itself. A space stands for no output.
 		result.Text, result.Stderr = cmp.Or(strings.TrimSuffix(ticked.Stdout, "\n"), " "), &ticked.Stderr
 	case !delivers:

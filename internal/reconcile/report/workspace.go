@@ -20,7 +20,7 @@ func Init(done reconcile.Initialized, dryRun bool) cli.Result {
 	case dryRun:
 		return cli.Result{Details: []string{done.Draft}, Summary: "Would write this to " + done.File + "."}
 	default:
-		result.Details = []string{"A job that fails alerts the owner. Alerts reach them once `remind setup` is done."}
+		result.Details = []string{"To be told when a job fails, run `reconcile alerts CHANNEL`."}
 		result.Summary = fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", done.File, done.Host, done.Zone)
 	}
 	if done.Tip != "" {

@@ -1,6 +1,6 @@
 // Package args writes a job as the arguments of `reconcile tick`, and reads it back:
 //
-//	keeptime:main:x cron='30 2 * * *' zone=UTC timeout=10m workspace=/home/me/.keeptime -- /bin/x
+//	keeptime:main:x cron='30 2 * * *' zone=UTC timeout=10m workspace=/home/me/.keeptime v=2 -- /bin/x
 //
 // The arguments carry the whole job, so a half-edited keeptime.yaml stops nothing. They are installed on people's
 // machines, so every later release has to read them.
@@ -23,6 +23,9 @@ import (
 
 // EnvSelfWake is set by a host that starts no tick while the job's last one runs. That tick then wakes itself.
 const EnvSelfWake = "KEEPTIME_SELF_WAKE"
+
+// version is the value of the setting v. Arguments without it are those of a job with EarlierDefaults.
+const version = "2"
 
 // Args is a job in words that hold no backslash, control character or invalid UTF-8. A host adds its own quoting.
 type Args struct {
@@ -86,6 +89,7 @@ func From(job adapters.Job) Args {
 	} else {
 		set("timeout", text.Duration(job.Timeout))
 	}
+	job.NoAlert = job.NoAlert && !job.EarlierDefaults // there it went without saying
 	for _, f := range optionalFields(&job) {
 		set(f.name, f.get())
 	}
@@ -99,6 +103,9 @@ func From(job adapters.Job) Args {
 	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
 		set("env", name+"="+job.Env[name])
 	}
+	if !job.EarlierDefaults {
+		set("v", version)
+	}
 	for _, word := range job.Command {
 		a.Command = append(a.Command, Escape(word))
 	}
@@ -111,7 +118,7 @@ func Parse(settings, command []string) (adapters.Job, error) {
 	if len(settings) == 0 {
 		return adapters.Job{}, errors.New("no job key")
 	}
-	job := adapters.Job{Key: settings[0], Env: map[string]string{}}
+	job := adapters.Job{Key: settings[0], Env: map[string]string{}, EarlierDefaults: true}
 	for _, word := range command {
 		job.Command = append(job.Command, Unescape(word))
 	}
@@ -122,6 +129,9 @@ func Parse(settings, command []string) (adapters.Job, error) {
 	}
 	if job.Dir == "" {
 		job.Dir = job.Workspace
+	}
+	if job.EarlierDefaults && job.Alert == (adapters.Delivery{}) {
+		job.NoAlert = true
 	}
 	if !IsKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 && !job.Unlimited || !isAbsolute(job.Workspace) || len(command) == 0 {
 		problems = append(problems, errors.New("it needs a key, cron=, zone=, timeout=, workspace= and a command after --"))
@@ -137,6 +147,11 @@ func IsKey(key string) bool {
 
 func assign(job *adapters.Job, name, value string) (err error) {
 	switch name {
+	case "v":
+		job.EarlierDefaults = false
+		if value != version {
+			err = fmt.Errorf("v=%s is not a version that this release reads", value)
+		}
 	case "cron":
 		job.Cron = value
 	case "zone":
@@ -157,7 +172,7 @@ func assign(job *adapters.Job, name, value string) (err error) {
 		job.Env[variable] = content
 	default:
 		for _, f := range optionalFields(job) {
-			if f.name == name {
+			if f.name == name && (f.on == nil || f.keyword == value) {
 				return f.set(value)
 			}
 		}

@@ -22,7 +22,7 @@ type field struct {
 }
 
 // optionalFields lists them in the order in which they are written.
-func optionalFields(job *adapters.Job) [21]field {
+func optionalFields(job *adapters.Job) [22]field {
 	return [...]field{
 		{name: "catch_up", duration: &job.CatchUp},
 		{name: "deliver", on: &job.Delivery.Owner, keyword: "owner"},
@@ -30,6 +30,7 @@ func optionalFields(job *adapters.Job) [21]field {
 		{name: "to", word: &job.Delivery.To},
 		{name: "account", word: &job.Delivery.Account},
 		{name: "alert", on: &job.Alert.Owner, keyword: "owner"},
+		{name: "alert", on: &job.NoAlert, keyword: "none"},
 		{name: "alert_channel", word: &job.Alert.Channel},
 		{name: "alert_to", word: &job.Alert.To},
 		{name: "alert_account", word: &job.Alert.Account},
@@ -82,7 +83,7 @@ func (f field) set(value string) (err error) {
 	case f.duration != nil:
 		*f.duration, err = text.ParseDuration(value)
 	case f.on != nil:
-		*f.on = value == f.keyword
+		*f.on = true
 	}
 	return err
 }

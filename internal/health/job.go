@@ -1,0 +1,133 @@
+package health
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/text"
+	"keeptime/internal/schedule"
+)
+
+// This file is the one definition of a failing job. Alerts, `status` and the heartbeat all go by it.
+
+// Kind is a way in which a job fails.
+type Kind int
+
+// The kinds of failure.
+const (
+	RunFailed Kind = iota + 1 // its last run went wrong
+	SlotsLost                 // it did not run when it should have
+	RunHangs                  // its run keeps later slots from running
+)
+
+// Failure is what is wrong with a job. The zero value means that nothing is.
+type Failure struct {
+	Kind Kind
+	// Since is when it began: the start of the run, or the first slot that was lost.
+	Since time.Time
+	// InARow counts the failed runs and lost slots since the last good run.
+	InARow int
+}
+
+// FailureOf returns the failure that no good run has mended.
+func FailureOf(job adapters.Job, state adapters.State, now time.Time) Failure {
+	last, inARow := state.Last, state.Failures+state.Lost.Count
+	switch {
+	case hangs(job, last, now):
+		return Failure{RunHangs, last.Started, inARow}
+	case last != nil && last.Outcome.Bad():
+		return Failure{RunFailed, last.Started, inARow}
+	case state.Lost.Count > 0:
+		return Failure{SlotsLost, state.Lost.First, inARow}
+	}
+	return Failure{}
+}
+
+// slotsToHang is how many of its own slots a run has to overlap to count as hung. A declared limit says that a long
+// run is expected, and ends it. Nothing ends a run with no limit, so that is reported at once.
+func slotsToHang(job adapters.Job) int {
+	if job.Unlimited {
+		return 1
+	}
+	return 3
+}
+
+// hangs counts the slots from the schedule, because not every host records those that it skips.
+func hangs(job adapters.Job, last *adapters.Run, now time.Time) bool {
+	if last == nil || last.Outcome != adapters.Running || last.Started.IsZero() {
+		return false
+	}
+	slots, err := schedule.Parse(job.Cron, job.Zone)
+	return err == nil && slots.Delayed(job.Offset).Count(last.Started, now, slotsToHang(job)) == slotsToHang(job)
+}
+
+// mostSlotsThatMatter is the most slots in a day for which each one counts. A job that is due more often makes up for
+// a missed slot with its next one, as after a laptop has slept.
+const mostSlotsThatMatter = 8
+
+// EachSlotMatters reports whether a job is due so seldom, on the day around a slot, that to miss the slot is a failure.
+func EachSlotMatters(slots schedule.Schedule, slot time.Time) bool {
+	return slots.Count(slot.Add(-text.Day/2), slot.Add(text.Day/2), mostSlotsThatMatter+1) <= mostSlotsThatMatter
+}
+
+// Describe completes a sentence that starts with the job's name. It gives times in the zone.
+func (f Failure) Describe(job adapters.Job, state adapters.State, zone *time.Location) string {
+	since := schedule.Show(f.Since, zone) + " " + zone.String()
+	switch {
+	case f.Kind == RunHangs && job.Unlimited:
+		return fmt.Sprintf("has been running since %s, and was still running at its next slot; stop it, or give it a `timeout`", since)
+	case f.Kind == RunHangs:
+		return fmt.Sprintf("has been running since %s, and has blocked %d or more of its slots; stop it, or give it a shorter `timeout`", since, slotsToHang(job))
+	case f.Kind == SlotsLost:
+		return fmt.Sprintf("missed %s from %s on, while the machine or its scheduler was off; `reconcile run %s` runs it now",
+			text.Count(state.Lost.Count, "slot"), since, job.Name())
+	}
+	return DescribeRun(job, *state.Last)
+}
+
+// DescribeRun completes a sentence that starts with the job's name. Of a command that failed without a word, it shows
+// the command, and how to accept its exit code.
+func DescribeRun(job adapters.Job, run adapters.Run) string {
+	if run.Outcome != adapters.Failed || run.ExitCode <= 0 || run.Error != NoOutput || len(job.Command) == 0 {
+		return run.String()
+	}
+	words := job.Command
+	if len(words) == 3 && words[1] == "-c" { // a line for a shell
+		words = words[2:]
+	}
+	command := text.Shorten(text.OneLine(text.HideSecrets(strings.Join(words, " "))), 200)
+	run.Error = "`" + command + "` printed nothing; "
+	if run.ExitCode == 127 {
+		run.Error += "that code usually means that a program was not found"
+	} else {
+		codes := schedule.List(slices.Sorted(slices.Values(append([]int{run.ExitCode}, job.OKExit...))))
+		run.Error += "if that code is normal for it, give the job `ok_exit: [" + codes + "]`"
+	}
+	return run.String()
+}
+
+// Cause returns the last line of some output, in the form in which a run's Error quotes it.
+func Cause(output string) string {
+	const longest = 300 // characters
+	output = strings.TrimSpace(text.Printable(output))
+	return text.Shorten(text.OneLine(output[strings.LastIndexByte(output, '\n')+1:]), longest)
+}
+
+// NoOutput is the Error of a run that failed and printed nothing.
+const NoOutput = "it printed nothing"
+
+// DegradedWord starts the heartbeat's line when it has found a problem.
+const DegradedWord = "HEARTBEAT_DEGRADED"
+
+// WithVerdict returns a run of the heartbeat as degraded if its line says so, and any other run as it is. The exit code
+// cannot carry this: it is 0, so that a host which disables failing jobs never disables the one that watches them.
+func WithVerdict(run adapters.Run, output string) adapters.Run {
+	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	if problems, found := strings.CutPrefix(line, DegradedWord+" "); found && run.Outcome == adapters.OK {
+		run.Outcome, run.Error = adapters.Degraded, text.Shorten(problems, 1000)
+	}
+	return run
+}

@@ -1,0 +1,37 @@
+package obligation
+
+import (
+	"fmt"
+	"slices"
+
+	"keeptime/internal/base/text"
+)
+
+// Unattended says of each store of this workspace that has active obligations, and that no job checks, how to mend that.
+func (w Watcher) Unattended() (problems []string) {
+	var stores []Store
+	if w.Config.Dir.IsMain() {
+		stores, _ = Selection{All: true}.Stores() // with no such folder there are none
+	}
+	known, _ := w.workspaceRoster().Load() // a check reports damage
+	for _, path := range known.Paths {
+		if !slices.ContainsFunc(stores, func(s Store) bool { return s.Path == path }) {
+			stores = append(stores, Store{Path: path})
+		}
+	}
+	for _, store := range stores {
+		if len(w.checkers(store)) > 0 {
+			continue
+		}
+		job := "`obligations: {run: obligations-check, every: 15m}`"
+		if !store.isProjects() {
+			job = "a job with the command `obligations-check " + store.flag() + " --announce`"
+		}
+		if l, err := store.load(w.now()); err != nil {
+			problems = append(problems, fmt.Sprintf("no job checks %s, which cannot be read; declare %s", store.Path, job))
+		} else if active := len(l.open()); active > 0 {
+			problems = append(problems, fmt.Sprintf("no job checks the %s in %s; declare %s", text.Count(active, "active obligation"), store.Path, job))
+		}
+	}
+	return problems
+}
