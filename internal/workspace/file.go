@@ -40,6 +40,7 @@ func (d Dir) Open() (*File, error) {
 		return nil, fmt.Errorf("%s is empty; restore it, or delete it and run `reconcile init`", d.ConfigFile())
 	}
 	f := &File{Dir: d, root: document.Root().Mapping()}
+	f.root.RejectSwallowedText()
 	written := f.Section("version")
 	version := written.Int(safefile.Version)
 	// Stop at a newer format, whose other keys would only give misleading errors.

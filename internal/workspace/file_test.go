@@ -53,3 +53,21 @@ func TestAMistakeBesideAnUnquotedCronIsNamedByItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueThatWouldBeMisreadIsRefused(t *testing.T) {
+	for line, want := range map[string]string{
+		"stdin: ! grep x":                       "put the value in quotes",
+		"env: {É: a, PW: !x7 }":                 "put the value in quotes",
+		"stdin: &x7":                            "put the value in quotes",
+		`ping_url: "https://a.example/${UUID}"`: "no variable is filled into a URL",
+		"dir: {a: b}":                           "must be a single value",
+		"stdin: '! grep x'":                     "",
+		"stdin: &text hello! # !":               "",
+		"stdin: !!str 1":                        "",
+	} {
+		_, err := workspaceWith(t, "jobs:\n  a:\n    every: 1h\n    command: x\n    "+line+"\n").Load()
+		if (err == nil) != (want == "") || err != nil && (!strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), ":5: ")) {
+			t.Errorf("%s: %v", line, err)
+		}
+	}
+}

@@ -27,7 +27,9 @@ func (c *Config) readSupervision(m yamlfile.Mapping) adapters.Supervision {
 	}
 	s.NoAlert = !m.Get("alert").Missing() && s.Alert == adapters.Delivery{}
 	for _, file := range m.Get("env_file").List() {
-		s.EnvFiles = append(s.EnvFiles, c.Dir.ReadPath(file))
+		if path := c.Dir.ReadPath(file); path != "" {
+			s.EnvFiles = append(s.EnvFiles, path)
+		}
 	}
 	for _, item := range m.Get("ok_exit").List() {
 		if code := item.Int(0); code > 255 {

@@ -119,6 +119,9 @@ func ReadURL(v yamlfile.Value, schemes ...string) string {
 		if u, err := url.Parse(s); err != nil || u.Host == "" || !slices.Contains(schemes, u.Scheme) {
 			return "", fmt.Errorf("must be a URL that starts with %s://", strings.Join(schemes, ":// or "))
 		}
+		if otherReference().MatchString(s) {
+			return "", errors.New("no variable is filled into a URL; write it out, with %24 for a $")
+		}
 		return s, nil
 	})
 }
