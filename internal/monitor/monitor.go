@@ -21,6 +21,7 @@ import (
 
 const (
 	timeout       = 10 * time.Second // of one attempt
+	pingLimit     = 20 * time.Second // of all attempts, so that a run's two pings end before the next minute's slot
 	retries       = 2
 	firstWait     = time.Second      // it doubles with each retry
 	longestWait   = 10 * time.Second // however long the monitor asks for
@@ -103,6 +104,8 @@ func withKumaStatus(address *url.URL, ok bool, note string) *url.URL {
 
 // ping tries again after a failure that may pass, since a lost ping makes the monitor raise a false alarm.
 func ping(ctx context.Context, address *url.URL, note string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, pingLimit, fmt.Errorf("no success in %s", pingLimit))
+	defer cancel()
 	secrets := web.Secrets(address.String())
 	return retry.Do(ctx, retries, func(number int) (time.Duration, error) {
 		wait := firstWait << number
