@@ -42,7 +42,7 @@ func ReadSettings(file *workspace.File) Settings {
 		OptIn:         yamlfile.Choose(m.Get("share"), "opt-out", "opt-out", "opt-in") == "opt-in",
 	}
 	for handle, folder := range m.Get("teammates").Mapping().All {
-		s.Teammates[handle] = folder.Text()
+		s.Teammates[handle] = workspace.ReadPathText(folder)
 		if s.Teammates[handle] == "" {
 			folder.Failf("needs a folder")
 		}

@@ -22,8 +22,10 @@ var errNotExpanded = errors.New("only ~ and $HOME are filled in here; write the 
 
 // readExpanded reads a value in which ~ and $HOME stand for the home folder, or one that is written {literal: TEXT}.
 func readExpanded(v yamlfile.Value) string {
-	if v.IsMapping() && v.Mapping().Has("literal") {
-		return v.Mapping("literal").Get("literal").Verbatim()
+	if v.IsMapping() {
+		if m := v.Mapping("literal"); m.Has("literal") {
+			return m.Get("literal").Verbatim()
+		}
 	}
 	expanded, err := expandHome(v.Verbatim())
 	v.Check(err)

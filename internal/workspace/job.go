@@ -97,8 +97,8 @@ func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mappin
 	if job.Run == Heartbeat && job.Deliver != (adapters.Delivery{}) {
 		m.Get("deliver").Failf("the heartbeat never delivers; remove this key")
 	}
-	if job.Run != "" || len(job.Command) > 0 {
-		job.Env, job.EnvUsesHome = readJobEnv(own, defaults)
+	if env, usesHome := readJobEnv(own, defaults); job.Run != "" || len(job.Command) > 0 {
+		job.Env, job.EnvUsesHome = env, usesHome
 	}
 	return job
 }

@@ -28,9 +28,10 @@ func ParseName(name string) (string, error) {
 }
 
 // ReadPath returns an absolute path. A relative one is taken from the workspace.
-func (d Dir) ReadPath(v yamlfile.Value) string { return d.resolve(v, readPathText(v)) }
+func (d Dir) ReadPath(v yamlfile.Value) string { return d.resolve(v, ReadPathText(v)) }
 
-func readPathText(v yamlfile.Value) string {
+// ReadPathText is ReadPath, except that a relative path stays relative.
+func ReadPathText(v yamlfile.Value) string {
 	if v.Missing() {
 		return ""
 	}
@@ -57,7 +58,7 @@ func (d Dir) readSearchPath(v yamlfile.Value) (folders []string) {
 		if item.IsTilde() {
 			folders = append(folders, d.ReadFolder(item))
 		}
-		for _, written := range filepath.SplitList(readPathText(item)) {
+		for _, written := range filepath.SplitList(ReadPathText(item)) {
 			if written != "" {
 				folders = append(folders, d.resolve(item, written))
 			}
@@ -78,7 +79,7 @@ func (d Dir) ReadFolder(v yamlfile.Value) string {
 
 // ReadProgram is ReadPath, except that a bare name is left to be looked up when the program runs.
 func (d Dir) ReadProgram(v yamlfile.Value) string {
-	name := readPathText(v)
+	name := ReadPathText(v)
 	if filepath.Base(name) == name || filepath.IsAbs(name) || strings.HasPrefix(name, "/") {
 		return name
 	}

@@ -29,8 +29,11 @@ func loaderVerdict(t *testing.T, source []byte) error {
 	if err := os.WriteFile(dir.ConfigFile(), source, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, err := Load(dir)
-	return err
+	settings, err := Load(dir)
+	if err != nil {
+		return err
+	}
+	return settings.EmptyJobs
 }
 
 // The loader answers a key or value that is like none it knows by listing those that it does. So the test puts one at
@@ -101,7 +104,7 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 	job := func(keys string) string { return "jobs: {a: {" + keys + "}}" }
 	hourly := func(keys string) string { return job("command: [date], every: 1h, " + keys) }
 	valid := []string{
-		string(example), fresh.Draft, "version: 1", "jobs:", "pulse:", "{agent: 7, namespace: a.b-c_d, host: openclaw}",
+		string(example), fresh.Draft, "version: 1", "jobs: {}", "pulse:", "{agent: 7, namespace: a.b-c_d, host: openclaw}",
 		"path: ~/bin", "path: [/opt/bin, tools]", "crontab: {file: tab}",
 		"openclaw: {command: openclaw, url: 'wss://gateway.example', token_file: token}",
 		"owner: {channels: ['telegram:-12']}", "owner: {channels: 'telegram:12'}",
@@ -113,7 +116,7 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 		job("run: heartbeat, every: 2 hours, deliver: none"), job("run: pulse-poll, cron: '@daily', deliver: owner"),
 		job("prompt: Tidy up, model: small, every: PT2H"), job("command: true, every: 1h"), job("command: [sleep, 1], every: 1h"),
 		hourly("timeout: 1h30m, catch_up: 0, enabled: false, dir: /srv, timezone: Asia/Tokyo"), hourly("env: {A: 1, _b: text, C: true, D: }"),
-		hourly("deliver: {channel: telegram, to: 12345, account: work}"),
+		hourly("deliver: {channel: telegram, to: 12345, account: work}"), hourly("env: {A: {literal: $B}}, dir: {literal: /$C}"),
 		hourly("alert: owner, alert_after: 3, retries: 20, retry_wait: 1m, ping_url: 'https://ping.example/1', background: keep"),
 		hourly("alert: {channel: team}, ping_url_file: u, retries: 0"), "defaults:", "defaults: {alert: owner, model: small, retries: 2}",
 		"defaults: {every: 1h}\n" + job("command: date"), "defaults: {every: 1h}\n" + job("command: date, cron: '@daily'"),
@@ -127,7 +130,7 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 	}
 	invalid := []string{
 		"", "[a]", "version: 0", "version: 2", "job: {}", "host: launchd", "agent: two words", "namespace: " + strings.Repeat("a", 65),
-		"jobs: [a]", "jobs: {a: }", "path: {a: b}", "crontab: tab", "timezone: [UTC]", "openclaw: {url: 'https://gateway.example'}",
+		"jobs:", "jobs: [a]", "jobs: {a: }", "path: {a: b}", "crontab: tab", "timezone: [UTC]", "openclaw: {url: 'https://gateway.example'}",
 		"owner: {channels: [telegram]}", "owner: {channels: ['telegram:']}", "heartbeat: {verify_agent: maybe}", "heartbeat: {ping_url: ping.example}",
 		"obligations: {skill_command: claude -p}", "obligations: {skill_command: []}", "jira: {token: secret}",
 		"pulse: {answers: command}", "pulse: {answer_command: answer}", "pulse: {answers: auto, answer_command: answer}", "pulse: {teammates: {bob: }}",
@@ -136,7 +139,7 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 		"channels: {a: {type: command, command: cat, token_file: t}}", "channels: {a b: {type: command, command: cat}}",
 		"jobs: {owner-reminder: {command: date, every: 1h}}", "jobs: {-a: {command: date, every: 1h}}",
 		job("every: 1h"), job("command: date"), job("command: [], every: 1h"), job("command: '', every: 1h"), job("run: remind, every: 1h"),
-		job("command: date, every: 15"), job("run: heartbeat, every: 2h, deliver: owner"),
+		job("command: date, every: 15"), job("command: date, every: 1M"), job("run: heartbeat, every: 2h, deliver: owner"),
 		job("prompt: Hi, every: 1h, dir: /srv"), job("prompt: Hi, every: 1h, env: {A: b}"),
 		hourly("run: heartbeat"), hourly("cron: '@daily'"), hourly("model: small"), hourly("timeout: soon"), hourly("enabled: maybe"),
 		hourly("env: {1A: b}"), hourly("env: {KEEPTIME_JOB: b}"), hourly("env: {A: [b]}"), hourly("deliver: me"), hourly("deliver: {to: 1}"),
