@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/adapters"
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 )
@@ -81,12 +80,4 @@ func isGoRunFolder(folder string) bool {
 	const cacheEntry = len("-d") + 64
 	name := filepath.Base(folder)
 	return name == "exe" && strings.Contains(folder, "go-build") || len(name) == cacheEntry && strings.HasSuffix(name, "-d")
-}
-
-// IsLeftToHost reports whether only the host knows where a job's program is, since the job inherits its PATH or folder.
-func IsLeftToHost(job adapters.Job, program string) bool {
-	if filepath.Base(program) == program {
-		return job.Env["PATH"] == ""
-	}
-	return !filepath.IsAbs(program) && (job.Dir == "" || job.Dir == ".")
 }
