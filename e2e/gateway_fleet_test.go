@@ -18,6 +18,7 @@ func TestOnAGatewayWithTwoAgents(t *testing.T) {
 	t.Run("one command turns alerts on, and they name their agent", func(t *testing.T) { alertsAsAnAgent(t, gateway) })
 	t.Run("an agent that does not exist is refused", func(t *testing.T) { refusesUnknownAgent(t, gateway) })
 	t.Run("output and notices reach a channel that the gateway lacks", func(t *testing.T) { relaysToOwnChannel(t, gateway) })
+	t.Run("the gateway's channel never stands in for a declared one", func(t *testing.T) { keepsToDeclaredChannel(t, gateway) })
 	t.Run("a single run is done only if it ran", func(t *testing.T) { tellsDoneFromMissed(t, gateway) })
 	t.Run("every sort of job takes timeout: none", func(t *testing.T) { writesLongestLimit(t, gateway) })
 }
@@ -77,6 +78,28 @@ func relaysToOwnChannel(t *testing.T, gateway *testhost.Gateway) {
 		if inbox := u.read("inbox"); strings.Count(inbox, message) != 1 {
 			t.Errorf("%q did not arrive once:\n%s", message, inbox)
 		}
+	}
+	u.run("reconcile", "remove", "--yes")
+}
+
+func keepsToDeclaredChannel(t *testing.T, gateway *testhost.Gateway) {
+	u := fleetUser(t, gateway, "road", "channels: {telegram: {type: command, command: [~/notify]}}\n"+
+		"defaults: {cron: '0 3 1 1 *', retries: 1, deliver: {channel: telegram, to: '12345'}}\njobs:\n"+
+		"  news: {command: 'yes the news | head -n 2000'}\n  silent: {command: 'echo aside >&2'}\n  turn: {prompt: Hello}\n")
+	notify, seen := "#!/bin/sh\ncat >>"+u.path("inbox")+"\n", len(gateway.Telegram.Messages())
+	u.write("notify", notify)
+	u.run("reconcile", "apply")
+	u.run("reconcile", "check")
+	gateway.Disable(t, "road:main:_deliver") // the test takes its turns
+	must(t, os.Remove(u.path("notify")))
+	for _, job := range []string{"news", "silent"} {
+		gateway.CLI(t, "cron", "run", gateway.JobID(t, "road:main:"+job), "--wait", "--poll-interval", "200ms")
+	}
+	contains(t, u.run("reconcile", "deliver"), "1 waiting")
+	u.write("notify", notify)
+	u.run("reconcile", "deliver")
+	if inbox := u.read("inbox"); inbox != strings.Repeat("the news\n", 2000) || len(gateway.Telegram.Messages()) != seen {
+		t.Errorf("the declared channel got %d bytes (%.80q), and the gateway's %v", len(inbox), inbox, gateway.Telegram.Messages()[seen:])
 	}
 	u.run("reconcile", "remove", "--yes")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,6 +76,7 @@ func runExec(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		return report.Tick(job, tick.Ticked{Due: true})
 	}
 	cli.AllowToStop(ctx, tick.KillAfter(job))
+	job.Delivery.Channel = cmp.Or(job.Delivery.Channel, os.Getenv(workspace.EnvRelay)) // either way, the output is a message
 	ticked, err := wire.Ticker(call).Exec(ctx, job)
 	return report.Exec(job, ticked, err)
 }

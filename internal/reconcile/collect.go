@@ -70,7 +70,8 @@ func (r *Reconciler) isRunner(job adapters.Job) bool {
 
 // resends reports whether output of the job that did not arrive is taken from the records, and sent again.
 func (r *Reconciler) resends(job adapters.Job) bool {
-	return (job.Delivery.Channel != "" || r.relays(job.Key)) && !job.Native.LastChat && !r.isRunner(job) // only the host knows the last chat
+	declared, _ := r.Config.Job(job.Key)
+	return (job.Delivery.Channel != "" || r.relays(declared)) && !job.Native.LastChat && !r.isRunner(job) // only the host knows the last chat
 }
 
 // alertsFromRecords reports whether a job's alerts come from reading the host's records. Those of a supervised command

@@ -83,7 +83,7 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 			if thread := c.job.Native.Thread; thread != "" && to.Channel == "telegram" {
 				to.To += ":topic:" + thread
 			}
-			if declared, _ := c.Config.Job(c.job.Key); declared.Deliver.Owner {
+			if declared, _ := c.Config.Job(c.job.Key); declared.Deliver.Owner || to.Channel == "" {
 				to = declared.Deliver
 			}
 			key := fmt.Sprintf("run/%s/%d", c.job.Key, report.Started.UnixMilli())

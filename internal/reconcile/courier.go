@@ -46,7 +46,7 @@ func (r *Reconciler) schedulerNeedsCourier(d *Declaration) bool {
 	isMoving := slices.ContainsFunc(record.Places, r.isOld)
 	// Once it is there, it stays, so that the queue running empty does not look like drift.
 	stays := installed && len(r.Config.Jobs) > 0
-	relays := d.route != nil && r.relaysOn(d.route.Channel)
+	relays := d.route != nil && r.relaysOn(d.route.Channel) || slices.ContainsFunc(r.Config.Jobs, r.relays)
 	return r.alertsCanBeSent(d.route != nil) || relays || stays || r.pausesNeedCourier(record, installed) || isMoving && r.hasAddressedMessages()
 }
 

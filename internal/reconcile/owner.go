@@ -65,6 +65,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 		job.Env[workspace.EnvRoute] = "none"
 	}
 	if !declared.Deliver.Owner {
+		r.relay(job)
 		return r.requireChannel(job.Delivery.Channel)
 	}
 	var channelErr error
@@ -96,9 +97,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 	route := *d.route
 	job.Delivery = route.Delivery
 	job.Delivery.Owner = true
-	if r.relaysOn(route.Channel) {
-		job.Delivery = adapters.Delivery{}
-	}
+	r.relay(job)
 	if declared.Run != "" {
 		job.Env[workspace.EnvRoute] = route.Fingerprint()
 	} else if !r.Target().OnlyWakes && !r.relaysOn(route.Channel) && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {

@@ -28,16 +28,23 @@ func (r *Reconciler) checkRoute(route workspace.Route) error {
 	return nil
 }
 
-// relaysOn reports whether the host delivers output itself, but does not have this channel. The courier then takes the
-// output from the host's records, and sends it. A channel called telegram is one that the host has too.
+// relaysOn reports whether the host would deliver output itself, but the channel is a declared one. The courier then
+// takes the output from the host's records, and sends it. A channel of the host that has the same name is not used.
 func (r *Reconciler) relaysOn(channel string) bool {
-	return r.hostDelivers() && r.Channels.Has(channel) && channel != "telegram"
+	return r.hostDelivers() && r.Channels.Has(channel)
 }
 
-// relays reports whether an installed job's output reaches the owner in that way.
-func (r *Reconciler) relays(key string) bool {
-	if declared, _ := r.Config.Job(key); !declared.Deliver.Owner {
-		return false
+// relay keeps the host from delivering a job's output, if the courier is to do that.
+func (r *Reconciler) relay(job *adapters.Job) {
+	if channel := job.Delivery.Channel; r.relaysOn(channel) {
+		job.Delivery, job.Env[workspace.EnvRelay] = adapters.Delivery{}, channel
+	}
+}
+
+// relays reports whether a declared job's output is delivered in that way.
+func (r *Reconciler) relays(declared workspace.Job) bool {
+	if !declared.Deliver.Owner {
+		return r.relaysOn(declared.Deliver.Channel)
 	}
 	route, _ := owner.CurrentRoute(r.Config.Dir) // the heartbeat reports what cannot be read
 	return route != nil && r.relaysOn(route.Channel)

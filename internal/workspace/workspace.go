@@ -19,6 +19,10 @@ const (
 // unset if the destination is looked up at the time of sending.
 const EnvRoute = "KEEPTIME_ROUTE"
 
+// EnvRelay names the channel to which Keeptime passes on what a job prints, from the records of a host that delivers
+// nothing for it.
+const EnvRelay = "KEEPTIME_RELAY"
+
 // EnvStderrKept holds the key of a job whose stderr goes into the record of its run, and to no one as a message.
 const EnvStderrKept = "KEEPTIME_STDERR_KEPT"
 
