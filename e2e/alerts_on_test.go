@@ -11,7 +11,7 @@ import (
 func TestAnAddressTurnsAlertsOn(t *testing.T) {
 	t.Parallel()
 	ntfy, u := testhost.StartNtfy(t), newUser(t)
-	const config = "# mine\ncrontab: {file: ~/crontab}\njobs:\n  sync: {every: 1h, command: 'false', alert: owner}\n"
+	const config = "# mine\ncrontab: {file: ~/crontab}\njobs:\n  sync: {every: 1h, command: 'false'}\n"
 	u.write(".keeptime/keeptime.yaml", config)
 	u.run("reconcile", "apply")
 
