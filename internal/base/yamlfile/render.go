@@ -97,6 +97,7 @@ func (r *renderer) document() {
 			end = i
 		}
 	}
+	documentEnd := end
 	end = r.contentEnd(root, start, end, 0)
 	r.copy(0, start)
 	switch {
@@ -109,6 +110,7 @@ func (r *renderer) document() {
 		r.encode(&yaml.Node{Kind: yaml.MappingNode, Content: f.root.Content[2:]}, "", 0)
 		return
 	default:
+		end = documentEnd
 		r.block(root, start, end)
 	}
 	r.copy(end, len(r.lines))
@@ -154,6 +156,13 @@ func (r *renderer) block(node *yaml.Node, from, to int) {
 			r.encodeEntry(node, current[0], r.lines[e.start][:min(indent, len(r.lines[e.start]))])
 		}
 		current = current[1:]
+	}
+	// A comment that is indented further, such as an example to uncomment, stays with the last entry.
+	for i := from; i < to; i++ {
+		if strings.IndexByte(r.lines[i], '#') > indent {
+			r.copy(from, i+1)
+			from = i + 1
+		}
 	}
 	for _, nodes := range current {
 		r.encodeEntry(node, nodes, strings.Repeat(" ", indent))
