@@ -8,10 +8,23 @@ import (
 	"keeptime/internal/testhost"
 )
 
+func TestTurningAlertsOnInstallsTheCourierOnSystemd(t *testing.T) {
+	t.Parallel()
+	u, manager := newSystemdUser(t)
+	u.write(".keeptime/keeptime.yaml", "host: systemd\nchannels: {inbox: {type: command, command: 'cat >>~/inbox'}}\n"+
+		"jobs: {sync: {cron: '0 0 29 2 *', command: 'exit 3'}}\n")
+	u.run("reconcile", "apply")
+	u.run("reconcile", "alerts", "inbox")
+	contains(t, manager.Systemctl(t, "list-units", "--no-legend", "keeptime:*.timer"), "_deliver")
+	u.run("reconcile", "check")
+	u.exits(1, "reconcile", "run", "sync")
+	contains(t, u.read("inbox"), "✗ sync")
+}
+
 func TestAnAddressTurnsAlertsOn(t *testing.T) {
 	t.Parallel()
 	ntfy, u := testhost.StartNtfy(t), newUser(t)
-	const config = "# mine\ncrontab: {file: ~/crontab}\njobs:\n  sync: {every: 1h, command: 'false'}\n"
+	const config = "# mine\ncrontab: {file: ~/crontab}\njobs:\n  sync: {every: 1h, command: 'false'}\n\n  # example: {}\n"
 	u.write(".keeptime/keeptime.yaml", config)
 	u.run("reconcile", "apply")
 

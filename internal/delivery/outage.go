@@ -119,7 +119,7 @@ func (o outage) after(failure error, now time.Time) outage {
 }
 
 // ownerLeft is the error of an alert for an owner who once had a channel.
-const ownerLeft = "the owner's channel is no longer confirmed; run `remind setup confirm`, or give `alert:` a channel"
+const ownerLeft = "the owner's channel is no longer confirmed; run `reconcile alerts CHANNEL`, or give `alert:` a channel"
 
 // explain gives each message whose destination is down, or unknown, the reason for that.
 func (q Queue) explain(messages []Message) {
