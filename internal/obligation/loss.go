@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"keeptime/internal/base/safefile"
 )
@@ -54,9 +55,11 @@ func (w Watcher) trackAll(ctx context.Context, ledgers []*ledger, r *report) {
 		w.cannotTrack(r, err)
 	}
 	for _, path := range known.Paths {
-		store := projectStore(tasks, filepath.Base(filepath.Dir(path)))
-		if store.Path == path && !slices.Contains(w.Stores, store) {
-			w.track(ctx, store, false, r)
+		// The path is under another home folder if the workspace has come from another machine.
+		project := filepath.Base(filepath.Dir(path))
+		isProjects := strings.HasSuffix(path, projectStore(tasksInHome, project).Path)
+		if isProjects && !safefile.Exists(projectStore(tasks, project).Path) {
+			w.track(ctx, Store{Path: path, Project: project}, false, r)
 		}
 	}
 }

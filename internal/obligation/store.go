@@ -82,7 +82,9 @@ func (s Selection) isMissing(path string) bool {
 }
 
 // tasksFolder holds a folder for each project.
-func tasksFolder() (string, error) { return workspace.Resolve(".", "~/.claude/tasks") }
+func tasksFolder() (string, error) { return workspace.Resolve(".", "~/"+tasksInHome) }
+
+const tasksInHome = ".claude/tasks"
 
 func projectStore(tasks, project string) Store {
 	return Store{Path: filepath.Join(tasks, project, "obligations.yaml"), Project: project}
