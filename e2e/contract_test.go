@@ -51,7 +51,7 @@ func TestAlwaysALine(t *testing.T) {
 		"bad flag": {says: "unknown flag", run: func(u *user, program string, args []string) outcome {
 			return finish(u.command(program, append(args, "--nonsense")...))
 		}},
-		"missing workspace": {says: "does not exist", fine: []string{"obligations-check", "pulse-poll"}, run: func(u *user, program string, args []string) outcome {
+		"missing workspace": {says: "does not exist", run: func(u *user, program string, args []string) outcome {
 			return finish(u.command(program, append(args, "-w", "nowhere")...))
 		}},
 		"read-only workspace": {says: "read-only", run: func(u *user, program string, args []string) outcome {
