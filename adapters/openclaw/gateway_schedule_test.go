@@ -28,7 +28,7 @@ func testSupervision(t *testing.T, host realHost) {
 	}
 	decode(t, host.call(t, "cron.get", fmt.Sprintf(`{"id": %q}`, installed.ID)), &stored)
 	const want = reconcile + " exec case-exec:main:a cron=0 3 1 1 * zone=UTC timeout=1m channel=telegram alert=owner retries=2 " +
-		"retry_wait=1m ping_url=https://ping.example/hush workspace=/srv/work dir=/tmp -- true"
+		"retry_wait=1m ping_url=https://ping.example/hush workspace=/srv/work dir=/tmp v=2 -- true"
 	if p := stored.Payload; strings.Join(p.Argv, " ") != want || p.Cwd != "/srv/work" || p.TimeoutSeconds != 570 || installed.Launcher != reconcile {
 		t.Errorf("the gateway holds %+v, started by %q", p, installed.Launcher)
 	}

@@ -109,7 +109,7 @@ func otherOutput(run adapters.Run) []string {
 		lines = append(lines, strings.TrimRight(line, "\n"))
 	}
 	for i, line := range slices.Backward(lines) {
-		if cause := health.Cause(line); cause != "" && strings.HasSuffix(strings.TrimSuffix(run.Error, `"`), strings.TrimSuffix(cause, `"`)) {
+		if health.Quotes(run, line) {
 			lines = slices.Delete(lines, i, i+1)
 			break
 		}

@@ -116,6 +116,15 @@ func Cause(output string) string {
 	return text.Shorten(text.OneLine(output[strings.LastIndexByte(output, '\n')+1:]), longest)
 }
 
+// LastOutput is the Error of a run that failed and printed only on stdout. cause is the last line of that.
+func LastOutput(cause string) string { return `its last output was "` + cause + `"` }
+
+// Quotes reports whether a run's Error is the last line of some output, which then need not be shown twice.
+func Quotes(run adapters.Run, output string) bool {
+	cause := Cause(output)
+	return cause != "" && (run.Error == cause || run.Error == LastOutput(cause))
+}
+
 // NoOutput is the Error of a run that failed and printed nothing.
 const NoOutput = "it printed nothing"
 

@@ -72,7 +72,7 @@ func (r *Reconciler) warnIfNothingResends(applied *Plan) []string {
 	if !r.hostDelivers() || i < 0 || slices.ContainsFunc(applied.Installed, collects) {
 		return nil
 	}
-	return []string{fmt.Sprintf("if %s fails to deliver a message of %s, no job will send it again; give any job an `alert` with a channel, which adds one that does",
+	return []string{fmt.Sprintf("if %s fails to deliver a message of %s, no job will send it again; `reconcile alerts CHANNEL` adds one that does",
 		applied.Host, r.Name(applied.Changes[i].Key))}
 }
 

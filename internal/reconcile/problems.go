@@ -87,7 +87,7 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State, zone
 
 // Lacks says what an installed job needs that is not on this machine.
 func (r *Reconciler) Lacks(job adapters.Installed) []string {
-	if job.Disabled || job.Container.Image != "" { // its programs are in its image
+	if job.Disabled || r.IsPausedAt(job.Key, r.Clock.Now()) || job.Container.Image != "" { // an image has programs of its own
 		return nil
 	}
 	lacks := lint.Check([]adapters.Job{job.Job}).Missing

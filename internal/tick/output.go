@@ -8,6 +8,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
+	"keeptime/internal/health"
 )
 
 func delivers(job adapters.Job) bool { return job.Delivery != adapters.Delivery{} }
@@ -20,6 +21,9 @@ func messageFor(job adapters.Job, run adapters.Run, stdout string) string {
 		return ""
 	}
 	if run.Outcome.Bad() {
+		if health.Quotes(run, message) {
+			run.Error = ""
+		}
 		message += "\n\n" + text.Inert("✗ "+job.Name()+" "+run.String())
 	}
 	return message

@@ -119,7 +119,7 @@ func cause(result child.Result) string {
 		return line
 	}
 	if line := health.Cause(delivery.FromOutput(result.Tail)); line != "" {
-		return `its last output was "` + line + `"`
+		return health.LastOutput(line)
 	}
 	return health.NoOutput
 }
