@@ -26,7 +26,7 @@ builds:
 archives:
   - wrap_in_directory: true
     format_overrides: [{goos: windows, formats: [zip]}]
-    files: [LICENSE, README.md, keeptime.schema.json, docs, examples, share, skills]
+    files: [LICENSE, README.md, CHANGELOG.md, keeptime.schema.json, docs, examples, share, skills]
 
 nfpms:
   - formats: [deb]
@@ -39,6 +39,7 @@ nfpms:
     contents:
       - {src: LICENSE, dst: /usr/share/doc/keeptime/copyright}
       - {src: README.md, dst: /usr/share/doc/keeptime/README.md}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/keeptime/CHANGELOG.md}
       - {src: docs, dst: /usr/share/doc/keeptime/docs}
       - {src: examples, dst: /usr/share/doc/keeptime/examples}
       - {src: keeptime.schema.json, dst: /usr/share/keeptime/keeptime.schema.json}
