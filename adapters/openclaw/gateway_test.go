@@ -74,6 +74,11 @@ func open(t *testing.T, options openclaw.Options) *openclaw.Host {
 }
 
 func testConformance(t *testing.T, host realHost) {
+	// The gateway says that it is ready before it has added these, and they would look like a change of ours.
+	testhost.Eventually(t, "the gateway holds its own jobs", func() bool {
+		foreign := host.foreign(t)
+		return strings.Contains(foreign, "heartbeat:main") && strings.Contains(foreign, "skill-collection-review:main")
+	})
 	host.call(t, "cron.add", `{"name": "plain", "schedule": {"kind": "at", "at": "`+
 		time.Now().AddDate(1, 0, 0).Format(time.RFC3339)+`"}, "payload": {"kind": "systemEvent", "text": "foreign"}}`)
 	hosttest.Run(t, hosttest.Subject{
