@@ -29,8 +29,8 @@ func draftOfSentence(r sentence.Request, now time.Time) draft {
 	}
 	causeGone := d.setSubject(r)
 	switch {
-	case r.Watch.Clauses[0].Target.Kind == sentence.Sprint && repeats:
-		// A sprint with nothing to report today may have something tomorrow.
+	case r.Watch.Clauses[0].Target.Kind == sentence.Sprint && repeats && r.Cadence == 0:
+		// At a time of day it is a standing report, and a sprint with nothing to report today may have something tomorrow.
 	case causeGone != "" && repeats && d.expires.IsZero():
 		// A repeated nudge goes on until its cause is gone.
 		d.expiresIf = causeGone
