@@ -23,10 +23,7 @@ const StoreLimit = 16 << 20
 var ErrTooLarge = errors.New("larger than the limit")
 
 // Read returns a regular file of at most limit bytes.
-func Read(path string, limit int) ([]byte, error) { return ReadInto(new(bytes.Buffer), path, limit) }
-
-// ReadInto is Read into the caller's buffer. The result is valid only until that buffer is used again.
-func ReadInto(data *bytes.Buffer, path string, limit int) ([]byte, error) {
+func Read(path string, limit int) ([]byte, error) {
 	var f *os.File
 	err := retryWhileBusy(func() (err error) {
 		// O_NONBLOCK keeps a named pipe from hanging the open.
@@ -44,7 +41,7 @@ func ReadInto(data *bytes.Buffer, path string, limit int) ([]byte, error) {
 	if info.Mode().Type()&^fs.ModeIrregular != 0 { // on Windows, OneDrive's files count as irregular
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	data.Reset()
+	var data bytes.Buffer
 	if info.Size() <= int64(limit) {
 		data.Grow(int(info.Size()) + bytes.MinRead)
 		if _, err := data.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {

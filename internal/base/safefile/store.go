@@ -35,7 +35,7 @@ func (s Store[T]) Load() (T, error) {
 		var zero T
 		return zero, err
 	}
-	return s.Decode(data)
+	return s.decode(data)
 }
 
 // Update changes the value under the store's lock. It writes only if the value changed.
@@ -79,9 +79,8 @@ func (s Store[T]) write(data []byte) error {
 	return Write(s.Path, data)
 }
 
-// Decode is Load for content that has been read already. It checks the format version first, because a newer format
-// may not fit T.
-func (s Store[T]) Decode(data []byte) (T, error) {
+// decode checks the format version first, because a newer format may not fit T.
+func (s Store[T]) decode(data []byte) (T, error) {
 	var value T
 	if data == nil {
 		return value, nil
