@@ -35,7 +35,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 		result.Summary = fmt.Sprintf("Would send a test message on %s, and alerts there if it arrives.", route.Channel)
 		return result, nil
 	}
-	inSync, err := s.JobsInSync(ctx)
+	s.inSync, err = s.JobsInSync(ctx)
 	if err != nil {
 		return cli.Result{}, fmt.Errorf("nothing was changed: %w", err)
 	}
@@ -68,8 +68,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 	if route.Quiet != workspace.NoQuietWindow {
 		result.Summary += fmt.Sprintf(" They wait during your quiet window, %s, %s.", route.Quiet, route.Zone)
 	}
-	// Only the new route can have put these jobs out of sync, so no edit that waits for an apply is installed.
-	result.Warnings, _, err = s.apply(ctx, append(inSync, reconcile.CourierName))
+	result.Warnings, _, err = s.apply(ctx)
 	if err != nil {
 		err = fmt.Errorf("the channel is stored, but the jobs could not be brought in line; mend that, then run `reconcile apply`: %w", err)
 	}

@@ -26,6 +26,7 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	if err := s.authorize(); err != nil {
 		return cli.Result{}, err
 	}
+	s.inSync, _ = s.JobsInSync(ctx) // installing the reminder reports a host that cannot be read
 	return s.confirm(ctx, answers)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"keeptime/internal/base/text"
@@ -21,6 +22,10 @@ type Setup struct {
 	Settings Settings
 	DryRun   bool
 	Relay    Relay
+
+	// inSync names the jobs that were in sync before the owner's answers changed. Only that change can put them out of
+	// sync, so they are applied with the reminder, and no edit that waits for an apply is installed.
+	inSync []string
 }
 
 // Relay says which chat message an agent is acting on. It is empty when the owner runs the command.
@@ -137,6 +142,7 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus, watches Watch
 			return cli.Result{}, err
 		}
 	}
+	s.inSync, _ = s.JobsInSync(ctx) // the apply below reports a host that cannot be read
 	var hadJob bool
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
 		hadJob = p.Status == owner.Configured
@@ -192,12 +198,12 @@ func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) er
 
 // applyReminder applies the reminder and no job of keeptime.yaml.
 func (s Setup) applyReminder(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
-	return s.apply(ctx, []string{workspace.ReminderName, reconcile.CourierName})
+	return s.apply(ctx, workspace.ReminderName)
 }
 
-// apply applies the named jobs, and warns if others are out of sync.
-func (s Setup) apply(ctx context.Context, names []string) (warnings []string, plan *reconcile.Plan, err error) {
-	plan, err = s.Apply(ctx, reconcile.Scope{Names: names})
+// apply applies the named jobs, the courier and the jobs that were in sync. It warns if others are out of sync.
+func (s Setup) apply(ctx context.Context, names ...string) (warnings []string, plan *reconcile.Plan, err error) {
+	plan, err = s.Apply(ctx, reconcile.Scope{Names: slices.Concat(names, s.inSync, []string{reconcile.CourierName})})
 	if err != nil {
 		return nil, plan, err
 	}
