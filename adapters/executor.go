@@ -97,6 +97,8 @@ type State struct {
 	Failures int
 	// LastSuccess is when the last good run started. It is zero if there was none, or if only History can tell.
 	LastSuccess time.Time
+	// LongestSuccess is how long the longest of the recent good runs took. It is zero if only History can tell.
+	LongestSuccess time.Duration
 	// Next is the next run as the host itself reckons it. It is zero if the host leaves that to the job's schedule.
 	Next time.Time
 	// Lost are the slots that were lost since the last good run.

@@ -43,7 +43,7 @@ func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, sta
 		return "", nil
 	}
 	failure := health.FailureOf(job, state, now)
-	if failure.Kind == 0 && !markOf(job).awaitsRecovery(now) {
+	if failure.Kind == "" && !markOf(job).awaitsRecovery(now) {
 		return "", nil
 	}
 	hasOwner := owner.HasChannel(dir)
@@ -73,20 +73,19 @@ func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, sta
 		}
 	}
 	mark.untold().Remove()
-	return forMail, errors.Join(err, mark.write(next.failing, next.at))
+	return forMail, errors.Join(err, mark.write(next.told))
 }
 
 // alert is a message that is due. Its text is "" if none is.
 type alert struct {
-	text    string
-	failing bool
-	at      time.Time // up to when the job's state is known
+	text string
+	told // what has been told once it is sent
 }
 
 // nextAlert checks the time of everything against what has been told, because the state may be older than that: it is
 // when the history could not be written, or when another process has been quicker.
 func nextAlert(job adapters.Job, state adapters.State, failure health.Failure, told told, now time.Time) alert {
-	if failure.Kind == 0 {
+	if failure.Kind == "" {
 		return recovery(job, state.Last, told)
 	}
 	since, seen := failure.Since, failure.Since
@@ -98,24 +97,29 @@ func nextAlert(job adapters.Job, state adapters.State, failure health.Failure, t
 	case failure.InARow < job.AlertAfter:
 		return alert{}
 	}
-	isNews := !told.failing && !since.Before(told.at) || told.elsewhere && !seen.Before(told.at)
-	isRepeat := told.failing && since.After(told.at) && isDayLater(told.at, seen) && !isWaiting(job)
-	if !isNews && !isRepeat {
-		return alert{}
+	causes := causesOf(job, state, failure)
+	switch untold := told.untold(causes); {
+	case len(causes) == 0:
+	case !told.failing && !since.Before(told.at), told.elsewhere && !seen.Before(told.at):
+		return alert{failingText(job, state, failure, causes, false), toldOfFailure(seen, idsOf(causes))}
+	case told.failing && since.After(told.at) && isDayLater(told.at, seen) && !isWaiting(job):
+		return alert{failingText(job, state, failure, causes, true), toldOfFailure(seen, idsOf(causes))}
+	case len(untold) > 0 && !seen.Before(told.at):
+		return alert{failingText(job, state, failure, untold, false), toldOfFailure(seen, append(told.causes, idsOf(untold)...))}
 	}
-	return alert{failingText(job, state, failure, !isNews), true, seen}
+	return alert{}
 }
 
-func recovery(job adapters.Job, last *adapters.Run, told told) alert {
+func recovery(job adapters.Job, last *adapters.Run, before told) alert {
 	if last == nil || last.Outcome != adapters.OK {
 		return alert{}
 	}
 	ended := last.Started.Add(time.Duration(last.DurationMS) * time.Millisecond)
-	if told.failing && !ended.Before(told.at) {
-		return alert{recoveredText(job, *last), false, last.Started}
+	if before.failing && !ended.Before(before.at) {
+		return alert{recoveredText(job, *last), told{at: last.Started}}
 	}
 	if failedAt := markOf(job).untold().Time(); !failedAt.IsZero() {
-		return alert{untoldText(job, failedAt) + "\n" + recoveredText(job, *last), false, last.Started}
+		return alert{untoldText(job, failedAt) + "\n" + recoveredText(job, *last), told{at: last.Started}}
 	}
 	return alert{}
 }

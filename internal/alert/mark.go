@@ -3,6 +3,7 @@ package alert
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
@@ -12,7 +13,8 @@ import (
 )
 
 // mark remembers the last alert about a job as a file, KEY.failing or KEY.recovered, whose modification time is that of
-// the run. It holds a digest of the alert's destination if there is room. An empty file needs none, so a full disk does
+// the run. If there is room, it holds a digest of the alert's destination and the causes that were told.
+// An empty file needs none, so a full disk does
 // not turn one alert into one for every run.
 type mark struct {
 	dir workspace.Dir
@@ -23,9 +25,14 @@ type mark struct {
 // told is the content of a mark. The zero value means that nothing has been told.
 type told struct {
 	failing bool
-	at      time.Time
+	at      time.Time // up to when the job's state was known
+	causes  []string
 	// elsewhere is true if the job's alerts went to another destination then.
 	elsewhere bool
+}
+
+func toldOfFailure(at time.Time, causes []string) told {
+	return told{failing: true, at: at, causes: causes}
 }
 
 func markOf(job adapters.Job) mark { return mark{workspace.Dir(job.Workspace), job.Key, job.Alert} }
@@ -58,9 +65,9 @@ func (m mark) read(now time.Time) told {
 			if clock.InFuture(found.at, now) {
 				found.at = time.Time{}
 			}
-			if failing {
-				digest, _ := os.ReadFile(m.path(failing, place)) // without one, the destination counts as the same
-				found.elsewhere = len(digest) > 0 && string(digest) != delivery.Digest(m.to)
+			content, _ := os.ReadFile(m.path(failing, place)) // without it, the destination and the causes count as the same
+			if words := strings.Fields(string(content)); failing && len(words) > 0 {
+				found.elsewhere, found.causes = words[0] != delivery.Digest(m.to), words[1:]
 			}
 			return found
 		}
@@ -68,30 +75,30 @@ func (m mark) read(now time.Time) told {
 	return told{}
 }
 
-func (m mark) write(failing bool, at time.Time) error {
-	err := m.writeIn("", failing, at)
+func (m mark) write(t told) error {
+	err := m.writeIn("", t)
 	spare, spareErr := m.dir.Spare(err != nil)
 	switch {
 	case spareErr != nil:
 	case err != nil:
-		_ = m.writeIn(spare, failing, at) // the first error says what is wrong
+		_ = m.writeIn(spare, t) // the first error says what is wrong
 	default:
 		_, _ = os.Remove(m.path(true, spare)), os.Remove(m.path(false, spare)) // they are seldom there
 	}
 	return err
 }
 
-func (m mark) writeIn(spare string, failing bool, at time.Time) error {
-	path := m.path(failing, spare)
+func (m mark) writeIn(spare string, t told) error {
+	path := m.path(t.failing, spare)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	_ = os.Rename(m.path(!failing, spare), path) // the first mark has no file to take over
+	_ = os.Rename(m.path(!t.failing, spare), path) // the first mark has no file to take over
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return err
 	}
-	_ = os.WriteFile(path, []byte(delivery.Digest(m.to)), 0o600) // on a full disk it stays empty
-	return os.Chtimes(path, at, at)
+	_ = os.WriteFile(path, []byte(delivery.Digest(m.to)+" "+strings.Join(t.causes, " ")), 0o600) // on a full disk it stays empty
+	return os.Chtimes(path, t.at, t.at)
 }
 
 // awaitsRecovery reports whether a failure has been told, or should have been.

@@ -24,19 +24,14 @@ const (
 	longestProblems = 1500
 )
 
-// failingText is "" for a degraded heartbeat whose problems are all left to the alerts of other jobs.
-func failingText(job adapters.Job, state adapters.State, failure health.Failure, again bool) string {
+func failingText(job adapters.Job, state adapters.State, failure health.Failure, causes []cause, again bool) string {
 	zone := ReadersZone(job)
 	what := failure.Describe(job, state, zone)
 	var details, output []string
 	switch {
 	case failure.Kind != health.RunFailed:
 	case state.Last.Outcome == adapters.Degraded:
-		problems := heartbeatProblems(job, *state.Last)
-		if len(problems) == 0 {
-			return ""
-		}
-		what = "is degraded: " + text.Shorten(strings.Join(problems, "; "), longestProblems)
+		what = "is degraded: " + text.Shorten(listProblems(causes), longestProblems)
 	default:
 		details, output = []string{"It started at " + show(failure.Since, zone) + "."}, otherOutput(*state.Last)
 		if state.Failures > 1 {
@@ -57,13 +52,16 @@ func failingText(job adapters.Job, state adapters.State, failure health.Failure,
 	return text.Inert(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
 }
 
-// heartbeatProblems takes them from the snapshot of the run or, if that could not be saved, from its line.
-func heartbeatProblems(job adapters.Job, run adapters.Run) []string {
-	snapshot, err := health.Load(workspace.Dir(job.Workspace))
-	if err != nil || snapshot == nil || snapshot.Overall == health.OK || snapshot.CheckedAt.Before(run.Started.Truncate(time.Second)) {
-		return []string{run.Error}
+// listProblems gives each remedy once, after the problems that it mends.
+func listProblems(causes []cause) string {
+	var problems []string
+	for i, c := range causes {
+		if i+1 == len(causes) || causes[i+1].Remedy != c.Remedy {
+			c.Reason += " (" + c.Remedy + ")"
+		}
+		problems = append(problems, c.Reason)
 	}
-	return snapshot.ForAlert
+	return strings.Join(problems, "; ")
 }
 
 func recoveredText(job adapters.Job, run adapters.Run) string {

@@ -43,7 +43,13 @@ type Snapshot struct {
 	Overall    Status    `json:"overall_status"`
 	Checks     []Check   `json:"checks"`
 	// ForAlert has the problems that the heartbeat's own alert reports: those that are not left to a job's alert.
-	ForAlert []string `json:"for_alert,omitempty"`
+	ForAlert []Problem `json:"for_alert,omitempty"`
+}
+
+// Problem is one thing that a check has found.
+type Problem struct {
+	Reason string `json:"reason"`
+	Remedy string `json:"remedy"`
 }
 
 // Load returns the last snapshot, or nil if there has been none.

@@ -14,13 +14,13 @@ import (
 // This file is the one definition of a failing job. Alerts, `status` and the heartbeat all go by it.
 
 // Kind is a way in which a job fails.
-type Kind int
+type Kind string
 
 // The kinds of failure.
 const (
-	RunFailed Kind = iota + 1 // its last run went wrong
-	SlotsLost                 // it did not run when it should have
-	RunHangs                  // its run keeps later slots from running
+	RunFailed Kind = "failed" // its last run went wrong
+	SlotsLost Kind = "lost"   // it did not run when it should have
+	RunHangs  Kind = "hangs"  // its run keeps later slots from running
 )
 
 // Failure is what is wrong with a job. The zero value means that nothing is.
@@ -36,7 +36,7 @@ type Failure struct {
 func FailureOf(job adapters.Job, state adapters.State, now time.Time) Failure {
 	last, inARow := state.Last, state.Failures+state.Lost.Count
 	switch {
-	case hangs(job, last, now):
+	case hangs(job, state, now):
 		return Failure{RunHangs, last.Started, inARow}
 	case last != nil && last.Outcome.Bad():
 		return Failure{RunFailed, last.Started, inARow}
@@ -55,22 +55,42 @@ func slotsToHang(job adapters.Job) int {
 	return 3
 }
 
-// hangs counts the slots from the schedule, because not every host records those that it skips.
-func hangs(job adapters.Job, last *adapters.Run, now time.Time) bool {
+// hangs counts the slots from the schedule, because not every host records those that it skips. A job that is known to
+// end well after overrunning a slot gets twice the time that it has needed.
+func hangs(job adapters.Job, state adapters.State, now time.Time) bool {
+	last := state.Last
 	if last == nil || last.Outcome != adapters.Running || last.Started.IsZero() {
 		return false
 	}
 	slots, err := schedule.Parse(job.Cron, job.Zone)
-	return err == nil && slots.Delayed(job.Offset).Count(last.Started, now, slotsToHang(job)) == slotsToHang(job)
+	blocksSlots := func(until time.Time) bool {
+		return err == nil && slots.Delayed(job.Offset).Count(last.Started, until, slotsToHang(job)) == slotsToHang(job)
+	}
+	isUsual := blocksSlots(last.Started.Add(state.LongestSuccess)) && now.Sub(last.Started) < 2*state.LongestSuccess
+	return blocksSlots(now) && !isUsual
 }
 
-// mostSlotsThatMatter is the most slots in a day for which each one counts. A job that is due more often makes up for
-// a missed slot with its next one, as after a laptop has slept.
-const mostSlotsThatMatter = 8
+// restBetweenRounds divides a schedule into rounds: runs of slots that follow each other sooner than this.
+const restBetweenRounds = 3 * time.Hour
 
-// EachSlotMatters reports whether a job is due so seldom, on the day around a slot, that to miss the slot is a failure.
-func EachSlotMatters(slots schedule.Schedule, slot time.Time) bool {
-	return slots.Count(slot.Add(-text.Day/2), slot.Add(text.Day/2), mostSlotsThatMatter+1) <= mostSlotsThatMatter
+// MissMatters reports whether it is a failure to miss the slots after one time and up to another. A job that is due
+// often makes up for a slot with its next one, as after a laptop has slept, unless it has missed a whole round.
+func MissMatters(slots schedule.Schedule, after, until time.Time) bool {
+	const seldom, mostInARound = 8, 2 * 24 * 60 // slots
+	slot := slots.Next(after)
+	if slots.Count(slot.Add(-text.Day/2), slot.Add(text.Day/2), seldom+1) <= seldom {
+		return true
+	}
+	began := slots.Latest(slot.Add(-restBetweenRounds), slot.Add(-time.Second)).IsZero()
+	for i := 0; i < mostInARound && !slot.After(until); i++ {
+		next := slots.Next(slot)
+		rests := next.IsZero() || next.Sub(slot) >= restBetweenRounds
+		if began && rests || next.IsZero() {
+			return began
+		}
+		slot, began = next, began || rests
+	}
+	return false
 }
 
 // Describe completes a sentence that starts with the job's name. It gives times in the zone.
@@ -82,7 +102,7 @@ func (f Failure) Describe(job adapters.Job, state adapters.State, zone *time.Loc
 	case f.Kind == RunHangs:
 		return fmt.Sprintf("has been running since %s, and has blocked %d or more of its slots; stop it, or give it a shorter `timeout`", since, slotsToHang(job))
 	case f.Kind == SlotsLost:
-		return fmt.Sprintf("missed %s from %s on, while the machine or its scheduler was off; `reconcile run %s` runs it now",
+		return fmt.Sprintf("missed %s from %s on, while the machine or its scheduler was off; `reconcile run %s` runs it now, and `catch_up` says how late it may start by itself",
 			text.Count(state.Lost.Count, "slot"), since, job.Name())
 	}
 	return DescribeRun(job, *state.Last)

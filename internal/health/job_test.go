@@ -34,22 +34,55 @@ func TestFailureOf(t *testing.T) {
 		job := adapters.Job{Cron: "0 * * * *", Zone: "UTC", Timeout: c.timeout, Unlimited: c.timeout == 0}
 		state := adapters.State{Last: &adapters.Run{Started: started, Outcome: c.last}, Lost: c.lost}
 		if got := FailureOf(job, state, started.Add(c.later)).Kind; got != c.want {
-			t.Errorf("%s: got kind %d, want %d", c.name, got, c.want)
+			t.Errorf("%s: got kind %q, want %q", c.name, got, c.want)
 		}
 	}
 }
 
-func TestEachSlotMattersOnlyForAJobThatIsSeldomDue(t *testing.T) {
-	for cron, want := range map[string]bool{
-		"30 2 * * *": true, "0,30 2 * * *": true, "0 9 * * mon": true, "0 */3 * * *": true, "@at 2027-01-04T09:00:00Z": true,
-		"0 */2 * * *": false, "0 9-17 * * *": false, "*/5 * * * *": false, "*/5 9-17 * * 1-5": false,
+func TestAnOverrunThatIsUsualIsNoHang(t *testing.T) {
+	started := time.Date(2027, 1, 4, 9, 0, 1, 0, time.UTC)
+	job := adapters.Job{Cron: "0 * * * *", Zone: "UTC", Unlimited: true}
+	for _, c := range []struct {
+		longest, later time.Duration
+		want           Kind
+	}{
+		{50 * time.Minute, time.Hour, RunHangs},
+		{70 * time.Minute, 2 * time.Hour, ""},
+		{70 * time.Minute, 140 * time.Minute, RunHangs},
 	} {
-		slots, err := schedule.Parse(cron, "Europe/Berlin")
+		state := adapters.State{Last: &adapters.Run{Started: started, Outcome: adapters.Running}, LongestSuccess: c.longest}
+		if got := FailureOf(job, state, started.Add(c.later)).Kind; got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestMissMatters(t *testing.T) {
+	monday := time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		cron    string
+		off, on time.Duration // in hours since Monday began
+		want    bool
+	}{
+		{"30 2 * * *", 1, 7, true},
+		{"0,30 2 * * *", 1, 7, true},
+		{"0 9 * * mon", 1, 10, true},
+		{"0 */3 * * *", 1, 4, true},
+		{"@at 2027-01-04T09:00:00Z", 1, 10, true},
+		{"*/5 2 * * *", 1, 7, true},
+		{"0 * 5 * *", 20, 50, true},
+		{"*/5 9-17 * * 1-5", 16, 44, true},
+		{"*/5 9-17 * * 1-5", 16, 34, false},
+		{"0 9-17 * * *", 1, 11, false},
+		{"0 */2 * * *", 1, 100, false},
+		{"* * * * *", 1, 1000, false},
+	} {
+		slots, err := schedule.Parse(c.cron, "UTC")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := EachSlotMatters(slots, slots.Next(time.Date(2027, 1, 3, 12, 0, 0, 0, time.UTC))); got != want {
-			t.Errorf("%s: got %t", cron, got)
+		if got := MissMatters(slots, monday.Add(c.off*time.Hour), monday.Add(c.on*time.Hour)); got != c.want {
+			t.Errorf("%+v: got %t", c, got)
 		}
 	}
 }

@@ -31,10 +31,10 @@ func (c claim) check() health.Check {
 	if len(problems) == 0 {
 		return health.Check{Name: c.name, Status: health.OK, Reason: c.holds}
 	}
-	return health.Check{Name: c.name, Status: health.Degraded, Reason: inOneLine(problems), Remedy: c.remedy}
+	return health.Check{Name: c.name, Status: health.Degraded, Reason: inOneLine(problems...), Remedy: c.remedy}
 }
 
-func inOneLine(problems []string) string {
+func inOneLine(problems ...string) string {
 	return text.Shorten(text.OneLine(strings.Join(problems, "; ")), 1000)
 }
 

@@ -87,8 +87,8 @@ func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
 
 func add(snapshot *health.Snapshot, c claim) {
 	snapshot.Add(c.check())
-	if len(c.problems) > 0 {
-		snapshot.ForAlert = append(snapshot.ForAlert, inOneLine(c.problems)+" ("+c.remedy+")")
+	for _, problem := range c.problems {
+		snapshot.ForAlert = append(snapshot.ForAlert, health.Problem{Reason: inOneLine(problem), Remedy: c.remedy})
 	}
 }
 

@@ -49,6 +49,9 @@ func (r *Reconciler) SetPaused(ctx context.Context, request PauseRequest) (Pause
 	if err != nil {
 		return result, err
 	}
+	if !request.DryRun {
+		r.settle(ctx, jobs...)
+	}
 	now := r.Clock.Now().UTC().Truncate(time.Second)
 	allBefore, all, err := r.changePauseOfAll(request, now)
 	if err != nil {

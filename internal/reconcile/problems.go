@@ -2,7 +2,9 @@ package reconcile
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
@@ -52,7 +54,7 @@ func (r *Reconciler) Problems(job adapters.Installed, state adapters.State, zone
 	// A job that shares the heartbeat's minutes is running at every look. The job that asks is left out, or one that
 	// fails on any problem could never recover.
 	case job.Key == os.Getenv(workspace.EnvJob):
-	case failure.Kind != 0:
+	case failure.Kind != "":
 		p.Failure = name + " " + failure.Describe(job.Job, state, zone)
 	case isRunning && state.Failures > 0:
 		p.Failure = name + " is running again after " + text.Count(state.Failures, "failed run")
@@ -90,6 +92,13 @@ func (r *Reconciler) Lacks(job adapters.Installed) []string {
 	if job.Disabled || r.IsPausedAt(job.Key, r.Clock.Now()) || job.Container.Image != "" { // an image has programs of its own
 		return nil
 	}
+	env := map[string]string{}
+	for _, variable := range job.HostVariables {
+		name, value, _ := strings.Cut(variable, "=")
+		env[name] = value
+	}
+	maps.Copy(env, job.Env)
+	job.Env = env
 	lacks := lint.Check([]adapters.Job{job.Job}).Missing
 	if job.Launcher != "" && !child.Exists(job.Launcher, job.Dir, nil) {
 		lacks = append(lacks, fmt.Sprintf("%s is started through %s, which is not there; run `reconcile apply`", job.Name(), job.Launcher))

@@ -9,11 +9,17 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/hosts"
+	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
 
 // record notes in installed.json what is about to be applied.
 func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaration, scope Scope) error {
+	for _, change := range plan.Changes {
+		if change.Action == adapters.Update && restartsSchedule(change) {
+			r.settle(ctx, change.Old)
+		}
+	}
 	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
 		before := r.Config.Dir.LastApply()
 		r.recordPlace(record)
@@ -39,6 +45,19 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 		}
 		return nil
 	})
+}
+
+// settle puts on record the slots that jobs have missed, before a change after which they would no longer count.
+func (r *Reconciler) settle(ctx context.Context, jobs ...adapters.Installed) {
+	if !r.Target().OnlyWakes {
+		return
+	}
+	ticker := tick.Ticker{Clock: r.Clock} // one of its own, since a Ticker remembers what the change is about to alter
+	for _, job := range jobs {
+		if job.Workspace == string(r.Config.Dir) {
+			ticker.Settle(ctx, job.Job)
+		}
+	}
 }
 
 func (r *Reconciler) recordPlace(record *workspace.Installed) {

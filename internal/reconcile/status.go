@@ -60,7 +60,9 @@ type JobStatus struct {
 	Uncollected int
 
 	// Missed is true if slots have been lost since the last run.
-	Missed       bool
+	Missed bool
+	// Unrecorded is true if a run later than LastRun could not be recorded.
+	Unrecorded   bool
 	LastRun      *adapters.Run
 	LastFinished *adapters.Run // the last run that started and is over
 	LastFailure  *adapters.Run
@@ -161,6 +163,7 @@ func (r *Reconciler) setInstalled(job adapters.Installed, runs jobRuns, s *JobSt
 	}
 	s.Problems = append(r.Problems(job, runs.state, zoneOf(job.Zone)).All(), r.Lacks(job)...)
 	s.Missed = health.FailureOf(job.Job, runs.state, r.Clock.Now()).Kind == health.SlotsLost
+	s.Unrecorded = !runs.state.Unrecorded.IsZero()
 	s.RunsUnknown = runs.err != nil
 	s.setRuns(runs.state, runs.history)
 }

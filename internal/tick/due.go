@@ -122,7 +122,8 @@ func (h *history) recordMissed(s schedule.Schedule, now time.Time, catchUp time.
 	}
 	h.add(entry{Run: adapters.Run{Started: first, Outcome: adapters.Missed, Error: what + " on, while the machine or its scheduler was off"}})
 	h.LastSlot = until
-	if lost := s.Count(since, now.Add(-LateLimit(catchUp)), mostMissed); lost > 0 && health.EachSlotMatters(s, first) {
+	tooOld := now.Add(-LateLimit(catchUp))
+	if lost := s.Count(since, tooOld, mostMissed); lost > 0 && health.MissMatters(s, since, tooOld) {
 		h.Lost = adapters.LostSlots{Count: h.Lost.Count + lost, First: cmp.Or(h.Lost.First, first)}
 	}
 	return true

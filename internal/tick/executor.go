@@ -37,6 +37,20 @@ func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) 
 	return t.runNow(ctx, job, start{env: hostEnv(), sends: true, byHand: true})
 }
 
+// Settle records the slots that a job has missed so far. It has to come before a pause or a new schedule, since no slot
+// from before those is owed afterwards.
+func (t *Ticker) Settle(ctx context.Context, job adapters.Job) {
+	slots, err := slotsOf(job)
+	now := t.Clock.Now()
+	if err != nil || job.Disabled || isPaused(job, now) {
+		return
+	}
+	record := func(h *history) bool { return h.recordMissed(slots, now, job.CatchUp, t.installedAt(job)) }
+	if h, _ := loadHistory(job, now); record(&h) {
+		_, _ = updateHistory(ctx, job, now, func(h *history) { record(h) }) // the job's next tick reports such an error
+	}
+}
+
 // History implements adapters.Executor.
 func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
 	h, err := t.read(job.Job)

@@ -112,6 +112,11 @@ func (h *history) state() adapters.State {
 			state.Failures++
 		}
 	}
+	for _, e := range h.Runs {
+		if e.Outcome == adapters.OK {
+			state.LongestSuccess = max(state.LongestSuccess, time.Duration(e.DurationMS)*time.Millisecond)
+		}
+	}
 	if !h.LastSuccess.IsZero() || h.Failures > 0 {
 		state.Failures = h.Failures
 	}

@@ -101,8 +101,8 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 		}
 		return ticked, errors.Join(tidyErr, err)
 	}
-	if slot.IsZero() {
-		loadErr = nil // report it at the job's own times, and not at every wake-up
+	if loadErr != nil && !slot.After(unrecordedSlot(job).Time()) {
+		loadErr = nil // no slot is held back by it, and the last run has reported it
 	}
 	unsent, err := t.flush(ctx, job, false)
 	return Ticked{Alert: forMail, Unsent: unsent}, errors.Join(loadErr, tidyErr, err)

@@ -12,7 +12,8 @@ const earlierTimeout = 10 * time.Minute
 // WithTodaysDefaults returns an installed job with today's default in place of each earlier one that its declaration
 // does not ask for. So an upgrade ends the old defaults at once, and keeps what was declared.
 //
-// The Config is nil if keeptime.yaml cannot be read. Then the job is given no limit, since that destroys no work.
+// The Config is nil if keeptime.yaml cannot be read. Then the job is given no limit, since that destroys no work,
+// and alerts as it did.
 func (c *Config) WithTodaysDefaults(job adapters.Job) adapters.Job {
 	declared, isDeclared := c.Job(job.Key)
 	if !job.EarlierDefaults || c != nil && !isDeclared {
@@ -22,6 +23,6 @@ func (c *Config) WithTodaysDefaults(job adapters.Job) adapters.Job {
 		job.Timeout, job.Unlimited = 0, true
 	}
 	job.KeepBackground = job.KeepBackground || c == nil || declared.Supervision.KeepBackground
-	job.NoAlert = job.NoAlert && declared.Supervision.NoAlert
+	job.NoAlert = job.NoAlert && (c == nil || declared.Supervision.NoAlert)
 	return job
 }

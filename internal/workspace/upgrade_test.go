@@ -28,7 +28,7 @@ func TestWithTodaysDefaults(t *testing.T) {
 	} {
 		job := adapters.Job{Key: "k:a:" + c.name, Timeout: c.limit, EarlierDefaults: c.isEarlier, Supervision: adapters.Supervision{NoAlert: true}}
 		got := c.config.WithTodaysDefaults(job)
-		if got.Timeout != c.wantLimit || got.Unlimited != (c.wantLimit == 0) || got.KeepBackground != c.wantAlertAndKeep || got.NoAlert == c.wantAlertAndKeep {
+		if got.Timeout != c.wantLimit || got.Unlimited != (c.wantLimit == 0) || got.KeepBackground != c.wantAlertAndKeep || got.NoAlert == (c.wantAlertAndKeep && c.config != nil) {
 			t.Errorf("%+v: got %+v", c, got)
 		}
 	}

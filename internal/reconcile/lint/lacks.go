@@ -19,8 +19,10 @@ import (
 // lacks returns what the job needs and this machine does not have. Each text follows the job's name.
 func lacks(job adapters.Job) (sure, doubtful []string) {
 	env := map[string]string{}
+	// What the host will give the job is not known. The variables of this process stand in for that.
+	given := append(os.Environ(), workspace.EnvWorkspace+"="+job.Workspace, workspace.EnvJob+"="+job.Key)
 	for _, file := range job.EnvFiles {
-		variables, err := workspace.ReadEnvFile(file, nil)
+		variables, err := workspace.ReadEnvFile(file, slices.Concat(given, assignments(env), assignments(job.Env)))
 		if err != nil {
 			sure = append(sure, err.Error())
 		}
@@ -62,6 +64,13 @@ func lacks(job adapters.Job) (sure, doubtful []string) {
 		}
 	}
 	return sure, doubtful
+}
+
+func assignments(variables map[string]string) (list []string) {
+	for name, value := range variables {
+		list = append(list, name+"="+value)
+	}
+	return list
 }
 
 // lack says how the need is not met, or returns "". search has the folders of the PATH.

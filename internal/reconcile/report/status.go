@@ -109,7 +109,9 @@ func tableRow(job reconcile.JobStatus) []string {
 	if run := job.LastRun; run != nil {
 		last, outcome = reconcile.LocalTime(run.Started, job.Zone), resultOf(*run)
 	}
-	if job.Missed {
+	if job.Unrecorded {
+		outcome = "unknown"
+	} else if job.Missed {
 		outcome = string(adapters.Missed)
 	}
 	return []string{job.Name, schedule.Capitalize(job.Cron), job.Zone, nextRun(job), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
