@@ -136,11 +136,12 @@ func (h Heartbeat) agentIsSilent(ctx context.Context) []claim {
 
 func (h Heartbeat) contractAgrees() claim {
 	profile, err := owner.LoadProfile(h.Dir)
-	if errors.Is(err, owner.ErrForeign) {
+	switch {
+	case errors.Is(err, owner.ErrForeign):
 		return claim{name: "contract", holds: err.Error()}
-	} else if err != nil {
+	case err != nil:
 		return claim{name: "contract", remedy: "mend the profile, or run `remind setup confirm`", problems: errs.Messages(err)}
-	} else if !owner.HasProfile(h.Dir) {
+	case !owner.HasProfile(h.Dir):
 		return claim{name: "contract", holds: "the owner has chosen no rhythm"}
 	}
 	return claim{name: "contract", holds: "the contract and the profile agree", remedy: "run `reconcile init`", problems: errs.Messages(owner.CheckContract(h.Dir, profile))}
