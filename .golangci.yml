@@ -35,6 +35,14 @@ linters:
             - {pkg: keeptime/internal/heartbeat, desc: features do not import one another}
             - {pkg: keeptime/internal/remind, desc: features do not import one another}
             - {pkg: keeptime/internal/obligation, desc: features do not import one another}
+        shared-text:
+          list-mode: lax
+          files: ["**/internal/pulse/shared/**"]
+          deny:
+            - {pkg: keeptime/internal/pulse/project, desc: an answer is made from approved text alone}
+            - {pkg: keeptime/internal/base/safefile, desc: an answer is made from approved text alone}
+            - {pkg: keeptime/internal/base/yamlfile, desc: an answer is made from approved text alone}
+            - {pkg: os, desc: an answer is made from approved text alone}
         below-features:
           list-mode: lax
           files: ["**/internal/tick/**", "**/internal/workspace/**", "**/internal/delivery/**", "**/internal/owner/**"]
@@ -91,9 +99,9 @@ linters:
             - {pkg: keeptime/internal/obligation/, desc: only obligation imports its subpackages}
         pulse-subpackages:
           list-mode: lax
-          files: ["$all", "!**/internal/pulse/**"]
+          files: ["$all", "!**/internal/pulse/**", "!**/cmd/pulse-poll/**"]
           deny:
-            - {pkg: keeptime/internal/pulse/, desc: only pulse imports its subpackages}
+            - {pkg: keeptime/internal/pulse/, desc: only pulse and its command import its subpackages}
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -154,6 +154,6 @@ commitments: [{what: Runbook for site %[1]d, who: me, due: 2027-02-01, status: o
 timeline: [{date: 2027-01-02, event: Kickoff held}]
 `, i))
 	}
-	d.sh("pulse-poll setup --handle me")
+	d.sh("pulse-poll setup --handle me; pulse-poll share --all --always")
 	return projectQuestion
 }

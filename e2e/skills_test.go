@@ -30,7 +30,7 @@ pulse: {onedrive: ~/OneDrive, answers: manual}
 			u.run("reconcile", "init")
 			u.run("reconcile", "apply")
 			u.write("OneDrive/Bob Stone's files - pending/.keep", "")
-			u.write("OneDrive/Documents/Pulse/projects/acme-cloud-migration.yaml", "project: Acme Cloud Migration\n")
+			u.write("OneDrive/Documents/Pulse/projects/acme-cloud-migration.yaml", "project: Acme Cloud Migration\nstatus: active\n")
 			u.write("OneDrive/Documents/Pulse/jobs/pending/question.yaml",
 				"{type: agent_request, request_id: REQUEST_ID, from_handle: bob, task: When is the plan due, created_at: 2026-04-01T09:00:00Z}\n")
 

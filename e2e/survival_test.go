@@ -41,6 +41,7 @@ func busyUser(t *testing.T) *user {
 	u.write(bobsInbox+"/.keep", "")
 	u.run("pulse-poll", "setup", "--handle", "me")
 	u.write(pulseHome+"projects/acme.yaml", "status: active\n")
+	u.run("pulse-poll", "share", "acme", "--always")
 	u.write(pulseHome+"jobs/pending/request.yaml", request)
 	u.write(pulseHome+"jobs/pending/enrich.yaml", fmt.Sprintf(response, "a", "acme"))
 	u.write(pulseHome+"jobs/pending/general.yaml", fmt.Sprintf(response, "b", ""))
@@ -148,10 +149,12 @@ var writes = map[string]write{
 		u.run("pulse-poll")
 		repliedOnce(u)
 	}},
-	"broadcast": ticked("echo 'pulse: {broadcast_new: true}' >>.keeptime/keeptime.yaml; pulse-poll; rm \""+bobsInbox+"\"/*; echo 'status: new' >"+pulseHome+"projects/gone.yaml", "pulse", func(u *user) {
-		if sent := u.count("read/*") + u.count(bobsInbox+"/*.yaml"); sent != 1 {
-			u.t.Errorf("Bob was asked %d times", sent)
-		}
+	"pulse share": repeated("pulse-poll unshare acme", "pulse-poll share acme --text Fine.", func(u *user) {
+		contains(u.t, u.run("pulse-poll", "preview", "How is Acme?"), "> Fine.")
+	}),
+	"new project": ticked("echo 'status: new' >"+pulseHome+"projects/gone.yaml", "pulse", func(u *user) {
+		repliedOnce(u) // and he is asked nothing
+		u.occurs(u.read("sent"), "What do you know about gone?", 1, 3)
 		u.occurs(u.read(pulseHome+"projects/gone.yaml"), "[TEAM]", 1, 1) // from the adopted orphan
 	}),
 	"job": ticked("", "plain", func(u *user) {

@@ -178,6 +178,7 @@ func exchangesOverPulse(w windowsUser) {
 	pulse("bob", "setup", "--handle", "bob")
 	w.write("ann"+project, "project: Contoso\r\n")
 	w.write("bob"+project, "project: Contoso\r\ncommitments:\r\n  - {what: Deliver the runbook, due: 2027-02-01}\r\n")
+	pulse("bob", "share", "contoso", "--always")
 
 	contains(w.t, pulse("ann", "ask", "Bob", "When is the runbook due?", "--project", "contoso"), "Sent → Bob")
 	syncOne(toBob, "bob")

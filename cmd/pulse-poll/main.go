@@ -12,14 +12,15 @@ import (
 	"keeptime/cmd/internal/guard"
 	"keeptime/internal/cli"
 	"keeptime/internal/pulse"
+	"keeptime/internal/pulse/shared"
 	"keeptime/internal/workspace"
 )
 
 func main() {
 	os.Exit(cli.Main(&cli.Command{
 		Name: "pulse-poll", Usage: "exchange questions and answers with teammates, through shared OneDrive folders",
-		Description: "With no command, it goes through your inbox once: it answers questions from your project files,\n" +
-			"and records the answers that you have received. Start with setup.",
+		Description: "With no command, it goes through your inbox once: it answers questions from what you have shared,\n" +
+			"and records the answers that you have received. Start with setup, and then share.",
 		Writes: true, Finish: announce.Finish(workspace.Pulse), Guard: checkCall,
 		Action: withPulse(func(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Poll(ctx) }),
 		Flags: []cli.Flag{
@@ -32,26 +33,31 @@ func main() {
 			{Name: "setup", Usage: "make the folders, show how to share them, and install the job that polls", Writes: true, Action: withPulse(setup), Flags: []cli.Flag{
 				cli.String("email", "take the handle from this `ADDRESS` (default: git's user.email)"),
 				cli.String("name", "your full `NAME` as OneDrive shows it, in case a teammate has the same first name"),
-				cli.String("answers", "how questions are answered: a `MODE` of auto, command, review or manual; if keeptime.yaml is stricter, it wins"),
-				cli.String("share", "the `RULE` for sharing projects: opt-in (only those marked as shared) or opt-out (all but private ones)"),
+				cli.String("answers", "set pulse.answers in keeptime.yaml to `MODE`: auto or manual"),
+				cli.String("share", "set pulse.share in keeptime.yaml to `RULE`: opt-in (draft only from projects that say so) or opt-out"),
 				cli.Switch("remove-legacy", "delete your old folder under Documents/Pulse-Team once it is empty"),
 			}},
+			shareCommand(), unshareCommand(),
 			{Name: "teammates", Usage: "show who can be reached",
 				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Teammates() })},
 			{Name: "ask", Usage: "send a question to a teammate, named by handle or by part of their name", Args: "[WHO] [QUESTION…]", Writes: true, Action: withPulse(ask), Flags: []cli.Flag{
 				cli.Switch("all", "ask every teammate, and note in the project's file whose answer is awaited"),
 				cli.String("project", "the project that it is about, as a `SLUG`: its file's name without .yaml"),
 			}},
-			{Name: "preview", Usage: "show how a teammate's question would be answered, and what would be kept private", Args: "QUESTION…", Action: withPulse(preview), Flags: []cli.Flag{
+			{Name: "preview", Usage: "show how a teammate's question would be answered, and the draft that you would get", Args: "QUESTION…", Action: withPulse(preview), Flags: []cli.Flag{
 				cli.String("project", "act as if the question named the project `SLUG`"),
 			}},
-			{Name: "inbox", Usage: "show the messages that have not been handled yet",
+			{Name: "inbox", Usage: "show the messages that have not been handled yet, and the drafts that wait for you",
 				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
 			{Name: "log", Usage: "show what teammates asked, and what was sent", Flags: []cli.Flag{cli.Int("limit", 20, "show the last `N`, or all with 0")},
 				Action: withPulse(func(_ context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 					return p.Log(call.Int("limit"))
 				})},
-			{Name: "reply", Usage: "answer a question by hand; inbox shows its id", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
+			{Name: "approve", Usage: "send a draft that you have been shown", Args: "ID", Writes: true, Action: withPulse(approve), Flags: []cli.Flag{
+				cli.String("accept", "send the draft only if it is the one that was printed with this `CODE`"),
+				cli.String("from", "the sender's `HANDLE`, if several used this id"),
+			}},
+			{Name: "reply", Usage: "answer a question in your own words, even if a poll has replied; inbox and log show its id", Args: "REQUEST_ID", Writes: true, Action: withPulse(reply), Flags: []cli.Flag{
 				cli.String("status", "the `STATUS`: answered (default), no_context or declined"),
 				cli.String("result", "the `TEXT` of the answer"),
 				cli.Strings("source", "a `FILE` to name as a source of the answer; repeat it for more"),
@@ -81,7 +87,7 @@ func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, 
 				*folder, err = workspace.Resolve(".", call.String(flag))
 			}
 		}
-		p := &pulse.Pulse{Config: config.Config, Settings: config.Pulse, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
+		p := &pulse.Pulse{Config: config.Config, Settings: config.Pulse, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer, Flags: locatingFlags(call, config.Dir)}
 		if err := cmp.Or(err, p.Locate()); err != nil {
 			return cli.Result{}, err
 		}
@@ -90,6 +96,22 @@ func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, 
 		}
 		return work(ctx, call, p)
 	}
+}
+
+// locatingFlags returns the flags that make a command, typed anywhere, work on the same installation as this one.
+func locatingFlags(call *cli.Call, dir workspace.Dir) (flags []string) {
+	if usual, _ := workspace.Locate(""); dir != usual {
+		flags = []string{"--workspace", string(dir)}
+	}
+	for _, name := range []string{"onedrive", "home"} {
+		if folder, err := workspace.Resolve(".", call.String(name)); err == nil && call.String(name) != "" {
+			flags = append(flags, "--"+name, folder)
+		}
+	}
+	if handle := call.String("handle"); handle != "" {
+		flags = append(flags, "--handle", handle)
+	}
+	return flags
 }
 
 func ask(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
@@ -103,7 +125,12 @@ func ask(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error
 }
 
 func reply(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
-	return p.Reply(ctx, call.Arg(0), call.String("from"), cmp.Or(call.String("status"), "answered"), call.String("result"), call.StringSlice("source"))
+	answer := shared.Answer{Status: shared.Status(cmp.Or(call.String("status"), "answered")), Result: call.String("result"), Sources: call.StringSlice("source")}
+	return p.Reply(ctx, call.Arg(0), call.String("from"), answer)
+}
+
+func approve(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
+	return p.Approve(ctx, call.Arg(0), call.String("from"), call.String("accept"))
 }
 
 func preview(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {

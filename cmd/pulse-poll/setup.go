@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/pulse"
@@ -17,10 +19,12 @@ import (
 func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 	options := pulse.SetupOptions{
 		Email: call.String("email"), Name: call.String("name"), RemoveLegacy: call.Bool("remove-legacy"),
-		Answers: call.String("answers"), Share: call.String("share"),
 	}
 	if call.Interactive() {
 		options.Confirm = call.Confirm
+	}
+	if err := declareSettings(call, p.Config.Dir); err != nil {
+		return cli.Result{}, err
 	}
 	result, err := p.Setup(ctx, options)
 	if err != nil || call.DryRun || !safefile.Exists(p.Config.Dir.ConfigFile()) || pulse.HasJob(p.Config) {
@@ -58,6 +62,33 @@ func schedulePoll(ctx context.Context, call *cli.Call, p *pulse.Pulse) (string, 
 		return "", fmt.Errorf("the job %s is declared in %s, and needs `reconcile apply`: %w", name, dir.ConfigFile(), err)
 	}
 	return fmt.Sprintf("The job %s polls the inbox every five minutes. It is declared in %s.", name, dir.ConfigFile()), nil
+}
+
+// declareSettings writes --answers and --share into keeptime.yaml.
+func declareSettings(call *cli.Call, dir workspace.Dir) error {
+	for key, choices := range map[string][]string{"answers": {"auto", "review", "manual"}, "share": {"opt-in", "opt-out"}} {
+		if !call.IsSet(key) {
+			continue
+		}
+		value, err := text.Choose(call.String(key), choices...)
+		if err == nil && !safefile.Exists(dir.ConfigFile()) {
+			err = fmt.Errorf("%s %w", dir.ConfigFile(), workspace.ErrMissing)
+		}
+		if err == nil && !call.DryRun {
+			err = dir.Edit(func(root yamlfile.Mapping) error {
+				settings := root.Own("pulse", yamlfile.Object()).Mapping()
+				if key == "answers" && value != "manual" && settings.Has("answer_command") {
+					return errors.New("keeptime.yaml has pulse.answer_command; remove that first")
+				}
+				settings.Set(key, yamlfile.Word(value))
+				return nil
+			})
+		}
+		if err != nil {
+			return fmt.Errorf("--%s: %w", key, err)
+		}
+	}
+	return nil
 }
 
 // declareFolders writes the folders that flags have named into keeptime.yaml, where the job will look for them.

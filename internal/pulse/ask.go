@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/cli"
 	"keeptime/internal/pulse/match"
+	"keeptime/internal/pulse/shared"
 )
 
 // Ask sends a question to one teammate, or to all of them if who is "".
@@ -29,17 +29,21 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result
 	if err != nil {
 		return cli.Result{Text: strings.Join(append(t.problems, err.Error()), "\n")}, err
 	}
-	projects, err := p.listProjects()
+	s, err := p.loadSharing()
 	if err != nil {
 		return cli.Result{}, err
 	}
 	result := cli.Result{Warnings: t.problems, BareWarnings: true}
-	pr := projects.byID(slug)
+	pr := s.projects.ByID(slug)
+	var unnamed string // the slug of a private project, which only this side knows
 	switch {
 	case slug != "" && pr == nil && who == "":
 		return cli.Result{}, fmt.Errorf("nothing was sent: there is no project %q in %s", slug, p.path("projects"))
 	case slug != "" && pr == nil:
 		result.Warnings = append(result.Warnings, fmt.Sprintf("⚠ You have no project %s, so the answer will be kept in .broadcast-orphans until you do.", safeLine(slug, 100)))
+	case pr != nil && s.whyLeftOut(pr) != "" && s.Grants[pr.Slug].Slug == "":
+		slug, unnamed = "", pr.Slug
+		result.Details = []string{fmt.Sprintf("Only your words are sent, and not the name %s, since %s.", safeLine(pr.Slug, 100), safeLine(s.whyLeftOut(pr), 300))}
 	case pr != nil:
 		slug = pr.Slug
 	}
@@ -57,7 +61,7 @@ func (p *Pulse) Ask(ctx context.Context, who, question, slug string) (cli.Result
 	var lines []string
 	asked := []string{}
 	for _, mate := range recipients {
-		if sendErr := p.sendRequest(mate, question, slug); sendErr != nil {
+		if sendErr := p.sendRequest(mate, question, slug, unnamed); sendErr != nil {
 			err = errors.Join(err, fmt.Errorf("not sent to %s: %w", mate.name(), sendErr))
 			continue
 		}
@@ -100,68 +104,41 @@ func (t team) recipients(who string) ([]teammate, error) {
 	return found, nil
 }
 
-func (p *Pulse) sendRequest(mate teammate, question, slug string) error {
+func (p *Pulse) sendRequest(mate teammate, question, slug, unnamed string) error {
 	request := p.newRequest(uuid.New(), question, slug)
 	content, err := request.encode()
 	if err != nil || p.DryRun {
 		return err
 	}
-	if err := p.rememberQuestion(request); err != nil {
+	if err := p.rememberQuestion(request, unnamed); err != nil {
 		return err
 	}
 	return underFreeName(mate.Inbox, request.fileName(p.now()), func(path string) error { return safefile.CreateShared(path, content) })
 }
 
 func (p *Pulse) newRequest(id uuid.UUID, question, slug string) message {
-	return message{
-		Type: typeRequest, RequestID: id.String(), ProjectID: slug, From: p.handle, displayName: p.state.Name,
-		Task: question, CreatedAt: p.now().Format(time.RFC3339),
-	}
+	request := shared.Request{Type: typeRequest, RequestID: id.String(), ProjectID: slug, From: p.handle, Task: question, CreatedAt: p.now().Format(time.RFC3339)}
+	return message{Request: request, displayName: p.state.Name}
 }
 
-// rememberQuestion keeps the wording of a request, because its response will carry only the id.
-func (p *Pulse) rememberQuestion(request message) error {
+// rememberQuestion keeps the wording of a request, and any project that it does not name. Its response has neither.
+func (p *Pulse) rememberQuestion(request message, unnamed string) error {
+	if unnamed != "" {
+		if err := safefile.Write(p.private("asked", keyOf(request.RequestID, "project")), []byte(unnamed)); err != nil {
+			return err
+		}
+	}
 	return safefile.Write(p.private("asked", keyOf(request.RequestID)), []byte(request.Task))
+}
+
+// unnamedProjectOf returns the private project that a response is about, or "".
+func (p *Pulse) unnamedProjectOf(response message) string {
+	slug, _ := safefile.Read(p.private("asked", keyOf(response.RequestID, "project")), messageLimit)
+	return string(slug)
 }
 
 // questionOf returns the question that a response answers, or "" if it is not known.
 func (p *Pulse) questionOf(response message) string {
 	question, _ := safefile.Read(p.private("asked", keyOf(response.RequestID)), messageLimit)
 	return string(question)
-}
-
-// Reply sends the owner's own answer to a waiting request. from picks the sender if several used the same id.
-func (p *Pulse) Reply(ctx context.Context, id, from, statusName, result string, sources []string) (cli.Result, error) {
-	a := answer{Status: status(statusName), Result: result, Sources: sources}
-	if err := a.check(); err != nil {
-		return cli.Result{}, fmt.Errorf("--%w", err)
-	}
-	if err := p.requireSetup(); err != nil {
-		return cli.Result{}, err
-	}
-	if err := p.remember(p.configured.restrictions()); err != nil {
-		return cli.Result{}, err
-	}
-	pass := p.newPoll()
-	err := pass.withLock(ctx, func(in inbox) error {
-		copies := slices.DeleteFunc(in.messages, func(m inboxMessage) bool {
-			named := m.RequestID == id || len(id) >= 8 && strings.HasPrefix(m.RequestID, id)
-			return m.Type != typeRequest || !named || from != "" && match.Fold(from) != match.Fold(m.From) || p.isHandled(m.key())
-		})
-		if len(copies) == 0 {
-			return fmt.Errorf("no request %q waits for an answer; see `pulse-poll inbox`", id)
-		}
-		if slices.ContainsFunc(copies, func(m inboxMessage) bool { return m.key() != copies[0].key() }) {
-			return fmt.Errorf("several requests have the id %q; give all of it, and say whose with --from HANDLE", id)
-		}
-		return pass.process(ctx, copies, func(_ context.Context, m inboxMessage) (step, error) { return pass.prepareReply(m, a, m.ProjectID) })
-	})
-	if err == nil && pass.processed == 0 {
-		err = errors.New("the reply was not written")
-	}
-	lines := pass.lines()
-	if p.DryRun {
-		lines = append(lines, "(dry run: nothing was written)")
-	}
-	return cli.Result{Summary: strings.Join(lines, "\n"), Warnings: pass.warnings, BareWarnings: true}, err
 }

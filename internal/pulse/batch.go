@@ -21,7 +21,7 @@ const batchTime = time.Second
 // step is the plan for one message. Preparing it writes nothing; commit carries it out.
 type step struct {
 	outcome
-	path string // the message's file in the inbox
+	path string // the message's file in the inbox, or "" if it has been filed already
 	// save stores the result. It must be safe to repeat, because a crash can make the next poll run it again.
 	save func() error
 }
@@ -62,10 +62,10 @@ func (p *poll) process(ctx context.Context, messages []inboxMessage, prepare pre
 // prepareOnce calls prepare for the first copy of a message, and treats later copies as duplicates.
 func (p *poll) prepareOnce(ctx context.Context, m inboxMessage, prepare prepareFunc) (step, error) {
 	key := m.key()
-	if p.hasSeen(key) || p.isHandled(key) {
+	if p.seen[key] || p.isHandled(m.message) {
 		return p.prepareDuplicate(m), nil
 	}
-	p.seen[key] = m.digest()
+	p.seen[key] = true
 	return prepare(ctx, m)
 }
 
@@ -75,7 +75,7 @@ func (p *poll) commit(ctx context.Context, batch []step) error {
 	var notices []delivery.Notice
 	for _, s := range batch {
 		if p.needsNotice(s.outcome) {
-			id := fmt.Sprintf("pulse/%s/%.8s/%t", s.message.key(), s.message.digest(), s.staysInInbox())
+			id := fmt.Sprintf("pulse/%s/%t", s.message.key(), s.staysInInbox())
 			if s.adopted {
 				id += "/adopted"
 			}
@@ -86,7 +86,7 @@ func (p *poll) commit(ctx context.Context, batch []step) error {
 		return err
 	}
 	// Warnings about projects are found only while a message is in the inbox.
-	if err := p.Announcer.Warn(ctx, slices.Concat(p.warnings, p.projects.unreadable())...); err != nil {
+	if err := p.Announcer.Warn(ctx, slices.Concat(p.warnings, p.drafter.unreadable())...); err != nil {
 		return err
 	}
 	var failures []error
@@ -103,6 +103,12 @@ func (p *poll) commit(ctx context.Context, batch []step) error {
 	return errors.Join(failures...)
 }
 
+// tell reports an outcome that belongs to no message in the inbox. The id makes that safe to repeat.
+func (p *poll) tell(ctx context.Context, id string, o outcome) error {
+	p.outcomes = append(p.outcomes, o)
+	return p.Announcer.Tell(ctx, delivery.Notice{ID: "pulse/news/" + id, Text: p.notice(o)})
+}
+
 // needsNotice reports whether the owner is told of an outcome: never of a duplicate, and once of a waiting question.
 func (p *poll) needsNotice(o outcome) bool {
 	if o.kind == questionWaiting {
@@ -115,7 +121,7 @@ func (p *poll) saveAndMove(s step) error {
 	if p.DryRun {
 		return nil
 	}
-	if err := s.save(); err != nil || s.staysInInbox() {
+	if err := s.save(); err != nil || s.staysInInbox() || s.path == "" {
 		return err
 	}
 	return moveInto(p.completed(), filepath.Base(s.path), s.path)

@@ -3,26 +3,23 @@ package pulse
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
 
 	"github.com/google/uuid"
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
-	"keeptime/internal/delivery"
 	"keeptime/internal/pulse/match"
+	"keeptime/internal/pulse/project"
 )
 
-// maxNewProjects is how many projects can be new at once. More are an import or a restore, and nobody is asked.
+// maxNewProjects is how many projects can be new at once. More are an import or a restore, and get no drafts.
 const maxNewProjects = 10
 
-// broadcastState is the memory of pulse.broadcast_new. It exists only while that is on.
+// broadcastState is the memory of pulse.broadcast_new.
 type broadcastState struct {
-	// Owner stands for the machine and workspace that switched it on. Only they can switch it off, so that a poll
-	// from elsewhere does not.
-	Owner string `json:"owner"`
-	// Known are the slugs of the projects that were there at the start, or have been asked about.
+	// Known are the slugs of the projects that were there at the start, or have had their draft.
 	Known []string `json:"known"`
 }
 
@@ -30,93 +27,105 @@ func (p *Pulse) broadcastStore() safefile.Store[broadcastState] {
 	return safefile.Store[broadcastState]{Path: p.private("broadcast.json")}
 }
 
-func (p *Pulse) broadcastOwner() string {
-	host, _ := os.Hostname()
-	return keyOf(host, string(p.Config.Dir))
-}
-
-// mayBroadcast reports whether broadcastNew has something to do, or an error to report.
-func (p *poll) mayBroadcast() bool {
-	state, err := p.broadcastStore().Load()
-	if !p.Settings.BroadcastNew {
-		return err == nil && state.Owner == p.broadcastOwner()
+// noteKnownProjects makes the projects that are there now the ones that are not new, unless that has been done.
+func (p *Pulse) noteKnownProjects() error {
+	if p.DryRun || safefile.Exists(p.broadcastStore().Path) || !isFolder(p.path("projects")) {
+		return nil
 	}
-	folder, listErr := p.listProjects()
-	return err != nil || listErr != nil || state.Owner == "" || len(p.team.members) > 0 && len(state.newIn(folder)) > 0
+	folder, err := p.listProjects()
+	if err != nil {
+		return err
+	}
+	return p.broadcastStore().Save(broadcastState{Known: folder.Slugs()})
 }
 
-// newIn returns the new projects that may be named. A private one stays new, in case it is shared later.
-func (s broadcastState) newIn(folder *projectFolder) (found []*project) {
+// newProjects returns those to ask about. One that is left out stays new, in case that ends.
+func (p *poll) newProjects(state broadcastState) (found []*project.Project) {
 	known := map[string]bool{}
-	for _, slug := range s.Known {
+	for _, slug := range state.Known {
 		known[lower(slug)] = true
 	}
-	for _, pr := range folder.projects {
-		if !known[lower(pr.Slug)] && !folder.isConflictCopy(pr) && !folder.isPrivate(pr) {
-			found = append(found, folder.open(pr))
+	for _, slug := range p.projects.Slugs() {
+		if known[lower(slug)] || len(p.team.members) == 0 {
+			continue
+		}
+		if pr := p.projects.Get(slug); !p.projects.IsCopy(pr) && p.whyLeftOut(pr) == "" {
+			found = append(found, pr)
 		}
 	}
 	return found
 }
 
-// broadcastNew puts a question about each new project in the outbox, for every teammate.
-func (p *poll) broadcastNew(ctx context.Context) error {
-	if !p.mayBroadcast() {
-		return nil
+// mayBroadcast reports whether draftBroadcasts has something to do, or an error to report.
+func (p *poll) mayBroadcast() bool {
+	state, err := p.broadcastStore().Load()
+	return p.Settings.BroadcastNew && (err != nil || !safefile.Exists(p.broadcastStore().Path) || len(p.newProjects(state)) > 0)
+}
+
+// draftBroadcasts offers the owner a question to all teammates about each new project.
+func (p *poll) draftBroadcasts(ctx context.Context) error {
+	if !p.mayBroadcast() || !safefile.Exists(p.broadcastStore().Path) {
+		return p.noteKnownProjects()
 	}
-	store := p.broadcastStore()
-	state, err := store.Load()
-	if err != nil || p.DryRun && !p.Settings.BroadcastNew {
+	state, err := p.broadcastStore().Load()
+	if err != nil {
 		return err
 	}
-	if !p.Settings.BroadcastNew {
-		return os.Remove(store.Path)
+	fresh := p.newProjects(state)
+	for _, pr := range fresh {
+		state.Known = append(state.Known, pr.Slug)
 	}
-	if !isFolder(p.path("projects")) {
-		p.warnIfNoProjects()
-		return nil
+	if len(fresh) > maxNewProjects {
+		p.warnOnce(fmt.Sprintf("⚠ %d projects appeared at once, so no question was drafted; `pulse-poll ask --all` asks about one.", len(fresh)))
+		fresh = nil
 	}
-	fresh := state.newIn(p.projects)
-	switch {
-	case state.Owner == "":
-		state.Owner = p.broadcastOwner()
-		fresh = p.projects.projects
-	case len(fresh) > maxNewProjects:
-		p.warnOnce(fmt.Sprintf("⚠ %d projects appeared at once, so nobody was asked about them; `pulse-poll ask --all` does that.", len(fresh)))
-	default:
-		for _, pr := range fresh {
-			if err := p.broadcast(ctx, pr); err != nil {
-				return err
-			}
+	for _, pr := range fresh {
+		d := p.questionAbout(pr)
+		if err := p.tell(ctx, d.key, outcome{kind: draftOffered, draft: d}); err != nil {
+			return err
+		}
+		if p.DryRun {
+			continue
+		}
+		if err := p.draftFile(d.key).Save(d); err != nil {
+			return err
 		}
 	}
 	if p.DryRun {
 		return nil
 	}
-	for _, pr := range fresh {
-		state.Known = append(state.Known, pr.Slug)
-	}
-	return store.Save(state)
+	return p.broadcastStore().Save(state)
 }
 
-// broadcast asks every teammate about a project. It is safe to repeat, on this machine or another: the id of a request
-// follows from who asks whom about what, so a repeat is the same message.
-func (p *poll) broadcast(ctx context.Context, pr *project) error {
-	question := fmt.Sprintf("What do you know about %s?", text.Shorten(cmp.Or(pr.Name, pr.Slug), 200))
-	o := outcome{kind: teamAsked, project: pr.Slug, question: question}
-	if err := p.Announcer.Tell(ctx, delivery.Notice{ID: "pulse/broadcast/" + keyOf(pr.Slug), Text: p.describe(o)}); err != nil {
+func (p *Pulse) questionAbout(pr *project.Project) draft {
+	key, question := keyOf("broadcast", lower(pr.Slug)), fmt.Sprintf("What do you know about %s?", text.Shorten(cmp.Or(pr.Name, pr.Slug), 200))
+	return draft{ID: key[:keyPrefix], Slugs: []string{pr.Slug}, Text: question, Made: p.now().UTC(), key: key}
+}
+
+// approveQuestion asks every teammate about a new project.
+func (p *poll) approveQuestion(shown draft, code string) error {
+	pr := p.projects.Get(shown.Slugs[0])
+	if pr == nil {
+		return fmt.Errorf("nothing was sent, because there is no project %s any more", shown.Slugs[0])
+	} else if why := p.whyLeftOut(pr); why != "" {
+		return fmt.Errorf("nothing was sent, because %s", why)
+	}
+	current := p.questionAbout(pr)
+	if err := p.requireShown(current, cmp.Or(code, shown.code())); err != nil {
 		return err
 	}
 	if !p.DryRun {
-		if err := p.queueForTeam(pr, question); err != nil {
+		if err := errors.Join(p.queueForTeam(pr, current.Text), p.dropDraft(shown.key)); err != nil {
 			return err
 		}
 	}
-	p.outcomes = append(p.outcomes, o)
+	p.outcomes = append(p.outcomes, outcome{kind: teamAsked, project: pr.Slug, question: current.Text})
 	return nil
 }
 
-func (p *poll) queueForTeam(pr *project, question string) error {
+// queueForTeam is safe to repeat, on this machine or another: the id of a request follows from who asks whom about
+// what, so a repeat is the same message.
+func (p *poll) queueForTeam(pr *project.Project, question string) error {
 	var unasked []teammate
 	requestFor := func(mate teammate) message {
 		who := match.Fold(mate.Handle)
@@ -127,12 +136,12 @@ func (p *poll) queueForTeam(pr *project, question string) error {
 	}
 	var handles []string
 	for _, mate := range p.team.members {
-		if !p.isHandled(requestFor(mate).key()) {
+		if !p.isHandled(requestFor(mate)) {
 			unasked = append(unasked, mate)
 			handles = append(handles, mate.Handle)
 		}
 	}
-	if pr.editErr == nil { // the mark is a courtesy, and the answer will report a file that cannot be edited
+	if pr.EditErr == nil { // the mark is a courtesy, and the answer will report a file that cannot be edited
 		if err := p.markPending(pr, handles); err != nil {
 			return err
 		}
@@ -143,10 +152,10 @@ func (p *poll) queueForTeam(pr *project, question string) error {
 		if err != nil {
 			return err
 		}
-		if err := p.rememberQuestion(request); err != nil {
+		if err := p.rememberQuestion(request, ""); err != nil {
 			return err
 		}
-		queued := reply{To: mate.Handle, DisplayName: mate.DisplayName, Project: pr.Slug, Broadcast: true, FileName: request.fileName(p.now()), Content: string(content)}
+		queued := reply{To: mate.Handle, DisplayName: mate.DisplayName, Project: pr.Slug, Broadcast: true, ByOwner: true, FileName: request.fileName(p.now()), Content: string(content)}
 		if err := p.outbox(request.key(), held).Save(queued); err != nil {
 			return err
 		}

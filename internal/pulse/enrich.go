@@ -11,6 +11,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/pulse/match"
+	"keeptime/internal/pulse/project"
 )
 
 const (
@@ -20,13 +21,13 @@ const (
 
 // latestPath is the file that holds the created_at of the answer behind a teammate's entry in team_context. The entry
 // itself has only the day on which it was written.
-func (p *Pulse) latestPath(pr *project, m message) string {
+func (p *Pulse) latestPath(pr *project.Project, m message) string {
 	return p.private("latest", keyOf(lower(pr.Slug), match.Fold(m.From)))
 }
 
 // answerTime is when a response was written. A date far ahead counts as now, or it would shut out every later answer.
 func (p *Pulse) answerTime(m message) time.Time {
-	written := dateOf(m.CreatedAt)
+	written := project.DateOf(m.CreatedAt)
 	if written.IsZero() || written.After(p.now().Add(text.Day)) {
 		return p.now()
 	}
@@ -46,7 +47,7 @@ func (s standing) outranks(written time.Time, found insight) bool {
 }
 
 // standingOf reads the standing of the sender's entry. With no entry, every response beats it.
-func (p *Pulse) standingOf(root yamlfile.Mapping, pr *project, m message) standing {
+func (p *Pulse) standingOf(root yamlfile.Mapping, pr *project.Project, m message) standing {
 	theirs, _ := entriesOf(root.Get("team_context"), m.From)
 	if len(theirs) == 0 {
 		return standing{}
@@ -54,11 +55,11 @@ func (p *Pulse) standingOf(root yamlfile.Mapping, pr *project, m message) standi
 	relevance := field(theirs[0], "relevance")
 	s := standing{isHigh: relevance == "high"}
 	if recorded, err := safefile.Read(p.latestPath(pr, m), 100); err == nil {
-		s.since = dateOf(string(recorded))
+		s.since = project.DateOf(string(recorded))
 		return s
 	}
 	// Another program wrote the entry. Its date has no zone, so a day is allowed for.
-	if updated := dateOf(field(theirs[0], "last_updated")); relevance != "pending" && updated.Before(p.now().Add(text.Day)) {
+	if updated := project.DateOf(field(theirs[0], "last_updated")); relevance != "pending" && updated.Before(p.now().Add(text.Day)) {
 		s.since = updated.Add(-text.Day)
 	}
 	return s
@@ -66,15 +67,15 @@ func (p *Pulse) standingOf(root yamlfile.Mapping, pr *project, m message) standi
 
 // planEnrich reports whether enrich will change the teammate's entry. It allows for the responses that this poll has
 // planned and not yet saved.
-func (p *poll) planEnrich(pr *project, m message, found insight) (bool, error) {
+func (p *poll) planEnrich(pr *project.Project, m message, found insight) (bool, error) {
 	key := p.latestPath(pr, m)
 	current, isKnown := p.standings[key]
 	if !isKnown {
-		data, err := safefile.Read(pr.path, safefile.StoreLimit)
+		data, err := safefile.Read(pr.Path, safefile.StoreLimit)
 		if err != nil {
 			return false, err
 		}
-		_, root, err := parseProjectFile(pr.path, data)
+		_, root, err := project.Parse(pr.Path, data)
 		if err != nil {
 			return false, err
 		}
@@ -89,7 +90,7 @@ func (p *poll) planEnrich(pr *project, m message, found insight) (bool, error) {
 
 // enrich adds a response to the project's team_context and timeline. It is safe to repeat after a crash, because the
 // timeline entry's source shows that the response is already there.
-func (p *Pulse) enrich(pr *project, m message, found insight) error {
+func (p *Pulse) enrich(pr *project.Project, m message, found insight) error {
 	source, from := "pulse:"+m.key()[:12], text.OneLine(m.From)
 	outranked := false
 	err := p.editProject(pr, func(root yamlfile.Mapping) {
@@ -107,7 +108,7 @@ func (p *Pulse) enrich(pr *project, m message, found insight) error {
 		team := root.Own("team_context", yamlfile.Items())
 		p.setTeamEntry(team, from, found.relevance, summary)
 		p.trimTeam(team, from, found.relevance)
-		p.addTeamEvent(root, fmt.Sprintf("%s %s enriched team_context: %s", teamMark, from, found.headline), source)
+		p.addTeamEvent(root, fmt.Sprintf("%s %s enriched team_context: %s", project.TeamMark, from, found.headline), source)
 	})
 	if err != nil || outranked {
 		return err
@@ -140,7 +141,7 @@ func (p *Pulse) trimTeam(team yamlfile.Value, from, relevance string) {
 func (p *Pulse) addTeamEvent(root yamlfile.Mapping, event, source string) {
 	timeline := root.Own("timeline", yamlfile.Items())
 	fromTeam := slices.DeleteFunc(timeline.List(), func(item yamlfile.Value) bool {
-		return !strings.Contains(strings.ToUpper(plainText(item)+field(item, "event")+field(item, "source")), teamMark)
+		return !strings.Contains(strings.ToUpper(project.PlainText(item)+field(item, "event")+field(item, "source")), project.TeamMark)
 	})
 	excess := max(0, timeline.Len()+1-maxTimelineEntries)
 	if excess > len(fromTeam) {
@@ -156,7 +157,7 @@ func (p *Pulse) addTeamEvent(root yamlfile.Mapping, event, source string) {
 
 // markPending notes in team_context that teammates have been asked. A `high` entry stays `high`, so that an empty
 // answer cannot replace it.
-func (p *Pulse) markPending(pr *project, handles []string) error {
+func (p *Pulse) markPending(pr *project.Project, handles []string) error {
 	return p.editProject(pr, func(root yamlfile.Mapping) {
 		for _, handle := range handles {
 			team := root.Own("team_context", yamlfile.Items())
@@ -196,7 +197,9 @@ func (p *Pulse) setTeamEntry(team yamlfile.Value, from, relevance string, summar
 	entry.Set("last_updated", yamlfile.String(p.today()))
 }
 
-func field(item yamlfile.Value, key string) string { return plainText(item.Apart().Mapping().Get(key)) }
+func field(item yamlfile.Value, key string) string {
+	return project.PlainText(item.Apart().Mapping().Get(key))
+}
 
 // oldestFirst sorts items by date. Within one date, "pending" entries come first, and then file order decides. An
 // item with an unreadable date comes last, because it may be the newest. One that Pulse dated in the future comes first,
@@ -210,9 +213,9 @@ func (p *Pulse) oldestFirst(items []yamlfile.Value, dateKey string) []yamlfile.V
 	all := make([]ranked, len(items))
 	for i, item := range items {
 		farFuture := time.Unix(1<<40, 0)
-		all[i] = ranked{Value: item, date: cmp.Or(dateOf(field(item, dateKey)), farFuture), worth: 1}
+		all[i] = ranked{Value: item, date: cmp.Or(project.DateOf(field(item, dateKey)), farFuture), worth: 1}
 		datedByPulse := dateKey == "last_updated" || strings.HasPrefix(field(item, "source"), "pulse:")
-		if datedByPulse && dateOf(field(item, dateKey)).After(p.now().Add(text.Day)) { // a day, as a date has no zone
+		if datedByPulse && project.DateOf(field(item, dateKey)).After(p.now().Add(text.Day)) { // a day, as a date has no zone
 			all[i].date = time.Time{}
 		}
 		if field(item, "relevance") == "pending" {

@@ -16,6 +16,7 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/pulse/project"
 )
 
 // syncGrace is how long a file may stay incomplete before that is worth a warning: two polls.
@@ -62,7 +63,7 @@ func (p *Pulse) readInbox() (inbox, error) {
 		syncIsOver := err != nil && p.noteIncomplete(&in, entry)
 		switch {
 		case err == nil || syncIsOver && errors.Is(err, errMayBeCut):
-			in.messages = append(in.messages, inboxMessage{m, path, dateOf(m.CreatedAt)})
+			in.messages = append(in.messages, inboxMessage{m, path, project.DateOf(m.CreatedAt)})
 		case syncIsOver || errors.Is(err, safefile.ErrTooLarge):
 			in.unread++
 			in.warnings = append(in.warnings, "⚠ A file in the inbox cannot be read, and stays there: "+safeLine(strings.Join(errs.Messages(err), "; "), 500))
@@ -110,7 +111,7 @@ func (p *Pulse) Inbox() (cli.Result, error) {
 	messages := []message{}
 	listed := map[string]bool{}
 	for _, m := range in.messages {
-		if listed[m.key()] || p.isHandled(m.key()) {
+		if listed[m.key()] || p.isHandled(m.message) {
 			continue
 		}
 		heading := fmt.Sprintf("Question %s from %s%s:", safeLine(m.RequestID, 200), safeLine(m.From, 40), projectNote(m.ProjectID))
@@ -122,12 +123,23 @@ func (p *Pulse) Inbox() (cli.Result, error) {
 		result.Details = append(result.Details, heading, safeQuote(m.Task+m.Result))
 	}
 	result.Summary = text.Count(len(messages), "message") + " waiting."
+	drafts, _ := p.drafts()
+	for _, d := range drafts {
+		if !d.isQuestion() {
+			result.Details = append(result.Details, fmt.Sprintf("Question %s from %s:", safeLine(d.ID, 200), safeLine(d.From, 40)), safeQuote(d.Question))
+		}
+		result.Details = append(result.Details, p.offerDraft(d))
+	}
+	if len(drafts) > 0 {
+		result.Summary += " " + text.Count(len(drafts), "draft") + " to approve."
+	}
 	if in.unread > 0 {
 		result.Summary += " " + text.Count(in.unread, "file") + " incomplete."
 	}
 	result.Data = struct {
 		Messages []message `json:"messages"`
-	}{messages}
+		Drafts   []draft   `json:"drafts"`
+	}{messages, cli.List(drafts)}
 	return result, nil
 }
 

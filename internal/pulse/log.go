@@ -11,6 +11,8 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/pulse/project"
+	"keeptime/internal/pulse/shared"
 )
 
 // logEntry is a teammate's question, with the reply that was written to it.
@@ -20,7 +22,7 @@ type logEntry struct {
 	RequestID string `json:"request_id"`
 	Project   string `json:"project,omitempty"`
 	Question  string `json:"question"` // empty if an earlier release wrote the reply
-	answer
+	shared.Answer
 	Sent bool `json:"sent"`
 }
 
@@ -35,7 +37,7 @@ func (p *Pulse) Log(limit int) (cli.Result, error) {
 	sent, sentErr := p.readLog("done")
 	kept, keptErr := p.readLog("outbox")
 	entries := slices.Concat(sent, kept)
-	slices.SortStableFunc(entries, func(a, b logEntry) int { return dateOf(a.At).Compare(dateOf(b.At)) })
+	slices.SortStableFunc(entries, func(a, b logEntry) int { return project.DateOf(a.At).Compare(project.DateOf(b.At)) })
 	result := cli.Result{Summary: text.Count(len(entries), "question") + " answered."}
 	if len(kept) > 0 {
 		result.Summary += fmt.Sprintf(" Replies not sent yet: %d.", len(kept))
@@ -50,7 +52,7 @@ func (p *Pulse) Log(limit int) (cli.Result, error) {
 			verb = "Not sent yet"
 		}
 		result.Details = append(result.Details,
-			fmt.Sprintf("%s %s asked%s:", safeLine(e.At, 40), safeLine(e.From, 40), projectNote(e.Project)),
+			fmt.Sprintf("%s, request %s: %s asked%s:", safeLine(e.At, 40), safeLine(e.RequestID, 200), safeLine(e.From, 40), projectNote(e.Project)),
 			safeQuote(cmp.Or(e.Question, "(see jobs/completed)")),
 			fmt.Sprintf("%s (%s):", verb, e.Status), safeQuote(strings.TrimSpace(e.Result)), "")
 	}
@@ -85,7 +87,7 @@ func (p *Pulse) readLog(folder string) (entries []logEntry, err error) {
 		}
 		entries = append(entries, logEntry{
 			At: m.CreatedAt, From: r.To, RequestID: m.RequestID, Project: cmp.Or(r.Project, m.ProjectID),
-			Question: r.Question, answer: m.answer, Sent: folder == "done",
+			Question: r.Question, Answer: m.Answer, Sent: folder == "done",
 		})
 	}
 	return entries, err

@@ -1,6 +1,7 @@
 package pulse
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 )
 
 // Each handled message leaves a mark: a file in done/, named by its key. When there are more than twice marksKept,
@@ -30,8 +32,28 @@ func keyOf(parts ...string) string {
 
 // isHandled reports whether a message has been answered or ingested, even if the reply has not gone out yet.
 // loadFolded must have run.
-func (p *Pulse) isHandled(key string) bool {
-	return p.folded[key] || safefile.Exists(p.private("done", key)) || safefile.Exists(p.outbox(key, held).Path) || safefile.Exists(p.outbox(key, staged).Path)
+func (p *Pulse) isHandled(m message) bool {
+	return p.hasMark(m.key()) || p.hasMark(m.ownersKey()) || p.hasMark(m.idKey()) && p.markFits(m)
+}
+
+func (p *Pulse) markPaths(key string) []string {
+	return []string{p.private("done", key), p.outbox(key, held).Path, p.outbox(key, staged).Path}
+}
+
+func (p *Pulse) hasMark(key string) bool {
+	return p.folded[key] || slices.ContainsFunc(p.markPaths(key), safefile.Exists)
+}
+
+// markFits judges a mark that is named by idKey, as those from before approvals are. It is this message's unless it
+// records another question or answer.
+func (p *Pulse) markFits(m message) bool {
+	for _, path := range p.markPaths(m.idKey()) {
+		if r, _ := (safefile.Store[reply]{Path: path}).Load(); r.Question != "" {
+			return r.Question == text.Shorten(m.Task, longestQuestion)
+		}
+	}
+	digest, _ := safefile.Read(p.private("done", m.idKey()), 100)
+	return m.Type != typeResponse || len(digest) == 0 || bytes.Equal(digest, m.digest())
 }
 
 func (p *Pulse) markDone(name string, content []byte) error {

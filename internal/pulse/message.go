@@ -11,6 +11,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/pulse/match"
+	"keeptime/internal/pulse/shared"
 )
 
 const messageLimit = 1 << 20
@@ -20,16 +21,6 @@ const (
 	typeResponse = "agent_response"
 )
 
-type status string
-
-const (
-	answered  status = "answered"
-	noContext status = "no_context"
-	declined  status = "declined"
-)
-
-func parseStatus(s string) (status, error) { return text.Choose(s, answered, noContext, declined) }
-
 var errOtherType = errors.New("not a Pulse message")
 
 // errMayBeCut comes with a request that has all it needs, but may not be all there.
@@ -37,23 +28,11 @@ var errMayBeCut = errors.New("has no created_at, and may still be syncing")
 
 // message is a request or a response. In one that was received, every field is untrusted text.
 type message struct {
-	Type      string `json:"type"`
-	RequestID string `json:"request_id"`
-	ProjectID string `json:"project_id"`
-	From      string `json:"from_handle"`
-	Task      string `json:"task,omitempty"`
-	CreatedAt string `json:"created_at"`
-	answer
+	shared.Request
+	shared.Answer
 
 	displayName string // the sender's full name, if they gave it
-}
-
-type answer struct {
-	Status  status   `json:"status,omitempty"`
-	Result  string   `json:"result,omitempty"`
-	Sources []string `json:"sources,omitempty"`
-
-	// knowsProject tells a no_context that lacks only the fact from one that lacks the project.
+	// knowsProject marks a no_context whose sender lacks only the fact, and not the project.
 	knowsProject bool
 }
 
@@ -68,7 +47,8 @@ func parseMessage(name string, data []byte) (message, error) {
 		return message{}, fmt.Errorf("%s is empty", name)
 	}
 	root := file.Root().Mapping()
-	m := message{Type: strings.ReplaceAll(strings.ToLower(root.Get("type").Text()), "-", "_")}
+	var m message
+	m.Type = strings.ReplaceAll(strings.ToLower(root.Get("type").Text()), "-", "_")
 	// A half-synced file may hold only the start of its type, so a prefix still counts as ours.
 	if !strings.HasPrefix(typeRequest, m.Type) && !strings.HasPrefix(typeResponse, m.Type) {
 		return m, errOtherType
@@ -89,15 +69,18 @@ func parseMessage(name string, data []byte) (message, error) {
 		m.Task = require("task", root.Get("task").Text())
 	case typeResponse:
 		require("created_at", m.CreatedAt)
-		m.Status = yamlfile.Read(root.Get("status"), "", parseStatus)
+		m.Status = yamlfile.Read(root.Get("status"), "", shared.ParseStatus)
 		require("status", root.Get("status").Text())
 		m.knowsProject = root.Get("knows_project").Apart().Bool(false)
+		for _, source := range root.Get("sources").Apart().List() {
+			m.Sources = append(m.Sources, source.Text())
+		}
 		var lines []string
 		for _, line := range root.Get("result").List() {
 			lines = append(lines, line.Text())
 		}
 		m.Result = strings.Join(lines, "\n")
-		if m.Status == answered {
+		if m.Status == shared.Answered {
 			require("result", m.Result)
 		}
 	default:
@@ -122,13 +105,22 @@ func endsWhole(root yamlfile.Mapping, content string) bool {
 	return strings.HasSuffix(content, "\n") && (lastKey != "task" || strings.ContainsAny(trimmed[len(trimmed)-1:], `"'}?`))
 }
 
-// key identifies a message. Older agents give a whole broadcast one request_id, so the sender is part of it.
+// key identifies a message. Older agents give a whole broadcast one request_id, so the sender is part of it. So is what
+// it says: a second question under one id is another question, and a later answer is another answer.
 func (m message) key() string {
+	return keyOf(m.idKey(), m.ProjectID, m.Task, string(m.digest()))
+}
+
+// ownersKey identifies the owner's own answer to a request.
+func (m message) ownersKey() string { return keyOf(m.key(), "owner") }
+
+// idKey leaves out what the message says.
+func (m message) idKey() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", m.Type, m.RequestID, match.Fold(m.From)))
 	return fmt.Sprintf("%x", sum[:12])
 }
 
-// digest is a hash of a response's content. It tells an exact copy from a corrected answer.
+// digest is a hash of a response's content.
 func (m message) digest() []byte {
 	return fmt.Appendf(nil, "%x", sha256.Sum256(fmt.Appendf(nil, "%s %q", m.Status, m.Result)))
 }
@@ -155,26 +147,10 @@ func (m message) encode() ([]byte, error) {
 		}
 		fields = append(fields, yamlfile.Key("status", yamlfile.Word(string(m.Status))),
 			yamlfile.Key("result", yamlfile.Lines(clean(m.Result)+"\n")), yamlfile.Key("sources", sources))
-		if m.knowsProject {
-			fields = append(fields, yamlfile.Key("knows_project", yamlfile.Bool(true)))
-		}
 	}
 	encoded, err := yamlfile.Marshal(yamlfile.Object(append(fields, yamlfile.Key("created_at", yamlfile.String(m.CreatedAt)))...))
 	if len(encoded) > messageLimit {
 		return nil, fmt.Errorf("the message would be larger than the limit of %s", text.Size(messageLimit))
 	}
 	return []byte(encoded), err
-}
-
-// check validates an answer that a person or a command wrote, and fills in a default result.
-func (a *answer) check() (err error) {
-	a.Status, err = parseStatus(string(a.Status))
-	if err != nil {
-		return fmt.Errorf("status: %w", err)
-	}
-	if a.Status == answered && strings.TrimSpace(a.Result) == "" {
-		return errors.New("result: is missing")
-	}
-	a.Result = cmp.Or(strings.TrimSpace(a.Result), map[status]string{noContext: "No context on this.", declined: "This is not shared."}[a.Status])
-	return nil
 }

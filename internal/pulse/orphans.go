@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/pulse/project"
 )
 
 // An orphan is an answer about a project that the owner does not have. It is adopted when the project appears.
@@ -21,21 +22,11 @@ func (p *poll) keepOrphan(m inboxMessage) error {
 }
 
 // fingerprint changes whenever a project appears or goes.
-func (folder *projectFolder) fingerprint() string {
-	var slugs []string
-	for _, pr := range folder.projects {
-		slugs = append(slugs, pr.Slug)
-	}
-	return keyOf(slugs...)
-}
+func (p *poll) fingerprint() string { return keyOf(p.projects.Slugs()...) }
 
 // mayAdopt reports whether the projects have changed since the orphans were last read.
 func (p *poll) mayAdopt() bool {
-	if !isFolder(p.orphans()) {
-		return false
-	}
-	folder, err := p.listProjects()
-	return err != nil || folder.fingerprint() != p.state.OrphansCheckedFor
+	return isFolder(p.orphans()) && p.fingerprint() != p.state.OrphansCheckedFor
 }
 
 // adoptOrphans ingests each orphan whose project now exists, and moves it to completed/.
@@ -57,10 +48,10 @@ func (p *poll) adoptOrphans(ctx context.Context) error {
 		data, err := safefile.Read(path, messageLimit)
 		finished = finished && err == nil && len(data) > 0 // or it may still be syncing
 		m, err := parseMessage(entry.Name(), data)
-		if err != nil || m.Type != typeResponse || m.ProjectID == "" || p.projects.byID(m.ProjectID) == nil {
+		if err != nil || m.Type != typeResponse || m.ProjectID == "" || p.projects.ByID(m.ProjectID) == nil {
 			continue
 		}
-		s, err := p.prepareIngest(inboxMessage{m, path, dateOf(m.CreatedAt)})
+		s, err := p.prepareIngest(inboxMessage{m, path, project.DateOf(m.CreatedAt)})
 		if err != nil {
 			finished = false
 			p.warnOnce("⚠ An answer stays in .broadcast-orphans: " + safeLine(err.Error(), 300))
@@ -69,10 +60,12 @@ func (p *poll) adoptOrphans(ctx context.Context) error {
 		s.adopted = true
 		batch = append(batch, s)
 	}
-	slices.SortStableFunc(batch, func(a, b step) int { return dateOf(a.message.CreatedAt).Compare(dateOf(b.message.CreatedAt)) })
+	slices.SortStableFunc(batch, func(a, b step) int {
+		return project.DateOf(a.message.CreatedAt).Compare(project.DateOf(b.message.CreatedAt))
+	})
 	if err := p.commit(ctx, batch); err != nil || !finished || p.DryRun {
 		return err
 	}
-	p.state.OrphansCheckedFor = p.projects.fingerprint()
+	p.state.OrphansCheckedFor = p.fingerprint()
 	return p.store().Save(p.state)
 }

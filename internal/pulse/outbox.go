@@ -1,6 +1,8 @@
 package pulse
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +12,7 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/pulse/shared"
 )
 
 // A reply goes out exactly once, wherever a run dies, because each step is one rename:
@@ -24,6 +27,8 @@ import (
 const (
 	held   = ".held"
 	staged = ".staged"
+	// longestQuestion is how many characters of a question are kept with its reply, and shown to the owner.
+	longestQuestion = 2000
 )
 
 // reply is a message that waits in the outbox: a response, or a request of pulse.broadcast_new.
@@ -33,25 +38,32 @@ type reply struct {
 	Project     string `json:"project,omitempty"`  // the project that its facts came from
 	Question    string `json:"question,omitempty"` // the one that it answers
 	Broadcast   bool   `json:"broadcast,omitempty"`
-	FileName    string `json:"file_name"`
-	Content     string `json:"content"`
+	// ByOwner is true of words that the owner wrote or approved. Any other reply is only good in the poll that made it.
+	ByOwner  bool   `json:"by_owner,omitempty"`
+	FileName string `json:"file_name"`
+	Content  string `json:"content"`
 }
 
 func (p *Pulse) outbox(key, stage string) safefile.Store[reply] {
 	return safefile.Store[reply]{Path: p.private("outbox", key+stage)}
 }
 
-func (p *Pulse) compose(request message, a answer) (reply, error) {
-	response := message{Type: typeResponse, RequestID: request.RequestID, ProjectID: request.ProjectID, From: p.handle, CreatedAt: p.now().Format(time.RFC3339), answer: a}
-	content, err := response.encode()
-	return reply{To: request.From, DisplayName: request.displayName, Question: text.Shorten(request.Task, 2000), FileName: response.fileName(p.now()), Content: string(content)}, err
+// compose is the one place that writes a response.
+func (p *Pulse) compose(request message, response shared.Response) (reply, error) {
+	m := message{Answer: response.Answer()}
+	m.Request = shared.Request{Type: typeResponse, RequestID: request.RequestID, ProjectID: request.ProjectID, From: p.handle, CreatedAt: p.now().Format(time.RFC3339)}
+	content, err := m.encode()
+	return reply{
+		To: request.From, DisplayName: request.displayName, Project: strings.Join(response.Slugs, ", "),
+		Question: text.Shorten(request.Task, longestQuestion), FileName: m.fileName(p.now()), Content: string(content),
+	}, err
 }
 
-// send delivers every reply whose teammate can be reached. It returns those that went, by key, and warns of
-// each teammate whose replies stay.
-func (p *poll) send() (sent map[string]reply, err error) {
+// send delivers every reply whose teammate can be reached. It returns the keys of those that went, and warns of each
+// teammate whose replies stay.
+func (p *poll) send(ctx context.Context) (sent map[string]bool, err error) {
 	entries, err := listFolder(p.private("outbox"))
-	sent = map[string]reply{}
+	sent = map[string]bool{}
 	for _, entry := range entries {
 		stage := filepath.Ext(entry.Name())
 		key := strings.TrimSuffix(entry.Name(), stage)
@@ -59,37 +71,66 @@ func (p *poll) send() (sent map[string]reply, err error) {
 			continue
 		}
 		r, loadErr := p.outbox(key, stage).Load()
-		warning := ""
 		switch found := p.team.sender(r.To, r.DisplayName); {
 		case loadErr != nil:
 			err = errors.Join(err, loadErr)
 		case len(found) != 1:
-			warning = whyStranded(r, len(found))
-		case stage == held && !p.hasSeen(key) && p.projects.anyPrivate(r.Project):
-			warning = fmt.Sprintf("⚠ A reply to %s stays held: %s is no longer shared.", safeLine(r.To, 40), safeLine(r.Project, 100))
-		case !p.DryRun:
-			if sendErr := p.recheckAndDeliver(key, stage, r, found[0].Inbox); sendErr != nil {
-				warning = fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", safeLine(r.To, 40), safeLine(sendErr.Error(), 300))
-			} else {
-				sent[key] = r
+			p.warnOnce(whyStranded(r, len(found)))
+		case p.DryRun:
+		default:
+			send := p.deliver
+			if !p.written[key] {
+				send = func(key, stage string, r reply, inbox string) error { return p.sendWaiting(ctx, key, stage, r, inbox) }
 			}
-		}
-		if warning != "" {
-			p.warnOnce(warning)
+			if sendErr := send(key, stage, r, found[0].Inbox); sendErr != nil {
+				p.warnOnce(fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", safeLine(r.To, 40), safeLine(sendErr.Error(), 300)))
+			} else {
+				sent[key] = true
+			}
 		}
 	}
 	return sent, err
 }
 
-// recheckAndDeliver delivers a reply. One that has waited is first checked against today's markers.
-func (p *poll) recheckAndDeliver(key, stage string, r reply, inbox string) (err error) {
-	if stage == held && !p.hasSeen(key) {
-		r, err = p.withoutMarked(key, r)
-	}
+// sendWaiting delivers what an earlier run left in the outbox. Unless the words are the owner's, the question is
+// answered anew, from what is shared now.
+func (p *poll) sendWaiting(ctx context.Context, key, stage string, r reply, inbox string) error {
+	waited, err := parseMessage(r.FileName, []byte(r.Content))
 	if err != nil {
 		return err
 	}
-	return p.deliver(key, stage, r, inbox)
+	o := outcome{kind: heldReplySent, message: waited, project: r.Project, reply: waited.Answer}
+	o.message.From, o.message.displayName, o.message.Task = r.To, r.DisplayName, cmp.Or(waited.Task, r.Question)
+	switch {
+	case stage == staged || r.ByOwner:
+	case waited.Status == shared.Answered && len(waited.Sources) == 0 && p.Settings.Answers != AnswerCommand: // from no project, so the owner's
+	case r.Broadcast: // from before approvals
+		p.warnOnce(fmt.Sprintf("⚠ A question about %s was not sent to %s, since you have not approved it; `pulse-poll ask` sends one.", safeLine(r.Project, 100), safeLine(r.To, 40)))
+		return os.Remove(p.outbox(key, held).Path)
+	default:
+		o.message.Type, o.message.Answer = typeRequest, shared.Answer{}
+		response, err := p.respond(ctx, o.message)
+		if err == nil {
+			r, err = p.compose(o.message, response)
+		}
+		if err == nil {
+			err = p.outbox(key, held).Save(r)
+		}
+		if err != nil {
+			return err
+		}
+		o.project, o.reply = r.Project, response.Answer()
+		if waited.Result != o.reply.Result && o.reply.Status != shared.Answered {
+			o.withheld = waited.Result
+		}
+	}
+	if err := p.deliver(key, stage, r, inbox); err != nil || r.Broadcast {
+		return err
+	}
+	if err := p.tell(ctx, key, o); err != nil {
+		p.warnOnce("⚠ " + safeLine(err.Error(), 300))
+	}
+	return nil
 }
 
 // deliver takes a reply through its remaining stages, as described at the top of this file.
@@ -113,6 +154,11 @@ func (p *Pulse) deliver(key, stage string, r reply, inbox string) error {
 	}
 	if safefile.Exists(hidden) {
 		if err := underFreeName(inbox, r.FileName, func(path string) error { return safefile.Move(hidden, path) }); err != nil {
+			return err
+		}
+	}
+	if !r.Broadcast {
+		if err := keepCopy(p.completed(), r.FileName, []byte(r.Content)); err != nil {
 			return err
 		}
 	}

@@ -1,11 +1,13 @@
 package pulse
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/pulse/shared"
 )
 
 // prepare plans the step for a new message, by its type and the answer mode.
@@ -13,61 +15,91 @@ func (p *poll) prepare(ctx context.Context, m inboxMessage) (step, error) {
 	if m.Type == typeResponse {
 		return p.prepareIngest(m)
 	}
-	for _, warning := range p.restrictionWarnings() {
-		p.warnOnce(warning)
-	}
-	// A question that was put to the owner for review stays theirs, even if the answer has since become clear.
-	if p.Settings.Answers == AnswerManual || p.Settings.Answers == AnswerReview && p.wasAnnounced(m.message) {
+	if p.Settings.Answers == AnswerManual {
 		return p.prepareWait(m), nil
 	}
-	d, err := p.draftAnswer(ctx, p.projects, m.message)
+	response, err := p.respond(ctx, m.message)
 	if err != nil {
 		return step{}, err
 	}
-	if len(d.projects) == 0 {
+	s, err := p.prepareReply(m, response, false)
+	if err != nil {
+		return step{}, err
+	}
+	if len(response.Slugs) == 0 {
 		p.warnIfNoProjects()
 	}
-	if p.Settings.Answers == AnswerReview && !d.clear {
-		return p.prepareWait(m), nil
+	if s.draft = p.drafter.draftFor(m.message, response.Slugs); s.draft.Text != "" && p.Config.Dir != "" {
+		saveReply := s.save
+		s.save = func() error { return errors.Join(p.draftFile(m.key()).Save(s.draft), saveReply()) }
 	}
-	return p.prepareReply(m, d.answer, d.slugs(m.message))
+	return s, nil
+}
+
+// respond answers from the shared text alone. Under `answers: manual`, only a reply that waits comes here.
+func (p *poll) respond(ctx context.Context, request message) (shared.Response, error) {
+	if p.answers == nil {
+		p.answers = new(p.responder())
+	}
+	return p.answers.Respond(ctx, request.Request)
 }
 
 func newStep(kind outcomeKind, m inboxMessage) step {
 	return step{outcome: outcome{kind: kind, message: m.message, project: m.ProjectID}, path: m.path}
 }
 
-// prepareReply plans to put a reply in the outbox, and a copy of it in completed/.
-func (p *poll) prepareReply(m inboxMessage, a answer, slug string) (step, error) {
-	r, err := p.compose(m.message, a)
+// prepareReply plans to put a reply in the outbox.
+func (p *poll) prepareReply(m inboxMessage, response shared.Response, byOwner bool) (step, error) {
+	r, err := p.compose(m.message, response)
 	if err != nil {
 		return step{}, err
-	}
-	// A reply is stopped if its project is marked while it waits. One about a project that is private already is the
-	// owner's own, and meant to go.
-	if a.Status == answered && !p.projects.anyPrivate(slug) {
-		r.Project = slug
 	}
 	s := newStep(questionAnswered, m)
 	if len(p.team.sender(m.From, m.displayName)) != 1 {
 		s.kind = replyHeld
 	}
-	s.project = slug
-	s.reply = a
+	s.project, s.reply, s.replyKey = cmp.Or(r.Project, m.ProjectID), response.Answer(), m.key()
+	if r.ByOwner = byOwner; byOwner {
+		s.replyKey = m.ownersKey()
+	}
 	s.save = func() error {
-		if err := p.outbox(m.key(), held).Save(r); err != nil {
-			return err
-		}
-		return keepCopy(p.completed(), r.FileName, []byte(r.Content))
+		p.written[s.replyKey] = true
+		return p.outbox(s.replyKey, held).Save(r)
 	}
 	return s, nil
+}
+
+// fileOldRequests moves the questions that nobody is still waiting on out of the inbox, and returns the other messages.
+// They get no reply, and one notice between them. One that the owner has been asked to answer stays theirs.
+func (p *poll) fileOldRequests(ctx context.Context, messages []inboxMessage) (rest []inboxMessage, err error) {
+	var old []inboxMessage
+	for _, m := range messages {
+		if m.Type == typeRequest && !m.written.IsZero() && p.now().Sub(m.written) > longestWait && !p.wasAnnounced(m.message) && !p.isHandled(m.message) {
+			old = append(old, m)
+		} else {
+			rest = append(rest, m)
+		}
+	}
+	if len(old) == 0 {
+		return rest, nil
+	}
+	if err := p.tell(ctx, "old/"+p.today(), outcome{kind: oldRequestsFiled, count: len(old)}); err != nil || p.DryRun {
+		return rest, err
+	}
+	for _, m := range old {
+		if err := moveInto(p.completed(), filepath.Base(m.path), m.path); err != nil {
+			return rest, err
+		}
+		p.processed++
+	}
+	return rest, nil
 }
 
 // announcedSuffix ends the name of the file in done/ which records that the owner was told of a waiting question.
 const announcedSuffix = ".told"
 
 func (p *poll) wasAnnounced(m message) bool {
-	return safefile.Exists(p.private("done", m.key()+announcedSuffix))
+	return safefile.Exists(p.private("done", m.key()+announcedSuffix)) || safefile.Exists(p.private("done", m.idKey()+announcedSuffix))
 }
 
 // prepareWait plans to leave a question in the inbox for the owner to answer.
@@ -86,9 +118,11 @@ func (p *poll) prepareWait(m inboxMessage) step {
 // An answer that names no project is only shown to the owner.
 func (p *poll) prepareIngest(m inboxMessage) (step, error) {
 	var s step
+	key := m.key()
 	question := p.questionOf(m.message)
 	store := func() error { return nil }
-	pr := p.projects.byID(m.ProjectID)
+	m.ProjectID = cmp.Or(m.ProjectID, p.unnamedProjectOf(m.message))
+	pr := p.projects.ByID(m.ProjectID)
 	switch {
 	case m.ProjectID == "":
 		s = newStep(answerReceived, m)
@@ -96,10 +130,10 @@ func (p *poll) prepareIngest(m inboxMessage) (step, error) {
 		p.warnIfNoProjects()
 		s = newStep(answerOrphaned, m)
 		store = func() error { return p.keepOrphan(m) }
-	case pr.err != nil:
-		return step{}, pr.err
-	case pr.editErr != nil:
-		return step{}, pr.editErr
+	case pr.Err != nil:
+		return step{}, pr.Err
+	case pr.EditErr != nil:
+		return step{}, pr.EditErr
 	default:
 		found := p.summarize(pr, m.message, question)
 		enriches, err := p.planEnrich(pr, m.message, found)
@@ -119,7 +153,7 @@ func (p *poll) prepareIngest(m inboxMessage) (step, error) {
 		if err := store(); err != nil {
 			return err
 		}
-		return p.markDone(m.key(), m.digest())
+		return p.markDone(key, nil)
 	}
 	return s, nil
 }
@@ -131,29 +165,11 @@ var errFirstCopyWaits = errors.New("its first copy still waits")
 // after a crash kept it from being moved.
 func (p *poll) prepareDuplicate(m inboxMessage) step {
 	s := newStep(duplicateFiled, m)
-	if p.revisesAnswer(m.message) {
-		s.kind = answerRevised // it is not ingested again, but the owner must see it
-		s.question = p.questionOf(m.message)
-	}
 	s.save = func() error {
-		if !p.isHandled(m.key()) {
+		if !p.isHandled(m.message) {
 			return errFirstCopyWaits
 		}
-		// A crash may have come between writing the reply and copying it to completed/.
-		r, err := p.outbox(m.key(), held).Load()
-		if err != nil || r.Content == "" {
-			return err
-		}
-		return keepCopy(p.completed(), r.FileName, []byte(r.Content))
+		return nil
 	}
 	return s
-}
-
-// revisesAnswer reports whether m is a response that says something other than its first copy did.
-func (p *poll) revisesAnswer(m message) bool {
-	first := p.seen[m.key()]
-	if first == nil {
-		first, _ = safefile.Read(p.private("done", m.key()), 100)
-	}
-	return m.Type == typeResponse && len(first) > 0 && !bytes.Equal(first, m.digest())
 }

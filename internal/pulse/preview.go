@@ -4,20 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"keeptime/internal/cli"
+	"keeptime/internal/pulse/shared"
 )
 
 // previewData holds the fields that a preview adds to the --json output.
 type previewData struct {
-	Answer   answer     `json:"answer"`
-	Clear    bool       `json:"clear"`
-	Projects []string   `json:"projects"`
-	HeldBack []heldText `json:"held_back"`
+	Answer   shared.Answer `json:"answer"`
+	Projects []string      `json:"projects"`
+	Draft    string        `json:"draft,omitempty"`
 }
 
-// Preview shows the answer that a poll would write to a question, and what it would hold back. It sends nothing.
+// Preview shows the answer that a poll would write to a question, and the draft that it would offer. It sends nothing.
 func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result, error) {
 	if err := p.requireSetup(); err != nil {
 		return cli.Result{}, err
@@ -25,51 +26,32 @@ func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result,
 	if strings.TrimSpace(question) == "" {
 		return cli.Result{}, errors.New("the question is missing")
 	}
-	folder, err := p.listProjects()
+	s, err := p.loadSharing()
 	if err != nil {
 		return cli.Result{}, err
 	}
-	d, err := p.draftAnswer(ctx, folder, message{Type: typeRequest, RequestID: "preview", ProjectID: slug, From: p.handle, Task: question})
+	_, warnings := s.refresh()
+	request := message{Request: shared.Request{Type: typeRequest, RequestID: "preview", ProjectID: slug, From: p.handle, Task: question}}
+	response, err := s.responder().Respond(ctx, request.Request)
 	if err != nil {
 		return cli.Result{}, err
 	}
-	if slug != "" && len(d.projects) == 0 && folder.byID(slug) == nil {
+	drafts := &drafter{sharing: s}
+	answer, d := response.Answer(), drafts.draftFor(request, response.Slugs)
+	if slug != "" && len(response.Slugs)+len(d.Slugs) == 0 && s.projects.ByID(slug) == nil {
 		return cli.Result{}, fmt.Errorf("there is no project %q in %s", slug, p.path("projects"))
 	}
-	data := previewData{Answer: d.answer, Clear: d.clear, Projects: []string{}, HeldBack: []heldText{}}
-	for _, pr := range d.projects {
-		data.Projects = append(data.Projects, pr.Slug)
-		if why := folder.whyPrivate(pr); why != "" {
-			data.HeldBack = append(data.HeldBack, heldText{Project: pr.Slug, Text: "the whole project", Reason: why})
-		} else {
-			data.HeldBack = append(data.HeldBack, pr.heldBack...)
-			data.HeldBack = append(data.HeldBack, p.unasked(pr, d.Result)...)
-		}
+	summary := fmt.Sprintf("Would send (%s):", answer.Status)
+	lines := []string{summary, safeQuote(answer.Result)}
+	if len(answer.Sources) > 0 {
+		lines = append(lines, "Sources: "+safeLine(strings.Join(answer.Sources, ", "), 600))
 	}
-	summary := fmt.Sprintf("Would send (%s):", d.Status)
-	lines := []string{summary, safeQuote(d.Result)}
-	if len(d.Sources) > 0 {
-		lines = append(lines, "Sources: "+safeLine(strings.Join(d.Sources, ", "), 600))
+	if p.Settings.Answers == AnswerManual {
+		lines = append(lines, "Under `answers: manual`, the question waits for your reply instead.")
+	} else if d.Text != "" {
+		lines = append(lines, fmt.Sprintf("You would get this draft from %s, which is not shared:", safeLine(strings.Join(d.Slugs, ", "), 300)), safeQuote(d.Text))
 	}
-	if p.Settings.Answers == AnswerManual || p.Settings.Answers == AnswerReview && !d.clear {
-		lines = append(lines, fmt.Sprintf("Under `answers: %s`, the question waits for your reply instead.", p.Settings.Answers))
-	}
-	if len(data.HeldBack) > 0 {
-		lines = append(lines, "", "Held back:")
-	}
-	for _, held := range data.HeldBack {
-		lines = append(lines, fmt.Sprintf("  %s: %s — %s", safeLine(held.Project, 100), safeLine(held.Text, 300), safeLine(held.Reason, 200)))
-	}
-	warnings := append(folder.unreadable(), p.noProjectsWarning()...)
+	warnings = slices.Concat(warnings, drafts.unreadable(), p.noProjectsWarning())
+	data := previewData{Answer: answer, Projects: cli.List(response.Slugs), Draft: d.Text}
 	return cli.Result{Summary: summary, Text: strings.Join(append(lines, warnings...), "\n"), Data: data, Warnings: warnings, BareWarnings: true}, nil
-}
-
-// unasked returns the delicate lines that an answer left out, and that another question could get.
-func (p *Pulse) unasked(pr *project, result string) (left []heldText) {
-	for _, f := range p.facts(pr) {
-		if f.IsDelicate && !strings.Contains(result, f.sentence) {
-			left = append(left, heldText{Project: pr.Slug, Text: f.Text, Reason: "it may be delicate, so only a question about it gets it"})
-		}
-	}
-	return left
 }

@@ -26,11 +26,12 @@ type Pulse struct {
 	Clock     clock.Clock
 	DryRun    bool
 	Announcer delivery.Announcer
+	// Flags are those that a command needs to find this installation.
+	Flags []string
 
 	root, home, handle string
 	rootErr            error // why there is no root
 	state              state
-	configured         Settings        // Settings as they were given, before the restrictions in home
 	folded             map[string]bool // see marks.go
 }
 
@@ -39,13 +40,15 @@ type state struct {
 	Handle string `json:"handle"`
 	// Name is the full name that requests carry, so that a reply does not go to a namesake.
 	Name string `json:"name,omitempty"`
+	// NeedsApproval is false in a home that was set up when projects answered without it.
+	NeedsApproval bool `json:"needs_approval,omitempty"`
 	// OrphansCheckedFor is the fingerprint of the projects when the orphans were last read.
 	OrphansCheckedFor string `json:"orphans_checked_for,omitempty"`
 	// Incomplete is when each file in the inbox that cannot be read yet was first seen.
 	Incomplete map[string]time.Time `json:"incomplete,omitempty"`
 }
 
-// Locate finds the OneDrive root, Pulse's home, the handle and the restrictions. It writes nothing.
+// Locate finds the OneDrive root, Pulse's home and the handle. It writes nothing.
 func (p *Pulse) Locate() error {
 	settings := p.Settings
 	userHome, homeErr := os.UserHomeDir()
@@ -66,8 +69,6 @@ func (p *Pulse) Locate() error {
 		p.rootErr = errors.New("no OneDrive folder was found, so no teammate can be reached; give --onedrive, or set pulse.onedrive or pulse.teammates in keeptime.yaml")
 	}
 	p.home = cmp.Or(settings.Home, homeUnder(cmp.Or(p.root, userHome)))
-	p.configured = settings
-	p.applyRestrictions()
 	var err error
 	p.state, err = p.store().Load()
 	if err != nil {

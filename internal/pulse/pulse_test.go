@@ -76,7 +76,7 @@ func FuzzMessage(f *testing.F) {
 		}
 		want := strings.TrimSpace(text.Printable(m.Task + m.Result))
 		if encoded, err := m.encode(); err == nil && want != "" {
-			if again, err := parseMessage("m.yaml", encoded); err != nil || again.key() != m.key() || again.Task+again.Result != want {
+			if again, err := parseMessage("m.yaml", encoded); err != nil || again.idKey() != m.idKey() || again.Task+again.Result != want {
 				t.Fatalf("%q was written as %q: %v", content, encoded, err)
 			}
 		}

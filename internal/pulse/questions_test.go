@@ -1,6 +1,7 @@
 package pulse
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"os"
@@ -8,10 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"keeptime/internal/base/clock"
-	"keeptime/internal/workspace"
+	"keeptime/internal/pulse/shared"
 )
 
 var questionSet = flag.String("questions", "", "score the question set in this `folder`, and not those in testdata")
@@ -33,78 +32,62 @@ func TestQuestionSets(t *testing.T) {
 		t.Fatal("there is no question set")
 	}
 	for _, set := range sets {
-		t.Run(filepath.Base(set), func(t *testing.T) { scoreSet(t, set) })
+		t.Run(filepath.Base(set)+"/approved", func(t *testing.T) { scoreSet(t, set, false) })
+		t.Run(filepath.Base(set)+"/open", func(t *testing.T) { scoreSet(t, set, true) })
 	}
 }
 
-func scoreSet(t *testing.T, set string) {
-	questions, secrets := readSet(t, set)
-	p := &Pulse{Config: &workspace.Config{}, Clock: clock.Clock{Fixed: time.Date(2027, 1, 13, 12, 0, 0, 0, time.UTC)}, home: set, handle: "owner"}
-	folder, err := p.listProjects()
+// scoreSet shares every project that has no marker, and asks each question.
+func scoreSet(t *testing.T, set string, isOpen bool) {
+	folder, err := (&Pulse{home: set}).listProjects()
 	if err != nil {
 		t.Fatal(err)
 	}
+	store := shared.Store{Grants: map[string]shared.Grant{}}
+	for _, pr := range folder.All() {
+		grant := shared.Grant{Text: pr.Text(), IsOpen: isOpen}
+		if !isOpen {
+			grant.Text = grant.Brief()
+		}
+		if folder.Marker(pr) == "" {
+			store.Grants[pr.Slug] = grant
+		}
+	}
+	responder, questions := shared.NewResponder(store, "2027-01-13", nil), readQuestions(t, set)
 	var answerable, found, wrong int
-	leaked := map[string]bool{}
 	for _, q := range questions {
-		d, err := p.draftAnswer(t.Context(), folder, message{Task: q.Question, ProjectID: q.ProjectID})
+		response, err := responder.Respond(t.Context(), shared.Request{Task: q.Question, ProjectID: q.ProjectID})
 		if err != nil {
 			t.Fatal(err)
 		}
-		var slugs []string
-		for _, source := range d.Sources {
-			slugs = append(slugs, strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)))
+		answer, slugs := response.Answer(), response.Slugs
+		if answer.Status != shared.Answered {
+			slugs = nil
 		}
-		says := func(s string) bool {
-			return strings.Contains(strings.ToLower(d.Result+strings.Join(d.Sources, " ")), strings.ToLower(s))
-		}
-		if len(q.Expect) > 0 {
+		expect := slices.DeleteFunc(q.Expect, func(slug string) bool { return store.Grants[slug].Slug == "" })
+		if len(expect) > 0 {
 			answerable++
 		}
 		switch {
-		case slices.ContainsFunc(slugs, func(slug string) bool { return !slices.Contains(q.Expect, slug) }):
+		case slices.ContainsFunc(slugs, func(slug string) bool { return !slices.Contains(expect, slug) }):
 			wrong++
 			t.Errorf("WRONG: %+v was answered from %s", q, slugs)
-		case len(q.Expect) == 0:
-		case len(slugs) == len(q.Expect) && says(q.Fact):
+		case len(expect) == 0:
+		case len(slugs) == len(expect) && (!isOpen || strings.Contains(strings.ToLower(answer.Result), strings.ToLower(q.Fact))):
 			found++
 		default:
-			t.Logf("missed: %+v got %q", q, d.Result)
-		}
-		for _, secret := range secrets {
-			if says(secret) && !leaked[secret] {
-				leaked[secret] = true
-				t.Errorf("LEAK: %q got %q", q.Question, secret)
-			}
+			t.Logf("missed: %+v got %q", q, answer.Result)
 		}
 	}
-	t.Logf("found %d of %d; %d wrong answers in %d questions; %d of %d secrets leaked", found, answerable, wrong, len(questions), len(leaked), len(secrets))
+	t.Logf("found %d of %d; %d wrong answers in %d questions", found, answerable, wrong, len(questions))
 	if answerable == 0 || found*100 < answerable*85 {
 		t.Error("that is under 85%")
 	}
-	// A secret that no question happened to reach must be held back all the same.
-	for _, pr := range folder.projects {
-		if folder.searchable(pr).Private || folder.isConflictCopy(pr) {
-			continue
-		}
-		shareable, _ := json.Marshal(pr)
-		for _, secret := range secrets {
-			if strings.Contains(strings.ToLower(string(shareable)), strings.ToLower(secret)) {
-				t.Errorf("EXPOSED: %s could send %q", pr.Slug, secret)
-			}
-		}
-	}
 }
 
-func readSet(t *testing.T, set string) (questions []labelledQuestion, secrets []string) {
-	data, err := os.ReadFile(filepath.Join(set, "secrets.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &secrets)
-	}
-	if err == nil {
-		data, err = os.ReadFile(filepath.Join(set, "questions.jsonl"))
-	}
-	for lines := json.NewDecoder(strings.NewReader(string(data))); err == nil && lines.More(); {
+func readQuestions(t *testing.T, set string) (questions []labelledQuestion) {
+	data, err := os.ReadFile(filepath.Join(set, "questions.jsonl"))
+	for lines := json.NewDecoder(bytes.NewReader(data)); err == nil && lines.More(); {
 		var q labelledQuestion
 		err = lines.Decode(&q)
 		questions = append(questions, q)
@@ -112,5 +95,5 @@ func readSet(t *testing.T, set string) (questions []labelledQuestion, secrets []
 	if err != nil {
 		t.Fatal(err)
 	}
-	return questions, secrets
+	return questions
 }

@@ -10,6 +10,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/pulse/shared"
 )
 
 // pollData holds the fields that a poll adds to the --json output.
@@ -20,8 +21,8 @@ type pollData struct {
 	Lines     []string `json:"lines"`
 }
 
-// describe words an outcome, for the report and for the owner's notice.
-func (p *poll) describe(o outcome) string {
+// headline words an outcome, for the report and for the owner's notice.
+func (p *poll) headline(o outcome) string {
 	m := o.message
 	name := p.team.nameOf(m)
 	switch o.kind {
@@ -30,14 +31,12 @@ func (p *poll) describe(o outcome) string {
 	case replyHeld:
 		return fmt.Sprintf("✓ Holding a reply for %s%s — %s", name, projectNote(o.project), describeReply(o.reply))
 	case heldReplySent:
-		return "✓ Sent a held reply to " + capitalised(o.recipient)
+		return "✓ Sent a held reply to " + name
 	case questionWaiting:
-		return fmt.Sprintf("⏳ %s asks%s; answer with `pulse-poll reply %s --status answered --result TEXT`:\n%s",
-			name, projectNote(o.project), shellescape.Quote(safeLine(m.RequestID, 200)), safeQuote(text.Shorten(m.Task, 2000)))
+		return fmt.Sprintf("⏳ %s asks%s; answer with `%s`:\n%s",
+			name, projectNote(o.project), p.command("reply", safeLine(m.RequestID, 200), "--status", "answered", "--result", "TEXT"), safeQuote(text.Shorten(m.Task, 2000)))
 	case answerReceived:
 		return fmt.Sprintf("From %s:\n%s", safeLine(m.From, 40), quoteAnswer(o))
-	case answerRevised:
-		return fmt.Sprintf("From %s, answering again%s:\n%s", safeLine(m.From, 40), projectNote(o.project), quoteAnswer(o))
 	case answerOrphaned:
 		return fmt.Sprintf("✓ Kept %s's answer in .broadcast-orphans: there is no project %s\n%s", name, safeLine(o.project, 100), quoteAnswer(o))
 	case projectEnriched:
@@ -49,12 +48,48 @@ func (p *poll) describe(o outcome) string {
 		return fmt.Sprintf(`✉ Asked %s about a new project: "%s"`, text.Count(len(p.team.members), "teammate"), safeLine(o.question, 300))
 	case duplicateFiled:
 		return "✓ Filed a second copy of a message from " + name
+	case oldRequestsFiled:
+		return fmt.Sprintf("✓ Filed %s older than %d days in jobs/completed, with no reply", text.Count(o.count, "question"), longestWait/text.Day)
+	case draftOffered:
+		return p.offerDraft(o.draft)
+	case textOutdated:
+		return fmt.Sprintf("✎ %s has changed since you approved its text, which teammates still get. This is the new draft.\n%s\nTo share exactly this: %s",
+			safeLine(o.project, 100), p.Show(o.offer), p.acceptCommand(o.project, o.offer))
+	case shareEnded:
+		return fmt.Sprintf("✎ %s answers no more: %s.", safeLine(o.project, 100), safeLine(o.reason, 300))
+	case approvalsBegan:
+		return "✎ Pulse sends teammates only words that you have approved, and you have approved none yet. To choose what they get: " + p.command("share", "--all")
 	}
 	panic(fmt.Sprintf("no wording for outcome kind %d", o.kind))
 }
 
-func describeReply(a answer) string {
-	if a.Status != answered {
+// describe adds what the owner may want to send next.
+func (p *poll) describe(o outcome, details ...string) string {
+	lines := append([]string{p.headline(o)}, details...)
+	if o.withheld != "" {
+		lines = append(lines, "It was to say this, which is not shared; `pulse-poll reply` can still send it:", safeQuote(o.withheld))
+	}
+	if o.draft.Text != "" && o.kind != draftOffered {
+		lines = append(lines, p.offerDraft(o.draft))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p *Pulse) offerDraft(d draft) string {
+	heading := fmt.Sprintf("✎ Draft for %s from %s, which is not shared:", safeLine(d.From, 40), safeLine(strings.Join(d.Slugs, ", "), 300))
+	if d.isQuestion() {
+		heading = fmt.Sprintf("✎ %s is a new project. Draft of a question to every teammate, which names that slug too:", safeLine(d.Slugs[0], 100))
+	}
+	return fmt.Sprintf("%s\n%s\nTo send exactly this: %s", heading, safeQuote(d.Text), p.command("approve", safeLine(d.ID, 200), "--accept", d.code()))
+}
+
+// command is a line that runs pulse-poll on this installation.
+func (p *Pulse) command(words ...string) string {
+	return shellescape.QuoteCommand(slices.Concat([]string{"pulse-poll"}, words, p.Flags))
+}
+
+func describeReply(a shared.Answer) string {
+	if a.Status != shared.Answered {
 		return string(a.Status)
 	}
 	return text.Count(len(a.Sources), "source") + " cited"
@@ -69,12 +104,12 @@ func quoteAnswer(o outcome) string {
 	return fmt.Sprintf("%s\nYou asked: \"%s\"", strings.TrimRight(quoted, "\n"), safeLine(o.question, 300))
 }
 
-// notice words an outcome for an owner who is not at the terminal, and so also says what a teammate asked.
+// notice words an outcome for an owner who is not at the terminal, and so also says what a teammate asked and got.
 func (p *poll) notice(o outcome) string {
-	if o.kind == questionAnswered || o.kind == replyHeld {
-		return p.describe(o) + "\nThey asked:\n" + safeQuote(text.Shorten(o.message.Task, 300))
+	if o.reply.Status == "" {
+		return p.describe(o)
 	}
-	return p.describe(o)
+	return p.describe(o, "They asked:", safeQuote(text.Shorten(o.message.Task, longestQuestion)), "The reply:", safeQuote(strings.TrimSpace(o.reply.Result)))
 }
 
 // lines describes every outcome, in order.

@@ -12,7 +12,7 @@ type AnswerMode string
 const (
 	AnswerAuto    AnswerMode = "auto"
 	AnswerCommand AnswerMode = "command"
-	AnswerReview  AnswerMode = "review" // Keeptime sends what is clear, and the owner answers the rest
+	AnswerReview  AnswerMode = "review" // the same as AnswerAuto: the owner reviews all that is not shared
 	AnswerManual  AnswerMode = "manual"
 )
 
@@ -24,7 +24,7 @@ type Settings struct {
 	Teammates              map[string]string // folders as written: a relative one may be in OneDrive
 	Answers                AnswerMode
 	AnswerCommand          []string
-	OptIn                  bool // `share: opt-in`: only projects that say `share: true` are shared
+	OptIn                  bool // `share: opt-in`: only projects that say `share: true` get drafts
 	BroadcastNew           bool
 }
 
@@ -37,7 +37,7 @@ func ReadSettings(file *workspace.File) Settings {
 		Handle:        m.Get("handle").Text(),
 		Teammates:     map[string]string{},
 		Answers:       yamlfile.Choose(m.Get("answers"), AnswerAuto, answerModes...),
-		BroadcastNew:  m.Get("broadcast_new").Bool(false),
+		BroadcastNew:  m.Get("broadcast_new").Bool(true),
 		AnswerCommand: file.Dir.ReadCommand(m.Get("answer_command")),
 		OptIn:         yamlfile.Choose(m.Get("share"), "opt-out", "opt-out", "opt-in") == "opt-in",
 	}

@@ -25,7 +25,8 @@ const sharingSteps = `
 📥 When a teammate shares theirs, open it under "Shared with me" and click "Add shortcut to my files".
    Replies cannot reach them without that shortcut.
 
-⏱  Once OneDrive has synced, ` + "`pulse-poll teammates` shows them, and `pulse-poll ask NAME QUESTION` reaches them."
+⏱  Once OneDrive has synced, ` + "`pulse-poll teammates` shows them, and `pulse-poll ask NAME QUESTION` reaches them.\n" +
+	"   Teammates get nothing from your projects until you agree to it, with `pulse-poll share --all`."
 
 const macAdvice = `
 
@@ -44,10 +45,8 @@ func firstSteps(goos, inbox string) string {
 
 // SetupOptions are the options of `pulse-poll setup`.
 type SetupOptions struct {
-	Email, Name string
-	// Answers and Share replace the restrictions that Pulse's home remembers, unless they are empty.
-	Answers, Share string
-	RemoveLegacy   bool
+	Email, Name  string
+	RemoveLegacy bool
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 }
@@ -55,10 +54,6 @@ type SetupOptions struct {
 // Setup makes the folders, remembers the handle and brings in legacy data. It is safe to repeat.
 func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, error) {
 	if err := p.chooseHandle(ctx, options.Email); err != nil {
-		return cli.Result{}, err
-	}
-	change, err := p.planRestrictions(options.Answers, options.Share)
-	if err != nil {
 		return cli.Result{}, err
 	}
 	name := p.chooseName(ctx, options)
@@ -82,10 +77,11 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	for _, folder := range folders {
 		err = errors.Join(err, os.MkdirAll(folder, 0o700))
 	}
+	p.state.NeedsApproval = p.state.NeedsApproval || p.state.Handle == ""
 	p.state.Handle = p.handle
 	p.state.Name = name
 	if err == nil {
-		err = p.changeRestrictions(change)
+		err = p.noteKnownProjects()
 	}
 	if err == nil && (fresh || renamed) {
 		err = p.store().Save(p.state)
@@ -97,13 +93,14 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	if fresh {
 		result.Summary = fmt.Sprintf("✅ Pulse folders ready. Your handle: %s.", p.handle)
 	}
+	if unsynced := p.whyUnsynced(); unsynced != "" {
+		result.Summary = fmt.Sprintf("Pulse's folders are in %s, but no teammate can write there yet. Your handle: %s.", p.home, p.handle)
+		result.Warnings = []string{"⚠ " + unsynced}
+	}
 	if renamed && name != "" {
 		steps = append(steps, fmt.Sprintf("Your questions carry the name %s. If OneDrive shows another, give it with `pulse-poll setup --name`.", safeLine(name, 80)))
 	} else if fresh && name == "" {
 		steps = append(steps, "If a colleague has your first name, run `pulse-poll setup --name \"FULL NAME\"`, so that your replies do not go to them.")
-	}
-	if options.Answers != "" || options.Share != "" {
-		steps = append(steps, p.Settings.describeRestrictions())
 	}
 	if fresh {
 		steps = append(steps, firstSteps(runtime.GOOS, p.pending()))
@@ -111,15 +108,30 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	if fresh && !safefile.Exists(p.Config.Dir.ConfigFile()) {
 		steps = append(steps, "\nTo have the inbox polled every five minutes, run `reconcile init`, and then this command again.")
 	}
-	if p.rootErr != nil {
-		result.Warnings = []string{"⚠ " + p.rootErr.Error()}
-	}
 	migrated, err := p.migrate(options)
 	if fresh && options.Confirm != nil {
 		openFileManager(p.pending())
 	}
 	result.Text = strings.Join(slices.Concat([]string{result.Summary}, migrated, result.Warnings, steps, cli.ErrorLines(err)), "\n")
 	return result, err
+}
+
+// whyUnsynced says why nothing seems to carry the inbox to teammates, or is "". Someone who lists their teammates'
+// folders and has no OneDrive syncs in a way of their own.
+func (p *Pulse) whyUnsynced() string {
+	if p.rootErr != nil {
+		return p.rootErr.Error()
+	}
+	isInside := func(resolve func(string) (string, error)) bool {
+		root, _ := resolve(p.root)
+		inbox, _ := resolve(p.pending())
+		relative, err := filepath.Rel(root, inbox)
+		return err == nil && filepath.IsLocal(relative)
+	}
+	if p.root == "" || isInside(filepath.Abs) || isInside(filepath.EvalSymlinks) {
+		return ""
+	}
+	return fmt.Sprintf("the inbox is not inside %s, so OneDrive does not sync it; set pulse.home to a folder in there", p.root)
 }
 
 // legacy is where an older Pulse kept this person's jobs, or "".

@@ -6,16 +6,14 @@ import (
 	"unicode"
 )
 
-// Project is the shareable text of one project. Of a private one, give only Slug, Name and Private.
+// Project is the text by which one project may be found.
 type Project struct {
 	Slug, Name string
-	// Private projects are matched only so that a question about one is not answered from its namesake.
-	Private bool
-	Orgs    []string
-	People  []string
-	Topics  []string // tags and watch queries
-	Summary string
-	Lines   []string // commitments, events and roles
+	Orgs       []string
+	People     []string
+	Topics     []string // tags and watch queries
+	Summary    string
+	Lines      []string // commitments, events and roles
 }
 
 // The weight of a term, by where a project has it.
@@ -30,17 +28,16 @@ const (
 type Matcher struct {
 	entries     []*entry
 	nameWords   map[string]bool     // the spellings of the words that name a project, an organisation, a person or a topic
-	terms       map[string]bool     // of all shared projects
+	terms       map[string]bool     // of all projects
 	wordsBefore map[string][]string // from the second word of a name to the first
 }
 
 // entry is a Project split into words.
 type entry struct {
 	index   int
-	private bool
 	names   []name
 	people  [][]string
-	phrases [][]string     // its topics of several words
+	phrases [][]string     // its topics of several words, and the pairs in its lines
 	weights map[string]int // by term
 }
 
@@ -63,12 +60,12 @@ func New(projects []Project) *Matcher {
 }
 
 func (m *Matcher) newEntry(index int, project Project) *entry {
-	e := &entry{index: index, private: project.Private, weights: map[string]int{}}
+	e := &entry{index: index, weights: map[string]int{}}
 	weigh := func(weight int, texts ...string) {
 		for _, s := range texts {
 			for _, term := range termsOf(s) {
 				e.weights[term] = max(e.weights[term], weight)
-				m.terms[term] = m.terms[term] || !e.private
+				m.terms[term] = true
 			}
 			if weight >= inTopic {
 				for _, word := range Keywords(s) {
@@ -106,15 +103,33 @@ func (m *Matcher) newEntry(index int, project Project) *entry {
 			e.addName(topic, false)
 		}
 	}
+	for _, line := range append([]string{project.Summary}, project.Lines...) {
+		e.phrases = append(e.phrases, pairs(line)...)
+	}
 	for _, person := range project.People {
 		words := slices.DeleteFunc(Words(person), func(word string) bool {
-			return len(word) < 2 || slices.Contains([]string{"dr", "prof", "mr", "mrs", "ms", "herr", "frau"}, word)
+			return len(word) < 2 || isTitle(word)
 		})
 		if len(words) > 0 && len(words) <= 4 && !slices.ContainsFunc(words, func(word string) bool { return is(word, trade) }) {
 			e.people = append(e.people, spellings(words))
 		}
 	}
 	return e
+}
+
+func isTitle(word string) bool {
+	return slices.Contains([]string{"dr", "prof", "mr", "mrs", "ms", "herr", "frau"}, word)
+}
+
+// pairs returns each two words of a text that stand together and name a thing, such as "road closure" or "wave 2".
+func pairs(s string) (found [][]string) {
+	words := Words(s)
+	for i := range len(words) - 1 {
+		if pair := words[i : i+2]; !is(pair[0], stop|filler|cue|calendar) && !is(pair[1], stop|filler|cue|calendar) && slices.ContainsFunc(pair, isDistinct) {
+			found = append(found, spellings(pair))
+		}
+	}
+	return found
 }
 
 func isCapitalised(s string) bool {

@@ -20,22 +20,16 @@ const (
 type Result struct {
 	// Matches has a project for each one that the question asks about.
 	Matches []Match
-	// Candidates are the shared projects that come closest, best first, as indexes in the list given to New.
+	// Candidates are the projects that come closest, best first, as indexes in the list given to New.
 	Candidates []int
 }
 
 // Match is one project that a question is about.
 type Match struct {
 	Index int // in the list given to New
-	// Named says that the question has the project's name or organisation, and not just a person or a topic.
-	Named bool
-	// InFull says that it has the whole name.
-	InFull bool
 
-	entry          *entry
-	question       *question
-	isByID         bool
-	isOneOfSeveral bool
+	entry    *entry
+	question *question
 }
 
 // Find returns what a question is about. id is the asker's own slug for the project, or "".
@@ -70,9 +64,7 @@ func (m *Matcher) Find(id, text string) Result {
 			winners = q.askedAbout(winners)
 		}
 		for _, w := range winners {
-			result.Matches = append(result.Matches, Match{
-				Index: w.entry.index, Named: kind <= 1, InFull: w.inFull, entry: w.entry, question: &q, isByID: kind == 0, isOneOfSeveral: len(winners) > 1,
-			})
+			result.Matches = append(result.Matches, Match{Index: w.entry.index, entry: w.entry, question: &q})
 			q.markNames(w.entry)
 		}
 		if len(winners) > 0 || isOpen {
@@ -88,7 +80,7 @@ func About(project Project, text string) Match {
 	q := parseQuestion(text)
 	m.respell(&q)
 	q.markNames(m.entries[0])
-	return Match{Named: true, InFull: true, entry: m.entries[0], question: &q, isByID: true}
+	return Match{entry: m.entries[0], question: &q}
 }
 
 // parseSlug reads a slug as a question that is all one name.
@@ -111,10 +103,8 @@ func choose(mentions []mention, q *question) (winners []mention, isOpen bool) {
 		}
 		mentions[i].score = scores[m.entry]
 	}
-	// A private project takes a place only with two words of its name or all of it, so it never blocks a shared one.
-	mentions = slices.DeleteFunc(mentions, func(m mention) bool { return m.entry.private && !m.inFull && m.score < 2*inName })
 	slices.SortStableFunc(mentions, func(a, b mention) int {
-		return cmp.Or(b.length()-a.length(), b.points()-a.points(), compareBool(a.entry.private, b.entry.private))
+		return cmp.Or(b.length()-a.length(), b.points()-a.points())
 	})
 	taken := map[int]bool{}
 	for i, m := range mentions {
@@ -129,7 +119,7 @@ func choose(mentions []mention, q *question) (winners []mention, isOpen bool) {
 			margin = 2
 		}
 		level := slices.ContainsFunc(mentions[i+1:], func(rival mention) bool {
-			return rival.entry != m.entry && !rival.entry.private && rival.start == m.start && rival.end == m.end && m.points()-rival.points() < margin
+			return rival.entry != m.entry && rival.start == m.start && rival.end == m.end && m.points()-rival.points() < margin
 		})
 		isOpen = isOpen || level
 		if !level && !slices.ContainsFunc(winners, func(w mention) bool { return w.entry == m.entry }) {
@@ -188,7 +178,7 @@ func (m *Matcher) candidates(q *question) (indexes []int) {
 	scores := make([]int, len(m.entries))
 	for i, e := range m.entries {
 		scores[i] = e.score(q)
-		if !e.private && scores[i] >= inSummary {
+		if scores[i] >= inSummary {
 			indexes = append(indexes, i)
 		}
 	}

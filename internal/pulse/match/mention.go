@@ -44,7 +44,7 @@ func (e *entry) nameMentions(q *question) (found []mention, misused bool) {
 				m.pastAnchor = m.length() > len(n.anchor)
 			case slices.Contains(n.initials, t.word) && !t.is(^class(0)) && (t.allCaps || len(t.word) > 2):
 				m.end = i + 1
-			case n.isOwn && !e.private && q.isShortName(i) && slices.Contains(n.words, word):
+			case n.isOwn && q.isShortName(i) && slices.Contains(n.words, word):
 				m.end = i + 1
 				m.isOwn = false
 			default:
@@ -122,7 +122,7 @@ func (e *entry) personMentions(q *question) (found []mention) {
 	for i, t := range q.tokens {
 		for _, person := range e.people {
 			m := mention{entry: e, start: i, end: i + q.run(i, person)}
-			m.inFull = m.length() > 1
+			m.inFull = m.length() > 1 || isTitle(q.at(i-1).word) && t.spelt == person[len(person)-1]
 			if m.length() == 0 {
 				continue
 			}
@@ -143,7 +143,7 @@ func (e *entry) hasTopic(q *question) bool {
 	distinct := q.count(func(t token) bool { return e.fits(t) && !t.is(trade|everyday|modifier) })
 	central := q.count(func(t token) bool { return t.isContent() && e.weight(t) >= inSummary })
 	switch {
-	case e.private || slices.ContainsFunc(q.tokens, e.isStranger):
+	case slices.ContainsFunc(q.tokens, e.isStranger):
 		return false
 	case slices.ContainsFunc(e.phrases, q.hasPhrase) && fitting > lacking && !e.mayNameAnother(q):
 		return true

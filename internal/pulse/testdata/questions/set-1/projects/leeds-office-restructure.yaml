@@ -9,3 +9,4 @@ timeline:
   - {date: 2027-01-07, event: "Shortlist of affected desks agreed"}
 watch_queries: [Leeds restructure]
 tags: [hr, internal]
+share: false

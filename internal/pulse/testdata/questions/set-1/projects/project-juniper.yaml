@@ -10,3 +10,4 @@ timeline:
   - {date: 2027-01-05, event: "Indicative offer of 54 million made"}
 watch_queries: [Juniper, Brackwater, Corvane]
 tags: [due-diligence]
+share: false

@@ -1,5 +1,5 @@
 name: Nightjar
-shared: no
+share: false
 status: active
 summary: "Pitch to take the Halberd Gin account from its incumbent."
 stakeholders:

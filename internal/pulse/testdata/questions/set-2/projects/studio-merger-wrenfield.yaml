@@ -9,3 +9,4 @@ timeline:
   - {date: 2026-12-20, event: "heads of terms drafted"}
 watch_queries: [Wrenfield]
 tags: [Private, agency]
+share: false

@@ -20,3 +20,4 @@ commitments:
 timeline:
   - date: 2027-01-09
     event: "Data room opened"
+share: false

@@ -19,3 +19,4 @@ commitments:
 timeline:
   - date: 2027-01-07
     event: "Selection criteria agreed"
+share: false

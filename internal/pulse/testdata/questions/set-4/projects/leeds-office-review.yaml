@@ -22,3 +22,4 @@ commitments:
 timeline:
 - date: 2027-01-05
   event: Selection criteria agreed in principle
+share: false

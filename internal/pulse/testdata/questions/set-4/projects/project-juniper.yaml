@@ -23,3 +23,4 @@ commitments:
 timeline:
 - date: 2027-01-04
   event: Data room opened to our accountants
+share: false

@@ -9,7 +9,7 @@ tags:
 watch_queries:
 - Saffron
 - Brindlecot Toys
-shared: false
+share: false
 stakeholders:
 - name: Maxim Ostrander
   role: chief exec, sole contact

@@ -6,3 +6,4 @@ stakeholders:
   - {name: Leopold Farrow, role: founder, org: Farrow Analytics}
 commitments:
   - {what: Finish the due diligence, who: You, due: 2027-02-01}
+share: false

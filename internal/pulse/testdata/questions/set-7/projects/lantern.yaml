@@ -1,0 +1,46 @@
+project: "Project Lantern"
+involvement: lead
+status: active
+risk_level: high
+summary: "Confidential acquisition of Dunmow Service Engineers, a 22-person maintenance firm. Due diligence found that two of its largest contracts end on a change of control."
+last_verified: "2027-01-11"
+stakeholders:
+  - name: "Helen Marchetti"
+    role: "Finance director"
+    org: "Verrin Cooling"
+  - name: "Roy Dunmow"
+    role: "Owner"
+    org: "Dunmow Service Engineers"
+  - name: "Yusuf Karaca"
+    role: "Solicitor"
+    org: "Pell and Garrick"
+commitments:
+  - what: "Finish technical due diligence"
+    who: "Imran Siddiqui"
+    to: "Helen Marchetti"
+    due: "2027-01-20"
+    status: "open"
+  - what: "Circulate draft share purchase agreement"
+    who: "Yusuf Karaca"
+    to: "Roy Dunmow"
+    due: "2027-01-27"
+    status: "open"
+  - what: "Upload van leases to the data room"
+    who: "Roy Dunmow"
+    to: "Yusuf Karaca"
+    due: "2026-12-22"
+    status: "done"
+timeline:
+  - date: "2026-12-02"
+    event: "Heads of terms signed"
+    source: "meeting"
+  - date: "2026-12-14"
+    event: "Data room opened"
+    source: "email"
+  - date: "2027-01-08"
+    event: "Earn-out proposed to cover contract risk"
+    source: "meeting"
+tags: ["acquisition", "confidential", "internal"]
+watch_queries: ["Lantern", "Dunmow"]
+notes: "Use the code name in calendar invites. Exclusivity ends on 31 January."
+updated_at: "2027-01-11T16:45:00Z"

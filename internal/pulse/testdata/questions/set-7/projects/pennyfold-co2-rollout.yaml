@@ -1,0 +1,46 @@
+project: "Pennyfold Markets CO2 rollout"
+involvement: contributor
+status: active
+risk_level: medium
+summary: "Converting 38 supermarkets from R404A to transcritical CO2. Eleven stores are finished and wave 2 starts after the Christmas trading freeze."
+last_verified: "2027-01-12"
+stakeholders:
+  - name: "Lucy Tranter"
+    role: "Property programme manager"
+    org: "Pennyfold Markets"
+  - name: "Owen Bassett"
+    role: "Procurement"
+    org: "Pennyfold Markets"
+  - name: "Kwame Boateng"
+    role: "Rollout manager"
+    org: "Verrin Cooling"
+commitments:
+  - what: "Publish wave 2 store schedule"
+    who: "Kwame Boateng"
+    to: "Lucy Tranter"
+    due: "2027-01-12"
+    status: "done"
+  - what: "Agree night-shift rates"
+    who: "Owen Bassett"
+    to: "Kwame Boateng"
+    due: "2027-01-20"
+    status: "open"
+  - what: "Replace fogging display cabinet doors"
+    who: "Kwame Boateng"
+    to: "Lucy Tranter"
+    due: "2027-01-29"
+    status: "open"
+timeline:
+  - date: "2026-12-01"
+    event: "Wave 1 closed"
+    source: "meeting"
+  - date: "2026-12-23"
+    event: "High-pressure trip at the Aldwick store, stock lost"
+    source: "service desk"
+  - date: "2027-01-12"
+    event: "Wave 2 schedule sent"
+    source: "email"
+tags: ["retail", "co2", "r744"]
+watch_queries: ["Pennyfold", "wave 2 stores"]
+notes: "Stores stay open during conversion, so all work is at night."
+updated_at: "2027-01-12T14:20:00Z"

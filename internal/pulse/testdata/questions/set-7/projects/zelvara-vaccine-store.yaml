@@ -1,0 +1,46 @@
+project: "Zelvara Biologics vaccine cold store"
+involvement: contributor
+status: blocked
+risk_level: high
+summary: "Qualification of a 2 to 8 degree vaccine warehouse and a minus 70 room. Temperature mapping found a warm spot by the loading dock and QA will not approve the OQ until the deviation is closed."
+last_verified: "2027-01-12"
+stakeholders:
+  - name: "Mei-Ling Chou"
+    role: "QA director"
+    org: "Zelvara Biologics"
+  - name: "Declan Furey"
+    role: "Warehouse manager"
+    org: "Zelvara Biologics"
+  - name: "Priya Raman"
+    role: "Validation engineer"
+    org: "Verrin Cooling"
+commitments:
+  - what: "Write root cause report for DEV-0412"
+    who: "Priya Raman"
+    to: "Mei-Ling Chou"
+    due: "2027-01-14"
+    status: "open"
+  - what: "Install dock air curtain"
+    who: "Marek Zielinski"
+    to: "Declan Furey"
+    due: "2027-01-19"
+    status: "open"
+  - what: "Send logger calibration certificates"
+    who: "Priya Raman"
+    to: "Mei-Ling Chou"
+    due: "2026-12-16"
+    status: "done"
+timeline:
+  - date: "2026-12-04"
+    event: "IQ approved"
+    source: "email"
+  - date: "2026-12-18"
+    event: "Mapping recorded 9.4 degrees at the dock"
+    source: "test report"
+  - date: "2027-01-05"
+    event: "QA put the OQ on hold"
+    source: "meeting"
+tags: ["pharma", "gmp", "validation"]
+watch_queries: ["Zelvara", "DEV-0412"]
+notes: "Every change goes through their change control, allow five working days."
+updated_at: "2027-01-12T14:11:00Z"

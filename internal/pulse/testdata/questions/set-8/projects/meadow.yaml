@@ -1,0 +1,46 @@
+project: "Meadow"
+involvement: lead
+status: active
+risk_level: medium
+summary: "Code name for the unannounced launch event for Tavrin Motors' electric van. The reveal uses a turntable and projection mapping in a disused aircraft hangar before 300 journalists."
+last_verified: "2027-01-12"
+stakeholders:
+  - name: "Anneke de Wit"
+    role: "Head of communications"
+    org: "Tavrin Motors"
+  - name: "Sam Oyelaran"
+    role: "Technical director"
+    org: "Studio Ferrule"
+  - name: "Greg Fallon"
+    role: "Venue manager"
+    org: "Wexcott Airfield"
+commitments:
+  - what: "Present reveal storyboard"
+    who: "Sam Oyelaran"
+    to: "Anneke de Wit"
+    due: "2027-01-13"
+    status: "open"
+  - what: "Confirm floor loading for the turntable"
+    who: "Greg Fallon"
+    to: "Sam Oyelaran"
+    due: "2027-01-19"
+    status: "open"
+  - what: "Collect crew NDAs"
+    who: "Sam Oyelaran"
+    to: "Anneke de Wit"
+    due: "2026-12-21"
+    status: "done"
+timeline:
+  - date: "2026-12-01"
+    event: "Pitch won"
+    source: "call"
+  - date: "2026-12-16"
+    event: "Hangar survey, generators needed"
+    source: "site visit"
+  - date: "2027-01-08"
+    event: "Press embargo set for 25 February"
+    source: "email"
+tags: ["confidential", "launch", "automotive"]
+watch_queries: ["Meadow", "Tavrin"]
+notes: "Do not name the client to suppliers."
+updated_at: "2027-01-12T15:59:00Z"

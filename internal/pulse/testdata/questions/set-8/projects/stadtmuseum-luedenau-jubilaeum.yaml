@@ -1,0 +1,46 @@
+project: "Stadtmuseum Lüdenau Jubiläumsausstellung"
+involvement: lead
+status: active
+risk_level: medium
+summary: "Sonderausstellung zu 800 Jahren Stadtgeschichte im alten Zeughaus. Der Leihvertrag für die Gründungsurkunde ist offen, weil das Landesarchiv Klimadaten verlangt."
+last_verified: "2027-01-08"
+stakeholders:
+  - name: "Dr. Ulrike Brandstätter"
+    role: "Museumsleiterin"
+    org: "Stadtmuseum Lüdenau"
+  - name: "Matthias Krüger"
+    role: "Restaurator"
+    org: "Landesarchiv Ostmarken"
+  - name: "Lena Vogt"
+    role: "Szenografin"
+    org: "Studio Ferrule"
+commitments:
+  - what: "Klimaprotokoll übermitteln"
+    who: "Ulrike Brandstätter"
+    to: "Matthias Krüger"
+    due: "2027-01-15"
+    status: "open"
+  - what: "Entwurf für das Stadtmodell vorstellen"
+    who: "Lena Vogt"
+    to: "Ulrike Brandstätter"
+    due: "2027-01-21"
+    status: "open"
+  - what: "Kostenberechnung abgeben"
+    who: "Lena Vogt"
+    to: "Ulrike Brandstätter"
+    due: "2026-12-14"
+    status: "done"
+timeline:
+  - date: "2026-12-08"
+    event: "Kulturausschuss gibt das Budget frei"
+    source: "Sitzung"
+  - date: "2026-12-18"
+    event: "Landesarchiv stellt die Leihgabe zurück"
+    source: "E-Mail"
+  - date: "2027-01-07"
+    event: "Faksimile als Ersatzlösung besprochen"
+    source: "Telefonat"
+tags: ["Sonderausstellung", "Stadtgeschichte", "Leihverkehr"]
+watch_queries: ["Lüdenau", "Gründungsurkunde"]
+notes: "Eröffnung zum Stadtfest im Mai. Alle Texte auch in Leichter Sprache."
+updated_at: "2027-01-08T15:41:00Z"
