@@ -26,10 +26,10 @@ func (t *Ticker) keepWaking(ctx context.Context, job adapters.Job, how start) (s
 			nextMinute := time.Now().Add(-job.Offset).Truncate(time.Minute).Add(time.Minute + job.Offset)
 			select {
 			case <-time.After(time.Until(nextMinute)):
-				problem = cmp.Or(problem, waker.wakeDuringRun(ctx, job))
+				problem = cmp.Or(problem, waker.wakeDuringRun(ctx, job, how))
 			case <-stopped:
 				// The host starts a tick as soon as this one ends, which must not find a slot that came during the run.
-				result <- cmp.Or(problem, waker.skipSlot(context.WithoutCancel(ctx), job))
+				result <- cmp.Or(problem, waker.skipSlot(context.WithoutCancel(ctx), job, how))
 				return
 			}
 		}
@@ -40,8 +40,8 @@ func (t *Ticker) keepWaking(ctx context.Context, job adapters.Job, how start) (s
 	}
 }
 
-func (t *Ticker) wakeDuringRun(ctx context.Context, job adapters.Job) error {
-	if err := t.skipSlot(ctx, job); err != nil {
+func (t *Ticker) wakeDuringRun(ctx context.Context, job adapters.Job, how start) error {
+	if err := t.skipSlot(ctx, job, how); err != nil {
 		return err
 	}
 	tidyErr := t.tidyRuns(ctx, job)
@@ -50,7 +50,10 @@ func (t *Ticker) wakeDuringRun(ctx context.Context, job adapters.Job) error {
 }
 
 // skipSlot records the newest slot as skipped, if it is due.
-func (t *Ticker) skipSlot(ctx context.Context, job adapters.Job) error {
+func (t *Ticker) skipSlot(ctx context.Context, job adapters.Job, how start) error {
+	if how.slot.IsZero() { // the host keeps track of the slots
+		return nil
+	}
 	slots, err := slotsOf(job)
 	now := t.Clock.Now()
 	if err != nil || isPaused(job, now) {

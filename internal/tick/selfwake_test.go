@@ -15,7 +15,8 @@ func TestARunThatWakesItselfSkipsSlotsAndAlertsWhenStuck(t *testing.T) {
 	job.Alert = adapters.Delivery{Channel: "team"}
 	began := time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
 	ticker := &Ticker{Clock: clock.Clock{Fixed: began}}
-	claim, err := ticker.claim(t.Context(), job, start{slot: began, isDue: func(*history) bool { return true }})
+	how := start{slot: began, isDue: func(*history) bool { return true }}
+	claim, err := ticker.claim(t.Context(), job, how)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +24,7 @@ func TestARunThatWakesItselfSkipsSlotsAndAlertsWhenStuck(t *testing.T) {
 
 	for halfHours := range 7 {
 		ticker.Clock.Fixed = began.Add(time.Duration(halfHours) * 30 * time.Minute)
-		_ = ticker.wakeDuringRun(t.Context(), job) // the channel does not exist, so the alert stays in the queue
+		_ = ticker.wakeDuringRun(t.Context(), job, how) // the channel does not exist, so the alert stays in the queue
 	}
 	h, err := historyFile(job).Load()
 	if err != nil || len(h.Runs) != 4 || h.Runs[0].Outcome != adapters.Skipped || h.unfinished() == nil {

@@ -108,9 +108,10 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 	return Ticked{Alert: forMail, Unsent: unsent}, errors.Join(loadErr, tidyErr, err)
 }
 
-// Exec runs the job now, for a host that has decided that it is due. That host delivers the Message.
+// Exec runs the job now, for a host that has decided that it is due. That host delivers the Message. It runs only so
+// many jobs at once, so no other job can be relied on to tell that this one hangs.
 func (t *Ticker) Exec(ctx context.Context, job adapters.Job) (Ticked, error) {
-	return t.runNow(ctx, job, start{env: os.Environ()})
+	return t.runNow(ctx, job, start{env: os.Environ(), wakesItself: true})
 }
 
 func (t *Ticker) runNow(ctx context.Context, job adapters.Job, how start) (Ticked, error) {
