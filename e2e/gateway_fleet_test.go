@@ -54,9 +54,10 @@ func alertsAsAnAgent(t *testing.T, gateway *testhost.Gateway) {
 }
 
 func refusesUnknownAgent(t *testing.T, gateway *testhost.Gateway) {
-	u := fleetUser(t, gateway, "ghost", "agent: opps\ndefaults: {cron: '0 3 1 1 *', command: 'true'}\njobs: {a: {}, b: {agent: Main}, c: {agent: nobody}}\n")
+	u := fleetUser(t, gateway, "ghost", "agent: opps\ndefaults: {cron: '0 3 1 1 *', command: 'true'}\njobs: {a: {}, b: {agent: Main}, c: {agent: nobody}, d: {agent: default}}\n")
 	plan := u.exits(1, "reconcile", "plan")
 	contains(t, plan, `a is blocked: OpenClaw has no agent "opps"`, `"ops"`, "+ create ghost:opps:b", `c is blocked: OpenClaw has no agent "nobody"`)
+	contains(t, plan, "d is blocked: OpenClaw has no default agent for `agent: default`; name one of main, ops")
 }
 
 func relaysToOwnChannel(t *testing.T, gateway *testhost.Gateway) {

@@ -1,6 +1,7 @@
 package openclaw
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,26 +23,43 @@ func agentOf(job adapters.Job) string {
 	return job.Native.Agent
 }
 
+// roster is the gateway's agents.
+type roster struct {
+	ids        []string
+	hasDefault bool
+}
+
 // Obstacles implements adapters.ObstacleFinder. The gateway neither takes nor runs a job of an agent that it lacks.
 func (h *Host) Obstacles(ctx context.Context, jobs []adapters.Job) (map[string]string, error) {
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	agents, err := h.agentIDs(ctx)
+	agents, err := h.roster(ctx)
 	if err != nil {
 		return nil, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's agents: %w", err))
 	}
 	obstacles := map[string]string{}
 	for _, job := range jobs {
-		if agent := agentOf(job); agent != "" && !slices.Contains(agents, agent) {
-			obstacles[job.Key] = fmt.Sprintf("OpenClaw has no agent %q for `agent` in keeptime.yaml; %s", agent, text.Suggest(agent, agents))
+		switch agent := cmp.Or(agentOf(job), agentOfSession(job.Native.SessionKey)); {
+		case agent == "" && !agents.hasDefault:
+			obstacles[job.Key] = "OpenClaw has no default agent for `agent: default`; name one of " + strings.Join(agents.ids, ", ")
+		case agent != "" && !slices.Contains(agents.ids, agent):
+			obstacles[job.Key] = fmt.Sprintf("OpenClaw has no agent %q for `agent` in keeptime.yaml; %s", agent, text.Suggest(agent, agents.ids))
 		}
 	}
 	return obstacles, nil
 }
 
-// agentIDs asks only once, because an apply plans twice and a CLI call takes seconds.
-func (h *Host) agentIDs(ctx context.Context) ([]string, error) {
+// agentOfSession returns the ID in a key of the form agent:ID:REST, or "". That agent runs a job that names none.
+func agentOfSession(key string) string {
+	if parts := strings.SplitN(strings.ToLower(key), ":", 3); len(parts) == 3 && parts[0] == "agent" {
+		return parts[1]
+	}
+	return ""
+}
+
+// roster asks only once, because an apply plans twice and a CLI call takes seconds.
+func (h *Host) roster(ctx context.Context) (roster, error) {
 	if known := h.agents.Load(); known != nil {
 		return *known, nil
 	}
@@ -49,17 +67,18 @@ func (h *Host) agentIDs(ctx context.Context) ([]string, error) {
 		Agents []struct {
 			ID string `json:"id"`
 		} `json:"agents"`
+		SelectionRequired bool `json:"selectionRequired"`
 	}](ctx, h, "agents.list", struct{}{})
 	if err != nil {
-		return nil, err
+		return roster{}, err
 	}
 	if reply.Agents == nil {
-		return nil, errors.New(`the reply has no "agents"`)
+		return roster{}, errors.New(`the reply has no "agents"`)
 	}
-	var ids []string
+	agents := roster{hasDefault: !reply.SelectionRequired}
 	for _, agent := range reply.Agents {
-		ids = append(ids, strings.ToLower(agent.ID))
+		agents.ids = append(agents.ids, strings.ToLower(agent.ID))
 	}
-	h.agents.Store(&ids)
-	return ids, nil
+	h.agents.Store(&agents)
+	return agents, nil
 }

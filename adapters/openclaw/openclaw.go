@@ -42,7 +42,7 @@ type Host struct {
 	shared    sharedPage
 
 	schedulerOn atomic.Bool
-	agents      atomic.Pointer[[]string] // nil until they have been asked for
+	agents      atomic.Pointer[roster]   // nil until they have been asked for
 	listed      atomic.Pointer[snapshot] // nil after a write
 
 	mu        sync.Mutex
