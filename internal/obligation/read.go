@@ -21,7 +21,8 @@ type reader struct {
 	repeats bool
 	// closedToo reads all of an entry that is no longer active.
 	closedToo bool
-	// strict refuses unknown keys inside a condition, action or expiry, where `add` could not keep them.
+	// strict is for an entry that is not stored yet. It refuses durations that are ambiguous, and unknown keys inside a
+	// condition, action or expiry, where `add` could not keep them.
 	strict bool
 }
 
@@ -39,6 +40,22 @@ func (r reader) time(v yamlfile.Value) time.Time {
 		t, err := schedule.ParseTime(s, r.fileZone())
 		return t.In(r.now.Location()), err
 	})
+}
+
+// spell prepares text that may be a duration for parsing, so that a stored one keeps its meaning.
+func (r reader) spell(written string) string {
+	if r.strict {
+		return written
+	}
+	length, hasPlus := strings.CutPrefix(written, "+")
+	if hasPlus {
+		return "+" + text.RespellDuration(length)
+	}
+	return text.RespellDuration(length)
+}
+
+func (r reader) duration(v yamlfile.Value, missing time.Duration) time.Duration {
+	return yamlfile.Read(v, missing, func(s string) (time.Duration, error) { return text.ParseDuration(r.spell(s)) })
 }
 
 // read turns one entry into an obligation. What is wrong with the entry goes in err, so that the others still work.
@@ -75,7 +92,7 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	o.condition = r.condition(m.Get("condition"), gh.Checkout{})
 	o.action = r.action(m.Get("action"))
 	o.gate = yamlfile.Read(m.Get("gate"), gateNotify, parseGate)
-	o.cooldown = m.Get("cooldown").Duration(defaultCooldown)
+	o.cooldown = r.duration(m.Get("cooldown"), defaultCooldown)
 	o.snoozedUntil = r.time(m.Get("snoozed_until"))
 	o.expiry = r.expiry(m.Get("expiry"), start, o.condition)
 	o.applyExpiryCount(m.Has("max_fires"))
@@ -159,7 +176,7 @@ func (r reader) expiry(v yamlfile.Value, start time.Time, c condition) expiry {
 		return defaultExpiry(start, c, zone)
 	default:
 		date, dateErr := schedule.ParseTime(written, zone)
-		if lifetime, isDistance, err := schedule.ParseDistance(written); dateErr != nil && isDistance {
+		if lifetime, isDistance, err := schedule.ParseDistance(r.spell(written)); dateErr != nil && isDistance {
 			value.Check(err)
 			return expiry{kind: byDate, date: schedule.Add(start.In(zone), lifetime), relative: true}
 		}

@@ -26,7 +26,7 @@ func (r reader) readRepeat(o *obligation, start time.Time) {
 		return
 	}
 	m := v.Mapping("cron", "every", "timezone", "from")
-	pattern := readPattern(m)
+	pattern := r.pattern(m)
 	zone := yamlfile.Read(m.Get("timezone"), r.now.Location(), schedule.LoadZone)
 	if m.Get("timezone").Text() != "" {
 		pattern.Zone = zone.String()
@@ -45,20 +45,27 @@ func (r reader) readRepeat(o *obligation, start time.Time) {
 	}
 }
 
-// readPattern reads `cron` and `every`. Alone, `every` is an interval. Beside `cron`, it skips periods.
-func readPattern(m yamlfile.Mapping) schedule.Repeat {
+// intervalCron splits "@every INTERVAL from TIME" around its interval.
+var intervalCron = text.Pattern(`(?is)^(@every\s+)(.+?)(\s+from\s.*)?$`)
+
+// pattern reads `cron` and `every`. Alone, `every` is an interval. Beside `cron`, it skips periods.
+func (r reader) pattern(m yamlfile.Mapping) schedule.Repeat {
 	var pattern schedule.Repeat
 	for _, item := range m.Get("cron").List() {
-		_, err := schedule.ParseCron(item.Text())
+		expr := item.Text()
+		if parts := intervalCron().FindStringSubmatch(expr); parts != nil {
+			expr = parts[1] + r.spell(parts[2]) + parts[3]
+		}
+		_, err := schedule.ParseCron(expr)
 		item.Check(err)
-		pattern.Crons = append(pattern.Crons, item.Text())
+		pattern.Crons = append(pattern.Crons, expr)
 	}
 	every := m.Get("every")
 	switch {
 	case every.Text() == "" && pattern.IsZero():
 		m.Failf("needs `cron`, `every` or both")
 	case pattern.IsZero():
-		return schedule.RepeatEvery(every.Duration(text.Day))
+		return schedule.RepeatEvery(r.duration(every, text.Day))
 	case every.Text() != "":
 		number, unit, _ := strings.Cut(every.Text(), " ")
 		count, countErr := text.ParseCount(number)

@@ -21,6 +21,7 @@ var errNotADuration = errors.New("write a number and a unit, such as 90m, 2h or 
 
 var (
 	durationTerm = Pattern(`^(\d+(?:\.\d+)?|\.\d+) ?([A-Za-z]+) ?`)
+	storedTerm   = Pattern(`^([\d.]+)([a-z]+)`)
 	// isoDuration has the months, the days and the time of ISO 8601.
 	isoDuration = Pattern(`^p([\d.]+m)?((?:[\d.]+[wd])*)(?:t((?:[\d.]+[hms])+))?$`)
 )
@@ -75,6 +76,34 @@ func sumTerms(rest string) (time.Duration, error) {
 		return 0, errors.New("it must be between 1ms and 100 years")
 	}
 	return time.Duration(total).Round(time.Millisecond), nil
+}
+
+// RespellDuration returns a stored duration as ParseDuration takes it, and any other text as it is. In stored data,
+// letter case, spaces and the order of the units do not count, so that 30M is 30 minutes and "1 30m" is 130.
+func RespellDuration(stored string) string {
+	rest := strings.Join(strings.Fields(strings.ToLower(stored)), "")
+	if iso, isISO := strings.CutPrefix(rest, "p"); isISO {
+		date, clock, _ := strings.Cut(iso, "t")
+		if strings.Contains(date, "m") { // months
+			return stored
+		}
+		rest = date + clock
+	}
+	var total float64
+	for first := true; first || rest != ""; first = false {
+		term := storedTerm().FindStringSubmatch(rest)
+		if term == nil {
+			return stored
+		}
+		number, err := strconv.ParseFloat(term[1], 64)
+		unit := durationUnit(term[2])
+		total += number * float64(unit)
+		if err != nil || unit == 0 || total > float64(longestDuration) {
+			return stored
+		}
+		rest = rest[len(term[0]):]
+	}
+	return Duration(time.Duration(total).Round(time.Millisecond))
 }
 
 // durationUnit returns the length of a unit, or 0.
