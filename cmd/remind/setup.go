@@ -43,10 +43,7 @@ func setupCommand() *cli.Command {
 					"For example: remind setup confirm --recommended --channel inbox --quiet none"},
 			{Name: "defer", Usage: "decide later, and send no reminder until then", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
 			{Name: "disable", Usage: "stop the reminder, and other messages to you unless reconcile alerts turned them on", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
-			{Name: "show", Usage: "print the current settings",
-				Action: withBacklog(func(_ context.Context, _ *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-					return remind.Show(backlog.Dir, wire.ValidConfig(backlog.Dir))
-				})},
+			{Name: "show", Usage: "print the current settings", Action: withBacklog(show)},
 			{Name: "test", Usage: "send yourself a test message now, even in the quiet window", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Test(ctx) })},
 		},
@@ -61,6 +58,14 @@ func withSetup(work func(context.Context, *cli.Call, remind.Setup) (cli.Result, 
 		}
 		return work(ctx, call, setup)
 	})
+}
+
+func show(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+	w, err := wire.Open(call, backlog.Dir, true)
+	if err == nil { // the profile is shown even while keeptime.yaml is not valid
+		defer w.Hosts.Close()
+	}
+	return remind.Show(ctx, backlog.Dir, w.Reconciler)
 }
 
 func confirm(ctx context.Context, call *cli.Call, s remind.Setup) (cli.Result, error) {

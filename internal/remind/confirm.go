@@ -55,11 +55,13 @@ func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	if err != nil {
 		return cli.Result{}, err
 	}
-	result := cli.Result{Summary: mirror{p, owner.DeclaredHeartbeat(s.Config), before}.String()}
+	var result cli.Result
 	if _, known := language.Parse(p.Language); !known {
 		result.Warnings = []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
 	}
 	if s.DryRun {
+		heartbeat, warnings := listHeartbeat(ctx, s.Reconciler)
+		result.Summary, result.Warnings = mirror{p, heartbeat, before}.String(), append(result.Warnings, warnings...)
 		if err := s.CheckReminder(p); err != nil {
 			result.Warnings = append(result.Warnings, "the reminder could not be delivered, so scheduling would be blocked: "+reasonOf(err))
 		}
@@ -84,7 +86,7 @@ func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error)
 	p.Blocked = ""
 	result.Warnings, result.Data = append(result.Warnings, warnings...), withoutDestination(p, "")
 	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
-	heartbeat, pending := s.installedHeartbeat(plan.Installed)
+	heartbeat, pending := installedHeartbeat(s.Reconciler, plan.Installed)
 	if pending {
 		result.Details = append(result.Details, "Health checks start with the next `reconcile apply`.")
 	}

@@ -1,6 +1,7 @@
 package remind
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/language"
 	"keeptime/internal/owner"
+	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
 )
 
@@ -49,13 +51,23 @@ func (m mirror) String() string {
 // telegramGroup matches the id of a group or a channel, which is negative.
 var telegramGroup = text.Pattern(`^-\d`)
 
+// listHeartbeat is installedHeartbeat for a caller that has not listed the host. Of a host that cannot be listed it
+// promises nothing, and warns.
+func listHeartbeat(ctx context.Context, r *reconcile.Reconciler) (cron string, warnings []string) {
+	listing, err := r.Target().List(ctx, r.Place.Prefix)
+	if err != nil {
+		return "", []string{"whether the heartbeat runs is not known: " + reasonOf(err)}
+	}
+	cron, _ = installedHeartbeat(r, listing.Jobs)
+	return cron, nil
+}
+
 // installedHeartbeat returns the schedule on which the host checks system health, or "". A declared heartbeat that has
 // yet to see its first apply counts too, and is then pending.
-func (s Setup) installedHeartbeat(installed []adapters.Installed) (cron string, pending bool) {
-	record := s.Config.Dir.LastApply()
-	keys := record.HeartbeatKeys(s.Config)
+func installedHeartbeat(r *reconcile.Reconciler, installed []adapters.Installed) (cron string, pending bool) {
+	keys := r.Config.Dir.LastApply().HeartbeatKeys(r.Config)
 	i := slices.IndexFunc(installed, func(job adapters.Installed) bool {
-		return slices.Contains(keys, job.Key) && !job.Disabled && !s.IsPausedAt(job.Key, s.Clock.Now())
+		return slices.Contains(keys, job.Key) && !job.Disabled && !r.IsPausedAt(job.Key, r.Clock.Now())
 	})
 	if i >= 0 {
 		return installed[i].Cron, false
@@ -63,7 +75,7 @@ func (s Setup) installedHeartbeat(installed []adapters.Installed) (cron string, 
 	if len(keys) > 0 {
 		return "", false
 	}
-	cron = owner.DeclaredHeartbeat(s.Config)
+	cron = owner.DeclaredHeartbeat(r.Config)
 	return cron, cron != ""
 }
 

@@ -218,17 +218,18 @@ func (s Setup) apply(ctx context.Context, names ...string) (warnings []string, p
 	return warnings, plan, nil
 }
 
-// Show prints the profile. config is nil if keeptime.yaml is not valid, and then no heartbeat is promised.
-func Show(dir workspace.Dir, config *workspace.Config) (cli.Result, error) {
+// Show prints the profile. r is nil if keeptime.yaml is not valid, and then no heartbeat is promised.
+func Show(ctx context.Context, dir workspace.Dir, r *reconcile.Reconciler) (cli.Result, error) {
 	p, err := owner.LoadProfile(dir)
 	if err := cmp.Or(dir.Require(), err); err != nil {
 		return cli.Result{}, err
 	}
 	var heartbeat string
-	if config != nil {
-		heartbeat = owner.DeclaredHeartbeat(config)
+	var warnings []string
+	if r != nil {
+		heartbeat, warnings = listHeartbeat(ctx, r)
 	}
-	result := cli.Result{Details: p.Terms(heartbeat), Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
+	result := cli.Result{Details: p.Terms(heartbeat), Warnings: warnings, Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
 	if p.Confirmed() {
 		result.Summary = mirror{profile: p, heartbeat: heartbeat}.String()
 	} else if route, _ := owner.AlertRoute(dir); route != nil { // the heartbeat reports one that cannot be read
