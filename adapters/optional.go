@@ -40,6 +40,12 @@ type ObstacleFinder interface {
 	Obstacles(ctx context.Context, jobs []Job) (map[string]string, error)
 }
 
+// Remote is a full scheduler that can be on another machine.
+type Remote interface {
+	// MayBeElsewhere reports whether its jobs may lack this machine's reconcile and workspace. It contacts nothing.
+	MayBeElsewhere() bool
+}
+
 // Switcher is a full scheduler that can disable and enable a job, and leave all else about it as it is.
 type Switcher interface {
 	// SetDisabled is given a job of the latest listing. If that has changed since, the error is ErrStale.

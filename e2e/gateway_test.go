@@ -179,5 +179,12 @@ func goesThroughTLS(t *testing.T, gateway *testhost.Gateway) {
 	u.env = append(u.env, "SSL_CERT_FILE="+u.path("ca.pem"))
 	contains(t, u.run("reconcile", "apply"), "1 created")
 	contains(t, u.run("reconcile", "status", "--json"), `"in_sync":true`, `"transport":"direct"`)
+
+	// That gateway may be on a machine with no reconcile, so it starts the command itself unless the job asks for more.
+	stored := func() string { return string(gateway.CLI(t, "cron", "get", gateway.JobID(t, "tls:main:one"))) }
+	u.occurs(stored(), `"exec"`, 0, 0)
+	u.write(".keeptime/keeptime.yaml", u.read(".keeptime/keeptime.yaml")+"defaults: {background: keep}\n")
+	u.run("reconcile", "apply")
+	u.occurs(stored(), `"exec"`, 1, 1)
 	contains(t, u.run("reconcile", "remove", "--yes"), "1 removed")
 }

@@ -43,6 +43,20 @@ func isLoopback(host string) bool {
 	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
+// MayBeElsewhere implements adapters.Remote. A URL on loopback may lead into a tunnel, so it counts as this machine only
+// if OpenClaw is set up here to serve its port.
+func (h *Host) MayBeElsewhere() bool { return h.mayBeElsewhere() }
+
+func mayBeElsewhere(address string) bool {
+	config, _ := readGatewayConfig() // one that cannot be read has no mode
+	if address == "" {
+		return config.Mode == "remote"
+	}
+	given, err := url.Parse(address)
+	local, _ := localAddress()
+	return err != nil || config.Mode != "local" || !isLoopback(given.Hostname()) || local != "ws://127.0.0.1:"+given.Port()
+}
+
 // localAddress returns the address of the gateway that the CLI would use. If that is uncertain it returns a
 // needsCLIError, because a wrong guess could put jobs on another gateway.
 func localAddress() (string, error) {

@@ -116,3 +116,26 @@ func TestTheLocalGatewayIsFoundAsTheCLIFindsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAGatewayThatIsSetUpHereCountsAsHere(t *testing.T) {
+	const local, remote = `{"gateway": {"mode": "local", "port": 7}}`, `{"gateway": {"mode": "remote"}}`
+	for _, c := range []struct {
+		config, url string
+		elsewhere   bool
+	}{
+		{local, "", false}, {"{}", "", false}, {local, "ws://localhost:7", false},
+		{remote, "", true}, {local, "wss://gateway.example:7", true}, {local, "ws://127.0.0.1:8", true}, {"{}", "ws://127.0.0.1:18789", true},
+	} {
+		path := filepath.Join(t.TempDir(), "openclaw.json")
+		if err := os.WriteFile(path, []byte(c.config), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		t.Setenv("OPENCLAW_CONFIG_PATH", path)
+		t.Setenv("OPENCLAW_STATE_DIR", filepath.Dir(path))
+		t.Setenv("OPENCLAW_PROFILE", "")
+		t.Setenv(portVariable, "")
+		if got := mayBeElsewhere(c.url); got != c.elsewhere {
+			t.Errorf("%q with %s: elsewhere is %v", c.url, c.config, got)
+		}
+	}
+}

@@ -41,6 +41,8 @@ type Host struct {
 	progress  func(string)
 	shared    sharedPage
 
+	mayBeElsewhere func() bool
+
 	schedulerOn atomic.Bool
 	agents      atomic.Pointer[roster]   // nil until they have been asked for
 	listed      atomic.Pointer[snapshot] // nil after a write
@@ -58,6 +60,7 @@ var (
 	_ adapters.Importer       = (*Host)(nil)
 	_ adapters.Deliverer      = (*Host)(nil)
 	_ adapters.ObstacleFinder = (*Host)(nil)
+	_ adapters.Remote         = (*Host)(nil)
 )
 
 // New returns a host. It does not contact the gateway until the first request.
@@ -67,6 +70,7 @@ func New(options Options) *Host {
 	host := &Host{
 		cli: newCLI(options), token: options.Token, agent: strings.ToLower(options.Agent), reconcile: options.Reconcile,
 		progress: options.Progress, states: map[string]adapters.State{},
+		mayBeElsewhere: sync.OnceValue(func() bool { return mayBeElsewhere(options.URL) }),
 	}
 	host.transport = host.cli
 	if options.Token != "" && options.DeviceFile != "" {

@@ -37,6 +37,13 @@ func (t Target) List(ctx context.Context, prefix string) (adapters.Listing, erro
 	return t.Host.List(ctx, prefix)
 }
 
+// CanKeepBackground reports whether Keeptime is sure to be able to let what a job starts live on. Nothing outlives a
+// container, and a scheduler on another machine may have no reconcile to do it.
+func (t Target) CanKeepBackground() bool {
+	remote, isRemote := t.Host.(adapters.Remote)
+	return !t.Containers && (!isRemote || !remote.MayBeElsewhere())
+}
+
 // Pool opens each of a workspace's places once.
 type Pool struct {
 	Config *workspace.Config

@@ -124,7 +124,7 @@ func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.J
 		Native:      declared.Native,
 		Container:   declared.Container,
 	}
-	if target.Containers && !declared.DeclaresBackground { // nothing outlives a container
+	if !declared.DeclaresBackground && !target.CanKeepBackground() {
 		job.KeepBackground = false
 	}
 	job.Offset = drawOffset(job.Key, job.Jitter)
