@@ -56,4 +56,5 @@ type Setup struct {
 	Reconcile string            // the absolute path of the reconcile program, for a host that wakes it
 	ReadOnly  bool              // the command will only list jobs and read their history
 	Progress  func(string)      // tells a person at a terminal why nothing seems to happen
+	Ticker    Executor          // has the history of the runs that reconcile has supervised; may be nil
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -41,3 +42,44 @@ func alertsWhileFull(t *testing.T, gateway *testhost.Gateway) {
 	}
 	u.run("reconcile", "remove", "--yes")
 }
+
+func tellsAFailureOnce(t *testing.T, gateway *testhost.Gateway) {
+	u := fleetUser(t, gateway, "once", `defaults: {cron: '0 3 1 1 *', deliver: owner}
+jobs:
+  stderr: {command: 'echo disk on fire >&2; exit 2'}
+  stdout: {command: 'test -e $HOME/mended || { echo disk on fire; exit 2; }'}
+  both: {command: 'echo half; echo disk on fire >&2; exit 2', deliver: {channel: telegram, to: "12345"}}
+  muted: {command: 'echo disk on fire >&2; exit 2', alert: none}
+  warns: {command: 'echo out; echo careful >&2'}
+`)
+	u.run("reconcile", "alerts", "telegram", "--to", "12345")
+	u.run("reconcile", "apply")
+	u.run("reconcile", "check")
+	gateway.Disable(t, "once:main:_deliver") // the test takes its turns
+	for _, name := range []string{"stderr", "stdout", "both", "muted"} {
+		chat := chatSince(gateway.Telegram)
+		u.exits(1, "reconcile", "run", name)
+		u.run("reconcile", "deliver")
+		if got := chat(); len(got) != 1 || strings.Count(got[0], "disk on fire") != 1 || !strings.Contains(got[0], "✗ "+name) {
+			t.Errorf("of %s, the owner got %q", name, got)
+		}
+		for _, command := range []string{"status", "logs"} {
+			said := u.run("reconcile", command, name, "--json")
+			if !failedOfFire.MatchString(said) || strings.Contains(said, "✗ "+name) {
+				t.Errorf("%s %s says %s", command, name, said)
+			}
+		}
+	}
+
+	chat := chatSince(gateway.Telegram)
+	u.run("reconcile", "run", "warns")
+	contains(t, u.run("reconcile", "logs", "warns"), "out", "careful")
+	u.write("mended", "")
+	u.run("reconcile", "run", "stdout")
+	if got := chat(); len(got) != 2 || got[0] != "out" || !strings.HasPrefix(got[1], "✓ stdout") {
+		t.Errorf("the owner got %q", got)
+	}
+	u.run("reconcile", "remove", "--yes")
+}
+
+var failedOfFire = regexp.MustCompile(`"error":"(its last output was \\")?disk on fire`)

@@ -21,6 +21,7 @@ func TestOnAGatewayWithTwoAgents(t *testing.T) {
 	t.Run("the gateway's channel never stands in for a declared one", func(t *testing.T) { keepsToDeclaredChannel(t, gateway) })
 	t.Run("a single run is done only if it ran", func(t *testing.T) { tellsDoneFromMissed(t, gateway) })
 	t.Run("every sort of job takes timeout: none", func(t *testing.T) { writesLongestLimit(t, gateway) })
+	t.Run("a failure is one message, and its cause is on record", func(t *testing.T) { tellsAFailureOnce(t, gateway) })
 	t.Run("runs that hang alert, though they fill the gateway", func(t *testing.T) { alertsWhileFull(t, gateway) })
 }
 

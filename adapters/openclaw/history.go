@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/workspace"
 )
 
 const (
@@ -44,8 +46,30 @@ func (h *Host) runs(ctx context.Context, query runsQuery) (runsPage, error) {
 }
 
 // readRun converts one of the job's runs.
-func (h *Host) readRun(job adapters.Installed, entry storedRun) adapters.Run {
-	return entry.run(job, append(h.secretsOf(job.Job), h.secrets(entry.Delivery.Intended.To, entry.Delivery.Resolved.To)...))
+func (h *Host) readRun(ctx context.Context, job adapters.Installed, entry storedRun) adapters.Run {
+	private := append(h.secretsOf(job.Job), h.secrets(entry.Delivery.Intended.To, entry.Delivery.Resolved.To)...)
+	return h.withExecsRecord(ctx, job, entry.run(job, private), private)
+}
+
+// withExecsRecord completes a run of a job that delivers through `reconcile exec`. Of that the gateway has only the
+// message, and exec has what the command printed and why it failed. A run that exec has no record of stays as it is.
+func (h *Host) withExecsRecord(ctx context.Context, job adapters.Installed, run adapters.Run, private secrets) adapters.Run {
+	delivers := job.Delivery.Channel != "" || job.Env[workspace.EnvRelay] != ""
+	if h.exec == nil || job.Launcher == "" || !delivers {
+		return run
+	}
+	records, _ := h.exec.History(ctx, job, math.MaxInt) // the gateway's record has to do if this cannot be read
+	ended := run.Started.Add(time.Duration(run.DurationMS+1) * time.Millisecond)
+	i := slices.IndexFunc(records, func(own adapters.Run) bool { return !own.Started.Before(run.Started) && own.Started.Before(ended) })
+	if i < 0 {
+		return run
+	}
+	own := records[i]
+	run.Output, run.MonitorError = private.hide(own.Output), private.line(own.MonitorError)
+	if run.Outcome == adapters.Failed && own.Outcome.Bad() { // any other outcome is of the gateway's making
+		run.Outcome, run.ExitCode, run.Attempts, run.Error = own.Outcome, own.ExitCode, own.Attempts, private.line(own.Error)
+	}
+	return run
 }
 
 func (h *Host) unreadableRuns(job adapters.Installed, err error) error {
@@ -65,7 +89,7 @@ func (h *Host) History(ctx context.Context, job adapters.Installed, limit int) (
 	}
 	var history []adapters.Run
 	for _, entry := range entries {
-		history = append(history, h.readRun(job, entry))
+		history = append(history, h.readRun(ctx, job, entry))
 	}
 	return history, nil
 }
@@ -129,7 +153,7 @@ func (h *Host) ReportsSince(ctx context.Context, job adapters.Installed, after t
 		}
 		more = page.HasMore && len(page.Entries) > 0
 		for _, entry := range page.Entries {
-			report := adapters.Report{Run: h.readRun(job, entry), Message: entry.message(), Delivered: entry.DeliveryStatus == "delivered"}
+			report := adapters.Report{Run: h.readRun(ctx, job, entry), Message: entry.message(), Delivered: entry.DeliveryStatus == "delivered"}
 			switch {
 			case !report.Started.After(after):
 				more = false

@@ -41,6 +41,7 @@ func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
 		ReadOnly:   setup.ReadOnly,
 		Path:       setup.Path,
 		Progress:   setup.Progress,
+		Exec:       setup.Ticker,
 	}
 	if file := setup.Settings["token_file"]; file != "" {
 		token, err := safefile.ReadSecret(file)

@@ -21,15 +21,16 @@ import (
 // Options say how to reach the gateway: directly if there is a token and a DeviceFile, or else through the CLI. With
 // none set, the CLI's own configuration decides.
 type Options struct {
-	Agent      string       // the workspace's, in whose name messages are sent
-	Command    string       // default "openclaw"
-	URL        string       // default $OPENCLAW_GATEWAY_URL, then this machine's gateway
-	Token      string       // default $OPENCLAW_GATEWAY_TOKEN
-	DeviceFile string       // holds the key by which the gateway knows this client; made on first use
-	Reconcile  string       // the absolute path of the reconcile program, which starts supervised jobs
-	ReadOnly   bool         // ask for no right to write, run or send
-	Path       []string     // folders searched first for the CLI and its node
-	Progress   func(string) // called with a message before each rate-limit wait; may be nil
+	Agent      string            // the workspace's, in whose name messages are sent
+	Command    string            // default "openclaw"
+	URL        string            // default $OPENCLAW_GATEWAY_URL, then this machine's gateway
+	Token      string            // default $OPENCLAW_GATEWAY_TOKEN
+	DeviceFile string            // holds the key by which the gateway knows this client; made on first use
+	Reconcile  string            // the absolute path of the reconcile program, which starts supervised jobs
+	ReadOnly   bool              // ask for no right to write, run or send
+	Path       []string          // folders searched first for the CLI and its node
+	Progress   func(string)      // called with a message before each rate-limit wait; may be nil
+	Exec       adapters.Executor // has the history that `reconcile exec` keeps; may be nil
 }
 
 // Host is the scheduler of one gateway.
@@ -38,6 +39,7 @@ type Host struct {
 	token     string
 	agent     string
 	reconcile string
+	exec      adapters.Executor
 	progress  func(string)
 	shared    sharedPage
 
@@ -69,7 +71,7 @@ func New(options Options) *Host {
 	options.Token = cmp.Or(options.Token, strings.TrimSpace(os.Getenv(tokenVariable)))
 	host := &Host{
 		cli: newCLI(options), token: options.Token, agent: strings.ToLower(options.Agent), reconcile: options.Reconcile,
-		progress: options.Progress, states: map[string]adapters.State{},
+		exec: options.Exec, progress: options.Progress, states: map[string]adapters.State{},
 		mayBeElsewhere: sync.OnceValue(func() bool { return mayBeElsewhere(options.URL) }),
 	}
 	host.transport = host.cli
@@ -123,8 +125,12 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 		private := append(h.secretsOf(stored.job()), h.secrets(stored.Delivery.To)...)
 		job := stored.installed(h.reconcile, private)
 		listing.Jobs = append(listing.Jobs, job)
+		state := stored.state(job, private)
+		if state.Last != nil {
+			*state.Last = h.withExecsRecord(ctx, job, *state.Last, private)
+		}
 		h.mu.Lock()
-		h.states[job.ID] = stored.state(job, private)
+		h.states[job.ID] = state
 		h.mu.Unlock()
 	}
 	h.shared.reset(listing.Jobs)

@@ -116,7 +116,7 @@ func (r storedRun) message() string {
 }
 
 // execFailure matches the line with which `reconcile exec` ends a failed run: the job's name and adapters.Run.String.
-var execFailure = text.Pattern(`(?m)^\S+ failed after [^\s:]+(?: \((?:exit (\d+))?(?:, )?(?:(\d+) attempts)?\))?(?:: (.*))?$`)
+var execFailure = text.Pattern(`(?m)^(?:✗ )?\S+ failed after [^\s:]+(?: \((?:exit (\d+))?(?:, )?(?:(\d+) attempts)?\))?(?:: (.*))?$`)
 
 // withCause gives a failed command the cause that its output names. The gateway's error only repeats the exit code.
 func withCause(run adapters.Run, job adapters.Installed, private secrets) adapters.Run {

@@ -55,7 +55,7 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 	for pause := firstPoll; ; pause = min(2*pause, slowestPoll) {
 		page, err := h.runs(ctx, runsQuery{ID: job.ID, RunID: queued.RunID, Limit: 1})
 		if err == nil && len(page.Entries) > 0 {
-			return h.readRun(job, page.Entries[0]), nil
+			return h.readRun(ctx, job, page.Entries[0]), nil
 		}
 		if err == nil {
 			err = retry.Sleep(ctx, pause)

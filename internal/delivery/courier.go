@@ -32,6 +32,8 @@ type Courier struct {
 	// Impatient tries even a destination that is being left alone after failures.
 	// It is for a person at a terminal.
 	Impatient bool
+	// AlreadyTold makes Post drop its message, whose reader gets the news in another one.
+	AlreadyTold bool
 }
 
 // line is an open way to send on one channel.
@@ -85,6 +87,9 @@ func (c Courier) Literal(message string) string {
 // Post queues a message for the next Flush. If there is nowhere to keep it, Post sends it at once. It reports whether
 // the message is safe either way; there may be an error even then.
 func (c Courier) Post(ctx context.Context, m Message) (safe bool, err error) {
+	if c.AlreadyTold {
+		return true, nil
+	}
 	m.Queued = c.now()
 	safe, err = c.keep(ctx, 0, m)
 	if safe {

@@ -80,7 +80,7 @@ func (p *Pool) open(place workspace.Place) Target {
 	program, programErr := p.Config.Find(workspace.Reconcile)
 	host, err := kind.Open(adapters.Setup{
 		Settings: place.Settings, Prefix: place.Prefix, StateDir: p.Config.Dir.State(), Path: p.Config.Path,
-		Reconcile: program, ReadOnly: p.ReadOnly, Progress: p.Progress,
+		Reconcile: program, ReadOnly: p.ReadOnly, Progress: p.Progress, Ticker: p.Ticker,
 	})
 	if host == nil {
 		return Target{Label: place.Host, Err: err}

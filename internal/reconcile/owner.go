@@ -65,6 +65,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 		job.Env[workspace.EnvRoute] = "none"
 	}
 	if !declared.Deliver.Owner {
+		r.noteDestination(job, declared)
 		r.relay(job)
 		return r.requireChannel(job.Delivery.Channel)
 	}
@@ -97,6 +98,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *D
 	route := *d.route
 	job.Delivery = route.Delivery
 	job.Delivery.Owner = true
+	r.noteDestination(job, declared)
 	r.relay(job)
 	if declared.Run != "" {
 		job.Env[workspace.EnvRoute] = route.Fingerprint()

@@ -10,6 +10,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/delivery"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
@@ -38,6 +39,17 @@ func (r *Reconciler) relaysOn(channel string) bool {
 func (r *Reconciler) relay(job *adapters.Job) {
 	if channel := job.Delivery.Channel; r.relaysOn(channel) {
 		job.Delivery, job.Env[workspace.EnvRelay] = adapters.Delivery{}, channel
+	}
+}
+
+// noteDestination lets `reconcile exec` see whether a command's output goes where its alerts do. It is left out where
+// the output cannot stand for an alert: in a thread, or when it is passed on as it is.
+func (r *Reconciler) noteDestination(job *adapters.Job, declared workspace.Job) {
+	asked := job.Supervision
+	alertsThroughExec := r.hostDelivers() && len(declared.Command) > 0 && !asked.IsZero() && !asked.NoAlert
+	if to := job.Delivery; alertsThroughExec && to.Channel != "" && job.Native.Thread == "" && !job.Native.Inherit {
+		to.Owner = false
+		job.Env[workspace.EnvDeliversTo] = delivery.Digest(to)
 	}
 }
 

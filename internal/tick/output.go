@@ -6,9 +6,12 @@ import (
 	"fmt"
 
 	"keeptime/adapters"
+	"keeptime/internal/alert"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
+	"keeptime/internal/owner"
+	"keeptime/internal/workspace"
 )
 
 func delivers(job adapters.Job) bool { return job.Delivery != adapters.Delivery{} }
@@ -27,6 +30,19 @@ func messageFor(job adapters.Job, run adapters.Run, stdout string) string {
 		message += "\n\n" + text.Inert("✗ "+job.Name()+" "+run.String())
 	}
 	return message
+}
+
+// alertsGoTo reports whether the job's alerts go to the destination with this digest.
+func alertsGoTo(job adapters.Job, digest string) bool {
+	if digest == "" {
+		return false
+	}
+	route, _ := owner.CurrentRoute(workspace.Dir(job.Workspace)) // the heartbeat reports what cannot be read
+	to := alert.Destination(job.Supervision, route != nil)
+	if to.Owner && route != nil {
+		to = route.Delivery
+	}
+	return delivery.Digest(to) == digest
 }
 
 func (t *Ticker) post(ctx context.Context, job adapters.Job, message string) error {

@@ -26,6 +26,8 @@ type start struct {
 	byHand bool
 	// wakesItself is true if the host starts no other tick during the run.
 	wakesItself bool
+	// deliversTo is the digest of the destination to which the host delivers the output, or "".
+	deliversTo string
 }
 
 // run takes the job through one run, from the claim to the alert. An error in keeping its records does not stop it.
@@ -52,7 +54,11 @@ func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, 
 		}
 		state, recordErr := t.record(lasting, job, run, how.slot)
 		historyErr = cmp.Or(historyErr, recordErr)
-		forMail, alertErr := alert.Update(lasting, t.courier(job), job, state)
+		// One destination hears of a failure once: from the message if there is one, which ends with it, or else from the alert.
+		courier, oneReader := t.courier(job), ctx.Err() == nil && run.Outcome.Bad() && alertsGoTo(job, how.deliversTo)
+		courier.AlreadyTold = oneReader && ticked.Message != ""
+		forMail, alertErr := alert.Update(lasting, courier, job, state)
+		ticked.LeftToAlert = oneReader && ticked.Message == "" && alertErr == nil
 		ticked.Alert, problems = forMail, append(problems, alertErr)
 		claim.unlock()
 	}

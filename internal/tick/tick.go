@@ -45,6 +45,8 @@ type Ticked struct {
 	Message string
 	// Silent is true if the command printed exactly NO_REPLY, to say that nothing may be sent.
 	Silent bool
+	// LeftToAlert is true if the run failed with no Message, and the job's alerts tell its destination of that.
+	LeftToAlert bool
 	// Output is all that a job with MailOutput printed, on both streams.
 	Output string
 	// Stdout and Stderr are what the last attempt printed. Of a long Stderr, only the end is kept.
@@ -111,7 +113,7 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 // Exec runs the job now, for a host that has decided that it is due. That host delivers the Message. It runs only so
 // many jobs at once, so no other job can be relied on to tell that this one hangs.
 func (t *Ticker) Exec(ctx context.Context, job adapters.Job) (Ticked, error) {
-	return t.runNow(ctx, job, start{env: os.Environ(), wakesItself: true})
+	return t.runNow(ctx, job, start{env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)})
 }
 
 func (t *Ticker) runNow(ctx context.Context, job adapters.Job, how start) (Ticked, error) {

@@ -23,6 +23,9 @@ const EnvRoute = "KEEPTIME_ROUTE"
 // nothing for it.
 const EnvRelay = "KEEPTIME_RELAY"
 
+// EnvDeliversTo holds the digest of the destination that gets what `reconcile exec` prints.
+const EnvDeliversTo = "KEEPTIME_DELIVERS_TO"
+
 // EnvStderrKept holds the key of a job whose stderr goes into the record of its run, and to no one as a message.
 const EnvStderrKept = "KEEPTIME_STDERR_KEPT"
 

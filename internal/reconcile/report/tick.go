@@ -82,7 +82,7 @@ func Exec(job adapters.Job, ticked tick.Ticked, problem error) (cli.Result, erro
 		result.Text = strings.TrimSpace(strings.Join(lines, "\n"))
 	case ticked.Message != "":
 		result.Text = ticked.Message
-	case failure != nil && !ticked.Silent:
+	case failure != nil && !ticked.Silent && !ticked.LeftToAlert:
 		result.Text = text.Inert("✗ " + outcome)
 	default:
 		result.Text = delivery.NoReply
