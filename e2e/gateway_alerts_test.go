@@ -43,7 +43,7 @@ func alertsAndResends(t *testing.T, gateway *testhost.Gateway) {
 	u.write(".keeptime/keeptime.yaml", fmt.Sprintf(`{host: openclaw, namespace: alerts, openclaw: {token_file: %q},
 defaults: {cron: '0 3 1 1 *', env: {HOME: %q}}, jobs: {
   sync: {alert: owner, retries: 1, retry_wait: 1ms, command: 'test ! -e ~/broken || { echo no route >&2; exit 3; }'},
-  news: {deliver: owner, alert: none, command: 'echo starting; test ! -e ~/broken'},
+  news: {deliver: owner, alert: none, background: stop, command: 'echo starting; test ! -e ~/broken'},
   turn: {prompt: Hello, alert: owner, timeout: 20s},
   watches: {run: obligations-check}}}`, u.path("token"), u.home))
 	contains(t, u.run("reconcile", "apply"), "+ create alerts:main:_deliver")
