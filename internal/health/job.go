@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,11 +64,18 @@ func hangs(job adapters.Job, state adapters.State, now time.Time) bool {
 		return false
 	}
 	slots, err := schedule.Parse(job.Cron, job.Zone)
-	blocksSlots := func(until time.Time) bool {
-		return err == nil && slots.Delayed(job.Offset).Count(last.Started, until, slotsToHang(job)) == slotsToHang(job)
+	if err != nil {
+		return false
 	}
-	isUsual := blocksSlots(last.Started.Add(state.LongestSuccess)) && now.Sub(last.Started) < 2*state.LongestSuccess
-	return blocksSlots(now) && !isUsual
+	slots = slots.Delayed(job.Offset)
+	// A run that began just before a slot, as by hand or through jitter, may be short and still meet it.
+	next := slots.Next(last.Started)
+	gap := next.Sub(cmp.Or(slots.Latest(next.Add(-time.Hour), last.Started), next.Add(-time.Hour)))
+	overruns := func(took time.Duration) bool {
+		return took >= gap*9/10 && slots.Count(last.Started, last.Started.Add(took), slotsToHang(job)) == slotsToHang(job)
+	}
+	age := now.Sub(last.Started)
+	return overruns(age) && (!overruns(state.LongestSuccess) || age >= 2*state.LongestSuccess)
 }
 
 // restBetweenRounds divides a schedule into rounds: runs of slots that follow each other sooner than this.

@@ -57,6 +57,16 @@ func TestAnOverrunThatIsUsualIsNoHang(t *testing.T) {
 	}
 }
 
+func TestAShortRunThatMeetsASlotIsNoHang(t *testing.T) {
+	started := time.Date(2027, 1, 4, 2, 29, 0, 0, time.UTC)
+	job, state := adapters.Job{Cron: "30 2 * * *", Zone: "UTC", Unlimited: true}, adapters.State{Last: &adapters.Run{Started: started, Outcome: adapters.Running}}
+	for later, want := range map[time.Duration]Kind{5 * time.Minute: "", time.Hour: RunHangs} {
+		if got := FailureOf(job, state, started.Add(later)).Kind; got != want {
+			t.Errorf("after %s: got %q", later, got)
+		}
+	}
+}
+
 func TestMissMatters(t *testing.T) {
 	monday := time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)
 	for _, c := range []struct {
