@@ -26,8 +26,6 @@ type Options struct {
 	File    string // "" is the user's crontab
 	Program string // the absolute path of the reconcile program that the lines call
 	Backups string // the folder for the last ten crontabs; "" keeps none
-	// Deprecated: Ahead is ignored.
-	Ahead *Ahead
 }
 
 // Host is a crontab. It serves one goroutine at a time.

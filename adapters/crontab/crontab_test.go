@@ -16,6 +16,7 @@ import (
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/testhost"
 	"keeptime/internal/tick"
+	"keeptime/internal/tick/args"
 )
 
 const (
@@ -85,7 +86,7 @@ func TestEveryShellReadsALineAlike(t *testing.T) {
 			if err != nil || dashes < 0 {
 				t.Fatalf("%s: %v: %q", shell, err, out)
 			}
-			got, err := ParseTick(words[1:dashes], words[dashes+1:])
+			got, err := args.Parse(words[1:dashes], words[dashes+1:])
 			if diff := cmp.Diff(job, got); err != nil || diff != "" {
 				t.Errorf("%s: %v\n%s", shell, err, diff)
 			}
