@@ -12,6 +12,7 @@ import (
 type Flags struct {
 	PR, Issue, Repo                       Flag
 	Until, When, Whenever                 Flag
+	Reviewer, Base, Text                  Flag
 	Jira, Status                          Flag
 	GH, JQL, Predicate, After             Flag
 	Name, Message, CreatedBy, DedupKey    Flag

@@ -65,6 +65,9 @@ func (o *observer) observeGitHub(ctx context.Context, c condition) observation {
 	state := full.Rows[0].Text("state")
 	withoutEnd := match(c.predicate, editRows(own, func(row predicate.Row) { maps.Copy(row, stillOpen) }))
 	seen.ended = "the pull request is " + strings.ToLower(state)
+	if base := full.Rows[0].Text("baseRefName"); base != "" && state == "MERGED" {
+		seen.ended += " into " + base
+	}
 	seen.holds = seen.holds && (c.predicate.Mentions(state) || !withoutEnd.holds)
 	return seen
 }

@@ -11,11 +11,30 @@ import (
 	"keeptime/internal/obligation/sentence"
 )
 
-// applyWatch lays --pr, --issue, --jira and their states over the watch that a sentence said, if any.
+func anySet(flags ...Flag) bool {
+	return slices.ContainsFunc(flags, func(f Flag) bool { return f.Set })
+}
+
+func (f Flags) namesTarget() bool { return anySet(f.PR, f.Issue, f.Jira) }
+func (f Flags) namesState() bool  { return anySet(f.When, f.Whenever, f.Until, f.Status) }
+
+// applyWatch lays the flags of a watch over the draft's, which a sentence or a stored entry may have given.
 func (f Flags) applyWatch(d *draft, now time.Time) error {
-	if !slices.ContainsFunc([]Flag{f.PR, f.Issue, f.Jira, f.Status, f.When, f.Whenever, f.Until}, func(flag Flag) bool { return flag.Set }) {
-		return nil
+	before := d.watch
+	if f.namesTarget() || f.namesState() {
+		if err := f.applyClauses(d, now); err != nil {
+			return err
+		}
 	}
+	if f.Text.Value != "" && (len(d.watch.Clauses) == 0 || f.Message.Value != "") {
+		return errors.New("--text comes before the message that is worded for --pr, --issue or --jira; --message gives a whole message")
+	}
+	d.ownText = strings.TrimSpace(f.Text.or(d.ownText))
+	return errors.Join(byReviewer.apply(f.Reviewer, &d.watch, before), byBase.apply(f.Base, &d.watch, before))
+}
+
+// applyClauses applies --pr, --issue, --jira and their states.
+func (f Flags) applyClauses(d *draft, now time.Time) error {
 	state := cmp.Or(f.When.Value, f.Whenever.Value, f.Until.Value)
 	if state != f.When.Value+f.Whenever.Value+f.Until.Value {
 		return errors.New("--pr goes with one of --until and --when, or with --whenever")
@@ -78,7 +97,9 @@ func (f Flags) targets(said sentence.Watch) (onGitHub, inJira sentence.Targets, 
 		}
 		onGitHub = sentence.Targets{List: append(pulls.List, issues.List...), Any: pulls.Any || issues.Any}
 	}
-	if f.Jira.Set {
+	if strings.EqualFold(f.Jira.Value, "sprint") {
+		inJira = sentence.Targets{List: []sentence.Target{{Kind: sentence.Sprint}}}
+	} else if f.Jira.Set {
 		inJira, err = sentence.ParseTargets(f.Jira.Value, sentence.Ticket)
 		if err != nil {
 			return onGitHub, inJira, fmt.Errorf("--jira: %w", err)

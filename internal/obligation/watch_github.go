@@ -10,7 +10,7 @@ import (
 
 // gitHubState says how to ask GitHub about one state, and what to tell the owner.
 type gitHubState struct {
-	field     string // for gh's --json
+	fields    string // for gh's --json
 	is, isNot string // predicates; an empty isNot is the opposite of is
 	// The words for being in the state, for not being in it yet, and for having left it. An empty left is awaited.
 	reached, awaited, left string
@@ -59,6 +59,10 @@ func stateOnGitHub(test sentence.Test, event bool) gitHubState {
 		state = gitHubState{"assignees", "assignees contains " + quoted(test.Value), "", "is assigned to " + who, "is not assigned to " + who, ""}
 	case test.State == sentence.Labelled:
 		state = gitHubState{"labels", "labels contains " + quoted(test.Value), "", "has the label " + test.Value, "does not have the label " + test.Value, ""}
+	case test.Value != "" && byReviewer.narrows(test):
+		state = reviewState(test)
+	case test.Value != "" && byBase.narrows(test):
+		state = baseState(test)
 	case test.State == sentence.ChecksFailing && event:
 		// A check that is being run again has not stopped failing yet.
 		state.isNot = "NOT " + failingChecks + " AND " + finishedChecks
@@ -72,8 +76,10 @@ func stateOnGitHub(test sentence.Test, event bool) gitHubState {
 func gitHubQuery(clause sentence.Clause) string {
 	var fields []string
 	for _, test := range clause.Tests {
-		if field := stateOnGitHub(test, false).field; field != "" && !slices.Contains(fields, field) {
-			fields = append(fields, field)
+		for field := range strings.SplitSeq(stateOnGitHub(test, false).fields, ",") {
+			if field != "" && !slices.Contains(fields, field) {
+				fields = append(fields, field)
+			}
 		}
 	}
 	command := "gh pr view "

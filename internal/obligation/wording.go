@@ -81,6 +81,19 @@ var stateWords = []language.Phrase{
 // openWords would fit much that an owner writes, so they count only where Keeptime is known to have chosen the words.
 var openWords = []language.Phrase{
 	language.NewPhrase("has a new comment by %s", "получил новый комментарий от %s"),
+	language.NewPhrase("has been reviewed by %s", "прошёл ревью у %s"),
+	language.NewPhrase("is still waiting for a review by %s", "всё ещё ждёт ревью от %s"),
+	language.NewPhrase("is waiting for a review by %s", "ждёт ревью от %s"),
+	language.NewPhrase("has been approved by %s", "получил одобрение от %s"),
+	language.NewPhrase("is still not approved by %s", "всё ещё не получил одобрения от %s"),
+	language.NewPhrase("is not approved by %s", "не имеет одобрения от %s"),
+	language.NewPhrase("has changes requested by %s", "получил запрос изменений от %s"),
+	language.NewPhrase("has no changes requested by %s", "не имеет запросов изменений от %s"),
+	language.NewPhrase("has been merged into %s", "влит в %s"),
+	language.NewPhrase("is still not merged into %s", "всё ещё не влит в %s"),
+	language.NewPhrase("is not merged into %s", "не влит в %s"),
+	language.NewPhrase("has merge conflicts with %s", "имеет конфликты слияния с %s"),
+	language.NewPhrase("has no merge conflicts with %s", "не имеет конфликтов слияния с %s"),
 	language.NewPhrase("has the label %s", "имеет метку %s"),
 	language.NewPhrase("does not have the label %s", "не имеет метки %s"),
 	language.NewPhrase("is labelled %s", "имеет метку %s"),
@@ -99,6 +112,7 @@ var openWords = []language.Phrase{
 
 var endings = []language.Phrase{
 	language.NewPhrase("the pull request is merged", "пул-реквест влит"),
+	language.NewPhrase("the pull request is merged into %s", "пул-реквест влит в %s"),
 	language.NewPhrase("the pull request is closed", "пул-реквест закрыт"),
 	language.NewPhrase("the issue is closed", "задача закрыта"),
 }

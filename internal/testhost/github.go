@@ -21,6 +21,7 @@ type PullRequest struct {
 	Title          string          `json:"title"`
 	State          string          `json:"state"`
 	Head           string          `json:"headRefName"`
+	Base           string          `json:"baseRefName,omitempty"`
 	ReviewDecision *string         `json:"reviewDecision"`
 	URL            string          `json:"url,omitempty"`
 	IsDraft        bool            `json:"isDraft"`
@@ -30,6 +31,7 @@ type PullRequest struct {
 	Assignees      json.RawMessage `json:"assignees,omitempty"`
 	// Type is "Issue" for an issue, which only `gh issue view` finds.
 	Type          string          `json:"__typename,omitempty"`
+	Reviews       json.RawMessage `json:"reviews,omitempty"`
 	LatestReviews json.RawMessage `json:"latestReviews,omitempty"`
 	Rollup        json.RawMessage `json:"statusCheckRollup,omitempty"`
 }
