@@ -81,11 +81,13 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 
 var errOneExpiry = errors.New("give only one of --expires, --expires-if and --expires-after-fires")
 
+func (d draft) hasQuery() bool { return len(d.watch.Clauses) > 0 || d.ghQuery != "" || d.jql != "" }
+
 // checkComplete requires something to watch, and at most one way to expire.
 func checkComplete(d draft, f Flags) error {
 	var found []error
-	if len(d.watch.Clauses) == 0 && d.ghQuery == "" && d.jql == "" && d.after.IsZero() && d.repeat.IsZero() {
-		found = append(found, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --issue, --jira, --gh, --jql, --after and --every"))
+	if !d.hasQuery() && d.after.IsZero() && d.repeat.IsZero() {
+		found = append(found, errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --issue, --jira, --gh, --jql, --at, --rrule, --after and --every"))
 	}
 	hasDate := !d.expires.IsZero() || d.neverExpires
 	hasCondition := d.expiresIf != ""

@@ -25,7 +25,7 @@ func (w Watcher) Edit(ctx context.Context, id string, f Flags) (cli.Result, erro
 	var summary string
 	var warnings []string
 	result, err := w.change(ctx, id, func(l *ledger, o *obligation) (*obligation, error) {
-		if o.status != active || o.exhausted() && !f.MaxFires.Set && !f.Every.Set {
+		if o.status != active || o.exhausted() && !f.MaxFires.Set && !f.setsPattern() {
 			return nil, fmt.Errorf("%s is over; `snooze` brings back one that has just fired, or add it again", o.id)
 		}
 		edited, err := o.edited(f, now)
@@ -44,8 +44,8 @@ func (w Watcher) Edit(ctx context.Context, id string, f Flags) (cli.Result, erro
 		if f.retargets() && !f.Message.Set && edited.action.message == o.action.message {
 			warnings = append(warnings, "it watches something else now, but its message is the same; --message changes that")
 		}
-		if f.After.Set && !f.Every.Set && edited.repeat != nil && edited.repeat.Repeat().Interval() == 0 {
-			warnings = append(warnings, "--after says when the pattern starts, and moves none of its times; --every changes those")
+		if f.setsStart() && !f.setsPattern() && edited.repeat != nil && edited.repeat.Repeat().Interval() == 0 && clockOf(edited.repeat.First()) == clockOf(o.repeat.First()) {
+			warnings = append(warnings, "--after says when the pattern starts, as does --at, and moves none of its times; --every or --rrule changes those")
 		}
 		summary = fmt.Sprintf("%s obligation %s (%s).", w.verb("Changed", "Would change"), o.id, edited.name)
 		return edited, nil
@@ -96,26 +96,21 @@ func (o *obligation) editAction(f Flags, found *problems) {
 // editTimes changes the start, the pattern and the cooldown.
 func (o *obligation) editTimes(f Flags, now time.Time, found *problems) error {
 	repeated := o.repeat != nil
-	if !f.After.Set && !f.Every.Set && (!repeated || !f.Timezone.Set && !f.Cooldown.Set) {
+	if !f.setsStart() && !f.setsPattern() && (!repeated || !f.Timezone.Set && !f.Cooldown.Set) {
 		o.cooldown = parseFlag(found, "cooldown", f.Cooldown, o.cooldown, text.ParseDuration)
 		return nil
 	}
-	d := draft{after: o.condition.after}
+	d := draft{after: o.condition.after, usualTime: clockOf(o.condition.after)}
 	switch {
-	case f.Every.Set && f.Every.Value == "" && repeated:
+	case f.setsPattern() && f.Every.Value+f.RRule.Value == "" && repeated:
 		d.after = o.nextFiring(now)
-	case f.Every.Set && (repeated || d.after.Before(now)):
+	case f.setsPattern() && (repeated || d.after.Before(now)):
 		d.after = time.Time{} // the new pattern starts now
 	case repeated:
 		d.repeat = o.repeat.Repeat()
-		d.after = o.repeat.First()
+		d.after = o.repeat.Start()
 	}
-	after, err := f.After.time(d.after, now)
-	if err != nil {
-		return fmt.Errorf("--after: %w", err)
-	}
-	d.after = after
-	if err := f.applyRepeat(&d, now); err != nil {
+	if err := f.applyTimes(&d, now); err != nil {
 		return err
 	}
 	o.condition.after = d.after
@@ -124,7 +119,10 @@ func (o *obligation) editTimes(f Flags, now time.Time, found *problems) error {
 	o.snoozedUntil = time.Time{}
 	found.under("")("repeat", o.startRepeat(d.repeat, now))
 	if o.condition.kind == onTime && o.condition.after.IsZero() {
-		return errors.New("a reminder needs --after or --every")
+		return errors.New("a reminder needs --at, --rrule or --every")
+	}
+	if f.At.Set && o.repeat == nil {
+		d.maxFires = 1
 	}
 	o.fitEnd(d, repeated, now)
 	return nil

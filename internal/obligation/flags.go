@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ type Flags struct {
 	Args                                  []string
 	Cooldown, MaxFires                    Flag
 	Expires, ExpiresIf, ExpiresAfterFires Flag
-	Every, Timezone                       Flag
+	At, RRule, Every, Timezone            Flag
 }
 
 // Flag is one flag. If it is set, even to "", it replaces what a sentence said.
@@ -69,12 +70,13 @@ func (f Flags) apply(d *draft, now time.Time) error {
 	if err := d.checkQueries(); err != nil {
 		return err
 	}
-	d.after, err = f.After.time(d.after, now)
-	if err != nil {
-		return fmt.Errorf("--after: %w", err)
-	}
-	if err := f.applyRepeat(d, now); err != nil {
+	if err := f.applyTimes(d, now); err != nil {
 		return err
+	}
+	// A time with no query is one occasion, unless a flag asks for more.
+	isOneTime := f.At.Value != "" || !d.hasQuery() && f.Cooldown.Value == "" && f.ExpiresAfterFires.Value == ""
+	if isOneTime && d.repeat.IsZero() {
+		d.maxFires = cmp.Or(d.maxFires, 1)
 	}
 	if strings.EqualFold(strings.TrimSpace(f.Expires.Value), string(noExpiry)) {
 		d.expires = time.Time{}

@@ -25,7 +25,7 @@ func (r reader) readRepeat(o *obligation, start time.Time) {
 		v.Failf(`must be a mapping, such as {cron: "0 9 * * mon"} or {every: 2h}`)
 		return
 	}
-	m := v.Mapping("cron", "every", "timezone", "from")
+	m := v.Mapping("rrule", "cron", "every", "timezone", "from")
 	pattern := r.pattern(m)
 	zone := yamlfile.Read(m.Get("timezone"), r.now.Location(), schedule.LoadZone)
 	if m.Get("timezone").Text() != "" {
@@ -48,8 +48,16 @@ func (r reader) readRepeat(o *obligation, start time.Time) {
 // intervalCron splits "@every INTERVAL from TIME" around its interval.
 var intervalCron = text.Pattern(`(?is)^(@every\s+)(.+?)(\s+from\s.*)?$`)
 
-// pattern reads `cron` and `every`. Alone, `every` is an interval. Beside `cron`, it skips periods.
+// pattern reads `rrule`, or else `cron` and `every`. Alone, `every` is an interval. Beside `cron`, it skips periods.
 func (r reader) pattern(m yamlfile.Mapping) schedule.Repeat {
+	if rule := m.Get("rrule"); !rule.Missing() {
+		if !m.Get("cron").Missing() || !m.Get("every").Missing() {
+			rule.Failf("does not go with `cron` or `every`")
+		}
+		pattern, err := schedule.RepeatByRule(rule.Text())
+		rule.Check(err)
+		return pattern
+	}
 	var pattern schedule.Repeat
 	for _, item := range m.Get("cron").List() {
 		expr := item.Text()
@@ -63,7 +71,7 @@ func (r reader) pattern(m yamlfile.Mapping) schedule.Repeat {
 	every := m.Get("every")
 	switch {
 	case every.Text() == "" && pattern.IsZero():
-		m.Failf("needs `cron`, `every` or both")
+		m.Failf("needs `rrule`, or else `cron`, `every` or both")
 	case pattern.IsZero():
 		return schedule.RepeatEvery(r.duration(every, text.Day))
 	case every.Text() != "":
@@ -91,6 +99,8 @@ func (o *obligation) repeatNode() yamlfile.Node {
 	}
 	var fields []yamlfile.Field
 	switch interval := pattern.Interval(); {
+	case pattern.Rule != "":
+		fields = append(fields, given("rrule", pattern.Rule))
 	case interval != 0:
 		fields = append(fields, given("every", text.Duration(interval)))
 	case len(crons) == 1:
@@ -104,10 +114,10 @@ func (o *obligation) repeatNode() yamlfile.Node {
 	return yamlfile.Object(append(fields, given("timezone", pattern.Zone), given("from", o.repeatStart()))...)
 }
 
-// repeatStart is the first slot, as `from` holds it. A pattern on the calendar gets no offset, so that it keeps its
+// repeatStart is the start, as `from` holds it. A pattern on the calendar gets no offset, so that it keeps its
 // days and its time of day when the owner moves to another zone.
 func (o *obligation) repeatStart() string {
-	first := o.repeat.First()
+	first := o.repeat.Start()
 	onClock := first.Format("2006-01-02T15:04:05")
 	readBack, err := schedule.ParseTime(onClock, first.Location())
 	if ambiguous := err != nil || !readBack.Equal(first); ambiguous || o.repeat.Repeat().Interval()%text.Day != 0 {

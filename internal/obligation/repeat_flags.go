@@ -10,6 +10,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/obligation/sentence"
 	"keeptime/internal/schedule"
+	"keeptime/internal/schedule/spoken"
 )
 
 // This file turns what a sentence or the flags say of repeating into a new obligation's slots and end.
@@ -50,18 +51,83 @@ func (f Flags) inZone(now time.Time) (time.Time, error) {
 	return now.In(zone), nil
 }
 
-// applyRepeat lays --every, --timezone and --cooldown over a draft's pattern.
+// setsStart reports whether --at or --after is given.
+func (f Flags) setsStart() bool { return f.At.Set || f.After.Set }
+
+// setsPattern reports whether --rrule or --every is given.
+func (f Flags) setsPattern() bool { return f.RRule.Set || f.Every.Set }
+
+// applyTimes lays the flags that say when to fire over a draft.
+func (f Flags) applyTimes(d *draft, now time.Time) error {
+	switch {
+	case f.At.Set && f.After.Set:
+		return errors.New("give --at or --after, not both")
+	case f.RRule.Value != "" && f.Every.Value != "":
+		return errors.New("give --rrule or --every, not both")
+	}
+	var err error
+	if d.after, err = f.After.time(d.after, now); err != nil {
+		return fmt.Errorf("--after: %w", err)
+	}
+	if f.At.Set {
+		at, err := schedule.ParseReminderTime(f.At.Value, now)
+		if err != nil {
+			return fmt.Errorf("--at: %w", err)
+		}
+		d.after = at.Truncate(time.Second)
+	}
+	if err := f.applyRepeat(d, now); err != nil {
+		return err
+	}
+	switch {
+	case !f.At.Set || !d.repeat.IsZero():
+	case d.after.Before(now.Truncate(time.Minute)):
+		return fmt.Errorf("--at: %s has passed", d.after.Format(shownTime))
+	case f.Cooldown.Value != "" || cmp.Or(f.MaxFires.Value, f.ExpiresAfterFires.Value, "1") != "1":
+		return errors.New("--at alone fires once; to repeat, add --rrule or --every")
+	}
+	return nil
+}
+
+// applyRule gives a draft the pattern of --rrule, and a start if it has no time of day for one.
+func (f Flags) applyRule(d *draft, now time.Time) (err error) {
+	if d.repeat, err = schedule.RepeatByRule(f.RRule.Value); err != nil {
+		return err
+	}
+	start := d.after.In(now.Location())
+	switch {
+	case d.after.IsZero():
+		d.after, err = d.repeat.StartAfter(now, cmp.Or(d.usualTime, morning))
+	case f.After.Set && clockOf(start) == 0: // a day with no time
+		d.after, err = d.repeat.StartAfter(start.Add(-time.Second), cmp.Or(d.usualTime, morning))
+	case schedule.MayBeShifted(start) && !strings.Contains(d.repeat.Rule, "BYHOUR"):
+		err = fmt.Errorf("the clocks go forward just before %s, so its time of day is in doubt; start on another day", start.Format(shownTime))
+	}
+	return err
+}
+
+// morning is the time of a day that is given with none.
+const morning = schedule.TimeOfDay(spoken.DayMorning)
+
+func clockOf(t time.Time) schedule.TimeOfDay { return schedule.TimeOfDay(t.Hour()*60 + t.Minute()) }
+
+// applyRepeat lays --rrule, --every, --timezone and --cooldown over a draft's pattern.
 func (f Flags) applyRepeat(d *draft, now time.Time) error {
-	if f.Every.Set {
+	if f.setsPattern() {
 		d.repeat = schedule.Repeat{}
+	}
+	if d.onceByDefault && cmp.Or(f.RRule.Value, f.Every.Value) != "" {
+		d.maxFires = 0
+	}
+	if f.RRule.Value != "" {
+		if err := f.applyRule(d, now); err != nil {
+			return fmt.Errorf("--rrule: %w", err)
+		}
 	}
 	if f.Every.Value != "" {
 		request, err := parseEvery(f.Every.Value, d.after, now)
 		if err != nil {
 			return fmt.Errorf("--every: %w", err)
-		}
-		if d.onceByDefault {
-			d.maxFires = 0
 		}
 		d.setTimes(request, now)
 	}
@@ -80,6 +146,9 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 	}
 	if f.Timezone.Value != "" {
 		d.repeat.Zone = now.Location().String()
+		if d.repeat.Rule != "" && !f.setsStart() && !f.RRule.Set { // the rule keeps its time of day, as a cron expression does
+			d.after = schedule.SameClockIn(d.after, now.Location())
+		}
 	}
 	d.maxFires = cmp.Or(d.maxFires, unlimited)
 	return nil
@@ -106,7 +175,7 @@ func (o *obligation) startRepeat(pattern schedule.Repeat, now time.Time) error {
 	if from.IsZero() {
 		from = now
 	}
-	if pattern.Interval() == 0 && from.Equal(now) {
+	if pattern.Interval() == 0 && pattern.Rule == "" && from.Equal(now) {
 		from = now.Add(time.Second)
 	}
 	series, err := pattern.Starting(from.In(now.Location()))

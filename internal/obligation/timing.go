@@ -73,11 +73,13 @@ func (o *obligation) hasDueSlot(now time.Time) bool {
 	return !next.IsZero() && !next.After(now) && !o.endsBefore(next)
 }
 
-// isExpired reports whether an obligation has used all its fires, or is past its expiry date. The date does not end
+// isExpired reports whether an obligation has used all its fires or slots, or is past its expiry date. The date does not end
 // one that still owes a fire, because the check may be late.
 func isExpired(o *obligation, now time.Time) bool {
 	switch {
 	case o.exhausted():
+		return true
+	case o.repeat != nil && !o.isSnoozed() && o.repeat.Next(o.slotsDoneUntil()).IsZero():
 		return true
 	case !o.endsBefore(now):
 		return false

@@ -33,7 +33,9 @@ func (o *obligation) timingInWords(now time.Time) string {
 		return next
 	}
 	end := "no end"
-	switch {
+	switch last := o.repeat.End(); {
+	case !last.IsZero() && !o.endsBefore(last):
+		end = "until " + schedule.InWords(last, now)
 	case o.expiry.kind == byDate:
 		end = "until " + schedule.InWords(o.expiry.date.In(o.repeat.First().Location()), now)
 	case o.expiry.kind == byCondition:

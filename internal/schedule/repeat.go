@@ -2,6 +2,8 @@ package schedule
 
 // Repeat is a pattern in the calendar, such as "every other Monday at 9:00".
 type Repeat struct {
+	// Rule is a recurrence rule of RFC 5545. A pattern that has one has no Crons.
+	Rule string
 	// Crons are expressions for ParseCron. A slot of any of them counts.
 	Crons []string
 	// Zone is the name of the zone in which they are read, or "" for the owner's.
@@ -23,4 +25,4 @@ const (
 )
 
 // IsZero reports whether there is no pattern.
-func (r Repeat) IsZero() bool { return len(r.Crons) == 0 }
+func (r Repeat) IsZero() bool { return len(r.Crons) == 0 && r.Rule == "" }

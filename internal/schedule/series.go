@@ -10,10 +10,13 @@ import (
 // Series is a Repeat with a start and a zone, which is all that it takes to know its slots.
 type Series struct {
 	repeat    Repeat
+	rule      *rule // nil unless the pattern is one
 	schedules []Schedule
 	from      time.Time // in the series' zone
 	first     time.Time
 }
+
+var errNeverFires = errors.New("it never fires")
 
 // RepeatEvery is the pattern with a fixed time between slots.
 func RepeatEvery(interval time.Duration) Repeat {
@@ -43,6 +46,12 @@ func (r Repeat) Starting(from time.Time) (*Series, error) {
 		from = from.In(zone)
 	}
 	s := &Series{repeat: r, from: from}
+	if r.Rule != "" {
+		var err error
+		if s.rule, err = newRule(r.Rule, from); err != nil {
+			return nil, err
+		}
+	}
 	for _, expr := range r.Crons {
 		cron, err := ParseCron(expr)
 		if err == nil && cron.kind == byInterval && cron.start.IsZero() {
@@ -55,7 +64,7 @@ func (r Repeat) Starting(from time.Time) (*Series, error) {
 	}
 	s.first = s.nextOfAny(from.Add(-time.Nanosecond))
 	if s.first.IsZero() {
-		return nil, errors.New("it never fires")
+		return nil, errNeverFires
 	}
 	return s, nil
 }
@@ -65,6 +74,23 @@ func (s *Series) Repeat() Repeat { return s.repeat }
 
 // First returns the first slot, in the series' zone.
 func (s *Series) First() time.Time { return s.first }
+
+// Start returns a time from which Starting gives the same slots again. A rule takes its time of day from that, which
+// its first slot lacks if the clocks skipped it.
+func (s *Series) Start() time.Time {
+	if s.rule != nil {
+		return s.from
+	}
+	return s.first
+}
+
+// End returns the time at which a rule's COUNT or UNTIL ends it, or the zero time.
+func (s *Series) End() time.Time {
+	if s.rule == nil {
+		return time.Time{}
+	}
+	return s.rule.end
+}
 
 // Next returns the first slot later than after, or the zero time if there is none.
 func (s *Series) Next(after time.Time) time.Time {
@@ -91,6 +117,9 @@ func (s *Series) Latest(after, until time.Time) (latest time.Time, count int) {
 
 // nextOfAny is Next without regard to Every.
 func (s *Series) nextOfAny(after time.Time) time.Time {
+	if s.rule != nil {
+		return s.rule.next(after)
+	}
 	var next time.Time
 	for _, schedule := range s.schedules {
 		if slot := schedule.Next(after); !slot.IsZero() && (next.IsZero() || slot.Before(next)) {

@@ -20,6 +20,9 @@ func InWords(t, now time.Time) string {
 // String gives the pattern in words, such as "every other Monday at 09:00, Europe/Berlin".
 func (s *Series) String() string {
 	var parts []string
+	if s.rule != nil {
+		parts = append(parts, s.rule.String())
+	}
 	for _, schedule := range s.schedules {
 		if c := schedule.Cron; c.kind == byFields {
 			parts = append(parts, c.days.words(s.repeat)+" "+c.timesInWords())

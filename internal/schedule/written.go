@@ -14,7 +14,7 @@ import (
 // ParseTime reads a date, with or without a time and an offset. With no offset it is in zone.
 func ParseTime(s string, zone *time.Location) (time.Time, error) {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
-		if t, err := time.ParseInLocation(layout, s, zone); err == nil {
+		if t, err := parseIn(layout, s, zone); err == nil {
 			return t, nil
 		}
 	}
@@ -39,10 +39,22 @@ func ParseTime(s string, zone *time.Location) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("%q is not a time; write it like 2026-04-16 or 2026-04-16T09:00", text.Shorten(s, 60))
 }
 
+// parseIn is time.ParseInLocation, with the choice of onClock for a time that a clock change skips or repeats.
+func parseIn(layout, s string, zone *time.Location) (time.Time, error) {
+	if strings.Contains(layout, "Z07") {
+		return time.ParseInLocation(layout, s, zone)
+	}
+	wall, err := time.Parse(layout, s)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return onClock(wall, zone), nil
+}
+
 // spell writes a time so that it reads back the same. A plain date will do for midnight in zone.
 func spell(t time.Time, zone *time.Location) string {
 	date := t.Format(time.DateOnly)
-	if midnight, err := time.ParseInLocation(time.DateOnly, date, zone); err == nil && midnight.Equal(t) {
+	if midnight, err := parseIn(time.DateOnly, date, zone); err == nil && midnight.Equal(t) {
 		return date
 	}
 	return t.Format(time.RFC3339Nano)
@@ -56,7 +68,7 @@ func parseLayouts(s string, zone *time.Location, dates ...string) (time.Time, bo
 	for _, date := range dates {
 		for _, clock := range []string{"", "T15:04:05", " 15:04:05", "T15:04", " 15:04", "T150405", " 3:04:05 PM", " 3:04 PM", " 3:04PM", " 3PM"} {
 			for _, offset := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700"} {
-				if t, err := time.ParseInLocation(date+clock+offset, s, zone); err == nil {
+				if t, err := parseIn(date+clock+offset, s, zone); err == nil {
 					return t, true
 				}
 			}

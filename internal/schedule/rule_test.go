@@ -1,0 +1,111 @@
+package schedule
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func seriesOfRule(source, start, zoneName string) (*Series, error) {
+	zone, _ := LoadZone(zoneName)
+	from, err := ParseTime(start, zone)
+	if err != nil {
+		return nil, err
+	}
+	repeat, err := RepeatByRule(source)
+	if err != nil {
+		return nil, err
+	}
+	return repeat.Starting(from)
+}
+
+func TestRuleSlots(t *testing.T) {
+	const berlin, newYork = "Europe/Berlin", "America/New_York"
+	for _, c := range []struct{ rule, start, zone, want string }{
+		{"FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1", "2027-01-01T17:00", berlin, "01-29 17:00+01, 02-26 17:00+01, 03-31 17:00+02, 04-30 17:00+02"},
+		{"rrule:freq=weekly; interval=2; byday=tu;", "2027-03-09T09:00", newYork, "03-09 09:00-05, 03-23 09:00-04, 04-06 09:00-04, 04-20 09:00-04"},
+		{"FREQ=MONTHLY;BYDAY=2TU;COUNT=2", "2027-03-10T09:00", berlin, "04-13 09:00+02, 05-11 09:00+02"},
+		{"FREQ=MONTHLY", "2027-01-31T09:00", "UTC", "01-31 09:00+00, 03-31 09:00+00, 05-31 09:00+00, 07-31 09:00+00"},
+		{"FREQ=WEEKLY;BYDAY=MO,WE,FR;BYSETPOS=1", "2027-03-10T09:00", "UTC", "03-15 09:00+00, 03-22 09:00+00, 03-29 09:00+00, 04-05 09:00+00"},
+		// A time that is skipped comes an hour later, on both sides of Greenwich, and one that is repeated comes once.
+		{"FREQ=DAILY;COUNT=3", "2027-03-27T02:30", berlin, "03-27 02:30+01, 03-28 03:30+02, 03-29 02:30+02"},
+		{"FREQ=DAILY;COUNT=3", "2027-03-13T02:30", newYork, "03-13 02:30-05, 03-14 03:30-04, 03-15 02:30-04"},
+		{"FREQ=DAILY;COUNT=3", "2027-10-30T02:30", berlin, "10-30 02:30+02, 10-31 02:30+02, 11-01 02:30+01"},
+		{"FREQ=DAILY;COUNT=3", "2027-11-06T01:30", newYork, "11-06 01:30-04, 11-07 01:30-04, 11-08 01:30-05"},
+		{"FREQ=HOURLY", "2027-03-28T01:00", berlin, "03-28 01:00+01, 03-28 03:00+02, 03-28 04:00+02, 03-28 05:00+02"},
+		{"FREQ=MINUTELY;INTERVAL=45", "2027-03-28T01:30", berlin, "03-28 01:30+01, 03-28 03:00+02, 03-28 03:15+02, 03-28 03:45+02"},
+		// UNTIL is a whole day, a time on the clock, or an instant.
+		{"FREQ=DAILY;UNTIL=20270311", "2027-03-10T21:00", newYork, "03-10 21:00-05, 03-11 21:00-05"},
+		{"FREQ=DAILY;UNTIL=20270311T210000", "2027-03-10T21:00", newYork, "03-10 21:00-05, 03-11 21:00-05"},
+		{"FREQ=DAILY;UNTIL=20270311T210000Z", "2027-03-10T21:00", newYork, "03-10 21:00-05"},
+	} {
+		series, err := seriesOfRule(c.rule, c.start, c.zone)
+		if err != nil {
+			t.Errorf("%s: %v", c.rule, err)
+			continue
+		}
+		var got []string
+		for slot := series.First(); !slot.IsZero() && len(got) < 4; slot = series.Next(slot) {
+			got = append(got, slot.Format("01-02 15:04-07"))
+		}
+		if strings.Join(got, ", ") != c.want {
+			t.Errorf("%s from %s:\n got %s\nwant %s", c.rule, c.start, strings.Join(got, ", "), c.want)
+		}
+	}
+}
+
+func TestRuleRefusals(t *testing.T) {
+	for rule, want := range map[string]string{
+		"every monday":                        "is not a rule of RFC 5545",
+		"BYDAY=MO":                            "FREQ",
+		"FREQ=DAILY;BYHOUR=24":                "between 0 and 23",
+		"FREQ=DAILY;FREQ=WEEKLY":              "given twice",
+		"FREQ=DAILY;COUNT=0":                  "COUNT must be between",
+		"FREQ=DAILY;INTERVAL=0":               "INTERVAL must be between",
+		"FREQ=DAILY;COUNT=2;UNTIL=20280101":   "not both",
+		"FREQ=DAILY;DTSTART=20280101T090000":  "DTSTART",
+		"FREQ=SECONDLY":                       "not in seconds",
+		"FREQ=WEEKLY;BYDAY=2TU":               "INTERVAL=2",
+		"FREQ=MONTHLY;BYDAY=MO,2TU":           "all the days",
+		"FREQ=MONTHLY;BYDAY=53MO":             "5 times at most",
+		"FREQ=MINUTELY;BYSETPOS=2":            "BYSETPOS needs",
+		"FREQ=HOURLY;INTERVAL=2;BYHOUR=10":    "never fires",
+		"FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30": "never fires",
+		"FREQ=DAILY;UNTIL=20200101":           "never fires",
+	} {
+		if _, err := seriesOfRule(rule, "2027-03-10T09:00", "UTC"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", rule, err, want)
+		}
+	}
+}
+
+func TestRuleInWords(t *testing.T) {
+	for rule, want := range map[string]string{
+		"FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1": "every month on the last weekday at 09:30",
+		"FREQ=WEEKLY;INTERVAL=2;BYDAY=TU":               "every other week on Tuesday at 09:30",
+		"FREQ=WEEKLY":                                   "every week on Wednesday at 09:30",
+		"FREQ=MONTHLY;BYDAY=2TU,-1FR;BYHOUR=17,8":       "every month on the 2nd Tuesday and the last Friday at 08:30 and 17:30",
+		"FREQ=MONTHLY;BYDAY=FR;BYMONTHDAY=13":           "every month on Friday if that is the 13th day at 09:30",
+		"FREQ=MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1":  "every month on the 28th, the 29th and the 30th day at 09:30, but only the last of these in each month",
+		"FREQ=YEARLY": "every year on the 10th day in March at 09:30",
+		"FREQ=HOURLY;INTERVAL=3;BYDAY=MO,TU,WE,TH,FR":    "every 3 hours on weekdays at :30",
+		"FREQ=MINUTELY;INTERVAL=20;BYHOUR=9,10;BYDAY=SU": "every 20 minutes on Sunday in the hours from 09:00 and 10:00",
+	} {
+		if series, err := seriesOfRule(rule, "2027-03-10T09:30", "UTC"); err != nil || series.String() != want+", UTC" {
+			t.Errorf("%s: got %q, %v; want %q", rule, series, err, want)
+		}
+	}
+}
+
+func TestWrittenTimeAtAClockChange(t *testing.T) {
+	for _, c := range []struct{ zone, written, want string }{
+		{"America/New_York", "2027-03-14T02:30", "2027-03-14T03:30:00-04:00"},
+		{"Europe/Berlin", "2027-10-31T02:30", "2027-10-31T02:30:00+02:00"},
+		{"America/Santiago", "2027-09-05", "2027-09-05T01:00:00-03:00"},
+	} {
+		zone, _ := LoadZone(c.zone)
+		if got, err := ParseTime(c.written, zone); err != nil || got.Format(time.RFC3339) != c.want {
+			t.Errorf("%s in %s: got %v, %v; want %s", c.written, c.zone, got, err, c.want)
+		}
+	}
+}
