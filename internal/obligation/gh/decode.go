@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"strings"
 
 	"keeptime/internal/obligation/predicate"
@@ -64,4 +65,16 @@ func (q Query) countMatches(result predicate.Result) (predicate.Result, error) {
 		result.Count = int(total)
 	}
 	return result, nil
+}
+
+// pullRequestsIn returns the pull requests of one row: the row itself, or for `pr status` those that it groups.
+func (q Query) pullRequestsIn(row predicate.Row) []predicate.Row {
+	if q.command() != "pr status" {
+		return []predicate.Row{row}
+	}
+	var pulls []predicate.Row
+	for group := range maps.Values(row) {
+		pulls = append(pulls, predicate.FromJSON(group).Rows...)
+	}
+	return pulls
 }

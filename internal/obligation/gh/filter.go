@@ -2,31 +2,19 @@ package gh
 
 import "slices"
 
-// gh applies --jq before Keeptime sees the answer, so the corrections of pullrequest.go would come too late. These are
-// the same ones in jq, and go in front of the query's own filter.
-const (
-	jqReviewDecision = `(.. | objects | select(.reviewDecision == "")) |= (
-		[.latestReviews[]?.state] as $states
-		| .reviewDecision = (first(("CHANGES_REQUESTED", "APPROVED") | select(IN($states[]))) // "")) | `
-	jqDropReviews  = `del(.. | objects | .latestReviews) | `
-	jqLatestChecks = `(.. | objects | .statusCheckRollup | arrays) |= (
-		to_entries | group_by(.value | [.workflowName, .name, .context]) | sort_by(.[0].key)
-		| map(map(.value) | max_by(
-			if (.startedAt // "") > "1" then .startedAt elif (.status // "COMPLETED") != "COMPLETED" then "9999" else "" end))) | `
-)
-
-// withCorrectedFilter makes the query's --jq, if it has one, work on corrected reviews and checks. addedReviews means
-// that the filter does not expect the field latestReviews.
-func (q Query) withCorrectedFilter(addedReviews bool) Query {
+// withCorrectedFilter makes the query's --jq, if it has one, work on corrected reviews and checks. gh applies it before
+// Keeptime sees the answer, so the corrections go in front of it, written in jq. added are the fields that the filter
+// does not expect.
+func (q Query) withCorrectedFilter(added []string) Query {
 	var corrections string
-	if q.Returns("reviewDecision") {
-		corrections += jqReviewDecision
+	if q.asksForVerdicts() {
+		corrections += jqReviews
 	}
-	if addedReviews {
-		corrections += jqDropReviews
+	for _, field := range added {
+		corrections += "del(.. | objects | ." + field + ") | "
 	}
 	if q.Returns("statusCheckRollup") {
-		corrections += jqLatestChecks
+		corrections += jqChecks
 	}
 	for i, word := range q {
 		name, filter, attached := cutFlag(word)

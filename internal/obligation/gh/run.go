@@ -33,14 +33,11 @@ var noChecks = text.Pattern(`(?m)^no (required )?checks reported on `)
 // SignedOutError is a failure of gh for lack of a token that GitHub accepts.
 type SignedOutError struct{ error }
 
-// Run asks GitHub. The checkout says where, and may be empty. In the answer, a pull request's reviewDecision is set
-// even if its repository does not require reviews, and its statusCheckRollup has only the latest run of each check.
+// Run asks GitHub. The checkout says where, and may be empty. Each pull request in the answer is corrected as
+// reviews.go and checks.go describe.
 func (q Query) Run(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
-	addedReviews := false
-	if q.Returns("reviewDecision") && !q.has("-t", "--template") {
-		q, addedReviews = q.WithField("latestReviews")
-	}
-	q = q.withCorrectedFilter(addedReviews)
+	q, added := q.withReviewFields()
+	q = q.withCorrectedFilter(added)
 	result, err := q.fetch(ctx, at, env)
 	if err == nil && len(result.Rows) == apiPageSize && q.leavesPagingToGitHub() {
 		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at, env)
@@ -50,10 +47,10 @@ func (q Query) Run(ctx context.Context, at Checkout, env []string) (predicate.Re
 	}
 	for _, row := range result.Rows {
 		for _, pull := range q.pullRequestsIn(row) {
-			fillReviewDecision(pull)
-			keepLatestChecks(pull)
-			if addedReviews {
-				delete(pull, "latestReviews")
+			correctReviews(pull)
+			correctChecks(pull)
+			for _, field := range added {
+				delete(pull, field)
 			}
 		}
 	}

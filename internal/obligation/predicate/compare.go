@@ -24,7 +24,7 @@ func compare(operator string, left, right any) (bool, error) {
 	lefts, leftIsList := left.([]any)
 	rights, rightIsList := right.([]any)
 	switch {
-	case operator == "is set":
+	case operator == "is set" && !leftIsList:
 		return left != nil && left != false && left != 0.0, nil
 	case leftIsList && operator == "contains":
 		return anyOf(lefts, func(item any) (bool, error) { return compare("==", item, right) })

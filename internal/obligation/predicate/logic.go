@@ -9,7 +9,7 @@ func join(terms []term) (test, error) {
 	j := joiner{terms: terms}
 	whole := j.or()
 	if j.malformed || len(j.terms) > 0 {
-		return nil, errors.New("its brackets, AND and OR do not fit together")
+		return test{}, errors.New("its brackets, AND and OR do not fit together")
 	}
 	return whole, nil
 }
@@ -34,26 +34,33 @@ func (j *joiner) or() test {
 		return left
 	}
 	right := j.or()
-	return func(row Row, count int) (bool, error) {
-		if holds, err := left(row, count); holds || err != nil {
+	return combined([]test{left, right}, func(s scope) (bool, error) {
+		if holds, err := left.holds(s); holds || err != nil {
 			return holds, err
 		}
-		return right(row, count)
-	}
+		return right.holds(s)
+	})
 }
 
 func (j *joiner) and() test {
-	left := j.single()
-	if !j.accept("&&") {
-		return left
+	parts := []test{j.single()}
+	for j.accept("&&") {
+		parts = append(parts, j.single())
 	}
-	right := j.and()
-	return func(row Row, count int) (bool, error) {
-		if holds, err := left(row, count); !holds || err != nil {
-			return false, err
-		}
-		return right(row, count)
+	if len(parts) == 1 {
+		return parts[0]
 	}
+	return combined(parts, func(s scope) (bool, error) { return s.holdsAll(parts) })
+}
+
+// combined makes a test of parts.
+func combined(parts []test, holds func(scope) (bool, error)) test {
+	whole := test{holds: holds}
+	for _, part := range parts {
+		whole.fields = append(whole.fields, part.fields...)
+		whole.picks = append(whole.picks, part.picks...)
+	}
+	return whole
 }
 
 // single reads a negation, a group in brackets, or a comparison.
@@ -61,19 +68,19 @@ func (j *joiner) single() test {
 	switch {
 	case j.accept("!"):
 		inner := j.single()
-		return func(row Row, count int) (bool, error) {
-			holds, err := inner(row, count)
+		return onWholeLists(test{holds: func(s scope) (bool, error) {
+			holds, err := inner.holds(s)
 			return !holds, err
-		}
+		}})
 	case j.accept("("):
 		inner := j.or()
 		if !j.accept(")") {
 			j.malformed = true
 		}
 		return inner
-	case len(j.terms) == 0 || j.terms[0].comparison == nil:
+	case len(j.terms) == 0 || j.terms[0].sign != "":
 		j.malformed = true
-		return nil
+		return test{}
 	}
 	comparison := j.terms[0].comparison
 	j.terms = j.terms[1:]

@@ -9,11 +9,16 @@ import (
 	"strings"
 )
 
-// test reports whether a predicate, or a part of one, holds for a row of a result that has count rows.
-type test func(row Row, count int) (bool, error)
+// test is a predicate, or a part of one.
+type test struct {
+	holds func(scope) (bool, error)
+	// fields are the paths that it compares, apart from those under a negation. picks are the ones among them that it
+	// requires to have a given value.
+	fields, picks []string
+}
 
 // operand gives one side of a comparison, as a decoded JSON value.
-type operand func(row Row, count int) any
+type operand func(scope) any
 
 // term is either a comparison or one of the signs that join comparisons: && || ! ( ).
 type term struct {
@@ -85,12 +90,21 @@ func (p *parser) terms() ([]term, error) {
 }
 
 func (p *parser) comparison() (test, error) {
+	first := len(p.predicate.Fields)
 	left, err := p.operand()
 	if err != nil {
-		return nil, err
+		return test{}, err
 	}
 	compareWith := func(operator string, right operand) test {
-		return func(row Row, count int) (bool, error) { return compare(operator, left(row, count), right(row, count)) }
+		t := test{holds: func(s scope) (bool, error) { return compare(operator, left(s), right(s)) }}
+		if strings.HasPrefix(operator, "not ") {
+			return onWholeLists(t)
+		}
+		t.fields = slices.Clone(p.predicate.Fields[first:])
+		if slices.Contains([]string{"==", "=", "in", "contains"}, operator) {
+			t.picks = t.fields
+		}
+		return t
 	}
 	switch {
 	case p.accept("is", "null"), p.accept("is", "empty"):
@@ -108,7 +122,7 @@ func (p *parser) comparison() (test, error) {
 }
 
 func constant(value any) operand {
-	return func(Row, int) any { return value }
+	return func(scope) any { return value }
 }
 
 func (p *parser) operand() (operand, error) {
@@ -136,12 +150,12 @@ func (p *parser) operand() (operand, error) {
 		return constant(number), nil
 	case word == CountField:
 		p.predicate.counts = true
-		return func(_ Row, count int) any { return float64(count) }, nil
+		return func(s scope) any { return float64(s.count) }, nil
 	case !startsName(word) || slices.Contains([]string{"and", "or", "not", "is", "in", "contains"}, word):
 		return nil, fmt.Errorf("%q stands where a field or a value should be; put text and dates in quotes", next.text)
 	}
 	p.predicate.Fields = append(p.predicate.Fields, next.text)
-	return func(row Row, _ int) any { return row.field(next.text) }, nil
+	return func(s scope) any { return s.field(next.text) }, nil
 }
 
 // list reads the items that follow an opening bracket.
@@ -157,10 +171,10 @@ func (p *parser) list(closing string) (operand, error) {
 		}
 		items = append(items, item)
 	}
-	return func(row Row, count int) any {
+	return func(s scope) any {
 		values := make([]any, len(items))
 		for i, item := range items {
-			values[i] = item(row, count)
+			values[i] = item(s)
 		}
 		return values
 	}, nil

@@ -55,7 +55,7 @@ func (p *Predicate) Match(result Result) (row Row, holds bool, err error) {
 		rows = []Row{nil} // in which every comparison of a field is false
 	}
 	for _, row := range rows {
-		holds, err := p.test(row, result.Count)
+		holds, err := p.test.holds(scope{row: row, count: result.Count})
 		if err != nil {
 			return nil, false, err
 		}

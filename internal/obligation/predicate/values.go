@@ -65,17 +65,6 @@ func (r Result) lacks(path string) (lacks bool) {
 	return lacks
 }
 
-// noRow is the value of every field when there are no rows.
-type noRow struct{}
-
-func (r Row) field(path string) any {
-	if r == nil {
-		return noRow{}
-	}
-	value, _ := r.lookup(path)
-	return value
-}
-
 // Text is a field as a person reads it.
 func (r Row) Text(path string) string {
 	value, _ := r.lookup(path)

@@ -1,0 +1,69 @@
+package gh
+
+import (
+	"slices"
+
+	"keeptime/internal/obligation/predicate"
+)
+
+// In GitHub's latestReviews, a reviewer's comment hides their earlier approval or request for changes, although that
+// still stands. So latestReviews is worked out again from all the reviews. And GitHub gives a reviewDecision only in a
+// repository that requires reviews. Where it does, its word stands, since one approval may not be enough there.
+
+// jqReviews is correctReviews in jq.
+const jqReviews = `(.. | objects | select(has("latestReviews"))) |= (
+	.latestReviews = reduce ((.reviews // [])[], (.latestReviews // [])[] | select(.state != "PENDING")) as $review ([];
+		($review.author.login // "") as $login | (map(.author.login) | index($login)) as $place
+		| if $login == "" or $place == null then . + [$review]
+		elif $review.state != "COMMENTED" or .[$place].state == "COMMENTED" then .[$place] = $review else . end)
+	| [.latestReviews[].state] as $states
+	| if .reviewDecision == "" then .reviewDecision = (first(("CHANGES_REQUESTED", "APPROVED") | select(IN($states[]))) // "") else . end) | `
+
+func (q Query) asksForVerdicts() bool {
+	return (q.Returns("reviewDecision") || q.Returns("latestReviews")) && !q.has("-t", "--template")
+}
+
+// withReviewFields asks for what correctReviews needs, and returns the fields that it had to add.
+func (q Query) withReviewFields() (_ Query, added []string) {
+	if !q.asksForVerdicts() {
+		return q, nil
+	}
+	for _, field := range []string{"reviews", "latestReviews"} {
+		if !q.Returns(field) {
+			q, _ = q.WithField(field)
+			added = append(added, field)
+		}
+	}
+	return q, added
+}
+
+// correctReviews makes latestReviews hold each reviewer's last verdict, or their last comment if they gave none, and
+// fills in an empty reviewDecision from it.
+func correctReviews(pull predicate.Row) {
+	if _, asked := pull["latestReviews"]; !asked {
+		return
+	}
+	var latest []predicate.Row
+	// `pr list` gives only the first hundred reviews, so GitHub's own latest ones are read as well.
+	for _, review := range slices.Concat(predicate.FromJSON(pull["reviews"]).Rows, predicate.FromJSON(pull["latestReviews"]).Rows) {
+		login := review.Text("author.login") // "" for any deleted account
+		place := slices.IndexFunc(latest, func(other predicate.Row) bool { return other.Text("author.login") == login })
+		switch {
+		case review.Text("state") == "PENDING": // a draft of the owner's own
+		case login == "" || place < 0:
+			latest = append(latest, review)
+		case review.Text("state") != "COMMENTED" || latest[place].Text("state") == "COMMENTED":
+			latest[place] = review
+		}
+	}
+	list := []any{}
+	for _, review := range latest {
+		list = append(list, map[string]any(review))
+	}
+	pull["latestReviews"] = list
+	for _, decision := range []string{"CHANGES_REQUESTED", "APPROVED"} {
+		if pull["reviewDecision"] == "" && slices.ContainsFunc(latest, func(review predicate.Row) bool { return review.Text("state") == decision }) {
+			pull["reviewDecision"] = decision
+		}
+	}
+}
