@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"time"
 
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
@@ -21,6 +22,8 @@ type Notice struct {
 	// ID makes storing a notice repeatable: a runner that crashed before its own commit will store it again.
 	ID   string
 	Text string
+	// Due is the zero time unless the owner asked for the notice at a time of day.
+	Due time.Time
 	// Cause is nil unless the notice is a nudge.
 	Cause *Cause
 }
@@ -62,6 +65,7 @@ func (a Announcer) Tell(ctx context.Context, notices ...Notice) error {
 	var messages []Message
 	for _, notice := range notices {
 		m := a.message(notice.ID, notice.Text)
+		m.Due = notice.Due
 		if notice.Cause != nil && a.isOwnerQuiet() {
 			m.Cause = notice.Cause
 		}
@@ -103,9 +107,10 @@ func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, pee
 	result.Text, result.ForOwner = NoReply, StderrMayReachOwner()
 
 	route, profileErr := owner.CurrentRoute(a.Dir)
-	if profileErr != nil || route == nil || route.IsQuiet(a.now()) || !Reaches(*route) || peek || !a.Active {
+	if profileErr != nil || route == nil || !Reaches(*route) || peek || !a.Active {
 		return result, errors.Join(err, profileErr)
 	}
+	a.onTimeOnly = route.IsQuiet(a.now())
 	publication, publishErr := a.Publish(ctx, func(int) string { return "" })
 	result.Text, result.Printed = cmp.Or(publication.Text, NoReply), publication.Printed
 	return result, errors.Join(err, publishErr)

@@ -34,6 +34,8 @@ type Courier struct {
 	Impatient bool
 	// AlreadyTold makes Post drop its message, whose reader gets the news in another one.
 	AlreadyTold bool
+
+	onTimeOnly bool // it publishes during the quiet window
 }
 
 // line is an open way to send on one channel.
@@ -181,17 +183,19 @@ func (c Courier) removable(messages []Message) ([]Message, error) {
 	return messages, errors.Join(problems...)
 }
 
-// byDestination prepares one pass for each destination that has messages to send.
+// byDestination prepares one pass for each destination that has messages to send. In the quiet window, the owner
+// gets only those that are on time.
 func (c Courier) byDestination(messages []Message) map[adapters.Delivery]*pass {
-	owner, passes := c.loadOwner(), map[adapters.Delivery]*pass{}
+	owner, now, passes := c.loadOwner(), c.Clock.Now(), map[adapters.Delivery]*pass{}
 	for _, m := range messages {
 		to, known := owner.resolve(m.Delivery)
-		if !known || !m.Printed.IsZero() {
+		if !known || !m.Printed.IsZero() || owner.isQuiet(to, now) && !IsOnTime(m.Due, now) {
 			continue
 		}
 		key := sender.Canonical(to)
 		if passes[key] == nil {
-			passes[key] = &pass{courier: c, to: to, isQuiet: func() bool { return owner.isQuiet(to, c.Clock.Now()) }}
+			quietBegan := func() bool { return !owner.isQuiet(to, now) && owner.isQuiet(to, c.Clock.Now()) }
+			passes[key] = &pass{courier: c, to: to, quietBegan: quietBegan}
 		}
 		passes[key].pending = append(passes[key].pending, m)
 	}

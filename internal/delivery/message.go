@@ -36,6 +36,8 @@ type Message struct {
 	adapters.Delivery
 	Text   string    `json:"text"`
 	Queued time.Time `json:"queued"`
+	// Due is set if the owner asked for the message at a time of day. See IsOnTime.
+	Due time.Time `json:"due,omitzero"`
 	// Printed is when Job printed it for its host to deliver. It is then left alone until the host says how that went.
 	Printed time.Time `json:"printed,omitzero"`
 	// Refusals counts the times that the destination turned down this very message.

@@ -28,7 +28,8 @@ type pass struct {
 	courier Courier
 	to      adapters.Delivery
 	pending []Message
-	isQuiet func() bool
+	// quietBegan reports whether the quiet window has begun since the messages were chosen.
+	quietBegan func() bool
 	// outage is the destination's, as this pass found it.
 	outage outage
 
@@ -41,7 +42,7 @@ func (p *pass) run(ctx context.Context, open func() (line, error)) {
 	oldest, newest := p.pending[0], slices.MaxFunc(p.pending, func(a, b Message) int { return a.ID - b.ID })
 	files := destinationOf(oldest, p.to)
 	mustWait := func() bool {
-		return p.isQuiet() || !p.courier.Impatient && files.loadOutage().holdsBack(p.pending, p.courier.now())
+		return p.quietBegan() || !p.courier.Impatient && files.loadOutage().holdsBack(p.pending, p.courier.now())
 	}
 	if mustWait() {
 		return
@@ -168,7 +169,7 @@ var errQuiet = errors.New("the quiet window has begun")
 // send waits out a short rate limit. It asks about the quiet window before every attempt, since a pass can run into it.
 func (p *pass) send(ctx context.Context, line line, part string) error {
 	return retry.Do(ctx, mostPauses, func(int) (time.Duration, error) {
-		if p.isQuiet() {
+		if p.quietBegan() {
 			return retry.Stop, errQuiet
 		}
 		err := line.Send(ctx, p.to, part)

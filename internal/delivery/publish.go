@@ -70,7 +70,7 @@ type Intro func(notices int) string
 // Peek returns what Publish would give a person, and changes nothing.
 func (c Courier) Peek(intro Intro) (Publication, error) {
 	waiting, err := Waiting(c.Dir)
-	batch := firstBatch(waiting)
+	batch := c.firstBatch(waiting)
 	return Publication{Text: text.Inert(compose(intro, batch)), Notices: len(batch)}, err
 }
 
@@ -102,7 +102,7 @@ func (c Courier) publishToTick(ctx context.Context, intro Intro, job string, to 
 	toOwner := c.loadOwner().isOwner(to)
 	count := 0
 	for _, m := range waiting {
-		if m.Kind != KindNotice || m.isAddressed() && !introduces {
+		if m.Kind != KindNotice || c.holdsBack(m) || m.isAddressed() && !introduces {
 			continue
 		}
 		taken := m.Job == job && m.Delivery == to && m.Printed.IsZero()
@@ -125,7 +125,7 @@ func (c Courier) publishToHost(ctx context.Context, intro Intro, job string, hos
 	waiting, err := c.load(ctx)
 	printed := time.Now() // the real time, to be compared with the host's
 	var batch []Message
-	for _, m := range firstBatch(slices.DeleteFunc(waiting, Message.isAddressed)) { // Flush sends the addressed ones
+	for _, m := range c.firstBatch(slices.DeleteFunc(waiting, Message.isAddressed)) { // Flush sends the addressed ones
 		taken, updateErr := update(ctx, m, func(m *Message) bool {
 			free := m.Printed.IsZero() && !m.isAddressed()
 			m.Job, m.Printed = job, printed
@@ -156,7 +156,7 @@ func (c Courier) publishToReader(ctx context.Context, intro Intro) (Publication,
 		return Publication{Text: text.Inert(intro(0))}, err
 	}
 	waiting, err := c.load(ctx)
-	batch := firstBatch(waiting)
+	batch := c.firstBatch(waiting)
 	return Publication{Text: text.Inert(compose(intro, batch)), Notices: len(batch), Printed: func() error {
 		defer unlock()
 		var problems []error
@@ -170,10 +170,10 @@ func (c Courier) publishToReader(ctx context.Context, intro Intro) (Publication,
 
 // firstBatch returns as many of the owner's notices as fit one message, oldest first. It leaves out those that a host
 // has been given.
-func firstBatch(waiting []Message) (batch []Message) {
+func (c Courier) firstBatch(waiting []Message) (batch []Message) {
 	size := 0
 	for _, m := range waiting {
-		if m.Kind != KindNotice || !m.isForOwner() || !m.Printed.IsZero() {
+		if m.Kind != KindNotice || !m.isForOwner() || !m.Printed.IsZero() || c.holdsBack(m) {
 			continue
 		}
 		size += len(m.Text)

@@ -9,6 +9,13 @@ import (
 	"keeptime/internal/workspace"
 )
 
+// onTimeFor is long enough for an hourly job to come by, and short enough that a machine which was off does not wake
+// its owner with yesterday's reminder.
+const onTimeFor = 90 * time.Minute
+
+// IsOnTime reports whether a message that the owner asked for at the time due may be sent now, quiet window or not.
+func IsOnTime(due, now time.Time) bool { return !due.IsZero() && now.Sub(due).Abs() <= onTimeFor }
+
 // ownerRoutes is what the queue needs to know about the owner. Either route may be nil.
 type ownerRoutes struct {
 	confirmed *workspace.Route // where the owner may be sent messages
@@ -44,3 +51,6 @@ func (o ownerRoutes) isQuiet(to adapters.Delivery, now time.Time) bool {
 	theirs, this := sender.Canonical(o.known.Delivery), sender.Canonical(to)
 	return theirs.Channel == this.Channel && theirs.To == this.To && o.known.IsQuiet(now)
 }
+
+// holdsBack reports whether a publication has to leave a message for after the quiet window.
+func (c Courier) holdsBack(m Message) bool { return c.onTimeOnly && !IsOnTime(m.Due, c.now()) }

@@ -153,17 +153,19 @@ func (o *obligation) checkNew(now time.Time) error {
 
 // confirmation shows what was understood.
 func (w Watcher) confirmation(store Store, o *obligation, warnings []string) cli.Result {
+	check, _ := w.nextCheck(store, o.nextFiring(w.now()))
 	result := cli.Result{Summary: fmt.Sprintf("Created obligation %s (%s).", o.id, o.name), Warnings: warnings, Data: struct {
 		ID          string      `json:"id"`
 		File        string      `json:"file"`
 		Obligation  listed      `json:"obligation"`
 		When        string      `json:"when"`
 		NextFirings []time.Time `json:"next_firings"`
-	}{o.id, store.Path, describe(&ledger{Store: store}, o), o.timingInWords(w.now()), cli.List(o.nextFirings(w.now(), 3))}}
+		NextCheck   time.Time   `json:"next_check,omitzero"`
+	}{o.id, store.Path, describe(&ledger{Store: store}, o), o.timingInWords(w.now()), cli.List(o.nextFirings(w.now(), shownFirings)), check}}
 	if w.DryRun {
 		result.Summary = fmt.Sprintf("Would create obligation %s (%s).", o.id, o.name)
 	}
-	result.Details = w.terms(o)
+	result.Details = append(w.terms(o), w.lateCheck(store, o)...)
 	result.Warnings = append(result.Warnings, o.strayKeys()...)
 	if o.action.kind != notify && len(w.Settings.SkillCommand) == 0 {
 		result.Warnings = append(result.Warnings, "its action cannot run: "+errNoSkillCommand.Error())
@@ -191,7 +193,7 @@ func (w Watcher) terms(o *obligation) []string {
 	if o.action.kind != notify {
 		lines = append(lines, fmt.Sprintf("  Action: %s, %s (gate: %s)", o.action.kind, o.action, o.gate))
 	}
-	lines = append(lines, "  When: "+o.timingInWords(w.now()), "  Expires: "+expires)
+	lines = slices.Concat(lines, []string{"  When: " + o.timingInWords(w.now())}, w.nextInWords(o), []string{"  Expires: " + expires})
 	if o.repeat == nil {
 		lines = append(lines, fmt.Sprintf("  Cooldown: %s, %s", text.Duration(o.cooldown), limit))
 	} else if o.maxFires != nil {

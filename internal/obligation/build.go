@@ -50,10 +50,11 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 		return nil, err
 	}
 	o := &obligation{
-		name:      text.OneLine(strings.TrimSpace(d.name)),
-		createdBy: strings.TrimSpace(d.createdBy),
-		dedupKey:  strings.TrimSpace(d.dedupKey),
-		status:    active,
+		name:       text.OneLine(strings.TrimSpace(d.name)),
+		createdBy:  strings.TrimSpace(d.createdBy),
+		dedupKey:   strings.TrimSpace(d.dedupKey),
+		status:     active,
+		timeStated: d.timeStated,
 	}
 	// The flags replace these two values of the draft, and are parsed below.
 	if f.MaxFires.Set && (f.MaxFires.Value != "" || d.repeat.IsZero()) {

@@ -147,6 +147,7 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
 		r.tell(l, o, "fired", o.message(seen)+o.timingNote(l.now))
 		r.noteCause(o, seen, l.now)
+		r.notices[len(r.notices)-1].Due = o.statedTime(l.now)
 		r.notices[len(r.notices)-1].ID += seen.newsID()
 		countFire(l, o, seen, r)
 	case len(p.Settings.SkillCommand) == 0:

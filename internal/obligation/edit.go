@@ -114,6 +114,9 @@ func (o *obligation) editTimes(f Flags, now time.Time, found *problems) error {
 		return err
 	}
 	o.condition.after = d.after
+	if f.setsStart() || f.setsPattern() {
+		o.timeStated = d.timeStated
+	}
 	o.cooldown = parseFlag(found, "cooldown", f.Cooldown, o.cooldown, text.ParseDuration)
 	o.repeat = nil
 	o.snoozedUntil = time.Time{}

@@ -72,6 +72,7 @@ type obligation struct {
 	dedupKey   string
 
 	repeat       *schedule.Series // nil unless it fires by slots, which take the place of the cooldown
+	timeStated   *bool            // whether the owner chose its time of day; nil if the entry does not say
 	snoozedUntil time.Time
 	lastSlot     time.Time // the latest slot that passed without a fire
 

@@ -93,6 +93,9 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	o.action = r.action(m.Get("action"))
 	o.gate = yamlfile.Read(m.Get("gate"), gateNotify, parseGate)
 	o.cooldown = r.duration(m.Get("cooldown"), defaultCooldown)
+	if stated := m.Get("time_stated"); !stated.Missing() {
+		o.timeStated = new(stated.Bool(false))
+	}
 	o.snoozedUntil = r.time(m.Get("snoozed_until"))
 	o.expiry = r.expiry(m.Get("expiry"), start, o.condition)
 	o.applyExpiryCount(m.Has("max_fires"))

@@ -79,6 +79,7 @@ func (f Flags) applyTimes(d *draft, now time.Time) error {
 	if err := f.applyRepeat(d, now); err != nil {
 		return err
 	}
+	f.noteTimeStated(d, now)
 	switch {
 	case !f.At.Set || !d.repeat.IsZero():
 	case d.after.Before(now.Truncate(time.Minute)):
@@ -87,6 +88,20 @@ func (f Flags) applyTimes(d *draft, now time.Time) error {
 		return errors.New("--at alone fires once; to repeat, add --rrule or --every")
 	}
 	return nil
+}
+
+// noteTimeStated records whether the flags chose the time of day, where it comes from the start and not from a pattern.
+func (f Flags) noteTimeStated(d *draft, now time.Time) {
+	start := cmp.Or(f.At.Value, f.After.Value)
+	switch {
+	case start == "" && !f.setsPattern():
+	case !d.repeat.TakesTimeFromStart() || d.repeat.IsZero() && d.hasQuery():
+		d.timeStated = nil
+	case start != "":
+		d.timeStated = new(schedule.StatesTimeOfDay(start, now))
+	case d.usualTime == 0 && f.RRule.Value != "" && clockOf(d.after) == morning:
+		d.timeStated = new(false)
+	}
 }
 
 // applyRule gives a draft the pattern of --rrule, and a start if it has no time of day for one.

@@ -1,7 +1,6 @@
 package obligation
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -73,14 +72,5 @@ func (w Watcher) silences(store Store, o *obligation) []string {
 	case profile.Blocked != "":
 		return append(warnings, "nothing can deliver it: "+profile.Blocked)
 	}
-	// A watch with no time of its own fires whenever its condition comes true.
-	hasTime := o.isReminder() || at.After(now)
-	firings := o.nextFirings(now, 48)
-	if o.repeat == nil {
-		firings = []time.Time{at}
-	}
-	if i := slices.IndexFunc(firings, route.IsQuiet); hasTime && i >= 0 {
-		warnings = append(warnings, fmt.Sprintf("%s is in the quiet window %s, so the message will wait until that ends", firings[i].Format(shownTime), route.Quiet))
-	}
-	return warnings
+	return append(warnings, w.heldByQuiet(store, o, *route)...)
 }

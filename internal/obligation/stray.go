@@ -33,7 +33,7 @@ func keyMeant(key string) string {
 	switch key := strings.ReplaceAll(strings.ToLower(key), "-", "_"); key {
 	case "repeat", "repeats", "recurrence":
 		return "repeat"
-	case "cron", "every", "timezone":
+	case "rrule", "cron", "every", "timezone":
 		return "repeat." + key
 	case "expiry", "expire", "expires", "until":
 		return "expiry"

@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -117,16 +118,27 @@ func (o *obligation) nextFiring(now time.Time) time.Time {
 	return at.In(now.Location())
 }
 
-// nextFirings returns up to count firings, supposing that each takes place on time.
-func (o *obligation) nextFirings(now time.Time, count int) []time.Time {
-	var firings []time.Time
-	future := *o
-	for at := future.nextFiring(now); !at.IsZero() && len(firings) < count; at = future.nextFiring(at) {
-		firings = append(firings, at)
-		future.firedCount++
-		future.lastFired = at
+// firings yields up to count firings, supposing that each takes place on time. With each comes the obligation as it
+// will be just before that.
+func (o *obligation) firings(now time.Time, count int) iter.Seq2[time.Time, *obligation] {
+	return func(yield func(time.Time, *obligation) bool) {
+		future, at := *o, now
+		for range count {
+			if at = future.nextFiring(at); at.IsZero() || !yield(at, new(future)) {
+				return
+			}
+			future.firedCount++
+			future.lastFired = at
+		}
 	}
-	return firings
+}
+
+func (o *obligation) nextFirings(now time.Time, count int) []time.Time {
+	var times []time.Time
+	for at := range o.firings(now, count) {
+		times = append(times, at)
+	}
+	return times
 }
 
 func later(a, b time.Time) time.Time {

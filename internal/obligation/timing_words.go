@@ -2,6 +2,7 @@ package obligation
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
@@ -46,16 +47,28 @@ func (o *obligation) timingInWords(now time.Time) string {
 	return fmt.Sprintf("%s; %s; %s", o.repeat, next, end)
 }
 
+// shownFirings is how many of the coming firings a command shows.
+const shownFirings = 3
+
+// nextInWords lists the coming firings in the owner's zone, unless timingInWords has said all of that.
+func (w Watcher) nextInWords(o *obligation) []string {
+	given := w.now().Location() // which --timezone may have replaced
+	w.ownerZone = nil
+	now := w.InOwnerZone().now()
+	var times []string
+	for _, at := range o.nextFirings(now, shownFirings) {
+		times = append(times, schedule.InWords(at.In(now.Location()), now))
+	}
+	if len(times) == 0 || o.repeat == nil && (o.condition.hasQuery() || len(times) == 1 && given == now.Location()) {
+		return nil
+	}
+	return []string{fmt.Sprintf("  Next: %s (%s)", strings.Join(times, "; "), schedule.ZoneInWords(now.Location()))}
+}
+
 // timingNote is what a fire adds to its message: that a reminder is late, and that a series is over.
 func (o *obligation) timingNote(now time.Time) string {
-	due, count := o.dueSlot(now)
-	// A time from before the entry was made only means "at once".
-	if begins := o.condition.begins(); o.repeat == nil && o.firedCount == 0 && !begins.Before(o.created) {
-		due = begins.In(now.Location())
-	}
-	if o.repeat == nil && o.isSnoozed() {
-		due = o.snoozedUntil
-	}
+	due := o.dueTime(now)
+	_, count := o.dueSlot(now)
 	var note string
 	switch {
 	case !o.isReminder() || due.IsZero():

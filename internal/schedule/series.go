@@ -2,7 +2,10 @@ package schedule
 
 import (
 	"errors"
+	"slices"
 	"time"
+
+	"github.com/teambition/rrule-go"
 
 	"keeptime/internal/base/text"
 )
@@ -33,6 +36,15 @@ func (r Repeat) Interval() time.Duration {
 		return 0
 	}
 	return cron.every
+}
+
+// TakesTimeFromStart reports whether every slot is at the time of day of the start. With no pattern, that is so.
+func (r Repeat) TakesTimeFromStart() bool {
+	if r.Rule != "" {
+		o, _, _ := parseRule(r.Rule)
+		return o.Freq < rrule.HOURLY && len(o.Byhour) == 0
+	}
+	return r.IsZero() || r.Interval() != 0 && r.Interval()%text.Day == 0
 }
 
 // Starting returns the slots at or after from, which is also the first slot of an interval. The zone of from serves
@@ -90,6 +102,20 @@ func (s *Series) End() time.Time {
 		return time.Time{}
 	}
 	return s.rule.end
+}
+
+// NamesTimesOfDay reports whether the pattern picks its hours, as "every 2 hours" and "every hour" do not.
+func (s *Series) NamesTimesOfDay() bool {
+	if s.rule != nil {
+		return len(s.rule.options.Byhour) > 0
+	}
+	return !slices.ContainsFunc(s.schedules, func(each Schedule) bool { return each.Cron.kind == byInterval || each.Cron.roundTheClock() })
+}
+
+// roundTheClock reports whether an expression fires at even steps of up to 6 hours, day and night.
+func (c Cron) roundTheClock() bool {
+	step := 24 / max(1, len(c.hours))
+	return c.kind == byFields && step <= 6 && !slices.ContainsFunc(c.hours, func(hour int) bool { return hour%step != 0 }) && step*len(c.hours) == 24
 }
 
 // Next returns the first slot later than after, or the zero time if there is none.

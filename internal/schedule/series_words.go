@@ -30,11 +30,15 @@ func (s *Series) String() string {
 			parts = append(parts, intervalInWords(c.every, s.first))
 		}
 	}
-	zone := s.from.Location().String()
-	if s.from.Location() == time.Local {
-		zone = "local time"
+	return strings.Join(parts, " and ") + ", " + ZoneInWords(s.from.Location())
+}
+
+// ZoneInWords names a zone.
+func ZoneInWords(zone *time.Location) string {
+	if zone == time.Local {
+		return "local time"
 	}
-	return strings.Join(parts, " and ") + ", " + zone
+	return zone.String()
 }
 
 func intervalInWords(interval time.Duration, first time.Time) string {

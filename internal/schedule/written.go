@@ -113,13 +113,33 @@ func ParseWhen(s string, now time.Time) (time.Time, error) {
 // morning, not midnight.
 func ParseReminderTime(s string, now time.Time) (time.Time, error) {
 	t, err := ParseWhen(s, now)
-	if _, notDuration := text.ParseDuration(s); err != nil || notDuration == nil || t.Hour() != 0 || t.Minute() != 0 {
-		return t, err
+	if wall := wallClock(t); err == nil && isBareDay(s, now) {
+		return onClock(wall.Truncate(text.Day).Add(time.Duration(spoken.DayMorning)*time.Minute), t.Location()), nil
 	}
-	if said, isPhrase, refusal := parsePhrase(s, now, spoken.DayMorning); isPhrase && refusal == nil && said.YearDay() == t.YearDay() {
-		return said, nil
+	return t, err
+}
+
+// isBareDay reports whether s, which ParseWhen reads, is a day with no time.
+func isBareDay(s string, now time.Time) bool {
+	if _, isDistance, _ := ParseDistance(s); isDistance {
+		return false
 	}
-	return t, nil
+	if t, err := ParseTime(s, time.UTC); err == nil {
+		return t.Equal(t.Truncate(text.Day)) && !midnightWritten().MatchString(s)
+	}
+	start, _, _ := parsePhrase(s, now, spoken.DayStart)
+	morning, _, _ := parsePhrase(s, now, spoken.DayMorning)
+	return !start.Equal(morning)
+}
+
+var midnightWritten = text.Pattern(`(?i):|\dT\d|\d ?AM`)
+
+// StatesTimeOfDay reports whether s, which ParseWhen reads, chooses a time of day. "Friday" and "in 3 days" do not.
+func StatesTimeOfDay(s string, now time.Time) bool {
+	t, _ := ParseWhen(s, now)
+	aSecondOn, _ := ParseWhen(s, now.Add(time.Second))
+	followsTheClock := aSecondOn.Sub(t) == time.Second && t.Format(time.TimeOnly) == now.Format(time.TimeOnly)
+	return !followsTheClock && !isBareDay(s, now)
 }
 
 // ParseWeekday reads a day's English name, or its first three letters or more.
