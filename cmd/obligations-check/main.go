@@ -40,7 +40,7 @@ func main() {
 		Commands: []*cli.Command{
 			{Name: "check", Usage: "check all obligations, or one, and fire those whose condition holds", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish},
 			addCommand(),
-			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "also show those that have ended")}, Action: withWatcher(list)},
+			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "also show those that have ended"), cli.Switch("ics", "print the coming reminders as an iCalendar file, for a calendar app")}, Action: withWatcher(list)},
 			{Name: "show", Usage: "show one obligation, with its last result and next check", Args: "ID", Action: withWatcher(show)},
 			{Name: "snooze", Usage: "keep an obligation silent until a time, and let it fire then", Args: "ID DURATION|TIME…", Writes: true, Action: withWatcher(snooze)},
 			{Name: "edit", Usage: "change an obligation, with the same flags as add", Args: "ID", Writes: true, Flags: entryFlags(), Action: withWatcher(edit),
@@ -103,6 +103,9 @@ func check(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Resul
 }
 
 func list(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
+	if call.Bool("ics") {
+		return w.Calendar()
+	}
 	return w.List(ctx, call.Bool("all"), call.AtTerminal())
 }
 

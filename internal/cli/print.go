@@ -32,6 +32,8 @@ type Result struct {
 
 	// Text, when set, is printed in place of the details, warnings, summary and error.
 	Text string
+	// File, when set, is printed in place of the Text, byte for byte. It is for a format that fixes its line ends.
+	File string
 	// ForOwner means that the host may send whatever is printed to the owner, so stderr stays empty.
 	ForOwner bool
 	// Stderr, when set, is all that goes to stderr, in place of the error. It may be empty.
@@ -53,7 +55,11 @@ func (p printer) print(result Result, err error) int {
 	if p.json {
 		render = renderJSON
 	}
-	_, writeErr := p.stdout.WriteString(render(result, err) + "\n")
+	output := render(result, err) + "\n"
+	if result.File != "" && !p.json {
+		output = result.File
+	}
+	_, writeErr := p.stdout.WriteString(output)
 	if writeErr == nil && result.Printed != nil && !p.json { // JSON goes to a script, so the owner has not seen the text
 		writeErr = result.Printed()
 	}

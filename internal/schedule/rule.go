@@ -23,6 +23,9 @@ var ruleSteps = map[rrule.Frequency]time.Duration{
 	rrule.MINUTELY: time.Minute, rrule.HOURLY: time.Hour, rrule.DAILY: text.Day, rrule.WEEKLY: 7 * text.Day,
 }
 
+// ruleWeekdays are in the order of time.Weekday.
+var ruleWeekdays = []rrule.Weekday{rrule.SU, rrule.MO, rrule.TU, rrule.WE, rrule.TH, rrule.FR, rrule.SA}
+
 // RepeatByRule is the pattern of a rule such as FREQ=MONTHLY;BYDAY=2TU.
 func RepeatByRule(written string) (Repeat, error) {
 	source := strings.Trim(strings.TrimPrefix(strings.ToUpper(strings.Join(strings.Fields(written), "")), "RRULE:"), ";")
@@ -138,7 +141,7 @@ func withDefaults(o rrule.ROption) rrule.ROption {
 	start := o.Dtstart
 	if len(o.Byweekno)+len(o.Byyearday)+len(o.Bymonthday)+len(o.Byweekday) == 0 {
 		if o.Freq == rrule.WEEKLY {
-			o.Byweekday = []rrule.Weekday{[]rrule.Weekday{rrule.SU, rrule.MO, rrule.TU, rrule.WE, rrule.TH, rrule.FR, rrule.SA}[start.Weekday()]}
+			o.Byweekday = []rrule.Weekday{ruleWeekdays[start.Weekday()]}
 		}
 		if o.Freq <= rrule.MONTHLY {
 			o.Bymonthday = []int{start.Day()}

@@ -47,7 +47,7 @@ func (r *rule) String() string {
 }
 
 func weekdaysOfRule(days []rrule.Weekday) []string {
-	workweek := []rrule.Weekday{rrule.MO, rrule.TU, rrule.WE, rrule.TH, rrule.FR}
+	workweek := ruleWeekdays[time.Monday:time.Saturday]
 	if len(days) == len(workweek) && !slices.ContainsFunc(workweek, func(day rrule.Weekday) bool { return !slices.Contains(days, day) }) {
 		return []string{"weekdays"}
 	}
