@@ -26,7 +26,7 @@ builds:
 archives:
   - wrap_in_directory: true
     format_overrides: [{goos: windows, formats: [zip]}]
-    files: [LICENSE, README.md, CHANGELOG.md, keeptime.schema.json, docs, examples, share, skills]
+    files: [LICENSE, README.md, CHANGELOG.md, keeptime.schema.json, obligations.schema.json, docs, examples, share, skills]
 
 nfpms:
   - formats: [deb]
@@ -43,6 +43,7 @@ nfpms:
       - {src: docs, dst: /usr/share/doc/keeptime/docs}
       - {src: examples, dst: /usr/share/doc/keeptime/examples}
       - {src: keeptime.schema.json, dst: /usr/share/keeptime/keeptime.schema.json}
+      - {src: obligations.schema.json, dst: /usr/share/keeptime/obligations.schema.json}
       - {src: skills, dst: /usr/share/keeptime/skills, type: tree}
       - {src: share/man/man1, dst: /usr/share/man/man1}
       - {src: share/bash-completion/completions, dst: /usr/share/bash-completion/completions}

@@ -23,6 +23,8 @@ const (
 	icsUTC   = icsClock + "Z"
 	// mostSingleEvents is how many slots are written out for a pattern that no plain rule describes.
 	mostSingleEvents = 200
+	// mostCounted is the number of slots from which a series is shown with no end.
+	mostCounted = 1000
 	// zoneYears is how far ahead the calendar lists a zone's clock changes.
 	zoneYears = 10
 )
@@ -101,18 +103,10 @@ func (c calendar) addSeries(o *obligation, uid string, first time.Time) {
 		}
 		return
 	}
-	end := o.repeat.End()
-	if o.expiry.kind == byDate && (end.IsZero() || o.endsBefore(end)) {
-		end = o.expiry.date
-	}
-	if o.maxFires != nil {
-		const mostCounted = 10_000 // a higher limit is decades away
-		if slots := o.nextFirings(first, mostCounted); len(slots) < mostCounted {
-			end = slices.MaxFunc(append(slots, first), time.Time.Compare)
+	if o.maxFires != nil || o.expiry.kind == byDate || !o.repeat.End().IsZero() {
+		if count := len(o.nextFirings(first, mostCounted)); count < mostCounted {
+			rule += fmt.Sprint(";COUNT=", count)
 		}
-	}
-	if !end.IsZero() {
-		rule += ";UNTIL=" + end.UTC().Format(icsUTC)
 	}
 	zone := first.Location().String()
 	start := time.Date(first.Year(), first.Month(), first.Day(), 0, int(at), 0, 0, time.UTC)
