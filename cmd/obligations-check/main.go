@@ -41,11 +41,12 @@ func main() {
 			{Name: "check", Usage: "check all obligations, or one, and fire those whose condition holds", Args: "[ID]", Writes: true, Timeout: passTimeout, Action: withWatcher(check), Finish: finish},
 			addCommand(),
 			{Name: "list", Usage: "show the active obligations", Writes: true, Flags: []cli.Flag{cli.Switch("all", "also show those that have ended"), cli.Switch("ics", "print the coming reminders as an iCalendar file, for a calendar app")}, Action: withWatcher(list)},
-			{Name: "show", Usage: "show one obligation, with its last result and next check", Args: "ID", Action: withWatcher(show)},
-			{Name: "snooze", Usage: "keep an obligation silent until a time, and let it fire then", Args: "ID DURATION|TIME…", Writes: true, Action: withWatcher(snooze)},
-			{Name: "edit", Usage: "change an obligation, with the same flags as add", Args: "ID", Writes: true, Flags: entryFlags(), Action: withWatcher(edit),
+			{Name: "show", Usage: "show one obligation, with its last result and next check", Args: "NUMBER|ID|FRAGMENT…", Action: withWatcher(show)},
+			{Name: "done", Usage: "end an obligation that you have dealt with", Args: "NUMBER|ID|FRAGMENT…", Writes: true, Action: withWatcher(done)},
+			{Name: "snooze", Usage: "keep an obligation silent until a time, and let it fire then", Args: "NUMBER|ID|FRAGMENT DURATION|TIME…", Writes: true, Action: withWatcher(snooze)},
+			{Name: "edit", Usage: "change an obligation, with the same flags as add", Args: "NUMBER|ID|FRAGMENT…", Writes: true, Flags: entryFlags(), Action: withWatcher(edit),
 				Description: "Only what is given changes. The defaults below are those of add."},
-			{Name: "cancel", Usage: "cancel an obligation by its number in list, its id or part of its name, or cancel all", Args: "INDEX|ID|FRAGMENT…|all", Writes: true, Action: withWatcher(cancel)},
+			{Name: "cancel", Usage: "cancel an obligation by its number in list, its id or part of its text, or cancel all", Args: "NUMBER|ID|FRAGMENT…|all", Writes: true, Action: withWatcher(cancel)},
 			{Name: "approve", Usage: "run a skill that waits for your approval, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
 				Flags: []cli.Flag{cli.String("code", "the `CODE` from the latest request for approval; needed if the action has changed since the first")}},
 			{Name: "decline", Usage: "refuse a skill that waits for your approval", Args: "ID", Writes: true, Action: answer(false)},
@@ -87,6 +88,7 @@ func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.
 		}
 		w := obligation.Watcher{Config: config.Config, Settings: config.Obligations, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
 		w.AllProjects = call.Bool("all-projects")
+		w.IsGuessed = !w.AllProjects && !call.IsSet("project") && !call.IsSet("file")
 		w.Stores, err = selectStores(call)
 		if err != nil {
 			return cli.Result{}, err
@@ -110,7 +112,7 @@ func list(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result
 }
 
 func show(_ context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
-	return w.Show(call.Arg(0))
+	return w.Show(strings.Join(call.Args, " "))
 }
 
 func snooze(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
@@ -118,11 +120,15 @@ func snooze(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Resu
 }
 
 func edit(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
-	return w.Edit(ctx, call.Arg(0), readFlags(call))
+	return w.Edit(ctx, strings.Join(call.Args, " "), readFlags(call))
 }
 
 func cancel(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
 	return w.Cancel(ctx, strings.Join(call.Args, " "))
+}
+
+func done(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
+	return w.Done(ctx, strings.Join(call.Args, " "))
 }
 
 func handoff(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {

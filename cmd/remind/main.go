@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -63,11 +64,12 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 		announcer := delivery.Announcer{Courier: courier, Source: workspace.Remind, Active: true}
 		_ = announcer.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, backlog.Dir))...)
 	}
-	return remind.Remind(ctx, courier, backlog.Source, watches(call), peek)
+	return remind.Remind(ctx, courier, backlog.Source, watches(call, backlog.Dir), peek)
 }
 
-func watches(call *cli.Call) remind.Watches {
-	summary, err := obligation.Summarize(call.Clock.Now())
+func watches(call *cli.Call, dir workspace.Dir) remind.Watches {
+	config, _ := dir.Load() // nil while keeptime.yaml is half edited
+	summary, err := obligation.Watcher{Config: cmp.Or(config, &workspace.Config{Dir: dir}), Clock: call.Clock}.Summarize()
 	return remind.Watches{Active: summary.Active, Approvals: summary.Approvals, Err: err}
 }
 

@@ -21,7 +21,7 @@ import (
 //   - `reconcile tick` sends from the queue itself. The runner only addresses the notices, and prints none.
 //   - A full scheduler delivers what the runner prints. The notices stay in the queue, marked as printed, until the
 //     host's record of the run says that they arrived. See RecordOutcome.
-//   - A person or a script reads the output. Printing is then the delivery.
+//   - A person or a script reads the output. Printing is then the delivery, unless the workspace is on a full scheduler.
 
 // envDeliver holds, as JSON, the destination of a job that tick runs and that delivers.
 const envDeliver = "KEEPTIME_DELIVER"
@@ -87,12 +87,17 @@ func (c Courier) publish(ctx context.Context, intro Intro) (Publication, error) 
 	if to := tickDestination(); to != (adapters.Delivery{}) {
 		return c.publishToTick(ctx, intro, job, to)
 	}
-	if job != "" {
-		if host, ok := c.senders().Host.(adapters.Deliverer); ok {
-			return c.publishToHost(ctx, intro, job, host)
-		}
+	if job == "" && len(c.Dir.LastApply().Places) == 0 {
+		return c.publishToReader(ctx, intro)
 	}
-	return c.publishToReader(ctx, intro)
+	host, delivers := c.senders().Host.(adapters.Deliverer)
+	switch {
+	case !delivers:
+		return c.publishToReader(ctx, intro)
+	case job == "": // the host has not started this run, and will not deliver it
+		return c.Peek(intro)
+	}
+	return c.publishToHost(ctx, intro, job, host)
 }
 
 func (c Courier) publishToTick(ctx context.Context, intro Intro, job string, to adapters.Delivery) (Publication, error) {

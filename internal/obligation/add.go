@@ -91,8 +91,15 @@ func (w Watcher) add(ctx context.Context, o *obligation) (cli.Result, error) {
 	}
 	var r report
 	w.track(ctx, store, false, &r) // the new entry would hide a loss
+	store.claim = w.claimOf(store)
+	o.belongs = store.claim.belonging
+	unlock, err := store.lockIDs(ctx, w.DryRun)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	defer unlock()
 	wantedID := o.id
-	err := store.edit(ctx, now, w.DryRun, func(l *ledger) error {
+	err = store.edit(ctx, now, w.DryRun, func(l *ledger) error {
 		o.id = wantedID
 		if !l.isFreeID(wantedID) {
 			o.id = l.newID()

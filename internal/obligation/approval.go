@@ -55,7 +55,7 @@ func (p *pass) askNow(ctx context.Context, q question, total *report) error {
 		return e.ID == q.id && e.Project == p.first.Project && e.Outcome == "awaiting-approval"
 	})
 	one := p.Watcher
-	one.Stores = []Store{p.first.Store}
+	one.Stores, one.IsGuessed = []Store{p.first.Store}, false
 	return one.answer(ctx, q.id, "", yes, total)
 }
 
@@ -73,11 +73,10 @@ func (w Watcher) Answer(ctx context.Context, id, code string, yes bool) (cli.Res
 }
 
 func (w Watcher) answer(ctx context.Context, id, code string, yes bool, total *report) error {
-	ledgers, loadErr := w.load()
-	l, o, err := findOne(ledgers, id)
+	l, o, err := w.find(id)
 	switch {
 	case err != nil:
-		return errors.Join(loadErr, err)
+		return err
 	case o == nil || o.status != active || l.memory.Notes[o.id].Pending == "":
 		return fmt.Errorf("%s has no pending approval", id)
 	case o.err != nil:

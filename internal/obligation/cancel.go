@@ -2,10 +2,8 @@ package obligation
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"keeptime/internal/base/text"
@@ -13,41 +11,70 @@ import (
 	"keeptime/internal/delivery"
 )
 
-// Cancel closes the obligations that target names: by their number in the list, id or part of the name, or "all".
+// Cancel closes the obligation that target names, or with "all" every one that `list` shows.
 func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) {
-	ledgers, err := w.load()
-	if err != nil { // the numbers would not be those of a whole list
-		return cli.Result{}, err
+	var chosen []located
+	if strings.EqualFold(strings.TrimSpace(target), "all") {
+		ledgers, err := w.load()
+		if err != nil {
+			return cli.Result{}, err
+		}
+		chosen = openEntries(ledgers)
+	} else {
+		l, o, err := w.locate(target)
+		if err != nil {
+			return cli.Result{}, err
+		}
+		if o.status != active {
+			return cli.Result{}, fmt.Errorf("%s is %s already", o.id, l.state(o))
+		}
+		chosen = []located{{l, o}}
 	}
-	chosen, err := choose(ledgers, strings.TrimSpace(target))
+	ids, result, err := w.end(ctx, chosen, cancelled, w.verb("Cancelled", "Would cancel"))
+	result.Data = struct {
+		Cancelled []string `json:"cancelled"`
+	}{ids}
+	return result, err
+}
+
+// Done ends an obligation that the owner has dealt with, also one that has just been sent for the last time.
+func (w Watcher) Done(ctx context.Context, target string) (cli.Result, error) {
+	l, o, err := w.locate(target)
 	if err != nil {
 		return cli.Result{}, err
 	}
-	verb := "Cancelled"
-	if w.DryRun {
-		verb = "Would cancel"
-	}
+	ids, result, err := w.end(ctx, []located{{l, o}}, resolved, w.verb("Finished", "Would finish"))
+	result.Data = struct {
+		Done []string `json:"done"`
+	}{ids}
+	return result, err
+}
+
+// end gives entries a closed status, with one write for each store.
+func (w Watcher) end(ctx context.Context, chosen []located, to status, verb string) (ids []string, result cli.Result, err error) {
 	var r report
 	var lines []string
-	ids := []string{}
 	waiting, _ := delivery.Waiting(w.Config.Dir) // `remind list` reports a damaged queue
-	for _, first := range ledgers {
-		var done []*obligation
-		if len(chosen[first]) == 0 {
-			continue
+	for len(chosen) > 0 && err == nil {
+		first, names := chosen[0].ledger, map[[2]string]bool{}
+		for ; len(chosen) > 0 && chosen[0].ledger == first; chosen = chosen[1:] {
+			names[[2]string{chosen[0].entry.id, chosen[0].entry.name}] = true
 		}
+		var ended []*obligation
+		hasActive := false
 		err = first.edit(ctx, first.now, w.DryRun, func(l *ledger) error {
-			done = slices.DeleteFunc(l.open(), func(o *obligation) bool { return !chosen[first][o.cancelKey()] || !o.source.IsMapping() })
-			for _, o := range done {
-				o.setStatus(cancelled)
+			ended = slices.DeleteFunc(slices.Clone(l.entries), func(o *obligation) bool { return !names[[2]string{o.id, o.name}] || !o.source.IsMapping() })
+			for _, o := range ended {
+				o.setStatus(to)
 			}
+			hasActive = len(l.open()) > 0
 			return nil
 		})
 		if err != nil {
 			break
 		}
-		w.track(ctx, first.Store, len(first.open()) > len(done), &r)
-		for _, o := range done {
+		w.track(ctx, first.Store, hasActive, &r)
+		for _, o := range ended {
 			ids = append(ids, o.id)
 			lines = append(lines, text.Inert(fmt.Sprintf("%s obligation %s (%s).", verb, o.id, o.name)))
 			lines = append(lines, stillWaiting(waiting, first.noticePrefix(o, ""))...)
@@ -56,12 +83,10 @@ func (w Watcher) Cancel(ctx context.Context, target string) (cli.Result, error) 
 	if len(lines) == 0 && err == nil {
 		lines = []string{noneActive}
 	}
-	return cli.Result{Summary: strings.Join(lines, "\n"), Warnings: r.warnings, Data: struct {
-		Cancelled []string `json:"cancelled"`
-	}{ids}}, err
+	return cli.List(ids), cli.Result{Summary: strings.Join(lines, "\n"), Warnings: r.warnings}, err
 }
 
-// stillWaiting names the unsent messages of a cancelled obligation, so that the owner is not surprised by them.
+// stillWaiting names the unsent messages of an obligation that was ended, so that the owner is not surprised by them.
 func stillWaiting(waiting []delivery.Message, keyPrefix string) (lines []string) {
 	for _, m := range waiting {
 		if strings.HasPrefix(m.Key, keyPrefix) {
@@ -70,41 +95,3 @@ func stillWaiting(waiting []delivery.Message, keyPrefix string) (lines []string)
 	}
 	return lines
 }
-
-// choose finds the obligations that target names, trying it as an id, then a number in the list, then part of a name.
-// For each store it returns a set of their cancelKeys.
-func choose(ledgers []*ledger, target string) (map[*ledger]map[string]bool, error) {
-	index, _ := strconv.Atoi(target)
-	byID := func(o *obligation, _ int) bool { return strings.EqualFold(o.id, target) }
-	byIndex := func(_ *obligation, position int) bool { return position == index }
-	// A number under 100 is a position in the list. It is never taken for part of a name, even if the list is shorter.
-	byName := func(o *obligation, _ int) bool {
-		return slug(target) != "" && (index == 0 || index > 99) && strings.Contains(slug(o.name), slug(target))
-	}
-	everything := strings.EqualFold(target, "all")
-	for _, matches := range []func(*obligation, int) bool{byID, byIndex, byName} {
-		chosen := map[*ledger]map[string]bool{}
-		position := 0
-		var names []string
-		for _, l := range ledgers {
-			chosen[l] = map[string]bool{}
-			for _, o := range l.open() {
-				position++
-				if everything || matches(o, position) {
-					chosen[l][o.cancelKey()] = true
-					names = append(names, fmt.Sprintf("  %d. [%s] %s", position, o.id, o.name))
-				}
-			}
-		}
-		if everything || len(names) == 1 {
-			return chosen, nil
-		}
-		if len(names) > 1 {
-			return nil, errors.New(text.Inert(fmt.Sprintf("%q matches %d obligations, so nothing was cancelled:\n%s", target, len(names), strings.Join(names, "\n"))))
-		}
-	}
-	return nil, fmt.Errorf("no active obligation matches %q; see `obligations-check list`", target)
-}
-
-// cancelKey finds an entry again after the store is read anew. It includes the name, as an entry may have no id yet.
-func (o *obligation) cancelKey() string { return o.id + " " + o.name }

@@ -2,24 +2,10 @@ package obligation
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"keeptime/internal/cli"
 )
-
-// locate finds the store that has an id, and its entry.
-func (w Watcher) locate(id string) (*ledger, *obligation, error) {
-	ledgers, loadErr := w.load()
-	l, o, err := findOne(ledgers, id)
-	if err != nil {
-		return nil, nil, errors.Join(loadErr, err)
-	}
-	if o == nil {
-		return nil, nil, fmt.Errorf("%s is archived, and only its name is left", id)
-	}
-	return l, o, nil
-}
 
 // inFull returns an entry with all its fields. A ledger does not read what a closed one watched.
 func (l *ledger) inFull(o *obligation) *obligation {
@@ -32,13 +18,13 @@ func (l *ledger) inFull(o *obligation) *obligation {
 // change replaces an entry with the copy that edit returns, and shows the result. Only the values that differ are
 // written, so comments and unknown keys stay.
 func (w Watcher) change(ctx context.Context, id string, edit func(*ledger, *obligation) (*obligation, error)) (cli.Result, error) {
-	first, _, err := w.locate(id)
+	first, found, err := w.locate(id)
 	if err != nil {
 		return cli.Result{}, err
 	}
 	var result cli.Result
 	err = first.edit(ctx, first.now, w.DryRun, func(l *ledger) error {
-		o := l.find(id)
+		o := l.again(found)
 		if o == nil {
 			return fmt.Errorf("%s was removed meanwhile", id)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -21,11 +20,13 @@ type Watcher struct {
 	Stores []Store
 	// AllProjects means that Stores are all the projects' stores that exist.
 	AllProjects bool
-	Config      *workspace.Config
-	Settings    Settings
-	Clock       clock.Clock
-	DryRun      bool
-	Announcer   delivery.Announcer
+	// IsGuessed means that no store was named, and Stores is that of the current folder.
+	IsGuessed bool
+	Config    *workspace.Config
+	Settings  Settings
+	Clock     clock.Clock
+	DryRun    bool
+	Announcer delivery.Announcer
 	// Env is the environment for asking GitHub and Jira. With nil, it is that of this process.
 	Env []string
 	// Confirm asks the person at the terminal, and is nil if there is none.
@@ -45,9 +46,9 @@ func (w Watcher) now() time.Time {
 func (w Watcher) Check(ctx context.Context, id string, atTerminal bool) (cli.Result, error) {
 	ledgers, err := w.load()
 	if id != "" {
-		l, o, findErr := findOne(ledgers, id)
+		l, o, findErr := w.find(id)
 		if findErr != nil {
-			return cli.Result{}, errors.Join(err, findErr)
+			return cli.Result{}, findErr
 		}
 		if o == nil || o.status != active {
 			return cli.Result{Summary: id + " is no longer active; nothing to check."}, err
@@ -80,30 +81,14 @@ func (w Watcher) announce(ctx context.Context, r report) error {
 
 // load returns the stores that can be read, and what is wrong with the others.
 func (w Watcher) load() (ledgers []*ledger, err error) {
-	spoken := w.Announcer.Language()
 	for _, store := range w.Stores {
-		store.language = spoken
-		if l, loadErr := store.load(w.now()); loadErr != nil {
+		if l, loadErr := w.read(store); loadErr != nil {
 			err = errors.Join(err, loadErr)
 		} else {
 			ledgers = append(ledgers, l)
 		}
 	}
 	return ledgers, err
-}
-
-// findOne finds the one store that has an id. For an archived entry it returns the store, and no obligation.
-func findOne(ledgers []*ledger, id string) (*ledger, *obligation, error) {
-	holders := slices.DeleteFunc(slices.Clone(ledgers), func(l *ledger) bool {
-		return !l.has(id)
-	})
-	switch len(holders) {
-	case 0:
-		return nil, nil, fmt.Errorf("there is no obligation %q here; see `obligations-check list --all-projects`", id)
-	case 1:
-		return holders[0], holders[0].find(id), nil
-	}
-	return nil, nil, fmt.Errorf("several projects have an obligation %s; name one with --project", id)
 }
 
 // pass is the check of one store.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,7 +24,9 @@ type ledger struct {
 	now           time.Time
 	file          *yamlfile.File
 	root          yamlfile.Value
-	entries       []*obligation
+	entries       []*obligation // of this workspace
+	others        []*obligation // of other workspaces, which are never changed
+	lastNumber    int           // of the last id that newID gave out
 	archived      []archived
 	memory        memory
 	memoryChanged bool
@@ -76,7 +77,11 @@ func (s Store) parse(data []byte, now time.Time) (*ledger, error) {
 			return nil, fmt.Errorf("%s: it holds more than the limit of %d entries that are not obligations", s.Path, mostBroken)
 		}
 		seen[o.id] = o.id != ""
-		l.entries = append(l.entries, o)
+		if s.claim.covers(o.belongs) {
+			l.entries = append(l.entries, o)
+		} else {
+			l.others = append(l.others, o)
+		}
 	}
 	l.estimateCreation()
 	return l, l.root.Err()
@@ -158,28 +163,6 @@ func (l *ledger) note(id string, change func(*notes)) {
 	}
 }
 
-// newID counts on from every id of today that is known, even one whose entry has been deleted by hand.
-func (l *ledger) newID() string {
-	prefix := "ob-" + l.now.Format("20060102") + "-"
-	highest := 0
-	consider := func(id string) {
-		if number, ok := strings.CutPrefix(id, prefix); ok {
-			n, _ := strconv.Atoi(number)
-			highest = max(highest, n)
-		}
-	}
-	consider(l.memory.LastID)
-	for _, o := range l.entries {
-		consider(o.id)
-	}
-	for _, a := range l.archived {
-		consider(a.ID)
-	}
-	l.memory.LastID = fmt.Sprintf("%s%03d", prefix, highest+1)
-	l.memoryChanged = true
-	return l.memory.LastID
-}
-
 // newest maps each dedup_key to the one entry that may fire. Of two created together, it is the later in the file.
 func (l *ledger) newest() map[string]*obligation {
 	newest := map[string]*obligation{}
@@ -225,16 +208,4 @@ func (l *ledger) archiveOld() int {
 	}
 	l.root.Mapping().Own("archive", yamlfile.Items()).Append(stubs...)
 	return len(old)
-}
-
-// isFreeID reports whether an id is well formed and has never been used, even by an entry that was deleted by hand.
-func (l *ledger) isFreeID(id string) bool {
-	day := dateOfID(id, time.UTC)
-	alreadyIssued := id <= l.memory.LastID && day.Equal(dateOfID(l.memory.LastID, time.UTC))
-	return !day.IsZero() && !alreadyIssued && !l.has(id)
-}
-
-// has reports whether an entry or the archive has this id.
-func (l *ledger) has(id string) bool {
-	return l.find(id) != nil || slices.ContainsFunc(l.archived, func(a archived) bool { return a.ID == id })
 }

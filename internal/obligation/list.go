@@ -17,11 +17,14 @@ const noneActive = "No active obligations."
 
 // listed is an obligation in JSON.
 type listed struct {
-	Index      int    `json:"index,omitempty"`
-	ID         string `json:"id"`
-	Name       string `json:"name"`
-	Project    string `json:"project,omitempty"`
-	Status     status `json:"status"`
+	Index   int    `json:"index,omitempty"`
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Project string `json:"project,omitempty"`
+	Status  status `json:"status"`
+	// State is the Status in a word for people.
+	State      string `json:"state"`
+	Message    string `json:"message,omitempty"`
 	Condition  string `json:"condition,omitempty"`
 	NextEval   string `json:"next_eval,omitempty"`
 	FiredCount int    `json:"fired_count"`
@@ -35,7 +38,15 @@ type listed struct {
 }
 
 func describe(l *ledger, o *obligation) listed {
-	return listed{ID: o.id, Name: o.label(), Project: l.Project, Status: o.status, Condition: o.condition.String(), FiredCount: o.firedCount, MaxFires: o.maxFires}
+	return listed{ID: o.id, Name: o.label(), Project: l.Project, Status: o.status, State: l.state(o), Message: l.inFull(o).ownWords(), Condition: o.condition.String(), FiredCount: o.firedCount, MaxFires: o.maxFires}
+}
+
+// state is an entry's status, but for a reminder that has ended by being sent.
+func (l *ledger) state(o *obligation) string {
+	if o.status == expired && o.firedCount > 0 && l.inFull(o).isReminder() {
+		return "sent"
+	}
+	return string(o.status)
 }
 
 func (e listed) fires() string {
@@ -90,7 +101,7 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 			open = append(open, e)
 		}
 		for _, a := range l.archived {
-			closed = append(closed, listed{ID: a.ID, Name: a.Name, Project: l.Project, Status: "archived"})
+			closed = append(closed, listed{ID: a.ID, Name: a.Name, Project: l.Project, Status: "archived", State: "archived"})
 		}
 	}
 	w.trackAll(ctx, ledgers, &r)
@@ -112,6 +123,7 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 	if unscheduled != "" && atTerminal { // chats and scripts rely on the list's exact text, so they get this only in JSON
 		lines = append(lines, "Nothing is scheduled to check them: "+unscheduled+".")
 	}
+	lines = append(lines, elsewhere(ledgers, !atTerminal && len(open) > 0)...)
 	if len(others) > 0 {
 		lines = append(lines, othersLine)
 	}
@@ -135,6 +147,9 @@ func (w Watcher) listLines(open, closed []listed, lost, atTerminal bool) []strin
 		lines = []string{fmt.Sprintf("Active obligations (%d):", len(open))}
 		for _, e := range open {
 			lines = append(lines, fmt.Sprintf("%d. %s — next eval: %s %s", e.Index, title(e), e.NextEval, e.fires()), "   Condition: "+e.Condition)
+			if e.Message != e.Name {
+				lines = append(lines, "   Message: "+e.Message)
+			}
 			if e.When != "" {
 				lines = append(lines, "   When: "+e.When)
 			}
@@ -146,7 +161,7 @@ func (w Watcher) listLines(open, closed []listed, lost, atTerminal bool) []strin
 			}
 		}
 		if atTerminal {
-			lines = append(lines, "To look after one: obligations-check show|snooze|edit|cancel ID")
+			lines = append(lines, "To look after one: obligations-check show|done|snooze|edit|cancel NUMBER")
 		} else {
 			lines = append(lines, "-> cancel 1 = Remove obligation 1", "-> cancel all = Remove all obligations", "-> check = Evaluate all obligations now")
 		}
@@ -155,7 +170,7 @@ func (w Watcher) listLines(open, closed []listed, lost, atTerminal bool) []strin
 		lines = append(lines, "", fmt.Sprintf("Closed obligations (%d):", len(closed)))
 	}
 	for _, e := range closed {
-		lines = append(lines, fmt.Sprintf("- %s — %s", title(e), e.Status))
+		lines = append(lines, fmt.Sprintf("- %s — %s", title(e), e.State))
 	}
 	return lines
 }
@@ -173,11 +188,15 @@ func nextEval(o *obligation, newest map[string]*obligation, now time.Time) strin
 		return "next check"
 	case at.Format(time.DateOnly) == now.Format(time.DateOnly):
 		return "today at " + at.Format("15:04")
-	case at.Format(time.DateOnly) == now.AddDate(0, 0, 1).Format(time.DateOnly):
-		return "tomorrow"
-	default:
-		return at.Format(time.DateOnly)
 	}
+	day := at.Format(time.DateOnly)
+	if day == now.AddDate(0, 0, 1).Format(time.DateOnly) {
+		day = "tomorrow"
+	}
+	if o.condition.hasQuery() && o.repeat == nil { // it has no time of its own
+		return day
+	}
+	return day + " at " + at.Format("15:04")
 }
 
 // slug keeps the letters and digits of a text, in lower case, with a dash between words.

@@ -82,7 +82,7 @@ func (w Watcher) track(ctx context.Context, store Store, hasActive bool, r *repo
 
 // updateRoster reads the store again, because another command may have added to it since the caller looked.
 func (w Watcher) updateRoster(ctx context.Context, known *roster, store Store, r *report) error {
-	l, err := store.load(w.now())
+	l, err := w.read(store)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (w Watcher) updateRoster(ctx context.Context, known *roster, store Store, r
 		return nil
 	}
 	known.Paths = slices.DeleteFunc(known.Paths, func(path string) bool { return path == store.Path })
-	if !listed || len(l.entries)+len(l.archived) > 0 {
+	if !listed || len(l.entries)+len(l.others)+len(l.archived) > 0 {
 		return nil
 	}
 	phrase := sayStoreGone

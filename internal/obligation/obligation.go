@@ -60,6 +60,7 @@ type obligation struct {
 	id, name   string
 	created    time.Time // zero if neither the entry nor its id says
 	createdBy  string
+	belongs    belonging
 	condition  condition
 	action     action
 	gate       gate

@@ -62,6 +62,7 @@ func (r reader) duration(v yamlfile.Value, missing time.Duration) time.Duration 
 func (r reader) read(item yamlfile.Value) *obligation {
 	m := item.Apart().Mapping()
 	o := &obligation{source: m, id: m.Get("id").Text(), created: r.time(m.Get("created")), dedupKey: m.Get("dedup_key").Text()}
+	o.belongs = readBelonging(m.Get("workspace"))
 	o.name = text.OneLine(cmp.Or(m.Get("name").Text(), o.id))
 	o.status = yamlfile.Choose(m.Get("status"), active, active, expired, resolved, cancelled, "canceled")
 	if o.status == "canceled" {

@@ -85,7 +85,7 @@ func (w Watcher) Show(id string) (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	o = l.inFull(o)
-	heading := fmt.Sprintf("Obligation %s (%s) is %s.", o.id, o.name, o.status)
+	heading := fmt.Sprintf("Obligation %s (%s) is %s.", o.id, o.name, l.state(o))
 	switch {
 	case o.err != nil && o.status == active:
 		return cli.Result{}, o.err

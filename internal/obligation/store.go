@@ -24,6 +24,7 @@ type Store struct {
 	Path    string
 	Project string // "" if it was named by its path
 
+	claim    claim
 	language language.Language // of what is told about it
 	zone     *time.Location    // of the times in it that have no offset; nil is the zone of the present moment
 }
@@ -88,6 +89,15 @@ const tasksInHome = ".claude/tasks"
 
 func projectStore(tasks, project string) Store {
 	return Store{Path: filepath.Join(tasks, project, "obligations.yaml"), Project: project}
+}
+
+// storeAt returns the store with a path, which may be a project's.
+func storeAt(path string) Store {
+	store := Store{Path: path}
+	if store.isProjects() {
+		store.Project = filepath.Base(filepath.Dir(path))
+	}
+	return store
 }
 
 // currentFolder is the top of the checkout, or else the working folder.

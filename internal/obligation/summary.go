@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"keeptime/internal/owner"
 )
@@ -18,11 +17,12 @@ type Summary struct {
 
 // Summarize reads every project's store, as the scheduled check does. It writes nothing, and what could be read comes
 // with an error too.
-func Summarize(now time.Time) (Summary, error) {
+func (w Watcher) Summarize() (Summary, error) {
+	w.AllProjects = true
 	stores, err := Selection{All: true}.Stores()
 	var summary Summary
 	for _, store := range stores {
-		l, loadErr := store.load(now)
+		l, loadErr := w.read(store)
 		if loadErr != nil {
 			err = errors.Join(err, loadErr)
 			continue
@@ -73,7 +73,7 @@ func (w Watcher) otherProjects() (others []otherProject, line string) {
 		if slices.ContainsFunc(w.Stores, func(s Store) bool { return s.Path == store.Path }) {
 			continue
 		}
-		if l, err := store.load(w.now()); err == nil && len(l.open()) > 0 {
+		if l, err := w.read(store); err == nil && len(l.open()) > 0 {
 			others = append(others, otherProject{store.Project, len(l.open())})
 			names = append(names, fmt.Sprintf("%s (%d)", store.Project, len(l.open())))
 		}

@@ -10,16 +10,21 @@ import (
 // Unattended says of each store of this workspace that has active obligations, and that no job checks, how to mend that.
 func (w Watcher) Unattended() (problems []string) {
 	var stores []Store
+	w.AllProjects = true
 	if w.Config.Dir.IsMain() {
 		stores, _ = Selection{All: true}.Stores() // with no such folder there are none
 	}
 	known, _ := w.workspaceRoster().Load() // a check reports damage
 	for _, path := range known.Paths {
 		if !slices.ContainsFunc(stores, func(s Store) bool { return s.Path == path }) {
-			stores = append(stores, Store{Path: path})
+			stores = append(stores, storeAt(path))
 		}
 	}
 	for _, store := range stores {
+		l, err := w.read(store)
+		if err == nil {
+			problems = append(problems, elsewhere([]*ledger{l}, true)...)
+		}
 		if len(w.checkers(store)) > 0 {
 			continue
 		}
@@ -27,7 +32,7 @@ func (w Watcher) Unattended() (problems []string) {
 		if !store.isProjects() {
 			job = "a job with the command `obligations-check " + store.flag() + " --announce`"
 		}
-		if l, err := store.load(w.now()); err != nil {
+		if err != nil {
 			problems = append(problems, fmt.Sprintf("no job checks %s, which cannot be read; declare %s", store.Path, job))
 		} else if active := len(l.open()); active > 0 {
 			problems = append(problems, fmt.Sprintf("no job checks the %s in %s; declare %s", text.Count(active, "active obligation"), store.Path, job))

@@ -30,6 +30,7 @@ func (o *obligation) node() yamlfile.Node {
 		given("cooldown", text.Duration(o.cooldown)), yamlfile.Key("max_fires", maxFires), yamlfile.Key("fired_count", yamlfile.Int(o.firedCount)),
 		yamlfile.Key("last_fired", yamlfile.Optional(stamp(o.lastFired))), given("status", string(o.status)), yamlfile.Key("dedup_key", yamlfile.Optional(o.dedupKey)),
 		yamlfile.Key("time_stated", o.timeStatedNode()), given("last_slot", stamp(o.lastSlot)), given("snoozed_until", stamp(o.snoozedUntil)),
+		yamlfile.Key("workspace", o.belongs.node()),
 	}
 	for key, value := range o.source.All {
 		if !slices.ContainsFunc(fields, func(f yamlfile.Field) bool { return f.Key == key }) {
