@@ -27,7 +27,7 @@ func setupCommand() *cli.Command {
 	}
 	stop := func(status owner.SetupStatus) cli.Action {
 		return withSetup(func(ctx context.Context, call *cli.Call, s remind.Setup) (cli.Result, error) {
-			return s.Stop(ctx, status, watches(call))
+			return s.Stop(ctx, status, watches(call, s.Config.Dir))
 		})
 	}
 	return &cli.Command{
