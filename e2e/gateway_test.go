@@ -141,6 +141,7 @@ func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 	contains(t, received(t, telegram, 2), "This is a test")
 
 	u.run("remind", rhythm(false)...)
+	contains(t, u.run("obligations-check", "--all-projects", "--announce"), "Fired at night.") // the gateway does not deliver this run
 	for range 2 {
 		u.run("reconcile", "run", "watches")
 		contains(t, received(t, telegram, 3), "Fired at night.")

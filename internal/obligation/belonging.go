@@ -77,6 +77,13 @@ func (c claim) covers(b belonging) bool {
 	return b.folder == c.folder || safefile.Same(string(b.dir()), string(c.dir())) || b.prefix == c.prefix && b.isGone()
 }
 
+// followMove gives an entry the new folder of its workspace.
+func (c claim) followMove(o *obligation) {
+	if o.belongs.folder != "" && c.folder != "" && o.belongs != c.belonging && o.belongs.isGone() {
+		o.source.Set("workspace", c.node())
+	}
+}
+
 // read loads this workspace's part of a store.
 func (w Watcher) read(store Store) (*ledger, error) {
 	store.claim, store.language = w.claimOf(store), w.Announcer.Language()

@@ -60,6 +60,7 @@ func saveDerivedFields(l *ledger, o *obligation) {
 		o.source.Set("created", yamlfile.String(stamp(l.now)))
 	}
 	o.saveRepeatStart()
+	l.claim.followMove(o)
 	if o.expiry.relative {
 		expiry := o.source.Own("expiry", yamlfile.Object()).Mapping()
 		expiry.Set("type", yamlfile.String(string(byDate)))

@@ -1,11 +1,16 @@
 package obligation
 
+import "keeptime/internal/language"
+
 // closeAs gives an obligation a closed status, and reports it. The owner is told of an end that they would otherwise
 // take for silence: that of an obligation that never fired, or of a reminder or a watch for changes that was firing
 // without a limit.
 func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
 	o.setStatus(s)
 	message := l.language.Say(sayClosed[s], o.name)
+	if l.isSent(o) && o.exhausted() {
+		message = l.language.Say(saySent, o.name)
+	}
 	if why != "" {
 		message += ": " + translateEnding(l.language, why)
 	}
@@ -32,3 +37,5 @@ func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
 	}
 	say(l, o, string(s), message)
 }
+
+var saySent = language.NewPhrase("%s was sent", "%s отправлено")

@@ -88,7 +88,7 @@ func withID(ledgers []*ledger, id string) (found []located) {
 // openEntries is in the order of `list`.
 func openEntries(ledgers []*ledger) (found []located) {
 	for _, l := range ledgers {
-		for _, o := range l.open() {
+		for _, o := range slices.DeleteFunc(l.open(), l.isSent) {
 			found = append(found, located{l, o})
 		}
 	}

@@ -41,9 +41,15 @@ func describe(l *ledger, o *obligation) listed {
 	return listed{ID: o.id, Name: o.label(), Project: l.Project, Status: o.status, State: l.state(o), Message: l.inFull(o).ownWords(), Condition: o.condition.String(), FiredCount: o.firedCount, MaxFires: o.maxFires}
 }
 
-// state is an entry's status, but for a reminder that has ended by being sent.
+// isSent reports whether an entry is a reminder that has ended by firing. It stays active until the next check.
+func (l *ledger) isSent(o *obligation) bool {
+	isOver := o.status == expired || o.status == active && o.err == nil && o.exhausted()
+	return isOver && o.firedCount > 0 && l.inFull(o).isReminder()
+}
+
+// state is an entry's status in a word for people.
 func (l *ledger) state(o *obligation) string {
-	if o.status == expired && o.firedCount > 0 && l.inFull(o).isReminder() {
+	if l.isSent(o) {
 		return "sent"
 	}
 	return string(o.status)
@@ -76,7 +82,7 @@ func (w Watcher) List(ctx context.Context, all, atTerminal bool) (cli.Result, er
 		newest := l.newest()
 		for _, o := range l.entries {
 			e := describe(l, o)
-			if o.status != active {
+			if o.status != active || l.isSent(o) {
 				closed = append(closed, e)
 				continue
 			}
