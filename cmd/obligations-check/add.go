@@ -62,9 +62,11 @@ func addCommand() *cli.Command {
 	}
 	command.Flags = entryFlags()
 	command.Action = withWatcher(func(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
-		sentence := strings.Join(call.Args, " ")
-		if hasFlags := slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return call.IsSet(f.Names()[0]) }); hasFlags || sentence != "" && sentence != "-" {
-			return w.Add(ctx, sentence, readFlags(call))
+		if typed := strings.Join(call.Args, " "); typed != "" && typed != "-" {
+			return addSentence(ctx, call, w, typed)
+		}
+		if slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return call.IsSet(f.Names()[0]) }) {
+			return w.Add(ctx, readFlags(call))
 		}
 		entry, err := call.Input()
 		if err != nil {

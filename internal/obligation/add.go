@@ -15,25 +15,16 @@ import (
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation/gh"
-	"keeptime/internal/obligation/sentence"
 )
 
-// Add creates an obligation from a sentence, from flags, or from both. A flag overrides the sentence.
-func (w Watcher) Add(ctx context.Context, typed string, flags Flags) (cli.Result, error) {
+// Add creates an obligation from flags.
+func (w Watcher) Add(ctx context.Context, flags Flags) (cli.Result, error) {
 	now, err := flags.inZone(w.now())
 	if err != nil {
 		return cli.Result{}, err
 	}
 	w.ownerZone = now.Location()
-	var d draft
-	if typed != "" {
-		request, err := sentence.Parse(typed, w.now())
-		if err != nil {
-			return cli.Result{}, fmt.Errorf("nothing was added: %w. Use flags instead: --pr N or --issue N with --until|--when STATE, --jira KEY --status S, --gh or --jql QUERY, --after TIME, --every PATTERN, --message TEXT", err)
-		}
-		d = draftOfSentence(request, w.now())
-	}
-	return w.addDraft(ctx, d, flags)
+	return w.addDraft(ctx, draft{}, flags)
 }
 
 // Handoff creates the watch on a handed-off task's branch.

@@ -26,11 +26,10 @@ type draft struct {
 	expires   time.Time
 	expiresIf string // a predicate
 
-	repeat        schedule.Repeat
-	timeStated    *bool              // as in obligation
-	usualTime     schedule.TimeOfDay // for a rule that names no hour and has no start; 0 is the default
-	neverExpires  bool
-	onceByDefault bool // maxFires is 1 only because nothing said to repeat
+	repeat       schedule.Repeat
+	timeStated   *bool              // as in obligation
+	usualTime    schedule.TimeOfDay // for a rule that names no hour and has no start; 0 is the default
+	neverExpires bool
 }
 
 const unlimited = -1

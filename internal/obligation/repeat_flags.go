@@ -131,9 +131,6 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 	if f.setsPattern() {
 		d.repeat = schedule.Repeat{}
 	}
-	if d.onceByDefault && cmp.Or(f.RRule.Value, f.Every.Value) != "" {
-		d.maxFires = 0
-	}
 	if f.RRule.Value != "" {
 		if err := f.applyRule(d, now); err != nil {
 			return fmt.Errorf("--rrule: %w", err)

@@ -1,87 +1,192 @@
 package obligation
 
 import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/yamlfile"
-	"keeptime/internal/obligation/sentence"
 	"keeptime/internal/schedule"
+	"keeptime/internal/workspace"
 )
 
-var monday = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
-
 var (
+	monday   = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
 	tomorrow = april(14, 9)
 )
 
 func april(day, hour int) time.Time { return time.Date(2026, 4, day, hour, 0, 0, 0, time.UTC) }
 
-var understood = map[string]draft{
-	"Remind me to renew the TLS cert tomorrow":     {after: tomorrow, maxFires: 1, onceByDefault: true, message: "Reminder: renew the TLS cert"},
-	"Remind me on Friday at 3pm to review PR #482": {after: april(17, 15), maxFires: 1, onceByDefault: true, message: "Reminder: review PR #482"},
-	"remind me to stretch hourly for 2 days":       {after: april(13, 10), message: "Reminder: stretch", repeat: schedule.RepeatEvery(time.Hour), expires: april(15, 9)},
+// watcherAt has no store, and no way to reach Jira.
+func watcherAt(now time.Time) Watcher {
+	return Watcher{Config: &workspace.Config{Zone: now.Location()}, Clock: clock.Clock{Fixed: now}, Env: []string{}}
 }
 
-var refused = []string{
-	"", "Remind me to call Ann", "Remind me tomorrow", "Tell me when it's Done", "Tell me when PR #482 is Done",
-	"Tell me when PR #482 is merged and deployed", "Tell me when PR #482 is approved by Bob",
-	"Tell me when PROJ-1 is Done and Released", "Remind me tomorrow if it rains",
-	"Remind me to call next Friday",
-	"Tell me if PROJ-1 is Done by Friday",
-	"Nudge me daily if my sprint has more than 3 unstarted tickets", "Tell me when PROJ-1 is approved by Bob",
-	"Tell me if PR 1 has not been reviewed for 2 days", "Tell me when my sprint is done",
+// stored returns what a sentence stores without a question, or nil and the reason.
+func stored(t *testing.T, typed string, now time.Time) (*obligation, Flags, string) {
+	t.Helper()
+	meaning, err := watcherAt(now).Interpret(t.Context(), typed, Flags{})
+	if err != nil {
+		return nil, Flags{}, err.Error()
+	}
+	if meaning.Doubt != "" {
+		return nil, Flags{}, meaning.Doubt
+	}
+	if len(meaning.Readings) != 1 {
+		t.Fatalf("%q has %d readings and no doubt", typed, len(meaning.Readings))
+	}
+	o, err := build(draft{}, meaning.Readings[0].Flags, now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o, meaning.Readings[0].Flags, ""
 }
 
-func TestSentences(t *testing.T) {
-	for typed, want := range understood {
-		request, err := sentence.Parse(typed, monday)
-		if diff := cmp.Diff(want, draftOfSentence(request, monday), cmp.AllowUnexported(draft{})); err != nil || diff != "" {
-			t.Errorf("%q: %v\n%s", typed, err, diff)
+func firingsOf(o *obligation, now time.Time, count int) (shown []string) {
+	for _, at := range o.nextFirings(now, count) {
+		shown = append(shown, schedule.Show(at, now.Location()))
+	}
+	return shown
+}
+
+// asLabel writes what was stored as testdata/sentences.txt does, with as many firings as want has.
+func asLabel(o *obligation, f Flags, want string, now time.Time) string {
+	if o.condition.hasQuery() {
+		label := "watch"
+		for _, flag := range [][2]string{
+			{"pr", f.PR.Value}, {"issue", f.Issue.Value}, {"repo", f.Repo.Value}, {"jira", f.Jira.Value}, {"reviewer", f.Reviewer.Value},
+			{"base", f.Base.Value}, {"status", f.Status.Value}, {"when", f.When.Value}, {"whenever", f.Whenever.Value}, {"until", f.Until.Value},
+		} {
+			if flag[1] != "" {
+				label += " --" + flag[0] + " " + flag[1]
+			}
+		}
+		return label
+	}
+	times, _, _ := strings.Cut(want, " | ")
+	count := strings.Count(times, ",") + 1
+	firings := firingsOf(o, now, count+1)
+	if strings.HasSuffix(times, "...") && len(firings) >= count {
+		firings = append(firings[:count-1], "...")
+	}
+	return strings.ReplaceAll(strings.Join(firings, ", "), "2027-", "") + " | " + strings.TrimPrefix(o.action.message, "Reminder: ")
+}
+
+func TestLabelledSentences(t *testing.T) {
+	now := time.Date(2027, 3, 10, 9, 0, 0, 0, time.UTC)
+	data, err := os.ReadFile("testdata/sentences.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var section string
+	var everyday, worked int
+	for line := range strings.Lines(string(data)) {
+		typed, want, isRow := strings.Cut(strings.TrimSpace(line), " | ")
+		if line[0] == '[' {
+			section = typed
+		}
+		if !isRow || line[0] == '#' {
+			continue
+		}
+		o, flags, why := stored(t, typed, now)
+		if o == nil {
+			t.Logf("%s asks: %s", typed, why)
+		} else if got := asLabel(o, flags, want, now); got != want {
+			t.Errorf("%s\n\tis stored as %s\n\twant %s", typed, got, want)
+		}
+		if section == "[everyday]" {
+			everyday++
+			if o != nil {
+				worked++
+			}
 		}
 	}
-	for _, typed := range refused {
-		if got, err := sentence.Parse(typed, monday); err == nil {
-			t.Errorf("%q was guessed to mean %+v", typed, got)
-		}
+	requireMost(t, worked, everyday)
+}
+
+func requireMost(t *testing.T, worked, all int) {
+	t.Helper()
+	t.Logf("%d of %d everyday sentences just work", worked, all)
+	if all == 0 || worked*100 < all*80 {
+		t.Error("that is under 80%")
 	}
 }
 
-// FuzzSentence checks that whatever is understood makes a valid obligation, which can be read again once stored.
+// A language model wrote and labelled testdata/everyday-*.jsonl. They are said on Wednesday 2027-01-13 at 10:30 in Berlin.
+func TestUntidySentencesAreRightOrAsk(t *testing.T) {
+	berlin, _ := schedule.LoadZone("Europe/Berlin")
+	now := time.Date(2027, 1, 13, 10, 30, 0, 0, berlin)
+	files, _ := filepath.Glob("testdata/everyday-*.jsonl")
+	var all, worked int
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			var want struct {
+				Say, Kind, Text string
+				Fires           []string // the first firings
+				Loose           string   // set if another time on the same days is right too
+			}
+			if err := json.Unmarshal([]byte(line), &want); err != nil {
+				t.Fatal(err)
+			}
+			o, _, why := stored(t, want.Say, now)
+			if want.Kind != "refuse" {
+				all++
+			}
+			if o == nil {
+				t.Logf("%s asks (%s): %s", want.Say, want.Kind, why)
+				continue
+			}
+			worked++
+			fires := firingsOf(o, now, max(2, len(want.Fires)))
+			same := func(a, b string) bool { return a == b || want.Loose != "" && a[:10] == b[:10] }
+			if !strings.Contains(o.action.message, want.Text) || !slices.EqualFunc(fires, want.Fires, same) {
+				t.Errorf("%q: got %q at %v; want %s %q at %v", want.Say, o.action.message, fires, want.Kind, want.Text, want.Fires)
+			}
+		}
+	}
+	t.Logf("%d of %d need no question", worked, all)
+	if worked*2 < all || all == 0 {
+		t.Error("that is under half")
+	}
+}
+
+// FuzzSentence checks that every reading makes a valid obligation, which can be read again once stored.
 func FuzzSentence(f *testing.F) {
-	for typed := range understood {
-		f.Add(typed)
-	}
+	f.Add("remind me tomorrow 8am to take 2 pills every 6 hours")
+	f.Add(`remind me to watch "Friday Night Lights" next Friday at 8`)
 	for _, c := range watchCases(f) {
 		f.Add(c.typed)
 	}
-	for _, typed := range refused {
-		f.Add(typed)
-	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		request, err := sentence.Parse(typed, monday)
-		if err != nil {
-			return
+		meaning, err := watcherAt(monday).Interpret(t.Context(), typed, Flags{})
+		if err == nil && meaning.Doubt == "" && len(meaning.Readings) != 1 {
+			t.Fatalf("%q has %d readings and no doubt", typed, len(meaning.Readings))
 		}
-		o, err := build(draftOfSentence(request, monday), Flags{}, monday)
-		if err != nil {
-			t.Fatalf("%q was understood as %+v, which is no obligation: %v", typed, request, err)
-		}
-		if o.err != nil {
-			t.Fatalf("%q makes an invalid obligation: %v", typed, o.err)
-		}
-		stored, err := yamlfile.Marshal(o.node())
-		if err != nil {
-			t.Fatal(err)
-		}
-		file, err := yamlfile.Parse("stored", []byte(stored))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if again := (reader{now: monday, strict: true}).read(file.Root()); again.err != nil {
-			t.Fatalf("%q is stored as\n%s\nwhich cannot be read: %v", typed, stored, again.err)
+		for _, reading := range meaning.Readings {
+			o, err := build(draft{}, reading.Flags, monday)
+			if err != nil {
+				t.Fatal(err)
+			}
+			written, err := yamlfile.Marshal(o.node())
+			if err != nil {
+				t.Fatal(err)
+			}
+			file, err := yamlfile.Parse("stored", []byte(written))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if again := (reader{now: monday, strict: true}).read(file.Root()); again.err != nil {
+				t.Fatalf("%q is stored as\n%s\nwhich cannot be read: %v", typed, written, again.err)
+			}
 		}
 	})
 }

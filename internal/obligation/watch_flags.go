@@ -45,6 +45,9 @@ func (f Flags) applyClauses(d *draft, now time.Time) error {
 	}
 	status := strings.TrimSpace(f.Status.Value)
 	switch {
+	case state != "" && len(onGitHub.List)+len(inJira.List) == 0 && status == "": // the state names its own targets
+		d.watch, err = f.watchOn(sentence.Targets{}, state, d.watch, now)
+		return err
 	case state != "" && len(onGitHub.List) == 0 && (len(inJira.List) == 0 || status != ""):
 		return errors.New("--pr goes with one of --until and --when, as do --issue and --jira")
 	case status != "" && len(inJira.List) == 0:
@@ -111,7 +114,6 @@ func (f Flags) targets(said sentence.Watch) (onGitHub, inJira sentence.Targets, 
 // watchOn returns the watch on targets that are all on GitHub, or all in Jira. With no state from a flag or the
 // sentence, a pull request is watched until it is reviewed, and an issue until it is closed.
 func (f Flags) watchOn(targets sentence.Targets, state string, said sentence.Watch, now time.Time) (sentence.Watch, error) {
-	first := targets.List[0]
 	if state != "" {
 		w, err := sentence.ParseStates(state, targets, f.Until.Value != "", now)
 		if err != nil {
@@ -120,6 +122,7 @@ func (f Flags) watchOn(targets sentence.Targets, state string, said sentence.Wat
 		w.Each = f.Whenever.Value != "" || w.HasChange() && len(said.Clauses) == 0
 		return w, nil
 	}
+	first := targets.List[0]
 	w := sentence.Watch{Any: targets.Any}
 	var model sentence.Clause
 	earlier := slices.DeleteFunc(slices.Clone(said.Clauses), func(c sentence.Clause) bool { return c.Target.InJira() != first.InJira() })

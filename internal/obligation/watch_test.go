@@ -1,6 +1,8 @@
 package obligation
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -32,14 +34,18 @@ func watchCases(t testing.TB) []watchCase {
 func meaningOf(typed string, flags Flags, now time.Time) (string, error) {
 	var d draft
 	if typed != "" {
-		request, err := sentence.Parse(typed, now)
+		said, err := sentence.Parse(typed, now)
+		if said.Text != "" && said.Doubt == "" {
+			return "reminder", nil
+		}
+		if err != nil || said.Doubt != "" {
+			return "refused", cmp.Or(err, errors.New(said.Doubt))
+		}
+		reading, err := watcherAt(now).reading(said.Readings[0], flags)
 		if err != nil {
 			return "refused", err
 		}
-		if request.Subject == sentence.AboutText {
-			return "reminder", nil
-		}
-		d = draftOfSentence(request, now)
+		flags = reading.Flags
 	}
 	o, err := build(d, flags, now)
 	if err != nil {
@@ -55,16 +61,16 @@ func meaningOf(typed string, flags Flags, now time.Time) (string, error) {
 		for _, test := range clause.Tests {
 			tests = append(tests, map[bool]string{true: "not "}[test.Not]+strings.TrimSpace(string(test.State)+" "+test.Value))
 		}
-		clauses = append(clauses, strings.TrimSpace(clause.Target.Repo+" "+clause.Target.String())+" ("+strings.Join(tests, link[clause.Any])+")")
+		clauses = append(clauses, strings.TrimSpace(cmp.Or(clause.Target.Repo, d.repo)+" "+clause.Target.String())+" ("+strings.Join(tests, link[clause.Any])+")")
 	}
 	parts := []string{strings.Join(clauses, link[d.watch.Any])}
 	switch {
 	case !d.repeat.IsZero():
 		parts = append(parts, "repeats "+strings.Join(d.repeat.Crons, ", "))
+	case o.maxFires != nil && *o.maxFires == 1:
+		parts = append(parts, "once")
 	case d.watch.Each:
 		parts = append(parts, "each")
-	case d.maxFires == 1:
-		parts = append(parts, "once")
 	}
 	const day = "Jan 2 15:04"
 	if !d.after.IsZero() {

@@ -97,7 +97,7 @@ func (p *parser) combine(phrases []phrase, known Targets) (Watch, error) {
 			}
 		}
 		if len(g.targets) == 0 {
-			return w, errors.New(`it names nothing to watch; give a number, a Jira key or a URL, as in "tell me when #482 is merged"`)
+			return w, errors.New(`it names nothing to watch; give a number, a Jira key or a URL, as in "when #482 is merged" or --pr 482`)
 		}
 		if len(g.tests) == 0 {
 			return w, errNoState

@@ -154,7 +154,7 @@ func (p *parser) refusePart(ph phrase) error {
 }
 
 func asksWho(words []string) error {
-	return fmt.Errorf(`%q asks who did it, which a sentence cannot; say "when #482 is approved"`, strings.Join(words, " "))
+	return fmt.Errorf(`%q asks who did it; a sentence can name one reviewer, as in "when #482 is approved by @bob"`, strings.Join(words, " "))
 }
 
 func (p *parser) startsTarget(listed Kind) bool {
@@ -179,12 +179,11 @@ func (p *parser) takePart(ph *phrase, kind Kind, afterChecks bool) bool {
 		}
 	}
 	switch {
+	case p.takeQualifier(&ph.test):
 	case ph.test.State == Conflicts && p.take("resolved", "fixed", "gone", "cleared", "go away", "sorted") != "":
 		ph.ended = true
 	case ph.test.State == Changed && !inJira && p.take("requested") != "":
 		ph.test.State = ChangesRequested
-	case ph.test.State == Merged && p.take("into main", "to main", "in main", "on main", "into master", "to master", "in master", "on master") != "":
-	case ph.test.State == Conflicts && p.take("with main", "with master") != "":
 	case ph.test.State == Commented && p.take("added", "posted") != "":
 	case !ph.denied && p.lengthOf(negations...) > 0:
 		p.neither = p.take(negations...) == "neither"

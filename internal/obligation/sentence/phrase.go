@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -52,15 +53,57 @@ func (p *parser) takeTest(kind Kind, checks bool) (Test, bool) {
 	return found, longest > 0
 }
 
-// lengthOf returns how many words the first of the phrases that comes next has, or 0.
-func (p *parser) lengthOf(phrases ...string) int {
-	ahead := *p
-	return len(strings.Fields(ahead.take(phrases...)))
-}
-
 var loginPattern = text.Pattern(`^(@[\w-]+|[a-z][a-z0-9-]*)$`)
 
-// takeValued reads a test that has a value: "assigned to @ann", "labelled bug" or "the bug label".
+// reviewVerbs returns the test that the next words name, if they say what a reviewer does.
+func reviewVerbs(p parser) Test {
+	return Test{State: map[string]State{"approves": Approved, "reviews": Reviewed, "requests changes": ChangesRequested}[p.take("approves", "reviews", "requests changes")]}
+}
+
+// takeLogin reads a reviewer. Without an @, the word may be a first name or no name at all, which would never match.
+func (p *parser) takeLogin() string {
+	login, marked := strings.CutPrefix(p.bare(), "@")
+	if login == "" || !loginPattern().MatchString("@"+login) {
+		return ""
+	}
+	p.skip(1)
+	if strings.EqualFold(login, "me") {
+		return Me
+	}
+	if !marked {
+		p.doubt = fmt.Sprintf("%q may not be a GitHub login; if it is one, write @%s", login, login)
+	}
+	return login
+}
+
+var branchPattern = text.Pattern(`^\w[\w./-]*$`)
+
+// takeQualifier reads "by @bob" after a review, "into main" after a merge, or "with main" after conflicts.
+func (p *parser) takeQualifier(test *Test) bool {
+	ahead := *p
+	var value string
+	switch {
+	case test.Value != "" || p.lengthOf(fillers...) > 1: // "by anyone"
+	case slices.Contains(reviewStates, test.State) && ahead.take("by", "from") != "":
+		value = ahead.takeLogin()
+	case test.State == Merged && ahead.take("into") != "", test.State == Conflicts && ahead.take("with") != "",
+		test.State == Merged && ahead.take("to", "in", "on") != "" && ahead.lengthOf("main", "master", "develop") > 0:
+		ahead.take("the")
+		if branchPattern().MatchString(ahead.bare()) && ahead.lengthOf(fillers...) == 0 {
+			value = ahead.bare()
+			ahead.skip(1)
+			ahead.take("branch")
+		}
+	}
+	if value == "" {
+		return false
+	}
+	test.Value = value
+	*p = ahead
+	return true
+}
+
+// takeValued reads a test that has a value: "@bob approves", "assigned to @ann", "labelled bug" or "the bug label".
 func (p *parser) takeValued(kind Kind) (Test, bool) {
 	ahead := *p
 	isName := func() bool {
@@ -69,6 +112,12 @@ func (p *parser) takeValued(kind Kind) (Test, bool) {
 	}
 	var test Test
 	switch {
+	case kind != Ticket && len(p.words) > 1 && isName() && reviewVerbs(p.part(1, len(p.words))).State != "" &&
+		p.lengthOf(slices.Concat(negations, checkWords)...) == 0:
+		login := ahead.takeLogin()
+		test = reviewVerbs(ahead)
+		test.Value = login
+		ahead.take("approves", "reviews", "requests changes")
 	case ahead.take("assigned to", "reassigned to") != "":
 		// GitHub knows people by their login, so "Ann" would never match.
 		if !isName() || kind != Ticket && !loginPattern().MatchString(ahead.bare()) {
@@ -99,20 +148,6 @@ func (p *parser) takeValued(kind Kind) (Test, bool) {
 	}
 	*p = ahead
 	return test, true
-}
-
-// takeQuoted reads words in quotes, and returns them without the quotes.
-func (p *parser) takeQuoted() string {
-	const quotes = "\"'“”‘`"
-	if len(p.words) == 0 || strings.TrimLeft(p.words[0], quotes) == p.words[0] {
-		return ""
-	}
-	for i, word := range p.words {
-		if strings.TrimRight(word, quotes) != word {
-			return strings.Trim(p.skip(i+1), quotes+".,")
-		}
-	}
-	return ""
 }
 
 // takeStatus reads a Jira status that is quoted, a usual one, capitalised, or announced by a cue.

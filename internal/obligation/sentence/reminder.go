@@ -1,7 +1,9 @@
 package sentence
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,218 +12,205 @@ import (
 	"keeptime/internal/schedule/spoken"
 )
 
-// reminder divides the words of a sentence into its request, its time and its text.
+// The words around a reminder. In each list a phrase comes before any shorter one that it starts with.
+var (
+	// leadIns are dropped only if they lead up to one of requests, as in "could I please get a reminder".
+	leadIns = []string{
+		"please", "pls", "kindly", "hey", "hi", "ok", "okay", "um", "so", "also", "and", "just", "can", "could", "would", "will", "you", "mind",
+		"i", "i'd", "like", "need", "want", "get", "set", "up", "add", "create", "schedule", "give", "send", "me", "a", "an", "to",
+	}
+	requests = []string{
+		"remind me again", "remind me", "remind us", "reminding me", "be reminded", "nudge me", "ping me", "alert me", "notify me", "warn me",
+		"nag me", "bug me", "poke me", "buzz me", "tell me", "text me", "message me", "let me know", "don't let me forget", "don't forget",
+		"remember", "note to self",
+	}
+	// requestNouns are requests too. A "for" after one leads up to the time.
+	requestNouns = []string{"reminder", "alarm", "timer", "a nudge", "a shout"}
+	connectors   = []string{"to", "about", "that", "of", "for", "re", "-", "–", "—"}
+	// textStarts need no connector, and stay in the text.
+	textStarts = []string{"not to", "i", "we", "it's", "my"}
+	thanks     = []string{"please", "pls", "thanks", "thank you", "thx"}
+)
+
+// reminder is a sentence that has been cut into its parts.
 type reminder struct {
-	*parser
-	used      []bool // the word is not part of the text
-	first     int    // where the text starts
-	connector string // the word before it, if that is one of connectors
-	asked     bool   // a request such as "remind me" came before it
-	timeFirst bool   // a time came before it
-
-	background string // see readBackground
-
-	shortest *time.Duration // what period found, once it has looked
+	first     []string // the WHEN before the text
+	asked     bool     // it has one of requests
+	connector string   // the word or colon that starts the text
+	body      parser   // the rest
 }
 
-func (p *parser) parseReminder() (Request, error) {
-	r := reminder{parser: p, used: make([]bool, len(p.words))}
-	if err := r.refuseCommand(); err != nil {
-		return Request{}, err
+func (p *parser) parseReminder() (Meaning, error) {
+	r := p.cutReminder()
+	m := Meaning{Text: r.body.text()}
+	text, last := r.body.cutLastWhen()
+	if m.Text == "" || len(text.words) == 0 && len(r.first) == 0 {
+		return Meaning{}, errors.New(`it does not say what to remind you of; say it like "remind me tomorrow at 3pm to call Ann"`)
 	}
-	r.readOpening()
-	if err := r.readBackground(); err != nil {
-		return Request{}, err
-	}
-	r.readClosing()
-	r.readThen()
-	if err := r.readTimesInText(); err != nil {
-		return Request{}, err
-	}
-	if err := r.refuseLeftovers(); err != nil {
-		return Request{}, err
-	}
-	if err := r.refuseUnreadTime(); err != nil {
-		return Request{}, err
-	}
-	if err := r.refuseLostRhythm(); err != nil {
-		return Request{}, err
-	}
-	request, err := p.timed(Request{Subject: AboutText, Text: r.text()})
+	var err error
 	switch {
-	case err != nil:
-		return Request{}, err
-	case request.After.IsZero() && !p.repeats():
-		return Request{}, &spoken.Refusal{Words: request.Text, Why: "does not say when", Try: "tomorrow at 3pm"}
-	case request.Text == "":
-		return Request{}, errors.New(`it does not say what to be reminded of; say it like "remind me tomorrow to call Ann"`)
+	case len(r.first) > 0:
+		m.Doubt = cmp.Or(r.doubtOfStart(), r.body.timeInText(r.first))
+		err = m.offerReminder(r.first, m.Text, p.now)
+		if len(last) == 0 || len(text.words) == 0 {
+			break
+		}
+		// The time at the end may be the rest of the first, or a rhythm that starts then. If not, it is no reading.
+		m.Doubt = mayBeEither(strings.Join(last, " "))
+		if m.offerReminder(slices.Concat(last, []string{"starting"}, r.first), text.text(), p.now) != nil {
+			_ = m.offerReminder(slices.Concat(r.first, last), text.text(), p.now)
+		}
+	case len(last) > 0:
+		m.Doubt = cmp.Or(r.doubtOfStart(), text.timeInText(last), text.claimsTime(last, r.connector))
+		said := text.text()
+		if m.Doubt != "" {
+			said = m.Text // the time may be part of it
+		}
+		err = m.offerReminder(last, said, p.now)
+	default:
+		m.Untimed = true
+		m.Doubt = `it has no time, such as "tomorrow at 3pm", right before or after the text`
+		for i := range r.body.words { // a time in the middle is worth offering
+			n := new(spoken.Parts).TakeAll(r.body.words[i:], schedule.SpokenAt(p.now))
+			if n > 0 && m.offerReminder(r.body.words[i:i+n], m.Text, p.now) == nil {
+				break
+			}
+		}
 	}
-	return request, nil
+	if err != nil {
+		m.Doubt = err.Error()
+	}
+	return m, nil
 }
 
-// refuseCommand finds a sentence that asks for something else than a new reminder.
-func (r *reminder) refuseCommand() error {
-	words := r.words
-	for n := courtesy(words); n > 0; n = courtesy(words) {
-		words = words[n:]
+// cutReminder takes the request, the first WHEN and the connector. The request may stand inside that WHEN, as in
+// "tomorrow remind me at 3pm to…" and "set a daily reminder at 8pm to…".
+func (p *parser) cutReminder() reminder {
+	var r reminder
+	var when spoken.Parts
+	rest := *p
+	takeWhen := func() {
+		n := when.TakeAll(rest.words, schedule.SpokenAt(p.now))
+		r.first = slices.Concat(r.first, rest.words[:n])
+		rest.skip(n)
 	}
-	if len(words) < 2 || spoken.Starts(words, slices.Concat(requests(), leadingRequests)...) > 0 {
-		return nil
-	}
-	aboutReminders := slices.ContainsFunc(words, func(w string) bool {
-		return slices.Contains([]string{"reminder", "reminders", "reminding", "nudge", "nudges", "nudging", "pinging", "watching", "alarm"}, w)
-	})
-	negated := slices.Contains([]string{"don't", "dont", "do", "never", "no"}, words[0]) && slices.Contains(words[:min(4, len(words))], "remind")
-	switch command := commandFor(words[0]); {
-	case command != "" && (aboutReminders || negated || command == "snooze" && words[0] == command):
-		return errors.New("a sentence only adds a reminder; for one that exists, use `obligations-check " + command + "`")
-	case words[0] == "remind":
-		return errors.New(`only you can be reminded; say it like "remind me tomorrow to tell Ann"`)
-	case slices.Contains(strings.Fields("what what's whats who how why where is are did does"), words[0]) && spoken.Starts(words, "is it possible") == 0:
-		return errors.New(`it is a question; say it like "remind me tomorrow to call Ann"`)
-	}
-	return nil
-}
-
-// courtesy returns the length of a "please" or an "um" that the words start with, or 0.
-func courtesy(words []string) int {
-	return max(spoken.Starts(words, courtesies...), spoken.Starts(words, hesitations...))
-}
-
-// use marks n words from i on as no part of the text, and returns the index after them.
-func (r *reminder) use(i, n int) int {
-	for j := range n {
-		r.used[i+j] = true
-	}
-	return i + n
-}
-
-// readOpening reads all that comes before the text: courtesies, the request and times, in any order.
-func (r *reminder) readOpening() {
-	for i := r.first; i < len(r.words); i = r.first {
-		rest := r.words[i:]
-		r.noteDailyRun(rest)
-		if n := max(spoken.Starts(rest, requests()...), r.nounRequest(i)); n > 0 {
-			r.asked = true
-			r.first = r.use(i, n)
-		} else if n := max(r.chatterAt(i), courtesy(rest)); n > 0 {
-			r.first = r.use(i, n)
-		} else if n := r.leadingRequest(rest); n > 0 {
-			r.first = r.use(i, n)
-		} else if n := r.extend(&r.when, i, len(r.words)); n > 0 {
-			r.timeFirst = true
-			r.first = r.use(i, n)
-		} else {
+	for !r.asked && len(rest.words) > 0 {
+		before := len(rest.words)
+		takeWhen()
+		if r.asked = rest.takeRequest(); !r.asked && rest.take(leadIns...) == "" && len(rest.words) == before {
 			break
 		}
 	}
-	// "Remind me not to…" and "make sure I don't…" keep their negation, which is no connector.
-	if spoken.Starts(r.words[r.first:], connectors...) > 0 {
-		r.connector = r.words[r.first]
-		r.first = r.use(r.first, 1)
+	if !r.asked {
+		rest, when, r.first = *p, spoken.Parts{}, nil
 	}
+	takeWhen()
+	taken := strings.Join(p.typed[:len(p.typed)-len(rest.typed)], " ")
+	r.connector = rest.take(connectors...)
+	isApart := strings.HasSuffix(taken, ":") || !r.asked && strings.HasSuffix(taken, ",")
+	if isApart || rest.isQuoted(0) || rest.lengthOf(textStarts...) > 0 {
+		r.connector = cmp.Or(r.connector, ":")
+	}
+	r.body = rest.withoutThanks()
+	if last := len(r.body.typed) - 1; last >= 0 && r.asked && containsAny(spoken.Words(taken), []string{"can", "could", "would", "will"}) {
+		r.body.typed = append(slices.Clone(r.body.typed[:last]), strings.TrimSuffix(r.body.typed[last], "?"))
+	}
+	return r
 }
 
-// chatterAt returns how many words from start on are chatter before a request.
-func (r *reminder) chatterAt(start int) int {
-	for i := start; !r.asked && i < len(r.words) && slices.Contains(chatter, r.words[i]); i++ {
-		if ahead := *r; spoken.Starts(r.words[i+1:], requests()...) > 0 || ahead.nounRequest(i+1) > 0 {
-			return i + 1 - start
-		}
+// takeRequest reads the words that ask for a reminder.
+func (p *parser) takeRequest() bool {
+	isNoun := p.take(requestNouns...) != ""
+	if !isNoun && p.take(requests...) == "" {
+		return false
 	}
-	return 0
+	p.take("please")
+	if isNoun {
+		p.rewordFor()
+	}
+	return true
 }
 
-// noteDailyRun takes "for the next 5 days", in a sentence with no rhythm, to mean on each of them.
-func (r *reminder) noteDailyRun(words []string) {
-	if spoken.Starts(words, "for the next") > 0 && len(words) > 4 && words[4] == "days" && r.period() == 0 {
-		r.when.Take([]string{"daily"}, schedule.SpokenAt(r.now))
-		r.shortest = new(r.when.Period())
-	}
-}
-
-// leadingRequest returns the length of a request such as "I need to". "I have" is none in "I have a meeting".
-func (r *reminder) leadingRequest(words []string) int {
-	n := spoken.Starts(words, leadingRequests...)
-	needsTo := spoken.Starts(words, "i need", "i have", "i've got", "i want", "need") > 0
-	if needsTo && spoken.Starts(words[n:], "to") == 0 {
-		return 0
-	}
-	return n
-}
-
-// nounRequest returns the length of a request such as "set a daily reminder for", and notes the rhythm in it.
-func (r *reminder) nounRequest(start int) int {
-	i := start + spoken.Starts(r.words[start:], reminderVerbs...)
-	i += spoken.Starts(r.words[i:], "a", "an")
-	i += spoken.Starts(r.words[i:], "new", "quick")
-	when := r.when
-	i += r.extend(&when, i, len(r.words))
-	n := spoken.Starts(r.words[i:], reminderNouns...)
-	isVerb := spoken.Starts(r.words[i+n:], "me", "us") > 0 // "Tuesdays at 4 nudge me"
-	if n == 0 || isVerb || i == start && r.words[i] != "reminder" {
-		return 0
-	}
-	r.when = when
-	i += n
-	i += spoken.Starts(r.words[i:], "for me")
-	if spoken.Starts(r.words[i:], "for") == 0 {
-		return i - start
-	}
-	// "For 7" means "at 7", and "for 10 minutes" means "in 10 minutes".
-	r.words = slices.Clone(r.words)
-	for _, word := range []string{"in", "at"} {
-		r.words[i] = word
-		if ahead := r.when; r.extend(&ahead, i, len(r.words)) > 0 {
-			return i - start
-		}
-	}
-	r.words[i] = "for"
-	return i + 1 - start
-}
-
-// readClosing reads a "please" or a "remind me" at the end.
-func (r *reminder) readClosing() {
-	closings := slices.Concat(requests(), thanks)
-	for end, i := len(r.words), len(r.words)-1; i > r.first; i-- {
-		needsComma := spoken.Starts(r.words[i:], "thanks", "thank", "ok", "okay", "cheers") > 0 && slices.Contains([]string{"say", "a", "is", "are", "send"}, r.words[i-1])
-		if spoken.Starts(r.words[i:], "don't forget", "set a reminder") > 0 {
-			needsComma = !r.pausesAfter(i - 1)
-		}
-		if spoken.Starts(r.words[i:end], closings...) == end-i && !needsComma {
-			r.use(i, end-i)
-			end = i
-		}
-	}
-}
-
-// readThen reads a closing "remind me then", if it comes straight after the only time in the sentence.
-func (r *reminder) readThen() {
-	runs := r.runs()
-	if r.timeFirst || len(runs) != 1 {
+// rewordFor gives "for 10 minutes", "for 4" and "for Friday" the word that starts such a time: "in", "at" or none.
+func (p *parser) rewordFor() {
+	rest := *p
+	if rest.take("for") == "" {
 		return
 	}
-	start := runs[0].end
-	i := start
-	for i < len(r.words) && slices.Contains(requestLeads, r.words[i]) {
-		i++
-	}
-	n := spoken.Starts(r.words[i:], pairs(requests(), "then")...)
-	if n > 0 && !slices.Contains(r.used[i+n:], false) {
-		r.use(start, i+n-start)
+	for _, lead := range [][]string{{"in"}, {"at"}, nil} {
+		words := slices.Concat(lead, rest.words)
+		if new(spoken.Parts).TakeAll(words, schedule.SpokenAt(p.now)) > 0 {
+			p.words, p.typed = words, slices.Concat(lead, rest.typed)
+			return
+		}
 	}
 }
 
-// text joins the words that are left.
-func (r *reminder) text() string {
-	var kept []string
-	for i, word := range r.typed {
-		if !r.used[i] && (!slices.Contains(hesitations, r.words[i]) || word == strings.ToUpper(word)) { // "ER" is a place
-			kept = append(kept, word)
+// withoutThanks drops a last "please" or "thanks" that a comma or a time sets apart from the text.
+func (p *parser) withoutThanks() parser {
+	for end := max(1, len(p.words)-2); end < len(p.words); end++ {
+		before := p.part(0, end)
+		_, when := before.cutLastWhen()
+		apart := len(when) > 0 || strings.TrimRight(p.typed[end-1], punctuation) != p.typed[end-1]
+		if apart && spoken.Starts(p.words[end:], thanks...) == len(p.words)-end {
+			return before
 		}
 	}
-	if len(kept) > 1 && r.connector == "" && strings.EqualFold(kept[0], "to") {
-		kept = kept[1:]
+	return *p
+}
+
+// cutLastWhen cuts off the longest WHEN that the words end with. In "stretch for 10 minutes every day", that is
+// "every day": a length or a count before the rhythm is left in the text.
+func (p *parser) cutLastWhen() (text parser, when []string) {
+	for i := range p.words {
+		_, kind := new(spoken.Parts).Take(p.words[i:], schedule.SpokenAt(p.now))
+		if _, ok := readWhen(p.words[i:], p.now); ok && kind != spoken.Lifetime && kind != spoken.Count {
+			return p.part(0, i), p.words[i:]
+		}
 	}
-	return strings.Trim(r.background+"; "+strings.Join(kept, " "), " ,;:.?-—–")
+	return *p, nil
+}
+
+// text returns the words as typed, less the punctuation that ends them. A text that is one quotation loses its quotes.
+func (p *parser) text() string {
+	ahead := *p
+	if quoted := ahead.takeQuoted(); quoted != "" && len(ahead.words) == 0 {
+		return quoted
+	}
+	return strings.TrimSuffix(strings.TrimRight(strings.Join(p.typed, " "), ".,;:–— "), " -")
+}
+
+// offerReminder adds a reading for each thing that a WHEN can mean.
+func (m *Meaning) offerReminder(when []string, text string, now time.Time) error {
+	if _, ok := readWhen(when, now); !ok {
+		return fmt.Errorf(`%q is neither one time nor a rhythm; say it like "tomorrow at 3pm" or "every day at 3pm until Friday"`, strings.Join(when, " "))
+	}
+	return m.offerEach(when, now, func(when spoken.Parts) (Options, error) {
+		r, err := resolve(when, now, spoken.DayMorning)
+		if r.Cadence != 0 && r.After.IsZero() { // who asks to be reminded every 2 hours needs no reminder this minute
+			r.Until = r.end(now)
+			r.After = now.Add(r.Cadence)
+		}
+		o := r.options(when, now)
+		if !when.Repeats() {
+			o.At, o.After = atFlag(r.After, when, now), ""
+		}
+		o.Message = ReminderMessage(text)
+		return o, err
+	})
+}
+
+// ReminderMessage is the message that reminds of a text.
+func ReminderMessage(text string) string { return "Reminder: " + text }
+
+// ParseAnswer reads the answer to "when?", for a reminder of a text.
+func ParseAnswer(answer, text string, now time.Time) Meaning {
+	m := Meaning{Text: text}
+	when := spoken.Words(answer)
+	if _, ok := readWhen(when, now); !ok {
+		m.Doubt = fmt.Sprintf(`%q is not a time; say it like "tomorrow at 3pm"`, answer)
+	} else if err := m.offerReminder(when, text, now); err != nil {
+		m.Doubt = err.Error()
+	}
+	return m
 }

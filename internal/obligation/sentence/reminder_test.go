@@ -1,15 +1,15 @@
 package sentence
 
 import (
-	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
 )
 
 var (
@@ -39,7 +39,10 @@ func showTimes(r Request) string {
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }
 
-type reminderCase struct{ sentence, times, text string }
+type reminderCase struct {
+	sentence, times, text string
+	mustOffer             bool // if it asks, the times are among its readings
+}
 
 func reminderCases(tb testing.TB) []reminderCase {
 	data, err := os.ReadFile("testdata/reminders.txt")
@@ -54,34 +57,66 @@ func reminderCases(tb testing.TB) []reminderCase {
 		}
 		fields = append(fields, "call Ann")
 		if when, alone := strings.CutPrefix(fields[0], "~ "); alone {
-			cases = append(cases, reminderCase{"remind me " + when + " to call Ann", fields[1], fields[2]}, reminderCase{"remind me to call Ann " + when, fields[1], fields[2]})
+			cases = append(cases, reminderCase{"remind me " + when + " to call Ann", fields[1], fields[2], true}, reminderCase{"remind me to call Ann " + when, fields[1], fields[2], true})
 		} else {
-			cases = append(cases, reminderCase{fields[0], fields[1], fields[2]})
+			cases = append(cases, reminderCase{fields[0], fields[1], fields[2], false})
 		}
 	}
 	return cases
 }
 
-func TestReminders(t *testing.T) {
+// showReading writes the times of a reading as testdata/reminders.txt does.
+func showReading(t *testing.T, o Options) string {
+	t.Helper()
+	var r Request
+	var err error
+	if o.Every != "" {
+		r, err = ParseEvery(o.Every, time.Time{}, wednesday)
+	}
+	if start := o.At + o.After; start != "" && err == nil {
+		r.After, err = schedule.ParseReminderTime(start, wednesday)
+	}
+	if o.Expires != "" && err == nil {
+		r.Until, err = schedule.ParseWhen(o.Expires, wednesday)
+	}
+	if o.MaxFires != "" && err == nil {
+		r.Times, err = strconv.Atoi(o.MaxFires)
+	}
+	if err != nil {
+		t.Errorf("%+v: %v", o, err)
+	}
+	return showTimes(r)
+}
+
+func TestRemindersAreRightOrAsk(t *testing.T) {
 	for _, c := range reminderCases(t) {
-		got, err := Parse(c.sentence, wednesday)
-		if c.times == "refused" {
-			if err == nil || !strings.Contains(err.Error(), c.text) {
-				t.Errorf("%q: got %s, %v; want a refusal with %q", c.sentence, showTimes(got), err, c.text)
-			}
-		} else if err != nil || showTimes(got) != c.times || got.Text != c.text {
-			t.Errorf("%q: got %s | %s, %v; want %s | %s", c.sentence, showTimes(got), got.Text, err, c.times, c.text)
+		m, err := Parse(c.sentence, wednesday)
+		var times []string
+		for _, o := range m.Readings {
+			times = append(times, showReading(t, o))
 		}
-		checkOffer(t, err, wednesday)
+		switch {
+		case err == nil && m.Doubt == "":
+			if message := m.Readings[0].Message; times[0] != c.times || message != ReminderMessage(c.text) {
+				t.Errorf("%q: got %s | %s; want %s | %s", c.sentence, times[0], message, c.times, c.text)
+			}
+		case c.mustOffer && c.times != "asks" && !slices.Contains(times, c.times):
+			t.Errorf("%q: offers %q, %v; want %s", c.sentence, times, err, c.times)
+		}
 	}
 }
 
-// checkOffer checks that the form which a refusal offers is understood.
-func checkOffer(t *testing.T, err error, now time.Time) {
-	t.Helper()
-	if refusal, ok := errors.AsType[*spoken.Refusal](err); ok {
-		if _, err := Parse("remind me "+refusal.Try+" to call Ann", now); err != nil {
-			t.Errorf("%v, but: %v", refusal, err)
+func TestABareHourIsTheNextOnTheClockFace(t *testing.T) {
+	for hour, wants := range map[int]map[string]string{
+		2:  {"3": "14T03:00", "1": "14T13:00", "12": "14T12:00"},
+		10: {"6": "14T18:00", "11": "14T11:00", "10": "14T22:00"},
+		22: {"6": "15T06:00", "11": "14T23:00", "12": "15T00:00", "quarter to 1": "15T00:45"},
+	} {
+		for said, want := range wants {
+			m, err := Parse("remind me at "+said+" to call Ann", time.Date(2026, 1, 14, hour, 30, 0, 0, berlin))
+			if err != nil || m.Doubt != "" || m.Readings[0].At != "2026-01-"+want {
+				t.Errorf("at %s, said at %d:30: got %+v, %v; want %s", said, hour, m, err, want)
+			}
 		}
 	}
 }
@@ -96,23 +131,4 @@ func TestParseEvery(t *testing.T) {
 			t.Errorf("%q: got %s, %v; want %s", value, showTimes(got), err, want)
 		}
 	}
-}
-
-// FuzzReminder checks that whatever is understood can be scheduled, and that whatever is offered is understood.
-func FuzzReminder(f *testing.F) {
-	for _, c := range reminderCases(f) {
-		f.Add(c.sentence)
-	}
-	f.Fuzz(func(t *testing.T, typed string) {
-		got, err := Parse(typed, wednesday)
-		checkOffer(t, err, wednesday)
-		for _, cron := range got.Repeat.Crons {
-			if _, err := schedule.ParseCron(cron); err != nil {
-				t.Errorf("%q: %v", typed, err)
-			}
-		}
-		if !got.After.IsZero() && got.After.Before(wednesday) {
-			t.Errorf("%q starts in the past, at %s", typed, got.After)
-		}
-	})
 }

@@ -1,58 +1,60 @@
-// Package sentence reads a request in English, such as "tell me when PR #482 is merged". There are two kinds.
+// Package sentence turns a request in English into the flags of `obligations-check add`. Its grammar is closed:
 //
-// A watch has a target and a state, joined by if, when, until or the like, and perhaps a time and a cadence. Its
-// parts may come in any order, but every word has to be a part or a known filler.
+//	reminder = [request] WHEN [to] TEXT | [request] [to] TEXT WHEN
+//	watch    = a target and a state, joined by if, when or until, with perhaps a WHEN and a TEXT
 //
-// Any other sentence is a reminder: free text, with a time or a rhythm before it, after it or in it.
+// Package spoken reads a WHEN whole. A TEXT is kept word for word, and nothing is ever taken from it: what it holds can
+// only raise a doubt. A sentence in doubt comes back with each of its readings, for its author to choose from.
 package sentence
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 	"unicode/utf8"
-
-	"keeptime/internal/base/text"
-	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
 )
 
 const maxLength = 1000
 
-// Subject is what a sentence is about.
-type Subject int
+// Options are the values of the flags of `add` with the same names. An empty one is not given.
+type Options struct {
+	PR, Issue, Jira, Repo         string
+	When, Whenever, Until, Status string
+	Reviewer, Base                string
+	Text, Message                 string
+	At, After, Every              string
+	Expires, MaxFires, Cooldown   string
 
-// The subjects.
-const (
-	AboutText Subject = iota // a reminder
-	AboutWatch
-)
-
-// Request is what a sentence asks for.
-type Request struct {
-	Subject Subject
-	Text    string // what to be reminded of; a watch may have none
-	Watch   Watch  // for AboutWatch
-	Once    bool   // the watch waits for one event, and does not repeat
-
-	// Each of these is zero if the sentence does not say.
-	After    time.Time       // when to start
-	Repeat   schedule.Repeat // when to fire, by the calendar
-	Cadence  time.Duration   // how often to fire, if not by the calendar
-	Lifetime time.Duration   // how long to go on
-	Until    time.Time       // when to stop
-	Times    int             // how often to fire in all
+	// EndsWithCause asks for an --expires-if that holds once there is nothing left to nudge about.
+	EndsWithCause bool
 }
 
-// Parse reads a sentence. It refuses one that it understands only in part, because a guess could watch the wrong thing.
-func Parse(typed string, now time.Time) (Request, error) {
+// Meaning is what a sentence may ask for. With no Doubt, it has exactly one reading.
+type Meaning struct {
+	Readings []Options
+	Doubt    string // why the author has to be asked
+	// Text is all that a reminder would say if its time were given apart. It is "" for a watch.
+	Text string
+	// Untimed means that the sentence has no WHEN at all.
+	Untimed bool
+	// MaybeKeys look like Jira keys, as GPT-6 does, in a sentence that does not show them to be any.
+	MaybeKeys []string
+}
+
+func (m *Meaning) offer(reading Options) {
+	if !slices.Contains(m.Readings, reading) {
+		m.Readings = append(m.Readings, reading)
+	}
+}
+
+// Parse reads a sentence. now carries the author's zone.
+func Parse(typed string, now time.Time) (Meaning, error) {
 	if utf8.RuneCountInString(typed) > maxLength {
-		return Request{}, fmt.Errorf("it is longer than the limit of %d characters", maxLength)
+		return Meaning{}, fmt.Errorf("it is longer than the limit of %d characters", maxLength)
 	}
-	p := parser{now: now}
-	for word := range strings.FieldsSeq(strings.ReplaceAll(text.Shorten(text.Printable(typed), maxLength+1), "’", "'")) {
-		p.typed = append(p.typed, word)
-		p.words = append(p.words, spoken.Respell(spoken.Lower(strings.TrimRight(word, ".,!?;:"))))
+	p := newParser(typed, now)
+	if p.isWatch() {
+		return p.parseWatch()
 	}
-	return p.parse()
+	return p.parseReminder()
 }

@@ -50,6 +50,7 @@ func (s State) IsChange() bool { return slices.Contains(Changes, s) }
 
 var (
 	sharedStates = []State{Assigned, Labelled, Changed, Commented, StatusChanged, Reassigned, Reopened}
+	reviewStates = []State{Reviewed, Approved, ChangesRequested}
 	pullStates   = []State{Reviewed, Approved, ChangesRequested, Merged, Abandoned, ChecksFailing, ChecksPassing, ChecksFinished, Conflicts, ReadyForReview, ReadyToMerge, Pushed}
 )
 
@@ -84,6 +85,14 @@ func (w Watch) Has(described func(Test) bool) bool {
 
 // HasChange reports whether the watch looks for a change.
 func (w Watch) HasChange() bool { return w.Has(func(t Test) bool { return t.State.IsChange() }) }
+
+func (w Watch) clone() Watch {
+	w.Clauses = slices.Clone(w.Clauses)
+	for i := range w.Clauses {
+		w.Clauses[i].Tests = slices.Clone(w.Clauses[i].Tests)
+	}
+	return w
+}
 
 // negate makes the watch hold exactly when it did not.
 func (w *Watch) negate() {

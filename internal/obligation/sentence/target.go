@@ -107,7 +107,7 @@ func ParseTargets(value string, kind Kind) (Targets, error) {
 
 // bare returns the next word as typed, without the punctuation around it.
 func (p *parser) bare() string {
-	if len(p.typed) == 0 {
+	if len(p.typed) == 0 || p.isQuoted(0) {
 		return ""
 	}
 	return strings.TrimSuffix(strings.Trim(p.typed[0], "<>()`.,!?;:"), "'s")

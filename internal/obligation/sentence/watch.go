@@ -1,18 +1,25 @@
 package sentence
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"keeptime/internal/schedule"
+	"keeptime/internal/schedule/spoken"
 )
 
 // watchParts is what the parser has read of a watch.
 type watchParts struct {
+	sentence string   // as typed
 	said     []string // every word of it
-	watches  bool     // it has one of watchVerbs
-	nags     bool     // it has one of naggings
+	when     spoken.Parts
+	doubt    string
+	watches  bool // it has one of watchVerbs
+	nags     bool // it has one of naggings
 	hasState bool
 	restated bool // the next phrase follows "or if"
 	tickets  bool // it speaks of tickets
@@ -20,9 +27,28 @@ type watchParts struct {
 	still, either, neither, all bool
 }
 
-// allowsLifetime reports whether "for 2 days" would say how long to go on. After a state, it says how long that has
-// lasted.
-func (p *parser) allowsLifetime() bool { return !p.hasState }
+// takeCadence reads how often to fire, such as "daily" or "every Monday".
+func (p *parser) takeCadence() bool { return p.takePiece(spoken.Rhythm) }
+
+// takeTime reads any other piece of a time: "tomorrow", "by Friday", "until June" or "for 2 days". After a state, "for
+// 2 days" would say how long that has lasted.
+func (p *parser) takeTime() bool {
+	return p.takePiece(spoken.Moment, spoken.Limit, spoken.Count) || !p.hasState && p.takePiece(spoken.Lifetime)
+}
+
+func (p *parser) takePiece(kinds ...spoken.Kind) bool {
+	when := p.when
+	used, kind := when.Take(p.words, schedule.SpokenAt(p.now))
+	if used == 0 || !slices.Contains(kinds, kind) {
+		return false
+	}
+	p.when = when
+	p.skip(used)
+	return true
+}
+
+// repeats reports whether the sentence has said how often to fire.
+func (p *parser) repeats() bool { return p.when.Repeats() }
 
 // isWatch reports whether the sentence names a target, and a condition on it or a wish to watch it.
 func (p *parser) isWatch() bool {
@@ -47,7 +73,7 @@ func (p *parser) isWatch() bool {
 		return false
 	}
 	aboutTickets := targets[0].Kind == Sprint && slices.ContainsFunc(p.words, func(w string) bool { return slices.Contains(ticketWords, w) })
-	if ahead.watches || aboutTickets && !slices.Contains(p.words, "to") {
+	if ahead.watches || ahead.asksWhatIsLeft() || aboutTickets && !slices.Contains(p.words, "to") {
 		return true
 	}
 	phrases, err := ahead.readPhrases(Targets{List: targets})
@@ -55,6 +81,10 @@ func (p *parser) isWatch() bool {
 		return ph.test.State.IsChange() || targets[0].Kind == Sprint && ph.test.State != "" && ahead.tickets || ph.test.Not
 	})
 }
+
+var whatIsLeft = []string{"what's left in", "what is left in"}
+
+func (p *parser) asksWhatIsLeft() bool { return p.lengthOf(whatIsLeft...) > 0 }
 
 // findJoiner returns the index of the word that starts the condition, or -1. "Once a day" and "until Friday" start none.
 func (p *parser) findJoiner() (int, string) {
@@ -122,30 +152,20 @@ func (p *parser) readAction() (named Targets, own string, err error) {
 	before.typed = p.typed[start:]
 	*p = before
 	p.take("so that i can", "so i can", "so we can", "so that", "so", "to", "that", "about")
-	text := *p
-	for end := 0; end <= len(p.words); end++ {
-		rest := *p
-		rest.skip(end)
-		times := 0
-		for rest.takeTime() || rest.takeCadence() {
-			times++
-		}
-		if times > 0 && end > 0 && p.isBoundTime(end) {
-			end = len(p.words) - len(rest.words) - 1 // "a table for Friday" is all text
-			continue
-		}
-		rest.take("please", "thanks")
-		if len(rest.words) == 0 {
-			if err := p.refuseUnreadAction(end, rest.when); err != nil {
-				return named, "", err
-			}
-			text = p.part(0, end)
-			*p = rest
-			break
-		}
-		if times > 0 {
-			return named, "", fmt.Errorf(`%q has a time in its middle; put the time first, as in "remind me tomorrow to …"`, strings.Join(p.typed, " "))
-		}
+	body := p.withoutThanks()
+	text, when := body.cutLastWhen()
+	if len(text.words) == 0 {
+		return named, "", p.notUnderstood()
+	}
+	p.skip(len(p.words))
+	doubt := text.timeInText(strings.Fields(p.when.Said() + " " + strings.Join(when, " ")))
+	if len(when) > 0 {
+		doubt = cmp.Or(doubt, text.claimsTime(when, ""))
+	}
+	if doubt != "" {
+		p.doubt, text = doubt, body
+	} else if p.when.TakeAll(when, schedule.SpokenAt(p.now)) < len(when) {
+		return named, "", fmt.Errorf(`%q is a second time; put the time first, and the text in quotes`, strings.Join(when, " "))
 	}
 	if at, joiner := text.findJoiner(); at >= 0 {
 		return named, "", fmt.Errorf(`%q starts a second condition; join the two by "and" or "or"`, joiner)
@@ -153,31 +173,23 @@ func (p *parser) readAction() (named Targets, own string, err error) {
 	if len(named.List) == 0 {
 		named.List = text.targets()
 	}
-	return named, strings.TrimRight(strings.Join(text.typed, " "), ".,;:!"), nil
+	return named, text.text(), nil
 }
 
-// part returns a copy of the parser that has only some of the words.
-func (p *parser) part(from, to int) parser {
-	part := *p
-	part.words = p.words[from:to]
-	part.typed = p.typed[from:to]
-	return part
-}
-
-func (p *parser) parseWatch() (Request, error) {
-	p.said = p.words
+func (p *parser) parseWatch() (Meaning, error) {
+	p.sentence, p.said = strings.Join(p.typed, " "), p.words
 	at, joiner := p.findJoiner()
 	if at < 0 {
 		return p.parseUnjoined()
 	}
 	if strings.HasSuffix(joiner, "after") && at > 0 && spanEnd().MatchString(p.words[at-1]) {
-		return Request{}, errors.New(`a wait "after" an event cannot be kept; say "when", as in "remind me to deploy when #482 is merged"`)
+		return Meaning{}, errors.New(`a wait "after" an event cannot be kept; say "when", as in "remind me to deploy when #482 is merged"`)
 	}
 	condition := p.part(at+len(strings.Fields(joiner)), len(p.words))
 	*p = p.part(0, at)
 	named, own, err := p.readAction()
 	if err != nil {
-		return Request{}, err
+		return Meaning{}, err
 	}
 	p.words = condition.words
 	p.typed = condition.typed
@@ -186,8 +198,13 @@ func (p *parser) parseWatch() (Request, error) {
 
 // parseUnjoined reads a watch with no joiner: "watch #482", "watch #482 for conflicts", or "nudge me daily about
 // unstarted tickets in my sprint".
-func (p *parser) parseUnjoined() (Request, error) {
+func (p *parser) parseUnjoined() (Meaning, error) {
 	named := p.takeLead()
+	if p.asksWhatIsLeft() && p.when.Said() != "" {
+		p.take(whatIsLeft...)
+		rest := newParser("unfinished tickets in", p.now)
+		p.words, p.typed = slices.Concat(rest.words, p.words), slices.Concat(rest.typed, p.typed)
+	}
 	if len(p.words) > 0 {
 		// "Watch it for comments and conflicts" asks to hear of either.
 		p.words = slices.Clone(p.words)
@@ -204,31 +221,31 @@ func (p *parser) parseUnjoined() (Request, error) {
 		w.Clauses = append(w.Clauses, Clause{Target: target, Tests: []Test{{State: Changed}}})
 	}
 	if err := w.Complete(); err != nil {
-		return Request{}, err
+		return Meaning{}, err
 	}
-	return p.timed(Request{Subject: AboutWatch, Watch: w})
+	return p.watchMeaning(w, "", false)
 }
 
 // readCondition reads the rest of a sentence, after its joiner.
-func (p *parser) readCondition(joiner string, named Targets, own string) (Request, error) {
+func (p *parser) readCondition(joiner string, named Targets, own string) (Meaning, error) {
 	phrases, err := p.readPhrases(named)
 	if err != nil {
-		return Request{}, err
+		return Meaning{}, err
 	}
 	p.hasState = false // "for a week" is now about the messages
 	namedAfter, ownAfter, err := p.readAction()
 	if err != nil {
-		return Request{}, err
+		return Meaning{}, err
 	}
 	if len(named.List) == 0 {
 		named = namedAfter
 	}
 	w, err := p.combine(phrases, named)
 	if err != nil {
-		return Request{}, err
+		return Meaning{}, err
 	}
 	if err := p.checkSprint(w, phrases, joiner); err != nil {
-		return Request{}, err
+		return Meaning{}, err
 	}
 	// "Nudge me until it is merged" fires while it is not merged.
 	until := slices.Contains(untilJoiners, joiner)
@@ -237,16 +254,16 @@ func (p *parser) readCondition(joiner string, named Targets, own string) (Reques
 		w.negate()
 	}
 	if err := w.Complete(); err != nil {
-		return Request{}, err
+		return Meaning{}, err
 	}
 	ended := slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
 	lacks := w.Has(func(t Test) bool { return t.Not })
-	if p.deadline && !lacks && !p.still && !nudges && !slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.denied }) {
-		return Request{}, errors.New(`"by" needs something that has not happened by then, as in "if #482 is not merged by Friday"`)
+	if p.when.IsDeadline() && !lacks && !p.still && !nudges && !slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.denied }) {
+		return Meaning{}, errors.New(`"by" needs something that has not happened by then, as in "if #482 is not merged by Friday"`)
 	}
 	waits := until || slices.Contains(eventJoiners, joiner)
-	if waits && !nudges && !p.still && !p.deadline && !ended && w.Has(func(t Test) bool { return t == Test{State: Reviewed, Not: true} }) {
-		return Request{}, errors.New(`"when" with a lack of reviews is true at once; say "when #482 is ready for review", or "if it is not reviewed by Friday"`)
+	if waits && !nudges && !p.still && !p.when.IsDeadline() && !ended && w.Has(func(t Test) bool { return t == Test{State: Reviewed, Not: true} }) {
+		return Meaning{}, errors.New(`"when" with a lack of reviews is true at once; say "when #482 is ready for review", or "if it is not reviewed by Friday"`)
 	}
 	switch {
 	case nudges, p.still, w.Clauses[0].Target.Kind == Sprint, strings.HasSuffix(joiner, "long as"), joiner == "while":
@@ -255,12 +272,12 @@ func (p *parser) readCondition(joiner string, named Targets, own string) (Reques
 		w.Each = true
 	case p.repeats():
 	case waits:
-		w.Event = ended || !p.deadline
+		w.Event = ended || !p.when.IsDeadline()
 	default:
 		// "If it is failing" is a state, which is nudged about while it lasts. "If it fails" is news.
 		w.Event = ended || !lacks && !slices.Contains(p.said, "failing")
 	}
-	return p.timed(Request{Subject: AboutWatch, Watch: w, Text: strings.Trim(own+"; "+ownAfter, "; "), Once: w.Event && !w.Each && !p.repeats()})
+	return p.watchMeaning(w, strings.Trim(own+"; "+ownAfter, "; "), w.Event && !w.Each && !p.repeats())
 }
 
 // checkSprint allows only the question whether the sprint has tickets in a status.
@@ -283,22 +300,19 @@ func (p *parser) checkSprint(w Watch, phrases []phrase, joiner string) error {
 // ParseStates reads the value of a flag that says what to watch targets for, such as "checks-passing" or "approved or
 // merged". With until, the watch holds while they are not in that state.
 func ParseStates(value string, targets Targets, until bool, now time.Time) (Watch, error) {
-	p := parser{now: now}
-	for word := range strings.FieldsSeq(value) {
+	words := strings.Fields(value)
+	for i, word := range words {
 		name := State(strings.ReplaceAll(strings.ToLower(word), "_", "-"))
 		if slices.Contains(pullStates, name) || slices.Contains(sharedStates, name) {
-			word = strings.ReplaceAll(string(name), "-", " ")
-		}
-		for part := range strings.FieldsSeq(word) {
-			p.typed = append(p.typed, part)
-			p.words = append(p.words, strings.ToLower(strings.TrimRight(part, ".,!?;:")))
+			words[i] = strings.ReplaceAll(string(name), "-", " ")
 		}
 	}
+	p := newParser(strings.Join(words, " "), now)
 	phrases, err := p.readPhrases(targets)
 	if err != nil {
 		return Watch{}, err
 	}
-	if timed, _ := p.timed(Request{}); len(p.words) > 0 || p.repeats() || !timed.After.IsZero() {
+	if len(p.words) > 0 || p.when.Said() != "" {
 		return Watch{}, fmt.Errorf("%q is more than a state", value)
 	}
 	w, err := p.combine(phrases, targets)

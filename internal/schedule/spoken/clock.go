@@ -138,7 +138,7 @@ func (r *reader) plainClock(expected bool) (clock, bool) {
 		m = whole(match[3])
 		half = match[4]
 		joined := match[2] == "" && match[3] != ""
-		allDay = word[0] == '0' || match[2] == "h" || strings.HasPrefix(half, "h") || joined && len(match[1]) == 2 && h > 12
+		allDay = word[0] == '0' || r.isISO && len(word) == len("10:00") && match[2] == ":" || match[2] == "h" || strings.HasPrefix(half, "h") || joined && len(match[1]) == 2 && h > 12
 		expected = expected || match[2] == ":" || match[2] == "h"
 		if joined && half == "" && !r.sees("am", "pm") && (m%5 != 0 || h > 23) {
 			return clock{}, false

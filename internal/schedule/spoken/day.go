@@ -19,6 +19,7 @@ type days struct {
 	dates    []int // days of the month, or last
 	month    time.Month
 	year     int
+	isISO    bool      // the date is written as 2027-06-03, which goes with the 24-hour clock
 	anyMonth bool      // "of the month", which may be this one or each
 	from, to time.Time // "next week" or "in March": its first day, and the day after its last
 }
@@ -224,6 +225,7 @@ func (r *reader) readDigitDate() bool {
 	var year, month, day string
 	if match := isoDate().FindStringSubmatch(r.peek(0)); match != nil {
 		year, month, day = match[1], match[2], match[3]
+		r.isISO = true
 		if match[4] != "" {
 			r.clocks = []clock{{minutes: whole(match[4][:2])*hour + whole(match[4][3:]), sure: true}}
 		}

@@ -137,10 +137,10 @@ func (p *Parts) Moment(now time.Time, bare BareDay) (time.Time, error) {
 	var t, chosen time.Time
 	for _, day := range candidates {
 		chosen = day
-		t = p.shift.after(at(day, times[0], zone))
-		// "At 8", said in the afternoon, is this evening.
-		if !t.After(now) && day.Equal(today) && p.mayBeEvening() {
-			t = p.shift.after(at(day, times[0]+noon, zone))
+		for _, minutes := range p.onClockFace(times[0]) {
+			if t = p.shift.after(at(day, minutes, zone)); t.After(now) {
+				break
+			}
 		}
 		if t.After(now) {
 			break
@@ -149,8 +149,12 @@ func (p *Parts) Moment(now time.Time, bare BareDay) (time.Time, error) {
 	return t.In(now.Location()), p.checkWeekday(chosen)
 }
 
-func (p *Parts) mayBeEvening() bool {
-	return len(p.clocks) == 1 && !p.clocks[0].sure && p.clocks[0].usual() < noon && len(p.dayParts) == 0 && (p.weekdays == 0 || !p.date.IsZero())
+// onClockFace returns the times of day to try in turn. A bare hour with no day is the next such hour on the clock face.
+func (p *Parts) onClockFace(usual int) []int {
+	if len(p.clocks) != 1 || p.clocks[0].sure || len(p.dayParts) > 0 || p.hasDay() || !p.distance.isZero() || p.HasStretch() {
+		return []int{usual}
+	}
+	return []int{usual % noon, usual%noon + noon}
 }
 
 // checkWeekday refuses "Friday the 23rd" if the 23rd is no Friday.

@@ -38,16 +38,3 @@ func Respell(word string) string {
 	}
 	return strings.Join(names, separator)
 }
-
-// IsMonth reports whether a word names a month.
-func IsMonth(word string) bool {
-	_, ok := monthNames.find(word)
-	return ok
-}
-
-// IsWeekday reports whether a word names days of the week, as "fri", "sundays" and "sat/sun" do.
-func IsWeekday(word string) bool {
-	r := reader{words: []string{word}}
-	set, _ := r.weekdayItem()
-	return set != 0
-}

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"keeptime/internal/base/text"
 )
 
 // Setting is what the words are read against.
@@ -110,17 +108,10 @@ func (p *Parts) IsDeadline() bool { return p.deadline }
 // HasClock reports whether a time of day, or a distance in hours or minutes, was read.
 func (p *Parts) HasClock() bool { return len(p.clocks) > 0 || p.distance.exact != 0 }
 
-// HasTimeOfDay reports whether a clock time or a part of the day was read.
-func (p *Parts) HasTimeOfDay() bool { return len(p.clocks)+len(p.dayParts) > 0 }
-
-// IsDaily reports whether the rhythm is every day, with no day picked out.
-func (p *Parts) IsDaily() bool { return p.repeats && p.Period() == text.Day && !p.hasDay() }
-
-// IsWorkweek reports whether the days that were named are Monday to Friday.
-func (p *Parts) IsWorkweek() bool { return p.weekdays == workweek }
-
-// HasZone reports whether a zone was read.
-func (p *Parts) HasZone() bool { return p.zone != nil }
+// HasLimit reports whether a start, an end, a count or an exception was read, which only a rhythm can have.
+func (p *Parts) HasLimit() bool {
+	return p.start != nil || p.end != nil || !p.lifetime.isZero() || p.count != 0 || p.except != 0 || len(p.window) > 0 || p.onTheHour
+}
 
 // HasDay reports whether a day was named.
 func (p *Parts) HasDay() bool { return p.hasDay() }

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"keeptime/internal/cli"
+	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/sentence"
+)
+
+// addSentence stores what a sentence asks for. If that is in doubt, it asks a person, and tells anyone else the commands.
+func addSentence(ctx context.Context, call *cli.Call, w obligation.Watcher, typed string) (cli.Result, error) {
+	given := readFlags(call)
+	meaning, err := w.Interpret(ctx, typed, given)
+	for err == nil && meaning.Doubt != "" {
+		if !call.Interactive() || len(meaning.Readings) == 0 && meaning.Text == "" {
+			return offerCommands(meaning, commandStart(call), given)
+		}
+		answer, askErr := call.Ask(question(meaning), "")
+		if askErr != nil || answer == "" {
+			return cli.Result{}, errors.New("nothing was added")
+		}
+		// A number is never read as an hour, since it may be a slip for one of the choices.
+		switch n, notNumber := strconv.Atoi(answer); {
+		case notNumber == nil && n >= 1 && n <= len(meaning.Readings):
+			return w.Add(ctx, meaning.Readings[n-1].Flags)
+		case notNumber == nil || meaning.Text == "":
+			meaning.Doubt = fmt.Sprintf("%q is not one of the choices", answer)
+		default:
+			meaning, err = w.InterpretTime(answer, meaning.Text, given)
+		}
+	}
+	if err != nil {
+		return cli.Result{}, err
+	}
+	return w.Add(ctx, meaning.Readings[0].Flags)
+}
+
+func question(meaning obligation.Interpretation) string {
+	lines := []string{strings.ToUpper(meaning.Doubt[:1]) + meaning.Doubt[1:] + "."}
+	for i, reading := range meaning.Readings {
+		lines = append(lines, fmt.Sprintf("  %d. %s", i+1, reading.Says))
+	}
+	prompt := "Type a number, or another time"
+	switch {
+	case len(meaning.Readings) == 0:
+		prompt = "When should it be"
+	case meaning.Text == "":
+		prompt = "Type a number"
+	}
+	return strings.Join(append(lines, prompt+" (Enter adds nothing)"), "\n")
+}
+
+// offerCommands refuses a sentence in doubt, with the command that stores each of its readings.
+func offerCommands(meaning obligation.Interpretation, start []string, given obligation.Flags) (cli.Result, error) {
+	type offer struct {
+		Says    string   `json:"says"`
+		Command string   `json:"command"`
+		Argv    []string `json:"argv"`
+	}
+	var result cli.Result
+	offers := []offer{}
+	for _, reading := range meaning.Readings {
+		argv := commandLine(start, reading.Flags)
+		offers = append(offers, offer{reading.Says, shellescape.QuoteCommand(argv), argv})
+		result.Details = append(result.Details, reading.Says, "  "+shellescape.QuoteCommand(argv))
+	}
+	result.Data = struct {
+		Readings []offer `json:"readings"`
+	}{offers}
+	var advice []string
+	if len(offers) > 0 {
+		advice = append(advice, "Run the command that says what you mean")
+	}
+	if meaning.Text != "" {
+		flags := obligation.Flags{Message: obligation.Flag{Value: sentence.ReminderMessage(meaning.Text), Set: true}}
+		if given.Message.Set {
+			flags.Message = given.Message
+		}
+		advice = append(advice, "To choose the time yourself, use "+shellescape.QuoteCommand(commandLine([]string{"--at", "TIME"}, flags)))
+	}
+	return result, errors.New(strings.Join(append([]string{"nothing was added: " + meaning.Doubt}, advice...), ". "))
+}
+
+// commandStart is `obligations-check add`, with the flags of this call that say where to store.
+func commandStart(call *cli.Call) []string {
+	argv := []string{"obligations-check", "add"}
+	for _, name := range []string{"workspace", "project", "file"} {
+		if call.IsSet(name) {
+			argv = append(argv, "--"+name, call.String(name))
+		}
+	}
+	return argv
+}
+
+// commandLine writes flags as readFlags reads them.
+func commandLine(start []string, flags obligation.Flags) []string {
+	argv := append([]string{}, start...)
+	for _, flag := range addFlags(&flags) {
+		if flag.field.Set {
+			argv = append(argv, "--"+flag.Names()[0], flag.field.Value)
+		}
+	}
+	for _, arg := range flags.Args {
+		argv = append(argv, "--args", arg)
+	}
+	return argv
+}
