@@ -144,6 +144,9 @@ func eitherOf(parts []observation) observation {
 
 // fill replaces the placeholders of a message in one pass, so that what other people wrote is never read as one.
 func (seen observation) fill(message string, c condition, l language.Language) string {
+	if !c.hasQuery() { // a reminder has nothing to fill in, so its braces are the owner's own
+		return message
+	}
 	count := 0
 	if len(seen.results) > 0 {
 		count = seen.results[0].Count
@@ -191,6 +194,9 @@ func messageFields(message string) []string {
 
 // preview is a message as the confirmation shows it, with what each part may say.
 func (o *obligation) preview() string {
+	if !o.condition.hasQuery() {
+		return o.action.message
+	}
 	var said []string
 	for _, c := range o.condition.all() {
 		if c.says != "" {
