@@ -68,6 +68,7 @@ func build(d draft, f Flags, now time.Time) (*obligation, error) {
 		o.maxFires = new(parseFlag(&found, "max_fires", f.MaxFires, cmp.Or(d.maxFires, defaultMaxFires), text.ParseCount))
 	}
 	o.condition = buildCondition(d, now, &found)
+	o.watch = d.intent()
 	o.action, o.gate = buildAction(d, f, &found)
 	o.cooldown = parseFlag(&found, "cooldown", f.Cooldown, cmp.Or(d.cooldown, defaultCooldown), text.ParseDuration)
 	found.under("")("repeat", o.startRepeat(d.repeat, now))

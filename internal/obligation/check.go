@@ -118,11 +118,7 @@ func (w Watcher) observe(ctx context.Context, ledgers []*ledger, only string) []
 		passes = append(passes, p)
 		newest := l.newest()
 		for _, o := range p.covered(l) {
-			if o.err != nil || !o.condition.hasQuery() || isExpired(o, l.now) {
-				continue
-			}
-			// An expiry condition is checked even while the obligation may not fire.
-			if o.expiry.until != nil || whyNotNow(o, newest, l.now) == "" {
+			if needsAnswer(l, o, newest) {
 				p.findCheckout(o)
 				passOf = append(passOf, p)
 				watches = append(watches, o)
@@ -139,6 +135,18 @@ func (w Watcher) observe(ctx context.Context, ledgers []*ledger, only string) []
 		}
 	}
 	return passes
+}
+
+// needsAnswer reports whether a check has to run an obligation's queries.
+func needsAnswer(l *ledger, o *obligation, newest map[string]*obligation) bool {
+	switch {
+	case o.err != nil || !o.condition.hasQuery():
+		return false
+	case isExpired(o, l.now):
+		return owesLastCheck(l, o, newest)
+	}
+	// An expiry condition is checked even while the obligation may not fire.
+	return o.expiry.until != nil || whyNotNow(o, newest, l.now) == ""
 }
 
 // covered returns the active obligations that this pass is to look at.

@@ -10,11 +10,9 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/internal/base/clock"
-	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
-	"keeptime/internal/obligation/gh"
 )
 
 // A scheduled check waits this long before it tries a failed action again.
@@ -96,7 +94,7 @@ func whyNotNow(o *obligation, newest map[string]*obligation, now time.Time) stri
 // dedup key, condition, and whether what is watched has ended, in that order.
 func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation, r *report) (seen observation, due bool) {
 	if newer := newest[o.dedupKey]; isExpired(o, l.now) || o.endsBefore(l.now) && newer != nil && newer != o {
-		closeAs(l, o, expired, "", r)
+		p.expire(l, o, newest, r)
 		return seen, false
 	}
 	why := whyNotNow(o, newest, l.now)
@@ -114,12 +112,11 @@ func (p *pass) evaluate(l *ledger, o *obligation, newest map[string]*obligation,
 	}
 	p.noteResult(l, o, seen)
 	if seen.err != nil {
-		r.cannotEvaluate(o, p.explain(seen.err))
+		p.cannotCheck(l, o, seen.err, r)
 		return seen, false
 	}
 	if o.condition.hasQuery() {
-		l.note(o.id, func(n *notes) { n.Evaluated = true })
-		o.remember(seen, false)
+		p.noteChecked(l, o, seen, r)
 	}
 	switch {
 	case expiryHolds:
@@ -145,7 +142,7 @@ func (o *obligation) message(seen observation) string {
 // fire does what a due obligation asks: it sends the message, asks for approval, or queues the skill to be run.
 func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 	switch {
-	case o.action.kind == notify, o.action.kind == invokeSkill && o.gate == gateNotify:
+	case o.onlyTells():
 		r.tell(l, o, "fired", o.message(seen)+o.timingNote(l.now))
 		r.noteCause(o, seen, l.now)
 		r.notices[len(r.notices)-1].Due = o.statedTime(l.now)
@@ -166,19 +163,6 @@ func (p *pass) fire(l *ledger, o *obligation, seen observation, r *report) {
 func mayRetry(l *ledger, o *obligation) bool {
 	failedAt := l.memory.Notes[o.id].FailedAt
 	return l.now.Sub(failedAt) >= min(retryAfter, o.cooldown) || clock.InFuture(failedAt, l.now)
-}
-
-// explain words a query's failure for a scheduled check: the same at every pass, and with the likely remedy if gh is
-// not signed in. By hand, the error keeps all its details.
-func (p *pass) explain(err error) error {
-	if !p.Announcer.Active {
-		return err
-	}
-	reasons := errs.Messages(err)
-	if _, signedOut := errors.AsType[gh.SignedOutError](err); signedOut {
-		reasons = append(reasons, "a scheduled job cannot reach a token in the desktop keyring, so if gh works by hand, run `gh auth login --insecure-storage`")
-	}
-	return errors.New(text.Steady(strings.Join(reasons, "; ")))
 }
 
 func countFire(l *ledger, o *obligation, seen observation, r *report) {

@@ -8,52 +8,38 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/base/text"
+	"keeptime/internal/obligation/sentence"
 )
 
-var (
-	watchedPR     = text.Pattern(`^gh pr view (\S+)`)
-	watchedIssue  = text.Pattern(`^gh issue view (\S+)`)
-	watchedTicket = text.Pattern(`^key = (\S+)(?: AND status = ['"](.*)['"]$)?`)
-)
-
-// commonStates are those in which a stored watch on GitHub is recognised.
-var commonStates = []string{"reviewed", "approved", "merged", "closed", "checks-failing", "checks-passing", "changes-requested", "conflicts", "ready-for-review",
-	"checks-finished", "ready-to-merge", "assigned", "changed", "commented"}
-
-func setFlag(value string) Flag { return Flag{Value: value, Set: true} }
-
-// target returns the flags that say what to watch: all but those that `edit` applies one by one.
-func (f Flags) target() Flags {
-	for _, flag := range []*Flag{
-		&f.Repo, &f.Predicate, &f.After, &f.Every, &f.Timezone, &f.Name, &f.Message, &f.CreatedBy, &f.DedupKey,
-		&f.Action, &f.Skill, &f.Gate, &f.Cooldown, &f.MaxFires, &f.Expires, &f.ExpiresIf, &f.ExpiresAfterFires,
-	} {
-		*flag = Flag{}
-	}
-	f.Args = nil
-	return f
+// retargets reports whether the flags change what is watched.
+func (f Flags) retargets() bool {
+	return f.namesTarget() || f.namesState() || anySet(f.Reviewer, f.Base, f.GH, f.JQL)
 }
-
-func (f Flags) retargets() bool { return !f.target().isEmpty() }
 
 func (f Flags) isEmpty() bool { return reflect.ValueOf(f).IsZero() }
 
 // editCondition changes what is watched, and where.
 func (o *obligation) editCondition(f Flags, now time.Time, found *problems) error {
-	if f.retargets() {
-		if err := o.retarget(f, now); err != nil {
-			return err
-		}
+	var err error
+	switch {
+	case f.retargets():
+		err = o.retarget(f, now)
+	case f.Text.Set:
+		err = o.editText(f)
+	}
+	if err != nil {
+		return err
 	}
 	if f.Repo.Value != "" {
 		o.condition = o.condition.inRepo(strings.TrimSpace(f.Repo.Value))
+		o.watch = o.watch.withoutRepos()
 	}
 	if f.Predicate.Set {
 		if o.condition.predicate == nil {
 			return errors.New("--predicate needs one query; for a compound condition, edit the file")
 		}
 		o.condition.parseQuery(strings.TrimSpace(f.Predicate.Value), found.under("condition."))
+		o.watch = intent{}
 	}
 	for _, c := range o.condition.all() {
 		if f.retargets() && c.kind == ghQuery && c.command.NeedsRepo() && c.checkout.Repo == "" {
@@ -72,82 +58,94 @@ func (c condition) inRepo(repo string) condition {
 	return c
 }
 
-// retarget replaces the query. What the flags leave out of it stays, and a name or a message that Keeptime worded
-// follows it.
+// editText replaces the owner's words at the start of the message.
+func (o *obligation) editText(f Flags) error {
+	_, statement := o.splitMessage()
+	if statement == "" || f.Message.Set {
+		return errTextNeedsWatch
+	}
+	o.watch.text = strings.TrimSpace(f.Text.Value)
+	o.action.message = withOwnText(o.watch.text, statement)
+	return nil
+}
+
+// retarget changes the fields of the watch that the flags give, and renders its condition again. A name, a message or
+// an expiry that Keeptime worded follows.
 func (o *obligation) retarget(f Flags, now time.Time) error {
-	if o.expiry.kind == byCondition && !f.Expires.Set && !f.ExpiresIf.Set && !f.ExpiresAfterFires.Set {
-		return errors.New("its expiry is a condition on the present query; give --expires or --expires-if too")
+	before := *o
+	if !o.watch.describes(o.condition) {
+		before.watch = intent{}
 	}
-	if len(o.condition.parts) > 0 {
-		return errors.New("it watches several things; edit the file, or add it again")
+	text, statement := o.splitMessage()
+	if statement == "" {
+		text = ""
 	}
-	old, original := o.targetFlags(now)
-	target := f.target()
-	hasState := f.Until.Set || f.When.Set || f.Whenever.Set
-	switch {
-	case hasState && (f.PR.Set || f.Issue.Set || f.Jira.Set):
-	case f.PR.Set, f.Issue.Set:
-		target.Until, target.When = old.Until, old.When
-		if original == nil && o.condition.kind == ghQuery {
-			return errors.New("give --until or --when too")
-		}
-	case hasState:
-		target.PR = old.PR
-		target.Issue = old.Issue
-		target.Jira = old.Jira
-	case f.Jira.Set || f.Status.Set:
-		target.Jira, target.Status = cmp.Or(f.Jira, old.Jira), cmp.Or(f.Status, old.Status)
-	case f.GH.Set && o.condition.kind == ghQuery, f.JQL.Set && o.condition.kind == jqlQuery:
-		target.Predicate = setFlag(o.condition.predicate.Source)
-	}
-	fresh, err := o.withTarget(target, now)
+	text = strings.TrimSpace(f.Text.or(text))
+	fresh, err := before.retargeted(f, text, now)
 	if err != nil {
 		return err
 	}
 	fresh.condition.after = o.condition.after
 	fresh.condition.fillCheckout(o.condition.checkout)
 	fresh.condition.startBaselines(now)
-	o.condition = fresh.condition
-	if original != nil && original.action.message == o.action.message && fresh.action.message != "" {
+	if fresh.action.message != "" && (statement != "" || f.Text.Set) {
 		o.action.message = fresh.action.message
 	}
-	if original != nil && original.name == o.name {
-		o.name = fresh.name
+	if o.hasWordedName() {
+		o.name = cmp.Or(fresh.name, fresh.defaultName())
 	}
-	return nil
+	o.condition, o.watch = fresh.condition, fresh.watch
+	if o.expiry.kind != byCondition || anySet(f.Expires, f.ExpiresIf, f.ExpiresAfterFires) {
+		return nil
+	}
+	if len(before.watch.Clauses) == 0 || len(o.watch.Clauses) == 0 || o.expiry.until.Source != causeGone(before.watch.Watch) || causeGone(o.watch.Watch) == "" {
+		return errors.New("its expiry is a condition on the present query; give --expires or --expires-if too")
+	}
+	o.expiry, err = conditionExpiry(causeGone(o.watch.Watch), o.condition)
+	return err
 }
 
-// withTarget builds what `add` would, in the obligation's repository.
-func (o *obligation) withTarget(target Flags, now time.Time) (*obligation, error) {
-	built, err := build(draft{repo: o.condition.checkout.Repo}, target, now)
-	if err != nil {
+// retargeted returns the condition, watch, name and message that the flags lead to. The last two may be empty.
+func (o *obligation) retargeted(f Flags, text string, now time.Time) (*obligation, error) {
+	d := draft{watch: o.watch.Watch, ownText: text, ghQuery: f.GH.Value, jql: f.JQL.Value}
+	target, hasTarget := o.condition.target()
+	switch {
+	case len(o.condition.parts) > 0 && (len(d.watch.Clauses) == 0 || anySet(f.GH, f.JQL)):
+		return nil, errors.New("it watches several things; edit the file, or add it again")
+	case anySet(f.GH, f.JQL):
+		d.watch = sentence.Watch{}
+		if !f.namesTarget() && (f.GH.Set && o.condition.kind == ghQuery || f.JQL.Set && o.condition.kind == jqlQuery) {
+			d.predicate = o.condition.predicate.Source
+		}
+	case f.leavesService(o.condition):
+		d.watch = sentence.Watch{}
+	case len(d.watch.Clauses) > 0, !o.condition.hasQuery():
+	case f.namesState() && hasTarget:
+		d.watch.Clauses = []sentence.Clause{{Target: target}} // the flags give all the rest
+	case f.namesState():
+	case hasTarget && !anySet(f.Reviewer, f.Base):
+		return o.withTargetSwapped(f, target, text)
+	default:
+		return nil, errNeedsState
+	}
+	if err := f.applyWatch(&d, now); err != nil {
 		return nil, err
 	}
-	return built, built.err
+	if !d.hasQuery() {
+		return nil, errors.New("that leaves nothing to watch")
+	}
+	if err := d.checkQueries(); err != nil {
+		return nil, err
+	}
+	d.describeWatch()
+	var found problems
+	fresh := &obligation{condition: buildCondition(d, now, &found), watch: d.intent(), name: d.name, action: action{message: d.message}}
+	return fresh, errors.Join(found...)
 }
 
-// targetFlags returns as much as is known of the flags that give the present query. If they give just that query,
-// original is what `add` makes of them.
-func (o *obligation) targetFlags(now time.Time) (known Flags, original *obligation) {
-	var candidates []Flags
-	if match := watchedPR().FindStringSubmatch(o.condition.query); match != nil {
-		known.PR = setFlag(match[1])
-	}
-	if match := watchedIssue().FindStringSubmatch(o.condition.query); match != nil {
-		known.Issue = setFlag(match[1])
-	}
-	for _, state := range commonStates {
-		candidates = append(candidates, Flags{PR: known.PR, Issue: known.Issue, Until: setFlag(state)}, Flags{PR: known.PR, Issue: known.Issue, When: setFlag(state)})
-	}
-	if match := watchedTicket().FindStringSubmatch(o.condition.query); match != nil {
-		known.Jira, known.Status = setFlag(match[1]), setFlag(match[2])
-		candidates = append(candidates, known)
-	}
-	for _, candidate := range candidates {
-		built, err := o.withTarget(candidate, now)
-		if err == nil && built.condition.query == o.condition.query && built.condition.predicate.Source == o.condition.predicate.Source && built.condition.changes == o.condition.changes {
-			return candidate, built
-		}
-	}
-	return known, nil
+// leavesService reports whether the flags name a target, and none on GitHub or in Jira where the condition has one.
+func (f Flags) leavesService(c condition) bool {
+	return f.namesTarget() && !slices.ContainsFunc(c.all(), func(part condition) bool {
+		return part.kind == ghQuery && anySet(f.PR, f.Issue) || part.kind == jqlQuery && f.Jira.Set
+	})
 }

@@ -62,6 +62,7 @@ type obligation struct {
 	createdBy  string
 	belongs    belonging
 	condition  condition
+	watch      intent // what the condition means, if it was made from targets and states
 	action     action
 	gate       gate
 	expiry     expiry

@@ -22,8 +22,11 @@ var (
 		expired:  language.NewPhrase("%s is expired", "Срок обязательства %s истёк"),
 		resolved: language.NewPhrase("%s is resolved", "Обязательство %s закрыто"),
 	}
-	sayNeverFired = language.NewPhrase(" It ended without having fired.", " Оно так и не сработало.")
-	sayNoMore     = language.NewPhrase(
+	sayNeverFired      = language.NewPhrase(" It ended without having fired.", " Оно так и не сработало.")
+	sayOwnText         = language.NewPhrase(" Your text: “%s”", " Ваш текст: «%s»")
+	sayLastCheckFailed = language.NewPhrase("its last check failed, as %s", "последняя проверка не удалась: %s")
+	sayTooLateToRun    = language.NewPhrase("its condition holds, but it is too late to run the skill %s", "условие выполнено, но запускать навык %s уже поздно")
+	sayNoMore          = language.NewPhrase(
 		" It will not remind you again; `obligations-check add --every` makes a reminder with no end.",
 		" Больше напоминаний не будет; бессрочное создаёт `obligations-check add --every`.")
 	sayExpiredWaiting   = language.NewPhrase("Obligation %s (%s) expired while it waited for approval.", "Срок обязательства %s (%s) истёк в ожидании одобрения.")
@@ -32,6 +35,10 @@ var (
 	sayLate    = language.NewPhrase(" (late: it was due on %s)", " (с опозданием: срок был %s)")
 	sayMissed  = language.NewPhrase(" (due on %[1]s; %[2]s missed before that)", " (срок был %[1]s; до этого пропущено: %[3]d)")
 	sayLastOne = language.NewPhrase(" (this is the last one)", " (это последнее)")
+
+	sayCannotCheck   = language.NewPhrase("Keeptime cannot check %s: %s.", "Keeptime не может проверить %s: %s.")
+	sayCanCheckAgain = language.NewPhrase("Keeptime can check %s again.", "Keeptime снова может проверять %s.")
+	sayMore          = language.NewPhrase("%d more", "ещё %d")
 
 	sayCannotEvaluate = language.NewPhrase("Could not evaluate obligation %s: %s", "Не удалось проверить обязательство %s: %s")
 	sayCannotRun      = language.NewPhrase("Could not run the action of obligation %s: %s", "Не удалось выполнить действие обязательства %s: %s")

@@ -91,6 +91,7 @@ func (r reader) read(item yamlfile.Value) *obligation {
 	}
 	o.createdBy = m.Get("created_by").Text()
 	o.condition = r.condition(m.Get("condition"), gh.Checkout{})
+	o.watch = readIntent(m.Get("watch"))
 	o.action = r.action(m.Get("action"))
 	o.gate = yamlfile.Read(m.Get("gate"), gateNotify, parseGate)
 	o.cooldown = r.duration(m.Get("cooldown"), defaultCooldown)

@@ -51,7 +51,8 @@ type report struct {
 	lost     bool // a store has lost its obligations
 	warnings []string
 	notices  []delivery.Notice
-	toRun    []string // ids whose skills are due
+	outages  map[string]outageNotice // by their reason
+	toRun    []string                // ids whose skills are due
 	toAsk    []question
 }
 

@@ -141,6 +141,7 @@ type memory struct {
 type notes struct {
 	Evaluated bool       `json:"evaluated,omitempty"`
 	Result    lastResult `json:"last_result,omitzero"`
+	Outage    outage     `json:"outage,omitzero"`
 	// Pending is the action that the owner has been asked to approve.
 	Pending string `json:"pending_approval,omitempty"`
 	// Replaced means that Pending took the place of another action during a scheduled check. An answer to the first

@@ -40,7 +40,7 @@ func (w Watcher) InOwnerZone() Watcher {
 
 // isReminder reports whether the obligation only shows a message at a time: it asks nothing and runs nothing.
 func (o *obligation) isReminder() bool {
-	return !o.condition.hasQuery() && (o.action.kind == notify || o.action.kind == invokeSkill && o.gate == gateNotify)
+	return !o.condition.hasQuery() && o.onlyTells()
 }
 
 func (o *obligation) endsBefore(t time.Time) bool {

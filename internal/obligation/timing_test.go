@@ -175,7 +175,7 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 		"a watch that never fired says so": {watch, []step{
 			{at: april(13, 9)}, {at: april(17, 9), want: "x is expired. It ended without having fired."}}},
 		"a stored sprint nudge ends as its expiry says": {sprint, []step{
-			{at: april(13, 9), want: "sprint-unstarted-nudge is resolved: result_count == 0. It ended without having fired."}}},
+			{at: april(13, 9), want: "sprint-unstarted-nudge is resolved: result_count == 0. It ended without having fired. Your text: “… sprint tickets still in To Do.”"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := newStoreText(t, test.store, monday)

@@ -123,10 +123,7 @@ func (d *draft) describeWatch() {
 	if d.hasSeveralProbes() {
 		said = foundPlaceholder
 	}
-	if d.ownText != "" {
-		said = "Reminder: " + d.ownText + ". " + said
-	}
-	d.message = cmp.Or(d.message, said)
+	d.message = cmp.Or(d.message, withOwnText(d.ownText, said))
 	d.name = cmp.Or(d.name, watchName(d.watch))
 	if d.watch.Each && d.repeat.IsZero() {
 		d.cooldown = cmp.Or(d.cooldown, eachCooldown)

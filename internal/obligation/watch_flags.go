@@ -27,7 +27,7 @@ func (f Flags) applyWatch(d *draft, now time.Time) error {
 		}
 	}
 	if f.Text.Value != "" && (len(d.watch.Clauses) == 0 || f.Message.Value != "") {
-		return errors.New("--text comes before the message that is worded for --pr, --issue or --jira; --message gives a whole message")
+		return errTextNeedsWatch
 	}
 	d.ownText = strings.TrimSpace(f.Text.or(d.ownText))
 	return errors.Join(byReviewer.apply(f.Reviewer, &d.watch, before), byBase.apply(f.Base, &d.watch, before))
@@ -125,7 +125,7 @@ func (f Flags) watchOn(targets sentence.Targets, state string, said sentence.Wat
 	first := targets.List[0]
 	w := sentence.Watch{Any: targets.Any}
 	var model sentence.Clause
-	earlier := slices.DeleteFunc(slices.Clone(said.Clauses), func(c sentence.Clause) bool { return c.Target.InJira() != first.InJira() })
+	earlier := slices.DeleteFunc(slices.Clone(said.Clauses), func(c sentence.Clause) bool { return c.Target.InJira() != first.InJira() || len(c.Tests) == 0 })
 	switch status := strings.TrimSpace(f.Status.Value); {
 	case first.InJira() && status != "":
 		model.Tests = []sentence.Test{{State: sentence.InStatus, Value: status}}
@@ -134,6 +134,7 @@ func (f Flags) watchOn(targets sentence.Targets, state string, said sentence.Wat
 			model.Tests[0].Not = earlier[0].Tests[0].Not
 		}
 		w.Event = said.Event || len(earlier) == 0
+		w.Each = said.Each
 	case slices.ContainsFunc(earlier, func(c sentence.Clause) bool { return !slices.Equal(c.Tests, earlier[0].Tests) }):
 		return w, errors.New("the sentence asks different things of its targets, so a flag cannot replace them; change the sentence")
 	case len(earlier) > 0:

@@ -32,6 +32,9 @@ func (o *obligation) node() yamlfile.Node {
 		yamlfile.Key("time_stated", o.timeStatedNode()), given("last_slot", stamp(o.lastSlot)), given("snoozed_until", stamp(o.snoozedUntil)),
 		yamlfile.Key("workspace", o.belongs.node()),
 	}
+	if len(o.watch.Clauses) > 0 || len(readIntent(o.source.Get("watch")).Clauses) > 0 { // or else the key is its author's own
+		fields = append(fields, yamlfile.Key("watch", o.watch.node()))
+	}
 	for key, value := range o.source.All {
 		if !slices.ContainsFunc(fields, func(f yamlfile.Field) bool { return f.Key == key }) {
 			fields = append(fields, yamlfile.Key(key, value.Copy()))

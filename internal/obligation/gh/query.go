@@ -149,11 +149,29 @@ func (q Query) WithField(field string) (_ Query, added bool) {
 	return q, false
 }
 
-// Returns reports whether the query asks for a field.
-func (q Query) Returns(field string) bool {
-	_, added := q.WithField(field)
-	return q.has("--json") && !added
+// value returns the value of a flag that has one of these names, or "".
+func (q Query) value(names ...string) string {
+	for i, word := range q {
+		name, value, attached := cutFlag(word)
+		switch {
+		case !slices.Contains(names, name):
+		case attached:
+			return value
+		case i+1 < len(q):
+			return q[i+1]
+		}
+	}
+	return ""
 }
+
+// Repo is the repository that the query names by a flag, or "".
+func (q Query) Repo() string { return q.value("-R", "--repo") }
+
+// Fields are those that the query asks for.
+func (q Query) Fields() []string { return strings.Split(q.value("--json"), ",") }
+
+// Returns reports whether the query asks for a field.
+func (q Query) Returns(field string) bool { return slices.Contains(q.Fields(), field) }
 
 // WithClosed makes `pr list` show merged and closed pull requests too, unless it says which it wants.
 func (q Query) WithClosed() Query {

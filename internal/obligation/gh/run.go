@@ -23,15 +23,10 @@ const (
 	maxRows = 1000
 	// apiPageSize is how much of a list the REST API gives unless it is asked for more.
 	apiPageSize = 30
-	// exitNeedsAuth is gh's exit code when it has no account. For a missing or bad token it exits 1, and names status 401.
-	exitNeedsAuth = 4
 )
 
 // noChecks is how `pr checks` fails on a pull request that has none. Its exit code is that of any other failure.
 var noChecks = text.Pattern(`(?m)^no (required )?checks reported on `)
-
-// SignedOutError is a failure of gh for lack of a token that GitHub accepts.
-type SignedOutError struct{ error }
 
 // Run asks GitHub. The checkout says where, and may be empty. Each pull request in the answer is corrected as
 // reviews.go and checks.go describe.
@@ -89,11 +84,7 @@ func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.
 		return predicate.Result{}, nil
 	}
 	if err != nil {
-		err = out.Explain(err)
-		if out.ExitCode == exitNeedsAuth || strings.Contains(out.Stderr, "HTTP 401") {
-			err = SignedOutError{err}
-		}
-		return predicate.Result{}, err
+		return predicate.Result{}, failure(out, err)
 	}
 	result, err := q.decode(out.Stdout)
 	switch {

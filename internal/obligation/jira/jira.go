@@ -21,6 +21,14 @@ import (
 // timeout bounds one search, with all of its pages and waits.
 const timeout = 2 * time.Minute
 
+// Some kinds of failure, for errors.Is.
+var (
+	ErrNotSetUp      = errors.New("Jira is not set up; give `jira:` a url and token_file in keeptime.yaml, or set JIRA_URL and JIRA_API_TOKEN")
+	ErrTokenRejected = errors.New("Jira did not accept the token, which may have expired")
+	ErrUnreachable   = errors.New("Jira is not answering")
+	ErrCommand       = errors.New("jira.command")
+)
+
 // Site says how to reach Jira. With no Email it is Data Center, and the token is a bearer token.
 type Site struct {
 	URL, Email string
@@ -47,11 +55,11 @@ func (s *Site) Search(ctx context.Context, jql string, fields []string) (result 
 			return result, err
 		}
 	case len(s.Command) == 0:
-		return result, errors.New("Jira is not set up; give `jira:` a url and token_file in keeptime.yaml, or set JIRA_URL and JIRA_API_TOKEN")
+		return result, ErrNotSetUp
 	}
 	result, commandErr := s.searchByCommand(ctx, jql)
 	if commandErr != nil {
-		return result, errors.Join(err, fmt.Errorf("jira.command: %w", commandErr))
+		return result, errors.Join(err, fmt.Errorf("%w: %w", ErrCommand, commandErr))
 	}
 	return result, nil
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
@@ -24,8 +25,6 @@ const (
 	maxIssues  = 10_000
 	maxRetries = 3
 )
-
-var errTokenRejected = errors.New("Jira did not accept the token, which may have expired")
 
 type request struct {
 	JQL        string   `json:"jql"`
@@ -132,7 +131,7 @@ func (s *Site) call(ctx context.Context, resource string, r *request) ([]byte, e
 			reply, err = web.PostJSON(ctx, address, header, r)
 		}
 		if err != nil {
-			return retry.Stop, fmt.Errorf("cannot reach Jira: %w", err)
+			return retry.Stop, errs.Mark(fmt.Errorf("cannot reach Jira: %w", err), ErrUnreachable)
 		}
 		return retryWait(reply, attempt), s.replyError(reply, resource, token)
 	})
@@ -167,7 +166,11 @@ func (s *Site) replyError(reply web.Reply, resource, token string) error {
 	}
 	var refusal page
 	_ = json.Unmarshal(reply.Body, &refusal) // it may be HTML
-	return errors.New(strings.TrimSuffix("Jira answered "+reply.Status+": "+text.Hide(refusal.errorText(), token), ": "))
+	err := errors.New(strings.TrimSuffix("Jira answered "+reply.Status+": "+text.Hide(refusal.errorText(), token), ": "))
+	if reply.Code >= http.StatusInternalServerError || reply.Code == http.StatusTooManyRequests {
+		return errs.Mark(err, ErrUnreachable)
+	}
+	return err
 }
 
 // tokenError says why a token was turned down. On Cloud a token may be limited to scopes, and then it can be good for
@@ -179,11 +182,11 @@ func (s *Site) tokenError(reply web.Reply, resource string) error {
 	}
 	switch {
 	case !s.isCloud():
-		return errTokenRejected
+		return ErrTokenRejected
 	case bytes.Contains(reply.Body, []byte("scope does not match")):
 		return errors.New("the Jira token lacks the scope " + scope)
 	case resource == "myself":
-		return fmt.Errorf("%w; or it is a scoped token without %s", errTokenRejected, scope)
+		return fmt.Errorf("%w; or it is a scoped token without %s", ErrTokenRejected, scope)
 	}
-	return errTokenRejected
+	return ErrTokenRejected
 }

@@ -35,3 +35,6 @@ func Fill(message string, count int, rows []Row) string {
 		return match
 	})
 }
+
+// Elide puts an ellipsis in the place of each placeholder, for a message that is quoted without a result.
+func Elide(message string) string { return placeholder().ReplaceAllString(message, "…") }

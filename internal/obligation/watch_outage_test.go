@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"keeptime/internal/delivery"
+	"keeptime/internal/language"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/testhost"
 )
 
-func TestScheduledCheckPointsToTheKeyring(t *testing.T) {
+func TestAFailureOfGhIsExplained(t *testing.T) {
 	if _, err := exec.LookPath("gh"); err != nil {
 		testhost.Missing(t, "gh", "sudo apt-get install gh")
 	}
@@ -36,10 +36,13 @@ func TestScheduledCheckPointsToTheKeyring(t *testing.T) {
 	if err == nil {
 		t.Fatal("gh answered with a refused token")
 	}
-	for _, scheduled := range []bool{true, false} {
-		p := pass{Watcher: Watcher{Announcer: delivery.Announcer{Active: scheduled}}}
-		if said := p.explain(err).Error(); strings.Contains(said, "--insecure-storage") != scheduled {
-			t.Errorf("scheduled %t: %s", scheduled, said)
-		}
+	if _, said := explain(language.English, err); !strings.Contains(said, "--insecure-storage") {
+		t.Errorf("the owner is told: %s", said)
+	}
+
+	server.Close()
+	_, err = gh.Query{"pr", "view", "1", "--json", "state"}.Run(t.Context(), gh.Checkout{Repo: "acme/app"}, os.Environ())
+	if _, said := explain(language.English, err); said != "GitHub is not answering" {
+		t.Errorf("for %v, the owner is told: %s", err, said)
 	}
 }
