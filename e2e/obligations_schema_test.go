@@ -72,6 +72,9 @@ func TestObligationSchemaDescribesAllThatIsWritten(t *testing.T) {
 		"add|Remind me to deploy when o/r#4 is closed",
 		"add|Nudge me daily if my sprint has unstarted tickets",
 		"handoff|PROJ-2|--repo|o/r",
+		"add|--now|2027-01-05T08:00:00Z|--pr|1 or 2|--repo|o/r|--whenever|approved|--text|ship it",
+		"edit|--now|2027-01-05T08:00:00Z|ship it|--pr|1|--when|merged|--text|",
+		"edit|--now|2027-01-05T08:00:00Z|pr-1-merged|--jql|a = b",
 		"cancel|all",
 	} {
 		step(command)

@@ -1,9 +1,12 @@
 package obligation
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"keeptime/internal/language"
+	"keeptime/internal/obligation/sentence"
 )
 
 func TestTranslateMessage(t *testing.T) {
@@ -32,6 +35,18 @@ func TestEveryStateOnGitHubIsTranslated(t *testing.T) {
 		for _, words := range []string{state.reached, state.awaited, state.left} {
 			if _, found := language.Russian.Translate(words, stateWords); !found && words != "" {
 				t.Errorf("%q is missing from stateWords", words)
+			}
+		}
+	}
+}
+
+func TestEveryNarrowedStateIsTranslated(t *testing.T) {
+	for _, name := range slices.Concat(byReviewer.states, byBase.states) {
+		state := stateOnGitHub(sentence.Test{State: name, Value: "xyz"}, false)
+		for _, words := range []string{state.reached, state.awaited, state.left} {
+			said, _ := translateStates(language.Russian, []string{words}, true)
+			if strings.ContainsAny(said, "aeiou") {
+				t.Errorf("%q became %q", words, said)
 			}
 		}
 	}
