@@ -23,6 +23,8 @@ type Result struct {
 	Warnings []string
 	// Excused are those of the Warnings that --strict lets pass.
 	Excused []string
+	// Warned fails --strict for a problem that is reported in another way than by a warning.
+	Warned bool
 	// BareWarnings are printed as they are, where a format fixes their wording.
 	BareWarnings bool
 	Found        bool // a check found something: exit 2
@@ -73,7 +75,7 @@ func (p printer) print(result Result, err error) int {
 	switch {
 	case err != nil || writeErr != nil:
 		return cmp.Or(result.ExitCode, 1)
-	case result.Found || p.strict && slices.ContainsFunc(result.Warnings, result.isUnexcused):
+	case result.Found || p.strict && (result.Warned || slices.ContainsFunc(result.Warnings, result.isUnexcused)):
 		return 2
 	}
 	return 0

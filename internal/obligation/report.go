@@ -98,7 +98,7 @@ func (r *report) cannotRun(o *obligation, reason string) {
 }
 
 func (r *report) result(dryRun bool, err error) cli.Result {
-	result := cli.Result{Warnings: r.warnings, BareWarnings: true}
+	result := cli.Result{Warnings: r.warnings, BareWarnings: true, Warned: r.Failed > 0}
 	for _, e := range r.Events {
 		result.Details = append(result.Details, e.String())
 	}
