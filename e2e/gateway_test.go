@@ -146,6 +146,13 @@ func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 		u.run("reconcile", "run", "watches")
 		contains(t, received(t, telegram, 3), "Fired at night.")
 	}
+
+	// A reminder for a stated time is delivered in the quiet window.
+	u.run("remind", rhythm(true)...)
+	now := time.Now().UTC()
+	u.run("obligations-check", "add", "--now", now.Add(-time.Minute).Format(time.RFC3339), "--at", now.Format(time.RFC3339), "--message", "On time.")
+	u.run("reconcile", "run", "watches")
+	contains(t, received(t, telegram, 4), "On time.")
 }
 
 func keepsTokenFromFormer(t *testing.T, gateway *testhost.Gateway) {

@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -125,12 +126,12 @@ func newRule(source string, start time.Time) (*rule, error) {
 		return nil, errors.New("it never fires: from its start, INTERVAL never lands on BYHOUR and BYMINUTE")
 	}
 	r.options = withDefaults(o)
-	for slot := start.Add(-time.Second); count > 0; count-- {
-		if slot = r.next(slot); slot.IsZero() {
-			break
-		}
-		if count == 1 {
-			r.end = slot
+	if count > 0 {
+		for wall := range r.wallTimes(o.Dtstart) {
+			r.end = onClock(wall, r.zone)
+			if count--; count == 0 {
+				break
+			}
 		}
 	}
 	return r, nil
@@ -178,25 +179,33 @@ func meetsItsTimes(o rrule.ROption) bool {
 	return false
 }
 
-// next returns the first slot later than after, which is not before the start, or the zero time.
+// wallTimes yields what the clock shows at each slot, beginning at from or at the start, whichever is later.
+func (r *rule) wallTimes(from time.Time) iter.Seq[time.Time] {
+	o := r.options
+	// Leave out whole steps, to save counting from the start. One stays, since the library cuts its first week short.
+	if step := time.Duration(o.Interval) * ruleSteps[o.Freq]; step != 0 {
+		o.Dtstart = o.Dtstart.Add(from.Sub(o.Dtstart) / step * step).Add(-step)
+	}
+	return func(yield func(time.Time) bool) {
+		recurrence, _ := rrule.NewRRule(o) // parseRule has checked it
+		following := recurrence.Iterator()
+		for wall, ok := following(); ok; wall, ok = following() {
+			if !wall.Before(from) && !wall.Before(r.options.Dtstart) && !yield(wall) {
+				return
+			}
+		}
+	}
+}
+
+// next returns the first slot later than after, or the zero time.
 func (r *rule) next(after time.Time) time.Time {
 	// A time that the clocks have just skipped fires later, so it may still be to come.
 	from := wallClock(after.In(r.zone))
 	if before := wallClock(after.Add(-text.Day).In(r.zone)).Add(text.Day); before.Before(from) {
 		from = before
 	}
-	o := r.options
-	// Leave out whole steps, to save counting from the start. One stays, since the library cuts its first week short.
-	if step := time.Duration(o.Interval) * ruleSteps[o.Freq]; step != 0 {
-		o.Dtstart = o.Dtstart.Add(from.Sub(o.Dtstart) / step * step).Add(-step)
-	}
-	recurrence, _ := rrule.NewRRule(o) // parseRule has checked it
 	var first time.Time
-	following := recurrence.Iterator()
-	for wall, ok := following(); ok; wall, ok = following() {
-		if wall.Before(from) || wall.Before(r.options.Dtstart) {
-			continue
-		}
+	for wall := range r.wallTimes(from) {
 		slot := onClock(wall, r.zone)
 		if slot.After(after) && (first.IsZero() || slot.Before(first)) {
 			first = slot

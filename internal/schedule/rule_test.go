@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -106,6 +107,38 @@ func TestWrittenTimeAtAClockChange(t *testing.T) {
 		zone, _ := LoadZone(c.zone)
 		if got, err := ParseTime(c.written, zone); err != nil || got.Format(time.RFC3339) != c.want {
 			t.Errorf("%s in %s: got %v, %v; want %s", c.written, c.zone, got, err, c.want)
+		}
+	}
+}
+
+// Whatever the rule, it is refused or gives slots that rise, and starting again from Start gives the same ones.
+func TestAnyRuleGivesRisingSlots(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices string) string {
+		words := strings.Fields(choices)
+		return words[random.IntN(len(words))]
+	}
+	for range 300 {
+		rule := "FREQ=" + pick("MINUTELY HOURLY DAILY WEEKLY MONTHLY YEARLY")
+		for range random.IntN(3) {
+			rule += ";" + pick(`INTERVAL=2 INTERVAL=45 COUNT=3 UNTIL=20270401 BYDAY=SU BYDAY=-5FR,1MO BYDAY=53SU BYHOUR=2,3 BYMINUTE=15,45
+				BYMONTH=3,10 BYMONTHDAY=-1 BYYEARDAY=-366 BYWEEKNO=53 BYSETPOS=-1 WKST=SU`)
+		}
+		series, err := seriesOfRule(rule, pick("2027-03-27T02:30 2027-10-30T23:00"), pick("Europe/Berlin Australia/Lord_Howe UTC"))
+		if err != nil {
+			continue
+		}
+		again, _ := series.Repeat().Starting(series.Start())
+		last := series.Start().Add(-time.Second)
+		for range 6 {
+			slot := series.Next(last)
+			if slot.IsZero() {
+				break
+			}
+			if !slot.After(last) || !again.Next(last).Equal(slot) {
+				t.Fatalf("%s: after %v comes %v, or %v", rule, last, slot, again.Next(last))
+			}
+			last = slot
 		}
 	}
 }
