@@ -27,6 +27,7 @@ type draft struct {
 	expiresIf string // a predicate
 
 	repeat       schedule.Repeat
+	timeOpen     bool               // the words of --every name no time of day
 	timeStated   *bool              // as in obligation
 	usualTime    schedule.TimeOfDay // for a rule that names no hour and has no start; 0 is the default
 	neverExpires bool

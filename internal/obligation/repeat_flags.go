@@ -19,6 +19,7 @@ import (
 func (d *draft) setTimes(r sentence.Request, now time.Time) {
 	d.after = cmp.Or(r.After, d.after)
 	d.repeat = r.Repeat
+	d.timeOpen = r.TimeOpen
 	if r.Repeat.IsZero() && r.Cadence != 0 {
 		d.repeat = schedule.RepeatEvery(r.Cadence)
 	}
@@ -57,6 +58,14 @@ func (f Flags) setsStart() bool { return f.At.Set || f.After.Set }
 // setsPattern reports whether --rrule or --every is given.
 func (f Flags) setsPattern() bool { return f.RRule.Set || f.Every.Set }
 
+// startsOnBareDay reports whether the start is a day with no time, whose midnight is then no time of day for a pattern.
+func (f Flags) startsOnBareDay(d *draft, now time.Time) bool {
+	if f.After.Value != "" {
+		return schedule.IsBareDay(f.After.Value, now)
+	}
+	return !f.At.Set && !d.after.IsZero() && clockOf(d.after.In(now.Location())) == 0
+}
+
 // applyTimes lays the flags that say when to fire over a draft.
 func (f Flags) applyTimes(d *draft, now time.Time) error {
 	switch {
@@ -71,7 +80,7 @@ func (f Flags) applyTimes(d *draft, now time.Time) error {
 	}
 	if f.At.Set {
 		at, err := schedule.ParseReminderTime(f.At.Value, now)
-		if err != nil {
+		if err = cmp.Or(err, schedule.CheckOneReading(f.At.Value, now)); err != nil {
 			return fmt.Errorf("--at: %w", err)
 		}
 		d.after = at.Truncate(time.Second)
@@ -90,16 +99,15 @@ func (f Flags) applyTimes(d *draft, now time.Time) error {
 	return nil
 }
 
-// noteTimeStated records whether the flags chose the time of day, where it comes from the start and not from a pattern.
+// noteTimeStated records whether the flags chose the time of day, unless the pattern names its own.
 func (f Flags) noteTimeStated(d *draft, now time.Time) {
 	start := cmp.Or(f.At.Value, f.After.Value)
 	switch {
-	case start == "" && !f.setsPattern():
-	case !d.repeat.TakesTimeFromStart() || d.repeat.IsZero() && d.hasQuery():
+	case !d.timeOpen && !d.repeat.TakesTimeFromStart() || d.repeat.IsZero() && d.hasQuery():
 		d.timeStated = nil
 	case start != "":
 		d.timeStated = new(schedule.StatesTimeOfDay(start, now))
-	case d.usualTime == 0 && f.RRule.Value != "" && clockOf(d.after) == morning:
+	case d.repeat.Interval() == 0 && d.usualTime == 0 && f.setsPattern():
 		d.timeStated = new(false)
 	}
 }
@@ -113,7 +121,7 @@ func (f Flags) applyRule(d *draft, now time.Time) (err error) {
 	switch {
 	case d.after.IsZero():
 		d.after, err = d.repeat.StartAfter(now, cmp.Or(d.usualTime, morning))
-	case f.After.Set && clockOf(start) == 0: // a day with no time
+	case f.startsOnBareDay(d, now):
 		d.after, err = d.repeat.StartAfter(start.Add(-time.Second), cmp.Or(d.usualTime, morning))
 	case schedule.MayBeShifted(start) && !strings.Contains(d.repeat.Rule, "BYHOUR"):
 		err = fmt.Errorf("the clocks go forward just before %s, so its time of day is in doubt; start on another day", start.Format(shownTime))
@@ -138,6 +146,11 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 	}
 	if f.Every.Value != "" {
 		request, err := parseEvery(f.Every.Value, d.after, now)
+		if err == nil && request.TimeOpen && f.startsOnBareDay(d, now) {
+			year, month, day := d.after.In(now.Location()).Date()
+			start := time.Date(year, month, day, 0, int(morning), 0, 0, now.Location())
+			request, err = parseEvery(f.Every.Value, start, now)
+		}
 		if err != nil {
 			return fmt.Errorf("--every: %w", err)
 		}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"time"
@@ -38,4 +39,18 @@ func parsePhrase(s string, now time.Time, bare spoken.BareDay) (t time.Time, isP
 	}
 	t, err = parts.Moment(now, bare)
 	return t, len(words) > 0, err
+}
+
+// CheckOneReading refuses a spoken time that can mean several, as "tomorrow at 6" does.
+func CheckOneReading(s string, now time.Time) error {
+	var times []string
+	for _, reading := range spoken.Readings(spoken.Words(s), SpokenAt(now)) {
+		if t, err := reading.Moment(now, spoken.DayMorning); err == nil && !t.Before(now) {
+			times = append(times, t.In(now.Location()).Format("2006-01-02T15:04"))
+		}
+	}
+	if _, notDigits := ParseTime(s, now.Location()); notDigits != nil && len(times) > 1 {
+		return fmt.Errorf("%q can be read in more than one way; write %s", s, strings.Join(times, " or "))
+	}
+	return nil
 }

@@ -113,14 +113,14 @@ func ParseWhen(s string, now time.Time) (time.Time, error) {
 // morning, not midnight.
 func ParseReminderTime(s string, now time.Time) (time.Time, error) {
 	t, err := ParseWhen(s, now)
-	if wall := wallClock(t); err == nil && isBareDay(s, now) {
+	if wall := wallClock(t); err == nil && IsBareDay(s, now) {
 		return onClock(wall.Truncate(text.Day).Add(time.Duration(spoken.DayMorning)*time.Minute), t.Location()), nil
 	}
 	return t, err
 }
 
-// isBareDay reports whether s, which ParseWhen reads, is a day with no time.
-func isBareDay(s string, now time.Time) bool {
+// IsBareDay reports whether s, which ParseWhen reads, is a day with no time.
+func IsBareDay(s string, now time.Time) bool {
 	if _, isDistance, _ := ParseDistance(s); isDistance {
 		return false
 	}
@@ -139,7 +139,7 @@ func StatesTimeOfDay(s string, now time.Time) bool {
 	t, _ := ParseWhen(s, now)
 	aSecondOn, _ := ParseWhen(s, now.Add(time.Second))
 	followsTheClock := aSecondOn.Sub(t) == time.Second && t.Format(time.TimeOnly) == now.Format(time.TimeOnly)
-	return !followsTheClock && !isBareDay(s, now)
+	return !followsTheClock && !IsBareDay(s, now)
 }
 
 // ParseWeekday reads a day's English name, or its first three letters or more.

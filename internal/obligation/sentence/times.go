@@ -21,6 +21,9 @@ type Request struct {
 	Lifetime time.Duration   // how long to go on
 	Until    time.Time       // when to stop
 	Times    int             // how often to fire in all
+
+	// TimeOpen means that the words of a Repeat name no time of day, so that it is the start's or the default.
+	TimeOpen bool
 }
 
 // readWhen reads words, and reports whether all of them together are one time or one rhythm.
@@ -59,7 +62,8 @@ func resolve(when spoken.Parts, now time.Time, bare spoken.BareDay) (Request, er
 	t, err := when.Resolve(now, bare)
 	return Request{
 		After: t.After, Cadence: t.Cadence, Lifetime: t.Lifetime, Until: t.Until, Times: t.Count,
-		Repeat: schedule.Repeat{Crons: t.Pattern.Crons, Zone: t.Pattern.Zone, Every: t.Pattern.Every, Period: schedule.Period(t.Pattern.Period)},
+		TimeOpen: len(t.Pattern.Crons) > 0 && !when.NamesHours(),
+		Repeat:   schedule.Repeat{Crons: t.Pattern.Crons, Zone: t.Pattern.Zone, Every: t.Pattern.Every, Period: schedule.Period(t.Pattern.Period)},
 	}, err
 }
 
@@ -139,8 +143,7 @@ func resolveFrom(when spoken.Parts, start, now time.Time) (Request, error) {
 	if err != nil || start.IsZero() || r.Repeat.IsZero() || when.HasStretch() {
 		return r, err
 	}
-	// In a flag, midnight is a day with no time.
-	day := strings.TrimSuffix(start.In(now.Location()).Format("2006-01-02t15:04"), "t00:00")
+	day := start.In(now.Location()).Format("2006-01-02t15:04")
 	used, _ := when.Take([]string{"starting", day}, schedule.SpokenAt(now))
 	// A rhythm with hours of its own, such as "hour from 9 to 5", takes none from its start.
 	if started, err := resolve(when, now, spoken.DayMorning); used > 0 && err == nil {

@@ -105,6 +105,11 @@ func (p *Parts) Repeats() bool { return p.repeats }
 // IsDeadline reports whether the time came after "by".
 func (p *Parts) IsDeadline() bool { return p.deadline }
 
+// NamesHours reports whether a rhythm says when in the day it fires.
+func (p *Parts) NamesHours() bool {
+	return len(p.clocks)+len(p.dayParts) > 0 || p.unit.exact != 0
+}
+
 // HasClock reports whether a time of day, or a distance in hours or minutes, was read.
 func (p *Parts) HasClock() bool { return len(p.clocks) > 0 || p.distance.exact != 0 }
 
