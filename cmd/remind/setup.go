@@ -22,7 +22,7 @@ func setupCommand() *cli.Command {
 		cli.String("timezone", "your time `ZONE`, such as Europe/Berlin"),
 		cli.String("channel", "the `CHANNEL` to send on: a name under channels: in keeptime.yaml, or one of OpenClaw's"),
 		wire.ToFlag, wire.AccountFlag,
-		cli.String("quiet", "the `HOURS` in which to send you nothing, such as 22:00-09:00, or none"),
+		cli.String("quiet", "the `HOURS` in which to send only reminders that you set for them, such as 22:00-09:00, or none"),
 		cli.String("language", "the `LANGUAGE` of the messages: en or ru"),
 	}
 	stop := func(status owner.SetupStatus) cli.Action {
