@@ -10,8 +10,7 @@ import (
 )
 
 // This file holds every reason to doubt the cut between a WHEN and a TEXT. A doubt can only lead to a question, so a rule
-// that is too wide costs an answer, and never a wrong time. Apart from the words of time, which spoken knows, the rules
-// look only at words of grammar.
+// that is too wide costs an answer, and never a wrong time. Package spoken knows the words of time.
 
 var (
 	// timeLinks tie a text to some other time: "after lunch", "when I get home".
@@ -22,8 +21,15 @@ var (
 	// clauseWords show that a text has a statement in it, which a time at its end may be part of.
 	clauseWords = []string{
 		"that", "which", "who", "because", "since", "as", "so", "but", "if", "whether", "i", "we", "he", "she", "they", "is", "are", "was", "were",
-		"will", "has", "it's", "that's", "he's", "she's", "i'm", "i'll", "we're", "they're", "due", "expiring",
+		"will", "has", "it's", "that's", "he's", "she's", "i'm", "i'll", "we're", "they're", "due",
 	}
+	// eventVerbs say when a thing happens: "the lease ending on June 3".
+	eventVerbs = []string{
+		"expires", "expiring", "ends", "ending", "starts", "begins", "opens", "closes", "closing", "leaves", "leaving", "departs", "arrives",
+		"arriving", "lands", "comes", "coming", "renews", "runs",
+	}
+	// timedVerbs start a task that has a time of its own: "book a table at 8", "tell Bob to come at 3".
+	timedVerbs = []string{"book", "reserve", "schedule", "reschedule", "arrange", "postpone", "tell", "ask", "invite", "remind", "let"}
 	// openEnds need a word after them, so no text ends with one.
 	openEnds = []string{
 		"to", "for", "from", "of", "about", "by", "at", "with", "than", "into", "around", "and", "or", "not", "the", "a", "an", "my", "our", "this",
@@ -105,7 +111,9 @@ func (p *parser) claimsTime(whenWords []string, connector string) string {
 	when, _ := readWhen(whenWords, p.now)
 	last := len(p.words) - 1
 	isTooLate := when.IsDeadline() && when.HasClock()
-	claims := connector == "that" || isTooLate || slices.Contains(openEnds, p.words[last]) || hasLooseStart(whenWords, when)
+	isStatement := connector == "that" || p.lengthOf(textStarts...) > 0 && p.lengthOf("not to") == 0
+	hasOwnTime := slices.Contains(timedVerbs, p.words[0]) && !when.IsDistance() && !when.Repeats() && !slices.Contains(p.words, "about")
+	claims := isStatement || hasOwnTime || containsAny(p.words, eventVerbs) || isTooLate || slices.Contains(openEnds, p.words[last]) || hasLooseStart(whenWords, when)
 	for i, word := range p.words {
 		if p.isQuoted(i) {
 			continue

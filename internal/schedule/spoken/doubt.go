@@ -45,6 +45,9 @@ func (p *Parts) rewordings(words []string, in Setting) [][]string {
 				return with(2, words[i+1], words[i+1]+" next week")
 			}
 		}
+		if day, ok := weekdayNames.find(word); ok && day == in.Now.Weekday() && p.isWeekdayOnly() && !slices.Contains(words[:i], "this") && !slices.Contains(words, "coming") {
+			return with(1, "this "+word, word+" next week")
+		}
 		if date := slashDate().FindStringSubmatch(word); date != nil && p.fault != nil {
 			if a, b := whole(date[1]), whole(date[2]); a != b && min(a, b) > 0 && max(a, b) <= 12 && len(date[3]) != 2 {
 				month := func(n int) string { return strings.ToLower(time.Month(n).String()) }
@@ -63,6 +66,11 @@ func (p *Parts) rewordings(words []string, in Setting) [][]string {
 		}
 	}
 	return nil
+}
+
+func (p *Parts) isWeekdayOnly() bool {
+	return p.weekdays.count() == 1 && !p.repeats && !p.next && p.date.IsZero() && len(p.dates)+len(p.places) == 0 && !p.HasStretch() &&
+		p.distance.isZero() && p.shift.isZero()
 }
 
 // openHours counts the clock times that may as well be before noon as after it.
