@@ -11,7 +11,6 @@ import (
 
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
-	"keeptime/internal/obligation/sentence"
 )
 
 // addSentence stores what a sentence asks for. If that is in doubt, it asks a person, and tells anyone else the commands.
@@ -20,7 +19,7 @@ func addSentence(ctx context.Context, call *cli.Call, w obligation.Watcher, type
 	meaning, err := w.Interpret(ctx, typed, given)
 	for err == nil && meaning.Doubt != "" {
 		if !call.Interactive() || len(meaning.Readings) == 0 && meaning.Text == "" {
-			return offerCommands(meaning, commandStart(call), given)
+			return offerCommands(meaning, commandStart(call))
 		}
 		answer := ask(ctx, call, question(meaning))
 		if answer == "" {
@@ -73,7 +72,7 @@ func question(meaning obligation.Interpretation) string {
 }
 
 // offerCommands refuses a sentence in doubt, with the command that stores each of its readings.
-func offerCommands(meaning obligation.Interpretation, start []string, given obligation.Flags) (cli.Result, error) {
+func offerCommands(meaning obligation.Interpretation, start []string) (cli.Result, error) {
 	type offer struct {
 		Says    string   `json:"says"`
 		Command string   `json:"command"`
@@ -94,11 +93,7 @@ func offerCommands(meaning obligation.Interpretation, start []string, given obli
 		advice = append(advice, "Run the command that says what you mean")
 	}
 	if meaning.Text != "" {
-		flags := obligation.Flags{Message: obligation.Flag{Value: sentence.ReminderMessage(meaning.Text), Set: true}}
-		if given.Message.Set {
-			flags.Message = given.Message
-		}
-		advice = append(advice, "To choose the time yourself, use "+shellescape.QuoteCommand(commandLine([]string{"--at", "TIME"}, flags)))
+		advice = append(advice, "To choose the time yourself, use "+shellescape.QuoteCommand(commandLine([]string{"--at", "TIME"}, obligation.Flags{Message: meaning.Message})))
 	}
 	return result, errors.New(strings.Join(append([]string{"nothing was added: " + meaning.Doubt}, advice...), ". "))
 }

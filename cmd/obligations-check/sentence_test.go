@@ -146,7 +146,7 @@ func TestAPrintedCommandStoresTheReadingThatItNames(t *testing.T) {
 		if err != nil || meaning.Doubt == "" {
 			continue
 		}
-		result, _ := offerCommands(meaning, []string{"obligations-check", "add"}, obligation.Flags{})
+		result, _ := offerCommands(meaning, []string{"obligations-check", "add"})
 		for lines := range slices.Chunk(result.Details, 2) {
 			printed++
 			when, message := store(t, w, flagsOf(t, lines[1]))

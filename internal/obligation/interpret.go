@@ -18,7 +18,8 @@ type Interpretation struct {
 	Readings []Reading
 	Doubt    string
 	// Text is what a reminder would say at a time that is given apart. It is "" for a watch.
-	Text string
+	Text    string
+	Message Flag // the --message that says Text
 }
 
 // Reading is one thing that a sentence may ask for.
@@ -62,7 +63,7 @@ func (w Watcher) InterpretTime(answer, reminder string, given Flags) (Interpreta
 
 // interpretation leaves out each reading of a sentence in doubt that could not be stored.
 func (w Watcher) interpretation(m sentence.Meaning, given Flags) (Interpretation, error) {
-	result := Interpretation{Doubt: m.Doubt, Text: m.Text}
+	result := Interpretation{Doubt: m.Doubt, Text: m.Text, Message: given.over(sentence.Options{Message: sentence.ReminderMessage(m.Text)}).Message}
 	for _, options := range m.Readings {
 		reading, err := w.reading(options, given)
 		if err == nil {

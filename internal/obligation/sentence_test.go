@@ -15,10 +15,7 @@ import (
 	"keeptime/internal/workspace"
 )
 
-var (
-	monday   = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
-	tomorrow = april(14, 9)
-)
+var monday = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
 
 func april(day, hour int) time.Time { return time.Date(2026, 4, day, hour, 0, 0, 0, time.UTC) }
 
