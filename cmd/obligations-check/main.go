@@ -11,6 +11,7 @@ import (
 
 	"keeptime/cmd/internal/announce"
 	"keeptime/cmd/internal/guard"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
 	"keeptime/internal/workspace"
@@ -61,10 +62,27 @@ func checkCall(call *cli.Call) error {
 		return err
 	}
 	stores, err := selectStores(call)
+	if addsOne(call) {
+		err = cmp.Or(err, requireClearOwner(call))
+	}
 	for _, store := range stores {
 		err = cmp.Or(err, guard.Files(call, store.Path))
 	}
 	return err
+}
+
+func addsOne(call *cli.Call) bool {
+	return call.Command.Name == "add" || call.Command.Name == "handoff"
+}
+
+// requireClearOwner keeps what is added inside one workspace from going to the owner of the default one.
+func requireClearOwner(call *cli.Call) error {
+	usual, usualErr := workspace.Locate("")
+	here, hereErr := workspace.Locate(".")
+	if call.String("workspace") != "" || usualErr != nil || hereErr != nil || !safefile.Exists(here.ConfigFile()) || safefile.Same(string(here), string(usual)) {
+		return nil
+	}
+	return fmt.Errorf("nothing was added: this folder is a workspace, and not the default one; say whose it is, with `--workspace .` or `--workspace %s`", usual)
 }
 
 func selectStores(call *cli.Call) ([]obligation.Store, error) {
@@ -75,7 +93,7 @@ func selectStores(call *cli.Call) ([]obligation.Store, error) {
 	}
 	return obligation.Selection{
 		Project: call.String("project"), File: call.String("file"), All: call.Bool("all-projects"),
-		MayBeNew: call.Command.Name == "add" || call.Command.Name == "handoff",
+		MayBeNew: addsOne(call),
 	}.Stores()
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,10 @@ func addSentence(ctx context.Context, call *cli.Call, w obligation.Watcher, type
 		case notNumber == nil || meaning.Text == "":
 			meaning.Doubt = fmt.Sprintf("%q is not one of the choices", answer)
 		default:
-			meaning, err = w.InterpretTime(answer, meaning.Text, given)
+			hadReadings := len(meaning.Readings) > 0
+			if meaning, err = w.InterpretTime(answer, meaning.Text, given); hadReadings {
+				meaning.Doubt = cmp.Or(meaning.Doubt, fmt.Sprintf("%q takes the place of the whole time", answer))
+			}
 		}
 	}
 	if err != nil {
@@ -90,7 +94,7 @@ func offerCommands(meaning obligation.Interpretation, start []string) (cli.Resul
 	}{offers}
 	var advice []string
 	if len(offers) > 0 {
-		advice = append(advice, "Run the command that says what you mean")
+		advice = append(advice, "Run a command only if it says what you mean")
 	}
 	if meaning.Text != "" {
 		advice = append(advice, "To choose the time yourself, use "+shellescape.QuoteCommand(commandLine([]string{"--at", "TIME"}, obligation.Flags{Message: meaning.Message})))
@@ -105,6 +109,9 @@ func commandStart(call *cli.Call) []string {
 		if call.IsSet(name) {
 			argv = append(argv, "--"+name, call.String(name))
 		}
+	}
+	if call.DryRun {
+		argv = append(argv, "--dry-run")
 	}
 	return argv
 }

@@ -119,13 +119,15 @@ func TestTextComesBackUnchanged(t *testing.T) {
 			text = someWords(r, slices.Concat(plainWords, timeWords))
 			said = `"` + text + `"`
 		}
-		typed := fmt.Sprintf(pick(r, []string{"remind me %s to %s", "Remind me to %[2]s %[1]s.", "%s: %s"}), pick(r, whens), said)
+		form, when := pick(r, []string{"remind me %s to %s", "Remind me to %[2]s %[1]s.", "%s: %s"}), pick(r, whens)
+		typed := fmt.Sprintf(form, when, said)
 		meaning, err := w.Interpret(t.Context(), typed, obligation.Flags{})
 		if err != nil || len(meaning.Readings) == 0 {
 			t.Fatalf("%s at %s: %+v, %v", typed, w.Clock.Fixed, meaning, err)
 		}
 		for _, reading := range meaning.Readings {
-			if _, message := store(t, w, reading.Flags); message != "Reminder: "+text {
+			_, message := store(t, w, reading.Flags)
+			if keepsTime := meaning.Doubt != "" && message == "Reminder: "+said+" "+when; message != "Reminder: "+text && !keepsTime {
 				t.Errorf("%s: stored %q (%s)", typed, message, meaning.Doubt)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/schedule"
 )
 
 // Edit changes what the flags give, and nothing else.
@@ -44,8 +45,11 @@ func (w Watcher) Edit(ctx context.Context, id string, f Flags) (cli.Result, erro
 		if f.retargets() && !f.Message.Set && edited.action.message == o.action.message {
 			warnings = append(warnings, "it watches something else now, but its message is the same; --message changes that")
 		}
-		if f.setsStart() && !f.setsPattern() && edited.repeat != nil && edited.repeat.Repeat().Interval() == 0 && clockOf(edited.repeat.First()) == clockOf(o.repeat.First()) {
-			warnings = append(warnings, "--after says when the pattern starts, as does --at, and moves none of its times; --every or --rrule changes those")
+		if f.setsStart() && !f.setsPattern() && edited.repeat != nil && edited.repeat.Repeat().Interval() == 0 && !edited.repeat.Repeat().TakesTimeFromStart() {
+			if f.At.Set && schedule.StatesTimeOfDay(f.At.Value, now) {
+				return nil, errors.New("nothing was changed: its pattern has times of its own; change them with --every or --rrule")
+			}
+			warnings = append(warnings, "--after says when the pattern starts, and moves none of its times; --every or --rrule changes those")
 		}
 		summary = fmt.Sprintf("%s obligation %s (%s).", w.verb("Changed", "Would change"), o.id, edited.name)
 		return edited, nil

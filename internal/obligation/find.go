@@ -95,14 +95,14 @@ func openEntries(ledgers []*ledger) (found []located) {
 	return found
 }
 
-// withText looks among the active entries, and those that have just been sent.
+// withText looks among the active entries, and those that have just been sent. The fragment has to start a word.
 func withText(ledgers []*ledger, fragment string) (found []located) {
 	for _, l := range ledgers {
 		for _, o := range l.entries {
 			if slug(fragment) == "" || o.status != active && !o.justFired(l.now) {
 				continue
 			}
-			has := func(s string) bool { return strings.Contains(slug(s), slug(fragment)) }
+			has := func(s string) bool { return strings.Contains("-"+slug(s), "-"+slug(fragment)) }
 			if has(o.name) || has(l.inFull(o).action.message) {
 				found = append(found, located{l, o})
 			}

@@ -75,7 +75,8 @@ func (f Flags) applyTimes(d *draft, now time.Time) error {
 		return errors.New("give --rrule or --every, not both")
 	}
 	var err error
-	if d.after, err = f.After.time(d.after, now); err != nil {
+	d.after, err = f.After.time(d.after, now)
+	if err = cmp.Or(err, schedule.CheckHour(f.After.Value, now)); err != nil {
 		return fmt.Errorf("--after: %w", err)
 	}
 	if f.At.Set {
@@ -151,7 +152,7 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 			start := time.Date(year, month, day, 0, int(morning), 0, 0, now.Location())
 			request, err = parseEvery(f.Every.Value, start, now)
 		}
-		if err != nil {
+		if err = cmp.Or(err, schedule.CheckHour("every "+f.Every.Value, now), schedule.CheckHour(f.Every.Value, now)); err != nil {
 			return fmt.Errorf("--every: %w", err)
 		}
 		d.setTimes(request, now)

@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -24,8 +25,9 @@ func (o *obligation) justFired(now time.Time) bool {
 // Snooze keeps an obligation silent until a time, and lets it fire then. Its later slots stay where they are.
 func (w Watcher) Snooze(ctx context.Context, id, until string) (cli.Result, error) {
 	now := w.now()
-	at, err := schedule.ParseReminderTime(strings.TrimPrefix(strings.TrimPrefix(until, "until "), "for "), now)
-	if err != nil {
+	until = strings.TrimPrefix(strings.TrimPrefix(until, "until "), "for ")
+	at, err := schedule.ParseReminderTime(until, now)
+	if err = cmp.Or(err, schedule.CheckHour(until, now)); err != nil {
 		return cli.Result{}, fmt.Errorf("nothing was snoozed: %w", err)
 	}
 	at = at.Truncate(time.Second)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/workspace"
 )
 
 // Unattended says of each store of this workspace that has active obligations, and that no job checks, how to mend that.
@@ -13,6 +14,14 @@ func (w Watcher) Unattended() (problems []string) {
 	w.AllProjects = true
 	if w.Config.Dir.IsMain() {
 		stores, _ = Selection{All: true}.Stores() // with no such folder there are none
+	}
+	// A workspace that checks every project leaves out the default one's entries, and that may have no heartbeat.
+	checksAll := func(job workspace.Job) bool { return job.Run == workspace.Obligations && !job.Disabled }
+	usual, _ := workspace.Locate("")
+	if other, err := usual.Load(); err == nil && !w.Config.Dir.IsMain() && slices.ContainsFunc(w.Config.Jobs, checksAll) {
+		for _, problem := range (Watcher{Config: other, Clock: w.Clock}).Unattended() {
+			problems = append(problems, "for the workspace "+string(usual)+", "+problem)
+		}
 	}
 	known, _ := w.workspaceRoster().Load() // a check reports damage
 	for _, path := range known.Paths {

@@ -41,6 +41,15 @@ func parsePhrase(s string, now time.Time, bare spoken.BareDay) (t time.Time, isP
 	return t, len(words) > 0, err
 }
 
+// CheckHour refuses a spoken time or rhythm whose bare hour would be moved to the afternoon by a guess.
+func CheckHour(s string, now time.Time) error {
+	var parts spoken.Parts
+	if parts.TakeAll(spoken.Words(s), SpokenAt(now)); parts.GuessesAfternoon() {
+		return fmt.Errorf("%q needs am or pm", s)
+	}
+	return nil
+}
+
 // CheckOneReading refuses a spoken time that can mean several, as "tomorrow at 6" does.
 func CheckOneReading(s string, now time.Time) error {
 	var times []string

@@ -10,7 +10,7 @@ import (
 )
 
 // This file holds every reason to doubt the cut between a WHEN and a TEXT. A doubt can only lead to a question, so a rule
-// that is too wide costs an answer, and never a wrong time. Package spoken knows the words of time.
+// that is too wide costs only an answer. Package spoken knows the words of time.
 
 var (
 	// timeLinks tie a text to some other time: "after lunch", "when I get home".
@@ -113,7 +113,9 @@ func (p *parser) claimsTime(whenWords []string, connector string) string {
 	isTooLate := when.IsDeadline() && when.HasClock()
 	isStatement := connector == "that" || p.lengthOf(textStarts...) > 0 && p.lengthOf("not to") == 0
 	hasOwnTime := slices.Contains(timedVerbs, p.words[0]) && !when.IsDistance() && !when.Repeats() && !slices.Contains(p.words, "about")
-	claims := isStatement || hasOwnTime || containsAny(p.words, eventVerbs) || isTooLate || slices.Contains(openEnds, p.words[last]) || hasLooseStart(whenWords, when)
+	at, _ := when.Moment(p.now, spoken.DayMorning)
+	mayBePast := !when.IsDistance() && !when.Repeats() && at.After(p.now.AddDate(0, 11, 0))
+	claims := mayBePast || isStatement || hasOwnTime || containsAny(p.words, eventVerbs) || isTooLate || slices.Contains(openEnds, p.words[last]) || hasLooseStart(whenWords, when)
 	for i, word := range p.words {
 		if p.isQuoted(i) {
 			continue
@@ -126,7 +128,7 @@ func (p *parser) claimsTime(whenWords []string, connector string) string {
 		isList := strings.HasSuffix(p.typed[i], ",") && slices.Contains(p.words[i:], "and")
 		breaks := strings.TrimRight(p.typed[i], punctuation+"-–—") != p.typed[i] && !isList
 		hasVerb := word == "it" && strings.HasSuffix(next, "s")
-		hasOccasion := word == "for" && (slices.Contains(articles, next) || slices.Contains(determiners, next) || strings.HasSuffix(next, "'s"))
+		hasOccasion := word == "for" && (when.HasDay() || when.HasStretch() || slices.Contains(articles, next) || slices.Contains(determiners, next) || strings.HasSuffix(next, "'s"))
 		claims = claims || breaks || hasVerb || hasOccasion
 	}
 	if !claims {

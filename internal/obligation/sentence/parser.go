@@ -17,15 +17,17 @@ const (
 // parser takes words off the front of a sentence, and notes what they said. A method named take… reports whether it
 // took any. To look ahead, copy the parser.
 type parser struct {
-	typed []string // the words that are left, as typed
-	words []string // the same, as spoken.Word spells them
-	now   time.Time
+	sentence string   // all of it
+	typed    []string // the words that are left, as typed
+	words    []string // the same, as spoken.Word spells them
+	now      time.Time
 
 	watchParts
 }
 
 func newParser(sentence string, now time.Time) parser {
-	p := parser{now: now, typed: strings.Fields(text.Printable(sentence))}
+	sentence = text.Printable(sentence)
+	p := parser{now: now, sentence: sentence, typed: strings.Fields(sentence)}
 	for len(p.words) < len(p.typed) {
 		rest := p.typed[len(p.words):]
 		n := quotedLength(rest)

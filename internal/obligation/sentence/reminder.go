@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 	"keeptime/internal/schedule/spoken"
 )
@@ -177,8 +179,16 @@ func (p *parser) text() string {
 	if quoted := ahead.takeQuoted(); quoted != "" && len(ahead.words) == 0 {
 		return quoted
 	}
-	return strings.TrimSuffix(strings.TrimRight(strings.Join(p.typed, " "), ".,;:–— "), " -")
+	patterns := make([]string, len(p.typed))
+	for i, word := range p.typed {
+		patterns[i] = regexp.QuoteMeta(word)
+	}
+	spaced := regexp.MustCompile(strings.Join(patterns, " +")).FindString(p.sentence)
+	return closingMark().ReplaceAllString(cmp.Or(spaced, strings.Join(p.typed, " ")), "$1")
 }
+
+// closingMark is the one that ends a sentence, or sets a text apart from its time. The dots of "ls .." are none.
+var closingMark = text.Pattern(`([^.,;:])(?: *[.,;:–—]| +-)$`)
 
 // offerReminder adds a reading for each thing that a WHEN can mean.
 func (m *Meaning) offerReminder(when []string, text string, now time.Time) error {

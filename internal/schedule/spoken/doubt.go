@@ -73,9 +73,14 @@ func (p *Parts) isWeekdayOnly() bool {
 		p.distance.isZero() && p.shift.isZero()
 }
 
+// GuessesAfternoon reports whether an hour that may be in the morning, as it is written, would be taken for a later one.
+func (p *Parts) GuessesAfternoon() bool {
+	return p.openHours() > 0 && slices.ContainsFunc(p.clocks, func(c clock) bool { return c.minutes >= 4*hour && c.usual() != c.minutes })
+}
+
 // openHours counts the clock times that may as well be before noon as after it.
 //
-// With no day, a bare hour is the next one on the clock face. On a day, 12 to 4 is the afternoon, and in a rhythm of
+// With no day, a bare hour is the next one on the clock face. On a day, 12 to 3 is the afternoon, and in a rhythm of
 // working days 9 to 11 is the morning. A list or a stretch that passes 12, such as "from 9 to 5", settles itself.
 func (p *Parts) openHours() int {
 	open := 0
@@ -87,7 +92,7 @@ func (p *Parts) openHours() int {
 				open = 0
 				return
 			}
-			if h := c.minutes / hour; !c.sure && h >= 5 && h < 12 && (!atWork || h < 9) {
+			if h := c.minutes / hour; !c.sure && h >= 4 && h < 12 && (!atWork || h < 9) {
 				open++
 			}
 		}
