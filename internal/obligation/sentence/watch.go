@@ -14,7 +14,6 @@ import (
 
 // watchParts is what the parser has read of a watch.
 type watchParts struct {
-	sentence string   // as typed
 	said     []string // every word of it
 	when     spoken.Parts
 	doubt    string
@@ -177,7 +176,7 @@ func (p *parser) readAction() (named Targets, own string, err error) {
 }
 
 func (p *parser) parseWatch() (Meaning, error) {
-	p.sentence, p.said = strings.Join(p.typed, " "), p.words
+	p.said = p.words
 	at, joiner := p.findJoiner()
 	if at < 0 {
 		return p.parseUnjoined()
