@@ -69,6 +69,7 @@ func (p *Pulse) Share(ctx context.Context, options ShareOptions) (cli.Result, er
 	}
 
 	data := shareData{Shared: []string{}, Drafts: []shownText{}}
+	var chosen []choice // also those before a person stopped
 	for i, pr := range projects {
 		approved, agreed := drafts[i], true
 		switch {
@@ -77,16 +78,16 @@ func (p *Pulse) Share(ctx context.Context, options ShareOptions) (cli.Result, er
 		case !options.Always && !isCurrent:
 			approved, agreed, err = options.Review(approved)
 		}
-		if err = cmp.Or(err, ctx.Err()); err == nil && agreed {
-			err = p.grant(ctx, pr, approved, options.Always)
-		}
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			break
 		}
 		if agreed {
-			data.Shared = append(data.Shared, pr.Slug)
+			chosen, data.Shared = append(chosen, choice{pr, approved}), append(data.Shared, pr.Slug)
 			lines = append(lines, s.describeGrant(pr, approved, options))
 		}
+	}
+	if err := p.grant(context.WithoutCancel(ctx), chosen, options.Always); err != nil {
+		return cli.Result{}, err
 	}
 	if options.Always && len(data.Shared) > 0 {
 		lines = append(lines, "Answers are made from the file as it is at the time, and you do not see them first. That covers "+project.Covered+
@@ -193,15 +194,24 @@ func (s *sharing) describeGrant(pr *project.Project, approved shared.Text, optio
 	return "✓ " + safeLine(pr.Slug, 100)
 }
 
-// grant stores the owner's yes for one project. It locks only for that, since a person may take long to read.
-func (p *Pulse) grant(ctx context.Context, pr *project.Project, approved shared.Text, isOpen bool) error {
+// choice is a text that the owner has agreed to, and the project as it was then.
+type choice struct {
+	project  *project.Project
+	approved shared.Text
+}
+
+// grant stores the owner's yes. It locks only for that, since a person may take long to read.
+func (p *Pulse) grant(ctx context.Context, chosen []choice, isOpen bool) error {
 	return p.changeSharing(ctx, func(s *sharing) error {
-		grant, known := shared.Grant{Text: approved, Day: p.today(), IsOpen: isOpen}, source{Digest: shared.Digest(pr.Text())}
-		if isOpen {
-			s.follow(pr, &grant, &known)
+		for _, c := range chosen {
+			pr := c.project
+			grant, known := shared.Grant{Text: c.approved, Day: p.today(), IsOpen: isOpen}, source{Digest: shared.Digest(pr.Text())}
+			if isOpen {
+				s.follow(pr, &grant, &known)
+			}
+			s.Grants[pr.Slug], s.Sources[pr.Slug] = grant, known
+			s.LeftOut = slices.DeleteFunc(s.LeftOut, func(slug string) bool { return slug == pr.Slug })
 		}
-		s.Grants[pr.Slug], s.Sources[pr.Slug] = grant, known
-		s.LeftOut = slices.DeleteFunc(s.LeftOut, func(slug string) bool { return slug == pr.Slug })
 		return nil
 	})
 }
