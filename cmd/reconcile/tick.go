@@ -86,7 +86,7 @@ func deliver(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result,
 		waiting, err := delivery.Waiting(w.Config.Dir)
 		return report.Delivered(delivery.Flushed{Waiting: waiting}), err
 	}
-	w.Courier.Impatient = os.Getenv(workspace.EnvJob) == ""
+	w.Courier.Impatient = !workspace.InJob()
 	flushed, err := w.Deliver(ctx)
 	return report.Delivered(flushed), err
 }

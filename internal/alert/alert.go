@@ -98,14 +98,14 @@ func nextAlert(job adapters.Job, state adapters.State, failure health.Failure, t
 		return alert{}
 	}
 	causes := causesOf(job, state, failure)
-	switch untold := told.untold(causes); {
+	switch fresh := told.newAmong(causes); {
 	case len(causes) == 0:
 	case !told.failing && !since.Before(told.at), told.elsewhere && !seen.Before(told.at):
 		return alert{failingText(job, state, failure, causes, false), toldOfFailure(seen, idsOf(causes))}
 	case told.failing && since.After(told.at) && isDayLater(told.at, seen) && !isWaiting(job):
 		return alert{failingText(job, state, failure, causes, true), toldOfFailure(seen, idsOf(causes))}
-	case len(untold) > 0 && !seen.Before(told.at):
-		return alert{failingText(job, state, failure, untold, false), toldOfFailure(seen, append(told.causes, idsOf(untold)...))}
+	case len(fresh) > 0 && !seen.Before(told.at):
+		return alert{failingText(job, state, failure, fresh, false), toldOfFailure(seen, append(told.causes, idsOf(fresh)...))}
 	}
 	return alert{}
 }

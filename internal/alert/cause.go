@@ -35,8 +35,8 @@ func causesOf(job adapters.Job, state adapters.State, failure health.Failure) []
 	return causes
 }
 
-// problemID leaves out the numbers, since times and counts move while a problem stays. The first word is kept whole: it
-// is a job's name.
+// problemID is the same for a problem at every heartbeat. It ignores digits, because times and counts change while the
+// problem stays. Digits in the first word do count, because that is often a job's name, such as backup2.
 func problemID(reason string) string {
 	name, rest, _ := strings.Cut(reason, " ")
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(name+number().ReplaceAllString(rest, ""))))
@@ -51,8 +51,8 @@ func heartbeatProblems(job adapters.Job, run adapters.Run) []health.Problem {
 	return snapshot.ForAlert
 }
 
-// untold returns the causes that no alert has named since the job began to fail, or since its last daily alert.
-func (t told) untold(causes []cause) []cause {
+// newAmong returns the causes that no alert has named since the job began to fail, or since its last daily alert.
+func (t told) newAmong(causes []cause) []cause {
 	if len(t.causes) == 0 { // there was no room to note them
 		return nil
 	}

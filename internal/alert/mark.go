@@ -13,9 +13,8 @@ import (
 )
 
 // mark remembers the last alert about a job as a file, KEY.failing or KEY.recovered, whose modification time is that of
-// the run. If there is room, it holds a digest of the alert's destination and the causes that were told.
-// An empty file needs none, so a full disk does
-// not turn one alert into one for every run.
+// the run. If there is room, it holds a digest of the alert's destination and the causes that were told. An empty file
+// needs no room, so a full disk does not turn one alert into one for every run.
 type mark struct {
 	dir workspace.Dir
 	key string

@@ -56,8 +56,8 @@ func slotsToHang(job adapters.Job) int {
 	return 3
 }
 
-// hangs counts the slots from the schedule, because not every host records those that it skips. A job that is known to
-// end well after overrunning a slot gets twice the time that it has needed.
+// hangs counts the slots from the schedule, because not every host records those that it skips. If a recent good run
+// also overran a slot, this one counts as hung only after twice that run's time.
 func hangs(job adapters.Job, state adapters.State, now time.Time) bool {
 	last := state.Last
 	if last == nil || last.Outcome != adapters.Running || last.Started.IsZero() {
@@ -68,7 +68,8 @@ func hangs(job adapters.Job, state adapters.State, now time.Time) bool {
 		return false
 	}
 	slots = slots.Delayed(job.Offset)
-	// A run that began just before a slot, as by hand or through jitter, may be short and still meet it.
+	// A short run can meet a slot if it began just before it, by hand or through jitter. So it must also have lasted
+	// for nearly the gap between two slots, or nearly an hour if that is less.
 	next := slots.Next(last.Started)
 	gap := next.Sub(cmp.Or(slots.Latest(next.Add(-time.Hour), last.Started), next.Add(-time.Hour)))
 	overruns := func(took time.Duration) bool {

@@ -2,7 +2,6 @@ package heartbeat
 
 import (
 	"context"
-	"os"
 	"slices"
 	"time"
 
@@ -28,7 +27,7 @@ func (h Heartbeat) jobsRun(ctx context.Context, plan *reconcile.Plan) claim {
 		c.problems = append(c.problems, errs.Messages(r.NoteSingleRuns(ctx, plan))...)
 	}
 	previous, _ := health.Load(h.Dir) // a damaged one is about to be replaced
-	scheduled := os.Getenv(workspace.EnvJob) != ""
+	scheduled := workspace.InJob()
 	for _, job := range plan.Installed {
 		state, err := r.Target().Executor.State(ctx, job)
 		c.problems = append(c.problems, errs.Messages(err)...)

@@ -61,9 +61,10 @@ type claim struct {
 	leavesUnmarked bool
 }
 
-// claimOf gives the entries that name no workspace to the default one, and to any that was set to this one store.
+// claimOf decides who gets the entries that name no workspace: the default workspace, any command that gives --file,
+// and any job that gives --project.
 func (w Watcher) claimOf(store Store) claim {
-	isSetToIt := store.Project == "" || os.Getenv(workspace.EnvJob) != "" && !w.AllProjects
+	isSetToIt := store.Project == "" || workspace.InJob() && !w.AllProjects
 	return claim{belongingOf(w.Config), !w.Config.Dir.IsMain() && !isSetToIt}
 }
 
@@ -86,7 +87,7 @@ func (c claim) followMove(o *obligation) {
 
 // read loads this workspace's part of a store.
 func (w Watcher) read(store Store) (*ledger, error) {
-	store.claim, store.language = w.claimOf(store), w.Announcer.Language()
+	store.claim = w.claimOf(store)
 	return store.load(w.now())
 }
 

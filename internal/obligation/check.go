@@ -46,7 +46,7 @@ func (w Watcher) now() time.Time {
 func (w Watcher) Check(ctx context.Context, id string, atTerminal bool) (cli.Result, error) {
 	ledgers, err := w.load()
 	if id != "" {
-		l, o, findErr := w.find(id)
+		l, o, findErr := w.findFrom(ledgers, err, id)
 		if findErr != nil {
 			return cli.Result{}, findErr
 		}
@@ -81,7 +81,9 @@ func (w Watcher) announce(ctx context.Context, r report) error {
 
 // load returns the stores that can be read, and what is wrong with the others.
 func (w Watcher) load() (ledgers []*ledger, err error) {
+	spoken := w.Announcer.Language()
 	for _, store := range w.Stores {
+		store.language = spoken
 		if l, loadErr := w.read(store); loadErr != nil {
 			err = errors.Join(err, loadErr)
 		} else {

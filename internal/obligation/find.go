@@ -22,8 +22,13 @@ type located struct {
 // find returns the one entry that a target names: by its id, by its number in `list`, or by a part of its name or
 // message. An id is looked for in every project, unless one was named. So is a text that the current project lacks.
 func (w Watcher) find(target string) (*ledger, *obligation, error) {
-	target = strings.TrimSpace(target)
 	listed, loadErr := w.load()
+	return w.findFrom(listed, loadErr, target)
+}
+
+// findFrom is find for a caller that has the result of load already.
+func (w Watcher) findFrom(listed []*ledger, loadErr error, target string) (*ledger, *obligation, error) {
+	target = strings.TrimSpace(target)
 	all := listed
 	if w.IsGuessed {
 		everywhere := w

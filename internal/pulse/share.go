@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ type shownText struct {
 
 // refuseIfScheduled keeps a job from giving the owner's yes.
 func refuseIfScheduled() error {
-	if os.Getenv(workspace.EnvJob) != "" {
+	if workspace.InJob() {
 		return errors.New("a scheduled run may not agree to what leaves for a teammate; only the owner can")
 	}
 	return nil

@@ -40,7 +40,7 @@ type source struct {
 	Shape        project.Shape `json:"shape,omitzero"`
 }
 
-// local is a path among this person's files in the workspace. With no workspace at all, it is one that cannot be made.
+// local is a path among this person's files in the workspace. It is "" if there is no workspace and no home folder.
 func (p *Pulse) local(parts ...string) string {
 	if p.Config.Dir == "" {
 		return ""

@@ -2,7 +2,6 @@ package remind
 
 import (
 	"cmp"
-	"os"
 	"strings"
 	"time"
 
@@ -41,7 +40,7 @@ func healthWarnings(dir workspace.Dir, l language.Language, now time.Time) []str
 func loadSnapshot(dir workspace.Dir, now time.Time) (*health.Snapshot, error) {
 	for tries := 0; ; tries++ {
 		snapshot, err := health.Load(dir)
-		if err != nil || snapshot == nil || !snapshot.Stale(now) || os.Getenv(workspace.EnvJob) == "" || tries == 20 {
+		if err != nil || snapshot == nil || !snapshot.Stale(now) || !workspace.InJob() || tries == 20 {
 			return snapshot, err
 		}
 		time.Sleep(100 * time.Millisecond)

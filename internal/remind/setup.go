@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ func withoutDestination(p owner.Profile, requestID string) profileData {
 }
 
 func refuseIfScheduled() error {
-	if os.Getenv(workspace.EnvJob) != "" {
+	if workspace.InJob() {
 		return errors.New("a scheduled run may not ask about or change the owner's rhythm or channel; do that in a conversation with the owner")
 	}
 	return nil

@@ -15,6 +15,9 @@ const (
 	EnvJob       = "KEEPTIME_JOB"
 )
 
+// InJob reports whether a job, and not a person, has started this process.
+func InJob() bool { return os.Getenv(EnvJob) != "" }
+
 // EnvRoute holds the Fingerprint of the destination to which the host will send a runner's output, or "none". It is
 // unset if the destination is looked up at the time of sending.
 const EnvRoute = "KEEPTIME_ROUTE"

@@ -15,7 +15,7 @@ import (
 // IsScheduled reports whether an installed job of this workspace has started the command.
 func IsScheduled(call *cli.Call) bool {
 	dir, err := workspace.Locate(call.String("workspace"))
-	return err == nil && os.Getenv(workspace.EnvJob) != "" && safefile.Same(os.Getenv(workspace.EnvWorkspace), string(dir))
+	return err == nil && workspace.InJob() && safefile.Same(os.Getenv(workspace.EnvWorkspace), string(dir))
 }
 
 // Workspace refuses root in another user's workspace. Root would leave files there that the user's jobs cannot open,

@@ -3,7 +3,6 @@ package wire
 import (
 	"context"
 	"errors"
-	"os"
 	"sync"
 
 	"keeptime/cmd/internal/config"
@@ -45,7 +44,7 @@ func DeliverPending(ctx context.Context, call *cli.Call, dir workspace.Dir) erro
 		return nil
 	}
 	delivery.Queue{Dir: dir, Clock: call.Clock}.SetAsideDamaged(ctx)
-	if os.Getenv(workspace.EnvJob) == "" {
+	if !workspace.InJob() {
 		return nil
 	}
 	w, err := Open(call, dir, false)

@@ -36,9 +36,6 @@ func Words(s string) []string {
 // IsStopWord reports whether a folded word, such as "the", says nothing about a text's subject.
 func IsStopWord(word string) bool { return vocabulary().classes[word]&stop != 0 }
 
-// MayBeName reports whether a folded word could be part of a person's name, which "the" and "team" cannot.
-func MayBeName(word string) bool { return len(word) > 2 && !is(word, stop|filler|trade|company|cue) }
-
 // Keywords returns the Words of a text that are not stop words.
 func Keywords(s string) []string { return slices.DeleteFunc(Words(s), IsStopWord) }
 

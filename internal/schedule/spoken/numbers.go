@@ -71,11 +71,3 @@ func (r *reader) compound(names []string) (int, bool) {
 	}
 	return 0, false
 }
-
-// IsNumber reports whether a word is a number or an ordinal, and nothing more.
-func IsNumber(word string) bool {
-	r := reader{words: []string{word}}
-	_, isNumber := r.number()
-	_, isOrdinal := r.ordinal()
-	return isNumber || isOrdinal
-}
