@@ -45,7 +45,7 @@ linters:
             - {pkg: os, desc: an answer is made from approved text alone}
         below-features:
           list-mode: lax
-          files: ["**/internal/tick/**", "**/internal/workspace/**", "**/internal/delivery/**", "**/internal/owner/**"]
+          files: ["**/internal/tick/**", "**/internal/config/**", "**/internal/state/**", "**/internal/delivery/**", "**/internal/owner/**"]
           deny:
             - {pkg: keeptime/internal/heartbeat, desc: shared packages import no feature}
             - {pkg: keeptime/internal/remind, desc: shared packages import no feature}
@@ -76,12 +76,12 @@ linters:
           files: ["$all", "!$test", "!**/internal/hosts/**"]
           deny:
             - {pkg: keeptime/adapters/, desc: only internal/hosts imports a host}
-        workspace:
+        config:
           list-mode: lax
-          files: ["**/internal/workspace/**", "!$test"]
+          files: ["**/internal/config/**", "**/internal/state/**", "!$test"]
           deny:
-            - {pkg: keeptime/internal/hosts, desc: workspace knows no host or sender}
-            - {pkg: keeptime/internal/delivery/sender, desc: workspace knows no host or sender}
+            - {pkg: keeptime/internal/hosts, desc: config and state know no host or sender}
+            - {pkg: keeptime/internal/delivery/sender, desc: config and state know no host or sender}
         urfave:
           list-mode: lax
           files: ["$all", "!**/internal/cli/**"]

@@ -106,6 +106,7 @@ func TestAlwaysALine(t *testing.T) {
 }
 
 func TestInputPastALimitIsRefused(t *testing.T) {
+	testhost.NotShort(t)
 	t.Parallel()
 	u := busyUser(t)
 	for file, reader := range map[string]struct {

@@ -96,9 +96,7 @@ func TestARunningJobIsNotStartedAgain(t *testing.T) {
 }
 
 func TestBusyBoxCronPassesArgumentsExactly(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits for the next full minute")
-	}
+	testhost.NotShort(t)
 	t.Parallel()
 	u := newUser(t)
 	job, want := recorder(u, "every: 1m")

@@ -15,9 +15,7 @@ import (
 // The daemon runs each line once as it is and once imported. Whatever today's date, the lines with days say how it
 // counts them.
 func TestImportedJobsGetWhatBusyBoxGaveThem(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits for two full minutes")
-	}
+	testhost.NotShort(t)
 	t.Parallel()
 	u := newUser(t)
 	// BusyBox starts a job in the home of its account, which is not the scratch one.

@@ -9,6 +9,7 @@ import (
 )
 
 func TestPromtoolAcceptsTheMetrics(t *testing.T) {
+	testhost.NotShort(t)
 	t.Parallel()
 	promtool, err := exec.LookPath("promtool")
 	if err != nil {

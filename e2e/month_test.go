@@ -34,6 +34,7 @@ type month struct {
 }
 
 func TestAMonthOfBadLuck(t *testing.T) {
+	testhost.NotShort(t)
 	t.Parallel()
 	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("RAPID_SEED"), "1"), 10, 64)
 	m := &month{random: rand.New(rand.NewPCG(seed, 0)), hook: newHook(t), cutShort: map[string]bool{}}

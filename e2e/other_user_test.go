@@ -20,6 +20,7 @@ func giveAway(t *testing.T, home string, uid int) {
 }
 
 func TestRootStaysOutOfAnotherUsersWorkspace(t *testing.T) {
+	testhost.NotShort(t)
 	const nobody, noAccount = 65534, 61234
 	owner, err := account.LookupId("65534")
 	if os.Geteuid() != 0 || err != nil {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"keeptime/internal/state"
 	"keeptime/internal/testhost"
 	"keeptime/internal/workspace"
 )
@@ -72,11 +73,11 @@ func after(d time.Duration) string { return day1.Add(d).Format(time.RFC3339) }
 // hookUser has a channel for each hook, named a, b and so on.
 func hookUser(t *testing.T, jobs string, hooks ...*hook) *user {
 	u := newUser(t, "KEEPTIME_NOW="+after(0))
-	config := "crontab: {file: ~/crontab}\njobs: {" + jobs + "}\nchannels:\n"
+	cfg := "crontab: {file: ~/crontab}\njobs: {" + jobs + "}\nchannels:\n"
 	for i, h := range hooks {
-		config += fmt.Sprintf("  %c: {type: webhook, url: %q}\n", 'a'+i, h.url)
+		cfg += fmt.Sprintf("  %c: {type: webhook, url: %q}\n", 'a'+i, h.url)
 	}
-	u.write(".keeptime/keeptime.yaml", config)
+	u.write(".keeptime/keeptime.yaml", cfg)
 	return u
 }
 
@@ -234,7 +235,7 @@ func TestAFailureWhoseAlertHadNoPlaceIsToldLater(t *testing.T) {
 	u := hookUser(t, "bad: {every: 5m, command: 'test -e ~/fixed', alert: {channel: a}}", h)
 	disk := u.onSmallDisk()
 	u.run("reconcile", "apply")
-	spare, err := workspace.Dir(u.path(".keeptime")).Spare(true)
+	spare, err := state.Spare(workspace.Dir(u.path(".keeptime")), true)
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(spare) })
 	must(t, os.WriteFile(spare+"/queue", nil, 0o600)) // it stands where a folder should be

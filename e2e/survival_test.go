@@ -189,6 +189,7 @@ func (u *user) everyFileOpens() {
 // Each command is killed at every write step in turn, finds the disk full from every step on, and runs on a file
 // system that really is full.
 func TestSurvival(t *testing.T) {
+	testhost.NotShort(t)
 	t.Parallel()
 	for name, w := range writes {
 		t.Run(name, func(t *testing.T) {

@@ -35,9 +35,7 @@ const waitsForGo = `'echo >>~/starts; until [ -e ~/go ]; do sleep 0.05; done; ec
 
 // All that needs a real slot shares this test, since it waits for the next full minute.
 func TestASystemdTimerFires(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits for the next full minute")
-	}
+	testhost.NotShort(t)
 	t.Parallel()
 	u, manager := newSystemdUser(t)
 	record, want := recorder(u, "every: 1m")

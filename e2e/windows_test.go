@@ -23,9 +23,7 @@ const (
 
 // Wine takes long to start, so the stories share one, each in a folder of its own.
 func TestOnWindows(t *testing.T) {
-	if testing.Short() {
-		t.Skip("Wine is too slow for -short")
-	}
+	testhost.NotShort(t)
 	t.Parallel()
 	wine := testhost.StartWine(t, "Pacific/Auckland")
 	build := exec.Command("go", "build", "-trimpath", "-tags", "urfave_cli_no_docs",
@@ -242,12 +240,12 @@ func runsOrRefusesStrings(w windowsUser) {
 	o := finish(w.command(w.exe("remind"), "list"))
 	contains(w.t, o.stdout, "a batch file cannot safely be given an argument with '&'")
 
-	for config, want := range map[string]string{
+	for cfg, want := range map[string]string{
 		`jobs: {a: {every: 1h, command: echo hi}}`:             "Windows has no /bin/sh",
 		`jobs: {a: {every: 1h, command: echo hi, shell: cmd}}`: "cmd.exe does not take a line with -c",
 		`requests: {command: "echo a\necho b"}`:                "takes one line",
 	} {
-		w.write("keeptime.yaml", "host: openclaw\n"+config)
+		w.write("keeptime.yaml", "host: openclaw\n"+cfg)
 		contains(w.t, w.exits(1, "reconcile", "validate"), want)
 	}
 	w.write("keeptime.yaml", "host: openclaw\njobs:\n  a: {every: 1h, command: echo hi, only_on: some-other-machine}\n"+

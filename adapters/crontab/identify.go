@@ -17,7 +17,7 @@ import (
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
-	"keeptime/internal/workspace"
+	"keeptime/internal/config"
 )
 
 // This file finds out which cron reads a crontab, and on what machine.
@@ -33,13 +33,13 @@ type machine struct {
 
 func (h *Host) machine(ctx context.Context) machine {
 	home, _ := os.UserHomeDir() // a job with no home is left out
-	m := machine{dialect: h.dialect(ctx), home: home, zone: workspace.LocalZone()}
+	m := machine{dialect: h.dialect(ctx), home: home, zone: config.LocalZone()}
 	if h.options.File == "" {
 		// The daemon knows nothing of the caller's HOME and TZ.
 		if account, err := osuser.Current(); err == nil {
 			m.home = account.HomeDir
 		}
-		m.zone, m.local = workspace.SystemZone(), true
+		m.zone, m.local = config.SystemZone(), true
 	}
 	if m.zone == "" && !safefile.Exists("/etc/localtime") {
 		m.zone = "UTC"

@@ -12,6 +12,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	calendar "keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -80,7 +81,7 @@ func (f foreignJob) foreign() adapters.Foreign {
 	if slices.Equal(job.Native.Tools, []string{"*"}) { // what a new job gets
 		job.Native.Tools = nil
 	}
-	localZone := cmp.Or(workspace.LocalZone(), "UTC")
+	localZone := cmp.Or(config.LocalZone(), "UTC")
 	stored.Schedule.readInto(&job, localZone)
 
 	var notes []string

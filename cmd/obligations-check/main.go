@@ -100,11 +100,11 @@ func selectStores(call *cli.Call) ([]obligation.Store, error) {
 // withWatcher makes a command's action that loads the settings and selects the stores, and then does the work.
 func withWatcher(work func(context.Context, *cli.Call, obligation.Watcher) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
-		config, announcer, err := announce.Open(ctx, call, workspace.Obligations)
+		cfg, announcer, err := announce.Open(ctx, call, workspace.Obligations)
 		if err != nil {
 			return cli.Result{}, err
 		}
-		w := obligation.Watcher{Config: config.Config, Settings: config.Obligations, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
+		w := obligation.Watcher{Config: cfg.Config, Settings: cfg.Obligations, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer}
 		w.AllProjects = call.Bool("all-projects")
 		w.IsGuessed = !w.AllProjects && !call.IsSet("project") && !call.IsSet("file")
 		w.Stores, err = selectStores(call)

@@ -15,6 +15,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"keeptime/internal/base/clock"
+	"keeptime/internal/config"
 	"keeptime/internal/obligation"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
@@ -56,7 +57,7 @@ func someWatcher(t *testing.T, r *rand.Rand) obligation.Watcher {
 	t.Setenv("HOME", folder)
 	return obligation.Watcher{
 		Stores: []obligation.Store{{Path: filepath.Join(folder, "obligations.yaml")}}, Env: []string{},
-		Config: &workspace.Config{Dir: workspace.Dir(folder), Zone: zone}, Clock: clock.Clock{Fixed: now},
+		Config: &config.Config{Dir: workspace.Dir(folder), Zone: zone}, Clock: clock.Clock{Fixed: now},
 	}
 }
 

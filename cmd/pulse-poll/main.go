@@ -77,17 +77,17 @@ func checkCall(call *cli.Call) error {
 // withPulse wraps a command: it reads the settings, applies the flags over them, and finds Pulse's folders first.
 func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, error)) cli.Action {
 	return func(ctx context.Context, call *cli.Call) (cli.Result, error) {
-		config, announcer, err := announce.Open(ctx, call, workspace.Pulse)
+		cfg, announcer, err := announce.Open(ctx, call, workspace.Pulse)
 		if err != nil {
 			return cli.Result{}, err
 		}
-		config.Pulse.Handle = cmp.Or(call.String("handle"), config.Pulse.Handle)
-		for flag, folder := range map[string]*string{"onedrive": &config.Pulse.OneDrive, "home": &config.Pulse.Home} {
+		cfg.Pulse.Handle = cmp.Or(call.String("handle"), cfg.Pulse.Handle)
+		for flag, folder := range map[string]*string{"onedrive": &cfg.Pulse.OneDrive, "home": &cfg.Pulse.Home} {
 			if call.String(flag) != "" && err == nil {
 				*folder, err = workspace.Resolve(".", call.String(flag))
 			}
 		}
-		p := &pulse.Pulse{Config: config.Config, Settings: config.Pulse, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer, Flags: locatingFlags(call, config.Dir)}
+		p := &pulse.Pulse{Config: cfg.Config, Settings: cfg.Pulse, Clock: call.Clock, DryRun: call.DryRun, Announcer: announcer, Flags: locatingFlags(call, cfg.Dir)}
 		if err := cmp.Or(err, p.Locate()); err != nil {
 			return cli.Result{}, err
 		}

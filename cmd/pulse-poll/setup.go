@@ -11,6 +11,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/pulse"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
@@ -42,7 +43,7 @@ func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, err
 // schedulePoll declares the job that polls, and installs that one job. It returns a sentence that says so.
 func schedulePoll(ctx context.Context, call *cli.Call, p *pulse.Pulse) (string, error) {
 	dir := p.Config.Dir
-	if i := slices.IndexFunc(p.Config.Jobs, func(job workspace.Job) bool { return job.Starts(workspace.Pulse) }); i >= 0 {
+	if i := slices.IndexFunc(p.Config.Jobs, func(job config.Job) bool { return job.Starts(workspace.Pulse) }); i >= 0 {
 		return "", fmt.Errorf("the job %s has `enabled: false`", p.Config.Jobs[i].Name)
 	}
 	if err := declareFolders(call, p); err != nil {
@@ -75,7 +76,7 @@ func declareSettings(call *cli.Call, dir workspace.Dir) error {
 			err = fmt.Errorf("%s %w", dir.ConfigFile(), workspace.ErrMissing)
 		}
 		if err == nil && !call.DryRun {
-			err = dir.Edit(func(root yamlfile.Mapping) error {
+			err = config.Edit(dir, func(root yamlfile.Mapping) error {
 				settings := root.Own("pulse", yamlfile.Object()).Mapping()
 				if key == "answers" && value != "manual" && settings.Has("answer_command") {
 					return errors.New("keeptime.yaml has pulse.answer_command; remove that first")
@@ -93,7 +94,7 @@ func declareSettings(call *cli.Call, dir workspace.Dir) error {
 
 // declareFolders writes the folders that flags have named into keeptime.yaml, where the job will look for them.
 func declareFolders(call *cli.Call, p *pulse.Pulse) error {
-	return p.Config.Dir.Edit(func(root yamlfile.Mapping) error {
+	return config.Edit(p.Config.Dir, func(root yamlfile.Mapping) error {
 		for _, folder := range []struct{ key, path string }{{"onedrive", p.Settings.OneDrive}, {"home", p.Settings.Home}} {
 			if call.String(folder.key) != "" {
 				root.Own("pulse", yamlfile.Object()).Mapping().Set(folder.key, yamlfile.String(folder.path))

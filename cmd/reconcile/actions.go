@@ -6,12 +6,13 @@ import (
 	"errors"
 	"time"
 
-	"keeptime/cmd/internal/config"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/state"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
@@ -40,10 +41,10 @@ type loader struct {
 	dir  workspace.Dir
 }
 
-func (l loader) Load() (*workspace.Config, workspace.Place, error) {
-	settings, err := config.Load(l.dir)
+func (l loader) Load() (*config.Config, state.Place, error) {
+	settings, err := wire.LoadSettings(l.dir)
 	if err != nil {
-		return nil, workspace.Place{}, err
+		return nil, state.Place{}, err
 	}
 	return settings.Config, settings.Place, nil
 }

@@ -6,11 +6,11 @@ import (
 	"context"
 	"os"
 
-	"keeptime/cmd/internal/config"
 	"keeptime/cmd/internal/guard"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation"
 	"keeptime/internal/remind"
@@ -68,8 +68,8 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 }
 
 func watches(call *cli.Call, dir workspace.Dir) remind.Watches {
-	config, _ := dir.Load() // nil while keeptime.yaml is half edited
-	summary, err := obligation.Watcher{Config: cmp.Or(config, &workspace.Config{Dir: dir}), Clock: call.Clock}.Summarize()
+	cfg, _ := config.Load(dir) // nil while keeptime.yaml is half edited
+	summary, err := obligation.Watcher{Config: cmp.Or(cfg, &config.Config{Dir: dir}), Clock: call.Clock}.Summarize()
 	return remind.Watches{Active: summary.Active, Approvals: summary.Approvals, Err: err}
 }
 
@@ -128,7 +128,7 @@ func answerRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) 
 	}
 	var settings remind.Settings
 	if relay.From != "" { // only then must keeptime.yaml be valid
-		loaded, err := config.Load(backlog.Dir)
+		loaded, err := wire.LoadSettings(backlog.Dir)
 		if err != nil {
 			return cli.Result{}, err
 		}

@@ -14,6 +14,7 @@ import (
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
 	"keeptime/internal/owner"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -37,12 +38,12 @@ func HasChannel(job adapters.Supervision, ownerHasChannel bool) bool {
 //
 // An alert that has no channel is returned, so that the caller can hand it to the host's mail. That is not done for a
 // failed run, which the host mails anyway.
-func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, state adapters.State) (forMail string, err error) {
+func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, current adapters.State) (forMail string, err error) {
 	now, dir := courier.Clock.Now(), workspace.Dir(job.Workspace)
-	if job.NoAlert || state.Last != nil && clock.InFuture(state.Last.Started, now) {
+	if job.NoAlert || current.Last != nil && clock.InFuture(current.Last.Started, now) {
 		return "", nil
 	}
-	failure := health.FailureOf(job, state, now)
+	failure := health.FailureOf(job, current, now)
 	if failure.Kind == "" && !markOf(job).awaitsRecovery(now) {
 		return "", nil
 	}
@@ -50,16 +51,16 @@ func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, sta
 	hasChannel := HasChannel(job.Supervision, hasOwner)
 	job.Alert = Destination(job.Supervision, hasOwner)
 
-	if unlock, err := dir.EmptyFile(job.Key, ".alerting").Lock(ctx, safefile.LockWait); err == nil { // an alert sent twice is better than none
+	if unlock, err := state.EmptyFileOf(dir, job.Key, ".alerting").Lock(ctx, safefile.LockWait); err == nil { // an alert sent twice is better than none
 		defer unlock()
 	}
 	mark := markOf(job)
 	told := mark.read(now)
-	next := nextAlert(job, state, failure, told, now)
+	next := nextAlert(job, current, failure, told, now)
 	if next.text == "" {
 		return "", nil
 	}
-	if next.failing && !hasChannel && (failure.Kind != health.RunFailed || state.Last.Outcome == adapters.Degraded) {
+	if next.failing && !hasChannel && (failure.Kind != health.RunFailed || current.Last.Outcome == adapters.Degraded) {
 		forMail = next.text
 	}
 	if job.Alert != (adapters.Delivery{}) {

@@ -9,6 +9,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/delivery"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -38,9 +39,9 @@ func markOf(job adapters.Job) mark { return mark{workspace.Dir(job.Workspace), j
 
 // path is that of one of the mark's two files, in the workspace or, while that is read-only, in its spare folder.
 func (m mark) path(failing bool, spare string) string {
-	path := m.dir.JobState(m.key, ".recovered")
+	path := state.JobFile(m.dir, m.key, ".recovered")
 	if failing {
-		path = m.dir.JobState(m.key, ".failing")
+		path = state.JobFile(m.dir, m.key, ".failing")
 	}
 	if spare != "" {
 		return filepath.Join(spare, filepath.Base(path))
@@ -51,7 +52,7 @@ func (m mark) path(failing bool, spare string) string {
 // read prefers the spare folder, which holds a mark only if the last write to the workspace failed.
 func (m mark) read(now time.Time) told {
 	places := []string{""}
-	if spare, err := m.dir.Spare(false); err == nil {
+	if spare, err := state.Spare(m.dir, false); err == nil {
 		places = []string{spare, ""}
 	}
 	for _, place := range places {
@@ -76,7 +77,7 @@ func (m mark) read(now time.Time) told {
 
 func (m mark) write(t told) error {
 	err := m.writeIn("", t)
-	spare, spareErr := m.dir.Spare(err != nil)
+	spare, spareErr := state.Spare(m.dir, err != nil)
 	switch {
 	case spareErr != nil:
 	case err != nil:
@@ -106,7 +107,7 @@ func (m mark) awaitsRecovery(now time.Time) bool {
 }
 
 // untold holds the time of a failure whose alert could be neither kept nor sent, as at night on a full disk.
-func (m mark) untold() workspace.EmptyFile { return m.dir.EmptyFile(m.key, ".untold") }
+func (m mark) untold() state.EmptyFile { return state.EmptyFileOf(m.dir, m.key, ".untold") }
 
 // noteUntold keeps the time of the first such failure. If even that is impossible, the run's error is all that is left.
 func (m mark) noteUntold(at time.Time) {

@@ -9,19 +9,19 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // PausedHeartbeat alerts once a week about a heartbeat whose pause seems forgotten. The heartbeat reports such a pause
 // of any other job, but cannot report its own.
-func PausedHeartbeat(ctx context.Context, courier delivery.Courier, job adapters.Job, pause workspace.Pause) error {
+func PausedHeartbeat(ctx context.Context, courier delivery.Courier, job adapters.Job, pause state.Pause) error {
 	now := courier.Clock.Now()
 	warning := pause.Forgotten(job.Name(), now)
 	if warning == "" {
 		return nil
 	}
 	job.Alert = Destination(job.Supervision, owner.HasChannel(courier.Dir))
-	if job.Alert == (adapters.Delivery{}) || !slices.Contains(courier.Dir.LastApply().HeartbeatKeys(nil), job.Key) || isWaiting(job) {
+	if job.Alert == (adapters.Delivery{}) || !slices.Contains(state.LastApply(courier.Dir).HeartbeatKeys(nil), job.Key) || isWaiting(job) {
 		return nil
 	}
 	key := fmt.Sprintf("pause/%s/%d/%d", job.Key, pause.Since.Unix(), now.Sub(pause.Since)/(7*text.Day))

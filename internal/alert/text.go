@@ -10,6 +10,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
 	"keeptime/internal/owner"
@@ -89,8 +90,8 @@ func ReadersZone(job adapters.Job) *time.Location {
 			return zone
 		}
 	}
-	if config, err := dir.Load(); err == nil && config.Zone != nil {
-		return config.Zone
+	if cfg, err := config.Load(dir); err == nil && cfg.Zone != nil {
+		return cfg.Zone
 	}
 	zone, _ := schedule.LoadZone(job.Zone)
 	return cmp.Or(zone, time.UTC)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/workspace"
 )
@@ -27,7 +28,7 @@ func TestTheHostNeverStandsInForADeclaredChannel(t *testing.T) {
 	if err := os.WriteFile(dir.ConfigFile(), []byte("channels: {team: {type: telegram, token_file: absent}}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	file, err := dir.Open()
+	file, err := config.Open(dir)
 	if err != nil {
 		t.Fatal(err)
 	}

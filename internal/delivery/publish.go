@@ -13,6 +13,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -43,7 +44,7 @@ func tickDestination() (to adapters.Delivery) {
 
 // Reaches reports whether what this process publishes will arrive by the route. It will not if the profile has
 // changed and the job has not been applied since.
-func Reaches(route workspace.Route) bool {
+func Reaches(route state.Route) bool {
 	installed := os.Getenv(workspace.EnvRoute)
 	return installed == "" || installed == route.Fingerprint()
 }
@@ -87,7 +88,7 @@ func (c Courier) publish(ctx context.Context, intro Intro) (Publication, error) 
 	if to := tickDestination(); to != (adapters.Delivery{}) {
 		return c.publishToTick(ctx, intro, job, to)
 	}
-	if job == "" && len(c.Dir.LastApply().Places) == 0 {
+	if job == "" && len(state.LastApply(c.Dir).Places) == 0 {
 		return c.publishToReader(ctx, intro)
 	}
 	host, delivers := c.senders().Host.(adapters.Deliverer)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/clock"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -26,7 +27,7 @@ func (q Queue) main() folder { return folder{q.Dir.State("queue"), 1} }
 
 // spare returns the spare folder, which it makes only if create is set.
 func (q Queue) spare(create bool) (folder, error) {
-	path, err := q.Dir.Spare(create)
+	path, err := state.Spare(q.Dir, create)
 	return folder{filepath.Join(path, "queue"), firstSpareID}, err
 }
 

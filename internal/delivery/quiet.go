@@ -6,7 +6,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // onTimeFor is long enough for an hourly job to come by, and short enough that a machine which was off does not wake
@@ -18,8 +18,8 @@ func IsOnTime(due, now time.Time) bool { return !due.IsZero() && now.Sub(due).Ab
 
 // ownerRoutes is what the queue needs to know about the owner. Either route may be nil.
 type ownerRoutes struct {
-	confirmed *workspace.Route // where the owner may be sent messages
-	known     *workspace.Route // whose quiet window holds, even if the owner has since ended the reminder
+	confirmed *state.Route // where the owner may be sent messages
+	known     *state.Route // whose quiet window holds, even if the owner has since ended the reminder
 }
 
 func (q Queue) loadOwner() ownerRoutes {

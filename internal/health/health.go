@@ -12,6 +12,8 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -119,7 +121,7 @@ func (s *Snapshot) Stale(now time.Time) bool {
 
 // StaleAfter is how long a snapshot that is taken now stays fresh. It is longer for a heartbeat that has been declared
 // to run less often than usual.
-func StaleAfter(jobs []workspace.Job, now time.Time) time.Duration {
+func StaleAfter(jobs []config.Job, now time.Time) time.Duration {
 	after := defaultStaleAfter
 	for _, job := range jobs {
 		if job.Run == workspace.Heartbeat && !job.Disabled {
@@ -137,13 +139,13 @@ func StaleAfter(jobs []workspace.Job, now time.Time) time.Duration {
 // FirstIsOverdue reports whether a heartbeat job has been installed for so long that there should be a snapshot.
 // A job that claims to have been installed in the future may have been there for any time, so it counts too.
 func FirstIsOverdue(dir workspace.Dir, now time.Time) bool {
-	record := dir.LastApply()
-	config, _ := dir.Load() // nil while keeptime.yaml is half edited
-	var jobs []workspace.Job
-	if config != nil {
-		jobs = config.Jobs
+	record := state.LastApply(dir)
+	cfg, _ := config.Load(dir) // nil while keeptime.yaml is half edited
+	var jobs []config.Job
+	if cfg != nil {
+		jobs = cfg.Jobs
 	}
-	return slices.ContainsFunc(record.HeartbeatKeys(config), func(key string) bool {
+	return slices.ContainsFunc(record.HeartbeatKeys(cfg), func(key string) bool {
 		since, installed := record.Since[key]
 		return installed && (now.Sub(since) > StaleAfter(jobs, since) || clock.InFuture(since, now))
 	})

@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/health"
 	"keeptime/internal/monitor"
 	"keeptime/internal/owner"
@@ -27,9 +28,9 @@ type Settings struct {
 }
 
 // ReadSettings reads `heartbeat:`.
-func ReadSettings(file *workspace.File) Settings {
+func ReadSettings(file *config.File) Settings {
 	m := file.Section("heartbeat").Mapping("verify_agent", "ping_url")
-	return Settings{VerifyAgent: m.Get("verify_agent").Bool(true), PingURL: workspace.ReadURL(m.Get("ping_url"), "https", "http")}
+	return Settings{VerifyAgent: m.Get("verify_agent").Bool(true), PingURL: config.ReadURL(m.Get("ping_url"), "https", "http")}
 }
 
 // Heartbeat is one pass of the checks.
@@ -77,7 +78,7 @@ func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
 	for _, c := range h.claims(ctx) {
 		add(snapshot, c)
 	}
-	var jobs []workspace.Job
+	var jobs []config.Job
 	if h.Reconciler != nil {
 		jobs = h.Reconciler.Config.Jobs
 	}

@@ -5,20 +5,21 @@ import (
 	"slices"
 
 	"keeptime/adapters/crontab"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // This file is about --crontab-file, the one flag that belongs to a single host.
 
 // WithCrontabFile returns the place to use when --crontab-file names a file. With "" it is the declared place.
-func WithCrontabFile(dir workspace.Dir, declared workspace.Place, file string) (workspace.Place, error) {
+func WithCrontabFile(dir workspace.Dir, declared state.Place, file string) (state.Place, error) {
 	name := crontab.Kind().Name
 	switch {
 	case file == "" || file == CrontabFile(declared):
 		return declared, nil
 	case declared.Host == name:
-		return workspace.Place{Host: name, Settings: map[string]string{crontab.FileSetting: file}, Prefix: declared.Prefix, ByFlag: true}, nil
-	case slices.ContainsFunc(dir.LastApply().Places, func(p workspace.Place) bool { return CrontabFile(p) == file }):
+		return state.Place{Host: name, Settings: map[string]string{crontab.FileSetting: file}, Prefix: declared.Prefix, ByFlag: true}, nil
+	case slices.ContainsFunc(state.LastApply(dir).Places, func(p state.Place) bool { return CrontabFile(p) == file }):
 		return declared, nil // the jobs are moving away from this file, and the script that applies them still names it
 	}
 	// A script that names a file expects to touch nothing else.
@@ -26,7 +27,7 @@ func WithCrontabFile(dir workspace.Dir, declared workspace.Place, file string) (
 }
 
 // CrontabFile is the file that stands in for the user's crontab at a place, or "".
-func CrontabFile(place workspace.Place) string {
+func CrontabFile(place state.Place) string {
 	if place.Host != crontab.Kind().Name {
 		return ""
 	}

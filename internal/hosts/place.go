@@ -6,12 +6,14 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // ReadPlace reads `host:` and that host's settings. The other hosts' sections are checked too, though not used.
-func ReadPlace(file *workspace.File, prefix string) workspace.Place {
-	place := workspace.Place{Host: yamlfile.Choose(file.Section("host"), kinds[0].Name, Names()...), Prefix: prefix}
+func ReadPlace(file *config.File, prefix string) state.Place {
+	place := state.Place{Host: yamlfile.Choose(file.Section("host"), kinds[0].Name, Names()...), Prefix: prefix}
 	for _, kind := range kinds {
 		settings := readSettings(file, kind)
 		if kind.Name == place.Host {
@@ -21,7 +23,7 @@ func ReadPlace(file *workspace.File, prefix string) workspace.Place {
 	return place
 }
 
-func readSettings(file *workspace.File, kind adapters.Kind) map[string]string {
+func readSettings(file *config.File, kind adapters.Kind) map[string]string {
 	section := file.Section(kind.Name).Mapping()
 	settings := map[string]string{}
 	var known []string
@@ -38,17 +40,17 @@ func readSettings(file *workspace.File, kind adapters.Kind) map[string]string {
 func readSetting(dir workspace.Dir, setting adapters.Setting, v yamlfile.Value) string {
 	switch setting.Type {
 	case adapters.PathSetting:
-		return dir.ReadPath(v)
+		return config.ReadPath(dir, v)
 	case adapters.ProgramSetting:
-		return dir.ReadProgram(v)
+		return config.ReadProgram(dir, v)
 	case adapters.URLSetting:
-		return workspace.ReadURL(v, setting.Schemes...)
+		return config.ReadURL(v, setting.Schemes...)
 	}
 	return v.Text()
 }
 
 // Same reports whether two places are known to be on one scheduler. Two URLs that differ may still lead to one.
-func Same(a, b workspace.Place) bool {
+func Same(a, b state.Place) bool {
 	kind, err := Find(a.Host)
 	if err != nil || a.Host != b.Host {
 		return false
@@ -64,7 +66,7 @@ func Same(a, b workspace.Place) bool {
 }
 
 // address is the server that a place names by URL, or "". The rest of the URL is left out, since it can be a secret.
-func address(kind adapters.Kind, place workspace.Place) string {
+func address(kind adapters.Kind, place state.Place) string {
 	for _, setting := range kind.Settings {
 		if u, err := url.Parse(place.Settings[setting.Key]); err == nil && setting.Type == adapters.URLSetting && u.Host != "" {
 			return u.Host

@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -46,7 +48,7 @@ func (t Target) CanKeepBackground() bool {
 
 // Pool opens each of a workspace's places once.
 type Pool struct {
-	Config *workspace.Config
+	Config *config.Config
 	// Ticker is the Executor of every host that has none of its own.
 	Ticker   adapters.Executor
 	ReadOnly bool
@@ -56,12 +58,12 @@ type Pool struct {
 }
 
 type opened struct {
-	place  workspace.Place
+	place  state.Place
 	target Target
 }
 
 // Open returns the scheduler at a place, without contacting it.
-func (p *Pool) Open(place workspace.Place) Target {
+func (p *Pool) Open(place state.Place) Target {
 	for _, o := range p.opened {
 		if o.place.Equal(place) {
 			return o.target
@@ -72,7 +74,7 @@ func (p *Pool) Open(place workspace.Place) Target {
 	return target
 }
 
-func (p *Pool) open(place workspace.Place) Target {
+func (p *Pool) open(place state.Place) Target {
 	kind, err := Find(place.Host)
 	if err != nil {
 		return Target{Label: place.Host, Err: err}

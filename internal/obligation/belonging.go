@@ -9,6 +9,7 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -42,17 +43,17 @@ func (b belonging) dir() workspace.Dir {
 func (b belonging) isGone() bool { return !safefile.Exists(b.dir().ConfigFile()) }
 
 // belongingOf returns the mark of a workspace, or the zero value if it has no keeptime.yaml.
-func belongingOf(config *workspace.Config) belonging {
-	if config.Dir == "" || !safefile.Exists(config.Dir.ConfigFile()) {
+func belongingOf(cfg *config.Config) belonging {
+	if cfg.Dir == "" || !safefile.Exists(cfg.Dir.ConfigFile()) {
 		return belonging{}
 	}
-	folder := string(config.Dir)
+	folder := string(cfg.Dir)
 	if home, err := os.UserHomeDir(); err == nil {
 		if inHome, err := filepath.Rel(home, folder); err == nil && filepath.IsLocal(inHome) {
 			folder = "~/" + filepath.ToSlash(inHome)
 		}
 	}
-	return belonging{folder, config.Prefix()}
+	return belonging{folder, cfg.Prefix()}
 }
 
 // claim is a workspace's view of a store.

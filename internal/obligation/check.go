@@ -10,9 +10,9 @@ import (
 
 	"keeptime/internal/base/clock"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation/gh"
-	"keeptime/internal/workspace"
 )
 
 // Watcher runs the commands of obligations-check on a set of stores.
@@ -22,7 +22,7 @@ type Watcher struct {
 	AllProjects bool
 	// IsGuessed means that no store was named, and Stores is that of the current folder.
 	IsGuessed bool
-	Config    *workspace.Config
+	Config    *config.Config
 	Settings  Settings
 	Clock     clock.Clock
 	DryRun    bool

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/predicate"
-	"keeptime/internal/workspace"
 )
 
 const entry = "{id: ob-20260413-001, condition: {type: time, after: 2026-04-01}}"
@@ -31,7 +31,7 @@ func checkOnce(t *testing.T, source string) (r report, before, after *ledger, er
 	if err != nil {
 		return r, nil, nil, err
 	}
-	p := pass{Watcher: Watcher{Config: &workspace.Config{}}, here: func() gh.Checkout { return gh.Checkout{} }}
+	p := pass{Watcher: Watcher{Config: &config.Config{}}, here: func() gh.Checkout { return gh.Checkout{} }}
 	r = p.decide(before)
 	before.list().Append(yamlfile.Object(given("id", "added"), given("status", "cancelled")))
 	data, err := before.file.Bytes()

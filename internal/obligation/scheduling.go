@@ -4,15 +4,17 @@ import (
 	"slices"
 	"time"
 
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // This file says whether, and when, an obligation is checked and its notices are delivered without anyone's help.
 
 // checkers returns the enabled jobs that check a store, whether or not they are installed.
-func (w Watcher) checkers(store Store) []workspace.Job {
-	return slices.DeleteFunc(slices.Clone(w.Config.Jobs), func(job workspace.Job) bool {
+func (w Watcher) checkers(store Store) []config.Job {
+	return slices.DeleteFunc(slices.Clone(w.Config.Jobs), func(job config.Job) bool {
 		checks := job.Starts(workspace.Obligations) && (job.Run == "" || store.isProjects())
 		return job.Disabled || !checks
 	})
@@ -26,12 +28,12 @@ func (w Watcher) nextCheck(store Store, from time.Time) (next time.Time, problem
 	}
 	for _, job := range w.checkers(store) {
 		key := w.Config.Prefix() + job.Name
-		if record := w.Config.Dir.LastApply(); record.Since[key].IsZero() || record.WasRemoved(key) {
+		if record := state.LastApply(w.Config.Dir); record.Since[key].IsZero() || record.WasRemoved(key) {
 			problem = "the job " + job.Name + " is not installed; run `reconcile apply`"
 			continue
 		}
 		slot := job.Schedule.Next(later(w.now(), from.Add(-time.Second)))
-		pause, _ := w.Config.Dir.Pause(key) // the heartbeat reports one that cannot be read
+		pause, _ := state.PauseOf(w.Config.Dir, key) // the heartbeat reports one that cannot be read
 		switch {
 		case pause.Holds(slot) && pause.End().IsZero():
 			problem = "the job " + job.Name + " is paused; run `reconcile resume " + job.Name + "`"
@@ -61,7 +63,7 @@ func (w Watcher) silences(store Store, o *obligation) []string {
 		warnings = append(warnings, "nothing is scheduled to check it: "+problem)
 	}
 	var profile owner.Profile
-	var route *workspace.Route
+	var route *state.Route
 	if w.hasWorkspace() {
 		profile, _ = owner.LoadProfile(w.Config.Dir) // a broken one delivers nothing either
 		route, _ = owner.RouteWith(w.Config.Dir, profile)

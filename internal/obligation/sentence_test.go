@@ -11,8 +11,8 @@ import (
 
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
 )
 
 var monday = time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
@@ -21,7 +21,7 @@ func april(day, hour int) time.Time { return time.Date(2026, 4, day, hour, 0, 0,
 
 // watcherAt has no store, and no way to reach Jira.
 func watcherAt(now time.Time) Watcher {
-	return Watcher{Config: &workspace.Config{Zone: now.Location()}, Clock: clock.Clock{Fixed: now}, Env: []string{}}
+	return Watcher{Config: &config.Config{Zone: now.Location()}, Clock: clock.Clock{Fixed: now}, Env: []string{}}
 }
 
 // stored returns what a sentence stores without a question, or nil and the reason.

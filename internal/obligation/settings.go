@@ -1,6 +1,6 @@
 package obligation
 
-import "keeptime/internal/workspace"
+import "keeptime/internal/config"
 
 // Settings are those under `obligations:` and `jira:` in keeptime.yaml.
 type Settings struct {
@@ -15,19 +15,19 @@ type JiraSettings struct {
 }
 
 // ReadSettings reads `obligations:` and `jira:`.
-func ReadSettings(file *workspace.File) Settings {
+func ReadSettings(file *config.File) Settings {
 	skill := file.Section("obligations").Mapping("skill_command").Get("skill_command")
 	if !skill.Missing() && !skill.IsList() {
 		skill.Failf("must be a list, such as [claude, -p, \"/{skill} {args}\"]: it never goes through a shell")
 	}
 	jira := file.Section("jira").Mapping("url", "email", "token_file", "command")
 	return Settings{
-		SkillCommand: file.Dir.ReadCommand(skill),
+		SkillCommand: config.ReadCommand(file.Dir, skill),
 		Jira: JiraSettings{
-			URL:       workspace.ReadURL(jira.Get("url"), "https", "http"),
+			URL:       config.ReadURL(jira.Get("url"), "https", "http"),
 			Email:     jira.Get("email").Text(),
-			TokenFile: file.Dir.ReadPath(jira.Get("token_file")),
-			Command:   file.Dir.ReadCommand(jira.Get("command")),
+			TokenFile: config.ReadPath(file.Dir, jira.Get("token_file")),
+			Command:   config.ReadCommand(file.Dir, jira.Get("command")),
 		},
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // This file says which messages the quiet window holds: those whose time of day the owner did not choose.
@@ -67,7 +67,7 @@ func (o *obligation) timeStatedNode() yamlfile.Node {
 }
 
 // heldByQuiet warns of the first coming message that the quiet window will hold.
-func (w Watcher) heldByQuiet(store Store, o *obligation, route workspace.Route) []string {
+func (w Watcher) heldByQuiet(store Store, o *obligation, route state.Route) []string {
 	now, count := w.now(), 48
 	if o.repeat == nil {
 		count = 1

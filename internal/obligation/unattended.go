@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -16,9 +17,9 @@ func (w Watcher) Unattended() (problems []string) {
 		stores, _ = Selection{All: true}.Stores() // with no such folder there are none
 	}
 	// A workspace that checks every project leaves out the default one's entries, and that may have no heartbeat.
-	checksAll := func(job workspace.Job) bool { return job.Run == workspace.Obligations && !job.Disabled }
+	checksAll := func(job config.Job) bool { return job.Run == workspace.Obligations && !job.Disabled }
 	usual, _ := workspace.Locate("")
-	if other, err := usual.Load(); err == nil && !w.Config.Dir.IsMain() && slices.ContainsFunc(w.Config.Jobs, checksAll) {
+	if other, err := config.Load(usual); err == nil && !w.Config.Dir.IsMain() && slices.ContainsFunc(w.Config.Jobs, checksAll) {
 		for _, problem := range (Watcher{Config: other, Clock: w.Clock}).Unattended() {
 			problems = append(problems, "for the workspace "+string(usual)+", "+problem)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -45,10 +46,10 @@ func (p Profile) Terms(heartbeat string) []string {
 	return terms
 }
 
-func writeContract(config *workspace.Config, p Profile) error {
-	dir := config.Dir
+func writeContract(cfg *config.Config, p Profile) error {
+	dir := cfg.Dir
 	p.Validate(func(string, error) {}) // for the usual spellings
-	ours := contractBegin + text.Prefix("- ", strings.ReplaceAll(strings.Join(p.Terms(DeclaredHeartbeat(config)), "\n"), "<!--", "")) + "\n" + contractEnd
+	ours := contractBegin + text.Prefix("- ", strings.ReplaceAll(strings.Join(p.Terms(DeclaredHeartbeat(cfg)), "\n"), "<!--", "")) + "\n" + contractEnd
 	return safefile.Edit(dir.ContractFile(), safefile.StoreLimit, func(old []byte) ([]byte, error) {
 		content, encoding, err := text.Decode(old)
 		if err != nil {

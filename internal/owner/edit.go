@@ -7,14 +7,15 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
 // EditProfile changes the profile under its lock, keeping unknown keys, and brings the contract in line with it.
 // change gets the values unvalidated, so that it can fix them. It may run more than once.
 // A lost profile may only be confirmed or disabled. Any other edit fails with ErrLost, and writes nothing.
-func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, change func(*Profile) error) (p Profile, err error) {
-	dir := config.Dir
+func EditProfile(ctx context.Context, cfg *config.Config, dryRun bool, change func(*Profile) error) (p Profile, err error) {
+	dir := cfg.Dir
 	edit := func(old []byte) ([]byte, error) {
 		file, reminder, before, err := parseProfile(dir, old)
 		if err != nil {
@@ -22,7 +23,7 @@ func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, cha
 		}
 		p = before
 		if !reminder.IsMapping() {
-			p.Key = config.Prefix() + workspace.ReminderName
+			p.Key = cfg.Prefix() + config.ReminderName
 		}
 		if err := change(&p); err != nil || p == before && old != nil {
 			return old, err
@@ -50,7 +51,7 @@ func EditProfile(ctx context.Context, config *workspace.Config, dryRun bool, cha
 	if err := safefile.Edit(profilePath(dir), safefile.StoreLimit, edit); err != nil {
 		return p, err
 	}
-	return p, writeContract(config, p)
+	return p, writeContract(cfg, p)
 }
 
 func writeProfile(root yamlfile.Mapping, before, p Profile) {
@@ -78,9 +79,9 @@ func writeProfile(root yamlfile.Mapping, before, p Profile) {
 func HasProfile(dir workspace.Dir) bool { return safefile.Exists(profilePath(dir)) }
 
 // SetBlocked records what the host lacks for the reminder, in the profile and as one request. "" clears both.
-func SetBlocked(ctx context.Context, config *workspace.Config, lacks string, now time.Time) error {
+func SetBlocked(ctx context.Context, cfg *config.Config, lacks string, now time.Time) error {
 	lacks = text.OneLine(lacks)
-	err := Requests(config.Dir).Update(ctx, func(list *RequestList) error {
+	err := Requests(cfg.Dir).Update(ctx, func(list *RequestList) error {
 		open := list.About(TopicScheduling)
 		switch {
 		case lacks == "" && open != nil:
@@ -95,7 +96,7 @@ func SetBlocked(ctx context.Context, config *workspace.Config, lacks string, now
 		return nil
 	})
 	if err == nil {
-		_, err = EditProfile(ctx, config, false, func(p *Profile) error { p.Blocked = lacks; return nil })
+		_, err = EditProfile(ctx, cfg, false, func(p *Profile) error { p.Blocked = lacks; return nil })
 	}
 	return err
 }

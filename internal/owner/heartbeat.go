@@ -3,14 +3,14 @@ package owner
 import (
 	"time"
 
+	"keeptime/internal/config"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
 )
 
 // DeclaredHeartbeat returns the schedule of the enabled job that checks system health, or "" if none is declared.
-func DeclaredHeartbeat(config *workspace.Config) string {
-	for _, job := range config.Jobs {
-		if !job.Disabled && config.RunsHeartbeat(job) {
+func DeclaredHeartbeat(cfg *config.Config) string {
+	for _, job := range cfg.Jobs {
+		if !job.Disabled && cfg.RunsHeartbeat(job) {
 			return job.Schedule.Cron.String()
 		}
 	}

@@ -9,6 +9,8 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -22,13 +24,13 @@ func LostReminder(dir workspace.Dir) error { return lost(dir, "a reminder is ins
 // Unanswered reports whether neither the profile nor the last apply knows of an answer from the owner. No reminder
 // should be installed then, so one that is shows that the profile is lost.
 func Unanswered(dir workspace.Dir, p Profile) bool {
-	return (p.Status == NeedsQuestion || p.Status == AwaitingOwner) && dir.LastRoute() == nil
+	return (p.Status == NeedsQuestion || p.Status == AwaitingOwner) && state.LastRoute(dir) == nil
 }
 
 // checkMissing is for a workspace with no owner_reminder. It fails if another file shows that there was one.
 func checkMissing(dir workspace.Dir) error {
 	switch {
-	case dir.LastRoute() != nil:
+	case state.LastRoute(dir) != nil:
 		return lost(dir, "the last apply knew of one")
 	case configuredLine().MatchString(readTerms(dir)):
 		return lost(dir, "INTERACTION_CONTRACT.md says `configured`")
@@ -38,7 +40,7 @@ func checkMissing(dir workspace.Dir) error {
 
 // startedAsReminder reports whether a host started this process as the reminder job, which is therefore installed.
 func startedAsReminder() bool {
-	return strings.HasSuffix(os.Getenv(workspace.EnvJob), ":"+workspace.ReminderName)
+	return strings.HasSuffix(os.Getenv(workspace.EnvJob), ":"+config.ReminderName)
 }
 
 func lost(dir workspace.Dir, evidence string) error {

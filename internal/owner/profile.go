@@ -12,7 +12,9 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -42,7 +44,7 @@ type Profile struct {
 	Key                  string
 	Cadence              string
 	Cron                 string
-	workspace.Route
+	state.Route
 	Language    string
 	Ref         string
 	ConfirmedAt string
@@ -101,7 +103,7 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 			return window.String(), err
 		},
 		"timezone": func(s string) (string, error) { zone, err := schedule.LoadZone(s); return zone.String(), err },
-		"channel":  func(s string) (string, error) { return workspace.ParseName(strings.ToLower(s)) },
+		"channel":  func(s string) (string, error) { return config.ParseName(strings.ToLower(s)) },
 		"cadence": func(s string) (string, error) {
 			if !p.Rhythm().fitsOneWord() { // any words may describe it
 				return s, nil

@@ -8,26 +8,27 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/language"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // The owner is reached in one place. While they have a confirmed rhythm, the profile says where. With no rhythm, or
 // with a profile that is another package's, alerts.json does. That file exists once `reconcile alerts` has been run.
 
-func alertsStore(dir workspace.Dir) safefile.Store[workspace.Route] {
-	return safefile.Store[workspace.Route]{Path: dir.State("alerts.json")}
+func alertsStore(dir workspace.Dir) safefile.Store[state.Route] {
+	return safefile.Store[state.Route]{Path: dir.State("alerts.json")}
 }
 
 // AlertsOn reports whether the owner has asked for alerts whether or not they get a reminder.
 func AlertsOn(dir workspace.Dir) bool { return safefile.Exists(alertsStore(dir).Path) }
 
 // SetAlertRoute says where the owner is reached while they have no confirmed rhythm.
-func SetAlertRoute(dir workspace.Dir, route workspace.Route) error {
+func SetAlertRoute(dir workspace.Dir, route state.Route) error {
 	return alertsStore(dir).Save(route) // it replaces the whole file in one step, and so needs no lock
 }
 
 // AlertRoute is what SetAlertRoute stored, or nil.
-func AlertRoute(dir workspace.Dir) (*workspace.Route, error) {
+func AlertRoute(dir workspace.Dir) (*state.Route, error) {
 	store := alertsStore(dir)
 	route, err := store.Load()
 	switch {
@@ -42,7 +43,7 @@ func AlertRoute(dir workspace.Dir) (*workspace.Route, error) {
 }
 
 // RouteWith is where the owner is reached if p is their profile, or nil.
-func RouteWith(dir workspace.Dir, p Profile) (*workspace.Route, error) {
+func RouteWith(dir workspace.Dir, p Profile) (*state.Route, error) {
 	if p.Confirmed() {
 		return &p.Route, nil
 	}
@@ -51,25 +52,25 @@ func RouteWith(dir workspace.Dir, p Profile) (*workspace.Route, error) {
 
 // CurrentRoute is where the owner may be sent messages, or nil if they have chosen no channel. If the profile is
 // broken, it returns that error together with the last route that is known.
-func CurrentRoute(dir workspace.Dir) (*workspace.Route, error) {
+func CurrentRoute(dir workspace.Dir) (*state.Route, error) {
 	p, err := LoadProfile(dir)
 	if err == nil || errors.Is(err, ErrForeign) {
 		return RouteWith(dir, p)
 	}
 	forAlerts, _ := AlertRoute(dir) // one error is enough
-	return cmp.Or(dir.LastRoute(), forAlerts), err
+	return cmp.Or(state.LastRoute(dir), forAlerts), err
 }
 
 // KnownRoute is the owner's last known route, or nil. Unlike CurrentRoute, it outlasts `remind setup disable`, because
 // the owner still sleeps at the same hours.
-func KnownRoute(dir workspace.Dir) *workspace.Route {
+func KnownRoute(dir workspace.Dir) *state.Route {
 	if current, _ := CurrentRoute(dir); current != nil {
 		return current
 	}
 	if p, err := LoadProfile(dir); err == nil && p.Zone != "" && p.Quiet != "" {
 		return &p.Route
 	}
-	return dir.LastRoute()
+	return state.LastRoute(dir)
 }
 
 // IsQuiet reports whether the owner is known not to want messages now.

@@ -9,28 +9,30 @@ import (
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // Source is the program under requests.command, which prints open requests that are kept somewhere else.
 // The zero value prints none.
 type Source struct {
-	workspace.RequestSource
-	config *workspace.Config // for the folder and the PATH
-	err    error             // why the program is not known
+	config.RequestSource
+	config *config.Config // for the folder and the PATH
+	err    error          // why the program is not known
 }
 
 var requestsKey = text.Pattern(`(?m)^\s*["']?requests["']?\s*:`)
 
 // FindSource returns the workspace's source. config is nil if keeptime.yaml is not valid. A file that is half edited
 // or cut short does not end the source: then it is what can still be read there, or else that of the last apply.
-func FindSource(dir workspace.Dir, config *workspace.Config) Source {
-	if config != nil && (config.ListsJobs || !config.Requests.IsZero()) {
-		return Source{RequestSource: config.Requests, config: config}
+func FindSource(dir workspace.Dir, cfg *config.Config) Source {
+	if cfg != nil && (cfg.ListsJobs || !cfg.Requests.IsZero()) {
+		return Source{RequestSource: cfg.Requests, config: cfg}
 	}
-	record := dir.LastApply()
-	source := Source{RequestSource: record.Requests, config: &workspace.Config{Dir: dir, Path: record.Path}}
-	file, err := dir.Open()
+	record := state.LastApply(dir)
+	source := Source{RequestSource: record.Requests, config: &config.Config{Dir: dir, Path: record.Path}}
+	file, err := config.Open(dir)
 	if err == nil {
 		written := file.RequestSource()
 		err = file.Err()

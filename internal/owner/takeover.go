@@ -9,6 +9,7 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -44,14 +45,14 @@ func LoadForeign(dir workspace.Dir) *ForeignProfile {
 }
 
 // AsOurs returns the profile that TakeOver would store. It fails unless that is confirmed and valid.
-func (f *ForeignProfile) AsOurs(config *workspace.Config) (Profile, error) {
-	p, _, err := f.convert(config)
+func (f *ForeignProfile) AsOurs(cfg *config.Config) (Profile, error) {
+	p, _, err := f.convert(cfg)
 	return p, err
 }
 
 // convert changes who manages the profile and the reminder's key, and keeps all else.
-func (f *ForeignProfile) convert(config *workspace.Config) (Profile, []byte, error) {
-	file, err := yamlfile.ParseJSON(profilePath(config.Dir), f.data)
+func (f *ForeignProfile) convert(cfg *config.Config) (Profile, []byte, error) {
+	file, err := yamlfile.ParseJSON(profilePath(cfg.Dir), f.data)
 	if err != nil {
 		return Profile{}, nil, err
 	}
@@ -66,12 +67,12 @@ func (f *ForeignProfile) convert(config *workspace.Config) (Profile, []byte, err
 	root.Set("version", yamlfile.Int(safefile.Version))
 	root.Set("managed_by", yamlfile.String(manager))
 	root.Set("taken_over_from", yamlfile.String(f.Manager))
-	theirs.Set("declaration_key", yamlfile.String(config.Prefix()+workspace.ReminderName))
+	theirs.Set("declaration_key", yamlfile.String(cfg.Prefix()+config.ReminderName))
 	data, err := file.Bytes()
 	if err != nil {
 		return Profile{}, nil, err
 	}
-	_, reminder, p, err := parseProfile(config.Dir, data)
+	_, reminder, p, err := parseProfile(cfg.Dir, data)
 	if err != nil {
 		return Profile{}, nil, err
 	}
@@ -84,12 +85,12 @@ func (f *ForeignProfile) convert(config *workspace.Config) (Profile, []byte, err
 
 // TakeOver makes the profile ours, and keeps the original at backup. The profile is written last, so a call that is
 // cut short leaves it the other package's.
-func (f *ForeignProfile) TakeOver(ctx context.Context, config *workspace.Config, backup string) error {
-	p, data, err := f.convert(config)
+func (f *ForeignProfile) TakeOver(ctx context.Context, cfg *config.Config, backup string) error {
+	p, data, err := f.convert(cfg)
 	if err != nil {
 		return err
 	}
-	unlock, err := safefile.Lock(ctx, config.Dir.State("managed-scheduling.lock"), safefile.LockWait)
+	unlock, err := safefile.Lock(ctx, cfg.Dir.State("managed-scheduling.lock"), safefile.LockWait)
 	if err != nil {
 		return err
 	}
@@ -97,12 +98,12 @@ func (f *ForeignProfile) TakeOver(ctx context.Context, config *workspace.Config,
 	if err := keepCopy(backup, f.data); err != nil {
 		return err
 	}
-	if err := writeContract(config, p); err != nil {
+	if err := writeContract(cfg, p); err != nil {
 		return err
 	}
-	return safefile.Edit(profilePath(config.Dir), safefile.StoreLimit, func(old []byte) ([]byte, error) {
+	return safefile.Edit(profilePath(cfg.Dir), safefile.StoreLimit, func(old []byte) ([]byte, error) {
 		if !bytes.Equal(old, f.data) {
-			return nil, fmt.Errorf("%s changed meanwhile; try again", profilePath(config.Dir))
+			return nil, fmt.Errorf("%s changed meanwhile; try again", profilePath(cfg.Dir))
 		}
 		return data, nil
 	})

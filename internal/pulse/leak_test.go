@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/clock"
+	"keeptime/internal/config"
 	"keeptime/internal/pulse/shared"
 	"keeptime/internal/workspace"
 )
@@ -70,7 +71,7 @@ func newTrial(t *testing.T, seed uint64) *trial {
 		shown: map[string]string{}, inFile: map[string]string{}, isOpen: map[string]bool{},
 	}
 	tr.pulse = &Pulse{
-		Config: &workspace.Config{Dir: workspace.Dir(t.TempDir())}, Clock: clock.Clock{Fixed: time.Date(2027, 1, 13, 12, 0, 0, 0, time.UTC)},
+		Config: &config.Config{Dir: workspace.Dir(t.TempDir())}, Clock: clock.Clock{Fixed: time.Date(2027, 1, 13, 12, 0, 0, 0, time.UTC)},
 		Settings: Settings{
 			OneDrive: root, Handle: "ann", BroadcastNew: true, Answers: answerModes[seed%uint64(len(answerModes))],
 			AnswerCommand: []string{"sh", "-c", `echo "{\"status\": \"answered\", \"result\": \"- $(tr -cs a-z0-9 ' ')\"}"`}, // all that it is given

@@ -15,13 +15,13 @@ import (
 
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
-	"keeptime/internal/workspace"
 )
 
 // Pulse is one person's installation.
 type Pulse struct {
-	Config    *workspace.Config
+	Config    *config.Config
 	Settings  Settings
 	Clock     clock.Clock
 	DryRun    bool

@@ -2,7 +2,7 @@ package pulse
 
 import (
 	"keeptime/internal/base/yamlfile"
-	"keeptime/internal/workspace"
+	"keeptime/internal/config"
 )
 
 // AnswerMode is who writes the answer to a teammate's question.
@@ -29,20 +29,20 @@ type Settings struct {
 }
 
 // ReadSettings reads `pulse:`.
-func ReadSettings(file *workspace.File) Settings {
+func ReadSettings(file *config.File) Settings {
 	m := file.Section("pulse").Mapping("onedrive", "home", "handle", "teammates", "answers", "answer_command", "share", "broadcast_new")
 	s := Settings{
-		OneDrive:      file.Dir.ReadFolder(m.Get("onedrive")),
-		Home:          file.Dir.ReadFolder(m.Get("home")),
+		OneDrive:      config.ReadFolder(file.Dir, m.Get("onedrive")),
+		Home:          config.ReadFolder(file.Dir, m.Get("home")),
 		Handle:        m.Get("handle").Text(),
 		Teammates:     map[string]string{},
 		Answers:       yamlfile.Choose(m.Get("answers"), AnswerAuto, answerModes...),
 		BroadcastNew:  m.Get("broadcast_new").Bool(true),
-		AnswerCommand: file.Dir.ReadCommand(m.Get("answer_command")),
+		AnswerCommand: config.ReadCommand(file.Dir, m.Get("answer_command")),
 		OptIn:         yamlfile.Choose(m.Get("share"), "opt-out", "opt-out", "opt-in") == "opt-in",
 	}
 	for handle, folder := range m.Get("teammates").Mapping().All {
-		s.Teammates[handle] = workspace.ReadPathText(folder)
+		s.Teammates[handle] = config.ReadPathText(folder)
 		if s.Teammates[handle] == "" {
 			folder.Failf("needs a folder")
 		}

@@ -10,6 +10,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -116,9 +117,9 @@ func (r *Reconciler) takeOver(ctx context.Context, selection Selection) (*Import
 }
 
 func (r *Reconciler) reload() error {
-	config, err := r.Config.Dir.Load()
+	cfg, err := config.Load(r.Config.Dir)
 	if err == nil {
-		r.Config = config
+		r.Config = cfg
 	}
 	return err
 }
@@ -137,7 +138,7 @@ func (r *Reconciler) declareImported(ctx context.Context, jobs []ImportedJob) er
 	if err != nil {
 		return err
 	}
-	var entries []workspace.Entry
+	var entries []config.Entry
 	for _, job := range jobs {
 		if job.YAML != nil {
 			entries = append(entries, job.Entry)
@@ -153,7 +154,7 @@ func (r *Reconciler) declareImported(ctx context.Context, jobs []ImportedJob) er
 			}
 		}
 	}
-	if err := r.Config.Dir.AddJobs(entries); err != nil {
+	if err := config.AddJobs(r.Config.Dir, entries); err != nil {
 		return err
 	}
 	return r.reload()

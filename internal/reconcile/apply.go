@@ -9,7 +9,8 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
-	"keeptime/internal/workspace"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 )
 
 const (
@@ -28,7 +29,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	}
 	defer unlock()
 
-	before, err := r.Config.Dir.Installed().Load()
+	before, err := state.InstalledFile(r.Config.Dir).Load()
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +53,10 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	r.warnOfTwins(ctx, plan)
 	plan.Warnings = append(plan.Warnings, r.warnIfNothingResends(plan)...)
 	r.warnOfUnheard(plan)
-	r.warnOfUnknownChannels(r.Config.Dir.LastApply(), plan)
+	r.warnOfUnknownChannels(state.LastApply(r.Config.Dir), plan)
 	// The old host is cleared last, so that every job is on some host at every moment.
 	err = errors.Join(r.clearOldHosts(ctx, before.Places, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope), r.NoteSingleRuns(ctx, plan))
-	if !scope.RemoveAll && scope.covers(workspace.ReminderName) {
+	if !scope.RemoveAll && scope.covers(config.ReminderName) {
 		err = errors.Join(err, r.recordReminderState(ctx, plan, declared))
 	}
 	return plan, errors.Join(err, plan.Err())

@@ -14,6 +14,7 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/hosts"
 	"keeptime/internal/owner"
@@ -90,7 +91,7 @@ func (r *Reconciler) HasRecordsToRead() bool {
 }
 
 // isOnlyOnRecord is true of a job whose undelivered output, or whose failure, nothing but the host's records shows.
-func (r *Reconciler) isOnlyOnRecord(job workspace.Job) bool {
+func (r *Reconciler) isOnlyOnRecord(job config.Job) bool {
 	return job.Run == "" && (job.Deliver != adapters.Delivery{} || r.alertsFromRecords(job.Command, job.Supervision))
 }
 

@@ -7,9 +7,11 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -21,7 +23,7 @@ import (
 const CourierName = "_deliver"
 
 // declareCourier returns the courier if the workspace needs it.
-func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
+func (r *Reconciler) declareCourier(d *Declaration) []config.Job {
 	var needed bool
 	var cron string
 	switch r.Target().Host.(type) {
@@ -34,14 +36,14 @@ func (r *Reconciler) declareCourier(d *Declaration) []workspace.Job {
 		return nil
 	}
 	slots, _ := schedule.Parse(cron, "UTC")
-	return []workspace.Job{{
-		Name: CourierName, Schedule: slots, Run: workspace.Reconcile, Dir: string(r.Config.Dir), Timeout: workspace.RunnerTimeout,
+	return []config.Job{{
+		Name: CourierName, Schedule: slots, Run: workspace.Reconcile, Dir: string(r.Config.Dir), Timeout: config.RunnerTimeout,
 		Supervision: adapters.Supervision{NoAlert: true}, // the heartbeat reports its failures
 	}}
 }
 
 func (r *Reconciler) schedulerNeedsCourier(d *Declaration) bool {
-	record := r.Config.Dir.LastApply()
+	record := state.LastApply(r.Config.Dir)
 	_, installed := record.Since[r.Place.Prefix+CourierName]
 	isMoving := slices.ContainsFunc(record.Places, r.isOld)
 	// Once it is there, it stays, so that the queue running empty does not look like drift.
@@ -52,7 +54,7 @@ func (r *Reconciler) schedulerNeedsCourier(d *Declaration) bool {
 
 // alertsCanBeSent reports whether any job has an alert with somewhere to go.
 func (r *Reconciler) alertsCanBeSent(hasOwner bool) bool {
-	return slices.ContainsFunc(r.Config.Jobs, func(job workspace.Job) bool { return alert.HasChannel(job.Supervision, hasOwner) })
+	return slices.ContainsFunc(r.Config.Jobs, func(job config.Job) bool { return alert.HasChannel(job.Supervision, hasOwner) })
 }
 
 func (r *Reconciler) hasAddressedMessages() bool {
@@ -88,7 +90,7 @@ func (r *Reconciler) waitingTrouble(waiting []delivery.Message, jobs map[string]
 // StrandsMessages reports whether messages wait that perhaps no job will send, once the scope has been applied. On a
 // full scheduler, even a job that delivers does not send from the queue.
 func (r *Reconciler) StrandsMessages(scope Scope) bool {
-	sends := func(job workspace.Job) bool {
+	sends := func(job config.Job) bool {
 		return !job.Disabled && (job.Deliver != adapters.Delivery{} || !job.Supervision.NoAlert)
 	}
 	return (scope.RemoveAll || r.hostDelivers() || !slices.ContainsFunc(r.Config.Jobs, sends)) && r.hasAddressedMessages()

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -44,7 +46,7 @@ type Declaration struct {
 	// profileErr is set if the profile is broken, or belongs to another package. Then the reminder stays as it is.
 	profileErr error
 	// route is where the owner is reached, or nil. routeErr says why that is unknown.
-	route    *workspace.Route
+	route    *state.Route
 	routeErr error
 	// unanswered is true if nothing in the workspace accounts for a reminder.
 	unanswered bool
@@ -73,7 +75,7 @@ func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaratio
 		d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + CourierName, Reason: d.routeErr.Error()})
 	}
 	reminder, halfAdopted, clashes := r.declareReminder(&d), r.halfAdopted(), r.Config.CaseClashes()
-	for _, group := range [][]workspace.Job{r.Config.Jobs, reminder, r.declareCourier(&d)} {
+	for _, group := range [][]config.Job{r.Config.Jobs, reminder, r.declareCourier(&d)} {
 		for _, declared := range group {
 			job, err := r.hostJob(declared, &d)
 			if other := clashes[declared.Name]; other != "" {
@@ -101,7 +103,7 @@ func (r *Reconciler) declareFor(scope Scope) Declaration {
 }
 
 // hostJob returns a declared job as the host will hold it, or why the host cannot.
-func (r *Reconciler) hostJob(declared workspace.Job, d *Declaration) (adapters.Job, error) {
+func (r *Reconciler) hostJob(declared config.Job, d *Declaration) (adapters.Job, error) {
 	target := r.Target()
 	job := adapters.Job{
 		Key:         r.Place.Prefix + declared.Name,

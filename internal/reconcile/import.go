@@ -10,8 +10,8 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/owner/ontology"
-	"keeptime/internal/workspace"
 )
 
 // Import is what could be taken over from the host's foreign jobs.
@@ -29,8 +29,8 @@ type Import struct {
 
 // ImportedJob is one foreign job, and what takes its place.
 type ImportedJob struct {
-	workspace.Entry // its YAML is nil if keeptime.yaml declares the job already
-	Original        adapters.Foreign
+	config.Entry // its YAML is nil if keeptime.yaml declares the job already
+	Original     adapters.Foreign
 	// Secrets are the variables that go into the file SecretsFile, and not into keeptime.yaml.
 	Secrets     map[string]string
 	SecretsFile string
@@ -84,9 +84,9 @@ func (r *Reconciler) Import(ctx context.Context, selection Selection) (*Import, 
 		earlier, known := adopted.ByID[original.ID]
 		switch {
 		case original.Adopted && !known, known && isOff(original) && earlier.Done:
-		case known && r.declares(earlier.Name) && (!earlier.Done || earlier.Name == workspace.ReminderName):
+		case known && r.declares(earlier.Name) && (!earlier.Done || earlier.Name == config.ReminderName):
 			// An earlier call was cut short, or someone has switched the original reminder on again.
-			result.Jobs = append(result.Jobs, ImportedJob{Entry: workspace.Entry{Name: earlier.Name}, Original: original})
+			result.Jobs = append(result.Jobs, ImportedJob{Entry: config.Entry{Name: earlier.Name}, Original: original})
 		case original.LeftOut != "":
 			result.LeftOut = append(result.LeftOut, original)
 		default:
@@ -149,7 +149,7 @@ func (r *Reconciler) selectImports(result *Import, names []string) error {
 		case slices.Contains(offered, name), r.declares(name):
 		case left >= 0:
 			problems = append(problems, fmt.Errorf("%s cannot be imported: %s", name, result.LeftOut[left].LeftOut))
-		case name == workspace.ReminderName: // there is no rhythm to take over
+		case name == config.ReminderName: // there is no rhythm to take over
 		default:
 			problems = append(problems, fmt.Errorf("there is no job %q to import; %s", name, text.Suggest(name, offered)))
 		}

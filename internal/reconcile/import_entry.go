@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
 )
 
 // importer works out what takes the place of each foreign job.
@@ -31,7 +31,7 @@ func (r importer) offer(original adapters.Foreign, asked []string) (ImportedJob,
 	if !found {
 		return r.importJob(original, r.namer.take(original.Name))
 	}
-	same := ImportedJob{Entry: workspace.Entry{Name: twin.Name()}, Original: original}
+	same := ImportedJob{Entry: config.Entry{Name: twin.Name()}, Original: original}
 	same.SecretsFile, same.Secrets = r.secrets.promised(twin, original.Job)
 	fields := twinDifferences(original.Job, twin, same.Secrets)
 	if len(fields) == 0 {
@@ -51,7 +51,7 @@ var staysInEntry = []string{"HOME", "PATH", "SHELL"}
 // importJob writes a foreign job's entry. Its variables go into a private file, because an entry's `env` ends up on a
 // command line, and so in `ps` and the system's log.
 func (r importer) importJob(original adapters.Foreign, name string) (ImportedJob, error) {
-	imported := ImportedJob{Entry: workspace.Entry{Name: name}, Original: original, Secrets: map[string]string{}}
+	imported := ImportedJob{Entry: config.Entry{Name: name}, Original: original, Secrets: map[string]string{}}
 	job := original.Job
 	job.Env = map[string]string{}
 	for variable, value := range original.Job.Env {

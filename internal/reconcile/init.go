@@ -16,9 +16,11 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/hosts"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -68,7 +70,7 @@ jobs:
 // Loader reads a workspace for Init, once its keeptime.yaml exists.
 type Loader interface {
 	// Load reads the whole of keeptime.yaml.
-	Load() (*workspace.Config, workspace.Place, error)
+	Load() (*config.Config, state.Place, error)
 	// CheckProfileLost is that of the workspace's Reconciler.
 	CheckProfileLost(ctx context.Context) error
 }
@@ -90,7 +92,7 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 			return Initialized{}, err
 		}
 	}
-	config, place, err := loader.Load()
+	cfg, place, err := loader.Load()
 	if err != nil {
 		return Initialized{}, err
 	}
@@ -99,10 +101,10 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 			return Initialized{}, err
 		}
 	}
-	result.Host, result.Zone = place.Host, config.Zone
-	result.ZoneUnknown = !result.Existed && choices.Zone == "" && workspace.LocalZone() == ""
+	result.Host, result.Zone = place.Host, cfg.Zone
+	result.ZoneUnknown = !result.Existed && choices.Zone == "" && config.LocalZone() == ""
 	if result.Existed {
-		result.IgnoredFlags = choices.ignored(wanted, config, place)
+		result.IgnoredFlags = choices.ignored(wanted, cfg, place)
 	}
 	if kind, _ := hosts.Find(place.Host); kind.Tip != nil {
 		result.Tip = kind.Tip(place.Settings)
@@ -114,7 +116,7 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 		return result, nil
 	}
 	// An edit that changes nothing still writes the profile and the contract if they are missing.
-	_, err = owner.EditProfile(ctx, config, dryRun, func(*owner.Profile) error { return nil })
+	_, err = owner.EditProfile(ctx, cfg, dryRun, func(*owner.Profile) error { return nil })
 	if errors.Is(err, owner.ErrForeign) || errors.Is(err, owner.ErrLost) {
 		result.ProfileLeft = err
 		return result, nil
@@ -135,11 +137,11 @@ func (c Choices) complete() (Choices, error) {
 	if err != nil {
 		return c, fmt.Errorf("--host: %w", err)
 	}
-	agent, err := workspace.ParseName(cmp.Or(c.Agent, "main"))
+	agent, err := config.ParseName(cmp.Or(c.Agent, "main"))
 	if err != nil {
 		return c, fmt.Errorf("--agent: %w", err)
 	}
-	zone, err := schedule.LoadZone(cmp.Or(c.Zone, workspace.LocalZone(), "UTC"))
+	zone, err := schedule.LoadZone(cmp.Or(c.Zone, config.LocalZone(), "UTC"))
 	if err != nil {
 		return c, fmt.Errorf("--timezone: %w", err)
 	}
@@ -163,7 +165,7 @@ func (c Choices) draft() string {
 }
 
 // ignored returns the flags that were given, and that the existing file contradicts.
-func (c Choices) ignored(wanted Choices, config *workspace.Config, place workspace.Place) []string {
+func (c Choices) ignored(wanted Choices, cfg *config.Config, place state.Place) []string {
 	var flags []string
 	note := func(flag, given string, differs bool) {
 		if given != "" && differs {
@@ -171,8 +173,8 @@ func (c Choices) ignored(wanted Choices, config *workspace.Config, place workspa
 		}
 	}
 	note("--host", c.Host, wanted.Host != place.Host)
-	note("--agent", c.Agent, wanted.Agent != config.Agent)
-	note("--timezone", c.Zone, wanted.Zone != config.Zone.String())
+	note("--agent", c.Agent, wanted.Agent != cfg.Agent)
+	note("--timezone", c.Zone, wanted.Zone != cfg.Zone.String())
 	note("--crontab-file", c.CrontabFile, wanted.CrontabFile != hosts.CrontabFile(place))
 	return flags
 }

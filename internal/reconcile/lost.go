@@ -7,6 +7,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/owner"
+	"keeptime/internal/state"
 )
 
 // blockIfLost returns the declaration with the blockers that a lost profile causes on a host that holds these jobs.
@@ -22,7 +23,7 @@ func (r *Reconciler) blockIfLost(d Declaration, installed []adapters.Installed) 
 		return d
 	}
 	// Trying a fresh clone on a scratch file, as CI does, puts no reminder at risk.
-	if r.Place.ByFlag && !holdsReminder && r.Config.Dir.LastRoute() == nil {
+	if r.Place.ByFlag && !holdsReminder && state.LastRoute(r.Config.Dir) == nil {
 		d.Advice = append(slices.Clone(d.Advice), "the reminder is left out, because "+d.Lost.Error())
 		d.Lost = nil
 		return d

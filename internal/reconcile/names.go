@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"keeptime/adapters"
-	"keeptime/internal/workspace"
+	"keeptime/internal/config"
 )
 
 // A suggested name is cut after this many words or characters.
@@ -20,7 +20,7 @@ const (
 
 // jobName turns any words into a job's name.
 func jobName(suggestion string) string {
-	if name, err := workspace.ParseName(suggestion); err == nil && len(name) <= longestName {
+	if name, err := config.ParseName(suggestion); err == nil && len(name) <= longestName {
 		return name
 	}
 	// Taking an accented letter apart leaves its plain letter, and a mark to drop.
@@ -49,7 +49,7 @@ type namer struct {
 }
 
 func (r *Reconciler) newNamer(installed []adapters.Installed) namer {
-	n := namer{taken: map[string]bool{workspace.ReminderName: true}, last: map[string]int{}}
+	n := namer{taken: map[string]bool{config.ReminderName: true}, last: map[string]int{}}
 	for _, name := range r.Config.JobNames() {
 		n.taken[strings.ToLower(name)] = true
 	}

@@ -10,7 +10,7 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/hosts"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // OldHost is a host that the workspace no longer uses, with the removals that remain to be made there.
@@ -18,12 +18,12 @@ type OldHost struct {
 	Label   string
 	Changes []adapters.Change
 
-	place workspace.Place
+	place state.Place
 	// remember keeps the place on record, because jobs of ours may remain there even after the changes.
 	remember bool
 }
 
-func (r *Reconciler) isOld(place workspace.Place) bool {
+func (r *Reconciler) isOld(place state.Place) bool {
 	if hosts.Same(place, r.Place) {
 		return place.Prefix != r.Place.Prefix
 	}
@@ -33,7 +33,7 @@ func (r *Reconciler) isOld(place workspace.Place) bool {
 }
 
 // openOld opens an old host. When you change gateways, the new token is never sent to the old address.
-func (r *Reconciler) openOld(place workspace.Place) hosts.Target {
+func (r *Reconciler) openOld(place state.Place) hosts.Target {
 	target := r.Hosts.Open(place)
 	if place.Host == r.Place.Host && !hosts.Same(place, r.Place) && target.TokenDigest != place.TokenDigest {
 		target.Err = errors.New("its token is no longer available, so it was not contacted; remove the jobs there by hand")
@@ -41,14 +41,14 @@ func (r *Reconciler) openOld(place workspace.Place) hosts.Target {
 	return target
 }
 
-func (r *Reconciler) warnOfUnknownChannels(record workspace.Installed, plan *Plan) {
+func (r *Reconciler) warnOfUnknownChannels(record state.Installed, plan *Plan) {
 	for _, problem := range r.Channels.Unknown(record) {
 		plan.Warnings = append(plan.Warnings, "an earlier apply recorded "+problem.Error()+", or forget it with `reconcile apply --forget-old-host`")
 	}
 }
 
 // planOldHosts is given the places that earlier applies wrote to, and plans for those that the workspace no longer uses.
-func (r *Reconciler) planOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) {
+func (r *Reconciler) planOldHosts(ctx context.Context, places []state.Place, plan *Plan, scope Scope) {
 	for _, place := range places {
 		if !r.isOld(place) {
 			continue
@@ -65,7 +65,7 @@ func (r *Reconciler) planOldHosts(ctx context.Context, places []workspace.Place,
 }
 
 // planOldHost finds the jobs to remove from an old host. The problem says why any of ours will stay there.
-func (r *Reconciler) planOldHost(ctx context.Context, place workspace.Place, plan *Plan, scope Scope) (old OldHost, problem error) {
+func (r *Reconciler) planOldHost(ctx context.Context, place state.Place, plan *Plan, scope Scope) (old OldHost, problem error) {
 	target := r.openOld(place)
 	old = OldHost{Label: target.Label, place: place}
 	listing, err := target.List(ctx, place.Prefix)
@@ -107,9 +107,9 @@ func (o OldHost) notCleared(cause error) error {
 }
 
 // clearOldHosts removes our jobs from the old hosts, and forgets each one that has none left.
-func (r *Reconciler) clearOldHosts(ctx context.Context, places []workspace.Place, plan *Plan, scope Scope) error {
+func (r *Reconciler) clearOldHosts(ctx context.Context, places []state.Place, plan *Plan, scope Scope) error {
 	r.planOldHosts(ctx, places, plan, scope)
-	var cleared []workspace.Place
+	var cleared []state.Place
 	for i, old := range plan.OldHosts {
 		if len(old.Changes) > 0 {
 			target := r.Hosts.Open(old.place)
@@ -130,8 +130,8 @@ func (r *Reconciler) clearOldHosts(ctx context.Context, places []workspace.Place
 			cleared = append(cleared, old.place)
 		}
 	}
-	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
-		record.Places = slices.DeleteFunc(record.Places, func(p workspace.Place) bool { return slices.ContainsFunc(cleared, p.Equal) })
+	return state.InstalledFile(r.Config.Dir).Update(ctx, func(record *state.Installed) error {
+		record.Places = slices.DeleteFunc(record.Places, func(p state.Place) bool { return slices.ContainsFunc(cleared, p.Equal) })
 		return nil
 	})
 }

@@ -12,8 +12,10 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -21,10 +23,10 @@ import (
 const reminderCatchUp = 7 * text.Day
 
 // ReminderKey is the key of the one job that follows from the owner's profile.
-func (r *Reconciler) ReminderKey() string { return r.Place.Prefix + workspace.ReminderName }
+func (r *Reconciler) ReminderKey() string { return r.Place.Prefix + config.ReminderName }
 
 // declareReminder notes in d what state the profile is in, and returns the reminder job if the owner has confirmed one.
-func (r *Reconciler) declareReminder(d *Declaration) []workspace.Job {
+func (r *Reconciler) declareReminder(d *Declaration) []config.Job {
 	p := d.profile
 	d.unanswered = d.profileErr == nil && owner.Unanswered(r.Config.Dir, p)
 	if p.Confirmed() && p.Key != r.ReminderKey() {
@@ -50,16 +52,16 @@ func (r *Reconciler) declareReminder(d *Declaration) []workspace.Job {
 		d.Advice = append(d.Advice, fmt.Sprintf("the profile's cadence is %s, but its cron is %q, and that is what counts; `remind setup confirm` sets both", said, p.Cron))
 	}
 	s, _ := schedule.Parse(p.Cron, p.Zone) // the profile has been validated
-	return []workspace.Job{{
-		Name: workspace.ReminderName, Schedule: s, Run: workspace.Remind, Dir: string(r.Config.Dir),
-		Timeout: workspace.RunnerTimeout, CatchUp: reminderCatchUp, Deliver: adapters.Delivery{Owner: true},
+	return []config.Job{{
+		Name: config.ReminderName, Schedule: s, Run: workspace.Remind, Dir: string(r.Config.Dir),
+		Timeout: config.RunnerTimeout, CatchUp: reminderCatchUp, Deliver: adapters.Delivery{Owner: true},
 		Supervision: adapters.Supervision{NoAlert: true}, // its own message, or the heartbeat, reports its failures
 	}}
 }
 
 // setDelivery fills in the owner's destination, for a job that delivers there. One of our own runners is also told
 // where its output will go, so that it can keep back notices that would not reach the owner.
-func (r *Reconciler) setDelivery(job *adapters.Job, declared workspace.Job, d *Declaration) error {
+func (r *Reconciler) setDelivery(job *adapters.Job, declared config.Job, d *Declaration) error {
 	announces := declared.Run.Announces()
 	if announces && job.Delivery.Channel == "" {
 		job.Env[workspace.EnvRoute] = "none"
@@ -116,7 +118,7 @@ func (r *Reconciler) requireChannel(channel string) error {
 	return nil
 }
 
-func firesInQuietWindow(s schedule.Schedule, route workspace.Route, now time.Time) bool {
+func firesInQuietWindow(s schedule.Schedule, route state.Route, now time.Time) bool {
 	// The job's zone and the owner's may change their clocks on different dates, so look at one day in each season.
 	for season := range 4 {
 		first := s.Next(now.AddDate(0, 3*season, 0))

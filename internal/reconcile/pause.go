@@ -11,7 +11,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // PauseRequest says which jobs to pause or resume.
@@ -28,7 +28,7 @@ type PauseResult struct {
 	// AllChanged is true if the pause of all jobs began, ended or got another end.
 	AllChanged bool
 	// All is that pause, if it holds afterwards.
-	All *workspace.Pause
+	All *state.Pause
 }
 
 // SetPaused pauses or resumes installed jobs. Beside an error, the result says what was done.
@@ -87,41 +87,41 @@ func (r *Reconciler) SetPaused(ctx context.Context, request PauseRequest) (Pause
 }
 
 // endsAlike reports whether two pauses mean the same from now on.
-func endsAlike(a, b workspace.Pause, now time.Time) bool {
+func endsAlike(a, b state.Pause, now time.Time) bool {
 	return a.Holds(now) == b.Holds(now) && (!a.Holds(now) || a.Until.Equal(b.Until))
 }
 
 // changePauseOfAll stores what the request makes of the pause of all jobs. Only --all replaces a damaged one.
-func (r *Reconciler) changePauseOfAll(request PauseRequest, now time.Time) (before, after workspace.PauseOfAll, err error) {
-	before, err = r.Config.Dir.PauseOfAll()
+func (r *Reconciler) changePauseOfAll(request PauseRequest, now time.Time) (before, after state.PauseOfAll, err error) {
+	before, err = state.LoadPauseOfAll(r.Config.Dir)
 	if len(request.Names) > 0 {
 		return before, before, err
 	}
 	if err != nil {
-		before = workspace.PauseOfAll{ID: rand.Text(), Pause: workspace.Pause{Since: now}}
+		before = state.PauseOfAll{ID: rand.Text(), Pause: state.Pause{Since: now}}
 	}
 	if request.Resume {
-		after = workspace.PauseOfAll{ID: before.ID, Pause: resumed(before.Pause, now)}
+		after = state.PauseOfAll{ID: before.ID, Pause: resumed(before.Pause, now)}
 	} else {
-		after = workspace.PauseOfAll{ID: rand.Text(), Pause: paused(before.Pause, request.Until, now)}
+		after = state.PauseOfAll{ID: rand.Text(), Pause: paused(before.Pause, request.Until, now)}
 	}
 	if request.DryRun || after == before {
 		return before, after, nil
 	}
-	return before, after, r.Config.Dir.SetPauseOfAll(after)
+	return before, after, state.SetPauseOfAll(r.Config.Dir, after)
 }
 
 // pausesOf takes a damaged file for a pause with no end, because someone once wanted the job stopped.
-func (r *Reconciler) pausesOf(key string, all workspace.PauseOfAll, now time.Time) workspace.Pauses {
-	pauses, err := r.Config.Dir.Pauses(key, all)
+func (r *Reconciler) pausesOf(key string, all state.PauseOfAll, now time.Time) state.Pauses {
+	pauses, err := state.LoadPauses(r.Config.Dir, key, all)
 	if err != nil {
-		pauses.Own = workspace.Pause{Since: now}
+		pauses.Own = state.Pause{Since: now}
 	}
 	return pauses
 }
 
 // change returns what the request makes of a job's pauses. A new pause takes the place of any that is over.
-func (request PauseRequest) change(pauses workspace.Pauses, now time.Time) workspace.Pauses {
+func (request PauseRequest) change(pauses state.Pauses, now time.Time) state.Pauses {
 	switch {
 	case request.Resume:
 		pauses.Own, pauses.Shared = resumed(pauses.Own, now), resumed(pauses.Shared, now)
@@ -133,30 +133,30 @@ func (request PauseRequest) change(pauses workspace.Pauses, now time.Time) works
 	return pauses
 }
 
-func paused(pause workspace.Pause, until, now time.Time) workspace.Pause {
+func paused(pause state.Pause, until, now time.Time) state.Pause {
 	if !pause.Holds(now) {
 		pause.Since = now
 	}
-	return workspace.Pause{Since: pause.Since, Until: until.UTC()}
+	return state.Pause{Since: pause.Since, Until: until.UTC()}
 }
 
-func resumed(pause workspace.Pause, now time.Time) workspace.Pause {
+func resumed(pause state.Pause, now time.Time) state.Pause {
 	if pause.Holds(now) {
 		pause.Resumed = now
 	}
 	return pause
 }
 
-func unlessOver(pause workspace.Pause, now time.Time) workspace.Pause {
+func unlessOver(pause state.Pause, now time.Time) state.Pause {
 	if pause.Holds(now) {
 		return pause
 	}
-	return workspace.Pause{}
+	return state.Pause{}
 }
 
 // storePauses writes the record before it changes the host, so that an apply can finish what a crash left.
-func (r *Reconciler) storePauses(ctx context.Context, job adapters.Installed, pauses workspace.Pauses, resume bool) error {
-	if err := r.Config.Dir.SetPauses(job.Key, pauses); err != nil || !pauses.Effective().NeedsRelease() {
+func (r *Reconciler) storePauses(ctx context.Context, job adapters.Installed, pauses state.Pauses, resume bool) error {
+	if err := state.SetPauses(r.Config.Dir, job.Key, pauses); err != nil || !pauses.Effective().NeedsRelease() {
 		return err
 	}
 	var err error
@@ -199,7 +199,7 @@ func (r *Reconciler) jobsToPause(ctx context.Context, names []string) ([]adapter
 
 // installCourier applies the courier alone, if a pause needs it. The caller holds the lock.
 func (r *Reconciler) installCourier(ctx context.Context) error {
-	if r.Target().OnlyWakes || !r.pausesNeedCourier(r.Config.Dir.LastApply(), false) {
+	if r.Target().OnlyWakes || !r.pausesNeedCourier(state.LastApply(r.Config.Dir), false) {
 		return nil
 	}
 	declared, scope := r.Declare(), Scope{Names: []string{CourierName}}

@@ -11,8 +11,9 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/alert"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // A host that only wakes us knows nothing of a pause: `reconcile tick` honours it. A full scheduler has the job disabled
@@ -24,27 +25,27 @@ const releaseLead = 10 * time.Minute
 // IsPausedAt reports whether a pause keeps a job from running at a time, which is now or later.
 func (r *Reconciler) IsPausedAt(key string, at time.Time) bool { return r.pauseOf(key).Holds(at) }
 
-func (r *Reconciler) pauseOf(key string) workspace.Pause {
-	pause, _ := r.Config.Dir.Pause(key) // one that cannot be read is a blocker
+func (r *Reconciler) pauseOf(key string) state.Pause {
+	pause, _ := state.PauseOf(r.Config.Dir, key) // one that cannot be read is a blocker
 	return pause
 }
 
 // applyPauses disables the paused jobs on a full scheduler, and blocks any job whose pause cannot be read. Between the
 // end of a pause and its release, the job is in sync whether it is enabled or not.
 func (r *Reconciler) applyPauses(d *Declaration, installed []adapters.Installed, renames []Rename) {
-	if !r.Config.Dir.HasPauses() {
+	if !state.HasPauses(r.Config.Dir) {
 		return
 	}
 	renamed := Plan{Renames: renames}
-	all, allErr := r.Config.Dir.PauseOfAll()
+	all, allErr := state.LoadPauseOfAll(r.Config.Dir)
 	for i, job := range d.Jobs {
 		key := job.Key
 		if from := renamed.RenamedFrom(key); from != "" {
-			if _, found := findInstalled(installed, from); found || !r.Config.Dir.SharesJobState(from, key) {
+			if _, found := findInstalled(installed, from); found || !state.SharesJobFiles(r.Config.Dir, from, key) {
 				key = from
 			}
 		}
-		pause, err := r.Config.Dir.Pause(key)
+		pause, err := state.PauseOf(r.Config.Dir, key)
 		if r.isLeftOver(key, installed) && job.Name() != CourierName {
 			pause, err = all.Pause, allErr
 		}
@@ -64,18 +65,18 @@ func (r *Reconciler) isLeftOver(key string, installed []adapters.Installed) bool
 	if _, found := findInstalled(installed, key); found || r.successors(Scope{})[key] != "" {
 		return false
 	}
-	return r.Config.Dir.LastApply().WasRemoved(key)
+	return state.LastApply(r.Config.Dir).WasRemoved(key)
 }
 
 // pausesNeedCourier reports whether a pause has to end by itself, or stops a job that would send waiting messages.
 // Once the courier is installed, the record of any pause keeps it.
-func (r *Reconciler) pausesNeedCourier(record workspace.Installed, installed bool) bool {
-	needsCourier := func(pause workspace.Pause, sends bool) bool {
+func (r *Reconciler) pausesNeedCourier(record state.Installed, installed bool) bool {
+	needsCourier := func(pause state.Pause, sends bool) bool {
 		return pause.NeedsRelease() && (sends || !pause.Until.IsZero())
 	}
-	sends := func(job workspace.Job) bool { return job.Run != "" || job.Deliver != adapters.Delivery{} }
+	sends := func(job config.Job) bool { return job.Run != "" || job.Deliver != adapters.Delivery{} }
 	// The pause of all jobs also covers those that are about to be installed.
-	if all, _ := r.Config.Dir.PauseOfAll(); len(r.Config.Jobs) > 0 && needsCourier(all.Pause, slices.ContainsFunc(r.Config.Jobs, sends)) {
+	if all, _ := state.LoadPauseOfAll(r.Config.Dir); len(r.Config.Jobs) > 0 && needsCourier(all.Pause, slices.ContainsFunc(r.Config.Jobs, sends)) {
 		return true
 	}
 	for key := range record.Since {
@@ -105,7 +106,7 @@ func (r *Reconciler) pauseProblems(job adapters.Installed) []string {
 }
 
 // nextAfterPause is the first slot that a pause leaves, or the zero time.
-func (r *Reconciler) nextAfterPause(job adapters.Job, pause workspace.Pause) time.Time {
+func (r *Reconciler) nextAfterPause(job adapters.Job, pause state.Pause) time.Time {
 	slots, err := schedule.Parse(job.Cron, job.Zone)
 	if declared, _ := r.Config.Job(job.Key); err != nil || pause.Until.IsZero() || declared.Disabled {
 		return time.Time{}
@@ -136,12 +137,12 @@ func (r *Reconciler) tendPauses(ctx context.Context) error {
 }
 
 // endingPauses has the pauses, by key, that are over or nearly so and have not been released.
-func (r *Reconciler) endingPauses(scope Scope) map[string]workspace.Pause {
-	ending := map[string]workspace.Pause{}
+func (r *Reconciler) endingPauses(scope Scope) map[string]state.Pause {
+	ending := map[string]state.Pause{}
 	if r.Target().OnlyWakes || scope.RemoveAll {
 		return ending
 	}
-	for key := range r.Config.Dir.LastApply().Since {
+	for key := range state.LastApply(r.Config.Dir).Since {
 		if pause := r.pauseOf(key); pause.NeedsRelease() && !pause.Holds(r.Clock.Now().Add(releaseLead)) && scope.covers(r.Name(key)) {
 			ending[key] = pause
 		}
@@ -160,12 +161,12 @@ func (r *Reconciler) releaseEnded(ctx context.Context, scope Scope) error {
 // releasePauseOfAll is called once every job has been released that could be. If the pause of all jobs is over, it
 // records that no job is disabled for it, and so none that is added later needs a release.
 func (r *Reconciler) releasePauseOfAll() error {
-	all, _ := r.Config.Dir.PauseOfAll() // one that cannot be read blocks the jobs
+	all, _ := state.LoadPauseOfAll(r.Config.Dir) // one that cannot be read blocks the jobs
 	if !all.NeedsRelease() || all.Holds(r.Clock.Now()) {
 		return nil
 	}
 	all.Released = true
-	return r.Config.Dir.SetPauseOfAll(all)
+	return state.SetPauseOfAll(r.Config.Dir, all)
 }
 
 // releaseJobs enables each job whose pause is over, or has no slot left in it. Enabling a job early saves a slot that
@@ -199,13 +200,13 @@ func (r *Reconciler) release(ctx context.Context, job adapters.Installed) error 
 			return err
 		}
 	}
-	all, allErr := r.Config.Dir.PauseOfAll()
-	pauses, err := r.Config.Dir.Pauses(job.Key, all)
+	all, allErr := state.LoadPauseOfAll(r.Config.Dir)
+	pauses, err := state.LoadPauses(r.Config.Dir, job.Key, all)
 	if err := cmp.Or(allErr, err); err != nil {
 		return err
 	}
 	pauses.Own.Released, pauses.Shared.Released = !pauses.Own.Since.IsZero(), !pauses.Shared.Since.IsZero()
-	return r.Config.Dir.SetPauses(job.Key, pauses)
+	return state.SetPauses(r.Config.Dir, job.Key, pauses)
 }
 
 // setDisabled switches an installed job on a full scheduler, and applies nothing else of keeptime.yaml.

@@ -10,6 +10,8 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -63,7 +65,7 @@ func (p *Plan) Err() error {
 
 // Plan lists the hosts and compares them with the declared jobs. It writes nothing.
 func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
-	record, err := r.Config.Dir.Installed().Load()
+	record, err := state.InstalledFile(r.Config.Dir).Load()
 	if err != nil {
 		return nil, err
 	}
@@ -167,7 +169,7 @@ func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) 
 	for _, name := range names {
 		if why := r.Config.WhyAbsent(name); why != "" && !slices.Contains(known, name) {
 			problems = append(problems, errors.New(why))
-		} else if !slices.Contains(known, name) && name != workspace.ReminderName && name != CourierName {
+		} else if !slices.Contains(known, name) && name != config.ReminderName && name != CourierName {
 			problems = append(problems, fmt.Errorf("there is no job %q; %s", name, text.Suggest(name, known)))
 		}
 	}

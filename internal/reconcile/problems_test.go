@@ -7,6 +7,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -25,7 +26,7 @@ func TestProblemsOfTheLastRun(t *testing.T) {
 		{adapters.Run{Outcome: adapters.OK, MonitorError: "it answered 404"}, time.Minute, "sync's monitor was not told: it answered 404"},
 	} {
 		c.run.Started = started
-		r := &Reconciler{Config: &workspace.Config{Dir: workspace.Dir(t.TempDir())}, Clock: clock.Clock{Fixed: started.Add(c.later)}}
+		r := &Reconciler{Config: &config.Config{Dir: workspace.Dir(t.TempDir())}, Clock: clock.Clock{Fixed: started.Add(c.later)}}
 		if got := strings.Join(r.Problems(job, adapters.State{Last: &c.run}, time.UTC).All(), "; "); got != c.want {
 			t.Errorf("%s, %s later: got %q, want %q", c.run.Outcome, c.later, got, c.want)
 		}

@@ -11,8 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"keeptime/adapters/hosttest"
+	"keeptime/internal/config"
 	"keeptime/internal/hosts"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -24,18 +26,18 @@ var foreignLine = rapid.OneOf(
 	rapid.StringMatching(`[^\n\x00]{0,40}`),
 )
 
-func drawJobs(t *rapid.T, dir string) []workspace.Job {
+func drawJobs(t *rapid.T, dir string) []config.Job {
 	word := rapid.OneOf(rapid.SampledFrom(hosttest.AwkwardArguments), rapid.StringMatching(`[^\x00]{0,5}`))
-	return rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) workspace.Job {
+	return rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) config.Job {
 		s, _ := schedule.Parse(rapid.SampledFrom([]string{"@daily", "*/7 1-3 * jan MON"}).Draw(t, "cron"), rapid.SampledFrom([]string{"UTC", "Asia/Kolkata"}).Draw(t, "zone"))
-		return workspace.Job{
+		return config.Job{
 			Name: rapid.StringMatching(`[a-c]{1,2}`).Draw(t, "name"), Schedule: s, Dir: dir, Timeout: time.Minute,
 			Command:  append([]string{"/bin/x"}, rapid.SliceOfN(word, 0, 4).Draw(t, "args")...),
 			Env:      rapid.MapOf(rapid.SampledFrom([]string{"A", "B"}), word).Draw(t, "env"),
 			CatchUp:  time.Duration(rapid.IntRange(0, 30).Draw(t, "catch up")) * time.Minute,
 			Disabled: rapid.Bool().Draw(t, "disabled"),
 		}
-	}), func(job workspace.Job) string { return job.Name }).Draw(t, "jobs")
+	}), func(job config.Job) string { return job.Name }).Draw(t, "jobs")
 }
 
 func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
@@ -55,16 +57,16 @@ func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
 		if err := os.WriteFile(path, []byte(original), 0o600); err != nil {
 			rt.Fatal(err)
 		}
-		config := &workspace.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", ListsJobs: true, Path: []string{bin}}
-		place := workspace.Place{Host: "crontab", Settings: map[string]string{"file": path}, Prefix: config.Prefix()}
-		r := &Reconciler{Config: config, Place: place, Hosts: &hosts.Pool{Config: config}}
+		cfg := &config.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", ListsJobs: true, Path: []string{bin}}
+		place := state.Place{Host: "crontab", Settings: map[string]string{"file": path}, Prefix: cfg.Prefix()}
+		r := &Reconciler{Config: cfg, Place: place, Hosts: &hosts.Pool{Config: cfg}}
 		for range 2 {
-			config.Jobs = drawJobs(rt, dir)
+			cfg.Jobs = drawJobs(rt, dir)
 			if _, err := r.Apply(t.Context(), Scope{}); err != nil {
 				rt.Fatal(err)
 			}
 			plan, err := r.Plan(t.Context(), Scope{})
-			if err != nil || plan.Pending() > 0 || len(plan.Installed) != len(config.Jobs) {
+			if err != nil || plan.Pending() > 0 || len(plan.Installed) != len(cfg.Jobs) {
 				rt.Fatalf("after an apply, the plan is %+v, %v", plan, err)
 			}
 			theirs := slices.DeleteFunc(strings.SplitAfter(read(), "\n"), func(line string) bool { return strings.Contains(line, program) })

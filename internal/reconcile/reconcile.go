@@ -9,18 +9,19 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/hosts"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // Reconciler works on one workspace.
 type Reconciler struct {
-	Config   *workspace.Config
+	Config   *config.Config
 	Channels sender.Channels
 	// Place is where the jobs belong.
-	Place   workspace.Place
+	Place   state.Place
 	Hosts   *hosts.Pool
 	Courier delivery.Courier
 	Clock   clock.Clock
@@ -48,8 +49,8 @@ func (s Scope) covers(name string) bool { return len(s.Names) == 0 || slices.Con
 // FollowLastApply is for callers that cannot be given --crontab-file, such as a scheduled heartbeat. If the jobs have
 // only ever been applied to files named by that flag, it makes the latest of those files the Place.
 func (r *Reconciler) FollowLastApply() {
-	declared, places := r.Place, r.Config.Dir.LastApply().Places
-	if declared.ByFlag || slices.ContainsFunc(places, func(p workspace.Place) bool { return hosts.Same(p, declared) }) {
+	declared, places := r.Place, state.LastApply(r.Config.Dir).Places
+	if declared.ByFlag || slices.ContainsFunc(places, func(p state.Place) bool { return hosts.Same(p, declared) }) {
 		return
 	}
 	for _, place := range places {

@@ -9,8 +9,8 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/hosts"
+	"keeptime/internal/state"
 	"keeptime/internal/tick"
-	"keeptime/internal/workspace"
 )
 
 // record notes in installed.json what is about to be applied.
@@ -20,8 +20,8 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 			r.settle(ctx, change.Old)
 		}
 	}
-	return r.Config.Dir.Installed().Update(ctx, func(record *workspace.Installed) error {
-		before := r.Config.Dir.LastApply()
+	return state.InstalledFile(r.Config.Dir).Update(ctx, func(record *state.Installed) error {
+		before := state.LastApply(r.Config.Dir)
 		r.recordPlace(record)
 		if !scope.RemoveAll && !declared.profileBroken() {
 			if scope.ForgetOld {
@@ -37,7 +37,7 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 			}
 		}
 		// A trial with --crontab-file must not change what the real crontab has to catch up.
-		isTrial := r.Place.ByFlag && slices.ContainsFunc(record.Places, func(p workspace.Place) bool { return !p.ByFlag })
+		isTrial := r.Place.ByFlag && slices.ContainsFunc(record.Places, func(p state.Place) bool { return !p.ByFlag })
 		if !isTrial {
 			recordStarts(record, plan, r.Clock.Now().UTC().Truncate(time.Second))
 			r.recordHeartbeats(record, plan)
@@ -60,9 +60,9 @@ func (r *Reconciler) settle(ctx context.Context, jobs ...adapters.Installed) {
 	}
 }
 
-func (r *Reconciler) recordPlace(record *workspace.Installed) {
+func (r *Reconciler) recordPlace(record *state.Installed) {
 	here := r.Place.WithTokenDigest(r.Target().TokenDigest)
-	i := slices.IndexFunc(record.Places, func(p workspace.Place) bool { return hosts.Same(p, here) && p.Prefix == here.Prefix })
+	i := slices.IndexFunc(record.Places, func(p state.Place) bool { return hosts.Same(p, here) && p.Prefix == here.Prefix })
 	if i < 0 {
 		record.Places = append(record.Places, here)
 	} else if !here.ByFlag {
@@ -71,7 +71,7 @@ func (r *Reconciler) recordPlace(record *workspace.Installed) {
 }
 
 // recordStarts notes when each job got its present schedule.
-func recordStarts(record *workspace.Installed, plan *Plan, now time.Time) {
+func recordStarts(record *state.Installed, plan *Plan, now time.Time) {
 	if record.Since == nil {
 		record.Since = map[string]time.Time{}
 	}
@@ -98,7 +98,7 @@ func restartsSchedule(c adapters.Change) bool {
 }
 
 // recordHeartbeats notes which of the jobs that are being applied run the heartbeat.
-func (r *Reconciler) recordHeartbeats(record *workspace.Installed, plan *Plan) {
+func (r *Reconciler) recordHeartbeats(record *state.Installed, plan *Plan) {
 	record.Heartbeats = record.HeartbeatKeys(r.Config)
 	for _, declared := range r.Config.Jobs {
 		key := r.Place.Prefix + declared.Name
@@ -116,7 +116,7 @@ func (r *Reconciler) recordHeartbeats(record *workspace.Installed, plan *Plan) {
 // forgetRemoved drops the records of jobs that no host holds any more. When in doubt it keeps them, because catching
 // up depends on them, and so does the warning of a heartbeat that never ran.
 func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan, scope Scope) error {
-	store := r.Config.Dir.Installed()
+	store := state.InstalledFile(r.Config.Dir)
 	record, err := store.Load()
 	if err != nil {
 		return err
@@ -146,7 +146,7 @@ func (r *Reconciler) forgetRemoved(ctx context.Context, verified *Plan, scope Sc
 		}
 	}
 	isGone := func(key string) bool { return !gone[key].IsZero() }
-	return store.Update(ctx, func(record *workspace.Installed) error {
+	return store.Update(ctx, func(record *state.Installed) error {
 		maps.DeleteFunc(record.Since, func(key string, _ time.Time) bool { return isGone(key) })
 		record.Heartbeats = slices.DeleteFunc(record.Heartbeats, isGone)
 		record.Removed = slices.DeleteFunc(record.Removed, isGone)

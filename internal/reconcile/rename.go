@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // Rename is a declared job that is about to take over from a job with one of its former names. Both are keys.
@@ -48,7 +48,7 @@ func (r *Reconciler) renames(installed []adapters.Installed, scope Scope) (renam
 		keys[job.Key] = true
 	}
 	isInstalled := func(name string) bool { return keys[r.Place.Prefix+name] }
-	lastApply := sync.OnceValue(r.Config.Dir.LastApply)
+	lastApply := sync.OnceValue(func() state.Installed { return state.LastApply(r.Config.Dir) })
 	for _, job := range r.Config.Jobs {
 		if len(job.RenamedFrom) == 0 || scope.RemoveAll || isInstalled(job.Name) {
 			continue
@@ -76,7 +76,7 @@ func (r *Reconciler) keepOffsets(jobs []adapters.Job, installed []adapters.Insta
 	}
 	for i, job := range jobs {
 		jitter, from := jitters[job.Key], renamed.RenamedFrom(job.Key)
-		if jitter == 0 || from == "" && !r.Config.Dir.WasRenamed(job.Key) {
+		if jitter == 0 || from == "" && !state.WasRenamed(r.Config.Dir, job.Key) {
 			continue
 		}
 		if old, found := findInstalled(installed, cmp.Or(from, job.Key)); found && old.Offset > 0 && old.Offset <= jitter {
@@ -148,7 +148,7 @@ func (p *Plan) RenamedFrom(key string) string {
 
 // recordIdentities settles what each job that is about to be created starts with: its predecessor's state if it is
 // renamed, its own if it is only put back or moved, and none if it is new. before is the record ahead of this apply.
-func (r *Reconciler) recordIdentities(ctx context.Context, record *workspace.Installed, before workspace.Installed, plan *Plan) error {
+func (r *Reconciler) recordIdentities(ctx context.Context, record *state.Installed, before state.Installed, plan *Plan) error {
 	desired := map[string]bool{}
 	for _, job := range plan.Desired {
 		desired[job.Key] = true
@@ -162,7 +162,7 @@ func (r *Reconciler) recordIdentities(ctx context.Context, record *workspace.Ins
 		case from != "":
 			err = r.succeed(ctx, record, before.Since, from, change.New, plan)
 		case before.WasRemoved(change.Key):
-			err = r.Config.Dir.ResetJobState(change.Key)
+			err = state.ResetJob(r.Config.Dir, change.Key)
 		}
 		if err != nil {
 			return err
@@ -175,16 +175,16 @@ func (r *Reconciler) recordIdentities(ctx context.Context, record *workspace.Ins
 }
 
 // succeed gives a job all that is kept under its former key.
-func (r *Reconciler) succeed(ctx context.Context, record *workspace.Installed, since map[string]time.Time, from string, job adapters.Job, plan *Plan) error {
+func (r *Reconciler) succeed(ctx context.Context, record *state.Installed, since map[string]time.Time, from string, job adapters.Job, plan *Plan) error {
 	old, installed := findInstalled(plan.Installed, from)
-	if !installed && !since[job.Key].IsZero() && r.Config.Dir.SharesJobState(from, job.Key) { // an earlier apply has done it
+	if !installed && !since[job.Key].IsZero() && state.SharesJobFiles(r.Config.Dir, from, job.Key) { // an earlier apply has done it
 		record.Since[job.Key] = since[job.Key]
 		return nil
 	}
 	if installed && !restartsSchedule(adapters.Change{Action: adapters.Update, Old: old, New: job}) {
 		record.Since[job.Key] = record.Since[from]
 	}
-	if err := r.Config.Dir.PassJobState(from, job.Key); err != nil {
+	if err := state.PassJobFiles(r.Config.Dir, from, job.Key); err != nil {
 		return err
 	}
 	return r.Courier.Rename(ctx, from, job.Key)

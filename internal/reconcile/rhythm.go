@@ -11,9 +11,9 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/owner/ontology"
-	"keeptime/internal/workspace"
 )
 
 // noOriginal is the ID that stands in for the other package's reminder, on a host that does not hold one.
@@ -40,7 +40,7 @@ func (r *Reconciler) importRhythm(ctx context.Context, result *Import, foreign [
 			original = job
 		}
 	}
-	original.Name, original.LeftOut, original.Notes = workspace.ReminderName, "", nil
+	original.Name, original.LeftOut, original.Notes = config.ReminderName, "", nil
 	original.Label = cmp.Or(original.Label, "the profile of "+ontology.Name)
 
 	takeover, err := theirs.Prepare(ctx)
@@ -48,7 +48,7 @@ func (r *Reconciler) importRhythm(ctx context.Context, result *Import, foreign [
 	case err != nil:
 	case live > 1:
 		err = fmt.Errorf("the host holds %d live copies of its reminder; remove all but one", live)
-	case original.ID == noOriginal && theirs.OnGateway && r.Target().OnlyWakes && !slices.Contains(names, workspace.ReminderName):
+	case original.ID == noOriginal && theirs.OnGateway && r.Target().OnlyWakes && !slices.Contains(names, config.ReminderName):
 		err = errors.New("its reminder is on OpenClaw; set `host: openclaw`, or switch it off there and run `reconcile import --adopt owner-reminder`")
 	default:
 		err = r.checkReminder(takeover.Profile)
@@ -62,7 +62,7 @@ func (r *Reconciler) importRhythm(ctx context.Context, result *Import, foreign [
 	if original.ID == noOriginal {
 		original.Notes = append(original.Notes, "its reminder was not found on this host; if it runs on another, switch it off there")
 	}
-	result.Jobs = append(result.Jobs, ImportedJob{Entry: workspace.Entry{Name: workspace.ReminderName}, Original: original, Rhythm: takeover})
+	result.Jobs = append(result.Jobs, ImportedJob{Entry: config.Entry{Name: config.ReminderName}, Original: original, Rhythm: takeover})
 	return others
 }
 
@@ -78,7 +78,7 @@ func (r *Reconciler) checkReminder(p owner.Profile) error {
 
 // declares reports whether keeptime.yaml has a job of this name, or the profile does.
 func (r *Reconciler) declares(name string) bool {
-	if name == workspace.ReminderName {
+	if name == config.ReminderName {
 		profile, _ := owner.LoadProfile(r.Config.Dir)
 		return profile.Confirmed()
 	}

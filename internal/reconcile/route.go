@@ -10,16 +10,18 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // This file is about the channel on which the owner is reached.
 
 // checkRoute says what keeptime.yaml or the route lacks for a message to the owner.
-func (r *Reconciler) checkRoute(route workspace.Route) error {
+func (r *Reconciler) checkRoute(route state.Route) error {
 	if err := r.requireChannel(route.Channel); err != nil {
 		return err
 	}
@@ -44,7 +46,7 @@ func (r *Reconciler) relay(job *adapters.Job) {
 
 // noteDestination lets `reconcile exec` see whether a command's output goes where its alerts do. It is left out where
 // the output cannot stand for an alert: in a thread, or when it is passed on as it is.
-func (r *Reconciler) noteDestination(job *adapters.Job, declared workspace.Job) {
+func (r *Reconciler) noteDestination(job *adapters.Job, declared config.Job) {
 	asked := job.Supervision
 	alertsThroughExec := r.hostDelivers() && len(declared.Command) > 0 && !asked.IsZero() && !asked.NoAlert
 	if to := job.Delivery; alertsThroughExec && to.Channel != "" && job.Native.Thread == "" && !job.Native.Inherit {
@@ -54,7 +56,7 @@ func (r *Reconciler) noteDestination(job *adapters.Job, declared workspace.Job) 
 }
 
 // relays reports whether a declared job's output is delivered in that way.
-func (r *Reconciler) relays(declared workspace.Job) bool {
+func (r *Reconciler) relays(declared config.Job) bool {
 	if !declared.Deliver.Owner {
 		return r.relaysOn(declared.Deliver.Channel)
 	}
@@ -90,7 +92,7 @@ func (r *Reconciler) DeclareChannel(name string, address sender.Address) (file s
 	if err := safefile.Write(file, []byte(address.URL+"\n")); err != nil {
 		return "", err
 	}
-	return file, r.Config.Dir.Edit(func(root yamlfile.Mapping) error {
+	return file, config.Edit(r.Config.Dir, func(root yamlfile.Mapping) error {
 		channels := root.Own("channels", yamlfile.Object()).Mapping()
 		if channels.Has(name) {
 			return fmt.Errorf("%s has just gained a channel called %s; try again", r.Config.Dir.ConfigFile(), name)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -81,7 +82,7 @@ func (f Found) VariableNames() ([]string, error) {
 	}
 	var problems []error
 	for _, file := range f.EnvFiles {
-		variables, err := workspace.ReadEnvFile(file, nil)
+		variables, err := config.ReadEnvFile(file, nil)
 		names = slices.AppendSeq(names, maps.Keys(variables))
 		problems = append(problems, err)
 	}

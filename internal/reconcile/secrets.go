@@ -9,6 +9,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -36,7 +37,7 @@ func newSecretFiles(dir workspace.Dir) secretFiles {
 
 // pathFor returns the file that holds exactly these variables, or else a free one that is named after them.
 func (s secretFiles) pathFor(variables map[string]string) (string, error) {
-	content, err := workspace.FormatEnvFile(variables)
+	content, err := config.FormatEnvFile(variables)
 	if err != nil {
 		return "", err
 	}
@@ -69,7 +70,7 @@ func (s secretFiles) promised(declared, original adapters.Job) (path string, var
 
 // writeSecrets also keeps their folder out of git, in a workspace that has no .gitignore for it.
 func writeSecrets(job ImportedJob) error {
-	content, err := workspace.FormatEnvFile(job.Secrets)
+	content, err := config.FormatEnvFile(job.Secrets)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/tick"
 )
 
@@ -79,7 +80,7 @@ func mayStillStart(job adapters.Job, at, now time.Time) bool {
 }
 
 func (r *Reconciler) wasInstalledBy(key string, at time.Time) bool {
-	since, ok := r.Config.Dir.LastApply().Since[key]
+	since, ok := state.LastApply(r.Config.Dir).Since[key]
 	return ok && !since.After(at)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -16,9 +17,9 @@ func (r *Reconciler) spellAsInstalled(jobs []adapters.Job, installed []adapters.
 	}
 	if dir := r.installedDir(installed); dir != r.Config.Dir {
 		// Every relative path in keeptime.yaml depends on the workspace's, so the file is read again.
-		if config, err := dir.Load(); err == nil {
+		if cfg, err := config.Load(dir); err == nil {
 			alias := *r
-			alias.Config = config
+			alias.Config = cfg
 			jobs = alias.Declare().Jobs
 		}
 	}

@@ -11,11 +11,12 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 const (
@@ -45,13 +46,13 @@ type JobStatus struct {
 	// Job is the installed one, or else the declared one. It has only its Key if it is blocked and not installed.
 	adapters.Job
 	// Declared has the keys that a host does not store. It is zero for a job that keeptime.yaml does not declare.
-	Declared workspace.Job
+	Declared config.Job
 	Name     string
 	AlertsTo adapters.Delivery // where its alerts go now
 	Blocked  bool
 	Pending  adapters.Action // what an apply would do to it, or ""
 	Paused   bool
-	Pause    workspace.Pause // set only while it is Paused
+	Pause    state.Pause // set only while it is Paused
 	NextRun  time.Time
 	Single   SingleRun // "" unless the job is a single run that is past
 	Problems []string

@@ -13,8 +13,8 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
 )
 
 // A twin is a foreign job that does the same work as a declared one, usually because it was retyped.
@@ -81,7 +81,7 @@ func twinDifferences(foreign, declared adapters.Job, promised map[string]string)
 	variables := map[string]string{}
 	maps.Copy(variables, promised)
 	for _, path := range declared.EnvFiles {
-		read, err := workspace.ReadEnvFile(path, nil)
+		read, err := config.ReadEnvFile(path, nil)
 		if err != nil && promised == nil {
 			fields = append(fields, "env_file")
 		}
@@ -163,8 +163,8 @@ func (r *Reconciler) warnOfTwins(ctx context.Context, plan *Plan) {
 	twins := newTwinIndex(plan.Desired, foreign, adopted)
 	for _, f := range slices.DeleteFunc(foreign, isOff) {
 		var names []string
-		if adopted.ByID[f.ID].Name == workspace.ReminderName && r.declares(workspace.ReminderName) {
-			names = append(names, workspace.ReminderName)
+		if adopted.ByID[f.ID].Name == config.ReminderName && r.declares(config.ReminderName) {
+			names = append(names, config.ReminderName)
 		}
 		for _, job := range twins[workOf(f.Job)] {
 			names = append(names, job.Name())

@@ -7,7 +7,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile/lint"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // Validation is what `reconcile validate` finds.
@@ -32,9 +32,9 @@ func (r *Reconciler) Validate() (Validation, error) {
 		}
 		elsewhere = append(elsewhere, job)
 	}
-	applied := slices.ContainsFunc(r.Config.Dir.LastApply().Places, func(place workspace.Place) bool { return !place.ByFlag })
+	applied := slices.ContainsFunc(state.LastApply(r.Config.Dir).Places, func(place state.Place) bool { return !place.ByFlag })
 	d.FreshClone = !applied && !owner.HasProfile(r.Config.Dir)
-	if d.Lost != nil && r.Config.Dir.LastRoute() != nil {
+	if d.Lost != nil && state.LastRoute(r.Config.Dir) != nil {
 		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: d.Lost.Error()})
 	}
 	found := lint.Check(d.Jobs)

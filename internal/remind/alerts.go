@@ -9,10 +9,11 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // Reopen reads keeptime.yaml again.
@@ -65,7 +66,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 		result.Details = append(result.Details, "Your reminder goes there too.")
 	}
 	result.Summary = fmt.Sprintf("The test message arrived on %s, and alerts go there.", route.Channel)
-	if route.Quiet != workspace.NoQuietWindow {
+	if route.Quiet != state.NoQuietWindow {
 		result.Summary += fmt.Sprintf(" They wait during your quiet window, %s, %s.", route.Quiet, route.Zone)
 	}
 	result.Warnings, _, err = s.apply(ctx)
@@ -77,7 +78,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 
 // chooseRoute completes the destination, and adds the quiet window that the owner already has. It returns an address
 // only if that is still to be declared.
-func (s Setup) chooseRoute(ctx context.Context, to adapters.Delivery) (route workspace.Route, undeclared *sender.Address, err error) {
+func (s Setup) chooseRoute(ctx context.Context, to adapters.Delivery) (route state.Route, undeclared *sender.Address, err error) {
 	if err := cmp.Or(refuseIfScheduled(), s.Settings.checkSender(s.Relay, "chooses where alerts go")); err != nil {
 		return route, nil, err
 	}
@@ -99,7 +100,7 @@ func (s Setup) chooseRoute(ctx context.Context, to adapters.Delivery) (route wor
 			channels, undeclared = channels.With(name, address), &address
 		}
 	}
-	name, err = workspace.ParseName(strings.ToLower(name))
+	name, err = config.ParseName(strings.ToLower(name))
 	if err != nil {
 		return route, nil, fmt.Errorf("CHANNEL: %w", err)
 	}
@@ -124,20 +125,20 @@ func (s Setup) chooseRoute(ctx context.Context, to adapters.Delivery) (route wor
 }
 
 // knownRoute is the route that the owner has or last had. Of another package's profile, only the hours count.
-func (s Setup) knownRoute() workspace.Route {
+func (s Setup) knownRoute() state.Route {
 	if known := owner.KnownRoute(s.Config.Dir); known != nil {
 		return *known
 	}
 	if foreign := owner.LoadForeign(s.Config.Dir); foreign != nil {
 		if p, err := foreign.AsOurs(s.Config); err == nil {
-			return workspace.Route{Zone: p.Zone, Quiet: p.Quiet}
+			return state.Route{Zone: p.Zone, Quiet: p.Quiet}
 		}
 	}
-	return workspace.Route{Quiet: workspace.NoQuietWindow}
+	return state.Route{Quiet: state.NoQuietWindow}
 }
 
 // storeRoute makes the route the owner's. A reminder that they have moves with it.
-func (s Setup) storeRoute(ctx context.Context, route workspace.Route) (movedReminder bool, err error) {
+func (s Setup) storeRoute(ctx context.Context, route state.Route) (movedReminder bool, err error) {
 	p, _ := owner.LoadProfile(s.Config.Dir) // chooseRoute has read it
 	if p.Confirmed() && p.Delivery != route.Delivery {
 		movedReminder = true

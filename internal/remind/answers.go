@@ -11,7 +11,7 @@ import (
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // Answers are the owner's choices, as typed. An empty one keeps its stored value.
@@ -34,7 +34,7 @@ func (a Answers) applyTo(p *owner.Profile, channels sender.Channels) error {
 	if _, err := schedule.ParseWindow(a.Quiet); err == nil { // or else Validate reports it
 		if _, err := schedule.ParseTypedWindow(a.Quiet); err != nil {
 			errs = append(errs, fmt.Errorf("--quiet: %w", err))
-			p.Quiet = workspace.NoQuietWindow // so that no error follows from a guess at its meaning
+			p.Quiet = state.NoQuietWindow // so that no error follows from a guess at its meaning
 		}
 	}
 	if p.To == "" && channels.NeedsTo(strings.ToLower(p.Channel)) {

@@ -8,9 +8,9 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
-	"keeptime/internal/workspace"
 )
 
 // Interview asks a person at a terminal for the answers, offering the stored or the recommended ones.
@@ -54,7 +54,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 	put(&a.Zone, "Time zone", cmp.Or(p.Zone, s.recommendedZone()), checker(schedule.LoadZone))
 	declared := append(s.Channels.Names(), recommendedChannel)
 	known := s.knownRoute()
-	put(&a.Channel, "Channel", cmp.Or(known.Channel, declared[0]), checker(workspace.ParseName))
+	put(&a.Channel, "Channel", cmp.Or(known.Channel, declared[0]), checker(config.ParseName))
 	if s.Channels.NeedsTo(strings.ToLower(a.Channel)) {
 		to := redirect(known.Delivery, adapters.Delivery{Channel: a.Channel})
 		put(&a.To, "Destination, such as a chat id", to.To, func(to string) error {

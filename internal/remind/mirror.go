@@ -11,7 +11,7 @@ import (
 	"keeptime/internal/language"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // mirror is what is repeated back to the owner about a confirmed rhythm.
@@ -20,14 +20,14 @@ type mirror struct {
 	// heartbeat is the schedule of the job that checks system health, or "" if none does.
 	heartbeat string
 	// before is where the owner was reached until now, or nil.
-	before *workspace.Route
+	before *state.Route
 }
 
 func (m mirror) String() string {
 	p := m.profile
 	l, _ := language.Parse(p.Language)
 	quiet := l.Say(sayQuiet, p.Quiet)
-	if p.Quiet == workspace.NoQuietWindow {
+	if p.Quiet == state.NoQuietWindow {
 		quiet = l.Say(sayNoQuiet)
 	}
 	said := l.Say(sayMirrorUnchecked, describeSchedule(l, p.Cron), p.Zone, quiet)
@@ -65,7 +65,7 @@ func listHeartbeat(ctx context.Context, r *reconcile.Reconciler) (cron string, w
 // installedHeartbeat returns the schedule on which the host checks system health, or "". A declared heartbeat that has
 // yet to see its first apply counts too, and is then pending.
 func installedHeartbeat(r *reconcile.Reconciler, installed []adapters.Installed) (cron string, pending bool) {
-	keys := r.Config.Dir.LastApply().HeartbeatKeys(r.Config)
+	keys := state.LastApply(r.Config.Dir).HeartbeatKeys(r.Config)
 	i := slices.IndexFunc(installed, func(job adapters.Installed) bool {
 		return slices.Contains(keys, job.Key) && !job.Disabled && !r.IsPausedAt(job.Key, r.Clock.Now())
 	})

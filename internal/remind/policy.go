@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
@@ -19,4 +20,4 @@ func (TickPolicy) Postpones(job adapters.Job, now time.Time) bool {
 }
 
 // isReminder can go by the name, because no declared job may have it.
-func isReminder(key string) bool { return strings.HasSuffix(key, ":"+workspace.ReminderName) }
+func isReminder(key string) bool { return strings.HasSuffix(key, ":"+config.ReminderName) }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
-	"keeptime/internal/workspace"
 )
 
 // The recommended answer.
@@ -20,7 +20,7 @@ func (s Setup) recommendedZone() string {
 	if s.Config.Zone != nil {
 		return s.Config.Zone.String()
 	}
-	return cmp.Or(workspace.LocalZone(), "UTC")
+	return cmp.Or(config.LocalZone(), "UTC")
 }
 
 // Recommended fills in the recommended answer wherever the owner has given none.

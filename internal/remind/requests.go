@@ -9,6 +9,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
@@ -36,8 +37,8 @@ func (b Backlog) zone() *time.Location {
 		zone, _ := schedule.LoadZone(profile.Zone)
 		return zone
 	}
-	if config, err := b.Dir.Load(); err == nil {
-		return config.Local()
+	if cfg, err := config.Load(b.Dir); err == nil {
+		return cfg.Local()
 	}
 	return time.Local
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/workspace"
+	"keeptime/internal/config"
 )
 
 // Settings are those under `owner:` in keeptime.yaml.
@@ -15,7 +15,7 @@ type Settings struct {
 }
 
 // ReadSettings reads `owner:`.
-func ReadSettings(file *workspace.File) Settings {
+func ReadSettings(file *config.File) Settings {
 	var s Settings
 	for _, item := range file.Section("owner").Mapping("channels").Get("channels").List() {
 		chat := normalizeChat(item.Text())

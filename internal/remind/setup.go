@@ -10,6 +10,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/workspace"
@@ -197,7 +198,7 @@ func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) er
 
 // applyReminder applies the reminder and no job of keeptime.yaml.
 func (s Setup) applyReminder(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
-	return s.apply(ctx, workspace.ReminderName)
+	return s.apply(ctx, config.ReminderName)
 }
 
 // apply applies the named jobs, the courier and the jobs that were in sync. It warns if others are out of sync.

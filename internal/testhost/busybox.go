@@ -9,6 +9,7 @@ import (
 // a job starts at the next full minute. The daemon gets only the given variables, if there are any.
 func StartBusyBoxCron(t testing.TB, spool string, env ...string) {
 	t.Helper()
+	NotShort(t)
 	if _, err := exec.LookPath("busybox"); err != nil {
 		Missing(t, "BusyBox", "sudo apt-get install busybox-static")
 	}

@@ -9,6 +9,7 @@ import (
 // BuildCommit builds the programs of an earlier commit, and returns their folder. It is for the tests of a package at
 // the top of the repository.
 func BuildCommit(t *testing.T, commit string) string {
+	NotShort(t)
 	if exec.Command("git", "cat-file", "-e", commit+"^{commit}").Run() != nil {
 		Missing(t, "the git history, back to "+commit, "run it in a full clone")
 	}

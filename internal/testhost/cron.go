@@ -22,6 +22,7 @@ type Cron struct {
 // NeedMounts ends a test that cannot have a mount namespace of its own.
 func NeedMounts(t testing.TB) {
 	t.Helper()
+	NotShort(t)
 	if exec.Command("unshare", "-m", "true").Run() != nil {
 		Missing(t, "root on Linux, for private mounts", "sudo make test")
 	}

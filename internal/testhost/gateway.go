@@ -158,9 +158,7 @@ func cacheDir() string {
 // OpenClaw returns the real CLI, or ends the test. $KEEPTIME_TEST_OPENCLAW may name the program or its folder.
 func OpenClaw(t testing.TB) string {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("OpenClaw is too slow for -short")
-	}
+	NotShort(t)
 	chosen := os.Getenv("KEEPTIME_TEST_OPENCLAW")
 	if info, err := os.Stat(chosen); err == nil && !info.IsDir() {
 		return chosen

@@ -40,6 +40,7 @@ type PullRequest struct {
 // gh there. pulls is called for every request; its error is a 502.
 func ServeGitHub(t testing.TB, pulls func() ([]PullRequest, error)) []string {
 	t.Helper()
+	NotShort(t)
 	if _, err := exec.LookPath("gh"); err != nil {
 		Missing(t, "gh", "sudo apt-get install gh")
 	}

@@ -39,9 +39,7 @@ func StartKubernetes(t testing.TB) *Kubernetes {
 			Missing(t, "Kubernetes", "micromamba create -y -p "+prefix+" -c conda-forge kubernetes-server=1.34 kubernetes-client=1.34 etcd")
 		}
 	}
-	if testing.Short() {
-		t.Skip("Kubernetes takes seconds to start")
-	}
+	NotShort(t)
 	k := &Kubernetes{dir: t.TempDir()}
 	k.Bin = k.path("bin")
 	ports := unusedPorts(t, 3)

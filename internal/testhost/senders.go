@@ -24,6 +24,7 @@ type NtfyMessage struct{ Title, Message string }
 // StartNtfy serves until the test ends. The flags are those of `ntfy serve`.
 func StartNtfy(t testing.TB, flags ...string) Ntfy {
 	t.Helper()
+	NotShort(t)
 	address := freeAddress(t)
 	config := filepath.Join(t.TempDir(), "server.yml") // keeps it from reading the machine's own
 	if err := os.WriteFile(config, []byte("listen-http: "+address+"\n"), 0o600); err != nil {
@@ -57,6 +58,7 @@ type Mail struct {
 // StartMailpit serves until the test ends.
 func StartMailpit(t testing.TB) Mailpit {
 	t.Helper()
+	NotShort(t)
 	m := Mailpit{smtp: freeAddress(t), api: freeAddress(t)}
 	startServer(t, "mailpit", []string{
 		"--smtp", m.smtp, "--listen", m.api, "--database", filepath.Join(t.TempDir(), "mail.db"), "--disable-version-check",

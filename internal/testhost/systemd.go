@@ -49,6 +49,7 @@ exec /usr/bin/nsenter --mount=/proc/$pid/ns/mnt --pid=/proc/$pid/ns/pid_for_chil
 // StartSystemd starts a user manager for a scratch home, and stops it when the test ends.
 func StartSystemd(t testing.TB, home string) *Systemd {
 	t.Helper()
+	NotShort(t)
 	if _, err := os.Stat("/lib/systemd/systemd"); err != nil {
 		Missing(t, "systemd", "sudo apt-get install systemd")
 	}

@@ -8,9 +8,18 @@ import (
 	"testing"
 )
 
+// NotShort keeps a test out of `go test -short`, which starts no real host and takes under a minute.
+func NotShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("not part of -short")
+	}
+}
+
 // Missing ends a test that lacks a real program: as a failure in CI, else as a skip that `make test` repeats.
 func Missing(t testing.TB, what, remedy string) {
 	t.Helper()
+	NotShort(t)
 	message := fmt.Sprintf("%s needs %s: %s", t.Name(), what, remedy)
 	if os.Getenv("CI") != "" {
 		t.Fatal(message)

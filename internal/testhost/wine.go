@@ -22,6 +22,7 @@ type Wine struct {
 // StartWine makes a Windows whose clock is set to an IANA zone. All of its processes end with the test.
 func StartWine(t testing.TB, zone string) *Wine {
 	t.Helper()
+	NotShort(t)
 	for _, program := range []string{"wine", "wineserver", "as", "objcopy", "ld"} {
 		if _, err := exec.LookPath(program); err != nil || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 			Missing(t, "Wine, on Linux for amd64", "sudo apt-get install --no-install-recommends wine wine64 binutils")

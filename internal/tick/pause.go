@@ -8,18 +8,19 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // isPaused is also true if the pause cannot be read, because someone once wanted the job stopped.
 func isPaused(job adapters.Job, now time.Time) bool {
-	pause, err := workspace.Dir(job.Workspace).Pause(job.Key)
+	pause, err := state.PauseOf(workspace.Dir(job.Workspace), job.Key)
 	return err != nil || pause.Holds(now)
 }
 
 // pauseEnd is when the job's latest pause ended, or the zero time. No earlier slot is owed.
 func pauseEnd(job adapters.Job) time.Time {
-	pause, _ := workspace.Dir(job.Workspace).Pause(job.Key) // tickPaused reports damage
+	pause, _ := state.PauseOf(workspace.Dir(job.Workspace), job.Key) // tickPaused reports damage
 	return pause.End()
 }
 
@@ -27,7 +28,7 @@ func pauseEnd(job adapters.Job) time.Time {
 // each of the job's slots.
 func (t *Ticker) tickPaused(ctx context.Context, job adapters.Job, atSlot, dryRun bool) (Ticked, error) {
 	var problems []error
-	pause, err := workspace.Dir(job.Workspace).Pause(job.Key)
+	pause, err := state.PauseOf(workspace.Dir(job.Workspace), job.Key)
 	if err != nil && atSlot {
 		problems = append(problems, fmt.Errorf("%s did not run: %w", job.Key, err))
 	}

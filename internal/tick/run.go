@@ -10,6 +10,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
@@ -130,7 +131,7 @@ const shortestSecret = 6
 func (t *Ticker) environment(job adapters.Job, how start) (env, secrets []string, err error) {
 	env = slices.Clone(how.env)
 	for _, file := range job.EnvFiles {
-		variables, err := workspace.ReadEnvFile(file, slices.Concat(env, t.ownVariables(job, how)))
+		variables, err := config.ReadEnvFile(file, slices.Concat(env, t.ownVariables(job, how)))
 		if err != nil {
 			return nil, nil, err
 		}

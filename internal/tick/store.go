@@ -9,6 +9,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -16,22 +17,22 @@ import (
 // it may be the very job that frees a full disk. To keep it from running twice, its slot is noted in an empty file.
 
 func historyFile(job adapters.Job) safefile.Store[history] {
-	return safefile.Store[history]{Path: workspace.Dir(job.Workspace).JobState(job.Key, ".json")}
+	return safefile.Store[history]{Path: state.JobFile(workspace.Dir(job.Workspace), job.Key, ".json")}
 }
 
-func emptyFile(job adapters.Job, extension string) workspace.EmptyFile {
-	return workspace.Dir(job.Workspace).EmptyFile(job.Key, extension)
+func emptyFile(job adapters.Job, extension string) state.EmptyFile {
+	return state.EmptyFileOf(workspace.Dir(job.Workspace), job.Key, extension)
 }
 
 // unrecordedSlot holds the last slot that was served, while the history does not.
-func unrecordedSlot(job adapters.Job) workspace.EmptyFile { return emptyFile(job, ".unrecorded") }
+func unrecordedSlot(job adapters.Job) state.EmptyFile { return emptyFile(job, ".unrecorded") }
 
 // runLock is held by the tick that runs the job.
-func runLock(job adapters.Job) workspace.EmptyFile { return emptyFile(job, ".running") }
+func runLock(job adapters.Job) state.EmptyFile { return emptyFile(job, ".running") }
 
 // family is all the processes that a run of the job has started. They can outlive a tick that is killed.
 func family(job adapters.Job) child.Family {
-	return child.Family(workspace.Dir(job.Workspace).JobState(job.Key, ".processes"))
+	return child.Family(state.JobFile(workspace.Dir(job.Workspace), job.Key, ".processes"))
 }
 
 // loadHistory returns a history by which it is safe to decide whether to run, even together with an error. If the file

@@ -17,8 +17,10 @@ import (
 	"keeptime/internal/alert"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
@@ -61,8 +63,8 @@ type Ticked struct {
 // job that fails is a Run, not an error.
 func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
 	if job.EarlierDefaults {
-		config, _ := workspace.Dir(job.Workspace).Load() // nil while keeptime.yaml is half edited
-		job = config.WithTodaysDefaults(job)
+		cfg, _ := config.Load(workspace.Dir(job.Workspace)) // nil while keeptime.yaml is half edited
+		job = cfg.WithTodaysDefaults(job)
 	}
 	slots, err := slotsOf(job)
 	if err != nil {
@@ -183,7 +185,7 @@ func (t *Ticker) courier(job adapters.Job) delivery.Courier {
 // installedAt is when the job got its present schedule or came out of a pause, or the zero time if that is not known.
 func (t *Ticker) installedAt(job adapters.Job) time.Time {
 	if _, read := t.since[job.Workspace]; !read {
-		t.since = map[string]map[string]time.Time{job.Workspace: workspace.Dir(job.Workspace).LastApply().Since}
+		t.since = map[string]map[string]time.Time{job.Workspace: state.LastApply(workspace.Dir(job.Workspace)).Since}
 	}
 	since := t.since[job.Workspace][job.Key]
 	if end := pauseEnd(job); end.After(since) {

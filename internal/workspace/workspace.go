@@ -1,4 +1,5 @@
-// Package workspace reads keeptime.yaml and knows where state lives.
+// Package workspace locates the folder that Keeptime works on. Package config reads the keeptime.yaml in it, which
+// people write, and package state keeps the records under agent-state, which Keeptime writes.
 package workspace
 
 import (
@@ -7,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"keeptime/internal/base/safefile"
 )
 
 // The variables that every scheduled command finds in its environment.
@@ -31,6 +34,12 @@ const EnvDeliversTo = "KEEPTIME_DELIVERS_TO"
 
 // EnvStderrKept holds the key of a job whose stderr goes into the record of its run, and to no one as a message.
 const EnvStderrKept = "KEEPTIME_STDERR_KEPT"
+
+// EnvAlertsOwner is set for a job whose failure will be reported to the owner by an alert.
+const EnvAlertsOwner = "KEEPTIME_ALERTS_OWNER"
+
+// ErrMissing means that the workspace, or its keeptime.yaml, is not there.
+var ErrMissing = errors.New("does not exist; run `reconcile init`, or name another workspace with --workspace")
 
 const configName = "keeptime.yaml"
 
@@ -68,7 +77,7 @@ func Resolve(base, path string) (string, error) {
 	}
 	// ".." is the real folder's parent, whichever link led to that folder.
 	if filepath.IsAbs(base) && strings.HasPrefix(filepath.Clean(path), "..") {
-		base = realPath(base)
+		base = RealPath(base)
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
@@ -76,8 +85,8 @@ func Resolve(base, path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// realPath follows every symlink in path. It leaves a path that does not exist as it is.
-func realPath(path string) string {
+// RealPath follows every symlink in path. It leaves a path that does not exist as it is.
+func RealPath(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
@@ -105,4 +114,11 @@ func (d Dir) Require() error {
 // State is the path of a file that Keeptime keeps for itself.
 func (d Dir) State(parts ...string) string {
 	return filepath.Join(string(d), "agent-state", filepath.Join(parts...))
+}
+
+// IsMain reports whether this workspace answers for what lies in the home folder and belongs to none, such as Pulse's
+// files. That is the default workspace or, if there is none, any.
+func (d Dir) IsMain() bool {
+	usual, err := Locate("")
+	return err != nil || !safefile.Exists(usual.ConfigFile()) || safefile.Same(string(usual), string(d))
 }

@@ -4,7 +4,6 @@ package announce
 import (
 	"context"
 
-	"keeptime/cmd/internal/config"
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
@@ -21,10 +20,10 @@ func announcer(call *cli.Call, program workspace.Program) (delivery.Announcer, e
 }
 
 // Open loads the workspace, which these runners can do without: even with no home folder, unless they announce.
-func Open(ctx context.Context, call *cli.Call, program workspace.Program) (*config.Config, delivery.Announcer, error) {
+func Open(ctx context.Context, call *cli.Call, program workspace.Program) (*wire.Settings, delivery.Announcer, error) {
 	a, err := announcer(call, program)
 	if err != nil && !call.Bool("announce") {
-		return config.Defaults(""), a, nil
+		return wire.DefaultSettings(""), a, nil
 	} else if err != nil {
 		return nil, a, err
 	}
@@ -32,7 +31,7 @@ func Open(ctx context.Context, call *cli.Call, program workspace.Program) (*conf
 		// Finish fails if the queue cannot be written, so that error is not needed here.
 		_ = a.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, a.Dir))...)
 	}
-	loaded, err := config.LoadOptional(a.Dir)
+	loaded, err := wire.LoadOptionalSettings(a.Dir)
 	return loaded, a, err
 }
 

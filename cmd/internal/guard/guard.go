@@ -9,6 +9,7 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/cli"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -25,7 +26,7 @@ func Workspace(call *cli.Call) error {
 	if err != nil {
 		return nil // the command reports that, unless it can do without a workspace
 	}
-	return refuseRoot(call, "the workspace "+string(dir), dir.Installed().Path, safefile.Exists(dir.State()))
+	return refuseRoot(call, "the workspace "+string(dir), state.InstalledFile(dir).Path, safefile.Exists(dir.State()))
 }
 
 // WorkspaceExcept is Workspace for all but the named commands.

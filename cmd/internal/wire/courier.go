@@ -5,11 +5,12 @@ import (
 	"errors"
 	"sync"
 
-	"keeptime/cmd/internal/config"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/hosts"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -17,13 +18,13 @@ import (
 // not valid, it uses the channels and the host of the last apply.
 func Courier(call *cli.Call, dir workspace.Dir) delivery.Courier {
 	senders := func() delivery.Senders {
-		pool := &hosts.Pool{Config: &workspace.Config{Dir: dir}}
-		settings, err := config.Load(dir)
+		pool := &hosts.Pool{Config: &config.Config{Dir: dir}}
+		settings, err := LoadSettings(dir)
 		if err == nil {
 			pool.Config = settings.Config
 			return delivery.Senders{Channels: settings.Channels.WithRecorded(), Host: pool.Open(settings.Place).Host}
 		}
-		record := dir.LastApply()
+		record := state.LastApply(dir)
 		recorded := delivery.Senders{Channels: sender.Recorded(dir)}
 		if len(record.Places) > 0 {
 			pool.Config.Path = record.Path

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/cmd/internal/config"
 	"keeptime/internal/base/clock"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation"
 	"keeptime/internal/workspace"
@@ -16,7 +16,7 @@ import (
 // rewordNudge looks again at a nudge that was held overnight. Any job may be the one to do so, and so it asks with the
 // variables of the job that wrote the nudge, which may hold the tokens and the way to gh.
 func rewordNudge(ctx context.Context, dir workspace.Dir, now clock.Clock, cause delivery.Cause, old string) string {
-	settings, err := config.Load(dir)
+	settings, err := LoadSettings(dir)
 	if err != nil {
 		return old
 	}
@@ -33,7 +33,7 @@ func rewordNudge(ctx context.Context, dir workspace.Dir, now clock.Clock, cause 
 }
 
 // environmentOf lays a job's variables over those of this process. Of several with one name, the last counts.
-func environmentOf(c *workspace.Config, job workspace.Job) ([]string, error) {
+func environmentOf(c *config.Config, job config.Job) ([]string, error) {
 	var own []string
 	if !job.Native.Inherit {
 		own = append(own, "PATH="+strings.Join(c.SearchPath(), string(os.PathListSeparator)))
@@ -43,7 +43,7 @@ func environmentOf(c *workspace.Config, job workspace.Job) ([]string, error) {
 	}
 	env := os.Environ()
 	for _, file := range job.Supervision.EnvFiles {
-		variables, err := workspace.ReadEnvFile(file, slices.Concat(env, own))
+		variables, err := config.ReadEnvFile(file, slices.Concat(env, own))
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"keeptime/cmd/internal/config"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
@@ -12,8 +12,8 @@ func RequestSource(dir workspace.Dir) owner.Source {
 }
 
 // ValidConfig is nil while keeptime.yaml is not valid.
-func ValidConfig(dir workspace.Dir) *workspace.Config {
-	settings, err := config.Load(dir)
+func ValidConfig(dir workspace.Dir) *config.Config {
+	settings, err := LoadSettings(dir)
 	if err != nil {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"keeptime/cmd/internal/config"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
 	"keeptime/internal/hosts"
@@ -32,12 +31,12 @@ func CrontabFile(call *cli.Call) (string, error) {
 // Workspace is a valid keeptime.yaml, and a reconciler for it.
 type Workspace struct {
 	*reconcile.Reconciler
-	Settings *config.Config
+	Settings *Settings
 }
 
 // Open loads the workspace. It contacts no host yet, but the caller has to close the Hosts.
 func Open(call *cli.Call, dir workspace.Dir, readOnly bool) (Workspace, error) {
-	settings, err := config.Load(dir)
+	settings, err := LoadSettings(dir)
 	if err != nil {
 		return Workspace{}, err
 	}

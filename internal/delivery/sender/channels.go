@@ -13,12 +13,14 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
 // Channels are the entries under `channels:`.
 type Channels struct {
-	config *workspace.Config
+	config *config.Config
 	byName map[string]channel
 }
 
@@ -30,11 +32,11 @@ type channel struct {
 }
 
 // ReadChannels reads `channels:`.
-func ReadChannels(file *workspace.File, config *workspace.Config) Channels {
-	channels := Channels{config, map[string]channel{}}
+func ReadChannels(file *config.File, cfg *config.Config) Channels {
+	channels := Channels{cfg, map[string]channel{}}
 	names := slices.Sorted(maps.Keys(types))
 	for name, declared := range file.Section("channels").Mapping().All {
-		_, err := workspace.ParseName(name)
+		_, err := config.ParseName(name)
 		declared.Check(err)
 		kind := yamlfile.Choose(declared.Apart().Mapping().Get("type"), "", names...)
 		if kind == "" {
@@ -54,8 +56,8 @@ func ReadChannels(file *workspace.File, config *workspace.Config) Channels {
 
 // Recorded returns the channels of the last apply.
 func Recorded(dir workspace.Dir) Channels {
-	record := dir.LastApply()
-	channels := Channels{&workspace.Config{Dir: dir, Path: record.Path}, map[string]channel{}}
+	record := state.LastApply(dir)
+	channels := Channels{&config.Config{Dir: dir, Path: record.Path}, map[string]channel{}}
 	for name, stored := range record.Channels {
 		channels.byName[name] = decode(stored)
 	}
@@ -100,7 +102,7 @@ func (c channel) encode() json.RawMessage {
 
 // Record copies the channels into the record of an apply. A recorded channel that is no longer declared stays there
 // if it is among those still needed, or of an unknown type.
-func (c Channels) Record(record *workspace.Installed, needed []string) {
+func (c Channels) Record(record *state.Installed, needed []string) {
 	stored := map[string]json.RawMessage{}
 	for name, old := range record.Channels {
 		if decode(old).sender == nil || slices.Contains(needed, name) {
@@ -114,7 +116,7 @@ func (c Channels) Record(record *workspace.Installed, needed []string) {
 }
 
 // Unknown returns an error for each recorded channel that this release cannot use, and that is not declared again.
-func (c Channels) Unknown(record workspace.Installed) (problems []error) {
+func (c Channels) Unknown(record state.Installed) (problems []error) {
 	for _, name := range slices.Sorted(maps.Keys(record.Channels)) {
 		if stored := decode(record.Channels[name]); stored.sender == nil && !c.Has(name) {
 			problems = append(problems, fmt.Errorf("channel %s: %w", name, stored.err))

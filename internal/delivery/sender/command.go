@@ -15,6 +15,7 @@ import (
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -26,17 +27,17 @@ var downCodes = []int{69, 75, 77, 78, 126, 127}
 type command struct {
 	Command []string `json:"command,omitempty"`
 
-	config *workspace.Config
+	config *config.Config
 }
 
 func (c *command) read(dir workspace.Dir, m yamlfile.Mapping) []string {
-	workspace.RequireOne(m, "command")
-	c.Command = dir.ReadCommand(m.Get("command"))
+	config.RequireOne(m, "command")
+	c.Command = config.ReadCommand(dir, m.Get("command"))
 	return []string{"command"}
 }
 
-func (c *command) prepare(config *workspace.Config) error {
-	c.config = config
+func (c *command) prepare(cfg *config.Config) error {
+	c.config = cfg
 	if len(c.Command) == 0 {
 		return errors.New("it has no command")
 	}

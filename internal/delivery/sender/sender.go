@@ -6,6 +6,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -22,7 +23,7 @@ type sender interface {
 	// read fills in the settings from keeptime.yaml, and returns the keys that it knows.
 	read(dir workspace.Dir, m yamlfile.Mapping) (keys []string)
 	// prepare reads the secrets, and says what else the sender lacks. It sends nothing.
-	prepare(config *workspace.Config) error
+	prepare(cfg *config.Config) error
 	// format says how long a text may be, and how to escape it. It is called after prepare.
 	format() format
 	// send returns nil only if the other side has accepted the text, which is already cut and escaped.

@@ -16,6 +16,8 @@ import (
 	"pgregory.net/rapid"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -31,7 +33,7 @@ func declare(t *testing.T, settings string) Channels {
 		os.WriteFile(dir.ConfigFile(), []byte("channels: {team: {"+settings+"}}"), 0o600),
 		os.WriteFile(filepath.Join(string(dir), "token"), []byte(secret), 0o600),
 	)
-	file, openErr := dir.Open()
+	file, openErr := config.Open(dir)
 	if err != nil || openErr != nil {
 		t.Fatal(err, openErr)
 	}
@@ -39,7 +41,7 @@ func declare(t *testing.T, settings string) Channels {
 	if err := file.Err(); err != nil {
 		t.Fatal(err)
 	}
-	var record workspace.Installed
+	var record state.Installed
 	channels.Record(&record, nil)
 	channels.byName["team"] = decode(record.Channels["team"])
 	return channels

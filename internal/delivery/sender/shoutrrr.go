@@ -24,6 +24,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -69,8 +70,8 @@ type shoutrrr struct {
 }
 
 func (s *shoutrrr) read(dir workspace.Dir, m yamlfile.Mapping) []string {
-	workspace.RequireOne(m, "url", "url_file")
-	s.URL, s.URLFile = m.Get("url").Text(), dir.ReadPath(m.Get("url_file"))
+	config.RequireOne(m, "url", "url_file")
+	s.URL, s.URLFile = m.Get("url").Text(), config.ReadPath(dir, m.Get("url_file"))
 	if s.URL != "" {
 		_, err := schemeOf(s.URL)
 		m.Get("url").Check(err)
@@ -90,7 +91,7 @@ func schemeOf(address string) (string, error) {
 	return "", fmt.Errorf("must be a URL such as ntfy://ntfy.sh/TOPIC, for one of these services: %s", strings.Join(schemes, ", "))
 }
 
-func (s *shoutrrr) prepare(config *workspace.Config) (err error) {
+func (s *shoutrrr) prepare(cfg *config.Config) (err error) {
 	s.address, err = urlOrFile(s.URL, s.URLFile)
 	if err != nil {
 		return err
@@ -106,7 +107,7 @@ func (s *shoutrrr) prepare(config *workspace.Config) (err error) {
 	switch service := service.(type) {
 	case *discord.Service:
 		s.own = &webhook{URL: discord.CreateAPIURLFromConfig(service.Config)}
-		return s.own.prepare(config)
+		return s.own.prepare(cfg)
 	case *telegramservice.Service:
 		s.own = &telegram{token: service.Config.Token}
 		s.chats = service.Config.Chats

@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -56,12 +57,12 @@ type telegramAnswer struct {
 }
 
 func (t *telegram) read(dir workspace.Dir, m yamlfile.Mapping) []string {
-	workspace.RequireOne(m, "token_file")
-	t.TokenFile, t.APIRoot = dir.ReadPath(m.Get("token_file")), workspace.ReadURL(m.Get("api_root"), "https", "http")
+	config.RequireOne(m, "token_file")
+	t.TokenFile, t.APIRoot = config.ReadPath(dir, m.Get("token_file")), config.ReadURL(m.Get("api_root"), "https", "http")
 	return []string{"token_file", "api_root"}
 }
 
-func (t *telegram) prepare(*workspace.Config) (err error) {
+func (t *telegram) prepare(*config.Config) (err error) {
 	t.token, err = safefile.ReadSecret(t.TokenFile)
 	return err
 }

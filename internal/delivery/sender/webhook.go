@@ -8,6 +8,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -21,12 +22,12 @@ type webhook struct {
 }
 
 func (w *webhook) read(dir workspace.Dir, m yamlfile.Mapping) []string {
-	workspace.RequireOne(m, "url", "url_file")
-	w.URL, w.URLFile = workspace.ReadURL(m.Get("url"), "https", "http"), dir.ReadPath(m.Get("url_file"))
+	config.RequireOne(m, "url", "url_file")
+	w.URL, w.URLFile = config.ReadURL(m.Get("url"), "https", "http"), config.ReadPath(dir, m.Get("url_file"))
 	return []string{"url", "url_file"}
 }
 
-func (w *webhook) prepare(*workspace.Config) error {
+func (w *webhook) prepare(*config.Config) error {
 	raw, err := urlOrFile(w.URL, w.URLFile)
 	if err != nil {
 		return err

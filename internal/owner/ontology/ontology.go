@@ -11,6 +11,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
@@ -23,22 +24,22 @@ const backupName = "managed-scheduling." + Name + ".json"
 // Workspace is one whose profile that package manages.
 type Workspace struct {
 	*owner.ForeignProfile
-	config *workspace.Config
+	config *config.Config
 }
 
 // Find returns nil for any other workspace.
-func Find(config *workspace.Config) *Workspace {
-	profile := owner.LoadForeign(config.Dir)
+func Find(cfg *config.Config) *Workspace {
+	profile := owner.LoadForeign(cfg.Dir)
 	if profile == nil || !strings.EqualFold(profile.Manager, Name) {
 		return nil
 	}
-	return &Workspace{profile, config}
+	return &Workspace{profile, cfg}
 }
 
 // IsReminder reports whether a job is this workspace's reminder, and not that of another agent on the same host.
 func (w *Workspace) IsReminder(job adapters.Foreign) bool {
 	if job.Key != "" {
-		return strings.HasPrefix(job.Key, Name+":") && (job.Key == w.Key || job.Key == Name+":"+w.Agent+":"+workspace.ReminderName)
+		return strings.HasPrefix(job.Key, Name+":") && (job.Key == w.Key || job.Key == Name+":"+w.Agent+":"+config.ReminderName)
 	}
 	// A job with no key is known by its name, or by the script that it runs and the workspace that it gives it.
 	words := strings.FieldsFunc(strings.Join(job.Job.Command, " "), func(r rune) bool { return strings.ContainsRune(` '"=;`, r) })
@@ -93,11 +94,11 @@ func (t *Takeover) notef(format string, args ...any) {
 
 // Perform sets requests.command, and then makes the profile ours. It does not touch the host.
 func (t *Takeover) Perform(ctx context.Context) error {
-	config := t.from.config
+	cfg := t.from.config
 	if t.query != nil {
-		if err := config.Dir.SetRequestCommand(t.query); err != nil {
+		if err := config.SetRequestCommand(cfg.Dir, t.query); err != nil {
 			return err
 		}
 	}
-	return t.from.TakeOver(ctx, config, config.Dir.State(backupName))
+	return t.from.TakeOver(ctx, cfg, cfg.Dir.State(backupName))
 }

@@ -11,6 +11,7 @@ import (
 
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
@@ -33,23 +34,23 @@ func queries(store string) [][]string {
 }
 
 // findQuery returns the first of the queries that works on this machine.
-func findQuery(ctx context.Context, config *workspace.Config) ([]string, error) {
-	store, err := storePath(config.Dir)
+func findQuery(ctx context.Context, cfg *config.Config) ([]string, error) {
+	store, err := storePath(cfg.Dir)
 	if err != nil {
 		return nil, err
 	}
 	var firstErr error
 	for _, argv := range queries(store) {
-		if child.LookIn(config.SearchPath(), argv[0]) == "" { // a job would not find it by its name
+		if child.LookIn(cfg.SearchPath(), argv[0]) == "" { // a job would not find it by its name
 			program, err := exec.LookPath(argv[0])
 			if err != nil {
 				continue
 			}
 			argv[0] = program
 		}
-		trial := *config
-		trial.Requests = workspace.RequestSource{Command: argv}
-		_, err := owner.FindSource(config.Dir, &trial).Read(ctx)
+		trial := *cfg
+		trial.Requests = config.RequestSource{Command: argv}
+		_, err := owner.FindSource(cfg.Dir, &trial).Read(ctx)
 		if err == nil {
 			return argv, nil
 		}

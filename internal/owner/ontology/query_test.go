@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/testhost"
 	"keeptime/internal/workspace"
@@ -40,8 +41,8 @@ func TestQueriesReadALiveStore(t *testing.T) {
 		}
 	}
 	read := func(argv []string) ([]owner.Request, error) {
-		config := &workspace.Config{Dir: workspace.Dir(dir), Requests: workspace.RequestSource{Command: argv}}
-		return owner.FindSource(config.Dir, config).Read(t.Context())
+		cfg := &config.Config{Dir: workspace.Dir(dir), Requests: config.RequestSource{Command: argv}}
+		return owner.FindSource(cfg.Dir, cfg).Read(t.Context())
 	}
 	for _, argv := range queries(store) {
 		got, err := read(argv)

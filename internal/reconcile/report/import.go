@@ -10,8 +10,8 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/workspace"
 )
 
 const noOverlap = "One thing differs from before: a job no longer overlaps itself. A slot that comes while it still runs is skipped."
@@ -113,7 +113,7 @@ func describeImport(found *reconcile.Import) (importData, error) {
 }
 
 func notesOn(job reconcile.ImportedJob) (notes []string) {
-	if job.YAML == nil && job.Name != workspace.ReminderName {
+	if job.YAML == nil && job.Name != config.ReminderName {
 		return []string{"keeptime.yaml declares it already, so only the original is switched off"}
 	}
 	if job.SecretsFile != "" {

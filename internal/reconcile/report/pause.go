@@ -6,7 +6,7 @@ import (
 
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
-	"keeptime/internal/workspace"
+	"keeptime/internal/state"
 )
 
 // Paused says what `reconcile pause` or `reconcile resume` did.
@@ -40,7 +40,7 @@ func Paused(request reconcile.PauseRequest, done reconcile.PauseResult) cli.Resu
 }
 
 // pauseOfAllGoesOn says what a command for some jobs has left of the pause of all.
-func pauseOfAllGoesOn(all workspace.Pause, resumed bool) string {
+func pauseOfAllGoesOn(all state.Pause, resumed bool) string {
 	end := "`reconcile resume --all`"
 	if !all.Until.IsZero() {
 		end = all.Until.Format("2006-01-02 15:04 MST")
