@@ -61,7 +61,7 @@ linters:
         schedule:
           list-mode: lax
           files: ["**/internal/schedule/**", "!$test"]
-          allow: [keeptime/internal/base/text$, keeptime/internal/schedule/spoken$]
+          allow: [keeptime/internal/base/text$]
           deny:
             - {pkg: keeptime/, desc: schedule is pure}
             - {pkg: io/ioutil, desc: schedule is pure}
@@ -70,6 +70,18 @@ linters:
             - {pkg: net, desc: schedule is pure}
             - {pkg: os, desc: schedule is pure}
             - {pkg: syscall, desc: schedule is pure}
+        english:
+          list-mode: lax
+          files: ["**/internal/english/**", "!$test"]
+          allow: [keeptime/internal/base/text$, keeptime/internal/schedule$, keeptime/internal/english$]
+          deny:
+            - {pkg: keeptime/, desc: english is pure}
+            - {pkg: io/ioutil, desc: english is pure}
+            - {pkg: log, desc: english is pure}
+            - {pkg: math/rand, desc: english is pure}
+            - {pkg: net, desc: english is pure}
+            - {pkg: os, desc: english is pure}
+            - {pkg: syscall, desc: english is pure}
         # The final slash matches every package beneath adapters, so a new host needs no edit here.
         hosts:
           list-mode: lax

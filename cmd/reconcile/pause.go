@@ -8,6 +8,7 @@ import (
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
+	"keeptime/internal/english"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/report"
 	"keeptime/internal/schedule"
@@ -34,7 +35,7 @@ func pause(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, e
 	var request reconcile.PauseRequest
 	if call.IsSet("until") {
 		now := call.Clock.Now().In(w.Config.Local())
-		until, err := schedule.ParseWhen(call.String("until"), now)
+		until, err := english.ParseWhen(call.String("until"), now)
 		if err != nil {
 			return cli.Result{}, fmt.Errorf("--until: %w", err)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
 )
 
@@ -13,7 +14,7 @@ func readSchedule(m yamlfile.Mapping, zone *time.Location) schedule.Cron {
 	if zone == nil { // the job's zone has been reported as wrong
 		zone = time.UTC
 	}
-	parseTime := func(s string) (time.Time, error) { return schedule.ParseTime(s, zone) }
+	parseTime := func(s string) (time.Time, error) { return english.ParseTime(s, zone) }
 	from := yamlfile.Read(m.Get("from"), time.Time{}, parseTime)
 	if !from.IsZero() && m.Get("every").Missing() {
 		m.Get("from").Failf("only a job with `every` counts from a time; remove `from`, or use `every`")

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/english"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/obligation/predicate"
-	"keeptime/internal/obligation/sentence"
-	"keeptime/internal/schedule"
 )
 
 // A condition with `changes` holds when something differs from its baseline, which is what the owner was last told of.
@@ -125,7 +125,7 @@ func comments(row predicate.Row) (count int, newest time.Time, author string) {
 
 // timeOf reads a time from GitHub or Jira. It gives the zero time for a missing one.
 func timeOf(s string) time.Time {
-	at, _ := schedule.ParseTime(s, time.UTC)
+	at, _ := english.ParseTime(s, time.UTC)
 	return at.UTC().Truncate(time.Second)
 }
 

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/predicate"
-	"keeptime/internal/obligation/sentence"
 )
 
 // condition says when an obligation fires: a query with a predicate, a time, or several parts of which all, or any, must hold.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/schedule"
 )
 

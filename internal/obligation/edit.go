@@ -11,7 +11,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
-	"keeptime/internal/schedule"
+	"keeptime/internal/english"
 )
 
 // Edit changes what the flags give, and nothing else.
@@ -46,7 +46,7 @@ func (w Watcher) Edit(ctx context.Context, id string, f Flags) (cli.Result, erro
 			warnings = append(warnings, "it watches something else now, but its message is the same; --message changes that")
 		}
 		if f.setsStart() && !f.setsPattern() && edited.repeat != nil && edited.repeat.Repeat().Interval() == 0 && !edited.repeat.Repeat().TakesTimeFromStart() {
-			if f.At.Set && schedule.StatesTimeOfDay(f.At.Value, now) {
+			if f.At.Set && english.StatesTimeOfDay(f.At.Value, now) {
 				return nil, errors.New("nothing was changed: its pattern has times of its own; change them with --every or --rrule")
 			}
 			warnings = append(warnings, "--after says when the pattern starts, and moves none of its times; --every or --rrule changes those")

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 )
 
 // retargets reports whether the flags change what is watched.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/obligation/jira"
-	"keeptime/internal/obligation/sentence"
 )
 
 // An entry that has no key `watch` was written by hand, from a query, or by an earlier release. Its query shows its

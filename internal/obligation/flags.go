@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/schedule"
+	"keeptime/internal/english"
 )
 
 // Flags are the flags of `add`, as typed.
@@ -45,7 +45,7 @@ func (f Flag) time(fallback, now time.Time) (time.Time, error) {
 	case f.Value == "":
 		return time.Time{}, nil
 	}
-	at, err := schedule.ParseWhen(f.Value, now)
+	at, err := english.ParseWhen(f.Value, now)
 	return at.Truncate(time.Second), err
 }
 

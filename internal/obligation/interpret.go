@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/obligation/jira"
-	"keeptime/internal/obligation/sentence"
 )
 
 // This file turns a sentence into flags. Only flags are ever stored, so a sentence and its flags cannot mean two things.

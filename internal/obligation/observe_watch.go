@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/language"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/jira"
 	"keeptime/internal/obligation/predicate"
-	"keeptime/internal/obligation/sentence"
 )
 
 // The placeholders of a message that are not fields.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english"
 	"keeptime/internal/language"
 	"keeptime/internal/schedule"
 )
@@ -54,7 +55,7 @@ var (
 // timeIn writes a time for a notice. Only English has names for days and months.
 func timeIn(l language.Language, t, now time.Time) string {
 	if l == language.English {
-		return schedule.InWords(t, now)
+		return english.InWords(t, now)
 	}
 	return schedule.Show(t, t.Location())
 }

@@ -8,6 +8,7 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/english"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/schedule"
 )
@@ -37,7 +38,7 @@ func (r reader) fileZone() *time.Location { return cmp.Or(r.zone, r.now.Location
 
 func (r reader) time(v yamlfile.Value) time.Time {
 	return yamlfile.Read(v, time.Time{}, func(s string) (time.Time, error) {
-		t, err := schedule.ParseTime(s, r.fileZone())
+		t, err := english.ParseTime(s, r.fileZone())
 		return t.In(r.now.Location()), err
 	})
 }
@@ -180,8 +181,8 @@ func (r reader) expiry(v yamlfile.Value, start time.Time, c condition) expiry {
 	case written == "":
 		return defaultExpiry(start, c, zone)
 	default:
-		date, dateErr := schedule.ParseTime(written, zone)
-		if lifetime, isDistance, err := schedule.ParseDistance(r.spell(written)); dateErr != nil && isDistance {
+		date, dateErr := english.ParseTime(written, zone)
+		if lifetime, isDistance, err := english.ParseDistance(r.spell(written)); dateErr != nil && isDistance {
 			value.Check(err)
 			return expiry{kind: byDate, date: schedule.Add(start.In(zone), lifetime), relative: true}
 		}

@@ -10,6 +10,7 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
 )
 
@@ -32,7 +33,7 @@ func (r reader) readRepeat(o *obligation, start time.Time) {
 		pattern.Zone = zone.String()
 	}
 	from := yamlfile.Read(m.Get("from"), cmp.Or(o.condition.begins(), start), func(s string) (time.Time, error) {
-		return schedule.ParseTime(s, zone)
+		return english.ParseTime(s, zone)
 	})
 	if m.Err() != nil {
 		return
@@ -119,7 +120,7 @@ func (o *obligation) repeatNode() yamlfile.Node {
 func (o *obligation) repeatStart() string {
 	first := o.repeat.Start()
 	onClock := first.Format("2006-01-02T15:04:05")
-	readBack, err := schedule.ParseTime(onClock, first.Location())
+	readBack, err := english.ParseTime(onClock, first.Location())
 	if ambiguous := err != nil || !readBack.Equal(first); ambiguous || o.repeat.Repeat().Interval()%text.Day != 0 {
 		return stamp(first)
 	}

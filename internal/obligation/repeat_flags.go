@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
 )
 
 // This file turns what a sentence or the flags say of repeating into a new obligation's slots and end.
@@ -61,7 +61,7 @@ func (f Flags) setsPattern() bool { return f.RRule.Set || f.Every.Set }
 // startsOnBareDay reports whether the start is a day with no time, whose midnight is then no time of day for a pattern.
 func (f Flags) startsOnBareDay(d *draft, now time.Time) bool {
 	if f.After.Value != "" {
-		return schedule.IsBareDay(f.After.Value, now)
+		return english.IsBareDay(f.After.Value, now)
 	}
 	return !f.At.Set && !d.after.IsZero() && clockOf(d.after.In(now.Location())) == 0
 }
@@ -76,12 +76,12 @@ func (f Flags) applyTimes(d *draft, now time.Time) error {
 	}
 	var err error
 	d.after, err = f.After.time(d.after, now)
-	if err = cmp.Or(err, schedule.CheckHour(f.After.Value, now)); err != nil {
+	if err = cmp.Or(err, english.CheckHour(f.After.Value, now)); err != nil {
 		return fmt.Errorf("--after: %w", err)
 	}
 	if f.At.Set {
-		at, err := schedule.ParseReminderTime(f.At.Value, now)
-		if err = cmp.Or(err, schedule.CheckOneReading(f.At.Value, now)); err != nil {
+		at, err := english.ParseReminderTime(f.At.Value, now)
+		if err = cmp.Or(err, english.CheckOneReading(f.At.Value, now)); err != nil {
 			return fmt.Errorf("--at: %w", err)
 		}
 		d.after = at.Truncate(time.Second)
@@ -107,7 +107,7 @@ func (f Flags) noteTimeStated(d *draft, now time.Time) {
 	case !d.timeOpen && !d.repeat.TakesTimeFromStart() || d.repeat.IsZero() && d.hasQuery():
 		d.timeStated = nil
 	case start != "":
-		d.timeStated = new(schedule.StatesTimeOfDay(start, now))
+		d.timeStated = new(english.StatesTimeOfDay(start, now))
 	case d.repeat.Interval() == 0 && d.usualTime == 0 && f.setsPattern():
 		d.timeStated = new(false)
 	}
@@ -131,7 +131,7 @@ func (f Flags) applyRule(d *draft, now time.Time) (err error) {
 }
 
 // morning is the time of a day that is given with none.
-const morning = schedule.TimeOfDay(spoken.DayMorning)
+const morning = schedule.TimeOfDay(english.DayMorning)
 
 func clockOf(t time.Time) schedule.TimeOfDay { return schedule.TimeOfDay(t.Hour()*60 + t.Minute()) }
 
@@ -152,7 +152,7 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 			start := time.Date(year, month, day, 0, int(morning), 0, 0, now.Location())
 			request, err = parseEvery(f.Every.Value, start, now)
 		}
-		if err = cmp.Or(err, schedule.CheckHour("every "+f.Every.Value, now), schedule.CheckHour(f.Every.Value, now)); err != nil {
+		if err = cmp.Or(err, english.CheckHour("every "+f.Every.Value, now), english.CheckHour(f.Every.Value, now)); err != nil {
 			return fmt.Errorf("--every: %w", err)
 		}
 		d.setTimes(request, now)

@@ -9,6 +9,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
 )
 
@@ -26,8 +27,8 @@ func (o *obligation) justFired(now time.Time) bool {
 func (w Watcher) Snooze(ctx context.Context, id, until string) (cli.Result, error) {
 	now := w.now()
 	until = strings.TrimPrefix(strings.TrimPrefix(until, "until "), "for ")
-	at, err := schedule.ParseReminderTime(until, now)
-	if err = cmp.Or(err, schedule.CheckHour(until, now)); err != nil {
+	at, err := english.ParseReminderTime(until, now)
+	if err = cmp.Or(err, english.CheckHour(until, now)); err != nil {
 		return cli.Result{}, fmt.Errorf("nothing was snoozed: %w", err)
 	}
 	at = at.Truncate(time.Second)

@@ -8,7 +8,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/delivery"
-	"keeptime/internal/schedule"
+	"keeptime/internal/english"
 	"keeptime/internal/state"
 )
 
@@ -95,7 +95,7 @@ func (w Watcher) lateCheck(store Store, o *obligation) []string {
 	now := w.now()
 	for _, at := range slices.DeleteFunc(o.nextFirings(now, shownFirings), now.Equal) {
 		if check, _ := w.nextCheck(store, at); check.Sub(at) >= time.Minute {
-			return []string{fmt.Sprintf("  Sent: on %s, with the first scheduled check after %s", schedule.InWords(check, now), at.In(now.Location()).Format("15:04"))}
+			return []string{fmt.Sprintf("  Sent: on %s, with the first scheduled check after %s", english.InWords(check, now), at.In(now.Location()).Format("15:04"))}
 		}
 	}
 	return nil

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/schedule"
+	"keeptime/internal/english"
 )
 
 // lateAfter is how long after its time a reminder says that it is late. Checks are usually 15 minutes apart.
@@ -16,16 +16,16 @@ const lateAfter = 30 * time.Minute
 // 09:00; no end".
 func (o *obligation) timingInWords(now time.Time) string {
 	at := o.nextFiring(now)
-	next := "next on " + schedule.InWords(at, now)
+	next := "next on " + english.InWords(at, now)
 	switch {
 	case at.IsZero():
 		next = "no further fire"
 	case !at.After(now):
 		next = "at the next check"
 	case o.repeat == nil && o.condition.hasQuery():
-		next = "from " + schedule.InWords(at, now)
+		next = "from " + english.InWords(at, now)
 	case o.repeat == nil:
-		next = "on " + schedule.InWords(at, now) + at.Format(" MST")
+		next = "on " + english.InWords(at, now) + at.Format(" MST")
 	}
 	if o.condition.hasQuery() && !at.IsZero() {
 		next += ", if the condition holds"
@@ -36,15 +36,15 @@ func (o *obligation) timingInWords(now time.Time) string {
 	end := "no end"
 	switch last := o.repeat.End(); {
 	case !last.IsZero() && !o.endsBefore(last):
-		end = "until " + schedule.InWords(last, now)
+		end = "until " + english.InWords(last, now)
 	case o.expiry.kind == byDate:
-		end = "until " + schedule.InWords(o.expiry.date.In(o.repeat.First().Location()), now)
+		end = "until " + english.InWords(o.expiry.date.In(o.repeat.First().Location()), now)
 	case o.expiry.kind == byCondition:
 		end = "until " + o.expiry.until.Source
 	case o.maxFires != nil:
 		end = text.Count(*o.maxFires, "time") + " in all"
 	}
-	return fmt.Sprintf("%s; %s; %s", o.repeat, next, end)
+	return fmt.Sprintf("%s; %s; %s", english.SeriesInWords(o.repeat), next, end)
 }
 
 // shownFirings is how many of the coming firings a command shows.
@@ -57,12 +57,12 @@ func (w Watcher) nextInWords(o *obligation) []string {
 	now := w.InOwnerZone().now()
 	var times []string
 	for _, at := range o.nextFirings(now, shownFirings) {
-		times = append(times, schedule.InWords(at.In(now.Location()), now))
+		times = append(times, english.InWords(at.In(now.Location()), now))
 	}
 	if len(times) == 0 || o.repeat == nil && (o.condition.hasQuery() || len(times) == 1 && given == now.Location()) {
 		return nil
 	}
-	return []string{fmt.Sprintf("  Next: %s (%s)", strings.Join(times, "; "), schedule.ZoneInWords(now.Location()))}
+	return []string{fmt.Sprintf("  Next: %s (%s)", strings.Join(times, "; "), english.ZoneInWords(now.Location()))}
 }
 
 // timingNote is what a fire adds to its message: that a reminder is late, and that a series is over.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/obligation/gh"
-	"keeptime/internal/obligation/sentence"
 )
 
 // This file turns a watch, as a sentence or flags say it, into a condition, a name and a message.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"keeptime/internal/base/yamlfile"
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 )
 
 // An entry's key `watch` says what its owner asked for. Its condition, name and message are rendered from that, and

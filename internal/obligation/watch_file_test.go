@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"keeptime/internal/base/yamlfile"
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 )
 
 // Whatever a sentence can watch is read back from the file as it was meant, and still describes its condition.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 )
 
 func anySet(flags ...Flag) bool {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 )
 
 // gitHubState says how to ask GitHub about one state, and what to tell the owner.

@@ -3,7 +3,7 @@ package obligation
 import (
 	"strings"
 
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 )
 
 const noTickets = "result_count == 0"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/obligation/sentence"
+	"keeptime/internal/english/sentence"
 )
 
 // qualifier narrows some states of a pull request to one reviewer or one branch, which it keeps in Test.Value.

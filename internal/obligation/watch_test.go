@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/obligation/predicate"
-	"keeptime/internal/obligation/sentence"
 )
 
 type watchCase struct{ typed, want string }

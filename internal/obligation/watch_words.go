@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/language"
-	"keeptime/internal/obligation/sentence"
 )
 
 // This file tells the owner's words in an entry from Keeptime's.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"keeptime/internal/english/sentence"
 	"keeptime/internal/language"
-	"keeptime/internal/obligation/sentence"
 )
 
 func TestTranslateMessage(t *testing.T) {

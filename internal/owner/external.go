@@ -11,7 +11,7 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
-	"keeptime/internal/schedule"
+	"keeptime/internal/english"
 )
 
 // LongestRequest is in bytes. It is small enough for a reminder to quote one request in full.
@@ -96,7 +96,7 @@ func (r row) time(keys ...string) (time.Time, error) {
 	if written == "" || written == "unknown" {
 		return time.Time{}, nil
 	}
-	at, err := schedule.ParseTime(written, time.UTC)
+	at, err := english.ParseTime(written, time.UTC)
 	if err != nil {
 		return time.Time{}, fmt.Errorf("%s: %w", keys[0], err)
 	}

@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/config"
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
@@ -99,7 +100,7 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 	respell := map[string]func(string) (string, error){
 		"cron": func(s string) (_ string, err error) { cron, err = schedule.ParseFields(s); return cron.String(), err },
 		"quiet_window": func(s string) (_ string, err error) {
-			window, err = schedule.ParseWindow(s)
+			window, err = english.ParseWindow(s)
 			return window.String(), err
 		},
 		"timezone": func(s string) (string, error) { zone, err := schedule.LoadZone(s); return zone.String(), err },
@@ -111,7 +112,7 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 			cadence, err := text.Choose(s, Daily, Weekdays, Weekly, Custom)
 			return string(cadence), err
 		},
-		"confirmed_at": func(s string) (string, error) { _, err := schedule.ParseTime(s, time.UTC); return s, err },
+		"confirmed_at": func(s string) (string, error) { _, err := english.ParseTime(s, time.UTC); return s, err },
 	}
 	for _, field := range p.textFields() {
 		switch value := *field.value; {

@@ -9,8 +9,8 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery/sender"
+	"keeptime/internal/english"
 	"keeptime/internal/owner"
-	"keeptime/internal/schedule"
 	"keeptime/internal/state"
 )
 
@@ -31,8 +31,8 @@ func (a Answers) applyTo(p *owner.Profile, channels sender.Channels) error {
 		*field = cmp.Or(strings.TrimSpace(answer), *field)
 	}
 	p.To = cmp.Or(p.To, a.defaultTo)
-	if _, err := schedule.ParseWindow(a.Quiet); err == nil { // or else Validate reports it
-		if _, err := schedule.ParseTypedWindow(a.Quiet); err != nil {
+	if _, err := english.ParseWindow(a.Quiet); err == nil { // or else Validate reports it
+		if _, err := english.ParseTypedWindow(a.Quiet); err != nil {
 			errs = append(errs, fmt.Errorf("--quiet: %w", err))
 			p.Quiet = state.NoQuietWindow // so that no error follows from a guess at its meaning
 		}
@@ -105,7 +105,7 @@ func (a Answers) rhythm(stored owner.Rhythm) (r owner.Rhythm, err error) {
 		}
 	}
 	if len(a.At) > 0 {
-		r.Times, err = parseEach(schedule.ParseTimeOfDay, a.At...)
+		r.Times, err = parseEach(english.ParseTimeOfDay, a.At...)
 		if err != nil {
 			return r, fmt.Errorf("--at: %w", err)
 		}
@@ -114,7 +114,7 @@ func (a Answers) rhythm(stored owner.Rhythm) (r owner.Rhythm, err error) {
 	case len(a.On) > 0 && r.Cadence != owner.Weekly:
 		return r, errors.New("--on goes with --cadence weekly")
 	case len(a.On) > 0:
-		r.Days, err = parseEach(schedule.ParseWeekday, a.On...)
+		r.Days, err = parseEach(english.ParseWeekday, a.On...)
 		if err != nil {
 			return r, fmt.Errorf("--on: %w", err)
 		}

@@ -9,6 +9,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
+	"keeptime/internal/english"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 )
@@ -41,7 +42,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 	case owner.Weekly:
 		a.On = make([]string, 1)
 		put(&a.On[0], "Day", cmp.Or(owner.Join(stored.Days), "Monday"), func(days string) error {
-			_, err := parseEach(schedule.ParseWeekday, days)
+			_, err := parseEach(english.ParseWeekday, days)
 			return err
 		})
 		fallthrough
@@ -69,7 +70,7 @@ func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a
 		trial := p
 		_ = a.applySchedule(&trial) // each of its parts has been checked
 		cron, _ := schedule.ParseFields(trial.Cron)
-		window, err := schedule.ParseTypedWindow(quiet)
+		window, err := english.ParseTypedWindow(quiet)
 		if err == nil && window.Covers(cron) {
 			return errors.New("the reminder would always fall inside that window")
 		}

@@ -10,6 +10,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/config"
+	"keeptime/internal/english"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
@@ -76,7 +77,7 @@ func (b Backlog) Add(ctx context.Context, draft Draft) (cli.Result, error) {
 		errs = append(errs, fmt.Errorf("a request has at most %d bytes of text", owner.LongestRequest))
 	}
 	if draft.Due != "" {
-		request.Due, err = schedule.ParseWhen(draft.Due, b.Now.In(b.zone()).Truncate(time.Second))
+		request.Due, err = english.ParseWhen(draft.Due, b.Now.In(b.zone()).Truncate(time.Second))
 		if err != nil {
 			errs = append(errs, fmt.Errorf("--due: %w", err))
 		}
@@ -106,7 +107,7 @@ func (b Backlog) Cancel(ctx context.Context, id string) (cli.Result, error) {
 // Defer keeps a request out of reminders for a while.
 func (b Backlog) Defer(ctx context.Context, id, until string) (cli.Result, error) {
 	zone := b.zone()
-	at, err := schedule.ParseWhen(until, b.Now.In(zone).Truncate(time.Second))
+	at, err := english.ParseWhen(until, b.Now.In(zone).Truncate(time.Second))
 	if err == nil && !at.After(b.Now) {
 		err = fmt.Errorf("%s has passed", schedule.Show(at, zone))
 	}

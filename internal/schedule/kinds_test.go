@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestSlotsOfLastAndNthDaysAndIntervals(t *testing.T) {
@@ -87,13 +86,6 @@ func TestNothingIsOfferedThatWouldMeanSomethingElse(t *testing.T) {
 		if _, err := ParseCron(expr); err == nil || offered(err) != "" {
 			t.Errorf("%q: got %v", expr, err)
 		}
-	}
-}
-
-func TestAnAmbiguousDateKeepsItsTime(t *testing.T) {
-	_, err := ParseTime("1/2/2027 09:30", time.UTC)
-	if err == nil || offered(err) != "2027-01-02T09:30:00Z or 2027-02-01T09:30:00Z" {
-		t.Fatal(err)
 	}
 }
 

@@ -9,14 +9,6 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// InWords writes a moment as "Monday 18 January at 09:00", in its own zone. It adds the year if now has another.
-func InWords(t, now time.Time) string {
-	if t.Year() != now.In(t.Location()).Year() {
-		return t.Format("Monday 2 January 2006 at 15:04")
-	}
-	return t.Format("Monday 2 January at 15:04")
-}
-
 // String gives the pattern in words, such as "every other Monday at 09:00, Europe/Berlin".
 func (s *Series) String() string {
 	var parts []string

@@ -31,3 +31,19 @@ func MayBeShifted(t time.Time) bool {
 	unchanged := wallClock(t.Add(-text.Day)).Add(text.Day)
 	return !unchanged.Equal(wallClock(t)) && onClock(unchanged, t.Location()).Equal(t)
 }
+
+// Add goes forward by whole days on the calendar, so that "+3d" keeps the time of day across daylight saving.
+func Add(t time.Time, d time.Duration) time.Time {
+	if d%text.Day == 0 {
+		return t.AddDate(0, 0, int(d/text.Day))
+	}
+	return t.Add(d)
+}
+
+// Show writes a time to the minute, as it is in zone. The zero time is "".
+func Show(t time.Time, zone *time.Location) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(zone).Format("2006-01-02 15:04")
+}

@@ -70,3 +70,14 @@ func nearestZone(name string) string {
 	}
 	return inCity[0]
 }
+
+// ZoneOfPlace finds a zone by its name or its city, such as new_york. It returns nil if there is none.
+func ZoneOfPlace(name string) *time.Location {
+	for known := range strings.FieldsSeq(zoneNames) {
+		if strings.EqualFold(known, name) || strings.EqualFold(path.Base(known), name) {
+			zone, _ := LoadZone(known)
+			return zone
+		}
+	}
+	return nil
+}

@@ -13,6 +13,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/config"
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -94,7 +95,7 @@ const NoQuietWindow = "none"
 // IsQuiet reports whether an instant lies in the owner's quiet window. A window that cannot be read counts as quiet.
 func (r Route) IsQuiet(now time.Time) bool {
 	zone, zoneErr := schedule.LoadZone(r.Zone)
-	window, windowErr := schedule.ParseWindow(r.Quiet)
+	window, windowErr := english.ParseWindow(r.Quiet)
 	return r.Quiet != NoQuietWindow && (zoneErr != nil || windowErr != nil || window.Contains(now.In(zone)))
 }
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/schedule"
+	"keeptime/internal/english"
 )
 
 // compare applies an operator to two values. Text is compared in any letter case, and a list matches if any item does.
@@ -72,8 +72,8 @@ func order(left, right string) (int, error) {
 	if errA == nil && errB == nil {
 		return cmp.Compare(a, b), nil
 	}
-	from, errA := schedule.ParseTime(left, time.UTC)
-	to, errB := schedule.ParseTime(right, time.UTC)
+	from, errA := english.ParseTime(left, time.UTC)
+	to, errB := english.ParseTime(right, time.UTC)
 	if errA == nil && errB == nil {
 		return from.Compare(to), nil
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english"
 	"keeptime/internal/pulse/match"
 	"keeptime/internal/pulse/shared"
-	"keeptime/internal/schedule"
 )
 
 const longestValue = 500 // characters
@@ -81,6 +81,6 @@ func DateOf(s string) time.Time {
 	if s == "" {
 		return time.Time{}
 	}
-	t, _ := schedule.ParseTime(s, time.UTC)
+	t, _ := english.ParseTime(s, time.UTC)
 	return t
 }

@@ -8,14 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
+	"keeptime/internal/english"
 )
 
 // watchParts is what the parser has read of a watch.
 type watchParts struct {
 	said     []string // every word of it
-	when     spoken.Parts
+	when     english.Parts
 	doubt    string
 	watches  bool // it has one of watchVerbs
 	nags     bool // it has one of naggings
@@ -27,17 +26,17 @@ type watchParts struct {
 }
 
 // takeCadence reads how often to fire, such as "daily" or "every Monday".
-func (p *parser) takeCadence() bool { return p.takePiece(spoken.Rhythm) }
+func (p *parser) takeCadence() bool { return p.takePiece(english.Rhythm) }
 
 // takeTime reads any other piece of a time: "tomorrow", "by Friday", "until June" or "for 2 days". After a state, "for
 // 2 days" would say how long that has lasted.
 func (p *parser) takeTime() bool {
-	return p.takePiece(spoken.Moment, spoken.Limit, spoken.Count) || !p.hasState && p.takePiece(spoken.Lifetime)
+	return p.takePiece(english.Moment, english.Limit, english.Count) || !p.hasState && p.takePiece(english.Lifetime)
 }
 
-func (p *parser) takePiece(kinds ...spoken.Kind) bool {
+func (p *parser) takePiece(kinds ...english.Kind) bool {
 	when := p.when
-	used, kind := when.Take(p.words, schedule.SpokenAt(p.now))
+	used, kind := when.Take(p.words, english.SpokenAt(p.now))
 	if used == 0 || !slices.Contains(kinds, kind) {
 		return false
 	}
@@ -163,7 +162,7 @@ func (p *parser) readAction() (named Targets, own string, err error) {
 	}
 	if doubt != "" {
 		p.doubt, text = doubt, body
-	} else if p.when.TakeAll(when, schedule.SpokenAt(p.now)) < len(when) {
+	} else if p.when.TakeAll(when, english.SpokenAt(p.now)) < len(when) {
 		return named, "", fmt.Errorf(`%q is a second time; put the time first, and the text in quotes`, strings.Join(when, " "))
 	}
 	if at, joiner := text.findJoiner(); at >= 0 {

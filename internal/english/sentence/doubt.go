@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
+	"keeptime/internal/english"
 )
 
 // This file holds every reason to doubt the cut between a WHEN and a TEXT. A doubt can only lead to a question, so a rule
-// that is too wide costs only an answer. Package spoken knows the words of time.
+// that is too wide costs only an answer. Package english knows the words of time.
 
 var (
 	// timeLinks tie a text to some other time: "after lunch", "when I get home".
@@ -72,27 +71,27 @@ func mayBeEither(words string) string {
 }
 
 // timeAt returns the number of words from the i-th on that look like a time, or 0.
-func (p *parser) timeAt(i int, when spoken.Parts) int {
-	in := schedule.SpokenAt(p.now)
+func (p *parser) timeAt(i int, when english.Parts) int {
+	in := english.SpokenAt(p.now)
 	word, isLast := p.words[i], i == len(p.words)-1
 	// "The week" and "my weekly report" are things.
-	if p.isQuoted(i) || i > 0 && slices.Contains(determiners, p.words[i-1]) && spoken.IsPeriod(word) {
+	if p.isQuoted(i) || i > 0 && slices.Contains(determiners, p.words[i-1]) && english.IsPeriod(word) {
 		return 0
 	}
-	if n, _ := new(spoken.Parts).Take(p.words[i:], in); n > 0 {
+	if n, _ := new(english.Parts).Take(p.words[i:], in); n > 0 {
 		return n
 	}
 	if slices.Contains(timeLinks, word) || word == "if" && !slices.Contains(askingVerbs, p.words[0]) {
 		return 2
 	}
-	if spoken.IsTimeWord(word) {
+	if english.IsTimeWord(word) {
 		return 1
 	}
 	// What the WHEN leaves open, the text may be giving in words that are not known: "on payday", "at sunset".
 	lacksDay := !when.HasDay() && !when.IsDistance() && !when.HasStretch()
 	lacksClock := !when.HasClock()
 	if isLast {
-		isClock := isNumber(word) && new(spoken.Parts).TakeAll([]string{"at", word}, in) > 0
+		isClock := isNumber(word) && new(english.Parts).TakeAll([]string{"at", word}, in) > 0
 		if lacksClock && isClock || lacksDay && (strings.HasSuffix(word, "day") || isNumber(word) && i > 0 && p.words[i-1] == "the") {
 			return 1
 		}
@@ -113,7 +112,7 @@ func (p *parser) claimsTime(whenWords []string, connector string) string {
 	isTooLate := when.IsDeadline() && when.HasClock()
 	isStatement := connector == "that" || p.lengthOf(textStarts...) > 0 && p.lengthOf("not to") == 0
 	hasOwnTime := slices.Contains(timedVerbs, p.words[0]) && !when.IsDistance() && !when.Repeats() && !slices.Contains(p.words, "about")
-	at, _ := when.Moment(p.now, spoken.DayMorning)
+	at, _ := when.Moment(p.now, english.DayMorning)
 	mayBePast := !when.IsDistance() && !when.Repeats() && at.After(p.now.AddDate(0, 11, 0))
 	claims := mayBePast || isStatement || hasOwnTime || containsAny(p.words, eventVerbs) || isTooLate || slices.Contains(openEnds, p.words[last]) || hasLooseStart(whenWords, when)
 	for i, word := range p.words {
@@ -138,10 +137,10 @@ func (p *parser) claimsTime(whenWords []string, connector string) string {
 }
 
 // hasLooseStart reports whether a WHEN may be the end of the words before it: "most Mondays", "John 3:16", "set it at 20".
-func hasLooseStart(words []string, when spoken.Parts) bool {
-	hasHalf := spoken.Starts(words[1:], "am", "pm") > 0
+func hasLooseStart(words []string, when english.Parts) bool {
+	hasHalf := english.Starts(words[1:], "am", "pm") > 0
 	isAmount := len(words) == 2 && words[0] == "at" && len(words[1]) == 2 && words[1] > "12" && isNumber(words[1])
-	return spoken.IsWeekday(words[0]) || isNumber(words[0]) && !when.IsDistance() && !hasHalf || isAmount
+	return english.IsWeekday(words[0]) || isNumber(words[0]) && !when.IsDistance() && !hasHalf || isAmount
 }
 
 // isNumber reports whether a word is digits, with perhaps marks between them.

@@ -1,8 +1,8 @@
-// Package spoken reads times as people say them in English: "tomorrow at half past 3", "every other Friday until May".
+// Package english reads times as people say them in English: "tomorrow at half past 3", "every other Friday until May".
 //
 // A time is said in pieces, such as a day, a clock time or a zone, in any order. Parts.Take collects them one by one,
 // and Parts.Resolve then works out what they mean together. Words are in lower case, with no punctuation at their end.
-package spoken
+package english
 
 import (
 	"fmt"

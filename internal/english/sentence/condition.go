@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"keeptime/internal/schedule/spoken"
+	"keeptime/internal/english"
 )
 
 var errMixed = errors.New(`it mixes "and" and "or" in a way that can be read twice; add two watches`)
@@ -146,7 +146,7 @@ func (p *parser) refusePart(ph phrase) error {
 	case ph.test.State == "":
 	case p.words[0] == "by":
 		return asksWho(p.typed)
-	case ahead.takePiece(spoken.Lifetime):
+	case ahead.takePiece(english.Lifetime):
 		return fmt.Errorf(`%q could be how long the state has lasted, which cannot be watched; to keep watching that long, put it first, as in "for 3 weeks, tell me when #482 is merged"`,
 			strings.Join(p.typed, " "))
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
 )
 
@@ -74,10 +75,10 @@ func showReading(t *testing.T, o Options) string {
 		r, err = ParseEvery(o.Every, time.Time{}, wednesday)
 	}
 	if start := o.At + o.After; start != "" && err == nil {
-		r.After, err = schedule.ParseReminderTime(start, wednesday)
+		r.After, err = english.ParseReminderTime(start, wednesday)
 	}
 	if o.Expires != "" && err == nil {
-		r.Until, err = schedule.ParseWhen(o.Expires, wednesday)
+		r.Until, err = english.ParseWhen(o.Expires, wednesday)
 	}
 	if o.MaxFires != "" && err == nil {
 		r.Times, err = strconv.Atoi(o.MaxFires)

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
 )
 
 // This file writes a watch as flags.
@@ -18,11 +18,11 @@ import (
 // watchMeaning returns the readings of a watch that has been read to its end. own is the author's text.
 func (p *parser) watchMeaning(w Watch, own string, once bool) (Meaning, error) {
 	m := Meaning{Doubt: p.doubt, MaybeKeys: p.maybeKeys(w)}
-	bare := spoken.DayMorning
+	bare := english.DayMorning
 	if p.when.IsDeadline() {
-		bare = spoken.DayEnd // "if it is not merged by Friday" allows all of Friday
+		bare = english.DayEnd // "if it is not merged by Friday" allows all of Friday
 	}
-	err := m.offerEach(strings.Fields(p.when.Said()), p.now, func(when spoken.Parts) (Options, error) {
+	err := m.offerEach(strings.Fields(p.when.Said()), p.now, func(when english.Parts) (Options, error) {
 		r, err := resolve(when, p.now, bare)
 		if err != nil {
 			return Options{}, err

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english"
 	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
 )
 
 // Request is what a WHEN asks for. What it does not say is zero.
@@ -27,8 +27,8 @@ type Request struct {
 }
 
 // readWhen reads words, and reports whether all of them together are one time or one rhythm.
-func readWhen(words []string, now time.Time) (when spoken.Parts, ok bool) {
-	isWhole := len(words) > 0 && when.TakeAll(words, schedule.SpokenAt(now)) == len(words)
+func readWhen(words []string, now time.Time) (when english.Parts, ok bool) {
+	isWhole := len(words) > 0 && when.TakeAll(words, english.SpokenAt(now)) == len(words)
 	if when.Repeats() {
 		// In "every day for 10 minutes", the length is not that of the rhythm.
 		return when, isWhole && (when.Lifetime() == 0 || when.Lifetime() >= when.Period())
@@ -37,11 +37,11 @@ func readWhen(words []string, now time.Time) (when spoken.Parts, ok bool) {
 }
 
 // offerEach adds the options for each thing that a WHEN can mean. Several are a doubt.
-func (m *Meaning) offerEach(words []string, now time.Time, options func(spoken.Parts) (Options, error)) error {
+func (m *Meaning) offerEach(words []string, now time.Time, options func(english.Parts) (Options, error)) error {
 	var failure error
 	before := len(m.Readings)
 	found := false
-	for _, when := range spoken.Readings(words, schedule.SpokenAt(now)) {
+	for _, when := range english.Readings(words, english.SpokenAt(now)) {
 		o, err := options(when)
 		if err == nil {
 			found = true
@@ -58,7 +58,7 @@ func (m *Meaning) offerEach(words []string, now time.Time, options func(spoken.P
 	return nil
 }
 
-func resolve(when spoken.Parts, now time.Time, bare spoken.BareDay) (Request, error) {
+func resolve(when english.Parts, now time.Time, bare english.BareDay) (Request, error) {
 	t, err := when.Resolve(now, bare)
 	return Request{
 		After: t.After, Cadence: t.Cadence, Lifetime: t.Lifetime, Until: t.Until, Times: t.Count,
@@ -80,7 +80,7 @@ func (r Request) end(now time.Time) time.Time {
 }
 
 // options writes the times as flags. A rhythm of the calendar keeps its words, which --every reads.
-func (r Request) options(when spoken.Parts, now time.Time) Options {
+func (r Request) options(when english.Parts, now time.Time) Options {
 	if !r.Repeat.IsZero() {
 		return Options{Every: strings.TrimPrefix(when.Said(), "every ")}
 	}
@@ -104,7 +104,7 @@ func timeFlag(t, now time.Time, preferred ...string) string {
 	}
 	t = t.In(now.Location()).Truncate(time.Second)
 	for _, form := range append(preferred, t.Format("2006-01-02T15:04"), t.Format("2006-01-02T15:04:05")) {
-		if read, err := schedule.ParseReminderTime(form, now); err == nil && read.Equal(t) {
+		if read, err := english.ParseReminderTime(form, now); err == nil && read.Equal(t) {
 			return form
 		}
 	}
@@ -113,7 +113,7 @@ func timeFlag(t, now time.Time, preferred ...string) string {
 
 // atFlag writes the one time of a reminder. It states no time of day if the author gave none, since the quiet window
 // holds only such a reminder.
-func atFlag(t time.Time, when spoken.Parts, now time.Time) string {
+func atFlag(t time.Time, when english.Parts, now time.Time) string {
 	if when.HasClock() {
 		return timeFlag(t, now)
 	}
@@ -126,11 +126,11 @@ func ParseEvery(value string, start, now time.Time) (Request, error) {
 	if cadence, err := text.ParseDuration(value); err == nil && cadence%text.Day != 0 {
 		return Request{Cadence: cadence}, nil
 	}
-	words := spoken.Words(text.Shorten(value, maxLength))
+	words := english.Words(text.Shorten(value, maxLength))
 	// The value may also be a whole phrase, such as "daily at 9".
 	for _, phrase := range [][]string{slices.Concat([]string{"every"}, words), words} {
-		var when spoken.Parts
-		if when.TakeAll(phrase, schedule.SpokenAt(now)) == len(phrase) && when.Repeats() {
+		var when english.Parts
+		if when.TakeAll(phrase, english.SpokenAt(now)) == len(phrase) && when.Repeats() {
 			return resolveFrom(when, start, now)
 		}
 	}
@@ -138,15 +138,15 @@ func ParseEvery(value string, start, now time.Time) (Request, error) {
 }
 
 // resolveFrom is resolve for a rhythm that begins at start, unless it has a start of its own.
-func resolveFrom(when spoken.Parts, start, now time.Time) (Request, error) {
-	r, err := resolve(when, now, spoken.DayMorning)
+func resolveFrom(when english.Parts, start, now time.Time) (Request, error) {
+	r, err := resolve(when, now, english.DayMorning)
 	if err != nil || start.IsZero() || r.Repeat.IsZero() || when.HasStretch() {
 		return r, err
 	}
 	day := start.In(now.Location()).Format("2006-01-02t15:04")
-	used, _ := when.Take([]string{"starting", day}, schedule.SpokenAt(now))
+	used, _ := when.Take([]string{"starting", day}, english.SpokenAt(now))
 	// A rhythm with hours of its own, such as "hour from 9 to 5", takes none from its start.
-	if started, err := resolve(when, now, spoken.DayMorning); used > 0 && err == nil {
+	if started, err := resolve(when, now, english.DayMorning); used > 0 && err == nil {
 		r = started
 		r.After = start.Truncate(time.Minute)
 	}

@@ -1,4 +1,4 @@
-package schedule
+package english
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/schedule/spoken"
+	"keeptime/internal/schedule"
 )
 
 // ParseTime reads a date, with or without a time and an offset. With no offset it is in zone.
@@ -39,7 +39,7 @@ func ParseTime(s string, zone *time.Location) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("%q is not a time; write it like 2026-04-16 or 2026-04-16T09:00", text.Shorten(s, 60))
 }
 
-// parseIn is time.ParseInLocation, with the choice of onClock for a time that a clock change skips or repeats.
+// parseIn is time.ParseInLocation, with the choice of SameClockIn for a time that a clock change skips or repeats.
 func parseIn(layout, s string, zone *time.Location) (time.Time, error) {
 	if strings.Contains(layout, "Z07") {
 		return time.ParseInLocation(layout, s, zone)
@@ -48,7 +48,7 @@ func parseIn(layout, s string, zone *time.Location) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	return onClock(wall, zone), nil
+	return schedule.SameClockIn(wall, zone), nil
 }
 
 // spell writes a time so that it reads back the same. A plain date will do for midnight in zone.
@@ -77,14 +77,6 @@ func parseLayouts(s string, zone *time.Location, dates ...string) (time.Time, bo
 	return time.Time{}, false
 }
 
-// Add goes forward by whole days on the calendar, so that "+3d" keeps the time of day across daylight saving.
-func Add(t time.Time, d time.Duration) time.Time {
-	if d%text.Day == 0 {
-		return t.AddDate(0, 0, int(d/text.Day))
-	}
-	return t.Add(d)
-}
-
 // ParseDistance reads a duration that stands for a time, such as +3d or 3d. If isDistance is false, s may be a time that
 // is written in another way.
 func ParseDistance(s string) (d time.Duration, isDistance bool, err error) {
@@ -96,14 +88,14 @@ func ParseDistance(s string) (d time.Duration, isDistance bool, err error) {
 // ParseWhen reads what people give to a flag: a time, a distance such as +3d, or a phrase. now carries the zone.
 func ParseWhen(s string, now time.Time) (time.Time, error) {
 	if d, isDistance, err := ParseDistance(s); isDistance {
-		return Add(now, d), err
+		return schedule.Add(now, d), err
 	}
 	t, err := ParseTime(s, now.Location())
 	if err == nil {
 		return t, nil
 	}
 	// ParseTime has the better error for a date in digits alone.
-	if said, isPhrase, refusal := parsePhrase(s, now, spoken.DayStart); isPhrase && (refusal == nil || strings.ContainsFunc(s, unicode.IsLetter)) {
+	if said, isPhrase, refusal := parsePhrase(s, now, DayStart); isPhrase && (refusal == nil || strings.ContainsFunc(s, unicode.IsLetter)) {
 		return said, refusal
 	}
 	return t, err
@@ -113,8 +105,8 @@ func ParseWhen(s string, now time.Time) (time.Time, error) {
 // morning, not midnight.
 func ParseReminderTime(s string, now time.Time) (time.Time, error) {
 	t, err := ParseWhen(s, now)
-	if wall := wallClock(t); err == nil && IsBareDay(s, now) {
-		return onClock(wall.Truncate(text.Day).Add(time.Duration(spoken.DayMorning)*time.Minute), t.Location()), nil
+	if err == nil && IsBareDay(s, now) {
+		return schedule.SameClockIn(date(t.Date()).Add(defaultTime*time.Minute), t.Location()), nil
 	}
 	return t, err
 }
@@ -127,8 +119,8 @@ func IsBareDay(s string, now time.Time) bool {
 	if t, err := ParseTime(s, time.UTC); err == nil {
 		return t.Equal(t.Truncate(text.Day)) && !midnightWritten().MatchString(s)
 	}
-	start, _, _ := parsePhrase(s, now, spoken.DayStart)
-	morning, _, _ := parsePhrase(s, now, spoken.DayMorning)
+	start, _, _ := parsePhrase(s, now, DayStart)
+	morning, _, _ := parsePhrase(s, now, DayMorning)
 	return !start.Equal(morning)
 }
 
@@ -151,12 +143,4 @@ func ParseWeekday(s string) (time.Weekday, error) {
 		}
 	}
 	return 0, fmt.Errorf("%q is not a day of the week; write it like mon or Monday", s)
-}
-
-// Show writes a time to the minute, as it is in zone. The zero time is "".
-func Show(t time.Time, zone *time.Location) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.In(zone).Format("2006-01-02 15:04")
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/schedule/spoken"
+	"keeptime/internal/english"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 type parser struct {
 	sentence string   // all of it
 	typed    []string // the words that are left, as typed
-	words    []string // the same, as spoken.Word spells them
+	words    []string // the same, as english.Word spells them
 	now      time.Time
 
 	watchParts
@@ -35,7 +35,7 @@ func newParser(sentence string, now time.Time) parser {
 			p.words = append(p.words, quoteMark+word)
 		}
 		if n == 0 {
-			p.words = append(p.words, spoken.Word(strings.ReplaceAll(rest[0], "’", "'")))
+			p.words = append(p.words, english.Word(strings.ReplaceAll(rest[0], "’", "'")))
 		}
 	}
 	return p
@@ -78,7 +78,7 @@ func (p *parser) skip(n int) string {
 // take consumes the first of the phrases that comes next, and returns it.
 func (p *parser) take(phrases ...string) string {
 	for _, phrase := range phrases {
-		if n := spoken.Starts(p.words, strings.ToLower(phrase)); n > 0 {
+		if n := english.Starts(p.words, strings.ToLower(phrase)); n > 0 {
 			p.skip(n)
 			return phrase
 		}

@@ -10,8 +10,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/schedule"
-	"keeptime/internal/schedule/spoken"
+	"keeptime/internal/english"
 )
 
 // The words around a reminder. In each list a phrase comes before any shorter one that it starts with.
@@ -73,7 +72,7 @@ func (p *parser) parseReminder() (Meaning, error) {
 		m.Untimed = true
 		m.Doubt = `it has no time, such as "tomorrow at 3pm", right before or after the text`
 		for i := range r.body.words { // a time in the middle is worth offering
-			n := new(spoken.Parts).TakeAll(r.body.words[i:], schedule.SpokenAt(p.now))
+			n := new(english.Parts).TakeAll(r.body.words[i:], english.SpokenAt(p.now))
 			if n > 0 && m.offerReminder(r.body.words[i:i+n], m.Text, p.now) == nil {
 				break
 			}
@@ -89,10 +88,10 @@ func (p *parser) parseReminder() (Meaning, error) {
 // "tomorrow remind me at 3pm to…" and "set a daily reminder at 8pm to…".
 func (p *parser) cutReminder() reminder {
 	var r reminder
-	var when spoken.Parts
+	var when english.Parts
 	rest := *p
 	takeWhen := func() {
-		n := when.TakeAll(rest.words, schedule.SpokenAt(p.now))
+		n := when.TakeAll(rest.words, english.SpokenAt(p.now))
 		r.first = slices.Concat(r.first, rest.words[:n])
 		rest.skip(n)
 	}
@@ -104,7 +103,7 @@ func (p *parser) cutReminder() reminder {
 		}
 	}
 	if !r.asked {
-		rest, when, r.first = *p, spoken.Parts{}, nil
+		rest, when, r.first = *p, english.Parts{}, nil
 	}
 	takeWhen()
 	taken := strings.Join(p.typed[:len(p.typed)-len(rest.typed)], " ")
@@ -114,7 +113,7 @@ func (p *parser) cutReminder() reminder {
 		r.connector = cmp.Or(r.connector, ":")
 	}
 	r.body = rest.withoutThanks()
-	if last := len(r.body.typed) - 1; last >= 0 && r.asked && containsAny(spoken.Words(taken), []string{"can", "could", "would", "will"}) {
+	if last := len(r.body.typed) - 1; last >= 0 && r.asked && containsAny(english.Words(taken), []string{"can", "could", "would", "will"}) {
 		r.body.typed = append(slices.Clone(r.body.typed[:last]), strings.TrimSuffix(r.body.typed[last], "?"))
 	}
 	return r
@@ -141,7 +140,7 @@ func (p *parser) rewordFor() {
 	}
 	for _, lead := range [][]string{{"in"}, {"at"}, nil} {
 		words := slices.Concat(lead, rest.words)
-		if new(spoken.Parts).TakeAll(words, schedule.SpokenAt(p.now)) > 0 {
+		if new(english.Parts).TakeAll(words, english.SpokenAt(p.now)) > 0 {
 			p.words, p.typed = words, slices.Concat(lead, rest.typed)
 			return
 		}
@@ -154,7 +153,7 @@ func (p *parser) withoutThanks() parser {
 		before := p.part(0, end)
 		_, when := before.cutLastWhen()
 		apart := len(when) > 0 || strings.TrimRight(p.typed[end-1], punctuation) != p.typed[end-1]
-		if apart && spoken.Starts(p.words[end:], thanks...) == len(p.words)-end {
+		if apart && english.Starts(p.words[end:], thanks...) == len(p.words)-end {
 			return before
 		}
 	}
@@ -165,8 +164,8 @@ func (p *parser) withoutThanks() parser {
 // "every day": a length or a count before the rhythm is left in the text.
 func (p *parser) cutLastWhen() (text parser, when []string) {
 	for i := range p.words {
-		_, kind := new(spoken.Parts).Take(p.words[i:], schedule.SpokenAt(p.now))
-		if _, ok := readWhen(p.words[i:], p.now); ok && kind != spoken.Lifetime && kind != spoken.Count {
+		_, kind := new(english.Parts).Take(p.words[i:], english.SpokenAt(p.now))
+		if _, ok := readWhen(p.words[i:], p.now); ok && kind != english.Lifetime && kind != english.Count {
 			return p.part(0, i), p.words[i:]
 		}
 	}
@@ -195,8 +194,8 @@ func (m *Meaning) offerReminder(when []string, text string, now time.Time) error
 	if _, ok := readWhen(when, now); !ok {
 		return fmt.Errorf(`%q is neither one time nor a rhythm; say it like "tomorrow at 3pm" or "every day at 3pm until Friday"`, strings.Join(when, " "))
 	}
-	return m.offerEach(when, now, func(when spoken.Parts) (Options, error) {
-		r, err := resolve(when, now, spoken.DayMorning)
+	return m.offerEach(when, now, func(when english.Parts) (Options, error) {
+		r, err := resolve(when, now, english.DayMorning)
 		if r.Cadence != 0 && r.After.IsZero() { // who asks to be reminded every 2 hours needs no reminder this minute
 			r.Until = r.end(now)
 			r.After = now.Add(r.Cadence)
@@ -216,7 +215,7 @@ func ReminderMessage(text string) string { return "Reminder: " + text }
 // ParseAnswer reads the answer to "when?", for a reminder of a text.
 func ParseAnswer(answer, text string, now time.Time) Meaning {
 	m := Meaning{Text: text}
-	when := spoken.Words(answer)
+	when := english.Words(answer)
 	if _, ok := readWhen(when, now); !ok {
 		m.Doubt = fmt.Sprintf(`%q is not a time; say it like "tomorrow at 3pm"`, answer)
 	} else if err := m.offerReminder(when, text, now); err != nil {

@@ -3,7 +3,7 @@
 //	reminder = [request] WHEN [to] TEXT | [request] [to] TEXT WHEN
 //	watch    = a target and a state, joined by if, when or until, with perhaps a WHEN and a TEXT
 //
-// Package spoken reads a WHEN whole. A TEXT is kept word for word, and nothing is ever taken from it: what it holds can
+// Package english reads a WHEN whole. A TEXT is kept word for word, and nothing is ever taken from it: what it holds can
 // only raise a doubt. A sentence in doubt comes back with each of its readings, for its author to choose from.
 package sentence
 

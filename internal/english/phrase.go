@@ -1,38 +1,26 @@
-package schedule
+package english
 
 import (
 	"fmt"
-	"path"
 	"strings"
 	"time"
 
-	"keeptime/internal/schedule/spoken"
+	"keeptime/internal/schedule"
 )
 
 // SpokenAt returns the setting in which to read a spoken time. now carries the zone.
-func SpokenAt(now time.Time) spoken.Setting {
-	return spoken.Setting{Now: now, Zone: zoneOfPlace}
-}
-
-// zoneOfPlace finds a zone by its name or its city, such as new_york. It returns nil if there is none.
-func zoneOfPlace(name string) *time.Location {
-	for known := range strings.FieldsSeq(zoneNames) {
-		if strings.EqualFold(known, name) || strings.EqualFold(path.Base(known), name) {
-			zone, _ := LoadZone(known)
-			return zone
-		}
-	}
-	return nil
+func SpokenAt(now time.Time) Setting {
+	return Setting{Now: now, Zone: schedule.ZoneOfPlace}
 }
 
 // parsePhrase reads a single spoken time, such as "friday at 3pm". bare is the time of a day that has none.
 // isPhrase is false if s has other words too.
-func parsePhrase(s string, now time.Time, bare spoken.BareDay) (t time.Time, isPhrase bool, err error) {
-	var parts spoken.Parts
-	words := spoken.Words(s)
+func parsePhrase(s string, now time.Time, bare BareDay) (t time.Time, isPhrase bool, err error) {
+	var parts Parts
+	words := Words(s)
 	for used := 0; used < len(words); {
 		n, kind := parts.Take(words[used:], SpokenAt(now))
-		if n == 0 || kind != spoken.Moment {
+		if n == 0 || kind != Moment {
 			return time.Time{}, false, nil
 		}
 		used += n
@@ -43,8 +31,8 @@ func parsePhrase(s string, now time.Time, bare spoken.BareDay) (t time.Time, isP
 
 // CheckHour refuses a spoken time or rhythm whose bare hour would be moved to the afternoon by a guess.
 func CheckHour(s string, now time.Time) error {
-	var parts spoken.Parts
-	if parts.TakeAll(spoken.Words(s), SpokenAt(now)); parts.GuessesAfternoon() {
+	var parts Parts
+	if parts.TakeAll(Words(s), SpokenAt(now)); parts.GuessesAfternoon() {
 		return fmt.Errorf("%q needs am or pm", s)
 	}
 	return nil
@@ -53,8 +41,8 @@ func CheckHour(s string, now time.Time) error {
 // CheckOneReading refuses a spoken time that can mean several, as "tomorrow at 6" does.
 func CheckOneReading(s string, now time.Time) error {
 	var times []string
-	for _, reading := range spoken.Readings(spoken.Words(s), SpokenAt(now)) {
-		if t, err := reading.Moment(now, spoken.DayMorning); err == nil && !t.Before(now) {
+	for _, reading := range Readings(Words(s), SpokenAt(now)) {
+		if t, err := reading.Moment(now, DayMorning); err == nil && !t.Before(now) {
 			times = append(times, t.In(now.Location()).Format("2006-01-02T15:04"))
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/obligation/gh"
 )
 
 // Kind is the kind of thing that is watched.
@@ -47,7 +46,7 @@ func (t Target) String() string {
 
 var (
 	numberPattern = text.Pattern(`(?i)^(?:([\w.-]+/[\w.-]+)#|(pr[-#]?|issue#|gh-|#))?(\d+)$`)
-	urlPattern    = text.Pattern(`^(?:https?://)?[^/\s]+\.[^/\s]+/[^/\s]+/[^/\s]+/(pull|issues)/(\d+)(?:[/?#].*)?$`)
+	urlPattern    = text.Pattern(`^(?:https?://)?(?:[^@/]+@)?([\w-]+\.[\w.-]+)(?::\d+)?/([\w.-]+/[\w.-]+)/(pull|issues)/(\d+)(?:[/?#].*)?$`)
 	keyPattern    = text.Pattern(`^(?:https?://\S+(?:/browse/|[?&]selectedIssue=))?([A-Za-z][A-Za-z0-9_]+-\d+)(?:[?&]\S*)?$`)
 	repoPattern   = text.Pattern(`^[\w.-]+/[\w.-]+$`)
 )
@@ -57,10 +56,14 @@ var (
 func readTarget(word string, kind Kind) (Target, bool) {
 	if match := urlPattern().FindStringSubmatch(word); match != nil {
 		kind = PullRequest
-		if match[1] == "issues" {
+		if match[3] == "issues" {
 			kind = Issue
 		}
-		return Target{kind, match[2], gh.RepoOf(word)}, true
+		repo := match[2]
+		if host := strings.ToLower(match[1]); !strings.Contains(host, "github.com") && host != "github.localhost" {
+			repo = host + "/" + repo
+		}
+		return Target{kind, match[4], repo}, true
 	}
 	if match := numberPattern().FindStringSubmatch(word); match != nil && kind != Ticket {
 		switch prefix := strings.ToLower(match[2]); {
