@@ -61,7 +61,7 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 	courier := wire.Courier(call, backlog.Dir)
 	if !peek {
 		// The reminder is printed even if this fails, and takes the warning along.
-		announcer := delivery.Announcer{Courier: courier, Source: workspace.Remind, Active: true}
+		announcer := delivery.Announcer{Queue: courier, Source: workspace.Remind, Active: true}
 		_ = announcer.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, backlog.Dir))...)
 	}
 	return remind.Remind(ctx, courier, backlog.Source, watches(call, backlog.Dir), peek)

@@ -38,7 +38,7 @@ func HasChannel(job adapters.Supervision, ownerHasChannel bool) bool {
 //
 // An alert that has no channel is returned, so that the caller can hand it to the host's mail. That is not done for a
 // failed run, which the host mails anyway.
-func Update(ctx context.Context, courier delivery.Courier, job adapters.Job, current adapters.State) (forMail string, err error) {
+func Update(ctx context.Context, courier delivery.Queue, job adapters.Job, current adapters.State) (forMail string, err error) {
 	now, dir := courier.Clock.Now(), workspace.Dir(job.Workspace)
 	if job.NoAlert || current.Last != nil && clock.InFuture(current.Last.Started, now) {
 		return "", nil

@@ -19,7 +19,7 @@ func TestAJobThatItsHostHasDisabledIsToldOnceADay(t *testing.T) {
 	state := adapters.State{Last: &adapters.Run{Started: failed, Outcome: adapters.Failed}, Failures: 10, AutoDisabled: true}
 	var told []int
 	for hour := range 50 {
-		courier := delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: clock.Clock{Fixed: failed.Add(time.Duration(hour) * time.Hour)}}}
+		courier := delivery.Queue{Dir: dir, Clock: clock.Clock{Fixed: failed.Add(time.Duration(hour) * time.Hour)}}
 		if _, err := Update(t.Context(), courier, job, state); err != nil {
 			t.Fatal(err)
 		}

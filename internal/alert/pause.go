@@ -14,7 +14,7 @@ import (
 
 // PausedHeartbeat alerts once a week about a heartbeat whose pause seems forgotten. The heartbeat reports such a pause
 // of any other job, but cannot report its own.
-func PausedHeartbeat(ctx context.Context, courier delivery.Courier, job adapters.Job, pause state.Pause) error {
+func PausedHeartbeat(ctx context.Context, courier delivery.Queue, job adapters.Job, pause state.Pause) error {
 	now := courier.Clock.Now()
 	warning := pause.Forgotten(job.Name(), now)
 	if warning == "" {

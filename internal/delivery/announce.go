@@ -32,7 +32,7 @@ type Notice struct {
 // commits its own state, and at the end publishes whatever may go out now. So a crash can repeat a notice but not lose
 // one, and checks go on at night while the owner sleeps.
 type Announcer struct {
-	Courier
+	Queue
 	Source workspace.Program
 	// Active is false by hand and under --dry-run, where nothing is stored.
 	Active bool

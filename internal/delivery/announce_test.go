@@ -7,7 +7,7 @@ import (
 )
 
 func TestADroppedConnectionIsOneWarningHoweverItIsWorded(t *testing.T) {
-	a := Announcer{Courier: Courier{Queue: Queue{Dir: workspace.Dir(t.TempDir())}}, Active: true}
+	a := Announcer{Queue: Queue{Dir: workspace.Dir(t.TempDir())}, Active: true}
 	for _, cause := range []string{
 		"read tcp 10.0.0.2:50001->10.0.0.1:443: read: connection reset by peer",
 		"write tcp [::1]:50002->[::1]:443: write: broken pipe",

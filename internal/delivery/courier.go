@@ -8,9 +8,11 @@ import (
 	"sync"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/fault"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery/sender"
+	"keeptime/internal/workspace"
 )
 
 // Senders are the ways in which a workspace can reach people.
@@ -21,9 +23,10 @@ type Senders struct {
 	Host adapters.Host
 }
 
-// Courier takes messages from the queue to their destinations.
-type Courier struct {
-	Queue
+// Queue keeps the messages of a workspace, and sends them.
+type Queue struct {
+	Dir   workspace.Dir
+	Clock clock.Clock
 	// Senders is called only when there is something to send. If it is nil, the channels of the last apply serve.
 	Senders func() Senders
 	// Reword returns what a held nudge should say now: its old text if that cannot be learnt, and "" if its cause has
@@ -50,7 +53,7 @@ type hostLine struct{ adapters.Sender }
 
 func (hostLine) Cut(message string) (part, rest string) { return message, "" }
 
-func (c Courier) senders() Senders {
+func (c Queue) senders() Senders {
 	if c.Senders == nil {
 		return Senders{Channels: sender.Recorded(c.Dir)}
 	}
@@ -79,7 +82,7 @@ func (s Senders) Send(ctx context.Context, to adapters.Delivery, message string)
 }
 
 // Literal rewrites text that a job is about to print, so that its host delivers it as written.
-func (c Courier) Literal(message string) string {
+func (c Queue) Literal(message string) string {
 	if host, ok := c.senders().Host.(adapters.Deliverer); ok {
 		return host.Literal(message)
 	}
@@ -88,7 +91,7 @@ func (c Courier) Literal(message string) string {
 
 // Post queues a message for the next Flush. If there is nowhere to keep it, Post sends it at once. It reports whether
 // the message is safe either way; there may be an error even then.
-func (c Courier) Post(ctx context.Context, m Message) (safe bool, err error) {
+func (c Queue) Post(ctx context.Context, m Message) (safe bool, err error) {
 	if c.AlreadyTold {
 		return true, nil
 	}
@@ -104,7 +107,7 @@ func (c Courier) Post(ctx context.Context, m Message) (safe bool, err error) {
 	return true, err
 }
 
-func (c Courier) sendUnkept(ctx context.Context, m Message) error {
+func (c Queue) sendUnkept(ctx context.Context, m Message) error {
 	owner := c.loadOwner()
 	to, known := owner.resolve(m.Delivery)
 	if !known || owner.isQuiet(to, c.Clock.Now()) {
@@ -123,7 +126,7 @@ type Flushed struct {
 
 // Flush sends every message that may go now. Each destination gets its messages in order, and is served side by side
 // with the others, so that one that hangs holds up none. The error is about the queue itself.
-func (c Courier) Flush(ctx context.Context) (Flushed, error) {
+func (c Queue) Flush(ctx context.Context) (Flushed, error) {
 	recheckErr := c.recheckNudges(ctx, Message.isAddressed)
 	messages, err := c.load(ctx)
 	if err != nil {
@@ -169,7 +172,7 @@ func (c Courier) Flush(ctx context.Context) (Flushed, error) {
 }
 
 // removable leaves out the messages that could not be taken out of the queue once they were sent.
-func (c Courier) removable(messages []Message) ([]Message, error) {
+func (c Queue) removable(messages []Message) ([]Message, error) {
 	var problems []error
 	for _, f := range c.folders() {
 		inFolder := func(m Message) bool { return folderOf(m).path == f.path }
@@ -185,7 +188,7 @@ func (c Courier) removable(messages []Message) ([]Message, error) {
 
 // byDestination prepares one pass for each destination that has messages to send. In the quiet window, the owner
 // gets only those that are on time.
-func (c Courier) byDestination(messages []Message) map[adapters.Delivery]*pass {
+func (c Queue) byDestination(messages []Message) map[adapters.Delivery]*pass {
 	owner, now, passes := c.loadOwner(), c.Clock.Now(), map[adapters.Delivery]*pass{}
 	for _, m := range messages {
 		to, known := owner.resolve(m.Delivery)

@@ -34,7 +34,7 @@ func TestTheHostNeverStandsInForADeclaredChannel(t *testing.T) {
 	}
 	host := new(sendingHost)
 	senders := Senders{Channels: sender.ReadChannels(file, file.Config()), Host: host}
-	courier := Courier{Queue: Queue{Dir: dir}, Senders: func() Senders { return senders }}
+	courier := Queue{Dir: dir, Senders: func() Senders { return senders }}
 	for _, channel := range []string{"team", "other"} {
 		to := adapters.Delivery{Channel: channel}
 		if err := senders.Send(t.Context(), to, "now"); (err != nil) != (channel == "team") {

@@ -52,7 +52,7 @@ type Message struct {
 	accepted int    // how many bytes of Text the destination has already taken
 }
 
-// Cause says what a nudge is about. Only Courier.Reword reads it.
+// Cause says what a nudge is about. Only Queue.Reword reads it.
 type Cause struct {
 	Job       string `json:"job,omitempty"`     // the key of the job that checked it
 	Condition string `json:"condition"`         // in YAML, as it was when the watch fired

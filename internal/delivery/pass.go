@@ -25,7 +25,7 @@ const (
 
 // pass is one attempt to send a destination its waiting messages.
 type pass struct {
-	courier Courier
+	courier Queue
 	to      adapters.Delivery
 	pending []Message
 	// quietBegan reports whether the quiet window has begun since the messages were chosen.

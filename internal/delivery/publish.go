@@ -69,7 +69,7 @@ type Publication struct {
 type Intro func(notices int) string
 
 // Peek returns what Publish would give a person, and changes nothing.
-func (c Courier) Peek(intro Intro) (Publication, error) {
+func (c Queue) Peek(intro Intro) (Publication, error) {
 	waiting, err := Waiting(c.Dir)
 	batch := c.firstBatch(waiting)
 	return Publication{Text: text.Inert(compose(intro, batch)), Notices: len(batch)}, err
@@ -77,13 +77,13 @@ func (c Courier) Peek(intro Intro) (Publication, error) {
 
 // Publish gets the waiting notices on their way, after an introduction. The caller has made sure that the owner may
 // be sent messages now. Beside an error, the publication is still to be printed.
-func (c Courier) Publish(ctx context.Context, intro Intro) (Publication, error) {
+func (c Queue) Publish(ctx context.Context, intro Intro) (Publication, error) {
 	recheckErr := c.recheckNudges(ctx, func(Message) bool { return true })
 	publication, err := c.publish(ctx, intro)
 	return publication, errors.Join(err, recheckErr)
 }
 
-func (c Courier) publish(ctx context.Context, intro Intro) (Publication, error) {
+func (c Queue) publish(ctx context.Context, intro Intro) (Publication, error) {
 	job := os.Getenv(workspace.EnvJob)
 	if to := tickDestination(); to != (adapters.Delivery{}) {
 		return c.publishToTick(ctx, intro, job, to)
@@ -101,7 +101,7 @@ func (c Courier) publish(ctx context.Context, intro Intro) (Publication, error) 
 	return c.publishToHost(ctx, intro, job, host)
 }
 
-func (c Courier) publishToTick(ctx context.Context, intro Intro, job string, to adapters.Delivery) (Publication, error) {
+func (c Queue) publishToTick(ctx context.Context, intro Intro, job string, to adapters.Delivery) (Publication, error) {
 	waiting, err := c.load(ctx)
 	// Notices that are already addressed need no change, unless they are to follow an introduction.
 	introduces := intro(1) != ""
@@ -127,7 +127,7 @@ func (c Courier) publishToTick(ctx context.Context, intro Intro, job string, to 
 	return Publication{Text: text.Inert(intro(count)), Notices: count}, err
 }
 
-func (c Courier) publishToHost(ctx context.Context, intro Intro, job string, host adapters.Deliverer) (Publication, error) {
+func (c Queue) publishToHost(ctx context.Context, intro Intro, job string, host adapters.Deliverer) (Publication, error) {
 	waiting, err := c.load(ctx)
 	printed := time.Now() // the real time, to be compared with the host's
 	var batch []Message
@@ -149,7 +149,7 @@ func (c Courier) publishToHost(ctx context.Context, intro Intro, job string, hos
 	return Publication{Text: host.Literal(text.Inert(compose(intro, batch))), Notices: len(batch)}, err
 }
 
-func (c Courier) publishToReader(ctx context.Context, intro Intro) (Publication, error) {
+func (c Queue) publishToReader(ctx context.Context, intro Intro) (Publication, error) {
 	if idle, err := c.Peek(intro); idle.Notices == 0 {
 		return idle, err
 	}
@@ -176,7 +176,7 @@ func (c Courier) publishToReader(ctx context.Context, intro Intro) (Publication,
 
 // firstBatch returns as many of the owner's notices as fit one message, oldest first. It leaves out those that a host
 // has been given.
-func (c Courier) firstBatch(waiting []Message) (batch []Message) {
+func (c Queue) firstBatch(waiting []Message) (batch []Message) {
 	size := 0
 	for _, m := range waiting {
 		if m.Kind != KindNotice || !m.isForOwner() || !m.Printed.IsZero() || c.holdsBack(m) {

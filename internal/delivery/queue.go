@@ -8,17 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"keeptime/internal/base/clock"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
-
-// Queue is a workspace's waiting messages, in agent-state/queue. While that folder cannot be written, new ones go to a
-// spare folder outside the workspace.
-type Queue struct {
-	Dir   workspace.Dir
-	Clock clock.Clock
-}
 
 // firstSpareID keeps the ids in the two folders apart.
 const firstSpareID = 900_001

@@ -53,4 +53,4 @@ func (o ownerRoutes) isQuiet(to adapters.Delivery, now time.Time) bool {
 }
 
 // holdsBack reports whether a publication has to leave a message for after the quiet window.
-func (c Courier) holdsBack(m Message) bool { return c.onTimeOnly && !IsOnTime(m.Due, c.now()) }
+func (c Queue) holdsBack(m Message) bool { return c.onTimeOnly && !IsOnTime(m.Due, c.now()) }

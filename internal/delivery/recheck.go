@@ -21,7 +21,7 @@ func (q Queue) isOwnerQuiet() bool {
 
 // recheckNudges looks once at the cause of each nudge that was held, and rewords the nudge or drops it. It
 // leaves those that the caller is not about to send, so that the look is a fresh one.
-func (c Courier) recheckNudges(ctx context.Context, aboutToSend func(Message) bool) error {
+func (c Queue) recheckNudges(ctx context.Context, aboutToSend func(Message) bool) error {
 	if c.Reword == nil {
 		return nil
 	}
@@ -44,7 +44,7 @@ func (c Courier) recheckNudges(ctx context.Context, aboutToSend func(Message) bo
 	return errors.Join(problems...)
 }
 
-func (c Courier) recheck(ctx context.Context, m Message) error {
+func (c Queue) recheck(ctx context.Context, m Message) error {
 	reworded := c.Reword(ctx, *m.Cause, m.Text)
 	if reworded == "" {
 		return folderOf(m).locked(ctx, func() error { return remove(m.file) })

@@ -23,7 +23,7 @@ type Reconciler struct {
 	// Place is where the jobs belong.
 	Place   state.Place
 	Hosts   *hosts.Pool
-	Courier delivery.Courier
+	Courier delivery.Queue
 	Clock   clock.Clock
 
 	isAdopting bool

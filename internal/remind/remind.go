@@ -49,7 +49,7 @@ type Watches struct {
 }
 
 // Remind decides on the reminder. With peek, it changes nothing, and the notices in it go on waiting.
-func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, watches Watches, peek bool) (cli.Result, error) {
+func Remind(ctx context.Context, courier delivery.Queue, source owner.Source, watches Watches, peek bool) (cli.Result, error) {
 	dir, now := courier.Dir, courier.Clock.Now()
 	if err := dir.Require(); err != nil {
 		return cli.Result{}, err
@@ -96,7 +96,7 @@ func Remind(ctx context.Context, courier delivery.Courier, source owner.Source, 
 }
 
 // publish adds the waiting notices to the reminder, if it is going to reach the owner.
-func publish(ctx context.Context, courier delivery.Courier, profile owner.Profile, peek bool, intro delivery.Intro) (delivery.Publication, error) {
+func publish(ctx context.Context, courier delivery.Queue, profile owner.Profile, peek bool, intro delivery.Intro) (delivery.Publication, error) {
 	switch {
 	case !delivery.Reaches(profile.Route):
 		return delivery.Publication{Text: courier.Literal(intro(0))}, nil

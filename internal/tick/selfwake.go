@@ -18,7 +18,7 @@ func (t *Ticker) keepWaking(ctx context.Context, job adapters.Job, how start) (s
 	if !how.wakesItself {
 		return func() error { return nil }
 	}
-	waker := &Ticker{Clock: t.Clock, Policy: t.Policy, Courier: t.Courier} // a Ticker serves one goroutine
+	waker := &Ticker{Clock: t.Clock, Policy: t.Policy, Queue: t.Queue} // a Ticker serves one goroutine
 	stopped, result := make(chan struct{}), make(chan error)
 	go func() {
 		var problem error

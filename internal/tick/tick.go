@@ -29,8 +29,8 @@ import (
 type Ticker struct {
 	Clock  clock.Clock
 	Policy Policy // may be nil
-	// Courier returns the courier of a workspace. If it is nil, the channels of the last apply serve.
-	Courier func(workspace.Dir) delivery.Courier
+	// Queue returns the courier of a workspace. If it is nil, the channels of the last apply serve.
+	Queue func(workspace.Dir) delivery.Queue
 
 	// These two are read once for each workspace, since `status` asks about every job.
 	since   map[string]map[string]time.Time
@@ -174,12 +174,12 @@ func endLeftovers(job adapters.Job) {
 	}
 }
 
-func (t *Ticker) courier(job adapters.Job) delivery.Courier {
+func (t *Ticker) courier(job adapters.Job) delivery.Queue {
 	dir := workspace.Dir(job.Workspace)
-	if t.Courier == nil {
-		return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: t.Clock}}
+	if t.Queue == nil {
+		return delivery.Queue{Dir: dir, Clock: t.Clock}
 	}
-	return t.Courier(dir)
+	return t.Queue(dir)
 }
 
 // installedAt is when the job got its present schedule or came out of a pause, or the zero time if that is not known.

@@ -16,7 +16,7 @@ import (
 
 // Courier sends a workspace's messages. It reads keeptime.yaml only when there is something to send. While that file is
 // not valid, it uses the channels and the host of the last apply.
-func Courier(call *cli.Call, dir workspace.Dir) delivery.Courier {
+func Courier(call *cli.Call, dir workspace.Dir) delivery.Queue {
 	senders := func() delivery.Senders {
 		pool := &hosts.Pool{Config: &config.Config{Dir: dir}}
 		settings, err := LoadSettings(dir)
@@ -35,7 +35,7 @@ func Courier(call *cli.Call, dir workspace.Dir) delivery.Courier {
 	reword := func(ctx context.Context, cause delivery.Cause, old string) string {
 		return rewordNudge(ctx, dir, call.Clock, cause, old)
 	}
-	return delivery.Courier{Queue: delivery.Queue{Dir: dir, Clock: call.Clock}, Senders: sync.OnceValue(senders), Reword: reword}
+	return delivery.Queue{Dir: dir, Clock: call.Clock, Senders: sync.OnceValue(senders), Reword: reword}
 }
 
 // DeliverPending comes first in a runner that is about to publish. It sets damaged messages aside. If a full scheduler

@@ -55,8 +55,8 @@ func Open(call *cli.Call, dir workspace.Dir, readOnly bool) (Workspace, error) {
 
 // Ticker runs jobs for the hosts that only wake them.
 func Ticker(call *cli.Call) *tick.Ticker {
-	courier := func(dir workspace.Dir) delivery.Courier { return Courier(call, dir) }
-	return &tick.Ticker{Clock: call.Clock, Policy: remind.TickPolicy{}, Courier: courier}
+	courier := func(dir workspace.Dir) delivery.Queue { return Courier(call, dir) }
+	return &tick.Ticker{Clock: call.Clock, Policy: remind.TickPolicy{}, Queue: courier}
 }
 
 // WithWorkspace makes an action out of work that needs the workspace and its host.
