@@ -1,10 +1,12 @@
 // Package adapters says what a scheduler has to offer for Keeptime to converge jobs into it.
-// Package hosttest holds the suite that every implementation passes.
+//
+// Every scheduler is a [Host]. It may also be a [Scheduler], a [Gateway] or an [Importer]. Package hosttest holds the suite that every implementation passes.
 package adapters
 
 import (
 	"context"
 	"errors"
+	"time"
 )
 
 // Installed is a job as it was found on a host.
@@ -16,7 +18,7 @@ type Installed struct {
 	Deviations []Difference
 	// Launcher is the program that the host starts in order to run the job. It is "" if the host starts Command itself.
 	Launcher string
-	// HostVariables are those of a VariableGiver, as NAME=VALUE. Keeptime fills them in before it runs the job by hand.
+	// HostVariables are those that the host gives the job, as NAME=VALUE. A run by hand gets them too.
 	HostVariables []string
 }
 
@@ -33,6 +35,8 @@ type Difference struct {
 type Listing struct {
 	Jobs     []Installed
 	Warnings []string
+	// HostVariables are those that a new job would get; see Installed.
+	HostVariables []string
 	// OnlyArguments is true if the host keeps nothing of a job but its wake-ups and the arguments of `reconcile tick`.
 	// So what tick makes of those arguments is what the job does.
 	OnlyArguments bool
@@ -67,15 +71,44 @@ var ErrStale = errors.New("the host changed since it was read")
 // ErrRejected means that the host refused one change for what it was, and may still take the others.
 var ErrRejected = errors.New("the host rejected the change")
 
-// Host stores jobs.
-type Host interface {
+// Info describes one host.
+type Info struct {
 	// Name says which host this is, for people.
-	Name() string
+	Name string
+	// Transport names the way by which the host is being reached, if there are several. If that is not the preferred
+	// one, Fallback says why.
+	Transport, Fallback string
+	// TokenDigest tells the secrets that reach the host apart without revealing them. It is "" if it takes none.
+	TokenDigest string
+	// MayBeElsewhere is true if jobs may run on a machine that lacks this one's reconcile and workspace.
+	MayBeElsewhere bool
+	// WakesRarely is true if a job is woken only around its slots. Keeptime then adds a job that sends waiting alerts.
+	WakesRarely bool
+	// RemembersRuns is how long the host keeps the runs of a job that it has removed. 0 means for ever.
+	RemembersRuns time.Duration
+}
+
+// Findings are what a host has to say about the declared jobs.
+type Findings struct {
+	Warnings []string
+	// Obstacles says by key what keeps a job from running as declared, and is not Keeptime's to change. That blocks the job.
+	Obstacles map[string]string
+	// Mails is true if the host mails what a job prints on stderr. Muted has the keys of the jobs for which it does not.
+	Mails bool
+	Muted map[string]bool
+}
+
+// Host stores jobs. If it is also an io.Closer, it is closed after use.
+type Host interface {
+	// Info describes the host without contacting it.
+	Info() Info
 	// Normalize returns the job as List will report it once installed, or why this host cannot run it.
 	// It does not contact the host.
 	Normalize(job Job) (Job, error)
 	// List returns the jobs whose key starts with prefix. A listing that may be incomplete is an error.
 	List(ctx context.Context, prefix string) (Listing, error)
+	// Inspect is given the declared jobs, installed or not, after a listing. It says what would go wrong with them.
+	Inspect(ctx context.Context, jobs []Job) (Findings, error)
 	// Apply makes the changes in order, touches nothing else, and returns how many it made.
 	Apply(ctx context.Context, changes []Change) (int, error)
 }

@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -54,16 +53,4 @@ func amounts(byResource map[string]string) string {
 		pairs = append(pairs, name+"="+byResource[name])
 	}
 	return strings.Join(pairs, ", ")
-}
-
-// RemoteWaker is a host that only wakes us, and does so on other machines that share the workspace.
-type RemoteWaker interface {
-	// Executor returns one that runs jobs on those machines. local reads the history that they keep in the workspace.
-	Executor(local Executor) Executor
-}
-
-// BriefHistorian is an Executor that needs a request for each run's output.
-type BriefHistorian interface {
-	// BriefHistory is History, but its runs may lack Output.
-	BriefHistory(ctx context.Context, job Installed, limit int) ([]Run, error)
 }

@@ -7,15 +7,18 @@ import (
 	"time"
 )
 
-// Executor runs installed jobs and remembers how that went. A Host that is no Executor only starts `reconcile tick`
-// on time, and leaves the rest to Keeptime.
+// Executor runs installed jobs and remembers how that went.
 type Executor interface {
 	// Run starts the job now and waits for it. A job that fails is a Run, not an error.
 	Run(ctx context.Context, job Installed) (Run, error)
-	// History returns up to limit runs, newest first.
-	History(ctx context.Context, job Installed, limit int) ([]Run, error)
-	// State is cheap enough to ask of every listed job.
-	State(ctx context.Context, job Installed) (State, error)
+	// Runs returns the state of a job, and its latest runs, newest first. It may be called for several jobs at once.
+	Runs(ctx context.Context, job Installed, want Want) (State, []Run, error)
+}
+
+// Want says how much of a job's history a caller needs. The zero value asks for the State alone, which is cheap.
+type Want struct {
+	Runs   int  // at most this many
+	Output bool // without it, the runs may lack their Output
 }
 
 // Outcome is how a run ended.
@@ -95,9 +98,9 @@ type State struct {
 	AutoDisabled bool
 	// Failures counts the failed runs since the last good one.
 	Failures int
-	// LastSuccess is when the last good run started. It is zero if there was none, or if only History can tell.
+	// LastSuccess is when the last good run started. It is zero if there was none, or if only the runs can tell.
 	LastSuccess time.Time
-	// LongestSuccess is how long the longest of the recent good runs took. It is zero if only History can tell.
+	// LongestSuccess is how long the longest of the recent good runs took. It is zero if only the runs can tell.
 	LongestSuccess time.Duration
 	// Next is the next run as the host itself reckons it. It is zero if the host leaves that to the job's schedule.
 	Next time.Time

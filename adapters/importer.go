@@ -11,13 +11,6 @@ type Importer interface {
 	Adopt(ctx context.Context, adoptions []Adoption) error
 }
 
-// BriefImporter is an Importer for which it is much work to tell whether, and how, a job can be imported. Every plan
-// looks at the foreign jobs, and needs to know only what they run.
-type BriefImporter interface {
-	// BriefForeign is Foreign, but may give only each one's ID, Label and Adopted, and the Command and Stdin of its Job.
-	BriefForeign(ctx context.Context) ([]Foreign, error)
-}
-
 // Foreign is a job that someone else put on a host.
 type Foreign struct {
 	// ID stays the same while the job does, and after it has been switched off. It reveals nothing of the job.
@@ -39,6 +32,8 @@ type Foreign struct {
 	// ChatRights is true if the original has only the rights of the chat that made it. Job has the same tools, but
 	// would use them with the rights of the host's operator, so it is imported only if the user agrees to that.
 	ChatRights bool
+	// IsCronLine is true if the original is a line of a crontab. Such a job can overlap itself, and its successor cannot.
+	IsCronLine bool
 	// Notes are what its owner should know about the imported job.
 	Notes []string
 }

@@ -61,8 +61,8 @@ func New(options Options) *Host {
 	return host
 }
 
-// Name implements adapters.Host.
-func (h *Host) Name() string { return h.source.name() }
+// Info implements adapters.Host.
+func (h *Host) Info() adapters.Info { return adapters.Info{Name: h.source.name()} }
 
 // Normalize implements adapters.Host.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {

@@ -106,7 +106,7 @@ func (l foreignLine) brief(defaultShell string) adapters.Foreign {
 	command, input := splitInput(written)
 	command, secrets := liftSecrets(shell, command)
 	job := adapters.Job{Command: []string{shell, "-c", command}, Stdin: input, Env: secrets}
-	return adapters.Foreign{ID: l.id, Label: fmt.Sprintf("line %d", l.number), Job: job, Adopted: l.adopted}
+	return adapters.Foreign{ID: l.id, Label: fmt.Sprintf("line %d", l.number), Job: job, Adopted: l.adopted, IsCronLine: true}
 }
 
 // describe turns the line into the job that does the same.

@@ -24,7 +24,7 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 	}
 	if number := t.loneCarriageReturn(); number > 0 {
 		return nil, fmt.Errorf("%s has line ends that are a carriage return (CR) alone, first in line %d, and cron does not take that for the end of a line; "+
-			"save it with Unix line ends (LF)", h.Name(), number)
+			"save it with Unix line ends (LF)", h.source.name(), number)
 	}
 	lines := t.foreignLines()
 	if len(lines) == 0 {
@@ -59,16 +59,6 @@ func isLine(s string) bool {
 	_, _, isJob := cutSchedule(s)
 	name, _ := variable(s)
 	return isJob || name != "" || strings.HasPrefix(s, "#")
-}
-
-// BriefForeign implements adapters.BriefImporter.
-func (h *Host) BriefForeign(ctx context.Context) ([]adapters.Foreign, error) {
-	t, err := h.exactTable(ctx)
-	var found []adapters.Foreign
-	for _, line := range t.foreignLines() {
-		found = append(found, line.brief(debian().shell))
-	}
-	return found, err
 }
 
 func (h *Host) exactTable(ctx context.Context) (table, error) {

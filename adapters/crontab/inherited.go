@@ -1,27 +1,21 @@
 package crontab
 
 import (
+	"slices"
 	"strings"
-
-	"keeptime/adapters"
 )
 
-// Variables implements adapters.VariableGiver. A line gets the variables that stand above it.
-func (h *Host) Variables(job adapters.Installed) []string {
-	position := h.listed.end
-	entries, _ := h.listed.entries(job.Key)
-	for _, e := range entries {
-		if e.id == job.ID {
-			position = e.index
-		}
-	}
+// variablesAbove returns, for each position in the table and for its end, the variables that a job there would get.
+func (t table) variablesAbove() [][]string {
 	var variables []string
-	for _, line := range h.listed.lines[:position] {
+	above := make([][]string, 1, len(t.lines)+1)
+	for _, line := range t.lines {
 		name, value := variable(line)
 		isVariable := strings.Contains(line, "=") && name != "" && !strings.ContainsAny(name, "#@* \t")
 		if isVariable && name != "LOGNAME" { // cron sets that one itself
 			variables = append(variables, name+"="+value)
 		}
+		above = append(above, slices.Clip(variables))
 	}
-	return variables
+	return above
 }

@@ -7,13 +7,13 @@ import (
 	"keeptime/internal/base/child"
 )
 
-// CanMail implements adapters.Mailer. Every cron hands its mail to sendmail.
-func (h *Host) CanMail() bool {
+// hasSendmail reports whether cron can send mail. Every cron hands its mail to sendmail.
+func hasSendmail() bool {
 	return child.LookIn([]string{"/usr/sbin", "/usr/lib", "/usr/bin"}, "sendmail") != ""
 }
 
-// Muted implements adapters.Mailer. A line is muted below MAILTO="". A job with no line yet is judged where it would go.
-func (h *Host) Muted(jobs []adapters.Job) map[string]bool {
+// muted reports by key whether a line stands below MAILTO="". A job with no line yet is judged where it would go.
+func (h *Host) muted(jobs []adapters.Job) map[string]bool {
 	isMuted := []bool{false} // by the index of a line
 	for _, line := range h.listed.lines {
 		muted := isMuted[len(isMuted)-1]

@@ -88,11 +88,15 @@ func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
 }
 
 func (t table) list(prefix, program string) adapters.Listing {
-	listing := adapters.Listing{OnlyArguments: true}
+	variables := t.variablesAbove()
+	listing := adapters.Listing{OnlyArguments: true, HostVariables: variables[t.end]}
 	entries, nearMisses := t.entries(prefix)
 	listing.Jobs = make([]adapters.Installed, 0, len(entries))
 	for _, e := range entries {
-		listing.Jobs = append(listing.Jobs, adapters.Installed{Job: e.job, ID: e.id, Revision: t.lines[e.index], Launcher: e.program, Deviations: t.deviations(e, program)})
+		listing.Jobs = append(listing.Jobs, adapters.Installed{
+			Job: e.job, ID: e.id, Revision: t.lines[e.index], Launcher: e.program,
+			Deviations: t.deviations(e, program), HostVariables: variables[e.index],
+		})
 	}
 	listing.Warnings = t.hindrances(entries)
 	for _, number := range nearMisses {

@@ -56,7 +56,7 @@ func TestAJobIsMutedByTheLastMailtoAboveIt(t *testing.T) {
 		for _, below := range []string{"", line + "\nMAILTO=\n"} { // before it is installed, and after
 			host := New(Options{File: "crontab"})
 			host.listed = parseTable(above + "\n" + below)
-			if got := host.Muted([]adapters.Job{job})[job.Key]; got != want {
+			if got := host.muted([]adapters.Job{job})[job.Key]; got != want {
 				t.Errorf("%q and %q: muted is %t", above, below, got)
 			}
 		}

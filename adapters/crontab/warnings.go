@@ -1,6 +1,7 @@
 package crontab
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,8 +9,13 @@ import (
 	"keeptime/adapters"
 )
 
-// Review implements adapters.Reviewer. It warns of a missing daemon, once a job is installed.
-func (h *Host) Review(jobs []adapters.Job) []string {
+// Inspect implements adapters.Host.
+func (h *Host) Inspect(_ context.Context, jobs []adapters.Job) (adapters.Findings, error) {
+	return adapters.Findings{Warnings: h.warnOfNoDaemon(jobs), Mails: hasSendmail(), Muted: h.muted(jobs)}, nil
+}
+
+// warnOfNoDaemon says nothing until a job is installed.
+func (h *Host) warnOfNoDaemon(jobs []adapters.Job) []string {
 	installed := map[string]bool{}
 	entries, _ := h.listed.entries("")
 	for _, e := range entries {

@@ -35,7 +35,7 @@ func (s *suite) runsJobs(t *testing.T, executor adapters.Executor) {
 	s.apply(t, s.create(t, job))
 
 	installed := s.find(t, job.Key)
-	if state, err := executor.State(t.Context(), installed); err != nil || state.Last != nil {
+	if state, _, err := executor.Runs(t.Context(), installed, adapters.Want{}); err != nil || state.Last != nil {
 		t.Errorf("before the first run, State gave %+v, %v", state, err)
 	}
 	expectHistory(t, executor, installed, 10)
@@ -50,7 +50,7 @@ func (s *suite) runsJobs(t *testing.T, executor adapters.Executor) {
 	expectHistory(t, executor, installed, 1, failedRun)
 
 	installed = s.find(t, job.Key) // State may answer from the latest listing
-	state, err := executor.State(t.Context(), installed)
+	state, _, err := executor.Runs(t.Context(), installed, adapters.Want{})
 	wantLast := failedRun
 	wantLast.Output = "" // State need not have it
 	if err != nil || state.Last == nil || !matches(*state.Last, wantLast) {
@@ -73,7 +73,7 @@ func (s *suite) find(t *testing.T, key string) adapters.Installed {
 
 func expectHistory(t *testing.T, executor adapters.Executor, job adapters.Installed, limit int, want ...adapters.Run) {
 	t.Helper()
-	history, err := executor.History(t.Context(), job, limit)
+	_, history, err := executor.Runs(t.Context(), job, adapters.Want{Runs: limit, Output: true})
 	if err != nil || len(history) != len(want) {
 		t.Fatalf("History with limit %d gave %+v, %v; want %d runs", limit, history, err, len(want))
 	}

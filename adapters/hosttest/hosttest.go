@@ -182,7 +182,7 @@ func (s *suite) expect(t *testing.T, jobs ...adapters.Job) {
 		want = append(want, adapters.Installed{Job: s.normalize(t, job)})
 	}
 	s.jobs = s.list(t, s.prefix)
-	ignore := cmpopts.IgnoreFields(adapters.Installed{}, "ID", "Revision", "Launcher")
+	ignore := cmpopts.IgnoreFields(adapters.Installed{}, "ID", "Revision", "Launcher", "HostVariables")
 	if diff := cmp.Diff(want, s.jobs, cmpopts.EquateEmpty(), ignore); diff != "" {
 		t.Fatalf("the host holds other jobs than were applied (-want +got):\n%s", diff)
 	}

@@ -1,11 +1,11 @@
 package hosttest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -28,13 +28,26 @@ type Memory struct {
 	writes int                       // the source of IDs and revisions
 }
 
-var (
-	_ adapters.Host     = (*Memory)(nil)
-	_ adapters.Executor = (*Memory)(nil)
-)
+var _ adapters.Scheduler = (*Memory)(nil)
 
-// Name implements adapters.Host.
-func (m *Memory) Name() string { return "memory" }
+// Info implements adapters.Host.
+func (m *Memory) Info() adapters.Info { return adapters.Info{Name: "memory"} }
+
+// Inspect implements adapters.Host.
+func (m *Memory) Inspect(context.Context, []adapters.Job) (adapters.Findings, error) {
+	return adapters.Findings{}, nil
+}
+
+// Advise implements adapters.Scheduler.
+func (m *Memory) Advise(adapters.Job, time.Time) []string { return nil }
+
+// SetDisabled implements adapters.Scheduler.
+func (m *Memory) SetDisabled(ctx context.Context, job adapters.Installed, disabled bool) error {
+	switched := job.Job
+	switched.Disabled = disabled
+	_, err := m.Apply(ctx, []adapters.Change{{Action: adapters.Update, Key: job.Key, Old: job, New: switched}})
+	return err
+}
 
 // Normalize implements adapters.Host. Memory stores every job unchanged.
 func (m *Memory) Normalize(job adapters.Job) (adapters.Job, error) { return job, nil }
@@ -164,27 +177,19 @@ func execute(ctx context.Context, job adapters.Job) adapters.Run {
 	return run
 }
 
-// History implements adapters.Executor.
-func (m *Memory) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
+// Runs implements adapters.Executor. The state has no Due, because nothing is scheduled.
+func (m *Memory) Runs(_ context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	runs := m.runs[job.ID]
-	return slices.Clone(runs[:min(max(limit, 0), len(runs))]), nil
-}
-
-// State implements adapters.Executor. Due is always zero, because nothing is scheduled.
-func (m *Memory) State(ctx context.Context, job adapters.Installed) (adapters.State, error) {
-	runs, err := m.History(ctx, job, math.MaxInt)
-	if len(runs) == 0 {
-		return adapters.State{}, err
-	}
-	state := adapters.State{Last: &runs[0]}
-	for _, run := range runs {
+	var state adapters.State
+	runs := slices.Clone(m.runs[job.ID])
+	for i, run := range runs {
+		state.Last = cmp.Or(state.Last, &runs[i])
 		if !run.Outcome.Bad() {
 			state.LastSuccess = run.Started
 			break
 		}
 		state.Failures++
 	}
-	return state, nil
+	return state, runs[:min(want.Runs, len(runs))], nil
 }

@@ -114,7 +114,7 @@ func (c *cluster) update(ctx context.Context, old adapters.Installed, job adapte
 	return c.put(ctx, current.cronJob, current.replacedBy(next, old.Job), gainsPastSlots)
 }
 
-// SetDisabled implements adapters.Switcher.
+// SetDisabled implements adapters.Scheduler.
 func (s scheduler) SetDisabled(ctx context.Context, job adapters.Installed, disabled bool) error {
 	current, err := s.listed(job)
 	if err != nil {

@@ -125,7 +125,8 @@ func leavesForeignNames(t *testing.T, n namespace) {
 	if warnings := listed(t, host).Warnings; !strings.Contains(strings.Join(warnings, "\n"), "ttlSecondsAfterFinished") {
 		t.Errorf("with Jobs that vanish, the warnings are %q", warnings)
 	}
-	obstacles, err := host.(adapters.ObstacleFinder).Obstacles(t.Context(), []adapters.Job{sample("a"), sample("b")})
+	found, err := host.Inspect(t.Context(), []adapters.Job{sample("a"), sample("b")})
+	obstacles := found.Obstacles
 	if err != nil || len(obstacles) != 1 || !strings.Contains(obstacles["k:main:b"], taken) {
 		t.Errorf("the obstacles are %q, %v", obstacles, err)
 	}
@@ -194,7 +195,7 @@ func keepsAddedFields(t *testing.T, n namespace) {
 	}
 	const edited = "/bin/false cpu=1 account=former IfNotPresent"
 	for _, disabled := range []bool{true, false} {
-		if err := host.(adapters.Switcher).SetDisabled(t.Context(), listed(t, host).Jobs[0], disabled); err != nil || listed(t, host).Jobs[0].Disabled != disabled {
+		if err := host.(adapters.Scheduler).SetDisabled(t.Context(), listed(t, host).Jobs[0], disabled); err != nil || listed(t, host).Jobs[0].Disabled != disabled {
 			t.Fatalf("cannot set disabled to %t: %v", disabled, err)
 		}
 		expect("a switch", name, ".spec.jobTemplate.spec.template", edited)

@@ -31,32 +31,25 @@ func (s scheduler) Run(ctx context.Context, job adapters.Installed) (adapters.Ru
 	return s.runNow(ctx, job, objectOf(current.whole).at("spec", "jobTemplate"))
 }
 
-// History implements adapters.Executor.
-func (s scheduler) History(ctx context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
-	all, err := s.executions(ctx, job)
-	var runs []adapters.Run
-	for _, e := range all[:min(limit, len(all))] {
-		runs = append(runs, s.runWithOutput(ctx, e))
-	}
-	return runs, err
-}
-
-// BriefHistory implements adapters.BriefHistorian.
-func (s scheduler) BriefHistory(ctx context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
-	all, err := s.executions(ctx, job)
-	var runs []adapters.Run
-	for _, e := range all[:min(limit, len(all))] {
-		runs = append(runs, e.run(time.Now()))
-	}
-	return runs, err
-}
-
-// State implements adapters.Executor.
-func (s scheduler) State(ctx context.Context, job adapters.Installed) (adapters.State, error) {
+// Runs implements adapters.Executor.
+func (s scheduler) Runs(ctx context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
 	all, err := s.executions(ctx, job)
 	if err != nil {
-		return adapters.State{}, err
+		return adapters.State{}, nil, err
 	}
+	var runs []adapters.Run
+	for _, e := range all[:min(want.Runs, len(all))] {
+		if want.Output { // that takes a request for each run
+			runs = append(runs, s.runWithOutput(ctx, e))
+		} else {
+			runs = append(runs, e.run(time.Now()))
+		}
+	}
+	return s.state(job, all), runs, nil
+}
+
+// state sums up a job's executions.
+func (s scheduler) state(job adapters.Installed, all []execution) adapters.State {
 	var state adapters.State
 	found := s.cronJobs[nameOf(job.Key)]
 	handled := []time.Time{found.Metadata.CreationTimestamp, found.Status.LastScheduleTime}
@@ -80,77 +73,54 @@ func (s scheduler) State(ctx context.Context, job adapters.Installed) (adapters.
 	if slots, err := schedule.Parse(job.Cron, job.Zone); err == nil && !job.Disabled {
 		state.Due = slots.Next(slices.MaxFunc(handled, time.Time.Compare))
 	}
-	return state, nil
+	return state
 }
 
-// Executor implements adapters.RemoteWaker.
-func (w waker) Executor(local adapters.Executor) adapters.Executor {
-	return tickExecutor{local, w.cluster}
-}
-
-// tickExecutor takes the history from the workspace, where tick keeps it. Most Jobs are mere wake-ups, so it looks at
-// them only for a failure that tick could not record.
-type tickExecutor struct {
-	local   adapters.Executor
-	cluster *cluster
-}
-
-func (t tickExecutor) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
-	current, err := t.cluster.listed(job)
+// Run implements adapters.Executor. It runs the job in a Pod, and reads the record that tick leaves in the workspace.
+func (w waker) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
+	current, err := w.listed(job)
 	if err != nil {
 		return adapters.Run{}, err
 	}
-	byHand := t.cluster.render(job.Job)
-	byHand.Spec.JobTemplate.Spec = t.cluster.tickSpec(job.Job, "--by-hand")
-	before, _ := t.local.History(ctx, job, 1) // tick reports a damaged history
-	inCluster, err := t.cluster.runNow(ctx, job, current.replacedBy(byHand, job.Job).at("spec", "jobTemplate"))
+	byHand := w.render(job.Job)
+	byHand.Spec.JobTemplate.Spec = w.tickSpec(job.Job, "--by-hand")
+	latest := adapters.Want{Runs: 1, Output: true}
+	_, before, _ := w.local.Runs(ctx, job, latest) // tick reports a damaged history
+	inCluster, err := w.runNow(ctx, job, current.replacedBy(byHand, job.Job).at("spec", "jobTemplate"))
 	if err != nil {
 		return inCluster, err
 	}
-	after, err := t.local.History(ctx, job, 1)
+	_, after, err := w.local.Runs(ctx, job, latest)
 	if len(after) > 0 && after[0].Outcome != adapters.Running && (len(before) == 0 || !after[0].Started.Equal(before[0].Started)) {
 		return after[0], err
 	}
 	if inCluster.Outcome == adapters.OK {
 		inCluster.Outcome = adapters.Failed
-		inCluster.Error = "its Pod ended well, but left no record here: this workspace is not the one on the claim " + t.cluster.volume
+		inCluster.Error = "its Pod ended well, but left no record here: this workspace is not the one on the claim " + w.volume
 	}
 	return inCluster, err
 }
 
-func (t tickExecutor) History(ctx context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
-	runs, err := t.local.History(ctx, job, limit)
+// Runs implements adapters.Executor. Most Jobs are mere wake-ups, so it looks at them only for a failure that tick
+// could not record.
+func (w waker) Runs(ctx context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
+	state, runs, err := w.local.Runs(ctx, job, want)
 	if err != nil {
-		return runs, err
+		return state, runs, err
 	}
-	var last *adapters.Run
-	if len(runs) > 0 {
-		last = &runs[0]
-	}
-	failure, err := t.unrecordedFailure(ctx, job, last)
-	if failure != nil {
-		runs = slices.Insert(runs, 0, *failure)
-	}
-	return runs[:min(limit, len(runs))], err
-}
-
-func (t tickExecutor) State(ctx context.Context, job adapters.Installed) (adapters.State, error) {
-	state, err := t.local.State(ctx, job)
-	if err != nil {
-		return state, err
-	}
-	failure, err := t.unrecordedFailure(ctx, job, state.Last)
+	failure, err := w.unrecordedFailure(ctx, job, state.Last)
 	if failure != nil {
 		state.Last = failure
 		state.Failures++
+		runs = slices.Insert(runs, 0, *failure)
 	}
-	return state, err
+	return state, runs[:min(want.Runs, len(runs))], err
 }
 
 // unrecordedFailure returns the newest Job if it failed and began after the last recorded run, as it does when the
 // image has no reconcile.
-func (t tickExecutor) unrecordedFailure(ctx context.Context, job adapters.Installed, last *adapters.Run) (*adapters.Run, error) {
-	all, err := t.cluster.executions(ctx, job)
+func (w waker) unrecordedFailure(ctx context.Context, job adapters.Installed, last *adapters.Run) (*adapters.Run, error) {
+	all, err := w.executions(ctx, job)
 	if len(all) == 0 {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/child"
@@ -49,12 +50,12 @@ func open(setup adapters.Setup) (adapters.Host, error) {
 		c.settingsErr = fmt.Errorf("kubernetes.namespace: %q %s", namespace, notAName)
 	}
 	if c.volume != "" {
-		return waker{c}, c.settingsErr
+		return waker{c, setup.Ticker}, c.settingsErr
 	}
 	return scheduler{c}, c.settingsErr
 }
 
-// cluster is the CronJobs of one namespace. It is not safe for concurrent use.
+// cluster is the CronJobs of one namespace.
 type cluster struct {
 	api                    api
 	context, image, volume string
@@ -64,22 +65,24 @@ type cluster struct {
 	cronJobs map[string]stored
 	// started is nil until something asks about runs.
 	started *started
+	mu      sync.Mutex // guards started, since several jobs may be asked about at once
 }
 
-// scheduler is a cluster without a volume, and waker is one with it.
-type (
-	scheduler struct{ *cluster }
-	waker     struct{ *cluster }
-)
+// scheduler is a cluster without a volume.
+type scheduler struct{ *cluster }
+
+// waker is a cluster with a volume, where tick keeps each job's history.
+type waker struct {
+	*cluster
+	local adapters.Executor // reads that history
+}
 
 var (
-	_ adapters.ObstacleFinder = (*cluster)(nil)
-	_ adapters.Switcher       = scheduler{}
-	_ adapters.Executor       = scheduler{}
-	_ adapters.BriefHistorian = scheduler{}
-	_ adapters.Adviser        = scheduler{}
-	_ adapters.RemoteWaker    = waker{}
+	_ adapters.Scheduler = scheduler{}
+	_ adapters.Executor  = waker{}
 )
 
-// Name implements adapters.Host.
-func (c *cluster) Name() string { return "kubernetes" }
+// Info implements adapters.Host.
+func (c *cluster) Info() adapters.Info {
+	return adapters.Info{Name: "kubernetes", MayBeElsewhere: true}
+}

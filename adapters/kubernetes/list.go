@@ -56,15 +56,15 @@ func (c *cluster) installed(key string, found cronJob) adapters.Installed {
 	}
 }
 
-// Obstacles implements adapters.ObstacleFinder.
-func (c *cluster) Obstacles(_ context.Context, jobs []adapters.Job) (map[string]string, error) {
+// Inspect implements adapters.Host.
+func (c *cluster) Inspect(_ context.Context, jobs []adapters.Job) (adapters.Findings, error) {
 	obstacles := map[string]string{}
 	for _, job := range jobs {
 		if found, ok := c.cronJobs[nameOf(job.Key)]; ok && found.obstacleTo(job.Key) != "" {
 			obstacles[job.Key] = found.obstacleTo(job.Key)
 		}
 	}
-	return obstacles, nil
+	return adapters.Findings{Obstacles: obstacles}, nil
 }
 
 // obstacleTo says why this CronJob, which has the name that a key needs, cannot hold that key's job, or is "".

@@ -37,6 +37,8 @@ type execution struct {
 
 // executions returns the Jobs of a CronJob, newest first. Two requests serve all the jobs of a listing.
 func (c *cluster) executions(ctx context.Context, of adapters.Installed) ([]execution, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.started == nil {
 		ours := selector(managedByLabel, managedBy)
 		jobs, err := list[batchJob](ctx, c.api, c.api.jobPath()+ours)

@@ -77,7 +77,7 @@ func field(size int, chosen func(int) bool) string {
 	return schedule.List(values)
 }
 
-// Advise implements adapters.Adviser. It names the slots of the coming year that daylight saving will skip or repeat.
+// Advise implements adapters.Scheduler. It names the slots of the coming year that daylight saving will skip or repeat.
 func (scheduler) Advise(job adapters.Job, now time.Time) []string {
 	slots, err := schedule.Parse(job.Cron, job.Zone)
 	if err != nil {

@@ -43,10 +43,8 @@ func isLoopback(host string) bool {
 	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
-// MayBeElsewhere implements adapters.Remote. A URL on loopback may lead into a tunnel, so it counts as this machine only
-// if OpenClaw is set up here to serve its port.
-func (h *Host) MayBeElsewhere() bool { return h.mayBeElsewhere() }
-
+// mayBeElsewhere reports whether the gateway may be on another machine. A URL on loopback may lead into a tunnel, so it
+// counts as this machine only if OpenClaw is set up here to serve its port.
 func mayBeElsewhere(address string) bool {
 	config, _ := readGatewayConfig() // one that cannot be read has no mode
 	if address == "" {

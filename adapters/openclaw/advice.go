@@ -20,7 +20,7 @@ func normalizeCron(expr string) string {
 	return calendar.Capitalize(expr)
 }
 
-// Advise implements adapters.Adviser. It names the slots of the coming year that the gateway will skip.
+// Advise implements adapters.Scheduler. It names the slots of the coming year that the gateway will skip.
 func (h *Host) Advise(job adapters.Job, now time.Time) []string {
 	slots, err := calendar.Parse(job.Cron, job.Zone)
 	if timing, _ := scheduleOf(job); err != nil || job.Disabled || timing.Kind != cronSchedule {

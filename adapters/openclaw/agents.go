@@ -29,14 +29,14 @@ type roster struct {
 	hasDefault bool
 }
 
-// Obstacles implements adapters.ObstacleFinder. The gateway neither takes nor runs a job of an agent that it lacks.
-func (h *Host) Obstacles(ctx context.Context, jobs []adapters.Job) (map[string]string, error) {
+// Inspect implements adapters.Host. The gateway neither takes nor runs a job of an agent that it lacks.
+func (h *Host) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findings, error) {
 	if len(jobs) == 0 {
-		return nil, nil
+		return adapters.Findings{}, nil
 	}
 	agents, err := h.roster(ctx)
 	if err != nil {
-		return nil, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's agents: %w", err))
+		return adapters.Findings{}, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's agents: %w", err))
 	}
 	obstacles := map[string]string{}
 	for _, job := range jobs {
@@ -47,7 +47,7 @@ func (h *Host) Obstacles(ctx context.Context, jobs []adapters.Job) (map[string]s
 			obstacles[job.Key] = fmt.Sprintf("OpenClaw has no agent %q for `agent` in keeptime.yaml; %s", agent, text.Suggest(agent, agents.ids))
 		}
 	}
-	return obstacles, nil
+	return adapters.Findings{Obstacles: obstacles}, nil
 }
 
 // agentOfSession returns the ID in a key of the form agent:ID:REST, or "". That agent runs a job that names none.

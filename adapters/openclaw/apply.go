@@ -112,3 +112,11 @@ func (h *Host) remove(ctx context.Context, old adapters.Installed) error {
 	}
 	return err
 }
+
+// SetDisabled implements adapters.Scheduler.
+func (h *Host) SetDisabled(ctx context.Context, job adapters.Installed, disabled bool) error {
+	switched := job.Job
+	switched.Disabled = disabled
+	_, err := h.Apply(ctx, []adapters.Change{{Action: adapters.Update, Key: job.Key, Old: job, New: switched, Fields: job.Deviations}})
+	return err
+}

@@ -170,7 +170,7 @@ func TestAnAutoDisabledJobCanConvergeOnDisabled(t *testing.T) {
 	fake := newFake(t, listingOf(`"state": {"nextRunAtMs": 5, "autoDisabled": {"reason": "consecutive-failures"}}`),
 		`{"id": "1", "configRevision": "parked"}`, `{"id": "1"}`)
 	job := fake.listOne(t)
-	if state, err := fake.State(t.Context(), job); err != nil || !state.AutoDisabled || !state.Due.IsZero() || state.Last != nil {
+	if state, _, err := fake.Runs(t.Context(), job, adapters.Want{}); err != nil || !state.AutoDisabled || !state.Due.IsZero() || state.Last != nil {
 		t.Errorf("the state is %+v, %v", state, err)
 	}
 	_, err := fake.Apply(t.Context(), []adapters.Change{{Action: adapters.Update, Old: job, New: job.Job}})
@@ -190,7 +190,7 @@ func TestStateTellsHowARunEnded(t *testing.T) {
 		`"lastRunStatus": "ok", "lastDeliveryError": "chat not found (chat_id=` + chat + `)"`: adapters.OK,
 	} {
 		fake := newFake(t, listingOf(`"state": {"lastRunAtMs": 1, `+fields+`}`))
-		state, err := fake.State(t.Context(), fake.listOne(t))
+		state, _, err := fake.Runs(t.Context(), fake.listOne(t), adapters.Want{})
 		if err != nil || state.Last.Outcome != want || strings.Contains(state.Last.DeliveryError, chat) {
 			t.Errorf("%s gave %+v, %v", fields, state.Last, err)
 		}
@@ -204,13 +204,7 @@ func TestARunOfARunningJobIsSkipped(t *testing.T) {
 	}
 }
 
-func TestAgentHeartbeat(t *testing.T) {
-	fake := newFake(t, `{"valid": true, "sourceConfig": {"agents": {"entries": {"other": {},
-		"main": {"heartbeat": {"every": "2h", "target": "none", "directPolicy": "block"}}}}}}`, `{"valid": false}`)
-	want := openclaw.Heartbeat{Every: "2h", Target: "none", DirectPolicy: "block"}
-	if got, err := fake.AgentHeartbeat(t.Context(), "main"); got != want || err != nil {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	_, err := fake.AgentHeartbeat(t.Context(), "main")
+func TestAConfigurationThatIsNotValidIsAnError(t *testing.T) {
+	_, _, err := newFake(t, `{"valid": false}`).CheckHeartbeat(t.Context(), "main")
 	expectError(t, err, "not valid")
 }

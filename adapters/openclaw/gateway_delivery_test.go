@@ -101,13 +101,13 @@ func testReports(t *testing.T, host realHost) {
 		t.Errorf("reports: %v (-want +got):\n%s", err, diff)
 	}
 	runs = append(runs, host.run(t, installed))
-	state, err := host.State(t.Context(), host.only(t, job.Key))
+	state, _, err := host.Runs(t.Context(), host.only(t, job.Key), adapters.Want{})
 	if err != nil || state.Failures < 2 || !state.LastSuccess.IsZero() || !state.Next.After(time.Now()) || strings.Contains(state.Last.Error, "long line") {
 		t.Errorf("the state is %+v after %q, %v", state, state.Last.Error, err)
 	}
 
 	byCLI := realHost{Host: open(t, openclaw.Options{})}
-	history, err := byCLI.History(t.Context(), byCLI.only(t, job.Key), 2)
+	_, history, err := byCLI.Runs(t.Context(), byCLI.only(t, job.Key), adapters.Want{Runs: 2})
 	if diff := cmp.Diff([]adapters.Run{runs[5], runs[4]}, history); err != nil || diff != "" {
 		t.Errorf("history through the CLI: %v (-want +got):\n%s", err, diff)
 	}

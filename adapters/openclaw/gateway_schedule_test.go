@@ -53,7 +53,7 @@ func testCalendar(t *testing.T, host realHost) {
 	job := yearly("case-calendar:main:a")
 	job.Cron = "0 3 * * sun-sun"
 	installed := host.converge(t, adapters.Installed{}, job)
-	state, err := host.State(t.Context(), installed)
+	state, _, err := host.Runs(t.Context(), installed, adapters.Want{})
 	if err != nil || state.Next.UTC().Weekday() != time.Sunday {
 		t.Errorf("the next run is %s, %v", state.Next, err)
 	}
@@ -69,7 +69,7 @@ func testCalendar(t *testing.T, host realHost) {
 		if parseErr != nil {
 			t.Fatal(parseErr)
 		}
-		if state, err := host.State(t.Context(), installed); err != nil || !state.Next.Equal(slots.Next(time.Now())) {
+		if state, _, err := host.Runs(t.Context(), installed, adapters.Want{}); err != nil || !state.Next.Equal(slots.Next(time.Now())) {
 			t.Errorf("%s: the next run is %s, %v; want %s", cron, state.Next, err, slots.Next(time.Now()))
 		}
 	}

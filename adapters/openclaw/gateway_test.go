@@ -176,11 +176,11 @@ func testRuns(t *testing.T, host realHost) {
 		t.Errorf("Telegram got %+v", got)
 	}
 
-	history, err := host.History(t.Context(), installed, 10)
+	_, history, err := host.Runs(t.Context(), installed, adapters.Want{Runs: 10})
 	if diff := cmp.Diff([]adapters.Run{bad, good}, history); err != nil || diff != "" {
 		t.Errorf("history: %v (-want +got):\n%s", err, diff)
 	}
-	state, err := host.State(t.Context(), host.only(t, job.Key))
+	state, _, err := host.Runs(t.Context(), host.only(t, job.Key), adapters.Want{})
 	if diff := cmp.Diff(&bad, state.Last); err != nil || diff != "" || state.Due.UTC().Format("01-02 15:04") != "01-01 03:00" {
 		t.Errorf("state: %v, due %s (-want +got):\n%s", err, state.Due, diff)
 	}
@@ -210,10 +210,10 @@ func testScopes(t *testing.T, host realHost) {
 	if diff := cmp.Diff(installed, reader.only(t, job.Key)); diff != "" {
 		t.Errorf("a reader sees another job (-want +got):\n%s", diff)
 	}
-	heartbeat, err := reader.AgentHeartbeat(t.Context(), "main")
-	_, historyErr := reader.History(t.Context(), installed, 1)
-	if err := errors.Join(err, historyErr); err != nil || heartbeat != (openclaw.Heartbeat{}) {
-		t.Errorf("a reader got %+v, %v", heartbeat, err)
+	wrong, _, err := reader.CheckHeartbeat(t.Context(), "main")
+	_, _, historyErr := reader.Runs(t.Context(), installed, adapters.Want{Runs: 1})
+	if err := errors.Join(err, historyErr); err != nil || wrong == "" {
+		t.Errorf("a reader got %q, %v", wrong, err)
 	}
 	removal := []adapters.Change{{Action: adapters.Remove, Old: installed}}
 	_, err = reader.Apply(t.Context(), removal)
@@ -247,8 +247,8 @@ func testWrongToken(t *testing.T, host realHost) {
 
 func testAnotherProtocol(t *testing.T, host realHost) {
 	host.SetProtocol(99)
-	_, err := host.AgentHeartbeat(t.Context(), "main")
-	if name, why := host.Transport(); err != nil || name != "cli" || !strings.Contains(why, "protocol 99") {
+	_, _, err := host.CheckHeartbeat(t.Context(), "main")
+	if name, why := host.Info().Transport, host.Info().Fallback; err != nil || name != "cli" || !strings.Contains(why, "protocol 99") {
 		t.Errorf("got %v by %s, because %q", err, name, why)
 	}
 }

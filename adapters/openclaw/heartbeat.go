@@ -55,12 +55,6 @@ func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command
 	return wrong, agents.remedy(agent), nil
 }
 
-// AgentHeartbeat returns what the gateway's configuration sets for this one agent. A field left to the defaults is "".
-func (h *Host) AgentHeartbeat(ctx context.Context, agent string) (Heartbeat, error) {
-	agents, err := h.readAgents(ctx)
-	return agents.own(agents.find(agent)), err
-}
-
 // agentsConfig is the part of OpenClaw's configuration that decides about heartbeats.
 type agentsConfig struct {
 	Defaults struct {

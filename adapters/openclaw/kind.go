@@ -1,8 +1,6 @@
 package openclaw
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -65,10 +63,4 @@ func tip(settings map[string]string) string {
 	}
 	return "For a direct line to OpenClaw, much faster than its CLI: save the token that " +
 		"`openclaw gateway auth-token --show` prints in a private file, and name it as openclaw.token_file in keeptime.yaml."
-}
-
-// TokenDigest implements adapters.TokenHolder.
-func (h *Host) TokenDigest() string {
-	sum := sha256.Sum256([]byte(h.token))
-	return hex.EncodeToString(sum[:4])
 }

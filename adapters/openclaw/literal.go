@@ -50,7 +50,7 @@ var rewrites = sync.OnceValue(func() []rewrite {
 	}
 })
 
-// Literal implements adapters.Deliverer. Text in which the gateway would change nothing stays as it is.
+// Literal implements adapters.Gateway. Text in which the gateway would change nothing stays as it is.
 func (h *Host) Literal(message string) string {
 	message = escapeByContext(text.Printable(message))
 	for _, r := range rewrites() {

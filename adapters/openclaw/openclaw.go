@@ -7,6 +7,8 @@ package openclaw
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +18,7 @@ import (
 	"sync/atomic"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 )
 
 // Options say how to reach the gateway: directly if there is a token and a DeviceFile, or else through the CLI. With
@@ -41,7 +44,6 @@ type Host struct {
 	reconcile string
 	exec      adapters.Executor
 	progress  func(string)
-	shared    sharedPage
 
 	mayBeElsewhere func() bool
 
@@ -56,13 +58,8 @@ type Host struct {
 }
 
 var (
-	_ adapters.Host           = (*Host)(nil)
-	_ adapters.Executor       = (*Host)(nil)
-	_ adapters.Adviser        = (*Host)(nil)
-	_ adapters.Importer       = (*Host)(nil)
-	_ adapters.Deliverer      = (*Host)(nil)
-	_ adapters.ObstacleFinder = (*Host)(nil)
-	_ adapters.Remote         = (*Host)(nil)
+	_ adapters.Gateway  = (*Host)(nil)
+	_ adapters.Importer = (*Host)(nil)
 )
 
 // New returns a host. It does not contact the gateway until the first request.
@@ -84,14 +81,15 @@ func New(options Options) *Host {
 	return host
 }
 
-// Name implements adapters.Host.
-func (h *Host) Name() string { return "openclaw" }
-
-// Transport says how the gateway is reached, "direct" or "cli", and why if a request had to fall back to the CLI.
-func (h *Host) Transport() (name, fallback string) {
+// Info implements adapters.Host. The transport is "direct" or "cli".
+func (h *Host) Info() adapters.Info {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.transport.name(), h.fallback
+	token := sha256.Sum256([]byte(h.token))
+	return adapters.Info{
+		Name: "openclaw", Transport: h.transport.name(), Fallback: h.fallback, TokenDigest: hex.EncodeToString(token[:4]),
+		MayBeElsewhere: h.mayBeElsewhere(), RemembersRuns: 7 * text.Day,
+	}
 }
 
 // Close releases the connection, if there is one.
@@ -133,7 +131,6 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 		h.states[job.ID] = state
 		h.mu.Unlock()
 	}
-	h.shared.reset(listing.Jobs)
 	listing.Fault = h.schedulerFault(ctx)
 	return listing, nil
 }

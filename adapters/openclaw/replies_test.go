@@ -38,29 +38,10 @@ func TestSupervisionNeedsAnInstalledReconcile(t *testing.T) {
 
 func TestTheLastLineOfExecGivesTheCause(t *testing.T) {
 	job := adapters.Installed{Job: yearly("k:main:a"), ID: "1", Launcher: reconcile}
-	runs, err := newFake(t, `{"entries": [{"status": "error", "error": "command exited with code 1", "durationMs": 2000,
-		"summary": "stdout:\nstarting\na failed after 1.5s (exit 3, 2 attempts): disk: full\n\nstderr:\nnoise"}]}`).History(t.Context(), job, 1)
+	_, runs, err := newFake(t, `{"entries": [{"status": "error", "error": "command exited with code 1", "durationMs": 2000,
+		"summary": "stdout:\nstarting\na failed after 1.5s (exit 3, 2 attempts): disk: full\n\nstderr:\nnoise"}]}`).Runs(t.Context(), job, adapters.Want{Runs: 1})
 	if err != nil || len(runs) != 1 || runs[0].String() != "failed after 2s (exit 3, 2 attempts): disk: full" {
 		t.Errorf("got %+v, %v", runs, err)
-	}
-}
-
-func TestOneCLICallServesManyHistories(t *testing.T) {
-	fake := newFake(t, `{"jobs": [{"id": "busy", "declarationKey": "k:main:a", "state": {"lastRunAtMs": 9}},
-		{"id": "new", "declarationKey": "k:main:b"}, {"id": "rare", "declarationKey": "k:main:c", "state": {"lastRunAtMs": 7}}]}`,
-		`{"hasMore": true, "entries": [{"jobId": "busy"}, {"jobId": "foreign"}, {"jobId": "busy"}, {"jobId": "rare"}, {"jobId": "busy"}]}`,
-		`{"entries": [{"jobId": "rare"}, {"jobId": "rare"}]}`)
-	listing, err := fake.List(t.Context(), "k:")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, want := range []int{2, 0, 2} {
-		if runs, err := fake.History(t.Context(), listing.Jobs[i], 2); err != nil || len(runs) != want {
-			t.Errorf("%s has the runs %+v, %v", listing.Jobs[i].ID, runs, err)
-		}
-	}
-	if calls := fake.calls(); len(calls) != 3 || !strings.Contains(calls[2], `"rare"`) {
-		t.Errorf("the calls were %q", calls)
 	}
 }
 

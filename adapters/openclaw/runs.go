@@ -23,7 +23,6 @@ const (
 
 // Run implements adapters.Executor. It runs a disabled job too.
 func (h *Host) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
-	h.shared.reset(nil)
 	run, err := h.forceRun(ctx, job)
 	if err != nil {
 		return adapters.Run{}, h.secretsOf(job.Job).hideIn(fmt.Errorf("running %s: %w", job.Key, err))
@@ -66,13 +65,12 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 	}
 }
 
-// State implements adapters.Executor. It answers from the last List that held the job.
-func (h *Host) State(_ context.Context, job adapters.Installed) (adapters.State, error) {
+// Runs implements adapters.Executor. The state is from the last List that held the job. The gateway also has the runs of
+// a job that it has removed, which has no state.
+func (h *Host) Runs(ctx context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	state, listed := h.states[job.ID]
-	if !listed {
-		return adapters.State{}, fmt.Errorf("%s is not among the jobs listed from OpenClaw", job.Key)
-	}
-	return state, nil
+	state := h.states[job.ID]
+	h.mu.Unlock()
+	runs, err := h.history(ctx, job, want.Runs)
+	return state, runs, err
 }

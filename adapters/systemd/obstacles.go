@@ -11,8 +11,8 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// Obstacles implements adapters.ObstacleFinder.
-func (h *Host) Obstacles(ctx context.Context, jobs []adapters.Job) (map[string]string, error) {
+// obstacles says by key what is in the way of a job.
+func (h *Host) obstacles(ctx context.Context, jobs []adapters.Job) (map[string]string, error) {
 	// The listing has read only the user's own folder, and someone else's unit may lie in any of the manager's.
 	var unread []string
 	for _, job := range jobs {

@@ -40,11 +40,10 @@ func New(options Options) *Host {
 	return &Host{options: options, lingerFolder: "/var/lib/systemd/linger"}
 }
 
-// Name implements adapters.Host.
-func (h *Host) Name() string { return "the user's systemd" }
-
-// WakesRarely implements adapters.RareWaker.
-func (h *Host) WakesRarely() {}
+// Info implements adapters.Host.
+func (h *Host) Info() adapters.Info {
+	return adapters.Info{Name: "the user's systemd", WakesRarely: true}
+}
 
 // Normalize implements adapters.Host.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
@@ -78,10 +77,12 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
-	var listing adapters.Listing
+	listing := adapters.Listing{HostVariables: managerVariables()}
 	for _, p := range pairs {
 		if p.isOurs() {
-			listing.Jobs = append(listing.Jobs, p.installed(h.options.Program))
+			job := p.installed(h.options.Program)
+			job.HostVariables = listing.HostVariables
+			listing.Jobs = append(listing.Jobs, job)
 			listing.Warnings = append(listing.Warnings, p.warnings()...)
 		}
 	}
@@ -97,8 +98,8 @@ func (h *Host) read(ctx context.Context, keys []string) ([]pair, error) {
 	return pairs, err
 }
 
-// Variables implements adapters.VariableGiver. With these, a job that is run by hand reaches the manager too.
-func (h *Host) Variables(adapters.Installed) []string {
+// managerVariables are those by which a job reaches the manager.
+func managerVariables() []string {
 	var variables []string
 	for _, name := range []string{"XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"} {
 		if value := os.Getenv(name); value != "" {
@@ -108,8 +109,14 @@ func (h *Host) Variables(adapters.Installed) []string {
 	return variables
 }
 
-// Review implements adapters.Reviewer. It warns when the manager runs only while the user is logged in.
-func (h *Host) Review(jobs []adapters.Job) []string {
+// Inspect implements adapters.Host.
+func (h *Host) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findings, error) {
+	obstacles, err := h.obstacles(ctx, jobs)
+	return adapters.Findings{Warnings: h.warnOfNoLingering(jobs), Obstacles: obstacles}, err
+}
+
+// warnOfNoLingering warns when the manager runs only while the user is logged in.
+func (h *Host) warnOfNoLingering(jobs []adapters.Job) []string {
 	if !slices.ContainsFunc(jobs, func(job adapters.Job) bool { return !job.Disabled }) {
 		return nil
 	}

@@ -193,7 +193,7 @@ func obstacleTo(t *testing.T, host *Host, job adapters.Job) string {
 	t.Helper()
 	_, err := host.List(t.Context(), "k:")
 	must(t, err)
-	obstacles, err := host.Obstacles(t.Context(), []adapters.Job{job})
+	obstacles, err := host.obstacles(t.Context(), []adapters.Job{job})
 	must(t, err)
 	return obstacles[job.Key]
 }
@@ -272,13 +272,13 @@ func TestWhatSystemdCannotDoIsNamed(t *testing.T) {
 func TestLingeringIsAskedFor(t *testing.T) {
 	host := &Host{lingerFolder: t.TempDir()}
 	jobs := []adapters.Job{testJob("k:a:job")}
-	if got := host.Review(jobs); len(got) != 1 || !strings.Contains(got[0], "enable-linger") {
+	if got := host.warnOfNoLingering(jobs); len(got) != 1 || !strings.Contains(got[0], "enable-linger") {
 		t.Errorf("without lingering: %q", got)
 	}
 	me, err := user.Current()
 	must(t, err)
 	put(t, filepath.Join(host.lingerFolder, me.Username), "")
-	if got := host.Review(jobs); len(got) != 0 {
+	if got := host.warnOfNoLingering(jobs); len(got) != 0 {
 		t.Errorf("with lingering: %q", got)
 	}
 }

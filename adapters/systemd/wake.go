@@ -25,7 +25,7 @@ func wakeTimes(job adapters.Job) ([]string, error) {
 	slots = slots.OnMinutes(job.Offset)
 
 	// A message that failed, or that the quiet window holds, goes out at a later wake-up. So a job that delivers wakes
-	// in every quarter of an hour, as on crontab. Alerts that wait are left to one shared job; see adapters.RareWaker.
+	// in every quarter of an hour, as on crontab. Alerts that wait are left to one shared job; see adapters.Info.WakesRarely.
 	if job.Delivery != (adapters.Delivery{}) {
 		inQuarter := slots.MinutesOfQuarter()
 		return daily(func(minute int) bool { return inQuarter[minute%schedule.Quarter] }), nil

@@ -143,7 +143,7 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 		return cli.Result{}, err
 	}
 	result, failure := report.Run(job, run)
-	if run != nil && !w.Target().OnlyWakes {
+	if run != nil && w.Target().DisablesToPause() {
 		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
 	}
 	return report.WithNotices(result, delivery.SentSince(w.Config.Dir, sentBefore)), errors.Join(failure, err)

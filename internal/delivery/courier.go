@@ -20,7 +20,7 @@ type Senders struct {
 	Channels sender.Channels
 	// Host is the workspace's scheduler, or nil. If it is an adapters.Sender, it serves every channel that is not
 	// among the Channels.
-	Host adapters.Host
+	Host adapters.Gateway
 }
 
 // Queue keeps the messages of a workspace, and sends them.
@@ -83,7 +83,7 @@ func (s Senders) Send(ctx context.Context, to adapters.Delivery, message string)
 
 // Literal rewrites text that a job is about to print, so that its host delivers it as written.
 func (c Queue) Literal(message string) string {
-	if host, ok := c.senders().Host.(adapters.Deliverer); ok {
+	if host, ok := c.senders().Host.(adapters.Gateway); ok {
 		return host.Literal(message)
 	}
 	return text.Inert(message)

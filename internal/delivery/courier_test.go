@@ -14,7 +14,7 @@ import (
 
 // sendingHost remembers the channels on which it was asked to send.
 type sendingHost struct {
-	adapters.Host
+	adapters.Gateway
 	channels []string
 }
 

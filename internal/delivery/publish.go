@@ -91,7 +91,7 @@ func (c Queue) publish(ctx context.Context, intro Intro) (Publication, error) {
 	if job == "" && len(state.LastApply(c.Dir).Places) == 0 {
 		return c.publishToReader(ctx, intro)
 	}
-	host, delivers := c.senders().Host.(adapters.Deliverer)
+	host, delivers := c.senders().Host.(adapters.Gateway)
 	switch {
 	case !delivers:
 		return c.publishToReader(ctx, intro)
@@ -127,7 +127,7 @@ func (c Queue) publishToTick(ctx context.Context, intro Intro, job string, to ad
 	return Publication{Text: text.Inert(intro(count)), Notices: count}, err
 }
 
-func (c Queue) publishToHost(ctx context.Context, intro Intro, job string, host adapters.Deliverer) (Publication, error) {
+func (c Queue) publishToHost(ctx context.Context, intro Intro, job string, host adapters.Gateway) (Publication, error) {
 	waiting, err := c.load(ctx)
 	printed := time.Now() // the real time, to be compared with the host's
 	var batch []Message

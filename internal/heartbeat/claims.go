@@ -121,7 +121,7 @@ func (h Heartbeat) programsExist(plan *reconcile.Plan) claim {
 
 // agentIsSilent makes no claim on a host whose agents have no heartbeat of their own.
 func (h Heartbeat) agentIsSilent(ctx context.Context) []claim {
-	host, ok := h.Reconciler.Target().Host.(adapters.HeartbeatChecker)
+	host, ok := h.Reconciler.Target().Gateway, h.Reconciler.Target().Gateway != nil
 	if !ok || !h.Settings.VerifyAgent {
 		return nil
 	}

@@ -29,7 +29,7 @@ func (h Heartbeat) jobsRun(ctx context.Context, plan *reconcile.Plan) claim {
 	previous, _ := health.Load(h.Dir) // a damaged one is about to be replaced
 	scheduled := workspace.InJob()
 	for _, job := range plan.Installed {
-		state, err := r.Target().Executor.State(ctx, job)
+		state, _, err := r.Target().Runs(ctx, job, adapters.Want{})
 		c.problems = append(c.problems, errs.Messages(err)...)
 		if state.Last != nil && state.Last.Outcome == adapters.Degraded { // this heartbeat replaces that verdict
 			state.Last, state.Failures = nil, 0

@@ -10,20 +10,16 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// Target is a scheduler that has been opened.
+// Target is a host that has been opened.
 type Target struct {
-	// Host is nil if the place names an unknown host, or one that could not be opened at all. Then Err says so.
-	Host     adapters.Host
-	Executor adapters.Executor
-	// Label tells this scheduler from others of its kind, for people.
+	// Scheduler is nil if the place names an unknown host, or one that could not be opened at all. Then Err says so.
+	Scheduler
+	// Gateway and Importer are the same host, if it is one of those, and otherwise nil.
+	Gateway  adapters.Gateway
+	Importer adapters.Importer
+	Kind     adapters.Kind
+	// Label tells this host from others of its kind, for people.
 	Label string
-	// OnlyWakes is true of a host that just starts `reconcile tick`. Keeptime then runs the job, keeps its history, and
-	// sends its output through the channels in keeptime.yaml.
-	OnlyWakes bool
-	// GlobalIDs and Containers are those of the host's adapters.Kind.
-	GlobalIDs, Containers bool
-	// TokenDigest is "" for a host that takes no token.
-	TokenDigest string
 	// Err is set when the host cannot be contacted from here.
 	Err error
 	// ProgramErr is set when the host would have to name a reconcile that has no permanent path, as under go run.
@@ -36,25 +32,18 @@ func (t Target) List(ctx context.Context, prefix string) (adapters.Listing, erro
 	if t.Err != nil {
 		return adapters.Listing{}, t.Err
 	}
-	return t.Host.List(ctx, prefix)
-}
-
-// CanKeepBackground reports whether Keeptime is sure to be able to let what a job starts live on. Nothing outlives a
-// container, and a scheduler on another machine may have no reconcile to do it.
-func (t Target) CanKeepBackground() bool {
-	remote, isRemote := t.Host.(adapters.Remote)
-	return !t.Containers && (!isRemote || !remote.MayBeElsewhere())
+	return t.Scheduler.List(ctx, prefix)
 }
 
 // Pool opens each of a workspace's places once.
 type Pool struct {
-	Config *config.Config
-	// Ticker is the Executor of every host that has none of its own.
-	Ticker   adapters.Executor
+	Config   *config.Config
+	Ticker   Ticker
 	ReadOnly bool
 	Progress func(string)
 
-	opened []opened
+	opened  []opened
+	closers []io.Closer
 }
 
 type opened struct {
@@ -87,28 +76,24 @@ func (p *Pool) open(place state.Place) Target {
 	if host == nil {
 		return Target{Label: place.Host, Err: err}
 	}
-	target := Target{Host: host, Label: host.Name(), GlobalIDs: kind.GlobalIDs, Containers: kind.Containers, Err: err}
+	target := Target{Scheduler: wrap(host, p.Ticker), Kind: kind, Label: host.Info().Name, Err: err}
+	target.Gateway, _ = host.(adapters.Gateway)
+	target.Importer, _ = host.(adapters.Importer)
 	if server := address(kind, place); server != "" {
 		target.Label += " at " + server
 	}
-	if executor, ok := host.(adapters.Executor); ok {
-		target.Executor = executor
-	} else if remote, ok := host.(adapters.RemoteWaker); ok {
-		target.Executor, target.OnlyWakes = remote.Executor(p.Ticker), true
-	} else {
-		target.Executor, target.OnlyWakes, target.ProgramErr = p.Ticker, true, programErr
+	if _, runsJobsItself := host.(adapters.Executor); !runsJobsItself {
+		target.ProgramErr = programErr
 	}
-	if holder, ok := host.(adapters.TokenHolder); ok {
-		target.TokenDigest = holder.TokenDigest()
+	if closer, ok := host.(io.Closer); ok {
+		p.closers = append(p.closers, closer)
 	}
 	return target
 }
 
 // Close releases the connections of the hosts that were opened.
 func (p *Pool) Close() {
-	for _, o := range p.opened {
-		if closer, ok := o.target.Host.(io.Closer); ok {
-			_ = closer.Close() // every answer has already arrived
-		}
+	for _, closer := range p.closers {
+		_ = closer.Close() // every answer has already arrived
 	}
 }

@@ -194,5 +194,5 @@ func (r *Reconciler) switchOver(ctx context.Context, jobs []ImportedJob) error {
 	if err := r.record(ctx, plan, declared, scope); err != nil {
 		return err
 	}
-	return r.Target().Host.(adapters.Importer).Adopt(ctx, pairs)
+	return r.Target().Importer.Adopt(ctx, pairs)
 }

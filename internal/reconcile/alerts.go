@@ -21,11 +21,7 @@ func (r *Reconciler) Alert(ctx context.Context, job adapters.Job, state adapters
 // warnOfUnheard adds a warning for each reason why a failure of one of the plan's jobs would reach nobody.
 func (r *Reconciler) warnOfUnheard(plan *Plan) {
 	route, _ := owner.CurrentRoute(r.Config.Dir) // a broken profile is a blocker
-	mailer, hasMail := r.Target().Host.(adapters.Mailer)
-	var muted map[string]bool
-	if hasMail {
-		hasMail, muted = mailer.CanMail(), mailer.Muted(plan.Desired)
-	}
+	hasMail, muted := plan.findings.Mails, plan.findings.Muted
 	byChannel, byReason := map[string][]string{}, map[string][]string{}
 	for _, job := range plan.Desired {
 		var reason string
@@ -44,7 +40,7 @@ func (r *Reconciler) warnOfUnheard(plan *Plan) {
 			byReason[reason] = append(byReason[reason], job.Name())
 		}
 	}
-	_, hostSends := r.Target().Host.(adapters.Sender)
+	hostSends := r.Target().Gateway != nil
 	for channel, names := range byChannel {
 		if _, err := r.Channels.Open(channel); err != nil && (r.Channels.Has(channel) || !hostSends) {
 			byReason[err.Error()] = names

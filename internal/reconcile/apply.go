@@ -70,7 +70,7 @@ func (r *Reconciler) applyAndVerify(ctx context.Context, plan *Plan, declared De
 		if err := r.record(ctx, plan, declared, scope); err != nil || len(plan.Changes) == 0 {
 			return made, err
 		}
-		done, applyErr := r.Target().Host.Apply(ctx, plan.Changes)
+		done, applyErr := r.Target().Apply(ctx, plan.Changes)
 		made = append(made, plan.Changes[:done]...)
 		switch {
 		case errors.Is(applyErr, adapters.ErrStale) && races < mostRaces:

@@ -56,7 +56,7 @@ func (r *Reconciler) lockCollected(ctx context.Context) (unlock func(), err erro
 
 // hostDelivers reports whether the workspace's host is a full scheduler that delivers output itself.
 func (r *Reconciler) hostDelivers() bool {
-	_, ok := r.Target().Host.(adapters.Deliverer)
+	_, ok := r.Target().Gateway, r.Target().Gateway != nil
 	return ok
 }
 

@@ -23,7 +23,7 @@ type collector struct {
 }
 
 func (c *collector) collect(ctx context.Context, printed []delivery.Message) error {
-	state, err := c.target.Executor.State(ctx, c.job)
+	state, _, err := c.target.Runs(ctx, c.job, adapters.Want{})
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (c *collector) collect(ctx context.Context, printed []delivery.Message) err
 }
 
 func (c *collector) reportsSince(ctx context.Context, after time.Time) ([]adapters.Report, error) {
-	return c.target.Host.(adapters.Deliverer).ReportsSince(ctx, c.job, after)
+	return c.target.Gateway.ReportsSince(ctx, c.job, after)
 }
 
 // checkPrinted finds out what became of the messages that the job printed.

@@ -79,7 +79,7 @@ func (r *Reconciler) warnIfNothingResends(applied *Plan) []string {
 // setUncollected counts the runs of a job that were not delivered, and are not in the queue yet. The history is
 // newest first.
 func (r *Reconciler) setUncollected(ctx context.Context, job adapters.Installed, history []adapters.Run, s *JobStatus) error {
-	host, ok := r.Target().Host.(adapters.Deliverer)
+	host, ok := r.Target().Gateway, r.Target().Gateway != nil
 	if !ok || !r.resends(job.Job) {
 		return nil
 	}

@@ -26,10 +26,10 @@ const CourierName = "_deliver"
 func (r *Reconciler) declareCourier(d *Declaration) []config.Job {
 	var needed bool
 	var cron string
-	switch r.Target().Host.(type) {
-	case adapters.Deliverer:
+	switch target := r.Target(); {
+	case target.Gateway != nil:
 		needed, cron = r.schedulerNeedsCourier(d), "*/5 * * * *"
-	case adapters.RareWaker:
+	case target.Scheduler != nil && target.Info().WakesRarely:
 		needed, cron = r.alertsCanBeSent(d.route != nil || owner.HasChannel(r.Config.Dir)), "*/15 * * * *"
 	}
 	if !needed {

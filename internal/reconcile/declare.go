@@ -126,7 +126,7 @@ func (r *Reconciler) hostJob(declared config.Job, d *Declaration) (adapters.Job,
 		Native:      declared.Native,
 		Container:   declared.Container,
 	}
-	if !declared.DeclaresBackground && !target.CanKeepBackground() {
+	if !declared.DeclaresBackground && target.Scheduler != nil && target.Info().MayBeElsewhere {
 		job.KeepBackground = false
 	}
 	job.Offset = drawOffset(job.Key, job.Jitter)
@@ -135,20 +135,20 @@ func (r *Reconciler) hostJob(declared config.Job, d *Declaration) (adapters.Job,
 		workspace.EnvWorkspace: job.Workspace,
 		workspace.EnvJob:       job.Key,
 	}
-	if job.Native.Inherit || target.Containers {
+	if job.Native.Inherit || target.Kind.Containers {
 		delete(job.Env, "PATH")
 	}
 	maps.Copy(job.Env, declared.Env)
-	if target.Host == nil {
+	if target.Scheduler == nil {
 		return job, target.Err
 	}
 	if target.ProgramErr != nil {
 		return job, target.ProgramErr
 	}
-	if keys := job.Container.Keys(); len(keys) > 0 && !target.Containers {
+	if keys := job.Container.Keys(); len(keys) > 0 && !target.Kind.Containers {
 		return job, fmt.Errorf("%s runs no containers, so it has no `%s`; remove that, or set `host: kubernetes`", r.Place.Host, strings.Join(keys, "`, `"))
 	}
-	if declared.EnvUsesHome && target.Containers {
+	if declared.EnvUsesHome && target.Kind.Containers {
 		return job, errors.New("its `env` has ~ or $HOME, and the home folder of its container is not known; write the path out")
 	}
 	if declared.Run != "" {
@@ -164,12 +164,12 @@ func (r *Reconciler) hostJob(declared config.Job, d *Declaration) (adapters.Job,
 	if err := r.requireChannel(job.Alert.Channel); err != nil {
 		return job, err
 	}
-	return target.Host.Normalize(job)
+	return target.Normalize(job)
 }
 
 // findRunner returns the name by which the host's jobs call one of Keeptime's programs.
 func (r *Reconciler) findRunner(program workspace.Program) (string, error) {
-	if r.Target().Containers {
+	if r.Target().Kind.Containers {
 		return string(program), nil // the image's PATH has it
 	}
 	return r.Config.Find(program)
@@ -183,7 +183,7 @@ var scheduledFlags = map[workspace.Program][]string{
 }
 
 func (r *Reconciler) hostAdvice(job adapters.Job) (advice []string) {
-	if host, ok := r.Target().Host.(adapters.Adviser); ok && !job.Disabled {
+	if host := r.Target(); !job.Disabled {
 		for _, warning := range host.Advise(job, r.Clock.Now()) {
 			advice = append(advice, r.Name(job.Key)+" "+warning)
 		}

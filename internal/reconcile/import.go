@@ -54,7 +54,7 @@ const (
 // Import reads the host's foreign jobs. It writes nothing.
 func (r *Reconciler) Import(ctx context.Context, selection Selection) (*Import, error) {
 	names := selection.Names
-	host, ok := r.Target().Host.(adapters.Importer)
+	host, ok := r.Target().Importer, r.Target().Importer != nil
 	if !ok {
 		return nil, fmt.Errorf("jobs cannot be imported from the host %s; write them in keeptime.yaml by hand", r.Place.Host)
 	}
@@ -75,7 +75,7 @@ func (r *Reconciler) Import(ctx context.Context, selection Selection) (*Import, 
 		return nil, err
 	}
 
-	result := &Import{Host: plan.Host, OnlyWakes: r.Target().OnlyWakes}
+	result := &Import{Host: plan.Host, OnlyWakes: !r.Target().DisablesToPause()}
 	im := importer{
 		Reconciler: r, declared: &declared, namer: r.newNamer(plan.Installed), secrets: newSecretFiles(r.Config.Dir),
 		twins: newTwinIndex(declared.Jobs, foreign, adopted), putBack: r.findPutBack(declared.Jobs, foreign, adopted),

@@ -69,7 +69,7 @@ func (r importer) importJob(original adapters.Foreign, name string) (ImportedJob
 		imported.SecretsFile, job.EnvFiles = path, []string{path}
 	}
 	// On a full scheduler an alert changes how the job is started, so a default one is not applied unasked.
-	imported.YAML = r.Config.JobYAML(job, r.Target().OnlyWakes)
+	imported.YAML = r.Config.JobYAML(job, !r.Target().DisablesToPause())
 	extra, err := r.verifyEntry(imported, job)
 	if len(extra) > 0 {
 		imported.Original.Notes = append(slices.Clip(original.Notes), "it also gets these variables from `defaults:`: "+strings.Join(extra, ", "))
@@ -108,7 +108,7 @@ func (r importer) verifyEntry(imported ImportedJob, want adapters.Job) (extra []
 	if cron, err := schedule.ParseCron(want.Cron); err == nil {
 		want.Cron = cron.String()
 	}
-	want, err = r.Target().Host.Normalize(want)
+	want, err = r.Target().Normalize(want)
 	if err != nil {
 		return nil, err
 	}

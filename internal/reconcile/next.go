@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"keeptime/adapters"
 	"keeptime/internal/schedule"
 )
 
@@ -50,27 +49,7 @@ func (r *Reconciler) Forecast(ctx context.Context, span time.Duration) (*Forecas
 		if parseErr != nil || job.Disabled { // the plan names a job that is blocked or damaged
 			continue
 		}
-		forecast.Jobs = append(forecast.Jobs, JobForecast{Name: job.Name, Key: job.Key, Starts: r.starts(job.Job, slots, job.NextRun), PausedUntil: job.Pause.Until})
+		forecast.Jobs = append(forecast.Jobs, JobForecast{Name: job.Name, Key: job.Key, Starts: r.Target().Starts(job.Job, slots, job.NextRun), PausedUntil: job.Pause.Until})
 	}
 	return forecast, err
-}
-
-// starts moves a job's slots to where its host will start it. next is the next run that the host has named, if any.
-func (r *Reconciler) starts(job adapters.Job, slots schedule.Schedule, next time.Time) schedule.Schedule {
-	if r.Target().OnlyWakes {
-		return slots.OnMinutes(job.Offset).Delayed(job.Offset % time.Minute)
-	}
-	if next.IsZero() {
-		return slots.Delayed(job.Offset)
-	}
-	// A full scheduler may count an interval from a time of its own, and draw its own delay.
-	if every, _, ok := slots.Cron.Interval(); ok {
-		slots.Cron, _ = schedule.EveryFrom(every, next) // the interval has been accepted before
-		slots.Zone = time.UTC                           // its days are 24 hours, whatever the clocks do
-		return slots
-	}
-	if slot := slots.Latest(next.Add(-max(job.Jitter, job.Offset)-time.Second), next); !slot.IsZero() {
-		return slots.Delayed(next.Sub(slot))
-	}
-	return slots
 }

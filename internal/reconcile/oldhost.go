@@ -35,7 +35,7 @@ func (r *Reconciler) isOld(place state.Place) bool {
 // openOld opens an old host. When you change gateways, the new token is never sent to the old address.
 func (r *Reconciler) openOld(place state.Place) hosts.Target {
 	target := r.Hosts.Open(place)
-	if place.Host == r.Place.Host && !hosts.Same(place, r.Place) && target.TokenDigest != place.TokenDigest {
+	if target.Scheduler != nil && place.Host == r.Place.Host && !hosts.Same(place, r.Place) && target.Info().TokenDigest != place.TokenDigest {
 		target.Err = errors.New("its token is no longer available, so it was not contacted; remove the jobs there by hand")
 	}
 	return target
@@ -69,11 +69,11 @@ func (r *Reconciler) planOldHost(ctx context.Context, place state.Place, plan *P
 	target := r.openOld(place)
 	old = OldHost{Label: target.Label, place: place}
 	listing, err := target.List(ctx, place.Prefix)
-	isNewAddress := target.GlobalIDs && shareAnID(listing.Jobs, plan.Installed) // of the host that we are on now
+	isNewAddress := target.Kind.GlobalIDs && shareAnID(listing.Jobs, plan.Installed) // of the host that we are on now
 	switch other := r.otherWorkspace(listing.Jobs); {
 	case err != nil && scope.ForgetOld:
 		return old, nil
-	case target.Host == nil:
+	case target.Scheduler == nil:
 		old.remember = true
 		return old, fmt.Errorf("jobs of ours may still run on an old host: %w, or run `reconcile apply --forget-old-host` if that host is gone for good", err)
 	case err != nil:
@@ -113,10 +113,10 @@ func (r *Reconciler) clearOldHosts(ctx context.Context, places []state.Place, pl
 	for i, old := range plan.OldHosts {
 		if len(old.Changes) > 0 {
 			target := r.Hosts.Open(old.place)
-			if _, ok := target.Host.(adapters.Deliverer); ok { // its records of what it delivered go with the jobs
+			if ok := target.Gateway != nil; ok { // its records of what it delivered go with the jobs
 				plan.Warnings = append(plan.Warnings, errs.Messages(r.collectAt(ctx, target, old.place.Prefix))...)
 			}
-			done, err := target.Host.Apply(ctx, old.Changes)
+			done, err := target.Apply(ctx, old.Changes)
 			if done > 0 { // what was printed there and is still unconfirmed never will be
 				plan.Warnings = append(plan.Warnings, errs.Messages(r.giveUpOn(ctx, old.Changes[:done]))...)
 			}

@@ -78,7 +78,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared config.Job, d *Decl
 	switch {
 	case d.Lost != nil:
 		// A host that only wakes us stores no destination, so there the job stays as it was with the profile.
-		if !r.Target().OnlyWakes {
+		if r.Target().DisablesToPause() {
 			d.needDestination = append(d.needDestination, job.Key)
 		}
 		return nil
@@ -104,7 +104,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared config.Job, d *Decl
 	r.relay(job)
 	if declared.Run != "" {
 		job.Env[workspace.EnvRoute] = route.Fingerprint()
-	} else if !r.Target().OnlyWakes && !r.relaysOn(route.Channel) && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {
+	} else if r.Target().DisablesToPause() && !r.relaysOn(route.Channel) && firesInQuietWindow(declared.Schedule, route, r.Clock.Now()) {
 		d.Advice = append(d.Advice, declared.Name+" runs inside the quiet window, and its host cannot hold back its output; move its schedule")
 	}
 	return nil
@@ -112,7 +112,7 @@ func (r *Reconciler) setDelivery(job *adapters.Job, declared config.Job, d *Decl
 
 // requireChannel fails if Keeptime itself would have to send on a channel that is not declared.
 func (r *Reconciler) requireChannel(channel string) error {
-	if channel != "" && r.Target().OnlyWakes && !r.Channels.Has(channel) {
+	if channel != "" && !r.Target().DisablesToPause() && !r.Channels.Has(channel) {
 		return fmt.Errorf("%s needs a sender for the channel %q; declare one under `channels:` in keeptime.yaml", r.Place.Host, channel)
 	}
 	return nil
@@ -133,7 +133,7 @@ func firesInQuietWindow(s schedule.Schedule, route state.Route, now time.Time) b
 
 // CheckSender says what the host lacks, here and now, to deliver to a confirmed owner.
 func (r *Reconciler) CheckSender(p owner.Profile) error {
-	if !p.Confirmed() || !r.Target().OnlyWakes {
+	if !p.Confirmed() || r.Target().DisablesToPause() {
 		return nil
 	}
 	_, err := r.Channels.Open(p.Channel)

@@ -34,7 +34,7 @@ type PauseResult struct {
 // SetPaused pauses or resumes installed jobs. Beside an error, the result says what was done.
 func (r *Reconciler) SetPaused(ctx context.Context, request PauseRequest) (PauseResult, error) {
 	var result PauseResult
-	if target := r.Target(); !request.Until.IsZero() && target.Containers && !target.OnlyWakes {
+	if target := r.Target(); !request.Until.IsZero() && target.Kind.Containers && target.DisablesToPause() {
 		return result, fmt.Errorf("nothing of Keeptime runs in %s to end a pause; pause with no end and `reconcile resume` later, "+
 			"or give the host a `volume`", r.Place.Host)
 	}
@@ -199,7 +199,7 @@ func (r *Reconciler) jobsToPause(ctx context.Context, names []string) ([]adapter
 
 // installCourier applies the courier alone, if a pause needs it. The caller holds the lock.
 func (r *Reconciler) installCourier(ctx context.Context) error {
-	if r.Target().OnlyWakes || !r.pausesNeedCourier(state.LastApply(r.Config.Dir), false) {
+	if !r.Target().DisablesToPause() || !r.pausesNeedCourier(state.LastApply(r.Config.Dir), false) {
 		return nil
 	}
 	declared, scope := r.Declare(), Scope{Names: []string{CourierName}}

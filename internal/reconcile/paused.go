@@ -53,7 +53,7 @@ func (r *Reconciler) applyPauses(d *Declaration, installed []adapters.Installed,
 		case err == nil && !pause.NeedsRelease():
 		case err != nil:
 			d.Blockers = append(d.Blockers, Blocker{Key: job.Key, Reason: err.Error()})
-		case !r.Target().OnlyWakes:
+		case r.Target().DisablesToPause():
 			old, _ := findInstalled(installed, job.Key)
 			d.Jobs[i].Disabled = job.Disabled || old.Disabled || pause.Holds(r.Clock.Now())
 		}
@@ -99,7 +99,7 @@ func (r *Reconciler) pauseProblems(job adapters.Installed) []string {
 	if warning := pause.Forgotten(job.Name(), now); warning != "" {
 		return []string{warning}
 	}
-	if job.Disabled && pause.NeedsRelease() && !pause.Holds(now) && now.Sub(pause.End()) > overdueAfter && !r.Target().OnlyWakes {
+	if job.Disabled && pause.NeedsRelease() && !pause.Holds(now) && now.Sub(pause.End()) > overdueAfter && r.Target().DisablesToPause() {
 		return []string{fmt.Sprintf("%s is still disabled, though its pause ended at %s; run `reconcile apply`", job.Name(), LocalTime(pause.End(), job.Zone))}
 	}
 	return nil
@@ -139,7 +139,7 @@ func (r *Reconciler) tendPauses(ctx context.Context) error {
 // endingPauses has the pauses, by key, that are over or nearly so and have not been released.
 func (r *Reconciler) endingPauses(scope Scope) map[string]state.Pause {
 	ending := map[string]state.Pause{}
-	if r.Target().OnlyWakes || scope.RemoveAll {
+	if !r.Target().DisablesToPause() || scope.RemoveAll {
 		return ending
 	}
 	for key := range state.LastApply(r.Config.Dir).Since {
@@ -211,14 +211,8 @@ func (r *Reconciler) release(ctx context.Context, job adapters.Installed) error 
 
 // setDisabled switches an installed job on a full scheduler, and applies nothing else of keeptime.yaml.
 func (r *Reconciler) setDisabled(ctx context.Context, job adapters.Installed, disabled bool) error {
-	if r.Target().OnlyWakes || job.Disabled == disabled {
+	if !r.Target().DisablesToPause() || job.Disabled == disabled {
 		return nil
 	}
-	if host, ok := r.Target().Host.(adapters.Switcher); ok {
-		return host.SetDisabled(ctx, job, disabled)
-	}
-	switched := job.Job
-	switched.Disabled = disabled
-	_, err := r.Target().Host.Apply(ctx, Diff([]adapters.Job{switched}, []adapters.Installed{job}))
-	return err
+	return r.Target().SetDisabled(ctx, job, disabled)
 }

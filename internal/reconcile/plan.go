@@ -42,7 +42,9 @@ type Plan struct {
 	// unknownHosts has an error for each old host that this release cannot even open.
 	unknownHosts []error
 	// hostFault says why the host will not run its jobs.
-	hostFault error
+	hostFault     error
+	findings      adapters.Findings
+	hostVariables []string
 }
 
 // Pending counts the changes on all hosts.
@@ -98,15 +100,15 @@ func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (
 	r.applyPauses(&d, listing.Jobs, renames)
 	r.keepOffsets(d.Jobs, listing.Jobs, renames)
 	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
-	if err := r.blockObstructed(ctx, &d); err != nil {
+	found, err := r.blockObstructed(ctx, &d)
+	if err != nil {
 		return nil, err
 	}
 	listing.Warnings = append(listing.Warnings, errs.Messages(r.blockPutBack(ctx, &d))...)
-	if host, ok := r.Target().Host.(adapters.Reviewer); ok {
-		listing.Warnings = slices.Concat(listing.Warnings, host.Review(d.Jobs))
-	}
-	plan := &Plan{Host: r.Target().Host.Name(), Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
+	listing.Warnings = append(listing.Warnings, found.Warnings...)
+	plan := &Plan{Host: r.Target().Info().Name, Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
 	plan.profileLost, plan.EarlierForm, plan.Unsent = d.Lost != nil, earlierForm, d.AwaitsOwner
+	plan.findings, plan.hostVariables = found, listing.HostVariables
 	plan.Renames, plan.Successors = renames, r.successors(scope)
 	if !scope.RemoveAll {
 		plan.hostFault = listing.Fault

@@ -22,7 +22,7 @@ func commandID(job adapters.Job) string {
 
 // blockPutBack blocks each adopted job whose original is live again.
 func (r *Reconciler) blockPutBack(ctx context.Context, d *Declaration) error {
-	host, ok := r.Target().Host.(adapters.Importer)
+	host, ok := r.Target().Importer, r.Target().Importer != nil
 	adopted, _ := adoptionsOf(r.Config.Dir).Load() // an import reports the damage
 	if !ok || r.isAdopting || len(adopted.ByID) == 0 || len(d.Jobs) == 0 {
 		return nil

@@ -62,5 +62,5 @@ func (r *Reconciler) FollowLastApply() {
 
 // Sender sends a message at once: on a channel of keeptime.yaml, or else through the host, if that can.
 func (r *Reconciler) Sender() adapters.Sender {
-	return delivery.Senders{Channels: r.Channels, Host: r.Target().Host}
+	return delivery.Senders{Channels: r.Channels, Host: r.Target().Gateway}
 }

@@ -49,7 +49,7 @@ func (r *Reconciler) record(ctx context.Context, plan *Plan, declared Declaratio
 
 // settle puts on record the slots that jobs have missed, before a change after which they would no longer count.
 func (r *Reconciler) settle(ctx context.Context, jobs ...adapters.Installed) {
-	if !r.Target().OnlyWakes {
+	if r.Target().DisablesToPause() {
 		return
 	}
 	ticker := tick.Ticker{Clock: r.Clock} // one of its own, since a Ticker remembers what the change is about to alter
@@ -61,7 +61,7 @@ func (r *Reconciler) settle(ctx context.Context, jobs ...adapters.Installed) {
 }
 
 func (r *Reconciler) recordPlace(record *state.Installed) {
-	here := r.Place.WithTokenDigest(r.Target().TokenDigest)
+	here := r.Place.WithTokenDigest(r.Target().Info().TokenDigest)
 	i := slices.IndexFunc(record.Places, func(p state.Place) bool { return hosts.Same(p, here) && p.Prefix == here.Prefix })
 	if i < 0 {
 		record.Places = append(record.Places, here)

@@ -48,7 +48,7 @@ func (r *Reconciler) importRhythm(ctx context.Context, result *Import, foreign [
 	case err != nil:
 	case live > 1:
 		err = fmt.Errorf("the host holds %d live copies of its reminder; remove all but one", live)
-	case original.ID == noOriginal && theirs.OnGateway && r.Target().OnlyWakes && !slices.Contains(names, config.ReminderName):
+	case original.ID == noOriginal && theirs.OnGateway && !r.Target().DisablesToPause() && !slices.Contains(names, config.ReminderName):
 		err = errors.New("its reminder is on OpenClaw; set `host: openclaw`, or switch it off there and run `reconcile import --adopt owner-reminder`")
 	default:
 		err = r.checkReminder(takeover.Profile)

@@ -37,7 +37,6 @@ func (r *Reconciler) Find(ctx context.Context, name string) (Found, error) {
 		return r.findDeclared(plan, name)
 	}
 	found := Found{Installed: plan.Installed[i], Name: name, Warnings: plan.Warnings}
-	found.HostVariables = r.hostVariables(found.Installed)
 	if plan.Pending() > 0 || len(plan.Blockers) > 0 {
 		found.Warnings = append(found.Warnings, "the installed "+name+" is not as declared; see `reconcile plan`")
 	}
@@ -51,26 +50,19 @@ func (r *Reconciler) findDeclared(plan *Plan, name string) (Found, error) {
 	}
 	i := slices.IndexFunc(plan.Desired, func(job adapters.Job) bool { return r.Name(job.Key) == name })
 	// A command that is meant for a container must not run on this machine.
-	if i < 0 || len(plan.Desired[i].Command) == 0 || r.Target().Containers {
+	if i < 0 || len(plan.Desired[i].Command) == 0 || r.Target().Kind.Containers {
 		return Found{}, fmt.Errorf("%s is not installed in %s; run `reconcile apply` first", name, plan.Host)
 	}
 	found := Found{Installed: adapters.Installed{Job: plan.Desired[i]}, Name: name, NotApplied: true}
-	found.HostVariables = r.hostVariables(found.Installed)
+	found.HostVariables = plan.hostVariables
 	found.Dir = cmp.Or(found.Dir, found.Workspace)
 	found.Unlimited = found.Timeout == 0
 	warning := name + " is not applied yet"
-	if !r.Target().OnlyWakes {
+	if r.Target().DisablesToPause() {
 		warning += ", so it runs here, and not in " + plan.Host
 	}
 	found.Warnings = append(slices.Clone(plan.Warnings), warning+"; `reconcile apply` schedules it")
 	return found, nil
-}
-
-func (r *Reconciler) hostVariables(job adapters.Installed) []string {
-	if host, ok := r.Target().Host.(adapters.VariableGiver); ok {
-		return host.Variables(job)
-	}
-	return nil
 }
 
 // VariableNames lists what the host, the env files and the job itself set. The error names files that cannot be read.
@@ -94,7 +86,7 @@ func (r *Reconciler) executorOf(job Found) adapters.Executor {
 	if job.NotApplied {
 		return r.Hosts.Ticker
 	}
-	return r.Target().Executor
+	return r.Target()
 }
 
 // Run runs a job now, as its host would. The run is nil for a dry run, and if the job never got to start.
@@ -114,7 +106,8 @@ func (r *Reconciler) Run(ctx context.Context, job Found, dryRun bool) (*adapters
 
 // History returns a job's recent runs, newest first.
 func (r *Reconciler) History(ctx context.Context, job Found, limit int) ([]adapters.Run, error) {
-	return r.executorOf(job).History(ctx, job.Installed, limit)
+	_, runs, err := r.executorOf(job).Runs(ctx, job.Installed, adapters.Want{Runs: limit, Output: true})
+	return runs, err
 }
 
 // NamedRun is a run of one job among several.
@@ -137,11 +130,11 @@ func (r *Reconciler) AllHistory(ctx context.Context, limit int) ([]NamedRun, err
 	var problems []error
 	seen := map[string]bool{}
 	for _, job := range plan.Installed {
-		if seen[job.Key] && r.Target().OnlyWakes { // duplicates share one history there
+		if seen[job.Key] && !r.Target().DisablesToPause() { // duplicates share one history there
 			continue
 		}
 		seen[job.Key] = true
-		runs, err := r.Target().Executor.History(ctx, job, limit)
+		_, runs, err := r.Target().Runs(ctx, job, adapters.Want{Runs: limit, Output: true})
 		problems = append(problems, err)
 		for _, run := range runs {
 			all = append(all, NamedRun{r.Name(job.Key), run})

@@ -68,7 +68,7 @@ func (r *Reconciler) leavePastRuns(plan *Plan) {
 			}
 		case c.Old.Cron != c.New.Cron || c.Old.Workspace != c.New.Workspace: // what the host holds is no longer wanted
 			kept = append(kept, adapters.Change{Action: adapters.Remove, Key: c.Key, Old: c.Old})
-		case c.New.Disabled && !c.Old.Disabled, r.Target().OnlyWakes && mayStillStart(c.New, at, now):
+		case c.New.Disabled && !c.Old.Disabled, !r.Target().DisablesToPause() && mayStillStart(c.New, at, now):
 			kept = append(kept, c)
 		}
 	}
@@ -117,9 +117,9 @@ func (r *Reconciler) readSingleRun(ctx context.Context, plan *Plan, job adapters
 // readGoneRun is readSingleRun for a job that its host does not hold. Only a record of its run makes it done.
 func (r *Reconciler) readGoneRun(ctx context.Context, job adapters.Job, at time.Time, s *JobStatus) (err error) {
 	wasInstalled, fate := r.wasInstalledBy(job.Key, at), SingleMissed
-	if r.Target().OnlyWakes { // the history is Keeptime's own, and outlasts the line
+	if !r.Target().DisablesToPause() { // the history is Keeptime's own, and outlasts the line
 		installed := adapters.Installed{Job: job}
-		runs := readRuns(ctx, r.Target().Executor, []adapters.Installed{installed}, true)[0]
+		runs := readRuns(ctx, r.Target(), []adapters.Installed{installed}, true)[0]
 		r.setInstalled(installed, runs, s)
 		err = runs.err
 	} else if wasInstalled {

@@ -50,13 +50,13 @@ func (r *Reconciler) fateOnScheduler(ctx context.Context, job adapters.Job, at t
 		return record.Outcome, nil
 	}
 	// A job that is started through `reconcile exec` has a history in the workspace too.
-	if own, _ := r.Hosts.Ticker.State(ctx, adapters.Installed{Job: job}); ranSince(own.Last, at) {
+	if own, _, _ := r.Hosts.Ticker.Runs(ctx, adapters.Installed{Job: job}, adapters.Want{}); ranSince(own.Last, at) {
 		return SingleDone, nil
 	}
 	if record.ID == "" {
 		return SingleUnknown, nil
 	}
-	runs, err := r.Target().Executor.History(ctx, adapters.Installed{Job: job, ID: record.ID}, 1)
+	_, runs, err := r.Target().Runs(ctx, adapters.Installed{Job: job, ID: record.ID}, adapters.Want{Runs: 1, Output: true})
 	switch {
 	case err != nil && !errors.Is(err, adapters.ErrStale): // that one means that it has never heard of the job
 		return "", err
@@ -70,7 +70,7 @@ func (r *Reconciler) fateOnScheduler(ctx context.Context, job adapters.Job, at t
 
 // NoteSingleRuns records the ID of each single run on a full scheduler, and what became of those that are past.
 func (r *Reconciler) NoteSingleRuns(ctx context.Context, plan *Plan) error {
-	if r.Target().OnlyWakes || plan.OtherWorkspace != "" {
+	if !r.Target().DisablesToPause() || plan.OtherWorkspace != "" {
 		return nil
 	}
 	store := r.singleRuns()
@@ -103,7 +103,7 @@ func (r *Reconciler) updatedRecord(ctx context.Context, plan *Plan, job adapters
 	installed, held := plan.holds(job.Key)
 	switch {
 	case held && installed.Cron == job.Cron:
-		state, err := r.Target().Executor.State(ctx, installed)
+		state, _, err := r.Target().Runs(ctx, installed, adapters.Want{})
 		record.ID, record.Outcome = installed.ID, ""
 		if ranSince(state.Last, at) {
 			record.Outcome = SingleDone

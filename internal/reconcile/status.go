@@ -97,7 +97,7 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 	if len(names) > 0 {
 		installed = slices.DeleteFunc(slices.Clone(installed), func(job adapters.Installed) bool { return !scope.covers(r.Name(job.Key)) })
 	}
-	for i, runs := range readRuns(ctx, r.Target().Executor, installed, len(names) > 0) {
+	for i, runs := range readRuns(ctx, r.Target(), installed, len(names) > 0) {
 		job := statusOf(installed[i].Key)
 		r.setInstalled(installed[i], runs, job)
 		problems = append(problems, runs.err, r.setUncollected(ctx, installed[i], runs.history, job))
@@ -148,9 +148,7 @@ func (r *Reconciler) Status(ctx context.Context, names ...string) (*Status, erro
 	if len(names) > 0 && len(status.Jobs) == 0 { // Plan knows every name but that of a reminder that does not exist
 		return nil, fmt.Errorf("%s is neither declared nor installed; see `remind setup`", names[0])
 	}
-	if host, ok := r.Target().Host.(adapters.TransportReporter); ok {
-		status.Transport, status.Fallback = host.Transport()
-	}
+	status.Transport, status.Fallback = r.Target().Info().Transport, r.Target().Info().Fallback
 	return status, errors.Join(problems...)
 }
 

@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"context"
-	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
@@ -10,12 +9,6 @@ import (
 	"keeptime/internal/base/fault"
 	"keeptime/internal/health"
 )
-
-// runReader is an Executor that keeps a job's state and history in one file, and so gives both for the cost of one.
-// It is safe to call for several jobs at once.
-type runReader interface {
-	Overview(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error)
-}
 
 // jobRuns is what an Executor knows of one job.
 type jobRuns struct {
@@ -28,16 +21,13 @@ type jobRuns struct {
 // that of all the others would fill the memory.
 func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.Installed, withOutput bool) []jobRuns {
 	var group errgroup.Group
-	group.SetLimit(1)
-	if _, ok := executor.(runReader); ok {
-		group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
-	}
+	group.SetLimit(4)
 	all := make([]jobRuns, len(jobs))
 	for i := range jobs {
 		group.Go(func() error {
 			runs := &all[i]
 			defer fault.Recover(&runs.err)
-			runs.state, runs.history, runs.err = stateAndHistory(ctx, executor, jobs[i])
+			runs.state, runs.history, runs.err = executor.Runs(ctx, jobs[i], adapters.Want{Runs: historyDepth, Output: withOutput})
 			for n, run := range runs.history {
 				runs.history[n] = health.WithVerdict(run, run.Output)
 				if last := runs.state.Last; last != nil && last.Started.Equal(run.Started) && runs.history[n].Outcome != run.Outcome {
@@ -52,20 +42,4 @@ func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.I
 	}
 	_ = group.Wait() // each job has its own error
 	return all
-}
-
-func stateAndHistory(ctx context.Context, executor adapters.Executor, job adapters.Installed) (adapters.State, []adapters.Run, error) {
-	if reader, ok := executor.(runReader); ok {
-		return reader.Overview(job, historyDepth)
-	}
-	state, err := executor.State(ctx, job)
-	if err != nil {
-		return state, nil, err
-	}
-	readHistory := executor.History
-	if brief, ok := executor.(adapters.BriefHistorian); ok {
-		readHistory = brief.BriefHistory
-	}
-	history, err := readHistory(ctx, job, historyDepth)
-	return state, history, err
 }

@@ -147,15 +147,11 @@ func sameTimes(a, b adapters.Job) bool {
 
 // warnOfTwins adds advice for each declared job whose work a live foreign job does too.
 func (r *Reconciler) warnOfTwins(ctx context.Context, plan *Plan) {
-	host, ok := r.Target().Host.(adapters.Importer)
+	host, ok := r.Target().Importer, r.Target().Importer != nil
 	if !ok || len(plan.Desired) == 0 {
 		return
 	}
-	listForeign := host.Foreign
-	if brief, ok := host.(adapters.BriefImporter); ok {
-		listForeign = brief.BriefForeign
-	}
-	foreign, err := listForeign(ctx)
+	foreign, err := host.Foreign(ctx)
 	if err != nil {
 		plan.Advice = append(plan.Advice, "the other jobs on the host could not be compared with ours: "+err.Error())
 	}

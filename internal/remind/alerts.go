@@ -107,7 +107,7 @@ func (s Setup) chooseRoute(ctx context.Context, to adapters.Delivery) (route sta
 	route.Delivery = redirect(route.Delivery, adapters.Delivery{Channel: name, To: to.To, Account: to.Account})
 	route.To = cmp.Or(route.To, s.ownerChatOn(name))
 
-	_, hostHasChannels := s.Target().Host.(adapters.Sender)
+	hostHasChannels := s.Target().Gateway != nil
 	switch {
 	case channels.Has(name):
 		_, err = channels.Open(name)

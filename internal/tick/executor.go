@@ -39,7 +39,14 @@ func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) 
 
 // Settle records the slots that a job has missed so far. It has to come before a pause or a new schedule, since no slot
 // from before those is owed afterwards.
-func (t *Ticker) Settle(ctx context.Context, job adapters.Job) {
+func (t *Ticker) Settle(ctx context.Context, jobs ...adapters.Job) {
+	for _, job := range jobs {
+		t.settle(ctx, job)
+	}
+	t.since = nil // the caller is about to change it
+}
+
+func (t *Ticker) settle(ctx context.Context, job adapters.Job) {
 	slots, err := slotsOf(job)
 	now := t.Clock.Now()
 	if err != nil || job.Disabled || isPaused(job, now) {
@@ -51,12 +58,6 @@ func (t *Ticker) Settle(ctx context.Context, job adapters.Job) {
 	}
 }
 
-// History implements adapters.Executor.
-func (t *Ticker) History(_ context.Context, job adapters.Installed, limit int) ([]adapters.Run, error) {
-	h, err := t.read(job.Job)
-	return h.latest(limit), err
-}
-
 func (h *history) latest(limit int) []adapters.Run {
 	runs := make([]adapters.Run, min(limit, len(h.Runs)))
 	for i := range runs {
@@ -65,22 +66,13 @@ func (h *history) latest(limit int) []adapters.Run {
 	return runs
 }
 
-// State implements adapters.Executor.
-func (t *Ticker) State(_ context.Context, job adapters.Installed) (adapters.State, error) {
-	h, err := t.read(job.Job)
-	if err != nil {
-		return adapters.State{}, err
-	}
-	return t.stateOf(job, h), nil
-}
-
-// Overview is State and History from one read of the job's file. It may be called for several jobs at once.
-func (t *Ticker) Overview(job adapters.Installed, limit int) (adapters.State, []adapters.Run, error) {
+// Runs implements adapters.Executor.
+func (t *Ticker) Runs(_ context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
 	h, err := t.read(job.Job)
 	if err != nil {
 		return adapters.State{}, nil, err
 	}
-	return t.stateOf(job, h), h.latest(limit), nil
+	return t.stateOf(job, h), h.latest(want.Runs), nil
 }
 
 // stateOf adds to what the history says: why a message still waits, which slot is due, and which are lost

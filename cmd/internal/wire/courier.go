@@ -22,13 +22,13 @@ func Courier(call *cli.Call, dir workspace.Dir) delivery.Queue {
 		settings, err := LoadSettings(dir)
 		if err == nil {
 			pool.Config = settings.Config
-			return delivery.Senders{Channels: settings.Channels.WithRecorded(), Host: pool.Open(settings.Place).Host}
+			return delivery.Senders{Channels: settings.Channels.WithRecorded(), Host: pool.Open(settings.Place).Gateway}
 		}
 		record := state.LastApply(dir)
 		recorded := delivery.Senders{Channels: sender.Recorded(dir)}
 		if len(record.Places) > 0 {
 			pool.Config.Path = record.Path
-			recorded.Host = pool.Open(record.Places[len(record.Places)-1]).Host
+			recorded.Host = pool.Open(record.Places[len(record.Places)-1]).Gateway
 		}
 		return recorded
 	}
@@ -49,7 +49,7 @@ func DeliverPending(ctx context.Context, call *cli.Call, dir workspace.Dir) erro
 		return nil
 	}
 	w, err := Open(call, dir, false)
-	if err != nil || w.Target().OnlyWakes {
+	if err != nil || !w.Target().DisablesToPause() {
 		return nil // the heartbeat reports a keeptime.yaml that is not valid
 	}
 	defer w.Hosts.Close()
