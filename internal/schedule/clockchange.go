@@ -26,9 +26,6 @@ func (s Schedule) SlotShownTwice(now, until time.Time) time.Time {
 	return time.Time{}
 }
 
-// IsSlot reports whether the schedule fires at an instant.
-func (s Schedule) IsSlot(at time.Time) bool { return !s.Latest(at.Add(-time.Second), at).IsZero() }
-
 // clockChange is one jump of a zone's clocks, with the schedule as the old clock and the new one would keep it.
 type clockChange struct {
 	at            time.Time

@@ -1,4 +1,4 @@
-// Package schedule is the calendar arithmetic: cron expressions in a zone, quiet windows and written times. It is pure.
+// Package schedule is the calendar arithmetic: cron expressions and recurrence rules in a zone, and quiet windows. It is pure.
 package schedule
 
 import (
@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"keeptime/internal/base/text"
+
+	"github.com/adhocore/gronx"
 )
 
 // Cron says when a job runs: by five fields, once, at an interval, or at boot.
@@ -15,9 +19,8 @@ type Cron struct {
 	kind kind
 
 	// These are for five fields.
+	segments       []string // the fields as gronx reads them
 	minutes, hours []int
-	days           days
-	everyHour      bool // the hour field is *
 
 	start time.Time // of a single run, or of an interval that has one
 	every time.Duration
@@ -71,20 +74,18 @@ func parseFields(written []string) (Cron, error) {
 	if err != nil {
 		return Cron{}, err
 	}
-	c := Cron{expr: strings.Join(words, " "), everyHour: words[1] == "*"}
-	c.minutes, err = minuteField.parse(words[0])
-	if err != nil {
-		return Cron{}, fmt.Errorf("%s: %w", minuteField.name, err)
+	for i, f := range []field{minuteField, hourField, dayField, monthField, weekdayField} {
+		if err := f.check(words[i]); err != nil {
+			return Cron{}, fmt.Errorf("%s: %w", f.name, err)
+		}
 	}
-	c.hours, err = hourField.parse(words[1])
-	if err != nil {
-		return Cron{}, fmt.Errorf("%s: %w", hourField.name, err)
-	}
-	c.days, err = parseDays(words[2], words[3], words[4])
+	c := Cron{expr: strings.Join(words, " ")}
+	c.segments, err = gronx.Segments(c.expr)
 	if err != nil {
 		return Cron{}, err
 	}
-	return c, checkDays(words, c.days)
+	c.minutes, c.hours = minuteField.values(c.field(minuteField)), hourField.values(c.field(hourField))
+	return c, c.checkDays(words)
 }
 
 // fiveFields expands a macro, and rejects any other number of fields than five.
@@ -131,7 +132,7 @@ func withoutSecondsAndYear(words []string) (string, bool) {
 }
 
 // checkDays rejects day fields that hosts would read differently, and dates that do not exist.
-func checkDays(words []string, d days) error {
+func (c Cron) checkDays(words []string) error {
 	day, weekday := words[2], words[4]
 	if day != "*" && weekday != "*" && (day[0] == '*' || weekday[0] == '*') {
 		either := slices.Clone(words)
@@ -139,14 +140,16 @@ func checkDays(words []string, d days) error {
 		return fmt.Errorf("when a day field starts with *, cron needs both day fields to match and OpenClaw only one; "+
 			"write %q for either day, or make one of them a plain *", strings.Join(either, " "))
 	}
+	if weekday != "*" {
+		return nil
+	}
 	const leapYear = 2028
-	exists := func(month int) bool {
-		return time.Date(leapYear, time.Month(month), d.dates[0], 0, 0, 0, 0, time.UTC).Day() == d.dates[0]
+	for date := time.Date(leapYear, 1, 1, 0, 0, 0, 0, time.UTC); date.Year() == leapYear; date = date.Add(text.Day) {
+		if c.firesOn(date) {
+			return nil
+		}
 	}
-	if weekday == "*" && !d.lastDate && !slices.ContainsFunc(d.months, exists) {
-		return fmt.Errorf("it never fires: month %s has no day %d; the last day of a month is L", words[3], d.dates[0])
-	}
-	return nil
+	return fmt.Errorf("it never fires: month %s has no day %d; the last day of a month is L", words[3], dayField.values(day)[0])
 }
 
 // String gives the text that ParseCron reads.
@@ -158,14 +161,10 @@ func (c Cron) AtBoot() bool { return c.kind == atBoot }
 // Minutes are the minutes of the hour at which five fields fire, in order.
 func (c Cron) Minutes() []int { return c.minutes }
 
-// Weekdays are the days on which it fires every week, from Sunday on. They are nil if dates or months matter too.
-func (c Cron) Weekdays() []time.Weekday {
-	if c.kind != byFields || !c.days.anyDate || !c.days.anyMonth || len(c.days.nth) > 0 {
-		return nil
+// Capitalize writes the l for a last day as the capital L that people and OpenClaw know. The l of jul stays small.
+func Capitalize(expr string) string {
+	if strings.HasPrefix(expr, "@") {
+		return expr
 	}
-	weekdays := make([]time.Weekday, len(c.days.weekdays))
-	for i, value := range c.days.weekdays {
-		weekdays[i] = time.Weekday(value)
-	}
-	return weekdays
+	return strings.NewReplacer("jul", "jul", "Jul", "Jul", "l", "L").Replace(expr)
 }

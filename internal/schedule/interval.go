@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -90,65 +91,39 @@ func parseInstant(word string) (time.Time, error) {
 	return t, nil
 }
 
-// firstOfInterval returns an interval's first slot after a time. It need not look beyond until.
-func (s Schedule) firstOfInterval(after, until time.Time) time.Time {
+// firstOfInterval returns an interval's first slot later than after.
+func (s Schedule) firstOfInterval(after time.Time) time.Time {
 	every, start := s.Cron.every, s.Cron.start
-	if every%text.Day == 0 {
-		return s.firstOfDays(after, until)
+	switch {
+	case start.After(after):
+		return start
+	case every%text.Day != 0:
+		return nextStep(cmp.Or(start, time.Unix(0, 0)), every, after)
 	}
-	if start.IsZero() {
-		start = time.Unix(0, 0)
+	// Whole days are counted on the wall clock, so that they keep their time of day when the clocks change.
+	walls := func(yield func(time.Time) bool) {
+		wall := nextStep(s.startOnClock(), every, earliestWall(after, s.Zone))
+		for yield(wall) {
+			wall = wall.Add(every)
+		}
 	}
+	return firstOnClock(walls, after, s.Zone, false)
+}
+
+// startOnClock returns the wall-clock time at which an interval starts.
+func (s Schedule) startOnClock() time.Time {
+	if s.Cron.start.IsZero() {
+		return time.Unix(0, 0).UTC()
+	}
+	return wallClock(s.Cron.start.In(s.Zone))
+}
+
+// nextStep returns the first of start, start+every, start+2*every and so on that is later than after.
+func nextStep(start time.Time, every time.Duration, after time.Time) time.Time {
 	if start.After(after) {
 		return start
 	}
-	// Milliseconds, because a Duration holds less than 300 years.
-	step := every.Milliseconds()
+	step := every.Milliseconds() // a Duration holds less than 300 years
 	passed := (after.UnixMilli() - start.UnixMilli()) / step
-	return time.UnixMilli(start.UnixMilli() + (passed+1)*step)
+	return time.UnixMilli(start.UnixMilli() + (passed+1)*step).UTC()
 }
-
-// firstOfDays is for an interval of whole days, which keeps its time of day when the clocks change.
-func (s Schedule) firstOfDays(after, until time.Time) time.Time {
-	wall := time.Unix(0, 0).UTC()
-	if start := s.Cron.start; !start.IsZero() {
-		if start.After(after) {
-			return start
-		}
-		wall = start.Add(s.offset(start))
-	}
-	onClock := Schedule{Zone: s.Zone, Cron: Cron{
-		minutes: []int{wall.Minute()},
-		hours:   []int{wall.Hour()},
-		days:    days{first: wall.Truncate(text.Day), step: s.Cron.every},
-	}}
-	seconds := wall.Sub(wall.Truncate(time.Minute))
-	return onClock.Delayed(seconds).first(after, until)
-}
-
-// OnMinutes returns the schedule as a host that wakes once a minute keeps it. The whole minutes of offset delay each
-// slot. A single run, or an interval's start, that falls inside a minute moves to the end of that minute.
-func (s Schedule) OnMinutes(offset time.Duration) Schedule {
-	if whole := s.Cron.start.Truncate(time.Minute); whole.Before(s.Cron.start) {
-		s.Cron.start = whole.Add(time.Minute)
-	}
-	return s.Delayed(offset.Truncate(time.Minute))
-}
-
-// MinutesOfQuarter says at which minutes of a quarter of an hour there are slots. That is the same in every zone,
-// because zones, and their jumps, differ by multiples of a quarter of an hour. An interval must be whole minutes.
-func (s Schedule) MinutesOfQuarter() (used [Quarter]bool) {
-	minutes := s.Cron.minutes
-	if s.Cron.kind == once || s.Cron.kind == byInterval {
-		for i := range Quarter {
-			minutes = append(minutes, s.Cron.start.Minute()+i*int(s.Cron.every/time.Minute))
-		}
-	}
-	for _, minute := range minutes {
-		used[(minute+int(s.delay/time.Minute))%Quarter] = true
-	}
-	return used
-}
-
-// Quarter is a quarter of an hour, in minutes.
-const Quarter = 15

@@ -51,7 +51,7 @@ func TestAnOfferedRangeMeansTheSame(t *testing.T) {
 		if random.IntN(3) == 0 {
 			word, last = fmt.Sprintf("%d/%d", first, step), top
 		}
-		_, err := f.parse(word)
+		err := f.check(word)
 		if err == nil || offered(err) == "" {
 			continue
 		}
@@ -69,7 +69,7 @@ func TestAnOfferedRangeMeansTheSame(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		if got, again := f.parse(offered(err)); again != nil || !slices.Equal(got, want) {
+		if got, again := f.values(offered(err)), f.check(offered(err)); again != nil || !slices.Equal(got, want) {
 			t.Fatalf("%s %s: %v; that means %v, %v; want %v", f.name, word, err, got, again, want)
 		}
 	}

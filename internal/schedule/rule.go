@@ -13,13 +13,12 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// This file has the recurrence rules of RFC 5545. The library works out what the clock on the wall shows at each
-// slot, with UTC as a label, and onClock turns that into an instant. So the library never meets a clock change.
+// This file has the recurrence rules of RFC 5545. The library works in wall-clock time, so it never meets a clock change.
 
 // mostInRule bounds INTERVAL and COUNT.
 const mostInRule = 10_000
 
-// ruleSteps has the length of each frequency that has a fixed one on the wall clock.
+// ruleSteps has the wall-clock length of each frequency. Months and years have no fixed one.
 var ruleSteps = map[rrule.Frequency]time.Duration{
 	rrule.MINUTELY: time.Minute, rrule.HOURLY: time.Hour, rrule.DAILY: text.Day, rrule.WEEKLY: 7 * text.Day,
 }
@@ -182,7 +181,8 @@ func meetsItsTimes(o rrule.ROption) bool {
 // wallTimes yields what the clock shows at each slot, beginning at from or at the start, whichever is later.
 func (r *rule) wallTimes(from time.Time) iter.Seq[time.Time] {
 	o := r.options
-	// Leave out whole steps, to save counting from the start. One stays, since the library cuts its first week short.
+	// The library always counts from the start, so move the start up by whole steps. Keep one step in hand, because the
+	// library cuts its first week short.
 	if step := time.Duration(o.Interval) * ruleSteps[o.Freq]; step != 0 {
 		o.Dtstart = o.Dtstart.Add(from.Sub(o.Dtstart) / step * step).Add(-step)
 	}
@@ -199,21 +199,7 @@ func (r *rule) wallTimes(from time.Time) iter.Seq[time.Time] {
 
 // next returns the first slot later than after, or the zero time.
 func (r *rule) next(after time.Time) time.Time {
-	// A time that the clocks have just skipped fires later, so it may still be to come.
-	from := wallClock(after.In(r.zone))
-	if before := wallClock(after.Add(-text.Day).In(r.zone)).Add(text.Day); before.Before(from) {
-		from = before
-	}
-	var first time.Time
-	for wall := range r.wallTimes(from) {
-		slot := onClock(wall, r.zone)
-		if slot.After(after) && (first.IsZero() || slot.Before(first)) {
-			first = slot
-		}
-		if slot.After(after) && wallClock(slot).Equal(wall) { // only a skipped time can be overtaken by a later one
-			break
-		}
-	}
+	first := firstOnClock(r.wallTimes(earliestWall(after, r.zone)), after, r.zone, false)
 	if !r.end.IsZero() && first.After(r.end) {
 		return time.Time{}
 	}

@@ -80,24 +80,6 @@ func TestRuleRefusals(t *testing.T) {
 	}
 }
 
-func TestRuleInWords(t *testing.T) {
-	for rule, want := range map[string]string{
-		"FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1": "every month on the last weekday at 09:30",
-		"FREQ=WEEKLY;INTERVAL=2;BYDAY=TU":               "every other week on Tuesday at 09:30",
-		"FREQ=WEEKLY":                                   "every week on Wednesday at 09:30",
-		"FREQ=MONTHLY;BYDAY=2TU,-1FR;BYHOUR=17,8":       "every month on the 2nd Tuesday and the last Friday at 08:30 and 17:30",
-		"FREQ=MONTHLY;BYDAY=FR;BYMONTHDAY=13":           "every month on Friday if that is the 13th day at 09:30",
-		"FREQ=MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1":  "every month on the 28th, the 29th and the 30th day at 09:30, but only the last of these in each month",
-		"FREQ=YEARLY": "every year on the 10th day in March at 09:30",
-		"FREQ=HOURLY;INTERVAL=3;BYDAY=MO,TU,WE,TH,FR":    "every 3 hours on weekdays at :30",
-		"FREQ=MINUTELY;INTERVAL=20;BYHOUR=9,10;BYDAY=SU": "every 20 minutes on Sunday in the hours from 09:00 and 10:00",
-	} {
-		if series, err := seriesOfRule(rule, "2027-03-10T09:30", "UTC"); err != nil || series.String() != want+", UTC" {
-			t.Errorf("%s: got %q, %v; want %q", rule, series, err, want)
-		}
-	}
-}
-
 // Whatever the rule, it is refused or gives slots that rise, and starting again from Start gives the same ones.
 func TestAnyRuleGivesRisingSlots(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))

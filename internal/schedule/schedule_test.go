@@ -117,8 +117,8 @@ func TestSlotsMatchABruteForceScan(t *testing.T) {
 		s, from, until := Schedule{Cron: cron, Zone: zone}, change.Add(-30*time.Hour), change.Add(30*time.Hour)
 		var want, got []int64
 		for wall := from.UTC().Add(-24 * time.Hour); wall.Before(until.Add(24 * time.Hour)); wall = wall.Add(time.Minute) {
-			at := wall.Add(-s.offset(from))
-			if later := wall.Add(-s.offset(until)); !at.Before(change) && !later.Before(change) {
+			at := wall.Add(-offsetAt(from, zone))
+			if later := wall.Add(-offsetAt(until, zone)); !at.Before(change) && !later.Before(change) {
 				at = later
 			}
 			if slices.Contains(cron.minutes, wall.Minute()) && slices.Contains(cron.hours, wall.Hour()) && at.After(from) && !at.After(until) {

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"slices"
 	"time"
-
-	"github.com/teambition/rrule-go"
-
-	"keeptime/internal/base/text"
 )
 
 // Series is a Repeat with a start and a zone, which is all that it takes to know its slots.
@@ -20,32 +16,6 @@ type Series struct {
 }
 
 var errNeverFires = errors.New("it never fires")
-
-// RepeatEvery is the pattern with a fixed time between slots.
-func RepeatEvery(interval time.Duration) Repeat {
-	return Repeat{Crons: []string{"@every " + text.Duration(interval)}}
-}
-
-// Interval returns the time between the slots of a pattern that RepeatEvery made, and 0 for any other.
-func (r Repeat) Interval() time.Duration {
-	if len(r.Crons) != 1 || r.Every > 1 {
-		return 0
-	}
-	cron, err := ParseCron(r.Crons[0])
-	if err != nil || !cron.start.IsZero() {
-		return 0
-	}
-	return cron.every
-}
-
-// TakesTimeFromStart reports whether every slot is at the time of day of the start. With no pattern, that is so.
-func (r Repeat) TakesTimeFromStart() bool {
-	if r.Rule != "" {
-		o, _, _ := parseRule(r.Rule)
-		return o.Freq < rrule.HOURLY && len(o.Byhour) == 0
-	}
-	return r.IsZero() || r.Interval() != 0 && r.Interval()%text.Day == 0
-}
 
 // Starting returns the slots at or after from, which is also the first slot of an interval. The zone of from serves
 // if the pattern names none.
@@ -87,8 +57,8 @@ func (s *Series) Repeat() Repeat { return s.repeat }
 // First returns the first slot, in the series' zone.
 func (s *Series) First() time.Time { return s.first }
 
-// Start returns a time from which Starting gives the same slots again. A rule takes its time of day from that, which
-// its first slot lacks if the clocks skipped it.
+// Start returns a time from which Starting gives the same slots again. For a rule that is not the first slot: a rule
+// takes its time of day from its start, and a clock change may have moved the first slot.
 func (s *Series) Start() time.Time {
 	if s.rule != nil {
 		return s.from
@@ -153,18 +123,4 @@ func (s *Series) nextOfAny(after time.Time) time.Time {
 		}
 	}
 	return next
-}
-
-// number counts the periods from a fixed day to the date that t has in its own zone.
-func (p Period) number(t time.Time) int {
-	date := time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
-	day := int(date.Unix() / int64(text.Day/time.Second))
-	switch p {
-	case Months:
-		return t.Year()*12 + int(t.Month())
-	case Weeks:
-		return (day + 3) / 7 // day 0 was a Thursday
-	default:
-		return day
-	}
 }

@@ -61,11 +61,12 @@ func (s Schedule) first(after, until time.Time) time.Time {
 	var slot time.Time
 	switch s.Cron.kind {
 	case byFields:
-		slot = s.firstOnClock(after, until)
+		everyHour := s.Cron.field(hourField) == "*"
+		slot = firstOnClock(s.Cron.wallTimes(earliestWall(after, s.Zone), until.Add(text.Day)), after, s.Zone, everyHour)
 	case once:
 		slot = s.Cron.start
 	case byInterval:
-		slot = s.firstOfInterval(after, until)
+		slot = s.firstOfInterval(after)
 	case atBoot:
 	}
 	if slot.IsZero() || !slot.After(after) || slot.After(until) {
@@ -74,68 +75,5 @@ func (s Schedule) first(after, until time.Time) time.Time {
 	return slot.Add(s.delay).In(s.Zone)
 }
 
-// firstOnClock is first for a schedule of times of day.
-//
-// It goes through the periods in which the zone's UTC offset is constant, because within one of them wall-clock time
-// is plain arithmetic. Each period starts with a clock change:
-//   - If the clock went forward, the skipped times still fire, later by the size of the gap.
-//   - If the clock went back, the repeated times do not fire a second time.
-//
-// An expression that fires every hour ignores both rules, and fires whenever the clock shows one of its minutes.
-func (s Schedule) firstOnClock(after, until time.Time) time.Time {
-	from, stop := after.Truncate(time.Minute).Add(time.Minute), until.Add(time.Nanosecond)
-	for from.Before(stop) {
-		start, end := from.In(s.Zone).ZoneBounds()
-		switch {
-		case end.IsZero() || end.After(stop):
-			end = stop
-		case !end.After(from): // past its table of transitions, Go ends a leap year a day early
-			end = from.Add(text.Day).Truncate(text.Day)
-		}
-		offset := s.offset(from)
-		var jump time.Duration
-		if !start.IsZero() && !s.Cron.everyHour {
-			jump = offset - s.offset(start.Add(-time.Second))
-		}
-		if repeated := start.Add(-jump); from.Before(repeated) {
-			from = repeated
-		}
-		slot := s.Cron.firstMatch(from, end, offset)
-		if shifted := s.Cron.firstMatch(from, start.Add(jump), offset-jump); !shifted.IsZero() && (slot.IsZero() || shifted.Before(slot)) {
-			slot = shifted
-		}
-		if !slot.IsZero() && slot.Before(stop) {
-			return slot.In(s.Zone)
-		}
-		from = end
-	}
-	return time.Time{}
-}
-
-func (s Schedule) offset(at time.Time) time.Duration {
-	_, seconds := at.In(s.Zone).Zone()
-	return time.Duration(seconds) * time.Second
-}
-
-// firstMatch returns the first instant in [from, before) at which a clock with this offset shows a matching time.
-// It counts in wall-clock time labelled as UTC.
-func (c Cron) firstMatch(from, before time.Time, offset time.Duration) time.Time {
-	from, before = from.UTC().Add(offset), before.UTC().Add(offset)
-	for day := from.Truncate(text.Day); day.Before(before); day = day.Add(text.Day) {
-		if !c.days.match(day) {
-			continue
-		}
-		for _, hour := range c.hours {
-			for _, minute := range c.minutes {
-				wall := day.Add(time.Duration(hour*60+minute) * time.Minute)
-				if !wall.Before(before) {
-					return time.Time{}
-				}
-				if !wall.Before(from) {
-					return wall.Add(-offset)
-				}
-			}
-		}
-	}
-	return time.Time{}
-}
+// IsSlot reports whether the schedule fires at an instant.
+func (s Schedule) IsSlot(at time.Time) bool { return !s.first(at.Add(-time.Second), at).IsZero() }

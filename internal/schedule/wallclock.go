@@ -1,26 +1,76 @@
 package schedule
 
 import (
+	"iter"
+	"slices"
 	"time"
 
 	"keeptime/internal/base/text"
 )
 
-// wallClock returns what the clock shows at t, with UTC as a label.
-func wallClock(t time.Time) time.Time {
-	_, offset := t.Zone()
-	return t.UTC().Add(time.Duration(offset) * time.Second)
+// A wall-clock time is what a clock on the wall shows. It is held as a time in UTC, so that arithmetic on it meets no
+// clock change. This file turns wall-clock times into instants, and so has the rules for daylight saving.
+
+// wallClock returns what the clock shows at t.
+func wallClock(t time.Time) time.Time { return t.UTC().Add(offsetAt(t, t.Location())) }
+
+func offsetAt(t time.Time, zone *time.Location) time.Duration {
+	_, seconds := t.In(zone).Zone()
+	return time.Duration(seconds) * time.Second
 }
 
-// onClock returns the instant at which a zone's clock shows wall. As in RFC 5545, a time that is shown twice means the
+// offsetsAround returns a zone's offset a day before t and a day after. They differ if the clocks change in between.
+func offsetsAround(t time.Time, zone *time.Location) (before, after time.Duration) {
+	return offsetAt(t.Add(-text.Day), zone), offsetAt(t.Add(text.Day), zone)
+}
+
+// showings returns the instants at which a zone's clock shows wall, in order. A clock change can make them none or two.
+func showings(wall time.Time, zone *time.Location) []time.Time {
+	var instants []time.Time
+	before, after := offsetsAround(wall, zone)
+	for _, offset := range slices.Compact([]time.Duration{before, after}) {
+		if at := wall.Add(-offset); offsetAt(at, zone) == offset {
+			instants = append(instants, at.In(zone))
+		}
+	}
+	return instants
+}
+
+// onClock returns the one instant that wall means in a zone. As in RFC 5545, a time that is shown twice means the
 // first, and one that is skipped comes later by the size of the gap. time.Date promises neither.
 func onClock(wall time.Time, zone *time.Location) time.Time {
-	withOffsetOf := func(t time.Time) time.Time { return wall.Add(t.Sub(wallClock(t.In(zone)))).In(zone) }
-	before, after := withOffsetOf(wall.Add(-text.Day)), withOffsetOf(wall.Add(text.Day))
-	if !wallClock(before).Equal(wall) && wallClock(after).Equal(wall) {
-		return after
+	if instants := showings(wall, zone); len(instants) > 0 {
+		return instants[0]
 	}
-	return before
+	before, _ := offsetsAround(wall, zone)
+	return wall.Add(-before).In(zone)
+}
+
+// earliestWall returns the earliest wall-clock time that can mean an instant later than t.
+func earliestWall(t time.Time, zone *time.Location) time.Time {
+	return t.UTC().Add(min(offsetsAround(t, zone)))
+}
+
+// firstOnClock returns the earliest instant later than after that one of the rising wall-clock times means, or the zero
+// time. With everyShowing a time counts whenever the clock shows it, which suits a job that runs every hour.
+func firstOnClock(walls iter.Seq[time.Time], after time.Time, zone *time.Location, everyShowing bool) time.Time {
+	var first time.Time
+	for wall := range walls {
+		instants := showings(wall, zone)
+		if !everyShowing {
+			instants = []time.Time{onClock(wall, zone)}
+		}
+		for _, at := range instants {
+			if at.After(after) && (first.IsZero() || at.Before(first)) {
+				first = at
+			}
+		}
+		// Near a clock change, a later wall-clock time can still mean an earlier instant.
+		if !first.IsZero() && !wall.Add(-max(offsetsAround(wall, zone))).Before(first) {
+			break
+		}
+	}
+	return first
 }
 
 // SameClockIn returns the instant at which the clock of zone shows what the clock of t does.

@@ -30,17 +30,6 @@ func (w Window) includes(t TimeOfDay) bool {
 	return t >= w.Start || t < w.End
 }
 
-// Times are the times of day at which the expression fires, in order.
-func (c Cron) Times() []TimeOfDay {
-	var times []TimeOfDay
-	for _, hour := range c.hours {
-		for _, minute := range c.minutes {
-			times = append(times, TimeOfDay(hour*60+minute))
-		}
-	}
-	return times
-}
-
 // Covers reports whether the expression only ever fires inside the window.
 func (w Window) Covers(c Cron) bool {
 	for _, t := range c.Times() {

@@ -7,7 +7,32 @@ import (
 	"keeptime/internal/base/text"
 )
 
-const minutesInDay = 24 * 60
+// This file works out when a host that only starts Keeptime has to do so.
+
+const (
+	// Quarter is a quarter of an hour, in minutes.
+	Quarter      = 15
+	minutesInDay = 24 * 60
+)
+
+// OnMinutes returns the schedule as a host that wakes once a minute keeps it. The whole minutes of offset delay each
+// slot. A single run, or an interval's start, that falls inside a minute moves to the end of that minute.
+func (s Schedule) OnMinutes(offset time.Duration) Schedule {
+	if whole := s.Cron.start.Truncate(time.Minute); whole.Before(s.Cron.start) {
+		s.Cron.start = whole.Add(time.Minute)
+	}
+	return s.Delayed(offset.Truncate(time.Minute))
+}
+
+// MinutesOfQuarter says at which minutes of a quarter of an hour there are slots. That is the same in every zone,
+// because zones, and their jumps, differ by multiples of a quarter of an hour. An interval must be whole minutes.
+func (s Schedule) MinutesOfQuarter() (used [Quarter]bool) {
+	s.Zone = time.UTC
+	for minute, hasSlot := range s.MinutesOfDay() {
+		used[minute%Quarter] = used[minute%Quarter] || hasSlot
+	}
+	return used
+}
 
 // MinutesOfDay says at which minutes of a day in UTC there can be slots, in any season and on any date. An interval
 // must be whole minutes.
@@ -20,7 +45,7 @@ func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
 	if !c.start.IsZero() {
 		mark(c.start)
 	}
-	var wallTimes []time.Time // times on the zone's clock, labelled as UTC
+	var wallTimes []time.Time
 	switch {
 	case c.kind == byFields:
 		for _, minute := range c.Times() {
@@ -31,10 +56,8 @@ func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
 		for i := range time.Duration(minutesInDay) { // by then the times of day repeat
 			mark(c.start.Add(i * (c.every % text.Day)))
 		}
-	case c.start.IsZero():
-		wallTimes = []time.Time{{}}
 	default:
-		wallTimes = []time.Time{c.start.Add(s.offset(c.start))}
+		wallTimes = []time.Time{s.startOnClock()}
 	}
 	for _, offset := range s.offsets() {
 		for _, wall := range wallTimes {
@@ -49,7 +72,7 @@ func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
 func (s Schedule) offsets() []time.Duration {
 	var offsets []time.Duration
 	for at := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC); at.Year() < 2060; {
-		if offset := s.offset(at); !slices.Contains(offsets, offset) {
+		if offset := offsetAt(at, s.Zone); !slices.Contains(offsets, offset) {
 			offsets = append(offsets, offset)
 		}
 		_, end := at.In(s.Zone).ZoneBounds()
