@@ -6,13 +6,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 
+	"keeptime/internal/base/process"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
 )
 
 // hasSystemdCron reports whether crontabs become systemd timers, for which no daemon runs.
@@ -32,50 +30,38 @@ func (h *Host) noDaemonRuns() bool {
 
 // daemon is a running cron.
 type daemon struct {
-	folder string // in /proc
-	argv   []string
+	process.Process
+	argv []string
 }
 
-func lookForDaemonsOnce() func() ([]daemon, bool) {
-	return sync.OnceValues(func() ([]daemon, bool) { return findDaemons("/proc") })
+func lookForDaemonsOnce() func() ([]daemon, bool) { return sync.OnceValues(findDaemons) }
+
+// findDaemons returns the running crons, and whether every user's processes could be seen.
+func findDaemons() (daemons []daemon, complete bool) {
+	all, complete := process.All()
+	for _, p := range all {
+		if argv := cronArgs(p.Args()); argv != nil {
+			daemons = append(daemons, daemon{p, argv})
+		}
+	}
+	return daemons, complete
 }
 
-// findDaemons returns the crons in a /proc folder, and whether it shows every user's processes.
-func findDaemons(proc string) (daemons []daemon, complete bool) {
+// cronArgs returns a cron's command line without a leading "busybox", and nil for any other program.
+func cronArgs(argv []string) []string {
 	names := []string{"cron", "crond", "cronie", "dcron", "fcron", "mcron", "bcron-sched", "supercronic"}
-	entries, _ := os.ReadDir(proc)
-	for _, entry := range entries {
-		if strings.Trim(entry.Name(), "0123456789") != "" {
-			continue
-		}
-		folder := filepath.Join(proc, entry.Name())
-		argv := strings.Split(readStart(filepath.Join(folder, "cmdline")), "\x00")
-		if len(argv) > 1 && strings.HasPrefix(filepath.Base(argv[0]), "busybox") {
-			argv = argv[1:]
-		}
-		if slices.Contains(names, strings.ToLower(filepath.Base(argv[0]))) {
-			daemons = append(daemons, daemon{folder: folder, argv: argv})
-		}
+	if len(argv) > 1 && strings.HasPrefix(filepath.Base(argv[0]), "busybox") {
+		argv = argv[1:]
 	}
-	mounts, err := os.ReadFile(filepath.Join(proc, "mounts"))
-	return daemons, err == nil && !strings.Contains(string(mounts), "hidepid=") && safefile.Exists(filepath.Join(proc, "1"))
-}
-
-// readStart returns the first 4 KiB of a file in /proc, or "". It makes a third of the system calls of os.ReadFile.
-func readStart(path string) string {
-	descriptor, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return ""
+	if len(argv) == 0 || !slices.Contains(names, strings.ToLower(filepath.Base(argv[0]))) {
+		return nil
 	}
-	defer func() { _ = syscall.Close(descriptor) }()
-	var buffer [4 << 10]byte
-	n, _ := syscall.Read(descriptor, buffer[:])
-	return string(buffer[:max(n, 0)])
+	return argv
 }
 
 func (d daemon) isBusyBox() bool {
-	program, err := os.Readlink(filepath.Join(d.folder, "exe"))
-	if err != nil { // it is another user's
+	program := d.Program()
+	if program == "" { // it is another user's
 		program, _ = exec.LookPath(d.argv[0])
 	}
 	return isBusyBox(program)
@@ -97,23 +83,14 @@ func (d daemon) reads(folder string) bool {
 	if i := slices.Index(d.argv, "-c"); i >= 0 && i+1 < len(d.argv) {
 		spool = d.argv[i+1]
 	}
-	return safefile.Same(filepath.Join(d.folder, "cwd"), folder) || safefile.Same(spool, folder)
+	return safefile.Same(d.Dir(), folder) || safefile.Same(spool, folder)
 }
-
-var processOwner = text.Pattern(`(?m)^Uid:\s+(\d+)`)
 
 // variable returns a value from the daemon's environment, or "" if that cannot be read. Anyone can start a crond, so
 // only root's and our own are believed.
 func (d daemon) variable(name string) string {
-	owner := processOwner().FindStringSubmatch(readStart(filepath.Join(d.folder, "status")))
-	if owner == nil || owner[1] != "0" && owner[1] != strconv.Itoa(os.Getuid()) {
+	if !d.RunsAs(0, os.Getuid()) {
 		return ""
 	}
-	environment, _ := os.ReadFile(filepath.Join(d.folder, "environ"))
-	for variable := range strings.SplitSeq(string(environment), "\x00") {
-		if value, found := strings.CutPrefix(variable, name+"="); found {
-			return value
-		}
-	}
-	return ""
+	return d.Getenv(name)
 }

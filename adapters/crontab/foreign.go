@@ -12,6 +12,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
@@ -202,7 +203,7 @@ var guardedCommand = text.Pattern(`^(?:\[\[?|test)\s[^;]*&&[^;]*$`)
 func (l foreignLine) notes(m machine, job adapters.Job, options []string) []string {
 	var notes []string
 	command := job.Command[2]
-	if text.HoldsSecret(command) || text.HoldsSecret(job.Stdin) {
+	if secret.LikelyIn(command) || secret.LikelyIn(job.Stdin) {
 		notes = append(notes, "its command or input seems to hold a secret, which keeptime.yaml will show; move it to an `env_file` by hand")
 	}
 	if l.repeats {
@@ -244,7 +245,7 @@ func (l foreignLine) name(command string) string {
 	_, trailing := splitComment(command)
 	for _, comment := range []string{l.comment, trailing} {
 		words := strings.Trim(comment, "#"+space)
-		if name, _ := variable(words); name == "" && !notAName().MatchString(words) && !text.HoldsSecret(words) {
+		if name, _ := variable(words); name == "" && !notAName().MatchString(words) && !secret.LikelyIn(words) {
 			return strings.Trim(words, "-=*"+space)
 		}
 	}

@@ -12,9 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/joho/godotenv"
-
 	"keeptime/internal/base/child"
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
@@ -72,7 +71,7 @@ func (*user) dialect(ctx context.Context, daemons []daemon) dialect {
 	}
 	// Ubuntu starts cron with -P, which passes on the system's PATH.
 	if slices.ContainsFunc(daemons, func(d daemon) bool { return slices.Contains(d.argv, "-P") }) {
-		system, _ := godotenv.Read("/etc/environment") // without it, the daemon has what systemd gives a service
+		system, _ := envfile.Read("/etc/environment", nil) // without it, the daemon has what systemd gives a service
 		d.path = cmp.Or(system["PATH"], "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin")
 	}
 	d.flaws.joinsSpaces = hasSystemdCron()

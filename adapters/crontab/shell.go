@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 )
 
@@ -43,7 +44,7 @@ func liftSecrets(shell, command string) (rest string, secrets map[string]string)
 		name, value := match[1], unquote(match[2])
 		mentions := regexp.MustCompile(`\b`+name+`\b`).FindAllString(command, 2)
 		steersShell := isOneOf(name, "PWD OLDPWD IFS ENV BASH_ENV PATH HOME SHELL")
-		if text.LooksSecret(name, value) && len(mentions) == 1 && !steersShell && isCarried(name) {
+		if secret.Likely(name, value) && len(mentions) == 1 && !steersShell && isCarried(name) {
 			secrets[name] = value
 		} else {
 			kept.WriteString(match[0])

@@ -1,8 +1,6 @@
 package crontab
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -63,26 +61,10 @@ func TestAJobIsMutedByTheLastMailtoAboveIt(t *testing.T) {
 	}
 }
 
-func TestFindDaemons(t *testing.T) {
-	for _, c := range []struct {
-		command, mounts string
-		found           int
-		complete        bool
-	}{
-		{"/usr/sbin/cron -f", "rw", 1, true}, {"busybox crond", "rw", 1, true}, {"vi cron", "rw", 0, true},
-		{"crontab -e", "rw", 0, true}, {"init", "rw,hidepid=invisible", 0, false},
-	} {
-		proc := t.TempDir()
-		for _, err := range []error{
-			os.Mkdir(filepath.Join(proc, "1"), 0o700), os.WriteFile(filepath.Join(proc, "mounts"), []byte(c.mounts), 0o600),
-			os.WriteFile(filepath.Join(proc, "1", "cmdline"), []byte(strings.ReplaceAll(c.command, " ", "\x00")), 0o600),
-		} {
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-		if daemons, complete := findDaemons(proc); len(daemons) != c.found || complete != c.complete {
-			t.Errorf("%+v: got %v, %t", c, daemons, complete)
+func TestWhichProgramsAreCrons(t *testing.T) {
+	for command, want := range map[string]string{"/usr/sbin/cron -f": "/usr/sbin/cron -f", "busybox crond": "crond", "vi cron": "", "crontab -e": "", "": ""} {
+		if got := strings.Join(cronArgs(strings.Fields(command)), " "); got != want {
+			t.Errorf("%q: got %q, want %q", command, got, want)
 		}
 	}
 }

@@ -12,8 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/joho/godotenv"
-
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 )
@@ -131,13 +130,9 @@ func portSetting() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		source, _, err := text.Decode(data)
+		variables, err := envfile.Parse(data, nil)
 		if err != nil {
-			return "", fmt.Errorf("%s is not text", path)
-		}
-		variables, err := godotenv.Unmarshal(source)
-		if err != nil {
-			return "", fmt.Errorf("%s is not plain NAME=VALUE lines", path) // the parser's error could quote a secret
+			return "", fmt.Errorf("%s: %w", path, err)
 		}
 		for _, name := range []string{urlVariable, "OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE"} {
 			if variables[name] != "" && os.Getenv(name) == "" {

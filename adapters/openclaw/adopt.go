@@ -47,7 +47,7 @@ func (h *Host) Adopt(ctx context.Context, adoptions []adapters.Adoption) error {
 	for _, a := range adoptions {
 		isInstalled := slices.ContainsFunc(listed.jobs, func(job json.RawMessage) bool { return declarationKey(job) == a.Successor.Key })
 		if err := h.adopt(ctx, a, isInstalled); err != nil {
-			return h.secretsOf(a.Original.Job, a.Successor).hideIn(fmt.Errorf("cannot adopt %s: %w", a.Original.Label, err))
+			return h.secretsOf(a.Original.Job, a.Successor).HideIn(fmt.Errorf("cannot adopt %s: %w", a.Original.Label, err))
 		}
 	}
 	return nil

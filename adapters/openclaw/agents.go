@@ -36,7 +36,7 @@ func (h *Host) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findi
 	}
 	agents, err := h.roster(ctx)
 	if err != nil {
-		return adapters.Findings{}, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's agents: %w", err))
+		return adapters.Findings{}, h.secrets().HideIn(fmt.Errorf("cannot list OpenClaw's agents: %w", err))
 	}
 	obstacles := map[string]string{}
 	for _, job := range jobs {

@@ -16,7 +16,7 @@ func (h *Host) Apply(ctx context.Context, changes []adapters.Change) (int, error
 	for done, change := range changes {
 		if err := h.apply(ctx, change); err != nil {
 			private := h.secretsOf(change.Old.Job, change.New)
-			return done, private.hideIn(fmt.Errorf("cannot %s %s: %w", change.Action, change.Key, err))
+			return done, private.HideIn(fmt.Errorf("cannot %s %s: %w", change.Action, change.Key, err))
 		}
 	}
 	return len(changes), nil

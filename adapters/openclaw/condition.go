@@ -30,7 +30,7 @@ func (h *Host) schedulerFault(ctx context.Context) error {
 	}
 	switch {
 	case err != nil:
-		return h.secrets().hideIn(fmt.Errorf("cannot tell whether OpenClaw's scheduler is on: %w", err))
+		return h.secrets().HideIn(fmt.Errorf("cannot tell whether OpenClaw's scheduler is on: %w", err))
 	case !*status.Enabled:
 		return errSchedulerOff
 	}

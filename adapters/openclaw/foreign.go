@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
 	calendar "keeptime/internal/schedule"
@@ -49,7 +50,7 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 		if unreadable != nil || stored.ID == "" {
 			foreign.LeftOut = "it is stored in a form that Keeptime does not know"
 		} else if err := cmp.Or(stored.obstacle(foreign.Job), h.checkCopy(raw, foreign)); err != nil {
-			foreign.LeftOut = h.secretsOf(foreign.Job).line(err.Error())
+			foreign.LeftOut = h.secretsOf(foreign.Job).Line(err.Error())
 		}
 		found = append(found, foreign)
 		created[foreign.ID] = stored.CreatedAtMS
@@ -97,7 +98,7 @@ func (f foreignJob) foreign() adapters.Foreign {
 	}
 	n := job.Native
 	written := []string{strings.Join(job.Command, " "), job.Stdin, job.Prompt, n.Event, n.Script, n.Trigger, n.Webhook, n.FailureAlert.To}
-	if slices.ContainsFunc(written, text.HoldsSecret) {
+	if slices.ContainsFunc(written, secret.LikelyIn) {
 		notes = append(notes, "its command, text or webhook seems to hold a secret, which keeptime.yaml will show")
 	}
 	if f.Owner {

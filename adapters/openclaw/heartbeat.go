@@ -85,7 +85,7 @@ func (h *Host) readAgents(ctx context.Context) (agentsConfig, error) {
 		err = errors.New("it is not valid; run openclaw config validate")
 	}
 	if err != nil {
-		return agentsConfig{}, h.secrets().hideIn(fmt.Errorf("cannot read OpenClaw's configuration: %w", err))
+		return agentsConfig{}, h.secrets().HideIn(fmt.Errorf("cannot read OpenClaw's configuration: %w", err))
 	}
 	return reply.Config.Agents, nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/workspace"
 )
 
@@ -49,7 +50,7 @@ func (h *Host) readRun(ctx context.Context, job adapters.Installed, entry stored
 
 // withExecsRecord completes a run of a job that delivers through `reconcile exec`. Of that the gateway has only the
 // message, and exec has what the command printed and why it failed. A run that exec has no record of stays as it is.
-func (h *Host) withExecsRecord(ctx context.Context, job adapters.Installed, run adapters.Run, private secrets) adapters.Run {
+func (h *Host) withExecsRecord(ctx context.Context, job adapters.Installed, run adapters.Run, private secret.List) adapters.Run {
 	delivers := job.Delivery.Channel != "" || job.Env[workspace.EnvRelay] != ""
 	if h.exec == nil || job.Launcher == "" || !delivers {
 		return run
@@ -61,15 +62,15 @@ func (h *Host) withExecsRecord(ctx context.Context, job adapters.Installed, run 
 		return run
 	}
 	own := records[i]
-	run.Output, run.MonitorError = private.hide(own.Output), private.line(own.MonitorError)
+	run.Output, run.MonitorError = private.Hide(own.Output), private.Line(own.MonitorError)
 	if run.Outcome == adapters.Failed && own.Outcome.Bad() { // any other outcome is of the gateway's making
-		run.Outcome, run.ExitCode, run.Attempts, run.Error = own.Outcome, own.ExitCode, own.Attempts, private.line(own.Error)
+		run.Outcome, run.ExitCode, run.Attempts, run.Error = own.Outcome, own.ExitCode, own.Attempts, private.Line(own.Error)
 	}
 	return run
 }
 
 func (h *Host) unreadableRuns(job adapters.Installed, err error) error {
-	return h.secretsOf(job.Job).hideIn(fmt.Errorf("cannot read the runs of %s: %w", job.Key, err))
+	return h.secretsOf(job.Job).HideIn(fmt.Errorf("cannot read the runs of %s: %w", job.Key, err))
 }
 
 // history returns up to limit finished runs, newest first.

@@ -156,7 +156,7 @@ func (h *Host) listAll(ctx context.Context, prefix string) (*snapshot, error) {
 		return err
 	})
 	if err != nil {
-		return nil, h.secrets().hideIn(fmt.Errorf("cannot list OpenClaw's jobs: %w", err))
+		return nil, h.secrets().HideIn(fmt.Errorf("cannot list OpenClaw's jobs: %w", err))
 	}
 	listed := &snapshot{jobs, prefix}
 	h.listed.Store(listed)

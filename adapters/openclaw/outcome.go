@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 )
 
@@ -60,7 +61,7 @@ type storedState struct {
 	} `json:"autoDisabled"`
 }
 
-func (s storedJob) state(job adapters.Installed, private secrets) adapters.State {
+func (s storedJob) state(job adapters.Installed, private secret.List) adapters.State {
 	stored := s.State
 	state := adapters.State{AutoDisabled: stored.AutoDisabled != nil, Failures: stored.ConsecutiveErrors}
 	if stored.LastRunStatus == "ok" {
@@ -83,12 +84,12 @@ func (s storedJob) state(job adapters.Installed, private secrets) adapters.State
 	return state
 }
 
-func (r storedRun) run(job adapters.Installed, private secrets) adapters.Run {
-	output := private.hide(cmp.Or(r.Summary, r.Diagnostics.Summary))
+func (r storedRun) run(job adapters.Installed, private secret.List) adapters.Run {
+	output := private.Hide(cmp.Or(r.Summary, r.Diagnostics.Summary))
 	run := adapters.Run{
 		Started: time.UnixMilli(r.RunAtMS), DurationMS: r.DurationMS, Outcome: r.outcome(),
 		Output: strings.ToValidUTF8(output[max(0, len(output)-outputTail):], ""),
-		Error:  private.line(r.Error), DeliveryError: private.deliveryLine(r.DeliveryError),
+		Error:  private.Line(r.Error), DeliveryError: deliveryLine(r.DeliveryError, private),
 	}
 	if run.Output == r.Error { // the gateway fills an empty summary with the error
 		run.Output = ""
@@ -119,19 +120,19 @@ func (r storedRun) message() string {
 var execFailure = text.Pattern(`(?m)^(?:✗ )?\S+ failed after [^\s:]+(?: \((?:exit (\d+))?(?:, )?(?:(\d+) attempts)?\))?(?:: (.*))?$`)
 
 // withCause gives a failed command the cause that its output names. The gateway's error only repeats the exit code.
-func withCause(run adapters.Run, job adapters.Installed, private secrets) adapters.Run {
+func withCause(run adapters.Run, job adapters.Installed, private secret.List) adapters.Run {
 	if lines := execFailure().FindAllStringSubmatch(run.Output, -1); job.Launcher != "" && len(lines) > 0 {
 		last := lines[len(lines)-1]
 		if code, err := strconv.Atoi(last[1]); err == nil {
 			run.ExitCode = code
 		}
 		run.Attempts, _ = strconv.Atoi(last[2]) // 0 if there was only one
-		run.Error = cmp.Or(private.line(last[3]), run.Error)
+		run.Error = cmp.Or(private.Line(last[3]), run.Error)
 		return run
 	}
 	// The gateway puts stderr after stdout.
 	output := trim(run.Output)
-	cause := private.line(output[strings.LastIndexByte(output, '\n')+1:])
+	cause := private.Line(output[strings.LastIndexByte(output, '\n')+1:])
 	switch {
 	case cause == "", cause == "NO_REPLY":
 	case run.ExitCode > 0:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 )
 
@@ -89,7 +90,7 @@ func (s storedJob) job() adapters.Job {
 }
 
 // installed converts one of our jobs.
-func (s storedJob) installed(reconcile string, private secrets) adapters.Installed {
+func (s storedJob) installed(reconcile string, private secret.List) adapters.Installed {
 	job := s.job()
 	noted := readDescription(s.Description, &job)
 	s.Schedule.readInto(&job, noted.Zone)
@@ -101,9 +102,9 @@ func (s storedJob) installed(reconcile string, private secrets) adapters.Install
 }
 
 // wrongValues lists the settings that Keeptime writes, that Job has no field for, and that have another value now.
-func (s storedJob) wrongValues(job adapters.Job, private secrets) []adapters.Difference {
+func (s storedJob) wrongValues(job adapters.Job, private secret.List) []adapters.Difference {
 	var found []adapters.Difference
-	printable := func(value string) string { return text.Shorten(private.line(cmp.Or(value, "unset")), 80) }
+	printable := func(value string) string { return text.Shorten(private.Line(cmp.Or(value, "unset")), 80) }
 	expect := func(field, got, want string) {
 		if got != want {
 			found = append(found, adapters.Difference{Field: field, Old: printable(got), New: want})

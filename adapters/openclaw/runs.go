@@ -25,7 +25,7 @@ const (
 func (h *Host) Run(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
 	run, err := h.forceRun(ctx, job)
 	if err != nil {
-		return adapters.Run{}, h.secretsOf(job.Job).hideIn(fmt.Errorf("running %s: %w", job.Key, err))
+		return adapters.Run{}, h.secretsOf(job.Job).HideIn(fmt.Errorf("running %s: %w", job.Key, err))
 	}
 	return run, nil
 }

@@ -5,19 +5,16 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 )
-
-const messageLimit = 600
 
 // chatNumber matches the id of a chat, or a phone number.
 var chatNumber = text.Pattern(`[-+]?\d{5,}`)
 
-// secrets are strings to remove from the gateway's messages before they are shown: the token and destinations.
-type secrets []string
-
-func (h *Host) secrets(destinations ...string) secrets {
-	all := secrets{h.token}
+// secrets lists what to hide in the gateway's messages: the token, and these destinations.
+func (h *Host) secrets(destinations ...string) secret.List {
+	all := secret.List{h.token}
 	for _, to := range destinations {
 		if to == "" {
 			continue
@@ -30,14 +27,12 @@ func (h *Host) secrets(destinations ...string) secrets {
 		}
 		all = append(all, chatNumber().FindAllString(to, -1)...)
 	}
-	// Longest first, so that a secret is hidden whole before any part of it is.
-	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all
 }
 
 // secretsOf returns the token, and all that is private in the jobs.
-func (h *Host) secretsOf(jobs ...adapters.Job) secrets {
-	var whole secrets
+func (h *Host) secretsOf(jobs ...adapters.Job) secret.List {
+	var whole secret.List
 	var destinations []string
 	for _, job := range jobs {
 		n := job.Native
@@ -47,28 +42,9 @@ func (h *Host) secretsOf(jobs ...adapters.Job) secrets {
 	return append(whole, h.secrets(destinations...)...)
 }
 
-func (s secrets) hide(message string) string { return text.Hide(message, s...) }
-
-// line returns a message from the gateway as one short line without secrets.
-func (s secrets) line(message string) string {
-	return text.Shorten(text.OneLine(s.hide(message)), messageLimit)
-}
-
-// deliveryLine is line for a delivery error. It hides every chat number, because the job may have had another
+// deliveryLine returns a delivery error as one line. It hides every chat number, because the job may have had another
 // destination when it ran.
-func (s secrets) deliveryLine(message string) string {
+func deliveryLine(message string, private secret.List) string {
 	message, _, _ = strings.Cut(message, " Input was: ")
-	return s.line(chatNumber().ReplaceAllLiteralString(s.hide(message), text.Hidden))
+	return slices.Concat(private, chatNumber().FindAllString(message, -1)).Line(message)
 }
-
-// hideIn wraps an error so that its message shows no secrets.
-func (s secrets) hideIn(err error) error { return &redactedError{s.line(err.Error()), err} }
-
-type redactedError struct {
-	message string
-	cause   error
-}
-
-func (e *redactedError) Error() string { return e.message }
-
-func (e *redactedError) Unwrap() error { return e.cause }

@@ -20,7 +20,7 @@ func (h *Host) Send(ctx context.Context, to adapters.Delivery, message string) e
 		Key     string `json:"idempotencyKey"`
 	}{to.Channel, to.To, to.Account, h.agent, h.Literal(message), uuid.NewString()})
 	if err != nil {
-		return h.secrets(to.To).hideIn(fmt.Errorf("OpenClaw could not send the message: %w", err))
+		return h.secrets(to.To).HideIn(fmt.Errorf("OpenClaw could not send the message: %w", err))
 	}
 	return nil
 }

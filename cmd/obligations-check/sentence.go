@@ -22,7 +22,7 @@ func addSentence(ctx context.Context, call *cli.Call, w obligation.Watcher, type
 		if !call.Interactive() || len(meaning.Readings) == 0 && meaning.Text == "" {
 			return offerCommands(meaning, commandStart(call))
 		}
-		answer := ask(ctx, call, question(meaning))
+		answer, _ := call.Ask(question(meaning), "") // Ctrl-C and the end of the input are no answer
 		if answer == "" {
 			return cli.Result{}, errors.New("nothing was added")
 		}
@@ -43,21 +43,6 @@ func addSentence(ctx context.Context, call *cli.Call, w obligation.Watcher, type
 		return cli.Result{}, err
 	}
 	return w.Add(ctx, meaning.Readings[0].Flags)
-}
-
-// ask returns the answer, or "" if the input ends or Ctrl-C is pressed.
-func ask(ctx context.Context, call *cli.Call, question string) string {
-	answered := make(chan string, 1)
-	go func() {
-		answer, _ := call.Ask(question, "")
-		answered <- answer
-	}()
-	select {
-	case answer := <-answered:
-		return answer
-	case <-ctx.Done():
-		return ""
-	}
 }
 
 func question(meaning obligation.Interpretation) string {

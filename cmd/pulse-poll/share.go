@@ -10,8 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
-
+	"keeptime/internal/base/shell"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/pulse"
@@ -118,7 +117,7 @@ func edit(draft shared.Text) (shared.Text, error) {
 	if runtime.GOOS == "windows" {
 		fallback = "notepad"
 	}
-	editor, err := shellwords.Parse(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback))
+	editor, err := shell.Words(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback))
 	if err != nil {
 		return draft, fmt.Errorf("$VISUAL or $EDITOR: %w", err)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -27,13 +28,16 @@ type Call struct {
 	Clock    clock.Clock
 
 	timeout time.Duration
+	action  context.Context // the one that the Action was given
+	on      streams
 	answers *bufio.Reader
 }
 
-func newCall(c *urfave.Context, line commandLine) (call *Call, err error) {
+func newCall(c *urfave.Context, line commandLine, on streams) (call *Call, err error) {
 	call = &Call{
 		Context: c, Args: slices.Concat(line.args, line.verbatim), Verbatim: line.verbatim, DryRun: c.Bool("dry-run"),
 		MayWrite: line.command().Writes && !c.Bool("dry-run"), timeout: cmp.Or(line.command().Timeout, 5*time.Minute),
+		on: on, answers: bufio.NewReader(on.stdin),
 	}
 	if now := strings.TrimSpace(c.String("now")); now != "" {
 		call.Clock.Fixed, err = time.Parse(time.RFC3339, now)
@@ -61,39 +65,51 @@ func (c *Call) Arg(index int) string {
 
 // Interactive reports whether a person is there to answer questions.
 func (c *Call) Interactive() bool {
-	return isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json")
+	return isTerminal(c.on.stdin) && c.AtTerminal()
 }
 
 // AtTerminal reports whether the output goes to a person's screen.
-func (c *Call) AtTerminal() bool { return isTerminal(os.Stdout) && !c.Bool("json") }
+func (c *Call) AtTerminal() bool { return isTerminal(c.on.stdout) && !c.Bool("json") }
 
 // Input returns what was piped to stdin, or nil if stdin is a terminal.
 func (c *Call) Input() ([]byte, error) {
 	const limit = 1 << 20
-	if isTerminal(os.Stdin) {
+	if isTerminal(c.on.stdin) {
 		return nil, nil
 	}
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, limit+1))
+	data, err := io.ReadAll(io.LimitReader(c.on.stdin, limit+1))
 	if len(data) > limit {
 		return nil, fmt.Errorf("stdin is larger than the limit of %s", text.Size(limit))
 	}
 	return data, err
 }
 
-// Ask puts a question to the person at the terminal. An empty answer is the fallback.
+// Ask puts a question to the person at the terminal. An empty answer is the fallback. It fails when the input ends, and
+// as soon as the command is interrupted, as by Ctrl-C.
 func (c *Call) Ask(question, fallback string) (string, error) {
-	if c.answers == nil {
-		c.answers = bufio.NewReader(os.Stdin)
+	if c.action.Err() != nil { // an earlier question may still be reading
+		return "", context.Cause(c.action)
 	}
 	if fallback != "" {
 		question += " [" + fallback + "]"
 	}
-	_, _ = fmt.Fprint(os.Stdout, text.Printable(question), ": ")
-	answer, err := c.answers.ReadString('\n')
-	if err != nil {
-		return "", fmt.Errorf("no answer: %w", err)
+	_, _ = fmt.Fprint(c.on.stdout, text.Printable(question), ": ")
+	var answer string
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		answer, err = c.answers.ReadString('\n')
+		read <- err
+	}()
+	select {
+	case <-c.action.Done():
+		return "", context.Cause(c.action)
+	case err := <-read:
+		if err != nil {
+			return "", fmt.Errorf("no answer: %w", err)
+		}
+		return cmp.Or(strings.TrimSpace(answer), fallback), nil
 	}
-	return cmp.Or(strings.TrimSpace(answer), fallback), nil
 }
 
 // Confirm asks a yes-or-no question. Anything but a clear yes counts as no.
@@ -106,7 +122,7 @@ func (c *Call) Confirm(question string) (bool, error) {
 // Progress prints a message about slow work, but only at a terminal.
 func (c *Call) Progress(message string) {
 	if c.AtTerminal() {
-		_, _ = fmt.Fprintln(os.Stdout, text.Printable(message))
+		_, _ = fmt.Fprintln(c.on.stdout, text.Printable(message))
 	}
 }
 

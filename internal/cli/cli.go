@@ -8,11 +8,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
-
-	urfave "github.com/urfave/cli/v2"
 
 	"keeptime/internal/base/fault"
 	"keeptime/internal/base/text"
@@ -30,7 +29,7 @@ type Command struct {
 	Description string
 	// Args shows the arguments, and so says how many there may be: "NAME", "[NAME]", "[NAME…]".
 	Args     string
-	Flags    []urfave.Flag // a program's flags hold for its subcommands too
+	Flags    []Flag        // a program's flags hold for its subcommands too
 	Writes   bool          // it takes --dry-run
 	Timeout  time.Duration // the default for --timeout; 0 is five minutes
 	Commands []*Command
@@ -47,17 +46,32 @@ type Action func(ctx context.Context, call *Call) (Result, error)
 // Unlimited is the Timeout of a command whose work has a time limit of its own.
 const Unlimited = 100 * 365 * text.Day
 
+// writeManuals is set only in a build with the tag "manuals", whose programs do nothing else.
+var writeManuals func(program *Command, folder string) error
+
+type streams struct{ stdin, stdout, stderr *os.File }
+
 // Main runs the program with the arguments of the process, and returns its exit code.
 func Main(program *Command) int {
+	on := streams{os.Stdin, os.Stdout, os.Stderr}
+	if writeManuals != nil {
+		if err := writeManuals(program, os.Args[1]); err != nil {
+			return printer{streams: on}.print(Result{}, err)
+		}
+		return 0
+	}
 	// The handler is never removed, so that a late signal cannot kill the process before it prints its result.
 	interrupted, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return run(interrupted, program, os.Args[1:], on)
+}
 
-	line := split(program, os.Args[1:])
-	out := printer{stdout: os.Stdout, stderr: os.Stderr, json: line.wantsJSON()}
-	call, err := line.parse()
+func run(interrupted context.Context, program *Command, words []string, on streams) int {
+	line := split(program, words)
+	out := printer{streams: on, json: line.json}
+	call, err := line.call(on)
 	switch {
 	case err != nil:
-		return out.print(Result{}, fmt.Errorf("%w; see `%s --help`", err, line.name()))
+		return out.print(Result{}, fmt.Errorf("%w; see `%s --help`", err, strings.Join(names(line.path), " ")))
 	case call == nil: // the help was shown
 		return 0
 	case call.Bool("version"):
@@ -73,6 +87,7 @@ func Main(program *Command) int {
 	}
 	result, err := runWithTimeout(interrupted, call.timeout, func(ctx context.Context) (Result, error) {
 		fault.Start()
+		call.action = ctx
 		return command.Action(ctx, call)
 	})
 	if command.Finish != nil {

@@ -47,8 +47,8 @@ type Result struct {
 func (r Result) isUnexcused(warning string) bool { return !slices.Contains(r.Excused, warning) }
 
 type printer struct {
-	stdout, stderr *os.File
-	json, strict   bool
+	streams
+	json, strict bool
 }
 
 // print writes the result and returns the exit code.

@@ -62,9 +62,9 @@ func Load(dir workspace.Dir) (*Snapshot, error) {
 		return nil, err
 	}
 	var snapshot Snapshot
-	source, _, err := text.DecodeBytes(data)
+	source, _, err := text.Decode(data)
 	if err == nil {
-		err = safefile.DecodeJSON(source, &snapshot)
+		err = safefile.DecodeJSON([]byte(source), &snapshot)
 	}
 	if newer := safefile.CheckVersion(snapshot.Version); newer != nil {
 		return &snapshot, fmt.Errorf("%s: %w", file, newer)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 )
@@ -127,7 +128,7 @@ func DescribeRun(job adapters.Job, run adapters.Run) string {
 	if len(words) == 3 && words[1] == "-c" { // a line for a shell
 		words = words[2:]
 	}
-	command := text.Shorten(text.OneLine(text.HideSecrets(strings.Join(words, " "))), 200)
+	command := text.Shorten(text.OneLine(secret.HideLikely(strings.Join(words, " "))), 200)
 	run.Error = "`" + command + "` printed nothing; "
 	if run.ExitCode == 127 {
 		run.Error += "that code usually means that a program was not found"

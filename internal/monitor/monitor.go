@@ -15,6 +15,7 @@ import (
 
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 )
@@ -106,7 +107,7 @@ func withKumaStatus(address *url.URL, ok bool, note string) *url.URL {
 func ping(ctx context.Context, address *url.URL, note string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, pingLimit, fmt.Errorf("no success in %s", pingLimit))
 	defer cancel()
-	secrets := web.Secrets(address.String())
+	secrets := secret.InURL(address.String())
 	return retry.Do(ctx, retries, func(number int) (time.Duration, error) {
 		wait := firstWait << number
 		reply, err := request(ctx, address.String(), note)
@@ -114,7 +115,7 @@ func ping(ctx context.Context, address *url.URL, note string) error {
 		case err != nil:
 			return wait, err
 		case reply.OK() && ignored(reply.Body):
-			return retry.Stop, errors.New("it ignored the ping, and answered " + reply.Explain(secrets...))
+			return retry.Stop, errors.New("it ignored the ping, and answered " + reply.Explain(secrets))
 		case reply.OK():
 			return retry.Stop, nil
 		case reply.Code < 500 && reply.Code != http.StatusTooManyRequests && reply.Code != http.StatusRequestTimeout:
@@ -122,7 +123,7 @@ func ping(ctx context.Context, address *url.URL, note string) error {
 		default:
 			wait = min(max(wait, reply.RetryAfter), longestWait)
 		}
-		return wait, errors.New("it answered " + reply.Explain(secrets...))
+		return wait, errors.New("it answered " + reply.Explain(secrets))
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
 )
@@ -69,7 +70,7 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	compare("cron", schedule.Capitalize(old.Cron), schedule.Capitalize(job.Cron))
 	compare("timezone", old.Zone, job.Zone)
 	if !slices.Equal(old.Command, job.Command) {
-		before, after := shellescape.QuoteCommand(ShownCommand(old.Command)), shellescape.QuoteCommand(ShownCommand(job.Command))
+		before, after := shellescape.QuoteCommand(secret.HideLikelyArgs(old.Command)), shellescape.QuoteCommand(secret.HideLikelyArgs(job.Command))
 		compare("command", before, after+keyword(before == after, " (with a new secret)"))
 	}
 	compare("prompt", old.Prompt, job.Prompt)
@@ -80,7 +81,7 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
 			show := compare
-			if text.LooksSecret(name, old.Env[name]) || text.LooksSecret(name, job.Env[name]) {
+			if secret.Likely(name, old.Env[name]) || secret.Likely(name, job.Env[name]) {
 				show = comparePrivate
 			}
 			show("env."+name, variable(old.Env, name), variable(job.Env, name))
@@ -115,15 +116,6 @@ func differences(installed adapters.Installed, job adapters.Job) []adapters.Diff
 	compare("description", old.Description, job.Description)
 	compare("workspace", old.Workspace, job.Workspace)
 	return append(fields, installed.Deviations...)
-}
-
-// ShownCommand hides what looks secret in each argument.
-func ShownCommand(argv []string) []string {
-	shown := make([]string, len(argv))
-	for i, word := range argv {
-		shown[i] = text.HideSecrets(word)
-	}
-	return shown
 }
 
 func variable(env map[string]string, name string) string {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"keeptime/adapters"
-	"keeptime/internal/config"
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/workspace"
 )
 
@@ -74,7 +74,7 @@ func (f Found) VariableNames() ([]string, error) {
 	}
 	var problems []error
 	for _, file := range f.EnvFiles {
-		variables, err := config.ReadEnvFile(file, nil)
+		variables, err := envfile.Read(file, nil)
 		names = slices.AppendSeq(names, maps.Keys(variables))
 		problems = append(problems, err)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -37,7 +37,7 @@ func newSecretFiles(dir workspace.Dir) secretFiles {
 
 // pathFor returns the file that holds exactly these variables, or else a free one that is named after them.
 func (s secretFiles) pathFor(variables map[string]string) (string, error) {
-	content, err := config.FormatEnvFile(variables)
+	content, err := envfile.Format(variables)
 	if err != nil {
 		return "", err
 	}
@@ -70,7 +70,7 @@ func (s secretFiles) promised(declared, original adapters.Job) (path string, var
 
 // writeSecrets also keeps their folder out of git, in a workspace that has no .gitignore for it.
 func writeSecrets(job ImportedJob) error {
-	content, err := config.FormatEnvFile(job.Secrets)
+	content, err := envfile.Format(job.Secrets)
 	if err != nil {
 		return err
 	}

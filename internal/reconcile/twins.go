@@ -12,6 +12,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
 	"keeptime/internal/schedule"
@@ -81,7 +82,7 @@ func twinDifferences(foreign, declared adapters.Job, promised map[string]string)
 	variables := map[string]string{}
 	maps.Copy(variables, promised)
 	for _, path := range declared.EnvFiles {
-		read, err := config.ReadEnvFile(path, nil)
+		read, err := envfile.Read(path, nil)
 		if err != nil && promised == nil {
 			fields = append(fields, "env_file")
 		}

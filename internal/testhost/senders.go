@@ -114,7 +114,7 @@ func fetch(t testing.TB, address string) []byte {
 	t.Helper()
 	reply, err := web.Get(t.Context(), address, nil)
 	if err != nil || !reply.OK() {
-		t.Fatalf("%s: %v %s", address, err, reply.Explain())
+		t.Fatalf("%s: %v %s", address, err, reply.Explain(nil))
 	}
 	return reply.Body
 }

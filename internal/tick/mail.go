@@ -6,7 +6,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/child"
-	"keeptime/internal/base/text"
+	"keeptime/internal/base/secret"
 )
 
 // transcript says how to keep a job's output for cron to mail. It is nil unless the job has `mail: output`.
@@ -17,11 +17,11 @@ func transcript(job adapters.Job, fromCron, secrets []string) *child.Transcript 
 	if !job.MailOutput {
 		return nil
 	}
-	isPlainSetting := func(secret string) bool {
+	isPlainSetting := func(hidden string) bool {
 		given := false
 		for _, variable := range fromCron {
-			if name, value, _ := strings.Cut(variable, "="); value == secret {
-				if text.LooksSecret(name, value) {
+			if name, value, _ := strings.Cut(variable, "="); value == hidden {
+				if secret.Likely(name, value) {
 					return false
 				}
 				given = true

@@ -10,7 +10,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
-	"keeptime/internal/config"
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
@@ -115,7 +115,7 @@ func (t *Ticker) lock(ctx context.Context, job adapters.Job) claim {
 	switch {
 	case err != nil:
 		c.run.Outcome, c.run.Error = adapters.Skipped, stillGoing
-	case family(job).Alive():
+	case tracker(job).Alive():
 		unlock()
 		c.run.Outcome, c.run.Error = adapters.Skipped, "processes of its previous run are still going"
 	default:
@@ -131,7 +131,7 @@ const shortestSecret = 6
 func (t *Ticker) environment(job adapters.Job, how start) (env, secrets []string, err error) {
 	env = slices.Clone(how.env)
 	for _, file := range job.EnvFiles {
-		variables, err := config.ReadEnvFile(file, slices.Concat(env, t.ownVariables(job, how)))
+		variables, err := envfile.Read(file, slices.Concat(env, t.ownVariables(job, how)))
 		if err != nil {
 			return nil, nil, err
 		}

@@ -30,9 +30,9 @@ func unrecordedSlot(job adapters.Job) state.EmptyFile { return emptyFile(job, ".
 // runLock is held by the tick that runs the job.
 func runLock(job adapters.Job) state.EmptyFile { return emptyFile(job, ".running") }
 
-// family is all the processes that a run of the job has started. They can outlive a tick that is killed.
-func family(job adapters.Job) child.Family {
-	return child.Family(state.JobFile(workspace.Dir(job.Workspace), job.Key, ".processes"))
+// tracker finds the processes that a run of the job has started. They can outlive a tick that is killed.
+func tracker(job adapters.Job) child.Tracker {
+	return child.Tracker(state.JobFile(workspace.Dir(job.Workspace), job.Key, ".processes"))
 }
 
 // loadHistory returns a history by which it is safe to decide whether to run, even together with an error. If the file

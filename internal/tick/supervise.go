@@ -75,7 +75,7 @@ func (t *Ticker) attempt(ctx context.Context, job adapters.Job, how start) (adap
 	}
 	command := child.Command{
 		Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit, PlainText: true,
-		Family: family(job), KeepBackground: job.KeepBackground,
+		Tracker: tracker(job), KeepBackground: job.KeepBackground,
 		Unlimited: job.Unlimited, KillAfter: KillAfter(job), Secrets: secrets, Transcript: transcript(job, how.env, secrets),
 	}
 	if job.Stdin != "" {

@@ -169,8 +169,8 @@ func (t *Ticker) tidyRuns(ctx context.Context, job adapters.Job) error {
 
 // endLeftovers applies the time limit to the processes of a run whose tick was killed.
 func endLeftovers(job adapters.Job) {
-	if family(job).Alive() && !runLock(job).IsLocked() {
-		family(job).Kill(KillAfter(job))
+	if tracker(job).Alive() && !runLock(job).IsLocked() {
+		tracker(job).Kill(KillAfter(job))
 	}
 }
 

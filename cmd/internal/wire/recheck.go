@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"keeptime/internal/base/clock"
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation"
@@ -43,7 +44,7 @@ func environmentOf(c *config.Config, job config.Job) ([]string, error) {
 	}
 	env := os.Environ()
 	for _, file := range job.Supervision.EnvFiles {
-		variables, err := config.ReadEnvFile(file, slices.Concat(env, own))
+		variables, err := envfile.Read(file, slices.Concat(env, own))
 		if err != nil {
 			return nil, err
 		}

@@ -6,37 +6,18 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
 
-// ownGroup starts the child suspended, so that it can start nothing before it is in its group.
-func ownGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
-}
-
 // group is a Job Object: a child and every process that descends from it. Windows ends them all if we die.
 type group struct{ handle windows.Handle }
 
-// runGroup runs cmd, and kills its group unless it ends well.
-func runGroup(cmd *exec.Cmd) error {
-	g, err := startGroup(cmd)
-	if err != nil {
-		return err
-	}
-	defer g.release()
-	err = wait(cmd)
-	if err != nil {
-		g.killAndWait()
-	}
-	return err
-}
-
-// startGroup starts cmd in a new group, which is killed when cmd is cancelled: Windows has no signal to ask first.
-func startGroup(cmd *exec.Cmd) (group, error) {
+// startGroup starts cmd in a new group. The child is suspended at first, so that it can start nothing outside it.
+func startGroup(cmd *exec.Cmd, _ Command) (group, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
 	if err := prepareForCmdExe(cmd); err != nil {
 		return group{}, err
 	}
@@ -45,10 +26,9 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 		return group{}, fmt.Errorf("cannot make a Job Object: %w", err)
 	}
 	g := group{handle}
-	cmd.Cancel = g.kill
 	err = g.setLimits(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
 	if err == nil {
-		err = start(cmd)
+		err = cmd.Start()
 	}
 	if err != nil {
 		g.release()
@@ -56,7 +36,7 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 	}
 	if err := g.addAndResume(cmd.Process.Pid); err != nil {
 		_ = cmd.Process.Kill()
-		_ = wait(cmd)
+		_ = cmd.Wait()
 		g.release()
 		return group{}, fmt.Errorf("cannot run it in a Job Object: %w", err)
 	}
@@ -94,12 +74,11 @@ func (g group) setLimits(flags uint32) error {
 	return err
 }
 
-func (g group) kill() error { return windows.TerminateJobObject(g.handle, 1) }
+// signal ends every process, whatever the signal: Windows has none that asks first.
+func (g group) signal(syscall.Signal) { _ = windows.TerminateJobObject(g.handle, 1) }
 
-func (g group) killAndWait() {
-	_ = g.kill()
-	within(grace, g.isEmpty)
-}
+// leave lets the processes live on. Nothing reads what they print later.
+func (group) leave(out *output) { out.endsWithin(exiting) }
 
 // release closes the group, and lets the processes that are still in it live on.
 func (g group) release() {
@@ -132,8 +111,7 @@ func (g group) names() []string {
 	for _, id := range g.members() {
 		names = append(names, programName(uint32(id)))
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 func programName(id uint32) string {
@@ -151,3 +129,6 @@ func programName(id uint32) string {
 }
 
 func closeHandle(handle windows.Handle) { _ = windows.CloseHandle(handle) }
+
+// lastRun finds nothing on Windows, which ends a group when the program that started it dies.
+func (Tracker) lastRun() (group, bool) { return group{}, false }

@@ -85,10 +85,11 @@ func (s Store[T]) decode(data []byte) (T, error) {
 	if data == nil {
 		return value, nil
 	}
-	source, _, err := text.DecodeBytes(data)
+	content, _, err := text.Decode(data)
 	if err != nil {
 		return value, s.damaged(err)
 	}
+	source := []byte(content)
 	version, err := formatVersion(source)
 	if err != nil {
 		return value, s.damaged(err)

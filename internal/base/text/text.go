@@ -134,14 +134,3 @@ func Inert(s string) string {
 	}
 	return s
 }
-
-// Hide replaces each secret in a message with Hidden.
-func Hide(message string, secrets ...string) string {
-	var pairs []string
-	for _, secret := range secrets {
-		if secret != "" {
-			pairs = append(pairs, secret, Hidden)
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(message)
-}

@@ -49,41 +49,28 @@ func TestAWrittenDurationReadsBack(t *testing.T) {
 
 func TestFilesAreSavedAsTheyWereFound(t *testing.T) {
 	for _, saved := range []string{
-		"a: é\n", "\uFEFFa: é\r\n", "\xff\xfea\x00:\x00 \x00\xe9\x00\r\x00\n\x00", "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n", "a\x00:\x00 \x00\xe9\x00\n\x00",
+		"a😀\n", "a😀\r\n", "\uFEFFa😀\r\n", "\xff\xfea\x00\x3d\xd8\x00\xde\r\x00\n\x00", "\xfe\xff\x00a\xd8\x3d\xde\x00\x00\n",
 	} {
 		content, encoding, err := Decode([]byte(saved))
-		if content != "a: é\n" || err != nil || !bytes.Equal(encoding.Encode(content), []byte(saved)) {
-			t.Errorf("%q: read %q, %v and wrote %q", saved, content, err, encoding.Encode(content))
-		}
-	}
-	if _, _, err := Decode([]byte("a: b\nc: \xe9\n")); err == nil || err.Error() != "line 2 is not UTF-8 text; save the file as UTF-8" {
-		t.Errorf("Latin-1 gave %v", err)
-	}
-}
-
-func TestUTF16IsReadAndSavedInEitherOrder(t *testing.T) {
-	for _, saved := range []string{
-		"a\x00\x3d\xd8\x00\xde", "\xff\xfea\x00\x3d\xd8\x00\xde", "\x00a\xd8\x3d\xde\x00", "\xfe\xff\x00a\xd8\x3d\xde\x00",
-	} {
-		content, encoding, err := Decode([]byte(saved))
-		if content != "a😀" || err != nil || string(encoding.Encode(content)) != saved {
+		if content != "a😀\n" || err != nil || !bytes.Equal(encoding.Encode(content), []byte(saved)) {
 			t.Errorf("%q: read %q, %v and wrote %q", saved, content, err, encoding.Encode(content))
 		}
 	}
 }
 
-func TestDamagedUTF16(t *testing.T) {
-	for saved, want := range map[string]string{"a\x00\x3d\xd8": "a\uFFFD", "a\x00\x3d\xd8b\x00": "a\uFFFDb", "\x00a\xde\x00\x00b": "a\uFFFDb"} {
-		if content, _, err := Decode([]byte(saved)); content != want || err != nil {
-			t.Errorf("%q: read %q, %v; want %q", saved, content, err, want)
+func TestMixedLineEndsAreSavedAsMostOfThemWere(t *testing.T) {
+	for saved, want := range map[string]string{"": "", "a\rb": "a\nb", "a\r\nb\n": "a\nb\n", "a\r\nb\nc\r\n": "a\r\nb\r\nc\r\n"} {
+		content, encoding, err := Decode([]byte(saved))
+		if got := string(encoding.Encode(content)); got != want || err != nil {
+			t.Errorf("%q is saved as %q, %v", saved, got, err)
 		}
 	}
-	for saved, want := range map[string]string{
-		"\xff\xfea":           "its UTF-16 text is cut short",
-		"a\x00\n\x00\x00\x00": "line 2 is not UTF-8 text; save the file as UTF-8",
-	} {
-		if _, _, err := Decode([]byte(saved)); err == nil || err.Error() != want {
-			t.Errorf("%q: got %v; want %q", saved, err, want)
+}
+
+func TestWhatIsNotTextIsRefused(t *testing.T) {
+	for _, saved := range []string{"a: b\nc: \xe9\n", "\uFEFFa\n\xe9", "\n\x00a\x00", "\xff\xfea\x00\n\x00\x00\x00"} {
+		if _, _, err := Decode([]byte(saved)); err == nil || err.Error() != "line 2 is not UTF-8 text; save the file as UTF-8" {
+			t.Errorf("%q gave %v", saved, err)
 		}
 	}
 }
@@ -91,5 +78,42 @@ func TestDamagedUTF16(t *testing.T) {
 func TestPrintableLeavesNothingForATerminalToObey(t *testing.T) {
 	if got := Printable("a\x1b[2Jb\u009b0mc\a\u202ed\r\ne\rf\tg"); got != "abcd\ne\nf\tg" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestWording(t *testing.T) {
+	hosts := []string{"crontab", "systemd", "at"}
+	for _, c := range [][2]string{
+		{OneLine(" a\n\tb "), "a b"}, {Prefix("> ", "a\nb\n"), "> a\n> b"},
+		{Shorten("éé", 2), "éé"}, {Shorten("ééé", 2), "é…"},
+		{Count(1, "job"), "1 job"}, {Count(0, "job"), "0 jobs"},
+		{Size(2 << 20), "2 MiB"}, {Size(1536 << 10), "1536 KiB"}, {Size(1000), "1000 bytes"},
+		{Duration(time.Hour), "1h"}, {Duration(90 * time.Minute), "1h30m"}, {Duration(10 * time.Second), "10s"},
+		{Nearest("CRONTBA", hosts), "crontab"}, {Nearest("cronxyz", hosts), ""}, {Nearest("xy", hosts), ""},
+		{Suggest("sytemd", hosts), `did you mean "systemd"?`}, {Suggest("launch", hosts), "use one of crontab, systemd, at"},
+		{Inert(" media:/etc/x\na MEDIA:b"), ">  media:/etc/x\na MEDIA:b"}, {Inert("[[[reply]] ![a](b)"), "[ [ [reply]] ! [a](b)"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestValuesAsPeopleTypeThem(t *testing.T) {
+	if got, err := Choose(" Run-Skill", "notify", "run_skill"); got != "run_skill" || err != nil {
+		t.Errorf("chose %q, %v", got, err)
+	}
+	if got, err := Choose("skill", "notify", "run_skill"); err == nil {
+		t.Errorf("chose %q", got)
+	}
+	for s, want := range map[string]int{"0": 0, "010": 10, "3.0": 3, "-1": -1, "1.5": -1, "": -1} {
+		if got, err := ParseCount(s); (err != nil) != (want < 0) || got != max(0, want) {
+			t.Errorf("%q: got %d, %v", s, got, err)
+		}
+	}
+	for s, want := range map[string]bool{" Yes": true, "on": true, "OFF": false, "0": false, "maybe": false} {
+		if got, err := ParseBool(s); got != want || (err != nil) != (s == "maybe") {
+			t.Errorf("%q: got %t, %v", s, got, err)
+		}
 	}
 }

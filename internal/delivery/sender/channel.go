@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 )
 
@@ -38,7 +39,7 @@ type sendError struct {
 func (e sendError) Error() string {
 	cause := text.OneLine(e.cause.Error())
 	if len(e.to.To) > 3 { // a shorter one is no secret, and would match an exit code
-		cause = text.Hide(cause, e.to.To)
+		cause = secret.List{e.to.To}.Hide(cause)
 	}
 	return fmt.Sprintf("channel %s: %s", e.to.Channel, cause)
 }

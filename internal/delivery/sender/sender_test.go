@@ -21,7 +21,7 @@ import (
 	"keeptime/internal/workspace"
 )
 
-const secret = "s3cret-t0ken"
+const testToken = "s3cret-t0ken"
 
 var toTeam = adapters.Delivery{Channel: "team"}
 
@@ -31,7 +31,7 @@ func declare(t *testing.T, settings string) Channels {
 	dir := workspace.Dir(t.TempDir())
 	err := errors.Join(
 		os.WriteFile(dir.ConfigFile(), []byte("channels: {team: {"+settings+"}}"), 0o600),
-		os.WriteFile(filepath.Join(string(dir), "token"), []byte(secret), 0o600),
+		os.WriteFile(filepath.Join(string(dir), "token"), []byte(testToken), 0o600),
 	)
 	file, openErr := config.Open(dir)
 	if err != nil || openErr != nil {
@@ -86,20 +86,20 @@ func TestFailuresHaveAKindAndAReasonAndNoSecret(t *testing.T) {
 			}
 			w.Header().Set("Location", "/login")
 			w.WriteHeader(code)
-			_, _ = fmt.Fprintf(w, `{"description":"not today, %s"}`, secret)
+			_, _ = fmt.Fprintf(w, `{"description":"not today, %s"}`, testToken)
 		})
 		host := strings.TrimPrefix(address, "http://")
 		channels := []string{
-			"type: webhook, url: '" + address + "/" + secret + "'",
+			"type: webhook, url: '" + address + "/" + testToken + "'",
 			"type: telegram, token_file: token, api_root: '" + address + "'",
-			"type: shoutrrr, url: 'ntfy://me:" + secret + "@" + host + "/topic?scheme=http'",
+			"type: shoutrrr, url: 'ntfy://me:" + testToken + "@" + host + "/topic?scheme=http'",
 		}
 		if code != http.StatusTooManyRequests { // the library's generic service loses the wait
-			channels = append(channels, "type: shoutrrr, url: 'generic+"+address+"/"+secret+"'")
+			channels = append(channels, "type: shoutrrr, url: 'generic+"+address+"/"+testToken+"'")
 		}
 		for _, settings := range channels {
 			err := declare(t, settings).Send(t.Context(), toTeam, "hello")
-			if kindOf(err) != want || !strings.Contains(err.Error(), "not today") || strings.Contains(err.Error(), secret) {
+			if kindOf(err) != want || !strings.Contains(err.Error(), "not today") || strings.Contains(err.Error(), testToken) {
 				t.Errorf("%s, %d: got %s (%v), want %s", settings, code, kindOf(err), err, want)
 			}
 		}

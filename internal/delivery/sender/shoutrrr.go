@@ -22,6 +22,7 @@ import (
 	library "github.com/nicholas-fedor/shoutrrr/pkg/types"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/config"
@@ -128,7 +129,7 @@ func (s *shoutrrr) parse() (library.Service, error) {
 		service, err = s.open()
 	}
 	if err != nil {
-		return nil, withoutParts(err, address)
+		return nil, append(secret.InMistypedURL(address.String()), secret.URLsIn(err.Error())...).HideIn(err)
 	}
 	return service, checkServer(address)
 }

@@ -5,28 +5,21 @@ import (
 	"errors"
 	"net/http"
 	"net/textproto"
-	"net/url"
 	"strconv"
 	"sync"
 
 	"github.com/nicholas-fedor/shoutrrr/pkg/services/email/smtp"
 	"github.com/nicholas-fedor/shoutrrr/pkg/services/standard"
 
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 )
 
-const (
-	mailTooLarge = 552
-	// shortestHostToken is the length from which a URL's host may be a token, as it is for Pushbullet and IFTTT.
-	shortestHostToken = 16
-)
+const mailTooLarge = 552
 
-var (
-	anyURL = text.Pattern(`[\w+]+://[^\s"]+`)
-	// statusLine is the start of an HTTP status, such as "413 Request Entity Too Large".
-	statusLine = text.Pattern(`\b([345]\d\d) [A-Z]`)
-)
+// statusLine is the start of an HTTP status, such as "413 Request Entity Too Large".
+var statusLine = text.Pattern(`\b([345]\d\d) [A-Z]`)
 
 // answerError is an answer that is not 2xx. It carries the whole answer through the library, which keeps little of one.
 type answerError struct {
@@ -50,7 +43,7 @@ func (w watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, answerError{reply, reply.Explain(web.Secrets(request.URL.String())...)}
+	return nil, answerError{reply, reply.Explain(secret.InURL(request.URL.String()))}
 }
 
 // watchDefaultClient reaches the services that offer no way to set their client. Keeptime's own requests never use
@@ -91,9 +84,5 @@ func (s *shoutrrr) explain(err error) error {
 
 // hide also takes out every URL, since the library builds its own from the secrets.
 func (s *shoutrrr) hide(message string) string {
-	secrets := web.Secrets(s.address)
-	if address, err := url.Parse(s.address); err == nil && len(address.Hostname()) >= shortestHostToken {
-		secrets = append(secrets, address.Hostname())
-	}
-	return text.Shorten(text.Hide(anyURL().ReplaceAllString(message, text.Hidden), secrets...), 400)
+	return append(secret.InURL(s.address), secret.URLsIn(message)...).Line(message)
 }

@@ -41,8 +41,8 @@ func TestNtfy(t *testing.T) {
 
 func TestNtfyGivesItsReason(t *testing.T) {
 	server := testhost.StartNtfy(t, "--message-size-limit", "100")
-	err := declareURL(t, server.URL(secret)).Send(t.Context(), toTeam, strings.Repeat("x", 200))
-	if kindOf(err) != "maybe too long" || !strings.Contains(err.Error(), "attachments not allowed") || strings.Contains(err.Error(), secret) {
+	err := declareURL(t, server.URL(testToken)).Send(t.Context(), toTeam, strings.Repeat("x", 200))
+	if kindOf(err) != "maybe too long" || !strings.Contains(err.Error(), "attachments not allowed") || strings.Contains(err.Error(), testToken) {
 		t.Errorf("got %s: %v", kindOf(err), err)
 	}
 }
@@ -108,10 +108,10 @@ func TestWrongURLsPrintNothingAndShowNoSecret(t *testing.T) {
 	log.SetOutput(&printed)
 	failures := 0
 	for _, scheme := range new(router.ServiceRouter).ListServices() {
-		for _, rest := range []string{"://", "://me:" + secret + "@127.0.0.1:1/" + secret + "?unknown=" + secret, "+odd://" + secret + "@127.0.0.1:1"} {
+		for _, rest := range []string{"://", "://me:" + testToken + "@127.0.0.1:1/" + testToken + "?unknown=" + testToken, "+odd://" + testToken + "@127.0.0.1:1"} {
 			if err := (&shoutrrr{URL: scheme + rest}).prepare(nil); err != nil {
 				failures++
-				if strings.Contains(err.Error(), secret) {
+				if strings.Contains(err.Error(), testToken) {
 					t.Errorf("%s%s: %v", scheme, rest, err)
 				}
 			}

@@ -10,6 +10,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
@@ -81,7 +82,7 @@ func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) 
 	if err != nil || answer.OK && reply.OK() {
 		return err
 	}
-	reason := "Telegram answered " + reply.Explain(t.token, chat)
+	reason := "Telegram answered " + reply.Explain(secret.List{t.token, chat})
 	if message.Chat != chat {
 		reason += " (the group has moved to " + message.Chat + ")"
 	}

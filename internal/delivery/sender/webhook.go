@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/web"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/config"
@@ -56,5 +57,5 @@ func (w *webhook) send(ctx context.Context, to adapters.Delivery, message string
 	if err != nil || reply.OK() {
 		return err
 	}
-	return httpFailure(reply, "the webhook answered "+reply.Explain(web.Secrets(w.address)...))
+	return httpFailure(reply, "the webhook answered "+reply.Explain(secret.InURL(w.address)))
 }

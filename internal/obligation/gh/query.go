@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
+	"keeptime/internal/base/shell"
 )
 
 // Query is a gh command that only reads: its arguments, without "gh".
@@ -15,14 +15,11 @@ type Query []string
 
 // Parse splits a command into words, and refuses any that could write, open a browser or wait.
 func Parse(command string) (Query, error) {
-	splitter := &shellwords.Parser{}
-	words, err := splitter.Parse(command)
-	switch {
-	case err != nil:
-		return nil, errors.New("its quotes or brackets do not match")
-	case splitter.Position >= 0:
-		return nil, errors.New("it runs without a shell, so it cannot hold an unquoted ; | & < or >")
-	case len(words) > 0 && words[0] == "gh":
+	words, err := shell.Words(command)
+	if err != nil {
+		return nil, err
+	}
+	if len(words) > 0 && words[0] == "gh" {
 		words = words[1:]
 	}
 	q := Query(words)

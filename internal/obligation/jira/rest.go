@@ -15,6 +15,7 @@ import (
 
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/retry"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/web"
 	"keeptime/internal/obligation/predicate"
@@ -166,7 +167,7 @@ func (s *Site) replyError(reply web.Reply, resource, token string) error {
 	}
 	var refusal page
 	_ = json.Unmarshal(reply.Body, &refusal) // it may be HTML
-	err := errors.New(strings.TrimSuffix("Jira answered "+reply.Status+": "+text.Hide(refusal.errorText(), token), ": "))
+	err := errors.New(strings.TrimSuffix("Jira answered "+reply.Status+": "+secret.List{token}.Hide(refusal.errorText()), ": "))
 	if reply.Code >= http.StatusInternalServerError || reply.Code == http.StatusTooManyRequests {
 		return errs.Mark(err, ErrUnreachable)
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"keeptime/adapters"
-	"keeptime/internal/config"
+	"keeptime/internal/base/envfile"
 	"keeptime/internal/monitor"
 	"keeptime/internal/workspace"
 )
@@ -23,7 +23,7 @@ func lacks(job adapters.Job) (sure, doubtful []string) {
 	// What the host will give the job is not known. The variables of this process stand in for that.
 	given := append(os.Environ(), workspace.EnvWorkspace+"="+job.Workspace, workspace.EnvJob+"="+job.Key)
 	for _, file := range job.EnvFiles {
-		variables, err := config.ReadEnvFile(file, slices.Concat(given, assignments(env), assignments(job.Env)))
+		variables, err := envfile.Read(file, slices.Concat(given, assignments(env), assignments(job.Env)))
 		if err != nil {
 			sure = append(sure, err.Error())
 		}

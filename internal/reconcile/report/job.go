@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
@@ -134,7 +135,7 @@ func durationOrNone(d time.Duration) string {
 
 // commandLine quotes the arguments whose bounds would otherwise not show.
 func commandLine(argv []string) string {
-	words := reconcile.ShownCommand(argv)
+	words := secret.HideLikelyArgs(argv)
 	for i, word := range words {
 		if word == "" || strings.ContainsAny(word, " \t\n\"'") {
 			words[i] = strconv.Quote(word)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/schedule"
@@ -64,8 +65,8 @@ func shownVariables(env map[string]string) map[string]string {
 	for name, value := range env {
 		switch {
 		case name == "PATH" || strings.HasPrefix(name, "KEEPTIME_"):
-		case text.LooksSecret(name, value):
-			shown[name] = text.Hidden
+		case secret.Likely(name, value):
+			shown[name] = secret.Hidden
 		default:
 			shown[name] = value
 		}

@@ -1,4 +1,4 @@
-package config
+package envfile
 
 import (
 	"errors"
@@ -9,9 +9,9 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// This is the grammar of an env file. The dotenv libraries cut or change what they do not understand, and quote the
-// file in their errors. These errors name a line, and show nothing of it, since even a name after a $ may be part of a
-// password.
+// The grammar is written out here because no library reads it faithfully. The dotenv libraries cut or change what they
+// do not understand, and to a shell parser `A = b c` is a command. An error names a line and shows nothing of it, since
+// even a name after a $ may be part of a password.
 
 var (
 	assignment = text.Pattern(`^(?:export[ \t]+)?([\pL\pN_.]+)[ \t\x{a0}]*[=:]`)
@@ -31,7 +31,7 @@ var (
 	errEscape       = errors.New(`in double quotes, a backslash goes only before n, r, $, a quote or a backslash; ` + keepAsTyped)
 	errReference    = errors.New("only $NAME, ${NAME} and ${NAME:-default} are filled in; " + keepAsTyped)
 	errUnset        = errors.New("a $ names a variable that is not set; set it, or write ${NAME:-default}; " + keepAsTyped)
-	errTooLarge     = errors.New("the values grow larger than the limit of " + text.Size(envFileLimit))
+	errTooLarge     = errors.New("the values grow larger than the limit of " + text.Size(sizeLimit))
 )
 
 // dotenv reads one file.
@@ -42,7 +42,7 @@ type dotenv struct {
 }
 
 func parseDotenv(source string, outer map[string]string) (map[string]string, error) {
-	d := dotenv{variables: map[string]string{}, outer: outer, room: envFileLimit}
+	d := dotenv{variables: map[string]string{}, outer: outer, room: sizeLimit}
 	for rest := source; ; {
 		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
 		if rest == "" {

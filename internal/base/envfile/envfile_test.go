@@ -1,4 +1,4 @@
-package config
+package envfile
 
 import (
 	"maps"
@@ -15,7 +15,7 @@ func readAsEnvFile(dir, content string) (map[string]string, error) {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		return nil, err
 	}
-	return ReadEnvFile(path, []string{"HOME=/home/me", "A=outer"})
+	return Read(path, []string{"HOME=/home/me", "A=outer"})
 }
 
 func TestAFormattedEnvFileReadsBack(t *testing.T) {
@@ -24,7 +24,7 @@ func TestAFormattedEnvFileReadsBack(t *testing.T) {
 	values := rapid.Map(rapid.SliceOf(pieces), func(p []string) string { return strings.Join(p, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.MapOf(rapid.SampledFrom([]string{"A", "b_1", "export", "exported", "_"}), values).Draw(t, "variables")
-		content, err := FormatEnvFile(want)
+		content, err := Format(want)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -77,7 +77,7 @@ func TestExpansionIsBounded(t *testing.T) {
 }
 
 func TestAnUnknownEnvironmentIsNoError(t *testing.T) {
-	got, err := parseEnvFile([]byte("A=1\nB=$HOME/${USER}/$A"), nil)
+	got, err := Parse([]byte("A=1\nB=$HOME/${USER}/$A"), nil)
 	if err != nil || got["B"] != "$HOME/${USER}/1" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -98,15 +98,15 @@ func FuzzEnvFile(f *testing.F) {
 	f.Add("A=1\nexport B='two words' # note\nC=\"$A\\n${B}\"\n")
 	f.Add("\uFEFFKEY: value\r\nPATH=C:\\dir\\\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		variables, err := parseEnvFile([]byte(content), nil)
+		variables, err := Parse([]byte(content), nil)
 		if err != nil {
 			return
 		}
-		written, err := FormatEnvFile(variables)
+		written, err := Format(variables)
 		if err != nil {
 			return
 		}
-		if again, err := parseEnvFile([]byte(written), nil); err != nil || !maps.Equal(again, variables) {
+		if again, err := Parse([]byte(written), nil); err != nil || !maps.Equal(again, variables) {
 			t.Errorf("%q became %q: %v", variables, again, err)
 		}
 	})
