@@ -22,7 +22,7 @@ func main() {
 		Description: "With no command, it goes through your inbox once: it answers questions from what you have shared,\n" +
 			"and records the answers that you have received. Start with setup, and then share.",
 		Writes: true, Finish: announce.Finish(workspace.Pulse), Guard: checkCall,
-		Action: withPulse(func(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Poll(ctx) }),
+		Action: withPulse(poll),
 		Flags: []cli.Flag{
 			cli.String("onedrive", "the OneDrive root `FOLDER` (default: detected)"),
 			cli.String("home", "the `FOLDER` with your inbox and project files (default: Documents/Pulse in OneDrive)"),
@@ -38,8 +38,7 @@ func main() {
 				cli.Switch("remove-legacy", "delete your old folder under Documents/Pulse-Team once it is empty"),
 			}},
 			shareCommand(), unshareCommand(),
-			{Name: "teammates", Usage: "show who can be reached",
-				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Teammates() })},
+			{Name: "teammates", Usage: "show who can be reached", Action: withPulse(teammates)},
 			{Name: "ask", Usage: "send a question to a teammate, named by handle or by part of their name", Args: "[WHO] [QUESTION…]", Writes: true, Action: withPulse(ask), Flags: []cli.Flag{
 				cli.Switch("all", "ask every teammate, and note in the project's file whose answer is awaited"),
 				cli.String("project", "the project that it is about, as a `SLUG`: its file's name without .yaml"),
@@ -47,12 +46,8 @@ func main() {
 			{Name: "preview", Usage: "show how a teammate's question would be answered, and the draft that you would get", Args: "QUESTION…", Action: withPulse(preview), Flags: []cli.Flag{
 				cli.String("project", "act as if the question named the project `SLUG`"),
 			}},
-			{Name: "inbox", Usage: "show the messages that have not been handled yet, and the drafts that wait for you",
-				Action: withPulse(func(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) { return p.Inbox() })},
-			{Name: "log", Usage: "show what teammates asked, and what was sent", Flags: []cli.Flag{cli.Int("limit", 20, "show the last `N`, or all with 0")},
-				Action: withPulse(func(_ context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
-					return p.Log(call.Int("limit"))
-				})},
+			{Name: "inbox", Usage: "show the messages that have not been handled yet, and the drafts that wait for you", Action: withPulse(inbox)},
+			{Name: "log", Usage: "show what teammates asked, and what was sent", Flags: []cli.Flag{cli.Int("limit", 20, "show the last `N`, or all with 0")}, Action: withPulse(log)},
 			{Name: "approve", Usage: "send a draft that you have been shown", Args: "ID", Writes: true, Action: withPulse(approve), Flags: []cli.Flag{
 				cli.String("accept", "send the draft only if it is the one that was printed with this `CODE`"),
 				cli.String("from", "the sender's `HANDLE`, if several used this id"),
@@ -91,7 +86,7 @@ func withPulse(work func(context.Context, *cli.Call, *pulse.Pulse) (cli.Result, 
 		if err := cmp.Or(err, p.Locate()); err != nil {
 			return cli.Result{}, err
 		}
-		if err := guard.Files(call, p.StateFile()); err != nil {
+		if err := guard.Files(call, p.StatePath()); err != nil {
 			return cli.Result{}, err
 		}
 		return work(ctx, call, p)
@@ -114,25 +109,42 @@ func locatingFlags(call *cli.Call, dir workspace.Dir) (flags []string) {
 	return flags
 }
 
+func poll(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) {
+	return p.Renderer().Poll(p.Poll(ctx))
+}
+
+func teammates(_ context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) {
+	return p.Renderer().Teammates(p.Teammates())
+}
+
+func inbox(ctx context.Context, _ *cli.Call, p *pulse.Pulse) (cli.Result, error) {
+	return p.Renderer().Inbox(p.Inbox(ctx))
+}
+
+func log(_ context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
+	return p.Renderer().Log(p.Log(call.Int("limit")))
+}
+
 func ask(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
-	if call.Bool("all") {
-		return p.Ask(ctx, "", strings.Join(call.Args, " "), call.String("project"))
+	q := pulse.Question{Text: strings.Join(call.Args, " "), Project: call.String("project")}
+	if !call.Bool("all") {
+		if len(call.Args) < 2 || strings.TrimSpace(call.Args[0]) == "" {
+			return cli.Result{}, errors.New("give WHO and a QUESTION, or --all and a QUESTION")
+		}
+		q.To, q.Text = call.Args[0], strings.Join(call.Args[1:], " ")
 	}
-	if len(call.Args) < 2 || strings.TrimSpace(call.Args[0]) == "" {
-		return cli.Result{}, errors.New("give WHO and a QUESTION, or --all and a QUESTION")
-	}
-	return p.Ask(ctx, call.Args[0], strings.Join(call.Args[1:], " "), call.String("project"))
+	return p.Renderer().Ask(p.Ask(ctx, q))
 }
 
 func reply(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
 	answer := shared.Answer{Status: shared.Status(cmp.Or(call.String("status"), "answered")), Result: call.String("result"), Sources: call.StringSlice("source")}
-	return p.Reply(ctx, call.Arg(0), call.String("from"), answer)
+	return p.Renderer().Reply(p.Reply(ctx, pulse.Ref{ID: call.Arg(0), From: call.String("from")}, answer))
 }
 
 func approve(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
-	return p.Approve(ctx, call.Arg(0), call.String("from"), call.String("accept"))
+	return p.Renderer().Reply(p.Approve(ctx, pulse.Ref{ID: call.Arg(0), From: call.String("from")}, call.String("accept")))
 }
 
 func preview(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, error) {
-	return p.Preview(ctx, strings.Join(call.Args, " "), call.String("project"))
+	return p.Renderer().Preview(p.Preview(ctx, strings.Join(call.Args, " "), call.String("project")))
 }

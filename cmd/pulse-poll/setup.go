@@ -2,14 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
-	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/config"
 	"keeptime/internal/pulse"
@@ -24,8 +21,13 @@ func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, err
 	if call.Interactive() {
 		options.Confirm = call.Confirm
 	}
-	if err := declareSettings(call, p.Config.Dir); err != nil {
-		return cli.Result{}, err
+	for _, key := range []string{"answers", "share"} {
+		if !call.IsSet(key) {
+			continue
+		}
+		if err := p.Declare(key, call.String(key)); err != nil {
+			return cli.Result{}, fmt.Errorf("--%s: %w", key, err)
+		}
 	}
 	result, err := p.Setup(ctx, options)
 	if err != nil || call.DryRun || !safefile.Exists(p.Config.Dir.ConfigFile()) || pulse.HasJob(p.Config) {
@@ -65,41 +67,13 @@ func schedulePoll(ctx context.Context, call *cli.Call, p *pulse.Pulse) (string, 
 	return fmt.Sprintf("The job %s polls the inbox every five minutes. It is declared in %s.", name, dir.ConfigFile()), nil
 }
 
-// declareSettings writes --answers and --share into keeptime.yaml.
-func declareSettings(call *cli.Call, dir workspace.Dir) error {
-	for key, choices := range map[string][]string{"answers": {"auto", "review", "manual"}, "share": {"opt-in", "opt-out"}} {
-		if !call.IsSet(key) {
-			continue
-		}
-		value, err := text.Choose(call.String(key), choices...)
-		if err == nil && !safefile.Exists(dir.ConfigFile()) {
-			err = fmt.Errorf("%s %w", dir.ConfigFile(), workspace.ErrMissing)
-		}
-		if err == nil && !call.DryRun {
-			err = config.Edit(dir, func(root yamlfile.Mapping) error {
-				settings := root.Own("pulse", yamlfile.Object()).Mapping()
-				if key == "answers" && value != "manual" && settings.Has("answer_command") {
-					return errors.New("keeptime.yaml has pulse.answer_command; remove that first")
-				}
-				settings.Set(key, yamlfile.Word(value))
-				return nil
-			})
-		}
-		if err != nil {
-			return fmt.Errorf("--%s: %w", key, err)
-		}
-	}
-	return nil
-}
-
 // declareFolders writes the folders that flags have named into keeptime.yaml, where the job will look for them.
-func declareFolders(call *cli.Call, p *pulse.Pulse) error {
-	return config.Edit(p.Config.Dir, func(root yamlfile.Mapping) error {
-		for _, folder := range []struct{ key, path string }{{"onedrive", p.Settings.OneDrive}, {"home", p.Settings.Home}} {
-			if call.String(folder.key) != "" {
-				root.Own("pulse", yamlfile.Object()).Mapping().Set(folder.key, yamlfile.String(folder.path))
-			}
-		}
-		return nil
-	})
+func declareFolders(call *cli.Call, p *pulse.Pulse) (err error) {
+	if call.String("onedrive") != "" {
+		err = p.Declare("onedrive", p.Settings.OneDrive)
+	}
+	if err == nil && call.String("home") != "" {
+		err = p.Declare("home", p.Settings.Home)
+	}
+	return err
 }

@@ -1,17 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"runtime"
 	"strings"
 
-	"keeptime/internal/base/shell"
-	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/pulse"
 	"keeptime/internal/pulse/shared"
@@ -38,7 +31,7 @@ func unshareCommand() *cli.Command {
 			if err := requireSlugOrAll(call); err != nil {
 				return cli.Result{}, err
 			}
-			return p.Unshare(ctx, call.Arg(0))
+			return p.Renderer().Unshare(p.Unshare(ctx, call.Arg(0)))
 		}),
 	}
 }
@@ -62,86 +55,7 @@ func share(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, err
 		return cli.Result{}, errors.New("--text needs some lines, and one project")
 	}
 	if call.Interactive() {
-		options.Review = func(draft shared.Text) (shared.Text, bool, error) { return review(call, p.Show, draft) }
+		options.Review = func(draft shared.Text) (shared.Text, bool, error) { return p.Renderer().Review(call, draft) }
 	}
-	return p.Share(ctx, options)
-}
-
-// review asks until the person has decided. An edited draft is shown again, since leaving an editor is no yes.
-func review(call *cli.Call, show func(shared.Text) string, draft shared.Text) (shared.Text, bool, error) {
-	call.Progress("\n" + show(draft))
-	for {
-		answer, err := call.Ask("Share this? (y)es, (e)dit, (r)eplace, (n)o", "n")
-		if err != nil {
-			return draft, false, err
-		}
-		var changed shared.Text
-		switch choice, _ := text.Choose(answer, "y", "yes", "e", "edit", "r", "replace", "n", "no"); choice {
-		case "y", "yes":
-			return draft, true, nil
-		case "n", "no":
-			return draft, false, nil
-		case "e", "edit":
-			changed, err = edit(draft)
-		case "r", "replace":
-			changed, err = typeLines(call, draft)
-		default:
-			continue
-		}
-		if err != nil {
-			call.Progress("The draft is unchanged: " + err.Error())
-			continue
-		}
-		draft = changed
-		call.Progress("\n" + show(draft))
-	}
-}
-
-func typeLines(call *cli.Call, draft shared.Text) (shared.Text, error) {
-	var lines []string
-	for {
-		line, err := call.Ask(fmt.Sprintf("Line %d, or nothing to end", len(lines)+1), "")
-		if err != nil {
-			return draft, err
-		}
-		if line == "" {
-			return shared.Text{Slug: draft.Slug, Name: draft.Name}.WithLines(strings.Join(lines, "\n"))
-		}
-		lines = append(lines, line)
-	}
-}
-
-// edit opens the draft in the person's editor, which needs the terminal for itself.
-func edit(draft shared.Text) (shared.Text, error) {
-	fallback := "vi"
-	if runtime.GOOS == "windows" {
-		fallback = "notepad"
-	}
-	editor, err := shell.Words(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback))
-	if err != nil {
-		return draft, fmt.Errorf("$VISUAL or $EDITOR: %w", err)
-	}
-	file, err := os.CreateTemp("", "pulse-*.txt")
-	if err != nil {
-		return draft, err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(draft.Form())
-	if err := errors.Join(err, file.Close()); err != nil {
-		return draft, err
-	}
-	command := exec.Command(editor[0], append(editor[1:], file.Name())...)
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := command.Run(); err != nil {
-		return draft, err
-	}
-	data, err := os.ReadFile(file.Name())
-	if err != nil {
-		return draft, err
-	}
-	form, _, err := text.Decode(data)
-	if err != nil {
-		return draft, err
-	}
-	return draft.Edited(form)
+	return p.Renderer().Share(p.Share(ctx, options))
 }

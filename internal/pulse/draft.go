@@ -1,25 +1,24 @@
 package pulse
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/pulse/shared"
 )
 
-// longestWait is the age past which a question gets no reply and no draft, and a draft is forgotten.
-const longestWait = 30 * text.Day
+const (
+	// longestWait is the age past which a question gets no reply and no draft, and a draft is forgotten.
+	longestWait = 30 * text.Day
+	// keyPrefix is how much of a key a person has to type.
+	keyPrefix = 8
+)
 
-// draft is text that the owner has been shown, and that leaves only if they approve it: an answer from projects that
-// are not shared, or a question to all teammates about a new project.
-type draft struct {
+// Draft is text that the owner has been shown, and that leaves only if they approve it. It is an answer from projects
+// that are not shared, or a question to all teammates about a new project.
+type Draft struct {
 	ID       string    `json:"id"`                    // as `approve` takes it
 	From     string    `json:"from_handle,omitempty"` // who asked, for an answer
 	Question string    `json:"question,omitempty"`
@@ -32,91 +31,73 @@ type draft struct {
 	sources []string
 }
 
-func (d draft) isQuestion() bool { return d.From == "" }
+func (d Draft) isTeamQuestion() bool { return d.From == "" }
 
-// code names these words for this request, from files as they are now. It starts as the key does.
-func (d draft) code() string { return d.key[:keyPrefix] + keyOf(d.Text, d.Digest)[:8] }
+// code is what `approve --accept` takes. Its first half finds the request, and its second half changes with the words
+// and the files behind them.
+func (d Draft) code() string { return d.key[:keyPrefix] + keyOf(d.Text, d.Digest)[:8] }
 
-// keyPrefix is how much of a key tells a request from the others.
-const keyPrefix = 8
-
-func (p *Pulse) draftFile(key string) safefile.Store[draft] {
-	return safefile.Store[draft]{Path: p.local("drafts", key+".json")}
+func (p *Pulse) draftFile(key string) jsonFile[Draft] {
+	return fileAt[Draft](p, p.local("drafts", key+".json"))
 }
 
-func (p *Pulse) dropDraft(key string) error {
-	if err := os.Remove(p.draftFile(key).Path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func (p *Pulse) isExpired(d Draft) bool { return p.now().Sub(d.Made) > longestWait }
 
-// drafts returns those that wait, oldest first. For one that cannot be read, `approve` shows a new one.
-func (p *Pulse) drafts() (waiting, expired []draft) {
+// drafts returns the stored drafts, oldest first. In place of one that cannot be read, `approve` shows a new one.
+func (p *Pulse) drafts() (drafts []Draft) {
 	entries, _ := listFolder(p.local("drafts"))
 	for _, entry := range entries {
-		key, isDraft := strings.CutSuffix(entry.Name(), ".json")
-		d, err := p.draftFile(key).Load()
-		if d.key = key; !isDraft || err != nil || filepath.Ext(key) != "" || len(key) < keyPrefix {
-			continue
-		}
-		if p.now().Sub(d.Made) > longestWait {
-			expired = append(expired, d)
-		} else {
-			waiting = append(waiting, d)
+		key, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		if d, err := p.draftFile(key).Load(); isJSON && err == nil && len(key) == keyLength {
+			d.key = key
+			drafts = append(drafts, d)
 		}
 	}
-	slices.SortStableFunc(waiting, func(a, b draft) int { return a.Made.Compare(b.Made) })
-	return waiting, expired
+	slices.SortStableFunc(drafts, func(a, b Draft) int { return a.Made.Compare(b.Made) })
+	return drafts
 }
 
-// drafter finds questions in the project files, for the owner's eyes alone.
-type drafter struct {
-	*sharing
-	finder *shared.Finder // nil until it is needed, because it reads every file
-}
-
-// draftFor returns an answer from the projects that a request is about, apart from those that have answered it. Its
+// draftAnswer returns an answer from the projects that a request is about, apart from those that have answered it. Its
 // Text is "" if there are none.
-func (d *drafter) draftFor(request message, answered []string) draft {
-	if len(answered) == 1 && answered[0] == request.ProjectID {
-		return draft{}
+func (s *session) draftAnswer(request Message, answered []string) Draft {
+	if slices.Equal(answered, []string{request.ProjectID}) {
+		return Draft{}
 	}
-	if d.finder == nil {
+	if s.draftFinder == nil {
 		var texts []shared.Text
-		for _, pr := range d.projects.All() {
-			if d.whyLeftOut(pr) == "" {
-				texts = append(texts, d.projects.Text(pr))
+		for _, pr := range s.projects.All() {
+			if s.whyLeftOut(pr) == "" {
+				texts = append(texts, s.projects.Text(pr))
 			}
 		}
-		d.finder = new(shared.NewFinder(texts))
+		s.draftFinder = new(shared.NewFinder(texts))
 	}
-	about, _ := d.finder.Find(request.ProjectID, request.Task)
+	about, _ := s.draftFinder.Find(request.ProjectID, request.Task)
 	about = slices.DeleteFunc(about, func(found shared.Found) bool { return slices.Contains(answered, found.Slug) })
 	answer := shared.Compose(about, func(found shared.Found) []shared.Line { return found.Pick(len(about)) })
 	if answer.Status != shared.Answered {
-		return draft{}
+		return Draft{}
 	}
-	made := draft{
+	d := Draft{
 		ID: request.RequestID, From: request.From, Question: text.Shorten(request.Task, longestQuestion), Text: answer.Result,
-		Made: d.now().UTC(), key: request.key(), sources: answer.Sources,
+		Made: s.now().UTC(), key: request.key(), sources: answer.Sources,
 	}
 	var texts []shared.Text
 	for _, found := range about {
-		made.Slugs, texts = append(made.Slugs, found.Slug), append(texts, found.Text)
+		d.Slugs, texts = append(d.Slugs, found.Slug), append(texts, found.Text)
 	}
-	made.Digest = shared.Digest(texts...)
-	return made
+	d.Digest = shared.Digest(texts...)
+	return d
 }
 
-// unreadable warns of the project files that the drafter wanted and could not read.
-func (d *drafter) unreadable() (warnings []string) {
-	if d == nil || d.finder == nil {
+// unreadableProjects warns of the files that a draft could not take into account.
+func (s *session) unreadableProjects() (warnings []string) {
+	if s.draftFinder == nil {
 		return nil
 	}
-	for _, pr := range d.projects.All() {
+	for _, pr := range s.projects.All() {
 		if pr.Err != nil {
-			warnings = append(warnings, "⚠ A project cannot be read, so no question finds it: "+safeLine(pr.Err.Error(), 300))
+			warnings = append(warnings, "⚠ A project cannot be read, so no question finds it: "+safeError(pr.Err))
 		}
 	}
 	return warnings

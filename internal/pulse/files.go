@@ -12,16 +12,66 @@ import (
 	"keeptime/internal/base/safefile"
 )
 
+// jsonFile is one of Pulse's own records. A dry run reads it, and does not change it.
+type jsonFile[T any] struct {
+	path   string
+	dryRun bool
+}
+
+func fileAt[T any](p *Pulse, path string) jsonFile[T] { return jsonFile[T]{path, p.DryRun} }
+
+func (f jsonFile[T]) Load() (T, error) { return safefile.Store[T]{Path: f.path}.Load() }
+
+func (f jsonFile[T]) Save(value T) error {
+	if f.dryRun {
+		return nil
+	}
+	return safefile.Store[T]{Path: f.path}.Save(value)
+}
+
+func (f jsonFile[T]) Remove() error {
+	if f.dryRun {
+		return nil
+	}
+	return removeIfThere(f.path)
+}
+
+// remember writes a small text to a file in one of the private folders, except in a dry run.
+func (p *Pulse) remember(folder, name, content string) error {
+	if p.DryRun {
+		return nil
+	}
+	return safefile.Write(p.private(folder, name), []byte(content))
+}
+
+// recall returns what remember wrote, or "".
+func (p *Pulse) recall(folder, name string) string {
+	content, _ := safefile.Read(p.private(folder, name), messageLimit)
+	return string(content)
+}
+
+func removeIfThere(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // underFreeName calls put with name, then name-2, name-3 and so on, until one is free. Two files with the same name
 // are therefore both kept.
 func underFreeName(folder, name string, put func(path string) error) error {
 	extension := filepath.Ext(name)
-	stem := strings.TrimSuffix(name, extension)
+	base := strings.TrimSuffix(name, extension)
 	for attempt := 2; ; attempt++ {
 		if err := put(filepath.Join(folder, name)); !errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		name = fmt.Sprintf("%s-%d%s", strings.ToValidUTF8(stem[:min(len(stem), 200)], ""), attempt, extension)
+		name = fmt.Sprintf("%s-%d%s", strings.ToValidUTF8(base[:min(len(base), 200)], ""), attempt, extension)
 	}
 }
 

@@ -44,7 +44,7 @@ func (p *Pulse) chooseName(ctx context.Context, options SetupOptions) string {
 		return strings.Join(words, " ")
 	}
 	for _, name := range []string{fromEmail(options.Email), naturalOrder(gitSetting(ctx, "user.name")), fromEmail(gitSetting(ctx, "user.email"))} {
-		if match.Fold(firstName(name)) == match.Fold(p.handle) && len(surnames(name)) > 0 && len(name) <= 200 {
+		if match.Equal(firstName(name), p.handle) && len(surnames(name)) > 0 && len(name) <= 200 {
 			return name
 		}
 	}

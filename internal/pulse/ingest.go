@@ -2,116 +2,91 @@ package pulse
 
 import (
 	"cmp"
-	"slices"
+	"context"
+	"errors"
 	"strings"
 	"time"
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
-	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/pulse/match"
 	"keeptime/internal/pulse/project"
 	"keeptime/internal/pulse/shared"
 )
 
-// insight is what a response adds to a project's team_context.
-type insight struct{ relevance, summary, headline string }
-
-func stems(s string) map[string]bool {
-	found := map[string]bool{}
-	for _, word := range match.Keywords(s) {
-		found[stem(word)] = true
+// ingest takes in a teammate's answer. It is recorded in its project, or kept as an orphan if the owner has no such
+// project, and in any case shown to the owner. Each step before the mark is safe to repeat.
+func (x *exchange) ingest(ctx context.Context, m Message) (err error) {
+	e := x.eventFor(AnswerShown, m)
+	e.Question, e.Project = x.recallQuestion(m)
+	switch pr := x.projects.ByID(e.Project); {
+	case e.Project == "":
+	case pr == nil:
+		e.Kind, err = AnswerOrphaned, x.keepOrphan(m)
+	case pr.Err != nil || pr.EditErr != nil:
+		x.postpone(m, cmp.Or(pr.Err, pr.EditErr))
+		return nil
+	default:
+		e.Project, e.Insight = pr.Slug, x.insightOf(m, pr, e.Question)
+		e.Kind, err = x.record(m, pr, e.Insight)
 	}
-	return found
+	if err != nil {
+		return err
+	}
+	if err := x.announce(ctx, m.key(), e); err != nil {
+		return err
+	}
+	if err := x.remember("done", m.key(), ""); err != nil {
+		return err
+	}
+	x.Processed++
+	return x.file(m)
 }
 
-func stem(word string) string { return strings.TrimSuffix(word, "s") }
-
-// overlap scores a text against a project: 1 for each word of its name, of an organisation or of a person's name
-// (so 2 for a full name), 2 for each commitment of which it has two words, and 2 more for the project's whole name.
-func overlap(pr *project.Project, s string, ignoring ...string) int {
-	said := stems(s)
-	names := pr.Slug + " " + pr.Name
-	for _, word := range ignoring {
-		delete(said, stem(match.Fold(word)))
+func (x *exchange) insightOf(m Message, pr *project.Project, question string) project.Insight {
+	switch {
+	case m.Status == shared.Declined:
+		return project.NoInsight(strings.TrimSuffix("Declined to share: "+text.Shorten(text.OneLine(m.Result), 200), ": "))
+	case m.Status == shared.NoContext && m.knowsProject:
+		return project.NoInsight("Knows the project, but not what was asked")
+	case m.Status == shared.NoContext:
+		return project.NoInsight("No active work on this")
 	}
-	inCommon := func(s string) (n int) {
-		for word := range stems(s) {
-			if said[word] && len(word) > 2 {
-				n++
-			}
-		}
-		return n
-	}
-	score, words := 0, " "+strings.Join(match.Words(s), " ")+" "
-	isNamed := func(name string) bool {
-		return name != "" && strings.Contains(words, " "+strings.Join(match.Words(name), " ")+" ")
-	}
-	if isNamed(pr.Name) || isNamed(pr.Slug) {
-		score += 2
-	}
-	for _, c := range pr.Commitments {
-		names += " " + c.Who + " " + c.To
-		if inCommon(c.What) >= 2 {
-			score += 2
-		}
-	}
-	for _, person := range pr.Stakeholders {
-		names += " " + person.Name + " " + person.Org
-	}
-	return score + inCommon(names)
+	return pr.Summarize(m.Result, question, x.handle, m.From)
 }
 
-// summarize picks the three lines of a response that have most to do with the question, or failing that with the
-// project, and rates its relevance.
-func (p *Pulse) summarize(pr *project.Project, m message, question string) insight {
-	switch m.Status {
-	case shared.NoContext:
-		summary := "No active work on this"
-		if m.knowsProject {
-			summary = "Knows the project, but not what was asked"
-		}
-		return insight{"none", summary, summary}
-	case shared.Declined:
-		refusal := strings.TrimSuffix("Declined to share: "+text.Shorten(text.OneLine(text.Printable(m.Result)), 200), ": ")
-		return insight{"none", refusal, text.Shorten(refusal, 120)}
+// record puts an answer into the project's file. That has only the day of each entry, so the time at which the answer
+// was written is kept under latest/.
+func (x *exchange) record(m Message, pr *project.Project, insight project.Insight) (EventKind, error) {
+	latest := keyOf(lower(pr.Slug), match.Fold(m.From))
+	answer := project.Answer{
+		Insight: insight, From: text.OneLine(m.From), Source: "pulse:" + m.key()[:12],
+		Written: m.written(), Previous: project.DateOf(x.recall("latest", latest)),
 	}
-	var lines []string
-	scores := map[string]int{}
-	for line := range strings.Lines(text.Printable(text.Shorten(m.Result, 20_000))) {
-		line = text.Shorten(strings.TrimLeft(text.OneLine(line), "-*• "), 200)
-		if line != "" && !slices.Contains(lines, line) {
-			lines = append(lines, line)
-			scores[line] = overlap(pr, line)
-		}
+	if answer.Written.IsZero() || answer.Written.After(x.now().Add(text.Day)) { // a date far ahead would shut out every later answer
+		answer.Written = x.now()
 	}
-	best := slices.SortedStableFunc(slices.Values(lines), func(a, b string) int { return scores[b] - scores[a] })
-	bearing := match.RankLines(question, pr.Slug+" "+pr.Name, best)
-	best = slices.Concat(bearing, slices.DeleteFunc(best, func(line string) bool { return slices.Contains(bearing, line) }))
-	best = append(best[:min(3, len(best))], "(no text)")
-	lines = slices.DeleteFunc(lines, func(line string) bool { return !slices.Contains(best, line) })
-	found := insight{"low", cmp.Or(strings.Join(lines, "\n"), best[0]), text.Shorten(best[0], 120)}
-	if overlap(pr, m.Result, p.handle, m.From) >= 2 {
-		found.relevance = "high"
+	recorded, err := x.editor().Record(pr, answer)
+	if err != nil || !recorded {
+		return AnswerOutranked, err
 	}
-	return found
+	return AnswerRecorded, x.remember("latest", latest, answer.Written.Format(time.RFC3339))
 }
 
-// editProject changes a project file, and leaves the rest of it as it is.
-func (p *Pulse) editProject(pr *project.Project, change func(root yamlfile.Mapping)) error {
-	return safefile.Edit(pr.Path, safefile.StoreLimit, func(old []byte) ([]byte, error) {
-		file, root, err := project.Parse(pr.Path, old)
-		if err == nil {
-			err = project.CheckLists(root)
+func (x *exchange) keepOrphan(m Message) error {
+	original, err := safefile.Read(m.path, messageLimit)
+	if err != nil || x.DryRun {
+		return err
+	}
+	return keepCopy(x.orphans(), unreserved(fileSafe(m.RequestID, 100))+".yaml", original)
+}
+
+// adoptOrphans ingests each orphan whose project has appeared.
+func (x *exchange) adoptOrphans(ctx context.Context) (err error) {
+	for _, m := range readMessages(x.orphans()) {
+		if _, slug := x.recallQuestion(m); m.Type == typeResponse && x.projects.ByID(slug) != nil {
+			err = errors.Join(err, x.ingest(ctx, m))
 		}
-		if err != nil {
-			return nil, err
-		}
-		change(root)
-		if !file.Edited() {
-			return old, nil
-		}
-		root.Set("updated_at", yamlfile.String(p.now().Format(time.RFC3339)))
-		return file.Bytes()
-	})
+	}
+	return err
 }

@@ -126,7 +126,7 @@ func (tr *trial) act(slug string) {
 		_, _ = tr.pulse.Share(tr.Context(), ShareOptions{Slug: slug, Review: func(draft shared.Text) (shared.Text, bool, error) {
 			agreed := tr.random.IntN(3) > 0
 			if agreed {
-				tr.shown[slug], tr.isOpen[slug] = strings.Join(tr.pulse.shown(draft).Lines, "\n"), false
+				tr.shown[slug], tr.isOpen[slug] = shared.Join(draft.Lines), false
 			}
 			return draft, agreed, nil
 		}})

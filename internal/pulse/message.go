@@ -2,7 +2,6 @@ package pulse
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/pulse/match"
+	"keeptime/internal/pulse/project"
 	"keeptime/internal/pulse/shared"
 )
 
@@ -26,28 +26,29 @@ var errOtherType = errors.New("not a Pulse message")
 // errMayBeCut comes with a request that has all it needs, but may not be all there.
 var errMayBeCut = errors.New("has no created_at, and may still be syncing")
 
-// message is a request or a response. In one that was received, every field is untrusted text.
-type message struct {
+// Message is a request or a response. In one that was received, every field is untrusted text.
+type Message struct {
 	shared.Request
 	shared.Answer
 
 	displayName string // the sender's full name, if they gave it
 	// knowsProject marks a no_context whose sender lacks only the fact, and not the project.
 	knowsProject bool
+	path         string // the file that it was read from
 }
 
 // parseMessage reads a message, and fails unless every required field is there. created_at is written last, so a
 // half-synced file never passes for a whole one. A request may do without it: see errMayBeCut.
-func parseMessage(name string, data []byte) (message, error) {
+func parseMessage(name string, data []byte) (Message, error) {
 	file, err := yamlfile.Parse(name, data)
 	if err != nil {
-		return message{}, err
+		return Message{}, err
 	}
 	if file.Empty() {
-		return message{}, fmt.Errorf("%s is empty", name)
+		return Message{}, fmt.Errorf("%s is empty", name)
 	}
 	root := file.Root().Mapping()
-	var m message
+	var m Message
 	m.Type = strings.ReplaceAll(strings.ToLower(root.Get("type").Text()), "-", "_")
 	// A half-synced file may hold only the start of its type, so a prefix still counts as ours.
 	if !strings.HasPrefix(typeRequest, m.Type) && !strings.HasPrefix(typeResponse, m.Type) {
@@ -105,31 +106,28 @@ func endsWhole(root yamlfile.Mapping, content string) bool {
 	return strings.HasSuffix(content, "\n") && (lastKey != "task" || strings.ContainsAny(trimmed[len(trimmed)-1:], `"'}?`))
 }
 
-// key identifies a message. Older agents give a whole broadcast one request_id, so the sender is part of it. So is what
-// it says: a second question under one id is another question, and a later answer is another answer.
-func (m message) key() string {
-	return keyOf(m.idKey(), m.ProjectID, m.Task, string(m.digest()))
-}
+// key identifies a message by its id, its sender and its words. Older agents give a whole broadcast one id, and a
+// second question or a later answer may come under the same id too.
+func (m Message) key() string { return keyOf(m.idKey(), m.ProjectID, m.Task, m.answerDigest()) }
 
 // ownersKey identifies the owner's own answer to a request.
-func (m message) ownersKey() string { return keyOf(m.key(), "owner") }
+func (m Message) ownersKey() string { return keyOf(m.key(), "owner") }
 
-// idKey leaves out what the message says.
-func (m message) idKey() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", m.Type, m.RequestID, match.Fold(m.From)))
-	return fmt.Sprintf("%x", sum[:12])
+// idKey is the part of the key that leaves out the words.
+func (m Message) idKey() string {
+	return hash("%q %q %q", m.Type, m.RequestID, match.Fold(m.From))[:keyLength]
 }
 
-// digest is a hash of a response's content.
-func (m message) digest() []byte {
-	return fmt.Appendf(nil, "%x", sha256.Sum256(fmt.Appendf(nil, "%s %q", m.Status, m.Result)))
-}
+func (m Message) answerDigest() string { return hash("%s %q", m.Status, m.Result) }
 
-func (m message) fileName(now time.Time) string {
+// written is the zero time if the message does not say.
+func (m Message) written() time.Time { return project.DateOf(m.CreatedAt) }
+
+func (m Message) fileName(now time.Time) string {
 	return fmt.Sprintf("%s-%s-%s-%s.yaml", now.Format(time.DateOnly), strings.TrimPrefix(m.Type, "agent_"), m.From, fileSafe(m.RequestID, 8))
 }
 
-func (m message) encode() ([]byte, error) {
+func (m Message) encode() ([]byte, error) {
 	fields := []yamlfile.Field{
 		yamlfile.Key("type", yamlfile.Word(m.Type)), yamlfile.Key("request_id", yamlfile.String(m.RequestID)),
 		yamlfile.Key("project_id", yamlfile.String(m.ProjectID)), yamlfile.Key("from_handle", yamlfile.String(m.From)),

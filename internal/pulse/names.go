@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/pulse/match"
 )
@@ -66,8 +67,8 @@ func fileSafe(s string, limit int) string {
 
 // unreserved puts "_" before a name that Windows reserves for a device, such as CON.
 func unreserved(name string) string {
-	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
-	if slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "COM", "LPT"}, strings.TrimRight(stem, "0123456789")) {
+	base, _, _ := strings.Cut(strings.ToUpper(name), ".")
+	if slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "COM", "LPT"}, strings.TrimRight(base, "0123456789")) {
 		return "_" + name
 	}
 	return name
@@ -81,6 +82,9 @@ func isYAML(name string) bool {
 
 // safeLine makes untrusted text safe to show on one line, and cuts it to limit characters.
 func safeLine(s string, limit int) string { return text.Inert(text.Shorten(text.OneLine(s), limit)) }
+
+// safeError is safeLine for an error, which may quote untrusted text.
+func safeError(err error) string { return safeLine(strings.Join(errs.Messages(err), "; "), 500) }
 
 // safeQuote makes untrusted text safe to show, and starts each line with "> ".
 func safeQuote(s string) string { return text.Inert(text.Prefix("> ", s)) }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -22,145 +21,196 @@ import (
 //	done/KEY             it has been given its real name there
 //
 // A staged reply whose hidden file is gone has been delivered, even if the teammate has since moved it. KEY is the
-// request's, and a response that has been ingested leaves done/KEY too; that is how a second copy of either is known.
+// request's, so each of the three files also marks the request as handled.
+
+type stage string
 
 const (
-	held   = ".held"
-	staged = ".staged"
-	// longestQuestion is how many characters of a question are kept with its reply, and shown to the owner.
-	longestQuestion = 2000
+	held   stage = ".held"
+	staged stage = ".staged"
 )
 
-// reply is a message that waits in the outbox: a response, or a request of pulse.broadcast_new.
-type reply struct {
+// longestQuestion is how many characters of a question are kept with its reply, and shown to the owner.
+const longestQuestion = 2000
+
+// outgoing is a reply in the outbox.
+type outgoing struct {
 	To          string `json:"to"`
 	DisplayName string `json:"display_name,omitempty"`
-	Project     string `json:"project,omitempty"`  // the project that its facts came from
+	Project     string `json:"project,omitempty"`  // the projects that its facts came from
 	Question    string `json:"question,omitempty"` // the one that it answers
-	Broadcast   bool   `json:"broadcast,omitempty"`
-	// ByOwner is true of words that the owner wrote or approved. Any other reply is only good in the poll that made it.
+	// ByOwner is true of words that the owner wrote or approved. Any other reply is made anew if it has to wait.
 	ByOwner  bool   `json:"by_owner,omitempty"`
 	FileName string `json:"file_name"`
 	Content  string `json:"content"`
 }
 
-func (p *Pulse) outbox(key, stage string) safefile.Store[reply] {
-	return safefile.Store[reply]{Path: p.private("outbox", key+stage)}
+func (p *Pulse) outbox(key string, at stage) jsonFile[outgoing] {
+	return fileAt[outgoing](p, p.private("outbox", key+string(at)))
 }
 
-// compose is the one place that writes a response.
-func (p *Pulse) compose(request message, response shared.Response) (reply, error) {
-	m := message{Answer: response.Answer()}
-	m.Request = shared.Request{Type: typeResponse, RequestID: request.RequestID, ProjectID: request.ProjectID, From: p.handle, CreatedAt: p.now().Format(time.RFC3339)}
-	content, err := m.encode()
-	return reply{
-		To: request.From, DisplayName: request.displayName, Project: strings.Join(response.Slugs, ", "),
-		Question: text.Shorten(request.Task, longestQuestion), FileName: m.fileName(p.now()), Content: string(content),
-	}, err
-}
-
-// send delivers every reply whose teammate can be reached. It returns the keys of those that went, and warns of each
-// teammate whose replies stay.
-func (p *poll) send(ctx context.Context) (sent map[string]bool, err error) {
+func (p *Pulse) outboxKeys(at stage) (keys []string, err error) {
 	entries, err := listFolder(p.private("outbox"))
-	sent = map[string]bool{}
 	for _, entry := range entries {
-		stage := filepath.Ext(entry.Name())
-		key := strings.TrimSuffix(entry.Name(), stage)
-		if stage != held && stage != staged {
-			continue
-		}
-		r, loadErr := p.outbox(key, stage).Load()
-		switch found := p.team.sender(r.To, r.DisplayName); {
-		case loadErr != nil:
-			err = errors.Join(err, loadErr)
-		case len(found) != 1:
-			p.warnOnce(whyStranded(r, len(found)))
-		case p.DryRun:
-		default:
-			send := p.deliver
-			if !p.written[key] {
-				send = func(key, stage string, r reply, inbox string) error { return p.sendWaiting(ctx, key, stage, r, inbox) }
-			}
-			if sendErr := send(key, stage, r, found[0].Inbox); sendErr != nil {
-				p.warnOnce(fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", safeLine(r.To, 40), safeLine(sendErr.Error(), 300)))
-			} else {
-				sent[key] = true
-			}
+		if key, found := strings.CutSuffix(entry.Name(), string(at)); found {
+			keys = append(keys, key)
 		}
 	}
-	return sent, err
+	return keys, err
 }
 
-// sendWaiting delivers what an earlier run left in the outbox. Unless the words are the owner's, the question is
-// answered anew, from what is shared now.
-func (p *poll) sendWaiting(ctx context.Context, key, stage string, r reply, inbox string) error {
-	waited, err := parseMessage(r.FileName, []byte(r.Content))
+// readOutgoing returns a stored reply, and the message in it.
+func readOutgoing(file jsonFile[outgoing]) (outgoing, Message, error) {
+	out, err := file.Load()
+	if err != nil {
+		return out, Message{}, err
+	}
+	m, err := parseMessage(file.path, []byte(out.Content))
+	return out, m, err
+}
+
+// hold puts a reply into the outbox. It is the only place that writes an answer, and takes nothing but a
+// shared.Response.
+func (p *Pulse) hold(key string, request Message, response shared.Response, byOwner bool) (outgoing, error) {
+	m := p.newMessage(typeResponse, request.RequestID, request.ProjectID)
+	m.Answer = response.Answer()
+	content, err := m.encode()
+	if err != nil {
+		return outgoing{}, err
+	}
+	out := outgoing{
+		To: request.From, DisplayName: request.displayName, Project: strings.Join(response.Slugs, ", "), ByOwner: byOwner,
+		Question: text.Shorten(request.Task, longestQuestion), FileName: m.fileName(p.now()), Content: string(content),
+	}
+	return out, p.outbox(key, held).Save(out)
+}
+
+func (p *Pulse) newMessage(kind, id, slug string) Message {
+	return Message{Request: shared.Request{Type: kind, RequestID: id, ProjectID: slug, From: p.handle, CreatedAt: p.now().Format(time.RFC3339)}}
+}
+
+// reply tells the owner of a reply, holds it, files the request, and sends the reply if the teammate can be reached.
+func (x *exchange) reply(ctx context.Context, request Message, response shared.Response, draft Draft, byOwner bool) error {
+	key := request.key()
+	if byOwner {
+		key = request.ownersKey()
+	}
+	e := x.eventFor(Answered, request)
+	e.Project, e.Reply, e.Draft = cmp.Or(strings.Join(response.Slugs, ", "), request.ProjectID), response.Answer(), draft
+	inbox := x.inboxOf(request)
+	if inbox == "" {
+		e.Kind = ReplyHeld
+	}
+	if err := x.tell(ctx, key, e); err != nil {
+		return err
+	}
+	out, err := x.hold(key, request, response, byOwner)
 	if err != nil {
 		return err
 	}
-	o := outcome{kind: heldReplySent, message: waited, project: r.Project, reply: waited.Answer}
-	o.message.From, o.message.displayName, o.message.Task = r.To, r.DisplayName, cmp.Or(waited.Task, r.Question)
-	switch {
-	case stage == staged || r.ByOwner:
-	case waited.Status == shared.Answered && len(waited.Sources) == 0 && p.Settings.Answers != AnswerCommand: // from no project, so the owner's
-	case r.Broadcast: // from before approvals
-		p.warnOnce(fmt.Sprintf("⚠ A question about %s was not sent to %s, since you have not approved it; `pulse-poll ask` sends one.", safeLine(r.Project, 100), safeLine(r.To, 40)))
-		return os.Remove(p.outbox(key, held).Path)
-	default:
-		o.message.Type, o.message.Answer = typeRequest, shared.Answer{}
-		response, err := p.respond(ctx, o.message)
-		if err == nil {
-			r, err = p.compose(o.message, response)
-		}
-		if err == nil {
-			err = p.outbox(key, held).Save(r)
-		}
-		if err != nil {
-			return err
-		}
-		o.project, o.reply = r.Project, response.Answer()
-		if waited.Result != o.reply.Result && o.reply.Status != shared.Answered {
-			o.withheld = waited.Result
+	if inbox != "" && !x.send(key, held, out, inbox) {
+		e.Kind = ReplyHeld
+	}
+	x.Events = append(x.Events, e)
+	x.Processed++
+	return x.file(request)
+}
+
+// inboxOf returns the inbox of a request's sender. Unless exactly one teammate fits, it warns and returns "".
+func (x *exchange) inboxOf(request Message) string {
+	found := x.Team.sender(request.From, request.displayName)
+	if len(found) != 1 {
+		x.warn(whyUnreachable(request, len(found)))
+		return ""
+	}
+	return found[0].Inbox
+}
+
+// sendWaiting sends what earlier runs left in the outbox.
+func (x *exchange) sendWaiting(ctx context.Context) error {
+	var failures []error
+	for _, at := range []stage{staged, held} {
+		keys, err := x.outboxKeys(at)
+		failures = append(failures, err)
+		for _, key := range keys {
+			failures = append(failures, x.sendLate(ctx, key, at))
 		}
 	}
-	if err := p.deliver(key, stage, r, inbox); err != nil || r.Broadcast {
+	return errors.Join(failures...)
+}
+
+// sendLate sends one reply that has waited. Unless the words are the owner's, the question is answered anew, from what
+// is shared now.
+func (x *exchange) sendLate(ctx context.Context, key string, at stage) error {
+	out, waited, err := readOutgoing(x.outbox(key, at))
+	if err != nil {
 		return err
 	}
-	if err := p.tell(ctx, key, o); err != nil {
-		p.warnOnce("⚠ " + safeLine(err.Error(), 300))
+	request := Message{Request: waited.Request, displayName: out.DisplayName}
+	request.Type, request.From, request.Task = typeRequest, out.To, out.Question
+	inbox := x.inboxOf(request)
+	if inbox == "" || x.DryRun {
+		return nil
 	}
-	return nil
+	e := x.eventFor(HeldReplySent, request)
+	e.Reply = waited.Answer
+	if at == held && !out.ByOwner {
+		response, err := x.respond(ctx, request)
+		if err != nil {
+			x.warnReplyIsKept(out, err)
+			return nil
+		}
+		if out, err = x.hold(key, request, response, false); err != nil {
+			return err
+		}
+		e.Reply = response.Answer()
+		if waited.Status == shared.Answered && e.Reply.Status != shared.Answered {
+			e.Withheld = waited.Result
+		}
+	}
+	if !x.send(key, at, out, inbox) {
+		return nil
+	}
+	return x.announce(ctx, key, e)
+}
+
+// send reports whether a reply has gone out. If it has not, it stays in the outbox, with a warning.
+func (x *exchange) send(key string, at stage, out outgoing, inbox string) bool {
+	err := x.deliver(key, at, out, inbox)
+	if err != nil {
+		x.warnReplyIsKept(out, err)
+	}
+	return err == nil
+}
+
+func (x *exchange) warnReplyIsKept(out outgoing, why error) {
+	x.warn(fmt.Sprintf("⚠ Cannot reply to %s — %s. The reply is kept.", safeLine(out.To, 40), safeError(why)))
 }
 
 // deliver takes a reply through its remaining stages, as described at the top of this file.
-func (p *Pulse) deliver(key, stage string, r reply, inbox string) error {
-	hidden := filepath.Join(inbox, ".keeptime-"+p.handle+"-"+key+".tmp")
-	if stage == held {
-		if err := os.Remove(hidden); err != nil && !errors.Is(err, os.ErrNotExist) { // ours, from a run that died here
-			return err
-		}
-		if err := safefile.CreateShared(hidden, []byte(r.Content)); err != nil {
-			return err
-		}
-		if err := safefile.Move(p.outbox(key, held).Path, p.outbox(key, staged).Path); err != nil {
-			return err
-		}
+func (p *Pulse) deliver(key string, at stage, out outgoing, inbox string) error {
+	if p.DryRun {
+		return nil
 	}
-	if r.Broadcast && safefile.Exists(filepath.Join(inbox, r.FileName)) { // another of our machines has sent it
-		if err := os.Remove(hidden); err != nil && !errors.Is(err, os.ErrNotExist) {
+	hidden := filepath.Join(inbox, ".keeptime-"+p.handle+"-"+key+".tmp")
+	if at == held {
+		if err := removeIfThere(hidden); err != nil { // it is ours, from a run that died here
+			return err
+		}
+		if err := safefile.CreateShared(hidden, []byte(out.Content)); err != nil {
+			return err
+		}
+		if err := safefile.Move(p.outbox(key, held).path, p.outbox(key, staged).path); err != nil {
 			return err
 		}
 	}
 	if safefile.Exists(hidden) {
-		if err := underFreeName(inbox, r.FileName, func(path string) error { return safefile.Move(hidden, path) }); err != nil {
+		if err := underFreeName(inbox, out.FileName, func(path string) error { return safefile.Move(hidden, path) }); err != nil {
 			return err
 		}
 	}
-	if !r.Broadcast {
-		if err := keepCopy(p.completed(), r.FileName, []byte(r.Content)); err != nil {
-			return err
-		}
+	if err := keepCopy(p.completed(), out.FileName, []byte(out.Content)); err != nil {
+		return err
 	}
-	return moveInto(p.private("done"), key, p.outbox(key, staged).Path)
+	return moveInto(p.private("done"), key, p.outbox(key, staged).path)
 }

@@ -1,155 +1,150 @@
 package pulse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-
-	"keeptime/internal/cli"
-	"keeptime/internal/pulse/shared"
+	"maps"
+	"path/filepath"
+	"time"
 )
 
-// poll is one pass over the inbox. It collects what happened as data, and report.go turns that into text.
-type poll struct {
-	team team
-	// These three are replaced when the pass takes the lock. answers is nil until there is a question.
-	*sharing
-	drafter *drafter
-	answers *shared.Responder
-	// seen has the key of each message that this pass has started to handle, and written that of each reply.
-	seen, written map[string]bool
-	// standings holds each entry of team_context as this pass will leave it, by latestPath.
-	standings map[string]standing
-
-	outcomes  []outcome
-	processed int // messages that were handled, not counting duplicates
-	waiting   int // files that stay in the inbox
-	warnings  []string
+// Poll goes through the inbox once: it answers the questions, and records the answers. With nothing to do, it writes
+// nothing.
+func (p *Pulse) Poll(ctx context.Context) (Report, error) {
+	return p.exchange(ctx, func(x *exchange) error {
+		x.warn(p.legacyWarning()...)
+		return errors.Join(x.tellOfUpgrade(ctx), x.draftTeamQuestions(ctx), x.handleInbox(ctx), x.adoptOrphans(ctx), x.tidy(), p.rootErr)
+	})
 }
 
-// Poll answers the questions and records the answers in the inbox. With nothing to do, it takes no lock and writes nothing.
-func (p *Pulse) Poll(ctx context.Context) (cli.Result, error) {
-	if err := p.requireSetup(); err != nil {
-		return cli.Result{}, err
-	}
-	pass := p.newPoll()
-	in, err := p.readInbox()
-	if err == nil {
-		pass.sharing, err = p.loadSharing()
-	}
+func (x *exchange) handleInbox(ctx context.Context) error {
+	in, err := x.readInbox()
 	if err != nil {
-		return cli.Result{}, err
+		return err
 	}
-	_, pass.warnings = pass.refresh()
-	replies, _ := listFolder(p.private("outbox"))
-	if len(in.messages) > 0 || len(replies) > 0 || p.incompleteChanged(in) || pass.isChanged() || pass.owesUpgradeNotice() || pass.mayAdopt() || pass.mayBroadcast() {
-		err = pass.withLock(ctx, func(current inbox) error {
-			in = current
-			recent, oldErr := pass.fileOldRequests(ctx, in.messages)
-			return errors.Join(pass.tellOfUpgrade(ctx), oldErr, pass.draftBroadcasts(ctx), pass.process(ctx, recent, pass.prepare), pass.adoptOrphans(ctx))
-		})
+	x.Waiting += len(in.Warnings)
+	x.warn(in.Warnings...)
+	if !maps.EqualFunc(x.state.Incomplete, in.firstSeen, time.Time.Equal) {
+		x.state.Incomplete = in.firstSeen
+		err = x.stateFile().Save(x.state)
 	}
-	pass.waiting += len(in.warnings)
-	pass.warnings = slices.Concat(pass.warnings, in.warnings, p.legacyWarning())
-	return pass.result(errors.Join(err, p.rootErr))
+	if len(in.Messages) == 0 {
+		return err
+	}
+	// This warning is given only while there is a message, so it is stored before any is filed.
+	missing := x.noProjectsWarning()
+	x.warn(missing...)
+	if err := cmp.Or(x.Announcer.Warn(ctx, missing...), x.loadFolded()); err != nil {
+		return err
+	}
+	return errors.Join(err, x.handleAll(ctx, in.Messages))
 }
 
-func (p *Pulse) newPoll() *poll {
-	return &poll{sharing: &sharing{Pulse: p}, team: p.discover(), seen: map[string]bool{}, written: map[string]bool{}, standings: map[string]standing{}}
+// handleAll takes the messages one by one. One that fails stays in the inbox, and does not hold up the others.
+func (x *exchange) handleAll(ctx context.Context, messages []Message) error {
+	var failures []error
+	var old []Message
+	seen := map[string]bool{}
+	for _, m := range messages {
+		var err error
+		switch {
+		case ctx.Err() != nil:
+			x.Waiting++
+		case x.isHandled(m):
+			x.Events = append(x.Events, x.eventFor(CopyFiled, m))
+			err = x.file(m)
+		case x.isTooOld(m):
+			old = append(old, m)
+		case seen[m.key()]: // it waits together with its first copy
+		case m.Type == typeResponse:
+			err = x.ingest(ctx, m)
+		case x.Settings.Answers == AnswerManual:
+			err = x.leaveToOwner(ctx, m)
+		default:
+			err = x.answer(ctx, m)
+		}
+		seen[m.key()] = true
+		if err != nil {
+			failures = append(failures, fmt.Errorf("a message from %s stays in the inbox: %s", safeLine(m.From, 40), safeError(err)))
+		}
+	}
+	return errors.Join(append(failures, x.fileOld(ctx, old))...)
 }
 
-// owesUpgradeNotice is true until the owner of a home from before approvals has shared something, or has been told on
-// their channel.
-func (p *poll) owesUpgradeNotice() bool {
-	return p.IsUpgraded && !p.ToldOfUpgrade && len(p.Grants) == 0
+// postpone leaves a message where it is, with a warning, because what it needs cannot be had now.
+func (x *exchange) postpone(m Message, why error) {
+	where := "the inbox"
+	if filepath.Dir(m.path) == x.orphans() {
+		where = ".broadcast-orphans"
+	}
+	x.Waiting++
+	x.warn(fmt.Sprintf("⚠ A message from %s stays in %s: %s", safeLine(m.From, 40), where, safeError(why)))
 }
 
-func (p *poll) tellOfUpgrade(ctx context.Context) error {
-	if !p.owesUpgradeNotice() {
+// answer replies from the shared text, and offers the owner a draft from the projects that are not shared.
+func (x *exchange) answer(ctx context.Context, request Message) error {
+	response, err := x.respond(ctx, request)
+	if err != nil {
+		x.postpone(request, err)
 		return nil
 	}
-	if err := p.tell(ctx, "approvals", outcome{kind: approvalsBegan}); err != nil {
-		return err
-	}
-	p.ToldOfUpgrade = p.Announcer.Active
-	return p.save()
-}
-
-// withLock takes the lock, brings the shared text up to date, calls work on the inbox, and then sends the replies in
-// the outbox. It reads everything again, because another run may have changed it while we waited for the lock.
-func (p *poll) withLock(ctx context.Context, work func(inbox) error) error {
-	unlock, err := p.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	in, err := p.reload(ctx)
-	if err != nil {
-		return err
-	}
-	err = work(in)
-	if p.incompleteChanged(in) && !p.DryRun {
-		p.state.Incomplete = in.incomplete
-		err = errors.Join(err, p.store().Save(p.state))
-	}
-	sent, sendErr := p.send(ctx)
-	for i, o := range p.outcomes {
-		if o.kind == questionAnswered && !sent[o.replyKey] && !p.DryRun {
-			p.outcomes[i].kind = replyHeld
+	draft := x.draftAnswer(request, response.Slugs)
+	if draft.Text != "" && x.Config.Dir != "" {
+		if err := x.draftFile(draft.key).Save(draft); err != nil {
+			return err
 		}
 	}
-	p.warnings = append(p.warnings, p.drafter.unreadable()...)
-	if p.processed > 0 && !p.DryRun {
-		err = errors.Join(err, p.trimMarks())
-		_, expired := p.drafts()
-		for _, d := range expired {
-			err = errors.Join(err, p.dropDraft(d.key))
-		}
-	}
-	return errors.Join(err, sendErr)
+	return x.reply(ctx, request, response, draft, false)
 }
 
-func (p *poll) reload(ctx context.Context) (in inbox, err error) {
-	if p.state, err = p.store().Load(); err != nil {
-		return in, err
-	}
-	if err := p.loadFolded(); err != nil {
-		return in, err
-	}
-	current, err := p.loadSharing()
-	if err != nil {
-		return in, err
-	}
-	p.sharing, p.drafter = current, &drafter{sharing: current}
-	var news []outcome
-	news, p.warnings = p.refresh()
-	for _, o := range news {
-		if err := p.tell(ctx, keyOf(p.today(), o.project, o.reason, shared.Digest(o.offer)), o); err != nil {
-			return in, err
-		}
-	}
-	if err := p.save(); err != nil {
-		return in, err
-	}
-	return p.readInbox()
-}
-
-func (p *poll) warnIfNoProjects() {
-	for _, warning := range p.noProjectsWarning() {
-		p.warnOnce(warning)
-	}
-}
-
-func (p *Pulse) noProjectsWarning() []string {
-	if isFolder(p.path("projects")) {
+// leaveToOwner keeps a question in the inbox, and tells the owner of it once.
+func (x *exchange) leaveToOwner(ctx context.Context, request Message) error {
+	e := x.eventFor(QuestionWaits, request)
+	x.Events = append(x.Events, e)
+	x.Waiting++
+	if !x.Announcer.Active || x.wasTold(request.key()) {
 		return nil
 	}
-	return []string{fmt.Sprintf("⚠ %s is missing, so no message finds its project; restore it, or run `pulse-poll setup`.", p.path("projects"))}
+	if err := x.tell(ctx, request.key(), e); err != nil {
+		return err
+	}
+	return x.remember("done", request.key()+toldSuffix, "")
 }
 
-func (p *poll) warnOnce(warning string) {
-	if !slices.Contains(p.warnings, warning) {
-		p.warnings = append(p.warnings, warning)
+// isTooOld reports whether nobody is still waiting for the answer. A question that the owner was told of stays theirs.
+func (x *exchange) isTooOld(m Message) bool {
+	return m.Type == typeRequest && !m.written().IsZero() && x.now().Sub(m.written()) > longestWait && !x.wasTold(m.key())
+}
+
+// fileOld moves questions out of the inbox with no reply, and with one notice for them all.
+func (x *exchange) fileOld(ctx context.Context, old []Message) error {
+	if len(old) == 0 {
+		return nil
 	}
+	if err := x.announce(ctx, x.today(), Event{Kind: OldFiled, Count: len(old)}); err != nil {
+		return err
+	}
+	for _, m := range old {
+		if err := x.file(m); err != nil {
+			return err
+		}
+		x.Processed++
+	}
+	return nil
+}
+
+// tidy removes what has piled up. Only a poll that has handled a message looks.
+func (x *exchange) tidy() error {
+	if x.Processed == 0 {
+		return nil
+	}
+	err := x.trimMarks()
+	for _, d := range x.drafts() {
+		if x.isExpired(d) {
+			err = errors.Join(err, x.draftFile(d.key).Remove())
+		}
+	}
+	return err
 }

@@ -2,8 +2,6 @@ package pulse
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,47 +9,39 @@ import (
 	"keeptime/internal/pulse/shared"
 )
 
-// previewData holds the fields that a preview adds to the --json output.
-type previewData struct {
-	Answer   shared.Answer `json:"answer"`
-	Projects []string      `json:"projects"`
-	Draft    string        `json:"draft,omitempty"`
+// Preview is what a poll would do with a question.
+type Preview struct {
+	Answer     shared.Answer `json:"answer"`
+	Projects   []string      `json:"projects"`
+	Draft      string        `json:"draft,omitempty"`
+	DraftSlugs []string      `json:"-"`
+	// Waits is true under `answers: manual`, where the question would wait for the owner instead.
+	Waits    bool     `json:"-"`
+	Warnings []string `json:"-"`
 }
 
-// Preview shows the answer that a poll would write to a question, and the draft that it would offer. It sends nothing.
-func (p *Pulse) Preview(ctx context.Context, question, slug string) (cli.Result, error) {
-	if err := p.requireSetup(); err != nil {
-		return cli.Result{}, err
-	}
+// Preview answers a question as if a teammate had asked it about the project, which may be "". It sends nothing.
+func (p *Pulse) Preview(ctx context.Context, question, slug string) (Preview, error) {
 	if strings.TrimSpace(question) == "" {
-		return cli.Result{}, errors.New("the question is missing")
+		return Preview{}, errNoQuestion
 	}
-	s, err := p.loadSharing()
+	s, err := p.read(ctx)
 	if err != nil {
-		return cli.Result{}, err
+		return Preview{}, err
 	}
 	_, warnings := s.refresh()
-	request := message{Request: shared.Request{Type: typeRequest, RequestID: "preview", ProjectID: slug, From: p.handle, Task: question}}
+	request := p.newMessage(typeRequest, "preview", slug)
+	request.Task = question
 	response, err := s.responder().Respond(ctx, request.Request)
 	if err != nil {
-		return cli.Result{}, err
+		return Preview{}, err
 	}
-	drafts := &drafter{sharing: s}
-	answer, d := response.Answer(), drafts.draftFor(request, response.Slugs)
+	d := s.draftAnswer(request, response.Slugs)
 	if slug != "" && len(response.Slugs)+len(d.Slugs) == 0 && s.projects.ByID(slug) == nil {
-		return cli.Result{}, fmt.Errorf("there is no project %q in %s", slug, p.path("projects"))
+		return Preview{}, p.noSuchProject(slug)
 	}
-	summary := fmt.Sprintf("Would send (%s):", answer.Status)
-	lines := []string{summary, safeQuote(answer.Result)}
-	if len(answer.Sources) > 0 {
-		lines = append(lines, "Sources: "+safeLine(strings.Join(answer.Sources, ", "), 600))
-	}
-	if p.Settings.Answers == AnswerManual {
-		lines = append(lines, "Under `answers: manual`, the question waits for your reply instead.")
-	} else if d.Text != "" {
-		lines = append(lines, fmt.Sprintf("You would get this draft from %s, which is not shared:", safeLine(strings.Join(d.Slugs, ", "), 300)), safeQuote(d.Text))
-	}
-	warnings = slices.Concat(warnings, drafts.unreadable(), p.noProjectsWarning())
-	data := previewData{Answer: answer, Projects: cli.List(response.Slugs), Draft: d.Text}
-	return cli.Result{Summary: summary, Text: strings.Join(append(lines, warnings...), "\n"), Data: data, Warnings: warnings, BareWarnings: true}, nil
+	return Preview{
+		Answer: response.Answer(), Projects: cli.List(response.Slugs), Draft: d.Text, DraftSlugs: d.Slugs,
+		Waits: p.Settings.Answers == AnswerManual, Warnings: slices.Concat(warnings, s.unreadableProjects(), s.noProjectsWarning()),
+	}, nil
 }

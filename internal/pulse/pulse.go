@@ -1,4 +1,7 @@
 // Package pulse passes questions and answers between teammates' agents, as files in folders that OneDrive shares.
+//
+// Each command is a method of Pulse that returns plain data, which a Renderer words. Only a shared.Response can be sent
+// as an answer, and that is made from approved text or from the owner's own words.
 package pulse
 
 import (
@@ -9,17 +12,16 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
+	"keeptime/internal/pulse/project"
 )
 
-// Pulse is one person's installation.
+// Pulse is one person's installation. Call Locate before any other method.
 type Pulse struct {
 	Config    *config.Config
 	Settings  Settings
@@ -30,125 +32,66 @@ type Pulse struct {
 	Flags []string
 
 	root, home, handle string
-	rootErr            error // why there is no root
+	rootErr            error // why there is no OneDrive root
 	state              state
-	folded             map[string]bool // see marks.go
 }
 
-// state is what Pulse remembers between runs.
+// state is what Pulse remembers in its home.
 type state struct {
 	Handle string `json:"handle"`
-	// Name is the full name that requests carry, so that a reply does not go to a namesake.
+	// Name is the full name that requests carry, so that a reply does not go to someone with the same first name.
 	Name string `json:"name,omitempty"`
-	// NeedsApproval is false in a home that was set up when projects answered without it.
+	// NeedsApproval is false in a home that a release without approvals set up. Upgraded is true once upgradeHome has
+	// run on such a home.
 	NeedsApproval bool `json:"needs_approval,omitempty"`
-	// OrphansCheckedFor is the fingerprint of the projects when the orphans were last read.
-	OrphansCheckedFor string `json:"orphans_checked_for,omitempty"`
+	Upgraded      bool `json:"upgraded,omitempty"`
 	// Incomplete is when each file in the inbox that cannot be read yet was first seen.
 	Incomplete map[string]time.Time `json:"incomplete,omitempty"`
 }
 
 // Locate finds the OneDrive root, Pulse's home and the handle. It writes nothing.
-func (p *Pulse) Locate() error {
-	settings := p.Settings
+func (p *Pulse) Locate() (err error) {
 	userHome, homeErr := os.UserHomeDir()
-	p.root = settings.OneDrive
+	p.root = p.Settings.OneDrive
 	if p.root == "" {
-		var err error
 		p.root, err = findRoot(runtime.GOOS, userHome, os.Getenv)
-		if err != nil {
-			return err
-		}
 	}
 	switch {
+	case err != nil:
+		return err
 	case p.root != "" && !isFolder(p.root):
 		return fmt.Errorf("the OneDrive folder %s is missing; is OneDrive running and signed in?", p.root)
-	case p.root == "" && homeErr != nil && settings.Home == "":
+	case p.root == "" && homeErr != nil && p.Settings.Home == "":
 		return errors.New("there is no home folder to look for OneDrive in; set HOME, or give --onedrive")
-	case p.root == "" && len(settings.Teammates) == 0:
+	case p.root == "" && len(p.Settings.Teammates) == 0:
 		p.rootErr = errors.New("no OneDrive folder was found, so no teammate can be reached; give --onedrive, or set pulse.onedrive or pulse.teammates in keeptime.yaml")
 	}
-	p.home = cmp.Or(settings.Home, homeUnder(cmp.Or(p.root, userHome)))
-	var err error
-	p.state, err = p.store().Load()
-	if err != nil {
-		return err
-	}
-	p.handle = cmp.Or(settings.Handle, p.state.Handle)
-	if p.handle != "" {
+	p.home = cmp.Or(p.Settings.Home, homeUnder(cmp.Or(p.root, userHome)))
+	p.state, err = p.stateFile().Load()
+	p.handle = cmp.Or(p.Settings.Handle, p.state.Handle)
+	if err == nil && p.handle != "" {
 		p.handle, err = parseHandle(p.handle)
 	}
 	return err
 }
 
-func homeUnder(root string) string { return filepath.Join(root, "Documents", "Pulse") }
-
-// findRoot returns the OneDrive folder, or "" if there is none. It tries groups of likely places in order.
-func findRoot(goos, userHome string, getenv func(string) string) (string, error) {
-	var tiers [][]string
-	switch {
-	case goos == "windows":
-		tiers = [][]string{{getenv("OneDriveCommercial")}, {getenv("OneDrive")}}
-	case userHome == "":
-	case goos == "darwin":
-		tiers = [][]string{children(filepath.Join(userHome, "Library", "CloudStorage"), "OneDrive-"), children(userHome, "OneDrive - ")}
-		fallthrough
-	default:
-		tiers = append(tiers, []string{filepath.Join(userHome, "OneDrive")})
-	}
-	for _, roots := range tiers {
-		roots = slices.DeleteFunc(roots, func(root string) bool { return !isFolder(root) })
-		// With several accounts, prefer the one that already has Pulse, and then the work account.
-		for _, unlikely := range []func(string) bool{
-			func(root string) bool { return !isFolder(homeUnder(root)) },
-			func(root string) bool {
-				return strings.HasSuffix(root, "Personal") || strings.Contains(root, "SharedLibraries")
-			},
-		} {
-			if likely := slices.DeleteFunc(slices.Clone(roots), unlikely); len(likely) > 0 {
-				roots = likely
-			}
-		}
-		if len(roots) > 1 {
-			return "", fmt.Errorf("there are several OneDrive folders (%s); choose one with --onedrive or pulse.onedrive", strings.Join(roots, ", "))
-		} else if len(roots) == 1 {
-			return roots[0], nil
-		}
-	}
-	return "", nil
-}
-
-func children(folder, prefix string) (paths []string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			paths = append(paths, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return paths
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 func (p *Pulse) path(parts ...string) string { return filepath.Join(p.home, filepath.Join(parts...)) }
 func (p *Pulse) pending() string             { return p.path("jobs", "pending") }
 func (p *Pulse) completed() string           { return p.path("jobs", "completed") }
+func (p *Pulse) orphans() string             { return p.path(".broadcast-orphans") }
 
 // private returns a path under .keeptime in Pulse's home, which is never shared with teammates.
 func (p *Pulse) private(parts ...string) string { return p.path(".keeptime", filepath.Join(parts...)) }
 
-// StateFile is the path of what Pulse remembers between runs.
-func (p *Pulse) StateFile() string { return p.store().Path }
+// StatePath is the file with what Pulse remembers in its home.
+func (p *Pulse) StatePath() string { return p.private("state.json") }
 
-func (p *Pulse) store() safefile.Store[state] {
-	return safefile.Store[state]{Path: p.private("state.json")}
-}
+func (p *Pulse) stateFile() jsonFile[state] { return fileAt[state](p, p.StatePath()) }
 
 func (p *Pulse) now() time.Time { return p.Clock.Now().In(p.Config.Local()) }
 func (p *Pulse) today() string  { return p.now().Format(time.DateOnly) }
+
+func (p *Pulse) editor() project.Editor { return project.Editor{Now: p.now(), DryRun: p.DryRun} }
 
 func (p *Pulse) requireSetup() error {
 	if p.handle != "" && isFolder(p.pending()) {

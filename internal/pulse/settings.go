@@ -1,8 +1,14 @@
 package pulse
 
 import (
+	"errors"
+	"fmt"
+
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/config"
+	"keeptime/internal/workspace"
 )
 
 // AnswerMode is who writes the answer to a teammate's question.
@@ -51,4 +57,29 @@ func ReadSettings(file *config.File) Settings {
 		m.Get("answer_command").Failf("goes together with `answers: command`")
 	}
 	return s
+}
+
+// Declare sets a key under `pulse:` in keeptime.yaml: answers, share, onedrive or home.
+func (p *Pulse) Declare(key, value string) error {
+	node := yamlfile.String(value)
+	if choices := map[string][]string{"answers": {"auto", "review", "manual"}, "share": {"opt-in", "opt-out"}}[key]; choices != nil {
+		choice, err := text.Choose(value, choices...)
+		if err != nil {
+			return err
+		}
+		node = yamlfile.Word(choice)
+		if key == "answers" && choice != "manual" && p.Settings.AnswerCommand != nil {
+			return errors.New("keeptime.yaml has pulse.answer_command; remove that first")
+		}
+	}
+	if file := p.Config.Dir.ConfigFile(); !safefile.Exists(file) {
+		return fmt.Errorf("%s %w", file, workspace.ErrMissing)
+	}
+	if p.DryRun {
+		return nil
+	}
+	return config.Edit(p.Config.Dir, func(root yamlfile.Mapping) error {
+		root.Own("pulse", yamlfile.Object()).Mapping().Set(key, node)
+		return nil
+	})
 }

@@ -10,10 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 )
 
@@ -81,10 +79,10 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	p.state.Handle = p.handle
 	p.state.Name = name
 	if err == nil {
-		err = p.noteKnownProjects()
+		err = p.noteFirstProjects()
 	}
 	if err == nil && (fresh || renamed) {
-		err = p.store().Save(p.state)
+		err = p.stateFile().Save(p.state)
 	}
 	if err != nil {
 		return cli.Result{}, err
@@ -108,11 +106,11 @@ func (p *Pulse) Setup(ctx context.Context, options SetupOptions) (cli.Result, er
 	if fresh && !safefile.Exists(p.Config.Dir.ConfigFile()) {
 		steps = append(steps, "\nTo have the inbox polled every five minutes, run `reconcile init`, and then this command again.")
 	}
-	migrated, err := p.migrate(options)
+	migrated, err := p.moveLegacy(options)
 	if fresh && options.Confirm != nil {
 		openFileManager(p.pending())
 	}
-	result.Text = strings.Join(slices.Concat([]string{result.Summary}, migrated, result.Warnings, steps, cli.ErrorLines(err)), "\n")
+	result.Text = joinLines([]string{result.Summary}, migrated, result.Warnings, steps, cli.ErrorLines(err))
 	return result, err
 }
 
@@ -132,62 +130,6 @@ func (p *Pulse) whyUnsynced() string {
 		return ""
 	}
 	return fmt.Sprintf("the inbox is not inside %s, so OneDrive does not sync it; set pulse.home to a folder in there", p.root)
-}
-
-// legacy is where an older Pulse kept this person's jobs, or "".
-func (p *Pulse) legacy() string {
-	if p.root == "" {
-		return ""
-	}
-	return filepath.Join(p.root, "Documents", "Pulse-Team", p.handle)
-}
-
-// legacyWarning warns if messages lie in the old inbox. A teammate may still write there, and no poll reads it.
-func (p *Pulse) legacyWarning() []string {
-	inbox := filepath.Join(p.legacy(), "jobs", "pending")
-	if p.legacy() == "" || safefile.Same(inbox, p.pending()) {
-		return nil
-	}
-	if entries, _ := listFolder(inbox); slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isYAML(e.Name()) }) {
-		return []string{"⚠ Messages wait in the legacy inbox " + inbox + " — run `pulse-poll setup` to move them."}
-	}
-	return nil
-}
-
-// migrate moves messages from the legacy folder into Pulse's home, and deletes the emptied folder if asked to.
-func (p *Pulse) migrate(options SetupOptions) (report []string, err error) {
-	jobs := filepath.Join(p.legacy(), "jobs")
-	if p.legacy() == "" || !isFolder(jobs) || safefile.Same(filepath.Join(jobs, "pending"), p.pending()) {
-		return nil, nil
-	}
-	moved := 0
-	for _, name := range []string{"pending", "completed"} {
-		entries, listErr := listFolder(filepath.Join(jobs, name))
-		err = errors.Join(err, listErr)
-		for _, entry := range entries {
-			if moveErr := moveInto(p.path("jobs", name), entry.Name(), filepath.Join(jobs, name, entry.Name())); moveErr != nil {
-				err = errors.Join(err, moveErr)
-			} else {
-				moved++
-			}
-		}
-	}
-	if moved > 0 {
-		report = []string{fmt.Sprintf("Moved %s from %s.", text.Count(moved, "file"), jobs)}
-	}
-	remove := options.RemoveLegacy
-	if err == nil && !remove && moved > 0 && options.Confirm != nil {
-		remove, err = options.Confirm("Delete the emptied legacy folder " + p.legacy() + "?")
-	}
-	if err != nil || !remove {
-		return append(report, "The legacy folder "+p.legacy()+" stays; `pulse-poll setup --remove-legacy` deletes it once it is empty."), err
-	}
-	for _, folder := range []string{filepath.Join(jobs, "pending"), filepath.Join(jobs, "completed"), jobs, p.legacy()} {
-		if removeErr := os.Remove(folder); removeErr != nil && !errors.Is(removeErr, os.ErrNotExist) { // it removes only an empty one
-			return append(report, "The legacy folder "+folder+" holds other things, and stays."), nil
-		}
-	}
-	return append(report, "Deleted the empty legacy folder."), nil
 }
 
 // openFileManager shows a folder in the desktop's file manager, which keeps running after we exit. A failure is

@@ -10,7 +10,6 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
-	"keeptime/internal/pulse/match"
 )
 
 // copyNumber is what OneDrive adds to the name of a second shortcut.
@@ -39,66 +38,9 @@ func strangeShareWarning(entry string) string {
 	return fmt.Sprintf("⚠ %s looks like a Pulse share, but its name is not understood — give it a handle under pulse.teammates in keeptime.yaml.", safeLine(entry, 120))
 }
 
-// sender returns the teammates who may have written a message. A reply goes out only if there is exactly one.
-// The display name is tried first, because a handle is only a first name, and older agents send an alias.
-func (t team) sender(handle, displayName string) []teammate {
-	if full := match.Fold(naturalOrder(displayName)); full != "" {
-		named := t.where(func(mate teammate) bool {
-			return match.Fold(naturalOrder(mate.fullName())) == full || strings.Contains(full, " ") && match.Fold(naturalOrder(mate.Handle)) == full
-		})
-		if len(named) > 0 {
-			return named
-		}
-	}
-	found := slices.DeleteFunc(t.withHandle(handle), func(mate teammate) bool { return surnamesDiffer(displayName, mate.fullName()) })
-	if len(found) != 1 || found[0].configured {
-		return found
-	}
-	// pulse.teammates may list a second person with this first name under their full name.
-	found = append(found, t.where(func(mate teammate) bool {
-		return strings.HasPrefix(match.Fold(mate.Handle), match.Fold(handle)+" ") && !surnamesDiffer(displayName, mate.Handle)
-	})...)
-	// A share that cannot be used may be that of a second person with this first name.
-	for _, name := range t.unusable {
-		if slices.Contains(match.Words(name), match.Fold(handle)) && surnamesDiffer(found[0].fullName(), name) && (len(surnames(displayName)) == 0 || !surnamesDiffer(displayName, name)) {
-			found = append(found, teammate{Handle: handle, DisplayName: name})
-		}
-	}
-	return found
-}
-
-// surnames returns the words of a name after the first, without initials and particles such as "van".
-func surnames(name string) []string {
-	_, rest, _ := strings.Cut(naturalOrder(name), " ")
-	return slices.DeleteFunc(match.Words(rest), func(word string) bool {
-		return len(word) < 2 || slices.Contains([]string{"van", "von", "de", "der", "den", "la", "da", "di", "al", "jr", "sr"}, word)
-	})
-}
-
-// surnamesDiffer reports whether two names are surely those of two people. "Ann Lee" may be "Ann Lee-Smith".
-func surnamesDiffer(a, b string) bool {
-	theirs := surnames(b)
-	shared := slices.ContainsFunc(surnames(a), func(word string) bool { return slices.Contains(match.Words(b), word) })
-	return len(surnames(a)) > 0 && len(theirs) > 0 && !shared
-}
-
-// whyStranded says why a reply has no single recipient, and how to give it one.
-func whyStranded(r reply, candidates int) string {
-	who := safeLine(r.To, 40)
-	key := who
-	if len(surnames(r.DisplayName)) > 0 {
-		key = safeLine(naturalOrder(r.DisplayName), 80)
-	}
-	cure := fmt.Sprintf("\n  If their folder is in OneDrive already, add `%s: FOLDER` under pulse.teammates in keeptime.yaml. The reply is kept.", key)
-	if candidates > 1 {
-		return fmt.Sprintf("⚠ Cannot reply to %s — more than one teammate has that handle.", who) + cure
-	}
-	return fmt.Sprintf(`⚠ Cannot reply to %s — accept their OneDrive share and click "Add shortcut to my files".`, who) + cure
-}
-
 // fromShortcut recognises a teammate's shared folder by the name that OneDrive gives its shortcut, such as "Jane
 // Doe's files - pending".
-func fromShortcut(root, folder string) (mate teammate, ok bool) {
+func fromShortcut(root, folder string) (mate Teammate, ok bool) {
 	name := strings.NewReplacer("’", "'", "‘", "'", "ʼ", "'", " – ", " - ", "\u00a0", " ").Replace(norm.NFC.String(folder))
 	var shared string
 	for _, separator := range []string{"'s files - ", "' files - ", "'s Files - "} {

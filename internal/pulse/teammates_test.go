@@ -22,7 +22,7 @@ func TestSender(t *testing.T) {
 		{"", "Ann Smith's files - pending.url", 2}, {"Ann Lee", "Ann Smith's files - pending.url", 1},
 		{"", "Ann Lee's files - pending (1)", 1}, {"", "Bo Ek's files - pending (1)", 1},
 	} {
-		known := team{members: []teammate{{Handle: "ann", DisplayName: "Ann Lee"}}, unusable: []string{c.unusable}}
+		known := Team{Members: []Teammate{{Handle: "ann", DisplayName: "Ann Lee"}}, unusable: []string{c.unusable}}
 		if got := known.sender("ann", c.name); len(got) != c.want {
 			t.Errorf("%+v: got %+v", c, got)
 		}

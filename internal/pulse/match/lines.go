@@ -139,24 +139,14 @@ func (q *question) scoreLines(lines []string, isSubject func(token) bool) (score
 	return scores, found
 }
 
-// RankLines returns the lines that bear on a question, best first. Lines that are equally good keep their order.
-// The words of subject, such as the project's name, do not count, since every line is about that.
-func RankLines(text, subject string, lines []string) (ranked []string) {
-	q := parseQuestion(text)
-	named := termsOf(subject)
+// SortByQuestion returns the lines with those first that bear most on a question. Lines that are equally good keep
+// their order. The words of subject, such as the project's name, do not count, since every line is about that.
+func SortByQuestion(lines []string, text, subject string) []string {
+	q, named := parseQuestion(text), termsOf(subject)
 	for i, t := range q.tokens {
 		q.tokens[i].isNaming = slices.Contains(named, t.terms[0])
 	}
 	scores, _ := q.scoreLines(lines, func(token) bool { return false })
-	var order []int
-	for i := range lines {
-		if scores[i] > 0 {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return scores[b] - scores[a] })
-	for _, i := range order {
-		ranked = append(ranked, lines[i])
-	}
-	return ranked
+	score := func(line string) int { return scores[slices.Index(lines, line)] }
+	return slices.SortedStableFunc(slices.Values(lines), func(a, b string) int { return score(b) - score(a) })
 }

@@ -42,7 +42,7 @@ func (e *entry) nameMentions(q *question) (found []mention, misused bool) {
 				m.end = i + q.run(i, n.words[from:])
 				m.inFull = from+m.length() == len(n.words)
 				m.pastAnchor = m.length() > len(n.anchor)
-			case slices.Contains(n.initials, t.word) && !t.is(^class(0)) && (t.allCaps || len(t.word) > 2):
+			case slices.Contains(n.initials, t.word) && !t.is(anyClass) && (t.allCaps || len(t.word) > 2):
 				m.end = i + 1
 			case n.isOwn && q.isShortName(i) && slices.Contains(n.words, word):
 				m.end = i + 1
@@ -66,8 +66,8 @@ func (q *question) isShortName(i int) bool {
 	return t.proper && q.at(i-1).word == "the" && isDistinct(t.word) && !t.is(company|modifier)
 }
 
-// isStranger reports whether a word looks like the name of someone or something that the project does not have.
-func (e *entry) isStranger(t token) bool {
+// isUnknownName reports whether a word looks like the name of someone or something that the project does not have.
+func (e *entry) isUnknownName(t token) bool {
 	return t.proper && !t.allCaps && e.lacks(t) && !t.is(detail|calendar)
 }
 
@@ -83,15 +83,15 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 		return true
 	case after.joined && after.is(company) && after.proper && e.weight(after) < inSummary && !e.fits(q.at(m.end+1)):
 		return true
-	case after.joined && (e.isStranger(after) || after.proper && after.is(company) && e.weight(after) == 0): // "Contoso Widgets"
+	case after.joined && (e.isUnknownName(after) || after.proper && after.is(company) && e.weight(after) == 0): // "Contoso Widgets"
 		return true
 	case m.length() > 1: // "South Orme"
 		return false
-	case first.joined && e.isStranger(before): // "Tom Miller"
+	case first.joined && e.isUnknownName(before): // "Tom Miller"
 		return true
 	case first.proper && m.isOwn && !first.respelt:
 		return false
-	case q.count(func(t token) bool { return e.isStranger(t) && !t.isOurs }) > 0 && (!first.capital || !m.isOwn): // "a safe harbor clause for Initech"
+	case q.count(func(t token) bool { return e.isUnknownName(t) && !t.isOurs }) > 0 && (!first.capital || !m.isOwn): // "a safe harbor clause for Initech"
 		return true
 	}
 	if (before.word == "a" || before.word == "an") && first.joined && !first.capital && !after.is(trade|cue) && !e.fits(after) { // "a kestrel on my walk"
@@ -127,7 +127,7 @@ func (e *entry) personMentions(q *question) (found []mention) {
 				continue
 			}
 			after := q.at(m.end)
-			doubtful := t.is(^class(0)) && !t.proper || t.respelt && !t.capital || slices.ContainsFunc(q.tokens, e.isStranger) ||
+			doubtful := t.is(anyClass) && !t.proper || t.respelt && !t.capital || slices.ContainsFunc(q.tokens, e.isUnknownName) ||
 				after.joined && after.capital && !q.isGerman && e.lacks(after) || q.count(e.lacks) > q.count(e.fits)
 			if m.inFull || !doubtful {
 				found = append(found, m)
@@ -143,7 +143,7 @@ func (e *entry) hasTopic(q *question) bool {
 	distinct := q.count(func(t token) bool { return e.fits(t) && !t.is(trade|everyday|modifier) })
 	central := q.count(func(t token) bool { return t.isContent() && e.weight(t) >= inSummary })
 	switch {
-	case slices.ContainsFunc(q.tokens, e.isStranger):
+	case slices.ContainsFunc(q.tokens, e.isUnknownName):
 		return false
 	case slices.ContainsFunc(e.phrases, q.hasPhrase) && fitting > lacking && !e.mayNameAnother(q):
 		return true

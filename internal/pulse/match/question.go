@@ -144,7 +144,7 @@ func (m *Matcher) respell(q *question) {
 		case next.word != "" && !t.is(stop) && !next.is(stop) && m.nameWords[spelling(t.word+next.word)]: // "north wind"
 			words[0] += next.word
 			i++
-		case t.is(^class(0)) || m.knows(t):
+		case t.is(anyClass) || m.knows(t):
 		default:
 			words = m.split(q, t.word)
 			if len(words) == 1 {

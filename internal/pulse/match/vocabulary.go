@@ -37,7 +37,9 @@ const (
 	asksRisks
 	asksLate // a part of asksOpen
 
-	cue = asksStatus | asksPeople | asksWho | asksOpen | asksWhen | asksDone | asksNews | asksRisks
+	// cue says what kind of fact is asked for.
+	cue      = asksStatus | asksPeople | asksWho | asksOpen | asksWhen | asksDone | asksNews | asksRisks
+	anyClass = ^class(0)
 )
 
 const germanStopWords = `der die das den dem des ein eine einen einem einer und oder ist sind waren wird werden wurde hat haben hast habt hatte
@@ -149,7 +151,7 @@ var vocabulary = sync.OnceValue(func() dictionary {
 	for group := range strings.SplitSeq(synonymGroups, ";") {
 		words := strings.Fields(group)
 		for _, word := range words {
-			d.synonyms[Stem(word)] = "=" + words[0]
+			d.synonyms[englishStem(word)] = "=" + words[0]
 			if stem := stemWith(german.Stem, word); len(stem) > 5 { // a shorter one may be an English word
 				d.synonyms[stem] = "=" + words[0]
 			}

@@ -25,6 +25,9 @@ func Fold(s string) string {
 	}, plainLetters.Replace(s))
 }
 
+// Equal reports whether two names are the same once they are folded.
+func Equal(a, b string) bool { return Fold(a) == Fold(b) }
+
 // IsWordPart reports whether r is a letter or a digit.
 func IsWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
@@ -33,14 +36,22 @@ func Words(s string) []string {
 	return strings.FieldsFunc(Fold(s), func(r rune) bool { return !IsWordPart(r) })
 }
 
-// IsStopWord reports whether a folded word, such as "the", says nothing about a text's subject.
-func IsStopWord(word string) bool { return vocabulary().classes[word]&stop != 0 }
+// Keywords returns the Words of a text without those, such as "the", that say nothing about its subject.
+func Keywords(s string) []string {
+	return slices.DeleteFunc(Words(s), func(word string) bool { return is(word, stop) })
+}
 
-// Keywords returns the Words of a text that are not stop words.
-func Keywords(s string) []string { return slices.DeleteFunc(Words(s), IsStopWord) }
+// Stems returns the set of the stems of a text's Keywords.
+func Stems(s string) map[string]bool {
+	stems := map[string]bool{}
+	for _, word := range Keywords(s) {
+		stems[englishStem(word)] = true
+	}
+	return stems
+}
 
-// Stem returns the English stem of a folded word, so that "migrating" and "migration" compare equal.
-func Stem(word string) string { return stemWith(english.Stem, word) }
+// englishStem gives "migrating" and "migration" one form. The word is already folded.
+func englishStem(word string) string { return stemWith(english.Stem, word) }
 
 func stemWith(stemmer func(*snowballstem.Env) bool, word string) string {
 	env := snowballstem.NewEnv(word)
@@ -50,12 +61,12 @@ func stemWith(stemmer func(*snowballstem.Env) bool, word string) string {
 
 // terms returns what a word is compared by: its stem, and the head of its group of synonyms if it has one.
 func terms(word string, isGerman bool) []string {
-	found := []string{Stem(word)}
+	found := []string{englishStem(word)}
 	if isGerman {
 		found = append(found, stemWith(german.Stem, word))
 	}
 	if spelt := spelling(word); spelt != word { // "Juergen" finds "Jürgen"
-		found = append(found, Stem(spelt))
+		found = append(found, englishStem(spelt))
 	}
 	for _, stem := range found {
 		if head := vocabulary().synonyms[stem]; head != "" {
@@ -70,7 +81,7 @@ func termsOf(s string) (found []string) {
 	words := joinPhrases(Words(s))
 	isGerman := looksGerman(words)
 	for _, word := range words {
-		if !IsStopWord(word) {
+		if !is(word, stop) {
 			found = append(found, terms(word, isGerman)...)
 		}
 	}

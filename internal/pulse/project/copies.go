@@ -23,7 +23,8 @@ func (f *Folder) Copies(p *Project) (copies []*Project) {
 // IsCopy reports whether a file is a conflict copy.
 func (f *Folder) IsCopy(p *Project) bool { return f.originalOf(p) != p }
 
-// Text is what a project and its conflict copies agree on. So a marker on an entry counts in whichever it is.
+// Text returns the lines that a project and all its conflict copies have. So an entry that is marked private in any
+// of the files is left out.
 func (f *Folder) Text(p *Project) shared.Text {
 	t := p.Text()
 	for _, other := range f.Copies(p) {
@@ -36,7 +37,7 @@ func (f *Folder) Text(p *Project) shared.Text {
 
 // originalOf returns the project that a file is a copy of, or else the file itself.
 func (f *Folder) originalOf(p *Project) *Project {
-	for _, original := range f.namesakes(p) {
+	for _, original := range f.possibleOriginals(p) {
 		if f.isCopyOf(p, original) {
 			return original
 		}
@@ -81,8 +82,8 @@ func (p *Project) ownWords() (texts []string) {
 	return texts
 }
 
-// namesakes returns the other files whose slug starts this one's, shortest first.
-func (f *Folder) namesakes(p *Project) (found []*Project) {
+// possibleOriginals returns the other files whose slug starts this one's, shortest first.
+func (f *Folder) possibleOriginals(p *Project) (found []*Project) {
 	for i, r := range p.Slug + " " {
 		if !strings.ContainsRune("- ._(", r) {
 			continue

@@ -28,14 +28,14 @@ func NewFolder(paths []string) *Folder {
 		}
 	}
 	for _, p := range f.files {
-		for _, original := range f.namesakes(p) {
+		for _, original := range f.possibleOriginals(p) {
 			f.namedAfter[original] = append(f.namedAfter[original], p)
 		}
 	}
 	return f
 }
 
-// Slugs has that of every file. It reads none.
+// Slugs returns the slug of every file, without reading any.
 func (f *Folder) Slugs() []string {
 	slugs := make([]string, len(f.files))
 	for i, p := range f.files {
@@ -65,7 +65,7 @@ func (f *Folder) Get(slug string) *Project {
 // ByID is Get for a slug as someone typed it. It may come from a teammate, so it is never used in a path.
 func (f *Folder) ByID(id string) *Project {
 	id = strings.TrimSpace(id)
-	if i := slices.IndexFunc(f.files, func(p *Project) bool { return match.Fold(p.Slug) == match.Fold(id) }); i >= 0 && f.bySlug[id] == nil {
+	if i := slices.IndexFunc(f.files, func(p *Project) bool { return match.Equal(p.Slug, id) }); i >= 0 && f.bySlug[id] == nil {
 		return f.read(f.files[i])
 	}
 	return f.Get(id)

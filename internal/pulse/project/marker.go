@@ -16,7 +16,7 @@ import (
 // `share: ask me first`, counts as one.
 func markerOf(m yamlfile.Mapping) string {
 	for key, value := range m.All {
-		written := PlainText(value.Apart())
+		written := plainText(value.Apart())
 		yes, err := text.ParseBool(written)
 		switch key = strings.ToLower(key); {
 		case key == "share" && !yes, key == "private" && (yes || err != nil):
@@ -31,7 +31,7 @@ func markerOf(m yamlfile.Mapping) string {
 // isMarkedEntry also counts any switch that Pulse does not know, such as `secret: true`, since that may be meant as one.
 func isMarkedEntry(m yamlfile.Mapping) bool {
 	for key, value := range m.All {
-		written := strings.ToLower(PlainText(value.Apart()))
+		written := strings.ToLower(plainText(value.Apart()))
 		isSwitch := slices.Contains([]string{"true", "false", "yes", "no"}, written)
 		if isSwitch && !slices.Contains([]string{"share", "private", "done", "due_inferred"}, key) {
 			return true
@@ -47,32 +47,3 @@ func (p *Project) Marks(line shared.Line) bool {
 
 // OptsIn reports whether the file says `share: true`.
 func (p *Project) OptsIn() bool { return p.Err == nil && p.root.Get("share").Apart().Bool(false) }
-
-// earlierMarker matches a "key: value" by which a home from before approvals could keep something private, and more.
-var earlierMarker = text.Pattern(`(?i)priva|confident|vertraul|geheim|secret|sensitiv|restrict|privileg|hidden|embargo|mnpi|disciplin|grievance|` +
-	`litigation|legal|person(al|nel)|human.?res|people.?matter|attorney|\b(hr|nda|recht)\b|(no|not|n.?t).?shar|only|` +
-	`^\w*(shar|teilen|public|visib|audience|access|internal)`)
-
-// MayHaveEarlierMarker serves once, when such a home is upgraded. In doubt it says yes.
-func (p *Project) MayHaveEarlierMarker() bool {
-	return p.Err != nil || earlierMarker().MatchString("slug: "+p.Slug) || hasEarlierMarker("", p.root.Value)
-}
-
-// unmarkedKeys hold prose, or a marker that is still understood.
-var unmarkedKeys = strings.Fields("share private summary notes what event name role org who to source team_context related_artifacts watch_queries")
-
-func hasEarlierMarker(key string, v yamlfile.Value) bool {
-	switch v = v.Apart(); {
-	case slices.Contains(unmarkedKeys, key):
-		return false
-	case v.IsMapping():
-		found := !slices.Contains([]string{"stakeholders", "commitments", "timeline"}, key) && markerOf(v.Mapping()) != ""
-		for inner, value := range v.Mapping().All {
-			found = found || hasEarlierMarker(inner, value)
-		}
-		return found
-	case v.IsList():
-		return slices.ContainsFunc(v.List(), func(item yamlfile.Value) bool { return hasEarlierMarker(key, item) })
-	}
-	return earlierMarker().MatchString(key + ": " + v.Text())
-}

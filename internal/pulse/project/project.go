@@ -1,5 +1,5 @@
-// Package project reads the owner's project files, and drafts text from them. Nothing that it returns is sent until
-// the owner has agreed to it.
+// Package project reads the owner's project files, drafts text from them, and records teammates' answers in them.
+// Nothing that it returns is sent until the owner has agreed to it.
 package project
 
 import (
@@ -12,8 +12,8 @@ import (
 	"keeptime/internal/pulse/match"
 )
 
-// TeamMark starts a timeline entry that records a teammate's answer.
-const TeamMark = "[TEAM]"
+// teamMark starts a timeline entry that records a teammate's answer.
+const teamMark = "[TEAM]"
 
 // Covered names the fields that a Project holds, for an owner who is about to open one.
 const Covered = "project, status, risk_level, last_verified, summary and involvement; each stakeholder's name, role and org; " +
@@ -67,8 +67,7 @@ type Event struct {
 	Event string `json:"event"`
 }
 
-// Parse reads a project file's content, for editing too.
-func Parse(path string, data []byte) (*yamlfile.File, yamlfile.Mapping, error) {
+func parseFile(path string, data []byte) (*yamlfile.File, yamlfile.Mapping, error) {
 	file, err := yamlfile.Parse(path, data)
 	if err != nil {
 		return nil, yamlfile.Mapping{}, err
@@ -80,9 +79,9 @@ func Parse(path string, data []byte) (*yamlfile.File, yamlfile.Mapping, error) {
 	return file, root, root.Err()
 }
 
-// CheckLists returns an error if team_context or timeline is not a list, so that an edit never overwrites data that
+// checkLists returns an error if team_context or timeline is not a list, so that an edit never overwrites data that
 // it does not understand.
-func CheckLists(root yamlfile.Mapping) error {
+func checkLists(root yamlfile.Mapping) error {
 	for _, key := range []string{"team_context", "timeline"} {
 		if v := root.Get(key); !v.IsList() && (v.Len() > 0 || !v.IsMapping() && v.Text() != "") {
 			v.Failf("must be a list")
@@ -92,16 +91,16 @@ func CheckLists(root yamlfile.Mapping) error {
 }
 
 func (p *Project) parse(data []byte) error {
-	_, root, err := Parse(p.Path, data)
+	_, root, err := parseFile(p.Path, data)
 	if err != nil {
 		return err
 	}
-	p.root, p.Shape, p.EditErr = root, shapeOf(data, root), CheckLists(root.Apart().Mapping())
-	get := func(key string) string { return PlainText(root.Get(key)) }
+	p.root, p.Shape, p.EditErr = root, shapeOf(data, root), checkLists(root.Apart().Mapping())
+	get := func(key string) string { return plainText(root.Get(key)) }
 	p.Name = cmp.Or(get("project"), get("name"), get("title"))
 	p.Involvement, p.Status, p.Risk, p.Summary, p.LastVerified = get("involvement"), get("status"), get("risk_level"), get("summary"), get("last_verified")
 	for _, topic := range slices.Concat(root.Get("tags").List(), root.Get("watch_queries").List()) {
-		p.topics = append(p.topics, PlainText(topic))
+		p.topics = append(p.topics, plainText(topic))
 	}
 	for _, e := range p.entries(root.Get("stakeholders"), "name") {
 		p.Stakeholders = append(p.Stakeholders, Stakeholder{e["name"], e["role"], e["org"]})
@@ -114,7 +113,7 @@ func (p *Project) parse(data []byte) error {
 		p.Commitments = append(p.Commitments, c)
 	}
 	for _, e := range p.entries(root.Get("timeline"), "event") {
-		if !e.says(TeamMark) {
+		if !e.says(teamMark) {
 			p.Timeline = append(p.Timeline, Event{e["date"], e["event"]})
 		}
 	}
@@ -143,10 +142,10 @@ func (e entry) isTrue(key string) bool {
 // that is an item of its own, as in "- share: false", could mean any of the others, so it counts for them all.
 func (p *Project) entries(list yamlfile.Value, mainKey string) (all []entry) {
 	for _, item := range list.List() {
-		e := entry{mainKey: PlainText(item)}
+		e := entry{mainKey: plainText(item)}
 		if item.IsMapping() {
 			for key, value := range item.Mapping().All {
-				e[key] = PlainText(value)
+				e[key] = plainText(value)
 			}
 		}
 		switch isMarked := item.IsMapping() && isMarkedEntry(item.Mapping()); {
@@ -161,9 +160,9 @@ func (p *Project) entries(list yamlfile.Value, mainKey string) (all []entry) {
 	return all
 }
 
-// PlainText returns a text, or a list of texts joined by commas, and ignores anything else. YAML reads an unquoted [TEAM]
+// plainText returns a text, or a list of texts joined by commas, and ignores anything else. YAML reads an unquoted [TEAM]
 // as a list, so that is turned back into text.
-func PlainText(v yamlfile.Value) string {
+func plainText(v yamlfile.Value) string {
 	var parts []string
 	for _, item := range v.List() {
 		if !item.IsList() && !item.IsMapping() {
@@ -171,7 +170,7 @@ func PlainText(v yamlfile.Value) string {
 		}
 	}
 	if v.IsList() && slices.Equal(parts, []string{"TEAM"}) {
-		return TeamMark
+		return teamMark
 	}
 	return strings.Join(parts, ", ")
 }

@@ -26,7 +26,6 @@ func (p *Project) Text() shared.Text {
 	}
 	add(shared.Line{Kind: match.Overview, Label: "Status of " + cmp.Or(p.Name, p.Slug), Text: p.Status}, labelled("risk", p.Risk), labelled("verified", p.LastVerified))
 	add(shared.Line{Kind: match.Overview, Label: "Summary", Text: p.Summary})
-	farFuture := time.Unix(1<<40, 0)
 	soonestFirst := func(a, b Commitment) int {
 		return cmp.Or(DateOf(a.Due), farFuture).Compare(cmp.Or(DateOf(b.Due), farFuture))
 	}
@@ -75,6 +74,9 @@ func labelled(label, value string) string {
 	}
 	return label + " " + value
 }
+
+// farFuture stands in for a date that cannot be read, where that has to sort last.
+var farFuture = time.Unix(1<<40, 0)
 
 // DateOf parses a date. Anything else gives the zero time, which sorts as the oldest.
 func DateOf(s string) time.Time {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"keeptime/internal/base/text"
@@ -94,10 +95,9 @@ func (r Responder) Respond(ctx context.Context, request Request) (response Respo
 		}
 		response.Slugs = append(response.Slugs, found.Slug)
 	}
-	switch {
-	case r.command != nil:
+	if r.command != nil {
 		response.answer, err = r.askCommand(ctx, request, about, candidates)
-	default:
+	} else {
 		response.answer = Compose(about, func(found Found) []Line { return r.linesOf(found, len(about)) })
 	}
 	return response, err
@@ -107,7 +107,7 @@ func (r Responder) Respond(ctx context.Context, request Request) (response Respo
 func (r Responder) linesOf(found Found, projects int) []Line {
 	grant := r.store.Grants[found.Slug]
 	if !grant.IsOpen {
-		return grant.Dated()
+		return grant.Dated(grant.Day)
 	}
 	lines := found.Pick(projects)
 	for i, line := range lines {
@@ -118,16 +118,16 @@ func (r Responder) linesOf(found Found, projects int) []Line {
 	return lines
 }
 
-// Dated returns the lines of an approved text as a teammate gets them.
-func (g Grant) Dated() []Line {
-	return append(g.Lines[:len(g.Lines):len(g.Lines)], Line{Text: "(As approved on " + g.Day + ".)"})
+// Dated returns the lines as a teammate gets them if the text is approved on this day.
+func (t Text) Dated(day string) []Line {
+	return append(slices.Clone(t.Lines), Line{Text: "(As approved on " + day + ".)"})
 }
 
 // Compose puts the lines of one or more projects together.
 func Compose(about []Found, linesOf func(Found) []Line) Answer {
 	var parts, sources []string
 	for _, found := range about {
-		part := join(linesOf(found))
+		part := Join(linesOf(found))
 		if part == "" {
 			continue
 		}

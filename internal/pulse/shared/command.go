@@ -39,9 +39,9 @@ func (r Responder) contextOf(t Text) json.RawMessage {
 	}
 	lines := grant.Lines
 	if !grant.IsOpen {
-		lines = grant.Dated()
+		lines = grant.Dated(grant.Day)
 	}
-	encoded, _ := json.Marshal(map[string]string{"slug": t.Slug, "project": t.Slug, "summary": join(lines)}) // it holds only text
+	encoded, _ := json.Marshal(map[string]string{"slug": t.Slug, "project": t.Slug, "summary": Join(lines)}) // it holds only text
 	return encoded
 }
 

@@ -2,7 +2,6 @@ package shared
 
 import (
 	"slices"
-	"strings"
 
 	"keeptime/internal/pulse/match"
 )
@@ -33,7 +32,7 @@ func (f Finder) Find(id, question string) (about []Found, candidates []Text) {
 	if match.IsThanks(question) {
 		return nil, nil
 	}
-	if i := slices.IndexFunc(f.texts, func(t Text) bool { return id != "" && match.Fold(t.Slug) == match.Fold(strings.TrimSpace(id)) }); i >= 0 {
+	if i := slices.IndexFunc(f.texts, func(t Text) bool { return id != "" && match.Equal(t.Slug, id) }); i >= 0 {
 		return []Found{{f.texts[i], match.About(f.texts[i].searchable(), question)}}, nil
 	}
 	result := f.matcher.Find(id, question)

@@ -52,7 +52,8 @@ func (l Line) facts() string {
 	return strings.TrimSpace(l.Text + " (" + l.Details + ")")
 }
 
-func join(lines []Line) string {
+// Join writes lines one below the other.
+func Join(lines []Line) string {
 	sentences := make([]string, len(lines))
 	for i, line := range lines {
 		sentences[i] = line.String()
@@ -63,7 +64,8 @@ func join(lines []Line) string {
 // Source is how an answer names the project.
 func (t Text) Source() string { return "projects/" + t.Slug + ".yaml" }
 
-// Digest changes whenever any of the texts does.
+// Digest changes whenever any of the texts does. Digests are stored, and they cover the names of the fields of Text
+// and Line, so to rename one makes every approved text look outdated.
 func Digest(texts ...Text) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", texts)))[:12]
 }
@@ -130,7 +132,7 @@ const namesHeading = "# They may ask by these names too, which are not sent."
 
 // Form is the text as a person edits it.
 func (t Text) Form() string {
-	return "# Teammates get these lines, and the source " + t.Source() + ".\n" + join(t.Lines) + "\n\n" + namesHeading + "\n" + strings.Join(t.Names(), "\n") + "\n"
+	return "# Teammates get these lines, and the source " + t.Source() + ".\n" + Join(t.Lines) + "\n\n" + namesHeading + "\n" + strings.Join(t.Names(), "\n") + "\n"
 }
 
 // Edited reads an edited Form. Without the heading above the names, it would take them for lines to send.
@@ -140,7 +142,7 @@ func (t Text) Edited(form string) (Text, error) {
 	if !found {
 		return Text{}, errors.New("keep the two headings that start with #")
 	}
-	edited, err := t.WithLines(lines)
+	edited, err := t.withLines(lines)
 	var name []string
 	edited.Orgs, edited.People, edited.Topics = nil, nil, nil
 	lists := edited.nameLists(&name)
@@ -160,8 +162,13 @@ func (t Text) Edited(form string) (Text, error) {
 	return edited, err
 }
 
-// WithLines returns the text with the owner's own lines in place of those that it has.
-func (t Text) WithLines(written string) (Text, error) {
+// Replaced returns a text of the owner's own lines, which is found only by the project's slug and name.
+func (t Text) Replaced(lines string) (Text, error) {
+	return Text{Slug: t.Slug, Name: t.Name}.withLines(lines)
+}
+
+// withLines returns the text with other lines. One that it has already keeps its kind.
+func (t Text) withLines(written string) (Text, error) {
 	var lines []Line
 	for sentence := range strings.Lines(text.Printable(written)) {
 		sentence = strings.TrimSpace(sentence)
