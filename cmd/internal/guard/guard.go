@@ -14,19 +14,21 @@ import (
 )
 
 // IsScheduled reports whether an installed job of this workspace has started the command.
-func IsScheduled(call *cli.Call) bool {
-	dir, err := workspace.Locate(call.String("workspace"))
+func IsScheduled(call *cli.Call) bool { return isScheduled(call.String("workspace")) }
+
+func isScheduled(named string) bool {
+	dir, err := workspace.Locate(named)
 	return err == nil && workspace.InJob() && safefile.Same(os.Getenv(workspace.EnvWorkspace), string(dir))
 }
 
 // Workspace refuses root in another user's workspace. Root would leave files there that the user's jobs cannot open,
-// and would take its own crontab for the user's. A workspace is theirs who first applied it.
+// and would take its own crontab for the user's. A workspace belongs to whoever first applied it.
 func Workspace(call *cli.Call) error {
 	dir, err := workspace.Locate(call.String("workspace"))
 	if err != nil {
 		return nil // the command reports that, unless it can do without a workspace
 	}
-	return refuseRoot(call, "the workspace "+string(dir), state.InstalledFile(dir).Path, safefile.Exists(dir.State()))
+	return refuseRoot(call.String("workspace"), "the workspace "+string(dir), state.InstalledFile(dir).Path, safefile.Exists(dir.State()))
 }
 
 // WorkspaceExcept is Workspace for all but the named commands.
@@ -41,13 +43,14 @@ func WorkspaceExcept(commands ...string) func(*cli.Call) error {
 
 // Files is Workspace for a file or folder elsewhere, in or beside which the command keeps state.
 func Files(call *cli.Call, path string) error {
-	return refuseRoot(call, path, path, safefile.Exists(path))
+	return refuseRoot(call.String("workspace"), path, path, safefile.Exists(path))
 }
 
 // NamedWorkspace fails if the command names a workspace that does not exist. It is for the runners that work without
 // the default one.
-func NamedWorkspace(call *cli.Call) error {
-	named := call.String("workspace")
+func NamedWorkspace(call *cli.Call) error { return requireNamed(call.String("workspace")) }
+
+func requireNamed(named string) error {
 	if named == "" {
 		return nil
 	}

@@ -14,25 +14,24 @@ import (
 
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/cli"
 	"keeptime/internal/workspace"
 )
 
 // refuseRoot fails if root runs the command by hand, and path belongs to someone else. Any other user is kept out by
-// the modes of Keeptime's files.
-func refuseRoot(call *cli.Call, what, path string, isInUse bool) error {
+// the modes of Keeptime's files. named is the value of --workspace, and isInUse says that Keeptime keeps state there.
+func refuseRoot(named, what, path string, isInUse bool) error {
 	if os.Geteuid() != 0 {
 		return nil
 	}
 	uid := ownerOf(path)
-	if uid == 0 || IsScheduled(call) {
+	if uid == 0 || isScheduled(named) {
 		return nil
 	}
 	name, hasAccount := accountName(uid)
 	if !hasAccount && !isInUse { // such as a checkout that is mounted into a container
 		return nil
 	}
-	return fmt.Errorf("%s belongs to %s, not to root; run: %s", what, name, sudoLine(call, name, uid))
+	return fmt.Errorf("%s belongs to %s, not to root; run: %s", what, name, sudoLine(named, name, uid))
 }
 
 // ownerOf returns the user id of a file, or of the nearest folder above it that exists.
@@ -63,7 +62,7 @@ func accountName(uid int) (name string, found bool) {
 
 // sudoLine is this command as another user would run it. It spells out what sudo takes from the environment: the
 // program's folder, the workspace, and the way to the user's systemd.
-func sudoLine(call *cli.Call, name string, uid int) string {
+func sudoLine(named, name string, uid int) string {
 	words := []string{"sudo", "-u", name, "-H"}
 	if session := fmt.Sprintf("/run/user/%d", uid); safefile.Exists(session) {
 		words = append(words, "env", "XDG_RUNTIME_DIR="+session)
@@ -73,9 +72,10 @@ func sudoLine(call *cli.Call, name string, uid int) string {
 		program = found
 	}
 	words = append(words, program)
-	named := call.String("workspace")
 	byFlag := named != os.Getenv(workspace.EnvWorkspace)
-	if dir, err := workspace.Locate(named); err == nil && !byFlag && (named != "" || dir.Require() == nil) && ownerOf(string(dir)) == uid {
+	dir, err := workspace.Locate(named)
+	inUse := err == nil && (named != "" || dir.Require() == nil) // the default one need not exist
+	if inUse && !byFlag && ownerOf(string(dir)) == uid {
 		words = append(words, "-w", string(dir))
 	}
 	return shellescape.QuoteCommand(append(words, os.Args[1:]...))

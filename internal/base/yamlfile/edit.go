@@ -2,121 +2,12 @@ package yamlfile
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 )
 
-// An edit only ever changes the children of a collection, and File.before remembers what they were. A node that
-// did not come from the file has no line.
-
-// Node is a value to be written.
-type Node = *yaml.Node
-
-// String is text, quoted so that no YAML reader takes it for anything else.
-func String(s string) Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s, Style: yaml.DoubleQuotedStyle}
-}
-
-// Word is a key or an enumerated value, written bare.
-func Word(s string) Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
-
-// Lines is text written as a | block, unless yaml.v3 would change it that way.
-func Lines(s string) Node {
-	node := String(s)
-	if strings.TrimLeft(s, " \t\n") == s && !strings.Contains(s, "\t") {
-		node.Style = yaml.LiteralStyle
-	}
-	return node
-}
-
-// Plain is text that is quoted only where YAML needs that.
-func Plain(s string) Node {
-	if strings.ContainsAny(s, "\n\t") {
-		return String(s)
-	}
-	return Word(s)
-}
-
-// MayBePlain reports whether Plain could have written this value. It uses double quotes only where nothing else will do.
-func (v Value) MayBePlain() bool {
-	if v.node == nil || v.node.Kind != yaml.ScalarNode {
-		return false
-	}
-	written, _ := Marshal(Plain(v.node.Value)) // a text cannot fail
-	return v.node.Style != yaml.DoubleQuotedStyle || strings.HasPrefix(written, `"`)
-}
-
-// Flow writes a mapping or sequence on one line.
-func Flow(collection Node) Node {
-	collection.Style = yaml.FlowStyle
-	return collection
-}
-
-// Optional is String, or null for "".
-func Optional(s string) Node {
-	if s == "" {
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
-	}
-	return String(s)
-}
-
-// Int is a whole number.
-func Int(n int) Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: strconv.Itoa(n)} }
-
-// Bool is true or false.
-func Bool(b bool) Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: strconv.FormatBool(b)}
-}
-
-// Field is one key of an Object. With a nil Value it is left out.
-type Field struct {
-	Key   string
-	Value Node
-}
-
-// Key makes a Field.
-func Key(key string, value Node) Field { return Field{key, value} }
-
-// Object is a mapping.
-func Object(fields ...Field) Node {
-	node := &yaml.Node{Kind: yaml.MappingNode}
-	for _, field := range fields {
-		if field.Value != nil {
-			node.Content = append(node.Content, Word(field.Key), field.Value)
-		}
-	}
-	return node
-}
-
-// Items is a sequence.
-func Items(items ...Node) Node { return &yaml.Node{Kind: yaml.SequenceNode, Content: items} }
-
-// withPlainMerges copies a node so that a merge is written as `<<`, and not as `!!merge <<`.
-func withPlainMerges(node *yaml.Node) *yaml.Node {
-	clone := *node
-	if clone.Tag == "!!merge" {
-		clone.Tag = ""
-	}
-	clone.Content = nil
-	for _, child := range node.Content {
-		clone.Content = append(clone.Content, withPlainMerges(child))
-	}
-	return &clone
-}
-
-// Marshal writes a node as a document of its own.
-func Marshal(node Node) (string, error) {
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(withPlainMerges(node)); err != nil {
-		return "", err
-	}
-	err := encoder.Close()
-	return out.String(), err
-}
+// An edit replaces the children of a mapping or list, and nothing else. File.before keeps the children that were read, so
+// that rendering can tell which lines to copy. A node that did not come from the file has line 0.
 
 // change replaces the children of a collection, and remembers the original ones for rendering.
 func (f *File) change(collection *yaml.Node, content []*yaml.Node) {
@@ -148,9 +39,6 @@ func (f *File) detach(node *yaml.Node) *yaml.Node {
 	if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 		clone.Style = Lines(node.Value).Style
 	}
-	if node.Tag == "!!merge" {
-		clone.Tag = ""
-	}
 	for _, child := range f.original(node) {
 		clone.Content = append(clone.Content, f.detach(child))
 	}
@@ -160,20 +48,10 @@ func (f *File) detach(node *yaml.Node) *yaml.Node {
 // Copy returns the value as it was read, to be written somewhere else.
 func (v Value) Copy() Node { return v.log.file.detach(v.node) }
 
-// index returns the position of a key's value among the mapping's children, or -1.
-func (m Mapping) index(key string) int {
-	for i := 0; i+1 < len(m.node.Content); i += 2 {
-		if m.node.Content[i].Value == key {
-			return i + 1
-		}
-	}
-	return -1
-}
-
 // Set gives a key a value, in its place if the mapping has it and else at the end. Get goes on returning what was read.
 func (m Mapping) Set(key string, value Node) {
 	content := slices.Clone(m.node.Content)
-	switch i := m.index(key); {
+	switch i := valueIndex(m.node, key); {
 	case i < 0:
 		content = append(content, Word(key), value)
 	case equal(content[i], value):
@@ -185,20 +63,51 @@ func (m Mapping) Set(key string, value Node) {
 	m.log.file.change(m.node, content)
 }
 
-// Own returns the collection under a key for editing. A missing one starts as empty, and one that is shared through
-// an alias or a merge is copied first.
+// Patch makes in the mapping the changes that lead from one Object to another. Keys that are the same in both, or in
+// neither, are left as they are written. A key that only before has is removed.
+func (m Mapping) Patch(before, after Node) {
+	for field := range slices.Chunk(after.Content, 2) {
+		key, value := field[0].Value, field[1]
+		old := valueOf(before, key)
+		switch {
+		case old != nil && equal(old, value):
+		case old != nil && old.Kind == yaml.MappingNode && value.Kind == yaml.MappingNode && m.Get(key).IsMapping():
+			m.Own(key, Object()).Mapping().Patch(old, value)
+		default:
+			m.Set(key, value)
+		}
+	}
+	for field := range slices.Chunk(before.Content, 2) {
+		if key := field[0].Value; valueOf(after, key) == nil && m.Has(key) {
+			m.remove(key)
+		}
+	}
+}
+
+// remove takes a key out of the mapping. If a merge could then supply it, it becomes null instead.
+func (m Mapping) remove(key string) {
+	i := valueIndex(m.node, key)
+	if i < 0 || valueIndex(m.node, "<<") >= 0 {
+		m.Set(key, Optional(""))
+		return
+	}
+	m.log.file.change(m.node, slices.Delete(slices.Clone(m.node.Content), i-1, i+1))
+}
+
+// Own returns the collection under a key for editing. If there is none, `empty` is put there. One that is shared
+// through an alias or a merge is copied first, so that the edit changes no other place.
 func (m Mapping) Own(key string, empty Node) Value {
-	if i := m.index(key); i < 0 || m.node.Content[i].Kind != empty.Kind {
+	if i := valueIndex(m.node, key); i < 0 || m.node.Content[i].Kind != empty.Kind {
 		if shared := m.Get(key); !shared.Missing() && shared.node.Kind == empty.Kind {
 			empty = shared.Copy()
 		}
 		m.Set(key, Optional("")) // Clear it first: Set does nothing if the old value, an alias, equals its copy.
 		m.Set(key, empty)
 	}
-	return m.child(key, m.node.Content[m.index(key)], m.line)
+	return m.child(key, m.node.Content[valueIndex(m.node, key)], m.line)
 }
 
-// Own returns the root for editing. An empty document starts as empty.
+// Own returns the root for editing. If the document has none, `empty` becomes its root.
 func (f *File) Own(empty Node) Value {
 	if f.root == nil {
 		f.root = empty
@@ -225,13 +134,4 @@ func (v Value) Remove(items ...Value) {
 	if len(items) > 0 {
 		v.log.file.change(v.node, slices.DeleteFunc(slices.Clone(v.node.Content), func(node *yaml.Node) bool { return removed[resolve(node)] }))
 	}
-}
-
-// equal reports whether two nodes hold the same data, ignoring style and comments.
-func equal(a, b *yaml.Node) bool {
-	a, b = resolve(a), resolve(b)
-	if isNull(a) || isNull(b) {
-		return isNull(a) && isNull(b)
-	}
-	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, equal)
 }

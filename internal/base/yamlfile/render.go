@@ -58,7 +58,7 @@ func (f *File) render() (string, error) {
 type renderer struct {
 	file   *File
 	lines  []string
-	edited map[*yaml.Node]bool // every node that is still in the document and is edited or has an anchor, and whether it has changed
+	edited map[*yaml.Node]bool // true for a node that has changed, and false for an unchanged one that has an anchor
 	out    strings.Builder
 	err    error
 }
@@ -126,7 +126,8 @@ type entry struct {
 	start, end int
 }
 
-// block writes the source lines [from, to), which end with a block collection.
+// block writes the source lines from `from` up to `to`, which end with a mapping or list in block style. An entry is
+// copied if it is unchanged, entered if the change is further down, and otherwise encoded anew.
 func (r *renderer) block(node *yaml.Node, from, to int) {
 	width := 1
 	if node.Kind == yaml.MappingNode {

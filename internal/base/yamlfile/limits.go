@@ -4,13 +4,42 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"gopkg.in/yaml.v3"
 )
 
-// maxValues bounds the values in a row that have no key among them. Entries with keys are bounded by the size of their
-// file alone, so every store that fits that size opens.
-const maxValues = 1_000_000
+const (
+	maxDepth = 100
+	// maxAliased bounds the values that aliases add to a document.
+	maxAliased = 100_000
+	// maxValues bounds the values in a row that have no key among them. Entries with keys are bounded by the size of
+	// their file alone, so every store that fits that size opens.
+	maxValues = 1_000_000
+)
 
-const noText = math.MaxInt
+// checkLimits rejects a document that nests too deeply or whose aliases expand too far. It follows aliases, so a
+// cycle is reported as too much nesting.
+func (f *File) checkLimits(node *yaml.Node, depth int, inAlias bool, aliased *int) error {
+	if node.Kind == yaml.AliasNode {
+		node, inAlias = node.Alias, true
+	}
+	if inAlias {
+		// A long text counts for more, or a few aliases of one could fill the memory.
+		*aliased += 1 + len(node.Value)/100
+		if *aliased > maxAliased {
+			return fmt.Errorf("%s:%d: aliases expand past the limit of %d values", f.Name, node.Line, maxAliased)
+		}
+	}
+	if depth > maxDepth && node.Kind != yaml.ScalarNode {
+		return errTooDeep(f.Name, node.Line)
+	}
+	for _, child := range node.Content {
+		if err := f.checkLimits(child, depth+1, inAlias, aliased); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // checkCount refuses a huge list of bare values before it is parsed, which takes some 400 bytes for each. It also
 // refuses a document in which a single line nests too deeply. checkLimits finds all other deep nesting, after parsing.
@@ -19,6 +48,7 @@ const noText = math.MaxInt
 // list that the line starts with. Each comma between brackets adds one, unless it ends its line.
 func checkCount(name, source string) error {
 	values, openBrackets, number := 0, 0, 0
+	const noText = math.MaxInt
 	textIndent := noText // lines that are indented more than this are the text of a `key: |`
 	for line := range strings.Lines(source) {
 		number++

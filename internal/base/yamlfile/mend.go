@@ -7,6 +7,10 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
+// Mender is a function that fixes one common typing mistake in text that is not valid YAML. It returns the text
+// unchanged if the mistake is not there.
+type Mender func(source string) string
+
 // QuoteValues returns a Mender that puts quotes around values of a key which YAML cannot read without them. pattern
 // matches such a value, and must match no quote, backslash or line end.
 //
@@ -28,25 +32,18 @@ func QuoteValues(key, pattern string) Mender {
 			return trial.source // it fails again, at the mistake that quotes cannot mend
 		}
 		isValue := map[string]bool{}
-		collectValues(trial.root, key, isValue)
+		walk(trial.root, func(node *yaml.Node) {
+			for i := 1; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+				if node.Content[i-1].Value == key {
+					isValue[node.Content[i].Value] = true
+				}
+			}
+		})
 		return replace(func(standIn, value string) string {
 			if isValue[standIn] {
 				return `"` + value + `"`
 			}
 			return value
 		})
-	}
-}
-
-// collectValues adds the values that a key has, at any depth.
-func collectValues(node *yaml.Node, key string, values map[string]bool) {
-	if node == nil {
-		return
-	}
-	for i, child := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 1 && node.Content[i-1].Value == key {
-			values[child.Value] = true
-		}
-		collectValues(child, key, values)
 	}
 }
