@@ -42,15 +42,26 @@ const (
 // Bad reports whether the run needs attention.
 func (o Outcome) Bad() bool { return o != OK && o != Skipped && o != Running && o != Missed }
 
+// ErrorSource says what the Error of a command that exited by itself was taken from. It is "" for any other Error.
+type ErrorSource string
+
+// The sources of an error.
+const (
+	FromStderr  ErrorSource = "stderr"  // its last line
+	FromStdout  ErrorSource = "stdout"  // its last line
+	FromSilence ErrorSource = "silence" // the command printed nothing
+)
+
 // Run is one execution of a job.
 type Run struct {
-	Started       time.Time `json:"started"`
-	DurationMS    int64     `json:"duration_ms"`
-	Outcome       Outcome   `json:"outcome"`
-	ExitCode      int       `json:"exit_code"`
-	Output        string    `json:"output,omitempty"` // its tail
-	Error         string    `json:"error,omitempty"`
-	DeliveryError string    `json:"delivery_error,omitempty"`
+	Started       time.Time   `json:"started"`
+	DurationMS    int64       `json:"duration_ms"`
+	Outcome       Outcome     `json:"outcome"`
+	ExitCode      int         `json:"exit_code"`
+	Output        string      `json:"output,omitempty"` // its tail
+	Error         string      `json:"error,omitempty"`
+	ErrorFrom     ErrorSource `json:"error_from,omitempty"`
+	DeliveryError string      `json:"delivery_error,omitempty"`
 	// MonitorError says why the job's monitor did not hear of this run.
 	MonitorError string `json:"monitor_error,omitempty"`
 	// Attempts is set if the command was tried more than once. The other fields are those of the last attempt.

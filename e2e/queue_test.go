@@ -235,22 +235,26 @@ func TestAFailureWhoseAlertHadNoPlaceIsToldLater(t *testing.T) {
 	u := hookUser(t, "bad: {every: 5m, command: 'test -e ~/fixed', alert: {channel: a}}", h)
 	disk := u.onSmallDisk()
 	u.run("reconcile", "apply")
-	spare, err := state.Spare(workspace.Dir(u.path(".keeptime")), true)
-	must(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(spare) })
-	must(t, os.WriteFile(spare+"/queue", nil, 0o600)) // it stands where a folder should be
+	var blockers []string
+	for spare := range state.Spares(workspace.Dir(u.path(".keeptime")), true) {
+		t.Cleanup(func() { _ = os.RemoveAll(spare) })
+		blockers = append(blockers, spare+"/queue")
+		must(t, os.WriteFile(spare+"/queue", nil, 0o600)) // it stands where a folder should be
+	}
 
 	disk.SetFull(true)
 	h.fail(503, "")
 	u.fire(1, "bad", after(5*time.Minute))
-	must(t, os.Remove(spare+"/queue"))
+	for _, blocker := range blockers {
+		must(t, os.Remove(blocker))
+	}
 	disk.SetFull(false)
 	u.write("fixed", "")
 	h.fail(0, "")
 	u.fire(0, "bad", after(10*time.Minute))
 	u.fire(0, "bad", after(15*time.Minute))
 	texts, _ := h.take()
-	u.occurs(strings.Join(texts, "\n"), "failed at 2027-01-04 00:05 UTC", 1, 1)
+	u.occurs(strings.Join(texts, "\n"), "started at 2027-01-04 00:05 UTC", 1, 1)
 	u.occurs(strings.Join(texts, "\n"), "✓ bad", 1, 1)
 }
 

@@ -158,7 +158,7 @@ var writes = map[string]write{
 		u.occurs(u.read(pulseHome+"projects/gone.yaml"), "[TEAM]", 1, 1) // from the adopted orphan
 	}),
 	"job": ticked("", "plain", func(u *user) {
-		if runs := u.count("plain.*"); runs != 1 { // an empty file needs no room
+		if runs := u.count("plain.*"); runs != 1 {
 			u.t.Errorf("the job ran %d times", runs)
 		}
 	}),

@@ -80,7 +80,7 @@ func TestAYearOfWakeUpsFiresEachSlotOnce(t *testing.T) {
 				// A dry run keeps no history, so a second wake-up for one slot would count twice.
 				ticked, err := (&tick.Ticker{Clock: clock.Clock{Fixed: now}}).Tick(t.Context(), job, true)
 				must(t, err)
-				if ticked.Due {
+				if ticked.Decision == tick.Due {
 					got = append(got, now)
 				}
 			}

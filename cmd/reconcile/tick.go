@@ -73,7 +73,7 @@ func runExec(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	if call.DryRun {
-		return report.Tick(job, tick.Ticked{Due: true})
+		return report.Tick(job, tick.Ticked{Decision: tick.Due})
 	}
 	cli.AllowToStop(ctx, tick.KillAfter(job))
 	job.Delivery.Channel = cmp.Or(job.Delivery.Channel, os.Getenv(workspace.EnvRelay)) // either way, the output is a message

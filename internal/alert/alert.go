@@ -10,7 +10,6 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
 	"keeptime/internal/owner"
@@ -33,108 +32,87 @@ func HasChannel(job adapters.Supervision, ownerHasChannel bool) bool {
 	return to.Channel != "" || to.Owner && ownerHasChannel
 }
 
+// ReaderDigest is the delivery.Digest of the address at which a job's alerts arrive.
+func ReaderDigest(job adapters.Job) string {
+	route, _ := owner.CurrentRoute(workspace.Dir(job.Workspace)) // the heartbeat reports what cannot be read
+	to := Destination(job.Supervision, route != nil)
+	if to.Owner && route != nil {
+		to = route.Delivery
+	}
+	return delivery.Digest(to)
+}
+
 // Update compares a job's state with what was last told about it, and queues an alert if one is due. It can be called
 // at any time, and again after a crash.
 //
 // An alert that has no channel is returned, so that the caller can hand it to the host's mail. That is not done for a
 // failed run, which the host mails anyway.
-func Update(ctx context.Context, courier delivery.Queue, job adapters.Job, current adapters.State) (forMail string, err error) {
-	now, dir := courier.Clock.Now(), workspace.Dir(job.Workspace)
-	if job.NoAlert || current.Last != nil && clock.InFuture(current.Last.Started, now) {
-		return "", nil
-	}
-	failure := health.FailureOf(job, current, now)
-	if failure.Kind == "" && !markOf(job).awaitsRecovery(now) {
-		return "", nil
-	}
-	hasOwner := owner.HasChannel(dir)
-	hasChannel := HasChannel(job.Supervision, hasOwner)
-	job.Alert = Destination(job.Supervision, hasOwner)
+func Update(ctx context.Context, queue delivery.Queue, job adapters.Job, current adapters.State) (forMail string, err error) {
+	err = update(ctx, queue, job, current, func(f facts, a alert) (bool, error) {
+		message := f.render(a)
+		if a.kind != recovered && !f.hasChannel && (f.failure.Kind != health.RunFailed || f.isDegraded()) {
+			forMail = message
+		}
+		if f.to == (adapters.Delivery{}) {
+			return true, nil
+		}
+		return queue.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Job: job.Key, Delivery: f.to, Text: message})
+	})
+	return forMail, err
+}
 
-	if unlock, err := state.EmptyFileOf(dir, job.Key, ".alerting").Lock(ctx, safefile.LockWait); err == nil { // an alert sent twice is better than none
+// MarkAsTold is Update for a job whose reader gets the news in another message. It queues nothing.
+func MarkAsTold(ctx context.Context, queue delivery.Queue, job adapters.Job, current adapters.State) error {
+	return update(ctx, queue, job, current, func(facts, alert) (bool, error) { return true, nil })
+}
+
+// update gathers the facts, decides, tells and records. An alert that tell could not make safe stays due.
+func update(ctx context.Context, queue delivery.Queue, job adapters.Job, current adapters.State, tell func(facts, alert) (safe bool, err error)) error {
+	now := queue.Clock.Now()
+	if job.NoAlert || current.Last != nil && clock.InFuture(current.Last.Started, now) {
+		return nil
+	}
+	files := state.FilesOf(queue.Dir, job.Key)
+	f := facts{job: job, state: current, failure: health.FailureOf(job, current, now), now: now}
+	if f.failure.Kind == "" && !load(files).Failing { // most ticks end here, and so write nothing
+		return nil
+	}
+	if unlock, err := files.AlertLock().Lock(ctx, safefile.LockWait); err == nil { // an alert sent twice is better than none
 		defer unlock()
 	}
-	mark := markOf(job)
-	told := mark.read(now)
-	next := nextAlert(job, current, failure, told, now)
-	if next.text == "" {
-		return "", nil
+	hasOwner := owner.HasChannel(queue.Dir)
+	f.to, f.hasChannel = Destination(job.Supervision, hasOwner), HasChannel(job.Supervision, hasOwner)
+	f.problems, f.isWaiting = problemsOf(f), isWaiting(job, f.to)
+
+	a := decide(load(files), f)
+	if a.kind == none {
+		return nil
 	}
-	if next.failing && !hasChannel && (failure.Kind != health.RunFailed || current.Last.Outcome == adapters.Degraded) {
-		forMail = next.text
+	safe, err := tell(f, a)
+	if !safe {
+		return err
 	}
-	if job.Alert != (adapters.Delivery{}) {
-		var safe bool
-		safe, err = courier.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Job: job.Key, Delivery: job.Alert, Text: next.text})
-		if !safe {
-			if next.failing && !told.failing {
-				mark.noteUntold(next.at)
-			}
-			return forMail, err
-		}
-	}
-	mark.untold().Remove()
-	return forMail, errors.Join(err, mark.write(next.told))
+	return errors.Join(err, save(files, a.told))
 }
 
-// alert is a message that is due. Its text is "" if none is.
-type alert struct {
-	text string
-	told // what has been told once it is sent
+// problemsOf returns the kind of a job's failure, or each problem of a degraded heartbeat. A heartbeat whose problems
+// are all left to the alerts of other jobs has none.
+func problemsOf(f facts) []health.Problem {
+	if !f.isDegraded() {
+		return []health.Problem{{ID: string(f.failure.Kind)}}
+	}
+	run := f.state.Last
+	snapshot, err := health.Load(workspace.Dir(f.job.Workspace))
+	if err != nil || snapshot == nil || snapshot.Overall == health.OK || snapshot.CheckedAt.Before(run.Started.Truncate(time.Second)) {
+		return []health.Problem{{ID: string(adapters.Degraded), Reason: run.Error, Remedy: "see `heartbeat`"}} // its snapshot was not saved
+	}
+	return snapshot.ForAlert
 }
 
-// nextAlert checks the time of everything against what has been told, because the state may be older than that: it is
-// when the history could not be written, or when another process has been quicker.
-func nextAlert(job adapters.Job, state adapters.State, failure health.Failure, told told, now time.Time) alert {
-	if failure.Kind == "" {
-		return recovery(job, state.Last, told)
-	}
-	since, seen := failure.Since, failure.Since
-	switch {
-	case state.AutoDisabled: // it has no later run to go by, and nothing but the owner can mend it
-		since, seen = now, now
-	case failure.Kind == health.RunHangs:
-		seen = now
-	case failure.InARow < job.AlertAfter:
-		return alert{}
-	}
-	causes := causesOf(job, state, failure)
-	switch fresh := told.newAmong(causes); {
-	case len(causes) == 0:
-	case !told.failing && !since.Before(told.at), told.elsewhere && !seen.Before(told.at):
-		return alert{failingText(job, state, failure, causes, false), toldOfFailure(seen, idsOf(causes))}
-	case told.failing && since.After(told.at) && isDayLater(told.at, seen) && !isWaiting(job):
-		return alert{failingText(job, state, failure, causes, true), toldOfFailure(seen, idsOf(causes))}
-	case len(fresh) > 0 && !seen.Before(told.at):
-		return alert{failingText(job, state, failure, fresh, false), toldOfFailure(seen, append(told.causes, idsOf(fresh)...))}
-	}
-	return alert{}
-}
-
-func recovery(job adapters.Job, last *adapters.Run, before told) alert {
-	if last == nil || last.Outcome != adapters.OK {
-		return alert{}
-	}
-	ended := last.Started.Add(time.Duration(last.DurationMS) * time.Millisecond)
-	if before.failing && !ended.Before(before.at) {
-		return alert{recoveredText(job, *last), told{at: last.Started}}
-	}
-	if failedAt := markOf(job).untold().Time(); !failedAt.IsZero() {
-		return alert{untoldText(job, failedAt) + "\n" + recoveredText(job, *last), told{at: last.Started}}
-	}
-	return alert{}
-}
-
-// isDayLater goes by whole minutes, so that a daily job that starts a second earlier than yesterday still counts.
-func isDayLater(earlier, later time.Time) bool {
-	return later.Truncate(time.Minute).Sub(earlier.Truncate(time.Minute)) >= text.Day
-}
-
-// isWaiting reports whether an alert about the job has not reached its present destination yet. Another would add
-// nothing.
-func isWaiting(job adapters.Job) bool {
+// isWaiting reports whether an alert about the job has not reached this destination yet.
+func isWaiting(job adapters.Job, to adapters.Delivery) bool {
 	waiting, _ := delivery.Waiting(workspace.Dir(job.Workspace)) // sending reports a damaged queue
 	return slices.ContainsFunc(waiting, func(m delivery.Message) bool {
-		return m.Kind == delivery.KindAlert && m.Job == job.Key && delivery.Digest(m.Delivery) == delivery.Digest(job.Alert)
+		return m.Kind == delivery.KindAlert && m.Job == job.Key && delivery.Digest(m.Delivery) == delivery.Digest(to)
 	})
 }

@@ -1,37 +1,106 @@
 package alert
 
 import (
-	"slices"
+	"errors"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
-func TestAJobThatItsHostHasDisabledIsToldOnceADay(t *testing.T) {
-	dir, failed := workspace.Dir(t.TempDir()), time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
-	job := adapters.Job{Key: "keeptime:main:sync", Workspace: string(dir)}
-	job.Alert, job.AlertAfter = adapters.Delivery{Channel: "phone"}, 20 // more failures than the host allows
-	state := adapters.State{Last: &adapters.Run{Started: failed, Outcome: adapters.Failed}, Failures: 10, AutoDisabled: true}
-	var told []int
-	for hour := range 50 {
-		courier := delivery.Queue{Dir: dir, Clock: clock.Clock{Fixed: failed.Add(time.Duration(hour) * time.Hour)}}
-		if _, err := Update(t.Context(), courier, job, state); err != nil {
+func newJob(t *testing.T) adapters.Job {
+	job := adapters.Job{Key: "k:a:sync", Workspace: t.TempDir()}
+	job.Alert = adapters.Delivery{Channel: "phone"}
+	return job
+}
+
+func queueAt(job adapters.Job, hour time.Duration) delivery.Queue {
+	return delivery.Queue{Dir: workspace.Dir(job.Workspace), Clock: clock.Clock{Fixed: nine.Add(hour * time.Hour)}}
+}
+
+func ranAt(hour time.Duration, outcome adapters.Outcome) adapters.State {
+	return adapters.State{Last: &adapters.Run{Started: nine.Add(hour * time.Hour), Outcome: outcome}, Failures: 1}
+}
+
+// marksAfter calls Update after one run an hour, and returns the first character of each line that then waits.
+func marksAfter(t *testing.T, job adapters.Job, outcomes ...adapters.Outcome) (marks string) {
+	t.Helper()
+	for i, outcome := range outcomes {
+		hour := time.Duration(i + 1)
+		if _, err := Update(t.Context(), queueAt(job, hour), job, ranAt(hour, outcome)); err != nil {
 			t.Fatal(err)
 		}
-		waiting, _ := delivery.Waiting(dir)
-		for _, m := range waiting {
-			told = append(told, hour)
-			if _, err := courier.Discard(t.Context(), m.Name()); err != nil || !strings.Contains(m.Text, "disabled") {
-				t.Errorf("%v: %s", err, m.Text)
-			}
+	}
+	waiting, _ := delivery.Waiting(workspace.Dir(job.Workspace))
+	for _, m := range waiting {
+		marks += strings.Join(regexp.MustCompile("[✗✓]").FindAllString(m.Text, -1), "")
+	}
+	return marks
+}
+
+func TestAFailureAndItsRecoveryAreEachToldOnce(t *testing.T) {
+	job := newJob(t)
+	if got := marksAfter(t, job, adapters.OK, adapters.Failed, adapters.Failed, adapters.OK, adapters.OK); got != "✗✓" {
+		t.Errorf("got %q", got)
+	}
+	job = newJob(t)
+	job.NoAlert = true
+	if got := marksAfter(t, job, adapters.Failed); got != "" {
+		t.Errorf("with alert: none, got %q", got)
+	}
+}
+
+func TestAFailureThatWasToldInAnotherMessageStillRecovers(t *testing.T) {
+	job := newJob(t)
+	err := MarkAsTold(t.Context(), queueAt(job, 0), job, ranAt(0, adapters.Failed))
+	if got := marksAfter(t, job, adapters.Failed, adapters.OK); got != "✓" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAnAlertThatWasNeitherKeptNorSentStaysDue(t *testing.T) {
+	job := newJob(t)
+	_ = update(t.Context(), queueAt(job, 0), job, ranAt(0, adapters.Failed), func(facts, alert) (bool, error) { return false, nil })
+	if got := marksAfter(t, job, adapters.Failed); got != "✗" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyWhatTheHostWouldNotMailIsReturned(t *testing.T) {
+	for outcome, want := range map[adapters.Outcome]bool{adapters.Failed: false, adapters.Degraded: true} {
+		job := adapters.Job{Key: "k:a:sync", Workspace: t.TempDir()}
+		if forMail, err := Update(t.Context(), queueAt(job, 0), job, ranAt(0, outcome)); (forMail != "") != want || err != nil {
+			t.Errorf("%s: got %q, %v", outcome, forMail, err)
 		}
 	}
-	if !slices.Equal(told, []int{0, 24, 48}) {
-		t.Errorf("told at hours %v", told)
+}
+
+func TestTheMarksOfAnEarlierReleaseAreTakenOver(t *testing.T) {
+	for _, c := range []struct {
+		mark     state.OldMark
+		outcomes []adapters.Outcome
+		want     string
+	}{
+		{state.FailingMark, []adapters.Outcome{adapters.Failed, adapters.OK, adapters.OK}, "✓"},
+		{state.RecoveredMark, []adapters.Outcome{adapters.OK, adapters.Failed}, "✗"},
+		{state.UntoldMark, []adapters.Outcome{adapters.OK, adapters.OK}, "✗✓"},
+		{state.UntoldMark, []adapters.Outcome{adapters.Failed, adapters.OK}, "✗✓"},
+	} {
+		job := newJob(t)
+		path := workspace.Dir(job.Workspace).State("runs", "k.a.sync"+string(c.mark))
+		if err := errors.Join(safefile.Write(path, nil), os.Chtimes(path, nine, nine)); err != nil {
+			t.Fatal(err)
+		}
+		if got := marksAfter(t, job, c.outcomes...); got != c.want || safefile.Exists(path) {
+			t.Errorf("%+v: got %q, or the mark is left", c, got)
+		}
 	}
 }

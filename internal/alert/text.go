@@ -25,21 +25,34 @@ const (
 	longestProblems = 1500
 )
 
-func failingText(job adapters.Job, state adapters.State, failure health.Failure, causes []cause, again bool) string {
-	zone := ReadersZone(job)
+// render gives an alert its words.
+func (f facts) render(a alert) string {
+	zone := ReadersZone(f.job)
+	if a.kind != recovered {
+		return text.Inert(f.failingText(a, zone))
+	}
+	message := fmt.Sprintf("✓ %s has recovered. It ran at %s.", subject(f.job), show(f.state.Last.Started, zone))
+	if !a.untold.IsZero() {
+		message = fmt.Sprintf("✗ %s failed at %s, when there was no room to keep an alert.\n%s", subject(f.job), show(a.untold, zone), message)
+	}
+	return text.Inert(message)
+}
+
+func (f facts) failingText(a alert, zone *time.Location) string {
+	job, state, failure := f.job, f.state, f.failure
 	what := failure.Describe(job, state, zone)
 	var details, output []string
 	switch {
 	case failure.Kind != health.RunFailed:
 	case state.Last.Outcome == adapters.Degraded:
-		what = "is degraded: " + text.Shorten(listProblems(causes), longestProblems)
+		what = "is degraded: " + text.Shorten(listProblems(a.problems), longestProblems)
 	default:
 		details, output = []string{"It started at " + show(failure.Since, zone) + "."}, otherOutput(*state.Last)
 		if state.Failures > 1 {
 			details = append(details, fmt.Sprintf("That is %d failed runs in a row.", state.Failures))
 		}
 	}
-	if again {
+	if a.kind == stillFailing {
 		details = append(details, "It is still failing since the last alert.")
 	}
 	lines := []string{fmt.Sprintf("✗ %s %s.", subject(job), strings.TrimSuffix(what, ".")), strings.Join(details, " ")}
@@ -50,28 +63,19 @@ func failingText(job adapters.Job, state adapters.State, failure health.Failure,
 		lines = append(lines, "It also printed:", text.Prefix("> ", strings.Join(output, "\n")))
 	}
 	lines = append(lines, "More: reconcile status "+job.Name())
-	return text.Inert(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
 // listProblems gives each remedy once, after the problems that it mends.
-func listProblems(causes []cause) string {
-	var problems []string
-	for i, c := range causes {
-		if i+1 == len(causes) || causes[i+1].Remedy != c.Remedy {
-			c.Reason += " (" + c.Remedy + ")"
+func listProblems(problems []health.Problem) string {
+	var parts []string
+	for i, p := range problems {
+		if i+1 == len(problems) || problems[i+1].Remedy != p.Remedy {
+			p.Reason += " (" + p.Remedy + ")"
 		}
-		problems = append(problems, c.Reason)
+		parts = append(parts, p.Reason)
 	}
-	return strings.Join(problems, "; ")
-}
-
-func recoveredText(job adapters.Job, run adapters.Run) string {
-	return text.Inert(fmt.Sprintf("✓ %s has recovered. It ran at %s.", subject(job), show(run.Started, ReadersZone(job))))
-}
-
-func untoldText(job adapters.Job, failedAt time.Time) string {
-	when := show(failedAt, ReadersZone(job))
-	return text.Inert(fmt.Sprintf("✗ %s failed at %s, when there was no room to keep an alert or the run's output.", subject(job), when))
+	return strings.Join(parts, "; ")
 }
 
 // subject names the machine too, since one chat may hear from several.
@@ -108,7 +112,7 @@ func otherOutput(run adapters.Run) []string {
 		lines = append(lines, strings.TrimRight(line, "\n"))
 	}
 	for i, line := range slices.Backward(lines) {
-		if health.Quotes(run, line) {
+		if run.ErrorFrom == adapters.FromStdout || run.Error != "" && health.LastLine(line) == run.Error {
 			lines = slices.Delete(lines, i, i+1)
 			break
 		}

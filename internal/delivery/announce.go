@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"keeptime/internal/base/errs"
@@ -51,8 +50,9 @@ func (a Announcer) Language() language.Language {
 func noticeText(content string) string { return text.Inert(text.Shorten(content, longestNotice)) }
 
 func (a Announcer) message(key, content string) Message {
+	l := currentLaunch()
 	return Message{
-		Kind: KindNotice, Key: key, Source: string(a.Source), Job: os.Getenv(workspace.EnvJob), Delivery: tickDestination(),
+		Kind: KindNotice, Key: key, Source: string(a.Source), Job: l.job, Delivery: l.deliverTo,
 		Text: noticeText(content), Queued: a.now(),
 	}
 }
@@ -66,7 +66,7 @@ func (a Announcer) Tell(ctx context.Context, notices ...Notice) error {
 	for _, notice := range notices {
 		m := a.message(notice.ID, notice.Text)
 		m.Due = notice.Due
-		if notice.Cause != nil && a.isOwnerQuiet() {
+		if notice.Cause != nil && a.loadOwner().isQuiet(a.now()) {
 			m.Cause = notice.Cause
 		}
 		messages = append(messages, m)
@@ -98,7 +98,7 @@ func (a Announcer) Warn(ctx context.Context, warnings ...string) error {
 func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, peek bool) (cli.Result, error) {
 	warnings := result.Warnings
 	// A job that alerts the owner does so with the error from stderr, and the owner should hear of it only once.
-	if os.Getenv(workspace.EnvAlertsOwner) == "" {
+	if !currentLaunch().alertsOwner {
 		for _, message := range errs.Messages(err) {
 			warnings = append(warnings, a.Language().Say(sayFailed, a.Source, message))
 		}
@@ -110,7 +110,6 @@ func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, pee
 	if profileErr != nil || route == nil || !Reaches(*route) || peek || !a.Active {
 		return result, errors.Join(err, profileErr)
 	}
-	a.onTimeOnly = route.IsQuiet(a.now())
 	publication, publishErr := a.Publish(ctx, func(int) string { return "" })
 	result.Text, result.Printed = cmp.Or(publication.Text, NoReply), publication.Printed
 	return result, errors.Join(err, publishErr)

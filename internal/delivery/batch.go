@@ -18,7 +18,7 @@ const (
 
 // batcher decides what each Send to one destination carries.
 type batcher struct {
-	line    line
+	channel channel
 	pending []Message
 	limit   int  // in characters; set once the destination has refused something longer
 	singly  bool // set once the destination has refused a batch
@@ -27,25 +27,24 @@ type batcher struct {
 
 // inSendingOrder is the order of arrival, except that the notices that a job took along follow its own output.
 func inSendingOrder(messages []Message) []Message {
-	arrival, lastOutput := map[int]int{}, map[string]int{}
-	for i, m := range messages {
-		arrival[m.ID] = i
+	lastOutput := map[string]int{}
+	for _, m := range messages {
 		if m.Kind == KindOutput {
-			lastOutput[m.Job] = i
+			lastOutput[m.Job] = m.ID
 		}
 	}
 	place := func(m Message) int {
-		if m.Kind == KindNotice && lastOutput[m.Job] > arrival[m.ID] {
-			return 2*lastOutput[m.Job] + 1
+		if m.Kind == KindNotice && lastOutput[m.Job] > m.ID {
+			return 2*lastOutput[m.Job] + 1 // between that output and the next message
 		}
-		return 2 * arrival[m.ID]
+		return 2 * m.ID
 	}
 	slices.SortStableFunc(messages, func(a, b Message) int { return place(a) - place(b) })
 	return messages
 }
 
-func newBatcher(line line, messages []Message) batcher {
-	b := batcher{line: line, pending: inSendingOrder(messages)}
+func newBatcher(channel channel, messages []Message) batcher {
+	b := batcher{channel: channel, pending: inSendingOrder(messages)}
 	for _, m := range messages {
 		if m.Kind == KindAlert {
 			b.alerts++
@@ -71,7 +70,7 @@ func (b *batcher) next() (count int, part string) {
 // fit returns as much of the text as can be sent at once, and whether that is all of it.
 func (b *batcher) fit(text string) (part string, whole bool) {
 	part, _ = sender.Cut(text, b.limit)
-	part, _ = b.line.Cut(part)
+	part, _ = b.channel.Cut(part)
 	return part, len(part) == len(text)
 }
 
@@ -99,5 +98,5 @@ func (b *batcher) skipRefused(isUp bool) {
 		return
 	}
 	best := slices.MinFunc(b.pending, func(a, b Message) int { return a.Refusals - b.Refusals })
-	b.pending = slices.Insert(slices.DeleteFunc(b.pending, func(m Message) bool { return m.ID == best.ID }), 0, best)
+	b.pending = slices.Insert(slices.DeleteFunc(b.pending, func(m Message) bool { return m.entry == best.entry }), 0, best)
 }

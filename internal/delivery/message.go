@@ -45,11 +45,12 @@ type Message struct {
 	Error    string `json:"error,omitempty"` // why the last attempt failed
 	// Cause is set for a nudge that was written in the quiet window, until it has been looked at again.
 	Cause *Cause `json:"cause,omitempty"`
+	// Accepted is how many bytes of Text the destination has taken, while a long message goes out in parts.
+	Accepted int `json:"accepted,omitempty"`
 	// Delivered is set for a message that has left the queue.
-	Delivered time.Time `json:"-"`
+	Delivered time.Time `json:"delivered,omitzero"`
 
-	file     string // its path, or "" while it is still in a file of an earlier release
-	accepted int    // how many bytes of Text the destination has already taken
+	entry entry // the zero value while it is still in a file of an earlier release
 }
 
 // Cause says what a nudge is about. Only Queue.Reword reads it.
@@ -63,7 +64,7 @@ type Cause struct {
 func (m Message) Name() string { return fmt.Sprintf("msg-%03d", m.ID) }
 
 // Unsent is the part of the text that has not been delivered.
-func (m Message) Unsent() string { return m.Text[min(m.accepted, len(m.Text)):] }
+func (m Message) Unsent() string { return m.Text[min(max(0, m.Accepted), len(m.Text)):] }
 
 func (m Message) isAddressed() bool { return m.Delivery != adapters.Delivery{} }
 

@@ -1,18 +1,15 @@
 package delivery
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery/sender"
+	"keeptime/internal/state"
 )
 
 const (
@@ -20,19 +17,19 @@ const (
 	longestBackOff = 29 * time.Minute
 	// longestRetryAfter caps the wait that a server may ask for.
 	longestRetryAfter = time.Hour
-	// manyFailures is enough to reach the longest back-off.
-	manyFailures = 10
-	// failuresPerDetour makes about three detours a day during a long outage.
-	failuresPerDetour = 16
+	// quickRetries is how many failed rounds are followed by no pause.
+	quickRetries = 2
+	// failuresPerProbe makes about three probes a day during a long outage.
+	failuresPerProbe = 16
 )
 
 // outage is what is remembered of a destination for as long as it fails.
 type outage struct {
 	Error    string    `json:"error"`
-	Failures int       `json:"failures"` // passes in a row
+	Failures int       `json:"failures"` // rounds in a row
 	RetryAt  time.Time `json:"retry_at"`
-	// Detours counts the times that a later message was tried in vain. See pass.detour.
-	Detours int `json:"detours,omitempty"`
+	// Probes counts the times that a later message was tried in vain. See round.probe.
+	Probes int `json:"detours,omitempty"`
 	// OnlyRefuses is true if the destination answers, and turns down particular messages.
 	OnlyRefuses bool `json:"only_refuses,omitempty"`
 	// Told is true once a run has failed because of this outage.
@@ -40,53 +37,6 @@ type outage struct {
 	// NewestID is that of the newest message that was waiting. When all up to it have gone, the outage is forgotten.
 	NewestID int `json:"newest_id"`
 }
-
-// Digest names a destination, in any of its spellings, without showing who it is.
-func Digest(to adapters.Delivery) string { return digest(fmt.Sprint(sender.Canonical(to))) }
-
-// destination has the files about one destination. They are in the folder that holds its oldest message.
-type destination struct {
-	oldest Message
-	lock   string
-	outage safefile.Store[outage]
-	// hold stands in for an outage that there was no room to save. It is empty, and its modification time is RetryAt.
-	hold string
-}
-
-func destinationOf(oldest Message, to adapters.Delivery) destination {
-	path, name := folderOf(oldest).path, Digest(to)
-	return destination{
-		oldest: oldest,
-		lock:   filepath.Join(path, name+".lock"),
-		outage: safefile.Store[outage]{Path: filepath.Join(path, "outages", name+".json")},
-		hold:   filepath.Join(path, name+".hold"),
-	}
-}
-
-// loadOutage returns the outage that concerns the oldest message, or the zero value.
-func (d destination) loadOutage() outage {
-	o, err := d.outage.Load()
-	if err != nil || d.oldest.ID > o.NewestID { // a damaged record only costs one early attempt
-		o = outage{}
-	}
-	if retryAt := modified(d.hold); !retryAt.IsZero() && !retryAt.Before(d.oldest.Queued) {
-		// The failures could not be counted, so the next one brings the longest pause.
-		reason := cmp.Or(o.Error, "sending failed, and there was no room to record why")
-		return outage{Error: reason, Failures: manyFailures, Detours: manyFailures, RetryAt: retryAt, Told: true}
-	}
-	return o
-}
-
-// saveOutage does what it can. If nothing can be written, the next pass just tries sooner.
-func (d destination) saveOutage(o outage) {
-	if d.outage.Save(o) == nil {
-		_ = remove(d.hold)
-	} else if os.WriteFile(d.hold, nil, 0o600) == nil {
-		_ = os.Chtimes(d.hold, o.RetryAt, o.RetryAt)
-	}
-}
-
-func (d destination) endOutage() error { return errors.Join(remove(d.outage.Path), remove(d.hold)) }
 
 // holdsBack reports whether it is too early to try these messages. A time that lies further ahead than any that is
 // ever set comes from a clock that was wrong.
@@ -97,25 +47,53 @@ func (o outage) holdsBack(pending []Message, now time.Time) bool {
 	return now.Before(o.RetryAt) && o.RetryAt.Sub(now) <= longestRetryAfter
 }
 
-// allowsDetour is true from the third failed pass on, for two detours at once and then seldom, because each is one more
+// allowsProbe is true from the third failed round on, for two probes at once and then seldom, because each is one more
 // request to a destination that is probably down.
-func (o outage) allowsDetour() bool {
-	return o.Failures >= 2 && o.Detours < 2+o.Failures/failuresPerDetour
+func (o outage) allowsProbe() bool {
+	return o.Failures >= quickRetries && o.Probes < 2+o.Failures/failuresPerProbe
 }
 
-// after returns the outage after one more failed pass. The first two are followed by no pause, and then it doubles.
-func (o outage) after(failure error, now time.Time) outage {
-	o.Error, o.OnlyRefuses = failure.Error(), errors.As(failure, new(sender.RefusedError))
+// after returns the outage after one more failed round.
+func (o outage) after(failure error, newestID int, now time.Time) outage {
+	o.Error, o.OnlyRefuses, o.NewestID = failure.Error(), errors.As(failure, new(sender.RefusedError)), newestID
 	o.Failures++
 	var pause time.Duration
-	if o.Failures > 2 {
-		pause = min(time.Minute<<min(o.Failures-3, manyFailures), longestBackOff)
+	if doublings := o.Failures - quickRetries - 1; doublings >= 0 {
+		pause = min(time.Minute<<min(doublings, 10), longestBackOff)
 	}
-	if limit, limited := errors.AsType[sender.RateLimitError](failure); limited {
-		pause = max(pause, min(limit.Wait, longestRetryAfter))
-	}
-	o.RetryAt = now.Add(pause)
+	limit, isLimit := errors.AsType[sender.RateLimitError](failure)
+	o.RetryAt = now.Add(max(pause, min(limit.Wait, longestRetryAfter)))
+	o.Told = o.Told || !isLimit || o.Failures > quickRetries // a rate limit or two are part of ordinary service
 	return o
+}
+
+// Digest names a destination, in any of its spellings, without showing who it is.
+func Digest(to adapters.Delivery) string { return digest(fmt.Sprint(sender.Canonical(to))) }
+
+func (q Queue) outageRecord(to adapters.Delivery) state.Record[outage] {
+	return state.Record[outage]{File: q.file("outages", Digest(to)+".json")}
+}
+
+// loadOutage returns the outage that concerns a destination's oldest message, or the zero value.
+func (q Queue) loadOutage(to adapters.Delivery, oldest Message) outage {
+	o, _ := q.outageRecord(to).Load() // a damaged record only costs one early attempt
+	if oldest.ID > o.NewestID {
+		return outage{}
+	}
+	return o
+}
+
+// saveOutage does what it can. If nothing can be written, the next round just tries sooner.
+func (q Queue) saveOutage(to adapters.Delivery, o outage) {
+	record := q.outageRecord(to)
+	if record.SaveInWorkspace(o) == nil {
+		return
+	}
+	// A count in a spare folder may be lost, so the pause goes straight to its longest.
+	if longest := q.now().Add(longestBackOff); o.Failures >= quickRetries && o.RetryAt.Before(longest) {
+		o.RetryAt = longest
+	}
+	_ = record.SaveSpare(o)
 }
 
 // ownerLeft is the error of an alert for an owner who once had a channel.
@@ -126,15 +104,15 @@ func (q Queue) explain(messages []Message) {
 	owner, outages := q.loadOwner(), map[adapters.Delivery]outage{}
 	for i, m := range messages {
 		to, known := owner.resolve(m.Delivery)
-		if !known && m.Kind == KindAlert && owner.known != nil {
-			messages[i].Error = ownerLeft
-		}
-		if !known || m.file == "" {
+		if !known {
+			if m.Kind == KindAlert && owner.known != nil {
+				messages[i].Error = ownerLeft
+			}
 			continue
 		}
 		key := sender.Canonical(to)
 		if _, loaded := outages[key]; !loaded {
-			outages[key] = destinationOf(m, to).loadOutage()
+			outages[key] = q.loadOutage(to, m)
 		}
 		if o := outages[key]; o.Error != "" && !o.OnlyRefuses {
 			messages[i].Error = o.Error

@@ -3,6 +3,8 @@ package delivery
 import (
 	"testing"
 	"time"
+
+	"keeptime/internal/delivery/sender"
 )
 
 func TestTrouble(t *testing.T) {
@@ -16,5 +18,20 @@ func TestTrouble(t *testing.T) {
 		if got := Trouble([]Message{m}, now); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestThePauseDoublesAndARateLimitIsHeeded(t *testing.T) {
+	var o outage
+	for _, minutes := range []time.Duration{0, 0, 1, 2, 4, 8, 16, 29, 29} {
+		if o = o.after(errDown, 1, noon); o.RetryAt.Sub(noon) != minutes*time.Minute || !o.Told {
+			t.Errorf("got %+v, want a pause of %d minutes", o, minutes)
+		}
+	}
+	if o.holdsBack(nil, noon.Add(-time.Hour)) || !o.holdsBack(nil, noon) {
+		t.Error("a pause should hold, unless the clock has been set back")
+	}
+	if o = (outage{}).after(sender.RateLimitError{Wait: 2 * time.Hour}, 1, noon); o.RetryAt.Sub(noon) != time.Hour || o.Told {
+		t.Errorf("after one rate limit: %+v", o)
 	}
 }

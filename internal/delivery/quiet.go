@@ -43,14 +43,20 @@ func (o ownerRoutes) isOwner(to adapters.Delivery) bool {
 	return to.Owner || o.confirmed != nil && sender.Canonical(o.confirmed.Delivery) == sender.Canonical(to)
 }
 
-// isQuiet reports whether a destination is the owner's chat, in any spelling, and the quiet window holds.
-func (o ownerRoutes) isQuiet(to adapters.Delivery, now time.Time) bool {
-	if o.known == nil {
+// isQuiet reports whether the owner's quiet window holds.
+func (o ownerRoutes) isQuiet(now time.Time) bool { return o.known != nil && o.known.IsQuiet(now) }
+
+// isQuietFor reports whether the quiet window holds, and a destination is the owner's chat in any spelling.
+func (o ownerRoutes) isQuietFor(to adapters.Delivery, now time.Time) bool {
+	if !o.isQuiet(now) {
 		return false
 	}
 	theirs, this := sender.Canonical(o.known.Delivery), sender.Canonical(to)
-	return theirs.Channel == this.Channel && theirs.To == this.To && o.known.IsQuiet(now)
+	return theirs.Channel == this.Channel && theirs.To == this.To
 }
 
-// holdsBack reports whether a publication has to leave a message for after the quiet window.
-func (c Queue) holdsBack(m Message) bool { return c.onTimeOnly && !IsOnTime(m.Due, c.now()) }
+// routeNow returns where a message goes, and whether it may go there now.
+func (o ownerRoutes) routeNow(m Message, now time.Time) (to adapters.Delivery, ok bool) {
+	to, known := o.resolve(m.Delivery)
+	return to, known && (!o.isQuietFor(to, now) || IsOnTime(m.Due, now))
+}

@@ -50,6 +50,8 @@ type Snapshot struct {
 
 // Problem is one thing that a check has found.
 type Problem struct {
+	// ID stays the same for as long as the problem lasts, however its Reason changes, so that it is news only once.
+	ID     string `json:"id,omitempty"`
 	Reason string `json:"reason"`
 	Remedy string `json:"remedy"`
 }

@@ -121,7 +121,7 @@ func (f Failure) Describe(job adapters.Job, state adapters.State, zone *time.Loc
 // DescribeRun completes a sentence that starts with the job's name. Of a command that failed without a word, it shows
 // the command, and how to accept its exit code.
 func DescribeRun(job adapters.Job, run adapters.Run) string {
-	if run.Outcome != adapters.Failed || run.ExitCode <= 0 || run.Error != NoOutput || len(job.Command) == 0 {
+	if run.ErrorFrom != adapters.FromSilence || len(job.Command) == 0 {
 		return run.String()
 	}
 	words := job.Command
@@ -139,24 +139,12 @@ func DescribeRun(job adapters.Job, run adapters.Run) string {
 	return run.String()
 }
 
-// Cause returns the last line of some output, in the form in which a run's Error quotes it.
-func Cause(output string) string {
+// LastLine returns the last line of some output, in the form in which a run's Error quotes it.
+func LastLine(output string) string {
 	const longest = 300 // characters
 	output = strings.TrimSpace(text.Printable(output))
 	return text.Shorten(text.OneLine(output[strings.LastIndexByte(output, '\n')+1:]), longest)
 }
-
-// LastOutput is the Error of a run that failed and printed only on stdout. cause is the last line of that.
-func LastOutput(cause string) string { return `its last output was "` + cause + `"` }
-
-// Quotes reports whether a run's Error is the last line of some output, which then need not be shown twice.
-func Quotes(run adapters.Run, output string) bool {
-	cause := Cause(output)
-	return cause != "" && (run.Error == cause || run.Error == LastOutput(cause))
-}
-
-// NoOutput is the Error of a run that failed and printed nothing.
-const NoOutput = "it printed nothing"
 
 // DegradedWord starts the heartbeat's line when it has found a problem.
 const DegradedWord = "HEARTBEAT_DEGRADED"

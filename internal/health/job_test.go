@@ -101,7 +101,7 @@ func TestASilentFailureShowsItsCommand(t *testing.T) {
 	job := adapters.Job{Command: []string{"/bin/sh", "-c", "API_TOKEN=correct-horse check >>log"}}
 	job.OKExit = []int{24}
 	for code, want := range map[int]string{1: "`ok_exit: [1,24]`", 127: "not found"} {
-		got := DescribeRun(job, adapters.Run{Outcome: adapters.Failed, ExitCode: code, Error: NoOutput})
+		got := DescribeRun(job, adapters.Run{Outcome: adapters.Failed, ExitCode: code, ErrorFrom: adapters.FromSilence})
 		if !strings.Contains(got, "check >>log` printed nothing") || !strings.Contains(got, want) || strings.Contains(got, "horse") {
 			t.Errorf("exit %d: %s", code, got)
 		}

@@ -2,7 +2,6 @@ package health
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"keeptime/internal/base/safefile"
@@ -35,35 +34,19 @@ func sharesWorkspace(dir workspace.Dir) bool {
 	return profile.TakenOverFrom != "" || profile.ManagedBy != "" && !strings.EqualFold(profile.ManagedBy, "keeptime")
 }
 
-var (
-	ourKeys = []string{"version", "checked_at", "stale_after", "overall_status", "checks", "name", "status", "reason", "remedy"}
-	jsonKey = text.Pattern(`"([^"\\]+)"\s*:`)
-)
+var jsonKey = text.Pattern(`"([^"\\]+)"\s*:`)
 
-// isForeign tells another package's snapshot from ours. It goes by the keys, since they can be found in a damaged file
-// too. A file with no key at all is of no use to anyone, and counts as ours.
+// isForeign tells another package's snapshot from ours. Every snapshot of ours starts with the same three keys, and one
+// that was cut short starts with as many of them as it has.
 func isForeign(data []byte) bool {
-	content, _, err := text.Decode(data)
-	if err != nil {
-		content = string(data)
+	ourKeys := []string{"version", "checked_at", "stale_after"}
+	if decoded, _, err := text.Decode(data); err == nil {
+		data = []byte(decoded)
 	}
-	var keys []string
-	for _, match := range jsonKey().FindAllStringSubmatch(content, -1) {
-		keys = append(keys, match[1])
+	for i, match := range jsonKey().FindAllSubmatch(data, len(ourKeys)) {
+		if string(match[1]) != ourKeys[i] {
+			return true
+		}
 	}
-	// Every snapshot of ours starts with these three, whatever a later release adds.
-	if len(keys) == 0 || len(keys) >= 3 && slices.Equal(keys[:3], ourKeys[:3]) {
-		return false
-	}
-	hasOthers := slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(ourKeys, key) })
-	isWhole := json.Valid([]byte(content))
-	switch {
-	case hasOthers:
-		return true
-	case slices.Contains(keys, "stale_after"):
-		return false
-	case isWhole: // common words alone do not make it ours
-		return !slices.Equal(keys, ourKeys[:1])
-	}
-	return keys[0] != "version"
+	return false
 }

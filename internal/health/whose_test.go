@@ -9,7 +9,7 @@ func TestIsForeign(t *testing.T) {
 		`{"version": 2}`:                  false,
 		`{"version": 1, "checked_at": "2`: false,
 		`{"version": 2, "checked_at": "", "stale_after": "5h", "new": 1}`:                     false,
-		`{"checked_at": "", "checks": [], "overall_status": "ok", "stale_after": "5h"}`:       false,
+		`{"checked_at": "", "checks": [], "overall_status": "ok", "stale_after": "5h"}`:       true,
 		`{"agent_id": "main", "checked_at": "", "overall_status": "ok", "schema_version": 1}`: true,
 		`{"agent_id": "ma`:                           true,
 		`{"checked_at": "", "overall_status": "ok"}`: true,

@@ -1,9 +1,11 @@
 package heartbeat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -24,6 +26,23 @@ type claim struct {
 	problems []string
 	// leftToJobs are further problems, which the alert of the job concerned reports, or is told not to report.
 	leftToJobs []string
+	// subjects say what a problem is about, for those whose words change while they last.
+	subjects map[string]string
+}
+
+// addAbout adds problems that stay the same news, whatever times and counts they give.
+func (c *claim) addAbout(subject string, problems ...string) {
+	if c.subjects == nil {
+		c.subjects = map[string]string{}
+	}
+	for i, problem := range problems {
+		c.problems, c.subjects[problem] = append(c.problems, problem), fmt.Sprint(subject, "/", i)
+	}
+}
+
+// idOf returns the health.Problem's ID. A problem with no subject is the same one for as long as it reads the same.
+func (c claim) idOf(problem string) string {
+	return c.name + "/" + cmp.Or(c.subjects[problem], fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text.Steady(problem)))))
 }
 
 func (c claim) check() health.Check {
@@ -153,7 +172,7 @@ func (h Heartbeat) messagesArrive(collectErr error) claim {
 	c := claim{name: "notices", holds: "nothing has waited too long", remedy: "see `remind list`"}
 	c.problems = errs.Messages(errors.Join(requestsErr, queueErr, collectErr))
 	if trouble := delivery.Trouble(waiting, h.Now); trouble != "" {
-		c.problems = append(c.problems, trouble)
+		c.addAbout("undelivered", trouble)
 	}
 	return c
 }

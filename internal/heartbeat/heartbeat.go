@@ -89,7 +89,7 @@ func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
 func add(snapshot *health.Snapshot, c claim) {
 	snapshot.Add(c.check())
 	for _, problem := range c.problems {
-		snapshot.ForAlert = append(snapshot.ForAlert, health.Problem{Reason: inOneLine(problem), Remedy: c.remedy})
+		snapshot.ForAlert = append(snapshot.ForAlert, health.Problem{ID: c.idOf(problem), Reason: inOneLine(problem), Remedy: c.remedy})
 	}
 }
 

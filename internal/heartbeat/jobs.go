@@ -42,11 +42,11 @@ func (h Heartbeat) jobsRun(ctx context.Context, plan *reconcile.Plan) claim {
 		problems := r.Problems(job, state, zone)
 		declared, _ := r.Config.Job(job.Key)
 		if problems.Failure == "" || !declared.Supervision.NoAlert && !alert.HasChannel(job.Supervision, hasOwner) {
-			c.problems = append(c.problems, problems.All()...)
+			c.addAbout(job.Key, problems.All()...)
 			continue
 		}
 		c.leftToJobs = append(c.leftToJobs, problems.Failure)
-		c.problems = append(c.problems, problems.Others...)
+		c.addAbout(job.Key, problems.Others...)
 		if scheduled && !h.DryRun && !job.Disabled {
 			c.problems = slices.Concat(c.problems, errs.Messages(r.Alert(ctx, job.Job, state)))
 		}

@@ -24,10 +24,12 @@ const (
 	timeout       = 10 * time.Second // of one attempt
 	pingLimit     = 20 * time.Second // of all attempts, so that a run's two pings end before the next minute's slot
 	retries       = 2
-	firstWait     = time.Second      // it doubles with each retry
 	longestWait   = 10 * time.Second // however long the monitor asks for
 	kumaNoteLimit = 250              // the note travels in the URL
 )
+
+// firstWait is the pause before the first retry. It doubles with each one after.
+var firstWait = time.Second
 
 // Monitor is a ping URL, or a file that holds one. The zero value does nothing. Errors never hold the URL.
 type Monitor struct{ URL, URLFile string }

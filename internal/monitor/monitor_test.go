@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -64,6 +65,7 @@ func TestAnswers(t *testing.T) {
 }
 
 func TestAFailureThatMayPassIsRetried(t *testing.T) {
+	firstWait = time.Millisecond
 	const hangUp = 0
 	for name, c := range map[string]struct {
 		answers []int

@@ -10,42 +10,68 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// The names of a job's files in agent-state/runs start with its stem. That is its key, unless the file KEY.stem names
-// another. A renamed job takes the stem of its former name, and no file moves. So a run that is still going under that
-// name keeps its lock, and records its result where the renamed job finds it.
+// The files of a job in agent-state/runs share one base name. That is the job's key, unless the file KEY.stem gives
+// another. A renamed job takes the base name of its former key, and no file moves. So a run that is still going under
+// the old key keeps its lock, and records its result where the renamed job finds it.
 
-const stemExtension = ".stem"
+const aliasExtension = ".stem"
 
-type stemRecord struct {
-	Stem string `json:"stem"`
+// alias gives a job a base name other than its key.
+type alias struct {
+	BaseName string `json:"stem"`
 }
 
-func fileStem(key string) string { return strings.ReplaceAll(key, ":", ".") }
+// keyAsFileName replaces the colons, which Windows does not allow.
+func keyAsFileName(key string) string { return strings.ReplaceAll(key, ":", ".") }
 
-func stemFile(d workspace.Dir, key string) safefile.Store[stemRecord] {
-	return safefile.Store[stemRecord]{Path: d.State("runs", fileStem(key)+stemExtension)}
+func aliasFile(d workspace.Dir, key string) safefile.Store[alias] {
+	return safefile.Store[alias]{Path: d.State("runs", keyAsFileName(key)+aliasExtension)}
 }
 
-func stem(d workspace.Dir, key string) string {
-	record, _ := stemFile(d, key).Load() // a job whose record is damaged starts a new history
-	if record.Stem == "" || filepath.Base(record.Stem) != record.Stem {
-		return fileStem(key)
+func baseName(d workspace.Dir, key string) string {
+	a, _ := aliasFile(d, key).Load() // a job whose alias is damaged starts a new history
+	if a.BaseName == "" || filepath.Base(a.BaseName) != a.BaseName {
+		return keyAsFileName(key)
 	}
-	return record.Stem
+	return a.BaseName
 }
 
-// JobFile is the path of one of the files that Keeptime keeps about a job.
-func JobFile(d workspace.Dir, key, extension string) string {
-	return d.State("runs", stem(d, key)+extension)
+// JobFiles are the files that Keeptime keeps about one job.
+type JobFiles struct {
+	dir  workspace.Dir
+	base string
 }
+
+// FilesOf returns the files of the job with this key.
+func FilesOf(d workspace.Dir, key string) JobFiles { return JobFiles{d, baseName(d, key)} }
+
+func (j JobFiles) file(extension string) File { return FileAt(j.dir, "runs", j.base+extension) }
+
+// History holds the job's runs.
+func (j JobFiles) History() File { return j.file(".json") }
+
+// HistoryLock is held while the History changes.
+func (j JobFiles) HistoryLock() File { return j.file(".lock") }
+
+// RunLock is held for the whole of a run.
+func (j JobFiles) RunLock() File { return j.file(".running") }
+
+// Processes is the lock that every process of a run inherits.
+func (j JobFiles) Processes() File { return j.file(".processes") }
+
+// Alert holds what the last alert about the job said.
+func (j JobFiles) Alert() File { return j.file(".alert") }
+
+// AlertLock is held while an alert is queued and recorded.
+func (j JobFiles) AlertLock() File { return j.file(".alerting") }
 
 // SharesJobFiles reports whether two keys lead to the same files.
-func SharesJobFiles(d workspace.Dir, a, b string) bool { return stem(d, a) == stem(d, b) }
+func SharesJobFiles(d workspace.Dir, a, b string) bool { return baseName(d, a) == baseName(d, b) }
 
 // WasRenamed reports whether a job has the files of another key.
 func WasRenamed(d workspace.Dir, key string) bool {
-	first, _, _ := strings.Cut(stem(d, key), "+")
-	return first != fileStem(key)
+	first, _, _ := strings.Cut(baseName(d, key), "+")
+	return first != keyAsFileName(key)
 }
 
 // PassJobFiles gives the pause, history, locks and alert state of one key to another. It can be repeated.
@@ -57,27 +83,24 @@ func PassJobFiles(d workspace.Dir, from, to string) error {
 	if err := savePauseRecord(d, to, pause); err != nil {
 		return err
 	}
-	// The former key gets a record too, which tells ResetJobState that its stem is taken even if it has no files yet.
-	record := stemRecord{stem(d, from)}
-	if err := stemFile(d, from).Save(record); err != nil {
+	// The former key gets an alias too, which tells ResetJob that its base name is taken even if it has no files yet.
+	a := alias{baseName(d, from)}
+	if err := aliasFile(d, from).Save(a); err != nil {
 		return err
 	}
-	return stemFile(d, to).Save(record)
+	return aliasFile(d, to).Save(a)
 }
 
-// ResetJob parts a key from what an earlier job left under it. Those files stay, as a renamed job may use them.
+// ResetJob lets a new job start without the pause, history and alerts of an earlier job that had its key. It gives the
+// key a new base name, and deletes none of the old files, because a renamed job may be using them.
 func ResetJob(d workspace.Dir, key string) error {
 	if err := SetPauses(d, key, Pauses{}); err != nil {
 		return err
 	}
-	spare, spareErr := Spare(d, false)
-	isLeft := func(extension string) bool {
-		name := fileStem(key) + extension
-		return safefile.Exists(d.State("runs", name)) || spareErr == nil && safefile.Exists(filepath.Join(spare, name))
-	}
-	if !slices.ContainsFunc([]string{stemExtension, ".json", ".failing", ".recovered"}, isLeft) {
+	old := JobFiles{d, keyAsFileName(key)}
+	if !slices.ContainsFunc([]File{old.file(aliasExtension), old.History(), old.Alert(), old.file(string(FailingMark))}, File.Exists) {
 		return nil
 	}
-	// No name has a plus sign, so this is no other job's stem.
-	return stemFile(d, key).Save(stemRecord{fileStem(key) + "+" + rand.Text()[:8]})
+	// No job's name has a plus sign, so no other job has this base name.
+	return aliasFile(d, key).Save(alias{old.base + "+" + rand.Text()[:8]})
 }

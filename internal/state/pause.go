@@ -83,7 +83,7 @@ type pauseRecord struct {
 
 // pauseFile is one for each job, so that damage to it cannot stop the others.
 func pauseFile(d workspace.Dir, key string) safefile.Store[pauseRecord] {
-	return safefile.Store[pauseRecord]{Path: d.State("pauses", fileStem(key)+".json")}
+	return safefile.Store[pauseRecord]{Path: d.State("pauses", keyAsFileName(key)+".json")}
 }
 
 func pauseOfAllFile(d workspace.Dir) safefile.Store[PauseOfAll] {

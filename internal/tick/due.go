@@ -2,13 +2,11 @@ package tick
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
-	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 	"keeptime/internal/health"
 	"keeptime/internal/schedule"
@@ -23,43 +21,48 @@ const (
 	mostMissed = 1000
 )
 
-// slotsOf returns the minutes at which a job is due.
-func slotsOf(job adapters.Job) (schedule.Schedule, error) {
-	slots, err := schedule.Parse(job.Cron, job.Zone)
-	return slots.OnMinutes(job.Offset), err
+// timetable says when a job has to run. Its methods are pure.
+type timetable struct {
+	slots schedule.Schedule
+	// late is how long after a slot the job may still be started for it.
+	late   time.Duration
+	offset time.Duration
+	// since is when the job got its schedule or came out of a pause, or the zero time if that is not known.
+	since time.Time
 }
 
-// waitForOffset sleeps for the seconds of the job's offset, which its slot leaves out. A late run does not wait.
-func waitForOffset(ctx context.Context, job adapters.Job, slot, now time.Time) error {
-	if wait := slot.Add(job.Offset % time.Minute).Sub(now); wait > 0 {
-		return retry.Sleep(ctx, wait)
-	}
-	return nil
+func timetableOf(job adapters.Job, since time.Time) (timetable, error) {
+	slots, err := schedule.Parse(job.Cron, job.Zone)
+	return timetable{slots.OnMinutes(job.Offset), LateLimit(job.CatchUp), job.Offset, since}, err
 }
 
 // LateLimit is how long after a slot a job with this catch_up may still be started for it.
 func LateLimit(catchUp time.Duration) time.Duration { return max(lag, catchUp) }
 
 // recentSlot returns the newest slot that is not too old to run, or the zero time.
-func recentSlot(s schedule.Schedule, now time.Time, catchUp time.Duration) time.Time {
-	return s.Latest(now.Add(-LateLimit(catchUp)), now)
+func (t timetable) recentSlot(now time.Time) time.Time {
+	if t.slots.Cron.AtBoot() { // cron calls such a line at no other time
+		return now.Add(t.offset.Truncate(time.Minute))
+	}
+	return t.slots.Latest(now.Add(-t.late), now)
 }
 
 func onTime(slot, now time.Time) bool { return now.Sub(slot) < time.Minute }
 
-// due reports whether a recent slot has yet to run. installed is when the job got its schedule, or the zero time if
-// that has been lost.
-func (h *history) due(slot, now, installed time.Time) bool {
+// isDue reports whether a recent slot has yet to run.
+func (t timetable) isDue(h *history, slot, now time.Time) bool {
 	last := h.lastSlot(now)
 	switch {
+	case t.slots.Cron.AtBoot():
+		return true
 	case !slot.After(last), slices.ContainsFunc(h.Runs, func(e entry) bool { return e.Slot.Equal(slot) }):
 		return false
 	case onTime(slot, now):
 		return true
-	case clock.InFuture(installed, now): // the job is there, though the clock was wrong about since when
+	case clock.InFuture(t.since, now): // the job is there, though the clock was wrong about since when
 		return true
-	case !installed.IsZero():
-		return !slot.Before(installed)
+	case !t.since.IsZero():
+		return !slot.Before(t.since)
 	}
 	return !last.IsZero() // an earlier slot shows that the job was there to miss this one
 }
@@ -93,19 +96,19 @@ func (h *history) forgetFuture(now time.Time) (changed bool) {
 }
 
 // owedSince is the time after which every slot should have been dealt with, or the zero time if that is not known.
-func (h *history) owedSince(now, installed time.Time) time.Time {
-	if last := h.lastSlot(now); last.After(installed) || clock.InFuture(installed, now) {
+func (t timetable) owedSince(h *history, now time.Time) time.Time {
+	if last := h.lastSlot(now); last.After(t.since) || clock.InFuture(t.since, now) {
 		return last
 	}
-	return installed
+	return t.since
 }
 
 // recordMissed adds one entry for the slots that will not run, and reports whether there were any. Those within
 // catch_up are made up for by the one late run. The older ones are lost.
-func (h *history) recordMissed(s schedule.Schedule, now time.Time, catchUp time.Duration, installed time.Time) bool {
-	since := h.owedSince(now, installed)
+func (t timetable) recordMissed(h *history, now time.Time) bool {
+	s, since, tooOld := t.slots, t.owedSince(h, now), now.Add(-t.late)
 	until := now
-	if recent := recentSlot(s, now, catchUp); !recent.IsZero() {
+	if recent := s.Latest(tooOld, now); !recent.IsZero() {
 		until = recent.Add(-time.Second)
 	}
 	if since.IsZero() || !until.After(since) {
@@ -122,7 +125,6 @@ func (h *history) recordMissed(s schedule.Schedule, now time.Time, catchUp time.
 	}
 	h.add(entry{Run: adapters.Run{Started: first, Outcome: adapters.Missed, Error: what + " on, while the machine or its scheduler was off"}})
 	h.LastSlot = until
-	tooOld := now.Add(-LateLimit(catchUp))
 	if lost := s.Count(since, tooOld, mostMissed); lost > 0 && health.MissMatters(s, since, tooOld) {
 		h.Lost = adapters.LostSlots{Count: h.Lost.Count + lost, First: cmp.Or(h.Lost.First, first)}
 	}

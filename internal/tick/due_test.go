@@ -11,6 +11,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/adapters/crontab"
 	"keeptime/internal/schedule"
+	"keeptime/internal/testhost"
 )
 
 // wakeMinutes are the minutes of the daemon's hour at which the job's real crontab line runs.
@@ -30,6 +31,7 @@ func wakeMinutes(t *testing.T, job adapters.Job) []int {
 }
 
 func TestAYearOfTicksFiresEachSlotOnce(t *testing.T) {
+	testhost.NotShort(t)
 	start := time.Date(2027, 1, 2, 12, 0, 30, 0, time.UTC)
 	end := start.AddDate(1, 0, 0)
 	for _, zones := range [][2]string{
@@ -41,13 +43,14 @@ func TestAYearOfTicksFiresEachSlotOnce(t *testing.T) {
 		for expr, want := range map[string]int{"30 2 * * *": 365, "10 0 * * *": 365, "0 9 * * mon-fri": 260, "20,50 * * * *": 2 * 365 * 24} {
 			job := adapters.Job{Key: "k:a:x", Cron: expr, Zone: zones[1], CatchUp: time.Duration(want%2) * 6 * time.Hour}
 			s, _ := schedule.Parse(expr, zones[1])
+			table, _ := timetableOf(job, start)
 			wakes, next, fired := wakeMinutes(t, job), s.Next(start), 0
 			var h history
 			for now := start.Add(time.Minute); !now.After(end); now = now.Add(time.Minute) {
 				if !slices.Contains(wakes, now.In(daemonZone).Minute()) {
 					continue
 				}
-				if slot := recentSlot(s, now, job.CatchUp); !slot.IsZero() && h.due(slot, now, start) {
+				if slot := table.recentSlot(now); table.isDue(&h, slot, now) {
 					if !slot.Equal(next) || !onTime(slot, now) {
 						t.Fatalf("%v %q: ran the slot %s at %s; want %s, on time", zones, expr, slot, now, next)
 					}
@@ -62,6 +65,7 @@ func TestAYearOfTicksFiresEachSlotOnce(t *testing.T) {
 }
 
 func TestAYearOfTicksKeepsEveryKindOfSchedule(t *testing.T) {
+	testhost.NotShort(t)
 	start := time.Date(2027, 1, 2, 12, 0, 1, 0, time.UTC)
 	end := start.AddDate(1, 0, 0)
 	daemonZone, _ := schedule.LoadZone("Asia/Kathmandu")
@@ -82,7 +86,7 @@ func TestAYearOfTicksKeepsEveryKindOfSchedule(t *testing.T) {
 	} {
 		for _, zone := range []string{"Europe/Berlin", "Australia/Lord_Howe"} {
 			job := adapters.Job{Key: "k:a:x", Cron: c.cron, Zone: zone, Offset: c.offset}
-			s, err := slotsOf(job)
+			table, err := timetableOf(job, start)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -92,10 +96,10 @@ func TestAYearOfTicksKeepsEveryKindOfSchedule(t *testing.T) {
 				if !slices.Contains(wakes, now.In(daemonZone).Minute()) {
 					continue
 				}
-				if h.recordMissed(s, now, 0, start) {
+				if table.recordMissed(&h, now) {
 					t.Fatalf("%q in %s: missed a slot before %s", c.cron, zone, now)
 				}
-				if slot := recentSlot(s, now, 0); !slot.IsZero() && h.due(slot, now, start) {
+				if slot := table.recentSlot(now); table.isDue(&h, slot, now) {
 					if !onTime(slot, now) {
 						t.Fatalf("%q in %s: ran the slot %s at %s", c.cron, zone, slot, now)
 					}
@@ -106,6 +110,43 @@ func TestAYearOfTicksKeepsEveryKindOfSchedule(t *testing.T) {
 			if fired != c.want {
 				t.Errorf("%q in %s: fired %d times, want %d", c.cron, zone, fired, c.want)
 			}
+		}
+	}
+}
+
+func TestWhichLateSlotsAreOwed(t *testing.T) {
+	slot := time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
+	before, ahead := slot.Add(-time.Hour), slot.AddDate(1, 0, 0)
+	for name, c := range map[string]struct {
+		since, last time.Time
+		want        bool
+	}{
+		"installed before it":           {since: before, want: true},
+		"installed after it":            {since: slot.Add(time.Second), last: before},
+		"already run":                   {since: before, last: slot},
+		"no record of the job":          {},
+		"only an earlier slot":          {last: before, want: true},
+		"installed while the clock ran": {since: ahead, want: true},
+		"run while the clock ran":       {since: before, last: ahead, want: true},
+	} {
+		if got := (timetable{since: c.since}).isDue(&history{LastSlot: c.last}, slot, slot.Add(2*time.Minute)); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+func TestMissedSlotsAreLostOnlyIfTheyMatter(t *testing.T) {
+	since := time.Date(2027, 1, 4, 0, 30, 0, 0, time.UTC)
+	for _, c := range []struct {
+		cron    string
+		catchUp time.Duration
+		lost    int
+	}{{"0 9 * * *", 0, 2}, {"0 9 * * *", 4 * time.Hour, 1}, {"0 9 * * *", 48 * time.Hour, 0}, {"0 * * * *", 0, 0}} {
+		table, _ := timetableOf(adapters.Job{Cron: c.cron, Zone: "UTC", CatchUp: c.catchUp}, since)
+		var h history
+		now := since.Add(35 * time.Hour)
+		if !table.recordMissed(&h, now) || table.recordMissed(&h, now) || h.Lost.Count != c.lost {
+			t.Errorf("%+v: the history is %+v", c, h)
 		}
 	}
 }

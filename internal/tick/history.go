@@ -23,10 +23,8 @@ type history struct {
 	// Lost are the missed slots since the last good run that count as failures.
 	Lost adapters.LostSlots `json:"lost,omitzero"`
 	Runs []entry            `json:"runs,omitempty"` // newest first
-
-	// served is the slot that has been added since the history was loaded, and unrecorded one that an earlier tick
-	// served and could not save. Either may be zero.
-	served, unrecorded time.Time
+	// Unrecorded is when the history last had to go to a spare folder. The next change that the workspace takes clears it.
+	Unrecorded time.Time `json:"unrecorded,omitzero"`
 }
 
 type entry struct {
@@ -38,7 +36,7 @@ type entry struct {
 // slots have been skipped or missed since.
 func (h *history) add(e entry) {
 	if !e.Slot.IsZero() {
-		h.LastSlot, h.served = e.Slot, e.Slot
+		h.LastSlot = e.Slot
 	}
 	var kept []entry
 	failures, runs := 0, 0
@@ -59,8 +57,8 @@ func (h *history) add(e entry) {
 // begin adds a slot that starts or is skipped. A run can start only if the one before has ended, so an unfinished one
 // was interrupted.
 func (h *history) begin(e entry) {
-	if stale := h.unfinished(); stale != nil && e.Outcome == adapters.Running {
-		h.finish(stale, interrupted(stale.Run))
+	if e.Outcome == adapters.Running {
+		h.interrupt()
 	}
 	h.add(e)
 }
@@ -77,9 +75,9 @@ func (h *history) unfinished() *entry {
 }
 
 // finish records how the unfinished run ended.
-func (h *history) finish(unfinished *entry, run adapters.Run) {
+func (h *history) finish(run adapters.Run) {
 	before := h.state().Failures
-	unfinished.Run = run
+	h.unfinished().Run = run
 	if run.Outcome == adapters.OK {
 		h.LastSuccess, h.Failures, h.Lost = run.Started, 0, adapters.LostSlots{}
 	} else {
@@ -87,14 +85,24 @@ func (h *history) finish(unfinished *entry, run adapters.Run) {
 	}
 }
 
-func interrupted(run adapters.Run) adapters.Run {
-	run.Outcome, run.ExitCode, run.Error = adapters.Interrupted, -1, "the run was killed, or the machine went down"
-	return run
+// interrupt ends the unfinished run, if there is one, whose tick is gone.
+func (h *history) interrupt() {
+	if e := h.unfinished(); e != nil {
+		h.finish(adapters.Run{Started: e.Started, Outcome: adapters.Interrupted, ExitCode: -1, Error: "the run was killed, or the machine went down"})
+	}
+}
+
+func (h *history) latest(limit int) []adapters.Run {
+	runs := make([]adapters.Run, min(limit, len(h.Runs)))
+	for i := range runs {
+		runs[i] = h.Runs[i].Run
+	}
+	return runs
 }
 
 // state sums the history up. It also counts through the runs, since an earlier release kept no totals.
 func (h *history) state() adapters.State {
-	state := adapters.State{LastSuccess: h.LastSuccess, Lost: h.Lost, Unrecorded: h.unrecorded}
+	state := adapters.State{LastSuccess: h.LastSuccess, Lost: h.Lost, Unrecorded: h.Unrecorded}
 	if i := slices.IndexFunc(h.Runs, entry.ran); i >= 0 {
 		state.Last = new(h.Runs[i].Run)
 		// A run that is still going has no monitor error yet, so it shows that of the run before it.

@@ -4,163 +4,161 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/alert"
-	"keeptime/internal/base/envfile"
+	"keeptime/internal/base/retry"
+	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
-	"keeptime/internal/owner"
-	"keeptime/internal/workspace"
 )
 
 // start says how a run comes about.
 type start struct {
-	slot  time.Time           // zero unless the run is for a slot
-	isDue func(*history) bool // asked again under the history's lock
-	env   []string
-	// sends is true if the job's output goes through the queue, and false if its host delivers it.
-	sends bool
-	// byHand is true if a person is waiting for the result.
-	byHand bool
+	slot time.Time // zero unless the run is for a slot
+	env  []string
+	// queuesOutput is true if the job's output goes through the queue, and false if its host delivers it.
+	queuesOutput bool
 	// wakesItself is true if the host starts no other tick during the run.
 	wakesItself bool
 	// deliversTo is the digest of the destination to which the host delivers the output, or "".
 	deliversTo string
 }
 
-// run takes the job through one run, from the claim to the alert. An error in keeping its records does not stop it.
-func (t *Ticker) run(ctx context.Context, job adapters.Job, how start) (Ticked, error) {
-	claim, historyErr := t.claim(ctx, job, how)
-	defer claim.unlock()
-	if claim.run.Outcome == "" {
-		return Ticked{}, historyErr
+// runNow is Tick for a run that needs no slot.
+func (j *task) runNow(ctx context.Context, how start) (Ticked, error) {
+	if err := j.checkWorkspace(); err != nil {
+		return Ticked{}, err
 	}
-	ticked := Ticked{Due: true, Run: &claim.run}
-	var problems []error
-	if claim.run.Outcome == adapters.Running {
-		stopWaking := t.keepWaking(ctx, job, how)
-		ticked = t.supervise(ctx, job, how, claim.run.Started)
-		problems = append(problems, stopWaking())
-		run := *ticked.Run
-		ticked.Message = messageFor(job, run, ticked.Stdout)
-		ticked.Silent = strings.TrimSpace(ticked.Stdout) == delivery.NoReply
+	tidyErr := j.tidyRuns(ctx)
+	ticked, runErr := j.run(ctx, how)
+	flushErr := j.flush(ctx, &ticked)
+	return ticked, errors.Join(tidyErr, runErr, flushErr)
+}
 
-		// What follows has to happen even when this process has been told to stop.
-		lasting := context.WithoutCancel(ctx)
-		if how.sends {
-			problems = append(problems, t.post(lasting, job, ticked.Message))
+// run takes the job through one run, from the claim to the alert. An error in keeping its records does not stop it.
+func (j *task) run(ctx context.Context, how start) (Ticked, error) {
+	// A slot is a whole minute, and leaves out the seconds of the job's offset.
+	if wait := how.slot.Add(j.Offset % time.Minute).Sub(j.now); wait > 0 {
+		if err := retry.Sleep(ctx, wait); err != nil {
+			return Ticked{}, err
 		}
-		state, recordErr := t.record(lasting, job, run, how.slot)
-		historyErr = cmp.Or(historyErr, recordErr)
-		// One destination hears of a failure once: from the message if there is one, which ends with it, or else from the alert.
-		courier, oneReader := t.courier(job), ctx.Err() == nil && run.Outcome.Bad() && alertsGoTo(job, how.deliversTo)
-		courier.AlreadyTold = oneReader && ticked.Message != ""
-		forMail, alertErr := alert.Update(lasting, courier, job, state)
-		ticked.LeftToAlert = oneReader && ticked.Message == "" && alertErr == nil
-		ticked.Alert, problems = forMail, append(problems, alertErr)
-		claim.unlock()
 	}
-	var flushErr error
-	ticked.Run.DeliveryError, flushErr = t.flush(ctx, job, how.byHand)
-	return ticked, errors.Join(historyErr, errors.Join(problems...), flushErr)
+	run, unlock, claimErr := j.claim(ctx, how.slot)
+	defer unlock()
+	switch run.Outcome {
+	case "":
+		return Ticked{}, claimErr
+	case adapters.Skipped:
+		return Ticked{Decision: Due, Run: &run}, claimErr
+	}
+
+	stopWaking := j.keepWaking(ctx, how)
+	run, printed := j.supervise(ctx, how, run.Started)
+	wakeErr := stopWaking()
+
+	// What follows has to happen even when this process has been told to stop.
+	wasStopped := ctx.Err() != nil
+	ctx = context.WithoutCancel(ctx)
+	ticked := Ticked{Decision: Due, Run: &run, Printed: printed, Message: j.messageFor(run, printed.Stdout)}
+	var postErr error
+	if how.queuesOutput && ticked.Message != "" {
+		message := delivery.Message{Kind: delivery.KindOutput, Job: j.Key, Delivery: j.Delivery, Text: ticked.Message}
+		if _, err := j.queue.Post(ctx, message); err != nil {
+			postErr = fmt.Errorf("%s: %w", j.Key, err)
+		}
+	}
+	current, recordErr := j.record(ctx, run, how.slot)
+	if recordErr != nil { // failures may go uncounted, so one is enough
+		j.AlertAfter = 0
+	}
+
+	// One reader hears of a failure once: from the message if there is one, which ends with it, or else from the alert.
+	oneReader := run.Outcome.Bad() && !wasStopped && how.deliversTo != "" && alert.ReaderDigest(j.Job) == how.deliversTo
+	var alertErr error
+	if oneReader && ticked.Message != "" {
+		alertErr = alert.MarkAsTold(ctx, j.queue, j.Job, current)
+	} else {
+		ticked.Alert, alertErr = alert.Update(ctx, j.queue, j.Job, current)
+	}
+	if !how.queuesOutput && ticked.Message == "" && (!oneReader || alertErr != nil) {
+		ticked.Message = j.bareFailure(run, printed.Stdout)
+	}
+	return ticked, errors.Join(cmp.Or(claimErr, recordErr), wakeErr, postErr, alertErr)
+}
+
+const stillGoing = "its previous run is still going"
+
+// claim records the start of a run before the job starts, so that a crash cannot make a slot run twice. The outcome is
+// Running if the job may start, Skipped if it is still running, and empty if there is nothing to do.
+func (j *task) claim(ctx context.Context, slot time.Time) (run adapters.Run, unlock func(), err error) {
+	unlock = func() {}
+	_, kept, err := j.updateHistory(ctx, func(h *history) {
+		if !slot.IsZero() && !j.isDue(h, slot, j.now) { // another tick has been quicker
+			return
+		}
+		run = adapters.Run{Started: j.ticker.Clock.Now(), Outcome: adapters.Running}
+		// The short wait outlasts a status query, which holds the lock for an instant.
+		if release, err := j.files.RunLock().Lock(ctx, 50*time.Millisecond); err != nil {
+			run.Outcome, run.Error = adapters.Skipped, stillGoing
+		} else if j.processes().Alive() {
+			release()
+			run.Outcome, run.Error = adapters.Skipped, "processes of its previous run are still going"
+		} else {
+			unlock = release
+		}
+		h.begin(entry{Run: run, Slot: slot})
+	})
+	// The history could not be saved, so later ticks cannot know that this slot ran. Run it only in its scheduled minute.
+	if !kept && !slot.IsZero() && !onTime(slot, j.now) {
+		run = adapters.Run{}
+	}
+	return run, unlock, err
 }
 
 // record puts the end of a run into the history, and returns the job's state.
-func (t *Ticker) record(ctx context.Context, job adapters.Job, ended adapters.Run, slot time.Time) (adapters.State, error) {
-	h, err := updateHistory(ctx, job, t.Clock.Now(), func(h *history) {
-		if r := h.unfinished(); r == nil || !r.Started.Equal(ended.Started) { // its start could not be saved
+func (j *task) record(ctx context.Context, ended adapters.Run, slot time.Time) (adapters.State, error) {
+	h, kept, err := j.updateHistory(ctx, func(h *history) {
+		if e := h.unfinished(); e == nil || !e.Started.Equal(ended.Started) { // its start could not be saved
 			if h.LastSlot.After(slot) { // a later slot has been skipped meanwhile
 				slot = time.Time{}
 			}
 			h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}, Slot: slot})
 		}
-		h.finish(h.unfinished(), ended)
+		h.finish(ended)
 	})
-	if err != nil { // failures cannot be counted, so one is enough
-		return adapters.State{Last: &ended, Failures: max(1, job.AlertAfter)}, err
+	if !kept {
+		return adapters.State{Last: &ended, Failures: 1}, err
 	}
-	return h.state(), nil
+	return h.state(), err
 }
 
-// claim is the right to run. Its outcome is Running if it was won, Skipped if the job is still running, and empty if
-// there is nothing to do.
-type claim struct {
-	run    adapters.Run
-	unlock func()
+// messageFor returns what a run has to say to the job's destination. Output from a run that failed ends with the
+// failure, so that it cannot be taken for a whole result.
+func (j *task) messageFor(run adapters.Run, stdout string) string {
+	message := delivery.FromOutput(stdout)
+	if !j.delivers() || message == "" {
+		return ""
+	}
+	if !run.Outcome.Bad() {
+		return message
+	}
+	if run.ErrorFrom == adapters.FromStdout { // the message ends with those words already
+		run.Error = ""
+	}
+	return message + "\n\n" + j.failureLine(run)
 }
 
-// claim records the slot as served before the job starts, so that a crash cannot make it run twice.
-func (t *Ticker) claim(ctx context.Context, job adapters.Job, how start) (claim, error) {
-	c, now := claim{unlock: func() {}}, t.Clock.Now()
-	_, err := updateHistory(ctx, job, now, func(h *history) {
-		if how.isDue(h) {
-			c = t.lock(ctx, job)
-			h.begin(entry{Run: c.run, Slot: how.slot})
-		}
-	})
-	if errors.Is(err, errForgotten) && !onTime(how.slot, now) { // an earlier tick may have run it, and forgotten too
-		c.run = adapters.Run{}
+// bareFailure is the message of a run that failed without output, unless it printed NO_REPLY to stay silent.
+func (j *task) bareFailure(run adapters.Run, stdout string) string {
+	if !run.Outcome.Bad() || run.Outcome == adapters.Degraded || strings.TrimSpace(stdout) == delivery.NoReply {
+		return ""
 	}
-	return c, err
+	return j.failureLine(run)
 }
 
-// lock makes sure that no other copy of the job runs.
-func (t *Ticker) lock(ctx context.Context, job adapters.Job) claim {
-	c := claim{adapters.Run{Started: t.Clock.Now(), Outcome: adapters.Running}, func() {}}
-	// The short wait outlasts a status query, which holds the lock for an instant.
-	unlock, err := runLock(job).Lock(ctx, 50*time.Millisecond)
-	switch {
-	case err != nil:
-		c.run.Outcome, c.run.Error = adapters.Skipped, stillGoing
-	case tracker(job).Alive():
-		unlock()
-		c.run.Outcome, c.run.Error = adapters.Skipped, "processes of its previous run are still going"
-	default:
-		c.unlock = unlock
-	}
-	return c
-}
-
-// shortestSecret keeps values such as 1, true and 5432 from being hidden wherever they appear in a job's output.
-const shortestSecret = 6
-
-// environment returns the job's variables, of which the last with a name counts, and the values to hide in its output.
-func (t *Ticker) environment(job adapters.Job, how start) (env, secrets []string, err error) {
-	env = slices.Clone(how.env)
-	for _, file := range job.EnvFiles {
-		variables, err := envfile.Read(file, slices.Concat(env, t.ownVariables(job, how)))
-		if err != nil {
-			return nil, nil, err
-		}
-		for name, value := range variables {
-			env = append(env, name+"="+value)
-			secrets = append(secrets, strings.Split(value, "\n")...)
-		}
-	}
-	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortestSecret })
-	return append(env, t.ownVariables(job, how)...), secrets, nil
-}
-
-// ownVariables are those that the job declares, and those that Keeptime adds.
-func (t *Ticker) ownVariables(job adapters.Job, how start) (env []string) {
-	for name, value := range job.Env {
-		env = append(env, name+"="+value)
-	}
-	env = append(env, workspace.EnvWorkspace+"="+job.Workspace, workspace.EnvJob+"="+job.Key)
-	if how.sends && delivers(job) {
-		env = append(env, delivery.TickEnv(job.Delivery))
-	}
-	if alert.Destination(job.Supervision, owner.HasChannel(workspace.Dir(job.Workspace))).Owner {
-		env = append(env, workspace.EnvAlertsOwner+"=1")
-	}
-	if how.sends || !job.Native.Inherit { // or else exec passes it on to the host
-		env = append(env, workspace.EnvStderrKept+"="+job.Key)
-	}
-	if fixed := t.Clock.Fixed; !fixed.IsZero() {
-		env = append(env, "KEEPTIME_NOW="+fixed.Format(time.RFC3339))
-	}
-	return env
+func (j *task) failureLine(run adapters.Run) string {
+	return text.Inert("✗ " + j.Name() + " " + run.String())
 }

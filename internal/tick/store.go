@@ -2,79 +2,64 @@ package tick
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
-	"keeptime/adapters"
-	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/state"
-	"keeptime/internal/workspace"
 )
 
-// This file is the one place that deals with a history that cannot be read or written. A job still runs then, because
-// it may be the very job that frees a full disk. To keep it from running twice, its slot is noted in an empty file.
+// A job runs even if its history cannot be read or written, because it may be the very job that frees a full disk. The
+// history then goes on in a spare folder.
 
-func historyFile(job adapters.Job) safefile.Store[history] {
-	return safefile.Store[history]{Path: state.JobFile(workspace.Dir(job.Workspace), job.Key, ".json")}
+func (j *task) historyRecord() state.Record[history] {
+	return state.Record[history]{File: j.files.History()}
 }
 
-func emptyFile(job adapters.Job, extension string) state.EmptyFile {
-	return state.EmptyFileOf(workspace.Dir(job.Workspace), job.Key, extension)
-}
-
-// unrecordedSlot holds the last slot that was served, while the history does not.
-func unrecordedSlot(job adapters.Job) state.EmptyFile { return emptyFile(job, ".unrecorded") }
-
-// runLock is held by the tick that runs the job.
-func runLock(job adapters.Job) state.EmptyFile { return emptyFile(job, ".running") }
-
-// tracker finds the processes that a run of the job has started. They can outlive a tick that is killed.
-func tracker(job adapters.Job) child.Tracker {
-	return child.Tracker(state.JobFile(workspace.Dir(job.Workspace), job.Key, ".processes"))
-}
-
-// loadHistory returns a history by which it is safe to decide whether to run, even together with an error. If the file
-// cannot be read, any slot before this minute may have run, and so counts as served.
-func loadHistory(job adapters.Job, now time.Time) (history, error) {
-	h, err := historyFile(job).Load()
-	if err != nil {
-		h = history{LastSlot: now.Add(-time.Minute)}
+// loadHistory returns a history by which it is safe to decide whether to run, even together with an error.
+func (j *task) loadHistory() (history, error) {
+	h, err := j.historyRecord().Load()
+	if err != nil && len(h.Runs) == 0 { // any slot before this minute may have run
+		h.LastSlot = j.now.Add(-time.Minute)
 	}
-	if slot := unrecordedSlot(job).Time(); slot.After(h.LastSlot) {
-		h.LastSlot, h.unrecorded = slot, slot
+	if slot, _ := j.files.ReadMark(state.UnrecordedMark); slot.After(h.LastSlot) {
+		h.LastSlot, h.Unrecorded = slot, slot
 	}
 	return h, err
 }
 
-// errForgotten means that nothing could be written anywhere, so that later ticks cannot know that a slot was served.
-var errForgotten = errors.New("nor could its slot be noted")
-
-// updateHistory changes a job's history under its lock, and returns the result. It calls change unless another process
-// keeps that lock. Beside an error, the history is changed but not saved.
-func updateHistory(ctx context.Context, job adapters.Job, now time.Time, change func(*history)) (h history, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s: cannot keep its history: %w", job.Key, err)
-		}
-	}()
-	unlock, err := emptyFile(job, ".lock").Lock(ctx, safefile.LockWait)
+// updateHistory changes the history under its lock, and returns the result. kept reports whether later ticks will see
+// the change, and err why it is not in the workspace. A damaged file there is never overwritten.
+func (j *task) updateHistory(ctx context.Context, change func(*history)) (h history, kept bool, err error) {
+	unlock, err := j.files.HistoryLock().Lock(ctx, safefile.LockWait)
 	if err != nil {
-		return history{}, err
+		return h, false, fmt.Errorf("%s: cannot keep its history: %w", j.Key, err)
 	}
 	defer unlock()
-	h, err = loadHistory(job, now)
+	h, err = j.loadHistory()
 	change(&h)
+	h.Unrecorded = time.Time{}
 	if err == nil {
-		err = historyFile(job).Save(h)
+		err = j.historyRecord().SaveInWorkspace(h)
 	}
-	switch {
-	case err == nil && !h.unrecorded.IsZero():
-		unrecordedSlot(job).Remove()
-		h.unrecorded = time.Time{}
-	case err != nil && !h.served.IsZero() && unrecordedSlot(job).SetTime(h.served) != nil:
-		err = fmt.Errorf("%w; %w", err, errForgotten)
+	if err != nil {
+		h.Unrecorded = j.now
+		return h, j.historyRecord().SaveSpare(h) == nil, fmt.Errorf("%s: cannot keep its history: %w", j.Key, err)
 	}
-	return h, err
+	j.files.RemoveMarks(state.UnrecordedMark)
+	return h, true, nil
+}
+
+// moveHistoryHome takes the history out of a spare folder as soon as the workspace has room, before a restart loses it.
+func (j *task) moveHistoryHome(ctx context.Context) {
+	record := j.historyRecord()
+	if !record.IsSpare() {
+		return
+	}
+	if unlock, err := j.files.HistoryLock().Lock(ctx, safefile.LockWait); err == nil {
+		defer unlock()
+		if h, err := record.Load(); err == nil {
+			_ = record.SaveInWorkspace(h) // the run that met the fault has reported it
+		}
+	}
 }

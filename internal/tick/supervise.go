@@ -31,10 +31,8 @@ func KillAfter(job adapters.Job) time.Duration { return cmp.Or(job.KillAfter, de
 
 // supervise runs the command until it succeeds or has no retry left, and keeps the job's monitor informed. It returns
 // the last attempt, with the time that all of them took, and what was printed.
-func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, started time.Time) Ticked {
-	var run adapters.Run
-	ticked := Ticked{Due: true, Run: &run}
-	watcher := monitor.Monitor{URL: job.PingURL, URLFile: job.PingURLFile}
+func (j *task) supervise(ctx context.Context, how start, started time.Time) (run adapters.Run, printed Printed) {
+	watcher := monitor.Monitor{URL: j.PingURL, URLFile: j.PingURLFile}
 	// A slow monitor must not delay the job, but has to hear of the start before the end.
 	var starting sync.WaitGroup
 	var startErr error
@@ -44,45 +42,45 @@ func (t *Ticker) supervise(ctx context.Context, job adapters.Job, how start, sta
 	})
 
 	began := time.Now()
-	_ = retry.Do(ctx, job.Retries, func(number int) (time.Duration, error) { // the run says how it ended
+	_ = retry.Do(ctx, j.Retries, func(number int) (time.Duration, error) { // the run says how it ended
 		var result child.Result
-		run, result = t.attempt(ctx, job, how)
-		ticked.Stdout, ticked.Stderr = stdoutOf(result), result.Stderr
-		ticked.Output += string(result.Whole)
+		run, result = j.attempt(ctx, how)
+		printed.Stdout, printed.Stderr = stdoutOf(result), result.Stderr
+		printed.Whole += string(result.Whole)
 		if number > 0 {
 			run.Attempts = number + 1
 		}
 		if run.Outcome == adapters.OK || ctx.Err() != nil {
 			return retry.Stop, nil
 		}
-		return job.WaitBeforeRetry(number), errors.New(run.Error)
+		return j.WaitBeforeRetry(number), errors.New(run.Error)
 	})
-	run = health.WithVerdict(run, ticked.Stdout)
+	run = health.WithVerdict(run, printed.Stdout)
 	run.Started, run.DurationMS = started, time.Since(began).Milliseconds()
 
 	starting.Wait()
-	finishErr := watcher.Finish(context.WithoutCancel(ctx), run.Outcome == adapters.OK, job.Name()+" "+run.String())
+	finishErr := watcher.Finish(context.WithoutCancel(ctx), run.Outcome == adapters.OK, j.Name()+" "+run.String())
 	if err := cmp.Or(finishErr, startErr); err != nil {
 		run.MonitorError = text.OneLine(err.Error())
 	}
-	return ticked
+	return run, printed
 }
 
-func (t *Ticker) attempt(ctx context.Context, job adapters.Job, how start) (adapters.Run, child.Result) {
-	env, secrets, err := t.environment(job, how)
+func (j *task) attempt(ctx context.Context, how start) (adapters.Run, child.Result) {
+	env, secrets, err := j.environment(how)
 	if err != nil {
 		return adapters.Run{Outcome: adapters.NotStarted, ExitCode: -1, Error: err.Error()}, child.Result{}
 	}
 	command := child.Command{
-		Argv: job.Command, Dir: job.Dir, Env: env, Timeout: job.Timeout, Limit: outputLimit, PlainText: true,
-		Tracker: tracker(job), KeepBackground: job.KeepBackground,
-		Unlimited: job.Unlimited, KillAfter: KillAfter(job), Secrets: secrets, Transcript: transcript(job, how.env, secrets),
+		Argv: j.Command, Dir: j.Dir, Env: env, Timeout: j.Timeout, Limit: outputLimit, PlainText: true,
+		Tracker: j.processes(), KeepBackground: j.KeepBackground,
+		Unlimited: j.Unlimited, KillAfter: KillAfter(j.Job), Secrets: secrets, Transcript: j.transcript(how.env, secrets),
 	}
-	if job.Stdin != "" {
-		command.Stdin = strings.NewReader(job.Stdin)
+	if j.Stdin != "" {
+		command.Stdin = strings.NewReader(j.Stdin)
 	}
 	result, err := child.Run(ctx, command)
-	if _, exited := errors.AsType[*exec.ExitError](err); exited && slices.Contains(job.OKExit, result.ExitCode) {
+	if _, exited := errors.AsType[*exec.ExitError](err); exited && slices.Contains(j.OKExit, result.ExitCode) {
 		err = nil
 	}
 	run := adapters.Run{Outcome: adapters.Failed, ExitCode: result.ExitCode, Output: result.Tail}
@@ -90,7 +88,7 @@ func (t *Ticker) attempt(ctx context.Context, job adapters.Job, how start) (adap
 	case err == nil && len(result.LeftBehind) == 0:
 		run.Outcome = adapters.OK
 	case err == nil:
-		run.Error = leftBehind(job, result.LeftBehind)
+		run.Error = leftBehind(j.Job, result.LeftBehind)
 	case errors.Is(err, child.ErrTimeout):
 		run.Outcome, run.Error = adapters.TimedOut, err.Error()
 	case errors.Is(err, child.ErrNotStarted):
@@ -100,7 +98,7 @@ func (t *Ticker) attempt(ctx context.Context, job adapters.Job, how start) (adap
 	case result.ExitCode < 0: // a signal ended it
 		run.Error = err.Error()
 	default:
-		run.Error = cause(result)
+		run.Error, run.ErrorFrom = explainExit(result)
 	}
 	return run, result
 }
@@ -113,15 +111,15 @@ func stdoutOf(result child.Result) string {
 	return stdout
 }
 
-// cause is the best short explanation of an exit code: the last line of stderr, or else of stdout.
-func cause(result child.Result) string {
-	if line := health.Cause(result.Stderr); line != "" {
-		return line
+// explainExit gives the best short explanation of an exit code: the last line of stderr, or else of stdout.
+func explainExit(result child.Result) (string, adapters.ErrorSource) {
+	if line := health.LastLine(result.Stderr); line != "" {
+		return line, adapters.FromStderr
 	}
-	if line := health.Cause(delivery.FromOutput(result.Tail)); line != "" {
-		return health.LastOutput(line)
+	if line := health.LastLine(delivery.FromOutput(result.Tail)); line != "" {
+		return `its last output was "` + line + `"`, adapters.FromStdout
 	}
-	return health.NoOutput
+	return "it printed nothing", adapters.FromSilence
 }
 
 func leftBehind(job adapters.Job, programs []string) string {

@@ -10,7 +10,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"keeptime/adapters"
@@ -19,8 +18,6 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
-	"keeptime/internal/schedule"
-	"keeptime/internal/state"
 	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
@@ -29,174 +26,123 @@ import (
 type Ticker struct {
 	Clock  clock.Clock
 	Policy Policy // may be nil
-	// Queue returns the courier of a workspace. If it is nil, the channels of the last apply serve.
+	// Queue returns the queue of a workspace. If it is nil, the channels of the last apply serve.
 	Queue func(workspace.Dir) delivery.Queue
 
 	// These two are read once for each workspace, since `status` asks about every job.
-	since   map[string]map[string]time.Time
-	waiting map[string][]delivery.Message
-	reading sync.Mutex // guards them in stateOf
+	since   cache[map[string]time.Time]
+	waiting cache[[]delivery.Message]
 }
+
+// Policy lets a feature add rules for its own jobs, of which this package knows nothing.
+type Policy interface {
+	// Postpones reports whether a slot that is already late should wait still longer.
+	Postpones(job adapters.Job, now time.Time) bool
+}
+
+// Decision is what a tick found out about its job.
+type Decision int
+
+// The decisions.
+const (
+	NotDue Decision = iota
+	Due
+	Paused
+)
 
 // Ticked says what one call did.
 type Ticked struct {
-	Due    bool
-	Paused bool
-	Run    *adapters.Run // nil if the job did not run
+	Decision Decision
+	Run      *adapters.Run // nil if the job did not run
+	Printed  Printed
 	// Message is what the run has to say to the job's destination, or "".
 	Message string
-	// Silent is true if the command printed exactly NO_REPLY, to say that nothing may be sent.
-	Silent bool
-	// LeftToAlert is true if the run failed with no Message, and the job's alerts tell its destination of that.
-	LeftToAlert bool
-	// Output is all that a job with MailOutput printed, on both streams.
-	Output string
-	// Stdout and Stderr are what the last attempt printed. Of a long Stderr, only the end is kept.
-	Stdout, Stderr string
 	// Alert is one that has no channel, and that the host should mail, or "".
 	Alert string
-	// Unsent is why an earlier message of this job still waits, or "".
+	// Unsent is why a message of this job still waits, or "".
 	Unsent string
 }
 
-// Tick runs the job if one of its slots is due. For a job that delivers or alerts, it then sends what is waiting. A
-// job that fails is a Run, not an error.
+// Printed is the output of a run.
+type Printed struct {
+	// Stdout and Stderr are those of the last attempt. Of a long Stderr, only the end is kept.
+	Stdout, Stderr string
+	// Whole is all that a job with MailOutput printed, on both streams.
+	Whole string
+}
+
+// Tick runs the job if one of its slots is due, and then sends what is waiting. A job that fails is a Run, not an error.
 func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
 	if job.EarlierDefaults {
 		cfg, _ := config.Load(workspace.Dir(job.Workspace)) // nil while keeptime.yaml is half edited
 		job = cfg.WithTodaysDefaults(job)
 	}
-	slots, err := slotsOf(job)
-	if err != nil {
-		return Ticked{}, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, err)
-	}
-	now := t.Clock.Now()
-	slot := recentSlot(slots, now, job.CatchUp)
-	if slots.Cron.AtBoot() { // cron calls such a line at no other time
-		slot = now.Add(job.Offset.Truncate(time.Minute))
-	}
-	if isPaused(job, now) {
-		return t.tickPaused(ctx, job, !slot.IsZero() && onTime(slot, now), dryRun)
-	}
-	isDue := func(h *history) bool {
-		return slots.Cron.AtBoot() || !slot.IsZero() && h.due(slot, now, t.installedAt(job)) && (onTime(slot, now) || !t.policy().Postpones(job, now))
-	}
-	h, loadErr := loadHistory(job, now)
-	due := isDue(&h)
-	if dryRun {
-		return Ticked{Due: due}, nil
-	}
-	if !safefile.Exists(job.Workspace) {
-		if !due {
-			return Ticked{}, nil
-		}
-		return Ticked{}, workspaceGone(job)
+	j := t.gather(job)
+	if j.slotsErr != nil {
+		return Ticked{}, fmt.Errorf("%s: %w; `reconcile apply` repairs the line", job.Key, j.slotsErr)
 	}
 
-	forMail, tidyErr := t.tidy(ctx, job, slots, h)
-	if due {
-		if err := waitForOffset(ctx, job, slot, now); err != nil {
-			return Ticked{Alert: forMail}, errors.Join(tidyErr, err)
-		}
-		wakesItself := os.Getenv(args.EnvSelfWake) != "" && !slots.Cron.AtBoot()
-		ticked, err := t.run(ctx, job, start{slot: slot, isDue: isDue, env: hostEnv(), sends: true, wakesItself: wakesItself})
-		if ticked.Run == nil || ticked.Run.Outcome == adapters.Skipped { // or else the run has overtaken that news
-			ticked.Alert = forMail
-		}
-		return ticked, errors.Join(tidyErr, err)
+	// What is due?
+	h, historyErr := j.loadHistory()
+	slot := j.recentSlot(j.now)
+	ticked := Ticked{Decision: j.decide(&h, slot)}
+	var blocked error // damage is reported only when it holds a slot back
+	switch {
+	case j.pauseErr != nil && onTime(slot, j.now):
+		blocked = fmt.Errorf("%s did not run: %w", job.Key, j.pauseErr)
+	case ticked.Decision == NotDue && !slot.IsZero() && len(h.Runs) == 0 && h.Unrecorded.IsZero() && !dryRun:
+		blocked = historyErr
 	}
-	if loadErr != nil && !slot.After(unrecordedSlot(job).Time()) {
-		loadErr = nil // no slot is held back by it, and the last run has reported it
+	if dryRun || ticked.Decision != Due && !safefile.Exists(job.Workspace) {
+		return ticked, blocked
 	}
-	unsent, err := t.flush(ctx, job, false)
-	return Ticked{Alert: forMail, Unsent: unsent}, errors.Join(loadErr, tidyErr, err)
+	if err := j.checkWorkspace(); err != nil {
+		return Ticked{}, err
+	}
+
+	// Catch up with what has happened since the last tick. Then run the job, record it and queue its news.
+	forMail, tidyErr := j.tidy(ctx, h, ticked.Decision != Paused)
+	var runErr error
+	switch ticked.Decision {
+	case Paused:
+		forMail, runErr = "", alert.PausedHeartbeat(ctx, j.queue, job, j.pause)
+	case Due:
+		wakesItself := os.Getenv(args.EnvSelfWake) != "" && !j.slots.Cron.AtBoot()
+		ticked, runErr = j.run(ctx, start{slot: slot, env: hostEnv(), queuesOutput: true, wakesItself: wakesItself})
+	}
+	if ticked.Run == nil || ticked.Run.Outcome == adapters.Skipped { // or else the run has overtaken that news
+		ticked.Alert = forMail
+	}
+
+	// Send what is waiting.
+	flushErr := j.flush(ctx, &ticked)
+	return ticked, errors.Join(blocked, tidyErr, runErr, flushErr)
 }
 
 // Exec runs the job now, for a host that has decided that it is due. That host delivers the Message. It runs only so
 // many jobs at once, so no other job can be relied on to tell that this one hangs.
 func (t *Ticker) Exec(ctx context.Context, job adapters.Job) (Ticked, error) {
-	return t.runNow(ctx, job, start{env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)})
+	return t.gather(job).runNow(ctx, start{env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)})
 }
 
-func (t *Ticker) runNow(ctx context.Context, job adapters.Job, how start) (Ticked, error) {
-	if !safefile.Exists(job.Workspace) {
-		return Ticked{}, workspaceGone(job)
+// TickByHand is Run for a host that starts the job on another machine. The job gets the environment of this process.
+func (t *Ticker) TickByHand(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
+	if dryRun {
+		return Ticked{Decision: Due}, nil
 	}
-	tidyErr := t.tidyRuns(ctx, job)
-	how.isDue = func(*history) bool { return true }
-	ticked, err := t.run(ctx, job, how)
-	return ticked, errors.Join(tidyErr, err)
+	return t.runByHand(ctx, job, hostEnv())
 }
 
-func workspaceGone(job adapters.Job) error {
-	return fmt.Errorf("%s: its workspace %s is gone; run `reconcile apply` from where it is now, or delete this job from its host", job.Key, job.Workspace)
-}
-
-// tidy catches up with what has happened since the last call: a run that was killed, slots that were missed, a clock
-// that was set back, and an alert that was never queued. With a zero schedule, it looks for no missed slots.
-// It returns an alert that the host should mail.
-func (t *Ticker) tidy(ctx context.Context, job adapters.Job, slots schedule.Schedule, h history) (forMail string, err error) {
-	now := t.Clock.Now()
-	change := func(h *history) (changed bool) {
-		changed = h.forgetFuture(now)
-		if r := h.unfinished(); r != nil && !runLock(job).IsLocked() {
-			h.finish(r, interrupted(r.Run))
-			changed = true
-		}
-		if slots.Zone != nil && h.recordMissed(slots, now, job.CatchUp, t.installedAt(job)) {
-			changed = true
-		}
-		return changed
-	}
-	if change(&h) {
-		if h, err = updateHistory(ctx, job, now, func(current *history) { change(current) }); err != nil {
-			return "", err // a run that looks killed may only have been unable to record its end, so nobody is alerted
-		}
-	}
-	state := h.state()
-	if last := state.Last; last != nil && last.Outcome == adapters.Interrupted && now.Sub(last.Started).Abs() > job.LongestRun() {
-		endLeftovers(job)
-	}
-	return alert.Update(ctx, t.courier(job), job, state)
-}
-
-// tidyRuns is tidy for a caller that is owed no slots, and has no mail.
-func (t *Ticker) tidyRuns(ctx context.Context, job adapters.Job) error {
-	h, _ := loadHistory(job, t.Clock.Now()) // a run and `status` report damage
-	_, err := t.tidy(ctx, job, schedule.Schedule{}, h)
-	return err
-}
-
-// endLeftovers applies the time limit to the processes of a run whose tick was killed.
-func endLeftovers(job adapters.Job) {
-	if tracker(job).Alive() && !runLock(job).IsLocked() {
-		tracker(job).Kill(KillAfter(job))
-	}
-}
-
-func (t *Ticker) courier(job adapters.Job) delivery.Queue {
-	dir := workspace.Dir(job.Workspace)
-	if t.Queue == nil {
-		return delivery.Queue{Dir: dir, Clock: t.Clock}
-	}
-	return t.Queue(dir)
-}
-
-// installedAt is when the job got its present schedule or came out of a pause, or the zero time if that is not known.
-func (t *Ticker) installedAt(job adapters.Job) time.Time {
-	if _, read := t.since[job.Workspace]; !read {
-		t.since = map[string]map[string]time.Time{job.Workspace: state.LastApply(workspace.Dir(job.Workspace)).Since}
-	}
-	since := t.since[job.Workspace][job.Key]
-	if end := pauseEnd(job); end.After(since) {
-		return end
-	}
-	return since
+func (t *Ticker) runByHand(ctx context.Context, job adapters.Job, env []string) (Ticked, error) {
+	j := t.gather(job)
+	j.queue.Impatient = true
+	return j.runNow(ctx, start{env: env, queuesOutput: true})
 }
 
 // hostEnv is what the host set for the job, without the traces of the shell through which it started us.
 func hostEnv() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "SHLVL=") || strings.HasPrefix(variable, "_=") || strings.HasPrefix(variable, args.EnvSelfWake+"=")
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "SHLVL" || name == "_" || name == args.EnvSelfWake
 	})
 }

@@ -48,8 +48,8 @@ func exclusiveOrFallback(err error, from, to string) error {
 	return nil
 }
 
-// IsOurs reports whether this user owns the file and nobody else may write to it.
-func IsOurs(info fs.FileInfo) bool {
+// isOurs reports whether this user owns the file and nobody else may write to it.
+func isOurs(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && int(stat.Uid) == os.Getuid() && info.Mode().Perm()&0o022 == 0
 }

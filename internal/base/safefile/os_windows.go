@@ -34,5 +34,5 @@ func copyPermissions(*os.File, fs.FileInfo) error { return nil }
 // syncFolder has no counterpart on Windows.
 func syncFolder(string) error { return nil }
 
-// IsOurs always returns true on Windows, where the folder's access list controls who may write.
-func IsOurs(fs.FileInfo) bool { return true }
+// isOurs always returns true on Windows, where the folder's access list controls who may write.
+func isOurs(fs.FileInfo) bool { return true }

@@ -90,32 +90,22 @@ func (s Store[T]) decode(data []byte) (T, error) {
 		return value, s.damaged(err)
 	}
 	source := []byte(content)
-	version, err := formatVersion(source)
-	if err != nil {
+	var header struct {
+		Version int `json:"version"`
+	}
+	if err := DecodeJSON(source, &header); err != nil {
 		return value, s.damaged(err)
 	}
-	if version < 1 {
+	if header.Version < 1 {
 		return value, s.damaged(errors.New("it has no format version"))
 	}
-	if err := CheckVersion(version); err != nil {
+	if err := CheckVersion(header.Version); err != nil {
 		return value, fmt.Errorf("%s: %w", s.Path, err)
 	}
 	if err := DecodeJSON(source, &value); err != nil {
 		return value, s.damaged(err)
 	}
 	return value, nil
-}
-
-// formatVersion returns a file's version. It looks past the first field only if someone has laid the file out anew.
-func formatVersion(source []byte) (int, error) {
-	if bytes.HasPrefix(source, fmt.Appendf(nil, versionPrefix+",", Version)) {
-		return Version, nil
-	}
-	var header struct {
-		Version int `json:"version"`
-	}
-	err := DecodeJSON(source, &header)
-	return header.Version, err
 }
 
 // ErrDamaged marks the error of a store whose file could be read, and not understood.

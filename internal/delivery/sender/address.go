@@ -14,24 +14,30 @@ import (
 // addressError marks an address that does not parse, which is wrong on any machine.
 type addressError struct{ error }
 
-// badAddress says where an address that does not parse is: in a file, or else under `url`.
-func badAddress(file string, reason error) error {
-	if file == "" {
-		return addressError{fmt.Errorf("its url is not valid: %w", reason)}
-	}
-	return addressError{fmt.Errorf("the address in %s is not valid: %w", file, reason)}
+// urlSetting is the pair of keys `url` and `url_file`, of which a channel has one.
+type urlSetting struct {
+	URL     string `json:"url,omitempty"`
+	URLFile string `json:"url_file,omitempty"`
 }
 
-// urlOrFile returns the URL, or else the one that the file holds.
-func urlOrFile(address, file string) (string, error) {
-	if address != "" {
-		return address, nil
+// readURL returns the URL, or else the one that the file holds.
+func (u urlSetting) readURL() (string, error) {
+	if u.URL != "" {
+		return u.URL, nil
 	}
-	address, err := safefile.ReadSecret(file)
+	address, err := safefile.ReadSecret(u.URLFile)
 	if _, unread := errors.AsType[*fs.PathError](err); err != nil && !unread {
 		return "", addressError{err}
 	}
 	return address, err
+}
+
+// invalid says where the URL that does not parse is.
+func (u urlSetting) invalid(reason error) error {
+	if u.URLFile == "" {
+		return addressError{fmt.Errorf("its url is not valid: %w", reason)}
+	}
+	return addressError{fmt.Errorf("the address in %s is not valid: %w", u.URLFile, reason)}
 }
 
 // checkServer refuses a URL that leads nowhere. One with a path may leave the server to its service's default.

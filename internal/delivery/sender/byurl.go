@@ -34,11 +34,11 @@ func ParseAddress(url string) (Address, error) {
 
 // With returns the channels, and one more that sends to the address. It declares nothing.
 func (c Channels) With(name string, address Address) Channels {
-	added := channel{Type: address.Type, sender: &shoutrrr{URL: address.URL}}
+	added := declaration{Type: address.Type, sender: &shoutrrr{urlSetting: urlSetting{URL: address.URL}}}
 	if address.Type == "webhook" {
-		added.sender = &webhook{URL: address.URL}
+		added.sender = &webhook{urlSetting: urlSetting{URL: address.URL}}
 	}
-	all := Channels{c.config, map[string]channel{name: added}}
+	all := Channels{c.config, map[string]declaration{name: added}}
 	maps.Copy(all.byName, c.byName)
 	return all
 }
@@ -46,15 +46,10 @@ func (c Channels) With(name string, address Address) Channels {
 // Find returns the name of a declared channel that sends to the address, or "".
 func (c Channels) Find(address Address) string {
 	for _, name := range c.Names() {
-		var url string // stays empty if its file cannot be read
-		switch s := c.byName[name].sender.(type) {
-		case *shoutrrr:
-			url, _ = urlOrFile(s.URL, s.URLFile)
-		case *webhook:
-			url, _ = urlOrFile(s.URL, s.URLFile)
-		}
-		if url == address.URL {
-			return name
+		if s, ok := c.byName[name].sender.(urlSender); ok {
+			if url, _ := s.readURL(); url == address.URL { // a file that cannot be read matches nothing
+				return name
+			}
 		}
 	}
 	return ""
@@ -63,6 +58,6 @@ func (c Channels) Find(address Address) string {
 // NeedsTo reports whether a message on the channel has to say whom it is for. Each of a host's own channels does.
 func (c Channels) NeedsTo(name string) bool {
 	declared, ok := c.byName[name]
-	_, isBot := declared.sender.(*telegram)
-	return !ok || isBot
+	_, needsTo := declared.sender.(recipientSender)
+	return !ok || needsTo
 }

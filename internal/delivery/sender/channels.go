@@ -21,10 +21,11 @@ import (
 // Channels are the entries under `channels:`.
 type Channels struct {
 	config *config.Config
-	byName map[string]channel
+	byName map[string]declaration
 }
 
-type channel struct {
+// declaration is one entry under `channels:`.
+type declaration struct {
 	Type      string `json:"type"`
 	MaxLength int    `json:"max_length"` // 0 if the channel sets none
 	sender    sender
@@ -33,7 +34,7 @@ type channel struct {
 
 // ReadChannels reads `channels:`.
 func ReadChannels(file *config.File, cfg *config.Config) Channels {
-	channels := Channels{cfg, map[string]channel{}}
+	channels := Channels{cfg, map[string]declaration{}}
 	names := slices.Sorted(maps.Keys(types))
 	for name, declared := range file.Section("channels").Mapping().All {
 		_, err := config.ParseName(name)
@@ -43,7 +44,7 @@ func ReadChannels(file *config.File, cfg *config.Config) Channels {
 			declared.Failf("needs a type: one of %s", strings.Join(names, ", "))
 			continue
 		}
-		c, m := channel{Type: kind, sender: types[kind]()}, declared.Mapping()
+		c, m := declaration{Type: kind, sender: types[kind]()}, declared.Mapping()
 		m.Only(append(c.sender.read(file.Dir, m), "type", "max_length")...)
 		c.MaxLength = m.Get("max_length").Int(0)
 		if m.Get("max_length").Apart().Int(1) == 0 {
@@ -57,7 +58,7 @@ func ReadChannels(file *config.File, cfg *config.Config) Channels {
 // Recorded returns the channels of the last apply.
 func Recorded(dir workspace.Dir) Channels {
 	record := state.LastApply(dir)
-	channels := Channels{&config.Config{Dir: dir, Path: record.Path}, map[string]channel{}}
+	channels := Channels{&config.Config{Dir: dir, Path: record.Path}, map[string]declaration{}}
 	for name, stored := range record.Channels {
 		channels.byName[name] = decode(stored)
 	}
@@ -72,8 +73,8 @@ func (c Channels) WithRecorded() Channels {
 	return all
 }
 
-func decode(stored json.RawMessage) channel {
-	var c channel
+func decode(stored json.RawMessage) declaration {
+	var c declaration
 	c.err = json.Unmarshal(stored, &c)
 	if empty, known := types[c.Type]; known {
 		c.sender = empty()
@@ -85,7 +86,7 @@ func decode(stored json.RawMessage) channel {
 }
 
 // encode gives one object, with the type beside the sender's settings.
-func (c channel) encode() json.RawMessage {
+func (c declaration) encode() json.RawMessage {
 	var object map[string]any
 	settings, _ := json.Marshal(c.sender) // a struct of strings and numbers always encodes
 	_ = json.Unmarshal(settings, &object)

@@ -84,7 +84,7 @@ func (c *command) send(ctx context.Context, to adapters.Delivery, message string
 	result, err := child.Run(ctx, program)
 	switch {
 	case result.ExitCode > 0 && !slices.Contains(downCodes, result.ExitCode):
-		return RefusedError{error: result.Explain(err)}
+		return RefusedError{Cause: result.Explain(err)}
 	case err != nil:
 		return result.Explain(err)
 	}

@@ -18,13 +18,15 @@ func (e RateLimitError) Error() string { return "rate-limited for " + text.Durat
 // RefusedError means that the other side turned down this one message. It may still take the next. Any other error
 // means that the destination is down.
 type RefusedError struct {
-	error
+	Cause error
 	// MaybeTooLong is true if a shorter message might be accepted.
 	MaybeTooLong bool
 }
 
+func (e RefusedError) Error() string { return e.Cause.Error() }
+
 // Refusal marks an error as being about one message, where the answer alone did not show that.
-func Refusal(err error) error { return RefusedError{error: err} }
+func Refusal(err error) error { return RefusedError{Cause: err} }
 
 // httpFailure sorts an answer by its likely cause. A wrong token or address fails every message, so most 4xx answers
 // are no refusal.

@@ -29,3 +29,9 @@ type sender interface {
 	// send returns nil only if the other side has accepted the text, which is already cut and escaped.
 	send(ctx context.Context, to adapters.Delivery, text string) error
 }
+
+// urlSender is a sender that embeds a urlSetting.
+type urlSender interface{ readURL() (string, error) }
+
+// recipientSender is a sender whose messages have to say, with `to`, whom they are for.
+type recipientSender interface{ needsRecipient() }

@@ -59,8 +59,7 @@ var serviceFormats = map[string]format{
 
 // shoutrrr sends to any service that the library of that name knows.
 type shoutrrr struct {
-	URL     string `json:"url,omitempty"`
-	URLFile string `json:"url_file,omitempty"`
+	urlSetting
 
 	address string
 	scheme  string
@@ -93,21 +92,21 @@ func schemeOf(address string) (string, error) {
 }
 
 func (s *shoutrrr) prepare(cfg *config.Config) (err error) {
-	s.address, err = urlOrFile(s.URL, s.URLFile)
+	s.address, err = s.readURL()
 	if err != nil {
 		return err
 	}
 	s.scheme, err = schemeOf(s.address)
 	if err != nil {
-		return badAddress(s.URLFile, err)
+		return s.invalid(err)
 	}
 	service, err := s.parse()
 	if err != nil {
-		return badAddress(s.URLFile, err)
+		return s.invalid(err)
 	}
 	switch service := service.(type) {
 	case *discord.Service:
-		s.own = &webhook{URL: discord.CreateAPIURLFromConfig(service.Config)}
+		s.own = &webhook{urlSetting: urlSetting{URL: discord.CreateAPIURLFromConfig(service.Config)}}
 		return s.own.prepare(cfg)
 	case *telegramservice.Service:
 		s.own = &telegram{token: service.Config.Token}

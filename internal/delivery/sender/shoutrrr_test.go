@@ -109,7 +109,7 @@ func TestWrongURLsPrintNothingAndShowNoSecret(t *testing.T) {
 	failures := 0
 	for _, scheme := range new(router.ServiceRouter).ListServices() {
 		for _, rest := range []string{"://", "://me:" + testToken + "@127.0.0.1:1/" + testToken + "?unknown=" + testToken, "+odd://" + testToken + "@127.0.0.1:1"} {
-			if err := (&shoutrrr{URL: scheme + rest}).prepare(nil); err != nil {
+			if err := (&shoutrrr{urlSetting: urlSetting{URL: scheme + rest}}).prepare(nil); err != nil {
 				failures++
 				if strings.Contains(err.Error(), testToken) {
 					t.Errorf("%s%s: %v", scheme, rest, err)

@@ -68,6 +68,8 @@ func (t *telegram) prepare(*config.Config) (err error) {
 	return err
 }
 
+func (*telegram) needsRecipient() {}
+
 func (*telegram) format() format { return format{maxLength: 4096} }
 
 func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) error {

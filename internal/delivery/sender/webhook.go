@@ -15,8 +15,7 @@ import (
 
 // webhook posts each message as JSON.
 type webhook struct {
-	URL     string `json:"url,omitempty"`
-	URLFile string `json:"url_file,omitempty"`
+	urlSetting
 
 	address string
 	dialect dialect
@@ -29,16 +28,16 @@ func (w *webhook) read(dir workspace.Dir, m yamlfile.Mapping) []string {
 }
 
 func (w *webhook) prepare(*config.Config) error {
-	raw, err := urlOrFile(w.URL, w.URLFile)
+	raw, err := w.readURL()
 	if err != nil {
 		return err
 	}
 	address, err := url.Parse(raw)
 	if err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http" {
-		return badAddress(w.URLFile, errors.New("must be a URL that starts with https:// or http://"))
+		return w.invalid(errors.New("must be a URL that starts with https:// or http://"))
 	}
 	if err := checkServer(address); err != nil {
-		return badAddress(w.URLFile, err)
+		return w.invalid(err)
 	}
 	w.dialect = dialectOf(address)
 	if w.dialect.confirm {

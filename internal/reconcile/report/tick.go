@@ -20,9 +20,9 @@ import (
 func Tick(job adapters.Job, ticked tick.Ticked) (cli.Result, error) {
 	run := ticked.Run
 	switch {
-	case ticked.Paused:
+	case ticked.Decision == tick.Paused:
 		return cli.Result{Status: "paused", Summary: job.Key + " is paused.", Warnings: unsent(ticked.Unsent)}, nil
-	case run == nil && ticked.Due:
+	case run == nil && ticked.Decision == tick.Due:
 		return cli.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
 	case run == nil:
 		return cli.Result{Status: "not-due", Summary: job.Key + " is not due.", Warnings: unsent(ticked.Unsent)}, nil
@@ -46,7 +46,7 @@ func Mail(job adapters.Job, ticked tick.Ticked, problem error) string {
 	if run := ticked.Run; run != nil && run.Outcome.Bad() && run.Outcome != adapters.Degraded && (run.Outcome != adapters.Failed || run.ExitCode <= 0) {
 		problem = errors.Join(errors.New(job.Key+" "+run.String()), problem)
 	}
-	mail := ticked.Output
+	mail := ticked.Printed.Whole
 	if problem == nil {
 		return mail
 	}
@@ -76,16 +76,12 @@ func Exec(job adapters.Job, ticked tick.Ticked, problem error) (cli.Result, erro
 	switch outcome := job.Name() + " " + run.String(); {
 	case job.Native.Inherit && (run.Outcome == adapters.OK || run.Outcome == adapters.Degraded || run.Outcome == adapters.Failed && run.ExitCode > 0):
 		// The host gets both streams as if it had started the command itself. A space stands for no output.
-		result.Text, result.Stderr = cmp.Or(strings.TrimSuffix(ticked.Stdout, "\n"), " "), &ticked.Stderr
+		result.Text, result.Stderr = cmp.Or(strings.TrimSuffix(ticked.Printed.Stdout, "\n"), " "), &ticked.Printed.Stderr
 	case !delivers:
 		lines := slices.Concat([]string{strings.TrimRight(run.Output, "\n")}, result.Warnings, []string{outcome})
 		result.Text = strings.TrimSpace(strings.Join(lines, "\n"))
-	case ticked.Message != "":
-		result.Text = ticked.Message
-	case failure != nil && !ticked.Silent && !ticked.LeftToAlert:
-		result.Text = text.Inert("✗ " + outcome)
 	default:
-		result.Text = delivery.NoReply
+		result.Text = cmp.Or(ticked.Message, delivery.NoReply)
 	}
 	return result, failure
 }

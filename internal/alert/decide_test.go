@@ -1,0 +1,72 @@
+package alert
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/delivery"
+	"keeptime/internal/health"
+)
+
+var nine = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
+
+func TestDecide(t *testing.T) {
+	here := delivery.Digest(adapters.Delivery{})
+	toldFailing := told{Failing: true, At: nine, Destination: here, Problems: []string{"failed"}}
+	const hour, day = time.Hour, 24 * time.Hour
+	for name, c := range map[string]struct {
+		before  told
+		failure health.Kind // "" for a good run
+		started time.Duration
+		change  func(*facts)
+		want    kind
+	}{
+		"all is well":              {want: none},
+		"a first failure":          {failure: health.RunFailed, want: failing},
+		"below alert_after":        {failure: health.RunFailed, change: func(f *facts) { f.job.AlertAfter = 2 }, want: none},
+		"at alert_after":           {failure: health.RunFailed, change: func(f *facts) { f.job.AlertAfter = 1 }, want: failing},
+		"a hang, whatever that is": {failure: health.RunHangs, change: func(f *facts) { f.job.AlertAfter = 2 }, want: failing},
+		"older than the recovery":  {before: told{At: nine}, failure: health.RunFailed, started: -hour, want: none},
+		"a recovery far ahead":     {before: told{At: nine.AddDate(1, 0, 0)}, failure: health.RunFailed, want: failing},
+		"left to other alerts":     {failure: health.RunFailed, change: func(f *facts) { f.problems = nil }, want: none},
+		"again that day":           {before: toldFailing, failure: health.RunFailed, started: day - time.Minute, want: none},
+		"a day later":              {before: toldFailing, failure: health.RunFailed, started: day, want: stillFailing},
+		"while the first waits":    {before: toldFailing, failure: health.RunFailed, started: day, change: func(f *facts) { f.isWaiting = true }, want: none},
+		"no run for days":          {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.now = nine.Add(3 * day) }, want: none},
+		"disabled for a day": {
+			before: toldFailing, failure: health.RunFailed, want: stillFailing,
+			change: func(f *facts) { f.now, f.state.AutoDisabled, f.job.AlertAfter = nine.Add(day), true, 20 },
+		},
+		"another kind":        {before: toldFailing, failure: health.SlotsLost, started: hour, want: failing},
+		"another destination": {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.to.Channel = "new" }, want: failing},
+		"a good run":          {before: toldFailing, started: hour, want: recovered},
+		"an older good run":   {before: toldFailing, started: -hour, want: none},
+		"only running again":  {before: toldFailing, started: hour, change: func(f *facts) { f.state.Last.Outcome = adapters.Running }, want: none},
+	} {
+		started := nine.Add(c.started)
+		f := facts{
+			state: adapters.State{Last: &adapters.Run{Started: started, Outcome: adapters.OK}}, now: nine.Add(c.started.Abs()),
+			failure: health.Failure{Kind: c.failure, Since: started, InARow: 1}, problems: []health.Problem{{ID: string(c.failure)}},
+		}
+		if c.change != nil {
+			c.change(&f)
+		}
+		got := decide(c.before, f)
+		if got.kind != c.want {
+			t.Errorf("%s: got kind %d, want %d", name, got.kind, c.want)
+		}
+		if got.kind != none && decide(got.told, f).kind != none {
+			t.Errorf("%s: it is told twice", name)
+		}
+	}
+}
+
+func TestOnlyANewProblemIsNamed(t *testing.T) {
+	f := facts{failure: health.Failure{Kind: health.RunFailed, Since: nine}, now: nine, problems: []health.Problem{{ID: "old"}, {ID: "new"}}}
+	got := decide(told{Failing: true, At: nine, Problems: []string{"gone", "old"}}, f)
+	if !slices.Equal(got.problems, f.problems[1:]) || !slices.Equal(got.told.Problems, []string{"gone", "old", "new"}) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -1,0 +1,203 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/retry"
+	"keeptime/internal/delivery/sender"
+)
+
+const (
+	// sendingLockWait lets jobs that end in the same minute take turns.
+	sendingLockWait = 10 * time.Second
+	// A round waits out a few short rate limits. A longer one is left to a later round.
+	longestPause = 30 * time.Second
+	mostPauses   = 3
+	// A refused text of this many characters or fewer is not suspected of being too long.
+	shortText = 200
+)
+
+// round is one attempt to send a destination its waiting messages.
+type round struct {
+	queue Queue
+	to    adapters.Delivery
+	// quietBegan reports whether the quiet window has begun since the messages were chosen.
+	quietBegan func() bool
+	batcher
+	outage outage
+
+	sent       int   // how many messages were delivered
+	newFailure error // set if the destination has just started to fail
+	queueErr   error
+}
+
+func (r *round) run(ctx context.Context, senders func() Senders) {
+	q, newest := r.queue, r.pending[len(r.pending)-1]
+	if r.mustWait() {
+		return
+	}
+	unlock, err := q.file(Digest(r.to)+".lock").Lock(ctx, sendingLockWait)
+	if err != nil { // another process is sending to this destination
+		return
+	}
+	defer unlock()
+	// While this process waited for the lock, another may have sent some of them, or found the destination down.
+	r.pending = q.reload(r.pending)
+	if len(r.pending) == 0 || r.mustWait() {
+		return
+	}
+
+	channel, failure := senders().open(r.to.Channel)
+	if failure == nil {
+		r.batcher = newBatcher(channel, r.pending)
+		failure = r.sendAll(ctx)
+	}
+	switch {
+	case failure == nil:
+		r.queueErr = errors.Join(r.queueErr, q.outageRecord(r.to).Remove())
+	case ctx.Err() == nil: // a process that is being stopped learns nothing about the destination
+		if r.sent > 0 {
+			r.outage.Failures, r.outage.Probes = 0, 0
+		}
+		o := r.outage.after(failure, newest.ID, q.now())
+		if o.Told && !r.outage.Told {
+			r.newFailure = failure
+		}
+		q.saveOutage(r.to, o)
+	}
+}
+
+// mustWait reads the destination's outage, and reports whether it is too early or too late to send.
+func (r *round) mustWait() bool {
+	r.outage = r.queue.loadOutage(r.to, r.pending[0])
+	return r.quietBegan() || !r.queue.Impatient && r.outage.holdsBack(r.pending, r.queue.now())
+}
+
+// answer is what the result of one Send means.
+type answer int
+
+const (
+	accepted answer = iota
+	refused         // this text is not wanted, and another may be
+	tooLong         // a shorter text may be accepted
+	down            // nothing is likely to be accepted
+	limited         // the server asks for a pause
+	notTried        // the quiet window has begun
+)
+
+var errQuiet = errors.New("the quiet window has begun")
+
+// interpret says what an error means for a text that starts with the message first.
+func interpret(err error, first Message, part string) answer {
+	refusal, isRefusal := errors.AsType[sender.RefusedError](err)
+	switch {
+	case err == nil:
+		return accepted
+	case errors.Is(err, errQuiet):
+		return notTried
+	case errors.As(err, new(sender.RateLimitError)):
+		return limited
+	case refusal.MaybeTooLong && utf8.RuneCountInString(part) > shortText:
+		return tooLong
+	case isRefusal, first.Refusals > 0: // a message that was refused before is the likelier cause
+		return refused
+	}
+	return down
+}
+
+// sendAll returns why some of the messages are still waiting, or nil.
+func (r *round) sendAll(ctx context.Context) (failure error) {
+	isUp, mayProbe := false, r.outage.allowsProbe()
+	for len(r.pending) > 0 && r.queueErr == nil {
+		count, part := r.next()
+		err := r.send(ctx, part)
+		answer := interpret(err, r.pending[0], part)
+		canProbe := answer == down && mayProbe && len(r.pending) > 1
+		switch {
+		case answer == notTried:
+			return failure
+		case answer == accepted:
+			isUp = true
+			r.recordAccepted(ctx, &r.batcher, count, part)
+		case answer == tooLong:
+			r.limit = utf8.RuneCountInString(part) / 2
+		case (answer == refused || canProbe) && count > 1:
+			r.singly = true // to find out which of the joined messages is at fault
+		case answer == refused:
+			refusedBefore := failure != nil
+			failure = r.recordRefused(ctx, err, isUp)
+			// A program that is down also seems to refuse. One other message tells the two cases apart.
+			if refusedBefore && !isUp {
+				return failure
+			}
+		case canProbe && r.probe(ctx):
+			isUp, failure = true, r.recordRefused(ctx, err, true)
+		default:
+			return err
+		}
+	}
+	return failure
+}
+
+// send asks about the quiet window before every attempt, since a round can run into it.
+func (r *round) send(ctx context.Context, part string) error {
+	return retry.Do(ctx, mostPauses, func(int) (time.Duration, error) {
+		if r.quietBegan() {
+			return retry.Stop, errQuiet
+		}
+		err := r.channel.Send(ctx, r.to, part)
+		if limit, isLimit := errors.AsType[sender.RateLimitError](err); isLimit && limit.Wait <= longestPause {
+			return limit.Wait, err
+		}
+		return retry.Stop, err
+	})
+}
+
+// probe sends a later message ahead of the first, which has just failed, and reports whether it was accepted. Some
+// servers answer one message as if they were down, as a firewall does with 403, and only another message shows that.
+// It takes turns between the second message, which keeps the order, and the last, in case the second is as bad.
+func (r *round) probe(ctx context.Context) bool {
+	i := 1
+	if r.outage.Probes%2 == 1 {
+		i = len(r.pending) - 1
+	}
+	other := batcher{channel: r.channel, pending: []Message{r.pending[i]}}
+	_, part := other.next()
+	if r.send(ctx, part) != nil {
+		r.outage.Probes++
+		return false
+	}
+	r.recordAccepted(ctx, &other, 1, part)
+	r.pending = slices.Replace(r.pending, i, i+1, other.pending...) // a long message has parts left
+	return true
+}
+
+// recordAccepted notes that the destination took a part: the first count messages, or the start of the first one.
+func (r *round) recordAccepted(ctx context.Context, b *batcher, count int, part string) {
+	if first := &b.pending[0]; len(part) < len(first.Unsent()) {
+		first.Accepted += len(part)
+		_, _ = r.queue.update(ctx, *first, func(m *Message) bool { // at worst, a later round repeats this part
+			m.Accepted = first.Accepted
+			return true
+		})
+		return
+	}
+	r.queueErr = r.queue.markDelivered(ctx, b.pending[:count]...)
+	b.pending = b.pending[count:]
+	r.sent += count
+}
+
+// recordRefused passes over the first message, and returns the reason as a refusal.
+func (r *round) recordRefused(ctx context.Context, reason error, isUp bool) error {
+	_, _ = r.queue.update(ctx, r.pending[0], func(m *Message) bool { // the outage has the reason too
+		m.Refusals, m.Error = m.Refusals+1, reason.Error()
+		return true
+	})
+	r.skipRefused(isUp)
+	return sender.Refusal(reason)
+}

@@ -1,0 +1,52 @@
+package delivery
+
+import (
+	"context"
+
+	"keeptime/adapters"
+	"keeptime/internal/delivery/sender"
+)
+
+// Senders are the ways in which a workspace can reach people.
+type Senders struct {
+	Channels sender.Channels
+	// Host is the workspace's scheduler if that can send, or else nil. It serves every channel that is not among the
+	// Channels, and never stands in for one of those that is broken.
+	Host adapters.Gateway
+}
+
+func (q Queue) senders() Senders {
+	if q.Senders == nil {
+		return Senders{Channels: sender.Recorded(q.Dir)}
+	}
+	return q.Senders()
+}
+
+// channel is an open way to send.
+type channel interface {
+	adapters.Sender
+	// Cut returns as much of a message as one Send takes, and the rest.
+	Cut(message string) (part, rest string)
+}
+
+// hostChannel leaves it to the host to split a long message.
+type hostChannel struct{ adapters.Sender }
+
+func (hostChannel) Cut(message string) (part, rest string) { return message, "" }
+
+func (s Senders) isHosts(channel string) bool { return s.Host != nil && !s.Channels.Has(channel) }
+
+func (s Senders) open(name string) (channel, error) {
+	if s.isHosts(name) {
+		return hostChannel{s.Host}, nil
+	}
+	return s.Channels.Open(name)
+}
+
+// Send implements adapters.Sender. It sends the message at once, and does not keep it.
+func (s Senders) Send(ctx context.Context, to adapters.Delivery, message string) error {
+	if s.isHosts(to.Channel) {
+		return s.Host.Send(ctx, to, message)
+	}
+	return s.Channels.Send(ctx, to, message)
+}
