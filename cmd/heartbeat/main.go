@@ -37,7 +37,7 @@ func beat(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	w, err := wire.Open(call, dir, true)
 	if err != nil {
 		h.LoadErr = err
-		return h.Beat(ctx)
+		return heartbeat.Render(h.Beat(ctx))
 	}
 	defer w.Hosts.Close()
 	w.FollowLastApply()
@@ -46,5 +46,5 @@ func beat(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		watcher := obligation.Watcher{Config: w.Config, Settings: w.Settings.Obligations, Clock: call.Clock}
 		return append(watcher.Unattended(), pulse.Unattended(w.Config, w.Settings.Pulse)...)
 	}
-	return h.Beat(ctx)
+	return heartbeat.Render(h.Beat(ctx))
 }

@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation"
+	"keeptime/internal/owner"
 	"keeptime/internal/remind"
 	"keeptime/internal/workspace"
 )
@@ -32,13 +33,10 @@ func main() {
 			Name: "list", Usage: "show open requests and waiting messages",
 			Flags: []cli.Flag{cli.Switch("all", "also show closed requests, and notices that have been delivered")},
 			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-				return backlog.List(ctx, call.Bool("all"))
+				return backlog.RenderList(backlog.List(ctx, call.Bool("all")))
 			}),
 		}, {
-			Name: "discard", Usage: "give up on an unsent message", Args: "ID", Writes: true,
-			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-				return backlog.Discard(ctx, call.Arg(0))
-			}),
+			Name: "discard", Usage: "give up on an unsent message", Args: "ID", Writes: true, Action: withBacklog(discard),
 		}},
 	}))
 }
@@ -58,13 +56,23 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 		return remind.Smoke(backlog.Dir, call.String("smoke"))
 	}
 	peek := call.DryRun || call.Bool("explain") || call.Bool("json")
-	courier := wire.Courier(call, backlog.Dir)
+	queue := wire.Courier(call, backlog.Dir)
 	if !peek {
 		// The reminder is printed even if this fails, and takes the warning along.
-		announcer := delivery.Announcer{Queue: courier, Source: workspace.Remind, Active: true}
+		announcer := delivery.Announcer{Queue: queue, Source: workspace.Remind, Active: true}
 		_ = announcer.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, backlog.Dir))...)
 	}
-	return remind.Remind(ctx, courier, backlog.Source, watches(call, backlog.Dir), peek)
+	return remind.Remind(ctx, queue, backlog.Source, watches(call, backlog.Dir), peek)
+}
+
+func discard(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
+	if err := backlog.Discard(ctx, call.Arg(0)); err != nil {
+		return cli.Result{}, err
+	}
+	if call.DryRun {
+		return cli.Result{Summary: "Would discard " + call.Arg(0) + "."}, nil
+	}
+	return cli.Result{Summary: "Discarded " + call.Arg(0) + "."}, nil
 }
 
 func watches(call *cli.Call, dir workspace.Dir) remind.Watches {
@@ -75,7 +83,7 @@ func watches(call *cli.Call, dir workspace.Dir) remind.Watches {
 
 func finish(_ context.Context, call *cli.Call, result cli.Result, err error) (cli.Result, error) {
 	if dir, dirErr := workspace.Locate(call.String("workspace")); err != nil && dirErr == nil {
-		result = remind.Failure(dir, call.Clock.Now(), result, err)
+		result = remind.Failure(owner.IsQuiet(dir, call.Clock.Now()), result, err)
 	}
 	if call.Bool("explain") {
 		result.Details, result.Text, result.Warnings = []string{result.Text}, "", nil
@@ -101,24 +109,24 @@ func requestCommand() *cli.Command {
 		{
 			Name: "cancel", Usage: "close a request as no longer needed", Args: "ID", Writes: true,
 			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-				return backlog.Cancel(ctx, call.Arg(0))
+				return backlog.RenderChanged(backlog.Cancel(ctx, call.Arg(0)))
 			}),
 		},
 		{
 			Name: "defer", Usage: "keep a request out of reminders for a while", Args: "ID", Writes: true,
 			Flags: []cli.Flag{cli.String("until", "the `TIME` at which it comes back, such as 2d or 'friday at 3pm'")},
 			Action: withBacklog(func(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-				return backlog.Defer(ctx, call.Arg(0), call.String("until"))
+				return backlog.RenderChanged(backlog.Defer(ctx, call.Arg(0), call.String("until")))
 			}),
 		},
 	}}
 }
 
 func addRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
-	return backlog.Add(ctx, remind.Draft{
+	return backlog.RenderAdded(backlog.Add(ctx, remind.Draft{
 		Kind: call.String("kind"), Prompt: call.String("prompt"), Recommend: call.String("recommend"),
 		Consequence: call.String("consequence"), Due: call.String("due"), Blocks: call.String("blocks"),
-	})
+	}))
 }
 
 func answerRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.Result, error) {
@@ -134,5 +142,5 @@ func answerRequest(ctx context.Context, call *cli.Call, backlog remind.Backlog) 
 		}
 		settings = loaded.Remind
 	}
-	return backlog.Answer(ctx, call.Arg(0), remind.Reply{Text: call.String("text"), Relay: relay}, settings)
+	return backlog.RenderAnswered(backlog.Answer(ctx, call.Arg(0), remind.Reply{Text: call.String("text"), Relay: relay}, settings))
 }

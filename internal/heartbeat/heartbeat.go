@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"keeptime/internal/base/errs"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/config"
@@ -47,22 +46,37 @@ type Heartbeat struct {
 	Unattended func() []string
 }
 
-// Beat makes the checks, stores the snapshot and tells the monitor.
-func (h Heartbeat) Beat(ctx context.Context) (cli.Result, error) {
+// Beat gathers the facts, judges the claims, stores the snapshot and tells the monitor.
+func (h Heartbeat) Beat(ctx context.Context) (*health.Snapshot, error) {
 	if err := h.Dir.Require(); err != nil {
-		return cli.Result{}, err
+		return nil, err
 	}
-	snapshot := h.check(ctx)
-	var err error
-	if !h.DryRun {
+	var jobs []config.Job
+	if h.Reconciler != nil {
+		jobs = h.Reconciler.Config.Jobs
+	}
+	snapshot := judge(h.gather(ctx), h.Now)
+	snapshot.StaleAfter = text.Duration(health.StaleAfter(jobs, h.Now))
+	if h.DryRun {
+		return snapshot, nil
+	}
+	err := snapshot.Save(h.Dir)
+	if h.Settings.PingURL == "" {
+		return snapshot, err
+	}
+	if pingErr := (monitor.Monitor{URL: h.Settings.PingURL}).Finish(ctx, snapshot.Overall == health.OK && err == nil, ""); pingErr != nil {
+		v := verdict{remedy: "check heartbeat.ping_url"}
+		v.add(undelivered, "", "the monitor was not reached: "+pingErr.Error())
+		record(snapshot, "ping", v)
 		err = snapshot.Save(h.Dir)
 	}
-	if !h.DryRun && h.Settings.PingURL != "" {
-		healthy := snapshot.Overall == health.OK && err == nil
-		if pingErr := (monitor.Monitor{URL: h.Settings.PingURL}).Finish(ctx, healthy, ""); pingErr != nil {
-			add(snapshot, claim{name: "ping", remedy: "check heartbeat.ping_url", problems: []string{"the monitor was not reached: " + pingErr.Error()}})
-			err = snapshot.Save(h.Dir)
-		}
+	return snapshot, err
+}
+
+// Render turns what Beat returns into the command's result, with a warning for each check that is degraded.
+func Render(snapshot *health.Snapshot, err error) (cli.Result, error) {
+	if snapshot == nil {
+		return cli.Result{}, err
 	}
 	result := cli.Result{Status: string(snapshot.Overall), Summary: text.Count(len(snapshot.Checks), "check") + " passed", Data: snapshot}
 	for _, check := range snapshot.Checks {
@@ -71,26 +85,6 @@ func (h Heartbeat) Beat(ctx context.Context) (cli.Result, error) {
 		}
 	}
 	return result, err
-}
-
-func (h Heartbeat) check(ctx context.Context) *health.Snapshot {
-	snapshot := &health.Snapshot{Version: safefile.Version, CheckedAt: h.Now.UTC().Truncate(time.Second), Overall: health.OK}
-	for _, c := range h.claims(ctx) {
-		add(snapshot, c)
-	}
-	var jobs []config.Job
-	if h.Reconciler != nil {
-		jobs = h.Reconciler.Config.Jobs
-	}
-	snapshot.StaleAfter = text.Duration(health.StaleAfter(jobs, h.Now))
-	return snapshot
-}
-
-func add(snapshot *health.Snapshot, c claim) {
-	snapshot.Add(c.check())
-	for _, problem := range c.problems {
-		snapshot.ForAlert = append(snapshot.ForAlert, health.Problem{ID: c.idOf(problem), Reason: inOneLine(problem), Remedy: c.remedy})
-	}
 }
 
 // Line makes any outcome one line that starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED.

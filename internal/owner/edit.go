@@ -43,7 +43,7 @@ func EditProfile(ctx context.Context, cfg *config.Config, dryRun bool, change fu
 		}
 		return p, err
 	}
-	unlock, err := safefile.Lock(ctx, dir.State("managed-scheduling.lock"), safefile.LockWait)
+	unlock, err := lockProfile(ctx, dir)
 	if err != nil {
 		return p, err
 	}
@@ -52,6 +52,10 @@ func EditProfile(ctx context.Context, cfg *config.Config, dryRun bool, change fu
 		return p, err
 	}
 	return p, writeContract(cfg, p)
+}
+
+func lockProfile(ctx context.Context, dir workspace.Dir) (unlock func(), err error) {
+	return safefile.Lock(ctx, dir.State("managed-scheduling.lock"), safefile.LockWait)
 }
 
 func writeProfile(root yamlfile.Mapping, before, p Profile) {
@@ -90,7 +94,7 @@ func SetBlocked(ctx context.Context, cfg *config.Config, lacks string, now time.
 			if open == nil {
 				open = list.Add(Request{Kind: Setup, Topic: TopicScheduling, Blocks: "the owner reminder"}, now)
 			}
-			open.Prompt, open.Recommendation = "The reminder cannot be scheduled: "+lacks, "Mend that, then run `reconcile apply`."
+			open.Prompt, open.Recommendation = "The reminder cannot be scheduled: "+lacks, "Fix that, then run `reconcile apply`."
 			open.Consequence = "Until then, no reminder arrives."
 		}
 		return nil

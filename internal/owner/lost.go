@@ -3,11 +3,10 @@ package owner
 import (
 	"errors"
 	"fmt"
-	"os"
-	"regexp"
 	"strings"
 
-	"keeptime/internal/base/safefile"
+	"al.essio.dev/pkg/shellescape"
+
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
 	"keeptime/internal/state"
@@ -29,53 +28,33 @@ func Unanswered(dir workspace.Dir, p Profile) bool {
 
 // checkMissing is for a workspace with no owner_reminder. It fails if another file shows that there was one.
 func checkMissing(dir workspace.Dir) error {
-	switch {
-	case state.LastRoute(dir) != nil:
+	if state.LastRoute(dir) != nil {
 		return lost(dir, "the last apply knew of one")
-	case configuredLine().MatchString(readTerms(dir)):
+	}
+	if recorded, _ := readContract(dir); recorded.Status == Configured {
 		return lost(dir, "INTERACTION_CONTRACT.md says `configured`")
 	}
 	return nil
 }
 
-// startedAsReminder reports whether a host started this process as the reminder job, which is therefore installed.
-func startedAsReminder() bool {
-	return strings.HasSuffix(os.Getenv(workspace.EnvJob), ":"+config.ReminderName)
-}
+// IsReminder reports whether a key is that of the reminder's job. No declared job may have that name.
+func IsReminder(key string) bool { return strings.HasSuffix(key, ":"+config.ReminderName) }
 
 func lost(dir workspace.Dir, evidence string) error {
+	recorded, _ := readContract(dir) // without one, the command has only placeholders
 	return fmt.Errorf("%w: %s no longer holds the owner_reminder that was confirmed, though %s. "+
 		"Restore that file from a backup, or run `%s`, or end the reminder with `remind setup disable`",
-		ErrLost, profilePath(dir), evidence, confirmCommand(readTerms(dir)))
+		ErrLost, profilePath(dir), evidence, recorded.confirmCommand())
 }
 
-var configuredLine = text.Pattern(`(?m)^- Setup status: configured\s*$`)
-
-// readTerms returns Keeptime's part of the contract, or "" if there is none that can be read.
-func readTerms(dir workspace.Dir) string {
-	data, _ := safefile.Read(dir.ContractFile(), safefile.StoreLimit)
-	content, _, _ := text.Decode(data)
-	begin := strings.LastIndex(content, "<!-- keeptime:begin ")
-	if begin < 0 {
-		return ""
-	}
-	terms, _, _ := strings.Cut(content[begin:], strings.TrimSpace(contractEnd))
-	return terms
-}
-
-// confirmCommand returns the command that confirms the terms again, with a word in capitals for each value that they
-// lack. People paste it into a shell, so the patterns match only characters that are harmless there.
-func confirmCommand(terms string) string {
-	value := func(pattern, placeholder string) string {
-		if match := regexp.MustCompile(`(?m)^- ` + pattern + `\s*$`).FindStringSubmatch(terms); match != nil {
-			return match[1]
+// confirmCommand confirms the terms again. It has a word in capitals for each value that they lack.
+func (t terms) confirmCommand() string {
+	word := func(value, placeholder string) string {
+		if value == "" {
+			return placeholder
 		}
-		return placeholder
+		return shellescape.Quote(text.OneLine(value))
 	}
-	return fmt.Sprintf("remind setup confirm --cron '%s' --timezone %s --channel %s --to DESTINATION --quiet %s --language %s",
-		value("Reminder: .*\\(`([\\w */,@-]+)`\\), .*", "EXPRESSION"),
-		value(`Reminder: .*\), ([\w/+-]+)`, "ZONE"),
-		value(`Channel: ([\w.-]+)`, "CHANNEL"),
-		value(`Quiet window: ([\w:-]+)`, "WINDOW"),
-		value(`Language: ([\w-]+)`, "LANGUAGE"))
+	return fmt.Sprintf("remind setup confirm --cron %s --timezone %s --channel %s --to DESTINATION --quiet %s --language %s",
+		word(t.Cron, "'EXPRESSION'"), word(t.Zone, "ZONE"), word(t.Channel, "CHANNEL"), word(t.Quiet, "WINDOW"), word(t.Language, "LANGUAGE"))
 }

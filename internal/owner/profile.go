@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -133,6 +134,12 @@ func (p *Profile) Validate(fail func(key string, err error)) {
 	}
 }
 
+// validateIn is Validate with errors that point at the lines of the profile's file.
+func (p *Profile) validateIn(reminder yamlfile.Mapping) error {
+	p.Validate(func(key string, err error) { reminder.Get(key).Failf("%v", err) })
+	return reminder.Err()
+}
+
 // IsShortLine reports whether a value is fit to be stored in the profile.
 func IsShortLine(value string) bool {
 	return len(value) <= 500 && !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' })
@@ -151,12 +158,12 @@ func LoadProfile(dir workspace.Dir) (Profile, error) {
 	if err == nil && !reminder.IsMapping() {
 		err = checkMissing(dir)
 	}
-	if err == nil && startedAsReminder() && Unanswered(dir, p) {
+	// A host has started this process as the reminder, so one is installed.
+	if err == nil && IsReminder(os.Getenv(workspace.EnvJob)) && Unanswered(dir, p) {
 		err = LostReminder(dir)
 	}
 	if err == nil && p.Confirmed() {
-		p.Validate(func(key string, err error) { reminder.Get(key).Failf("%v", err) })
-		err = reminder.Err()
+		err = p.validateIn(reminder)
 	}
 	if err != nil {
 		return Profile{}, err

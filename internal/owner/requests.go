@@ -61,9 +61,11 @@ type Request struct {
 	External bool `json:"external,omitempty"`
 }
 
-// Close ends a request.
+// Close ends a request, unless it has ended.
 func (r *Request) Close(status RequestStatus, now time.Time) {
-	r.Status, r.ClosedAt = status, stamp(now)
+	if r.Status == Open {
+		r.Status, r.ClosedAt = status, stamp(now)
+	}
 }
 
 func stamp(now time.Time) time.Time { return now.UTC().Truncate(time.Second) }
@@ -80,41 +82,41 @@ func Requests(dir workspace.Dir) safefile.Store[RequestList] {
 }
 
 // Add opens a request.
-func (b *RequestList) Add(r Request, now time.Time) *Request {
-	surplus := len(b.Requests) - len(b.Open()) - keptClosedRequests
-	b.Requests = slices.DeleteFunc(b.Requests, func(old Request) bool {
+func (list *RequestList) Add(r Request, now time.Time) *Request {
+	surplus := len(list.Requests) - len(list.Open()) - keptClosedRequests
+	list.Requests = slices.DeleteFunc(list.Requests, func(old Request) bool {
 		if old.Status != Open {
 			surplus--
 		}
 		return old.Status != Open && surplus >= 0
 	})
-	b.Issued++
-	r.ID, r.Status, r.AskedAt = fmt.Sprintf("req-%03d", b.Issued), Open, stamp(now)
-	b.Requests = append(b.Requests, r)
-	return &b.Requests[len(b.Requests)-1]
+	list.Issued++
+	r.ID, r.Status, r.AskedAt = fmt.Sprintf("req-%03d", list.Issued), Open, stamp(now)
+	list.Requests = append(list.Requests, r)
+	return &list.Requests[len(list.Requests)-1]
 }
 
-func (b *RequestList) find(match func(Request) bool) *Request {
-	if i := slices.IndexFunc(b.Requests, match); i >= 0 {
-		return &b.Requests[i]
+func (list *RequestList) find(match func(Request) bool) *Request {
+	if i := slices.IndexFunc(list.Requests, match); i >= 0 {
+		return &list.Requests[i]
 	}
 	return nil
 }
 
 // Find returns the request with an id, or nil.
-func (b *RequestList) Find(id string) *Request {
-	return b.find(func(r Request) bool { return strings.EqualFold(r.ID, strings.TrimSpace(id)) })
+func (list *RequestList) Find(id string) *Request {
+	return list.find(func(r Request) bool { return strings.EqualFold(r.ID, strings.TrimSpace(id)) })
 }
 
 // About returns the open request on a topic, or nil.
-func (b *RequestList) About(topic Topic) *Request {
-	return b.find(func(r Request) bool { return r.Topic == topic && r.Status == Open })
+func (list *RequestList) About(topic Topic) *Request {
+	return list.find(func(r Request) bool { return r.Topic == topic && r.Status == Open })
 }
 
 // Open returns the open requests, deferred ones too, together with any external ones. The most urgent comes first:
 // blocking, then by due or asked time. One with neither time comes last.
-func (b *RequestList) Open(external ...Request) []Request {
-	open := slices.DeleteFunc(slices.Concat(b.Requests, external), func(r Request) bool { return r.Status != Open })
+func (list *RequestList) Open(external ...Request) []Request {
+	open := slices.DeleteFunc(slices.Concat(list.Requests, external), func(r Request) bool { return r.Status != Open })
 	since := func(r Request) time.Time {
 		switch {
 		case !r.Due.IsZero():
@@ -127,4 +129,15 @@ func (b *RequestList) Open(external ...Request) []Request {
 	blocking := func(r Request) int { return min(len(r.Blocks), 1) }
 	slices.SortStableFunc(open, func(a, b Request) int { return cmp.Or(blocking(b)-blocking(a), since(a).Compare(since(b))) })
 	return open
+}
+
+// Approval is an action that waits for the owner to approve or decline it.
+type Approval struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Action  string `json:"action"`
+	Approve string `json:"approve"` // the command that approves it
+	Decline string `json:"decline"`
+	// NoticePrefix starts the id of the notice that first asked for it.
+	NoticePrefix string `json:"-"`
 }

@@ -85,3 +85,9 @@ func Language(dir workspace.Dir) language.Language {
 	l, _ := language.Parse(p.Language)
 	return l
 }
+
+// HasChannel reports whether the owner has a channel on which they may be sent messages.
+func HasChannel(dir workspace.Dir) bool {
+	route, _ := CurrentRoute(dir) // with a broken profile, that of the last apply serves
+	return route != nil
+}

@@ -24,8 +24,8 @@ type Source struct {
 
 var requestsKey = text.Pattern(`(?m)^\s*["']?requests["']?\s*:`)
 
-// FindSource returns the workspace's source. config is nil if keeptime.yaml is not valid. A file that is half edited
-// or cut short does not end the source: then it is what can still be read there, or else that of the last apply.
+// FindSource returns the workspace's source. cfg is nil if keeptime.yaml is not valid. A half-edited file must not hide
+// the requests, so then the source is what can still be read from the file, or else that of the last apply.
 func FindSource(dir workspace.Dir, cfg *config.Config) Source {
 	if cfg != nil && (cfg.ListsJobs || !cfg.Requests.IsZero()) {
 		return Source{RequestSource: cfg.Requests, config: cfg}

@@ -79,8 +79,8 @@ func (f *ForeignProfile) convert(cfg *config.Config) (Profile, []byte, error) {
 	if !p.Confirmed() {
 		return Profile{}, nil, ErrUnconfirmed
 	}
-	p.Validate(func(key string, err error) { reminder.Get(key).Failf("%v", err) })
-	return p, data, reminder.Err()
+	err = p.validateIn(reminder)
+	return p, data, err
 }
 
 // TakeOver makes the profile ours, and keeps the original at backup. The profile is written last, so a call that is
@@ -90,7 +90,7 @@ func (f *ForeignProfile) TakeOver(ctx context.Context, cfg *config.Config, backu
 	if err != nil {
 		return err
 	}
-	unlock, err := safefile.Lock(ctx, cfg.Dir.State("managed-scheduling.lock"), safefile.LockWait)
+	unlock, err := lockProfile(ctx, cfg.Dir)
 	if err != nil {
 		return err
 	}

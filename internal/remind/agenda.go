@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/delivery"
 	"keeptime/internal/language"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
@@ -19,20 +18,16 @@ const (
 
 // agenda is what a reminder can be about, apart from the notices that follow it.
 type agenda struct {
+	language  language.Language
+	now       time.Time       // in the owner's zone
 	requests  []owner.Request // most urgent first
 	approvals []owner.Approval
 	warnings  []string
 }
 
-// withoutWaiting drops the approvals whose first notice still waits, since that follows the reminder.
-func withoutWaiting(approvals []owner.Approval, waiting []delivery.Message) []owner.Approval {
-	return slices.DeleteFunc(approvals, func(a owner.Approval) bool {
-		return slices.ContainsFunc(waiting, func(m delivery.Message) bool { return strings.HasPrefix(m.Key, a.NoticePrefix) })
-	})
-}
-
 // render writes the reminder up to the notices, of which it gives only the number. It returns "" if there is nothing to say.
-func (a agenda) render(l language.Language, now time.Time, notices int) string {
+func (a agenda) render(notices int) string {
+	l, now := a.language, a.now
 	var overdue, approvals []string
 	for _, r := range a.requests {
 		if !r.Due.IsZero() && r.Due.Before(now) {
@@ -42,7 +37,7 @@ func (a agenda) render(l language.Language, now time.Time, notices int) string {
 	for _, approval := range a.approvals {
 		approvals = append(approvals, l.Say(sayApproval, approval.ID, brief(approval.Name), brief(approval.Action), approval.Approve, approval.Decline))
 	}
-	paragraphs := []string{a.mostUrgent(l, now.Location()), section(l, sayOverdue, overdue), section(l, sayApprovals, approvals)}
+	paragraphs := []string{a.mostUrgent(), section(l, sayOverdue, overdue), section(l, sayApprovals, approvals)}
 	paragraphs = append(paragraphs, a.warnings...)
 	if notices > 0 {
 		paragraphs = append(paragraphs, l.Say(sayNotices, notices))
@@ -51,11 +46,11 @@ func (a agenda) render(l language.Language, now time.Time, notices int) string {
 	return text.Inert(strings.Join(paragraphs, "\n\n"))
 }
 
-func (a agenda) mostUrgent(l language.Language, zone *time.Location) string {
+func (a agenda) mostUrgent() string {
 	if len(a.requests) == 0 {
 		return ""
 	}
-	urgent := a.requests[0]
+	l, urgent := a.language, a.requests[0]
 	lines := []string{l.Say(sayRequests, len(a.requests)), l.Say(sayUrgent, urgent.ID, urgent.Kind, urgent.Prompt)}
 	add := func(p language.Phrase, value string) {
 		if value != "" {
@@ -63,7 +58,7 @@ func (a agenda) mostUrgent(l language.Language, zone *time.Location) string {
 		}
 	}
 	add(sayBlocks, urgent.Blocks)
-	add(sayDue, schedule.Show(urgent.Due, zone))
+	add(sayDue, schedule.Show(urgent.Due, a.now.Location()))
 	add(sayRecommend, urgent.Recommendation)
 	add(sayConsequence, urgent.Consequence)
 	return strings.Join(lines, "\n")

@@ -29,7 +29,7 @@ type alertsData struct {
 func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) (cli.Result, error) {
 	route, address, err := s.chooseRoute(ctx, to)
 	if err != nil {
-		return cli.Result{}, fmt.Errorf("nothing was changed: %w", err)
+		return cli.Result{}, unchanged(err)
 	}
 	result := cli.Result{Data: alertsData{route.Channel, route.Quiet}}
 	if s.DryRun {
@@ -38,7 +38,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 	}
 	s.inSync, err = s.JobsInSync(ctx)
 	if err != nil {
-		return cli.Result{}, fmt.Errorf("nothing was changed: %w", err)
+		return cli.Result{}, unchanged(err)
 	}
 	line := s.Sender()
 	if address != nil {
@@ -71,7 +71,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 	}
 	result.Warnings, _, err = s.apply(ctx)
 	if err != nil {
-		err = fmt.Errorf("the channel is stored, but the jobs could not be brought in line; mend that, then run `reconcile apply`: %w", err)
+		err = fmt.Errorf("the channel is stored, but the jobs could not be brought in line; fix that, then run `reconcile apply`: %w", err)
 	}
 	return result, err
 }

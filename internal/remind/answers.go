@@ -3,7 +3,6 @@ package remind
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"keeptime/adapters"
@@ -33,7 +32,7 @@ func (a Answers) applyTo(p *owner.Profile, channels sender.Channels) error {
 	p.To = cmp.Or(p.To, a.defaultTo)
 	if _, err := english.ParseWindow(a.Quiet); err == nil { // or else Validate reports it
 		if _, err := english.ParseTypedWindow(a.Quiet); err != nil {
-			errs = append(errs, fmt.Errorf("--quiet: %w", err))
+			errs = append(errs, inFlag("quiet", err))
 			p.Quiet = state.NoQuietWindow // so that no error follows from a guess at its meaning
 		}
 	}
@@ -44,7 +43,7 @@ func (a Answers) applyTo(p *owner.Profile, channels sender.Channels) error {
 	scheduleFailed := errs[0] != nil
 	p.Validate(func(key string, err error) {
 		if !scheduleFailed || key != "cron" && key != "cadence" {
-			errs = append(errs, fmt.Errorf("--%s: %w", cmp.Or(flags[key], key), err))
+			errs = append(errs, inFlag(cmp.Or(flags[key], key), err))
 		}
 	})
 	return errors.Join(errs...)
@@ -82,7 +81,7 @@ func (a Answers) applySchedule(p *owner.Profile) (err error) {
 		}
 		cron, err := rhythm.Cron()
 		if err != nil {
-			return fmt.Errorf("--at: %w", err)
+			return inFlag("at", err)
 		}
 		p.Cron = cron
 	}
@@ -90,35 +89,29 @@ func (a Answers) applySchedule(p *owner.Profile) (err error) {
 	return nil
 }
 
-func (a Answers) rhythm(stored owner.Rhythm) (r owner.Rhythm, err error) {
-	r = stored
+// rhythm lays --cadence, --on and --at over the stored rhythm.
+func (a Answers) rhythm(stored owner.Rhythm) (owner.Rhythm, error) {
 	if a.Cadence == "" && len(a.On) > 0 {
 		a.Cadence = string(owner.Weekly)
 	}
 	if stored.Cadence == owner.Custom && (a.Cadence == "" || len(a.At) == 0) {
-		return r, errors.New("the schedule is missing; give --cadence and --at, or --cron")
+		return stored, errors.New("the schedule is missing; give --cadence and --at, or --cron")
 	}
-	if a.Cadence != "" {
-		r.Cadence, err = text.Choose(a.Cadence, owner.Daily, owner.Weekdays, owner.Weekly)
-		if err != nil {
-			return r, fmt.Errorf("--cadence: %w", err)
-		}
-	}
+	r := stored
+	var cadenceErr, atErr, onErr error
+	r.Cadence, cadenceErr = text.Choose(cmp.Or(a.Cadence, string(stored.Cadence)), owner.Daily, owner.Weekdays, owner.Weekly)
 	if len(a.At) > 0 {
-		r.Times, err = parseEach(english.ParseTimeOfDay, a.At...)
-		if err != nil {
-			return r, fmt.Errorf("--at: %w", err)
-		}
+		r.Times, atErr = parseEach(english.ParseTimeOfDay, a.At...)
 	}
-	switch {
+	if len(a.On) > 0 {
+		r.Days, onErr = parseEach(english.ParseWeekday, a.On...)
+	}
+	switch err := cmp.Or(inFlag("cadence", cadenceErr), inFlag("at", atErr), inFlag("on", onErr)); {
+	case err != nil:
+		return r, err
 	case len(a.On) > 0 && r.Cadence != owner.Weekly:
 		return r, errors.New("--on goes with --cadence weekly")
-	case len(a.On) > 0:
-		r.Days, err = parseEach(english.ParseWeekday, a.On...)
-		if err != nil {
-			return r, fmt.Errorf("--on: %w", err)
-		}
-	case r.Cadence == owner.Weekly && stored.Cadence != owner.Weekly:
+	case len(r.Days) == 0 && r.Cadence == owner.Weekly:
 		return r, errors.New("--cadence weekly needs a day, such as --on monday")
 	}
 	return r, nil

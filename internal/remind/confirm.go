@@ -14,6 +14,7 @@ import (
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/language"
 	"keeptime/internal/owner"
@@ -31,20 +32,21 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 }
 
 func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error) {
-	now := s.Clock.Now()
-	previous, loadErr := owner.LoadProfile(s.Config.Dir)
-	working := loadErr == nil && previous.Confirmed() && previous.Blocked == "" && s.CheckReminder(previous) == nil
-	before := owner.KnownRoute(s.Config.Dir)
-	forAlerts, _ := owner.AlertRoute(s.Config.Dir) // a damaged one is about to be replaced
-	startsFromAlerts := loadErr == nil && !previous.Confirmed() && forAlerts != nil
-	working = working || startsFromAlerts
+	dir := s.Config.Dir
+	previous, loadErr := owner.LoadProfile(dir)
+	routeBefore := owner.KnownRoute(dir)
+	alertRoute, _ := owner.AlertRoute(dir) // a damaged one is about to be replaced
+	startsFromAlerts := loadErr == nil && !previous.Confirmed() && alertRoute != nil
+	// While the owner can be reached, a change must not take that away.
+	isReachable := startsFromAlerts || previous.Confirmed() && previous.Blocked == "" && s.CheckReminder(previous) == nil
+
 	p, err := owner.EditProfile(ctx, s.Config, s.DryRun, func(p *owner.Profile) error {
 		if startsFromAlerts {
-			p.Delivery = forAlerts.Delivery
+			p.Delivery = alertRoute.Delivery
 		}
 		p.SetStatus(owner.Configured)
-		p.Key, p.Ref, p.ConfirmedAt = s.ReminderKey(), cmp.Or(strings.TrimSpace(s.Relay.Ref), "command-line"), now.UTC().Format(time.RFC3339)
-		if err := answers.applyTo(p, s.Channels); err != nil || !working {
+		p.Key, p.Ref, p.ConfirmedAt = s.ReminderKey(), cmp.Or(strings.TrimSpace(s.Relay.Ref), "command-line"), s.Clock.Now().UTC().Format(time.RFC3339)
+		if err := answers.applyTo(p, s.Channels); err != nil || !isReachable {
 			return err
 		}
 		if err := s.CheckReminder(*p); err != nil {
@@ -52,46 +54,54 @@ func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error)
 		}
 		return nil
 	})
-	if err != nil {
+	if err == nil {
+		err = s.closeQuestion(ctx, owner.Answered)
+	}
+	switch {
+	case err != nil:
 		return cli.Result{}, err
+	case s.DryRun:
+		return s.preview(ctx, mirror{profile: p, before: routeBefore}), nil
 	}
-	var result cli.Result
-	if _, known := language.Parse(p.Language); !known {
-		result.Warnings = []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
-	}
-	if s.DryRun {
-		heartbeat, warnings := listHeartbeat(ctx, s.Reconciler)
-		result.Summary, result.Warnings = mirror{p, heartbeat, before}.String(), append(result.Warnings, warnings...)
-		if err := s.CheckReminder(p); err != nil {
-			result.Warnings = append(result.Warnings, "the reminder could not be delivered, so scheduling would be blocked: "+reasonOf(err))
-		}
-		result.Details = []string{"Nothing was written. This would be confirmed:"}
-		return result, nil
-	}
-	if err := s.closeQuestion(ctx, owner.Answered); err != nil {
-		return cli.Result{}, err
-	}
-	warnings, plan, err := s.applyReminder(ctx)
+
+	warnings, plan, err := s.apply(ctx, config.ReminderName)
 	if err == nil {
 		err = s.smoke(ctx, plan)
 	}
-	if err != nil && working {
+	switch {
+	case err != nil && isReachable:
 		return cli.Result{}, s.restore(ctx, previous, err)
-	}
-	if err != nil {
-		lacks := reasonOf(err)
-		blocked := fmt.Errorf("the rhythm is stored, but scheduling is blocked: %s. Mend that, then run `reconcile apply`", lacks)
-		return cli.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, lacks, now))
+	case err != nil:
+		blocked := fmt.Errorf("the rhythm is stored, but scheduling is blocked: %s. Fix that, then run `reconcile apply`", reasonOf(err))
+		return cli.Result{}, errors.Join(blocked, owner.SetBlocked(context.WithoutCancel(ctx), s.Config, reasonOf(err), s.Clock.Now()))
 	}
 	p.Blocked = ""
-	result.Warnings, result.Data = append(result.Warnings, warnings...), withoutDestination(p, "")
-	result.Details = []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)}
-	heartbeat, pending := installedHeartbeat(s.Reconciler, plan.Installed)
-	if pending {
+	heartbeat, isPending := installedHeartbeat(s.Reconciler, plan.Installed)
+	result := cli.Result{
+		Summary: mirror{p, heartbeat, routeBefore}.String(), Warnings: append(languageWarning(p), warnings...), Data: withoutDestination(p, ""),
+		Details: []string{fmt.Sprintf("%s is installed in %s, and passed an empty and a non-empty smoke run.", s.ReminderKey(), plan.Host)},
+	}
+	if isPending {
 		result.Details = append(result.Details, "Health checks start with the next `reconcile apply`.")
 	}
-	result.Summary = mirror{p, heartbeat, before}.String()
 	return result, s.keepAlertsAt(p)
+}
+
+// preview is the result of a dry run.
+func (s Setup) preview(ctx context.Context, m mirror) cli.Result {
+	var warnings []string
+	m.heartbeat, warnings = listHeartbeat(ctx, s.Reconciler)
+	if err := s.CheckReminder(m.profile); err != nil {
+		warnings = append(warnings, "the reminder could not be delivered, so scheduling would be blocked: "+reasonOf(err))
+	}
+	return cli.Result{Summary: m.String(), Warnings: append(languageWarning(m.profile), warnings...), Details: []string{"Nothing was written. This would be confirmed:"}}
+}
+
+func languageWarning(p owner.Profile) []string {
+	if _, known := language.Parse(p.Language); known {
+		return nil
+	}
+	return []string{fmt.Sprintf("there are no messages in %q, so they will be in English", p.Language)}
 }
 
 func reasonOf(err error) string {
@@ -119,7 +129,7 @@ func (s Setup) restore(ctx context.Context, previous owner.Profile, cause error)
 	if err != nil {
 		return fmt.Errorf("the changed reminder cannot be delivered (%s), and the previous rhythm could not be stored again: %w", reasonOf(cause), err)
 	}
-	if _, _, err := s.applyReminder(ctx); err != nil {
+	if _, _, err := s.apply(ctx, config.ReminderName); err != nil {
 		return errors.Join(notChanged(previous, cause), fmt.Errorf("its job could not be verified, so run `reconcile apply`: %s", reasonOf(err)))
 	}
 	return notChanged(previous, cause)

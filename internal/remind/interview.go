@@ -16,7 +16,7 @@ import (
 
 // Interview asks a person at a terminal for the answers, offering the stored or the recommended ones.
 func (s Setup) Interview(ask func(question, fallback string) (string, error)) (a Answers, err error) {
-	p, _ := owner.LoadProfile(s.Config.Dir) // confirm reports a profile that it cannot mend
+	p, _ := owner.LoadProfile(s.Config.Dir) // confirm reports a profile that it cannot fix
 	stored := p.Rhythm()
 	if p.Cron == "" {
 		stored = owner.Rhythm{Cadence: owner.Daily, Days: []time.Weekday{time.Monday}, Times: []schedule.TimeOfDay{9 * 60}}

@@ -1,4 +1,4 @@
-// Package remind renders the one owner reminder, and sets its rhythm.
+// Package remind writes the one owner reminder, keeps the requests in it, and sets its rhythm.
 package remind
 
 import (
@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/adapters"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
@@ -33,6 +34,49 @@ const (
 	ReasonBroken        Reason = "broken"
 )
 
+// Watches is what obligations-check holds.
+type Watches struct {
+	Active    []string // their names
+	Approvals []owner.Approval
+	Err       error // why some could not be read
+}
+
+// facts are all that the reminder is decided from.
+type facts struct {
+	now      time.Time
+	profile  owner.Profile
+	requests []owner.Request // open ones, most urgent first
+	watches  Watches
+	// queued are the messages that follow the reminder.
+	queued []delivery.Message
+	health healthFacts
+	err    error // why some requests or messages could not be read
+}
+
+// decide returns what the reminder is about, and the reason for silence if it must not be sent.
+func (f facts) decide() (a agenda, silence Reason) {
+	a.requests = slices.DeleteFunc(slices.Clone(f.requests), func(r owner.Request) bool { return r.DeferredUntil.After(f.now) })
+	switch {
+	case !f.profile.Confirmed():
+		return a, ReasonNotConfigured
+	case f.profile.IsQuiet(f.now):
+		return a, ReasonQuietWindow
+	}
+	a.language, _ = language.Parse(f.profile.Language)
+	zone, _ := schedule.LoadZone(f.profile.Zone) // the profile has been validated
+	a.now = f.now.In(zone)
+	// An approval whose first notice follows the reminder is not asked for twice.
+	a.approvals = slices.DeleteFunc(slices.Clone(f.watches.Approvals), func(approval owner.Approval) bool {
+		return slices.ContainsFunc(f.queued, func(m delivery.Message) bool { return strings.HasPrefix(m.Key, approval.NoticePrefix) })
+	})
+	a.warnings = f.health.warnings(a.language, a.now)
+	if unread := errors.Join(f.err, f.watches.Err); unread != nil {
+		a.warnings = append(a.warnings, a.language.Say(sayBroken, text.OneLine(unread.Error())))
+	}
+	return a, ""
+}
+
+// decision is the reminder's JSON.
 type decision struct {
 	Reason       Reason `json:"reason"`
 	Message      string `json:"message"`
@@ -41,52 +85,30 @@ type decision struct {
 	Approvals    int    `json:"pending_approvals"`
 }
 
-// Watches is what obligations-check holds.
-type Watches struct {
-	Active    []string // their names
-	Approvals []owner.Approval
-	Err       error // why some could not be read
-}
-
 // Remind decides on the reminder. With peek, it changes nothing, and the notices in it go on waiting.
-func Remind(ctx context.Context, courier delivery.Queue, source owner.Source, watches Watches, peek bool) (cli.Result, error) {
-	dir, now := courier.Dir, courier.Clock.Now()
-	if err := dir.Require(); err != nil {
-		return cli.Result{}, err
-	}
+func Remind(ctx context.Context, queue delivery.Queue, source owner.Source, watches Watches, peek bool) (cli.Result, error) {
+	dir, now := queue.Dir, queue.Clock.Now()
 	profile, err := owner.LoadProfile(dir)
-	if err != nil {
+	if err := cmp.Or(dir.Require(), err); err != nil {
 		return cli.Result{}, err
 	}
 	list, requestsErr := owner.Requests(dir).Load()
 	external, sourceErr := source.Read(ctx)
-	waiting, queueErr := courier.Peek(func(int) string { return "" })
-	err = errors.Join(requestsErr, sourceErr, queueErr)
-	a := agenda{requests: slices.DeleteFunc(list.Open(external...), func(r owner.Request) bool { return r.DeferredUntil.After(now) })}
-	a.approvals = watches.Approvals
-	switch {
-	case !profile.Confirmed():
-		return a.silence(ReasonNotConfigured, waiting.Notices, "the profile holds no confirmed rhythm"), err
-	case profile.IsQuiet(now):
-		return a.silence(ReasonQuietWindow, waiting.Notices, fmt.Sprintf("it is inside the quiet window %s, %s", profile.Quiet, profile.Zone)), err
+	waiting, queueErr := queue.Peek(func(int) string { return "" })
+	f := facts{now: now, profile: profile, requests: list.Open(external...), watches: watches, health: gatherHealth(dir, now)}
+	f.err = errors.Join(requestsErr, sourceErr, queueErr)
+	if delivery.Reaches(profile.Route) {
+		f.queued, _ = delivery.Waiting(dir) // Peek has reported any damage
 	}
 
-	l, _ := language.Parse(profile.Language)
-	zone, _ := schedule.LoadZone(profile.Zone)
-	a.warnings = healthWarnings(dir, l, now.In(zone))
-	if unread := errors.Join(err, watches.Err); unread != nil {
-		a.warnings = append(a.warnings, l.Say(sayBroken, text.OneLine(unread.Error())))
+	a, silence := f.decide()
+	if silence != "" {
+		return noReply(decision{silence, delivery.NoReply, len(a.requests), waiting.Notices, len(watches.Approvals)}, profile), f.err
 	}
-	if delivery.Reaches(profile.Route) {
-		queued, _ := delivery.Waiting(dir) // Peek has reported any damage
-		a.approvals = withoutWaiting(slices.Clone(a.approvals), queued)
-	}
-	out, publishErr := publish(ctx, courier, profile, peek, func(notices int) string { return a.render(l, now.In(zone), notices) })
-	if err == nil { // or else it is the same damage again
-		err = publishErr
-	}
+	out, publishErr := publish(ctx, queue, profile, peek, a.render)
+	err = cmp.Or(f.err, publishErr) // if both are set, they are about the same damage
 	if out.Text == "" {
-		return a.silence(ReasonNothingOpen, 0, "no request is open, no notice waits, and nothing is wrong"), err
+		return noReply(decision{Reason: ReasonNothingOpen, Message: delivery.NoReply}, profile), err
 	}
 	return cli.Result{
 		Status: "reminder", Text: out.Text, Printed: out.Printed, Warnings: a.warnings,
@@ -96,34 +118,37 @@ func Remind(ctx context.Context, courier delivery.Queue, source owner.Source, wa
 }
 
 // publish adds the waiting notices to the reminder, if it is going to reach the owner.
-func publish(ctx context.Context, courier delivery.Queue, profile owner.Profile, peek bool, intro delivery.Intro) (delivery.Publication, error) {
+func publish(ctx context.Context, queue delivery.Queue, profile owner.Profile, peek bool, intro delivery.Intro) (delivery.Publication, error) {
 	switch {
 	case !delivery.Reaches(profile.Route):
-		return delivery.Publication{Text: courier.Literal(intro(0))}, nil
+		return delivery.Publication{Text: queue.Literal(intro(0))}, nil
 	case peek:
-		return courier.Peek(intro)
+		return queue.Peek(intro)
 	}
 	// An earlier reminder that never got out is dropped, because this one says what is open now.
 	var withdrawErr error
-	if job := os.Getenv(workspace.EnvJob); isReminder(job) {
-		withdrawErr = courier.Withdraw(ctx, job)
+	if job := os.Getenv(workspace.EnvJob); owner.IsReminder(job) {
+		withdrawErr = queue.Withdraw(ctx, job)
 	}
-	out, err := courier.Publish(ctx, intro)
+	out, err := queue.Publish(ctx, intro)
 	return out, errors.Join(withdrawErr, err)
 }
 
-func (a agenda) silence(reason Reason, notices int, why string) cli.Result {
-	return cli.Result{
-		Status: "no-reply", Text: delivery.NoReply, Summary: "Nothing to send: " + why + ".",
-		Data: decision{reason, delivery.NoReply, len(a.requests), notices, len(a.approvals)},
+func noReply(d decision, p owner.Profile) cli.Result {
+	why := map[Reason]string{
+		ReasonNotConfigured: "the profile holds no confirmed rhythm",
+		ReasonQuietWindow:   fmt.Sprintf("it is inside the quiet window %s, %s", p.Quiet, p.Zone),
+		ReasonNothingOpen:   "no request is open, no notice waits, and nothing is wrong",
 	}
+	return cli.Result{Status: "no-reply", Text: delivery.NoReply, Summary: "Nothing to send: " + why[d.Reason] + ".", Data: d}
 }
 
-// Failure decides what the owner gets when Remind failed, however it did: the error, but not in the quiet window.
-func Failure(dir workspace.Dir, now time.Time, result cli.Result, err error) cli.Result {
+// Failure decides what the owner gets when the command has failed in any way: the error, unless it is the quiet window.
+// A reminder that could be written goes out as it is, since it has a warning of its own.
+func Failure(isQuiet bool, result cli.Result, err error) cli.Result {
 	d, _ := result.Data.(decision)
 	switch {
-	case owner.IsQuiet(dir, now):
+	case isQuiet:
 		result.Text, result.Printed = delivery.NoReply, nil
 	case d.Reason != ReasonOpenWork:
 		result.Text = text.Inert("The reminder could not be prepared: " + strings.Join(errs.Messages(err), "; "))
@@ -142,9 +167,18 @@ func Smoke(dir workspace.Dir, queue string) (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	var a agenda
+	a.language, _ = language.Parse(profile.Language)
 	if queue != "empty" {
 		a.requests = []owner.Request{{ID: "smoke", Kind: owner.Setup, Prompt: samplePrompt}}
 	}
-	l, _ := language.Parse(profile.Language)
-	return cli.Result{Text: cmp.Or(a.render(l, time.Time{}, 0), delivery.NoReply)}, nil
+	return cli.Result{Text: cmp.Or(a.render(0), delivery.NoReply)}, nil
+}
+
+// TickPolicy holds the reminder's own rule, on hosts where `reconcile tick` runs it. It implements tick.Policy.
+type TickPolicy struct{}
+
+// Postpones keeps a late reminder waiting until the quiet window ends. Inside the window it would say nothing, and
+// its slot would be used up.
+func (TickPolicy) Postpones(job adapters.Job, now time.Time) bool {
+	return owner.IsReminder(job.Key) && owner.IsQuiet(workspace.Dir(job.Workspace), now)
 }

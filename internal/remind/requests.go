@@ -1,6 +1,7 @@
 package remind
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/cli"
 	"keeptime/internal/config"
 	"keeptime/internal/english"
 	"keeptime/internal/owner"
@@ -22,14 +22,6 @@ type Backlog struct {
 	Source owner.Source
 	Now    time.Time
 	DryRun bool
-}
-
-// Draft is a request as typed.
-type Draft struct{ Kind, Prompt, Recommend, Consequence, Due, Blocks string }
-
-type requestData struct {
-	ID      string        `json:"id"`
-	Request owner.Request `json:"request"`
 }
 
 // zone is the owner's, else the workspace's, else the machine's.
@@ -58,72 +50,106 @@ func (b Backlog) update(ctx context.Context, change func(*owner.RequestList) err
 	return change(&list)
 }
 
-// Add opens a request, and prints its id alone.
-func (b Backlog) Add(ctx context.Context, draft Draft) (cli.Result, error) {
-	request := owner.Request{
+// when reads a time that a person has typed, in the owner's zone.
+func (b Backlog) when(typed string) (time.Time, error) {
+	return english.ParseWhen(typed, b.Now.In(b.zone()).Truncate(time.Second))
+}
+
+// Draft is a request as typed.
+type Draft struct{ Kind, Prompt, Recommend, Consequence, Due, Blocks string }
+
+// Add opens a request.
+func (b Backlog) Add(ctx context.Context, draft Draft) (request owner.Request, err error) {
+	request = owner.Request{
 		Prompt: strings.TrimSpace(draft.Prompt), Recommendation: strings.TrimSpace(draft.Recommend),
 		Consequence: strings.TrimSpace(draft.Consequence), Blocks: strings.TrimSpace(draft.Blocks),
 	}
-	var errs []error
-	var err error
-	request.Kind, err = text.Choose(draft.Kind, owner.Kinds...)
-	if err != nil {
-		errs = append(errs, fmt.Errorf("--kind: %w", err))
-	}
+	var kindErr, textErr, dueErr error
+	request.Kind, kindErr = text.Choose(draft.Kind, owner.Kinds...)
 	if request.Prompt == "" {
-		errs = append(errs, errors.New("--prompt is missing"))
-	}
-	if len(request.Prompt+request.Recommendation+request.Consequence+request.Blocks) > owner.LongestRequest {
-		errs = append(errs, fmt.Errorf("a request has at most %d bytes of text", owner.LongestRequest))
+		textErr = errors.New("--prompt is missing")
+	} else if len(request.Prompt+request.Recommendation+request.Consequence+request.Blocks) > owner.LongestRequest {
+		textErr = fmt.Errorf("a request has at most %d bytes of text", owner.LongestRequest)
 	}
 	if draft.Due != "" {
-		request.Due, err = english.ParseWhen(draft.Due, b.Now.In(b.zone()).Truncate(time.Second))
-		if err != nil {
-			errs = append(errs, fmt.Errorf("--due: %w", err))
+		request.Due, dueErr = b.when(draft.Due)
+	}
+	if err := errors.Join(inFlag("kind", kindErr), textErr, inFlag("due", dueErr)); err != nil {
+		return request, err
+	}
+	err = b.update(ctx, func(list *owner.RequestList) error {
+		request = *list.Add(request, b.Now)
+		return nil
+	})
+	return request, err
+}
+
+// inFlag says which flag an error is about. It leaves nil as it is.
+func inFlag(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("--%s: %w", name, err)
+}
+
+// Reply is the owner's answer to a request. All of it may be left out.
+type Reply struct {
+	Text string
+	Relay
+}
+
+// Answer closes a request, and keeps the answer with it. Doing the same again is no error. The question about the
+// rhythm stays open, because only a change of the profile settles it.
+func (b Backlog) Answer(ctx context.Context, id string, reply Reply, settings Settings) (owner.Request, error) {
+	answer, ref := strings.TrimSpace(reply.Text), strings.TrimSpace(reply.Ref)
+	if err := settings.checkSender(reply.Relay, "answers a request"); err != nil {
+		return owner.Request{}, unchanged(err)
+	}
+	if len(answer+ref) > owner.LongestRequest {
+		return owner.Request{}, fmt.Errorf("an answer has at most %d bytes of text", owner.LongestRequest)
+	}
+	return b.change(ctx, id, owner.Answered, func(r *owner.Request) error {
+		switch {
+		case r.Topic == owner.TopicRhythm && r.Status == owner.Open:
+			r.Answer, r.AnswerRef = cmp.Or(answer, r.Answer), cmp.Or(ref, r.AnswerRef)
+		case answer != "" && r.Answer != "" && answer != r.Answer:
+			return errors.New(r.ID + " already has another answer; see `remind list --all`")
+		default:
+			r.Answer, r.AnswerRef = cmp.Or(r.Answer, answer), cmp.Or(r.AnswerRef, ref)
+			r.Close(owner.Answered, b.Now)
 		}
-	}
-	if err := errors.Join(errs...); err != nil {
-		return cli.Result{}, err
-	}
-	if err := b.update(ctx, func(list *owner.RequestList) error { request = *list.Add(request, b.Now); return nil }); err != nil {
-		return cli.Result{}, err
-	}
-	if b.DryRun {
-		return cli.Result{Summary: "Would add " + request.ID + ".", Data: requestData{request.ID, request}}, nil
-	}
-	return cli.Result{Text: request.ID, Summary: "Added " + request.ID + ".", Data: requestData{request.ID, request}}, nil
+		return nil
+	})
 }
 
 // Cancel withdraws a request. Doing the same again is no error.
-func (b Backlog) Cancel(ctx context.Context, id string) (cli.Result, error) {
-	return b.change(ctx, id, string(owner.Cancelled), owner.Cancelled, func(r *owner.Request) error {
-		if r.Status == owner.Open {
-			r.Close(owner.Cancelled, b.Now)
-		}
+func (b Backlog) Cancel(ctx context.Context, id string) (owner.Request, error) {
+	return b.change(ctx, id, owner.Cancelled, func(r *owner.Request) error {
+		r.Close(owner.Cancelled, b.Now)
 		return nil
 	})
 }
 
 // Defer keeps a request out of reminders for a while.
-func (b Backlog) Defer(ctx context.Context, id, until string) (cli.Result, error) {
-	zone := b.zone()
-	at, err := english.ParseWhen(until, b.Now.In(zone).Truncate(time.Second))
+func (b Backlog) Defer(ctx context.Context, id, until string) (owner.Request, error) {
+	at, err := b.when(until)
 	if err == nil && !at.After(b.Now) {
-		err = fmt.Errorf("%s has passed", schedule.Show(at, zone))
+		err = fmt.Errorf("%s has passed", schedule.Show(at, b.zone()))
 	}
 	if err != nil {
-		return cli.Result{}, fmt.Errorf("--until: %w", err)
+		return owner.Request{}, inFlag("until", err)
 	}
-	return b.change(ctx, id, "deferred until "+schedule.Show(at, zone), owner.Open, func(r *owner.Request) error {
+	return b.change(ctx, id, owner.Open, func(r *owner.Request) error {
 		r.DeferredUntil = at
 		return nil
 	})
 }
 
+var errNotStored = errors.New("the request is not one that Keeptime stores")
+
 // change edits a request that is open, or that already has the status which the edit leads to.
-func (b Backlog) change(ctx context.Context, id, outcome string, status owner.RequestStatus, edit func(*owner.Request) error) (cli.Result, error) {
-	var changed owner.Request
-	err := b.update(ctx, func(list *owner.RequestList) error {
+func (b Backlog) change(ctx context.Context, id string, status owner.RequestStatus, edit func(*owner.Request) error) (changed owner.Request, err error) {
+	err = b.update(ctx, func(list *owner.RequestList) error {
 		request := list.Find(id)
 		switch {
 		case request == nil:
@@ -135,27 +161,12 @@ func (b Backlog) change(ctx context.Context, id, outcome string, status owner.Re
 		changed = *request
 		return err
 	})
-	if errors.Is(err, errNotStored) {
-		err = b.explainMissing(ctx, id)
+	if !errors.Is(err, errNotStored) {
+		return changed, err
 	}
-	if err != nil {
-		return cli.Result{}, err
-	}
-	verb := "is"
-	if b.DryRun {
-		verb = "would be"
-	}
-	return cli.Result{Summary: fmt.Sprintf("%s %s %s.", changed.ID, verb, outcome), Data: requestData{changed.ID, changed}}, nil
-}
-
-var errNotStored = errors.New("the request is not one that Keeptime stores")
-
-// explainMissing says why a request that is not in our store cannot be changed.
-func (b Backlog) explainMissing(ctx context.Context, id string) error {
 	external, err := b.Source.Read(ctx)
-	list := owner.RequestList{Requests: external}
-	if request := list.Find(id); request != nil {
-		return fmt.Errorf("%s comes from requests.command in keeptime.yaml, and is read-only here; change it in the program that keeps it", request.ID)
+	if request := (&owner.RequestList{Requests: external}).Find(id); request != nil {
+		return changed, fmt.Errorf("%s comes from requests.command in keeptime.yaml, and is read-only here; change it in the program that keeps it", request.ID)
 	}
-	return errors.Join(fmt.Errorf("there is no request %q; see `remind list`", id), err)
+	return changed, errors.Join(fmt.Errorf("there is no request %q; see `remind list`", id), err)
 }

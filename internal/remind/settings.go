@@ -1,8 +1,6 @@
 package remind
 
 import (
-	"errors"
-	"slices"
 	"strings"
 
 	"keeptime/internal/config"
@@ -35,17 +33,4 @@ func normalizeChat(chat string) string {
 		return ""
 	}
 	return strings.ToLower(channel) + ":" + id
-}
-
-// checkSender refuses a relayed message that is not the owner's. action says what only the owner does.
-func (s Settings) checkSender(relay Relay, action string) error {
-	switch {
-	case relay.From == "":
-		return nil
-	case !slices.Contains(s.OwnerChats, normalizeChat(relay.From)):
-		return errors.New("the sender is not in owner.channels in keeptime.yaml, and only the owner " + action)
-	case strings.TrimSpace(relay.Ref) == "":
-		return errors.New("--from needs --ref, the reference of the owner's message")
-	}
-	return nil
 }

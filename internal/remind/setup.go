@@ -23,13 +23,10 @@ type Setup struct {
 	DryRun   bool
 	Relay    Relay
 
-	// inSync names the jobs that were in sync before the owner's answers changed. Only that change can put them out of
-	// sync, so they are applied with the reminder, and no edit that waits for an apply is installed.
+	// inSync names the jobs that were in sync before the change. They are applied with the reminder, so that they follow
+	// a new destination. The other jobs are left alone, since they have edits that nobody has applied yet.
 	inSync []string
 }
-
-// Relay says which chat message an agent is acting on. It is empty when the owner runs the command.
-type Relay struct{ From, Ref, ReplyTo string }
 
 type profileData struct {
 	Profile   owner.Profile `json:"owner_reminder"`
@@ -42,48 +39,12 @@ func withoutDestination(p owner.Profile, requestID string) profileData {
 	return profileData{p, requestID}
 }
 
-func refuseIfScheduled() error {
-	if workspace.InJob() {
-		return errors.New("a scheduled run may not ask about or change the owner's rhythm or channel; do that in a conversation with the owner")
-	}
-	return nil
-}
-
-// authorize refuses a change unless it comes from the owner, and answers the question that is open, if one is.
-func (s Setup) authorize() error {
-	if err := refuseIfScheduled(); err != nil {
-		return err
-	}
-	list, err := owner.Requests(s.Config.Dir).Load()
-	if err != nil {
-		return err
-	}
-	relay, question := s.Relay, list.About(owner.TopicRhythm)
-	replied := list.Find(relay.ReplyTo)
-	// While the setup awaits the owner, its question is not settled, whatever has closed the request.
-	p, _ := owner.LoadProfile(s.Config.Dir) // the change itself reports one that cannot be read
-	isSettled := replied != nil && replied.Status == owner.Answered && p.Status != owner.AwaitingOwner
-	senderErr := s.Settings.checkSender(relay, "changes the rhythm")
-	switch {
-	case senderErr != nil:
-		err = senderErr
-	case relay.From != "" && question != nil && relay.ReplyTo == "":
-		err = fmt.Errorf("the question %s is open; if this message answers it, give --reply-to %[1]s", question.ID)
-	case relay.ReplyTo != "" && (replied == nil || replied.Topic != owner.TopicRhythm || isSettled || question != nil && question != replied):
-		err = fmt.Errorf("%s is not the open question about the rhythm; `remind list` shows its id", relay.ReplyTo)
-	}
-	if err != nil {
-		return fmt.Errorf("nothing was changed: %w", err)
-	}
-	return nil
-}
-
 func (s Setup) backlog() Backlog {
 	return Backlog{Dir: s.Config.Dir, Now: s.Clock.Now(), DryRun: s.DryRun}
 }
 
-// wayOn says what ends the wait for the owner's answer about the rhythm.
-const wayOn = "run `remind setup confirm` with their choices, or `remind setup defer` or `disable`"
+// howToSettle says what ends the wait for the owner's answer about the rhythm.
+const howToSettle = "run `remind setup confirm` with their choices, or `remind setup defer` or `disable`"
 
 // Ask puts the one question, once.
 func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
@@ -119,7 +80,7 @@ func (s Setup) Ask(ctx context.Context) (cli.Result, error) {
 	case question.ID == "":
 		result := cli.Result{Status: "not-asked", Summary: fmt.Sprintf("Not asking again: the setup is %s.", p.Status), Data: withoutDestination(p, "")}
 		if p.Status == owner.AwaitingOwner {
-			result.Details = []string{"Once the owner has answered, " + wayOn + "."}
+			result.Details = []string{"Once the owner has answered, " + howToSettle + "."}
 		}
 		return result, nil
 	}
@@ -170,7 +131,7 @@ func (s Setup) Stop(ctx context.Context, status owner.SetupStatus, watches Watch
 	if err := s.closeQuestion(ctx, owner.Cancelled); err != nil || !hadJob && status == owner.Deferred {
 		return result, err
 	}
-	warnings, _, err := s.applyReminder(ctx)
+	warnings, _, err := s.apply(ctx, config.ReminderName)
 	result.Warnings = append(result.Warnings, warnings...)
 	if err != nil {
 		err = fmt.Errorf("its job may still be installed, though it will say nothing: %w", err)
@@ -196,12 +157,7 @@ func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) er
 	})
 }
 
-// applyReminder applies the reminder and no job of keeptime.yaml.
-func (s Setup) applyReminder(ctx context.Context) (warnings []string, plan *reconcile.Plan, err error) {
-	return s.apply(ctx, config.ReminderName)
-}
-
-// apply applies the named jobs, the courier and the jobs that were in sync. It warns if others are out of sync.
+// apply applies the named jobs, the job that delivers messages, and the jobs that were in sync. It warns if others are out of sync.
 func (s Setup) apply(ctx context.Context, names ...string) (warnings []string, plan *reconcile.Plan, err error) {
 	plan, err = s.Apply(ctx, reconcile.Scope{Names: slices.Concat(names, s.inSync, []string{reconcile.CourierName})})
 	if err != nil {
@@ -229,7 +185,7 @@ func Show(ctx context.Context, dir workspace.Dir, r *reconcile.Reconciler) (cli.
 	if r != nil {
 		heartbeat, warnings = listHeartbeat(ctx, r)
 	}
-	result := cli.Result{Details: p.Terms(heartbeat), Warnings: warnings, Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
+	result := cli.Result{Details: p.Describe(heartbeat), Warnings: warnings, Summary: "Set the rhythm with `remind setup confirm`; see its --help.", Data: profileData{Profile: p}}
 	if p.Confirmed() {
 		result.Summary = mirror{profile: p, heartbeat: heartbeat}.String()
 	} else if route, _ := owner.AlertRoute(dir); route != nil { // the heartbeat reports one that cannot be read

@@ -1,0 +1,119 @@
+package remind
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"keeptime/adapters"
+	"keeptime/internal/delivery/sender"
+	"keeptime/internal/owner"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/workspace"
+)
+
+func TestOnlyTheOwnerChangesTheRhythm(t *testing.T) {
+	for want, c := range map[string]struct {
+		relay Relay
+		job   string
+	}{
+		"not in owner.channels": {relay: Relay{From: "telegram:-100777", Ref: "m1"}},
+		"needs --ref":           {relay: Relay{From: "Telegram: 12345"}},
+		"a scheduled run":       {job: "keeptime:main:sync"},
+	} {
+		t.Setenv(workspace.EnvJob, c.job)
+		s := Setup{Reconciler: &reconcile.Reconciler{Config: confirmedWorkspace(t)}, Settings: Settings{OwnerChats: []string{"telegram:12345"}}, Relay: c.relay}
+		_, confirmErr := s.Confirm(t.Context(), Answers{At: []string{"10:00"}})
+		_, stopErr := s.Stop(t.Context(), owner.Disabled, Watches{})
+		_, alertsErr := s.Alerts(t.Context(), adapters.Delivery{Channel: "phone"}, nil)
+		for _, err := range []error{confirmErr, stopErr, alertsErr} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		}
+		if p, err := owner.LoadProfile(s.Config.Dir); p != confirmed() {
+			t.Errorf("%s: the profile became %+v, %v", want, p, err)
+		}
+	}
+}
+
+func TestARelayedChangeAnswersTheOpenQuestion(t *testing.T) {
+	const chat = "telegram:1"
+	for _, c := range []struct {
+		relay    Relay
+		question owner.RequestStatus
+		setup    owner.SetupStatus
+		accepted bool
+	}{
+		{Relay{}, owner.Open, owner.AwaitingOwner, true},
+		{Relay{From: chat}, owner.Open, owner.AwaitingOwner, false},
+		{Relay{From: chat}, owner.Answered, owner.Configured, true},
+		{Relay{From: chat, ReplyTo: "question"}, owner.Open, owner.AwaitingOwner, true},
+		{Relay{From: chat, ReplyTo: "question"}, owner.Answered, owner.AwaitingOwner, true},
+		{Relay{From: chat, ReplyTo: "question"}, owner.Cancelled, owner.Deferred, true},
+		{Relay{From: chat, ReplyTo: "question"}, owner.Answered, owner.Configured, false},
+		{Relay{From: chat, ReplyTo: "other"}, owner.Open, owner.AwaitingOwner, false},
+		{Relay{From: chat, ReplyTo: "other"}, owner.Cancelled, owner.Deferred, false},
+		{Relay{From: chat, ReplyTo: "unknown"}, owner.Cancelled, owner.Deferred, false},
+	} {
+		list := owner.RequestList{Requests: []owner.Request{{ID: "question", Topic: owner.TopicRhythm, Status: c.question}, {ID: "other", Status: owner.Open}}}
+		if err := checkReply(c.relay, list, c.setup); (err == nil) != c.accepted {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+func TestAnswersChangeWhatTheyName(t *testing.T) {
+	for want, answers := range map[string]Answers{
+		"daily 0 9 * * * telegram:12345 22:00-09:00":     {},
+		"daily 0 10,17 * * * telegram:12345":             {At: []string{"10am, 17:00"}},
+		"weekly 0 9 * * 1,4 telegram:12345":              {On: []string{"thu", "mon"}},
+		"custom 0 9 1 * * telegram:12345":                {Cron: "0 9 1 * *"},
+		"daily 0 9 * * * slack:ops none":                 {Channel: "slack", To: "ops", Quiet: "none"},
+		"--to: is missing":                               {Channel: "slack"},
+		"needs a day":                                    {Cadence: "weekly"},
+		"--on goes with":                                 {Cadence: "daily", On: []string{"mon"}},
+		"give one or the other":                          {Cron: "0 9 * * *", Cadence: "daily"},
+		"ambiguous":                                      {Quiet: "10-8"},
+		"--quiet: the reminder would always fall in the": {At: []string{"23:00"}},
+	} {
+		p := confirmed()
+		err := answers.applyTo(&p, sender.Channels{})
+		got := fmt.Sprintf("%s %s %s:%s %s", p.Cadence, p.Cron, p.Channel, p.To, p.Quiet)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%+v: got %q, want %q", answers, got, want)
+		}
+	}
+}
+
+func TestTheOwnersChatIsNeverGuessed(t *testing.T) {
+	s := Setup{Settings: Settings{OwnerChats: []string{"telegram:1", "telegram:2", "slack:3"}}}
+	if got := s.ownerChatOn("telegram") + s.ownerChatOn("Slack"); got != "3" {
+		t.Errorf("got %q", got)
+	}
+	s.Relay.From = "telegram:2"
+	if got := s.ownerChatOn("telegram"); got != "2" {
+		t.Errorf("from a chat: got %q", got)
+	}
+}
+
+func TestMirror(t *testing.T) {
+	group, russian, before := confirmed(), confirmed(), confirmed().Route
+	group.To, russian.Language, before.To = "-100777", "ru", "999"
+	for want, m := range map[string]mirror{
+		`^I check .* every two hours .* daily at 09:00, Europe/Berlin; .* during 22:00-09:00\.$`: {confirmed(), "0 */2 * * *", new(confirmed().Route)},
+		`silently weekly on Monday and Friday at 06:30 and`:                                      {confirmed(), "30 6 * * 1,5", nil},
+		`I do not check system health`:                                                           {confirmed(), "", nil},
+		`a new destination`:                                                                      {confirmed(), "", &before},
+		`a group on telegram`:                                                                    {group, "", nil},
+		`ежедневно в 09:00`:                                                                      {russian, "", nil},
+	} {
+		if !regexp.MustCompile(want).MatchString(m.String()) {
+			t.Errorf("got %q, want %q", m, want)
+		}
+	}
+}
