@@ -60,6 +60,23 @@ func TestAHelpersGroupIsKilled(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedHelperLosesItsWholeGroup(t *testing.T) {
+	c := job(t, stubborn+" & wait")
+	c.Tracker = ""
+	if _, err := Run(untilItSleeps(t, c.Dir), c); !errors.Is(err, context.Canceled) || !within(5*time.Second, func() bool { return !sleeps(t, c.Dir) }) {
+		t.Errorf("got %v; sleeps: %t", err, sleeps(t, c.Dir))
+	}
+}
+
+func untilItSleeps(t *testing.T, dir string) context.Context {
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		await(t, dir, "pid")
+		cancel()
+	}()
+	return ctx
+}
+
 func TestWhatAJobLeavesBehindIsNamedAndEnded(t *testing.T) {
 	for knownBy, script := range map[string]string{
 		"its group": "env -i " + stubborn + silent + " 19<&- &",
@@ -74,15 +91,18 @@ func TestWhatAJobLeavesBehindIsNamedAndEnded(t *testing.T) {
 	}
 }
 
+func TestAProcessThatCannotBeFoundStillCountsIfItHoldsTheOutput(t *testing.T) {
+	// It prints until we stop reading, and then dies of SIGPIPE.
+	c := job(t, `env -i setsid /bin/sh -c 'echo $$ >pid; while echo; do sleep 0.02; done' 19<&- & until test -s pid; do :; done`)
+	if result, err := Run(t.Context(), c); err != nil || !slices.Equal(result.LeftBehind, []string{unnamed}) {
+		t.Errorf("left %q, %v", result.LeftBehind, err)
+	}
+}
+
 func TestAnInterruptionAsksFirstAndReachesEveryProcess(t *testing.T) {
-	c := job(t, `trap 'echo asked; exit' TERM; env -i setsid `+sleeper+` 19<&- & wait`)
+	c := job(t, `trap 'sleep 0.1; echo asked; exit' TERM; env -i setsid `+sleeper+` 19<&- & wait`)
 	c.KeepBackground, c.KillAfter = true, 10*time.Second
-	ctx, cancel := context.WithCancel(t.Context())
-	go func() {
-		await(t, c.Dir, "pid")
-		cancel()
-	}()
-	if result, err := Run(ctx, c); !errors.Is(err, context.Canceled) || string(result.Stdout) != "asked\n" || sleeps(t, c.Dir) {
+	if result, err := Run(untilItSleeps(t, c.Dir), c); !errors.Is(err, context.Canceled) || string(result.Stdout) != "asked\n" || sleeps(t, c.Dir) {
 		t.Errorf("got %q, %v; sleeps: %t", result.Stdout, err, sleeps(t, c.Dir))
 	}
 }
@@ -109,6 +129,8 @@ func TestAKeptProcessCanStillPrint(t *testing.T) {
 
 func TestATrackerFindsARunThatNobodyWaitsFor(t *testing.T) {
 	c := job(t, "setsid "+sleeper+" 19<&- &")
+	_, stale := c.Tracker.newRun() // the file of an earlier run that was killed
+	_ = stale.Close()
 	r, err := start(c)
 	if err != nil {
 		t.Fatal(err)

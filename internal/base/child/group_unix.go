@@ -45,16 +45,15 @@ func startGroup(cmd *exec.Cmd, c Command) (g group, err error) {
 	return g, nil
 }
 
-// members returns a job's live processes. They are not known for a helper, or where the system does not list processes.
+// members returns the live processes. They are not known where the system does not list processes.
 func (g group) members() (members []process.Process, known bool) {
-	if g.mark == "" {
-		return nil, false
-	}
 	all, _ := process.All()
 	others := slices.DeleteFunc(all, func(p process.Process) bool { return p.ID == os.Getpid() })
-	return process.WithDescendants(others, func(p process.Process) bool {
-		return g.id != 0 && p.Group == g.id || p.Getenv(g.mark) != "" || p.HoldsLock(lockDescriptor, g.lock)
-	}), len(all) > 0
+	return process.WithDescendants(others, g.has), len(others) > 0
+}
+
+func (g group) has(p process.Process) bool {
+	return g.id != 0 && p.Group == g.id || g.mark != "" && (p.Getenv(g.mark) != "" || p.HoldsLock(lockDescriptor, g.lock))
 }
 
 func (g group) isEmpty() bool {
@@ -75,9 +74,12 @@ func (g group) names() (names []string) {
 	return names
 }
 
-// signal sends each process the signal once.
+// signal sends each process the signal once. For a helper, only its process group gets it.
 func (g group) signal(signal syscall.Signal) {
-	members, _ := g.members() // first, while parents still lead to their children
+	var members []process.Process
+	if g.mark != "" {
+		members, _ = g.members() // first, while parents still lead to their children
+	}
 	if g.id != 0 {
 		_ = syscall.Kill(-g.id, signal)
 	}

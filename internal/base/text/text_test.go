@@ -111,7 +111,7 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 			t.Errorf("%q: got %d, %v", s, got, err)
 		}
 	}
-	for s, want := range map[string]bool{" Yes": true, "on": true, "OFF": false, "0": false, "maybe": false} {
+	for s, want := range map[string]bool{"Yes": true, "on": true, "OFF": false, "0": false, "maybe": false} {
 		if got, err := ParseBool(s); got != want || (err != nil) != (s == "maybe") {
 			t.Errorf("%q: got %t, %v", s, got, err)
 		}

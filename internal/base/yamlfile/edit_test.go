@@ -76,6 +76,11 @@ func TestEditsOfSharedAndNestedValues(t *testing.T) {
 		{"a: &x {n: 1}\nb: *x\n", func(_ *File, m Mapping) { m.Own("a", Object()).Mapping().Set("n", two) }, "a: &x {n: 2}\nb: {n: 1}\n"},
 		{"a: &x {n: 1}\nb: {<<: *x}\n", func(_ *File, m Mapping) { m.Own("b", Object()).Mapping().Set("n", two) }, "a: &x {n: 1}\nb: {<<: *x, n: 2}\n"},
 		{"a:\n  b: 1\n  # c: 2\n# d\n", func(_ *File, m Mapping) { m.Set("e", one) }, "a:\n  b: 1\n  # c: 2\ne: 1\n# d\n"},
+		{"a: |\n  # text\n# remark\nb: 1\n", func(_ *File, m Mapping) { m.Set("a", one) }, "a: 1\n# remark\nb: 1\n"},
+		{"a: |+\n  text\n\n", func(_ *File, m Mapping) { m.Set("b", one) }, "a: |+\n  text\n\nb: 1\n"},
+		{"-\n  a: 1\n- b\n", func(f *File, _ Mapping) { f.Root().Remove(f.Root().List()[0]) }, "- b\n"},
+		{"a: 1\n...\n", func(_ *File, m Mapping) { m.Set("b", one) }, "a: 1\nb: 1\n...\n"},
+		{"a: 1\n---\n", func(_ *File, m Mapping) { m.Set("b", one) }, "a: 1\nb: 1\n---\n"},
 		{"- a:   1\n  b:   1\n", func(f *File, _ Mapping) { f.Root().List()[0].Mapping().Set("a", two) }, "- a: 2\n  b:   1\n"},
 		{"# top\n-   a\n", func(f *File, _ Mapping) { f.Nest("list").Mapping().Set("n", one) }, "# top\nlist:\n-   a\nn: 1\n"},
 		{"same: 3\ngone: 1\nown: 1\nin:\n  a:   1\n  b:   1\n", func(_ *File, m Mapping) {

@@ -67,7 +67,7 @@ func TestSwallowedTextIsRejected(t *testing.T) {
 }
 
 func TestAFileThatCannotBeReadIsExplained(t *testing.T) {
-	aliases := "a: &a [" + strings.Repeat("x,", 1000) + "]\nb: [" + strings.Repeat("*a,", 100) + "]"
+	aliases := "a: &a [" + strings.Repeat("x,", 500) + strings.Repeat("long ", 10_000) + "]\nb: [" + strings.Repeat("*a,", 100) + "]"
 	var deep strings.Builder
 	for i := range maxDepth + 1 {
 		deep.WriteString(strings.Repeat(" ", i) + "a:\n")
