@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/config"
 	"keeptime/internal/pulse/shared"
+	"keeptime/internal/testhost"
 	"keeptime/internal/workspace"
 )
 
@@ -48,6 +49,7 @@ type trial struct {
 }
 
 func TestOnlyApprovedWordsLeave(t *testing.T) {
+	testhost.NotShort(t)
 	answers := 0
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

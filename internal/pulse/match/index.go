@@ -163,6 +163,7 @@ func (e *entry) addName(s string, isOwn bool) {
 	e.names = append(e.names, n)
 }
 
+// isDistinct reports whether a word can tell one project from another, as "Fernhill" can and "migration" cannot.
 func isDistinct(word string) bool {
 	return !is(word, trade|filler|cue) && !unicode.IsDigit(rune(word[0]))
 }

@@ -33,7 +33,7 @@ func (m Match) Select(lines []Line) []int {
 	for i, line := range lines {
 		texts[i] = line.Text
 	}
-	scores, found := q.scoreLines(texts, func(t token) bool { return m.entry.weight(t) == inName })
+	scores, found := q.scoreLines(texts)
 
 	hasSubject := false
 	for i, t := range q.tokens {
@@ -46,9 +46,6 @@ func (m Match) Select(lines []Line) []int {
 	best := 0
 	for i, line := range lines {
 		if line.Kind != Overview && scores[i] > 0 {
-			if q.has(cuesOf(line.Kind)) {
-				scores[i]++
-			}
 			best = max(best, scores[i])
 			chosen = append(chosen, i)
 		}
@@ -76,10 +73,6 @@ func (m Match) peopleOfNamedOrg(lines []Line, chosen []int) (people []int) {
 	return people
 }
 
-func cuesOf(kind Kind) class {
-	return [...]class{Overview: asksStatus, Open: asksOpen | asksWhen, Done: asksDone, Person: asksPeople | asksWho, Event: asksNews}[kind]
-}
-
 // linesByKind returns the lines of each kind that the question asks for as a whole, as in "What is outstanding?".
 // A bare "who" or "when" asks for a whole kind only if no line has the question's words.
 func (q *question) linesByKind(lines []Line, chosen []int, hasSubject bool) (more []int) {
@@ -90,7 +83,7 @@ func (q *question) linesByKind(lines []Line, chosen []int, hasSubject bool) (mor
 		Event:  q.has(asksNews) && len(chosen) == 0,
 	}
 	for _, i := range chosen {
-		wanted[lines[i].Kind] = wanted[lines[i].Kind] && !hasSubject && !q.has(asksLate)
+		wanted[lines[i].Kind] = wanted[lines[i].Kind] && !hasSubject
 	}
 	events := 0
 	for i, line := range lines {
@@ -105,8 +98,8 @@ func (q *question) linesByKind(lines []Line, chosen []int, hasSubject bool) (mor
 }
 
 // scoreLines scores each line by the question's words that it has: 2 for each, and 4 if few other lines have it.
-// found holds the tokens that some line has. A word for which isSubject is true counts only in few lines.
-func (q *question) scoreLines(lines []string, isSubject func(token) bool) (scores []int, found map[int]bool) {
+// found holds the tokens that some line has.
+func (q *question) scoreLines(lines []string) (scores []int, found map[int]bool) {
 	having := map[string][]int{}
 	for i, line := range lines {
 		for _, term := range termsOf(line) {
@@ -129,9 +122,6 @@ func (q *question) scoreLines(lines []string, isSubject func(token) bool) (score
 		if len(hits) <= 2 {
 			points = 4
 		}
-		if isSubject(t) {
-			points -= 2
-		}
 		for _, i := range hits {
 			scores[i] += points
 		}
@@ -146,7 +136,7 @@ func SortByQuestion(lines []string, text, subject string) []string {
 	for i, t := range q.tokens {
 		q.tokens[i].isNaming = slices.Contains(named, t.terms[0])
 	}
-	scores, _ := q.scoreLines(lines, func(token) bool { return false })
+	scores, _ := q.scoreLines(lines)
 	score := func(line string) int { return scores[slices.Index(lines, line)] }
 	return slices.SortedStableFunc(slices.Values(lines), func(a, b string) int { return score(b) - score(a) })
 }

@@ -41,6 +41,7 @@ func (m *Matcher) Find(id, text string) Result {
 	// The question may tell apart the projects that the slug fits.
 	both := question{tokens: slices.Concat(slug.tokens, q.tokens)}
 
+	// The first of these four that finds a project, or ends in a tie, decides.
 	var byID, byName, byPerson, byTopic []mention
 	for _, e := range m.entries {
 		inSlug, misused := e.nameMentions(&slug)
@@ -52,14 +53,16 @@ func (m *Matcher) Find(id, text string) Result {
 		byName = append(byName, inText...)
 		byPerson = append(byPerson, slices.DeleteFunc(e.personMentions(&q), func(p mention) bool { return id != "" && !p.inFull })...)
 		// Under an unknown slug, "When is the cutover?" is about that project, and not one of ours.
-		if !misused && e.hasTopic(&q) && (id == "" || q.asksExperience()) || slug.count(e.fits) > 1 && slug.count(e.lacks) == 0 && e.hasTopic(&slug) {
+		fitsText := !misused && e.hasTopic(&q) && (id == "" || q.asksExperience())
+		fitsSlug := slug.count(e.fits) > 1 && slug.count(e.lacks) == 0 && e.hasTopic(&slug)
+		if fitsText || fitsSlug {
 			byTopic = append(byTopic, mention{entry: e})
 		}
 	}
 
 	result := Result{Candidates: m.candidates(&both)}
 	for kind, mentions := range [][]mention{byID, byName, byPerson, byTopic} {
-		winners, isOpen := choose(mentions, &both)
+		winners, isTie := choose(mentions, &both)
 		if kind > 0 {
 			winners = q.askedAbout(winners)
 		}
@@ -67,7 +70,7 @@ func (m *Matcher) Find(id, text string) Result {
 			result.Matches = append(result.Matches, Match{Index: w.entry.index, entry: w.entry, question: &q})
 			q.markNames(w.entry)
 		}
-		if len(winners) > 0 || isOpen {
+		if len(winners) > 0 || isTie {
 			break
 		}
 	}
@@ -93,18 +96,14 @@ func parseSlug(id string) question {
 	return q
 }
 
-// choose returns the mention that is clearly ahead at each place in the question. isOpen says that at some place
-// several projects were level.
-func choose(mentions []mention, q *question) (winners []mention, isOpen bool) {
-	scores := map[*entry]int{}
+// choose returns the mention that is clearly ahead at each place in the question. isTie says that at some place
+// several projects fit equally well.
+func choose(mentions []mention, q *question) (winners []mention, isTie bool) {
 	for i, m := range mentions {
-		if _, done := scores[m.entry]; !done {
-			scores[m.entry] = m.entry.score(q)
-		}
-		mentions[i].score = scores[m.entry]
+		mentions[i].score = m.entry.score(q)
 	}
 	slices.SortStableFunc(mentions, func(a, b mention) int {
-		return cmp.Or(b.length()-a.length(), b.points()-a.points())
+		return cmp.Or(b.length()-a.length(), b.score-a.score)
 	})
 	taken := map[int]bool{}
 	for i, m := range mentions {
@@ -115,26 +114,18 @@ func choose(mentions []mention, q *question) (winners []mention, isOpen bool) {
 			taken[at] = true
 		}
 		margin := 1
-		if m.length() == 0 { // a topic
+		if m.length() == 0 { // a topic is weaker evidence than a name
 			margin = 2
 		}
 		level := slices.ContainsFunc(mentions[i+1:], func(rival mention) bool {
-			return rival.entry != m.entry && rival.start == m.start && rival.end == m.end && m.points()-rival.points() < margin
+			return rival.entry != m.entry && rival.start == m.start && rival.end == m.end && m.score-rival.score < margin
 		})
-		isOpen = isOpen || level
+		isTie = isTie || level
 		if !level && !slices.ContainsFunc(winners, func(w mention) bool { return w.entry == m.entry }) {
 			winners = append(winners, m)
 		}
 	}
-	return winners, isOpen
-}
-
-// points ranks the mentions at one place.
-func (m mention) points() int {
-	if m.isOwn && m.inFull && m.length() > 1 {
-		return m.score + 1
-	}
-	return m.score
+	return winners, isTie
 }
 
 func compareBool(a, b bool) int {
@@ -165,11 +156,8 @@ func (q *question) askedAbout(winners []mention) (kept []mention) {
 func (q *question) markNames(e *entry) {
 	mentions, _ := e.nameMentions(q)
 	for _, m := range mentions {
-		// A watch query such as "Acme QBR" names the project by its first word, and asks something by the rest.
 		for i := m.start; i < m.end; i++ {
-			if i == m.start || m.isOwn || !q.tokens[i].is(trade) {
-				q.tokens[i].isNaming = true
-			}
+			q.tokens[i].isNaming = true
 		}
 	}
 }

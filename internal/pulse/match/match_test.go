@@ -54,3 +54,56 @@ func askAll(t *testing.T, set string) {
 		t.Error("that is under 90%")
 	}
 }
+
+func TestWaysOfAsking(t *testing.T) {
+	projects := []Project{
+		{Slug: "fernhill-mutual-claims", Name: "Fernhill Mutual Claims", People: []string{"Ines Kolvig"}},
+		{Slug: "fernhill-freight", Name: "Fernhill Freight", Summary: "Tracking for 200 trucks."},
+		{Slug: "kestrel", Name: "Project Kestrel", Orgs: []string{"Eastvale Valley Health"}, People: []string{"Jürgen Miller"}, Topics: []string{"warehouse", "robots"}},
+	}
+	for question, want := range map[string]string{
+		"How is the Fernhill trucks thing?": "fernhill-freight", "How is Fernhill?": "", "How is Fernhill Bakery?": "",
+		"How is EVH?": "kestrel", "Kestrel Update Please": "kestrel", "How is Kestrle?": "kestrel", "I saw a kestrel on my walk": "",
+		"What did we promise Ines Kolvig?": "fernhill-mutual-claims", "Do you know Juergen Miller?": "kestrel", "Do you know Tom Miller?": "",
+		"Has anyone done warehouse robotics?": "kestrel", "Fernhill Freight and Kestrel?": "fernhill-freight kestrel",
+		"How is Fernhill Freight, not Kestrel?": "fernhill-freight",
+	} {
+		var got []string
+		for _, m := range New(projects).Find("", question).Matches {
+			got = append(got, projects[m.Index].Slug)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q found %q", question, got)
+		}
+	}
+}
+
+func TestIsThanks(t *testing.T) {
+	for s, want := range map[string]bool{"Thanks for the Acme update!": true, "Thanks, is Acme live?": false, "Thanks. Please send the plan": false, "Acme status, thanks": false, "Acme": false} {
+		if IsThanks(s) != want {
+			t.Errorf("%q: want %t", s, want)
+		}
+	}
+}
+
+func TestIsTypo(t *testing.T) {
+	for pair, want := range map[string]bool{
+		"amce acme": true, "accme acme": true, "acne acme": false, "ace acme": false, "harbr harbor": true, "harbur harbor": false,
+		"kestral kestrel": true, "festrel kestrel": false, "client17 client7": false,
+	} {
+		if typed, term, _ := strings.Cut(pair, " "); isTypo(typed, term) != want {
+			t.Errorf("%s: want %t", pair, want)
+		}
+	}
+}
+
+func TestSelect(t *testing.T) {
+	lines := []Line{{Overview, "active"}, {Open, "Send the runbook"}, {Done, "Hold the workshop"}, {Person, "Dana"}, {Event, "a"}, {Event, "b"}, {Event, "c"}, {Event, "d"}}
+	for question, want := range map[string][]int{
+		"How is Acme?": nil, "When is the runbook due?": {1}, "What is outstanding?": {1}, "What is finished?": {2}, "Who is there?": {3}, "Any news?": {4, 5, 6},
+	} {
+		if got := About(Project{Slug: "acme"}, question).Select(lines); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v", question, got)
+		}
+	}
+}

@@ -16,8 +16,8 @@ type mention struct {
 
 func (m mention) length() int { return m.end - m.start }
 
-// run returns how many tokens from start on are, in order, words of the name.
-func (q *question) run(start int, words []string) (n int) {
+// wordsInOrder returns how many tokens from start on are, in order, words of the name.
+func (q *question) wordsInOrder(start int, words []string) (n int) {
 	for start+n < len(q.tokens) {
 		at := slices.Index(words, q.tokens[start+n].spelt)
 		if at < 0 {
@@ -37,9 +37,9 @@ func (e *entry) nameMentions(q *question) (found []mention, misused bool) {
 		for _, n := range e.names {
 			m := mention{entry: e, start: i, isOwn: n.isOwn}
 			switch {
-			case word == n.anchor[0] && q.run(i, n.anchor) == len(n.anchor):
+			case word == n.anchor[0] && q.wordsInOrder(i, n.anchor) == len(n.anchor):
 				from := slices.Index(n.words, word)
-				m.end = i + q.run(i, n.words[from:])
+				m.end = i + q.wordsInOrder(i, n.words[from:])
 				m.inFull = from+m.length() == len(n.words)
 				m.pastAnchor = m.length() > len(n.anchor)
 			case slices.Contains(n.initials, t.word) && !t.is(anyClass) && (t.allCaps || len(t.word) > 2):
@@ -99,12 +99,13 @@ func (e *entry) meansAnother(q *question, m mention) bool {
 	}
 	// An ordinary word names the project only if the rest of the question fits the project too.
 	ordinary := first.is(everyday|company) || slices.Contains([]string{"a", "an", "my", "some", "good"}, before.word) && first.joined
-	lacking := q.count(func(t token) bool { return e.lacks(t) && (!t.isOurs || !t.capital) }) // another project's name is no oddity
+	lacking := q.count(func(t token) bool { return e.lacks(t) && (!t.isOurs || !t.capital) }) // the name of another of our projects does not count
 	others := q.count(e.fits) - 1
-	// No list has every ordinary word, so any name in lower case is doubted in a question that is mostly foreign.
+	// No list has every ordinary word, so a name in lower case does not count if most of the question fits nothing.
 	return ordinary && !first.proper && lacking > others || !first.capital && lacking > others+1 && !q.has(asksStatus|asksNews)
 }
 
+// fits reports whether a word of a question has a meaning of its own, and the project has it.
 func (e *entry) fits(t token) bool { return t.isContent() && e.weight(t) > 0 }
 
 func (q *question) count(test func(token) bool) (n int) {
@@ -121,7 +122,7 @@ func (q *question) count(test func(token) bool) (n int) {
 func (e *entry) personMentions(q *question) (found []mention) {
 	for i, t := range q.tokens {
 		for _, person := range e.people {
-			m := mention{entry: e, start: i, end: i + q.run(i, person)}
+			m := mention{entry: e, start: i, end: i + q.wordsInOrder(i, person)}
 			m.inFull = m.length() > 1 || isTitle(q.at(i-1).word) && t.spelt == person[len(person)-1]
 			if m.length() == 0 {
 				continue
@@ -169,7 +170,7 @@ func (q *question) asksExperience() bool {
 
 func (q *question) hasPhrase(words []string) bool {
 	for i := range q.tokens {
-		if q.run(i, words) == len(words) {
+		if q.wordsInOrder(i, words) == len(words) {
 			return true
 		}
 	}

@@ -18,7 +18,7 @@ type token struct {
 	spelt    string   // see spelling
 	terms    []string // see terms
 	capital  bool     // it starts with a capital
-	proper   bool     // and neither a new sentence nor German nor Title Case explains that
+	proper   bool     // the capital marks a name: it is not due to a new sentence, German or Title Case
 	allCaps  bool
 	joined   bool // only a space separates it from the word before
 	listed   bool // a comma, "&", "+" or "/" comes before it
@@ -65,7 +65,7 @@ func parseQuestion(s string) question {
 		t.listed = strings.ContainsAny(gap, ",&+/")
 		t.opens = strings.ContainsAny(gap, ".?!:;,\n–—") || gap == " - "
 		t.isAside = q.hasMark && !strings.Contains(next+s, "?")
-		q.add(t)
+		q.tokens = append(q.tokens, t)
 		gap = next
 	}
 	start := slices.IndexFunc(q.tokens, token.startsQuestion)
@@ -77,17 +77,6 @@ func parseQuestion(s string) question {
 
 func (q *question) newToken(word string) token {
 	return token{word: word, spelt: spelling(word), terms: terms(word, q.isGerman)}
-}
-
-// add appends a token, or joins it to the one before if the two are a phrase such as "go live".
-func (q *question) add(t token) {
-	if last := len(q.tokens) - 1; last >= 0 && is(q.tokens[last].word+t.word, phrase) {
-		joined := q.newToken(q.tokens[last].word + t.word)
-		joined.terms = append(joined.terms, q.tokens[last].terms...)
-		q.tokens[last] = joined
-		return
-	}
-	q.tokens = append(q.tokens, t)
 }
 
 func cutAt(s string, at func(rune) bool) (before, rest string) {
@@ -181,8 +170,9 @@ func (m *Matcher) split(q *question, word string) []string {
 	return []string{word}
 }
 
+// corrected returns the one name of which the word is a typo, or else the word.
 func (m *Matcher) corrected(word, next string) string {
-	// The rest of a name vouches for a wrong letter in its first word.
+	// If the next word is the rest of a name, a wrong letter is forgiven even in a short first word.
 	for _, name := range m.wordsBefore[spelling(next)] {
 		if len(name) >= 5 && name[0] == word[0] && smetrics.WagnerFischer(spelling(word), name, 1, 1, 1) == 1 {
 			return name
@@ -192,11 +182,6 @@ func (m *Matcher) corrected(word, next string) string {
 	for name := range m.nameWords {
 		if isTypo(spelling(word), name) {
 			near = append(near, name)
-		}
-	}
-	for _, common := range []string{"status", "update", "latest", "contact", "deadline", "stakeholders", "commitments"} {
-		if isTypo(word, common) && !slices.Contains(near, common) {
-			near = append(near, common)
 		}
 	}
 	if len(near) != 1 {

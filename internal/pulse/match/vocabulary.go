@@ -26,7 +26,6 @@ const (
 	request    // shows that something is asked for, even with no question mark
 	experience // asks who has done a kind of work
 	detail     // asks for one fact that nothing else can stand in for, as "budget"
-	phrase     // is also written as two words, as "golive"
 	asksStatus
 	asksPeople
 	asksWho
@@ -103,7 +102,6 @@ func wordLists() map[class]string {
 		experience: `ever built handled overlap work anyone anybody someone somebody experience expertise worked done examples example reference references similar jemand erfahrung erfahrungen`,
 		detail: `budget price prices pricing cost costs revenue margin discount worth value rate rates fee fees invoice phone email address password sla headcount
 			salary bonus pay paid licence licences license licenses seats competitor competitors nps penalty lawyer lawyers preis kosten umsatz rabatt gehalt telefonnummer`,
-		phrase: `golive wentlive goeslive goinglive kickoff signoff signedoff cutover rollout pentest handover followup walkaway`,
 		asksStatus: `status state going doing track progress progressing overview summary summarise summarize scope stand stands standing health healthy happy
 			background context catch rundown recap picture shape situation active lauft steht sieht lage uberblick sachstand worum fortschritt`,
 		asksPeople: `stakeholder stakeholders contact contacts people involved ansprechpartner ansprechpartnerin kontakt kontakte beteiligt`,
@@ -121,7 +119,7 @@ func wordLists() map[class]string {
 }
 
 // synonymGroups are separated by semicolons. They also carry the German that is understood.
-const synonymGroups = `golive wentlive goeslive goinglive launch live livegang produktivstart inbetriebnahme; cutover switchover umstellung; signoff signedoff approve approval freigabe abnahme;
+const synonymGroups = `golive launch live livegang produktivstart inbetriebnahme; cutover switchover umstellung; signoff approve approval freigabe abnahme;
 	sign signature unterschrieben unterzeichnet unterschrift; contract agreement vertrag; proposal offer quote angebot; renewal renew verlangerung;
 	send sent deliver geschickt gesendet schicken liefern; meet met treffen; price pricing cost preis kosten; invoice billing rechnung abrechnung;
 	risk blocker block stuck problem concern delay slip risiko risiken verzogerung; overdue late uberfallig; sponsor champion; report bericht;

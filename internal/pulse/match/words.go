@@ -78,7 +78,7 @@ func terms(word string, isGerman bool) []string {
 
 // termsOf returns the terms of every keyword of a text.
 func termsOf(s string) (found []string) {
-	words := joinPhrases(Words(s))
+	words := Words(s)
 	isGerman := looksGerman(words)
 	for _, word := range words {
 		if !is(word, stop) {
@@ -86,16 +86,6 @@ func termsOf(s string) (found []string) {
 		}
 	}
 	return found
-}
-
-// joinPhrases adds "golive" to the words of a text that has "go live", and so on for other known pairs.
-func joinPhrases(words []string) []string {
-	for i := range len(words) - 1 {
-		if pair := words[i] + words[i+1]; is(pair, phrase) {
-			words = append(words, pair)
-		}
-	}
-	return words
 }
 
 func looksGerman(words []string) bool {

@@ -1,4 +1,4 @@
-package pulse
+package match_test
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"keeptime/internal/pulse/project"
 	"keeptime/internal/pulse/shared"
 )
 
@@ -23,6 +24,12 @@ type labelledQuestion struct {
 	Fact      string   `json:"fact"`
 }
 
+// scores has how many questions of each set find their project, with approved and with open texts.
+var scores = map[string][2]int{
+	"set-1": {64, 68}, "set-2": {66, 67}, "set-3": {67, 68}, "set-4": {66, 68}, "set-5": {66, 68},
+	"set-6": {65, 66}, "set-7": {41, 42}, "set-8": {40, 41}, "set-9": {43, 43},
+}
+
 func TestQuestionSets(t *testing.T) {
 	sets := []string{*questionSet}
 	if *questionSet == "" {
@@ -32,17 +39,15 @@ func TestQuestionSets(t *testing.T) {
 		t.Fatal("there is no question set")
 	}
 	for _, set := range sets {
-		t.Run(filepath.Base(set)+"/approved", func(t *testing.T) { scoreSet(t, set, false) })
-		t.Run(filepath.Base(set)+"/open", func(t *testing.T) { scoreSet(t, set, true) })
+		t.Run(filepath.Base(set)+"/approved", func(t *testing.T) { scoreSet(t, set, false, scores[filepath.Base(set)][0]) })
+		t.Run(filepath.Base(set)+"/open", func(t *testing.T) { scoreSet(t, set, true, scores[filepath.Base(set)][1]) })
 	}
 }
 
 // scoreSet shares every project that has no marker, and asks each question.
-func scoreSet(t *testing.T, set string, isOpen bool) {
-	folder, err := (&Pulse{home: set}).listProjects()
-	if err != nil {
-		t.Fatal(err)
-	}
+func scoreSet(t *testing.T, set string, isOpen bool, atLeast int) {
+	paths, _ := filepath.Glob(filepath.Join(set, "projects", "*.yaml"))
+	folder := project.NewFolder(paths)
 	store := shared.Store{Grants: map[string]shared.Grant{}}
 	for _, pr := range folder.All() {
 		grant := shared.Grant{Text: pr.Text(), IsOpen: isOpen}
@@ -80,8 +85,8 @@ func scoreSet(t *testing.T, set string, isOpen bool) {
 		}
 	}
 	t.Logf("found %d of %d; %d wrong answers in %d questions", found, answerable, wrong, len(questions))
-	if answerable == 0 || found*100 < answerable*85 {
-		t.Error("that is under 85%")
+	if answerable == 0 || found*100 < answerable*85 || found < atLeast {
+		t.Errorf("that is under 85%%, or under the %d that were found before", atLeast)
 	}
 }
 
