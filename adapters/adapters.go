@@ -22,6 +22,16 @@ type Installed struct {
 	HostVariables []string
 }
 
+// Find returns the first of the jobs that has this key.
+func Find(jobs []Installed, key string) (Installed, bool) {
+	for i := range jobs { // by index, since a job is large to copy
+		if jobs[i].Key == key {
+			return jobs[i], true
+		}
+	}
+	return Installed{}, false
+}
+
 // Difference is one field of an update, ready to print.
 type Difference struct {
 	Field string `json:"field"`

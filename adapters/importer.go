@@ -38,6 +38,9 @@ type Foreign struct {
 	Notes []string
 }
 
+// IsLive reports whether the host runs the job.
+func (f Foreign) IsLive() bool { return !f.Adopted && !f.Job.Disabled }
+
 // Adoption is one job to take over.
 type Adoption struct {
 	Original Foreign

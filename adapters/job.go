@@ -100,3 +100,13 @@ type Delivery struct {
 	// field, and any other host drops it.
 	Owner bool `json:"to_owner,omitempty"`
 }
+
+// Container holds the settings of a job that runs in a container. Such a job is a blocker on a host whose Kind does not
+// have Containers.
+type Container struct {
+	Image          string
+	ServiceAccount string
+	Secrets        []string // the names of secrets, whose entries become variables
+	// Requests and Limits are amounts by resource, such as "500m" for "cpu".
+	Requests, Limits map[string]string
+}

@@ -57,9 +57,10 @@ func (s *suite) keepsEveryField(t *testing.T) {
 	}
 
 	samples := append([]adapters.Job{command, prompt, supervised, noPrompt, mailed, contained}, native...)
+	fillNewSettings(&supervised.Supervision, samples)
+	samples = append(samples, supervised)
 	for _, field := range unsetFields(reflect.ValueOf(command), "Job") {
-		isSet := func(job adapters.Job) bool { return !slices.Contains(unsetFields(reflect.ValueOf(job), "Job"), field) }
-		if !slices.ContainsFunc(samples, isSet) {
+		if !isSampled(field, samples) {
 			t.Errorf("%s has no sample; give it one in hosttest, so that every host is checked for it", field)
 		}
 	}
@@ -81,6 +82,23 @@ func (s *suite) keepsEveryField(t *testing.T) {
 	roundTrip(s.firstAccepted(t, command), s.firstAccepted(t, mailed, alerted, unmailed))
 	for _, sample := range native {
 		roundTrip(s.firstAccepted(t, supervised), s.firstAccepted(t, sample, noPrompt))
+	}
+}
+
+func isSampled(field string, samples []adapters.Job) bool {
+	return slices.ContainsFunc(samples, func(job adapters.Job) bool { return !slices.Contains(unsetFields(reflect.ValueOf(job), "Job"), field) })
+}
+
+// fillNewSettings gives a value to each plain setting that no sample has, so that a new one is checked from the start.
+func fillNewSettings(settings *adapters.Supervision, samples []adapters.Job) {
+	plain := map[reflect.Type]any{}
+	for _, value := range []any{"sample", 2, true, time.Minute, []string{"first", "second"}} {
+		plain[reflect.TypeOf(value)] = value
+	}
+	for field, place := range reflect.ValueOf(settings).Elem().Fields() {
+		if value, ok := plain[field.Type]; ok && !isSampled("Job.Supervision."+field.Name, samples) {
+			place.Set(reflect.ValueOf(value))
+		}
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"keeptime/adapters"
+	"keeptime/internal/config"
 	"keeptime/internal/schedule"
 	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
@@ -66,23 +67,8 @@ func checkNative(job adapters.Job) error {
 	if slices.Contains(runners, workspace.Program(job.Command[0])) {
 		return needsVolume("the runner " + job.Command[0])
 	}
-	var keys []string
-	note := func(key string, used bool) {
-		if used {
-			keys = append(keys, "`"+key+"`")
-		}
-	}
-	note("deliver", job.Delivery != adapters.Delivery{})
-	note("alert", job.Alert != adapters.Delivery{})
-	note("ping_url", job.PingURL != "")
-	note("ping_url_file", job.PingURLFile != "")
-	note("env_file", len(job.EnvFiles) > 0)
-	note("stdin", job.Stdin != "")
-	note("ok_exit", len(job.OKExit) > 0)
-	note("jitter", job.Offset > 0)
-	note("retry_wait", job.Retries > 0 && job.RetryWait != nativeRetryWait)
-	if len(keys) > 0 {
-		return needsVolume(strings.Join(keys, ", "))
+	if keys := keysNeedingTick(job); len(keys) > 0 {
+		return needsVolume("`" + strings.Join(keys, "`, `") + "`")
 	}
 	if job.Dir != "" && job.Dir != job.Workspace && !path.IsAbs(job.Dir) { // on Windows, even `dir: /app` gets a drive
 		return fmt.Errorf("`dir` stands for %s, which is no folder that a container can have; remove `dir`, and change folder in the command", job.Dir)
@@ -92,6 +78,28 @@ func checkNative(job adapters.Job) error {
 		return needsVolume("text that is not UTF-8")
 	}
 	return nil
+}
+
+// keysNeedingTick returns the keys of a job that Kubernetes has nothing for.
+func keysNeedingTick(job adapters.Job) (keys []string) {
+	job.Retries, job.KillAfter, job.NoAlert, job.AlertAfter = 0, 0, false, 0 // it has these, or they ask for nothing
+	if job.RetryWait == nativeRetryWait {
+		job.RetryWait = 0
+	}
+	if job.Delivery != (adapters.Delivery{}) {
+		keys = append(keys, "deliver")
+	}
+	for _, key := range config.KeysNeeding(config.Tick, job) {
+		key, _, _ = strings.Cut(key, ".")
+		keys = slices.Compact(append(keys, key))
+	}
+	if job.Stdin != "" {
+		keys = append(keys, "stdin")
+	}
+	if job.Offset > 0 {
+		keys = append(keys, "jitter")
+	}
+	return keys
 }
 
 func needsVolume(what string) error {

@@ -16,6 +16,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/adapters/hosttest"
 	"keeptime/adapters/openclaw"
+	"keeptime/internal/config"
 	"keeptime/internal/testhost"
 )
 
@@ -115,8 +116,8 @@ func testPromptAndRepair(t *testing.T, host realHost) {
 		"delivery": {"threadId": 7, "bestEffort": true}, "payload": {"kind": "agentTurn", "thinking": "low"}}`)
 	edited := host.only(t, prompt.Key)
 	expectDeviations(t, edited, "name", "description")
-	want := "agent session wake display_name thinking delete_after_run deliver.thread deliver.best_effort failure_alert failure_alert.after"
-	if got := strings.Join(edited.Native.Keys(), " "); got != want || edited.Jitter != 5*time.Minute {
+	want := "deliver.thread deliver.best_effort agent session wake display_name thinking delete_after_run failure_alert failure_alert.after"
+	if got := strings.Join(config.KeysNeeding(config.Agent, edited.Job), " "); got != want || edited.Jitter != 5*time.Minute {
 		t.Errorf("the edits are listed as %s, with a jitter of %s", got, edited.Jitter)
 	}
 	prompt.Model, prompt.Delivery = "", adapters.Delivery{}

@@ -46,7 +46,7 @@ func setup(ctx context.Context, call *cli.Call, p *pulse.Pulse) (cli.Result, err
 func schedulePoll(ctx context.Context, call *cli.Call, p *pulse.Pulse) (string, error) {
 	dir := p.Config.Dir
 	if i := slices.IndexFunc(p.Config.Jobs, func(job config.Job) bool { return job.Starts(workspace.Pulse) }); i >= 0 {
-		return "", fmt.Errorf("the job %s has `enabled: false`", p.Config.Jobs[i].Name)
+		return "", fmt.Errorf("the job %s has `enabled: false`", p.Config.Jobs[i].Name())
 	}
 	if err := declareFolders(call, p); err != nil {
 		return "", err

@@ -11,7 +11,10 @@ import (
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/control"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/reconcile/setup"
+	"keeptime/internal/reconcile/status"
 	"keeptime/internal/state"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
@@ -27,15 +30,15 @@ func initialize(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if err := errors.Join(dirErr, fileErr); err != nil {
 		return cli.Result{}, err
 	}
-	choices := reconcile.Choices{Host: call.String("host"), Agent: call.String("agent"), Zone: call.String("timezone"), CrontabFile: file}
-	done, err := reconcile.Init(ctx, dir, choices, call.DryRun, loader{call, dir})
+	choices := setup.Choices{Host: call.String("host"), Agent: call.String("agent"), Zone: call.String("timezone"), CrontabFile: file}
+	done, err := setup.Init(ctx, dir, choices, call.DryRun, loader{call, dir})
 	if done.File == "" {
 		return cli.Result{}, err
 	}
 	return report.Init(done, call.DryRun), err
 }
 
-// loader implements reconcile.Loader.
+// loader implements setup.Loader.
 type loader struct {
 	call *cli.Call
 	dir  workspace.Dir
@@ -120,30 +123,30 @@ func remove(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, 
 	return report.Plan(plan, scope), err
 }
 
-func status(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
-	status, err := w.Status(ctx, call.Args...)
-	if status == nil {
+func showStatus(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	read, err := status.Read(ctx, w.Reconciler, call.Args...)
+	if read == nil {
 		return cli.Result{}, err
 	}
 	if len(call.Args) > 0 {
-		return report.Job(status), err
+		return report.Job(read), err
 	}
-	return report.Status(status), err
+	return report.Status(read), err
 }
 
 func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
-	job, err := w.Find(ctx, call.Arg(0))
+	job, err := control.Find(ctx, w.Reconciler, call.Arg(0))
 	if err != nil {
 		return cli.Result{}, err
 	}
 	cli.AllowToStop(ctx, tick.KillAfter(job.Job))
 	sentBefore := delivery.Sent(w.Config.Dir)
-	run, err := w.Run(ctx, job, call.DryRun)
+	run, err := job.Run(ctx, call.DryRun)
 	if run == nil && err != nil {
 		return cli.Result{}, err
 	}
 	result, failure := report.Run(job, run)
-	if run != nil && w.Target().DisablesToPause() {
+	if run != nil && w.Target().Gateway != nil {
 		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
 	}
 	return report.WithNotices(result, delivery.SentSince(w.Config.Dir, sentBefore)), errors.Join(failure, err)
@@ -154,17 +157,17 @@ func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, er
 		return cli.Result{}, errors.New("--limit must be at least 1")
 	}
 	if len(call.Args) == 0 {
-		runs, err := w.AllHistory(ctx, call.Int("limit"))
+		runs, err := control.AllHistory(ctx, w.Reconciler, call.Int("limit"))
 		if len(runs) == 0 && err != nil {
 			return cli.Result{}, err
 		}
 		return report.AllLogs(runs, delivery.Sent(w.Config.Dir), cmp.Or(w.Config.Zone, time.UTC)), err
 	}
-	job, err := w.Find(ctx, call.Arg(0))
+	job, err := control.Find(ctx, w.Reconciler, call.Arg(0))
 	if err != nil {
 		return cli.Result{}, err
 	}
-	runs, err := w.History(ctx, job, call.Int("limit"))
+	runs, err := job.History(ctx, call.Int("limit"))
 	if err != nil {
 		return cli.Result{}, err
 	}

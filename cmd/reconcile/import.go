@@ -7,7 +7,7 @@ import (
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/adopt"
 	"keeptime/internal/reconcile/lint"
 	"keeptime/internal/reconcile/report"
 )
@@ -25,17 +25,17 @@ func importCommand() *cli.Command {
 
 func importJobs(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	call.MayWrite = call.MayWrite && call.Bool("adopt")
-	selection := reconcile.Selection{Names: call.Args, AsOperator: call.Bool("as-operator")}
+	selection := adopt.Selection{Names: call.Args, AsOperator: call.Bool("as-operator")}
 	return wire.WithWorkspace(func(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 		if !call.MayWrite {
-			found, err := w.Import(ctx, selection)
+			found, err := adopt.Find(ctx, w.Reconciler, selection)
 			if err != nil {
 				return cli.Result{}, err
 			}
 			noteMistakes(found)
 			return report.Import(found)
 		}
-		found, applied, err := w.Adopt(ctx, selection)
+		found, applied, err := adopt.Adopt(ctx, w.Reconciler, selection)
 		if found == nil {
 			return cli.Result{}, err
 		}
@@ -46,12 +46,12 @@ func importJobs(ctx context.Context, call *cli.Call) (cli.Result, error) {
 }
 
 // noteMistakes points out the commands that were broken before the import, which copies them as they are.
-func noteMistakes(found *reconcile.Import) {
+func noteMistakes(found *adopt.Import) {
 	for i := range found.Jobs {
 		original := &found.Jobs[i].Original
 		for _, mistake := range lint.ScriptMistakes(original.Job.Command) {
 			note := "it " + mistake
-			if original.Job.Stdin != "" && found.OnlyWakes {
+			if original.Job.Stdin != "" && original.IsCronLine {
 				note += "; cron cut its command at the first %, and the rest is its `stdin`"
 			}
 			original.Notes = append(original.Notes, note)

@@ -39,7 +39,7 @@ func program() *cli.Command {
 			},
 			{Name: "check", Usage: "exit 0 if the installed jobs match keeptime.yaml, 2 if not, 1 if it cannot tell", Action: wire.WithWorkspace(check),
 				Description: "A job that fails still matches. To find out whether the jobs work, use status."},
-			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(status),
+			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(showStatus),
 				Description: "IN SYNC says whether the installed job matches keeptime.yaml, and RESULT whether its last run worked.\n" +
 					"RECENT has a mark for each run: ✓ worked, ✗ failed, · was missed. A failing job changes the exit code only with --strict."},
 			{Name: "next", Usage: "show the coming runs of all jobs, in time order", Action: wire.WithWorkspace(next), Flags: []cli.Flag{

@@ -12,8 +12,8 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
-	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/reconcile/status"
 	"keeptime/internal/workspace"
 )
 
@@ -23,12 +23,12 @@ func metrics(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if call.IsSet("out") && out == "" {
 		return cli.Result{}, errors.New("--out is empty")
 	}
-	var status *reconcile.Status
+	var read *status.Status
 	dir, err := workspace.Locate(call.String("workspace"))
 	if err == nil {
-		status, err = readStatus(ctx, call, dir)
+		read, err = readStatus(ctx, call, dir)
 	}
-	page := report.Metrics(string(dir), status, err == nil, call.Clock.Now())
+	page := report.Metrics(string(dir), read, err == nil, call.Clock.Now())
 	result := cli.Result{Summary: "Took the metrics.", Data: struct {
 		Metrics string `json:"metrics"`
 	}{page}}
@@ -49,13 +49,13 @@ func metrics(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	return result, err
 }
 
-func readStatus(ctx context.Context, call *cli.Call, dir workspace.Dir) (*reconcile.Status, error) {
+func readStatus(ctx context.Context, call *cli.Call, dir workspace.Dir) (*status.Status, error) {
 	w, err := wire.Open(call, dir, true)
 	if err != nil {
 		return nil, err
 	}
 	defer w.Hosts.Close()
-	return w.Status(ctx)
+	return status.Read(ctx, w.Reconciler)
 }
 
 // publish replaces a file in one step. Everyone may read a new one, since node_exporter runs as a user of its own.

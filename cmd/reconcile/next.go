@@ -11,6 +11,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/reconcile/status"
 )
 
 func next(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
@@ -21,7 +22,7 @@ func next(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, er
 	if span <= 0 || span > 366*text.Day {
 		return cli.Result{}, errors.New("--for must be longer than 0, and at most 366d")
 	}
-	forecast, err := w.Forecast(ctx, span)
+	forecast, err := status.LookAhead(ctx, w.Reconciler, span)
 	if forecast == nil {
 		return cli.Result{}, err
 	}

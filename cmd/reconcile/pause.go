@@ -9,7 +9,7 @@ import (
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
 	"keeptime/internal/english"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/control"
 	"keeptime/internal/reconcile/report"
 	"keeptime/internal/schedule"
 )
@@ -32,7 +32,7 @@ func resumeCommand() *cli.Command {
 }
 
 func pause(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
-	var request reconcile.PauseRequest
+	var request control.PauseRequest
 	if call.IsSet("until") {
 		now := call.Clock.Now().In(w.Config.Local())
 		until, err := english.ParseWhen(call.String("until"), now)
@@ -48,15 +48,15 @@ func pause(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, e
 }
 
 func resume(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
-	return setPaused(ctx, call, w, reconcile.PauseRequest{Resume: true})
+	return setPaused(ctx, call, w, control.PauseRequest{Resume: true})
 }
 
-func setPaused(ctx context.Context, call *cli.Call, w wire.Workspace, request reconcile.PauseRequest) (cli.Result, error) {
+func setPaused(ctx context.Context, call *cli.Call, w wire.Workspace, request control.PauseRequest) (cli.Result, error) {
 	if hasNames := len(call.Args) > 0; hasNames == call.Bool("all") {
 		return cli.Result{}, errors.New("give either the names of jobs or --all")
 	}
 	request.Names, request.DryRun = call.Args, call.DryRun
-	done, err := w.SetPaused(ctx, request)
+	done, err := control.SetPaused(ctx, w.Reconciler, request)
 	if err != nil && len(done.Changed) == 0 && !done.AllChanged {
 		return cli.Result{}, err
 	}

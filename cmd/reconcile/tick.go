@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
+	"keeptime/internal/reconcile/control"
 	"keeptime/internal/reconcile/report"
 	"keeptime/internal/tick"
 	"keeptime/internal/tick/args"
@@ -86,19 +87,16 @@ func deliver(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result,
 		waiting, err := delivery.Waiting(w.Config.Dir)
 		return report.Delivered(delivery.Flushed{Waiting: waiting}), err
 	}
-	w.Courier.Impatient = !workspace.InJob()
-	flushed, err := w.Deliver(ctx)
+	w.Queue.Impatient = !workspace.InJob()
+	flushed, err := control.Deliver(ctx, w.Reconciler)
 	return report.Delivered(flushed), err
 }
 
 // deliverAfter sends what a command by hand has left waiting. Its problems are warnings, since that command has done
 // its own work.
 func deliverAfter(ctx context.Context, w wire.Workspace) (warnings []string) {
-	var collectErr error
-	if w.HasRecordsToRead() {
-		collectErr = w.Collect(ctx)
-	}
-	w.Courier.Impatient = true
-	flushed, err := w.Courier.Flush(ctx)
+	collectErr := w.Records().CollectIfAny(ctx)
+	w.Queue.Impatient = true
+	flushed, err := w.Queue.Flush(ctx)
 	return append(report.Delivered(flushed).Warnings, errs.Messages(errors.Join(collectErr, err))...)
 }

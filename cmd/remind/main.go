@@ -56,7 +56,7 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 		return remind.Smoke(backlog.Dir, call.String("smoke"))
 	}
 	peek := call.DryRun || call.Bool("explain") || call.Bool("json")
-	queue := wire.Courier(call, backlog.Dir)
+	queue := wire.Queue(call, backlog.Dir)
 	if !peek {
 		// The reminder is printed even if this fails, and takes the warning along.
 		announcer := delivery.Announcer{Queue: queue, Source: workspace.Remind, Active: true}

@@ -52,15 +52,15 @@ func (f *File) Config() *Config {
 		c.EmptyJobs = f.root.Get("jobs").Errorf("has nothing under it, as if the file had been cut short; to declare no jobs, write `jobs: {}`")
 	}
 	c.Path = readSearchPath(f.Dir, f.Section("path"))
-	defaults := f.Section("defaults").Mapping(jobKeys...)
+	defaults := f.Section("defaults").Mapping(jobKeys()...)
 	c.defaults = defaults
-	c.readJobKeys(defaults) // to find the mistakes in those that no job uses
+	c.readFields(defaults) // to find the mistakes in those that no job uses
 	readEnv(defaults.Get("env"), false)
 	jobs, former := f.Section("jobs").Mapping(), formerNames{}
 	c.Jobs = slices.Grow(c.Jobs, jobs.Len())
 	for name, job := range jobs.All {
 		c.jobNames = append(c.jobNames, name)
-		declared := c.readJob(name, job, defaults)
+		declared := c.readJob(name, job)
 		former.claim(declared, job, jobs)
 		c.addJob(declared, job)
 	}
@@ -82,6 +82,9 @@ func Load(d workspace.Dir) (*Config, error) {
 
 // Prefix starts the key of every job of this workspace.
 func (c *Config) Prefix() string { return c.Namespace + ":" + c.Agent + ":" }
+
+// NameOf is the name of the job with one of this workspace's keys.
+func (c *Config) NameOf(key string) string { return strings.TrimPrefix(key, c.Prefix()) }
 
 // Local is the zone of times that are written without one.
 func (c *Config) Local() *time.Location { return cmp.Or(c.Zone, time.Local) }
@@ -110,9 +113,8 @@ func (c *Config) Job(key string) (Job, bool) {
 	if c == nil {
 		return Job{}, false
 	}
-	name, isOurs := strings.CutPrefix(key, c.Prefix())
-	for i := range c.Jobs {
-		if isOurs && c.Jobs[i].Name == name {
+	for i := range c.Jobs { // by index, since a job is large to copy
+		if c.Jobs[i].Key == key {
 			return c.Jobs[i], true
 		}
 	}
@@ -134,7 +136,7 @@ func (c *Config) CaseClashes() map[string]string {
 	first := map[string]string{ReminderName: ReminderName}
 	clashes := map[string]string{}
 	for i := range c.Jobs {
-		name := c.Jobs[i].Name
+		name := c.Jobs[i].Name()
 		if other, taken := first[strings.ToLower(name)]; taken {
 			clashes[name] = other
 		} else {

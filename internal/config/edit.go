@@ -25,7 +25,7 @@ func (c *Config) ParseEntry(entry Entry) (Job, error) {
 		return Job{}, err
 	}
 	root := document.Root()
-	job := c.readJob(entry.Name, root, c.defaults)
+	job := c.readJob(entry.Name, root)
 	return job, root.Err()
 }
 

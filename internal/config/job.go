@@ -1,10 +1,8 @@
 package config
 
 import (
-	"cmp"
 	"slices"
-	"strings"
-	"time"
+	"sync"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
@@ -13,170 +11,149 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// RunnerTimeout limits one of Keeptime's own runners that gives no timeout. Any other job has no limit.
-const RunnerTimeout = 10 * time.Minute
-
-const longestCatchUp = 366 * text.Day
-
 // ReminderName is the name of the job that follows from the owner's profile.
 const ReminderName = "owner-reminder"
 
-// Job is a job as declared. It has exactly one of Run, Command, Prompt, Native.Event and Native.Script.
+// Job is a job as it is declared. It has exactly one of Run, Command, Prompt, Native.Event and Native.Script.
 type Job struct {
-	Name     string
+	adapters.Job
+	// Schedule is Cron and Zone, parsed.
 	Schedule schedule.Schedule
-	Run      workspace.Program
-	Command  []string
-	Prompt   string
-	Model    string
-	Dir      string
-	Env      map[string]string
-	Timeout  time.Duration
-	CatchUp  time.Duration
-	Deliver  adapters.Delivery
-	Disabled bool
 
-	Description string
-	Stdin       string
-	EnvUsesHome bool // a value in Env was written with ~ or $HOME
-	Unlimited   bool // it has no time limit
-	Jitter      time.Duration
+	// No host stores the rest.
+
+	Run         workspace.Program
 	OnlyOn      []string // patterns of host names; with none, the job is for every machine
 	RenamedFrom []string
-	Supervision adapters.Supervision
-	Native      adapters.Native
-	Container   adapters.Container
-
-	// DeclaresBackground is false if Supervision.KeepBackground is only the default.
+	EnvUsesHome bool // a value in Env was written with ~ or $HOME
+	// DeclaresBackground is false if KeepBackground is only the default.
 	DeclaresBackground bool
 }
 
-// jobKeys are the keys of a job, and of `defaults:`.
-var jobKeys = slices.Concat(
-	[]string{"description", "run", "command", "prompt", "model", "cron", "every", "from", "at", "timezone", "jitter", "timeout", "catch_up"},
-	[]string{"deliver", "alert", "alert_after", "enabled", "only_on", "renamed_from"},
-	commandKeys, nativeKeys, containerKeys,
-)
-
-// commandKeys mean nothing for an agent turn.
-var commandKeys = []string{
-	"shell", "stdin", "dir", "env", "env_file", "kill_after", "ok_exit", "background", "mail", "retries", "retry_wait", "ping_url", "ping_url_file",
+// Runner returns a job that Keeptime adds by itself, to run one of its own programs. It raises no alert.
+func (c *Config) Runner(name string, program workspace.Program, slots schedule.Schedule) Job {
+	job := Job{Schedule: slots, Run: program, Job: adapters.Job{
+		Key: c.Prefix() + name, Workspace: string(c.Dir), Dir: string(c.Dir),
+		Cron: slots.Cron.String(), Zone: slots.Zone.String(), Timeout: RunnerTimeout,
+	}}
+	job.NoAlert = true
+	return job
 }
 
+var (
+	// jobKeys are the keys of a job, and of `defaults:`.
+	jobKeys = sync.OnceValue(func() []string { return keysOf(Fields) })
+	// actionKeys say what a job does, and actionOf what sort of job that makes it.
+	actionKeys = []string{"run", "command", "prompt", "event", "script"}
+	actionOf   = map[string]actions{"run": commands, "command": commands, "prompt": prompts, "event": events, "script": scripts}
+	// alternatives are keys of which a job has at most one. A job that sets one takes none of them from the defaults.
+	alternatives = [][]string{actionKeys, {"cron", "every", "from", "at"}, {"ping_url", "ping_url_file"}}
+)
+
 // readJob reads one entry of `jobs:`. The defaults fill in what it does not say.
-func (c *Config) readJob(name string, v yamlfile.Value, defaults yamlfile.Mapping) Job {
+func (c *Config) readJob(name string, v yamlfile.Value) Job {
 	if _, err := ParseName(name); v.Check(err) && name == ReminderName {
 		v.Failf("this name is reserved for the reminder that `remind setup` makes; choose another")
 	}
-	own := v.Mapping(jobKeys...)
-	m := withDefaults(own, defaults)
+	own := v.Mapping(jobKeys()...)
+	m := withDefaults(own, c.defaults)
 	RequireOne(m, actionKeys...)
 	RequireOne(m, "cron", "every", "at")
-	job := c.readJobKeys(m)
-	job.Name = name
-	checkNative(m, job)
-	checkJobShell(m, job)
-
-	if job.Run.Announces() && m.Get("deliver").Missing() {
-		job.Deliver.Owner = true
-	}
+	job := c.readFields(m)
+	job.Key = c.Prefix() + name
 	// Without catching up, a laptop that sleeps at night would start every day with a stale snapshot.
 	if job.Run == workspace.Heartbeat && m.Get("catch_up").Missing() {
 		job.CatchUp = text.Day
 	}
+	if env, usesHome := readJobEnv(own, c.defaults); job.Run != "" || len(job.Command) > 0 {
+		job.Env, job.EnvUsesHome = env, usesHome
+	}
+	checkFit(own, m, job)
+	checkJobShell(m, job)
+	return job
+}
+
+// readFields reads each key by itself, without asking whether they fit together.
+func (c *Config) readFields(m yamlfile.Mapping) Job {
+	job := Job{Job: adapters.Job{Workspace: string(c.Dir)}}
+	for i := range Fields {
+		field := &Fields[i]
+		v := m.Get(field.Key)
+		if len(field.Parts) > 0 && v.IsMapping() {
+			parts := v.Mapping(keysOf(field.Parts)...)
+			for _, part := range field.Parts {
+				part.read(input{parts.Get(part.Key), m, c}, &job)
+			}
+		}
+		if field.read != nil {
+			field.read(input{v, m, c}, &job)
+		}
+	}
+	return job
+}
+
+// checkFit records a problem for each key that does not fit with the others. m is own with the defaults.
+func checkFit(own, m yamlfile.Mapping, job Job) {
+	action, keys := misfits(m)
+	for _, key := range keys {
+		if !m.Get(key).Missing() {
+			m.Get(key).Failf("means nothing beside `%s`; remove it", action)
+		}
+	}
 	if !own.Get("shell").Missing() && (job.Run != "" || m.Get("command").IsList()) {
 		own.Get("shell").Failf("only a `command` that is a string goes through a shell; remove `shell`, or write the command as a string")
 	}
-	if job.Model != "" && job.Prompt == "" {
-		m.Get("model").Failf("only a `prompt` job has a model")
+	if machines := m.Get("only_on"); machines.IsList() && machines.Len() == 0 {
+		machines.Failf("must name a machine; to run the job nowhere, write `enabled: false`")
 	}
-	for _, key := range commandKeys {
-		if job.Prompt != "" && !m.Get(key).Missing() {
-			m.Get(key).Failf("a `prompt` job is an agent turn, and has no %s; remove that key", key)
-		}
+	if job.PingURL != "" && job.PingURLFile != "" {
+		m.Get("ping_url_file").Failf("cannot stand beside ping_url; keep one")
 	}
-	if job.Run == workspace.Heartbeat && job.Deliver != (adapters.Delivery{}) {
+	if job.Run == workspace.Heartbeat && job.Delivery != (adapters.Delivery{}) {
 		m.Get("deliver").Failf("the heartbeat never delivers; remove this key")
 	}
-	if env, usesHome := readJobEnv(own, defaults); job.Run != "" || len(job.Command) > 0 {
-		job.Env, job.EnvUsesHome = env, usesHome
+	// A runner counts a message as delivered only by a destination that it knows.
+	if n := job.Native; job.Run != "" && (n.Webhook != "" || n.Thread != "" || n.LastChat) {
+		m.Get("deliver").Failf("a `run` job cannot deliver to a webhook, a thread or the last chat")
 	}
-	return job
 }
 
-// readJobKeys reads each key by itself, without asking whether they fit together.
-func (c *Config) readJobKeys(m yamlfile.Mapping) Job {
-	job := Job{
-		Run:         yamlfile.Choose(m.Get("run"), "", workspace.Heartbeat, workspace.Obligations, workspace.Pulse),
-		Command:     c.readJobCommand(m),
-		Prompt:      m.Get("prompt").Text(),
-		Model:       m.Get("model").Text(),
-		Dir:         cmp.Or(ReadFolder(c.Dir, m.Get("dir")), string(c.Dir)),
-		CatchUp:     m.Get("catch_up").Duration(0),
-		Disabled:    !m.Get("enabled").Bool(true),
-		Description: m.Get("description").Text(),
-		Jitter:      m.Get("jitter").Duration(0),
-		OnlyOn:      readOnlyOn(m.Get("only_on")),
-		RenamedFrom: readFormerNames(m.Get("renamed_from")),
-		Supervision: c.readSupervision(m),
-		Container:   readContainer(m),
+// misfits returns the key that says what a job does, and those of its keys that mean nothing for such a job.
+func misfits(m yamlfile.Mapping) (action string, keys []string) {
+	i := slices.IndexFunc(actionKeys, func(key string) bool { return !m.Get(key).Missing() })
+	if i < 0 {
+		return "", nil
 	}
-	job.Native, job.Deliver = readNative(m)
-	if stdin := m.Get("stdin"); !stdin.Missing() {
-		job.Stdin = stdin.Verbatim()
+	action = actionKeys[i]
+	sort := actionOf[action]
+	for i := range Fields {
+		if field := &Fields[i]; field.For != 0 && field.For&sort == 0 && m.Has(field.Key) {
+			keys = append(keys, field.Key)
+		}
 	}
-	if job.Native.Inherit && m.Get("dir").Missing() && !m.Get("dir").IsTilde() {
-		job.Dir = ""
-	}
-	job.Timeout, job.Unlimited = readTimeout(m.Get("timeout"), job)
-	job.Supervision.KeepBackground, job.DeclaresBackground = readBackground(m.Get("background"), job), !m.Get("background").Missing()
-	job.Schedule.Zone = yamlfile.Read(m.Get("timezone"), cmp.Or(c.Zone, time.UTC), schedule.LoadZone)
-	job.Schedule.Cron = readSchedule(m, job.Schedule.Zone)
-	if job.CatchUp > longestCatchUp {
-		m.Get("catch_up").Failf("must be at most 366d")
-	}
-	return job
+	return action, keys
 }
 
-func readTimeout(v yamlfile.Value, job Job) (limit time.Duration, unlimited bool) {
-	switch {
-	case v.Missing() && job.Native.Inherit:
-		return 0, false
-	case v.Missing() && job.Run == "", strings.EqualFold(v.Text(), "none"):
-		return 0, true
+// withDefaults adds the defaults that a job does not set itself. It leaves out those that cannot apply to this sort of
+// job, so that one `defaults:` can serve commands, agent turns and the heartbeat.
+func withDefaults(job, defaults yamlfile.Mapping) yamlfile.Mapping {
+	var skip []string
+	for _, keys := range alternatives {
+		if slices.ContainsFunc(keys, job.Has) {
+			skip = append(skip, keys...)
+		}
 	}
-	limit = v.Duration(RunnerTimeout)
-	if limit <= 0 {
-		v.Failf("must be longer than 0; for no limit, write `none`")
+	merged := job.WithFallback(defaults, skip...)
+	action, keys := misfits(merged)
+	skip = append(skip, keys...)
+	if action == "event" { // it goes to the main session, which does its own talking
+		skip = append(skip, "deliver", "session")
 	}
-	return limit, false
-}
-
-// readBackground reports whether what the job's command starts may outlive it. By default it may, as under cron. A
-// job with `inherit` or `no_output_timeout` is one that its host starts directly, and so follows that host's rule.
-func readBackground(v yamlfile.Value, job Job) bool {
-	if v.Missing() {
-		return len(job.Command) > 0 && !job.Native.Inherit && job.Native.NoOutputTimeout == 0
+	if action != "prompt" && action != "script" && merged.Get("trigger").Missing() {
+		skip = append(skip, "tools")
 	}
-	return yamlfile.Choose(v, "", "stop", "keep") == "keep"
-}
-
-// readDestination reads `owner`, `none` or {channel, to, account}.
-func readDestination(v yamlfile.Value) adapters.Delivery {
-	if !v.IsMapping() {
-		return adapters.Delivery{Owner: yamlfile.Choose(v, "none", "owner", "none") == "owner"}
+	if isWord(merged.Get("run"), string(workspace.Heartbeat)) {
+		skip = append(skip, "deliver")
 	}
-	m := v.Mapping("channel", "to", "account")
-	if m.Get("channel").Missing() {
-		v.Failf("needs a channel")
-	}
-	return readAddress(m)
-}
-
-func readAddress(m yamlfile.Mapping) adapters.Delivery {
-	return adapters.Delivery{
-		Channel: strings.ToLower(yamlfile.Read(m.Get("channel"), "", ParseName)),
-		To:      m.Get("to").Text(),
-		Account: m.Get("account").Text(),
-	}
+	return job.WithFallback(defaults, skip...)
 }

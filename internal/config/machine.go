@@ -14,27 +14,20 @@ import (
 
 var machineName = sync.OnceValues(os.Hostname)
 
-// readOnlyOn reads `only_on`: one pattern of host names, or a list of them.
-func readOnlyOn(v yamlfile.Value) (patterns []string) {
-	if v.IsList() && len(v.List()) == 0 {
-		v.Failf("must name a machine; to run the job nowhere, write `enabled: false`")
+var machinePattern = word.readBy(func(in input) string {
+	pattern := in.Text()
+	if _, err := path.Match(pattern, ""); err != nil || pattern == "" || strings.Trim(pattern, letters+digits+"._-*?[]^") != "" {
+		in.Failf("must be a host name, or a pattern such as web-*; write several as a list")
 	}
-	for _, item := range v.List() {
-		pattern := item.Text()
-		if _, err := path.Match(pattern, ""); err != nil || pattern == "" || strings.Trim(pattern, letters+digits+"._-*?[]^") != "" {
-			item.Failf("must be a host name, or a pattern such as web-*; write several as a list")
-		}
-		patterns = append(patterns, pattern)
-	}
-	return patterns
-}
+	return pattern
+})
 
 // isFor reports whether a job is for the machine with this host name.
 func (j Job) isFor(hostname string) bool {
 	full := strings.ToLower(hostname)
 	short, _, _ := strings.Cut(full, ".")
 	return len(j.OnlyOn) == 0 || slices.ContainsFunc(j.OnlyOn, func(pattern string) bool {
-		matchesFull, _ := path.Match(strings.ToLower(pattern), full) // readOnlyOn has checked the pattern
+		matchesFull, _ := path.Match(strings.ToLower(pattern), full) // the pattern has been checked
 		matchesShort, _ := path.Match(strings.ToLower(pattern), short)
 		return matchesFull || matchesShort
 	})
@@ -56,7 +49,7 @@ func (c *Config) addJob(job Job, v yamlfile.Value) {
 // WhyAbsent explains that the job with this name is for other machines. For any other name it returns "".
 func (c *Config) WhyAbsent(name string) string {
 	for _, job := range c.Elsewhere {
-		if job.Name == name {
+		if job.Name() == name {
 			hostname, _ := machineName() // addJob has reported a failure
 			return fmt.Sprintf("%s is not for this machine, %s: it has `only_on: %s`", name, hostname, strings.Join(job.OnlyOn, ", "))
 		}

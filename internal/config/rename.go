@@ -2,17 +2,13 @@ package config
 
 import "keeptime/internal/base/yamlfile"
 
-// readFormerNames reads `renamed_from`: one name, or a list of them.
-func readFormerNames(v yamlfile.Value) (names []string) {
-	for _, item := range v.List() {
-		name, err := ParseName(item.Text())
-		if item.Check(err) && name == ReminderName {
-			item.Failf("%s is the reminder, which cannot be renamed", name)
-		}
-		names = append(names, name)
+var formerName = word.readBy(func(in input) string {
+	name, err := ParseName(in.Text())
+	if in.Check(err) && name == ReminderName {
+		in.Failf("%s is the reminder, which cannot be renamed", name)
 	}
-	return names
-}
+	return name
+})
 
 // formerNames has, for each name under a `renamed_from`, the job that claims it.
 type formerNames map[string]string
@@ -21,12 +17,22 @@ type formerNames map[string]string
 func (f formerNames) claim(job Job, v yamlfile.Value, jobs yamlfile.Mapping) {
 	for _, name := range job.RenamedFrom {
 		switch {
-		case name == "": // readFormerNames has reported it
 		case jobs.Has(name):
 			v.Failf("renamed_from names %s, which is still declared; remove one of the two", name)
 		case f[name] != "":
 			v.Failf("renamed_from names %s, which %s already claims; remove it from one of the two jobs", name, f[name])
 		}
-		f[name] = job.Name
+		f[name] = job.Name()
 	}
+}
+
+// Successors has, for each former key of a job, its present one.
+func (c *Config) Successors() map[string]string {
+	successors := map[string]string{}
+	for i := range c.Jobs {
+		for _, name := range c.Jobs[i].RenamedFrom {
+			successors[c.Prefix()+name] = c.Jobs[i].Key
+		}
+	}
+	return successors
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"keeptime/internal/base/yamlfile"
@@ -18,7 +17,7 @@ func (j Job) Starts(program workspace.Program) bool {
 // number if it is taken.
 func (c *Config) DeclareRunner(name string, program workspace.Program, every string) (string, error) {
 	for number, wanted := 2, name; slices.Contains(c.JobNames(), name); number++ {
-		name = wanted + "-" + strconv.Itoa(number)
+		name = Numbered(wanted, number)
 	}
 	job := yamlfile.Object(yamlfile.Key("run", yamlfile.Plain(string(program))), yamlfile.Key("every", yamlfile.Plain(every)))
 	return name, AddJobs(c.Dir, []Entry{{Name: name, YAML: yamlfile.Flow(job)}})

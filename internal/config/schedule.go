@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
@@ -9,11 +11,53 @@ import (
 	"keeptime/internal/schedule"
 )
 
+// timing is the job's schedule, under whichever keys it is written.
+var timing = value{
+	read: func(in input, job *Job) {
+		job.Schedule.Zone = yamlfile.Read(in.job.Get("timezone"), cmp.Or(in.config.Zone, time.UTC), schedule.LoadZone)
+		job.Schedule.Cron = readSchedule(in.job, job.Schedule.Zone)
+		job.Cron, job.Zone = job.Schedule.Cron.String(), job.Schedule.Zone.String()
+	},
+	text:  func(job *Job) string { return job.Cron },
+	parse: word.at(func(j *Job) *string { return &j.Cron }).parse,
+	shown: func(job *Job) string { return schedule.Capitalize(job.Cron) },
+	yaml:  partOfTiming("cron").yaml,
+}
+
+// partOfTiming is a key that timing reads.
+func partOfTiming(key string) value {
+	return value{
+		read: func(input, *Job) {},
+		yaml: func(_ *Config, job *Job) yamlfile.Node {
+			written := map[string]string{}
+			switch sort, rest, _ := strings.Cut(job.Cron, " "); sort {
+			case "@at":
+				written["at"] = rest
+			case "@every":
+				written["every"], written["from"], _ = strings.Cut(rest, " from ")
+			default:
+				written["cron"] = job.Cron
+			}
+			if key == "every" || written[key] == "" {
+				return plainOrNil(written[key])
+			}
+			return yamlfile.String(written[key])
+		},
+	}
+}
+
+// zone is read by timing, which needs it first.
+var zone = func() value {
+	v := word.at(func(j *Job) *string { return &j.Zone })
+	v.read = func(input, *Job) {}
+	v.yaml = func(c *Config, job *Job) yamlfile.Node {
+		return plainOrNil(when(job.Zone != cmp.Or(c.Zone, time.UTC).String() || c.defaults.Has("timezone"), job.Zone))
+	}
+	return v
+}()
+
 // readSchedule reads `cron`, `every` with `from`, or `at`. A time is never relative, so that a plan is the same tomorrow.
 func readSchedule(m yamlfile.Mapping, zone *time.Location) schedule.Cron {
-	if zone == nil { // the job's zone has been reported as wrong
-		zone = time.UTC
-	}
 	parseTime := func(s string) (time.Time, error) { return english.ParseTime(s, zone) }
 	from := yamlfile.Read(m.Get("from"), time.Time{}, parseTime)
 	if !from.IsZero() && m.Get("every").Missing() {

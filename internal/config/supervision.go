@@ -1,63 +1,136 @@
 package config
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
-	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 )
 
-const (
-	defaultRetryWait = 10 * time.Second
-	mostRetries      = 20
+// This file has the values of the keys that say what happens around a run, where a plain kind does not serve.
+
+// RunnerTimeout limits one of Keeptime's own runners that gives no timeout. Any other job has no limit.
+const RunnerTimeout = 10 * time.Minute
+
+const defaultRetryWait = 10 * time.Second
+
+var enabled = value{
+	read:  func(in input, job *Job) { job.Disabled = !in.Bool(true) },
+	shown: func(job *Job) string { return strconv.FormatBool(!job.Disabled) },
+	yaml: func(_ *Config, job *Job) yamlfile.Node {
+		if job.Disabled {
+			return yamlfile.Bool(false)
+		}
+		return nil
+	},
+}
+
+// timeout is a duration or `none`. With `inherit`, a job that gives neither leaves the limit to its host.
+var timeout = value{
+	read: func(in input, job *Job) {
+		switch {
+		case in.Missing() && inherits(in):
+		case in.Missing() && job.Run == "", strings.EqualFold(in.Text(), "none"):
+			job.Unlimited = true
+		default:
+			job.Timeout = in.Duration(RunnerTimeout)
+			if job.Timeout <= 0 {
+				in.Failf("must be longer than 0; for no limit, write `none`")
+			}
+		}
+	},
+	text: func(job *Job) string { return cmp.Or(when(job.Unlimited, "none"), duration.text(job.Timeout)) },
+	parse: func(job *Job, s string) (err error) {
+		job.Unlimited = s == "none"
+		if !job.Unlimited {
+			job.Timeout, err = text.ParseDuration(s)
+		}
+		return err
+	},
+	yaml: func(_ *Config, job *Job) yamlfile.Node {
+		return plainOrNil(cmp.Or(when(job.Unlimited && job.Native.Inherit, "none"), duration.text(job.Timeout)))
+	},
+}
+
+// gracePeriod is at least a millisecond if it is given, because 0 stands for the default.
+var gracePeriod = duration.readBy(func(in input) time.Duration {
+	if in.Missing() {
+		return 0
+	}
+	return max(in.Duration(0), time.Millisecond)
+})
+
+var exitCodes = listOf(count.readBy(func(in input) int {
+	if in.Int(0) > 255 {
+		in.Failf("an exit code is at most 255")
+	}
+	return in.Int(0)
+}))
+
+// The next two stay zero where they would have no effect, so that they are not written to the host.
+var (
+	alertAfter = count.readBy(func(in input) int {
+		if in.Int(1) < 1 {
+			in.Failf("must be at least 1; for no alert, write `alert: none`")
+		}
+		if in.Int(1) == 1 || isWord(in.job.Get("alert"), "none") {
+			return 0
+		}
+		return in.Int(1)
+	}).at(func(j *Job) *int { return &j.AlertAfter })
+
+	retryWait = duration.readBy(func(in input) time.Duration {
+		durationUpToDays(1).read(in)
+		if in.job.Get("retries").Int(0) == 0 {
+			return 0
+		}
+		return in.Duration(defaultRetryWait)
+	}).at(func(j *Job) *time.Duration { return &j.RetryWait })
 )
 
-// readSupervision leaves a setting at zero if it would have no effect, so that it is not written to the host.
-func (c *Config) readSupervision(m yamlfile.Mapping) adapters.Supervision {
-	s := adapters.Supervision{
-		Alert:       readDestination(m.Get("alert")),
-		AlertAfter:  m.Get("alert_after").Int(1),
-		Retries:     m.Get("retries").Int(0),
-		RetryWait:   m.Get("retry_wait").Duration(defaultRetryWait),
-		PingURL:     ReadURL(m.Get("ping_url"), "https", "http"),
-		PingURLFile: ReadPath(c.Dir, m.Get("ping_url_file")),
-		KillAfter:   m.Get("kill_after").Duration(0),
-		MailOutput:  yamlfile.Choose(m.Get("mail"), "failure", "failure", "output") == "output",
+// background says whether what a command starts may outlive it. By default it may, as under cron. A job with `inherit`
+// or `no_output_timeout` is one that its host starts directly, and so follows that host's rule.
+var background = func() value {
+	stopOrKeep := either("stop", "keep")
+	v := stopOrKeep.at(func(j *Job) *bool { return &j.KeepBackground })
+	v.read = func(in input, job *Job) {
+		byDefault := len(job.Command) > 0 && !inherits(in) && in.job.Get("no_output_timeout").Duration(0) == 0
+		job.DeclaresBackground = !in.Missing()
+		job.KeepBackground = stopOrKeep.read(in) || byDefault && in.Missing()
 	}
-	s.NoAlert = !m.Get("alert").Missing() && s.Alert == adapters.Delivery{}
-	for _, file := range m.Get("env_file").List() {
-		if path := ReadPath(c.Dir, file); path != "" {
-			s.EnvFiles = append(s.EnvFiles, path)
-		}
+	v.shown = func(job *Job) string { return cmp.Or(v.text(job), "stop") }
+	v.yaml = nil // an imported job has the default
+	return v
+}()
+
+// inherit leaves the PATH, the folder and the time limit to the host, where the job does not give them.
+var inherit = func() value {
+	v := flag.at(func(j *Job) *bool { return &j.Native.Inherit })
+	v.arguments = func(job *Job) []string { return strings.Fields(when(job.Native.Inherit, "yes")) }
+	return v
+}()
+
+func inherits(in input) bool { return in.job.Get("inherit").Bool(false) }
+
+var session = word.readBy(func(in input) string {
+	if s := in.Text(); !isNamedSession(s) && !slices.Contains([]string{"", "main", "isolated", "current"}, s) {
+		in.Failf("must be main, isolated, current or session:ID")
 	}
-	for _, item := range m.Get("ok_exit").List() {
-		if code := item.Int(0); code > 255 {
-			item.Failf("an exit code is at most 255")
-		} else if code != 0 {
-			s.OKExit = append(s.OKExit, code)
-		}
+	return in.Text()
+})
+
+func isNamedSession(s string) bool { return strings.HasPrefix(s, "session:") && s != "session:" }
+
+// isWord reports whether a value is this one word. It leaves any mistake in the value to the value's own field.
+func isWord(v yamlfile.Value, word string) bool { return strings.EqualFold(v.Apart().Text(), word) }
+
+func plainOrNil(s string) yamlfile.Node {
+	if s == "" {
+		return nil
 	}
-	if !m.Get("kill_after").Missing() && s.KillAfter < time.Millisecond {
-		s.KillAfter = time.Millisecond // 0 would mean the default
-	}
-	if s.AlertAfter < 1 {
-		m.Get("alert_after").Failf("must be at least 1; for no alert, write `alert: none`")
-	}
-	if s.Retries > mostRetries {
-		m.Get("retries").Failf("must be at most %d", mostRetries)
-	}
-	if s.RetryWait > text.Day {
-		m.Get("retry_wait").Failf("must be at most 1d")
-	}
-	if s.PingURL != "" && s.PingURLFile != "" {
-		m.Get("ping_url_file").Failf("cannot stand beside ping_url; keep one")
-	}
-	if s.AlertAfter == 1 || s.NoAlert {
-		s.AlertAfter = 0
-	}
-	if s.Retries == 0 {
-		s.RetryWait = 0
-	}
-	return s
+	return yamlfile.Plain(s)
 }

@@ -9,8 +9,8 @@ import (
 
 func TestWithTodaysDefaults(t *testing.T) {
 	cfg := &Config{Namespace: "k", Agent: "a", Jobs: []Job{
-		{Name: "plain", Unlimited: true, Supervision: adapters.Supervision{KeepBackground: true}},
-		{Name: "strict", Timeout: earlierTimeout, Supervision: adapters.Supervision{NoAlert: true}},
+		{Job: adapters.Job{Key: "k:a:plain", Unlimited: true, Supervision: adapters.Supervision{KeepBackground: true}}},
+		{Job: adapters.Job{Key: "k:a:strict", Timeout: earlierTimeout, Supervision: adapters.Supervision{NoAlert: true}}},
 	}}
 	for _, c := range []struct {
 		config           *Config

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"keeptime/internal/base/child"
@@ -26,6 +27,14 @@ func ParseName(name string) (string, error) {
 		return "", errors.New("a name has up to 64 ASCII letters, digits, dots, dashes and underscores, and starts with a letter or digit")
 	}
 	return name, nil
+}
+
+// Numbered is the nth of the names a, a-2, a-3 and so on.
+func Numbered(name string, n int) string {
+	if n == 1 {
+		return name
+	}
+	return name + "-" + strconv.Itoa(n)
 }
 
 // ReadPath returns an absolute path. A relative one is taken from the workspace.

@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/health"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/status"
 	"keeptime/internal/workspace"
 )
 
@@ -69,8 +70,8 @@ func (h Heartbeat) gather(ctx context.Context) facts {
 	var collectErr error
 	if r := h.Reconciler; r != nil {
 		// Until the gateway's records are read, a message that arrived looks undelivered, and one that failed is missed.
-		if !h.DryRun && r.HasRecordsToRead() {
-			collectErr = r.Collect(ctx)
+		if !h.DryRun {
+			collectErr = r.Records().CollectIfAny(ctx)
 		}
 		f.host, f.planErr = h.gatherHost(ctx, f.profile)
 		f.unattended = h.Unattended()
@@ -89,7 +90,7 @@ func (h Heartbeat) gatherHost(ctx context.Context, profile owner.Profile) (*host
 	if err != nil {
 		return nil, err
 	}
-	found := &host{plan: plan, reminderKey: r.ReminderKey(), senderErr: r.CheckSender(profile), singleRuns: r.LostSingleRuns(ctx, plan)}
+	found := &host{plan: plan, reminderKey: r.ReminderKey(), senderErr: r.CheckSender(profile), singleRuns: status.LostSingleRuns(ctx, r, plan)}
 	if !h.DryRun {
 		found.singleRuns = append(found.singleRuns, errs.Messages(r.NoteSingleRuns(ctx, plan))...)
 	}
@@ -110,13 +111,14 @@ func (h Heartbeat) gatherJobs(ctx context.Context, installed []adapters.Installe
 	for _, one := range installed {
 		state, _, err := r.Target().Runs(ctx, one, adapters.Want{})
 		state = excuse(state, isScheduled, previous, h.Now)
-		problems := r.Problems(one, state, zone)
+		problems := status.Judge(r, one, state, zone)
 		declared, _ := r.Config.Job(one.Key)
 		hasOwnAlert := declared.Supervision.NoAlert || alert.HasChannel(one.Supervision, hasOwner)
 		if problems.Failure != "" && hasOwnAlert && isScheduled && !h.DryRun && !one.Disabled {
-			err = errors.Join(err, r.Alert(ctx, one.Job, state))
+			_, alertErr := alert.Update(ctx, r.Queue, one.Job, state)
+			err = errors.Join(err, alertErr)
 		}
-		jobs = append(jobs, job{one.Name(), problems.Failure, hasOwnAlert, append(errs.Messages(err), problems.Others...), r.Lacks(one)})
+		jobs = append(jobs, job{one.Name(), problems.Failure, hasOwnAlert, append(errs.Messages(err), problems.Others...), status.Lacks(r, one)})
 	}
 	return jobs
 }

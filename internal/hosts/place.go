@@ -74,3 +74,14 @@ func address(kind adapters.Kind, place state.Place) string {
 	}
 	return ""
 }
+
+// OtherWorkspace returns the workspace that installed any of these jobs, if it is not this one and still exists.
+func OtherWorkspace(dir workspace.Dir, installed ...adapters.Installed) string {
+	for i := range installed {
+		other := installed[i].Workspace
+		if other != "" && !safefile.Same(string(dir), other) && safefile.Exists(workspace.Dir(other).ConfigFile()) {
+			return other
+		}
+	}
+	return ""
+}

@@ -41,6 +41,8 @@ type Pool struct {
 	Ticker   Ticker
 	ReadOnly bool
 	Progress func(string)
+	// Find looks a kind of host up by name. If it is nil, the list in this package serves.
+	Find func(name string) (adapters.Kind, error)
 
 	opened  []opened
 	closers []io.Closer
@@ -64,7 +66,11 @@ func (p *Pool) Open(place state.Place) Target {
 }
 
 func (p *Pool) open(place state.Place) Target {
-	kind, err := Find(place.Host)
+	find := p.Find
+	if find == nil {
+		find = Find
+	}
+	kind, err := find(place.Host)
 	if err != nil {
 		return Target{Label: place.Host, Err: err}
 	}

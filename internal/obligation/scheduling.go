@@ -27,16 +27,16 @@ func (w Watcher) nextCheck(store Store, from time.Time) (next time.Time, problem
 		problem = "a job with `run: obligations-check` checks only the projects' stores"
 	}
 	for _, job := range w.checkers(store) {
-		key := w.Config.Prefix() + job.Name
+		key := job.Key
 		if record := state.LastApply(w.Config.Dir); record.Since[key].IsZero() || record.WasRemoved(key) {
-			problem = "the job " + job.Name + " is not installed; run `reconcile apply`"
+			problem = "the job " + job.Name() + " is not installed; run `reconcile apply`"
 			continue
 		}
 		slot := job.Schedule.Next(later(w.now(), from.Add(-time.Second)))
 		pause, _ := state.PauseOf(w.Config.Dir, key) // the heartbeat reports one that cannot be read
 		switch {
 		case pause.Holds(slot) && pause.End().IsZero():
-			problem = "the job " + job.Name + " is paused; run `reconcile resume " + job.Name + "`"
+			problem = "the job " + job.Name() + " is paused; run `reconcile resume " + job.Name() + "`"
 			continue
 		case pause.Holds(slot):
 			slot = job.Schedule.Next(pause.End().Add(-time.Second))

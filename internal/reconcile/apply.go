@@ -4,71 +4,67 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"slices"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
+	"keeptime/internal/owner"
+	"keeptime/internal/reconcile/records"
 	"keeptime/internal/state"
 )
 
-const (
-	// An apply to a rate-limited gateway holds the lock for minutes.
-	applyLockWait = 5 * time.Minute
-	// mostRaces is how often an apply starts again because someone else changed the host meanwhile.
-	mostRaces = 5
-)
+// mostRaces is how often an apply starts again because someone else changed the host meanwhile.
+const mostRaces = 5
 
 // Apply makes the planned changes, lists the host again, and fails unless a new plan is empty. It returns that last
 // plan, whose Changes are those that were made. After a failure it does so too, unless no plan could be made.
 func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
-	unlock, err := safefile.Lock(ctx, r.Config.Dir.State("apply.lock"), applyLockWait)
+	unlock, err := r.Lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-
 	before, err := state.InstalledFile(r.Config.Dir).Load()
 	if err != nil {
 		return nil, err
 	}
-	releaseErr := r.releaseEnded(ctx, scope)
-	declared := r.declareFor(scope)
-	plan, err := r.planHere(ctx, declared, scope)
+	releaseErr := r.ReleaseEnded(ctx, scope)
+	plan, err := r.PlanHere(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkNames(scope.Names, plan.Installed); err != nil {
-		return nil, err
+	if plan.OtherWorkspace != "" {
+		plan.Changes = nil
+		return plan, errors.Join(releaseErr, plan.Err())
 	}
-	renames := plan.Renames
-	unread := r.collectBeforeChanges(ctx, plan)
-	made, err := r.applyAndVerify(ctx, plan, declared, scope)
-	plan.Changes, plan.Renames = made, renames
-	plan.Warnings = append(plan.Warnings, unread...)
-	if err != nil || plan.OtherWorkspace != "" {
-		return plan, errors.Join(err, releaseErr, plan.Err())
+	unread := r.Records().SaveBefore(ctx, plan.Changes, len(plan.Renames) > 0)
+	done, err := r.converge(ctx, plan)
+	done.Warnings = append(done.Warnings, errs.Messages(unread)...)
+	if err != nil {
+		return done, errors.Join(err, releaseErr, done.Err())
 	}
-	r.warnOfTwins(ctx, plan)
-	plan.Warnings = append(plan.Warnings, r.warnIfNothingResends(plan)...)
-	r.warnOfUnheard(plan)
-	r.warnOfUnknownChannels(state.LastApply(r.Config.Dir), plan)
-	// The old host is cleared last, so that every job is on some host at every moment.
-	err = errors.Join(r.clearOldHosts(ctx, before.Places, plan, scope), releaseErr, r.forgetRemoved(ctx, plan, scope), r.NoteSingleRuns(ctx, plan))
-	if !scope.RemoveAll && scope.covers(config.ReminderName) {
-		err = errors.Join(err, r.recordReminderState(ctx, plan, declared))
-	}
-	return plan, errors.Join(err, plan.Err())
+	done.Warnings = append(done.Warnings, r.warnIfNothingResends(done)...)
+	// The old hosts are cleared last, so that every job is on some host at every moment.
+	err = errors.Join(
+		r.clearOldHosts(ctx, before, done), releaseErr, r.forgetRemoved(ctx, done),
+		r.NoteSingleRuns(ctx, done), r.recordReminderState(ctx, done),
+	)
+	return done, errors.Join(err, done.Err())
 }
 
-// applyAndVerify applies the plan, and replaces it with a new one, until that is empty. It goes round again only if
-// someone else wrote to the host meanwhile, or if the host rejected one job, which then counts as blocked.
-func (r *Reconciler) applyAndVerify(ctx context.Context, plan *Plan, declared Declaration, scope Scope) (made []adapters.Change, err error) {
+// converge applies a plan, and plans again, until nothing is left. It goes round again only if someone else wrote to the
+// host meanwhile, or if the host rejected one job, which then counts as blocked. It returns the last plan, with the
+// changes that were made.
+func (r *Reconciler) converge(ctx context.Context, plan *Plan) (last *Plan, err error) {
+	var made []adapters.Change
+	renames, declared, scope := plan.Renames, plan.declared, plan.facts.Scope
+	defer func() { last.Changes, last.Renames = made, renames }()
 	for races := 0; plan.OtherWorkspace == ""; {
 		// Record the place first, so that a crash cannot leave jobs on a host that the workspace knows nothing of.
-		if err := r.record(ctx, plan, declared, scope); err != nil || len(plan.Changes) == 0 {
-			return made, err
+		if err := r.Record(ctx, plan); err != nil || len(plan.Changes) == 0 {
+			return plan, err
 		}
 		done, applyErr := r.Target().Apply(ctx, plan.Changes)
 		made = append(made, plan.Changes[:done]...)
@@ -78,19 +74,67 @@ func (r *Reconciler) applyAndVerify(ctx context.Context, plan *Plan, declared De
 		case errors.Is(applyErr, adapters.ErrRejected):
 			declared.Blockers = append(declared.Blockers, Blocker{Key: plan.Changes[done].Key, Reason: applyErr.Error()})
 		case applyErr != nil:
-			return made, fmt.Errorf("stopped with %s still to make, which the next apply will finish: %w", text.Count(len(plan.Changes)-done, "change"), applyErr)
+			return plan, fmt.Errorf("stopped with %s still to make, which the next apply will finish: %w", text.Count(len(plan.Changes)-done, "change"), applyErr)
 		}
-		next, err := r.planHere(ctx, declared, scope)
-		if err != nil {
-			return made, fmt.Errorf("cannot verify the result: %w", err)
+		next, err := r.planAgain(ctx, declared, scope)
+		switch {
+		case err != nil:
+			return plan, fmt.Errorf("cannot verify the result: %w", err)
+		case len(next.Changes) == 0:
+			return next, nil
+		case applyErr == nil:
+			return next, fmt.Errorf("%s does not hold what was written: %s still differs; see `reconcile plan`", next.Host, next.Changes[0].Key)
 		}
-		*plan = *next
-		if len(plan.Changes) == 0 {
-			break
-		}
-		if applyErr == nil {
-			return made, fmt.Errorf("%s does not hold what was written: %s still differs; see `reconcile plan`", plan.Host, plan.Changes[0].Key)
+		plan = next
+	}
+	return plan, errors.New("another workspace has taken the jobs over meanwhile")
+}
+
+func (r *Reconciler) planAgain(ctx context.Context, declared Declaration, scope Scope) (*Plan, error) {
+	listing, err := r.Target().List(ctx, r.Place.Prefix)
+	if err != nil {
+		return nil, err
+	}
+	return r.planFrom(ctx, declared, listing, scope)
+}
+
+// warnIfNothingResends returns a warning if an apply has installed a job that a gateway delivers for, and no job that
+// would notice if that failed.
+func (r *Reconciler) warnIfNothingResends(done *Plan) []string {
+	reader := r.Records()
+	readsRecords := func(job adapters.Installed) bool {
+		return !job.Disabled && (job.Name() == DeliverJobName || records.IsRunner(job.Job))
+	}
+	i := slices.IndexFunc(done.Changes, func(c adapters.Change) bool { return c.Action != adapters.Remove && reader.Resends(c.New) })
+	if i < 0 || slices.ContainsFunc(done.Installed, readsRecords) {
+		return nil
+	}
+	return []string{fmt.Sprintf("if %s fails to deliver a message of %s, no job will send it again; `reconcile alerts CHANNEL` adds one that does",
+		done.Host, r.Name(done.Changes[i].Key))}
+}
+
+// NoteSingleRuns records what is known of the jobs that run once, before the host forgets it.
+func (r *Reconciler) NoteSingleRuns(ctx context.Context, plan *Plan) error {
+	if plan.OtherWorkspace != "" {
+		return nil
+	}
+	return r.SingleRuns().Note(ctx, plan.Desired, plan.Installed, plan.blocked)
+}
+
+// recordReminderState notes in the profile and the contract whether the reminder is blocked after an apply.
+func (r *Reconciler) recordReminderState(ctx context.Context, done *Plan) error {
+	if done.scope.RemoveAll || !done.scope.Covers(config.ReminderName) || done.declared.ProfileErr != nil || !owner.HasProfile(r.Config.Dir) {
+		return nil
+	}
+	key := r.ReminderKey()
+	if !done.blocked[key] {
+		if err := r.CheckSender(done.declared.Profile); err != nil {
+			done.block(key, err.Error())
 		}
 	}
-	return made, nil
+	var reason string
+	if i := slices.IndexFunc(done.Blockers, func(b Blocker) bool { return b.Key == key }); i >= 0 {
+		reason = done.Blockers[i].Reason
+	}
+	return owner.SetBlocked(ctx, r.Config, reason, r.Clock.Now())
 }

@@ -1,18 +1,46 @@
 package reconcile
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/config"
+	"keeptime/internal/hosts"
 	"keeptime/internal/owner"
+	"keeptime/internal/reconcile/foreign"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
+
+// Declaration is what the workspace wants its host to hold.
+type Declaration struct {
+	Config   *config.Config
+	Jobs     []adapters.Job // normalised by the host
+	Blockers []Blocker
+	Advice   []string
+	// Unsent is the part of the Advice that is about output with nowhere to go, until the owner has a channel.
+	Unsent []string
+
+	Profile owner.Profile
+	// ProfileErr is set if the profile is broken, lost, or another package's. Then the reminder stays as it is.
+	ProfileErr error
+	// Route is where the owner is reached, or nil.
+	Route *state.Route
+	// RemovesNothing is true while the profile is broken or lost, since any installed job may still be wanted.
+	RemovesNothing bool
+}
 
 // Blocker is a declared job that cannot be installed, and why. Whatever the host holds under its key stays.
 type Blocker struct {
@@ -22,7 +50,8 @@ type Blocker struct {
 
 func (b Blocker) Error() string { return b.Key + " is blocked: " + b.Reason }
 
-func joinBlockers(blockers []Blocker) error {
+// JoinBlockers makes one error of them, or nil.
+func JoinBlockers(blockers []Blocker) error {
 	joined := make([]error, len(blockers))
 	for i, blocker := range blockers {
 		joined[i] = blocker
@@ -30,149 +59,170 @@ func joinBlockers(blockers []Blocker) error {
 	return errors.Join(joined...)
 }
 
-// Declaration is what the workspace wants the host to hold.
-type Declaration struct {
-	Jobs     []adapters.Job // normalised by the host
-	Blockers []Blocker
-	Advice   []string
-	// AwaitsOwner is the part of the Advice that `remind setup` would settle.
-	AwaitsOwner []string
-	// FreshClone is set by Validate if this copy of the workspace has no profile, and was never applied to its host.
-	FreshClone bool
-	// Lost is set if the owner's profile is lost. What that blocks depends on the host's jobs; see blockIfLost.
-	Lost error
-
-	profile owner.Profile
-	// profileErr is set if the profile is broken, or belongs to another package. Then the reminder stays as it is.
-	profileErr error
-	// route is where the owner is reached, or nil. routeErr says why that is unknown.
-	route    *state.Route
+// declarer turns keeptime.yaml and the owner's profile into a host's jobs. It does not contact the host.
+type declarer struct {
+	Declaration
+	r      *Reconciler
+	target hosts.Target
+	// routeErr says why it is not known where the owner is reached.
 	routeErr error
-	// unanswered is true if nothing in the workspace accounts for a reminder.
-	unanswered bool
-	// needDestination has the keys of the jobs that a lost profile leaves without the destination that their host stores.
-	needDestination []string
+	// programs has, by key, the path by which each installed job calls its program.
+	programs map[string]string
 }
 
-// Err lists the blockers.
-func (d Declaration) Err() error { return joinBlockers(d.Blockers) }
-
-// profileBroken reports whether the profile is there but cannot be read. Then no job is removed, since it may
-// still be wanted.
-func (d Declaration) profileBroken() bool {
-	return d.profileErr != nil && !errors.Is(d.profileErr, owner.ErrLost) && !errors.Is(d.profileErr, owner.ErrForeign)
-}
-
-// Declare turns keeptime.yaml and the owner's profile into the host's jobs. It does not contact the host.
-func (r *Reconciler) Declare() Declaration {
-	return r.declare(owner.LoadProfile(r.Config.Dir))
-}
-
-func (r *Reconciler) declare(profile owner.Profile, profileErr error) Declaration {
-	d := Declaration{Jobs: make([]adapters.Job, 0, len(r.Config.Jobs)), profile: profile, profileErr: profileErr}
-	d.route, d.routeErr = owner.RouteWith(r.Config.Dir, profile)
-	if d.routeErr != nil {
-		d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + CourierName, Reason: d.routeErr.Error()})
+// declarer starts a declaration. Unless lostBlocks is set, a lost profile only leaves the reminder out.
+func (r *Reconciler) declarer(profile owner.Profile, profileErr error, lostBlocks bool) *declarer {
+	if profile.Confirmed() && profile.Key != r.ReminderKey() {
+		profileErr = fmt.Errorf("the profile's declaration_key is %q, but the reminder's key is %q; run `remind setup confirm`", profile.Key, r.ReminderKey())
 	}
-	reminder, halfAdopted, clashes := r.declareReminder(&d), r.halfAdopted(), r.Config.CaseClashes()
-	for _, group := range [][]config.Job{r.Config.Jobs, reminder, r.declareCourier(&d)} {
-		for _, declared := range group {
-			job, err := r.hostJob(declared, &d)
-			if other := clashes[declared.Name]; other != "" {
-				err = fmt.Errorf("its name differs from %s only in letter case, which this file system ignores, so they would share one history and lock; rename it", other)
-			}
-			if halfAdopted[declared.Name] {
-				err = errHalfAdopted
-			}
-			if err != nil {
-				d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
-			} else {
-				d.Jobs = append(d.Jobs, job)
-				d.Advice = append(d.Advice, r.hostAdvice(job)...)
-			}
-		}
-	}
+	d := &declarer{r: r, target: r.Target(), Declaration: Declaration{Config: r.Config, Profile: profile, ProfileErr: profileErr}}
+	d.Route, d.routeErr = owner.RouteWith(r.Config.Dir, profile)
+	d.RemovesNothing = d.profileIsBroken() || d.ProfileIsLost() && lostBlocks
 	return d
 }
 
-func (r *Reconciler) declareFor(scope Scope) Declaration {
+// declare returns what the workspace wants on a host that holds these jobs.
+func (r *Reconciler) declare(installed []adapters.Installed, scope Scope) Declaration {
 	if scope.RemoveAll {
-		return Declaration{}
+		empty := *r.Config
+		empty.Jobs, empty.ListsJobs = nil, true
+		return Declaration{Config: &empty}
 	}
-	return r.Declare()
+	profile, profileErr := r.loadProfile(installed)
+	// Trying a fresh clone on a scratch file, as CI does, puts no reminder at risk.
+	isTrial := r.Place.ByFlag && !r.holdsReminder(installed) && state.LastRoute(r.Config.Dir) == nil
+	d := r.declarer(profile, profileErr, !isTrial)
+	if d.ProfileIsLost() && isTrial {
+		d.Advice = append(d.Advice, "the reminder is left out, because "+profileErr.Error())
+	}
+	if !scope.TakeOver {
+		d.spellAs(installed)
+	}
+	d.addAll(scope)
+	return d.Declaration
 }
 
-// hostJob returns a declared job as the host will hold it, or why the host cannot.
-func (r *Reconciler) hostJob(declared config.Job, d *Declaration) (adapters.Job, error) {
-	target := r.Target()
-	job := adapters.Job{
-		Key:         r.Place.Prefix + declared.Name,
-		Workspace:   string(r.Config.Dir),
-		Cron:        declared.Schedule.Cron.String(),
-		Zone:        declared.Schedule.Zone.String(),
-		Command:     declared.Command,
-		Prompt:      declared.Prompt,
-		Model:       declared.Model,
-		Dir:         declared.Dir,
-		Timeout:     declared.Timeout,
-		CatchUp:     declared.CatchUp,
-		Disabled:    declared.Disabled,
-		Delivery:    declared.Deliver,
-		Description: declared.Description,
-		Stdin:       declared.Stdin,
-		Unlimited:   declared.Unlimited,
-		Jitter:      declared.Jitter,
-		Supervision: declared.Supervision,
-		Native:      declared.Native,
-		Container:   declared.Container,
+// spellAs makes the jobs use the paths by which the host already knows the workspace and Keeptime's programs. Links
+// give those several paths, and the one that a command happened to be called with must not count as drift.
+func (d *declarer) spellAs(installed []adapters.Installed) {
+	d.programs = map[string]string{}
+	for i := range installed {
+		if job := &installed[i]; len(job.Command) > 0 {
+			d.programs[job.Key] = job.Command[0]
+		}
 	}
-	if !declared.DeclaresBackground && target.Scheduler != nil && target.Info().MayBeElsewhere {
-		job.KeepBackground = false
+	dir := string(d.Config.Dir)
+	i := slices.IndexFunc(installed, func(job adapters.Installed) bool {
+		return filepath.IsAbs(job.Workspace) && safefile.Same(job.Workspace, dir)
+	})
+	if i < 0 || installed[i].Workspace == dir {
+		return
 	}
-	job.Offset = drawOffset(job.Key, job.Jitter)
-	job.Env = map[string]string{
-		"PATH":                 strings.Join(r.Config.SearchPath(), string(os.PathListSeparator)),
-		workspace.EnvWorkspace: job.Workspace,
-		workspace.EnvJob:       job.Key,
+	// Every relative path in keeptime.yaml depends on the workspace's, so the file is read again.
+	if alias, err := config.Load(workspace.Dir(installed[i].Workspace)); err == nil {
+		d.Config = alias
 	}
-	if job.Native.Inherit || target.Kind.Containers {
-		delete(job.Env, "PATH")
+}
+
+// addAll adds the jobs of keeptime.yaml, and those that Keeptime adds by itself.
+func (d *declarer) addAll(scope Scope) {
+	if d.routeErr != nil {
+		d.block(d.Config.Prefix()+DeliverJobName, d.routeErr)
 	}
-	maps.Copy(job.Env, declared.Env)
+	jobs := slices.Concat(d.Config.Jobs, d.reminderJob(), d.deliverJob())
+	adoptions, _ := foreign.File(d.Config.Dir).Load() // an import reports the damage
+	unfinished, clashes := adoptions.Unfinished(), d.Config.CaseClashes()
+	d.Jobs = make([]adapters.Job, 0, len(jobs))
+	for _, declared := range jobs {
+		job, err := d.forHost(declared)
+		switch name := declared.Name(); {
+		case unfinished[name] && !scope.Importing:
+			d.block(job.Key, errors.New("its import was cut short, and the original may still be live; run `reconcile import --adopt` to finish it"))
+		case clashes[name] != "":
+			d.block(job.Key, fmt.Errorf("its name differs from %s only in letter case, which this file system ignores, "+
+				"so they would share one history and lock; rename it", clashes[name]))
+		case err != nil:
+			d.block(job.Key, err)
+		default:
+			d.add(job)
+		}
+	}
+}
+
+func (d *declarer) block(key string, reason error) {
+	d.Blockers = append(d.Blockers, Blocker{Key: key, Reason: strings.Join(errs.Messages(reason), "; ")})
+}
+
+func (d *declarer) add(job adapters.Job) {
+	d.Jobs = append(d.Jobs, job)
+	if job.Disabled {
+		return
+	}
+	for _, warning := range d.target.Advise(job, d.r.Clock.Now()) {
+		d.Advice = append(d.Advice, job.Name()+" "+warning)
+	}
+}
+
+// ForHost returns a declared job as the host will hold it, or why the host cannot.
+func (r *Reconciler) ForHost(declared config.Job) (adapters.Job, error) {
+	profile, err := owner.LoadProfile(r.Config.Dir)
+	return r.declarer(profile, err, false).forHost(declared)
+}
+
+func (d *declarer) forHost(declared config.Job) (adapters.Job, error) {
+	job, target := declared.Job, d.target
 	if target.Scheduler == nil {
 		return job, target.Err
 	}
-	if target.ProgramErr != nil {
-		return job, target.ProgramErr
+	if err := cmp.Or(target.ProgramErr, d.checkContainer(declared)); err != nil {
+		return job, err
 	}
-	if keys := job.Container.Keys(); len(keys) > 0 && !target.Kind.Containers {
-		return job, fmt.Errorf("%s runs no containers, so it has no `%s`; remove that, or set `host: kubernetes`", r.Place.Host, strings.Join(keys, "`, `"))
+	// Only reconcile can let what a job starts live on, and another machine may not have it.
+	if !declared.DeclaresBackground && target.Info().MayBeElsewhere {
+		job.KeepBackground = false
 	}
-	if declared.EnvUsesHome && target.Kind.Containers {
-		return job, errors.New("its `env` has ~ or $HOME, and the home folder of its container is not known; write the path out")
+	job.Offset = drawOffset(job.Key, job.Jitter)
+	job.Env = map[string]string{workspace.EnvWorkspace: job.Workspace, workspace.EnvJob: job.Key}
+	if !job.Native.Inherit && !target.Kind.Containers {
+		job.Env["PATH"] = strings.Join(d.Config.SearchPath(), string(os.PathListSeparator))
 	}
+	maps.Copy(job.Env, declared.Env)
 	if declared.Run != "" {
-		program, err := r.findRunner(declared.Run)
+		program, err := d.findProgram(declared)
 		if err != nil {
 			return job, err
 		}
 		job.Command = append([]string{program}, scheduledFlags[declared.Run]...)
 	}
-	if err := r.setDelivery(&job, declared, d); err != nil {
+	deliveryErr := d.setDelivery(&job, declared)
+	normal, err := target.Normalize(job)
+	if err := cmp.Or(err, deliveryErr, d.requireChannel(job.Alert.Channel)); err != nil {
 		return job, err
 	}
-	if err := r.requireChannel(job.Alert.Channel); err != nil {
-		return job, err
-	}
-	return target.Normalize(job)
+	return normal, nil
 }
 
-// findRunner returns the name by which the host's jobs call one of Keeptime's programs.
-func (r *Reconciler) findRunner(program workspace.Program) (string, error) {
-	if r.Target().Kind.Containers {
-		return string(program), nil // the image's PATH has it
+func (d *declarer) checkContainer(declared config.Job) error {
+	kind := d.target.Kind
+	if keys := config.KeysNeeding(config.Container, declared.Job); len(keys) > 0 && !kind.Containers {
+		return fmt.Errorf("%s runs no containers, so it has no `%s`; remove that, or set `host: kubernetes`", kind.Name, strings.Join(keys, "`, `"))
 	}
-	return r.Config.Find(program)
+	if declared.EnvUsesHome && kind.Containers {
+		return errors.New("its `env` has ~ or $HOME, and the home folder of its container is not known; write the path out")
+	}
+	return nil
+}
+
+// findProgram returns the name by which a job calls one of Keeptime's programs.
+func (d *declarer) findProgram(job config.Job) (string, error) {
+	if d.target.Kind.Containers {
+		return string(job.Run), nil // the image's PATH has it
+	}
+	program, err := d.Config.Find(job.Run)
+	if installed, ok := d.programs[job.Key]; ok {
+		program = safefile.PreferLink(installed, program)
+	}
+	return program, err
 }
 
 // scheduledFlags are those that a runner gets when a host starts it.
@@ -182,11 +232,17 @@ var scheduledFlags = map[workspace.Program][]string{
 	workspace.Reconcile:   {"deliver"},
 }
 
-func (r *Reconciler) hostAdvice(job adapters.Job) (advice []string) {
-	if host := r.Target(); !job.Disabled {
-		for _, warning := range host.Advise(job, r.Clock.Now()) {
-			advice = append(advice, r.Name(job.Key)+" "+warning)
-		}
+// drawOffset picks a job's delay, from 0 to jitter. It is always the same for this job on this machine. Only a short
+// jitter gives seconds, since a tick has to sleep through those.
+func drawOffset(key string, jitter time.Duration) time.Duration {
+	if jitter <= 0 {
+		return 0
 	}
-	return advice
+	unit := time.Minute
+	if jitter < 2*time.Minute {
+		unit = time.Second
+	}
+	machine, _ := os.Hostname() // with no name, the jobs of this machine are still spread out
+	sum := sha256.Sum256([]byte(machine + "\x00" + key))
+	return time.Duration(binary.BigEndian.Uint32(sum[:])) % (jitter/unit + 1) * unit
 }

@@ -17,83 +17,85 @@ import (
 type OldHost struct {
 	Label   string
 	Changes []adapters.Change
-
-	place state.Place
+	place   state.Place
 	// remember keeps the place on record, because jobs of ours may remain there even after the changes.
 	remember bool
 }
 
-func (r *Reconciler) isOld(place state.Place) bool {
-	if hosts.Same(place, r.Place) {
-		return place.Prefix != r.Place.Prefix
+// oldListing is what has been gathered of such a host.
+type oldListing struct {
+	place          state.Place
+	label          string
+	jobs           []adapters.Installed
+	err            error
+	otherWorkspace string
+	hasGlobalIDs   bool // see adapters.Kind
+}
+
+// isOld reports whether a workspace that belongs here has left a place.
+func isOld(place, here state.Place) bool {
+	if hosts.Same(place, here) {
+		return place.Prefix != here.Prefix
 	}
 	// A file named by --crontab-file and the declared crontab are used side by side. Neither replaces the other.
-	sideBySide := place.Host == r.Place.Host && (place.ByFlag || r.Place.ByFlag)
+	sideBySide := place.Host == here.Host && (place.ByFlag || here.ByFlag)
 	return !sideBySide
 }
 
-// openOld opens an old host. When you change gateways, the new token is never sent to the old address.
-func (r *Reconciler) openOld(place state.Place) hosts.Target {
-	target := r.Hosts.Open(place)
-	if target.Scheduler != nil && place.Host == r.Place.Host && !hosts.Same(place, r.Place) && target.Info().TokenDigest != place.TokenDigest {
-		target.Err = errors.New("its token is no longer available, so it was not contacted; remove the jobs there by hand")
-	}
-	return target
-}
-
-func (r *Reconciler) warnOfUnknownChannels(record state.Installed, plan *Plan) {
-	for _, problem := range r.Channels.Unknown(record) {
+// planOldHosts adds to a plan the hosts that earlier applies wrote to, and that the workspace no longer uses.
+func (r *Reconciler) planOldHosts(ctx context.Context, record state.Installed, plan *Plan) {
+	for _, problem := range r.Channels.Unknown(state.LastApply(r.Config.Dir)) {
 		plan.Warnings = append(plan.Warnings, "an earlier apply recorded "+problem.Error()+", or forget it with `reconcile apply --forget-old-host`")
 	}
-}
-
-// planOldHosts is given the places that earlier applies wrote to, and plans for those that the workspace no longer uses.
-func (r *Reconciler) planOldHosts(ctx context.Context, places []state.Place, plan *Plan, scope Scope) {
-	for _, place := range places {
-		if !r.isOld(place) {
-			continue
-		}
-		old, problem := r.planOldHost(ctx, place, plan, scope)
-		plan.OldHosts = append(plan.OldHosts, old)
-		switch {
-		case errors.As(problem, new(hosts.UnknownError)) && len(scope.Names) == 0:
-			plan.unknownHosts = append(plan.unknownHosts, problem)
-		case problem != nil:
-			plan.Warnings = append(plan.Warnings, problem.Error())
+	for _, place := range record.Places {
+		if isOld(place, r.Place) {
+			plan.addOldHost(r.listOld(ctx, place))
 		}
 	}
 }
 
-// planOldHost finds the jobs to remove from an old host. The problem says why any of ours will stay there.
-func (r *Reconciler) planOldHost(ctx context.Context, place state.Place, plan *Plan, scope Scope) (old OldHost, problem error) {
-	target := r.openOld(place)
-	old = OldHost{Label: target.Label, place: place}
+func (r *Reconciler) listOld(ctx context.Context, place state.Place) oldListing {
+	target := r.Hosts.Open(place)
+	// When you change gateways, the new token is never sent to the old address.
+	if target.Err == nil && place.Host == r.Place.Host && !hosts.Same(place, r.Place) && target.Info().TokenDigest != place.TokenDigest {
+		target.Err = errors.New("its token is no longer available, so it was not contacted; remove the jobs there by hand")
+	}
 	listing, err := target.List(ctx, place.Prefix)
-	isNewAddress := target.Kind.GlobalIDs && shareAnID(listing.Jobs, plan.Installed) // of the host that we are on now
-	switch other := r.otherWorkspace(listing.Jobs); {
-	case err != nil && scope.ForgetOld:
-		return old, nil
-	case target.Scheduler == nil:
+	return oldListing{place, target.Label, listing.Jobs, err, hosts.OtherWorkspace(r.Config.Dir, listing.Jobs...), target.Kind.GlobalIDs}
+}
+
+// addOldHost plans the removals from an old host, and warns of any job of ours that will stay there.
+func (p *Plan) addOldHost(found oldListing) {
+	old := OldHost{Label: found.label, place: found.place}
+	stay := func(format string, values ...any) {
 		old.remember = true
-		return old, fmt.Errorf("jobs of ours may still run on an old host: %w, or run `reconcile apply --forget-old-host` if that host is gone for good", err)
-	case err != nil:
-		old.remember = true
-		return old, fmt.Errorf("%w. If that host is gone for good, run `reconcile apply --forget-old-host`", old.notCleared(err))
-	case len(listing.Jobs) == 0, isNewAddress, other != "" && place.Prefix != r.Place.Prefix:
-		return old, nil
-	case other != "" && !scope.TakeOver:
-		return old, fmt.Errorf("the jobs on the old host, %s, were left there: they belong to the workspace %s", old.Label, other)
-	case place.Prefix != r.Place.Prefix:
-		old.remember = true
-		return old, fmt.Errorf("%s still holds %s under %s, which this workspace used before; to remove them, "+
-			"put the old agent and namespace back and run `reconcile remove --yes`", old.Label, text.Count(len(listing.Jobs), "job"), place.Prefix)
+		p.Warnings = append(p.Warnings, fmt.Sprintf(format, values...))
 	}
-	old.Changes = slices.DeleteFunc(Diff(nil, listing.Jobs), plan.skips)
-	if left := len(listing.Jobs) - len(old.Changes); left > 0 {
-		old.remember = true
-		return old, fmt.Errorf("the old host, %s, keeps %s until a full apply succeeds here", old.Label, text.Count(left, "job"))
+	const mayStillRun = "jobs of ours may still run on an old host: %v, or run `reconcile apply --forget-old-host` if that host is gone for good"
+	isUnknown := errors.As(found.err, new(hosts.UnknownError))
+	isNewAddress := found.hasGlobalIDs && shareAnID(found.jobs, p.Installed) // of the host that we are on now
+	hasOtherKeys := found.place.Prefix != p.declared.Config.Prefix()
+	switch {
+	case found.err != nil && p.scope.ForgetOld:
+	case isUnknown && len(p.scope.Names) == 0:
+		old.remember, p.faults = true, append(p.faults, fmt.Errorf(mayStillRun, found.err))
+	case isUnknown:
+		stay(mayStillRun, found.err)
+	case found.err != nil:
+		stay("%v. If that host is gone for good, run `reconcile apply --forget-old-host`", old.notCleared(found.err))
+	case len(found.jobs) == 0, isNewAddress, found.otherWorkspace != "" && hasOtherKeys:
+	case found.otherWorkspace != "" && !p.scope.TakeOver:
+		p.Warnings = append(p.Warnings, fmt.Sprintf("the jobs on the old host, %s, were left there: they belong to the workspace %s", old.Label, found.otherWorkspace))
+	case hasOtherKeys:
+		stay("%s still holds %s under %s, which this workspace used before; to remove them, put the old agent and namespace back and run `reconcile remove --yes`",
+			old.Label, text.Count(len(found.jobs), "job"), found.place.Prefix)
+	default:
+		old.Changes = slices.DeleteFunc(Diff(nil, found.jobs), p.skips)
+		if left := len(found.jobs) - len(old.Changes); left > 0 {
+			stay("the old host, %s, keeps %s until a full apply succeeds here", old.Label, text.Count(left, "job"))
+		}
 	}
-	return old, nil
+	p.OldHosts = append(p.OldHosts, old)
 }
 
 func shareAnID(these, those []adapters.Installed) bool {
@@ -107,24 +109,13 @@ func (o OldHost) notCleared(cause error) error {
 }
 
 // clearOldHosts removes our jobs from the old hosts, and forgets each one that has none left.
-func (r *Reconciler) clearOldHosts(ctx context.Context, places []state.Place, plan *Plan, scope Scope) error {
-	r.planOldHosts(ctx, places, plan, scope)
+func (r *Reconciler) clearOldHosts(ctx context.Context, record state.Installed, done *Plan) error {
+	r.planOldHosts(ctx, record, done)
 	var cleared []state.Place
-	for i, old := range plan.OldHosts {
+	for i := range done.OldHosts {
+		old := &done.OldHosts[i]
 		if len(old.Changes) > 0 {
-			target := r.Hosts.Open(old.place)
-			if ok := target.Gateway != nil; ok { // its records of what it delivered go with the jobs
-				plan.Warnings = append(plan.Warnings, errs.Messages(r.collectAt(ctx, target, old.place.Prefix))...)
-			}
-			done, err := target.Apply(ctx, old.Changes)
-			if done > 0 { // what was printed there and is still unconfirmed never will be
-				plan.Warnings = append(plan.Warnings, errs.Messages(r.giveUpOn(ctx, old.Changes[:done]))...)
-			}
-			plan.OldHosts[i].Changes = old.Changes[:done]
-			if err != nil {
-				plan.Warnings = append(plan.Warnings, old.notCleared(err).Error())
-				continue
-			}
+			done.Warnings = append(done.Warnings, errs.Messages(r.clear(ctx, old))...)
 		}
 		if !old.remember {
 			cleared = append(cleared, old.place)
@@ -134,4 +125,16 @@ func (r *Reconciler) clearOldHosts(ctx context.Context, places []state.Place, pl
 		record.Places = slices.DeleteFunc(record.Places, func(p state.Place) bool { return slices.ContainsFunc(cleared, p.Equal) })
 		return nil
 	})
+}
+
+// clear makes an old host's changes, and leaves in it those that were made.
+func (r *Reconciler) clear(ctx context.Context, old *OldHost) error {
+	reader := r.recordsAt(old.place)
+	readErr := reader.Collect(ctx) // its records of what it delivered go with the jobs
+	done, err := reader.Target.Apply(ctx, old.Changes)
+	old.Changes = old.Changes[:done]
+	if err != nil {
+		old.remember, err = true, old.notCleared(err)
+	}
+	return errors.Join(readErr, reader.RequeueFrom(ctx, old.Changes), err)
 }

@@ -1,19 +1,17 @@
 package reconcile
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/errs"
-	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
 	"keeptime/internal/config"
-	"keeptime/internal/state"
-	"keeptime/internal/workspace"
+	"keeptime/internal/reconcile/single"
+	"keeptime/internal/schedule"
 )
+
+// The files plan*.go and diff.go are pure: they work on what has been gathered, and read neither disk nor host.
 
 // Plan is what it would take to make the hosts hold the declared jobs.
 type Plan struct {
@@ -22,8 +20,9 @@ type Plan struct {
 	Installed []adapters.Installed
 	Changes   []adapters.Change
 	Blockers  []Blocker
-	Warnings  []string // about what keeps jobs from working on the hosts
-	Advice    []string // about the declaration
+	// Warnings are about what keeps jobs from working, or from being heard. HostWarnings is the host's part of them.
+	Warnings, HostWarnings []string
+	Advice                 []string // about the declaration
 	// Unsent is the part of the Advice that is about output with nowhere to go.
 	Unsent []string
 	// EarlierForm counts the installed jobs that behave as declared, but spell out an earlier default.
@@ -34,17 +33,59 @@ type Plan struct {
 	Successors map[string]string
 	// OtherWorkspace is set if a workspace that still exists installed jobs under our keys. Then nothing is applied.
 	OtherWorkspace string
+	// HostVariables are those that the host would give a new job.
+	HostVariables []string
 
-	// skips reports whether a change must not be made, because its job is blocked or out of scope.
-	skips func(adapters.Change) bool
-	// profileLost is true if the reminder is blocked because the owner's profile is lost.
-	profileLost bool
-	// unknownHosts has an error for each old host that this release cannot even open.
-	unknownHosts []error
-	// hostFault says why the host will not run its jobs.
-	hostFault     error
-	findings      adapters.Findings
-	hostVariables []string
+	declared Declaration
+	facts    Facts
+	// scope is that of the facts, widened to both names of a renamed job.
+	scope Scope
+	// blocked has the keys under which nothing may change, in the scope or not.
+	blocked map[string]bool
+	// faults are what else keeps the hosts from being in sync.
+	faults []error
+}
+
+// NewPlan works out the changes that turn the installed jobs into the declared ones.
+func NewPlan(declared Declaration, installed adapters.Listing, facts Facts) (*Plan, error) {
+	p := &Plan{
+		Host: facts.Host, Desired: slices.Clone(declared.Jobs), Installed: slices.Clone(installed.Jobs), HostVariables: installed.HostVariables,
+		HostWarnings: slices.Concat(installed.Warnings, facts.Warnings), Advice: slices.Clone(declared.Advice), Unsent: declared.Unsent,
+		Successors: declared.Config.Successors(), declared: declared, facts: facts, blocked: map[string]bool{},
+	}
+	p.scope = widenToRenamed(facts.Scope, declared.Config.Jobs)
+	if !p.scope.TakeOver {
+		p.OtherWorkspace = facts.OtherWorkspace
+	}
+	if !p.scope.RemoveAll {
+		p.faults = append(p.faults, installed.Fault)
+	}
+	if installed.OnlyArguments && !p.scope.Rewrite {
+		p.applyTodaysDefaults()
+	}
+	p.findRenames()
+	p.keepOffsets()
+
+	p.blocked[p.reminderKey()] = declared.ProfileErr != nil
+	for _, blocker := range declared.Blockers {
+		p.block(blocker.Key, blocker.Reason)
+	}
+	p.applyPauses()
+	p.blockObstructed()
+	p.blockPutBack()
+	p.blockRenames()
+
+	p.Changes = slices.DeleteFunc(Diff(p.Desired, p.Installed), p.skips)
+	p.leavePastRuns()
+	p.linkRenames()
+	if !declared.Config.ListsJobs && slices.ContainsFunc(p.Changes, func(c adapters.Change) bool { return c.Key != p.reminderKey() }) {
+		return nil, fmt.Errorf("%s has no `jobs:` key or nothing under it, as if it had been cut short, and %s holds jobs of ours; "+
+			"to remove them, write `jobs: {}`", declared.Config.Dir.ConfigFile(), p.Host)
+	}
+
+	p.warnOfCopies()
+	p.Warnings = slices.Concat(p.HostWarnings, p.warnOfUnheard())
+	return p, nil
 }
 
 // Pending counts the changes on all hosts.
@@ -62,128 +103,131 @@ func (p *Plan) Err() error {
 		return fmt.Errorf("the installed jobs belong to the workspace %s, which still exists; "+
 			"give --take-over to make them this one's, or give this workspace another `agent`", p.OtherWorkspace)
 	}
-	return errors.Join(p.hostFault, joinBlockers(p.Blockers), errors.Join(p.unknownHosts...))
+	return errors.Join(errors.Join(p.faults...), JoinBlockers(p.Blockers))
 }
 
-// Plan lists the hosts and compares them with the declared jobs. It writes nothing.
-func (r *Reconciler) Plan(ctx context.Context, scope Scope) (*Plan, error) {
-	record, err := state.InstalledFile(r.Config.Dir).Load()
-	if err != nil {
-		return nil, err
-	}
-	plan, err := r.planHere(ctx, r.declareFor(scope), scope)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.checkNames(scope.Names, plan.Installed); err != nil {
-		return nil, err
-	}
-	r.warnOfUnknownChannels(record, plan)
-	r.planOldHosts(ctx, record.Places, plan, scope)
-	r.warnOfTwins(ctx, plan)
-	r.warnOfUnheard(plan)
-	return plan, nil
-}
-
-// planHere plans for the present host alone.
-func (r *Reconciler) planHere(ctx context.Context, d Declaration, scope Scope) (*Plan, error) {
-	listing, err := r.Target().List(ctx, r.Place.Prefix)
-	if err != nil {
-		return nil, err
-	}
-	earlierForm := r.applyTodaysDefaults(listing, scope)
-	scope = r.withRenamed(scope)
-	renames := r.renames(listing.Jobs, scope)
-	d = r.blockIfLost(d, listing.Jobs)
-	// The steps below change these two lists, and an apply needs the caller's unchanged for its next plan.
-	d.Jobs, d.Blockers = slices.Clone(d.Jobs), slices.Clone(d.Blockers)
-	r.applyPauses(&d, listing.Jobs, renames)
-	r.keepOffsets(d.Jobs, listing.Jobs, renames)
-	d.Jobs = r.spellAsInstalled(d.Jobs, listing.Jobs, scope)
-	found, err := r.blockObstructed(ctx, &d)
-	if err != nil {
-		return nil, err
-	}
-	listing.Warnings = append(listing.Warnings, errs.Messages(r.blockPutBack(ctx, &d))...)
-	listing.Warnings = append(listing.Warnings, found.Warnings...)
-	plan := &Plan{Host: r.Target().Info().Name, Desired: d.Jobs, Installed: listing.Jobs, Warnings: listing.Warnings, Advice: d.Advice}
-	plan.profileLost, plan.EarlierForm, plan.Unsent = d.Lost != nil, earlierForm, d.AwaitsOwner
-	plan.findings, plan.hostVariables = found, listing.HostVariables
-	plan.Renames, plan.Successors = renames, r.successors(scope)
-	if !scope.RemoveAll {
-		plan.hostFault = listing.Fault
-	}
-	if !scope.TakeOver {
-		plan.OtherWorkspace = r.otherWorkspace(listing.Jobs)
-	}
-	blocked := map[string]bool{r.ReminderKey(): d.profileErr != nil}
-	for _, blocker := range d.Blockers {
-		blocked[blocker.Key] = true
-		if scope.covers(r.Name(blocker.Key)) {
-			plan.Blockers = append(plan.Blockers, blocker)
+// InSync names the jobs that the host holds as they are declared.
+func (p *Plan) InSync() (names []string) {
+	for _, job := range p.Installed {
+		if !p.blocked[job.Key] && !slices.ContainsFunc(p.Changes, func(c adapters.Change) bool { return c.Key == job.Key }) {
+			names = append(names, p.name(job.Key))
 		}
 	}
-	plan.skips = func(c adapters.Change) bool {
-		return blocked[c.Key] || !scope.covers(r.Name(c.Key)) || c.Action == adapters.Remove && (d.profileBroken() || plan.profileLost)
-	}
-	r.blockRenames(plan, blocked, scope)
-	plan.Changes = slices.DeleteFunc(Diff(d.Jobs, listing.Jobs), plan.skips)
-	r.leavePastRuns(plan)
-	plan.linkRenames()
-
-	changesAJob := slices.ContainsFunc(plan.Changes, func(c adapters.Change) bool { return c.Key != r.ReminderKey() })
-	if changesAJob && !r.Config.ListsJobs && !scope.RemoveAll {
-		return nil, fmt.Errorf("%s has no `jobs:` key or nothing under it, as if it had been cut short, and %s holds jobs of ours; to remove them, write `jobs: {}`",
-			r.Config.Dir.ConfigFile(), plan.Host)
-	}
-	return plan, nil
+	return names
 }
 
-// applyTodaysDefaults changes the listed jobs to what `reconcile tick` makes of them, and counts those that differ.
-func (r *Reconciler) applyTodaysDefaults(listing adapters.Listing, scope Scope) (changed int) {
-	if !listing.OnlyArguments || scope.Rewrite {
-		return 0
-	}
-	for i, job := range listing.Jobs {
-		listing.Jobs[i].Job = r.Config.WithTodaysDefaults(job.Job)
-		if job.EarlierDefaults && len(differences(adapters.Installed{Job: job.Job}, listing.Jobs[i].Job)) > 0 {
-			changed++
+// Wanted returns the declared job with this key, as the host should hold it.
+func (p *Plan) Wanted(key string) (adapters.Job, bool) {
+	for i := range p.Desired {
+		if p.Desired[i].Key == key {
+			return p.Desired[i], true
 		}
 	}
-	return changed
+	return adapters.Job{}, false
 }
 
-// checkNames refuses a name that is neither declared nor installed.
-func (r *Reconciler) checkNames(names []string, installed []adapters.Installed) error {
-	if len(names) == 0 {
-		return nil
+func (p *Plan) name(key string) string { return p.declared.Config.NameOf(key) }
+
+func (p *Plan) reminderKey() string { return p.declared.Config.Prefix() + config.ReminderName }
+
+// block leaves a job as it is on the host.
+func (p *Plan) block(key, reason string) {
+	p.blocked[key] = true
+	if p.scope.Covers(p.name(key)) {
+		p.Blockers = append(p.Blockers, Blocker{Key: key, Reason: reason})
 	}
-	var known []string
-	for _, job := range r.Config.Jobs {
-		known = append(known, job.Name)
-	}
-	for _, job := range installed {
-		known = append(known, r.Name(job.Key))
-	}
-	slices.Sort(known)
-	known = slices.Compact(known)
-	var problems []error
-	for _, name := range names {
-		if why := r.Config.WhyAbsent(name); why != "" && !slices.Contains(known, name) {
-			problems = append(problems, errors.New(why))
-		} else if !slices.Contains(known, name) && name != config.ReminderName && name != CourierName {
-			problems = append(problems, fmt.Errorf("there is no job %q; %s", name, text.Suggest(name, known)))
-		}
-	}
-	return errors.Join(problems...)
 }
 
-// otherWorkspace returns the workspace that installed any of these jobs, if it is not this one and still exists.
-func (r *Reconciler) otherWorkspace(installed []adapters.Installed) string {
-	for _, job := range installed {
-		if job.Workspace != "" && !safefile.Same(string(r.Config.Dir), job.Workspace) && safefile.Exists(workspace.Dir(job.Workspace).ConfigFile()) {
-			return job.Workspace
+// touches reports whether the plan may write under a key.
+func (p *Plan) touches(key string) bool { return !p.blocked[key] && p.scope.Covers(p.name(key)) }
+
+// skips reports whether a change must not be made.
+func (p *Plan) skips(c adapters.Change) bool {
+	return !p.touches(c.Key) || c.Action == adapters.Remove && p.declared.RemovesNothing
+}
+
+// applyTodaysDefaults changes the installed jobs to what `reconcile tick` makes of them, and counts those that differ.
+func (p *Plan) applyTodaysDefaults() {
+	for i := range p.Installed {
+		if job := &p.Installed[i].Job; job.EarlierDefaults {
+			today := p.declared.Config.WithTodaysDefaults(*job)
+			if len(config.Compare(*job, today)) > 0 {
+				p.EarlierForm++
+			}
+			*job = today
 		}
 	}
-	return ""
+}
+
+// applyPauses blocks any job whose pause cannot be read, and disables the paused ones on a host that needs that. From
+// the end of a pause until its release, such a job is in sync whether it is enabled or not.
+func (p *Plan) applyPauses() {
+	if p.facts.Pauses == nil {
+		return
+	}
+	for i := range p.Desired {
+		job := &p.Desired[i]
+		switch pause := p.pauseOf(job.Key); {
+		case pause.Err != nil:
+			p.block(job.Key, pause.Err.Error())
+		case pause.NeedsRelease() && p.facts.DisablesToPause:
+			old, _ := adapters.Find(p.Installed, job.Key)
+			job.Disabled = job.Disabled || old.Disabled || pause.Holds(p.facts.Now)
+		}
+	}
+}
+
+// pauseOf returns the pause that a job will be in once it is installed.
+func (p *Plan) pauseOf(key string) PauseFact {
+	if from := p.RenamedFrom(key); from != "" && (p.holds(from) || !p.facts.TookOver[Rename{from, key}]) {
+		return p.facts.Pauses[from]
+	}
+	// A new job does not inherit the pause of a removed one that had its name.
+	if !p.holds(key) && p.facts.LastApply.WasRemoved(key) && p.name(key) != DeliverJobName {
+		return p.facts.PauseOfAll
+	}
+	return p.facts.Pauses[key]
+}
+
+func (p *Plan) holds(key string) bool {
+	_, found := adapters.Find(p.Installed, key)
+	return found
+}
+
+// blockObstructed blocks each job that the host would not run as declared, because of something there that is not ours.
+func (p *Plan) blockObstructed() {
+	for i := range p.Desired {
+		if key := p.Desired[i].Key; p.facts.Obstacles[key] != "" && !p.blocked[key] {
+			p.block(key, p.facts.Obstacles[key])
+		}
+	}
+}
+
+// leavePastRuns takes out the changes that would bring back a single run that is past. A host may have removed or
+// disabled it after it ran, and would run it again.
+func (p *Plan) leavePastRuns() {
+	now, kept := p.facts.Now, p.Changes[:0]
+	for _, c := range p.Changes {
+		at, isPast := single.Past(c.New, now)
+		switch {
+		case !isPast:
+			kept = append(kept, c)
+		case c.Action == adapters.Create:
+			if !c.New.Disabled && !p.facts.LastApply.WasInstalledBy(c.Key, at) {
+				p.Advice = append(p.Advice, fmt.Sprintf("%s is not installed, because its time, %s, is past", p.name(c.Key), schedule.ShowIn(at, c.New.Zone)))
+			}
+		case c.Old.Cron != c.New.Cron || c.Old.Workspace != c.New.Workspace: // what the host holds is no longer wanted
+			kept = append(kept, adapters.Change{Action: adapters.Remove, Key: c.Key, Old: c.Old})
+		case c.New.Disabled && !c.Old.Disabled, now.Sub(at) < c.New.CatchUp: // only tick catches up, and it repeats no run
+			kept = append(kept, c)
+		}
+	}
+	p.Changes = kept
+}
+
+// wantsPastRun reports whether the job that is declared under key is a single run that is past.
+func (p *Plan) wantsPastRun(key string) bool {
+	job, _ := p.Wanted(key)
+	_, isPast := single.Past(job, p.facts.Now)
+	return isPast
 }

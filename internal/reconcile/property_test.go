@@ -10,11 +10,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"keeptime/adapters"
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/config"
 	"keeptime/internal/hosts"
 	"keeptime/internal/schedule"
 	"keeptime/internal/state"
+	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
 
@@ -30,14 +32,14 @@ func drawJobs(t *rapid.T, dir string) []config.Job {
 	word := rapid.OneOf(rapid.SampledFrom(hosttest.AwkwardArguments), rapid.StringMatching(`[^\x00]{0,5}`))
 	return rapid.SliceOfDistinct(rapid.Custom(func(t *rapid.T) config.Job {
 		s, _ := schedule.Parse(rapid.SampledFrom([]string{"@daily", "*/7 1-3 * jan MON"}).Draw(t, "cron"), rapid.SampledFrom([]string{"UTC", "Asia/Kolkata"}).Draw(t, "zone"))
-		return config.Job{
-			Name: rapid.StringMatching(`[a-c]{1,2}`).Draw(t, "name"), Schedule: s, Dir: dir, Timeout: time.Minute,
+		return config.Job{Schedule: s, Job: adapters.Job{
+			Key: "keeptime:main:" + rapid.StringMatching(`[a-c]{1,2}`).Draw(t, "name"), Cron: s.Cron.String(), Zone: s.Zone.String(), Workspace: dir, Dir: dir, Timeout: time.Minute,
 			Command:  append([]string{"/bin/x"}, rapid.SliceOfN(word, 0, 4).Draw(t, "args")...),
 			Env:      rapid.MapOf(rapid.SampledFrom([]string{"A", "B"}), word).Draw(t, "env"),
 			CatchUp:  time.Duration(rapid.IntRange(0, 30).Draw(t, "catch up")) * time.Minute,
 			Disabled: rapid.Bool().Draw(t, "disabled"),
-		}
-	}), func(job config.Job) string { return job.Name }).Draw(t, "jobs")
+		}}
+	}), func(job config.Job) string { return job.Key }).Draw(t, "jobs")
 }
 
 func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
@@ -59,7 +61,7 @@ func TestAnyDeclarationConvergesIntoAnyCrontab(t *testing.T) {
 		}
 		cfg := &config.Config{Dir: workspace.Dir(dir), Namespace: "keeptime", Agent: "main", ListsJobs: true, Path: []string{bin}}
 		place := state.Place{Host: "crontab", Settings: map[string]string{"file": path}, Prefix: cfg.Prefix()}
-		r := &Reconciler{Config: cfg, Place: place, Hosts: &hosts.Pool{Config: cfg}}
+		r := &Reconciler{Config: cfg, Place: place, Hosts: &hosts.Pool{Config: cfg, Ticker: &tick.Ticker{}}}
 		for range 2 {
 			cfg.Jobs = drawJobs(rt, dir)
 			if _, err := r.Apply(t.Context(), Scope{}); err != nil {

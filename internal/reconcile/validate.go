@@ -15,6 +15,8 @@ type Validation struct {
 	Declaration
 	lint.Findings
 	Elsewhere int // how many jobs are for other machines
+	// FreshClone is true if this copy of the workspace has no profile, and was never applied to its host.
+	FreshClone bool
 }
 
 // Validate checks the workspace without contacting the host. A job for another machine is checked like the rest,
@@ -23,21 +25,22 @@ type Validation struct {
 // A lost profile is a blocker here only if this copy of the workspace has been applied with it. A fresh clone has no
 // profile either, and its files are valid.
 func (r *Reconciler) Validate() (Validation, error) {
-	d := r.Declare()
+	dir := r.Config.Dir
+	record := state.LastApply(dir)
+	profile, profileErr := owner.LoadProfile(dir)
+	d := r.declarer(profile, profileErr, record.Owner != nil)
+	d.addAll(Scope{})
 	var elsewhere []adapters.Job
 	for _, declared := range r.Config.Elsewhere {
-		job, err := r.hostJob(declared, &d)
+		job, err := d.forHost(declared)
 		if err != nil {
-			d.Blockers = append(d.Blockers, Blocker{Key: r.Place.Prefix + declared.Name, Reason: err.Error()})
+			d.block(job.Key, err)
 		}
 		elsewhere = append(elsewhere, job)
 	}
-	applied := slices.ContainsFunc(state.LastApply(r.Config.Dir).Places, func(place state.Place) bool { return !place.ByFlag })
-	d.FreshClone = !applied && !owner.HasProfile(r.Config.Dir)
-	if d.Lost != nil && state.LastRoute(r.Config.Dir) != nil {
-		d.Blockers = append(d.Blockers, Blocker{Key: r.ReminderKey(), Reason: d.Lost.Error()})
-	}
-	found := lint.Check(d.Jobs)
+	wasApplied := slices.ContainsFunc(record.Places, func(place state.Place) bool { return !place.ByFlag })
+	found := Validation{Declaration: d.Declaration, Findings: lint.Check(d.Jobs), Elsewhere: len(elsewhere)}
 	found.Mistakes = append(found.Mistakes, lint.Check(elsewhere).Mistakes...)
-	return Validation{Declaration: d, Findings: found, Elsewhere: len(elsewhere)}, errors.Join(r.Config.EmptyJobs, d.Err())
+	found.FreshClone = !wasApplied && !owner.HasProfile(dir)
+	return found, errors.Join(r.Config.EmptyJobs, JoinBlockers(d.Blockers))
 }

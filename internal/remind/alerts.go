@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/setup"
 	"keeptime/internal/state"
 )
 
@@ -49,7 +50,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 	}
 
 	if address != nil {
-		file, err := s.DeclareChannel(route.Channel, *address)
+		file, err := setup.DeclareChannel(s.Config.Dir, route.Channel, *address)
 		if err != nil {
 			return cli.Result{}, err
 		}
@@ -95,7 +96,7 @@ func (s Setup) chooseRoute(ctx context.Context, to adapters.Delivery) (route sta
 		if err != nil {
 			return route, nil, err
 		}
-		name = s.NameFor(address)
+		name = setup.NameFor(s.Config.Dir, s.Channels, address)
 		if !channels.Has(name) {
 			channels, undeclared = channels.With(name, address), &address
 		}

@@ -159,7 +159,7 @@ func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) er
 
 // apply applies the named jobs, the job that delivers messages, and the jobs that were in sync. It warns if others are out of sync.
 func (s Setup) apply(ctx context.Context, names ...string) (warnings []string, plan *reconcile.Plan, err error) {
-	plan, err = s.Apply(ctx, reconcile.Scope{Names: slices.Concat(names, s.inSync, []string{reconcile.CourierName})})
+	plan, err = s.Apply(ctx, reconcile.Scope{Names: slices.Concat(names, s.inSync, []string{reconcile.DeliverJobName})})
 	if err != nil {
 		return nil, plan, err
 	}
@@ -210,4 +210,13 @@ func (s Setup) Test(ctx context.Context) (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	return cli.Result{Summary: "Sent a test message on " + route.Channel + "."}, nil
+}
+
+// JobsInSync names the jobs that the host holds as they are declared.
+func (s Setup) JobsInSync(ctx context.Context) ([]string, error) {
+	plan, err := s.PlanOwn(ctx, reconcile.Scope{})
+	if err != nil {
+		return nil, err
+	}
+	return plan.InSync(), nil
 }

@@ -44,6 +44,12 @@ func (i Installed) WasRemoved(key string) bool {
 	return len(i.Places) > 0 && i.Since[key].IsZero() || slices.Contains(i.Removed, key)
 }
 
+// WasInstalledBy reports whether a job has had its present schedule since a time, or longer.
+func (i Installed) WasInstalledBy(key string, at time.Time) bool {
+	since, ok := i.Since[key]
+	return ok && !since.After(at)
+}
+
 // HeartbeatKeys returns the keys of the installed jobs that run the heartbeat. If they were never recorded, it asks the
 // declared jobs, and goes by the name for an installed job that they do not mention. config may be nil.
 func (i Installed) HeartbeatKeys(cfg *config.Config) []string {

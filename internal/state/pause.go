@@ -171,3 +171,25 @@ func savePauseRecord(d workspace.Dir, key string, record pauseRecord) error {
 	}
 	return nil
 }
+
+// ReleasePauses records that the host no longer has a job disabled for its pauses.
+func ReleasePauses(d workspace.Dir, key string) error {
+	all, allErr := LoadPauseOfAll(d)
+	pauses, err := LoadPauses(d, key, all)
+	if err := cmp.Or(allErr, err); err != nil {
+		return err
+	}
+	pauses.Own.Released, pauses.Shared.Released = !pauses.Own.Since.IsZero(), !pauses.Shared.Since.IsZero()
+	return SetPauses(d, key, pauses)
+}
+
+// ReleasePauseOfAll is called once every job has been released that could be. If the pause of all jobs is over, it
+// records that no job is disabled for it, so that none that is added later needs a release.
+func ReleasePauseOfAll(d workspace.Dir, now time.Time) error {
+	all, _ := LoadPauseOfAll(d) // one that cannot be read blocks the jobs
+	if !all.NeedsRelease() || all.Holds(now) {
+		return nil
+	}
+	all.Released = true
+	return SetPauseOfAll(d, all)
+}

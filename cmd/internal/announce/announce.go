@@ -16,7 +16,7 @@ var Flag = cli.Switch("announce", "for scheduled runs: put any news in the queue
 
 func announcer(call *cli.Call, program workspace.Program) (delivery.Announcer, error) {
 	dir, err := workspace.Locate(call.String("workspace"))
-	return delivery.Announcer{Queue: wire.Courier(call, dir), Source: program, Active: call.Bool("announce") && !call.DryRun}, err
+	return delivery.Announcer{Queue: wire.Queue(call, dir), Source: program, Active: call.Bool("announce") && !call.DryRun}, err
 }
 
 // Open loads the workspace, which these runners can do without: even with no home folder, unless they announce.

@@ -23,7 +23,7 @@ func rewordNudge(ctx context.Context, dir workspace.Dir, now clock.Clock, cause 
 	}
 	watcher := obligation.Watcher{Config: settings.Config, Settings: settings.Obligations, Clock: now}
 	for _, job := range settings.Jobs {
-		if settings.Place.Prefix+job.Name == cause.Job {
+		if job.Key == cause.Job {
 			watcher.Env, err = environmentOf(settings.Config, job)
 		}
 	}

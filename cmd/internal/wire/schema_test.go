@@ -12,7 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/setup"
 	"keeptime/internal/workspace"
 )
 
@@ -97,7 +97,7 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fresh, err := reconcile.Init(t.Context(), workspace.Dir(t.TempDir()), reconcile.Choices{Host: "crontab"}, true, nil)
+	fresh, err := setup.Init(t.Context(), workspace.Dir(t.TempDir()), setup.Choices{Host: "crontab"}, true, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

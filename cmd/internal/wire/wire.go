@@ -49,14 +49,14 @@ func Open(call *cli.Call, dir workspace.Dir, readOnly bool) (Workspace, error) {
 		return Workspace{}, err
 	}
 	pool := &hosts.Pool{Config: settings.Config, Ticker: Ticker(call), ReadOnly: readOnly, Progress: call.Progress}
-	r := &reconcile.Reconciler{Config: settings.Config, Channels: settings.Channels, Place: place, Hosts: pool, Courier: Courier(call, dir), Clock: call.Clock}
+	r := &reconcile.Reconciler{Config: settings.Config, Channels: settings.Channels, Place: place, Hosts: pool, Queue: Queue(call, dir), Clock: call.Clock}
 	return Workspace{r, settings}, nil
 }
 
 // Ticker runs jobs for the hosts that only wake them.
 func Ticker(call *cli.Call) *tick.Ticker {
-	courier := func(dir workspace.Dir) delivery.Queue { return Courier(call, dir) }
-	return &tick.Ticker{Clock: call.Clock, Policy: remind.TickPolicy{}, Queue: courier}
+	queue := func(dir workspace.Dir) delivery.Queue { return Queue(call, dir) }
+	return &tick.Ticker{Clock: call.Clock, Policy: remind.TickPolicy{}, Queue: queue}
 }
 
 // WithWorkspace makes an action out of work that needs the workspace and its host.

@@ -5,11 +5,11 @@ import (
 
 	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/control"
 )
 
 // dryRun shows what a run would start. It names the variables, and shows no value.
-func dryRun(job reconcile.Found) cli.Result {
+func dryRun(job control.Found) cli.Result {
 	variables, err := job.VariableNames()
 	rows := actionRows(job.Job)
 	if len(job.Command) > 0 {

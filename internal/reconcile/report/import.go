@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/config"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/adopt"
 )
 
 const noOverlap = "One thing differs from before: a job no longer overlaps itself. A slot that comes while it still runs is skipped."
@@ -37,7 +38,7 @@ type leftOutJob struct {
 }
 
 // Import prints the foreign jobs as YAML. All else that it says is in comments, so the output is valid as it stands.
-func Import(found *reconcile.Import) (cli.Result, error) {
+func Import(found *adopt.Import) (cli.Result, error) {
 	data, err := describeImport(found)
 	if err != nil {
 		return cli.Result{}, err
@@ -47,7 +48,7 @@ func Import(found *reconcile.Import) (cli.Result, error) {
 	if len(found.Jobs) > 0 {
 		result.Summary = fmt.Sprintf("%s to import from %s%s. Nothing was written; `reconcile import --adopt` takes them over.",
 			text.Count(len(found.Jobs), "job"), found.Host, leftOutCount(found))
-		if found.OnlyWakes {
+		if hasCronLines(found) {
 			remarks = append(remarks, noOverlap)
 		}
 	}
@@ -56,7 +57,7 @@ func Import(found *reconcile.Import) (cli.Result, error) {
 }
 
 // Adopted says what was taken over, and what else the apply after it changed.
-func Adopted(found *reconcile.Import, applied *reconcile.Plan) (cli.Result, error) {
+func Adopted(found *adopt.Import, applied *reconcile.Plan) (cli.Result, error) {
 	data, err := describeImport(found)
 	result := cli.Result{Data: data, Summary: fmt.Sprintf("Nothing to import from %s%s.", found.Host, leftOutCount(found))}
 	for _, job := range data.Jobs {
@@ -76,14 +77,14 @@ func Adopted(found *reconcile.Import, applied *reconcile.Plan) (cli.Result, erro
 	if len(found.Jobs) > 0 {
 		result.Status = "applied"
 		result.Summary = fmt.Sprintf("Adopted %s in %s%s. The originals are switched off, not deleted.", text.Count(len(found.Jobs), "job"), found.Host, leftOutCount(found))
-		if found.OnlyWakes {
+		if hasCronLines(found) {
 			result.Details = append(result.Details, noOverlap)
 		}
 	}
 	return result, err
 }
 
-func describeImport(found *reconcile.Import) (importData, error) {
+func describeImport(found *adopt.Import) (importData, error) {
 	data := importData{Host: found.Host, Jobs: []importedJob{}, LeftOut: []leftOutJob{}}
 	var yaml strings.Builder
 	for _, job := range found.Jobs {
@@ -112,7 +113,7 @@ func describeImport(found *reconcile.Import) (importData, error) {
 	return data, nil
 }
 
-func notesOn(job reconcile.ImportedJob) (notes []string) {
+func notesOn(job adopt.Job) (notes []string) {
 	if job.YAML == nil && job.Name != config.ReminderName {
 		return []string{"keeptime.yaml declares it already, so only the original is switched off"}
 	}
@@ -137,9 +138,13 @@ func leftOutLines(data importData) (lines []string) {
 	return lines
 }
 
-func leftOutCount(found *reconcile.Import) string {
+func leftOutCount(found *adopt.Import) string {
 	if len(found.LeftOut) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("; %d left out", len(found.LeftOut))
+}
+
+func hasCronLines(found *adopt.Import) bool {
+	return slices.ContainsFunc(found.Jobs, func(job adopt.Job) bool { return job.Original.IsCronLine })
 }

@@ -12,7 +12,7 @@ import (
 	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/status"
 	"keeptime/internal/schedule"
 )
 
@@ -21,36 +21,36 @@ const failureLines = 10
 
 // jobDetails is what `status NAME` adds to a job's JSON. Like the text, it holds no destination and no monitor's URL.
 type jobDetails struct {
-	Command     []string       `json:"command,omitempty"`
-	Prompt      string         `json:"prompt,omitempty"`
-	Dir         string         `json:"dir,omitempty"`
-	TimeoutMS   int64          `json:"timeout_ms"`
-	CatchUpMS   int64          `json:"catch_up_ms"`
-	Deliver     string         `json:"deliver"`
-	Alert       string         `json:"alert"`
-	AlertAfter  int            `json:"alert_after"`
-	Retries     int            `json:"retries"`
-	RetryWaitMS int64          `json:"retry_wait_ms"`
-	Monitored   bool           `json:"monitored"`
-	LastFailure *adapters.Run  `json:"last_failure,omitempty"`
-	Runs        []adapters.Run `json:"runs"`
-	optionalSettings
+	Command     []string          `json:"command,omitempty"`
+	Prompt      string            `json:"prompt,omitempty"`
+	Dir         string            `json:"dir,omitempty"`
+	TimeoutMS   int64             `json:"timeout_ms"`
+	CatchUpMS   int64             `json:"catch_up_ms"`
+	Deliver     string            `json:"deliver"`
+	Alert       string            `json:"alert"`
+	AlertAfter  int               `json:"alert_after"`
+	Retries     int               `json:"retries"`
+	RetryWaitMS int64             `json:"retry_wait_ms"`
+	Monitored   bool              `json:"monitored"`
+	LastFailure *adapters.Run     `json:"last_failure,omitempty"`
+	Runs        []adapters.Run    `json:"runs"`
+	Env         map[string]string `json:"env,omitempty"`
 }
 
 // Job shows in full the one job of a status.
-func Job(status *reconcile.Status) cli.Result {
-	job := status.Jobs[0]
-	result, data := summarize(status)
-	data.Jobs[0].jobDetails = &jobDetails{
+func Job(read *status.Status) cli.Result {
+	job := read.Jobs[0]
+	result, data := summarize(read)
+	details := jobDetails{
 		Command: job.Command, Prompt: job.Prompt, Dir: job.Dir,
 		TimeoutMS: job.Timeout.Milliseconds(), CatchUpMS: job.CatchUp.Milliseconds(),
 		Deliver: destination(job.Delivery), Alert: destination(job.AlertsTo), AlertAfter: max(job.AlertAfter, 1),
 		Retries: job.Retries, RetryWaitMS: job.RetryWait.Milliseconds(), Monitored: job.PingURL != "" || job.PingURLFile != "",
-		LastFailure: job.LastFailure, Runs: cli.List(job.Recent), optionalSettings: optionalSettingsOf(job),
+		LastFailure: job.LastFailure, Runs: cli.List(job.Recent), Env: shownVariables(job.Env),
 	}
-	result.Data = data
+	result.Data = statusData[jobInFull]{data.Host, data.Transport, []jobInFull{{data.Jobs[0], details, otherSettings(job)}}, data.Absent}
 	result.Details = cli.Table(slices.Concat(settingRows(job), pauseRows(job), stateRows(job)))
-	result.Details = append(result.Details, status.Absent...)
+	result.Details = append(result.Details, read.Absent...)
 	if run := job.LastFailure; run != nil {
 		result.Details = append(result.Details, "", "Last failure:", "  "+runLine(*run, job.Zone))
 		if strings.TrimSpace(run.Output) != "" {
@@ -68,17 +68,14 @@ func Job(status *reconcile.Status) cli.Result {
 	return result
 }
 
-func settingRows(job reconcile.JobStatus) [][]string {
+func settingRows(job status.Job) [][]string {
 	rows := [][]string{{"Job:", job.Key}}
-	if job.Declared.Description != "" {
-		rows = append(rows, []string{"Description:", job.Declared.Description})
-	}
 	if job.Cron == "" { // blocked, and never installed
 		return rows
 	}
 	rows = append(rows, []string{"Schedule:", schedule.Capitalize(job.Cron) + " in " + job.Zone})
 	rows = append(rows, actionRows(job.Job)...)
-	rows = append(rows, optionalRows(job)...)
+	rows = append(rows, otherRows(job)...)
 	alert := destination(job.AlertsTo)
 	if job.AlertAfter > 1 {
 		alert += fmt.Sprintf(", after %d failures in a row", job.AlertAfter)
@@ -103,16 +100,16 @@ func settingRows(job reconcile.JobStatus) [][]string {
 	}...)
 }
 
-func stateRows(job reconcile.JobStatus) [][]string {
+func stateRows(job status.Job) [][]string {
 	waiting := strconv.Itoa(len(job.Waiting))
 	if len(job.Waiting) > 0 {
 		oldest := job.Waiting[0]
-		waiting += strings.TrimSuffix(", since "+reconcile.LocalTime(oldest.Queued, job.Zone)+": "+oldest.Error, ": ")
+		waiting += strings.TrimSuffix(", since "+schedule.ShowIn(oldest.Queued, job.Zone)+": "+oldest.Error, ": ")
 	}
 	return [][]string{
 		{"In sync:", syncState(job)},
 		{"Next run:", nextRun(job)},
-		{"Last success:", reconcile.LocalTime(job.LastSuccess, job.Zone)},
+		{"Last success:", schedule.ShowIn(job.LastSuccess, job.Zone)},
 		{"Failures in a row:", strconv.Itoa(job.Failures)},
 		{"Waiting messages:", waiting},
 	}

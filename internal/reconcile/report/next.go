@@ -9,7 +9,7 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/status"
 	"keeptime/internal/schedule"
 )
 
@@ -37,7 +37,7 @@ type comingRun struct {
 }
 
 // Next lists the coming runs in time order, all in one zone.
-func Next(forecast *reconcile.Forecast, zone *time.Location, withTimeline bool) cli.Result {
+func Next(forecast *status.Forecast, zone *time.Location, withTimeline bool) cli.Result {
 	data := listRuns(forecast, zone)
 	data.Paused = cli.List(forecast.Paused)
 	result := cli.Result{Data: data, Warnings: slices.Concat(forecast.Plan.Warnings, errs.Messages(forecast.Plan.Err()))}
@@ -67,7 +67,7 @@ func Next(forecast *reconcile.Forecast, zone *time.Location, withTimeline bool) 
 	return result
 }
 
-func listRuns(forecast *reconcile.Forecast, zone *time.Location) nextData {
+func listRuns(forecast *status.Forecast, zone *time.Location) nextData {
 	data := nextData{From: forecast.From.In(zone), Until: forecast.Until.In(zone), Runs: []comingRun{}, More: []string{}, AtBoot: []string{}}
 	for _, job := range forecast.Jobs {
 		if job.Starts.Cron.AtBoot() {
@@ -95,7 +95,7 @@ func listRuns(forecast *reconcile.Forecast, zone *time.Location) nextData {
 }
 
 // timeline draws a row for each job that runs, with a mark in each cell of time that holds a run.
-func timeline(forecast *reconcile.Forecast) []string {
+func timeline(forecast *status.Forecast) []string {
 	span := forecast.Until.Sub(forecast.From)
 	edge := func(cell int) time.Time { return forecast.From.Add(span * time.Duration(cell) / timelineCells) }
 	rows := [][]string{{"", fmt.Sprintf("now%*s", timelineCells-len("now"), "+"+text.Duration(span))}}

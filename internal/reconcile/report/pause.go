@@ -5,12 +5,14 @@ import (
 	"time"
 
 	"keeptime/internal/cli"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/control"
+	"keeptime/internal/reconcile/status"
+	"keeptime/internal/schedule"
 	"keeptime/internal/state"
 )
 
 // Paused says what `reconcile pause` or `reconcile resume` did.
-func Paused(request reconcile.PauseRequest, done reconcile.PauseResult) cli.Result {
+func Paused(request control.PauseRequest, done control.PauseResult) cli.Result {
 	result := cli.Result{Summary: "Nothing was changed.", Data: struct {
 		Changed   []string  `json:"changed"`
 		Unchanged []string  `json:"unchanged"`
@@ -52,21 +54,21 @@ func pauseOfAllGoesOn(all state.Pause, resumed bool) string {
 }
 
 // pauseState describes the pause of a job that has one.
-func pauseState(job reconcile.JobStatus) string {
+func pauseState(job status.Job) string {
 	if job.Pause.Until.IsZero() {
 		return "paused"
 	}
-	return "paused until " + reconcile.LocalTime(job.Pause.Until, job.Zone)
+	return "paused until " + schedule.ShowIn(job.Pause.Until, job.Zone)
 }
 
 // pauseRows is the row that `status NAME` adds for a paused job.
-func pauseRows(job reconcile.JobStatus) [][]string {
+func pauseRows(job status.Job) [][]string {
 	if !job.Paused {
 		return nil
 	}
 	end := "with no end"
 	if !job.Pause.Until.IsZero() {
-		end = "until " + reconcile.LocalTime(job.Pause.Until, job.Zone)
+		end = "until " + schedule.ShowIn(job.Pause.Until, job.Zone)
 	}
-	return [][]string{{"Paused:", "since " + reconcile.LocalTime(job.Pause.Since, job.Zone) + ", " + end}}
+	return [][]string{{"Paused:", "since " + schedule.ShowIn(job.Pause.Since, job.Zone) + ", " + end}}
 }

@@ -13,11 +13,12 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/control"
+	"keeptime/internal/schedule"
 )
 
 // Run shows a run that was started by hand, or with nil a dry run. The error says how the job failed.
-func Run(job reconcile.Found, run *adapters.Run) (cli.Result, error) {
+func Run(job control.Found, run *adapters.Run) (cli.Result, error) {
 	result := cli.Result{Warnings: job.Warnings}
 	if run == nil {
 		return dryRun(job), nil
@@ -47,7 +48,7 @@ func Run(job reconcile.Found, run *adapters.Run) (cli.Result, error) {
 }
 
 // Logs shows a job's runs, oldest first.
-func Logs(job reconcile.Found, runs []adapters.Run, sent []delivery.Message) cli.Result {
+func Logs(job control.Found, runs []adapters.Run, sent []delivery.Message) cli.Result {
 	result := cli.Result{Warnings: job.Warnings, Data: struct {
 		Runs []adapters.Run `json:"runs"`
 	}{cli.List(runs)}}
@@ -55,9 +56,9 @@ func Logs(job reconcile.Found, runs []adapters.Run, sent []delivery.Message) cli
 	if len(runs) == 0 {
 		result.Summary = job.Name + " has not run yet."
 	}
-	named := make([]reconcile.NamedRun, len(runs))
+	named := make([]control.NamedRun, len(runs))
 	for i, run := range runs {
-		named[i] = reconcile.NamedRun{Job: job.Name, Run: run}
+		named[i] = control.NamedRun{Job: job.Name, Run: run}
 	}
 	for _, run := range slices.Backward(withDelivered(named, sent)) {
 		result.Details = append(result.Details, runLine(run.Run, job.Zone))
@@ -67,15 +68,15 @@ func Logs(job reconcile.Found, runs []adapters.Run, sent []delivery.Message) cli
 }
 
 // AllLogs shows the runs of several jobs, oldest first.
-func AllLogs(runs []reconcile.NamedRun, sent []delivery.Message, zone *time.Location) cli.Result {
+func AllLogs(runs []control.NamedRun, sent []delivery.Message, zone *time.Location) cli.Result {
 	result := cli.Result{Summary: "No job has run yet.", Data: struct {
-		Runs []reconcile.NamedRun `json:"runs"`
+		Runs []control.NamedRun `json:"runs"`
 	}{cli.List(runs)}}
 	if len(runs) > 0 {
 		result.Summary = fmt.Sprintf("%s, with times in %s.", text.Count(len(runs), "run"), zone)
 	}
 	for _, run := range slices.Backward(withDelivered(runs, sent)) {
-		result.Details = append(result.Details, reconcile.LocalTime(run.Started, zone.String())+"  "+run.Job+"  "+outcomeLine(run.Run))
+		result.Details = append(result.Details, schedule.ShowIn(run.Started, zone.String())+"  "+run.Job+"  "+outcomeLine(run.Run))
 		result.Details = append(result.Details, outputLines(run.Run)...)
 	}
 	return result
@@ -83,11 +84,11 @@ func AllLogs(runs []reconcile.NamedRun, sent []delivery.Message, zone *time.Loca
 
 // withDelivered returns the runs, which are newest first, with each NO_REPLY replaced by the notices that the job
 // delivered between that run's start and the next.
-func withDelivered(runs []reconcile.NamedRun, sent []delivery.Message) []reconcile.NamedRun {
+func withDelivered(runs []control.NamedRun, sent []delivery.Message) []control.NamedRun {
 	runs = slices.Clone(runs)
 	lines := make([][]string, len(runs))
 	for _, m := range sent {
-		i := slices.IndexFunc(runs, func(run reconcile.NamedRun) bool {
+		i := slices.IndexFunc(runs, func(run control.NamedRun) bool {
 			return strings.HasSuffix(m.Job, ":"+run.Job) && !m.Delivered.Before(run.Started.Truncate(time.Second))
 		})
 		if i >= 0 && m.Kind == delivery.KindNotice && m.Printed.IsZero() { // a printed one is in its run's output
@@ -113,7 +114,7 @@ func outputLines(run adapters.Run) []string {
 
 // runLine is a run without its output.
 func runLine(run adapters.Run, zone string) string {
-	return reconcile.LocalTime(run.Started, zone) + "  " + outcomeLine(run)
+	return schedule.ShowIn(run.Started, zone) + "  " + outcomeLine(run)
 }
 
 func outcomeLine(run adapters.Run) string {

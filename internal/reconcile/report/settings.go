@@ -1,6 +1,8 @@
 package report
 
 import (
+	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -8,55 +10,55 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
-	"keeptime/internal/reconcile"
-	"keeptime/internal/schedule"
+	"keeptime/internal/config"
+	"keeptime/internal/reconcile/status"
 )
 
-// optionalSettings are those that `status NAME` shows only for a job that uses them.
-type optionalSettings struct {
-	Description    string            `json:"description,omitempty"`
-	Stdin          string            `json:"stdin,omitempty"`
-	Env            map[string]string `json:"env,omitempty"`
-	EnvFiles       []string          `json:"env_file,omitempty"`
-	KillAfterMS    int64             `json:"kill_after_ms,omitempty"`
-	OKExit         []int             `json:"ok_exit,omitempty"`
-	MailOutput     bool              `json:"mail_output,omitempty"`
-	KeepBackground bool              `json:"keep_background,omitempty"`
-	JitterMS       int64             `json:"jitter_ms,omitempty"`
-	Inherit        bool              `json:"inherit,omitempty"`
-	OnlyOn         []string          `json:"only_on,omitempty"`
-	RenamedFrom    []string          `json:"renamed_from,omitempty"`
+// summarized are the keys that `status NAME` shows for every job, in words of its own. Any other key gets a row and a
+// JSON field from config.Fields, if the job uses it.
+var summarized = []string{
+	"timezone", "prompt", "event", "script", "dir", "catch_up", "deliver.channel", "deliver.to", "deliver.account",
+	"alert.channel", "alert.to", "alert.account", "alert_after", "retries", "retry_wait", "ping_url", "ping_url_file",
 }
 
-func optionalSettingsOf(job reconcile.JobStatus) optionalSettings {
-	return optionalSettings{
-		Description: job.Declared.Description, Stdin: job.Stdin, Env: shownVariables(job.Env), EnvFiles: job.EnvFiles,
-		KillAfterMS: job.KillAfter.Milliseconds(), OKExit: job.OKExit, MailOutput: job.MailOutput, KeepBackground: job.KeepBackground,
-		JitterMS: job.Declared.Jitter.Milliseconds(), Inherit: job.Native.Inherit, OnlyOn: job.Declared.OnlyOn, RenamedFrom: job.Declared.RenamedFrom,
-	}
+// otherSettings returns those other keys. What a host does not store comes from keeptime.yaml.
+func otherSettings(job status.Job) []config.Setting {
+	shown := job.Declared
+	shown.Job = job.Job
+	shown.Description, shown.Jitter = job.Declared.Description, job.Declared.Jitter
+	return slices.DeleteFunc(shown.Settings(), func(s config.Setting) bool { return slices.Contains(summarized, s.Key) })
 }
 
-func optionalRows(job reconcile.JobStatus) (rows [][]string) {
-	add := func(used bool, label, value string) {
-		if used {
-			rows = append(rows, []string{label, value})
-		}
-	}
-	add(job.Stdin != "", "Input:", text.Shorten(onOneLine(job.Stdin), 200))
+func otherRows(job status.Job) (rows [][]string) {
 	env := shownVariables(job.Env)
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		rows = append(rows, []string{"Variable:", name + "=" + env[name]})
 	}
-	add(len(job.EnvFiles) > 0, "Env files:", strings.Join(job.EnvFiles, ", "))
-	add(job.KillAfter > 0, "Kill after:", text.Duration(job.KillAfter))
-	add(len(job.OKExit) > 0, "Good exit codes:", "0,"+schedule.List(job.OKExit))
-	add(job.MailOutput, "Mail:", "any output")
-	add(job.KeepBackground, "Background:", "keep")
-	add(job.Declared.Jitter > 0, "Jitter:", "up to "+text.Duration(job.Declared.Jitter))
-	add(job.Native.Inherit, "Inherit:", "yes")
-	add(len(job.Declared.OnlyOn) > 0, "Only on:", strings.Join(job.Declared.OnlyOn, ", "))
-	add(len(job.Declared.RenamedFrom) > 0, "Renamed from:", strings.Join(job.Declared.RenamedFrom, ", "))
+	for _, setting := range otherSettings(job) {
+		rows = append(rows, []string{setting.Label + ":", text.Shorten(onOneLine(setting.Text), 200)})
+	}
 	return rows
+}
+
+// jobInFull is the JSON of one job in `status NAME`.
+type jobInFull struct {
+	jobData
+	jobDetails
+	others []config.Setting
+}
+
+// MarshalJSON adds the other settings to the fields of the two structs.
+func (j jobInFull) MarshalJSON() ([]byte, error) {
+	type fixedFields jobInFull // without this method
+	object, err := json.Marshal(fixedFields(j))
+	for _, setting := range j.others {
+		if err == nil && setting.JSON != nil {
+			var value []byte
+			value, err = json.Marshal(setting.JSON)
+			object = fmt.Appendf(object[:len(object)-1], ",%q:%s}", setting.JSONName, value)
+		}
+	}
+	return object, err
 }
 
 // shownVariables leaves out those that every job has, and hides the values that look secret.

@@ -10,29 +10,30 @@ import (
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
-	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/single"
+	"keeptime/internal/reconcile/status"
 	"keeptime/internal/schedule"
 )
 
-type statusData struct {
-	Host      string    `json:"host"`
-	Transport string    `json:"transport,omitempty"`
-	Jobs      []jobData `json:"jobs"`
-	Absent    []string  `json:"absent,omitempty"`
+type statusData[Job any] struct {
+	Host      string   `json:"host"`
+	Transport string   `json:"transport,omitempty"`
+	Jobs      []Job    `json:"jobs"`
+	Absent    []string `json:"absent,omitempty"`
 }
 
 type jobData struct {
-	Name     string              `json:"name"`
-	Key      string              `json:"key"`
-	Schedule string              `json:"schedule"`
-	Zone     string              `json:"timezone"`
-	NextRun  time.Time           `json:"next_run,omitzero"`
-	Single   reconcile.SingleRun `json:"single_run,omitempty"`
-	LastRun  *adapters.Run       `json:"last_run,omitempty"`
-	Missed   bool                `json:"missed,omitempty"`
-	InSync   bool                `json:"in_sync"`
-	Sync     string              `json:"sync"`
-	Problems []string            `json:"troubles,omitempty"`
+	Name     string        `json:"name"`
+	Key      string        `json:"key"`
+	Schedule string        `json:"schedule"`
+	Zone     string        `json:"timezone"`
+	NextRun  time.Time     `json:"next_run,omitzero"`
+	Single   single.Fate   `json:"single_run,omitempty"`
+	LastRun  *adapters.Run `json:"last_run,omitempty"`
+	Missed   bool          `json:"missed,omitempty"`
+	InSync   bool          `json:"in_sync"`
+	Sync     string        `json:"sync"`
+	Problems []string      `json:"troubles,omitempty"`
 
 	Paused      bool      `json:"paused"`
 	PausedSince time.Time `json:"paused_since,omitzero"`
@@ -43,10 +44,9 @@ type jobData struct {
 	LastSuccess time.Time          `json:"last_success,omitzero"`
 	Failures    int                `json:"failures"`
 	Waiting     int                `json:"waiting_messages"`
-	*jobDetails
 }
 
-func dataOf(job reconcile.JobStatus) jobData {
+func dataOf(job status.Job) jobData {
 	recent := []adapters.Outcome{}
 	for _, run := range slices.Backward(job.Recent) {
 		recent = append(recent, run.Outcome)
@@ -60,54 +60,54 @@ func dataOf(job reconcile.JobStatus) jobData {
 }
 
 // Status is a table of the jobs.
-func Status(status *reconcile.Status) cli.Result {
-	result, data := summarize(status)
+func Status(read *status.Status) cli.Result {
+	result, data := summarize(read)
 	result.Data = data
 	table := [][]string{{"JOB", "SCHEDULE", "ZONE", "NEXT RUN", "LAST RUN", "RESULT", "IN SYNC", "RECENT"}}
-	for _, job := range status.Jobs {
+	for _, job := range read.Jobs {
 		table = append(table, tableRow(job))
 	}
-	if len(status.Jobs) > 0 {
+	if len(read.Jobs) > 0 {
 		result.Details = cli.Table(table)
 	}
-	result.Details = append(result.Details, status.Absent...)
+	result.Details = append(result.Details, read.Absent...)
 	return result
 }
 
 // summarize returns what the table and the view of one job have in common: the warnings, the summary and the JSON.
-func summarize(status *reconcile.Status) (cli.Result, statusData) {
-	plan := status.Plan
+func summarize(read *status.Status) (cli.Result, statusData[jobData]) {
+	plan := read.Plan
 	result := cli.Result{Warnings: slices.Concat(plan.Advice, plan.Warnings, errs.Messages(plan.Err()))}
-	data := statusData{Host: plan.Host, Transport: status.Transport, Jobs: []jobData{}, Absent: status.Absent}
+	data := statusData[jobData]{Host: plan.Host, Transport: read.Transport, Jobs: []jobData{}, Absent: read.Absent}
 	inSync := 0
-	for _, job := range status.Jobs {
+	for _, job := range read.Jobs {
 		data.Jobs = append(data.Jobs, dataOf(job))
 		result.Warnings = append(result.Warnings, job.Problems...)
 		if job.InSync() {
 			inSync++
 		}
 	}
-	if status.WaitingTrouble != "" {
-		result.Warnings = append(result.Warnings, status.WaitingTrouble+"; see `remind list`")
+	if read.WaitingTrouble != "" {
+		result.Warnings = append(result.Warnings, read.WaitingTrouble+"; see `remind list`")
 	}
 	where := plan.Host
-	if status.Transport != "" {
-		where += " (transport: " + status.Transport + ")"
+	if read.Transport != "" {
+		where += " (transport: " + read.Transport + ")"
 	}
-	if status.Fallback != "" {
-		result.Warnings = append(result.Warnings, "the slower CLI is in use because "+status.Fallback)
+	if read.Fallback != "" {
+		result.Warnings = append(result.Warnings, "the slower CLI is in use because "+read.Fallback)
 	}
-	if inSync < len(status.Jobs) {
+	if inSync < len(read.Jobs) {
 		result.Status = "drift"
 	}
-	result.Summary = fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(status.Jobs), "job"), where)
+	result.Summary = fmt.Sprintf("%d of %s in sync in %s.", inSync, text.Count(len(read.Jobs), "job"), where)
 	return result, data
 }
 
-func tableRow(job reconcile.JobStatus) []string {
+func tableRow(job status.Job) []string {
 	last, outcome := "-", "-"
 	if run := job.LastRun; run != nil {
-		last, outcome = reconcile.LocalTime(run.Started, job.Zone), resultOf(*run)
+		last, outcome = schedule.ShowIn(run.Started, job.Zone), resultOf(*run)
 	}
 	if job.Unrecorded {
 		outcome = "unknown"
@@ -118,14 +118,14 @@ func tableRow(job reconcile.JobStatus) []string {
 }
 
 // nextRun is the time of the next run, or else why there is none.
-func nextRun(job reconcile.JobStatus) string {
+func nextRun(job status.Job) string {
 	if cron, err := schedule.ParseCron(job.Cron); err == nil && cron.AtBoot() && !job.Disabled && !job.Paused {
 		return "at boot"
 	}
-	return cmp.Or(string(job.Single), reconcile.LocalTime(job.NextRun, job.Zone))
+	return cmp.Or(string(job.Single), schedule.ShowIn(job.NextRun, job.Zone))
 }
 
-func syncState(job reconcile.JobStatus) string {
+func syncState(job status.Job) string {
 	switch {
 	case job.Paused && job.InSync():
 		return "yes (" + pauseState(job) + ")"

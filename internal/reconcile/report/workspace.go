@@ -9,10 +9,11 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/setup"
 )
 
 // Init says what `reconcile init` did.
-func Init(done reconcile.Initialized, dryRun bool) cli.Result {
+func Init(done setup.Initialized, dryRun bool) cli.Result {
 	var result cli.Result
 	switch {
 	case done.Existed:
@@ -42,13 +43,13 @@ func Validated(file string, found reconcile.Validation, isValid bool) cli.Result
 	lacks := slices.Concat(found.Missing, found.MayMiss)
 	result := cli.Result{Warnings: slices.Concat(found.Advice, found.Mistakes, lacks)}
 	if found.FreshClone { // it may be on a machine that only checks the files
-		result.Excused = slices.Concat(lacks, found.AwaitsOwner)
+		result.Excused = slices.Concat(lacks, found.Unsent)
 	}
 	if !isValid {
 		return result
 	}
-	if found.Lost != nil { // not a warning, because this is how every fresh clone looks
-		result.Details = []string{"The reminder was not checked, because " + found.Lost.Error() + "."}
+	if found.ProfileIsLost() { // not a warning, because this is how every fresh clone looks
+		result.Details = []string{"The reminder was not checked, because " + found.ProfileErr.Error() + "."}
 	}
 	jobs := text.Count(len(found.Jobs), "job")
 	if found.Elsewhere > 0 {

@@ -15,9 +15,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
@@ -53,7 +54,7 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 	case job.Prompt != "":
 		return job, errors.New("a `prompt` job is an agent turn, which this host cannot run; give it a `command`")
 	case !job.Native.IsZero():
-		return job, fmt.Errorf("only an agent's own scheduler has `%s`; remove that, or set `host: openclaw`", strings.Join(job.Native.Keys(), "`, `"))
+		return job, fmt.Errorf("only an agent's own scheduler has `%s`; remove that, or set `host: openclaw`", strings.Join(config.KeysNeeding(config.Agent, job), "`, `"))
 	case !IsKey(job.Key):
 		return job, errors.New("its key must be three plain words, joined by colons")
 	}
@@ -74,37 +75,40 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 	return job, nil
 }
 
+// installedOrder is the order in which installed jobs have these settings. A host compares the text, so it must not
+// change. Any other setting stands at the "".
+var installedOrder = []string{
+	"cron", "zone", "timeout", "catch_up", "deliver", "channel", "to", "account", "alert", "alert_channel", "alert_to", "alert_account",
+	"alert_after", "retries", "retry_wait", "ping_url", "ping_url_file", "background", "kill_after", "ok_exit", "mail", "offset", "stdin",
+	"inherit", "", "workspace", "dir", "env_file", "env",
+}
+
+// fields are those of a job that have an argument, in the order in which they are written.
+var fields = sync.OnceValue(func() []config.Field {
+	rank := func(field config.Field) int {
+		if i := slices.Index(installedOrder, field.Argument); i >= 0 {
+			return i
+		}
+		return slices.Index(installedOrder, "")
+	}
+	fields := slices.DeleteFunc(slices.Clone(config.AllFields()), func(field config.Field) bool { return field.Argument == "" })
+	slices.SortStableFunc(fields, func(a, b config.Field) int { return rank(a) - rank(b) })
+	return fields
+})
+
 // From spells out a job. A setting that is not used is left out, so that adding one changes no installed job.
-func From(job adapters.Job) Args {
-	a := Args{Key: job.Key, Settings: make([]Setting, 0, 8)}
-	set := func(name, value string) {
-		if value != "" {
-			a.Settings = append(a.Settings, Setting{name, Escape(value)})
+func From(installed adapters.Job) Args {
+	job := &config.Job{Job: installed}
+	job.NoAlert = job.NoAlert && !job.EarlierDefaults // there it went without saying
+	a := Args{Key: job.Key}
+	for i := range fields() {
+		field := &fields()[i]
+		for _, value := range field.Arguments(job) {
+			a.Settings = append(a.Settings, Setting{field.Argument, Escape(value)})
 		}
 	}
-	set("cron", job.Cron)
-	set("zone", job.Zone)
-	if job.Unlimited {
-		set("timeout", "none")
-	} else {
-		set("timeout", text.Duration(job.Timeout))
-	}
-	job.NoAlert = job.NoAlert && !job.EarlierDefaults // there it went without saying
-	for _, f := range optionalFields(&job) {
-		set(f.name, f.get())
-	}
-	set("workspace", job.Workspace)
-	if job.Dir != job.Workspace {
-		set("dir", job.Dir)
-	}
-	for _, file := range job.EnvFiles {
-		set("env_file", file)
-	}
-	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
-		set("env", name+"="+job.Env[name])
-	}
 	if !job.EarlierDefaults {
-		set("v", version)
+		a.Settings = append(a.Settings, Setting{"v", version})
 	}
 	for _, word := range job.Command {
 		a.Command = append(a.Command, Escape(word))
@@ -118,67 +122,45 @@ func Parse(settings, command []string) (adapters.Job, error) {
 	if len(settings) == 0 {
 		return adapters.Job{}, errors.New("no job key")
 	}
-	job := adapters.Job{Key: settings[0], Env: map[string]string{}, EarlierDefaults: true}
+	job := &config.Job{Job: adapters.Job{Key: settings[0], Env: map[string]string{}, EarlierDefaults: true}}
 	for _, word := range command {
 		job.Command = append(job.Command, Unescape(word))
 	}
 	var problems []error
 	for _, setting := range settings[1:] {
 		name, value, _ := strings.Cut(Unescape(setting), "=")
-		problems = append(problems, assign(&job, name, value))
+		problems = append(problems, assign(job, name, value))
 	}
-	if job.Dir == "" {
-		job.Dir = job.Workspace
-	}
+	job.Dir = cmp.Or(job.Dir, job.Workspace)
 	if job.EarlierDefaults && job.Alert == (adapters.Delivery{}) {
 		job.NoAlert = true
 	}
 	if !IsKey(job.Key) || job.Cron == "" || job.Zone == "" || job.Timeout <= 0 && !job.Unlimited || !isAbsolute(job.Workspace) || len(command) == 0 {
 		problems = append(problems, errors.New("it needs a key, cron=, zone=, timeout=, workspace= and a command after --"))
 	}
-	return job, errors.Join(problems...)
+	return job.Job, errors.Join(problems...)
+}
+
+func assign(job *config.Job, name, value string) error {
+	if name == "v" {
+		job.EarlierDefaults = false
+		if value != version {
+			return fmt.Errorf("v=%s is not a version that this release reads", value)
+		}
+		return nil
+	}
+	for i := range fields() {
+		if field := &fields()[i]; field.Argument == name {
+			return field.Parse(job, value)
+		}
+	}
+	return fmt.Errorf("unknown setting %q", name)
 }
 
 // IsKey reports whether key is three plain words joined by colons, and so is safe in a shell and in a file's name.
 func IsKey(key string) bool {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:,+@="
 	return strings.Count(key, ":") == 2 && strings.Trim(key, plain) == "" && key[0] != '='
-}
-
-func assign(job *adapters.Job, name, value string) (err error) {
-	switch name {
-	case "v":
-		job.EarlierDefaults = false
-		if value != version {
-			err = fmt.Errorf("v=%s is not a version that this release reads", value)
-		}
-	case "cron":
-		job.Cron = value
-	case "zone":
-		job.Zone = value
-	case "timeout":
-		job.Unlimited = value == "none"
-		if !job.Unlimited {
-			job.Timeout, err = text.ParseDuration(value)
-		}
-	case "env_file":
-		job.EnvFiles = append(job.EnvFiles, value)
-	case "workspace":
-		job.Workspace = value
-	case "dir":
-		job.Dir = value
-	case "env":
-		variable, content, _ := strings.Cut(value, "=")
-		job.Env[variable] = content
-	default:
-		for _, f := range optionalFields(job) {
-			if f.name == name && (f.on == nil || f.keyword == value) {
-				return f.set(value)
-			}
-		}
-		err = fmt.Errorf("unknown setting %q", name)
-	}
-	return err
 }
 
 // isAbsolute accepts a path of this system, and a Unix path anywhere, since the host may be another machine.

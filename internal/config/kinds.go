@@ -1,0 +1,260 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
+)
+
+// kind is a type of value that fields can have, such as a duration. Its zero value always means "not used".
+type kind[T any] struct {
+	read  func(input) T
+	text  func(T) string // "" for the zero value
+	parse func(string) (T, error)
+	yaml  func(T) yamlfile.Node // if nil, the text is written as it is
+}
+
+// at binds a kind to its place in a job.
+func (k kind[T]) at(place func(*Job) *T) value {
+	return value{
+		read: func(in input, job *Job) { *place(job) = k.read(in) },
+		text: func(job *Job) string { return k.text(*place(job)) },
+		json: func(job *Job) any { return *place(job) },
+		parse: func(job *Job, s string) (err error) {
+			*place(job), err = k.parse(s)
+			return err
+		},
+		yaml: func(_ *Config, job *Job) yamlfile.Node {
+			switch v := *place(job); {
+			case k.text(v) == "":
+				return nil
+			case k.yaml != nil:
+				return k.yaml(v)
+			default:
+				return yamlfile.Plain(k.text(v))
+			}
+		},
+	}
+}
+
+// readBy returns the same kind with another way to read keeptime.yaml.
+func (k kind[T]) readBy(read func(input) T) kind[T] {
+	k.read = read
+	return k
+}
+
+// These kinds are text. They differ in how they are checked, and in how an import writes them.
+var (
+	word       = textKind(yamlfile.Plain)
+	quoted     = textKind(yamlfile.String)
+	lines      = textKind(yamlfile.Lines)
+	file       = word.readBy(func(in input) string { return ReadPath(in.config.Dir, in.Value) })
+	webAddress = quoted.readBy(func(in input) string { return ReadURL(in.Value, "https", "http") })
+	// verbatim keeps the spaces at its ends.
+	verbatim    = lines.readBy(func(in input) string { return when(!in.Missing(), in.Verbatim()) })
+	channelName = word.readBy(func(in input) string { return strings.ToLower(yamlfile.Read(in.Value, "", ParseName)) })
+	// durationAsWritten is checked as a duration, and passed on to the host as it is.
+	durationAsWritten = word.readBy(func(in input) string {
+		in.Duration(0)
+		return in.Text()
+	})
+)
+
+func textKind(write func(string) yamlfile.Node) kind[string] {
+	return kind[string]{
+		read:  func(in input) string { return in.Text() },
+		text:  func(s string) string { return s },
+		parse: func(s string) (string, error) { return s, nil },
+		yaml:  write,
+	}
+}
+
+// choice is one of some words. The first is the default, and counts as not used; it may be "".
+func choice(usual string, others ...string) kind[string] {
+	words := slices.DeleteFunc(append([]string{usual}, others...), func(s string) bool { return s == "" })
+	return word.readBy(func(in input) string {
+		chosen := yamlfile.Choose(in.Value, usual, words...)
+		return when(chosen != usual, chosen)
+	})
+}
+
+var flag = kind[bool]{
+	read:  func(in input) bool { return in.Bool(false) },
+	text:  func(on bool) string { return when(on, "true") },
+	parse: text.ParseBool,
+	yaml:  yamlfile.Bool,
+}
+
+// either is a flag that is written as one of two words.
+func either(off, on string) kind[bool] {
+	return kind[bool]{
+		read: func(in input) bool { return yamlfile.Choose(in.Value, off, off, on) == on },
+		text: func(isOn bool) string { return when(isOn, on) },
+		parse: func(s string) (bool, error) {
+			_, err := text.Choose(s, on)
+			return err == nil, err
+		},
+	}
+}
+
+var count = kind[int]{
+	read:  func(in input) int { return in.Int(0) },
+	text:  func(n int) string { return when(n != 0, strconv.Itoa(n)) },
+	parse: text.ParseCount,
+	yaml:  yamlfile.Int,
+}
+
+func countUpTo(most int) kind[int] {
+	return count.readBy(func(in input) int {
+		if in.Int(0) > most {
+			in.Failf("must be at most %d", most)
+		}
+		return in.Int(0)
+	})
+}
+
+var duration = kind[time.Duration]{
+	read: func(in input) time.Duration { return in.Duration(0) },
+	text: func(d time.Duration) string {
+		if d == 0 {
+			return ""
+		}
+		return text.Duration(d)
+	},
+	parse: text.ParseDuration,
+}
+
+func durationUpToDays(days int) kind[time.Duration] {
+	return duration.readBy(func(in input) time.Duration {
+		if in.Duration(0) > time.Duration(days)*text.Day {
+			in.Failf("must be at most %dd", days)
+		}
+		return in.Duration(0)
+	})
+}
+
+// optional tells a missing key, which is nil, from one that has the kind's zero value, which is spelled zero.
+func optional[T any](k kind[T], zero string) kind[*T] {
+	spell := func(v *T) string {
+		if v == nil {
+			return ""
+		}
+		return cmp.Or(k.text(*v), zero)
+	}
+	return kind[*T]{
+		read: func(in input) *T {
+			if in.Missing() {
+				return nil
+			}
+			return new(k.read(in))
+		},
+		text: spell,
+		yaml: func(v *T) yamlfile.Node { return yamlfile.Word(spell(v)) },
+	}
+}
+
+// listOf is one item, or a list of them. Items that have the zero value are left out.
+func listOf[T any](item kind[T]) kind[[]T] {
+	return kind[[]T]{
+		read: func(in input) (items []T) {
+			for _, v := range in.List() {
+				if read := item.read(input{v, in.job, in.config}); item.text(read) != "" {
+					items = append(items, read)
+				}
+			}
+			return items
+		},
+		text: func(items []T) string {
+			var words []string
+			for _, v := range items {
+				words = append(words, item.text(v))
+			}
+			return strings.Join(words, ",")
+		},
+		parse: func(s string) (items []T, err error) {
+			for written := range strings.SplitSeq(s, ",") {
+				v, err := item.parse(written)
+				if err != nil {
+					return nil, err
+				}
+				items = append(items, v)
+			}
+			return items, nil
+		},
+		yaml: func(items []T) yamlfile.Node {
+			var words []string
+			for _, v := range items {
+				words = append(words, item.text(v))
+			}
+			return flowList(words)
+		},
+	}
+}
+
+// names tells an empty list, which allows none, from a missing one, which is nil.
+var names = kind[[]string]{
+	read: func(in input) []string {
+		if in.Missing() {
+			return nil
+		}
+		names := []string{}
+		for _, item := range in.List() {
+			if item.Text() == "" || strings.Contains(item.Text(), ",") {
+				item.Failf("must be one name; write several as a list, such as [read, exec]")
+			}
+			names = append(names, item.Text())
+		}
+		return names
+	},
+	text: func(names []string) string {
+		if names == nil {
+			return ""
+		}
+		return fmt.Sprintf("%q", names)
+	},
+	yaml: flowList,
+}
+
+func flowList(words []string) yamlfile.Node {
+	items := make([]yamlfile.Node, len(words))
+	for i, word := range words {
+		items[i] = yamlfile.Plain(word)
+	}
+	return yamlfile.Flow(yamlfile.Items(items...))
+}
+
+// amounts are by resource, such as "500m" for "cpu".
+var amounts = kind[map[string]string]{
+	read: func(in input) map[string]string {
+		if in.Missing() {
+			return nil
+		}
+		amounts := map[string]string{}
+		for resource, amount := range in.Mapping().All {
+			amounts[resource] = amount.Text()
+		}
+		return amounts
+	},
+	text: func(amounts map[string]string) string { return strings.Join(assignments(amounts), ", ") },
+}
+
+// assignments returns NAME=VALUE for each entry, sorted by name.
+func assignments(values map[string]string) (pairs []string) {
+	if len(values) == 0 {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		pairs = append(pairs, name+"="+values[name])
+	}
+	return pairs
+}
+
+// group is a key that only holds its parts.
+var group = value{read: func(in input, _ *Job) { in.Mapping() }}

@@ -1,0 +1,135 @@
+// Package control works on installed jobs without changing what is declared: it runs, pauses and resumes them, and
+// reads their logs.
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/envfile"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/workspace"
+)
+
+// Found is one job, looked up by name. If the host does not hold it yet, it is the declared one.
+type Found struct {
+	adapters.Installed
+	Name     string
+	Warnings []string
+	executor adapters.Executor
+}
+
+// Find returns an installed job, with a warning if it is not as declared, or else a declared one.
+func Find(ctx context.Context, r *reconcile.Reconciler, name string) (Found, error) {
+	plan, err := r.PlanOwn(ctx, reconcile.Scope{Names: []string{name}})
+	if err != nil {
+		return Found{}, err
+	}
+	installed, isInstalled := adapters.Find(plan.Installed, r.Config.Prefix()+name)
+	if !isInstalled {
+		return findDeclared(r, plan, name)
+	}
+	found := Found{Installed: installed, Name: name, Warnings: plan.HostWarnings, executor: r.Target()}
+	if plan.Pending() > 0 || len(plan.Blockers) > 0 {
+		found.Warnings = append(found.Warnings, "the installed "+name+" is not as declared; see `reconcile plan`")
+	}
+	return found, nil
+}
+
+// findDeclared returns a job that has not been applied, as Keeptime itself can run it.
+func findDeclared(r *reconcile.Reconciler, plan *reconcile.Plan, name string) (Found, error) {
+	if err := reconcile.JoinBlockers(plan.Blockers); err != nil {
+		return Found{}, err
+	}
+	job, _ := plan.Wanted(r.Config.Prefix() + name)
+	// A command that is meant for a container must not run on this machine.
+	if len(job.Command) == 0 || r.Target().Kind.Containers {
+		return Found{}, notInstalled(name, plan)
+	}
+	job.Dir, job.Unlimited = cmp.Or(job.Dir, job.Workspace), job.Timeout == 0
+	warning := name + " is not applied yet"
+	if r.Target().Gateway != nil {
+		warning += ", so it runs here, and not in " + plan.Host
+	}
+	return Found{
+		Installed: adapters.Installed{Job: job, HostVariables: plan.HostVariables}, Name: name, executor: r.Hosts.Ticker,
+		Warnings: append(plan.HostWarnings, warning+"; `reconcile apply` schedules it"),
+	}, nil
+}
+
+func notInstalled(name string, plan *reconcile.Plan) error {
+	return fmt.Errorf("%s is not installed in %s; run `reconcile apply` first", name, plan.Host)
+}
+
+// VariableNames lists what the host, the env files and the job itself set. The error names files that cannot be read.
+func (job Found) VariableNames() ([]string, error) {
+	names := slices.AppendSeq([]string{workspace.EnvWorkspace, workspace.EnvJob}, maps.Keys(job.Env))
+	for _, variable := range job.HostVariables {
+		name, _, _ := strings.Cut(variable, "=")
+		names = append(names, name)
+	}
+	var problems []error
+	for _, file := range job.EnvFiles {
+		variables, err := envfile.Read(file, nil)
+		names = slices.AppendSeq(names, maps.Keys(variables))
+		problems = append(problems, err)
+	}
+	slices.Sort(names)
+	return slices.Compact(names), errors.Join(problems...)
+}
+
+// Run runs a job now, as its host would. The run is nil for a dry run, and if the job never got to start.
+func (job Found) Run(ctx context.Context, dryRun bool) (*adapters.Run, error) {
+	if len(job.Command) == 0 && job.Prompt == "" && job.Native.Event == "" && job.Native.Script == "" {
+		return nil, fmt.Errorf("the installed %s is damaged; run `reconcile apply` first", job.Name)
+	}
+	if dryRun {
+		return nil, nil
+	}
+	run, err := job.executor.Run(ctx, job.Installed)
+	if run.Outcome == "" {
+		return nil, err
+	}
+	return &run, err
+}
+
+// History returns a job's recent runs, newest first.
+func (job Found) History(ctx context.Context, limit int) ([]adapters.Run, error) {
+	_, runs, err := job.executor.Runs(ctx, job.Installed, adapters.Want{Runs: limit, Output: true})
+	return runs, err
+}
+
+// NamedRun is a run of one job among several.
+type NamedRun struct {
+	Job string `json:"job"`
+	adapters.Run
+}
+
+// AllHistory returns up to limit runs of each installed job, newest first. With an error about single jobs, it still
+// returns the rest.
+func AllHistory(ctx context.Context, r *reconcile.Reconciler, limit int) ([]NamedRun, error) {
+	plan, err := r.PlanOwn(ctx, reconcile.Scope{})
+	if err != nil {
+		return nil, err
+	}
+	var all []NamedRun
+	var problems []error
+	seen := map[NamedRun]string{} // the ID of the job that gave each run; duplicates of one key may share a history
+	for _, job := range plan.Installed {
+		_, runs, err := r.Target().Runs(ctx, job, adapters.Want{Runs: limit, Output: true})
+		problems = append(problems, err)
+		for _, run := range runs {
+			if named := (NamedRun{r.Name(job.Key), run}); cmp.Or(seen[named], job.ID) == job.ID {
+				all, seen[named] = append(all, named), job.ID
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b NamedRun) int { return b.Started.Compare(a.Started) })
+	return all, errors.Join(problems...)
+}
