@@ -85,7 +85,7 @@ linters:
         # The final slash matches every package beneath adapters, so a new host needs no edit here.
         hosts:
           list-mode: lax
-          files: ["$all", "!$test", "!**/internal/hosts/**"]
+          files: ["$all", "!$test", "!**/internal/hosts/**", "!**/reconciletest/**"]
           deny:
             - {pkg: keeptime/adapters/, desc: only internal/hosts imports a host}
         config:

@@ -1,0 +1,94 @@
+package adopt
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"keeptime/adapters/crontab"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/reconciletest"
+)
+
+const lines = "PGPASSWORD=hunter22\n# Nightly dump\n30 2 * * * /bin/dump\n0 * * * * /bin/sync\n#Ansible: x\n0 1 * * * /bin/managed\n"
+
+func open(t *testing.T, source string) (r *reconcile.Reconciler, file string) {
+	file = filepath.Join(t.TempDir(), "crontab")
+	if err := os.WriteFile(file, []byte(lines), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return reconciletest.Open(t, crontab.New(crontab.Options{File: file, Program: "/bin/reconcile"}), source), file
+}
+
+func read(path string) string {
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+func names(found *Import) (all []string) {
+	for _, job := range found.Jobs {
+		all = append(all, job.Name)
+	}
+	return all
+}
+
+func TestAdoptingSwitchesTheOriginalsOffOnce(t *testing.T) {
+	r, file := open(t, "jobs: {}")
+	for _, want := range [][]string{{"nightly-dump", "sync"}, nil} {
+		found, _, err := Adopt(t.Context(), r, Selection{})
+		if err != nil || !slices.Equal(names(found), want) || len(found.LeftOut) != 1 {
+			t.Fatalf("got %+v, %v", found, err)
+		}
+	}
+	table := read(file)
+	if strings.Count(table, "#keeptime-adopted: ") != 2 || strings.Count(table, " tick ") != 2 || !strings.Contains(table, "\n0 1 * * * /bin/managed\n") {
+		t.Errorf("the crontab is:\n%s", table)
+	}
+	if strings.Contains(read(r.Config.Dir.ConfigFile()), "hunter22") || !strings.Contains(read(r.Config.Jobs[0].EnvFiles[0]), "hunter22") {
+		t.Error("the password is not in the private file alone")
+	}
+}
+
+func TestAnImportMakesNoOtherChange(t *testing.T) {
+	r, file := open(t, "jobs: {own: {command: [/bin/own], every: 1h}}")
+	_, _ = r.Apply(t.Context(), reconcile.Scope{})
+	_ = os.WriteFile(r.Config.Dir.ConfigFile(), []byte("jobs: {}"), 0o600)
+	found, _, err := Adopt(t.Context(), r, Selection{Names: []string{"sync"}})
+	if err != nil || found.Unapplied != 1 || !strings.Contains(read(file), "/bin/own") || !strings.Contains(read(file), "\n30 2 * * * /bin/dump\n") {
+		t.Errorf("got %+v, %v, and:\n%s", found, err, read(file))
+	}
+}
+
+func TestAJobThatOnlyResemblesADeclaredOneIsLeftOut(t *testing.T) {
+	r, _ := open(t, "jobs: {Sync: {command: /bin/sync, every: 1h, dir: /elsewhere}}")
+	found, err := Find(t.Context(), r, Selection{})
+	if err != nil || len(found.LeftOut) != 2 || !strings.Contains(found.LeftOut[0].LeftOut, "--adopt sync-2") {
+		t.Errorf("got %+v, %v", found, err)
+	}
+}
+
+func TestAHalfAdoptedJobIsBlocked(t *testing.T) {
+	r, file := open(t, "jobs: {}")
+	found, _ := Find(t.Context(), r, Selection{})
+	if err := (adopter{r}).declareImported(t.Context(), found.Jobs); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := r.Apply(t.Context(), reconcile.Scope{}); err == nil || read(file) != lines {
+		t.Errorf("an apply gave %v, and:\n%s", err, read(file))
+	}
+	if _, _, err := Adopt(t.Context(), r, Selection{}); err != nil || strings.Count(read(file), " tick ") != 2 {
+		t.Errorf("another import gave %v, and:\n%s", err, read(file))
+	}
+}
+
+func TestJobName(t *testing.T) {
+	for suggestion, want := range map[string]string{
+		"backup.sh": "backup.sh", "Émile's nightly  dump!": "emiles-nightly-dump", "時計": "job", "a b c d e f g": "a-b-c-d-e",
+	} {
+		if got := jobName(suggestion); got != want {
+			t.Errorf("%q gives %q, want %q", suggestion, got, want)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package control
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/adapters/hosttest"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/reconciletest"
+)
+
+const jobs = "jobs: {a: {command: [/bin/echo, hello], every: 1h}, b: {command: [b], every: 1h}, off: {command: [c], every: 1h, enabled: false}}"
+
+// enabled names the jobs that the host would run.
+func enabled(t *testing.T, host adapters.Host) (names string) {
+	listing, _ := host.List(t.Context(), "")
+	for _, job := range listing.Jobs {
+		if !job.Disabled {
+			names = strings.TrimSpace(names + " " + job.Name())
+		}
+	}
+	return names
+}
+
+func TestPausesOnAGateway(t *testing.T) {
+	inAnHour := reconciletest.Noon.Add(time.Hour)
+	type steps = []PauseRequest
+	for name, c := range map[string]struct {
+		steps           steps
+		now, afterwards string // afterwards is once the deliver job has run, two hours later
+	}{
+		"one job":                  {steps{{Names: []string{"a"}}}, "b", "b"},
+		"a dry run":                {steps{{Names: []string{"a"}, DryRun: true}}, "a b", "a b"},
+		"until a time":             {steps{{Names: []string{"a"}, Until: inAnHour}}, "b _deliver", "a b _deliver"},
+		"all, and then one again":  {steps{{}, {Names: []string{"a"}, Resume: true}}, "a", "a"},
+		"all resumed":              {steps{{Names: []string{"a"}}, {}, {Resume: true}}, "a b", "a b"},
+		"the later end counts":     {steps{{Names: []string{"a"}}, {Until: inAnHour}}, "_deliver", "b _deliver"},
+		"a disabled job stays off": {steps{{Names: []string{"off"}}, {Names: []string{"off"}, Resume: true}}, "a b", "a b"},
+	} {
+		host := &reconciletest.Gateway{}
+		r := reconciletest.Applied(t, host, jobs)
+		for _, request := range c.steps {
+			if _, err := SetPaused(t.Context(), r, request); err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+		}
+		now := enabled(t, host)
+		r.Clock.Fixed = inAnHour.Add(time.Hour)
+		if _, err := Deliver(t.Context(), r); err != nil || now != c.now || enabled(t, host) != c.afterwards {
+			t.Errorf("%s: %q run, and afterwards %q, %v", name, now, enabled(t, host), err)
+		}
+	}
+}
+
+func TestPausesThatAreRefused(t *testing.T) {
+	for want, request := range map[string]PauseRequest{
+		"there is no job": {Names: []string{"c"}},
+		"never paused":    {Names: []string{reconcile.DeliverJobName}},
+		"to end a pause":  {Until: reconciletest.Noon.Add(time.Hour)}, // this host is no gateway, and so runs no deliver job
+	} {
+		if _, err := SetPaused(t.Context(), reconciletest.Applied(t, &hosttest.Memory{}, jobs), request); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestARunIsOfTheInstalledJob(t *testing.T) {
+	r := reconciletest.Applied(t, &hosttest.Memory{}, jobs)
+	r.Config.Jobs[0].Command = []string{"/bin/echo", "edited"}
+	job, err := Find(t.Context(), r, "a")
+	if err != nil || len(job.Warnings) != 1 {
+		t.Fatalf("got %q, %v", job.Warnings, err)
+	}
+	if run, err := job.Run(t.Context(), true); run != nil || err != nil {
+		t.Errorf("a dry run gave %v, %v", run, err)
+	}
+	_, _ = job.Run(t.Context(), false)
+	if runs, err := AllHistory(t.Context(), r, 5); err != nil || len(runs) != 1 || strings.TrimSpace(runs[0].Output) != "hello" {
+		t.Errorf("the runs are %+v, %v", runs, err)
+	}
+}

@@ -1,0 +1,90 @@
+package reconcile_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/adapters/hosttest"
+	"keeptime/internal/base/errs"
+	"keeptime/internal/owner"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/reconciletest"
+	"keeptime/internal/state"
+)
+
+func TestWhereOutputAndAlertsGo(t *testing.T) {
+	chat := state.Route{Delivery: adapters.Delivery{Channel: "chat", To: "1"}, Zone: "UTC", Quiet: "22:00-07:00"}
+	for name, c := range map[string]struct {
+		host       adapters.Host
+		route      *state.Route
+		keys       string
+		jobs, says string // each job as NAME>ADDRESS
+	}{
+		"a gateway stores the owner's address": {&reconciletest.Gateway{}, &chat, "cron: 0 9 * * *, deliver: owner, alert: none", "a>1", ""},
+		"it cannot keep the quiet window":      {&reconciletest.Gateway{}, &chat, "cron: 0 3 * * *, deliver: owner, alert: none", "a>1", "inside the quiet window"},
+		"its alerts need the deliver job":      {&reconciletest.Gateway{}, &chat, "cron: 0 9 * * *", "a> _deliver>", ""},
+		"an owner with no channel":             {&reconciletest.Gateway{}, nil, "cron: 0 9 * * *, deliver: owner", "a>", "has not confirmed a channel"},
+		"another host needs a sender":          {&hosttest.Memory{}, &chat, "cron: 0 9 * * *, deliver: owner", "", "needs a sender"},
+		"for an alert too":                     {&hosttest.Memory{}, nil, "cron: 0 9 * * *, alert: {channel: chat}", "", "needs a sender"},
+		"a key for containers":                 {&hosttest.Memory{}, nil, "cron: 0 9 * * *, image: app", "", "runs no containers"},
+	} {
+		r := reconciletest.Open(t, c.host, "jobs: {a: {command: [/bin/true], "+c.keys+"}}")
+		if c.route != nil {
+			if err := owner.SetAlertRoute(r.Config.Dir, *c.route); err != nil {
+				t.Fatal(err)
+			}
+		}
+		plan, err := r.Plan(t.Context(), reconcile.Scope{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var jobs []string
+		for _, job := range plan.Desired {
+			jobs = append(jobs, job.Name()+">"+job.Delivery.To)
+		}
+		said := strings.Join(append(plan.Advice, errs.Messages(plan.Err())...), "\n")
+		if strings.Join(jobs, " ") != c.jobs || !strings.Contains(said, c.says) || c.says == "" && said != "" {
+			t.Errorf("%s: the jobs are %q, and the plan says %q", name, jobs, said)
+		}
+	}
+}
+
+func TestNothingIsRemovedWithoutAUsableProfile(t *testing.T) {
+	for name, spoil := range map[string]func(r *reconcile.Reconciler, host *hosttest.Memory){
+		"it is broken": func(r *reconcile.Reconciler, _ *hosttest.Memory) {
+			_ = os.WriteFile(r.Config.Dir.State("managed-scheduling.json"), []byte("{"), 0o600)
+		},
+		"the host shows that it is lost": func(r *reconcile.Reconciler, host *hosttest.Memory) {
+			host.Put(adapters.Installed{Job: adapters.Job{Key: r.ReminderKey()}})
+		},
+	} {
+		host := &hosttest.Memory{}
+		r := reconciletest.Applied(t, host, "jobs: {a: {command: [/bin/true], every: 1h}}")
+		spoil(r, host)
+		r.Config.Jobs = nil
+		if plan, err := r.Plan(t.Context(), reconcile.Scope{}); err != nil || plan.Pending() > 0 || plan.Err() == nil {
+			t.Errorf("%s: got %+v, %v", name, plan, err)
+		}
+	}
+}
+
+func TestJitterGivesASteadyDelayWithinItsBound(t *testing.T) {
+	r := reconciletest.Open(t, &hosttest.Memory{}, "jobs: {a: {command: [/bin/true], every: 1h, jitter: 10m}}")
+	offsets, job := map[time.Duration]bool{}, r.Config.Jobs[0]
+	for n := range 200 {
+		job.Key = fmt.Sprint("k:a:", n)
+		first, _ := r.ForHost(job)
+		again, _ := r.ForHost(job)
+		if first.Offset != again.Offset || first.Offset < 0 || first.Offset > job.Jitter || first.Offset%time.Minute != 0 {
+			t.Fatalf("%s is delayed by %s, and then by %s", job.Key, first.Offset, again.Offset)
+		}
+		offsets[first.Offset] = true
+	}
+	if len(offsets) < 8 {
+		t.Errorf("the delays are hardly spread: %v", offsets)
+	}
+}
