@@ -99,13 +99,14 @@ func list[T any](ctx context.Context, a api, path string) ([]T, error) {
 	return answer.Items, err
 }
 
-// send posts ("create") or puts ("replace") an object, and returns it as the server has stored it.
-func send[T any](ctx context.Context, a api, verb, path string, value T) (T, error) {
+// send posts ("create") or puts ("replace") an object, and returns its new revision.
+func (a api) send(ctx context.Context, verb, path string, value object) (revision string, err error) {
 	body, err := json.Marshal(value)
 	if err != nil {
-		return value, err
+		return "", err
 	}
-	return decode[T](a.run(ctx, requestTimeout, body, verb, "--raw", path, "--validate=false", "-f", "-"))
+	stored, err := decode[struct{ Metadata metadata }](a.run(ctx, requestTimeout, body, verb, "--raw", path, "--validate=false", "-f", "-"))
+	return stored.Metadata.ResourceVersion, err
 }
 
 func decode[T any](answer []byte, err error) (T, error) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 )
 
 // Apply implements adapters.Host. Neighbouring creations share one kubectl, which carries on after a refusal. Apply
@@ -43,7 +44,7 @@ func (c *cluster) Apply(ctx context.Context, changes []adapters.Change) (int, er
 func (c *cluster) createAll(ctx context.Context, changes []adapters.Change) int {
 	var input []byte
 	for _, change := range changes {
-		encoded, _ := json.Marshal(c.render(change.New)) // it holds only text and numbers
+		encoded, _ := json.Marshal(c.newCronJob(change.New)) // it holds only text and numbers
 		input = append(append(input, encoded...), '\n')
 	}
 	timeout := requestTimeout + time.Duration(len(changes))*time.Second
@@ -85,9 +86,13 @@ func (c *cluster) applyOne(ctx context.Context, change adapters.Change) error {
 	return err
 }
 
+func (c *cluster) newCronJob(job adapters.Job) object {
+	return cronJob{}.updated(c.render(job), adapters.Container{})
+}
+
 // create never replaces a CronJob that has the same name.
 func (c *cluster) create(ctx context.Context, job adapters.Job) error {
-	_, err := send(ctx, c.api, "create", c.api.cronJobPath(), c.render(job))
+	_, err := c.api.send(ctx, "create", c.api.cronJobPath(), c.newCronJob(job))
 	if !errors.Is(err, errExists) {
 		return err
 	}
@@ -107,11 +112,20 @@ func (c *cluster) update(ctx context.Context, old adapters.Installed, job adapte
 	if err != nil {
 		return err
 	}
-	next := c.render(job)
-	moved := current.Spec.Schedule != next.Spec.Schedule || current.Spec.TimeZone != next.Spec.TimeZone ||
-		current.Spec.StartingDeadlineSeconds < next.Spec.StartingDeadlineSeconds
-	gainsPastSlots := !next.Spec.Suspend && (current.Spec.Suspend || moved)
-	return c.put(ctx, current.cronJob, current.replacedBy(next, old.Job), gainsPastSlots)
+	whole := current.updated(c.render(job), old.Container)
+	var next cronJob
+	if err := jsontree.Convert(whole, &next); err != nil {
+		return err
+	}
+	return c.put(ctx, current, whole, gainsPastSlots(current, next))
+}
+
+// gainsPastSlots reports whether Kubernetes could at once start a slot that passed during a pause, or that the job did
+// not have before.
+func gainsPastSlots(current, next cronJob) bool {
+	before, after := current.Spec, next.Spec
+	moved := before.Schedule != after.Schedule || before.TimeZone != after.TimeZone || before.StartingDeadlineSeconds < after.StartingDeadlineSeconds
+	return !after.Suspend && (before.Suspend || moved)
 }
 
 // SetDisabled implements adapters.Scheduler.
@@ -120,9 +134,9 @@ func (s scheduler) SetDisabled(ctx context.Context, job adapters.Installed, disa
 	if err != nil {
 		return err
 	}
-	next := objectOf(current.whole)
-	next.at("spec")["suspend"] = disabled
-	err = s.put(ctx, current.cronJob, next, !disabled)
+	next := jsontree.Of(current.whole)
+	jsontree.Set(next, "spec.suspend", disabled)
+	err = s.put(ctx, current, next, !disabled)
 	if errors.Is(err, errConflict) || errors.Is(err, errNotFound) {
 		return adapters.ErrStale
 	}
@@ -130,28 +144,31 @@ func (s scheduler) SetDisabled(ctx context.Context, job adapters.Installed, disa
 }
 
 // listed returns the CronJob from which the latest listing read a job.
-func (c *cluster) listed(job adapters.Installed) (stored, error) {
+func (c *cluster) listed(job adapters.Installed) (cronJob, error) {
 	found := c.cronJobs[nameOf(job.Key)]
 	if found.Metadata.UID != job.ID || found.Metadata.ResourceVersion != job.Revision {
-		return stored{}, adapters.ErrStale
+		return cronJob{}, adapters.ErrStale
 	}
 	return found, nil
 }
 
-// put replaces a CronJob, if it is still at the current revision. Kubernetes would at once start a slot that passed
-// during a pause, or that the job did not have before. With gainsPastSlots, those are first marked as handled.
-func (c *cluster) put(ctx context.Context, current cronJob, next object, gainsPastSlots bool) error {
+// put replaces a CronJob, if it is still at the current revision. With skipPastSlots, it first marks every slot up to
+// now as handled.
+func (c *cluster) put(ctx context.Context, current cronJob, next object, skipPastSlots bool) error {
 	path := c.api.pathOf(current.Metadata.Name)
-	if gainsPastSlots {
-		current.APIVersion, current.Kind = "batch/v1", "CronJob" // the items of a list have neither
-		current.Status.LastScheduleTime = time.Now().UTC().Truncate(time.Second)
-		marked, err := send(ctx, c.api, "replace", path+"/status", current)
+	if skipPastSlots {
+		handled := jsontree.Of(current.whole)
+		jsontree.Merge(handled, object{
+			"apiVersion": "batch/v1", "kind": "CronJob", // the items of a list have neither
+			"status": object{"lastScheduleTime": time.Now().UTC().Truncate(time.Second)},
+		})
+		revision, err := c.api.send(ctx, "replace", path+"/status", handled)
 		if err != nil {
 			return err
 		}
-		next.at("metadata")["resourceVersion"] = marked.Metadata.ResourceVersion
+		jsontree.Set(next, "metadata.resourceVersion", revision)
 	}
-	_, err := send(ctx, c.api, "replace", path, next)
+	_, err := c.api.send(ctx, "replace", path, next)
 	return err
 }
 

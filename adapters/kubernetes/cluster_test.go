@@ -161,7 +161,7 @@ func seesHandEdits(t *testing.T, n namespace) {
 	for _, d := range edited.Deviations {
 		fields = append(fields, d.Field)
 	}
-	if got, want := strings.Join(fields, ", "), "schedule, backoffLimit, managedBy, container image, container command, container env, requests.cpu"; got != want {
+	if got, want := strings.Join(fields, ", "), "job backoffLimit, job managedBy, container args, container env, container image, container resources.requests.cpu, schedule"; got != want {
 		t.Errorf("the drift is in %s, want %s", got, want)
 	}
 	apply(t, host, adapters.Change{Action: adapters.Update, Key: job.Key, Old: edited, New: edited.Job})

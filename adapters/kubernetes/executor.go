@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/schedule"
 )
 
@@ -28,7 +29,7 @@ func (s scheduler) Run(ctx context.Context, job adapters.Installed) (adapters.Ru
 			return adapters.Run{Started: time.Now(), Outcome: adapters.Skipped, Error: "the Job " + e.job.Metadata.Name + " has not ended"}, nil
 		}
 	}
-	return s.runNow(ctx, job, objectOf(current.whole).at("spec", "jobTemplate"))
+	return s.runNow(ctx, job, jsontree.Of(current.whole))
 }
 
 // Runs implements adapters.Executor.
@@ -82,11 +83,9 @@ func (w waker) Run(ctx context.Context, job adapters.Installed) (adapters.Run, e
 	if err != nil {
 		return adapters.Run{}, err
 	}
-	byHand := w.render(job.Job)
-	byHand.Spec.JobTemplate.Spec = w.tickSpec(job.Job, "--by-hand")
 	latest := adapters.Want{Runs: 1, Output: true}
 	_, before, _ := w.local.Runs(ctx, job, latest) // tick reports a damaged history
-	inCluster, err := w.runNow(ctx, job, current.replacedBy(byHand, job.Job).at("spec", "jobTemplate"))
+	inCluster, err := w.runNow(ctx, job, current.updated(w.render(job.Job, "--by-hand"), job.Container))
 	if err != nil {
 		return inCluster, err
 	}

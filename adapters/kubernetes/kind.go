@@ -62,7 +62,7 @@ type cluster struct {
 	settingsErr            error
 
 	// cronJobs are all those of the latest listing, ours or not, by name.
-	cronJobs map[string]stored
+	cronJobs map[string]cronJob
 	// started is nil until something asks about runs.
 	started *started
 	mu      sync.Mutex // guards started, since several jobs may be asked about at once

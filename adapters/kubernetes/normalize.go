@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/big"
+	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 	"keeptime/internal/config"
 	"keeptime/internal/schedule"
 	"keeptime/internal/tick/args"
@@ -123,13 +124,13 @@ func checkContainer(c adapters.Container) error {
 	}
 	for _, amounts := range []map[string]string{c.Requests, c.Limits} {
 		for _, name := range slices.Sorted(maps.Keys(amounts)) {
-			if thousandths(amounts[name]) == nil {
+			if thousandths(amounts[name]) < 0 {
 				return fmt.Errorf("resources: %q is no amount of %s; write one such as 2, 0.5, 250m or 512Mi", amounts[name], name)
 			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Requests)) {
-		if limit, ok := c.Limits[name]; ok && thousandths(c.Requests[name]).Cmp(thousandths(limit)) > 0 {
+		if limit, ok := c.Limits[name]; ok && thousandths(c.Requests[name]) > thousandths(limit) {
 			return fmt.Errorf("resources: the request for %s is above its limit", name)
 		}
 	}
@@ -142,38 +143,30 @@ func isName(s string) bool {
 	return s != "" && strings.Trim(s, "-.") == s && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789-.") == ""
 }
 
-// thousandths returns an amount in the smallest unit that Kubernetes keeps, or nil if it is no such amount. The server
-// respells amounts, 0.5 as 500m, so they are compared as numbers.
-func thousandths(amount string) *big.Int {
-	suffix := strings.TrimLeft(amount, "0123456789.")
-	value, ok := new(big.Rat).SetString(strings.TrimSuffix(amount, suffix))
-	if !ok {
-		return nil
-	}
-	power := func(base, exponent int) *big.Rat {
-		return new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(int64(base)), big.NewInt(int64(exponent)), nil))
-	}
-	decimal := slices.Index([]string{"m", "", "k", "M", "G", "T", "P", "E"}, suffix)
-	binary := slices.Index([]string{"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"}, suffix)
-	switch {
-	case decimal >= 0:
-		value.Mul(value, power(1000, decimal))
-	case binary >= 0:
-		value.Mul(value, power(1024, binary)).Mul(value, power(1000, 1))
-	case suffix[0] == 'e' || suffix[0] == 'E':
-		exponent, err := strconv.Atoi(suffix[1:])
-		if err != nil || exponent < -3 || exponent > 18 {
-			return nil
-		}
-		value.Mul(value, power(10, exponent+3))
-	default:
-		return nil
-	}
-	if !value.IsInt() {
-		return nil
-	}
-	return value.Num()
+var amountUnits = map[string]float64{
+	"m": 1e-3, "": 1, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "P": 1e15, "E": 1e18,
+	"Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40, "Pi": 1 << 50, "Ei": 1 << 60,
 }
+
+var amountForm = text.Pattern(`^([\d.]+)(?:([eE][-+]?\d\d?)|([a-zA-Z]*))$`)
+
+// thousandths returns an amount in the smallest unit that Kubernetes keeps, or -1 if it is no such amount.
+func thousandths(amount string) float64 {
+	parts := amountForm().FindStringSubmatch(amount)
+	if parts == nil {
+		return -1
+	}
+	number, err := strconv.ParseFloat(parts[1]+parts[2], 64)
+	unit, known := amountUnits[parts[3]]
+	value := number * unit * 1000
+	if err != nil || !known || math.Abs(value-math.Round(value)) > 0.01 { // more than an error of rounding
+		return -1
+	}
+	return math.Round(value)
+}
+
+// sameAmount compares two amounts as numbers, because the server respells them: 0.5 as 500m.
+func sameAmount(a, b string) bool { return thousandths(a) >= 0 && thousandths(a) == thousandths(b) }
 
 // scheduleOf returns the CronJob's schedule, or why there can be none.
 func (c *cluster) scheduleOf(job adapters.Job) (timing, error) {

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
@@ -24,11 +26,7 @@ const (
 	// envContext tells a Keeptime in one of our Pods that it is inside the cluster of this context.
 	envContext = "KEEPTIME_KUBERNETES_CONTEXT"
 
-	// jobController is Kubernetes' own. It ignores a Job that is managed by any other.
-	jobController = "kubernetes.io/job-controller"
-
 	containerName = "job"
-	volumeName    = "workspace"
 
 	// startAllowance is the time for the controller to start a slot, or for a Pod to find a node and pull its image.
 	startAllowance = 5 * time.Minute
@@ -77,98 +75,150 @@ func readRecord(encoded string) adapters.Job {
 // nameOf returns the name of a job's CronJob, which has at most 52 characters. The digest keeps apart keys that differ
 // only in what a name cannot hold.
 func nameOf(key string) string {
-	const longestStem = 43
+	const longestReadable = 43
 	words := strings.FieldsFunc(strings.ToLower(adapters.Job{Key: key}.Name()), func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
 	})
-	stem := cmp.Or(strings.Join(words, "-"), "job")
+	readable := cmp.Or(strings.Join(words, "-"), "job")
 	digest := sha256.Sum256([]byte(key))
-	return fmt.Sprintf("%s-%x", stem[:min(len(stem), longestStem)], digest[:4])
+	return fmt.Sprintf("%s-%x", readable[:min(len(readable), longestReadable)], digest[:4])
 }
 
-// render returns the CronJob for a normalised job.
-func (c *cluster) render(job adapters.Job) cronJob {
+// workload is what differs between a Pod that runs the job's command and one that runs `reconcile tick`.
+type workload struct {
+	command                  []string
+	dir                      string
+	env                      []variable
+	retries                  int
+	podDeadline, jobDeadline time.Duration // 0 is none
+	grace                    time.Duration // between SIGTERM and SIGKILL
+	volumes, mounts          []object
+}
+
+type variable struct {
+	Name  string `json:"name"`
+	Value string `json:"value,omitempty"` // the server drops an empty one
+}
+
+// render returns the patch for a normalised job; see patch.go. A nil is a field that has to be absent.
+func (c *cluster) render(job adapters.Job, tickFlags ...string) object {
 	when, _ := c.scheduleOf(job) // Normalize has checked it
-	made := cronJob{APIVersion: "batch/v1", Kind: "CronJob", Metadata: labelled()}
-	made.Metadata.Name = nameOf(job.Key)
-	made.Metadata.Annotations = map[string]string{keyAnnotation: job.Key, recordAnnotation: recordOf(job)}
-	made.Spec = cronJobSpec{
-		Schedule: when.cron, TimeZone: when.zone, Suspend: job.Disabled, ConcurrencyPolicy: "Forbid",
-		StartingDeadlineSeconds:    seconds(max(startAllowance, job.CatchUp)),
-		SuccessfulJobsHistoryLimit: keptSuccesses, FailedJobsHistoryLimit: keptFailures,
+	w := commandWorkload(job)
+	if c.volume != "" {
+		w = c.tickWorkload(job, tickFlags)
 	}
-	made.Spec.JobTemplate.Metadata = labelled()
-	if c.volume == "" {
-		made.Spec.JobTemplate.Spec = nativeSpec(job)
-	} else {
-		made.Spec.JobTemplate.Spec = c.tickSpec(job)
+	return object{
+		"apiVersion": "batch/v1",
+		"kind":       "CronJob",
+		"metadata": object{
+			"name":        nameOf(job.Key),
+			"labels":      ourLabels(),
+			"annotations": object{keyAnnotation: job.Key, recordAnnotation: recordOf(job)},
+		},
+		"spec": object{
+			"schedule":                   when.cron,
+			"timeZone":                   when.zone,
+			"suspend":                    job.Disabled,
+			"concurrencyPolicy":          "Forbid",
+			"startingDeadlineSeconds":    seconds(max(startAllowance, job.CatchUp)),
+			"successfulJobsHistoryLimit": keptSuccesses,
+			"failedJobsHistoryLimit":     keptFailures,
+			"jobTemplate":                object{"metadata": object{"labels": ourLabels()}, "spec": w.jobSpec(job.Container)},
+		},
 	}
-	return made
 }
 
-// nativeSpec runs the command itself. The Pod's deadline limits one attempt. The Job's also ends a Pod that never starts.
-func nativeSpec(job adapters.Job) jobSpec {
-	spec := baseSpec(job, job.Command)
-	spec.BackoffLimit = new(int64(job.Retries))
-	if !job.Unlimited {
-		spec.Template.Spec.ActiveDeadlineSeconds = seconds(job.Timeout)
-		spec.ActiveDeadlineSeconds = seconds(job.LongestRun() + startAllowance)
+func (w workload) jobSpec(c adapters.Container) object {
+	return object{
+		"backoffLimit":          w.retries,
+		"activeDeadlineSeconds": ifUsed(seconds(w.jobDeadline)),
+		// Each of these can keep the job from running once.
+		"parallelism": nil, "completions": nil, "suspend": nil, "managedBy": nil,
+		"template": object{
+			"metadata": object{"labels": ourLabels()},
+			"spec": object{
+				"restartPolicy":                 "Never",
+				"activeDeadlineSeconds":         ifUsed(seconds(w.podDeadline)),
+				"terminationGracePeriodSeconds": seconds(w.grace),
+				"serviceAccountName":            ifUsed(c.ServiceAccount),
+				"volumes":                       ifUsed(w.volumes),
+				"containers":                    object{containerName: w.container(c)},
+			},
+		},
 	}
-	main := &spec.Template.Spec.Containers[0]
+}
+
+func (w workload) container(c adapters.Container) object {
+	var command []string
+	for _, word := range w.command {
+		command = append(command, literal(word))
+	}
+	var secrets []object
+	for _, name := range c.Secrets {
+		secrets = append(secrets, object{"secretRef": object{"name": name}})
+	}
+	return object{
+		"name":                     containerName,
+		"image":                    c.Image,
+		"command":                  command,
+		"args":                     nil,
+		"workingDir":               ifUsed(w.dir),
+		"env":                      w.env,
+		"envFrom":                  ifUsed(secrets),
+		"resources":                object{"requests": jsontree.Of(c.Requests), "limits": jsontree.Of(c.Limits)},
+		"volumeMounts":             ifUsed(w.mounts),
+		"terminationMessagePolicy": "FallbackToLogsOnError", // a failed Pod's status then has the end of its output
+	}
+}
+
+// commandWorkload runs the command itself. The Pod's deadline limits one attempt. The Job's also ends a Pod that never
+// starts.
+func commandWorkload(job adapters.Job) workload {
+	w := workload{
+		command: job.Command, env: []variable{{workspace.EnvJob, job.Key}},
+		retries: job.Retries, grace: cmp.Or(job.KillAfter, defaultKillAfter),
+	}
+	if !job.Unlimited {
+		w.podDeadline, w.jobDeadline = job.Timeout, job.LongestRun()+startAllowance
+	}
 	if job.Dir != job.Workspace { // the workspace is not in the cluster, so the image's own folder takes its place
-		main.WorkingDir = job.Dir
+		w.dir = job.Dir
 	}
-	main.Env = []variable{{workspace.EnvJob, job.Key}}
 	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
-		main.Env = append(main.Env, variable{name, literal(job.Env[name])})
+		w.env = append(w.env, variable{name, literal(job.Env[name])})
 	}
-	return spec
+	return w
 }
 
-// tickSpec runs `reconcile tick`, with the volume at the workspace's path. Retries and the time limit are left to tick.
-func (c *cluster) tickSpec(job adapters.Job, flags ...string) jobSpec {
-	spec := baseSpec(job, slices.Concat([]string{string(workspace.Reconcile), "tick"}, flags, args.From(job).Words()))
-	spec.BackoffLimit = new(int64(0))
+// tickWorkload runs `reconcile tick`, with the volume at the workspace's path. Retries and the time limit are left to
+// tick.
+func (c *cluster) tickWorkload(job adapters.Job, flags []string) workload {
+	const volumeName = "workspace"
+	w := workload{
+		command: slices.Concat([]string{string(workspace.Reconcile), "tick"}, flags, args.From(job).Words()),
+		env:     []variable{{args.EnvSelfWake, "1"}}, // Forbid starts no other tick during a run
+		grace:   cmp.Or(job.KillAfter, defaultKillAfter) + stopAllowance,
+		volumes: []object{{"name": volumeName, "persistentVolumeClaim": object{"claimName": c.volume}}},
+		mounts:  []object{{"name": volumeName, "mountPath": job.Workspace}},
+	}
 	if !job.Unlimited {
-		spec.ActiveDeadlineSeconds = seconds(job.LongestRun() + startAllowance + tickAllowance)
+		w.jobDeadline = job.LongestRun() + startAllowance + tickAllowance
 	}
-	pod := &spec.Template.Spec
-	pod.TerminationGracePeriodSeconds += seconds(stopAllowance)
-	pod.Volumes = []volume{{Name: volumeName}}
-	pod.Volumes[0].Claim.Name = c.volume
-	main := &pod.Containers[0]
-	main.VolumeMounts = []mount{{Name: volumeName, MountPath: job.Workspace}}
-	main.Env = []variable{{args.EnvSelfWake, "1"}} // Forbid starts no other tick during a run
 	if c.context != "" {
-		main.Env = append(main.Env, variable{envContext, literal(c.context)})
+		w.env = append(w.env, variable{envContext, literal(c.context)})
 	}
-	return spec
+	return w
 }
 
-func baseSpec(job adapters.Job, command []string) jobSpec {
-	main := container{
-		Name: containerName, Image: job.Container.Image,
-		Resources:                resources{job.Container.Requests, job.Container.Limits},
-		TerminationMessagePolicy: "FallbackToLogsOnError", // a failed Pod's status then has the end of its output
-	}
-	for _, word := range command {
-		main.Command = append(main.Command, literal(word))
-	}
-	for _, secret := range job.Container.Secrets {
-		var source envSource
-		source.SecretRef.Name = secret
-		main.EnvFrom = append(main.EnvFrom, source)
-	}
-	var spec jobSpec
-	spec.Template.Metadata = labelled()
-	spec.Template.Spec = podSpec{
-		RestartPolicy: "Never", ServiceAccountName: job.Container.ServiceAccount, Containers: []container{main},
-		TerminationGracePeriodSeconds: seconds(cmp.Or(job.KillAfter, defaultKillAfter)),
-	}
-	return spec
-}
+func ourLabels() object { return object{managedByLabel: managedBy} }
 
-func labelled() metadata { return metadata{Labels: map[string]string{managedByLabel: managedBy}} }
+// ifUsed returns nil for a zero value.
+func ifUsed[T string | int64 | []object](value T) any {
+	if reflect.ValueOf(value).IsZero() {
+		return nil
+	}
+	return value
+}
 
 // literal keeps Kubernetes from expanding $(NAME) in an argument or a value.
 func literal(s string) string { return strings.ReplaceAll(s, "$", "$$") }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 )
@@ -174,22 +175,24 @@ func (c *cluster) runWithOutput(ctx context.Context, e execution) adapters.Run {
 	return run
 }
 
-// runNow starts a Job from a template, as one that belongs to the job's CronJob. It waits until that has ended or
-// cannot start.
-func (c *cluster) runNow(ctx context.Context, job adapters.Installed, template object) (adapters.Run, error) {
+// runNow starts a Job from the template of a CronJob, as one that belongs to the installed job. It waits until that has
+// ended or cannot start.
+func (c *cluster) runNow(ctx context.Context, job adapters.Installed, from object) (adapters.Run, error) {
 	c.started = nil
-	cronName := nameOf(job.Key)
-	made := batchJob{APIVersion: "batch/v1", Kind: "Job", Metadata: labelled()}
-	made.Metadata.Name = cronName + "-" + strconv.FormatInt(time.Now().UnixMilli(), 36) // orders the Jobs of one second
-	made.Metadata.Annotations = map[string]string{byHandAnnotation: "manual"}
-	made.Metadata.OwnerReferences = []owner{{APIVersion: "batch/v1", Kind: "CronJob", Name: cronName, UID: job.ID, Controller: true}}
-	replace(template, nil, objectOf(made))
-	if _, err := send(ctx, c.api, "create", c.api.jobPath(), template); err != nil {
+	name := nameOf(job.Key) + "-" + strconv.FormatInt(time.Now().UnixMilli(), 36) // orders the Jobs of one second
+	made := jsontree.At(from, "spec.jobTemplate")
+	jsontree.Merge(made, object{"apiVersion": "batch/v1", "kind": "Job", "metadata": object{
+		"name":            name,
+		"labels":          ourLabels(),
+		"annotations":     object{byHandAnnotation: "manual"},
+		"ownerReferences": []object{{"apiVersion": "batch/v1", "kind": "CronJob", "name": nameOf(job.Key), "uid": job.ID, "controller": true}},
+	}})
+	if _, err := c.api.send(ctx, "create", c.api.jobPath(), made); err != nil {
 		return adapters.Run{}, err
 	}
-	e, err := c.await(ctx, made.Metadata.Name)
+	e, err := c.await(ctx, name)
 	if err != nil {
-		return adapters.Run{}, fmt.Errorf("the Job %s was started, and may still be running: %w", made.Metadata.Name, err)
+		return adapters.Run{}, fmt.Errorf("the Job %s was started, and may still be running: %w", name, err)
 	}
 	return c.runWithOutput(ctx, e), nil
 }
