@@ -37,8 +37,6 @@ type Difference struct {
 	Field string `json:"field"`
 	Old   string `json:"old"`
 	New   string `json:"new"`
-	// NeedsReset marks a deviation that an ordinary update leaves in place, so the adapter has to take an extra step.
-	NeedsReset bool `json:"-"`
 }
 
 // Listing is all that a host holds under one key prefix, disabled jobs and duplicates included.

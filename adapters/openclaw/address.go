@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/titanous/json5"
+
 	"keeptime/internal/base/envfile"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
@@ -43,7 +45,8 @@ func isLoopback(host string) bool {
 }
 
 // mayBeElsewhere reports whether the gateway may be on another machine. A URL on loopback may lead into a tunnel, so it
-// counts as this machine only if OpenClaw is set up here to serve its port.
+// counts as this machine only if OpenClaw is set up here to serve its port. The answer decides how jobs are stored, so
+// a file that is not plain JSON keeps counting as a doubt: or else installed jobs would turn into drift.
 func mayBeElsewhere(address string) bool {
 	config, _ := readGatewayConfig() // one that cannot be read has no mode
 	if address == "" {
@@ -51,7 +54,7 @@ func mayBeElsewhere(address string) bool {
 	}
 	given, err := url.Parse(address)
 	local, _ := localAddress()
-	return err != nil || config.Mode != "local" || !isLoopback(given.Hostname()) || local != "ws://127.0.0.1:"+given.Port()
+	return err != nil || config.Mode != "local" || !config.isPlainJSON || !isLoopback(given.Hostname()) || local != "ws://127.0.0.1:"+given.Port()
 }
 
 // localAddress returns the address of the gateway that the CLI would use. If that is uncertain it returns a
@@ -92,10 +95,12 @@ type gatewayConfig struct {
 	Port   uint16
 	Remote struct{ URL string }
 	TLS    struct{ Enabled bool }
+
+	isPlainJSON bool
 }
 
-// readGatewayConfig reads openclaw.json if it is plain JSON. A missing file gives the defaults. OpenClaw also accepts
-// JSON5, includes and variables; those are errors here, and are left to the CLI.
+// readGatewayConfig reads openclaw.json, which is JSON5. A missing file gives the defaults. OpenClaw also accepts
+// includes and variables; those are errors here, and are left to the CLI.
 func readGatewayConfig() (gatewayConfig, error) {
 	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
 		return gatewayConfig{}, errors.New("OPENCLAW_PROFILE is set")
@@ -108,16 +113,17 @@ func readGatewayConfig() (gatewayConfig, error) {
 	var config struct{ Gateway gatewayConfig }
 	source, _, err := text.Decode(data)
 	if err == nil {
-		err = json.Unmarshal([]byte(source), &config)
+		err = json5.Unmarshal([]byte(source), &config)
 	}
 	mayBeIncluded := config.Gateway.Port == 0 && strings.Contains(source, "$include")
 	if err != nil || mayBeIncluded {
 		// The parser's error is left out because it could quote a secret.
-		return gatewayConfig{}, fmt.Errorf("%s does not state it in plain JSON", path)
+		return gatewayConfig{}, fmt.Errorf("%s does not spell it out", path)
 	}
 	if strings.Contains(source, portVariable) && os.Getenv(portVariable) == "" {
 		return gatewayConfig{}, fmt.Errorf("%s mentions %s", path, portVariable)
 	}
+	config.Gateway.isPlainJSON = json.Valid([]byte(source))
 	return config.Gateway, nil
 }
 

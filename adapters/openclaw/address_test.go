@@ -80,9 +80,9 @@ func TestTheLocalGatewayIsFoundAsTheCLIFindsIt(t *testing.T) {
 		{"", "\uFEFF" + `{"gateway": {"port": 4000}}`, "ws://127.0.0.1:4000"},
 		{" 5000", "", "ws://127.0.0.1:5000"},
 		{"5000", `{"gateway": {"port": 4000}}`, "ws://127.0.0.1:5000"},
-		{"", json5, "plain JSON"},
+		{"", json5, "ws://127.0.0.1:4000"},
+		{"5000", `{gateway: {mode: 'remote', remote: {url: 'wss://gateway.example'}}}`, "remote"},
 		// A file that cannot be read may name a remote gateway, whatever the port variable says.
-		{"5000", `{gateway: {mode: 'remote', remote: {url: 'wss://gateway.example'}}}`, "plain JSON"},
 		{"5000", `{"gateway": {"$include": "./gateway.json5"}}`, "port is unknown"},
 		{"5000", "{", "port is unknown"},
 		{"70000", "", "not a port number"},
@@ -124,6 +124,7 @@ func TestOnlyAGatewayThatIsSetUpHereCountsAsHere(t *testing.T) {
 		elsewhere   bool
 	}{
 		{local, "", false}, {"{}", "", false}, {local, "ws://localhost:7", false},
+		{"{gateway: {mode: 'remote'}}", "", true}, {"{gateway: {mode: 'local', port: 7}}", "ws://localhost:7", true},
 		{remote, "", true}, {local, "wss://gateway.example:7", true}, {local, "ws://127.0.0.1:8", true}, {"{}", "ws://127.0.0.1:18789", true},
 	} {
 		path := filepath.Join(t.TempDir(), "openclaw.json")

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/base/retry"
 	calendar "keeptime/internal/schedule"
 )
@@ -22,14 +23,6 @@ const (
 )
 
 var errRunning = errors.New("it is running; try again when it has ended")
-
-type switchPatch struct {
-	Enabled bool `json:"enabled"`
-}
-
-type statePatch struct {
-	State carriedState `json:"state"`
-}
 
 // carriedState is what a successor takes over from the state of its original.
 type carriedState struct {
@@ -43,9 +36,9 @@ func (h *Host) Adopt(ctx context.Context, adoptions []adapters.Adoption) error {
 	if err != nil {
 		return err
 	}
-	defer h.listed.Store(nil)
+	h.listed = nil
 	for _, a := range adoptions {
-		isInstalled := slices.ContainsFunc(listed.jobs, func(job json.RawMessage) bool { return declarationKey(job) == a.Successor.Key })
+		isInstalled := slices.ContainsFunc(listed.jobs, func(s storedJob) bool { return s.job.Key == a.Successor.Key })
 		if err := h.adopt(ctx, a, isInstalled); err != nil {
 			return h.secretsOf(a.Original.Job, a.Successor).HideIn(fmt.Errorf("cannot adopt %s: %w", a.Original.Label, err))
 		}
@@ -58,9 +51,9 @@ func (h *Host) adopt(ctx context.Context, a adapters.Adoption, isInstalled bool)
 	if err != nil {
 		return err
 	}
-	off := written{ID: original.ID, State: original.State}
-	if original.Enabled {
-		off, err = patch(ctx, h, original.ID, a.Original.Revision, switchPatch{Enabled: false})
+	off := original
+	if original.enabled {
+		off, err = h.patch(ctx, original.ID, a.Original.Revision, jsontree.Object{"enabled": false})
 	}
 	if err != nil || isInstalled {
 		return err
@@ -68,8 +61,8 @@ func (h *Host) adopt(ctx context.Context, a adapters.Adoption, isInstalled bool)
 
 	successor, err := h.create(ctx, a.Successor)
 	// After any failure but a refusal the successor may exist, so the original has to stay off.
-	if _, refused := errors.AsType[*refusal](err); refused && original.Enabled {
-		if _, undoErr := patch(context.WithoutCancel(ctx), h, off.ID, off.Revision, switchPatch{Enabled: true}); undoErr != nil {
+	if _, refused := errors.AsType[*refusal](err); refused && original.enabled {
+		if _, undoErr := h.patch(context.WithoutCancel(ctx), off.ID, off.Revision, jsontree.Object{"enabled": true}); undoErr != nil {
 			return fmt.Errorf("%w; and it is still switched off: %w", err, undoErr)
 		}
 	}
@@ -84,7 +77,7 @@ func (h *Host) adopt(ctx context.Context, a adapters.Adoption, isInstalled bool)
 	if carried.NextRunAtMS == 0 && carried.TriggerState == nil {
 		return nil
 	}
-	_, err = patch(ctx, h, successor.ID, "", statePatch{carried})
+	_, err = h.patch(ctx, successor.ID, "", jsontree.Object{"state": carried})
 	return err
 }
 
@@ -93,18 +86,18 @@ func (h *Host) whenIdle(ctx context.Context, original adapters.Foreign) (storedJ
 	var stored storedJob
 	err := retry.Do(ctx, runningPolls, func(attempt int) (time.Duration, error) {
 		var err error
-		stored, err = call[storedJob](ctx, h, "cron.get", map[string]string{"id": original.ID})
+		stored, err = call[storedJob](ctx, h, "cron.get", jsontree.Object{"id": original.ID})
 		switch {
 		case err != nil:
 			return retry.Stop, err
 		case stored.ID != original.ID:
 			return retry.Stop, errUnconfirmed
-		case original.Revision != "" && stored.ConfigRevision != original.Revision:
+		case original.Revision != "" && stored.Revision != original.Revision:
 			return retry.Stop, adapters.ErrStale
 		case stored.State.RunningAtMS == 0:
 			return retry.Stop, nil
 		case attempt == 0:
-			h.progress("waiting for the run of " + original.Label + " to end")
+			h.options.Progress("waiting for the run of " + original.Label + " to end")
 		}
 		return runningPoll, errRunning
 	})

@@ -6,19 +6,8 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/text"
 	calendar "keeptime/internal/schedule"
 )
-
-// sundayToSunday matches a range of weekdays that is only Sunday. The gateway reads a closing "sun" as 7, and so would
-// run the job every day.
-var sundayToSunday = text.Pattern(`(?i)\b(sun|0+)-sun(/\d+)?`)
-
-// normalizeCron returns an expression that means to the gateway what expr means to cron.
-func normalizeCron(expr string) string {
-	expr = sundayToSunday().ReplaceAllString(trim(expr), "sun")
-	return calendar.Capitalize(expr)
-}
 
 // Advise implements adapters.Scheduler. It names the slots of the coming year that the gateway will skip.
 func (h *Host) Advise(job adapters.Job, now time.Time) []string {

@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
+	"keeptime/internal/base/text"
 )
 
 var errUnconfirmed = errors.New("the gateway's reply does not confirm it")
@@ -23,7 +24,7 @@ func (h *Host) Apply(ctx context.Context, changes []adapters.Change) (int, error
 }
 
 func (h *Host) apply(ctx context.Context, change adapters.Change) error {
-	h.listed.Store(nil)
+	h.listed = nil
 	switch change.Action {
 	case adapters.Create:
 		_, err := h.create(ctx, change.New)
@@ -36,66 +37,63 @@ func (h *Host) apply(ctx context.Context, change adapters.Change) error {
 	return errors.ErrUnsupported
 }
 
-func (h *Host) create(ctx context.Context, job adapters.Job) (written, error) {
+func (h *Host) create(ctx context.Context, job adapters.Job) (storedJob, error) {
 	reply, err := call[struct {
-		Created *bool   `json:"created"`
-		Job     written `json:"job"`
-	}](ctx, h, "cron.add", h.newJob(job))
+		Created *bool
+		Job     storedJob
+	}](ctx, h, "cron.add", h.recordOf(job).encode())
 	switch {
 	case err != nil:
-		return written{}, err
+		return storedJob{}, err
 	case reply.Created == nil:
-		return written{}, errUnconfirmed
+		return storedJob{}, errUnconfirmed
 	case !*reply.Created:
 		// Someone added this key after our listing. cron.add updates only part of an existing job, so plan again.
-		return written{}, adapters.ErrStale
+		return storedJob{}, adapters.ErrStale
 	}
 	return reply.Job, nil
 }
 
-// written is what Keeptime reads of a job in the reply to a write.
-type written struct {
-	ID       string      `json:"id"`
-	Revision string      `json:"configRevision"`
-	State    storedState `json:"state"`
-}
-
-// update replaces the job's definition, after a reset if it needs one.
+// update replaces the job's settings, after a reset if it needs one.
 func (h *Host) update(ctx context.Context, old adapters.Installed, job adapters.Job) error {
-	if !h.needsReset(old, job) {
-		_, err := patch(ctx, h, old.ID, old.Revision, h.replaceWith(job))
+	stored, next := h.ours[old.ID], h.recordOf(job)
+	if stored.State.AutoDisabled == nil && !next.needsResetFrom(stored.record) {
+		_, err := h.patch(ctx, old.ID, old.Revision, next.replacement())
 		return err
 	}
-	parked, err := patch(ctx, h, old.ID, old.Revision, h.resetBefore(job))
+	placeholder, err := h.patch(ctx, old.ID, old.Revision, resetBefore(next))
 	if err != nil {
 		return err
 	}
-	if _, err := patch(ctx, h, old.ID, parked.Revision, h.replaceWith(job)); err != nil {
+	if _, err := h.patch(ctx, old.ID, placeholder.Revision, next.replacement()); err != nil {
 		return fmt.Errorf("it will not run until an apply succeeds: %w", err)
 	}
 	return nil
 }
 
-// needsReset reports whether the job has something that an ordinary update would leave in place.
-func (h *Host) needsReset(old adapters.Installed, job adapters.Job) bool {
-	before, after := h.payloadOf(old.Job, true), h.payloadOf(job, true)
-	dropsPart := before.Cwd != "" && after.Cwd == "" || after.lacksAnyOf(before.extras)
-	return before.Kind == after.Kind && dropsPart || slices.ContainsFunc(old.Deviations, func(d adapters.Difference) bool { return d.NeedsReset })
-}
-
-type patches interface {
-	reset | definition | switchPatch | statePatch
-}
-
-type patchRequest[Patch patches] struct {
-	ID       string `json:"id"`
-	Revision string `json:"expectedConfigRevision,omitempty"`
-	Patch    Patch  `json:"patch"`
+// resetBefore returns a temporary patch that clears what a replacement cannot. It switches the payload to another kind,
+// which is the only way to drop its cwd and similar settings. It enables the job, which is the only way to drop the
+// mark of an automatic disabling. Its schedule is once a century, so the job does not run in the meantime.
+func resetBefore(next record) jsontree.Object {
+	const century = 100 * 365 * text.Day
+	payload := jsontree.Object{"kind": commandPayload, "argv": []string{"false"}}
+	if next.kind == commandPayload {
+		payload = jsontree.Object{"kind": promptPayload, "message": "Keeptime is updating this job. Reply NO_REPLY."}
+	}
+	return jsontree.Object{
+		"enabled": true, "payload": payload, "schedule": schedule{Kind: everySchedule, EveryMS: century.Milliseconds()},
+		// The old values of these might be invalid for the new payload, and the gateway would then refuse.
+		"sessionTarget": isolatedSession, "trigger": nil, "delivery": record{deliveryMode: noDelivery}.replacement()["delivery"],
+	}
 }
 
 // patch changes a job if it still has the given revision, and returns it as it is then.
-func patch[Patch patches](ctx context.Context, h *Host, id, revision string, p Patch) (written, error) {
-	reply, err := call[written](ctx, h, "cron.update", patchRequest[Patch]{id, revision, p})
+func (h *Host) patch(ctx context.Context, id, revision string, patch jsontree.Object) (storedJob, error) {
+	params := jsontree.Object{"id": id, "patch": patch}
+	if revision != "" {
+		params["expectedConfigRevision"] = revision
+	}
+	reply, err := call[storedJob](ctx, h, "cron.update", params)
 	if err == nil && reply.ID != id {
 		err = errUnconfirmed
 	}
@@ -104,9 +102,7 @@ func patch[Patch patches](ctx context.Context, h *Host, id, revision string, p P
 
 // remove deletes a job without checking its revision. A job's key cannot change, so an edited job is still ours.
 func (h *Host) remove(ctx context.Context, old adapters.Installed) error {
-	reply, err := call[struct {
-		Removed bool `json:"removed"`
-	}](ctx, h, "cron.remove", map[string]string{"id": old.ID})
+	reply, err := call[struct{ Removed bool }](ctx, h, "cron.remove", jsontree.Object{"id": old.ID})
 	if err == nil && !reply.Removed {
 		return errUnconfirmed
 	}
@@ -117,6 +113,6 @@ func (h *Host) remove(ctx context.Context, old adapters.Installed) error {
 func (h *Host) SetDisabled(ctx context.Context, job adapters.Installed, disabled bool) error {
 	switched := job.Job
 	switched.Disabled = disabled
-	_, err := h.Apply(ctx, []adapters.Change{{Action: adapters.Update, Key: job.Key, Old: job, New: switched, Fields: job.Deviations}})
+	_, err := h.Apply(ctx, []adapters.Change{{Action: adapters.Update, Key: job.Key, Old: job, New: switched}})
 	return err
 }

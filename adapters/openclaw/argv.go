@@ -27,6 +27,9 @@ func checkEmptyArgument(job adapters.Job) error {
 
 // storedArgv returns the command as it is stored on the gateway.
 func storedArgv(command []string) []string {
+	if len(command) == 0 {
+		return nil
+	}
 	if !slices.Contains(command, "") && !isWrapped(command) {
 		return command
 	}

@@ -1,7 +1,6 @@
 package openclaw
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,48 +28,19 @@ const (
 	tokenAdvice   = "set openclaw.url and openclaw.token_file in keeptime.yaml"
 )
 
-// cli reaches the gateway through one run of the openclaw program for each request.
-type cli struct{ options Options }
-
-func newCLI(options Options) cli {
-	options.Command = cmp.Or(options.Command, "openclaw")
-	return cli{options}
-}
-
-func (cli) name() string { return "cli" }
-
-func (cli) close() error { return nil }
-
-func (c cli) listJobs(ctx context.Context) ([]json.RawMessage, error) {
-	reply, err := c.run(ctx, "cron", "list", "--all", "--json")
-	if err != nil {
-		return nil, err
-	}
-	page, err := decodeListing(reply)
-	if err != nil {
-		return nil, err
-	}
-	return page.all()
-}
-
-func (c cli) call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
-	return c.run(ctx, "gateway", "call", method, "--json", "--params", string(params), "--timeout", fmt.Sprint(replyTimeout.Milliseconds()))
-}
-
-// run runs the CLI and returns the JSON object that it printed.
-func (c cli) run(ctx context.Context, args ...string) (json.RawMessage, error) {
-	if c.options.URL != "" {
-		if err := checkAddress(c.options.URL); err != nil {
+// requestByCLI runs the openclaw program for one request, and returns the JSON object that it printed.
+func (o Options) requestByCLI(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
+	if o.URL != "" {
+		if err := checkAddress(o.URL); err != nil {
 			return nil, err
 		}
 	}
-	program, err := c.program()
+	program, err := o.program()
 	if err != nil {
 		return nil, err
 	}
-	result, err := child.Run(ctx, child.Command{
-		Argv: append([]string{program}, args...), Env: c.environment(program), Timeout: cliTimeout, Limit: listingLimit,
-	})
+	argv := []string{program, "gateway", "call", method, "--json", "--params", string(params), "--timeout", fmt.Sprint(replyTimeout.Milliseconds())}
+	result, err := child.Run(ctx, child.Command{Argv: argv, Env: o.environment(program), Timeout: cliTimeout, Limit: listingLimit})
 	// The CLI prints failures as JSON on stdout too. Check for one first, or it would decode as an empty success.
 	var reply struct {
 		OK    *bool           `json:"ok"`
@@ -103,7 +73,7 @@ func explain(report json.RawMessage) error {
 	if json.Unmarshal(report, &failure) != nil {
 		_ = json.Unmarshal(report, &failure.Message) // the report may be a plain string
 	}
-	// `cron list` gives every failure the same type, so only the message tells them apart.
+	// Not every failure has a type of its own, so the message has to tell some apart.
 	firstLine, _, _ := strings.Cut(failure.Message, "\n")
 	firstLine = strings.TrimSuffix(firstLine, ".")
 	switch {
@@ -117,14 +87,14 @@ func explain(report json.RawMessage) error {
 }
 
 // program returns the path of the CLI.
-func (c cli) program() (string, error) {
-	program := c.options.Command
+func (o Options) program() (string, error) {
+	program := o.Command
 	if filepath.Base(program) == program {
-		program = child.LookIn(slices.Concat(c.options.Path, filepath.SplitList(os.Getenv("PATH"))), program)
+		program = child.LookIn(slices.Concat(o.Path, filepath.SplitList(os.Getenv("PATH"))), program)
 	}
 	switch extension := strings.ToLower(filepath.Ext(program)); {
 	case program == "":
-		return "", fmt.Errorf("there is no %s command; %s", c.options.Command, installAdvice)
+		return "", fmt.Errorf("there is no %s command; %s", o.Command, installAdvice)
 	case extension == ".cmd", extension == ".bat":
 		return "", fmt.Errorf("%s is a batch file, which would run a job's text as commands; set openclaw.token_file for a direct line, or use WSL", program)
 	}
@@ -132,16 +102,16 @@ func (c cli) program() (string, error) {
 }
 
 // environment returns the CLI's environment. The token goes here because any user can read a command line.
-func (c cli) environment(program string) []string {
+func (o Options) environment(program string) []string {
 	// npm installs the CLI beside the node that it was installed with.
-	path := slices.Concat(c.options.Path, []string{filepath.Dir(program)}, filepath.SplitList(os.Getenv("PATH")))
+	path := slices.Concat(o.Path, []string{filepath.Dir(program)}, filepath.SplitList(os.Getenv("PATH")))
 	path = slices.DeleteFunc(path, func(folder string) bool { return !filepath.IsAbs(folder) })
 	env := append(os.Environ(), "PATH="+strings.Join(path, string(filepath.ListSeparator)), "NO_COLOR=1")
-	if c.options.URL != "" {
-		env = append(env, urlVariable+"="+c.options.URL)
+	if o.URL != "" {
+		env = append(env, urlVariable+"="+o.URL)
 	}
-	if c.options.Token != "" {
-		env = append(env, tokenVariable+"="+c.options.Token)
+	if o.Token != "" {
+		env = append(env, tokenVariable+"="+o.Token)
 	}
 	return env
 }

@@ -15,7 +15,7 @@ const (
 	notesPrefix       = ", with "
 )
 
-// notes are what that line records beside the workspace.
+// notes are what a description records.
 type notes struct {
 	Alert   adapters.Delivery `json:"alert,omitzero"` // a supervised command has its alert in exec's arguments instead
 	NoAlert bool              `json:"no_alert,omitzero"`
@@ -23,6 +23,8 @@ type notes struct {
 	Zone    string            `json:"zone,omitzero"` // of a schedule that has none on the gateway
 	Inherit bool              `json:"inherit,omitzero"`
 	Tools   bool              `json:"tools,omitzero"` // the tools are declared, so a change to them is drift
+
+	workspace, description string // these two stand in front of the JSON
 }
 
 // description returns a job's description on the gateway. The path is quoted so that it reads back exactly.
@@ -46,23 +48,15 @@ func description(job adapters.Job) string {
 }
 
 // readDescription is the inverse of description. What was edited beyond reading is left empty.
-func readDescription(described string, job *adapters.Job) notes {
+func readDescription(described string) (noted notes) {
 	lastLine := strings.LastIndex(described, "\n") + 1
 	rest, ours := strings.CutPrefix(described[lastLine:], descriptionPrefix)
 	quoted, err := strconv.QuotedPrefix(rest)
 	if !ours || err != nil {
 		return notes{}
 	}
-	job.Description = strings.TrimSuffix(described[:lastLine], "\n")
-	job.Workspace, _ = strconv.Unquote(quoted)
-	var noted notes
-	if json.Unmarshal([]byte(strings.TrimPrefix(rest, quoted+notesPrefix)), &noted) != nil {
-		return notes{}
-	}
-	job.Native.Inherit = noted.Inherit
-	job.NoAlert = noted.NoAlert
-	if len(job.Command) == 0 {
-		job.Alert, job.AlertAfter = noted.Alert, noted.After
-	}
+	_ = json.Unmarshal([]byte(strings.TrimPrefix(rest, quoted+notesPrefix)), &noted)
+	noted.description = strings.TrimSuffix(described[:lastLine], "\n")
+	noted.workspace, _ = strconv.Unquote(quoted)
 	return noted
 }

@@ -16,7 +16,9 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"keeptime/adapters"
 	"keeptime/adapters/openclaw"
+	"keeptime/internal/testhost"
 )
 
 const (
@@ -26,7 +28,10 @@ const (
 
 type request struct {
 	ID, Method string
-	Params     struct{ Offset, Limit int }
+	Params     struct {
+		Offset, Limit int
+		Scopes        []string
+	}
 }
 
 // fakeGateway plays faults that a real gateway cannot be made to have. answer gives the fields of each reply.
@@ -114,7 +119,6 @@ func TestAListingIsNeverPartial(t *testing.T) {
 		"was lost":            func(request) string { return hangUp },
 		"store locked":        func(request) string { return `"ok": false, "error": {"message": "store locked"}` },
 		"unreadable":          func(request) string { return `"ok": tru` },
-		"more than 64 MiB":    func(request) string { return `"ok": true` + strings.Repeat(" ", 64<<20) },
 		`no "jobs"`:           func(request) string { return `"ok": true, "payload": {}` },
 		"cut off": func(request) string {
 			return `"ok": true, "payload": {"jobs": [], "hasMore": true, "snapshotRevision": "first"}`
@@ -132,6 +136,13 @@ func TestAListingIsNeverPartial(t *testing.T) {
 		_, err := host.List(t.Context(), "k:")
 		expectError(t, err, want)
 	}
+}
+
+func TestAnOversizedReplyIsAnError(t *testing.T) {
+	testhost.NotShort(t)
+	host, _ := fakeGateway(t, afterHello(func(request) string { return `"ok": true` + strings.Repeat(" ", 64<<20) }))
+	_, err := host.List(t.Context(), "k:")
+	expectError(t, err, "more than 64 MiB")
 }
 
 func TestALostWriteIsNotRepeated(t *testing.T) {
@@ -164,7 +175,7 @@ func TestAStartingGatewayAndARateLimitAreWaitedOut(t *testing.T) {
 
 func TestASilentGatewayIsGivenUpOn(t *testing.T) {
 	host, _ := fakeGateway(t, afterHello(func(request) string { <-t.Context().Done(); return hangUp }))
-	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	if _, err := host.List(ctx, "k:"); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
@@ -176,6 +187,25 @@ func TestAFailedFallbackTellsBothCauses(t *testing.T) {
 	_, err := host.List(t.Context(), "k:")
 	expectError(t, err, "npm install")
 	expectError(t, err, "does not speak protocol 4")
+	if info := host.Info(); info.Transport != "cli" || info.Fallback == "" {
+		t.Errorf("got %+v", info)
+	}
+}
+
+func TestAConnectionAsksForNoWiderScopeThanItNeeds(t *testing.T) {
+	asked := make(chan string, 9)
+	host, _ := fakeGateway(t, func(r request) string {
+		for _, scope := range r.Params.Scopes {
+			asked <- scope
+		}
+		return `"ok": true, "payload": {"protocol": 4, "jobs": []}`
+	})
+	send := func() error { return host.Send(t.Context(), adapters.Delivery{}, "") }
+	first := send()
+	_, err := host.List(t.Context(), "k:")
+	if err := errors.Join(first, err, send()); err != nil || len(asked) != 2 || <-asked != "operator.write" || <-asked != "operator.admin" {
+		t.Errorf("got %v, with %d more connections", err, len(asked))
+	}
 }
 
 func TestARedirectIsNotFollowed(t *testing.T) {

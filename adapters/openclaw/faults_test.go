@@ -93,7 +93,7 @@ func TestADoubtfulListingIsAnError(t *testing.T) {
 		`[]`:                                                                               "JSON",
 		`Segmentation fault`:                                                               "JSON",
 		``:                                                                                 "JSON",
-		listingOf(`"payload": 7`):                                                          "k:main:a",
+		listingOf(`"payload": {"argv": 7}`):                                                "k:main:a",
 		`{"jobs": [{"declarationKey": "k:main:a"}]}`: "no id",
 	} {
 		_, err := newFake(t, reply).List(t.Context(), "k:main:")
@@ -168,13 +168,13 @@ func TestAnUnconfirmedWriteIsAnError(t *testing.T) {
 
 func TestAnAutoDisabledJobCanConvergeOnDisabled(t *testing.T) {
 	fake := newFake(t, listingOf(`"state": {"nextRunAtMs": 5, "autoDisabled": {"reason": "consecutive-failures"}}`),
-		`{"id": "1", "configRevision": "parked"}`, `{"id": "1"}`)
+		`{"id": "1", "configRevision": "placeholder"}`, `{"id": "1"}`)
 	job := fake.listOne(t)
 	if state, _, err := fake.Runs(t.Context(), job, adapters.Want{}); err != nil || !state.AutoDisabled || !state.Due.IsZero() || state.Last != nil {
 		t.Errorf("the state is %+v, %v", state, err)
 	}
 	_, err := fake.Apply(t.Context(), []adapters.Change{{Action: adapters.Update, Old: job, New: job.Job}})
-	if calls := fake.calls(); err != nil || !strings.Contains(calls[1], `"enabled":true`) || !strings.Contains(calls[2], `"parked"`) {
+	if calls := fake.calls(); err != nil || !strings.Contains(calls[1], `"enabled":true`) || !strings.Contains(calls[2], `"placeholder"`) {
 		t.Errorf("got %v from the calls %q", err, calls)
 	}
 }

@@ -35,9 +35,7 @@ func TestForeignLeavesOut(t *testing.T) {
 		}
 		raw, _ := json.Marshal(merged)
 		theirs := json.RawMessage(plain + `, "declarationKey": "x:main:a", "description": "Managed by Keeptime from \"/x\""}`)
-		host := New(Options{})
-		host.listed.Store(&snapshot{jobs: []json.RawMessage{raw, theirs}})
-		got, err := host.Foreign(t.Context())
+		got, err := hostWith(t, string(raw), string(theirs)).Foreign(t.Context())
 		if err != nil || len(got) != 1 {
 			t.Fatalf("%s gave %+v, %v", fields, got, err)
 		}
@@ -104,15 +102,19 @@ func TestForeignJobsComeOldestFirst(t *testing.T) {
 
 func foreignOf(t *testing.T, jobs ...string) []adapters.Foreign {
 	t.Helper()
-	var listed snapshot
-	for _, job := range jobs {
-		listed.jobs = append(listed.jobs, json.RawMessage(job))
-	}
-	host := New(Options{})
-	host.listed.Store(&listed)
-	found, err := host.Foreign(t.Context())
+	found, err := hostWith(t, jobs...).Foreign(t.Context())
 	if err != nil || len(found) != len(jobs) {
 		t.Fatalf("got %+v, %v", found, err)
 	}
 	return found
+}
+
+func hostWith(t *testing.T, jobs ...string) *Host {
+	t.Helper()
+	host := New(Options{})
+	host.listed = &snapshot{}
+	if err := json.Unmarshal([]byte("["+strings.Join(jobs, ",")+"]"), &host.listed.jobs); err != nil {
+		t.Fatal(err)
+	}
+	return host
 }

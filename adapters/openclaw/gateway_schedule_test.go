@@ -40,7 +40,7 @@ func testSupervision(t *testing.T, host realHost) {
 	host.edit(t, installed, `{"schedule": {"kind": "cron", "expr": "0 4 1 1 *", "tz": "UTC", "staggerMs": 0},
 		"payload": {"kind": "command", "cwd": "/", "timeoutSeconds": 5}}`)
 	edited := host.only(t, job.Key)
-	expectDeviations(t, edited, "arguments", "start folder", "overall time limit")
+	expectDeviations(t, edited, "payload.argv", "payload.cwd", "payload.timeoutSeconds")
 	installed = host.converge(t, edited, job)
 
 	job.Supervision, job.Dir = adapters.Supervision{}, ""

@@ -55,10 +55,8 @@ func TestRealGateway(t *testing.T) {
 	run("tools", directTo(t, gateway), testTools)
 	run("thread", directTo(t, gateway), testThread)
 	run("adoption", directTo(t, gateway), testAdoption)
-	run("pages", directTo(t, gateway), testPages)
 	run("scopes", directTo(t, gateway), testScopes)
 	run("wrong token", directTo(t, gateway), testWrongToken)
-	run("another protocol", directTo(t, gateway), testAnotherProtocol)
 	run("scheduler off", directTo(t, gateway), testSchedulerOff)
 	run("pairing", directTo(t, gateway), testPairing) // last: it ends automatic approval
 }
@@ -90,11 +88,11 @@ func testConformance(t *testing.T, host realHost) {
 		},
 		// The gateway matches a key only among the jobs of one owner.
 		Duplicate: func(t *testing.T, job adapters.Installed) {
-			var twin map[string]json.RawMessage
-			decode(t, host.call(t, "cron.get", fmt.Sprintf(`{"id": %q}`, job.ID)), &twin)
+			var original map[string]json.RawMessage
+			decode(t, host.call(t, "cron.get", fmt.Sprintf(`{"id": %q}`, job.ID)), &original)
 			params := `{"owner": {"accountId": "another"}`
 			for _, field := range strings.Fields("declarationKey name description agentId schedule payload delivery failureAlert") {
-				params += fmt.Sprintf(", %q: %s", field, twin[field])
+				params += fmt.Sprintf(", %q: %s", field, original[field])
 			}
 			host.call(t, "cron.add", params+"}")
 		},
@@ -115,7 +113,7 @@ func testPromptAndRepair(t *testing.T, host realHost) {
 		"schedule": {"kind": "cron", "expr": "0 * 1 1 *", "staggerMs": 300000}, "failureAlert": {"after": 1},
 		"delivery": {"threadId": 7, "bestEffort": true}, "payload": {"kind": "agentTurn", "thinking": "low"}}`)
 	edited := host.only(t, prompt.Key)
-	expectDeviations(t, edited, "name", "description")
+	expectDeviations(t, edited, "description", "name")
 	want := "deliver.thread deliver.best_effort agent session wake display_name thinking delete_after_run failure_alert failure_alert.after"
 	if got := strings.Join(config.KeysNeeding(config.Agent, edited.Job), " "); got != want || edited.Jitter != 5*time.Minute {
 		t.Errorf("the edits are listed as %s, with a jitter of %s", got, edited.Jitter)
@@ -187,19 +185,6 @@ func testRuns(t *testing.T, host realHost) {
 	}
 }
 
-// The gateway takes 30 jobs a minute, so the pages are made small here. A fake has pages of the real size.
-func testPages(t *testing.T, host realHost) {
-	for _, name := range []string{"a", "b", "c"} {
-		host.converge(t, adapters.Installed{}, yearly("case-pages:main:"+name))
-	}
-	want, _ := host.List(t.Context(), "")
-	host.SetPageSize(2)
-	got, err := host.List(t.Context(), "")
-	if diff := cmp.Diff(want, got); err != nil || diff != "" || len(got.Jobs) < 3 {
-		t.Errorf("%d jobs, %v (-want +got):\n%s", len(got.Jobs), err, diff)
-	}
-}
-
 func testScopes(t *testing.T, host realHost) {
 	job := yearly("case-scopes:main:a")
 	job.Env, job.Delivery = map[string]string{"API_TOKEN": "b"}, adapters.Delivery{Channel: "telegram", To: chat}
@@ -243,14 +228,6 @@ func testWrongToken(t *testing.T, host realHost) {
 		if errors.Is(err, adapters.ErrRejected) {
 			t.Errorf("the job is blamed for %v", err)
 		}
-	}
-}
-
-func testAnotherProtocol(t *testing.T, host realHost) {
-	host.SetProtocol(99)
-	_, _, err := host.CheckHeartbeat(t.Context(), "main")
-	if name, why := host.Info().Transport, host.Info().Fallback; err != nil || name != "cli" || !strings.Contains(why, "protocol 99") {
-		t.Errorf("got %v by %s, because %q", err, name, why)
 	}
 }
 

@@ -10,11 +10,16 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
+	"time"
+
+	"keeptime/internal/base/jsontree"
 )
 
 const (
 	protocolVersion = 4
+	connectTimeout  = 30 * time.Second
 	// The id and mode that OpenClaw documents for outside clients.
 	clientKind = "cli"
 	// When the gateway approves a local device, it removes other devices with the same name. Without a name of its
@@ -32,63 +37,89 @@ const (
 	adminScope scope = "operator.admin" // needed to change or run a job
 )
 
+// scopeFor returns the scope to connect with. A client that may write asks for admin even to list, so that its
+// writes can use the same connection.
+func (o Options) scopeFor(method string) scope {
+	switch {
+	case o.ReadOnly:
+		return readScope
+	case method == "send":
+		return sendScope
+	}
+	return adminScope
+}
+
+// connect opens a connection, and logs in.
+func (o Options) connect(ctx context.Context, needed scope) (_ *socket, err error) {
+	address := o.URL
+	if address == "" {
+		if address, err = localAddress(); err != nil {
+			return nil, err
+		}
+	}
+	if err := checkAddress(address); err != nil {
+		return nil, err
+	}
+	key, err := deviceKey(ctx, o.DeviceFile)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := withReplyLimit(ctx, connectTimeout)
+	defer cancel()
+	s, err := dial(ctx, address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the gateway: %w; %s", cmp.Or(context.Cause(ctx), err), startAdvice)
+	}
+	if err := (credentials{o.Token, needed, key}).logIn(ctx, s); err != nil {
+		s.drop(err)
+		return nil, err
+	}
+	s.scope = needed
+	return s, nil
+}
+
 // credentials are what a connection is opened with.
 type credentials struct {
-	protocol int
-	token    string
-	scope    scope
-	key      ed25519.PrivateKey
+	token string
+	scope scope
+	key   ed25519.PrivateKey
 }
 
 type challenge struct {
-	Nonce string `json:"nonce"`
-	TS    int64  `json:"ts"`
-}
-
-type connectRequest struct {
-	MinProtocol int               `json:"minProtocol"`
-	MaxProtocol int               `json:"maxProtocol"`
-	Client      map[string]string `json:"client"`
-	Role        string            `json:"role"`
-	Scopes      []scope           `json:"scopes"`
-	Auth        map[string]string `json:"auth"`
-	Device      deviceProof       `json:"device"`
-}
-
-type deviceProof struct {
-	ID        string `json:"id"`
-	PublicKey string `json:"publicKey"`
-	Signature string `json:"signature"`
-	SignedAt  int64  `json:"signedAt"`
-	Nonce     string `json:"nonce"`
+	Nonce string
+	TS    int64
 }
 
 // signChallenge builds the connect request, which proves that this client holds the device's key.
-func (c credentials) signChallenge(asked challenge) connectRequest {
+func (c credentials) signChallenge(asked challenge) ([]byte, error) {
 	public := c.key.Public().(ed25519.PublicKey)
 	id := fmt.Sprintf("%x", sha256.Sum256(public))
 	signed := fmt.Appendf(nil, "v3|%s|%s|%s|%s|%s|%d|%s|%s|%s|",
 		id, clientKind, clientKind, clientRole, c.scope, asked.TS, c.token, asked.Nonce, runtime.GOOS)
 	encode := base64.RawURLEncoding.EncodeToString
-	return connectRequest{
-		MinProtocol: c.protocol, MaxProtocol: c.protocol, Role: clientRole, Scopes: []scope{c.scope},
-		Client: map[string]string{"id": clientKind, "mode": clientKind, "displayName": clientName, "version": "1", "platform": runtime.GOOS},
-		Auth:   map[string]string{"token": c.token},
-		Device: deviceProof{id, encode(public), encode(ed25519.Sign(c.key, signed)), asked.TS, asked.Nonce},
-	}
+	return json.Marshal(jsontree.Object{
+		"minProtocol": protocolVersion, "maxProtocol": protocolVersion, "role": clientRole, "scopes": []scope{c.scope},
+		"client": jsontree.Object{"id": clientKind, "mode": clientKind, "displayName": clientName, "version": "1", "platform": runtime.GOOS},
+		"auth":   jsontree.Object{"token": c.token},
+		"device": jsontree.Object{
+			"id": id, "publicKey": encode(public), "signature": encode(ed25519.Sign(c.key, signed)), "signedAt": asked.TS, "nonce": asked.Nonce,
+		},
+	})
 }
 
-// handshake logs in: it waits for the gateway's challenge, signs it, and checks the versions in the reply.
-func (c credentials) handshake(ctx context.Context, s *socket) error {
+var errOtherProtocol = needsCLIError("the gateway does not speak protocol " + strconv.Itoa(protocolVersion) + "; upgrade the older of Keeptime and OpenClaw")
+
+// logIn waits for the gateway's challenge, signs it, and checks the versions in the reply.
+func (c credentials) logIn(ctx context.Context, s *socket) error {
 	first, err := s.await(ctx, func(f frame) bool { return f.Event == challengeEvent })
 	if err != nil {
 		return err
 	}
 	var asked challenge
 	if json.Unmarshal(first.Payload, &asked) != nil || asked.Nonce == "" {
-		return c.protocolMismatch()
+		return errOtherProtocol
 	}
-	params, err := json.Marshal(c.signChallenge(asked))
+	params, err := c.signChallenge(asked)
 	if err != nil {
 		return err
 	}
@@ -100,19 +131,13 @@ func (c credentials) handshake(ctx context.Context, s *socket) error {
 		return err
 	}
 	var hello struct {
-		Protocol int `json:"protocol"`
-		Server   struct {
-			Version string `json:"version"`
-		} `json:"server"`
+		Protocol int
+		Server   struct{ Version string }
 	}
-	if json.Unmarshal(reply, &hello) != nil || hello.Protocol != c.protocol {
-		return c.protocolMismatch()
+	if json.Unmarshal(reply, &hello) != nil || hello.Protocol != protocolVersion {
+		return errOtherProtocol
 	}
 	return checkVersion(hello.Server.Version)
-}
-
-func (c credentials) protocolMismatch() error {
-	return needsCLIError(fmt.Sprintf("the gateway does not speak protocol %d; upgrade the older of Keeptime and OpenClaw", c.protocol))
 }
 
 // explain turns a refused login into an error with advice. It does not wrap a permanent refusal: that would match
@@ -120,7 +145,7 @@ func (c credentials) protocolMismatch() error {
 func (c credentials) explain(refused *refusal) error {
 	switch code := refused.Details.Code; {
 	case code == "PROTOCOL_MISMATCH":
-		return c.protocolMismatch()
+		return errOtherProtocol
 	case code == "PAIRING_REQUIRED":
 		return fmt.Errorf("the gateway has not approved this device for %s; on its machine, run `openclaw devices approve %s`",
 			c.scope, cmp.Or(refused.Details.RequestID, "REQUEST_ID"))

@@ -13,31 +13,27 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/base/text"
 )
 
-// Heartbeat is OpenClaw's own periodic turn of an agent. It is configuration, not a job that Keeptime manages.
-type Heartbeat struct {
-	Every        string `json:"every"`
-	Target       string `json:"target"`
-	DirectPolicy string `json:"directPolicy"`
+// heartbeat is OpenClaw's own periodic turn of an agent. It is configuration, not a job that Keeptime manages.
+type heartbeat struct {
+	Every, Target, DirectPolicy string
+	AgentID                     string // in the defaults: the only agent that gets them
 }
 
 const silentHeartbeat = `{"every":"2h","target":"none","directPolicy":"block"}`
 
-// CheckHeartbeat checks that the agent's heartbeat is silent and runs every two hours. It returns what is wrong and
-// the command that fixes it. Both are "" if nothing is wrong.
+// CheckHeartbeat implements adapters.Gateway. The heartbeat has to be silent, and run every two hours.
 func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command string, err error) {
 	agents, err := h.readAgents(ctx)
 	if err != nil {
 		return "", "", err
 	}
 	agent = agents.find(agent)
-	own, defaults := agents.own(agent), agents.Defaults.Heartbeat
-	if defaults == nil {
-		defaults = &defaultHeartbeat{}
-	}
-	got := Heartbeat{
+	own, defaults := cmp.Or(agents.Entries[agent].Heartbeat, &heartbeat{}), cmp.Or(agents.Defaults.Heartbeat, &heartbeat{})
+	got := heartbeat{
 		Every:        cmp.Or(own.Every, defaults.Every),
 		Target:       cmp.Or(own.Target, defaults.Target),
 		DirectPolicy: cmp.Or(own.DirectPolicy, defaults.DirectPolicy),
@@ -58,36 +54,27 @@ func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command
 // agentsConfig is the part of OpenClaw's configuration that decides about heartbeats.
 type agentsConfig struct {
 	Defaults struct {
-		Heartbeat   *defaultHeartbeat `json:"heartbeat"`
-		SystemAgent struct {
-			AgentID string `json:"agentId"`
-		} `json:"systemAgent"`
-	} `json:"defaults"`
+		Heartbeat   *heartbeat
+		SystemAgent struct{ AgentID string }
+	}
 	Entries map[string]struct {
-		Default   bool       `json:"default"`
-		Heartbeat *Heartbeat `json:"heartbeat"`
-	} `json:"entries"`
-}
-
-type defaultHeartbeat struct {
-	Heartbeat
-	AgentID string `json:"agentId"`
+		Default   bool
+		Heartbeat *heartbeat
+	}
 }
 
 func (h *Host) readAgents(ctx context.Context) (agentsConfig, error) {
 	reply, err := call[struct {
-		Valid  bool `json:"valid"`
-		Config struct {
-			Agents agentsConfig `json:"agents"`
-		} `json:"sourceConfig"`
-	}](ctx, h, "config.get", struct{}{})
+		Valid        bool
+		SourceConfig struct{ Agents agentsConfig }
+	}](ctx, h, "config.get", jsontree.Object{})
 	if err == nil && !reply.Valid {
 		err = errors.New("it is not valid; run openclaw config validate")
 	}
 	if err != nil {
 		return agentsConfig{}, h.secrets().HideIn(fmt.Errorf("cannot read OpenClaw's configuration: %w", err))
 	}
-	return reply.Config.Agents, nil
+	return reply.SourceConfig.Agents, nil
 }
 
 // find returns an agent's id as the configuration spells it.
@@ -98,13 +85,6 @@ func (c agentsConfig) find(agent string) string {
 		}
 	}
 	return strings.ToLower(agent)
-}
-
-func (c agentsConfig) own(agent string) Heartbeat {
-	if block := c.Entries[agent].Heartbeat; block != nil {
-		return *block
-	}
-	return Heartbeat{}
 }
 
 // withHeartbeat returns the agents that get a heartbeat, by the gateway's rules.
@@ -130,20 +110,16 @@ func (c agentsConfig) withHeartbeat() []string {
 // remedy returns the command that makes the agent's heartbeat silent. Once one agent has a heartbeat block, those
 // without one get no heartbeat. So each that has one only through the defaults gets an empty block, which inherits them.
 func (c agentsConfig) remedy(agent string) string {
-	type entry struct {
-		Heartbeat json.RawMessage `json:"heartbeat"`
-	}
-	entries := map[string]entry{}
+	entries := jsontree.Object{}
 	for _, id := range c.withHeartbeat() {
 		if c.Entries[id].Heartbeat == nil {
-			entries[id] = entry{json.RawMessage("{}")}
+			entries[id] = jsontree.Object{"heartbeat": jsontree.Object{}}
 		}
 	}
-	entries[agent] = entry{json.RawMessage(silentHeartbeat)}
+	entries[agent] = jsontree.Object{"heartbeat": json.RawMessage(silentHeartbeat)}
 	path, value := "agents.entries."+agent+".heartbeat", silentHeartbeat
 	if len(entries) > 1 {
-		encoded, _ := json.Marshal(entries) // the values are constants
-		path, value = "agents.entries", string(encoded)
+		path, value = "agents.entries", jsontree.Text(entries)
 	}
 	return shellescape.QuoteCommand([]string{"openclaw", "config", "set", path, value, "--strict-json", "--merge"})
 }

@@ -1,12 +1,14 @@
 package openclaw
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -19,6 +21,12 @@ const (
 	maxKeyLength = 200 // UTF-16 units
 	// maxJobSize keeps a request under 128 KiB. The CLI takes it as one argument, and Linux allows no longer one.
 	maxJobSize = 120 << 10
+
+	// The gateway stores these in a script that gives none, and lowers what is above its limits.
+	defaultScriptTimeout = 5 * time.Minute
+	longestScriptTimeout = 15 * time.Minute
+	defaultToolBudget    = 50
+	largestToolBudget    = 200
 )
 
 var (
@@ -29,15 +37,17 @@ var (
 
 // Normalize implements adapters.Host. It makes every change that the gateway would make to the job.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
-	job.Zone = trim(job.Zone)
-	job.Prompt = trim(job.Prompt)
-	job.Model = trim(job.Model)
-	job.Timeout = wholeSeconds(max(0, job.Timeout))
+	n := &job.Native
+	for _, value := range []*string{
+		&job.Zone, &job.Prompt, &job.Model, &job.Description, &job.Delivery.Channel, &job.Delivery.To, &job.Delivery.Account,
+		&n.Event, &n.Script, &n.Trigger, &n.Agent, &n.Session, &n.SessionKey, &n.DisplayName, &n.Thinking, &n.Webhook, &n.Thread,
+	} {
+		*value = trim(*value)
+	}
+	job.Timeout, job.CatchUp = wholeSeconds(max(0, job.Timeout)), 0
 	if job.Unlimited {
 		job.Timeout = 0
 	}
-	job.Description = trim(job.Description)
-	job.CatchUp = 0
 	job, err := normalizeSchedule(job)
 	if err != nil {
 		return adapters.Job{}, err
@@ -61,9 +71,7 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	if err := checkText(job); err != nil {
 		return adapters.Job{}, err
 	}
-	job.Delivery = adapters.Delivery{
-		Channel: strings.ToLower(trim(job.Delivery.Channel)), To: trim(job.Delivery.To), Account: trim(job.Delivery.Account),
-	}
+	job.Delivery.Channel, job.Delivery.Owner = strings.ToLower(job.Delivery.Channel), false
 	job = normalizeNative(job)
 	for _, check := range []func(adapters.Job) error{checkKey, checkPayload, checkEmptyArgument, checkDelivery, checkNative, h.checkSize} {
 		if err := check(job); err != nil {
@@ -160,9 +168,54 @@ func checkDelivery(job adapters.Job) error {
 }
 
 func (h *Host) checkSize(job adapters.Job) error {
-	request, err := json.Marshal(h.newJob(job))
+	request, err := json.Marshal(h.recordOf(job).encode())
 	if len(request) > maxJobSize {
 		return fmt.Errorf("the job is larger than %s; move its text into a file", text.Size(maxJobSize))
 	}
 	return err
+}
+
+// normalizeNative makes the changes that the gateway would make to the native settings.
+func normalizeNative(job adapters.Job) adapters.Job {
+	n := &job.Native
+	n.Agent = strings.ToLower(n.Agent)
+	n.NoOutputTimeout = wholeSeconds(n.NoOutputTimeout)
+	n.LastChat = n.LastChat && job.Delivery.Channel != "" && isLastChat(job.Delivery)
+	if n.Event != "" {
+		job.Timeout, job.Unlimited = 0, false
+	}
+	if n.Script != "" && job.Unlimited {
+		job.Timeout, job.Unlimited = longestScriptTimeout, false
+	}
+	if n.Script != "" {
+		job.Timeout = cmp.Or(job.Timeout, defaultScriptTimeout)
+		n.ToolBudget = cmp.Or(n.ToolBudget, defaultToolBudget)
+	}
+	return withoutUsualSettings(job)
+}
+
+func checkNative(job adapters.Job) error {
+	n := job.Native
+	session := cmp.Or(n.Session, usualSession(job))
+	switch {
+	case n.Agent != "" && !agentID().MatchString(n.Agent):
+		return fmt.Errorf("`agent`: %q cannot be an OpenClaw agent; use up to 64 letters, digits, - and _", n.Agent)
+	case n.Event != "" && session != mainSession:
+		return errors.New("an `event` goes to the main session; remove `session`")
+	case session == mainSession && n.Event == "" && n.Script == "":
+		return errors.New("only an `event` or a `script` can have `session: main`")
+	case session == mainSession && job.Delivery.Channel != "":
+		return errors.New("a job in the main session can `deliver` only to a webhook")
+	case session == "current" && n.SessionKey == "":
+		return errors.New("`session: current` needs the `session_key` of that session")
+	case n.Script != "" && session != mainSession && session != isolatedSession:
+		return errors.New("a `script` needs `session: main` or `session: isolated`")
+	case n.Script != "" && job.Timeout > longestScriptTimeout:
+		return fmt.Errorf("the `timeout` of a `script` is at most %s", text.Duration(longestScriptTimeout))
+	case n.Script != "" && n.Trigger != "":
+		return errors.New("a `script` cannot have a `trigger`; put the condition into the script")
+	case n.ToolBudget > largestToolBudget:
+		return fmt.Errorf("`tool_budget` is at most %d", largestToolBudget)
+	}
+	return nil
 }

@@ -2,73 +2,56 @@ package openclaw
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
-	"strconv"
+	"math"
+	"slices"
 	"strings"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/secret"
-	"keeptime/internal/base/text"
 )
 
 const outputTail = 4 << 10
 
 // storedRun is one entry of a job's history.
 type storedRun struct {
-	JobID          string      `json:"jobId"`
-	DeliveryStatus string      `json:"deliveryStatus"`
-	RunAtMS        int64       `json:"runAtMs"`
-	DurationMS     int64       `json:"durationMs"`
-	Status         string      `json:"status"`
-	Error          string      `json:"error"`
-	Summary        string      `json:"summary"`
-	Diagnostics    diagnostics `json:"diagnostics"`
-	DeliveryError  string      `json:"deliveryError"`
-	Delivery       struct {
-		Intended destination `json:"intended"`
-		Resolved destination `json:"resolved"`
-	} `json:"delivery"`
-}
-
-type destination struct {
-	To string `json:"to"`
+	RunAtMS, DurationMS           int64
+	Status, Error, Summary        string
+	Diagnostics                   diagnostics
+	DeliveryStatus, DeliveryError string
+	Delivery                      struct{ Intended, Resolved struct{ To string } }
 }
 
 type diagnostics struct {
-	Summary string `json:"summary"` // has the output even when that was NO_REPLY
+	Summary string // has the output even when that was NO_REPLY
 	Entries []struct {
-		Source   string `json:"source"`
-		Message  string `json:"message"`
-		ExitCode *int   `json:"exitCode"`
-	} `json:"entries"`
+		Source, Message string
+		ExitCode        *int
+	}
 }
 
 // storedState is what a listing says of a job's runs.
 type storedState struct {
-	NextRunAtMS       int64           `json:"nextRunAtMs"`
-	RunningAtMS       int64           `json:"runningAtMs"`
-	LastRunAtMS       int64           `json:"lastRunAtMs"`
-	LastDurationMS    int64           `json:"lastDurationMs"`
-	LastRunStatus     string          `json:"lastRunStatus"`
-	LastError         string          `json:"lastError"`
-	LastDiagnostics   diagnostics     `json:"lastDiagnostics"`
-	LastDeliveryError string          `json:"lastDeliveryError"`
-	TriggerState      json.RawMessage `json:"triggerState"` // what a script or trigger keeps between runs
-	ConsecutiveErrors int             `json:"consecutiveErrors"`
-	AutoDisabled      *struct {
-		Reason string `json:"reason"`
-	} `json:"autoDisabled"`
+	NextRunAtMS, RunningAtMS, LastRunAtMS, LastDurationMS int64
+	LastRunStatus, LastError, LastDeliveryError           string
+	LastDiagnostics                                       diagnostics
+	ConsecutiveErrors                                     int
+	AutoDisabled                                          *struct{ Reason string }
+	TriggerState                                          json.RawMessage // what a script or trigger keeps between runs
 }
 
-func (s storedJob) state(job adapters.Installed, private secret.List) adapters.State {
-	stored := s.State
+// stateOf is from the last List that held the job. A job that the gateway has removed has no state.
+func (h *Host) stateOf(job adapters.Installed, read runReader) adapters.State {
+	listed := h.ours[job.ID]
+	stored := listed.State
 	state := adapters.State{AutoDisabled: stored.AutoDisabled != nil, Failures: stored.ConsecutiveErrors}
 	if stored.LastRunStatus == "ok" {
 		state.LastSuccess = time.UnixMilli(stored.LastRunAtMS)
 	}
 	// While a job runs, NextRunAtMS still names the slot that started it. That slot is not overdue.
-	if s.Enabled && stored.NextRunAtMS > stored.RunningAtMS {
+	if listed.enabled && stored.NextRunAtMS > stored.RunningAtMS {
 		state.Due = time.UnixMilli(stored.NextRunAtMS)
 		state.Next = state.Due
 	}
@@ -76,15 +59,42 @@ func (s storedJob) state(job adapters.Installed, private secret.List) adapters.S
 	case stored.RunningAtMS != 0:
 		state.Last = &adapters.Run{Started: time.UnixMilli(stored.RunningAtMS), Outcome: adapters.Running}
 	case stored.LastRunAtMS != 0:
-		state.Last = new(storedRun{
+		state.Last = new(read(storedRun{
 			RunAtMS: stored.LastRunAtMS, DurationMS: stored.LastDurationMS, Status: stored.LastRunStatus,
 			Error: stored.LastError, Diagnostics: stored.LastDiagnostics, DeliveryError: stored.LastDeliveryError,
-		}.run(job, private))
+		}))
 	}
 	return state
 }
 
-func (r storedRun) run(job adapters.Installed, private secret.List) adapters.Run {
+// runReader converts the runs of one job.
+type runReader func(storedRun) adapters.Run
+
+// runReader completes each run with the record that `reconcile exec` has kept of it, if there is one. The gateway sees
+// only what exec printed, but exec knows what the command printed and why it failed.
+func (h *Host) runReader(ctx context.Context, job adapters.Installed) runReader {
+	var records []adapters.Run
+	if h.options.Exec != nil && job.Launcher != "" {
+		_, records, _ = h.options.Exec.Runs(ctx, job, adapters.Want{Runs: math.MaxInt, Output: true}) // or else the gateway's has to do
+	}
+	return func(entry storedRun) adapters.Run {
+		private := append(h.secretsOf(job.Job, h.ours[job.ID].job), h.secrets(entry.Delivery.Intended.To, entry.Delivery.Resolved.To)...)
+		run := entry.run(len(job.Command) > 0, private)
+		ended := run.Started.Add(time.Duration(run.DurationMS+1) * time.Millisecond)
+		i := slices.IndexFunc(records, func(own adapters.Run) bool { return !own.Started.Before(run.Started) && own.Started.Before(ended) })
+		if i < 0 {
+			return run
+		}
+		own := records[i]
+		run.Output, run.MonitorError = private.Hide(own.Output), private.Line(own.MonitorError)
+		if run.Outcome == adapters.Failed && own.Outcome.Bad() { // any other outcome is of the gateway's making
+			run.Outcome, run.ExitCode, run.Attempts, run.Error = own.Outcome, own.ExitCode, own.Attempts, private.Line(own.Error)
+		}
+		return run
+	}
+}
+
+func (r storedRun) run(isCommand bool, private secret.List) adapters.Run {
 	output := private.Hide(cmp.Or(r.Summary, r.Diagnostics.Summary))
 	run := adapters.Run{
 		Started: time.UnixMilli(r.RunAtMS), DurationMS: r.DurationMS, Outcome: r.outcome(),
@@ -97,8 +107,17 @@ func (r storedRun) run(job adapters.Installed, private secret.List) adapters.Run
 	if run.Outcome.Bad() {
 		run.ExitCode = r.failingExitCode()
 	}
-	if run.Outcome == adapters.Failed && len(job.Command) > 0 && !r.lacksEnd() {
-		run = withCause(run, job, private)
+	if run.Outcome != adapters.Failed || !isCommand || r.lacksEnd() {
+		return run
+	}
+	// The gateway's error only gives the exit code or the signal. The cause is in the last line, where it puts stderr.
+	output = trim(run.Output)
+	switch cause := private.Line(output[strings.LastIndexByte(output, '\n')+1:]); {
+	case cause == "", cause == "NO_REPLY":
+	case run.ExitCode > 0:
+		run.Error = cause
+	default:
+		run.Error += ": " + cause
 	}
 	return run
 }
@@ -116,35 +135,8 @@ func (r storedRun) message() string {
 	return r.Summary
 }
 
-// execFailure matches the line with which `reconcile exec` ends a failed run: the job's name and adapters.Run.String.
-var execFailure = text.Pattern(`(?m)^(?:✗ )?\S+ failed after [^\s:]+(?: \((?:exit (\d+))?(?:, )?(?:(\d+) attempts)?\))?(?:: (.*))?$`)
-
-// withCause gives a failed command the cause that its output names. The gateway's error only repeats the exit code.
-func withCause(run adapters.Run, job adapters.Installed, private secret.List) adapters.Run {
-	if lines := execFailure().FindAllStringSubmatch(run.Output, -1); job.Launcher != "" && len(lines) > 0 {
-		last := lines[len(lines)-1]
-		if code, err := strconv.Atoi(last[1]); err == nil {
-			run.ExitCode = code
-		}
-		run.Attempts, _ = strconv.Atoi(last[2]) // 0 if there was only one
-		run.Error = cmp.Or(private.Line(last[3]), run.Error)
-		return run
-	}
-	// The gateway puts stderr after stdout.
-	output := trim(run.Output)
-	cause := private.Line(output[strings.LastIndexByte(output, '\n')+1:])
-	switch {
-	case cause == "", cause == "NO_REPLY":
-	case run.ExitCode > 0:
-		run.Error = cause
-	default: // the gateway's error names the signal
-		run.Error += ": " + cause
-	}
-	return run
-}
-
 // outcome says how the run ended. The gateway's status is only ok, skipped or error, so the kind of error has to be
-// read from its message.
+// read from the gateway's own message. No other code looks into that.
 func (r storedRun) outcome() adapters.Outcome {
 	switch {
 	case r.Status == "ok":

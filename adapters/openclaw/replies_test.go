@@ -1,6 +1,7 @@
 package openclaw_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -34,15 +35,6 @@ func TestSupervisionNeedsAnInstalledReconcile(t *testing.T) {
 	job.Retries = 1
 	_, err := openclaw.New(openclaw.Options{}).Normalize(job)
 	expectError(t, err, "no permanent path")
-}
-
-func TestTheLastLineOfExecGivesTheCause(t *testing.T) {
-	job := adapters.Installed{Job: yearly("k:main:a"), ID: "1", Launcher: reconcile}
-	_, runs, err := newFake(t, `{"entries": [{"status": "error", "error": "command exited with code 1", "durationMs": 2000,
-		"summary": "stdout:\nstarting\na failed after 1.5s (exit 3, 2 attempts): disk: full\n\nstderr:\nnoise"}]}`).Runs(t.Context(), job, adapters.Want{Runs: 1})
-	if err != nil || len(runs) != 1 || runs[0].String() != "failed after 2s (exit 3, 2 attempts): disk: full" {
-		t.Errorf("got %+v, %v", runs, err)
-	}
 }
 
 func TestReportsArePagedBackToTheirTime(t *testing.T) {
@@ -83,6 +75,95 @@ func TestTheHeartbeatRemedySparesOtherAgents(t *testing.T) {
 		wrong, command, err := newFake(t, `{"valid": true, "sourceConfig": {"agents": {`+agents+`}}}`).CheckHeartbeat(t.Context(), "Main")
 		if err != nil || command != want || (wrong == "") != (want == "") {
 			t.Errorf("%s gave %q, %q, %v", agents, wrong, command, err)
+		}
+	}
+}
+
+// recorded is the history that `reconcile exec` keeps.
+type recorded struct {
+	adapters.Executor
+	runs []adapters.Run
+}
+
+func (r recorded) Runs(context.Context, adapters.Installed, adapters.Want) (adapters.State, []adapters.Run, error) {
+	return adapters.State{}, r.runs, nil
+}
+
+func TestTheCauseComesFromExecsRecordOrElseFromTheLastLine(t *testing.T) {
+	entry := func(at int, fields string) string {
+		return fmt.Sprintf(`{"runAtMs": %d, "durationMs": 1000, "status": "error", %s}`, at, fields)
+	}
+	const exited = `"error": "command exited with code 1", "summary": "out\nlast", "diagnostics": {"entries": [{"source": "exec", "exitCode": 1}]}`
+	fake := newFake(t, `{"entries": [`+entry(9000, exited)+","+entry(6000, `"error": "timed out"`)+","+entry(3000, exited)+`]}`)
+	own := func(at int64) adapters.Run {
+		return adapters.Run{Started: time.UnixMilli(at), Outcome: adapters.Failed, ExitCode: 3, Attempts: 2, Error: "disk full " + token}
+	}
+	host := openclaw.New(openclaw.Options{Path: []string{fake.dir}, Token: token, Exec: recorded{runs: []adapters.Run{own(9500), own(6500), own(2999)}}})
+	_, runs, err := host.Runs(t.Context(), adapters.Installed{Job: yearly("k:main:a"), Launcher: reconcile}, adapters.Want{Runs: 3})
+	const want = "[failed after 1s (exit 3, 2 attempts): disk full [hidden] failed after 1s: timed out failed after 1s (exit 1): last]"
+	if err != nil || fmt.Sprint(runs) != want {
+		t.Errorf("got %v, %v", runs, err)
+	}
+}
+
+func TestAReportHasAMessageOnlyIfThereWasOneToDeliver(t *testing.T) {
+	reports, err := newFake(t, `{"entries": [{"runAtMs": 4, "summary": "a", "deliveryStatus": "delivered"}, {"runAtMs": 3, "summary": "b"},
+		{"runAtMs": 2, "summary": "NO_REPLY"}, {"runAtMs": 1, "summary": "c", "error": "c"}]}`).ReportsSince(t.Context(), adapters.Installed{}, time.Time{})
+	var got []string
+	for _, report := range reports {
+		got = append(got, fmt.Sprintf("%s:%t", report.Message, report.Delivered))
+	}
+	if err != nil || fmt.Sprint(got) != "[:false :false b:false a:true]" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAnOriginalIsSwitchedOnAgainOnlyAfterARefusal(t *testing.T) {
+	const original = `{"id": "1", "enabled": true, "configRevision": "r"}`
+	adoption := adapters.Adoption{Original: adapters.Foreign{ID: "1", Revision: "r"}, Successor: yearly("k:main:a")}
+	for _, c := range []struct {
+		replies []string
+		fails   bool
+		last    string
+	}{
+		{[]string{`{"jobs": []}`, original, original, created}, false, "cron.add"},
+		{[]string{`{"jobs": []}`, original, original, `{"ok": false, "error": {"message": "no"}}`, original}, true, `"enabled":true}`},
+		{[]string{`{"jobs": []}`, original, original, "cut off"}, true, "cron.add"},
+		{[]string{`{"jobs": [{"declarationKey": "k:main:a"}]}`, original, original}, false, `"enabled":false}`},
+		{[]string{`{"jobs": []}`, `{"id": "1", "configRevision": "edited"}`}, true, "cron.get"},
+	} {
+		fake := newFake(t, c.replies...)
+		err := fake.Adopt(t.Context(), []adapters.Adoption{adoption})
+		if calls := fake.calls(); (err != nil) != c.fails || len(calls) != len(c.replies) || !strings.Contains(calls[len(calls)-1], c.last) {
+			t.Errorf("%q gave %v after the calls %q", c.replies, err, calls)
+		}
+	}
+}
+
+func TestAJobOfAnAgentThatTheGatewayLacksIsBlocked(t *testing.T) {
+	byDefault, bySession := yearly("k:main:b"), yearly("k:main:c")
+	byDefault.Native.Agent = adapters.DefaultAgent
+	bySession.Native = adapters.Native{Agent: adapters.DefaultAgent, SessionKey: "agent:main:x"}
+	fake := newFake(t, `{"agents": [{"id": "Main"}], "selectionRequired": true}`)
+	found, err := fake.Inspect(t.Context(), []adapters.Job{yearly("k:main:a"), yearly("k:ops:a"), byDefault, bySession})
+	if err != nil || len(found.Obstacles) != 2 || found.Obstacles["k:ops:a"] == "" || found.Obstacles["k:main:b"] == "" {
+		t.Errorf("got %q, %v", found.Obstacles, err)
+	}
+}
+
+func TestASchedulerThatIsOffIsAFault(t *testing.T) {
+	host, _ := fakeGateway(t, func(request) string { return `"ok": true, "payload": {"protocol": 4, "jobs": [], "enabled": false}` })
+	listing, _ := host.List(t.Context(), "k:")
+	expectError(t, listing.Fault, "scheduler is off")
+}
+
+func TestAMessageIsEscapedAndSentInTheAgentsName(t *testing.T) {
+	fake := newFake(t, `{}`)
+	host := openclaw.New(openclaw.Options{Path: []string{fake.dir}, Agent: "ops"})
+	err := host.Send(t.Context(), adapters.Delivery{Channel: "telegram", To: chat, Account: "bot"}, "MEDIA:/x")
+	for _, want := range []string{`"agentId":"ops"`, `"accountId":"bot"`, `MEDIA\\:`} {
+		if err != nil || !strings.Contains(fake.calls()[0], want) {
+			t.Errorf("no %s in %q, %v", want, fake.calls(), err)
 		}
 	}
 }

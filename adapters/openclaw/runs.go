@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 )
@@ -19,6 +22,8 @@ const (
 	queueAllowance = 10 * time.Minute
 	// longestDefaultTimeout is the gateway's limit for an agent turn that has none of its own.
 	longestDefaultTimeout = time.Hour
+	// The first page is small, because a caller mostly lacks only a run or two, and each holds its whole output.
+	firstRunsPage, laterRunsPage = 25, 200
 )
 
 // Run implements adapters.Executor. It runs a disabled job too.
@@ -32,10 +37,7 @@ func (h *Host) Run(ctx context.Context, job adapters.Installed) (adapters.Run, e
 
 // forceRun queues a run, and polls the job's history until its result appears.
 func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
-	queued, err := call[struct {
-		RunID  string `json:"runId"`
-		Reason string `json:"reason"`
-	}](ctx, h, "cron.run", map[string]string{"id": job.ID, "mode": "force"})
+	queued, err := call[struct{ RunID, Reason string }](ctx, h, "cron.run", jsontree.Object{"id": job.ID, "mode": "force"})
 	switch {
 	case err != nil:
 		return adapters.Run{}, err
@@ -52,9 +54,9 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 	ctx, cancel := context.WithTimeoutCause(ctx, waitLimit, errors.New("none after "+text.Duration(waitLimit)))
 	defer cancel()
 	for pause := firstPoll; ; pause = min(2*pause, slowestPoll) {
-		page, err := h.runs(ctx, runsQuery{ID: job.ID, RunID: queued.RunID, Limit: 1})
+		page, err := h.runsPage(ctx, jsontree.Object{"id": job.ID, "runId": queued.RunID, "limit": 1})
 		if err == nil && len(page.Entries) > 0 {
-			return h.readRun(ctx, job, page.Entries[0]), nil
+			return h.runReader(ctx, job)(page.Entries[0]), nil
 		}
 		if err == nil {
 			err = retry.Sleep(ctx, pause)
@@ -65,12 +67,59 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 	}
 }
 
-// Runs implements adapters.Executor. The state is from the last List that held the job. The gateway also has the runs of
-// a job that it has removed, which has no state.
+// Runs implements adapters.Executor.
 func (h *Host) Runs(ctx context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
-	h.mu.Lock()
-	state := h.states[job.ID]
-	h.mu.Unlock()
-	runs, err := h.history(ctx, job, want.Runs)
-	return state, runs, err
+	entries, err := h.history(ctx, job, want.Runs, time.Time{})
+	read := h.runReader(ctx, job)
+	var runs []adapters.Run
+	for _, entry := range entries {
+		runs = append(runs, read(entry))
+	}
+	return h.stateOf(job, read), runs, err
+}
+
+// ReportsSince implements adapters.Gateway.
+func (h *Host) ReportsSince(ctx context.Context, job adapters.Installed, after time.Time) ([]adapters.Report, error) {
+	entries, err := h.history(ctx, job, math.MaxInt, after)
+	read := h.runReader(ctx, job)
+	var reports []adapters.Report
+	for _, entry := range slices.Backward(entries) {
+		reports = append(reports, adapters.Report{Run: read(entry), Message: entry.message(), Delivered: entry.DeliveryStatus == "delivered"})
+	}
+	return reports, err
+}
+
+// history returns up to limit finished runs that started later than a time, newest first.
+func (h *Host) history(ctx context.Context, job adapters.Installed, limit int, after time.Time) (entries []storedRun, err error) {
+	size := firstRunsPage
+	for offset, more := 0, true; more && len(entries) < limit; size = laterRunsPage {
+		page, err := h.runsPage(ctx, jsontree.Object{"id": job.ID, "offset": offset, "limit": min(size, limit-len(entries))})
+		if err != nil {
+			return nil, h.secretsOf(job.Job).HideIn(fmt.Errorf("cannot read the runs of %s: %w", job.Key, err))
+		}
+		offset, more = offset+len(page.Entries), page.HasMore && len(page.Entries) > 0
+		earlierPages := entries // a run that ends between two pages makes them overlap
+		for _, entry := range page.Entries {
+			if !time.UnixMilli(entry.RunAtMS).After(after) {
+				more = false
+			} else if !slices.ContainsFunc(earlierPages, func(seen storedRun) bool { return seen.RunAtMS == entry.RunAtMS }) {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries, nil
+}
+
+// runsPage is one page of finished runs, newest first.
+type runsPage struct {
+	Entries []storedRun
+	HasMore bool
+}
+
+func (h *Host) runsPage(ctx context.Context, query jsontree.Object) (runsPage, error) {
+	page, err := call[runsPage](ctx, h, "cron.runs", query)
+	if err == nil && page.Entries == nil {
+		err = errors.New(`the reply has no "entries"`)
+	}
+	return page, err
 }

@@ -10,8 +10,13 @@ import (
 	calendar "keeptime/internal/schedule"
 )
 
-// instantLayout is how the gateway writes the time of a single run.
-const instantLayout = "2006-01-02T15:04:05.000Z"
+const (
+	cronSchedule  = "cron"
+	onceSchedule  = "at"
+	everySchedule = "every"
+	// instantLayout is how the gateway writes the time of a single run.
+	instantLayout = "2006-01-02T15:04:05.000Z"
+)
 
 type schedule struct {
 	Kind      string `json:"kind"`
@@ -87,9 +92,13 @@ func (s schedule) readInto(job *adapters.Job, zone string) {
 	}
 }
 
+// sundayToSunday matches a range of weekdays that is only Sunday. The gateway reads a closing "sun" as 7, and so would
+// run the job every day.
+var sundayToSunday = text.Pattern(`(?i)\b(sun|0+)-sun(/\d+)?`)
+
 // normalizeSchedule spells the schedule as it will be read back. The gateway draws its own offset from the jitter.
 func normalizeSchedule(job adapters.Job) (adapters.Job, error) {
-	job.Cron = normalizeCron(job.Cron)
+	job.Cron = calendar.Capitalize(sundayToSunday().ReplaceAllString(trim(job.Cron), "sun"))
 	job.Offset = 0
 	timing, err := scheduleOf(job)
 	if err != nil {

@@ -7,18 +7,19 @@ import (
 	"github.com/google/uuid"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 )
 
-// Send delivers one message now, outside any job. It arrives as written.
+// Send implements adapters.Sender. The message arrives as written.
 func (h *Host) Send(ctx context.Context, to adapters.Delivery, message string) error {
-	_, err := call[struct{}](ctx, h, "send", struct {
-		Channel string `json:"channel"`
-		To      string `json:"to"`
-		Account string `json:"accountId,omitempty"`
-		Agent   string `json:"agentId,omitempty"` // a gateway with several does not choose one
-		Message string `json:"message"`
-		Key     string `json:"idempotencyKey"`
-	}{to.Channel, to.To, to.Account, h.agent, h.Literal(message), uuid.NewString()})
+	params := jsontree.Object{"channel": to.Channel, "to": to.To, "message": h.Literal(message), "idempotencyKey": uuid.NewString()}
+	if to.Account != "" {
+		params["accountId"] = to.Account
+	}
+	if h.options.Agent != "" { // a gateway with several agents does not choose one
+		params["agentId"] = h.options.Agent
+	}
+	_, err := call[struct{}](ctx, h, "send", params)
 	if err != nil {
 		return h.secrets(to.To).HideIn(fmt.Errorf("OpenClaw could not send the message: %w", err))
 	}

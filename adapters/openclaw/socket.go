@@ -22,17 +22,16 @@ const challengeEvent = "connect.challenge"
 
 // frame is a message from the gateway.
 type frame struct {
-	Type    string          `json:"type"`
-	ID      string          `json:"id"`
-	Event   string          `json:"event"`
-	OK      bool            `json:"ok"`
-	Payload json.RawMessage `json:"payload"`
-	Error   refusal         `json:"error"`
+	Type, ID, Event string
+	OK              bool
+	Payload         json.RawMessage
+	Error           refusal
 }
 
 // socket is one WebSocket connection, which carries one request at a time.
 type socket struct {
 	conn     *websocket.Conn
+	scope    scope // set once it has logged in
 	requests int
 	frames   chan frame
 	ended    context.Context // its cause says why the connection is over
@@ -117,10 +116,15 @@ func (s *socket) request(ctx context.Context, method string, params json.RawMess
 	return reply.Payload, nil
 }
 
-func (s *socket) isOpen() bool { return s != nil && s.ended.Err() == nil }
+// serves reports whether the connection is open, and has this scope.
+func (s *socket) serves(needed scope) bool {
+	return s != nil && s.ended.Err() == nil && (s.scope == needed || s.scope == adminScope)
+}
 
 // drop closes the connection at once. It skips the closing handshake, which is slow on a busy gateway.
 func (s *socket) drop(why error) {
-	s.end(why)
-	_ = s.conn.CloseNow()
+	if s != nil {
+		s.end(why)
+		_ = s.conn.CloseNow()
+	}
 }

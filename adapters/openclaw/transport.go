@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 )
@@ -23,25 +25,21 @@ const (
 // takes longer, and still carries out the write.
 const replyTimeout = time.Minute
 
-// transport carries requests to a gateway. A request that the gateway turns down fails with a *refusal.
-type transport interface {
-	name() string
-	// listJobs returns every job, disabled ones included, or an error.
-	listJobs(ctx context.Context) ([]json.RawMessage, error)
-	call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error)
-	close() error
-}
+// needsCLIError says why the direct transport cannot be used. It is returned only before a request is sent, so the
+// request can safely be repeated through the CLI.
+type needsCLIError string
+
+func (n needsCLIError) Error() string { return string(n) }
 
 // refusal is the error that the gateway sends when it turns a request down.
 type refusal struct {
-	Code         string  `json:"code"`
-	Message      string  `json:"message"`
-	Retryable    bool    `json:"retryable"`
-	RetryAfterMS float64 `json:"retryAfterMs"`
-	Details      struct {
-		Code      string `json:"code"`
-		RequestID string `json:"requestId"` // identifies a device's request for approval
-	} `json:"details"`
+	Code, Message string
+	Retryable     bool
+	RetryAfterMS  float64
+	Details       struct {
+		Code      string
+		RequestID string // identifies a device's request for approval
+	}
 }
 
 func (r *refusal) Error() string { return cmp.Or(r.Message, "the gateway refused and gave no reason") }
@@ -54,63 +52,74 @@ func (r *refusal) Is(target error) bool {
 	return target == adapters.ErrRejected && r.Code == "INVALID_REQUEST"
 }
 
-// call makes one request and decodes its reply.
-func call[Reply, Params any](ctx context.Context, h *Host, method string, params Params) (Reply, error) {
-	var reply Reply
+// call makes a request and decodes its reply. It repeats the request while the gateway answers with a time to wait,
+// which means that the gateway did nothing. After any other failure, the request may have been carried out.
+func call[Reply any](ctx context.Context, h *Host, method string, params jsontree.Object) (reply Reply, err error) {
 	request, err := json.Marshal(params)
 	if err != nil {
 		return reply, err
 	}
-	err = h.withRetries(ctx, func(t transport) error {
-		raw, err := t.call(ctx, method, request)
-		if err != nil {
-			return err
-		}
-		if err := json.Unmarshal(raw, &reply); err != nil {
-			return fmt.Errorf("cannot read the reply to %s: %w", method, err)
-		}
-		return nil
-	})
-	return reply, err
-}
-
-// withRetries makes a request, and repeats it while the gateway answers with a time to wait. That answer means that
-// the gateway did nothing, so repeating is safe. No other failure is retried.
-func (h *Host) withRetries(ctx context.Context, request func(transport) error) error {
-	return retry.Do(ctx, maxRetries, func(attempt int) (time.Duration, error) {
-		err := h.withFallback(request)
+	err = retry.Do(ctx, maxRetries, func(attempt int) (time.Duration, error) {
+		answer, err := h.request(ctx, method, request)
 		refused, ok := errors.AsType[*refusal](err)
-		if !ok || !refused.Retryable || refused.RetryAfterMS <= 0 {
+		switch {
+		case err == nil:
+			if err := json.Unmarshal(answer, &reply); err != nil {
+				return retry.Stop, fmt.Errorf("cannot read the reply to %s: %w", method, err)
+			}
+			return retry.Stop, nil
+		case !ok || !refused.Retryable || refused.RetryAfterMS <= 0:
 			return retry.Stop, explainOldGateway(err)
 		}
 		wait := milliseconds(refused.RetryAfterMS)
 		if attempt == maxRetries || wait > maxWait {
 			return retry.Stop, fmt.Errorf("%w; try again later", err)
 		}
-		h.progress("OpenClaw is limiting requests; waiting " + text.Duration(wholeSeconds(wait)))
+		h.options.Progress("OpenClaw is limiting requests; waiting " + text.Duration(wholeSeconds(wait)))
 		return wait, err
 	})
+	return reply, err
 }
 
-// withFallback makes a request. If the direct transport cannot be used, it switches to the CLI for this request and
-// all later ones.
-func (h *Host) withFallback(request func(transport) error) error {
-	h.mu.Lock()
-	current := h.transport
-	h.mu.Unlock()
-	err := request(current)
+// request sends one request. If the direct transport cannot be used, it switches to the CLI for this one and all later
+// ones. A request that the gateway turns down fails with a *refusal.
+func (h *Host) request(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
+	answer, err := h.requestDirectly(ctx, method, params)
 	reason, ok := errors.AsType[needsCLIError](err)
 	if !ok {
-		return err
+		return answer, err
 	}
+	answer, err = h.options.requestByCLI(ctx, method, params)
+	if err != nil && reason != "" {
+		err = fmt.Errorf("%w (the CLI was used because %s)", err, string(reason))
+	}
+	return answer, err
+}
+
+func (h *Host) requestDirectly(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
 	h.mu.Lock()
-	h.transport = h.cli
-	h.fallback = string(reason)
-	h.mu.Unlock()
-	if err := request(h.cli); err != nil {
-		return fmt.Errorf("%w (the CLI was used because %s)", err, string(reason))
+	defer h.mu.Unlock()
+	if h.useCLI {
+		return nil, needsCLIError(h.fallback)
 	}
-	return nil
+	if needed := h.options.scopeFor(method); !h.socket.serves(needed) {
+		h.socket.drop(net.ErrClosed)
+		opened, err := h.options.connect(ctx, needed)
+		if reason, ok := errors.AsType[needsCLIError](err); ok {
+			h.useCLI, h.fallback = true, string(reason)
+		}
+		if err != nil {
+			return nil, err
+		}
+		h.socket = opened
+	}
+	ctx, cancel := withReplyLimit(ctx, replyTimeout)
+	defer cancel()
+	return h.socket.request(ctx, method, params)
+}
+
+func withReplyLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, errors.New("no answer from the gateway in "+text.Duration(limit)))
 }
 
 func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }

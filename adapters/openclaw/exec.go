@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/tick/args"
 )
@@ -30,8 +29,7 @@ const (
 
 // usesExec reports whether the gateway starts the job through `reconcile exec`.
 func usesExec(job adapters.Job) bool {
-	asked := job.Supervision
-	return len(job.Command) > 0 && !asked.IsZero()
+	return len(job.Command) > 0 && !job.Supervision.IsZero()
 }
 
 // normalizeSupervision returns the job as it will be read back from exec's arguments, or from its description.
@@ -51,7 +49,7 @@ func (h *Host) normalizeSupervision(job adapters.Job) (adapters.Job, error) {
 		return job, errors.New("OpenClaw sends no mail, so it cannot do `mail: output`; use `deliver`")
 	case job.Native.NoOutputTimeout > 0:
 		return job, errors.New(reason + "which holds its output back, so it cannot have `no_output_timeout`")
-	case !filepath.IsAbs(h.reconcile):
+	case !filepath.IsAbs(h.options.Reconcile):
 		return job, errors.New(reason + "which has no permanent path; install reconcile, and run that copy")
 	case !args.IsKey(job.Key):
 		return job, errors.New(reason + "so its key must be three plain words, joined by colons")
@@ -96,42 +94,18 @@ func timeLimit(job adapters.Job) time.Duration {
 
 // unwrapExec turns a job that the gateway starts through exec into the job that was declared. It returns any other
 // job as it is, and so too one whose arguments are damaged, which then differs from its declaration.
-func unwrapExec(stored adapters.Installed, reconcile string) adapters.Installed {
-	argv := stored.Command
+func unwrapExec(job adapters.Job) (_ adapters.Job, launcher string) {
+	argv := job.Command
 	end := slices.Index(argv, "--")
-	if end < 3 || argv[1] != execCommand || argv[2] != stored.Key {
-		return stored
+	if end < 3 || argv[1] != execCommand || argv[2] != job.Key {
+		return job, ""
 	}
 	carried, err := args.Parse(argv[2:end], argv[end+1:])
 	if err != nil || !usesExec(carried) {
-		return stored
+		return job, ""
 	}
-	job := stored
-	job.Launcher = argv[0]
-	job.Command = carried.Command
-	job.Dir = carried.Dir
-	job.Stdin = carried.Stdin
+	job.Command, job.Dir, job.Stdin = carried.Command, carried.Dir, carried.Stdin
 	job.Timeout, job.Unlimited = carried.Timeout, carried.Unlimited
 	job.Supervision, job.EarlierDefaults = carried.Supervision, carried.EarlierDefaults
-
-	expect := func(field, got, want string) {
-		if got != want {
-			job.Deviations = append(job.Deviations, adapters.Difference{Field: field, Old: got, New: want, NeedsReset: want == ""})
-		}
-	}
-	if reconcile != "" && safefile.PreferLink(job.Launcher, reconcile) != job.Launcher {
-		expect("program", job.Launcher, reconcile)
-	}
-	if !slices.Equal(argv, execArgv(job.Launcher, job.Job)) {
-		expect("arguments", "edited by hand", "as Keeptime writes them") // they may hold a destination or a URL
-	}
-	expect("start folder", stored.Dir, startFolder(carried))
-	if stored.Stdin != "" {
-		job.Deviations = append(job.Deviations, adapters.Difference{Field: "payload input", Old: "set", New: "unset", NeedsReset: true})
-	}
-	if stored.Unlimited != carried.Unlimited && stored.Timeout == timeLimit(job.Job) {
-		expect("overall time limit", "the default", "none")
-	}
-	expect("overall time limit", text.Duration(stored.Timeout), text.Duration(timeLimit(job.Job)))
-	return job
+	return job, argv[0]
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"keeptime/internal/base/jsontree"
 )
 
 const (
@@ -16,15 +18,12 @@ const (
 var errSchedulerOff = errors.New("OpenClaw's scheduler is off, so no job runs; " +
 	"run `openclaw config set cron.enabled true`, and start the gateway without OPENCLAW_SKIP_CRON")
 
-// schedulerFault says why the gateway will not run the jobs that it holds, or returns nil. An apply lists twice and a
-// CLI call takes seconds, so a scheduler that was found on is not asked again.
+// schedulerFault says why the gateway will not run the jobs that it holds, or returns nil.
 func (h *Host) schedulerFault(ctx context.Context) error {
-	if h.schedulerOn.Load() {
+	if h.schedulerOn {
 		return nil
 	}
-	status, err := call[struct {
-		Enabled *bool `json:"enabled"`
-	}](ctx, h, "cron.status", struct{}{})
+	status, err := call[struct{ Enabled *bool }](ctx, h, "cron.status", jsontree.Object{})
 	if err == nil && status.Enabled == nil {
 		err = errUnconfirmed
 	}
@@ -34,7 +33,7 @@ func (h *Host) schedulerFault(ctx context.Context) error {
 	case !*status.Enabled:
 		return errSchedulerOff
 	}
-	h.schedulerOn.Store(true)
+	h.schedulerOn = true
 	return nil
 }
 
