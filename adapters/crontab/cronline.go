@@ -54,3 +54,32 @@ func readInput(written string) string {
 	}
 	return input
 }
+
+// cutSchedule parts a job's line into its schedule and the rest.
+func cutSchedule(line string) (when, command string, ok bool) {
+	line = strings.TrimLeft(line, " \t")
+	fields := 5
+	if strings.HasPrefix(line, "@") {
+		fields = 1
+	} else if line == "" || !strings.ContainsAny(line[:1], "*0123456789") {
+		return "", "", false
+	}
+	command = line
+	for range fields {
+		end := strings.IndexAny(command, " \t")
+		if end < 0 {
+			return "", "", false
+		}
+		command = strings.TrimLeft(command[end:], " \t")
+	}
+	return strings.TrimSpace(line[:len(line)-len(command)]), command, true
+}
+
+// commentIn returns a line that is a comment, without the white space around it. For any other line it returns "", and
+// so too for a job that an import has switched off.
+func commentIn(line string) string {
+	if line = strings.Trim(line, space); strings.HasPrefix(line, "#") && !strings.HasPrefix(line, adoptedPrefix) {
+		return line
+	}
+	return ""
+}

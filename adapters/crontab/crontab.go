@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/child"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/tick/args"
 )
@@ -30,11 +31,10 @@ type Options struct {
 
 // Host is a crontab. It serves one goroutine at a time.
 type Host struct {
-	options Options
-	source  source
-	listed  table // what List last read
-	// unchanged is the text of that, until we write.
-	unchanged *string
+	options  Options
+	source   source
+	listed   table // as it was last read
+	isListed bool  // and Keeptime has not written since
 	// daemons is findDaemons, done at most once for each listing, since it reads a file of every process.
 	daemons func() (found []daemon, complete bool)
 }
@@ -54,7 +54,7 @@ var errWindows = errors.New("there is no crontab host on Windows; set `host: ope
 
 // New returns the host. It reads nothing yet.
 func New(options Options) *Host {
-	host := &Host{options: options, source: file(options.File), daemons: lookForDaemonsOnce()}
+	host := &Host{options: options, source: file(options.File), daemons: sync.OnceValues(findDaemons)}
 	if options.File == "" {
 		host.source = &user{}
 	}
@@ -83,18 +83,39 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 
 // List implements adapters.Host.
 func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error) {
-	if runtime.GOOS == "windows" {
-		return adapters.Listing{}, errWindows
-	}
-	content, err := h.source.read(ctx)
-	if err != nil {
+	if err := h.read(ctx); err != nil {
 		return adapters.Listing{}, err
 	}
-	h.unchanged = &content
-	h.daemons = lookForDaemonsOnce()
-	h.listed = parseTable(content)
-	h.listed.flaws = sync.OnceValue(func() flaws { return h.dialect(ctx).flaws })
-	return h.listed.list(prefix, h.options.Program), nil
+	return h.listed.list(prefix, h.options.Program, sync.OnceValue(func() flaws { return h.dialect(ctx).flaws })), nil
+}
+
+func (h *Host) read(ctx context.Context) error {
+	if runtime.GOOS == "windows" {
+		return errWindows
+	}
+	content, err := h.source.read(ctx)
+	h.listed, h.isListed, h.daemons = parseTable(content), err == nil, sync.OnceValues(findDaemons)
+	return err
+}
+
+// Inspect implements adapters.Host.
+func (h *Host) Inspect(_ context.Context, jobs []adapters.Job) (adapters.Findings, error) {
+	hasSendmail := child.LookIn([]string{"/usr/sbin", "/usr/lib", "/usr/bin"}, "sendmail") != "" // every cron hands its mail to that
+	found := adapters.Findings{Mails: hasSendmail, Muted: map[string]bool{}}
+	ours, needsDaemon := h.listed.ownLines(), false
+	for _, job := range jobs {
+		env := h.listed.envAtEnd // where a new line would go
+		if l, installed := ours[lineID(job.Key, 1)]; installed {
+			env, needsDaemon = l.env, needsDaemon || !job.Disabled
+		}
+		if to, isSet := env["MAILTO"]; isSet && to == "" {
+			found.Muted[job.Key] = true
+		}
+	}
+	if needsDaemon && h.options.File == "" && h.noDaemonRuns() {
+		found.Warnings = []string{"no cron daemon is running, so no job will start; start cron"}
+	}
+	return found, nil
 }
 
 // Apply implements adapters.Host. It makes all of the changes or none, to the crontab as it is now, so whatever
@@ -111,7 +132,7 @@ func (h *Host) Apply(ctx context.Context, changes []adapters.Change) (int, error
 
 // rewrite replaces the crontab with what change makes of it, under the lock and after a backup.
 func (h *Host) rewrite(ctx context.Context, change func(table) (string, error)) error {
-	h.unchanged = nil
+	h.isListed = false
 	unlock, err := h.source.lock(ctx)
 	if err != nil {
 		return err

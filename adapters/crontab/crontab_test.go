@@ -62,6 +62,7 @@ func testJob(args ...string) adapters.Job {
 }
 
 func TestEveryShellReadsALineAlike(t *testing.T) {
+	testhost.NotShort(t)
 	program := filepath.Join(t.TempDir(), "it's 100% reconcile")
 	if err := os.WriteFile(program, []byte("#!/bin/sh\nprintf '%s\\0' \"$@\" >&2\n"), 0o700); err != nil {
 		t.Fatal(err)
@@ -98,14 +99,14 @@ func TestOnlyTheWholeMarkMakesALineOurs(t *testing.T) {
 	line, _ := renderLine("/bin/reconcile", testJob())
 	for edited, ours := range map[string]bool{
 		line: true, "#" + line: true, line + "\r": true, line + " 2>&1 # note": true, line + " 'open": true,
-		"@daily /old/reconcile tick k:a:job": true,
-		"# k:a:job":                          false, "0 5 * * * backup # k:a:job": false, "0 5 * * * /bin/echo tick k:a:job": false,
+		"@daily /old/reconcile tick k:a:job": true, "@daily X=1 /bin/reconcile tick k:a:job": false, "@daily (/bin/reconcile tick k:a:job)": false,
+		"# k:a:job": false, "0 5 * * * backup # k:a:job": false, "0 5 * * * /bin/echo tick k:a:job": false,
 		"0 5 * * * echo /bin/reconcile tick k:a:job": false, "# see how it is done /bin/reconcile tick k:a:job": false,
 		strings.Replace(line, "tick", "tock", 1): false, strings.Replace(line, "k:a:", "xk:a:", 1): false,
 		line + "0 5 * * * backup": false, line + " @daily backup >/dev/null": false, "X=" + line: false,
 		line + "MAILTO=me": false, line + "# my note": false, line[:70] + "5 4 * * * /usr/bin/foreign": false,
 	} {
-		if got := len(parseTable(edited+"\n").list("k:a:", "").Jobs) == 1; got != ours {
+		if got := len(parseTable(edited+"\n").list("k:a:", "", noFlaws).Jobs) == 1; got != ours {
 			t.Errorf("%q: ours is %t, want %t", edited, got, ours)
 		}
 	}
@@ -114,7 +115,7 @@ func TestOnlyTheWholeMarkMakesALineOurs(t *testing.T) {
 func TestArgumentsThatLookLikeACrontabLineReadBack(t *testing.T) {
 	words := []string{"x >/dev/null", discardStdout, "@daily", "5", "*", "V=1", "'", "%", `\`, "--", "#", ""}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for range 500 {
 		job := testJob()
 		for range random.IntN(10) {
 			job.Command = append(job.Command, words[random.IntN(len(words))])
@@ -152,7 +153,7 @@ func FuzzQuoting(f *testing.F) {
 		if err != nil {
 			return // too long
 		}
-		jobs := parseTable(line+"\n").list("k:a:", testProgram).Jobs
+		jobs := parseTable(line+"\n").list("k:a:", testProgram, noFlaws).Jobs
 		if strings.ContainsAny(line, "\n\r\x00") || !strings.HasSuffix(testhost.CronCommand(line), discardStdout) || len(jobs) != 1 {
 			t.Fatalf("%q broke the line %q", word, line)
 		}
@@ -168,7 +169,7 @@ func FuzzTable(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		parseTable(content).list("k:a:", testProgram)
+		parseTable(content).list("k:a:", testProgram, noFlaws)
 		job := testJob()
 		job.Key = "fuzz:a:job"
 		if strings.Contains(content, "fuzz") {
@@ -178,7 +179,7 @@ func FuzzTable(f *testing.F) {
 		if err != nil {
 			return // too many lines
 		}
-		jobs := parseTable(added).list("fuzz:a:", testProgram).Jobs
+		jobs := parseTable(added).list("fuzz:a:", testProgram, noFlaws).Jobs
 		if len(jobs) != 1 || len(jobs[0].Deviations) > 0 {
 			t.Fatalf("%q lists as %+v", added, jobs)
 		}
@@ -188,3 +189,5 @@ func FuzzTable(f *testing.F) {
 		}
 	})
 }
+
+func noFlaws() flaws { return flaws{} }

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"keeptime/internal/base/process"
 	"keeptime/internal/base/safefile"
@@ -33,8 +32,6 @@ type daemon struct {
 	process.Process
 	argv []string
 }
-
-func lookForDaemonsOnce() func() ([]daemon, bool) { return sync.OnceValues(findDaemons) }
 
 // findDaemons returns the running crons, and whether every user's processes could be seen.
 func findDaemons() (daemons []daemon, complete bool) {

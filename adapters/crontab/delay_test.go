@@ -44,7 +44,7 @@ func TestOnlyOurLinesLoseTheirDelay(t *testing.T) {
 		if diff := cmp.Diff(want, governed(written)); diff != "" {
 			t.Fatalf("%q:\n%s", written, diff)
 		}
-		if read := parseTable(strings.Join(written, "\n") + "\n"); !slices.Equal(read.lines, lines) || read.delayIsStale {
+		if read := parseTable(strings.Join(written, "\n") + "\n"); !slices.EqualFunc(read.lines, lines, func(l line, text string) bool { return l.text == text }) || read.delayIsStale {
 			t.Fatalf("%q is read back as %+v", written, read)
 		}
 	}

@@ -13,123 +13,117 @@ const mostLines = 10_000
 
 // draft is a table that is being changed. Its indexes stay those of the table.
 type draft struct {
-	lines   []string
+	table
+	program string
 	dropped map[int]bool
 	above   map[int][]string // the new lines, by the index of the line that they go above
+	err     error            // of the first job that has no line
 }
 
-func (t table) draft() draft {
-	return draft{lines: slices.Clone(t.lines), dropped: map[int]bool{}, above: map[int][]string{}}
+func (t table) draft(program string) *draft {
+	return &draft{table: t, program: program, dropped: map[int]bool{}, above: map[int][]string{}}
 }
 
-func (d draft) insert(index int, line string) { d.above[index] = append(d.above[index], line) }
+// add puts a job's line above an index, or above table.end if that comes first. launcher is its former program, or "".
+func (d *draft) add(index int, job adapters.Job, launcher string) {
+	text, err := renderLine(safefile.PreferLink(launcher, d.program), job)
+	if err != nil && d.err == nil {
+		d.err = fmt.Errorf("%s: %w", job.Key, err)
+	}
+	index = min(index, d.end)
+	d.above[index] = append(d.above[index], text)
+}
 
-func (d draft) text() (string, error) {
+func (d *draft) text() (string, error) {
 	var out []string
-	for index, line := range d.lines {
-		out = append(out, d.above[index]...)
-		if !d.dropped[index] {
-			out = append(out, line)
+	for _, l := range d.lines {
+		out = append(out, d.above[l.index]...)
+		if !d.dropped[l.index] {
+			out = append(out, l.text)
 		}
 	}
 	out = withDelaySettings(append(out, d.above[len(d.lines)]...))
 	if len(out) > mostLines && len(out) > len(d.lines) {
 		return "", fmt.Errorf("the crontab would have %d lines, and cron takes %d", len(out), mostLines)
 	}
-	return strings.Join(append(out, ""), "\n"), nil
+	return strings.Join(append(out, ""), "\n"), d.err
 }
 
 // edit returns the text with the changes made. They must still fit the lines they were planned for.
 func (t table) edit(changes []adapters.Change, program string) (string, error) {
-	indexOf := map[string]int{}
-	entries, _ := t.entries("")
-	for _, e := range entries {
-		indexOf[e.id] = e.index
-	}
-	d := t.draft()
+	d, ours := t.draft(program), t.ownLines()
 	var created []adapters.Change
 	for _, change := range changes {
 		if change.Action == adapters.Create {
-			if _, taken := indexOf[change.Key+"#1"]; taken {
-				return "", adapters.ErrStale
-			}
 			created = append(created, change)
 			continue
 		}
-		index, exists := indexOf[change.Old.ID]
-		if !exists || d.lines[index] != change.Old.Revision {
+		old, exists := ours[change.Old.ID]
+		if !exists || old.text != change.Old.Revision {
 			return "", adapters.ErrStale
 		}
-		if change.Action == adapters.Remove {
-			d.dropped[index] = true
-			continue
-		}
-		line, err := renderLine(safefile.PreferLink(change.Old.Launcher, program), change.New)
-		if err != nil {
-			return "", fmt.Errorf("%s: %w", change.Key, err)
-		}
-		d.lines[index] = line
-		if index > t.end {
-			d.dropped[index] = true
-			d.insert(t.end, line)
+		d.dropped[old.index] = true
+		if change.Action == adapters.Update {
+			d.add(old.index, change.New, change.Old.Launcher)
 		}
 	}
 
 	// Where a line stands decides who gets its mail and which variables it has. So a job goes back to where it was.
-	vacant := t.vacancies(d)
+	originals := slices.DeleteFunc(t.foreignLines(), func(l foreignLine) bool { return !l.adopted })
 	for _, change := range created {
-		line, err := renderLine(program, change.New)
-		if err != nil {
-			return "", fmt.Errorf("%s: %w", change.Key, err)
+		if _, taken := ours[lineID(change.Key, 1)]; taken {
+			return "", adapters.ErrStale
 		}
-		place, found := indexOf[change.Former+"#1"]
-		if !found {
-			place, found = vacant.take(change.New)
+		if former, renamed := ours[lineID(change.Former, 1)]; renamed {
+			d.add(former.index, change.New, "")
+		} else {
+			d.add(d.placeOf(change.New, originals), change.New, "")
 		}
-		if !found {
-			place = t.end
-		}
-		d.insert(min(place, t.end), line)
 	}
 	return d.text()
 }
 
-// vacancy is the place directly below an adopted original that has no successor there.
-type vacancy struct {
-	index   int
-	cron    string
-	command string // as the shell gets it
-}
-
-type vacancies []vacancy
-
-func (t table) vacancies(d draft) (found vacancies) {
-	if !slices.ContainsFunc(t.lines, func(line string) bool { return strings.HasPrefix(line, adoptedPrefix) }) {
-		return nil
-	}
-	for _, original := range t.foreignLines() {
+// placeOf returns the free place below an original that had the job's command, and if possible its schedule too.
+// Without one, it returns the end.
+func (d *draft) placeOf(job adapters.Job, originals []foreignLine) int {
+	place := d.end
+	for _, original := range originals {
 		below := original.index + 1
-		isTaken := below < len(t.lines) && t.ownLine(t.lines[below]) != nil && !d.dropped[below]
-		if original.adopted && !isTaken {
-			when, _, _ := cutSchedule(strings.TrimLeft(original.text, " \t"))
-			cron, _ := vixieCalendar.convert(when) // it was converted when it was adopted
-			found = append(found, vacancy{index: below, cron: cron, command: original.brief(debian().shell).Job.Command[2]})
+		isTaken := len(d.above[below]) > 0 || below < len(d.lines) && d.lines[below].own != nil && !d.dropped[below]
+		if isTaken || len(job.Command) != 3 {
+			continue
+		}
+		was := original.describe(machine{dialect: unknownCron()}).Job
+		if was.Command[2] == job.Command[2] && was.Cron == job.Cron {
+			return below
+		}
+		if was.Command[2] == job.Command[2] {
+			place = min(place, below)
 		}
 	}
-	return found
+	return place
 }
 
-// take returns the place below the original that had the job's command, and if possible its schedule too.
-func (v *vacancies) take(job adapters.Job) (index int, found bool) {
-	sameCommand := func(c vacancy) bool { return len(job.Command) == 3 && job.Command[2] == c.command }
-	i := slices.IndexFunc(*v, func(c vacancy) bool { return sameCommand(c) && c.cron == job.Cron })
-	if i < 0 {
-		i = slices.IndexFunc(*v, sameCommand)
+// adopt returns the text with each original commented out. Its successor goes directly below it, where the same MAILTO
+// and variables are in force.
+func (t table) adopt(adoptions []adapters.Adoption, program string) (string, error) {
+	originals := map[string]foreignLine{}
+	for _, l := range t.foreignLines() {
+		originals[l.id] = l
 	}
-	if i < 0 {
-		return 0, false
+	d, ours := t.draft(program), t.ownLines()
+	d.lines = slices.Clone(d.lines)
+	for _, adoption := range adoptions {
+		original, exists := originals[adoption.Original.ID]
+		if !exists || original.revision() != adoption.Original.Revision {
+			return "", adapters.ErrStale
+		}
+		d.lines[original.index].text = adoptedPrefix + original.text
+		id := lineID(adoption.Successor.Key, 1)
+		if _, installed := ours[id]; !installed {
+			d.add(original.index+1, adoption.Successor, "")
+			ours[id] = line{}
+		}
 	}
-	index = (*v)[i].index
-	*v = slices.Delete(*v, i, i+1)
-	return index, true
+	return d.text()
 }

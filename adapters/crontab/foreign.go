@@ -20,15 +20,11 @@ import (
 
 // foreignLine is a job that someone else wrote, with what the lines above it say about it.
 type foreignLine struct {
-	index   int
-	number  int    // as an editor shows it
-	text    string // as it was before any adoption
-	id      string
+	line    // with its text as it was before any adoption, and an id made from that
 	adopted bool
 	repeats bool   // a live line above has the same text
 	comment string // the line directly above, if that is a comment
 	manager string // the tool that wrote it, or ""
-	env     map[string]string
 	// stranded is true if its successor would have to stand above table.end, where cron would treat it differently.
 	stranded bool
 }
@@ -41,43 +37,25 @@ func (l foreignLine) revision() string {
 func digest(s string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(s))) }
 
 // foreignLines returns the lines that are neither ours, nor variables, nor comments, and those that Adopt switched off.
-func (t table) foreignLines() []foreignLine {
-	var found []foreignLine
-	tools := newManagers(t.lines)
-	var envAtEnd map[string]string
-	env := map[string]string{}
-	copies := map[string]int{}
-	live := map[string]bool{}
-	comment := ""
-	for index, line := range t.lines {
-		if index == t.end {
-			envAtEnd = env
+func (t table) foreignLines() (found []foreignLine) {
+	managers := t.managers()
+	copies, live := map[string]int{}, map[string]bool{}
+	for _, l := range t.lines {
+		f := foreignLine{line: l}
+		f.text, f.adopted = strings.CutPrefix(l.text, adoptedPrefix)
+		trimmed := strings.Trim(f.text, space)
+		if name, _ := variable(f.text); name != "" || trimmed == "" || trimmed[0] == '#' || l.own != nil {
+			continue
 		}
-		above := comment
-		comment = ""
-		line, adopted := strings.CutPrefix(line, adoptedPrefix)
-		trimmed := strings.Trim(line, space)
-		name, value := variable(line)
-		switch {
-		case trimmed == "" || t.ownLine(line) != nil:
-			tools.next = ""
-		case trimmed[0] == '#':
-			if !tools.see(index, trimmed) {
-				comment = trimmed
-			}
-		case name != "" && adopted: // to cron, a comment
-		case name != "":
-			env = maps.Clone(env) // the jobs above keep theirs
-			env[name] = value
-		default:
-			copies[line]++
-			found = append(found, foreignLine{
-				index: index, number: t.numbers[index], text: line, id: fmt.Sprintf("%s-%d", digest(line), copies[line]), adopted: adopted,
-				comment: above, manager: tools.take(line), env: env, repeats: live[line],
-				stranded: index > t.end && !maps.Equal(leftToCron(env), leftToCron(envAtEnd)),
-			})
-			live[line] = live[line] || !adopted
+		copies[f.text]++
+		f.id, f.repeats = fmt.Sprintf("%s-%d", digest(f.text), copies[f.text]), live[f.text]
+		live[f.text] = f.repeats || !f.adopted
+		f.manager = cmp.Or(managers[l.index], managerAtEnd(f.text))
+		if above := l.index - 1; above >= 0 && managers[above] == "" {
+			f.comment = commentIn(t.lines[above].text)
 		}
+		f.stranded = l.index > t.end && !maps.Equal(leftToCron(l.env), leftToCron(t.envAtEnd))
+		found = append(found, f)
 	}
 	return found
 }
@@ -99,28 +77,27 @@ func leftToCron(env map[string]string) map[string]string {
 	return left
 }
 
-// brief says which line this is, and what it runs. The job's Env has the secrets that were taken out of the command.
-func (l foreignLine) brief(defaultShell string) adapters.Foreign {
-	_, written, _ := cutSchedule(strings.TrimLeft(l.text, " \t"))
-	_, written = cutOptions(written)
-	shell := valueOr(l.env, "SHELL", defaultShell)
-	command, input := splitInput(written)
-	command, secrets := liftSecrets(shell, command)
-	job := adapters.Job{Command: []string{shell, "-c", command}, Stdin: input, Env: secrets}
-	return adapters.Foreign{ID: l.id, Label: fmt.Sprintf("line %d", l.number), Job: job, Adopted: l.adopted, IsCronLine: true}
-}
+// damagedLine matches what is left of a line of ours when parseLine no longer accepts it.
+var damagedLine = text.Pattern(`reconcile\S*\s+tick\s|\s\S+:\S+:\S+\s+cron=.*\szone=|\szone=.*\sworkspace=`)
 
 // describe turns the line into the job that does the same.
 func (l foreignLine) describe(m machine) adapters.Foreign {
-	when, written, isJob := cutSchedule(strings.TrimLeft(l.text, " \t"))
+	when, written, isJob := cutSchedule(l.text)
 	options, written := cutOptions(written)
-	cron, scheduleErr := m.calendar.convert(when)
-	found := l.brief(m.shell)
-	job := l.withSettings(found.Job, m)
-	job.Cron = cron
+	command, input := splitInput(written)
+	parsed := parseScript(command)
+	job := l.job(m, parsed)
+	job.Stdin = input
 	job.MailOutput = job.MailOutput && !slices.Contains(options, mailOnFailure)
-	found.Job, found.Revision, found.Name = job, l.revision(), l.name(job.Command[2])
+	var scheduleErr error
+	job.Cron, scheduleErr = m.calendar.convert(when)
+	found := adapters.Foreign{
+		ID: l.id, Revision: l.revision(), Label: fmt.Sprintf("line %d", l.number), Name: l.name(parsed),
+		Job: job, Adopted: l.adopted, IsCronLine: true,
+	}
 	switch {
+	case l.adopted:
+		found.LeftOut = "an earlier import has switched it off; delete the prefix of its line to import it again"
 	case l.manager != "":
 		found.LeftOut = l.manager + " manages it, and would put it back"
 	case damagedLine().MatchString(l.text):
@@ -133,22 +110,26 @@ func (l foreignLine) describe(m machine) adapters.Foreign {
 		found.LeftOut = cmp.Or(m.refusal(options, written), l.obstacle(m, job))
 	}
 	if found.LeftOut == "" {
-		found.Notes = l.notes(m, job, options)
+		found.Notes = l.notes(m, job, options, parsed)
 	}
 	return found
 }
 
-// withSettings adds what cron would give the command.
-func (l foreignLine) withSettings(job adapters.Job, m machine) adapters.Job {
+// job runs a command with what cron would give it. Its Env also has the secrets that were taken out of the command.
+func (l foreignLine) job(m machine, command script) adapters.Job {
 	env := maps.Clone(l.env)
 	maps.DeleteFunc(env, func(name, _ string) bool { return !isCarried(name) || !m.reads(name) })
-	if _, isSet := env["PATH"]; !isSet {
-		env["PATH"] = m.path
+	env["PATH"] = valueOr(env, "PATH", m.path)
+	job := adapters.Job{
+		Command: []string{valueOr(l.env, "SHELL", m.shell), "-c", command.source},
+		Env:     env, Dir: valueOr(env, "HOME", m.home), Zone: m.zone, Unlimited: true,
 	}
-	maps.Copy(env, job.Env)
-	job.Env, job.Dir, job.Zone = env, valueOr(env, "HOME", m.home), m.zone
-	job.Unlimited, job.KeepBackground = true, true
-	job.MailOutput = valueOr(l.env, "MAILTO", "the user") != ""
+	job.KeepBackground, job.MailOutput = true, valueOr(l.env, "MAILTO", "the user") != ""
+	if isOneOf(path.Base(job.Command[0]), posixShells) {
+		rest, secrets := command.liftSecrets()
+		job.Command[2] = rest
+		maps.Copy(env, secrets)
+	}
 	if zone := l.env["CRON_TZ"]; zone != "" && m.hasSettings {
 		job.Zone = zone
 	}
@@ -197,42 +178,25 @@ func (l foreignLine) obstacle(m machine, job adapters.Job) string {
 	return ""
 }
 
-// guardedCommand matches `[ TEST ] && COMMAND` with no other statement after it.
-var guardedCommand = text.Pattern(`^(?:\[\[?|test)\s[^;]*&&[^;]*$`)
-
-func (l foreignLine) notes(m machine, job adapters.Job, options []string) []string {
-	var notes []string
-	command := job.Command[2]
-	if secret.LikelyIn(command) || secret.LikelyIn(job.Stdin) {
-		notes = append(notes, "its command or input seems to hold a secret, which keeptime.yaml will show; move it to an `env_file` by hand")
+func (l foreignLine) notes(m machine, job adapters.Job, options []string, command script) (notes []string) {
+	note := func(applies bool, note string) {
+		if applies {
+			notes = append(notes, note)
+		}
 	}
-	if l.repeats {
-		notes = append(notes, "an earlier line is the same, so the command runs twice, as before; delete one job if once is enough")
-	}
-	if guardedCommand().MatchString(command) && !strings.Contains(command, "||") {
-		notes = append(notes, "whenever its test is false it exits with 1, which counts as a failure; to avoid that, write `if TEST; then COMMAND; fi`")
-	}
-	if zone := l.env["CRON_TZ"]; zone != "" && zone != job.Zone {
-		notes = append(notes, fmt.Sprintf("this cron ignores CRON_TZ, so the job runs by %s, as before; set its `timezone` if you meant %s", job.Zone, zone))
-	}
-	if l.env[delayVariable] != "" && m.hasSettings {
-		notes = append(notes, "it starts on time, without its "+delayVariable+"; set `jitter` to delay it")
-	}
-	if slices.Contains(options, doNotLog) {
-		notes = append(notes, "it had the option "+doNotLog+", but cron logs Keeptime's line, which shows the command")
-	}
-	if strings.HasSuffix(l.text, "\r") {
-		notes = append(notes, "its line ends in a carriage return, which cron passes on, and so does the imported job")
-	}
-	if !m.local && !safefile.Exists(job.Dir) {
-		notes = append(notes, "its HOME, "+job.Dir+", does not exist here, and the job will not start without it")
-	}
-	if job.Env["BASH_ENV"] != "" && path.Base(job.Command[0]) == "bash" {
-		notes = append(notes, "bash will also read BASH_ENV whenever cron calls Keeptime")
-	}
-	if _, isSet := l.env[workspace.EnvWorkspace]; isSet {
-		notes = append(notes, "Keeptime sets "+workspace.EnvWorkspace+" itself, to the workspace that holds the job")
-	}
+	zone := l.env["CRON_TZ"]
+	_, setsWorkspace := l.env[workspace.EnvWorkspace]
+	note(secret.LikelyIn(job.Command[2]) || secret.LikelyIn(job.Stdin),
+		"its command or input seems to hold a secret, which keeptime.yaml will show; move it to an `env_file` by hand")
+	note(l.repeats, "an earlier line is the same, so the command runs twice, as before; delete one job if once is enough")
+	note(command.isGuarded(), "whenever its test is false it exits with 1, which counts as a failure; to avoid that, write `if TEST; then COMMAND; fi`")
+	note(zone != "" && zone != job.Zone, "this cron ignores CRON_TZ, so the job runs by "+job.Zone+", as before; set its `timezone` if you meant "+zone)
+	note(l.env[delayVariable] != "" && m.hasSettings, "it starts on time, without its "+delayVariable+"; set `jitter` to delay it")
+	note(slices.Contains(options, doNotLog), "it had the option "+doNotLog+", but cron logs Keeptime's line, which shows the command")
+	note(strings.HasSuffix(l.text, "\r"), "its line ends in a carriage return, which cron passes on, and so does the imported job")
+	note(!m.local && !safefile.Exists(job.Dir), "its HOME, "+job.Dir+", does not exist here, and the job will not start without it")
+	note(job.Env["BASH_ENV"] != "" && path.Base(job.Command[0]) == "bash", "bash will also read BASH_ENV whenever cron calls Keeptime")
+	note(setsWorkspace, "Keeptime sets "+workspace.EnvWorkspace+" itself, to the workspace that holds the job")
 	return notes
 }
 
@@ -241,13 +205,12 @@ func (l foreignLine) notes(m machine, job adapters.Job, options []string) []stri
 var notAName = text.Pattern(`(?i)^[^\pL]*$|dom\s+mon\s+dow|min\w*\W+hour\W+day|^[|│]|^@[a-z]+\s|^[\d*]\S*\s+[\d*]\S*\s+[\d*]`)
 
 // name suggests the comment above the line, or else the one at its end, or else its program.
-func (l foreignLine) name(command string) string {
-	_, trailing := splitComment(command)
-	for _, comment := range []string{l.comment, trailing} {
+func (l foreignLine) name(command script) string {
+	for _, comment := range []string{l.comment, command.comment()} {
 		words := strings.Trim(comment, "#"+space)
 		if name, _ := variable(words); name == "" && !notAName().MatchString(words) && !secret.LikelyIn(words) {
 			return strings.Trim(words, "-=*"+space)
 		}
 	}
-	return programName(command)
+	return command.programName()
 }

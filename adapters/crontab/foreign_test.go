@@ -136,7 +136,7 @@ func TestNames(t *testing.T) {
 		"# --- Logs ---\n@daily a": "Logs", "# first\n@daily a\n@daily b": "b", "@daily cd /srv && env A=1 nice -n 19 ./bin/sync.sh -v": "sync",
 		"@daily flock -n /tmp/l timeout 5m /usr/bin/python3 -u /a/report.py": "report", "@daily sh -c 'cd /a; poll'": "poll",
 		"@daily test -x /a/b && /a/b": "b", "@daily TOKEN='a secret word' c | d": "c", "@daily sleep 5": "sleep", "@daily php >log": "php",
-		"@daily TOKEN=$(cat ~/.token) /srv/use": "use",
+		"@daily TOKEN=$(cat ~/.token) /srv/use": "use", "@daily tar cf \"/b/$(date +%F).tar\" a": "tar", "@daily sudo -u www $HOME/bin/job": "job",
 	} {
 		if got := lastJob(t, debian(), content).Name; got != want {
 			t.Errorf("%q is named %q, want %q", content, got, want)

@@ -3,13 +3,13 @@ package crontab
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	osuser "os/user"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"keeptime/internal/base/child"
@@ -55,17 +55,16 @@ func (*user) dialect(ctx context.Context, daemons []daemon) dialect {
 	if runtime.GOOS == "darwin" {
 		return macOS()
 	}
-	// Other crons refuse these two flags, which tells as much.
-	usage, _ := run(ctx, "--help", nil)
-	if strings.Contains(usage.Tail, "BusyBox") {
+	// Cronie gives its version, BusyBox gives its own above a complaint, and the others only complain.
+	answer, _ := run(ctx, "-V", nil)
+	if strings.Contains(answer.Tail, "BusyBox") {
 		readers := busyBoxesOn(daemons, defaultSpool)
 		if len(readers) == 0 { // it was built with another folder
 			readers = slices.DeleteFunc(slices.Clone(daemons), func(d daemon) bool { return !d.isBusyBox() })
 		}
-		return runningBusyBox(versionIn(usage.Tail), readers)
+		return runningBusyBox(versionIn(answer.Tail), readers)
 	}
 	d := debian()
-	answer, _ := run(ctx, "-V", nil)
 	if strings.HasPrefix(string(answer.Stdout), "cronie") {
 		d = cronie(versionIn(string(answer.Stdout)))
 	}
@@ -118,19 +117,15 @@ func rootsShell() string {
 	return "/bin/sh"
 }
 
-type version struct{ major, minor int }
-
-var versionNumber = text.Pattern(`(\d{1,4})\.(\d{1,4})`)
+// version is a major and a minor number.
+type version [2]int
 
 // versionIn returns the first version in a program's output, or 0.0.
 func versionIn(output string) (v version) {
-	if match := versionNumber().FindStringSubmatch(output); match != nil {
-		v.major, _ = strconv.Atoi(match[1])
-		v.minor, _ = strconv.Atoi(match[2])
-	}
+	_, _ = fmt.Sscanf(output[max(0, strings.IndexAny(output, "0123456789")):], "%d.%d", &v[0], &v[1])
 	return v
 }
 
 func (v version) atLeast(major, minor int) bool {
-	return v.major > major || v.major == major && v.minor >= minor
+	return slices.Compare(v[:], []int{major, minor}) >= 0
 }

@@ -3,8 +3,6 @@ package crontab
 import (
 	"context"
 	"fmt"
-	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -27,10 +25,11 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 			"save it with Unix line ends (LF)", h.source.name(), number)
 	}
 	lines := t.foreignLines()
-	if len(lines) == 0 {
-		return nil, nil
+	// Finding out which cron this is takes a child process and a look through /proc. A line that is switched off needs neither.
+	m := machine{dialect: unknownCron()}
+	if slices.ContainsFunc(lines, func(l foreignLine) bool { return !l.adopted }) {
+		m = h.machine(ctx)
 	}
-	m := h.machine(ctx)
 	var found []adapters.Foreign
 	for _, line := range lines {
 		found = append(found, line.describe(m))
@@ -43,11 +42,10 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 
 // loneCarriageReturn returns the number of the first line in which a carriage return stands for a line end, or 0.
 func (t table) loneCarriageReturn() int {
-	for index, line := range t.lines {
-		parts := strings.Split(line, "\r")
-		endsFile := t.unterminated && index == len(t.lines)-1 && strings.HasSuffix(line, "\r")
-		if endsFile || slices.ContainsFunc(parts[1:], isLine) {
-			return t.numbers[index]
+	for _, l := range t.lines {
+		endsFile := t.isUnterminated() && l.index == len(t.lines)-1 && strings.HasSuffix(l.text, "\r")
+		if endsFile || slices.ContainsFunc(strings.Split(l.text, "\r")[1:], isLine) {
+			return l.number
 		}
 	}
 	return 0
@@ -61,29 +59,21 @@ func isLine(s string) bool {
 	return isJob || name != "" || strings.HasPrefix(s, "#")
 }
 
+// exactTable returns the crontab with its real bytes, which a listing may not show.
 func (h *Host) exactTable(ctx context.Context) (table, error) {
-	if runtime.GOOS == "windows" {
-		return table{}, errWindows
+	if !h.isListed {
+		if err := h.read(ctx); err != nil {
+			return table{}, err
+		}
 	}
-	content, err := h.exactContent(ctx)
-	if err != nil {
-		return table{}, err
+	if h.options.File != "" {
+		return h.listed, nil
 	}
-	t := parseTable(content)
-	maps.Copy(t.parsed, h.listed.parsed)
-	return t, nil
-}
-
-func (h *Host) exactContent(ctx context.Context) (content string, err error) {
-	if h.unchanged != nil {
-		content = *h.unchanged
-	} else {
-		content, err = h.source.read(ctx)
+	content, err := exact(ctx, h.listed.content)
+	if content == h.listed.content {
+		return h.listed, err
 	}
-	if err != nil || h.options.File != "" {
-		return content, err
-	}
-	return exact(ctx, content)
+	return parseTable(content), err
 }
 
 // Adopt implements adapters.Importer. It makes one write, so cron sees either the originals or their successors.
@@ -92,37 +82,4 @@ func (h *Host) Adopt(ctx context.Context, adoptions []adapters.Adoption) error {
 		return nil
 	}
 	return h.rewrite(ctx, func(t table) (string, error) { return t.adopt(adoptions, h.options.Program) })
-}
-
-// adopt returns the text with each original commented out. Its successor goes directly below it, where the same MAILTO
-// and variables are in force, or above t.end if the original is below that.
-func (t table) adopt(adoptions []adapters.Adoption, program string) (string, error) {
-	originals := map[string]foreignLine{}
-	for _, line := range t.foreignLines() {
-		originals[line.id] = line
-	}
-	installed := map[string]bool{}
-	entries, _ := t.entries("")
-	for _, e := range entries {
-		installed[e.job.Key] = true
-	}
-	d := t.draft()
-	for _, adoption := range adoptions {
-		original, exists := originals[adoption.Original.ID]
-		if !exists || original.revision() != adoption.Original.Revision {
-			return "", adapters.ErrStale
-		}
-		d.lines[original.index] = adoptedPrefix + original.text
-		key := adoption.Successor.Key
-		if installed[key] {
-			continue
-		}
-		line, err := renderLine(program, adoption.Successor)
-		if err != nil {
-			return "", fmt.Errorf("%s: %w", key, err)
-		}
-		d.insert(min(original.index+1, t.end), line)
-		installed[key] = true
-	}
-	return d.text()
 }

@@ -131,14 +131,9 @@ func FuzzAdopt(f *testing.F) {
 		}) {
 			t.Errorf("%+v became %+v", originals, after.foreignLines())
 		}
-		var restored []string
-		for _, line := range after.lines {
-			if !strings.Contains(line, "new:new:") {
-				restored = append(restored, strings.TrimPrefix(line, adoptedPrefix))
-			}
-		}
-		if !slices.Equal(restored, before.lines) {
-			t.Errorf("going back gives %q", restored)
+		restored := slices.DeleteFunc(after.lines, func(l line) bool { return strings.Contains(l.text, "new:new:") })
+		if !slices.EqualFunc(restored, before.lines, func(a, b line) bool { return strings.TrimPrefix(a.text, adoptedPrefix) == b.text }) {
+			t.Errorf("going back gives %+v", restored)
 		}
 	})
 }

@@ -1,14 +1,13 @@
 package crontab
 
 import (
+	"bytes"
 	"fmt"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/mattn/go-shellwords"
+	"mvdan.cc/sh/v3/syntax"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
@@ -100,67 +99,41 @@ type ownLine struct {
 
 // parseLine returns nil for a line that is not ours.
 func parseLine(line string) *ownLine {
-	rest := strings.TrimLeft(line, " \t")
-	disabled := strings.HasPrefix(rest, "#")
-	when, command, ok := cutSchedule(strings.TrimLeft(rest, "# \t"))
-	if !ok {
+	when, command, ok := cutSchedule(strings.TrimLeft(line, "# \t"))
+	if !ok || !strings.Contains(command, "tick") {
 		return nil
 	}
-	words, err := shellwords.Parse(command)
-	if err != nil { // the quoting is broken, but the first three words may still show that the line is ours
-		words = strings.Fields(command)
-		words = words[:min(len(words), 3)]
-	}
-	if len(words) < 3 || !isReconcile(words[0]) || words[1] != "tick" || !args.IsKey(words[2]) || holdsSecondLine(command) {
+	words, holdsSecondLine := readCommand(command)
+	if len(words) < 3 || !isReconcile(words[0]) || words[1] != "tick" || !args.IsKey(words[2]) || holdsSecondLine {
 		return nil
 	}
-	settings, argv := words[2:], []string(nil)
-	if dashes := slices.Index(settings, "--"); dashes >= 0 {
-		settings, argv = settings[:dashes], settings[dashes+1:]
-	}
-	job, _ := args.Parse(settings, argv) // what is wrong with it shows as drift
-	job.Disabled = disabled
+	job, _ := args.ParseWords(words[2:]) // what is wrong with it shows as drift
+	job.Disabled = strings.HasPrefix(strings.TrimSpace(line), "#")
 	return &ownLine{when: when, program: words[0], job: job}
 }
 
 func isReconcile(program string) bool { return strings.Contains(path.Base(program), "reconcile") }
 
-func cutSchedule(line string) (when, command string, ok bool) {
-	fields := 5
-	if strings.HasPrefix(line, "@") {
-		fields = 1
-	} else if line == "" || !strings.ContainsAny(line[:1], "*0123456789") {
-		return "", "", false
+// readCommand returns the words of the first program that a command calls. It also reports whether a lost newline has
+// joined someone else's line to the command, which a rewrite would then delete.
+func readCommand(command string) (words []string, holdsSecondLine bool) {
+	s := parseScript(command)
+	calls := nodes[*syntax.CallExpr](s.file)
+	if !s.isOK || len(calls) == 0 || len(calls[0].Args) == 0 || calls[0].Args[0].Pos().Offset() > 0 { // the first three words may still show that the line is ours
+		words = strings.Fields(command)
+		return words[:min(len(words), 3)], startOfLine().MatchString(command)
 	}
-	command = line
-	for range fields {
-		end := strings.IndexAny(command, " \t")
-		if end < 0 {
-			return "", "", false
-		}
-		command = strings.TrimLeft(command[end:], " \t")
+	for _, arg := range calls[0].Args {
+		word, _ := literal(arg.Parts)
+		words = append(words, word)
 	}
-	return strings.TrimSpace(line[:len(line)-len(command)]), command, true
+	unquoted := []byte(command)
+	for _, quoted := range nodes[*syntax.SglQuoted](s.file) {
+		clear(unquoted[quoted.Pos().Offset():quoted.End().Offset()])
+	}
+	endsAsWritten := strings.HasSuffix(command, " "+discardStdout) && bytes.Count(unquoted, []byte(discardStdout)) == 1
+	return words, !endsAsWritten && startOfLine().Match(unquoted)
 }
 
-// holdsSecondLine reports whether a lost newline has joined someone else's line to ours. Rewriting such a line would
-// delete theirs.
-func holdsSecondLine(command string) bool {
-	if discardsOnlyAtEnd(command) {
-		return false
-	}
-	unquoted := regexp.MustCompile(`\\.|'[^']*'`).ReplaceAllString(command, "")
-	if discardsOnlyAtEnd(unquoted) {
-		return false
-	}
-	const (
-		abutting = discardStdout + `[^\s;|&]`
-		variable = discardStdout + `\s+\w+=`
-		job      = `\s@[a-z]+\s+\S|[\d*]\s+[\d*]\S*(\s+[\w*/,-]+){3}\s+\S`
-	)
-	return regexp.MustCompile(abutting + "|" + variable + "|" + job).MatchString(unquoted)
-}
-
-func discardsOnlyAtEnd(command string) bool {
-	return strings.HasSuffix(command, " "+discardStdout) && strings.Count(command, discardStdout) == 1
-}
+// startOfLine matches text that abuts the end of our line, a variable after that end, or a schedule anywhere.
+var startOfLine = text.Pattern(discardStdout + `(?:[^\s;|&]|\s+\w+=)|\s@[a-z]+\s+\S|[\d*]\s+[\d*]\S*(?:\s+[\w*/,-]+){3}\s+\S`)

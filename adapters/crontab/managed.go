@@ -1,7 +1,6 @@
 package crontab
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,9 +8,10 @@ import (
 	"keeptime/internal/base/text"
 )
 
+// Tools that write crontab lines mark them with comments. Such a tool would put back a line that we had switched off.
+
 const toolsWords = `(?:\bmanaged\b|generated (?:tasks|block|by|section|cron)|auto-?generated)`
 
-// Tools that write crontab lines mark them with comments. Such a tool would put back a line that we had switched off.
 var (
 	blockStart = text.Pattern(`(?i)^#+\s*(?:(?:begin|start)\b.*` + toolsWords + `|lines below here are managed by)`)
 	blockEnd   = text.Pattern(`(?i)^#+\s*end\b.*` + toolsWords)
@@ -21,99 +21,73 @@ var (
 	// anyEnd matches a comment that starts or finishes with the word "end".
 	anyEnd   = text.Pattern(`(?i)^#\W*end\b|\bends?\W*$`)
 	toolName = text.Pattern(`(?i)ansible|whenever|puppet|chef|salt`)
-	// damagedLine matches what is left of a line of ours when parseLine no longer accepts it.
-	damagedLine = text.Pattern(`reconcile\S*\s+tick\s|\s\S+:\S+:\S+\s+cron=.*\szone=|\szone=.*\sworkspace=`)
 )
 
-// managers follows which tool owns the lines of a crontab, as they are read from the top.
-type managers struct {
-	block string // the tool whose block is open
-	next  string // the tool that has marked the next job
-	// A tool's note opens a block too, if a later comment ends it.
-	noted   string // the tool of such a block
-	noteEnd int    // the index of that comment
-	ends    []endComment
+const unknownTool = "another tool"
+
+// managers returns for each line the tool whose comments enclose or precede it, or "". That includes those comments.
+func (t table) managers() []string {
+	ends := slices.DeleteFunc(slices.Clone(t.lines), func(l line) bool { return !anyEnd().MatchString(commentIn(l.text)) })
+	// endBelow returns the index of the first comment below a line that closes its block, or else the fallback.
+	endBelow := func(start line, fallback int, closes func(comment string) bool) int {
+		for _, end := range ends {
+			if end.index > start.index && closes(commentIn(end.text)) {
+				return end.index
+			}
+		}
+		return fallback
+	}
+	tools := make([]string, len(t.lines))
+	for _, l := range t.lines {
+		var last int
+		switch mark := commentIn(l.text); {
+		case blockStart().MatchString(mark):
+			last = endBelow(l, len(tools)-1, blockEnd().MatchString)
+		case lineMark().MatchString(mark):
+			last = t.markedBy(l)
+		case toolsNote().MatchString(mark):
+			last = endBelow(l, t.markedBy(l), func(comment string) bool { return closesNote(comment, mark) })
+		default:
+			continue
+		}
+		tool := unknownTool
+		if name := strings.ToLower(toolName().FindString(l.text)); name != "" {
+			tool = strings.ToUpper(name[:1]) + name[1:]
+		}
+		copy(tools[l.index:], slices.Repeat([]string{tool}, last+1-l.index))
+	}
+	return tools
 }
 
-type endComment struct {
-	index int
-	words []string
-}
-
-func newManagers(lines []string) *managers {
-	m := &managers{}
-	for index, line := range lines {
-		if line = strings.Trim(line, space); strings.HasPrefix(line, "#") && !strings.HasPrefix(line, adoptedPrefix) && anyEnd().MatchString(line) {
-			m.ends = append(m.ends, endComment{index, tellingWords(line)})
+// markedBy returns the index of the line that a comment is about: the next one that sets no variable.
+func (t table) markedBy(mark line) int {
+	for _, l := range t.lines[mark.index+1:] {
+		if name, _ := variable(l.text); name == "" {
+			return l.index
 		}
 	}
-	return m
+	return mark.index
 }
 
-// tellingWords returns the words of a comment that can say which block is meant.
-func tellingWords(comment string) []string {
-	words := strings.FieldsFunc(strings.ToLower(comment), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return slices.DeleteFunc(words, func(word string) bool { return isOneOf(word, "end ends of the by for block section") })
+// closesNote reports whether a comment with the word "end" shares a word with a note, or names no block at all.
+func closesNote(comment, note string) bool {
+	words := func(s string) []string {
+		all := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return slices.DeleteFunc(all, func(word string) bool { return isOneOf(word, "end ends of the by for block section") })
+	}
+	named := words(comment)
+	return len(named) == 0 || slices.ContainsFunc(words(note), func(word string) bool { return slices.Contains(named, word) })
 }
 
-// endOf returns the index of the first comment below a note that ends it, by a word of the note or by no name at all.
-// It is 0 if there is none.
-func (m *managers) endOf(index int, note string) int {
-	words := tellingWords(note)
-	inNote := func(word string) bool { return slices.Contains(words, word) }
-	for _, end := range m.ends {
-		if end.index > index && (len(end.words) == 0 || slices.ContainsFunc(end.words, inNote)) {
-			return end.index
-		}
-	}
-	return 0
-}
-
-// see takes note of a comment, and reports whether it is a tool's mark.
-func (m *managers) see(index int, comment string) bool {
-	tool := "another tool"
-	if name := strings.ToLower(toolName().FindString(comment)); name != "" {
-		tool = strings.ToUpper(name[:1]) + name[1:]
-	}
-	endsNote := m.noted != "" && index == m.noteEnd
-	if endsNote {
-		m.noted = ""
-	}
+// managerAtEnd returns the tool that has marked a job at the end of its line, or "".
+func managerAtEnd(job string) string {
+	_, command, _ := cutSchedule(job)
 	switch {
-	case blockStart().MatchString(comment):
-		m.block = tool
-	case m.block != "" && blockEnd().MatchString(comment):
-		m.block = ""
-	case endsNote:
-		m.next = ""
-	case lineMark().MatchString(comment):
-		m.next = tool
-	case toolsNote().MatchString(comment):
-		m.next = tool
-		if end := m.endOf(index, comment); end > m.noteEnd {
-			m.noted, m.noteEnd = tool, end
-		}
-	default:
-		m.next = "" // the marked job has been commented out
-		return false
-	}
-	return true
-}
-
-// take returns the tool that owns the job that comes next, or "".
-func (m *managers) take(line string) string {
-	marked := m.next
-	m.next = ""
-	switch {
-	case marked != "":
-		return marked
-	case strings.Contains(line, "# django-cronjobs for "):
+	case !strings.Contains(command, "#"):
+	case strings.Contains(command, "# django-cronjobs for "):
 		return "django-crontab"
+	case toolsNote().MatchString(parseScript(command).comment()):
+		return unknownTool
 	}
-	if strings.Contains(line, "#") && m.block == "" {
-		if _, comment := splitComment(line); toolsNote().MatchString(comment) {
-			return "another tool"
-		}
-	}
-	return cmp.Or(m.block, m.noted)
+	return ""
 }

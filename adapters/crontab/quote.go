@@ -19,42 +19,26 @@ func quotePortably(word string) string {
 
 // quote spells an escaped word for cron and the shell.
 func quote(word string) string {
-	switch {
-	case word == "":
+	if word == "" {
 		return "''"
-	case isPlain(word):
-		return word
 	}
 	var out strings.Builder
 	for word != "" {
-		end := strings.IndexAny(word, "%!'")
+		end := strings.IndexAny(word+"%", "%!'")
 		switch {
 		case end == 0:
 			out.WriteString(`\` + word[:1])
-			word = word[1:]
-			continue
-		case end < 0:
-			end = len(word)
-		}
-		if isPlain(word[:end]) {
+		case isPlain(word[:end]):
 			out.WriteString(word[:end])
-		} else {
+		default:
 			out.WriteString("'" + word[:end] + "'")
 		}
-		word = word[end:]
+		word = word[max(end, 1):]
 	}
 	return out.String()
 }
 
 func isPlain(s string) bool {
-	for i := range len(s) {
-		switch c := s[i]; {
-		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', '0' <= c && c <= '9':
-		case c == '/', c == '.', c == '-', c == '_', c == ':', c == ',', c == '+', c == '@':
-		case c == '=' && i > 0: // zsh expands a leading =
-		default:
-			return false
-		}
-	}
-	return true
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/.-_:,+@="
+	return strings.Trim(s, plain) == "" && s[0] != '=' // zsh expands a leading =
 }

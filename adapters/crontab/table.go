@@ -2,6 +2,7 @@ package crontab
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -11,139 +12,161 @@ import (
 	"keeptime/internal/base/safefile"
 )
 
-// table is the text of a crontab. Foreign lines are carried byte for byte.
+// table is a crontab, parsed once. Foreign lines are carried byte for byte.
 type table struct {
-	lines        []string // without our settings of RANDOM_DELAY
-	numbers      []int    // of the lines, as an editor shows them
-	delayIsStale bool     // those settings are not the ones that the lines need
-	unterminated bool
+	content      string
+	lines        []line // without our settings of RANDOM_DELAY
+	delayIsStale bool   // those settings are not the ones that the lines need
 	// end is the index above which our lines must stay: that of the first SHELL= line that names no known shell, or
-	// else the number of lines.
-	end int
-	// flaws is a function because finding them out takes time, and few lines depend on them.
-	flaws func() flaws
-	// parsed has each line that ownLine has been asked about, and nil for one that is not ours.
-	parsed map[string]*ownLine
+	// else the number of lines. envAtEnd has the variables in force there.
+	end      int
+	envAtEnd map[string]string
 }
 
-// ownLine is parseLine, done once for each line. A plan goes through the table several times.
-func (t table) ownLine(line string) *ownLine {
-	own, known := t.parsed[line]
-	if !known {
-		own = parseLine(line)
-		t.parsed[line] = own
-	}
-	return own
+type line struct {
+	text          string
+	index, number int               // in table.lines, and as an editor shows it
+	env           map[string]string // the variables that the lines above it set
+	own           *ownLine          // nil if it is not Keeptime's
+	id            string            // of an own line: its key, and which of the lines with that key it is
 }
 
 func parseTable(content string) table {
-	t := table{unterminated: content != "" && !strings.HasSuffix(content, "\n"), parsed: map[string]*ownLine{}}
-	t.flaws = func() flaws { return flaws{} }
+	t := table{content: content, end: -1}
+	var written []string
 	if content != "" {
-		written := strings.Split(strings.TrimSuffix(content, "\n"), "\n")
-		t.lines, t.numbers = withoutDelaySettings(written)
-		t.delayIsStale = !slices.Equal(written, withDelaySettings(t.lines))
+		written = strings.Split(strings.TrimSuffix(content, "\n"), "\n")
 	}
-	t.end = slices.IndexFunc(t.lines, setsStrangeShell)
+	texts, numbers := withoutDelaySettings(written)
+	t.delayIsStale = !slices.Equal(written, withDelaySettings(texts))
+
+	env, copies := map[string]string{}, map[string]int{}
+	for index, text := range texts {
+		l := line{text: text, index: index, number: numbers[index], env: env, own: parseLine(text)}
+		if l.own != nil {
+			copies[l.own.job.Key]++
+			l.id = lineID(l.own.job.Key, copies[l.own.job.Key])
+		}
+		t.lines = append(t.lines, l)
+		name, value := variable(text)
+		if t.end < 0 && name == "SHELL" && !isOneOf(path.Base(value), posixShells+" csh tcsh fish") {
+			t.end, t.envAtEnd = index, env
+		}
+		if name != "" {
+			env = maps.Clone(env) // the lines above keep theirs
+			env[name] = value
+		}
+	}
 	if t.end < 0 {
-		t.end = len(t.lines)
+		t.end, t.envAtEnd = len(t.lines), env
 	}
 	return t
 }
 
-func setsStrangeShell(line string) bool {
-	name, value := variable(line)
-	if name != "SHELL" {
-		return false
-	}
-	shells := []string{"sh", "ash", "dash", "bash", "ksh", "mksh", "zsh", "csh", "tcsh", "fish"}
-	return !slices.Contains(shells, path.Base(value))
-}
+func lineID(key string, nth int) string { return key + "#" + strconv.Itoa(nth) }
 
-type entry struct {
-	*ownLine
-	id    string
-	index int
-}
-
-// entries returns our lines whose key starts with prefix. nearMisses are the numbers of lines that look like damaged
-// copies of ours.
-func (t table) entries(prefix string) (entries []entry, nearMisses []int) {
-	seen := make(map[string]int, len(t.lines))
-	entries = make([]entry, 0, len(t.lines))
-	for index, line := range t.lines {
-		if !strings.Contains(line, prefix) {
-			continue
-		}
-		own := t.ownLine(line)
-		if own != nil && strings.HasPrefix(own.job.Key, prefix) {
-			key := own.job.Key
-			seen[key]++
-			entries = append(entries, entry{ownLine: own, id: key + "#" + strconv.Itoa(seen[key]), index: index})
-		} else if own == nil && strings.Contains(line, " zone=") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-			nearMisses = append(nearMisses, t.numbers[index])
+// ownLines returns Keeptime's lines by their id.
+func (t table) ownLines() map[string]line {
+	byID := map[string]line{}
+	for _, l := range t.lines {
+		if l.own != nil {
+			byID[l.id] = l
 		}
 	}
-	return entries, nearMisses
+	return byID
 }
 
-func (t table) list(prefix, program string) adapters.Listing {
-	variables := t.variablesAbove()
-	listing := adapters.Listing{OnlyArguments: true, HostVariables: variables[t.end]}
-	entries, nearMisses := t.entries(prefix)
-	listing.Jobs = make([]adapters.Installed, 0, len(entries))
-	for _, e := range entries {
-		listing.Jobs = append(listing.Jobs, adapters.Installed{
-			Job: e.job, ID: e.id, Revision: t.lines[e.index], Launcher: e.program,
-			Deviations: t.deviations(e, program), HostVariables: variables[e.index],
-		})
+func (t table) isUnterminated() bool { return t.content != "" && !strings.HasSuffix(t.content, "\n") }
+
+// list returns our jobs whose key starts with prefix. flaws is a function because finding them out takes time, and few
+// lines depend on them.
+func (t table) list(prefix, program string, flaws func() flaws) adapters.Listing {
+	listing := adapters.Listing{OnlyArguments: true, HostVariables: hostVariables(t.envAtEnd)}
+	warn := func(warning string) { listing.Warnings = append(listing.Warnings, warning) }
+	for _, l := range t.lines {
+		switch {
+		case l.own != nil && strings.HasPrefix(l.own.job.Key, prefix):
+			deviations, warning := t.check(l, program, flaws)
+			listing.Jobs = append(listing.Jobs, adapters.Installed{
+				Job: l.own.job, ID: l.id, Revision: l.text, Launcher: l.own.program, Deviations: deviations, HostVariables: hostVariables(l.env),
+			})
+			if warning != "" {
+				warn(warning)
+			}
+		case l.own == nil && strings.Contains(l.text, prefix) && strings.Contains(l.text, " zone=") && !strings.HasPrefix(strings.TrimSpace(l.text), "#"):
+			warn(fmt.Sprintf("crontab line %d names one of our keys but is not in the form that Keeptime writes, so it is left alone; "+
+				"delete it if it is a damaged copy", l.number))
+		}
 	}
-	listing.Warnings = t.hindrances(entries)
-	for _, number := range nearMisses {
-		listing.Warnings = append(listing.Warnings, fmt.Sprintf(
-			"crontab line %d names one of our keys but is not in the form that Keeptime writes, so it is left alone; delete it if it is a damaged copy", number))
+	if t.isUnterminated() {
+		warn("the crontab's last line has no newline, which cron rejects; a change adds one")
 	}
-	if t.unterminated {
-		listing.Warnings = append(listing.Warnings, "the crontab's last line has no newline, which cron rejects; a change adds one")
-	}
-	if len(t.lines) > 0 && strings.HasPrefix(t.lines[0], "\uFEFF") {
-		listing.Warnings = append(listing.Warnings, "the crontab starts with a byte order mark, which cron rejects; save it without one")
+	if strings.HasPrefix(t.content, "\uFEFF") {
+		warn("the crontab starts with a byte order mark, which cron rejects; save it without one")
 	}
 	return listing
 }
 
-func (t table) deviations(e entry, program string) []adapters.Difference {
-	found := t.edits(e, program)
-	if e.index > t.end {
-		found = append(found, adapters.Difference{Field: "position", Old: "below " + t.lines[t.end], New: "above it"})
+// hostVariables returns those of a crontab's variables that reach a job, as NAME=VALUE.
+func hostVariables(env map[string]string) (variables []string) {
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		if name != "LOGNAME" && !strings.ContainsAny(name, "#@* \t") { // cron sets LOGNAME itself
+			variables = append(variables, name+"="+env[name])
+		}
 	}
-	if t.delayIsStale {
-		found = append(found, adapters.Difference{Field: delayVariable, Old: "not as the lines need it", New: "0 for Keeptime's lines, and yours for the others"})
-	}
-	return found
+	return variables
 }
 
-func (t table) edits(e entry, program string) []adapters.Difference {
-	var found []adapters.Difference
-	if program != "" && safefile.PreferLink(e.program, program) != e.program {
-		found = append(found, adapters.Difference{Field: "program", Old: e.program, New: program})
+// check compares one of our lines with what Keeptime would write. The warning is of a fault that no apply can mend.
+func (t table) check(l line, program string, flaws func() flaws) (found []adapters.Difference, warning string) {
+	own := l.own
+	differs := func(field, got, want string) {
+		found = append(found, adapters.Difference{Field: field, Old: got, New: want})
 	}
-	line, err := renderLine(e.program, e.job)
-	if err == nil && line == t.lines[e.index] {
-		return found
+	if program != "" && safefile.PreferLink(own.program, program) != own.program {
+		differs("program", own.program, program)
 	}
-	// Earlier releases wrote the short spelling. It stays wherever it works.
-	if short, err := spellLine(e.program, e.job, quote); err != nil || short != t.lines[e.index] {
-		edit := adapters.Difference{Field: "line", Old: "edited by hand", New: "as Keeptime writes it"}
-		if _, added, _ := strings.Cut(t.lines[e.index], discardStdout); added != "" {
-			edit.Old = fmt.Sprintf("with %q added", added)
-		}
-		if when, err := wake(e.job); err == nil && when != e.when {
-			edit = adapters.Difference{Field: "wakes", Old: e.when, New: when}
-		}
-		found = append(found, edit)
-	} else if harm := t.harm(e); harm != "" {
-		found = append(found, adapters.Difference{Field: "line", Old: harm, New: "spelled so that it runs"})
+	wanted, _ := renderLine(own.program, own.job) // a job that has no line counts as edited
+	isAsWritten := l.text == wanted
+	if !isAsWritten { // earlier releases wrote the short spelling, which stays wherever it works
+		short, _ := spellLine(own.program, own.job, quote)
+		isAsWritten = l.text == short
 	}
-	return found
+	if !isAsWritten {
+		found = append(found, describeEdit(l))
+	} else if harm := harmTo(l, flaws); harm != "" && l.text != wanted {
+		differs("line", harm, "spelled so that it runs")
+	} else if harm != "" {
+		warning = fmt.Sprintf("the line of %s is %s; move its command into a script, or reconcile to a plainer path", own.job.Key, harm)
+	}
+	if l.index > t.end {
+		differs("position", "below "+t.lines[t.end].text, "above it")
+	}
+	if t.delayIsStale {
+		differs(delayVariable, "not as the lines need it", "0 for Keeptime's lines, and yours for the others")
+	}
+	return found, warning
+}
+
+func describeEdit(l line) adapters.Difference {
+	if when, err := wake(l.own.job); err == nil && when != l.own.when {
+		return adapters.Difference{Field: "wakes", Old: l.own.when, New: when}
+	}
+	edit := adapters.Difference{Field: "line", Old: "edited by hand", New: "as Keeptime writes it"}
+	if _, added, _ := strings.Cut(l.text, discardStdout); added != "" {
+		edit.Old = fmt.Sprintf("with %q added", added)
+	}
+	return edit
+}
+
+// harmTo says how the cron in use misreads one of our lines, or is "".
+func harmTo(l line, flaws func() flaws) string {
+	switch {
+	case l.own.job.Disabled:
+	case strings.Contains(l.text, "#") && flaws().cutsAtHash:
+		return "cut at # by BusyBox crond"
+	case strings.Contains(l.text, "  ") && flaws().joinsSpaces:
+		return "changed by systemd-cron, which makes one space of two"
+	}
+	return ""
 }

@@ -24,8 +24,7 @@ func TestTheShortSpellingIsDriftOnlyWhereItBreaks(t *testing.T) {
 			t.Errorf("not every cron reads %q", line)
 		}
 		table := parseTable(short + "\n" + line + "\n")
-		table.flaws = func() flaws { return c.cron }
-		got := table.list("k:a:", testProgram)
+		got := table.list("k:a:", testProgram, func() flaws { return c.cron })
 		if len(got.Jobs[0].Deviations) > 0 != c.drift || got.Jobs[1].Deviations != nil || got.Warnings != nil {
 			t.Errorf("%+v: got %+v", c, got)
 		}
@@ -38,11 +37,10 @@ func TestALineTooLongToEscapeWarnsWhereItBreaks(t *testing.T) {
 		t.Fatal(err)
 	}
 	table := parseTable(line + "\n")
-	if got := table.list("k:a:", testProgram); got.Warnings != nil {
+	if got := table.list("k:a:", testProgram, noFlaws); got.Warnings != nil {
 		t.Errorf("got %q", got.Warnings)
 	}
-	table.flaws = func() flaws { return flaws{cutsAtHash: true} }
-	if got := table.list("k:a:", testProgram); len(got.Warnings) != 1 || got.Jobs[0].Deviations != nil {
+	if got := table.list("k:a:", testProgram, func() flaws { return flaws{cutsAtHash: true} }); len(got.Warnings) != 1 || got.Jobs[0].Deviations != nil {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -54,8 +52,8 @@ func TestAJobIsMutedByTheLastMailtoAboveIt(t *testing.T) {
 		for _, below := range []string{"", line + "\nMAILTO=\n"} { // before it is installed, and after
 			host := New(Options{File: "crontab"})
 			host.listed = parseTable(above + "\n" + below)
-			if got := host.muted([]adapters.Job{job})[job.Key]; got != want {
-				t.Errorf("%q and %q: muted is %t", above, below, got)
+			if found, _ := host.Inspect(t.Context(), []adapters.Job{job}); found.Muted[job.Key] != want {
+				t.Errorf("%q and %q: muted is %t", above, below, !want)
 			}
 		}
 	}

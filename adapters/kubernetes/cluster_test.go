@@ -97,6 +97,7 @@ func conforms(t *testing.T, n namespace) {
 
 func conformsWithVolume(t *testing.T, n namespace) {
 	subject := n.subject(t, "state")
+	subject.Host = struct{ adapters.Host }{subject.Host} // a run needs the real reconcile, so it is left to the end-to-end tests
 	subject.Delivery = adapters.Delivery{Channel: "team", To: "ops"}
 	hosttest.Run(t, subject)
 }

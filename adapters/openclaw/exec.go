@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"keeptime/adapters"
@@ -96,11 +95,10 @@ func timeLimit(job adapters.Job) time.Duration {
 // job as it is, and so too one whose arguments are damaged, which then differs from its declaration.
 func unwrapExec(job adapters.Job) (_ adapters.Job, launcher string) {
 	argv := job.Command
-	end := slices.Index(argv, "--")
-	if end < 3 || argv[1] != execCommand || argv[2] != job.Key {
+	if len(argv) < 3 || argv[1] != execCommand || argv[2] != job.Key {
 		return job, ""
 	}
-	carried, err := args.Parse(argv[2:end], argv[end+1:])
+	carried, err := args.ParseWords(argv[2:])
 	if err != nil || !usesExec(carried) {
 		return job, ""
 	}

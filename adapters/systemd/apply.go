@@ -66,7 +66,7 @@ func (h *Host) prepare(changes []adapters.Change, pairs []pair) ([]edit, error) 
 		if obstacle := p.obstacle(); obstacle != "" {
 			return edits, fmt.Errorf("%w: %s", adapters.ErrRejected, obstacle)
 		}
-		want, err := render(safefile.PreferLink(change.Old.Launcher, h.options.Program), change.New)
+		want, err := render(safefile.PreferLink(change.Old.Launcher, h.program), change.New)
 		if err != nil {
 			return edits, fmt.Errorf("%w: %w", adapters.ErrRejected, err)
 		}

@@ -13,9 +13,7 @@ func Kind() adapters.Kind {
 		Name:     "systemd",
 		Detect:   detect,
 		Programs: []string{"systemctl"},
-		Open: func(setup adapters.Setup) (adapters.Host, error) {
-			return New(Options{Program: setup.Reconcile}), nil
-		},
+		Open:     func(setup adapters.Setup) (adapters.Host, error) { return &Host{program: setup.Reconcile}, nil },
 	}
 }
 

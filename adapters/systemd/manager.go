@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -44,7 +45,7 @@ func unitFolder(ctx context.Context) (string, error) {
 		}
 		return "", fmt.Errorf("cannot reach the user's systemd: %w", err)
 	}
-	// The search path starts with that folder's twin for `systemctl set-property`.
+	// The search path starts with user.control, which lies beside that folder.
 	before, _, found := strings.Cut(strings.TrimPrefix(out, `"`), "/systemd/user.control")
 	if !found || !strings.HasPrefix(before, "/") {
 		return "", errors.New("the user's systemd does not say where its units are")
@@ -102,24 +103,10 @@ func states(ctx context.Context, names []string) ([]state, error) {
 }
 
 func parseState(block string) state {
-	var s state
-	for line := range strings.SplitSeq(block, "\n") {
-		switch name, value, _ := strings.Cut(line, "="); name {
-		case "LoadState":
-			s.load = value
-		case "ActiveState":
-			s.active = value
-		case "FragmentPath":
-			s.source = value
-		case "Description":
-			s.description = value
-		case "NeedDaemonReload":
-			s.needsReload = value == "yes"
-		case "DropInPaths":
-			s.dropIns = splitWords(value)
-		case "ExecMainStatus":
-			s.exitStatus, _ = strconv.Atoi(value)
-		}
+	shown := maps.Collect(settings(block))
+	exitStatus, _ := strconv.Atoi(shown["ExecMainStatus"])
+	return state{
+		load: shown["LoadState"], active: shown["ActiveState"], source: shown["FragmentPath"], description: shown["Description"],
+		needsReload: shown["NeedDaemonReload"] == "yes", dropIns: splitWords(shown["DropInPaths"]), exitStatus: exitStatus,
 	}
-	return s
 }

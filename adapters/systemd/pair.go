@@ -111,8 +111,8 @@ func (p pair) deviations(want texts, disabled bool) []adapters.Difference {
 	if fault := p.service.fault(want.service, !disabled); fault != "" {
 		found = append(found, adapters.Difference{Field: "service", Old: fault, New: asWritten})
 	}
-	wakes := strings.Join(settings(p.timer.content, "OnCalendar"), "; ")
-	wantedWakes := strings.Join(settings(want.timer, "OnCalendar"), "; ")
+	wakes := strings.Join(valuesOf(p.timer.content, "OnCalendar"), "; ")
+	wantedWakes := strings.Join(valuesOf(want.timer, "OnCalendar"), "; ")
 	shouldRun := !disabled && want.timer != ""
 	switch fault := p.timer.fault(want.timer, shouldRun); {
 	case p.timer.kind == ours && wakes != wantedWakes:

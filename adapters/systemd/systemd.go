@@ -6,27 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"path"
 	"runtime"
-	"slices"
 	"strings"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/tick/args"
 )
 
-// Options configure a Host.
-type Options struct {
-	Program string // the absolute path of the reconcile program that the services call
-}
-
 // Host is the user's systemd manager. It is not safe for concurrent use.
 type Host struct {
-	options Options
-	// lingerFolder is where logind keeps a file for each user whose manager runs without a login.
-	lingerFolder string
+	program string // the absolute path of the reconcile program that the services call
 
 	// These are from the latest listing: the user's own folder of units, and what has been read since, by key.
 	folder string
@@ -35,11 +25,6 @@ type Host struct {
 
 var errNotLinux = errors.New("only Linux has systemd; set another `host` in keeptime.yaml")
 
-// New returns the host. It reads nothing yet.
-func New(options Options) *Host {
-	return &Host{options: options, lingerFolder: "/var/lib/systemd/linger"}
-}
-
 // Info implements adapters.Host.
 func (h *Host) Info() adapters.Info {
 	return adapters.Info{Name: "the user's systemd", WakesRarely: true}
@@ -47,7 +32,7 @@ func (h *Host) Info() adapters.Info {
 
 // Normalize implements adapters.Host.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
-	switch program := h.options.Program; {
+	switch program := h.program; {
 	case runtime.GOOS != "linux":
 		return job, errNotLinux
 	case job.MailOutput:
@@ -57,7 +42,7 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	}
 	job, err := args.Normalize(job)
 	if err == nil {
-		_, err = render(h.options.Program, job)
+		_, err = render(h.program, job)
 	}
 	return job, err
 }
@@ -80,7 +65,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	listing := adapters.Listing{HostVariables: managerVariables()}
 	for _, p := range pairs {
 		if p.isOurs() {
-			job := p.installed(h.options.Program)
+			job := p.installed(h.program)
 			job.HostVariables = listing.HostVariables
 			listing.Jobs = append(listing.Jobs, job)
 			listing.Warnings = append(listing.Warnings, p.warnings()...)
@@ -107,22 +92,4 @@ func managerVariables() []string {
 		}
 	}
 	return variables
-}
-
-// Inspect implements adapters.Host.
-func (h *Host) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findings, error) {
-	obstacles, err := h.obstacles(ctx, jobs)
-	return adapters.Findings{Warnings: h.warnOfNoLingering(jobs), Obstacles: obstacles}, err
-}
-
-// warnOfNoLingering warns when the manager runs only while the user is logged in.
-func (h *Host) warnOfNoLingering(jobs []adapters.Job) []string {
-	if !slices.ContainsFunc(jobs, func(job adapters.Job) bool { return !job.Disabled }) {
-		return nil
-	}
-	me, err := user.Current()
-	if err != nil || safefile.Exists(path.Join(h.lingerFolder, me.Username)) {
-		return nil
-	}
-	return []string{"lingering is off, so jobs run only while you are logged in; run `loginctl enable-linger`"}
 }

@@ -42,7 +42,7 @@ func get(path string) string {
 func start(t *testing.T) (*testhost.Systemd, *Host) {
 	manager := testhost.StartSystemd(t, filepath.Join(t.TempDir(), "a home"))
 	t.Setenv("PATH", manager.Bin+":"+os.Getenv("PATH"))
-	return manager, New(Options{Program: testProgram})
+	return manager, &Host{program: testProgram}
 }
 
 func testJob(key string) adapters.Job {
@@ -193,9 +193,9 @@ func obstacleTo(t *testing.T, host *Host, job adapters.Job) string {
 	t.Helper()
 	_, err := host.List(t.Context(), "k:")
 	must(t, err)
-	obstacles, err := host.obstacles(t.Context(), []adapters.Job{job})
+	found, err := host.Inspect(t.Context(), []adapters.Job{job})
 	must(t, err)
-	return obstacles[job.Key]
+	return found.Obstacles[job.Key]
 }
 
 func TestADropInThatDecidesOnARunIsAnObstacle(t *testing.T) {
@@ -235,7 +235,7 @@ func TestAServiceThatFailsBeforeTickIsReported(t *testing.T) {
 		"before": {"/bin/true", "[Service]\nExecStartPre=/bin/false", true},
 		"ran":    {"/bin/false", "", false}, // tick keeps its own record of a job that fails
 	} {
-		host, key := New(Options{Program: test.program}), "k:a:"+name
+		host, key := &Host{program: test.program}, "k:a:"+name
 		if test.dropIn != "" {
 			put(t, filepath.Join(manager.Units, key+".service.d", "override.conf"), test.dropIn)
 		}
@@ -252,33 +252,33 @@ func TestAServiceThatFailsBeforeTickIsReported(t *testing.T) {
 }
 
 func TestWhatSystemdCannotDoIsNamed(t *testing.T) {
-	for want, change := range map[string]func(*adapters.Job, *Options){
-		"mail: output":        func(j *adapters.Job, _ *Options) { j.MailOutput = true },
-		"prompt":              func(j *adapters.Job, _ *Options) { j.Prompt = "Hello" },
-		"whole minutes":       func(j *adapters.Job, _ *Options) { j.Cron = "@every 90s" },
-		"2199":                func(j *adapters.Job, _ *Options) { j.Cron = "@at 2200-01-01T00:00:00Z" },
-		"shorten its name":    func(j *adapters.Job, _ *Options) { j.Key += strings.Repeat("x", longestName) },
-		"into a script":       func(j *adapters.Job, _ *Options) { j.Stdin = strings.Repeat("x", longestCommand) },
-		"plain absolute path": func(_ *adapters.Job, o *Options) { o.Program = "/it's/reconcile" },
+	for want, change := range map[string]func(*adapters.Job, *Host){
+		"mail: output":        func(j *adapters.Job, _ *Host) { j.MailOutput = true },
+		"prompt":              func(j *adapters.Job, _ *Host) { j.Prompt = "Hello" },
+		"whole minutes":       func(j *adapters.Job, _ *Host) { j.Cron = "@every 90s" },
+		"2199":                func(j *adapters.Job, _ *Host) { j.Cron = "@at 2200-01-01T00:00:00Z" },
+		"shorten its name":    func(j *adapters.Job, _ *Host) { j.Key += strings.Repeat("x", longestName) },
+		"into a script":       func(j *adapters.Job, _ *Host) { j.Stdin = strings.Repeat("x", longestCommand) },
+		"plain absolute path": func(_ *adapters.Job, o *Host) { o.program = "/it's/reconcile" },
 	} {
-		job, options := testJob("k:a:job"), Options{Program: testProgram}
-		change(&job, &options)
-		if _, err := New(options).Normalize(job); err == nil || !strings.Contains(err.Error(), want) {
+		job, host := testJob("k:a:job"), &Host{program: testProgram}
+		change(&job, host)
+		if _, err := host.Normalize(job); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want a blocker with %q, got %v", want, err)
 		}
 	}
 }
 
 func TestLingeringIsAskedFor(t *testing.T) {
-	host := &Host{lingerFolder: t.TempDir()}
+	folder := t.TempDir()
 	jobs := []adapters.Job{testJob("k:a:job")}
-	if got := host.warnOfNoLingering(jobs); len(got) != 1 || !strings.Contains(got[0], "enable-linger") {
+	if got := warnOfNoLingering(jobs, folder); len(got) != 1 || !strings.Contains(got[0], "enable-linger") {
 		t.Errorf("without lingering: %q", got)
 	}
 	me, err := user.Current()
 	must(t, err)
-	put(t, filepath.Join(host.lingerFolder, me.Username), "")
-	if got := host.warnOfNoLingering(jobs); len(got) != 0 {
+	put(t, filepath.Join(folder, me.Username), "")
+	if got := warnOfNoLingering(jobs, folder); len(got) != 0 {
 		t.Errorf("with lingering: %q", got)
 	}
 }

@@ -57,7 +57,7 @@ func readUnit(folder, key, suffix, target string) (unit, error) {
 	}
 	data, err := safefile.Read(u.path, sizeLimit)
 	u.kind = foreign
-	if slices.Contains(settings(string(data), keySetting), key) {
+	if slices.Contains(valuesOf(string(data), keySetting), key) {
 		u.kind, u.content = ours, string(data)
 	}
 	return u, err

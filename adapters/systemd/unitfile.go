@@ -2,11 +2,12 @@ package systemd
 
 import (
 	"fmt"
+	"iter"
 	"net/url"
-	"slices"
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 	"keeptime/internal/tick/args"
 )
 
@@ -108,11 +109,7 @@ func parseService(content string) (program string, job adapters.Job) {
 	if len(words) < 3 || words[1] != "tick" {
 		return "", adapters.Job{}
 	}
-	settings, command := words[2:], []string(nil)
-	if dashes := slices.Index(settings, "--"); dashes >= 0 {
-		settings, command = settings[:dashes], settings[dashes+1:]
-	}
-	job, _ = args.Parse(settings, command)
+	job, _ = args.ParseWords(words[2:])
 	return strings.TrimPrefix(words[0], ":"), job
 }
 
@@ -121,12 +118,22 @@ func markedWorkspace(content string) string {
 	return args.Unescape(strings.Join(settingWords(content, workspaceSetting), " "))
 }
 
-// settings returns the values of every line that sets name.
-func settings(content, name string) []string {
-	var values []string
-	for line := range strings.Lines(content) {
-		if before, value, ok := strings.Cut(line, "="); ok && strings.TrimSpace(before) == name {
-			values = append(values, strings.TrimSpace(value))
+// settings yields the name and value of each line that has both. It reads the output of `systemctl show` too.
+func settings(content string) iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for line := range strings.Lines(content) {
+			if name, value, ok := strings.Cut(line, "="); ok && !yield(strings.TrimSpace(name), strings.TrimSpace(value)) {
+				return
+			}
+		}
+	}
+}
+
+// valuesOf returns the values of every line that sets name.
+func valuesOf(content, name string) (values []string) {
+	for setting, value := range settings(content) {
+		if setting == name {
+			values = append(values, value)
 		}
 	}
 	return values
@@ -134,7 +141,7 @@ func settings(content, name string) []string {
 
 // settingWords returns the words of the first line that sets name, and so undoes quote.
 func settingWords(content, name string) []string {
-	values := settings(content, name)
+	values := valuesOf(content, name)
 	if len(values) == 0 {
 		return nil
 	}
@@ -151,31 +158,17 @@ func quote(word string) string {
 	return `"` + strings.ReplaceAll(strings.ReplaceAll(word, `"`, `\"`), "%", "%%") + `"`
 }
 
-// splitWords splits at the spaces outside double quotes. A backslash makes the next byte plain.
+var (
+	anyWord   = text.Pattern(`"(?:\\.|[^"\\])*"|[^ ]+`)
+	anyEscape = text.Pattern(`\\(.)|"`)
+)
+
+// splitWords undoes the quoting of quote, and that of `systemctl show`. A shell's rules would not do: to systemd, a $
+// or a backtick inside quotes is plain.
 func splitWords(line string) []string {
-	var words []string
-	var word []byte
-	var inWord, quoted, escaped bool
-	for _, b := range []byte(line + " ") {
-		if b == ' ' && !quoted && !escaped {
-			if inWord {
-				words = append(words, string(word))
-			}
-			word, inWord = nil, false
-			continue
-		}
-		inWord = true
-		switch {
-		case escaped:
-			word = append(word, b)
-			escaped = false
-		case b == '\\':
-			escaped = true
-		case b == '"':
-			quoted = !quoted
-		default:
-			word = append(word, b)
-		}
+	words := anyWord().FindAllString(line, -1)
+	for i, word := range words {
+		words[i] = anyEscape().ReplaceAllString(word, "$1")
 	}
 	return words
 }

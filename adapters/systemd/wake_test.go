@@ -29,7 +29,7 @@ func wakeUps(t *testing.T, job adapters.Job, mostADay int) []time.Time {
 	files, err := render(testProgram, job)
 	must(t, err)
 	words := []string{"calendar", "--base-time=@" + strconv.FormatInt(yearStart.Unix(), 10), "--iterations=" + strconv.Itoa(366*mostADay)}
-	cmd := exec.Command("systemd-analyze", append(words, settings(files.timer, "OnCalendar")...)...)
+	cmd := exec.Command("systemd-analyze", append(words, valuesOf(files.timer, "OnCalendar")...)...)
 	cmd.Env = []string{"TZ=UTC"}
 	out, err := cmd.Output()
 	must(t, err)
@@ -45,6 +45,7 @@ func wakeUps(t *testing.T, job adapters.Job, mostADay int) []time.Time {
 }
 
 func TestAYearOfWakeUpsFiresEachSlotOnce(t *testing.T) {
+	testhost.NotShort(t)
 	for _, test := range []struct {
 		cron, zone      string
 		offset          time.Duration

@@ -157,6 +157,14 @@ func assign(job *config.Job, name, value string) error {
 	return fmt.Errorf("unknown setting %q", name)
 }
 
+// ParseWords is Parse for the arguments as Words returns them.
+func ParseWords(words []string) (adapters.Job, error) {
+	if dashes := slices.Index(words, "--"); dashes >= 0 {
+		return Parse(words[:dashes], words[dashes+1:])
+	}
+	return Parse(words, nil)
+}
+
 // IsKey reports whether key is three plain words joined by colons, and so is safe in a shell and in a file's name.
 func IsKey(key string) bool {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:,+@="

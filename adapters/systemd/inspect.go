@@ -3,6 +3,8 @@ package systemd
 import (
 	"context"
 	"fmt"
+	"os/user"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,8 +13,8 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// obstacles says by key what is in the way of a job.
-func (h *Host) obstacles(ctx context.Context, jobs []adapters.Job) (map[string]string, error) {
+// Inspect implements adapters.Host.
+func (h *Host) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findings, error) {
 	// The listing has read only the user's own folder, and someone else's unit may lie in any of the manager's.
 	var unread []string
 	for _, job := range jobs {
@@ -21,7 +23,7 @@ func (h *Host) obstacles(ctx context.Context, jobs []adapters.Job) (map[string]s
 		}
 	}
 	if _, err := h.read(ctx, unread); err != nil {
-		return nil, err
+		return adapters.Findings{}, err
 	}
 	obstacles := map[string]string{}
 	for _, job := range jobs {
@@ -34,7 +36,17 @@ func (h *Host) obstacles(ctx context.Context, jobs []adapters.Job) (map[string]s
 			obstacles[job.Key] = obstacle
 		}
 	}
-	return obstacles, nil
+	return adapters.Findings{Obstacles: obstacles, Warnings: warnOfNoLingering(jobs, "/var/lib/systemd/linger")}, nil
+}
+
+// warnOfNoLingering warns when the manager runs only while the user is logged in. In the folder, logind keeps a file
+// for each user whose manager runs without a login.
+func warnOfNoLingering(jobs []adapters.Job, folder string) []string {
+	me, err := user.Current()
+	if err != nil || safefile.Exists(path.Join(folder, me.Username)) || !slices.ContainsFunc(jobs, func(job adapters.Job) bool { return !job.Disabled }) {
+		return nil
+	}
+	return []string{"lingering is off, so jobs run only while you are logged in; run `loginctl enable-linger`"}
 }
 
 // obstacle says why no job can be written under this key, or is "".
@@ -50,16 +62,18 @@ func (p pair) obstacle() string {
 	return ""
 }
 
-// decidingSetting matches a line that decides what a service runs, whether it runs, or when its timer starts it.
-var decidingSetting = text.Pattern(`(?m)^[ \t]*(ExecStart|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
-	`RemainAfterExit|Unit|On(?:Calendar|\w+Sec)|AccuracySec|RandomizedDelaySec)[ \t]*=`)
+// decidingSetting matches the settings that decide what a service runs, whether it runs, or when its timer starts it.
+var decidingSetting = text.Pattern(`^(ExecStart|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
+	`RemainAfterExit|Unit|OnCalendar|On\w+Sec|AccuracySec|RandomizedDelaySec)$`)
 
 // override names a drop-in with which the job may not run as it is declared, or is "".
 func (p pair) override() string {
 	for _, file := range p.dropIns() {
 		content, _ := safefile.Read(file, sizeLimit) // one that is gone shows as drift, until the manager reloads
-		if match := decidingSetting().FindSubmatch(content); match != nil {
-			return fmt.Sprintf("the drop-in %s sets %s=, so the job may not run as declared; take that line out", file, match[1])
+		for name := range settings(string(content)) {
+			if decidingSetting().MatchString(name) {
+				return fmt.Sprintf("the drop-in %s sets %s=, so the job may not run as declared; take that line out", file, name)
+			}
 		}
 	}
 	return ""

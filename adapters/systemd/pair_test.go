@@ -1,0 +1,133 @@
+package systemd
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+)
+
+// fakeManager puts a systemctl on PATH that only logs its commands. It returns a folder for units, and reads the log.
+func fakeManager(t *testing.T) (folder string, commands func() string) {
+	bin := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(bin, "systemctl"), []byte("#!/bin/sh\nprintf '%s ' $2 >>\"$0.log\"\n"), 0o700))
+	t.Setenv("PATH", bin)
+	return t.TempDir(), func() string {
+		defer os.Remove(filepath.Join(bin, "systemctl.log"))
+		return strings.TrimSpace(get(filepath.Join(bin, "systemctl.log")))
+	}
+}
+
+// loadedPair reads the test job's files, as a manager would hold them that has loaded both and started the timer.
+func loadedPair(t *testing.T, folder string) pair {
+	t.Helper()
+	service, serviceErr := readUnit(folder, "k:a:job", ".service", "default.target")
+	timer, timerErr := readUnit(folder, "k:a:job", ".timer", "timers.target")
+	must(t, errors.Join(serviceErr, timerErr))
+	service.state, timer.state = state{load: "loaded", active: "inactive"}, state{load: "loaded", active: "inactive"}
+	if timer.enabled {
+		timer.active = "active"
+	}
+	return pair{"k:a:job", service, timer}
+}
+
+func applyTo(t *testing.T, p pair, action adapters.Action, job adapters.Job) error {
+	change := adapters.Change{Action: action, Old: adapters.Installed{Revision: p.revision()}, New: job}
+	edits, err := (&Host{program: testProgram}).prepare([]adapters.Change{change}, []pair{p})
+	return errors.Join(err, carryOut(t.Context(), edits))
+}
+
+func TestATimerIsRestartedOnlyIfItChanges(t *testing.T) {
+	folder, commands := fakeManager(t)
+	job := testJob("k:a:job")
+	longer, moved, off := job, job, job
+	longer.Timeout, moved.Cron, off.Disabled = time.Hour, "0 0 * * *", true
+	for _, step := range []struct {
+		job  adapters.Job
+		want string
+	}{{job, "daemon-reload start"}, {longer, "daemon-reload"}, {moved, "stop daemon-reload start"}, {off, "stop daemon-reload"}, {job, "daemon-reload start"}} {
+		must(t, applyTo(t, loadedPair(t, folder), adapters.Update, step.job))
+		installed := loadedPair(t, folder).installed(testProgram)
+		if got := commands(); got != step.want || installed.Deviations != nil || installed.Disabled != step.job.Disabled || installed.Timeout != step.job.Timeout {
+			t.Errorf("want %q, got %q and %+v", step.want, got, installed)
+		}
+	}
+	must(t, applyTo(t, loadedPair(t, folder), adapters.Remove, adapters.Job{}))
+	if left, _ := filepath.Glob(filepath.Join(folder, "*", "k:*")); left != nil || loadedPair(t, folder).isOurs() {
+		t.Errorf("a removal left files or the links %q", left)
+	}
+}
+
+func TestWhatIsNotOursIsNotWritten(t *testing.T) {
+	for _, content := range []string{theirJob, theirJob + keySetting + "=k:a:other\n", ""} {
+		folder, _ := fakeManager(t)
+		path := filepath.Join(folder, "k:a:job.service")
+		put(t, path, content)
+		if err := applyTo(t, loadedPair(t, folder), adapters.Create, testJob("k:a:job")); !errors.Is(err, adapters.ErrRejected) || get(path) != content {
+			t.Errorf("%q gave %v, and became %q", content, err, get(path))
+		}
+	}
+	folder, _ := fakeManager(t)
+	must(t, applyTo(t, loadedPair(t, folder), adapters.Create, testJob("k:a:job")))
+	if _, err := new(Host).prepare([]adapters.Change{{Action: adapters.Remove}}, []pair{loadedPair(t, folder)}); !errors.Is(err, adapters.ErrStale) {
+		t.Errorf("another revision gave %v", err)
+	}
+	for _, name := range []string{"k:a:job.service", "k:a:job.timer"} {
+		put(t, filepath.Join(folder, name), theirJob)
+		must(t, applyTo(t, loadedPair(t, folder), adapters.Remove, adapters.Job{}))
+		if get(filepath.Join(folder, name)) != theirJob {
+			t.Errorf("a removal took their %s", name)
+		}
+	}
+}
+
+func TestWhatTheManagerSaysIsNoticed(t *testing.T) {
+	folder, _ := fakeManager(t)
+	must(t, applyTo(t, loadedPair(t, folder), adapters.Create, testJob("k:a:job")))
+	deciding, harmless := filepath.Join(folder, "a.conf"), filepath.Join(folder, "b c.conf")
+	put(t, deciding, "[Timer]\n OnBootSec = 1\n")
+	put(t, harmless, "[Service]\n#ExecStart=\nExecStartPost=/bin/true\n")
+	for _, c := range []struct{ service, timer, want string }{
+		{"", "", ""},
+		{"", "ActiveState=inactive", "timer stopped"},
+		{"NeedDaemonReload=yes", "", "service changed since it was loaded"},
+		{"LoadState=bad-setting", "", "service not loaded (bad-setting)"},
+		{"", "LoadState=masked", "timer masked"},
+		{"FragmentPath=" + deciding, "", "service someone else's, blocked"},
+		{"ActiveState=failed\nExecMainStatus=203", "", "warned"},
+		{"ActiveState=failed\nExecMainStatus=1", "", ""},
+		{`DropInPaths="` + harmless + `"`, "", "warned"},
+		{"", `DropInPaths="` + harmless + `" ` + deciding, "warned, blocked"},
+	} {
+		p := loadedPair(t, folder)
+		p.service.state, p.timer.state = parseState("LoadState=loaded\n"+c.service), parseState("LoadState=loaded\nActiveState=active\n"+c.timer)
+		var got []string
+		for _, d := range p.installed(testProgram).Deviations {
+			got = append(got, d.Field+" "+d.Old)
+		}
+		if p.warnings() != nil {
+			got = append(got, "warned")
+		}
+		if found, _ := (&Host{pairs: map[string]pair{p.key: p}}).Inspect(t.Context(), []adapters.Job{{Key: p.key}}); len(found.Obstacles) > 0 {
+			got = append(got, "blocked")
+		}
+		if strings.Join(got, ", ") != c.want {
+			t.Errorf("%+v gave %q", c, got)
+		}
+	}
+}
+
+func TestOnlyAJobThatAlertsIsRestartedAfterAKill(t *testing.T) {
+	job := testJob("k:a:job")
+	quiet, atBoot := job, job
+	quiet.NoAlert, quiet.KeepBackground, atBoot.Cron = true, true, "@reboot"
+	for want, job := range map[string]adapters.Job{"mixed\nRestart=on-abnormal": job, "process\nRestart=no": quiet, "mixed\nRestart=no": atBoot} {
+		if files, err := render(testProgram, job); err != nil || !strings.Contains(files.service, "KillMode="+want) {
+			t.Errorf("no %q in %s, %v", want, files.service, err)
+		}
+	}
+}
