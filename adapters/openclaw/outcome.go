@@ -88,7 +88,8 @@ func (h *Host) runReader(ctx context.Context, job adapters.Installed) runReader 
 		own := records[i]
 		run.Output, run.MonitorError = private.Hide(own.Output), private.Line(own.MonitorError)
 		if run.Outcome == adapters.Failed && own.Outcome.Bad() { // any other outcome is of the gateway's making
-			run.Outcome, run.ExitCode, run.Attempts, run.Error = own.Outcome, own.ExitCode, own.Attempts, private.Line(own.Error)
+			run.Outcome, run.ExitCode, run.Attempts = own.Outcome, own.ExitCode, own.Attempts
+			run.Error, run.ErrorFrom = private.Line(own.Error), own.ErrorFrom
 		}
 		return run
 	}
