@@ -129,11 +129,16 @@ type Record[T any] struct{ File }
 // Load returns the zero T if there is no file. If one copy cannot be read, it returns that error together with the
 // content of any other.
 func (r Record[T]) Load() (value T, err error) {
-	for _, path := range r.copies() {
-		if loaded, loadErr := (safefile.Store[T]{Path: path}).Load(); loadErr == nil {
-			value = loaded
-		} else {
-			err = cmp.Or(err, loadErr)
+	// The workspace is read last, so that a value which another process moves there meanwhile is not missed.
+	found := false
+	for _, path := range slices.Backward(r.paths()) {
+		if !safefile.Exists(path) {
+			continue
+		}
+		loaded, loadErr := safefile.Store[T]{Path: path}.Load()
+		err = cmp.Or(loadErr, err)
+		if !found && loadErr == nil && safefile.Exists(path) {
+			value, found = loaded, true
 		}
 	}
 	return value, err
