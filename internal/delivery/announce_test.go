@@ -1,8 +1,10 @@
 package delivery
 
 import (
+	"errors"
 	"testing"
 
+	"keeptime/internal/cli"
 	"keeptime/internal/workspace"
 )
 
@@ -23,5 +25,32 @@ func TestADroppedConnectionIsOneWarningHoweverItIsWorded(t *testing.T) {
 	}
 	if waiting, err := Waiting(a.Dir); err != nil || len(waiting) != 2 {
 		t.Errorf("%d warnings wait, want one for the connection and one for the certificate: %v", len(waiting), err)
+	}
+}
+
+func TestWhatARunnerStoresAndPrints(t *testing.T) {
+	for name, c := range map[string]struct {
+		active, peek     bool
+		variable, value  string
+		printed, waiting string
+	}{
+		"scheduled":                {active: true, printed: "news\n\nrunner failed: down", waiting: "news|runner failed: down"},
+		"by hand":                  {printed: NoReply},
+		"only looking":             {active: true, peek: true, printed: NoReply, waiting: "news|runner failed: down"},
+		"an alert tells the error": {active: true, variable: workspace.EnvAlertsOwner, value: "1", printed: "news", waiting: "news"},
+		"the owner has moved":      {active: true, variable: workspace.EnvRoute, value: "old", printed: NoReply, waiting: "news|runner failed: down"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if c.variable != "" {
+				t.Setenv(c.variable, c.value)
+			}
+			f := newFixture(t).withOwner()
+			a := Announcer{Queue: f.Queue, Source: "runner", Active: c.active}
+			f.must(a.Tell(t.Context(), Notice{ID: "id", Text: "news"}))
+			if result, err := a.Finish(t.Context(), cli.Result{}, errDown, c.peek); result.Text != c.printed || !errors.Is(err, errDown) {
+				t.Errorf("printed %q, with %v", result.Text, err)
+			}
+			f.expect("", c.waiting)
+		})
 	}
 }

@@ -159,3 +159,22 @@ func TestTheHostNeverStandsInForADeclaredChannel(t *testing.T) {
 	}
 	f.expect("", "queued")
 }
+
+func TestARoundHeedsWhatHappensWhileItRuns(t *testing.T) {
+	f := newFixture(t)
+	f.post(KindOutput, "sent by another", "in time", "too late")
+	pending, _ := Waiting(f.Dir)
+	f.must(f.markDelivered(t.Context(), pending[0]))
+	r := round{queue: f.Queue, to: toTeam, batcher: batcher{pending: pending}, quietBegan: func() bool { return f.host.requests > 0 }}
+	if r.run(t.Context(), f.Senders); r.newFailure != nil {
+		t.Errorf("the quiet window counts as the failure %v", r.newFailure)
+	}
+	f.expect("in time", "too late")
+}
+
+func TestAMessageThatTheHostWasGivenIsNotSent(t *testing.T) {
+	f := newFixture(t)
+	f.must(f.Add(t.Context(), Message{Kind: KindNotice, Delivery: toTeam, Text: "printed", Printed: noon}))
+	f.flushAt(0)
+	f.expect("", "printed")
+}

@@ -1,8 +1,15 @@
 package health
 
 import (
+	"errors"
+	"os"
+	"slices"
 	"testing"
 	"time"
+
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/state"
+	"keeptime/internal/workspace"
 )
 
 func TestStale(t *testing.T) {
@@ -11,6 +18,47 @@ func TestStale(t *testing.T) {
 		snapshot := Snapshot{CheckedAt: now.Add(-age)}
 		if snapshot.Stale(now) != want {
 			t.Errorf("a snapshot aged %s: want stale to be %t", age, want)
+		}
+	}
+}
+
+func TestOneProblemDegradesASnapshot(t *testing.T) {
+	snapshot := Snapshot{Overall: OK}
+	if snapshot.Add(Check{Name: "a", Status: OK}); snapshot.Overall != OK {
+		t.Error("a good check has degraded it")
+	}
+	snapshot.Add(Check{Name: "b", Status: Degraded, Reason: "why"}, Check{Name: "c", Status: OK})
+	if snapshot.Overall != Degraded || !slices.Equal(snapshot.Problems(), []string{"b: why"}) {
+		t.Errorf("got %+v", snapshot)
+	}
+}
+
+func TestSaveReplacesOnlyWhatIsOurs(t *testing.T) {
+	for content, replaced := range map[string]bool{`{"version": 1, "checked_at": "2`: true, `{"version": 2}`: false, `{"agent_id": "main"}`: false} {
+		dir := workspace.Dir(t.TempDir())
+		if err := safefile.Write(dir.State("system-health.json"), []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+		_ = (&Snapshot{Version: 1}).Save(dir) // it refuses a newer format
+		if got, _ := os.ReadFile(dir.State("system-health.json")); (string(got) != content) != replaced {
+			t.Errorf("%s became %s", content, got)
+		}
+	}
+}
+
+func TestWhenAMissingSnapshotIsExplained(t *testing.T) {
+	dir, key, began := workspace.Dir(t.TempDir()), "k:a:heartbeat", time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)
+	err := errors.Join(
+		state.InstalledFile(dir).Save(state.Installed{Since: map[string]time.Time{key: began}, Heartbeats: []string{key}}),
+		state.SetPauses(dir, key, state.Pauses{Own: state.Pause{Since: began, Until: began.Add(10 * time.Hour)}}),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for hours, want := range map[time.Duration]struct{ paused, overdue bool }{4: {true, false}, 14: {true, true}, 16: {false, true}} {
+		now := began.Add(hours * time.Hour)
+		if paused, _ := Paused(dir, now); paused != want.paused || FirstIsOverdue(dir, now) != want.overdue {
+			t.Errorf("after %d hours, want %+v", hours, want)
 		}
 	}
 }

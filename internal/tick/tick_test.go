@@ -267,3 +267,15 @@ func TestASlotThatAnEarlierReleaseCouldNotRecordIsNotRepeated(t *testing.T) {
 		t.Errorf("%v, or the mark is left", err)
 	}
 }
+
+func TestAJobsVariablesAndItsSecrets(t *testing.T) {
+	f := newFixture(t, `echo $TOKEN $PORT $OWN $KEEPTIME_JOB`)
+	f.job.EnvFiles, f.job.Env = []string{filepath.Join(f.job.Dir, "job.env")}, map[string]string{"OWN": "declared"}
+	if ticked, _ := f.tick(0); ticked.Run.Outcome != adapters.NotStarted {
+		t.Errorf("without its env_file: %+v", ticked.Run)
+	}
+	f.must(os.WriteFile(f.job.EnvFiles[0], []byte("TOKEN=s3cret\nPORT=5432\nOWN=x\n"), 0o600))
+	if ticked, _ := f.tick(60); ticked.Run.Output != "[hidden] 5432 declared k:a:job\n" {
+		t.Errorf("it printed %q", ticked.Run.Output)
+	}
+}
