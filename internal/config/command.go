@@ -19,12 +19,16 @@ import (
 // defaultShell runs a job's command that is a string.
 const defaultShell = "/bin/sh"
 
-var runner = value{read: func(in input, job *Job) {
-	job.Run = yamlfile.Choose(in.Value, "", workspace.Heartbeat, workspace.Obligations, workspace.Pulse)
-}}
+var runner = value{
+	schema: oneOf(runners...),
+	read:   func(in input, job *Job) { job.Run = yamlfile.Choose(in.Value, "", runners...) },
+}
+
+var runners = []workspace.Program{workspace.Heartbeat, workspace.Obligations, workspace.Pulse}
 
 // command is a list of exact arguments, or a string for the job's shell.
 var command = value{
+	schema: ref("command"),
 	read: func(in input, job *Job) {
 		shell := ReadProgram(in.config.Dir, in.job.Get("shell"))
 		if in.IsList() || in.Text() == "" {
@@ -50,7 +54,8 @@ var command = value{
 
 // shell is read together with the command.
 var shell = value{
-	read: func(input, *Job) {},
+	schema: ref("path"),
+	read:   func(input, *Job) {},
 	yaml: func(_ *Config, job *Job) yamlfile.Node {
 		program, _, _ := shellLine(job.Command)
 		return plainOrNil(when(program != defaultShell, program))
@@ -68,7 +73,7 @@ func shellLine(argv []string) (shell, line string, ok bool) {
 
 // folder is where a command starts: by default in the workspace, or with `inherit` wherever its host starts it.
 var folder = func() value {
-	v := quoted.readBy(func(in input) string {
+	v := quoted.described(ref("folder")).readBy(func(in input) string {
 		return cmp.Or(ReadFolder(in.config.Dir, in.Value), when(!inherits(in), string(in.config.Dir)))
 	}).at(func(j *Job) *string { return &j.Dir })
 	v.arguments = func(job *Job) []string {

@@ -13,6 +13,8 @@ import (
 
 // deliver is `none`, `owner`, `last` or a mapping.
 var deliver = value{
+	schema:        oneOf("owner", "none", adapters.LastChannel),
+	mappingSchema: anyOf(`{"required": ["channel"]}`, `{"required": ["webhook"]}`, `{"required": ["last_chat"]}`),
 	read: func(in input, job *Job) {
 		to, native := &job.Delivery, &job.Native
 		if !in.IsMapping() {
@@ -45,6 +47,8 @@ var deliver = value{
 
 // alert is `owner`, `none` or a mapping. Without it, the owner is alerted as soon as they have a channel.
 var alert = value{
+	schema:        oneOf("owner", "none"),
+	mappingSchema: `{"required": ["channel"]}`,
 	read: func(in input, job *Job) {
 		if !in.IsMapping() {
 			chosen := yamlfile.Choose(in.Value, "", "owner", "none")
@@ -91,6 +95,7 @@ func showDestination(to adapters.Delivery) string {
 
 // failureAlert is the host's own alert: `none`, `default` or a mapping.
 var failureAlert = value{
+	schema: oneOf("none", "default"),
 	read: func(in input, job *Job) {
 		alert := &job.Native.FailureAlert
 		alert.Custom = in.IsMapping()

@@ -16,6 +16,7 @@ import (
 
 // environment is the job's variables. Unlike other keys, its own are added to those of the defaults; see readJobEnv.
 var environment = value{
+	schema:    ref("variables"),
 	read:      func(input, *Job) {},
 	arguments: func(job *Job) []string { return assignments(job.Env) },
 	parse: func(job *Job, s string) error {

@@ -15,6 +15,8 @@ import (
 type Field struct {
 	// Key is its name in keeptime.yaml and in a plan.
 	Key string
+	// Help says what it means, for an editor to show.
+	Help string
 	// For says which sorts of job can have it. Zero means all.
 	For actions
 	// Needs is what a host must offer for a job to use it.
@@ -66,6 +68,10 @@ type value struct {
 	yaml func(c *Config, job *Job) yamlfile.Node
 	// json is what `status NAME --json` shows.
 	json func(job *Job) any
+
+	// schema describes what keeptime.yaml may have, in JSON Schema. For a key with parts, that is its form as one word,
+	// and mappingSchema is what the parts must satisfy together.
+	schema, mappingSchema string
 
 	// These take the place of text, for the few values that need it: in a plan, and among tick's arguments.
 	shown     func(job *Job) string

@@ -15,18 +15,20 @@ import (
 
 // kind is a type of value that fields can have, such as a duration. Its zero value always means "not used".
 type kind[T any] struct {
-	read  func(input) T
-	text  func(T) string // "" for the zero value
-	parse func(string) (T, error)
-	yaml  func(T) yamlfile.Node // if nil, the text is written as it is
+	read   func(input) T
+	text   func(T) string // "" for the zero value
+	parse  func(string) (T, error)
+	yaml   func(T) yamlfile.Node // if nil, the text is written as it is
+	schema string
 }
 
 // at binds a kind to its place in a job.
 func (k kind[T]) at(place func(*Job) *T) value {
 	return value{
-		read: func(in input, job *Job) { *place(job) = k.read(in) },
-		text: func(job *Job) string { return k.text(*place(job)) },
-		json: func(job *Job) any { return *place(job) },
+		schema: k.schema,
+		read:   func(in input, job *Job) { *place(job) = k.read(in) },
+		text:   func(job *Job) string { return k.text(*place(job)) },
+		json:   func(job *Job) any { return *place(job) },
 		parse: func(job *Job, s string) (err error) {
 			*place(job), err = k.parse(s)
 			return err
@@ -50,18 +52,24 @@ func (k kind[T]) readBy(read func(input) T) kind[T] {
 	return k
 }
 
+// described returns the same kind with another schema.
+func (k kind[T]) described(schema string) kind[T] {
+	k.schema = schema
+	return k
+}
+
 // These kinds are text. They differ in how they are checked, and in how an import writes them.
 var (
 	word       = textKind(yamlfile.Plain)
 	quoted     = textKind(yamlfile.String)
 	lines      = textKind(yamlfile.Lines)
-	file       = word.readBy(func(in input) string { return ReadPath(in.config.Dir, in.Value) })
-	webAddress = quoted.readBy(func(in input) string { return ReadURL(in.Value, "https", "http") })
+	file       = word.described(ref("path")).readBy(func(in input) string { return ReadPath(in.config.Dir, in.Value) })
+	webAddress = quoted.described(ref("url")).readBy(func(in input) string { return ReadURL(in.Value, "https", "http") })
 	// verbatim keeps the spaces at its ends.
 	verbatim    = lines.readBy(func(in input) string { return when(!in.Missing(), in.Verbatim()) })
-	channelName = word.readBy(func(in input) string { return strings.ToLower(yamlfile.Read(in.Value, "", ParseName)) })
+	channelName = word.described(ref("name")).readBy(func(in input) string { return strings.ToLower(yamlfile.Read(in.Value, "", ParseName)) })
 	// durationAsWritten is checked as a duration, and passed on to the host as it is.
-	durationAsWritten = word.readBy(func(in input) string {
+	durationAsWritten = word.described(ref("duration")).readBy(func(in input) string {
 		in.Duration(0)
 		return in.Text()
 	})
@@ -69,34 +77,37 @@ var (
 
 func textKind(write func(string) yamlfile.Node) kind[string] {
 	return kind[string]{
-		read:  func(in input) string { return in.Text() },
-		text:  func(s string) string { return s },
-		parse: func(s string) (string, error) { return s, nil },
-		yaml:  write,
+		read:   func(in input) string { return in.Text() },
+		text:   func(s string) string { return s },
+		parse:  func(s string) (string, error) { return s, nil },
+		yaml:   write,
+		schema: ref("text"),
 	}
 }
 
 // choice is one of some words. The first is the default, and counts as not used; it may be "".
 func choice(usual string, others ...string) kind[string] {
 	words := slices.DeleteFunc(append([]string{usual}, others...), func(s string) bool { return s == "" })
-	return word.readBy(func(in input) string {
+	return word.described(oneOf(words...)).readBy(func(in input) string {
 		chosen := yamlfile.Choose(in.Value, usual, words...)
 		return when(chosen != usual, chosen)
 	})
 }
 
 var flag = kind[bool]{
-	read:  func(in input) bool { return in.Bool(false) },
-	text:  func(on bool) string { return when(on, "true") },
-	parse: text.ParseBool,
-	yaml:  yamlfile.Bool,
+	read:   func(in input) bool { return in.Bool(false) },
+	text:   func(on bool) string { return when(on, "true") },
+	parse:  text.ParseBool,
+	yaml:   yamlfile.Bool,
+	schema: ref("switch"),
 }
 
 // either is a flag that is written as one of two words.
 func either(off, on string) kind[bool] {
 	return kind[bool]{
-		read: func(in input) bool { return yamlfile.Choose(in.Value, off, off, on) == on },
-		text: func(isOn bool) string { return when(isOn, on) },
+		schema: oneOf(off, on),
+		read:   func(in input) bool { return yamlfile.Choose(in.Value, off, off, on) == on },
+		text:   func(isOn bool) string { return when(isOn, on) },
 		parse: func(s string) (bool, error) {
 			_, err := text.Choose(s, on)
 			return err == nil, err
@@ -105,14 +116,16 @@ func either(off, on string) kind[bool] {
 }
 
 var count = kind[int]{
-	read:  func(in input) int { return in.Int(0) },
-	text:  func(n int) string { return when(n != 0, strconv.Itoa(n)) },
-	parse: text.ParseCount,
-	yaml:  yamlfile.Int,
+	read:   func(in input) int { return in.Int(0) },
+	text:   func(n int) string { return when(n != 0, strconv.Itoa(n)) },
+	parse:  text.ParseCount,
+	yaml:   yamlfile.Int,
+	schema: `{"type": "integer", "minimum": 0}`,
 }
 
 func countUpTo(most int) kind[int] {
-	return count.readBy(func(in input) int {
+	schema := fmt.Sprintf(`{"type": "integer", "minimum": 0, "maximum": %d}`, most)
+	return count.described(schema).readBy(func(in input) int {
 		if in.Int(0) > most {
 			in.Failf("must be at most %d", most)
 		}
@@ -128,7 +141,8 @@ var duration = kind[time.Duration]{
 		}
 		return text.Duration(d)
 	},
-	parse: text.ParseDuration,
+	parse:  text.ParseDuration,
+	schema: ref("duration"),
 }
 
 func durationUpToDays(days int) kind[time.Duration] {
@@ -155,14 +169,16 @@ func optional[T any](k kind[T], zero string) kind[*T] {
 			}
 			return new(k.read(in))
 		},
-		text: spell,
-		yaml: func(v *T) yamlfile.Node { return yamlfile.Word(spell(v)) },
+		text:   spell,
+		schema: k.schema,
+		yaml:   func(v *T) yamlfile.Node { return yamlfile.Word(spell(v)) },
 	}
 }
 
 // listOf is one item, or a list of them. Items that have the zero value are left out.
 func listOf[T any](item kind[T]) kind[[]T] {
 	return kind[[]T]{
+		schema: oneOrList(item.schema),
 		read: func(in input) (items []T) {
 			for _, v := range in.List() {
 				if read := item.read(input{v, in.job, in.config}); item.text(read) != "" {
@@ -219,7 +235,8 @@ var names = kind[[]string]{
 		}
 		return fmt.Sprintf("%q", names)
 	},
-	yaml: flowList,
+	yaml:   flowList,
+	schema: oneOrList(ref("text")),
 }
 
 func flowList(words []string) yamlfile.Node {
@@ -232,6 +249,7 @@ func flowList(words []string) yamlfile.Node {
 
 // amounts are by resource, such as "500m" for "cpu".
 var amounts = kind[map[string]string]{
+	schema: `{"type": ["object", "null"], "additionalProperties": {"type": ["string", "number"]}}`,
 	read: func(in input) map[string]string {
 		if in.Missing() {
 			return nil
@@ -257,4 +275,4 @@ func assignments(values map[string]string) (pairs []string) {
 }
 
 // group is a key that only holds its parts.
-var group = value{read: func(in input, _ *Job) { in.Mapping() }}
+var group = value{read: func(in input, _ *Job) { in.Mapping() }, schema: `{"type": "null"}`}

@@ -13,6 +13,7 @@ import (
 
 // timing is the job's schedule, under whichever keys it is written.
 var timing = value{
+	schema: `{"type": "string", "examples": ["30 2 * * mon-fri", "@daily"]}`,
 	read: func(in input, job *Job) {
 		job.Schedule.Zone = yamlfile.Read(in.job.Get("timezone"), cmp.Or(in.config.Zone, time.UTC), schedule.LoadZone)
 		job.Schedule.Cron = readSchedule(in.job, job.Schedule.Zone)
@@ -21,13 +22,14 @@ var timing = value{
 	text:  func(job *Job) string { return job.Cron },
 	parse: word.at(func(j *Job) *string { return &j.Cron }).parse,
 	shown: func(job *Job) string { return schedule.Capitalize(job.Cron) },
-	yaml:  partOfTiming("cron").yaml,
+	yaml:  partOfTiming("cron", "").yaml,
 }
 
 // partOfTiming is a key that timing reads.
-func partOfTiming(key string) value {
+func partOfTiming(key, schema string) value {
 	return value{
-		read: func(input, *Job) {},
+		schema: schema,
+		read:   func(input, *Job) {},
 		yaml: func(_ *Config, job *Job) yamlfile.Node {
 			written := map[string]string{}
 			switch sort, rest, _ := strings.Cut(job.Cron, " "); sort {
@@ -48,7 +50,7 @@ func partOfTiming(key string) value {
 
 // zone is read by timing, which needs it first.
 var zone = func() value {
-	v := word.at(func(j *Job) *string { return &j.Zone })
+	v := word.described(ref("zone")).at(func(j *Job) *string { return &j.Zone })
 	v.read = func(input, *Job) {}
 	v.yaml = func(c *Config, job *Job) yamlfile.Node {
 		return plainOrNil(when(job.Zone != cmp.Or(c.Zone, time.UTC).String() || c.defaults.Has("timezone"), job.Zone))

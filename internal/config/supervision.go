@@ -19,8 +19,9 @@ const RunnerTimeout = 10 * time.Minute
 const defaultRetryWait = 10 * time.Second
 
 var enabled = value{
-	read:  func(in input, job *Job) { job.Disabled = !in.Bool(true) },
-	shown: func(job *Job) string { return strconv.FormatBool(!job.Disabled) },
+	schema: ref("switch"),
+	read:   func(in input, job *Job) { job.Disabled = !in.Bool(true) },
+	shown:  func(job *Job) string { return strconv.FormatBool(!job.Disabled) },
 	yaml: func(_ *Config, job *Job) yamlfile.Node {
 		if job.Disabled {
 			return yamlfile.Bool(false)
@@ -31,6 +32,7 @@ var enabled = value{
 
 // timeout is a duration or `none`. With `inherit`, a job that gives neither leaves the limit to its host.
 var timeout = value{
+	schema: anyOf(ref("duration"), `{"const": "none"}`),
 	read: func(in input, job *Job) {
 		switch {
 		case in.Missing() && inherits(in):
@@ -64,16 +66,11 @@ var gracePeriod = duration.readBy(func(in input) time.Duration {
 	return max(in.Duration(0), time.Millisecond)
 })
 
-var exitCodes = listOf(count.readBy(func(in input) int {
-	if in.Int(0) > 255 {
-		in.Failf("an exit code is at most 255")
-	}
-	return in.Int(0)
-}))
+var exitCodes = listOf(countUpTo(255))
 
 // The next two stay zero where they would have no effect, so that they are not written to the host.
 var (
-	alertAfter = count.readBy(func(in input) int {
+	alertAfter = count.described(`{"type": "integer", "minimum": 1}`).readBy(func(in input) int {
 		if in.Int(1) < 1 {
 			in.Failf("must be at least 1; for no alert, write `alert: none`")
 		}
@@ -116,7 +113,7 @@ var inherit = func() value {
 
 func inherits(in input) bool { return in.job.Get("inherit").Bool(false) }
 
-var session = word.readBy(func(in input) string {
+var session = word.described(`{"type": "string", "pattern": "^(main|isolated|current|session:.+)$"}`).readBy(func(in input) string {
 	if s := in.Text(); !isNamedSession(s) && !slices.Contains([]string{"", "main", "isolated", "current"}, s) {
 		in.Failf("must be main, isolated, current or session:ID")
 	}
