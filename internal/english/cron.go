@@ -8,20 +8,22 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"keeptime/internal/schedule"
 )
 
 // crons writes the days, at those times of day, as cron expressions.
-func (p *Parts) crons(times []int) ([]string, error) {
-	weekdays := cmp.Or(p.weekdays, allWeek) &^ p.except
-	byDate := len(p.dates) > 0
-	byMonth := byDate || len(p.places) > 0
+func (w When) crons(times []int) ([]string, error) {
+	weekdays := cmp.Or(w.weekdays, allWeek) &^ w.except
+	byDate := len(w.dates) > 0
+	byMonth := byDate || len(w.places) > 0
 	switch {
-	case weekdays == 0, byDate && weekdays != allWeek, p.unit.months > 0 && !byMonth, byMonth && (p.unit.days > 0 || p.year != 0):
-		return nil, p.refuse("does not say on which days", "on the first Monday of every month")
-	case byDate && (slices.Max(p.dates) > 31 || p.month != 0 && date(2028, p.month, max(1, slices.Max(p.dates))).Month() != p.month):
-		return nil, p.refuse("is not a date", "on the 15th of every month")
+	case weekdays == 0, byDate && weekdays != allWeek, w.unit.months > 0 && !byMonth, byMonth && (w.unit.days > 0 || w.year != 0):
+		return nil, w.refuse("does not say on which days", "on the first Monday of every month")
+	case byDate && (slices.Max(w.dates) > 31 || w.month != 0 && date(2028, w.month, max(1, slices.Max(w.dates))).Month() != w.month):
+		return nil, w.refuse("is not a date", "on the 15th of every month")
 	case byMonth && slices.Max(times) >= midnight:
-		return nil, p.refuse("could be on either of two dates", "on the 1st of every month at 11pm")
+		return nil, w.refuse("could be on either of two dates", "on the 1st of every month at 11pm")
 	}
 	// A line holds the hours that share their minutes and their days.
 	type line struct {
@@ -46,7 +48,7 @@ func (p *Parts) crons(times []int) ([]string, error) {
 	}
 	var crons []string
 	for _, l := range lines {
-		for _, days := range p.dayFields(l.weekdays) {
+		for _, days := range w.dayFields(l.weekdays) {
 			crons = append(crons, l.minutes+" "+list(hours[l])+" "+days)
 		}
 	}
@@ -54,27 +56,27 @@ func (p *Parts) crons(times []int) ([]string, error) {
 }
 
 // dayFields returns the last three fields of a cron expression. A month that is too short for a date uses its last day.
-func (p *Parts) dayFields(weekdays weekdaySet) []string {
+func (w When) dayFields(weekdays weekdaySet) []string {
 	month := "*"
 	switch {
-	case p.month != 0:
-		month = strconv.Itoa(int(p.month))
-	case p.quarterly && (slices.Contains(p.dates, last) || slices.Contains(p.places, last)):
+	case w.month != 0:
+		month = strconv.Itoa(int(w.month))
+	case w.quarterly && (slices.Contains(w.dates, last) || slices.Contains(w.places, last)):
 		month = "3,6,9,12"
-	case p.quarterly:
+	case w.quarterly:
 		month = "1,4,7,10"
 	}
-	if len(p.dates) > 0 {
+	if len(w.dates) > 0 {
 		var dates []string
-		for _, n := range p.dates {
-			if n == last || n == 31 && p.month == 0 {
+		for _, n := range w.dates {
+			if n == last || n == 31 && w.month == 0 {
 				dates = append(dates, "L")
 			} else {
 				dates = append(dates, strconv.Itoa(n))
 			}
 		}
 		fields := []string{strings.Join(dates, ",") + " " + month + " *"}
-		if (month == "*" || month == "2") && (slices.Contains(p.dates, 29) || slices.Contains(p.dates, 30)) {
+		if (month == "*" || month == "2") && (slices.Contains(w.dates, 29) || slices.Contains(w.dates, 30)) {
 			fields = append(fields, "L 2 *")
 		}
 		return fields
@@ -86,7 +88,7 @@ func (p *Parts) dayFields(weekdays weekdaySet) []string {
 			continue
 		}
 		numbers = append(numbers, day)
-		for _, place := range p.places {
+		for _, place := range w.places {
 			if place == last {
 				placed = append(placed, fmt.Sprintf("%dL", day))
 			} else {
@@ -106,9 +108,5 @@ func list(values []int) string {
 	if n := len(values); n > 2 && values[n-1]-values[0] == n-1 {
 		return fmt.Sprintf("%d-%d", values[0], values[n-1])
 	}
-	words := make([]string, len(values))
-	for i, value := range values {
-		words[i] = strconv.Itoa(value)
-	}
-	return strings.Join(words, ",")
+	return schedule.List(values)
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/grammar"
+	"keeptime/internal/schedule"
 )
 
 // span is a length of time. Months and days follow the calendar, so they keep the time of day when the clocks change.
@@ -13,17 +15,6 @@ type span struct {
 	months, days, workdays int
 	exact                  time.Duration
 }
-
-var (
-	units = table[span]{
-		{"s sec secs second seconds", span{exact: time.Second}}, {"m min mins minute minutes", span{exact: time.Minute}}, {"h hr hrs hour hours", span{exact: time.Hour}},
-		{"d day days", span{days: 1}}, {"w wks week weeks", span{days: 7}}, {"fortnight fortnights", span{days: 14}}, {"workday workdays weekdays", span{workdays: 1}},
-		{"mo month months", span{months: 1}}, {"quarter quarters", span{months: 3}}, {"yr yrs year years", span{months: 12}},
-	}
-	decimal     = text.Pattern(`^\d{0,3}\.\d+$`)
-	capitalM    = text.Pattern(`^[\d.]*M$`)
-	compactSpan = text.Pattern(`^(\d{1,4}(\.\d+)?[a-z]+)+$`)
-)
 
 func (s span) isZero() bool { return s == span{} }
 
@@ -48,7 +39,8 @@ func (s span) after(t time.Time) time.Time {
 	month := date(t.Year(), t.Month()+time.Month(s.months), 1)
 	if s.months != 0 || s.days != 0 {
 		day := min(t.Day(), month.AddDate(0, 1, -1).Day()) + s.days
-		t = time.Date(month.Year(), month.Month(), day, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), t.Location())
+		wall := time.Date(month.Year(), month.Month(), day, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
+		t = schedule.SameClockIn(wall, t.Location())
 	}
 	for left := s.workdays; left != 0; {
 		step := max(-1, min(1, left))
@@ -60,134 +52,78 @@ func (s span) after(t time.Time) time.Time {
 	return t.Add(s.exact)
 }
 
-// span takes "2 hours 30 minutes", "an hour and a half" or "1h30m".
-func (r *reader) span() (span, bool) {
-	total, ok := r.spanTerm()
-	for ok {
-		ahead := *r
-		ahead.take("and")
-		next, more := ahead.spanTerm()
-		if !more || next.roughly() >= total.roughly() {
-			break
+var (
+	units = []grammar.Entry[span]{
+		{"s|secs?|seconds?", span{exact: time.Second}}, {"m|mins?|minutes?", span{exact: time.Minute}}, {"h|hrs?|hours?", span{exact: time.Hour}},
+		{"d|days?", span{days: 1}}, {"w|wks|weeks?", span{days: 7}}, {"fortnights?", span{days: 14}},
+		{"workdays?|weekdays|(business|working) days?|work days", span{workdays: 1}},
+		{"mo|months?", span{months: 1}}, {"quarters?", span{months: 3}}, {"yrs?|years?", span{months: 12}},
+	}
+	amounts = []grammar.Entry[float64]{
+		{"a|an", 1}, {"a couple [of]|couple of", 2}, {"half [a|an]|a half", 0.5}, {"[a] quarter of an|a quarter", 0.25}, {"three quarters of an", 0.75},
+	}
+	fractions = []grammar.Entry[float64]{{"and a half", 0.5}, {"and a quarter", 0.25}}
+
+	decimal     = text.Pattern(`^\d{0,3}\.\d+$`)
+	capitalM    = text.Pattern(`^[\d.]*M$`)
+	compactSpan = text.Pattern(`^(\d{1,4}(\.\d+)?[a-z]+)+$`)
+)
+
+// addSpans adds lengths of time, such as "an hour and a half" or "1h30m", and the pieces that move a time by one.
+func addSpans(g rules) {
+	grammar.AddTable(g, "amount", amounts, func(r *reader, n float64) bool { return grammar.Set(&r.amount, n) })
+	g.Rule("amount", "<number>", func(r *reader) bool { return grammar.Set(&r.amount, float64(r.number)) })
+	g.Word("amount", func(r *reader, word string) bool {
+		if !decimal().MatchString(word) {
+			return false
 		}
-		total = total.plus(1, next)
-		*r = ahead
-	}
-	return total, ok && total.roughly() > 0
-}
-
-// spanTerm takes one amount with its unit.
-func (r *reader) spanTerm() (span, bool) {
-	if word := r.peek(0); word != "M" && capitalM().MatchString(word) {
-		return r.doubtfulM(), r.skip(1)
-	}
-	if word := r.peek(0); compactSpan().MatchString(word) {
-		d, err := text.ParseDuration(word)
-		if d%text.Day == 0 {
-			return span{days: int(d / text.Day)}, err == nil && r.skip(1)
-		}
-		return span{exact: d}, err == nil && r.skip(1)
-	}
-	ahead := *r
-	n, ok := ahead.amount()
-	if ahead.take("and a half") {
-		n += 0.5
-	}
-	unit, isUnit := ahead.spanUnit()
-	if !ok || !isUnit {
-		return span{}, false
-	}
-	if ahead.take("and a half") {
-		n += 0.5
-	} else if ahead.take("and a quarter") {
-		n += 0.25
-	}
-	*r = ahead
-	return span{}.plus(n, unit), true
-}
-
-func (r *reader) spanUnit() (span, bool) {
-	if r.take("business days", "business day", "working days", "working day", "work days") {
-		return span{workdays: 1}, true
-	}
-	if r.take("M") {
-		return r.doubtfulM(), true
-	}
-	unit, ok := units.find(r.peek(0))
-	return unit, ok && r.skip(1)
-}
-
-// doubtfulM refuses the unit M. It returns a stand-in, so that the rest of the piece is still read.
-func (r *reader) doubtfulM() span {
-	r.doubt("may mean minutes or months: a minute is `1m`; for a month, use the word", "1 month")
-	return span{exact: time.Minute}
-}
-
-func (r *reader) amount() (float64, bool) {
-	switch {
-	case r.take("half an", "half a", "a half", "half"):
-		return 0.5, true
-	case r.take("a quarter of an", "quarter of an", "a quarter"):
-		return 0.25, true
-	case r.take("three quarters of an"):
-		return 0.75, true
-	case r.take("a couple of", "a couple", "couple of"):
-		return 2, true
-	case r.take("a", "an"):
-		return 1, true
-	case decimal().MatchString(r.peek(0)):
-		n, err := strconv.ParseFloat(r.peek(0), 64)
-		return n, err == nil && r.skip(1)
-	}
-	n, ok := r.number()
-	return float64(n), ok
-}
-
-// readDistance reads "in 2 hours", "3 days from now" or "now".
-func (r *reader) readDistance() bool {
-	if !r.distance.isZero() || r.now || !r.date.IsZero() {
-		return false
-	}
-	if r.take("right now", "now", "right away", "immediately") {
-		r.now = true
+		r.amount, _ = strconv.ParseFloat(word, 64)
 		return true
-	}
-	led := r.take("in", "after", "within")
-	r.take("about", "around", "like", "roughly", "exactly", "another", "approximately")
-	distance, ok := r.span()
-	r.distance = distance
-	if r.take("from now") {
-		return ok
-	}
-	if r.sees("from", "before", "after") {
-		return false
-	}
-	r.take("time", "or so")
-	return ok && led
+	})
+	grammar.AddTable(g, "fraction", fractions, func(r *reader, n float64) bool { return grammar.Set(&r.amount, r.amount+n) })
+	grammar.AddTable(g, "unit", units, func(r *reader, unit span) bool { return grammar.Set(&r.measure, unit) })
+	g.Rule("unit", "&M <capital M>")
+	g.Word("capital M", func(r *reader, word string) bool {
+		r.measure, r.term = span{exact: time.Minute}, span{exact: time.Minute} // so that the rest of the piece is still read
+		return capitalM().MatchString(word) && doubt("may mean minutes or months: a minute is `1m`; for a month, use the word", "1 month")(r)
+	})
+
+	g.Rule("term", "<amount> [<fraction>] <unit> [<fraction>]", func(r *reader) bool { return grammar.Set(&r.term, span{}.plus(r.amount, r.measure)) })
+	g.Rule("term", "!M <capital M>")
+	g.Word("term", (*reader).readCompactSpan)
+	g.Rule("span", "<first term> {[and] <smaller term>}")
+	g.Rule("first term", "<term>", func(r *reader) bool { return r.term.roughly() > 0 && grammar.Set(&r.span, r.term) })
+	g.Rule("smaller term", "<term>", func(r *reader) bool {
+		return r.term.roughly() < r.span.roughly() && grammar.Set(&r.span, r.span.plus(1, r.term))
+	})
+	g.Rule("one unit", "<unit>", func(r *reader) bool { return grammar.Set(&r.span, r.measure) })
+
+	const about = "[about|around|like|roughly|exactly|another|approximately]"
+	isFree := func(r *reader) bool { return !r.IsDistance() && !r.atOnce && r.date.IsZero() }
+	setDistance := func(r *reader) bool { return grammar.Set(&r.distance, r.span) }
+	g.Rule("distance", "[right] now|right away|immediately", isFree, func(r *reader) bool { return grammar.Set(&r.atOnce, true) })
+	g.Rule("distance", "(in|after|within) "+about+" <span> !(from|before|after) [time|or so]", isFree, setDistance)
+	g.Rule("distance", "[in|after|within] "+about+" <span> from now", isFree, setDistance)
+	g.Rule("distance", "<same time> next &(week|month|year) <one unit>", func(r *reader) bool { return !r.hasMoment() && !r.repeats }, setDistance)
+
+	// "10 minutes before 3pm", "a week from Friday", "the day before the 5th" and "a week tomorrow".
+	g.Rule("shift", "[in] <shifted by> <day>")
+	g.Rule("shift", "[in] <shifted by> (<clocks>|<clock list>)", func(r *reader) bool { return r.shift.exact != 0 })
+	forward := func(r *reader) bool { return grammar.SetOnce(&r.shift, r.span) }
+	g.Rule("shifted by", "(<the day>|<span>) (before|ahead of|prior to)", func(r *reader) bool { return grammar.SetOnce(&r.shift, span{}.plus(-1, r.span)) })
+	g.Rule("shifted by", "(<the day>|<span>) (after|from)", forward)
+	g.Rule("shifted by", "<span> &(today|tomorrow)", func(r *reader) bool { return r.span.days > 0 && r.span.days%7 == 0 }, forward)
+	g.Rule("the day", "the day", func(r *reader) bool { return grammar.Set(&r.span, span{days: 1}) })
 }
 
-// readShift reads "10 minutes before 3pm", "a week from Friday" or "the day before the 5th".
-func (r *reader) readShift() bool {
-	if !r.shift.isZero() || r.sees("the day after tomorrow") {
+func (r *reader) readCompactSpan(word string) bool {
+	if !compactSpan().MatchString(word) {
 		return false
 	}
-	r.take("in")
-	shift, ok := span{days: 1}, true
-	if !r.take("the day") {
-		shift, ok = r.span()
+	d, err := text.ParseDuration(word)
+	r.term = span{exact: d}
+	if d%text.Day == 0 {
+		r.term = span{days: int(d / text.Day)}
 	}
-	switch {
-	case !ok:
-		return false
-	case r.take("before", "ahead of", "prior to"):
-		r.shift = span{}.plus(-1, shift)
-	case r.take("after", "from") || shift.days%7 == 0 && shift.days > 0 && r.sees("today", "tomorrow"):
-		r.shift = shift
-	default:
-		return false
-	}
-	if r.first((*reader).readDay) {
-		return true
-	}
-	return shift.exact != 0 && r.first((*reader).readClocks, (*reader).readLedClocks)
+	return err == nil
 }

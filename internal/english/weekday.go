@@ -1,134 +1,143 @@
 package english
 
 import (
+	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
+	"time"
+
+	"keeptime/internal/english/grammar"
 )
 
-// readWeekdays reads "Friday", "Mondays and Thursdays", "mon-fri" or "weekdays". A plural or a range repeats. So does
-// a timetable's "mon, wed, fri", while "Monday, Tuesday and Wednesday" may be this week's.
-func (r *reader) readWeekdays() bool {
-	before := r.words
-	set, plural := r.weekdayList()
-	said := before[:len(before)-len(r.words)]
-	timetable := set.count() > 2 && !slices.Contains(said, "and") && !slices.Contains(said, "&")
-	free := r.weekdays == 0
-	r.weekdays = set
-	r.repeats = r.repeats || plural || timetable
-	if set != 0 && r.take("after next") {
-		r.doubt("could be in either of two weeks", "a week from Friday")
+type weekdaySet uint8
+
+const (
+	weekend  weekdaySet = 1<<time.Saturday | 1<<time.Sunday
+	allWeek  weekdaySet = 1<<7 - 1
+	workweek            = allWeek &^ weekend
+)
+
+func (s weekdaySet) has(day time.Weekday) bool { return s&(1<<day) != 0 }
+
+func (s weekdaySet) count() int { return bits.OnesCount8(uint8(s)) }
+
+// String names the days, as in "Monday and Thursday".
+func (s weekdaySet) String() string {
+	var names []string
+	for i := range 7 {
+		if day := time.Weekday((i + 1) % 7); s.has(day) {
+			names = append(names, day.String())
+		}
 	}
-	return set != 0 && free
+	return joinWords(names)
 }
 
-func (r *reader) weekdayList() (set weekdaySet, plural bool) {
-	for {
-		ahead := *r
-		if set != 0 && ahead.take("and", "&") {
-			ahead.take("on", "every")
-		}
-		more, isPlural := ahead.weekdayItem()
-		if more == 0 {
-			return set, plural
-		}
-		set |= more
-		plural = plural || isPlural
-		*r = ahead
-	}
+// weekdayList is a list of days of the week, with how it was said.
+type weekdayList struct {
+	set            weekdaySet
+	plural, hasAnd bool
 }
 
-func (r *reader) weekdayItem() (set weekdaySet, plural bool) {
-	_, beforePart := dayParts.find(r.peek(1))
-	repeats := r.repeats || beforePart && strings.HasSuffix(r.peek(1), "s") // "weekday mornings"
-	switch {
-	case r.take("weekdays", "workdays", "business days", "working days", "work days", "week days"):
-		return workweek, true
-	case r.take("weekends"):
-		return weekend, true
-	case repeats && r.take("weekday", "workday", "business day", "working day", "work day", "week day"):
-		return workweek, false
-	case repeats && r.take("weekend day", "weekend", "the weekend"):
-		return weekend, false
+// repeats reports whether the list means every week. A plural or a range does. So does a timetable's "mon, wed, fri",
+// while "Monday, Tuesday and Wednesday" may be this week's.
+func (l weekdayList) repeats() bool { return l.plural || l.set.count() > 2 && !l.hasAnd }
+
+var (
+	weekdayNames = []grammar.Entry[time.Weekday]{
+		{"sunday|sun", 0}, {"monday|mon", 1}, {"tuesday|tues?", 2}, {"wednesday|weds?", 3}, {"thursday|thu|thurs?", 4}, {"friday|fri", 5}, {"saturday|sat", 6},
 	}
-	used := 1
-	from, to, isRange := strings.Cut(strings.ReplaceAll(r.peek(0), "–", "-"), "-")
-	if _, ok := weekdayNames.find(r.peek(2)); ok && slices.Contains([]string{"to", "through", "thru", "-"}, r.peek(1)) {
-		to = r.peek(2)
-		isRange = true
-		used = 3
+	// initials name a day only in a timetable, such as "Tu/Th" or "M-F".
+	initials      = []grammar.Entry[time.Weekday]{{"su", 0}, {"mo?", 1}, {"tu", 2}, {"we?", 3}, {"th", 4}, {"fr?", 5}, {"sa", 6}}
+	weekdayGroups = []grammar.Entry[weekdayList]{
+		{"weekdays|workdays|(business|working|work|week) days", weekdayList{set: workweek, plural: true}},
+		{"weekends", weekdayList{set: weekend, plural: true}},
+		{"<workday> (<if repeating>|&<plural part>)", weekdayList{set: workweek}},
+		{"(weekend [day]|the weekend) (<if repeating>|&<plural part>)", weekdayList{set: weekend}},
 	}
-	if isRange {
-		day, fromKnown := weekdayNames.find(from)
-		end, toKnown := weekdayNames.find(to)
-		if !fromKnown || !toKnown {
-			return 0, false
+)
+
+func addWeekdays(g rules) {
+	g.Rule("weekdays", "<weekday list> [<after next>]", func(r *reader) bool {
+		r.repeats = r.repeats || r.dayList.repeats()
+		return grammar.SetOnce(&r.weekdays, r.dayList.set)
+	})
+	g.Rule("after next", "after next", doubt("could be in either of two weeks", "a week from Friday"))
+	g.Rule("weekday list", "<weekday> {[<and weekday>] <weekday>}")
+	g.Rule("and weekday", "and [on|every]", func(r *reader) bool { return grammar.Set(&r.dayList.hasAnd, true) })
+	g.Rule("workday", "weekday|workday|(business|working|work|week) day")
+	grammar.AddTable(g, "weekday", weekdayGroups, (*reader).addToList)
+	g.Word("weekday", func(r *reader, word string) bool { return r.addToList(weekdaysOfWord(word)) })
+	g.Scan("weekday", func(r *reader, words grammar.Words) int {
+		if len(words) > 2 && words[1:].Starts("to|through|thru|-") && r.addToList(weekdayRange(words[0].Plain, words[2].Plain, weekdayNames)) {
+			return 3
 		}
-		for ; day != end; day = (day + 1) % 7 {
-			set |= 1 << day
-		}
-		return set | 1<<end, r.skip(used)
+		return 0
+	})
+
+	// "The first Monday of the month".
+	g.Rule("placed weekday", "<weekday places> <workday> [<of month>]", onWeekday(time.Monday), doubt("depends on weekends and public holidays", "on the last Friday of every month"))
+	g.Rule("placed weekday", "<weekday places> <weekdays> (<of month>|<if monthly>)")
+	g.Rule("placed weekday", "<weekday places> <weekdays> <if repeating>", func(r *reader) bool {
+		return len(r.places) > 1 || r.places[0] <= 1 || doubt("could count weeks or the days of a month", "on the second Tuesday of every month")(r)
+	})
+	g.Rule("weekday places", "!<if day> <places>", func(r *reader) bool {
+		r.places = r.placeList
+		return slices.Max(r.places) <= 5 || doubt("is not in any month", "on the first Monday of every month")(r)
+	})
+}
+
+func onWeekday(day time.Weekday) action {
+	return func(r *reader) bool { return grammar.Set(&r.weekdays, 1<<day) }
+}
+
+func (r *reader) addToList(more weekdayList) bool {
+	r.dayList.set |= more.set
+	r.dayList.plural = r.dayList.plural || more.plural
+	return more.set != 0
+}
+
+// weekdaysOfWord reads "fri", "sundays", "sat/sun" or "mon-fri". The list is empty for any other word.
+func weekdaysOfWord(word string) weekdayList {
+	names := weekdayNames
+	if strings.ContainsAny(word, "/-") {
+		names = slices.Concat(names, initials)
 	}
-	for name := range strings.SplitSeq(strings.ReplaceAll(r.peek(0), ",", "/"), "/") {
-		if strings.HasSuffix(name, "days") {
-			name = strings.TrimSuffix(name, "s")
-			plural = true
-		}
-		day, ok := weekdayNames.find(name)
+	if from, to, isRange := strings.Cut(strings.ReplaceAll(word, "–", "-"), "-"); isRange {
+		return weekdayRange(from, to, names)
+	}
+	var list weekdayList
+	for name := range strings.SplitSeq(strings.ReplaceAll(word, ",", "/"), "/") {
+		day, ok := grammar.Find(names, strings.Replace(name, "days", "day", 1))
 		if !ok {
-			return 0, false
+			return weekdayList{}
 		}
-		set |= 1 << day
+		list.set |= 1 << day
+		list.plural = list.plural || strings.HasSuffix(name, "days")
 	}
-	r.skip(1)
-	return set, plural
+	return list
 }
 
-// placeList takes "the 1st and the 15th" or "the first and last".
-func (r *reader) placeList() []int {
-	var places []int
-	for {
-		ahead := *r
-		if len(places) > 0 {
-			ahead.take("and", "&")
-		}
-		ahead.take("the")
-		n, ok := ahead.ordinal()
-		if !ok && ahead.take("last", "final") {
-			n = last
-		}
-		if n == 0 {
-			return places
-		}
-		places = append(places, n)
-		*r = ahead
+func weekdayRange(from, to string, names []grammar.Entry[time.Weekday]) weekdayList {
+	day, fromKnown := grammar.Find(names, from)
+	end, toKnown := grammar.Find(names, to)
+	if !fromKnown || !toKnown {
+		return weekdayList{}
 	}
+	list := weekdayList{set: 1 << end, plural: true}
+	for ; day != end; day = (day + 1) % 7 {
+		list.set |= 1 << day
+	}
+	return list
 }
 
-// readPlacedWeekday reads "the first Monday of the month".
-func (r *reader) readPlacedWeekday() bool {
-	if r.hasDay() {
-		return false
+// ParseWeekday reads a day's English name, or its first three letters or more.
+func ParseWeekday(s string) (time.Weekday, error) {
+	name := strings.ToLower(strings.TrimSpace(s))
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if full := strings.ToLower(day.String()); len(name) >= 3 && strings.HasPrefix(full+"s", name) {
+			return day, nil
+		}
 	}
-	r.places = r.placeList()
-	if len(r.places) == 0 {
-		return false
-	}
-	if r.take("business day", "working day", "weekday", "workday", "work day") {
-		r.weekdays = workweek
-		r.first((*reader).readOfMonth)
-		return r.doubt("depends on weekends and public holidays", "on the last Friday of every month")
-	}
-	if !r.readWeekdays() {
-		return false
-	}
-	if slices.Max(r.places) > 5 {
-		return r.doubt("is not in any month", "on the first Monday of every month")
-	}
-	if r.first((*reader).readOfMonth) || r.unit.months > 0 {
-		return true
-	}
-	if r.repeats && len(r.places) == 1 && r.places[0] > 1 {
-		return r.doubt("could count weeks or the days of a month", "on the second Tuesday of every month")
-	}
-	return r.repeats
+	return 0, fmt.Errorf("%q is not a day of the week; write it like mon or Monday", s)
 }

@@ -78,6 +78,6 @@ func fitsBothClocks(s string) bool {
 
 // isBareHour reports whether s is a number from 1 to 12, which could mean morning or evening.
 func isBareHour(s string) bool {
-	hour := whole(strings.TrimSpace(s))
+	hour := atoi(strings.TrimSpace(s))
 	return hour >= 1 && hour <= 12
 }

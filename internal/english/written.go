@@ -1,11 +1,9 @@
 package english
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/schedule"
@@ -13,10 +11,8 @@ import (
 
 // ParseTime reads a date, with or without a time and an offset. With no offset it is in zone.
 func ParseTime(s string, zone *time.Location) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
-		if t, err := parseIn(layout, s, zone); err == nil {
-			return t, nil
-		}
+	if t, err := time.ParseInLocation(time.RFC3339, s, zone); err == nil {
+		return t, nil
 	}
 	readIn := zone
 	plain := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(s, ",", " ")), " "))
@@ -75,72 +71,4 @@ func parseLayouts(s string, zone *time.Location, dates ...string) (time.Time, bo
 		}
 	}
 	return time.Time{}, false
-}
-
-// ParseDistance reads a duration that stands for a time, such as +3d or 3d. If isDistance is false, s may be a time that
-// is written in another way.
-func ParseDistance(s string) (d time.Duration, isDistance bool, err error) {
-	length, hasPlus := strings.CutPrefix(strings.TrimSpace(s), "+")
-	d, err = text.ParseDuration(length)
-	return d, hasPlus || err == nil || errors.Is(err, text.ErrMonths), err
-}
-
-// ParseWhen reads what people give to a flag: a time, a distance such as +3d, or a phrase. now carries the zone.
-func ParseWhen(s string, now time.Time) (time.Time, error) {
-	if d, isDistance, err := ParseDistance(s); isDistance {
-		return schedule.Add(now, d), err
-	}
-	t, err := ParseTime(s, now.Location())
-	if err == nil {
-		return t, nil
-	}
-	// ParseTime has the better error for a date in digits alone.
-	if said, isPhrase, refusal := parsePhrase(s, now, DayStart); isPhrase && (refusal == nil || strings.ContainsFunc(s, unicode.IsLetter)) {
-		return said, refusal
-	}
-	return t, err
-}
-
-// ParseReminderTime is ParseWhen for a time at which a person is to be told something. A day with no time means its
-// morning, not midnight.
-func ParseReminderTime(s string, now time.Time) (time.Time, error) {
-	t, err := ParseWhen(s, now)
-	if err == nil && IsBareDay(s, now) {
-		return schedule.SameClockIn(date(t.Date()).Add(defaultTime*time.Minute), t.Location()), nil
-	}
-	return t, err
-}
-
-// IsBareDay reports whether s, which ParseWhen reads, is a day with no time.
-func IsBareDay(s string, now time.Time) bool {
-	if _, isDistance, _ := ParseDistance(s); isDistance {
-		return false
-	}
-	if t, err := ParseTime(s, time.UTC); err == nil {
-		return t.Equal(t.Truncate(text.Day)) && !midnightWritten().MatchString(s)
-	}
-	start, _, _ := parsePhrase(s, now, DayStart)
-	morning, _, _ := parsePhrase(s, now, DayMorning)
-	return !start.Equal(morning)
-}
-
-var midnightWritten = text.Pattern(`(?i):|\dT\d|\d ?AM`)
-
-// StatesTimeOfDay reports whether s, which ParseWhen reads, chooses a time of day. "Friday" and "in 3 days" do not.
-func StatesTimeOfDay(s string, now time.Time) bool {
-	t, _ := ParseWhen(s, now)
-	aSecondOn, _ := ParseWhen(s, now.Add(time.Second))
-	followsTheClock := aSecondOn.Sub(t) == time.Second && t.Format(time.TimeOnly) == now.Format(time.TimeOnly)
-	return !followsTheClock && !IsBareDay(s, now)
-}
-
-// ParseWeekday reads a day's English name, or its first three letters or more.
-func ParseWeekday(s string) (time.Weekday, error) {
-	name := strings.ToLower(strings.TrimSpace(s))
-	for day := time.Sunday; day <= time.Saturday; day++ {
-		if full := strings.ToLower(day.String()); len(name) >= 3 && strings.HasPrefix(full+"s", name) {
-			return day, nil
-		}
-	}
-	return 0, fmt.Errorf("%q is not a day of the week; write it like mon or Monday", s)
 }

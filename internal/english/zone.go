@@ -1,83 +1,83 @@
 package english
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/grammar"
+	"keeptime/internal/schedule"
 )
 
 var (
 	// zoneWords name a region, and not an offset, because people say EST all year.
-	zoneWords = table[string]{
-		{"utc gmt zulu", "UTC"}, {"et est edt eastern", "America/New_York"}, {"ct cst cdt central", "America/Chicago"},
-		{"mt mst mdt mountain", "America/Denver"}, {"pt pst pdt pacific", "America/Los_Angeles"}, {"akst akdt", "America/Anchorage"},
-		{"hst", "Pacific/Honolulu"}, {"bst", "Europe/London"}, {"cet cest", "Europe/Berlin"}, {"eet eest", "Europe/Athens"}, {"msk", "Europe/Moscow"},
+	zoneWords = []grammar.Entry[string]{
+		{"utc|gmt|zulu", "UTC"}, {"et|est|edt|eastern", "America/New_York"}, {"ct|cst|cdt|central", "America/Chicago"},
+		{"mt|mst|mdt|mountain", "America/Denver"}, {"pt|pst|pdt|pacific", "America/Los_Angeles"}, {"akst|akdt", "America/Anchorage"},
+		{"hst", "Pacific/Honolulu"}, {"bst", "Europe/London"}, {"cet|cest", "Europe/Berlin"}, {"eet|eest", "Europe/Athens"}, {"msk", "Europe/Moscow"},
 		{"ist", "Asia/Kolkata"}, {"sgt", "Asia/Singapore"}, {"hkt", "Asia/Hong_Kong"}, {"jst", "Asia/Tokyo"}, {"kst", "Asia/Seoul"}, {"brt", "America/Sao_Paulo"},
-		{"aest aedt aet", "Australia/Sydney"}, {"awst", "Australia/Perth"}, {"nzst nzdt nzt", "Pacific/Auckland"}, {"sast", "Africa/Johannesburg"},
+		{"aest|aedt|aet", "Australia/Sydney"}, {"awst", "Australia/Perth"}, {"nzst|nzdt|nzt", "Pacific/Auckland"}, {"sast", "Africa/Johannesburg"},
 	}
 	// places are those that the zone database has no name for. "_" stands for a space.
-	places = table[string]{
-		{"ny nyc boston miami atlanta dc east_coast us_eastern", "America/New_York"}, {"texas austin dallas houston us_central", "America/Chicago"},
-		{"la sf california seattle san_francisco west_coast us_pacific", "America/Los_Angeles"}, {"uk british", "Europe/London"},
-		{"germany german munich frankfurt central_european", "Europe/Berlin"}, {"france french", "Europe/Paris"}, {"china beijing", "Asia/Shanghai"},
-		{"india indian delhi mumbai bangalore bengaluru", "Asia/Kolkata"}, {"korea", "Asia/Seoul"},
+	places = []grammar.Entry[string]{
+		{"ny|nyc|boston|miami|atlanta|dc|east_coast|us_eastern", "America/New_York"}, {"texas|austin|dallas|houston|us_central", "America/Chicago"},
+		{"la|sf|california|seattle|san_francisco|west_coast|us_pacific", "America/Los_Angeles"}, {"uk|british", "Europe/London"},
+		{"germany|german|munich|frankfurt|central_european", "Europe/Berlin"}, {"france|french", "Europe/Paris"}, {"china|beijing", "Asia/Shanghai"},
+		{"india|indian|delhi|mumbai|bangalore|bengaluru", "Asia/Kolkata"}, {"korea", "Asia/Seoul"},
 	}
 	zoneOffset = text.Pattern(`^(?:utc|gmt)([+-])(\d\d?)(?::?(\d\d))?$|^([+-])(\d\d):?(\d\d)$`)
 )
 
-// readZone reads "EST", "Tokyo time", "Europe/Berlin" or "UTC+2", once there is a time for it to apply to.
-func (r *reader) readZone() bool {
-	if r.zone != nil || len(r.clocks)+len(r.dayParts)+len(r.window) == 0 {
-		return false
+// scanZone reads "EST", "Tokyo time", "Europe/Berlin" or "UTC+2", once there is a time for it to apply to.
+func (r *reader) scanZone(words grammar.Words) int {
+	if r.zone != nil || !r.hasTimeOfDay() && len(r.window) == 0 {
+		return 0
 	}
-	r.take("in")
-	if r.take("my time", "local time", "our time") {
-		r.zone = r.Now.Location()
-		return true
+	lead := words.Len("in")
+	words = words[lead:]
+	r.zone = r.zoneOfWord(words.At(0).Plain)
+	if r.zone != nil {
+		return lead + 1 + words[1:].Len("[standard|daylight] time")
 	}
-	for n := min(3, len(r.words)-1); n > 0; n-- {
-		name := strings.Join(r.words[:n], "_")
-		if _, isAbbreviation := zoneWords.find(name); isAbbreviation || r.words[n] != "time" {
-			continue
-		}
-		if known, ok := places.find(name); ok {
-			name = known
-		}
-		r.zone = r.Zone(name)
-		if r.zone != nil {
-			return r.skip(n + 1)
-		}
-	}
-	word := r.peek(0)
-	ownName, _ := r.Now.Zone()
-	region, isRegion := zoneWords.find(word)
-	switch match := zoneOffset().FindStringSubmatch(word); {
-	case match != nil:
-		r.zone = r.offsetZone(match[1]+match[4], whole(match[2]+match[5]), whole(match[3]+match[6]))
-	case word == strings.ToLower(ownName) && word != "gmt": // IST is also Irish, and CST also Chinese
-		r.zone = r.Now.Location()
-	case isRegion:
-		r.zone = r.Zone(region)
-	case strings.Contains(word, "/"):
-		r.zone = r.Zone(word)
+	n := words.Index("time")
+	if n > 0 && n <= 3 {
+		r.zone = r.zoneOfPlace(strings.ReplaceAll(words[:n].Plain(), " ", "_"))
 	}
 	if r.zone == nil {
-		return false
+		return 0
 	}
-	r.skip(1)
-	r.take("standard time", "daylight time", "time")
-	return true
+	return lead + n + 1
 }
 
-// offsetZone returns a zone with no name if the offset is not whole hours.
-func (r *reader) offsetZone(sign string, hours, minutes int) *time.Location {
-	if sign == "-" {
-		hours, minutes = -hours, -minutes
+// zoneOfWord finds the zone of an abbreviation, an offset or an IANA name. It returns nil if there is none.
+func (r *reader) zoneOfWord(word string) *time.Location {
+	ownName, _ := r.now.Zone()
+	region, isRegion := grammar.Find(zoneWords, word)
+	switch match := zoneOffset().FindStringSubmatch(word); {
+	case match != nil:
+		sign := match[1] + match[4]
+		hours, minutes := atoi(sign+match[2]+match[5]), atoi(sign+match[3]+match[6])
+		if minutes != 0 { // only whole hours have a zone with a name
+			return time.FixedZone("", (hours*hour+minutes)*60)
+		}
+		return schedule.ZoneOfPlace(fmt.Sprintf("Etc/GMT%+d", -hours)) // these names have the opposite sign
+	case word == strings.ToLower(ownName) && word != "gmt" && word != "": // IST is also Irish, and CST also Chinese
+		return r.now.Location()
+	case isRegion:
+		return schedule.ZoneOfPlace(region)
+	case strings.Contains(word, "/"):
+		return schedule.ZoneOfPlace(word)
 	}
-	if minutes == 0 {
-		return r.Zone(fmt.Sprintf("Etc/GMT%+d", -hours)) // these names have the opposite sign
+	return nil
+}
+
+// zoneOfPlace finds the zone of the words before "time".
+func (r *reader) zoneOfPlace(place string) *time.Location {
+	if place == "my" || place == "our" || place == "local" {
+		return r.now.Location()
 	}
-	return time.FixedZone("", (hours*hour+minutes)*60)
+	name, _ := grammar.Find(places, place)
+	return schedule.ZoneOfPlace(cmp.Or(name, place))
 }

@@ -9,14 +9,13 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/english"
-	"keeptime/internal/english/sentence"
 	"keeptime/internal/schedule"
 )
 
 // This file turns what a sentence or the flags say of repeating into a new obligation's slots and end.
 
 // setTimes takes over a request's start, pattern and end. What repeats has no end unless the request gives one.
-func (d *draft) setTimes(r sentence.Request, now time.Time) {
+func (d *draft) setTimes(r english.Request, now time.Time) {
 	d.after = cmp.Or(r.After, d.after)
 	d.repeat = r.Repeat
 	d.timeOpen = r.TimeOpen
@@ -181,15 +180,15 @@ func (f Flags) applyRepeat(d *draft, now time.Time) error {
 }
 
 // parseEvery reads a pattern in words, or a cron expression.
-func parseEvery(value string, start, now time.Time) (sentence.Request, error) {
+func parseEvery(value string, start, now time.Time) (english.Request, error) {
 	cron, err := schedule.ParseFields(value)
 	if err == nil {
-		return sentence.Request{Repeat: schedule.Repeat{Crons: []string{cron.String()}}}, nil
+		return english.Request{Repeat: schedule.Repeat{Crons: []string{cron.String()}}}, nil
 	}
 	if strings.Contains(value, "*") {
-		return sentence.Request{}, err
+		return english.Request{}, err
 	}
-	return sentence.ParseEvery(value, start, now)
+	return english.ParseEvery(value, start, now)
 }
 
 // startRepeat gives a new obligation its slots. An interval starts at once, and a calendar pattern at its next slot.

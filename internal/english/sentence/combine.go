@@ -10,7 +10,7 @@ import (
 func isAny(links []string) (bool, error) {
 	or := slices.Contains(links, "or")
 	if or && slices.Contains(links, "and") {
-		return false, errMixed
+		return false, errors.New(`it mixes "and" and "or" in a way that can be read twice; add two watches`)
 	}
 	if !or && slices.Contains(links, ",") && !slices.Contains(links, "and") {
 		return false, errors.New(`a list needs "and" or "or" before its last part`)
@@ -75,7 +75,7 @@ func groupPhrases(phrases []phrase) []group {
 }
 
 // combine makes a watch of phrases. Those with no target are about the known ones.
-func (p *parser) combine(phrases []phrase, known Targets) (Watch, error) {
+func (r *watchReader) combine(phrases []phrase, known Targets) (Watch, error) {
 	if err := spreadNot(phrases); err != nil {
 		return Watch{}, err
 	}
@@ -91,7 +91,7 @@ func (p *parser) combine(phrases []phrase, known Targets) (Watch, error) {
 			if len(g.targets) > 1 {
 				g.targetLinks = []string{"and"}
 				// "Watch #1 and #2, and tell me if CI fails" is about either.
-				if known.Any || p.either || p.watches && !p.all && !slices.Contains(p.said, "they") && !slices.Contains(p.said, "they're") {
+				if known.Any || r.has(cueEither) || r.has(cueWatch) && !r.has(cueAll) && !r.said.Has("they|they're") {
 					g.targetLinks = []string{"or"}
 				}
 			}
@@ -107,7 +107,7 @@ func (p *parser) combine(phrases []phrase, known Targets) (Watch, error) {
 		if err != nil {
 			return w, err
 		}
-		if len(g.targets) > 1 && (onlyChanges && !p.all || p.either && !slices.Contains(g.targetLinks, "or")) {
+		if len(g.targets) > 1 && (onlyChanges && !r.has(cueAll) || r.has(cueEither) && !slices.Contains(g.targetLinks, "or")) {
 			g.targetLinks = []string{"or"}
 		}
 		clauseLinks = append(append(clauseLinks, g.link), g.targetLinks...)

@@ -10,53 +10,49 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/english"
+	"keeptime/internal/english/grammar"
 	"keeptime/internal/schedule"
 )
 
 // This file writes a watch as flags.
 
-// watchMeaning returns the readings of a watch that has been read to its end. own is the author's text.
-func (p *parser) watchMeaning(w Watch, own string, once bool) (Meaning, error) {
-	m := Meaning{Doubt: p.doubt, MaybeKeys: p.maybeKeys(w)}
+// meaning returns the readings of a watch that has been read to its end. own is the author's text.
+func (r *watchReader) meaning(w Watch, own string) (Meaning, error) {
+	m := Meaning{Doubt: r.doubt, MaybeKeys: maybeKeys(w, r.said)}
 	bare := english.DayMorning
-	if p.when.IsDeadline() {
+	if r.when.IsDeadline() {
 		bare = english.DayEnd // "if it is not merged by Friday" allows all of Friday
 	}
-	err := m.offerEach(strings.Fields(p.when.Said()), p.now, func(when english.Parts) (Options, error) {
-		r, err := resolve(when, p.now, bare)
-		if err != nil {
-			return Options{}, err
-		}
+	err := m.offerEach(r.when, bare, func(when english.When, asked english.Request) (Options, error) {
 		// A watch that is "daily" first looks at once, and does not wait for the morning.
-		if when.IsPlainInterval() && r.After.IsZero() {
-			r.Repeat, r.Cadence = schedule.Repeat{}, when.Period()
+		if interval := when.PlainInterval(); interval != 0 && asked.After.IsZero() {
+			asked.Repeat, asked.Cadence = schedule.Repeat{}, interval
 		}
-		o := r.options(when, p.now)
+		o := timeOptions(when, asked, r.now)
 		o.Text = own
 		// At a time of day, a sprint gets a standing report: with nothing to report today, it may have something tomorrow.
-		isReport := w.Clauses[0].Target.Kind == Sprint && r.Cadence == 0
-		o.EndsWithCause = when.Repeats() && !isReport && r.end(p.now).IsZero()
-		if once { // a single event is told once, and is waited for up to a week
+		isReport := w.Clauses[0].Target.Kind == Sprint && asked.Cadence == 0
+		o.EndsWithCause = when.Repeats() && !isReport && endOf(asked, r.now).IsZero()
+		if w.Event && !w.Each && !when.Repeats() { // a single event is told once, and is waited for up to a week
 			o.MaxFires, o.Cooldown = cmp.Or(o.MaxFires, "1"), "1h"
-			o.Expires = cmp.Or(o.Expires, timeFlag(schedule.Add(cmp.Or(r.After, p.now), 7*text.Day), p.now))
+			o.Expires = cmp.Or(o.Expires, timeFlag(schedule.Add(cmp.Or(asked.After, r.now), 7*text.Day), r.now))
 		}
-		return o, o.setWatch(w, p.now)
+		err := o.setWatch(w, r.now)
+		return o, err
 	})
 	return m, err
 }
 
 // maybeKeys returns the keys of a watch, unless the sentence names Jira or asks what only a ticket can answer.
-func (p *parser) maybeKeys(w Watch) (keys []string) {
+func maybeKeys(w Watch, said grammar.Words) (keys []string) {
+	typed := said.Typed()
 	ofTickets := func(t Test) bool {
 		return slices.Contains([]State{Assigned, Reassigned, Labelled, Commented, StatusChanged}, t.State) ||
-			slices.Contains([]string{"To Do", "In Progress", "In Review"}, t.Value) || t.Value == "Done" && strings.Contains(p.sentence, "Done")
-	}
-	if containsAny(p.said, []string{"jira", "ticket", "issue", "status"}) {
-		return nil
+			slices.Contains([]string{"To Do", "In Progress", "In Review"}, t.Value) || t.Value == "Done" && strings.Contains(typed, "Done")
 	}
 	for _, c := range w.Clauses {
-		inURL := strings.Contains(p.sentence, "/"+c.Target.ID) || strings.Contains(p.sentence, "="+c.Target.ID)
-		if c.Target.Kind == Ticket && !inURL && !slices.ContainsFunc(c.Tests, ofTickets) {
+		inURL := strings.Contains(typed, "/"+c.Target.ID) || strings.Contains(typed, "="+c.Target.ID)
+		if c.Target.Kind == Ticket && !inURL && !slices.ContainsFunc(c.Tests, ofTickets) && !said.Has("jira|ticket|issue|status") {
 			keys = append(keys, c.Target.ID)
 		}
 	}

@@ -19,7 +19,7 @@ var (
 )
 
 // showTimes writes the times of a request as testdata/reminders.txt does.
-func showTimes(r Request) string {
+func showTimes(r english.Request) string {
 	show := func(t time.Time) string { return strings.TrimPrefix(schedule.Show(t, berlin), "2026-") }
 	parts := []string{show(r.After), strings.Join(r.Repeat.Crons, "; "), r.Repeat.Zone}
 	if r.Repeat.Every > 1 {
@@ -69,10 +69,10 @@ func reminderCases(tb testing.TB) []reminderCase {
 // showReading writes the times of a reading as testdata/reminders.txt does.
 func showReading(t *testing.T, o Options) string {
 	t.Helper()
-	var r Request
+	var r english.Request
 	var err error
 	if o.Every != "" {
-		r, err = ParseEvery(o.Every, time.Time{}, wednesday)
+		r, err = english.ParseEvery(o.Every, time.Time{}, wednesday)
 	}
 	if start := o.At + o.After; start != "" && err == nil {
 		r.After, err = english.ParseReminderTime(start, wednesday)
@@ -127,7 +127,7 @@ func TestParseEvery(t *testing.T) {
 		"monday at 9": "0 9 * * 1", "weekday at 9:45": "45 9 * * 1-5", "2 weeks on friday": "0 9 * * 5 /2 weeks", "2h": "each 2h0m0s",
 		"1d": "0 9 * * *", "daily at 5": "0 17 * * *", "month on the 1st": "0 9 1 * *", "blue moon": "", "": "",
 	} {
-		got, err := ParseEvery(value, time.Time{}, wednesday)
+		got, err := english.ParseEvery(value, time.Time{}, wednesday)
 		if showTimes(got) != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %s, %v; want %s", value, showTimes(got), err, want)
 		}

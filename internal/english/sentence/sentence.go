@@ -1,17 +1,19 @@
-// Package sentence turns a request in English into the flags of `obligations-check add`. Its grammar is closed:
+// Package sentence turns a request in English into the flags of `obligations-check add`. It is pure, and its
+// grammar is closed:
 //
 //	reminder = [request] WHEN [to] TEXT | [request] [to] TEXT WHEN
 //	watch    = a target and a state, joined by if, when or until, with perhaps a WHEN and a TEXT
 //
-// Package english reads a WHEN whole. A TEXT is kept word for word, and nothing is ever taken from it: what it holds can
-// only raise a doubt. A sentence in doubt comes back with each of its readings, for its author to choose from.
+// Package english reads a WHEN whole. A TEXT is kept word for word, and nothing is ever taken from it: what it holds
+// can only raise a doubt. A sentence in doubt comes back with each of its readings, for its author to choose from.
 package sentence
 
 import (
 	"fmt"
-	"slices"
 	"time"
 	"unicode/utf8"
+
+	"keeptime/internal/english/grammar"
 )
 
 const maxLength = 1000
@@ -41,20 +43,14 @@ type Meaning struct {
 	MaybeKeys []string
 }
 
-func (m *Meaning) offer(reading Options) {
-	if !slices.Contains(m.Readings, reading) {
-		m.Readings = append(m.Readings, reading)
-	}
-}
-
 // Parse reads a sentence. now carries the author's zone.
 func Parse(typed string, now time.Time) (Meaning, error) {
 	if utf8.RuneCountInString(typed) > maxLength {
 		return Meaning{}, fmt.Errorf("it is longer than the limit of %d characters", maxLength)
 	}
-	p := newParser(typed, now)
-	if p.isWatch() {
-		return p.parseWatch()
+	words := grammar.Split(typed)
+	if r := newWatchReader(words, now); r.isWatch() {
+		return r.parse()
 	}
-	return p.parseReminder()
+	return parseReminder(words, now)
 }

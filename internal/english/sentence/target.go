@@ -1,11 +1,13 @@
 package sentence
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"keeptime/internal/base/text"
+	"keeptime/internal/english/grammar"
 )
 
 // Kind is the kind of thing that is watched.
@@ -108,78 +110,39 @@ func ParseTargets(value string, kind Kind) (Targets, error) {
 	return found, nil
 }
 
-// bare returns the next word as typed, without the punctuation around it.
-func (p *parser) bare() string {
-	if len(p.typed) == 0 || p.isQuoted(0) {
-		return ""
-	}
-	return strings.TrimSuffix(strings.Trim(p.typed[0], "<>()`.,!?;:"), "'s")
-}
-
-// takeTarget reads what is watched, and the repository that follows it. listed is the kind of the target before it in
-// a list, so that 483 is a pull request in "PRs 482 and 483".
-func (p *parser) takeTarget(listed Kind) (Target, bool) {
-	if p.take(sprintNames...) != "" {
-		return Target{Kind: Sprint}, true
-	}
-	ahead := *p
-	repo := ahead.takeRepo()
-	var kind Kind
-	switch {
-	case ahead.take("pr", "prs", "pull request", "pull requests", "pull", "pull-request") != "":
-		kind = PullRequest
-	case ahead.take("issue", "issues") != "":
-		kind = Issue
-	case listed == PullRequest && !strings.Contains(ahead.bare(), "/"), listed == Issue, listed == Numbered:
-		kind = listed
-	}
-	ahead.take("number", "no", "#")
-	if kind == "" && len(ahead.words) != len(p.words) && repo == "" {
-		return Target{}, false
-	}
-	target, ok := readTarget(ahead.bare(), kind)
-	if !ok {
-		return Target{}, false
-	}
-	ahead.skip(1)
-	*p = ahead
-	if target.Repo != "" || target.InJira() {
-		return target, true
-	}
-	target.Repo = repo
-	if repo == "" && ahead.take("in", "on", "of", "from", "at") != "" {
-		target.Repo = ahead.takeRepo()
-		if target.Repo != "" {
-			*p = ahead
+// addTargets adds what is watched, with the repository before or after it.
+func addTargets(g rules) {
+	ofKind := func(kind Kind) action { return func(r *watchReader) bool { return grammar.Set(&r.target.Kind, kind) } }
+	g.Rule("target", "<new target> ([my|the|this|our] [current|active] <sprint>|[<repo>] [<kind> [number|no|#]] <id> [(in|on|of|from|at) <repo>])")
+	g.Rule("new target", "", func(r *watchReader) bool { return grammar.Set(&r.target, Target{}) })
+	g.Rule("sprint", "sprint", ofKind(Sprint))
+	g.Rule("kind", "prs?|pull [requests?]|pull-request", ofKind(PullRequest))
+	g.Rule("kind", "issues?", ofKind(Issue))
+	g.Rule("id", "<word>", func(r *watchReader) bool {
+		kind := r.target.Kind
+		if r.listed == Issue || r.listed == Numbered || r.listed == PullRequest && !strings.Contains(r.value, "/") {
+			kind = cmp.Or(kind, r.listed)
 		}
-	}
-	return target, true
+		target, ok := readTarget(r.value, kind)
+		if !target.InJira() {
+			target.Repo = cmp.Or(target.Repo, r.target.Repo)
+		}
+		return ok && grammar.Set(&r.target, target)
+	})
+	g.Rule("repo", "[the] [repo|repository] !(ci/cd|and/or) <word> [repo|repository]", func(r *watchReader) bool {
+		isRepo := repoPattern().MatchString(r.value) && strings.Trim(r.value, "0123456789/") != ""
+		return isRepo && !r.target.InJira() && grammar.SetOnce(&r.target.Repo, r.value)
+	})
 }
 
-// takeRepo reads "acme/app" or "the acme/app repo".
-func (p *parser) takeRepo() string {
-	ahead := *p
-	ahead.take("the")
-	ahead.take("repo", "repository")
-	repo := ahead.bare()
-	if !repoPattern().MatchString(repo) || slices.Contains([]string{"ci/cd", "and/or"}, strings.ToLower(repo)) || strings.Trim(repo, "0123456789/") == "" {
-		return ""
-	}
-	ahead.skip(1)
-	ahead.take("repo", "repository")
-	*p = ahead
-	return repo
-}
-
-// targets returns every target that the remaining words name.
-func (p *parser) targets() []Target {
+// targetsIn returns every target that the words name.
+func targetsIn(words grammar.Words) []Target {
 	var found []Target
-	for rest := *p; len(rest.words) > 0; {
-		target, ok := rest.takeTarget("")
-		if !ok {
-			rest.skip(1)
-		} else if !slices.Contains(found, target) {
-			found = append(found, target)
+	for r := (watchReader{words: words}); len(r.words) > 0; {
+		if !r.take("<target>") {
+			r.words = r.words[1:]
+		} else if !slices.Contains(found, r.target) {
+			found = append(found, r.target)
 		}
 	}
 	return found

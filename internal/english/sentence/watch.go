@@ -6,213 +6,143 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/english"
+	"keeptime/internal/english/grammar"
 )
 
-// watchParts is what the parser has read of a watch.
-type watchParts struct {
-	said     []string // every word of it
-	when     english.Parts
-	doubt    string
-	watches  bool // it has one of watchVerbs
-	nags     bool // it has one of naggings
-	hasState bool
-	restated bool // the next phrase follows "or if"
-	tickets  bool // it speaks of tickets
-	// Each of these says that the sentence has that word.
-	still, either, neither, all bool
-}
-
-// takeCadence reads how often to fire, such as "daily" or "every Monday".
-func (p *parser) takeCadence() bool { return p.takePiece(english.Rhythm) }
-
-// takeTime reads any other piece of a time: "tomorrow", "by Friday", "until June" or "for 2 days". After a state, "for
-// 2 days" would say how long that has lasted.
-func (p *parser) takeTime() bool {
-	return p.takePiece(english.Moment, english.Limit, english.Count) || !p.hasState && p.takePiece(english.Lifetime)
-}
-
-func (p *parser) takePiece(kinds ...english.Kind) bool {
-	when := p.when
-	used, kind := when.Take(p.words, english.SpokenAt(p.now))
-	if used == 0 || !slices.Contains(kinds, kind) {
-		return false
-	}
-	p.when = when
-	p.skip(used)
-	return true
-}
-
-// repeats reports whether the sentence has said how often to fire.
-func (p *parser) repeats() bool { return p.when.Repeats() }
+// This file reads the frame of a watch: what to do, on either side of a joiner and its condition.
 
 // isWatch reports whether the sentence names a target, and a condition on it or a wish to watch it.
-func (p *parser) isWatch() bool {
-	targets := p.targets()
-	if len(targets) == 0 {
+func (r watchReader) isWatch() bool {
+	targets := Targets{List: targetsIn(r.said)}
+	if len(targets.List) == 0 {
 		return false
 	}
-	if at, _ := p.findJoiner(); at >= 0 {
+	if at, joiner := r.findJoiner(r.said); at >= 0 {
 		// "To check if it is merged" is something to do, and "after the sprint demo" is no condition.
-		asks := at > 1 && slices.Contains([]string{"check", "see", "ask", "verify", "confirm", "out"}, p.words[at-1]) && p.words[at] == "if"
-		asks = asks || slices.Contains(p.words[max(0, at-2):at], "ask") && (p.words[at] == "if" || p.words[at] == "when")
-		rest := *p
-		rest.skip(at + 1)
-		_, err := rest.readPhrases(Targets{List: targets})
-		return !asks && (p.words[at] != "after" || err == nil)
+		asks := at > 1 && (r.said[at-1:].Starts("(check|see|verify|confirm|out) if") || r.said[at-2:at].Has("ask") && joiner.Starts("if|when"))
+		r.words = r.said[at+1:]
+		_, err := r.readPhrases(targets)
+		return !asks && (!joiner.Starts("after") || err == nil)
 	}
-	ahead := *p
-	ahead.takeLead()
+	r.takeLead()
 	// "Remind me to watch #482 tomorrow" names something to do.
-	lead := p.words[:len(p.words)-len(ahead.words)]
-	if slices.Contains(lead, "to") && !slices.Contains(lead, "subscribe") {
+	if lead := r.said[:len(r.said)-len(r.words)]; lead.Has("to") && !lead.Has("subscribe") {
 		return false
 	}
-	aboutTickets := targets[0].Kind == Sprint && slices.ContainsFunc(p.words, func(w string) bool { return slices.Contains(ticketWords, w) })
-	if ahead.watches || ahead.asksWhatIsLeft() || aboutTickets && !slices.Contains(p.words, "to") {
+	isSprint := targets.List[0].Kind == Sprint
+	if r.has(cueWatch) || r.words.Starts(whatIsLeft) || isSprint && r.said.Has(ticketWords) && !r.said.Has("to") {
 		return true
 	}
-	phrases, err := ahead.readPhrases(Targets{List: targets})
-	return err == nil && slices.ContainsFunc(phrases, func(ph phrase) bool {
-		return ph.test.State.IsChange() || targets[0].Kind == Sprint && ph.test.State != "" && ahead.tickets || ph.test.Not
+	phrases, _ := r.readPhrases(targets)
+	return slices.ContainsFunc(phrases, func(ph phrase) bool {
+		return ph.test.State.IsChange() || ph.test.Not || isSprint && ph.test.State != "" && r.has(cueTickets)
 	})
 }
 
-var whatIsLeft = []string{"what's left in", "what is left in"}
-
-func (p *parser) asksWhatIsLeft() bool { return p.lengthOf(whatIsLeft...) > 0 }
-
-// findJoiner returns the index of the word that starts the condition, or -1. "Once a day" and "until Friday" start none.
-func (p *parser) findJoiner() (int, string) {
-	for i := range p.words {
-		rest := *p
-		rest.skip(i)
-		timed := rest
-		joiner := rest.take(joiners()...)
-		if joiner != "" && (slices.Contains(eachJoiners, joiner) || !timed.takeCadence() && !timed.takeTime()) {
-			return i, joiner
+// findJoiner returns the words that start the condition and their position, or -1. "Once a day" and "until Friday"
+// start none.
+func (r *watchReader) findJoiner(words grammar.Words) (at int, joiner grammar.Words) {
+	for i := range words {
+		if n := words[i:].Len(joiners); n > 0 && r.sees(eachJoiners+"|!<time> "+joiners, words[i:]) {
+			return i, words[i : i+n]
 		}
 	}
-	return -1, ""
+	return -1, nil
 }
 
-// takeLead reads the words that ask for a watch and name its targets, as in "keep an eye on #482 and tell me".
-func (p *parser) takeLead() (named Targets) {
-	var listed Kind
-	for len(p.words) > 0 {
-		if p.takeCadence() || p.takeTime() {
-			continue
-		}
-		if target, ok := p.takeTarget(listed); ok {
-			named.List = append(named.List, target)
-			listed = target.Kind
-			continue
-		}
-		switch {
-		case p.take(naggings...) != "":
-			p.nags = true
-		case p.take(tellings...) != "", p.take(leadFillers...) != "":
-		case p.take(watchVerbs...) != "":
-			p.watches = true
-		case len(named.List) > 0 && p.take("or") != "":
-			named.Any = true
-		default:
-			return named
-		}
-	}
-	return named
+// takeLead reads the words that ask for a watch, and returns the targets that they name.
+func (r *watchReader) takeLead() Targets {
+	r.named, r.listed = Targets{}, ""
+	r.take("{<lead>}")
+	return r.named
 }
 
-// readAction reads all the words on one side of the condition. It returns the targets that they name, and the owner's
+// readAction reads all the words on one side of the condition. It returns the targets that they name, and the author's
 // own text if they say what to be reminded of.
-func (p *parser) readAction() (named Targets, own string, err error) {
-	lead := *p
+func (r *watchReader) readAction(words grammar.Words) (named Targets, own string, err error) {
+	r.words = words
+	lead := *r
 	named = lead.takeLead()
 	if len(lead.words) == 0 {
-		*p = lead
+		*r = lead
 		return named, "", nil
 	}
-	// The text starts at "to". Go back to one that takeLead has taken, as in "to check the logs".
-	used := len(p.words) - len(lead.words)
-	start := slices.IndexFunc(p.words[:used+1], func(w string) bool { return slices.Contains([]string{"to", "so", "that", "about"}, w) })
-	if start < 0 {
-		return named, "", lead.notUnderstood()
+	// The text starts at "to", even one that the lead has taken, as in "to check the logs". "To know" starts none.
+	start := words[:len(words)-len(lead.words)+1].Index("to|so|that|about")
+	if start < 0 || words[start:].Starts(tellings) {
+		return named, "", notUnderstood(lead.words)
 	}
-	// In "I want to know", the "to" starts no text.
-	if at := p.part(start, len(p.words)); at.lengthOf(tellings...) > 0 {
-		return named, "", lead.notUnderstood()
-	}
-	before := p.part(0, start)
-	named = before.takeLead()
-	before.words = p.words[start:]
-	before.typed = p.typed[start:]
-	*p = before
-	p.take("so that i can", "so i can", "so we can", "so that", "so", "to", "that", "about")
-	body := p.withoutThanks()
-	text, when := body.cutLastWhen()
-	if len(text.words) == 0 {
-		return named, "", p.notUnderstood()
-	}
-	p.skip(len(p.words))
-	doubt := text.timeInText(strings.Fields(p.when.Said() + " " + strings.Join(when, " ")))
-	if len(when) > 0 {
-		doubt = cmp.Or(doubt, text.claimsTime(when, ""))
-	}
-	if doubt != "" {
-		p.doubt, text = doubt, body
-	} else if p.when.TakeAll(when, english.SpokenAt(p.now)) < len(when) {
-		return named, "", fmt.Errorf(`%q is a second time; put the time first, and the text in quotes`, strings.Join(when, " "))
-	}
-	if at, joiner := text.findJoiner(); at >= 0 {
-		return named, "", fmt.Errorf(`%q starts a second condition; join the two by "and" or "or"`, joiner)
-	}
+	r.words = words[:start]
+	named = r.takeLead()
+	body := words[start:]
+	body.Take("so [that] [(i|we) can]|to|that|about")
+	text, err := r.readOwnText(body)
 	if len(named.List) == 0 {
-		named.List = text.targets()
+		named.List = targetsIn(text)
 	}
-	return named, text.text(), nil
+	return named, asText(text), err
 }
 
-func (p *parser) parseWatch() (Meaning, error) {
-	p.said = p.words
-	at, joiner := p.findJoiner()
-	if at < 0 {
-		return p.parseUnjoined()
+// readOwnText returns the author's text. A time at its end is the watch's, unless that is in doubt.
+func (r *watchReader) readOwnText(words grammar.Words) (grammar.Words, error) {
+	body := withoutThanks(words, r.now)
+	text, last := cutLastWhen(body, r.now)
+	if len(text) == 0 {
+		return nil, notUnderstood(words)
 	}
-	if strings.HasSuffix(joiner, "after") && at > 0 && spanEnd().MatchString(p.words[at-1]) {
+	doubt := timeInText(text, english.ReadWhen(slices.Concat(r.when.Said(), last), r.now), r.now)
+	if len(last) > 0 {
+		doubt = cmp.Or(doubt, claimsTime(text, last, false, r.now))
+	}
+	if doubt != "" {
+		r.doubt, text = doubt, body
+	} else if r.when.TakeAll(last) < len(last) {
+		return nil, fmt.Errorf(`%q is a second time; put the time first, and the text in quotes`, last.Plain())
+	}
+	if at, joiner := r.findJoiner(text); at >= 0 {
+		return nil, fmt.Errorf(`%q starts a second condition; join the two by "and" or "or"`, joiner.Plain())
+	}
+	return text, nil
+}
+
+// spanEnd is the last word of a span of time, as in "two hours after".
+var spanEnd = text.Pattern(`^(\d*(min|minute|hr|hour|day|week|month)s?|\d+[mhdw]|half|morning|afternoon|evening|night|while|bit|(mon|tues|wednes|thurs|fri|satur|sun)day)$`)
+
+func (r *watchReader) parse() (Meaning, error) {
+	at, joiner := r.findJoiner(r.said)
+	if at < 0 {
+		return r.parseUnjoined()
+	}
+	if joiner.Has("after") && spanEnd().MatchString(r.said.At(at-1).Plain) {
 		return Meaning{}, errors.New(`a wait "after" an event cannot be kept; say "when", as in "remind me to deploy when #482 is merged"`)
 	}
-	condition := p.part(at+len(strings.Fields(joiner)), len(p.words))
-	*p = p.part(0, at)
-	named, own, err := p.readAction()
+	named, own, err := r.readAction(r.said[:at])
 	if err != nil {
 		return Meaning{}, err
 	}
-	p.words = condition.words
-	p.typed = condition.typed
-	return p.readCondition(joiner, named, own)
+	r.words = r.said[at+len(joiner):]
+	return r.readCondition(joiner, named, own)
 }
 
 // parseUnjoined reads a watch with no joiner: "watch #482", "watch #482 for conflicts", or "nudge me daily about
 // unstarted tickets in my sprint".
-func (p *parser) parseUnjoined() (Meaning, error) {
-	named := p.takeLead()
-	if p.asksWhatIsLeft() && p.when.Said() != "" {
-		p.take(whatIsLeft...)
-		rest := newParser("unfinished tickets in", p.now)
-		p.words, p.typed = slices.Concat(rest.words, p.words), slices.Concat(rest.typed, p.typed)
+func (r *watchReader) parseUnjoined() (Meaning, error) {
+	named := r.takeLead()
+	if len(r.when.Said()) > 0 && r.words.Take(whatIsLeft) {
+		r.words = slices.Concat(grammar.Split("unfinished tickets in"), r.words)
 	}
-	if len(p.words) > 0 {
+	if len(r.words) > 0 {
 		// "Watch it for comments and conflicts" asks to hear of either.
-		p.words = slices.Clone(p.words)
-		for i, word := range p.words {
-			rest := p.part(i, len(p.words))
-			if word == "and" && p.watches && len(named.List) > 0 && !rest.atAction(Test{}) {
-				p.words[i] = "or"
+		r.words = slices.Clone(r.words)
+		for i, word := range r.words {
+			if word.Plain == "and" && r.has(cueWatch) && len(named.List) > 0 && !r.words[i:].Starts(actionStart) {
+				r.words[i].Plain = "or"
 			}
 		}
-		return p.readCondition("if", named, "")
+		return r.readCondition(grammar.Split("if"), named, "")
 	}
 	w := Watch{Any: true, Event: true, Each: true}
 	for _, target := range named.List {
@@ -221,105 +151,83 @@ func (p *parser) parseUnjoined() (Meaning, error) {
 	if err := w.Complete(); err != nil {
 		return Meaning{}, err
 	}
-	return p.watchMeaning(w, "", false)
+	return r.meaning(w, "")
 }
 
 // readCondition reads the rest of a sentence, after its joiner.
-func (p *parser) readCondition(joiner string, named Targets, own string) (Meaning, error) {
-	phrases, err := p.readPhrases(named)
+func (r *watchReader) readCondition(joiner grammar.Words, named Targets, own string) (Meaning, error) {
+	phrases, err := r.readPhrases(named)
 	if err != nil {
 		return Meaning{}, err
 	}
-	p.hasState = false // "for a week" is now about the messages
-	namedAfter, ownAfter, err := p.readAction()
+	r.hasState = false
+	namedAfter, ownAfter, err := r.readAction(r.words)
 	if err != nil {
 		return Meaning{}, err
 	}
 	if len(named.List) == 0 {
 		named = namedAfter
 	}
-	w, err := p.combine(phrases, named)
+	own = strings.Trim(own+"; "+ownAfter, "; ")
+	w, err := r.combine(phrases, named)
+	if err == nil {
+		err = r.checkSprint(w, phrases, joiner)
+	}
+	if err == nil {
+		err = r.decideHowOften(&w, phrases, joiner, own != "")
+	}
 	if err != nil {
 		return Meaning{}, err
 	}
-	if err := p.checkSprint(w, phrases, joiner); err != nil {
-		return Meaning{}, err
-	}
+	return r.meaning(w, own)
+}
+
+// decideHowOften completes a watch, and makes it a nudge, an event that is told once, or one that is told each time.
+func (r *watchReader) decideHowOften(w *Watch, phrases []phrase, joiner grammar.Words, hasText bool) error {
 	// "Nudge me until it is merged" fires while it is not merged.
-	until := slices.Contains(untilJoiners, joiner)
-	nudges := joiner == "unless" || until && (!p.watches || p.nags || p.repeats())
+	until := joiner.Starts(untilJoiners)
+	nudges := joiner.Starts("unless") || until && (!r.has(cueWatch) || r.has(cueNag) || r.when.Repeats())
 	if nudges {
 		w.negate()
 	}
 	if err := w.Complete(); err != nil {
-		return Meaning{}, err
+		return err
 	}
 	ended := slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
+	denied := slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.denied })
 	lacks := w.Has(func(t Test) bool { return t.Not })
-	if p.when.IsDeadline() && !lacks && !p.still && !nudges && !slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.denied }) {
-		return Meaning{}, errors.New(`"by" needs something that has not happened by then, as in "if #482 is not merged by Friday"`)
-	}
-	waits := until || slices.Contains(eventJoiners, joiner)
-	if waits && !nudges && !p.still && !p.when.IsDeadline() && !ended && w.Has(func(t Test) bool { return t == Test{State: Reviewed, Not: true} }) {
-		return Meaning{}, errors.New(`"when" with a lack of reviews is true at once; say "when #482 is ready for review", or "if it is not reviewed by Friday"`)
-	}
+	waits := until || joiner.Starts(eventJoiners)
 	switch {
-	case nudges, p.still, w.Clauses[0].Target.Kind == Sprint, strings.HasSuffix(joiner, "long as"), joiner == "while":
-	case slices.Contains(eachJoiners, joiner), !waits && w.Has(func(t Test) bool { return t.State.IsChange() && t.State != Reopened }), w.Has(func(t Test) bool { return t.State == Changed }) && own+ownAfter == "":
-		w.Event = true
-		w.Each = true
-	case p.repeats():
+	case nudges, r.has(cueStill):
+	case r.when.IsDeadline() && !lacks && !denied:
+		return errors.New(`"by" needs something that has not happened by then, as in "if #482 is not merged by Friday"`)
+	case waits && !r.when.IsDeadline() && !ended && w.Has(func(t Test) bool { return t == Test{State: Reviewed, Not: true} }):
+		return errors.New(`"when" with a lack of reviews is true at once; say "when #482 is ready for review", or "if it is not reviewed by Friday"`)
+	case w.Clauses[0].Target.Kind == Sprint, joiner.Starts(whileJoiners):
+	case joiner.Starts(eachJoiners), !waits && w.Has(func(t Test) bool { return t.State.IsChange() && t.State != Reopened }),
+		!hasText && w.Has(func(t Test) bool { return t.State == Changed }):
+		w.Event, w.Each = true, true
+	case r.when.Repeats():
 	case waits:
-		w.Event = ended || !p.when.IsDeadline()
+		w.Event = ended || !r.when.IsDeadline()
 	default:
 		// "If it is failing" is a state, which is nudged about while it lasts. "If it fails" is news.
-		w.Event = ended || !lacks && !slices.Contains(p.said, "failing")
-	}
-	return p.watchMeaning(w, strings.Trim(own+"; "+ownAfter, "; "), w.Event && !w.Each && !p.repeats())
-}
-
-// checkSprint allows only the question whether the sprint has tickets in a status.
-func (p *parser) checkSprint(w Watch, phrases []phrase, joiner string) error {
-	if !slices.ContainsFunc(w.Clauses, func(c Clause) bool { return c.Target.Kind == Sprint }) {
-		return nil
-	}
-	none := slices.Contains(p.said, "no") || slices.Contains(p.said, "everything") || slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
-	tickets := p.tickets || slices.Contains(p.said, "unstarted") || slices.Contains(p.said, "tickets")
-	if w.Has(func(t Test) bool { return t.State == Assigned }) {
-		return errors.New(`a sentence looks only at your own tickets in the sprint; for others, write --jql "project = PROJ AND sprint in openSprints() AND assignee is EMPTY"`)
-	}
-	if !tickets || none || p.all || len(w.Clauses) > 1 || joiner == "unless" || slices.Contains(untilJoiners, joiner) {
-		return errors.New(`a sprint can be watched only for having tickets in a status, as in "if my sprint has unstarted tickets"; ` +
-			`for none being left, write --jql "sprint in openSprints() AND statusCategory != Done" --predicate "result_count == 0"`)
+		w.Event = ended || !lacks && !r.said.Has("failing")
 	}
 	return nil
 }
 
-// ParseStates reads the value of a flag that says what to watch targets for, such as "checks-passing" or "approved or
-// merged". With until, the watch holds while they are not in that state.
-func ParseStates(value string, targets Targets, until bool, now time.Time) (Watch, error) {
-	words := strings.Fields(value)
-	for i, word := range words {
-		name := State(strings.ReplaceAll(strings.ToLower(word), "_", "-"))
-		if slices.Contains(pullStates, name) || slices.Contains(sharedStates, name) {
-			words[i] = strings.ReplaceAll(string(name), "-", " ")
-		}
+// checkSprint allows only the question whether the sprint has tickets in a status.
+func (r *watchReader) checkSprint(w Watch, phrases []phrase, joiner grammar.Words) error {
+	none := r.said.Has("no|everything") || slices.ContainsFunc(phrases, func(ph phrase) bool { return ph.ended })
+	tickets := r.has(cueTickets) || r.said.Has("unstarted|tickets")
+	switch {
+	case !slices.ContainsFunc(w.Clauses, func(c Clause) bool { return c.Target.Kind == Sprint }):
+	case w.Has(func(t Test) bool { return t.State == Assigned }):
+		return errors.New(`a sentence looks only at your own tickets in the sprint; for others, write --jql "project = PROJ AND sprint in openSprints() AND assignee is EMPTY"`)
+	case !tickets || none || r.has(cueAll) || len(w.Clauses) > 1 || joiner.Starts("unless|"+untilJoiners):
+		return errors.New(`a sprint can be watched only for having tickets in a status, as in "if my sprint has unstarted tickets"; ` +
+			`for none being left, write --jql "sprint in openSprints() AND statusCategory != Done" --predicate "result_count == 0"`)
 	}
-	p := newParser(strings.Join(words, " "), now)
-	phrases, err := p.readPhrases(targets)
-	if err != nil {
-		return Watch{}, err
-	}
-	if len(p.words) > 0 || p.when.Said() != "" {
-		return Watch{}, fmt.Errorf("%q is more than a state", value)
-	}
-	w, err := p.combine(phrases, targets)
-	if err != nil {
-		return w, err
-	}
-	if until {
-		w.negate()
-	}
-	w.Event = !until
-	return w, w.Complete()
+	return nil
 }
