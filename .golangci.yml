@@ -106,9 +106,9 @@ linters:
             - {pkg: keeptime/internal/cli, desc: reconcile returns data and reconcile/report renders it}
         obligation-subpackages:
           list-mode: lax
-          files: ["$all", "!**/internal/obligation/**"]
+          files: ["$all", "!**/internal/obligation/**", "!**/cmd/obligations-check/**"]
           deny:
-            - {pkg: keeptime/internal/obligation/, desc: only obligation imports its subpackages}
+            - {pkg: keeptime/internal/obligation/, desc: only obligation and its command import its subpackages}
         pulse-subpackages:
           list-mode: lax
           files: ["$all", "!**/internal/pulse/**", "!**/cmd/pulse-poll/**"]

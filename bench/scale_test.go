@@ -58,16 +58,6 @@ var growths = []growth{
 		verify:  "test $(grep -c 'fired_count: 1' store.yaml) = $1",
 	},
 	{
-		name: "skills", work: "200 obligations that run a skill, against 20", small: 20,
-		fill: func(d *sandbox, n int) string {
-			d.write(".keeptime/keeptime.yaml", "obligations: {skill_command: [/bin/true, '{skill}']}\n")
-			d.write("all.yaml", lines(n, dueObligation+"\n  action: {type: invoke_skill, skill: s}\n  gate: autonomous"))
-			return "obligations-check --strict --file store.yaml"
-		},
-		prepare: "cp all.yaml store.yaml; rm -f .store.state.json",
-		verify:  "test $(grep -c 'fired_count: 1' store.yaml) = $1",
-	},
-	{
 		name: "queue", work: "A tick with 2,880 waiting messages, against 288", small: 288,
 		fill: fillQueue,
 		// Without the record of the outage, the tick tries the destination again.

@@ -43,8 +43,8 @@ func beat(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	w.FollowLastApply()
 	h.Reconciler, h.Settings = w.Reconciler, w.Settings.Heartbeat
 	h.Unattended = func() []string {
-		watcher := obligation.Watcher{Config: w.Config, Settings: w.Settings.Obligations, Clock: call.Clock}
-		return append(watcher.Unattended(), pulse.Unattended(w.Config, w.Settings.Pulse)...)
+		checker := obligation.Checker{Config: w.Config, Settings: w.Settings.Obligations, Clock: call.Clock}
+		return append(checker.Unattended(), pulse.Unattended(w.Config, w.Settings.Pulse)...)
 	}
 	return heartbeat.Render(h.Beat(ctx))
 }

@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/command"
 )
 
 var repoFlag = cli.String("repo", "the `OWNER/NAME` of the repository (default: this checkout's)")
@@ -14,10 +14,10 @@ var repoFlag = cli.String("repo", "the `OWNER/NAME` of the repository (default: 
 // addFlag pairs a flag of `add` with the field that receives it.
 type addFlag struct {
 	cli.Flag
-	field *obligation.Flag
+	field **string
 }
 
-func addFlags(f *obligation.Flags) []addFlag {
+func addFlags(f *command.Fields) []addFlag {
 	return []addFlag{
 		{cli.String("pr", "watch the pull request `NUMBER` or URL; 1,2 is both, and '1 or 2' either"), &f.PR},
 		{cli.String("issue", "watch the GitHub issue `NUMBER` or URL"), &f.Issue},
@@ -54,43 +54,56 @@ func addFlags(f *obligation.Flags) []addFlag {
 }
 
 func addCommand() *cli.Command {
-	command := &cli.Command{
+	return &cli.Command{
 		Name: "add", Usage: "create an obligation from a sentence, from flags, or from a YAML or JSON entry on stdin", Args: "[SENTENCE…]", Writes: true,
+		Flags: entryFlags(), Action: withChecker(add),
 		Description: "An obligation fires when its condition holds: it tells you, or runs a skill.\n" +
 			`For example: obligations-check add "Remind me every Monday at 9 to plan the week"` + "\n" +
 			`         or: obligations-check add "Watch PROJ-1234 and tell me when it's Done"`,
 	}
-	command.Flags = entryFlags()
-	command.Action = withWatcher(func(ctx context.Context, call *cli.Call, w obligation.Watcher) (cli.Result, error) {
-		if typed := strings.Join(call.Args, " "); typed != "" && typed != "-" {
-			return addSentence(ctx, call, w, typed)
-		}
-		if slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return call.IsSet(f.Names()[0]) }) {
-			return w.Add(ctx, readFlags(call))
-		}
-		entry, err := call.Input()
+}
+
+func add(ctx context.Context, call *cli.Call, c obligation.Checker) (cli.Result, error) {
+	fields := readFlags(call)
+	if typed := strings.Join(call.Args, " "); typed != "" && typed != "-" {
+		meaning, err := interpret(ctx, call, c, command.SentenceRequest{Sentence: typed, Fields: fields})
 		if err != nil {
 			return cli.Result{}, err
 		}
-		return w.AddEntry(ctx, entry)
-	})
-	return command
+		if meaning.Doubt != "" {
+			return offerCommands(meaning, commandStart(call))
+		}
+		fields = meaning.Readings[0].Fields
+	}
+	if !fields.IsZero() {
+		added, err := command.Add(ctx, c, fields)
+		return style(call, c).Added(added, err), err
+	}
+	entry, err := call.Input()
+	if err != nil {
+		return cli.Result{}, err
+	}
+	added, err := command.AddEntry(ctx, c, entry)
+	return style(call, c).Added(added, err), err
 }
 
 // entryFlags are the flags of `add` and `edit`.
 func entryFlags() []cli.Flag {
 	var flags []cli.Flag
-	for _, flag := range addFlags(&obligation.Flags{}) {
+	for _, flag := range addFlags(&command.Fields{}) {
 		flags = append(flags, flag.Flag)
 	}
 	return append(flags, cli.Strings("args", "an `ARGUMENT` for the skill; repeat it for more"))
 }
 
-func readFlags(call *cli.Call) obligation.Flags {
-	flags := obligation.Flags{Args: call.StringSlice("args")}
+func readFlags(call *cli.Call) command.Fields {
+	var flags command.Fields
+	if call.IsSet("args") {
+		flags.Args = call.StringSlice("args")
+	}
 	for _, flag := range addFlags(&flags) {
 		if name := flag.Names()[0]; call.IsSet(name) {
-			*flag.field = obligation.Flag{Value: call.String(name), Set: true}
+			*flag.field = new(call.String(name))
 		}
 	}
 	return flags

@@ -12,40 +12,35 @@ import (
 
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/command"
 )
 
-// addSentence stores what a sentence asks for. If that is in doubt, it asks a person, and tells anyone else the commands.
-func addSentence(ctx context.Context, call *cli.Call, w obligation.Watcher, typed string) (cli.Result, error) {
-	given := readFlags(call)
-	meaning, err := w.Interpret(ctx, typed, given)
-	for err == nil && meaning.Doubt != "" {
-		if !call.Interactive() || len(meaning.Readings) == 0 && meaning.Text == "" {
-			return offerCommands(meaning, commandStart(call))
-		}
+// interpret reads a sentence. If that is in doubt and a person is there, it asks until they have chosen one reading.
+func interpret(ctx context.Context, call *cli.Call, c obligation.Checker, request command.SentenceRequest) (command.Interpretation, error) {
+	meaning, err := command.Interpret(ctx, c, request)
+	for err == nil && meaning.Doubt != "" && call.Interactive() && (len(meaning.Readings) > 0 || meaning.Text != "") {
 		answer, _ := call.Ask(question(meaning), "") // Ctrl-C and the end of the input are no answer
-		if answer == "" {
-			return cli.Result{}, errors.New("nothing was added")
-		}
 		// A number is never read as an hour, since it may be a slip for one of the choices.
 		switch n, notNumber := strconv.Atoi(answer); {
+		case answer == "":
+			err = errors.New("nothing was added")
 		case notNumber == nil && n >= 1 && n <= len(meaning.Readings):
-			return w.Add(ctx, meaning.Readings[n-1].Flags)
+			meaning = command.Interpretation{Readings: meaning.Readings[n-1 : n]}
 		case notNumber == nil || meaning.Text == "":
 			meaning.Doubt = fmt.Sprintf("%q is not one of the choices", answer)
 		default:
 			hadReadings := len(meaning.Readings) > 0
-			if meaning, err = w.InterpretTime(answer, meaning.Text, given); hadReadings {
+			request.Sentence = answer
+			meaning, err = command.InterpretTime(c, request, meaning.Text)
+			if hadReadings {
 				meaning.Doubt = cmp.Or(meaning.Doubt, fmt.Sprintf("%q takes the place of the whole time", answer))
 			}
 		}
 	}
-	if err != nil {
-		return cli.Result{}, err
-	}
-	return w.Add(ctx, meaning.Readings[0].Flags)
+	return meaning, err
 }
 
-func question(meaning obligation.Interpretation) string {
+func question(meaning command.Interpretation) string {
 	lines := []string{strings.ToUpper(meaning.Doubt[:1]) + meaning.Doubt[1:] + "."}
 	for i, reading := range meaning.Readings {
 		lines = append(lines, fmt.Sprintf("  %d. %s", i+1, reading.Says))
@@ -61,7 +56,7 @@ func question(meaning obligation.Interpretation) string {
 }
 
 // offerCommands refuses a sentence in doubt, with the command that stores each of its readings.
-func offerCommands(meaning obligation.Interpretation, start []string) (cli.Result, error) {
+func offerCommands(meaning command.Interpretation, start []string) (cli.Result, error) {
 	type offer struct {
 		Says    string   `json:"says"`
 		Command string   `json:"command"`
@@ -70,7 +65,7 @@ func offerCommands(meaning obligation.Interpretation, start []string) (cli.Resul
 	var result cli.Result
 	offers := []offer{}
 	for _, reading := range meaning.Readings {
-		argv := commandLine(start, reading.Flags)
+		argv := commandLine(start, reading.Fields)
 		offers = append(offers, offer{reading.Says, shellescape.QuoteCommand(argv), argv})
 		result.Details = append(result.Details, reading.Says, "  "+shellescape.QuoteCommand(argv))
 	}
@@ -82,7 +77,7 @@ func offerCommands(meaning obligation.Interpretation, start []string) (cli.Resul
 		advice = append(advice, "Run a command only if it says what you mean")
 	}
 	if meaning.Text != "" {
-		advice = append(advice, "To choose the time yourself, use "+shellescape.QuoteCommand(commandLine([]string{"--at", "TIME"}, obligation.Flags{Message: meaning.Message})))
+		advice = append(advice, "To choose the time yourself, use "+shellescape.QuoteCommand(commandLine([]string{"--at", "TIME"}, command.Fields{Message: &meaning.Message})))
 	}
 	return result, errors.New(strings.Join(append([]string{"nothing was added: " + meaning.Doubt}, advice...), ". "))
 }
@@ -102,11 +97,11 @@ func commandStart(call *cli.Call) []string {
 }
 
 // commandLine writes flags as readFlags reads them.
-func commandLine(start []string, flags obligation.Flags) []string {
+func commandLine(start []string, flags command.Fields) []string {
 	argv := append([]string{}, start...)
 	for _, flag := range addFlags(&flags) {
-		if flag.field.Set {
-			argv = append(argv, "--"+flag.Names()[0], flag.field.Value)
+		if *flag.field != nil {
+			argv = append(argv, "--"+flag.Names()[0], **flag.field)
 		}
 	}
 	for _, arg := range flags.Args {

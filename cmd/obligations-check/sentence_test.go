@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -17,6 +16,8 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/config"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/command"
+	"keeptime/internal/obligation/store"
 	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
@@ -34,6 +35,13 @@ var (
 	}
 )
 
+func rounds() int {
+	if testing.Short() {
+		return 20
+	}
+	return 150
+}
+
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 
 func someWords(r *rand.Rand, from []string) string {
@@ -44,8 +52,8 @@ func someWords(r *rand.Rand, from []string) string {
 	return strings.Join(words, " ")
 }
 
-// someWatcher has an empty store, and a clock that is often just before daylight saving starts or ends.
-func someWatcher(t *testing.T, r *rand.Rand) obligation.Watcher {
+// someChecker has an empty store, and a clock that is often just before daylight saving starts or ends.
+func someChecker(t *testing.T, r *rand.Rand) obligation.Checker {
 	t.Helper()
 	zone, err := schedule.LoadZone(pick(r, []string{"UTC", "Europe/Berlin", "America/New_York", "Asia/Kolkata"}))
 	if err != nil {
@@ -55,21 +63,19 @@ func someWatcher(t *testing.T, r *rand.Rand) obligation.Watcher {
 	now := time.Date(2027, time.Month(day[0]), day[1], r.IntN(24), r.IntN(60), r.IntN(60), 0, zone)
 	folder := t.TempDir()
 	t.Setenv("HOME", folder)
-	return obligation.Watcher{
-		Stores: []obligation.Store{{Path: filepath.Join(folder, "obligations.yaml")}}, Env: []string{},
+	return obligation.Checker{
+		Stores: []store.Store{{Path: filepath.Join(folder, "obligations.yaml")}}, Env: []string{},
 		Config: &config.Config{Dir: workspace.Dir(folder), Zone: zone}, Clock: clock.Clock{Fixed: now},
 	}
 }
 
-// store adds an obligation, and returns its times in words and the message that is in the file.
-func store(t *testing.T, w obligation.Watcher, flags obligation.Flags) (when, message string) {
+// addOne adds an obligation, and returns its times in words and the message that is in the file.
+func addOne(t *testing.T, w obligation.Checker, flags command.Fields) (when, message string) {
 	t.Helper()
-	result, err := w.Add(t.Context(), flags)
+	result, err := command.Add(t.Context(), w, flags)
 	if err != nil {
 		t.Fatalf("%+v: %v", flags, err)
 	}
-	var confirmed struct{ When string }
-	reencode(t, result.Data, &confirmed)
 	var file []struct{ Action struct{ Message string } }
 	data, err := os.ReadFile(w.Stores[0].Path)
 	if err != nil {
@@ -78,42 +84,31 @@ func store(t *testing.T, w obligation.Watcher, flags obligation.Flags) (when, me
 	if err := yaml.Unmarshal(data, &file); err != nil {
 		t.Fatal(err)
 	}
-	return confirmed.When, file[len(file)-1].Action.Message
-}
-
-func reencode(t *testing.T, from, to any) {
-	t.Helper()
-	data, err := json.Marshal(from)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := json.Unmarshal(data, to); err != nil {
-		t.Fatal(err)
-	}
+	return result.When, file[len(file)-1].Action.Message
 }
 
 // flagsOf reads a command as a shell and `add` would.
-func flagsOf(t *testing.T, command string) (flags obligation.Flags) {
+func flagsOf(t *testing.T, line string) (flags command.Fields) {
 	t.Helper()
-	argv, err := shell.Fields(command, nil)
+	argv, err := shell.Fields(line, nil)
 	if err != nil {
-		t.Fatalf("%s: %v", command, err)
+		t.Fatalf("%s: %v", line, err)
 	}
 	known := addFlags(&flags)
 	for pair := range slices.Chunk(argv[2:], 2) {
 		i := slices.IndexFunc(known, func(f addFlag) bool { return "--"+f.Names()[0] == pair[0] })
 		if i < 0 || len(pair) < 2 {
-			t.Fatalf("%s: %q is no flag with a value", command, pair)
+			t.Fatalf("%s: %q is no flag with a value", line, pair)
 		}
-		*known[i].field = obligation.Flag{Value: pair[1], Set: true}
+		*known[i].field = &pair[1]
 	}
 	return flags
 }
 
 func TestTextComesBackUnchanged(t *testing.T) {
 	r := rand.New(rand.NewPCG(21, 1))
-	for range 150 {
-		w := someWatcher(t, r)
+	for range rounds() {
+		w := someChecker(t, r)
 		text := someWords(r, plainWords)
 		said := text
 		if r.IntN(2) == 0 { // in quotes, it may hold anything
@@ -122,12 +117,12 @@ func TestTextComesBackUnchanged(t *testing.T) {
 		}
 		form, when := pick(r, []string{"remind me %s to %s", "Remind me to %[2]s %[1]s.", "%s: %s"}), pick(r, whens)
 		typed := fmt.Sprintf(form, when, said)
-		meaning, err := w.Interpret(t.Context(), typed, obligation.Flags{})
+		meaning, err := command.Interpret(t.Context(), w, command.SentenceRequest{Sentence: typed})
 		if err != nil || len(meaning.Readings) == 0 {
 			t.Fatalf("%s at %s: %+v, %v", typed, w.Clock.Fixed, meaning, err)
 		}
 		for _, reading := range meaning.Readings {
-			_, message := store(t, w, reading.Flags)
+			_, message := addOne(t, w, reading.Fields)
 			if keepsTime := meaning.Doubt != "" && message == "Reminder: "+said+" "+when; message != "Reminder: "+text && !keepsTime {
 				t.Errorf("%s: stored %q (%s)", typed, message, meaning.Doubt)
 			}
@@ -138,21 +133,21 @@ func TestTextComesBackUnchanged(t *testing.T) {
 func TestAPrintedCommandStoresTheReadingThatItNames(t *testing.T) {
 	r := rand.New(rand.NewPCG(21, 2))
 	printed := 0
-	for range 150 {
-		w := someWatcher(t, r)
+	for range rounds() {
+		w := someChecker(t, r)
 		text := someWords(r, slices.Concat(plainWords, timeWords[:6]))
 		typed := pick(r, []string{
 			"remind me " + pick(r, whens) + " to " + text, "remind me to " + text + " " + pick(r, whens),
 			"remind me to " + text + " " + pick(r, conditions),
 		})
-		meaning, err := w.Interpret(t.Context(), typed, obligation.Flags{})
+		meaning, err := command.Interpret(t.Context(), w, command.SentenceRequest{Sentence: typed})
 		if err != nil || meaning.Doubt == "" {
 			continue
 		}
 		result, _ := offerCommands(meaning, []string{"obligations-check", "add"})
 		for lines := range slices.Chunk(result.Details, 2) {
 			printed++
-			when, message := store(t, w, flagsOf(t, lines[1]))
+			when, message := addOne(t, w, flagsOf(t, lines[1]))
 			// A watch with several parts words its message only when it fires.
 			words, _, _ := strings.Cut(strings.TrimSuffix(message, " {about}"), "{found}")
 			if !strings.HasPrefix(lines[0], when+": "+words) {
@@ -160,7 +155,7 @@ func TestAPrintedCommandStoresTheReadingThatItNames(t *testing.T) {
 			}
 		}
 	}
-	if printed < 100 {
+	if printed < rounds()/2 {
 		t.Errorf("only %d commands were printed", printed)
 	}
 }

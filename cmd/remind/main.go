@@ -77,7 +77,7 @@ func discard(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.R
 
 func watches(call *cli.Call, dir workspace.Dir) remind.Watches {
 	cfg, _ := config.Load(dir) // nil while keeptime.yaml is half edited
-	summary, err := obligation.Watcher{Config: cmp.Or(cfg, &config.Config{Dir: dir}), Clock: call.Clock}.Summarize()
+	summary, err := obligation.Checker{Config: cmp.Or(cfg, &config.Config{Dir: dir}), Clock: call.Clock}.Summarize()
 	return remind.Watches{Active: summary.Active, Approvals: summary.Approvals, Err: err}
 }
 

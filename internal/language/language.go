@@ -4,6 +4,7 @@ package language
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -34,27 +35,40 @@ type Phrase struct{ english, russian string }
 // NewPhrase takes every language, so that none can be left out.
 func NewPhrase(english, russian string) Phrase { return Phrase{english, russian} }
 
-// Say fills in the phrase.
+// Say fills in the phrase. An argument that is a Text is said in the same language.
 func (l Language) Say(p Phrase, args ...any) string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if text, ok := arg.(Text); ok {
+			args[i] = text.In(l)
+		}
+	}
 	if l == Russian {
 		return fmt.Sprintf(p.russian, args...)
 	}
 	return fmt.Sprintf(p.english, args...)
 }
 
-// Translate is for wording that Keeptime has stored in English. It finds the first phrase that gives just that text,
-// and says it in this language. Each phrase may have one %s, whose text is kept as it is.
-func (l Language) Translate(english string, phrases []Phrase) (translated string, found bool) {
-	for _, p := range phrases {
-		before, after, hasArg := strings.Cut(p.english, "%s")
-		if !hasArg && english == p.english {
-			return l.Say(p), true
-		}
-		rest, starts := strings.CutPrefix(english, before)
-		arg, ends := strings.CutSuffix(rest, after)
-		if hasArg && starts && ends {
-			return l.Say(p, arg), true
-		}
-	}
-	return english, false
+// Text is a phrase with its arguments, for code that knows what to say but not yet in which language. The zero value
+// says nothing.
+type Text struct {
+	phrase Phrase
+	args   []any
+}
+
+// With gives the phrase its arguments.
+func (p Phrase) With(args ...any) Text { return Text{p, args} }
+
+// Verbatim is a text that is the same in every language, such as a name or the owner's own words.
+func Verbatim(s string) Text { return NewPhrase("%s", "%s").With(s) }
+
+// In renders the text.
+func (t Text) In(l Language) string { return l.Say(t.phrase, t.args...) }
+
+// IsZero reports whether the text says nothing.
+func (t Text) IsZero() bool { return t.phrase == Phrase{} }
+
+// And joins words with "and".
+func (l Language) And(words ...string) string {
+	return strings.Join(words, l.Say(NewPhrase(" and ", " и ")))
 }

@@ -1,131 +1,139 @@
 package obligation
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
-	"strings"
+	"time"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/cli"
+	"keeptime/internal/obligation/condition"
+	"keeptime/internal/obligation/store"
+	"keeptime/internal/owner"
 )
 
-func (o *obligation) needsApproval() bool {
-	return o.action.kind == approveThenInvoke || o.gate == gateApprove
-}
-
-// proposal describes exactly what an approval is for, so that an edited action needs a new one.
-func (o *obligation) proposal() string {
-	return fmt.Sprintf("fire %d: %q %q in %q", o.firedCount+1, o.action.skill, o.action.args, o.condition.checkout.Dir)
-}
-
-// code is a short checksum of the proposal, for `approve --code`.
-func (o *obligation) code() string {
-	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(o.proposal())))
-}
-
-// propose records that an action waits for approval. The owner is told only the first time.
-func (p *pass) propose(l *ledger, o *obligation, seen observation, r *report) {
-	before := l.memory.Notes[o.id]
-	l.note(o.id, func(n *notes) {
-		changed := n.Pending != "" && n.Pending != o.proposal()
-		n.Replaced = p.Announcer.Active && (n.Replaced || changed)
-		n.Pending = o.proposal()
-	})
-	ask := l.language.Say(sayAsk, o.message(seen), o.action.command())
-	approval := l.approval(o)
-	how := l.language.Say(sayHowToAnswer, ask, approval.Approve, approval.Decline)
-	r.toAsk = append(r.toAsk, question{o.id, ask})
-	if before.Pending == o.proposal() {
-		r.record(l, o, "awaiting-approval", how)
-	} else {
-		r.tell(l, o, "awaiting-approval", how)
+// Approval says how the owner can answer for an obligation that waits for approval.
+func Approval(f *store.File, o *store.Obligation) owner.Approval {
+	approve := o.ID
+	if o.Notes.Replaced {
+		approve += " --code " + o.Code()
+	}
+	return owner.Approval{
+		ID: o.ID, Name: o.Label(), Action: o.Action.Command(),
+		Approve:      "obligations-check approve " + approve + " " + f.Flag(),
+		Decline:      "obligations-check decline " + o.ID + " " + f.Flag(),
+		NoticePrefix: NoticePrefix(f, o) + string(AwaitingApproval),
 	}
 }
 
-func (p *pass) askNow(ctx context.Context, q question, total *report) error {
+// question asks the person at the terminal to approve an action.
+type question struct{ id, text string }
+
+// propose records that an action waits for approval. The owner is told only the first time.
+func (d *decision) propose(o *store.Obligation, seen condition.Observation) {
+	report := d.tell
+	if o.AwaitsApproval() {
+		report = d.record
+	}
+	replaces := o.Notes.Pending != "" && !o.AwaitsApproval()
+	o.Notes.Replaced = d.Announcer.Active && (o.Notes.Replaced || replaces)
+	o.Notes.Pending = o.Proposal()
+	ask, approval := d.language.Say(sayAsk, d.message(o, seen), o.Action.Command()), Approval(d.file, o)
+	d.toAsk = append(d.toAsk, question{o.ID, ask})
+	report(o, AwaitingApproval, d.language.Say(sayHowToAnswer, ask, approval.Approve, approval.Decline))
+}
+
+func (p *pass) askNow(ctx context.Context, q question, total *Report) error {
 	yes, err := p.Confirm(text.Inert(q.text))
 	if err != nil {
 		return err
 	}
-	total.Events = slices.DeleteFunc(total.Events, func(e event) bool {
-		return e.ID == q.id && e.Project == p.first.Project && e.Outcome == "awaiting-approval"
+	total.Events = slices.DeleteFunc(total.Events, func(e Event) bool {
+		return e.ID == q.id && e.Project == p.first.Project && e.Outcome == AwaitingApproval
 	})
-	one := p.Watcher
-	one.Stores, one.IsGuessed = []Store{p.first.Store}, false
-	return one.answer(ctx, q.id, "", yes, total)
-}
-
-// Answer approves or declines a pending action.
-func (w Watcher) Answer(ctx context.Context, id, code string, yes bool) (cli.Result, error) {
-	var r report
-	err := w.answer(ctx, id, code, yes, &r)
-	result := r.result(false, err)
-	result.Summary = ""
-	if err == nil {
-		result.Summary = strings.Join(result.Details, "\n")
-		result.Details = nil
-	}
-	return result, err
-}
-
-func (w Watcher) answer(ctx context.Context, id, code string, yes bool, total *report) error {
-	l, o, err := w.find(id)
-	switch {
-	case err != nil:
-		return err
-	case o == nil || o.status != active || l.memory.Notes[o.id].Pending == "":
-		return fmt.Errorf("%s has no pending approval", id)
-	case o.err != nil:
-		return o.err
-	case l.memory.Notes[o.id].Pending != o.proposal():
-		return fmt.Errorf("%s has changed since approval was asked for, so nothing was run; `obligations-check check %[1]s` asks again", o.id)
-	case yes && code != o.code() && (code != "" || l.memory.Notes[o.id].Replaced):
-		return fmt.Errorf("%s has changed since it was first asked about, so nothing was run; to run %s, add --code %s", o.id, o.action, o.code())
-	case yes && len(w.Settings.SkillCommand) == 0:
-		return errNoSkillCommand
-	case w.DryRun:
-		total.record(l, o, "awaiting-approval", "Nothing was written or run. The pending action is "+o.action.String()+".")
-		return nil
-	case !yes:
-		return w.dismiss(ctx, l, o.id, total, true)
-	}
-	p := w.observe(ctx, []*ledger{l}, o.id)[0]
-	before := *total
-	if err := p.performAll(ctx, []string{o.id}, true, total); err != nil || total.Fired > before.Fired {
-		return err
-	}
-	if total.Failed > before.Failed {
-		return errors.New("the condition could not be checked again, so nothing was run; the approval is still pending")
-	}
-	return w.dismiss(ctx, l, o.id, total, false)
-}
-
-// dismiss drops a pending approval. A refusal counts as a fire, so that the question is not asked again until the cooldown is over.
-func (w Watcher) dismiss(ctx context.Context, first *ledger, id string, total *report, declined bool) error {
-	var r report
-	err := first.edit(ctx, first.now, false, func(l *ledger) error {
-		o := l.find(id)
-		r = report{}
-		if o == nil || l.memory.Notes[id].Pending == "" {
-			return fmt.Errorf("%s has no pending approval", id)
-		}
-		l.note(id, func(n *notes) { n.Pending, n.Replaced = "", false })
-		if declined {
-			o.setFired(o.firedCount+1, l.now)
-			r.record(l, o, "declined", "Declined. Nothing was run.")
-		} else {
-			why := cmp.Or(whyNotNow(o, l.newest(), l.now), "its condition no longer holds")
-			if o.status != active {
-				why = "it is " + string(o.status)
-			}
-			r.record(l, o, "withdrawn", "Nothing was run: "+why+".")
-		}
-		return nil
-	})
-	total.add(r)
+	one := p.Checker
+	one.Stores, one.IsGuessed = []store.Store{p.first.Store}, false
+	report, err := one.Answer(ctx, AnswerRequest{Which: q.id, Approve: yes})
+	total.add(report)
 	return err
+}
+
+// AnswerRequest approves or declines a pending action.
+type AnswerRequest struct {
+	Which   string `json:"which"`
+	Approve bool   `json:"approve"`
+	// Code is from the latest request for approval. It is needed if the action has changed since the first.
+	Code string `json:"code,omitempty"`
+}
+
+// Answer runs an approved action if its condition still holds, or drops one that is declined.
+func (c Checker) Answer(ctx context.Context, answer AnswerRequest) (report Report, err error) {
+	found, err := c.Find(answer.Which)
+	if err != nil {
+		return report, err
+	}
+	o := found.Entry
+	switch {
+	case o == nil || o.Status != store.Active || o.Notes.Pending == "":
+		return report, fmt.Errorf("%s has no pending approval", answer.Which)
+	case o.Err != nil:
+		return report, o.Err
+	case !o.AwaitsApproval():
+		return report, fmt.Errorf("%s has changed since approval was asked for, so nothing was run; `obligations-check check %[1]s` asks again", o.ID)
+	case answer.Approve && answer.Code != o.Code() && (answer.Code != "" || o.Notes.Replaced):
+		return report, fmt.Errorf("%s has changed since it was first asked about, so nothing was run; to run the skill %s, add --code %s", o.ID, o.Action.Command(), o.Code())
+	case answer.Approve && len(c.Settings.SkillCommand) == 0:
+		return report, ErrNoSkillCommand
+	case c.DryRun:
+		d := decision{file: found.File}
+		d.record(o, AwaitingApproval, "Nothing was written or run. The pending action is the skill "+o.Action.Command()+".")
+		return d.Report, nil
+	}
+	p := &pass{Checker: c, first: found.File}
+	if answer.Approve {
+		p = c.observe(ctx, []*store.File{found.File}, o.ID)[0]
+		if err := p.perform(ctx, o.ID, true, &report); err != nil || report.Fired > 0 {
+			return report, err
+		}
+		if report.Failed > 0 {
+			return report, errors.New("the condition could not be checked again, so nothing was run; the approval is still pending")
+		}
+	}
+	d, err := p.commit(ctx, func(d *decision) error { return d.dismiss(o.ID, !answer.Approve) })
+	report.add(d.Report)
+	return report, err
+}
+
+// dismiss drops a pending approval. A refusal counts as a fire, so that the question is not asked again until the
+// cooldown is over.
+func (d *decision) dismiss(id string, declined bool) error {
+	o := d.file.Find(id)
+	if o == nil || o.Notes.Pending == "" {
+		return fmt.Errorf("%s has no pending approval", id)
+	}
+	o.Notes.Pending, o.Notes.Replaced = "", false
+	if declined {
+		o.SetFired(o.FiredCount+1, d.file.Now)
+		d.record(o, Declined, "Declined. Nothing was run.")
+	} else {
+		d.record(o, Withdrawn, "Nothing was run: "+whyNotRun(o, d.file.Now)+".")
+	}
+	return nil
+}
+
+func whyNotRun(o *store.Obligation, now time.Time) string {
+	switch hold := o.Hold(now); {
+	case o.Status != store.Active:
+		return "it is " + string(o.Status)
+	case hold == store.CoolingDown:
+		return "cooling down"
+	case hold == store.Superseded:
+		return "superseded by " + o.Newer.ID
+	case hold == store.NotBegun:
+		return "not yet begun"
+	case hold == store.BetweenSlots:
+		return "waiting for its next slot"
+	}
+	return "its condition no longer holds"
 }

@@ -1,12 +1,11 @@
 package obligation
 
 import (
-	"strings"
 	"time"
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/language"
-	"keeptime/internal/obligation/predicate"
+	"keeptime/internal/obligation/store"
 )
 
 // lastCheckRetries is how long a last check that fails is tried again.
@@ -14,115 +13,86 @@ const lastCheckRetries = text.Day
 
 // owesLastCheck reports whether a watch that is past its expiry date may have something left to tell: what it waited
 // for may have happened since the check before.
-func owesLastCheck(l *ledger, o *obligation, newest map[string]*obligation) bool {
-	newer := newest[o.dedupKey]
+func owesLastCheck(o *store.Obligation, now time.Time) bool {
 	switch {
-	case !o.condition.hasQuery(), o.exhausted(), !o.endsBefore(l.now), o.endsBefore(o.condition.begins()):
+	case !o.Condition.HasQuery(), o.Exhausted(), !o.EndsBefore(now), o.EndsBefore(o.Condition.Begins()):
 		return false
-	case newer != nil && newer != o, l.memory.Notes[o.id].Pending != "":
+	case o.Newer != nil, o.Notes.Pending != "":
 		return false
-	case o.firedCount == 0, o.condition.looksForChanges():
+	case o.FiredCount == 0, o.Condition.LooksForChanges():
 		return true
 	}
-	return o.repeat == nil && !o.endsBefore(o.cooldownEnd())
+	return o.Repeat == nil && !o.EndsBefore(o.CooldownEnd())
 }
 
 // expire closes an obligation that is over, after the last check that it may be owed. That check can send the message,
 // but runs no skill, since the expiry is the end of the owner's permission.
-func (p *pass) expire(l *ledger, o *obligation, newest map[string]*obligation, r *report) {
-	if !owesLastCheck(l, o, newest) {
-		closeAs(l, o, expired, "", r)
-		return
-	}
-	seen, observed := p.seen[o.condition.key()]
-	if !observed { // it was written after the queries ran
-		return
-	}
-	p.noteResult(l, o, seen)
-	why := ""
-	switch {
-	case seen.err != nil && mayRetryLastCheck(l, o):
-		p.cannotCheck(l, o, seen.err, r)
-		return
-	case seen.err != nil && !l.memory.Notes[o.id].Evaluated: // closeAs says that it has never worked
-	case seen.err != nil:
-		_, reason := explain(l.language, seen.err)
-		why = l.language.Say(sayLastCheckFailed, reason)
-	case seen.holds && o.onlyTells():
-		p.noteChecked(l, o, seen, r)
-		p.fire(l, o, seen, r)
-	default:
-		p.noteChecked(l, o, seen, r)
-		if seen.holds {
-			why = l.language.Say(sayTooLateToRun, o.action.command())
+func (d *decision) expire(o *store.Obligation) {
+	var why language.Text
+	if owesLastCheck(o, d.file.Now) {
+		seen, observed := d.seen[o.Condition.Key()]
+		if !observed { // it was written after the queries ran
+			return
+		}
+		d.noteResult(o, seen)
+		switch {
+		case seen.Err != nil && !o.Notes.Evaluated: // close says that it has never worked
+		case seen.Err != nil && mayRetryLastCheck(o, d.file.Now):
+			d.cannotCheck(o, seen.Err)
+			return
+		case seen.Err != nil:
+			why = sayLastCheckFailed.With(causeOf(seen.Err).words)
+		case seen.Holds && o.OnlyTells():
+			d.fire(o, seen)
+		case seen.Holds:
+			why = sayTooLateToRun.With(o.Action.Command())
 		}
 	}
-	if o.status == active {
-		closeAs(l, o, expired, why, r)
+	if o.Status == store.Active {
+		d.close(o, store.Expired, why)
 	}
 }
 
 // mayRetryLastCheck is true for a day after the expiry, or after the failures began if that is later, as it is when a
-// laptop wakes with no network. A watch that has never worked is not waited for.
-func mayRetryLastCheck(l *ledger, o *obligation) bool {
-	n := l.memory.Notes[o.id]
-	var failingSince time.Time
-	if n.Result.Outcome == failed {
-		failingSince = n.Result.Since
+// laptop wakes with no network.
+func mayRetryLastCheck(o *store.Obligation, now time.Time) bool {
+	since := o.Expiry.Date
+	if o.Notes.Result.Outcome == store.Failed {
+		since = store.Later(since, o.Notes.Result.Since)
 	}
-	return n.Evaluated && l.now.Sub(later(o.expiry.date, failingSince)) < lastCheckRetries
+	return now.Sub(since) < lastCheckRetries
 }
 
-// onlyTells reports whether a fire sends the message, and runs nothing.
-func (o *obligation) onlyTells() bool {
-	return o.action.kind == notify || o.action.kind == invokeSkill && o.gate == gateNotify
-}
-
-// ownTextNote quotes the owner's words in the notice of a watch's end. It is "" if they gave none.
-func (o *obligation) ownTextNote(l language.Language) string {
-	own, _ := o.splitMessage()
-	own = text.OneLine(predicate.Elide(strings.NewReplacer(aboutPlaceholder, "", foundPlaceholder, "").Replace(own)))
-	if own == "" || own == o.name || !o.condition.hasQuery() {
-		return ""
-	}
-	return l.Say(sayOwnText, own)
-}
-
-// closeAs gives an obligation a closed status, and reports it. The owner is told of an end that they would otherwise
+// close gives an obligation a closed status, and reports it. The owner is told of an end that they would otherwise
 // take for silence: that of an obligation that never fired, of a watch whose last check went wrong, or of a reminder or
 // a watch for changes that was firing without a limit.
-func closeAs(l *ledger, o *obligation, s status, why string, r *report) {
-	o.setStatus(s)
-	message := l.language.Say(sayClosed[s], o.name)
-	if l.isSent(o) && o.exhausted() {
-		message = l.language.Say(saySent, o.name)
+func (d *decision) close(o *store.Obligation, status store.Status, why language.Text) {
+	o.SetStatus(status)
+	l, expired := d.language, status == store.Expired
+	message := l.Say(sayResolved, o.Name)
+	if o.IsSent() && o.Exhausted() {
+		message = l.Say(saySent, o.Name)
+	} else if expired {
+		message = l.Say(sayExpired, o.Name)
 	}
-	if why != "" {
-		message += ": " + translateEnding(l.language, why)
+	if !why.IsZero() {
+		message += ": " + why.In(l)
 	}
 	message += "."
-	n := l.memory.Notes[o.id]
-	newer := l.newest()[o.dedupKey]
-	superseded := newer != nil && newer != o
-	neverFired := o.firedCount == 0 && !o.exhausted()
-	ownText := o.ownTextNote(l.language)
-	say := r.record
+	neverFired := o.FiredCount == 0 && !o.Exhausted()
+	report := d.record
 	switch {
-	case s == expired && n.Pending != "":
-		r.warn("%s", l.language.Say(sayExpiredWaiting, o.id, o.name)+ownText)
-	case s == expired && neverFired && !n.Evaluated && n.FailedAt.IsZero():
-		r.warn("%s", l.language.Say(sayExpiredUnchecked, o.id, o.name)+ownText)
-	case superseded:
+	case expired && o.Notes.Pending != "":
+		d.warn(l.Say(sayExpiredWaiting, o.ID, o.Name) + ownTextNote(o, l))
+	case expired && neverFired && !o.Notes.Evaluated && o.Notes.FailedAt.IsZero():
+		d.warn(l.Say(sayExpiredUnchecked, o.ID, o.Name) + ownTextNote(o, l))
+	case o.Newer != nil:
 	case neverFired:
-		say = r.tell
-		message += l.language.Say(sayNeverFired)
-	case o.isReminder() && o.repeat == nil && o.maxFires == nil:
-		say = r.tell
-		message += l.language.Say(sayNoMore)
-	case s == expired && (why != "" || o.condition.looksForChanges() && o.maxFires == nil):
-		say = r.tell
+		report, message = d.tell, message+l.Say(sayNeverFired)
+	case o.IsReminder() && o.Repeat == nil && o.MaxFires == nil:
+		report, message = d.tell, message+l.Say(sayNoMore)
+	case expired && (!why.IsZero() || o.Condition.LooksForChanges() && o.MaxFires == nil):
+		report = d.tell
 	}
-	say(l, o, string(s), message+ownText)
+	report(o, Outcome(status), message+ownTextNote(o, l))
 }
-
-var saySent = language.NewPhrase("%s was sent", "%s отправлено")

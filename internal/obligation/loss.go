@@ -4,111 +4,90 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/obligation/store"
 )
 
-const someLost = "Obligations are missing."
-
-// roster lists the paths of the stores that had an active obligation when they were last seen. Without it, a store
-// that has been emptied or deleted would look like one that was never used.
-type roster struct {
+// storesInUse lists the stores that had an active obligation when they were last seen. Without it, a store that has
+// been emptied or deleted would look like one that was never used.
+type storesInUse struct {
 	Paths []string `json:"stores,omitempty"`
 }
 
-// roster is kept in the workspace, where it outlives the store's folder. With no workspace it lies beside the store.
-func (w Watcher) roster(store Store) safefile.Store[roster] {
-	if w.hasWorkspace() {
-		return w.workspaceRoster()
+// inUse is kept in the workspace, where it outlives the store's folder. With no workspace it lies beside the store.
+func (c Checker) inUse(s store.Store) safefile.Store[storesInUse] {
+	if c.HasWorkspace() {
+		return c.inUseByWorkspace()
 	}
-	return safefile.Store[roster]{Path: store.beside(".held.json")}
+	return safefile.Store[storesInUse]{Path: s.Beside(".held.json")}
 }
 
-func (w Watcher) hasWorkspace() bool {
-	return w.Config.Dir != "" && safefile.Exists(w.Config.Dir.ConfigFile())
+func (c Checker) inUseByWorkspace() safefile.Store[storesInUse] {
+	return safefile.Store[storesInUse]{Path: c.Config.Dir.State("obligation-stores.json")}
 }
 
-func (w Watcher) workspaceRoster() safefile.Store[roster] {
-	return safefile.Store[roster]{Path: w.Config.Dir.State("obligation-stores.json")}
-}
-
-// trackAll tracks the stores that were read, and the projects' stores that --all-projects no longer finds.
-func (w Watcher) trackAll(ctx context.Context, ledgers []*ledger, r *report) {
-	for _, l := range ledgers {
-		hasActive := len(l.open()) > 0
-		// By hand, a command that changes nothing writes nothing, so it puts no store on the roster.
-		if hasActive && !w.Announcer.Active && !l.changed() {
-			continue
+// TrackAll tracks the stores that were read and, with AllProjects, the projects' stores that are gone.
+func (c Checker) TrackAll(ctx context.Context, files []*store.File, r *Report) {
+	for _, f := range files {
+		// By hand, a command that changes nothing writes nothing, so it notes no store as being in use.
+		if hasActive := len(f.Active()) > 0; !hasActive || c.Announcer.Active || f.Changed() {
+			c.Track(ctx, f.Store, hasActive, r)
 		}
-		w.track(ctx, l.Store, hasActive, r)
 	}
-	if !w.AllProjects || !w.hasWorkspace() {
+	if !c.AllProjects || !c.HasWorkspace() {
 		return
 	}
-	known, err := w.workspaceRoster().Load()
-	if err != nil {
-		w.cannotTrack(r, err)
-	}
-	tasks, err := tasksFolder()
-	if err != nil {
-		w.cannotTrack(r, err)
-	}
+	known, err := c.inUseByWorkspace().Load()
+	c.warnUntracked(r, err)
 	for _, path := range known.Paths {
-		// The path is under another home folder if the workspace has come from another machine.
-		project := filepath.Base(filepath.Dir(path))
-		isProjects := strings.HasSuffix(path, projectStore(tasksInHome, project).Path)
-		if isProjects && !safefile.Exists(projectStore(tasks, project).Path) {
-			w.track(ctx, Store{Path: path, Project: project}, false, r)
+		if store.IsGoneProject(path) {
+			c.Track(ctx, store.Store{Path: path, Project: filepath.Base(filepath.Dir(path))}, false, r)
 		}
 	}
 }
 
-// track brings the roster in line with a store, and warns once if the store has lost its obligations. It writes
-// nothing if the roster agrees with hasActive, which is what the caller takes to be true of the store.
-func (w Watcher) track(ctx context.Context, store Store, hasActive bool, r *report) {
-	known, err := w.roster(store).Load()
+// Track notes whether a store is in use, and warns once if it has lost its obligations. It writes nothing if the note
+// agrees with hasActive, which is what the caller takes to be true of the store.
+func (c Checker) Track(ctx context.Context, s store.Store, hasActive bool, r *Report) {
+	known, err := c.inUse(s).Load()
 	switch {
-	case err != nil || slices.Contains(known.Paths, store.Path) == hasActive:
-	case w.DryRun:
-		err = w.updateRoster(ctx, &known, store, r)
+	case err != nil || slices.Contains(known.Paths, s.Path) == hasActive:
+	case c.DryRun:
+		err = c.updateInUse(ctx, &known, s, r)
 	default:
-		err = w.roster(store).Update(ctx, func(known *roster) error { return w.updateRoster(ctx, known, store, r) })
+		err = c.inUse(s).Update(ctx, func(known *storesInUse) error { return c.updateInUse(ctx, known, s, r) })
 	}
-	if err != nil {
-		w.cannotTrack(r, err)
-	}
+	c.warnUntracked(r, err)
 }
 
-// updateRoster reads the store again, because another command may have added to it since the caller looked.
-func (w Watcher) updateRoster(ctx context.Context, known *roster, store Store, r *report) error {
-	l, err := w.read(store)
+// updateInUse reads the store again, because another command may have added to it since the caller looked.
+func (c Checker) updateInUse(ctx context.Context, known *storesInUse, s store.Store, r *Report) error {
+	f, err := s.Read(c.View(s))
 	if err != nil {
 		return err
 	}
-	listed := slices.Contains(known.Paths, store.Path)
-	if len(l.open()) > 0 {
-		if !listed {
-			known.Paths = append(known.Paths, store.Path)
-		}
-		return nil
+	wasInUse := slices.Contains(known.Paths, s.Path)
+	known.Paths = slices.DeleteFunc(known.Paths, func(path string) bool { return path == s.Path })
+	if len(f.Active()) > 0 {
+		known.Paths = append(known.Paths, s.Path)
 	}
-	known.Paths = slices.DeleteFunc(known.Paths, func(path string) bool { return path == store.Path })
-	if !listed || len(l.entries)+len(l.others)+len(l.archived) > 0 {
+	if !wasInUse || len(f.Entries)+len(f.Others)+len(f.Archived) > 0 {
 		return nil
 	}
 	phrase := sayStoreGone
-	if safefile.Exists(store.Path) {
+	if safefile.Exists(s.Path) {
 		phrase = sayStoreEmpty
 	}
-	loss := report{lost: true}
-	loss.warnIn(w.Announcer.Language(), phrase, store.Path)
-	r.add(loss)
-	return w.announce(ctx, loss)
+	r.Lost = true
+	r.warn(c.Announcer.Language().Say(phrase, s.Path))
+	return c.Announcer.Warn(ctx, r.Warnings[len(r.Warnings)-1])
 }
 
-// cannotTrack warns of a roster that cannot be kept, once for all the stores that share it.
-func (w Watcher) cannotTrack(r *report, err error) {
-	r.warnIn(w.Announcer.Language(), sayCannotTrack, err)
-	r.warnings = slices.Compact(r.warnings)
+// warnUntracked warns of a list that cannot be kept, once for all the stores that share it.
+func (c Checker) warnUntracked(r *Report, err error) {
+	if err != nil {
+		r.warn(c.Announcer.Language().Say(sayCannotTrack, err))
+		r.Warnings = slices.Compact(r.Warnings)
+	}
 }

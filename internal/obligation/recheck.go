@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
-	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/delivery"
-	"keeptime/internal/obligation/gh"
+	"keeptime/internal/obligation/condition"
+	"keeptime/internal/obligation/store"
+	"keeptime/internal/obligation/watch"
 	"keeptime/internal/owner"
 	"keeptime/internal/workspace"
 )
@@ -18,53 +17,38 @@ import (
 // recheckTimeout bounds how long the morning's messages wait for GitHub or Jira.
 const recheckTimeout = 20 * time.Second
 
-// isNudge reports whether a fire asks the owner to deal with something that may go away. The other fires are plain
-// reminders, or news, which stays true whatever happens next.
-func isNudge(o *obligation, seen observation) bool {
-	once := o.maxFires != nil && *o.maxFires == 1
-	isNews := once || o.condition.looksForChanges() || seen.ended != "" || o.createdBy == "handoff"
-	return o.condition.hasQuery() && !isNews
-}
-
-// noteCause says what the notice that was just told is about, if it is a nudge. The notice carries the whole
-// condition and its wording, because by the morning its entry may have been closed and archived.
-func (r *report) noteCause(o *obligation, seen observation, now time.Time) {
-	if !isNudge(o, seen) {
-		return
+// nudgeCause says what a fire is about, if it is a nudge: one that asks the owner to deal with something that may go
+// away. The other fires are plain reminders, or news, which stays true whatever happens next. The cause holds the whole
+// condition and its wording, because by the morning the entry may have been closed and archived.
+func (d *decision) nudgeCause(o *store.Obligation, seen condition.Observation) *delivery.Cause {
+	once := o.MaxFires != nil && *o.MaxFires == 1
+	if !o.Condition.HasQuery() || once || o.Condition.LooksForChanges() || seen.HasEnded() || o.CreatedBy == watch.HandoffCreator {
+		return nil
 	}
-	wording := event{ID: o.id, Message: o.wording() + o.timingNote(now)}.String()
-	if written, err := yamlfile.Marshal(o.condition.node(gh.Checkout{})); err == nil { // with no cause, it is always sent
-		r.notices[len(r.notices)-1].Cause = &delivery.Cause{Job: os.Getenv(workspace.EnvJob), Condition: written, Wording: wording}
+	written, err := store.MarshalCondition(o.Watch.Reword(o.Condition, d.language))
+	if err != nil {
+		return nil // with no cause, it is always sent
 	}
+	message, _ := wording(o, d.language)
+	event := Event{ID: o.ID, Message: message + timingNote(o, d.file.Now, d.language)}
+	return &delivery.Cause{Job: os.Getenv(workspace.EnvJob), Condition: written, Wording: event.String()}
 }
 
 // Reword asks GitHub or Jira again about a nudge that has waited, and returns what it should say now. That is "" if
 // its condition no longer holds, and the old text if a query fails. It changes nothing.
-func (w Watcher) Reword(ctx context.Context, cause delivery.Cause, old string) string {
-	file, err := yamlfile.Parse("a waiting nudge", []byte(cause.Condition))
+func (c Checker) Reword(ctx context.Context, cause delivery.Cause, old string) string {
+	asked, err := store.ParseCondition(cause.Condition, c.Now())
 	if err != nil {
-		return old
-	}
-	written := file.Root()
-	o := &obligation{condition: reader{now: w.now(), repeats: true}.condition(written, gh.Checkout{}), action: action{message: cause.Wording}}
-	if written.Err() != nil {
 		return old
 	}
 	ctx, cancel := context.WithTimeout(ctx, recheckTimeout)
 	defer cancel()
-	observer := w.newObserver([]*obligation{o})
-	observer.language = owner.Language(w.Config.Dir)
-	seen := observer.observe(ctx, o.condition, w.now())
-	switch {
-	case seen.hasFailure():
+	nudge := &store.Obligation{Condition: asked, Action: store.Action{Message: cause.Wording}}
+	switch seen := c.Observer(nudge).Observe(ctx, c.Now(), asked)[0]; {
+	case seen.HasFailure():
 		return old
-	case !seen.holds:
-		return ""
+	case seen.Holds:
+		return cmp.Or(seen.Fill(cause.Wording, asked, owner.Language(c.Config.Dir)), old)
 	}
-	return cmp.Or(strings.TrimSpace(seen.fill(cause.Wording, o.condition, observer.language)), old)
-}
-
-// hasFailure reports whether any query failed, even one whose error another part's news hides.
-func (seen observation) hasFailure() bool {
-	return seen.err != nil || slices.ContainsFunc(seen.parts, observation.hasFailure)
+	return ""
 }

@@ -21,16 +21,16 @@ func rewordNudge(ctx context.Context, dir workspace.Dir, now clock.Clock, cause 
 	if err != nil {
 		return old
 	}
-	watcher := obligation.Watcher{Config: settings.Config, Settings: settings.Obligations, Clock: now}
+	checker := obligation.Checker{Config: settings.Config, Settings: settings.Obligations, Clock: now}
 	for _, job := range settings.Jobs {
 		if job.Key == cause.Job {
-			watcher.Env, err = environmentOf(settings.Config, job)
+			checker.Env, err = environmentOf(settings.Config, job)
 		}
 	}
 	if err != nil {
 		return old
 	}
-	return watcher.Reword(ctx, cause, old)
+	return checker.Reword(ctx, cause, old)
 }
 
 // environmentOf lays a job's variables over those of this process. Of several with one name, the last counts.

@@ -12,18 +12,18 @@ import (
 // checks of one name, and either can fail. But GitHub also lists a failed attempt beside its re-run. Only such an
 // attempt is left out, and it is known by being in the same workflow run, whose number is in the check's link.
 
-const workflowRunPattern = `/actions/runs/([0-9]+)`
+// Predicates on a pull request's checks.
+const (
+	ChecksFailing  = "statusCheckRollup.conclusion in (" + failedConclusions + ")"
+	ChecksFinished = "statusCheckRollup.conclusion not in (" + openConclusions + ")"
+	ChecksPassing  = "statusCheckRollup.conclusion not in (" + failedConclusions + ", 'CANCELLED', 'ACTION_REQUIRED', 'STALE', " + openConclusions + ")"
 
-var workflowRun = text.Pattern(workflowRunPattern)
+	failedConclusions = "'FAILURE', 'ERROR', 'TIMED_OUT', 'STARTUP_FAILURE'"
+	// A check that is still running has no conclusion, and neither has a pull request with no checks.
+	openConclusions = "'', 'PENDING', 'EXPECTED'"
+)
 
-// jqChecks is what correctChecks leaves out, in jq.
-const jqChecks = `
-	def slot: if (.context // "") != "" then [.context]
-		else .name as $name | first((.detailsUrl // "" | match("` + workflowRunPattern + `") | [.captures[0].string, $name]), null) end;
-	def start: if (.startedAt // "") > "1" then .startedAt elif (.status // "COMPLETED") != "COMPLETED" then "9999" else "" end;
-	def replaces($old): slot != null and slot == ($old | slot) and start > ($old | start)
-		and ($old.status // "COMPLETED") == "COMPLETED" and start >= ($old.completedAt // "");
-	(.. | objects | .statusCheckRollup | arrays) |= (. as $all | map(select(. as $old | $all | any(replaces($old)) | not))) | `
+var workflowRun = text.Pattern(`/actions/runs/([0-9]+)`)
 
 // correctChecks leaves out the attempts that have been replaced, and gives the others the same fields.
 func correctChecks(pull predicate.Row) {
@@ -31,15 +31,15 @@ func correctChecks(pull predicate.Row) {
 		return
 	}
 	all := predicate.FromJSON(pull["statusCheckRollup"]).Rows
-	attempts := map[slot][]predicate.Row{}
+	attempts := map[checkID][]predicate.Row{}
 	for _, check := range all {
-		if at := slotOf(check); at != (slot{}) {
-			attempts[at] = append(attempts[at], check)
+		if id := identify(check); id != (checkID{}) {
+			attempts[id] = append(attempts[id], check)
 		}
 	}
 	current := []any{}
 	for _, check := range all {
-		if !slices.ContainsFunc(attempts[slotOf(check)], func(other predicate.Row) bool { return follows(other, check) }) {
+		if !slices.ContainsFunc(attempts[identify(check)], func(other predicate.Row) bool { return follows(other, check) }) {
 			alignCheck(check)
 			current = append(current, map[string]any(check))
 		}
@@ -47,15 +47,15 @@ func correctChecks(pull predicate.Row) {
 	pull["statusCheckRollup"] = current
 }
 
-// slot is what the attempts at one check have in common: a job of one workflow run, or the context of a commit status.
-type slot struct{ run, job, context string }
+// checkID is what the attempts at one check have in common: a job of one workflow run, or the context of a commit status.
+type checkID struct{ run, job, context string }
 
-// slotOf returns the zero slot for a check whose other attempts cannot be recognised.
-func slotOf(check predicate.Row) slot {
+// identify returns the zero value for a check whose other attempts cannot be recognised.
+func identify(check predicate.Row) checkID {
 	if run := workflowRun().FindStringSubmatch(check.Text("detailsUrl")); run != nil {
-		return slot{run: run[1], job: check.Text("name")}
+		return checkID{run: run[1], job: check.Text("name")}
 	}
-	return slot{context: check.Text("context")}
+	return checkID{context: check.Text("context")}
 }
 
 // follows reports whether a check began after another was over. Two jobs of one name that ran side by side both count.

@@ -2,8 +2,10 @@ package gh
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"strings"
@@ -11,8 +13,45 @@ import (
 	"keeptime/internal/obligation/predicate"
 )
 
-// decode turns gh's output into rows. With --paginate the output is several JSON values, one for each page.
-func (q Query) decode(out []byte) (predicate.Result, error) {
+const notJSON = "gh's answer is cut off, or is not JSON: %w"
+
+// isCorrected reports whether gh answers in its own JSON form, whose reviews and checks Keeptime corrects.
+func (q Query) isCorrected() bool {
+	return q.command() != "api" && q.has("--json") && !q.has("-t", "--template")
+}
+
+// decode turns gh's output into rows. It corrects the pull requests, removes the fields that were added for that, and
+// then applies the filter, if there is one.
+func (q Query) decode(ctx context.Context, out []byte, added []string, filter string) (predicate.Result, error) {
+	if !q.isCorrected() {
+		return q.decodePages(out)
+	}
+	var answer any
+	if err := json.Unmarshal(out, &answer); err != nil {
+		return predicate.Result{}, fmt.Errorf(notJSON, err)
+	}
+	result := predicate.FromJSON(answer)
+	for _, row := range result.Rows {
+		for _, pull := range q.pullRequestsIn(row) {
+			correctReviews(pull)
+			correctChecks(pull)
+			for _, field := range added {
+				delete(pull, field)
+			}
+		}
+	}
+	if filter == "" {
+		return result, nil
+	}
+	out, err := applyFilter(ctx, filter, answer)
+	if err != nil {
+		return predicate.Result{}, err
+	}
+	return q.decodePages(out)
+}
+
+// decodePages reads any number of JSON values, as --paginate and --jq print them, or else lines of text.
+func (q Query) decodePages(out []byte) (predicate.Result, error) {
 	if q.command() != "api" && !q.has("--json") {
 		return q.decodeTable(string(out)), nil
 	}
@@ -26,7 +65,7 @@ func (q Query) decode(out []byte) (predicate.Result, error) {
 		case err != nil && filtered: // jq prints text without its quotes
 			return q.decodeTable(string(out)), nil
 		case err != nil:
-			return all, err
+			return all, fmt.Errorf(notJSON, err)
 		}
 		result := predicate.FromJSON(page)
 		all.Rows = append(all.Rows, result.Rows...)

@@ -1,34 +1,54 @@
 package gh
 
-import "slices"
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
 
-// withCorrectedFilter makes the query's --jq, if it has one, work on corrected reviews and checks. gh applies it before
-// Keeptime sees the answer, so the corrections go in front of it, written in jq. added are the fields that the filter
-// does not expect.
-func (q Query) withCorrectedFilter(added []string) Query {
-	var corrections string
-	if q.asksForVerdicts() {
-		corrections += jqReviews
+	"github.com/itchyny/gojq"
+)
+
+// cutFilter takes --jq out of a query whose answer is corrected, because the filter has to see the corrections.
+func (q Query) cutFilter() (rest Query, filter string) {
+	i := slices.IndexFunc(q, func(word string) bool { return Query{word}.has("-q", "--jq") })
+	if i < 0 || !q.isCorrected() {
+		return q, ""
 	}
-	for _, field := range added {
-		corrections += "del(.. | objects | ." + field + ") | "
+	end := i + 1
+	if _, _, attached := cutFlag(q[i]); !attached && end < len(q) {
+		end++
 	}
-	if q.Returns("statusCheckRollup") {
-		corrections += jqChecks
+	return slices.Concat(q[:i], q[end:]), q.value("-q", "--jq")
+}
+
+// applyFilter prints what gh would print for --jq. It uses the library that gh itself uses.
+func applyFilter(ctx context.Context, filter string, answer any) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	program, err := gojq.Parse(filter)
+	if err != nil {
+		return nil, fmt.Errorf("--jq: %w", err)
 	}
-	for i, word := range q {
-		name, filter, attached := cutFlag(word)
-		if name != "-q" && name != "--jq" {
-			continue
+	var out []byte
+	for values := program.RunWithContext(ctx, answer); len(out) <= maxFiltered; out = append(out, '\n') {
+		value, more := values.Next()
+		if !more {
+			return out, nil
 		}
-		end := i + 1
-		if !attached && end < len(q) {
-			filter = q[end]
-			end++
-		}
-		if corrections != "" && filter != "" {
-			return slices.Concat(q[:i], Query{"--jq", corrections + filter}, q[end:])
+		switch value := value.(type) {
+		case error:
+			return nil, fmt.Errorf("--jq: %w", value)
+		case nil:
+		case string:
+			out = append(out, value...)
+		default:
+			encoded, err := json.Marshal(value)
+			if err != nil {
+				return nil, fmt.Errorf("--jq: %w", err)
+			}
+			out = append(out, encoded...)
 		}
 	}
-	return q
+	return nil, errCutOff
 }

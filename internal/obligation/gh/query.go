@@ -125,25 +125,22 @@ func (q Query) WatchesPullRequest() bool {
 // isFiltered is true if gh reshapes the answer before it prints it.
 func (q Query) isFiltered() bool { return q.has("-q", "--jq", "-t", "--template") }
 
-// WithField asks for one more field, and says whether it had to.
-func (q Query) WithField(field string) (_ Query, added bool) {
-	for i, word := range q {
-		name, fields, attached := cutFlag(word)
-		if name != "--json" || !attached && i+1 == len(q) {
-			continue
-		}
-		if !attached {
-			i++
-			fields = q[i]
-		}
-		if slices.Contains(strings.Split(fields, ","), field) {
-			break
-		}
-		q = slices.Clone(q)
-		q[i] += "," + field
-		return q, true
+// WithFields also asks for those of the fields that the query lacks.
+func (q Query) WithFields(fields ...string) Query {
+	i := slices.IndexFunc(q, func(word string) bool { return Query{word}.has("--json") })
+	if i >= 0 && q[i] == "--json" {
+		i++
 	}
-	return q, false
+	if i < 0 || i == len(q) {
+		return q
+	}
+	q = slices.Clone(q)
+	for _, field := range fields {
+		if !q.Returns(field) {
+			q[i] += "," + field
+		}
+	}
+	return q
 }
 
 // value returns the value of a flag that has one of these names, or "".

@@ -10,31 +10,13 @@ import (
 // still stands. So latestReviews is worked out again from all the reviews. And GitHub gives a reviewDecision only in a
 // repository that requires reviews. Where it does, its word stands, since one approval may not be enough there.
 
-// jqReviews is correctReviews in jq.
-const jqReviews = `(.. | objects | select(has("latestReviews"))) |= (
-	.latestReviews = reduce ((.reviews // [])[], (.latestReviews // [])[] | select(.state != "PENDING")) as $review ([];
-		($review.author.login // "") as $login | (map(.author.login) | index($login)) as $place
-		| if $login == "" or $place == null then . + [$review]
-		elif $review.state != "COMMENTED" or .[$place].state == "COMMENTED" then .[$place] = $review else . end)
-	| [.latestReviews[].state] as $states
-	| if .reviewDecision == "" then .reviewDecision = (first(("CHANGES_REQUESTED", "APPROVED") | select(IN($states[]))) // "") else . end) | `
-
-func (q Query) asksForVerdicts() bool {
-	return (q.Returns("reviewDecision") || q.Returns("latestReviews")) && !q.has("-t", "--template")
-}
-
 // withReviewFields asks for what correctReviews needs, and returns the fields that it had to add.
 func (q Query) withReviewFields() (_ Query, added []string) {
-	if !q.asksForVerdicts() {
+	if !q.isCorrected() || !q.Returns("reviewDecision") && !q.Returns("latestReviews") {
 		return q, nil
 	}
-	for _, field := range []string{"reviews", "latestReviews"} {
-		if !q.Returns(field) {
-			q, _ = q.WithField(field)
-			added = append(added, field)
-		}
-	}
-	return q, added
+	added = slices.DeleteFunc([]string{"reviews", "latestReviews"}, q.Returns)
+	return q.WithFields(added...), added
 }
 
 // correctReviews makes latestReviews hold each reviewer's last verdict, or their last comment if they gave none, and

@@ -3,7 +3,6 @@ package gh
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -23,7 +22,11 @@ const (
 	maxRows = 1000
 	// apiPageSize is how much of a list the REST API gives unless it is asked for more.
 	apiPageSize = 30
+	// maxFiltered is the most bytes that --jq may print.
+	maxFiltered = 16 << 20
 )
+
+var errCutOff = errors.New("gh's answer was cut off at the limit; narrow the query, or give it --limit")
 
 // noChecks is how `pr checks` fails on a pull request that has none. Its exit code is that of any other failure.
 var noChecks = text.Pattern(`(?m)^no (required )?checks reported on `)
@@ -31,23 +34,12 @@ var noChecks = text.Pattern(`(?m)^no (required )?checks reported on `)
 // Run asks GitHub. The checkout says where, and may be empty. Each pull request in the answer is corrected as
 // reviews.go and checks.go describe.
 func (q Query) Run(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
-	q, added := q.withReviewFields()
-	q = q.withCorrectedFilter(added)
 	result, err := q.fetch(ctx, at, env)
 	if err == nil && len(result.Rows) == apiPageSize && q.leavesPagingToGitHub() {
 		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at, env)
 	}
 	if err != nil {
 		return predicate.Result{}, err
-	}
-	for _, row := range result.Rows {
-		for _, pull := range q.pullRequestsIn(row) {
-			correctReviews(pull)
-			correctChecks(pull)
-			for _, field := range added {
-				delete(pull, field)
-			}
-		}
 	}
 	return q.countMatches(result)
 }
@@ -60,7 +52,9 @@ func (q Query) leavesPagingToGitHub() bool {
 
 // fetch runs gh once.
 func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
-	argv := slices.Concat([]string{"gh"}, q)
+	asked, added := q.withReviewFields()
+	asked, filter := asked.cutFilter()
+	argv := slices.Concat([]string{"gh"}, asked)
 	isList := strings.HasSuffix(q.command(), " list") || q.command() == "search"
 	capped := isList && !q.has("-L", "--limit") && !slices.Contains(q, "--")
 	if capped {
@@ -86,12 +80,12 @@ func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.
 	if err != nil {
 		return predicate.Result{}, failure(out, err)
 	}
-	result, err := q.decode(out.Stdout)
-	switch {
-	case out.Cut:
-		return predicate.Result{}, errors.New("gh's answer was cut off at the limit; narrow the query, or give it --limit")
-	case err != nil:
-		return predicate.Result{}, fmt.Errorf("gh's answer is cut off, or is not JSON: %w", err)
+	if out.Cut {
+		return predicate.Result{}, errCutOff
+	}
+	result, err := q.decode(ctx, out.Stdout, added, filter)
+	if err != nil {
+		return predicate.Result{}, err
 	}
 	result.Cut = capped && result.Count >= maxRows
 	result.History = q.command() == "run list"

@@ -102,7 +102,7 @@ func resultOf(issues []predicate.Row) predicate.Result {
 		}
 		status, _ := issue["status"].(map[string]any)
 		if original, ok := status["untranslatedName"].(string); ok && original != "" {
-			status["name"] = predicate.Translated{Name: cmp.Or(issue.Text("status"), original), Original: original}
+			status["name"] = predicate.Aliased{Name: cmp.Or(issue.Text("status"), original), Alias: original}
 		}
 	}
 	return predicate.Result{Rows: issues, Count: len(issues)}

@@ -56,7 +56,7 @@ func compare(operator string, left, right any) (bool, error) {
 	return operator == "<=" || operator == ">=", nil
 }
 
-func anyOf(items []any, test func(any) (bool, error)) (bool, error) {
+func anyOf[T any](items []T, test func(T) (bool, error)) (bool, error) {
 	for _, item := range items {
 		if holds, err := test(item); holds || err != nil {
 			return holds, err

@@ -20,19 +20,15 @@ type test struct {
 // operand gives one side of a comparison, as a decoded JSON value.
 type operand func(scope) any
 
-// term is either a comparison or one of the signs that join comparisons: && || ! ( ).
-type term struct {
-	sign       string
-	comparison test
-}
+var errUnbalanced = errors.New("its brackets, AND and OR do not fit together")
 
-// parser turns tokens into terms, and notes in the predicate which fields and texts they use.
+// parser turns tokens into a test, and notes in the predicate which fields and texts they use. NOT binds tightest,
+// then AND, then OR.
 type parser struct {
 	tokens    []token
 	predicate *Predicate
 }
 
-// parse reads the comparisons first and joins them afterwards, because an error in a comparison is the more exact one.
 func parse(source string) (*Predicate, error) {
 	if len(source) > maxLength {
 		return nil, fmt.Errorf("it is longer than the limit of %d bytes", maxLength)
@@ -42,15 +38,14 @@ func parse(source string) (*Predicate, error) {
 		return nil, err
 	}
 	p := parser{tokens: tokens, predicate: &Predicate{Source: source}}
-	terms, err := p.terms()
-	if err != nil {
-		return nil, err
+	p.predicate.test, err = p.or()
+	if err != nil || len(p.tokens) == 0 {
+		return p.predicate, err
 	}
-	p.predicate.test, err = join(terms)
-	if err != nil {
-		return nil, err
+	for err == nil { // it ends in errUnbalanced, unless what is left over has a more exact fault
+		_, err = p.single()
 	}
-	return p.predicate, nil
+	return nil, err
 }
 
 // accept takes the next tokens if they are these keywords or signs.
@@ -64,29 +59,46 @@ func (p *parser) accept(words ...string) bool {
 	return true
 }
 
-func (p *parser) terms() ([]term, error) {
-	var terms []term
-	for len(p.tokens) > 0 {
-		switch {
-		case p.accept("and"), p.accept("&&"):
-			terms = append(terms, term{sign: "&&"})
-		case p.accept("or"), p.accept("||"):
-			terms = append(terms, term{sign: "||"})
-		case p.accept("not"), p.accept("!"):
-			terms = append(terms, term{sign: "!"})
-		case p.accept("("):
-			terms = append(terms, term{sign: "("})
-		case p.accept(")"):
-			terms = append(terms, term{sign: ")"})
-		default:
-			comparison, err := p.comparison()
-			if err != nil {
-				return nil, err
-			}
-			terms = append(terms, term{comparison: comparison})
+func (p *parser) or() (test, error) { return p.joined("or", "||", p.and, scope.holdsAny) }
+
+func (p *parser) and() (test, error) { return p.joined("and", "&&", p.single, scope.holdsAll) }
+
+// joined reads one or more parts with a keyword, or its sign, between them.
+func (p *parser) joined(word, sign string, part func() (test, error), holds func(scope, []test) (bool, error)) (test, error) {
+	var whole test
+	var parts []test
+	for len(parts) == 0 || p.accept(word) || p.accept(sign) {
+		next, err := part()
+		if err != nil {
+			return test{}, err
 		}
+		parts = append(parts, next)
+		whole.fields = append(whole.fields, next.fields...)
+		whole.picks = append(whole.picks, next.picks...)
 	}
-	return terms, nil
+	whole.holds = func(s scope) (bool, error) { return holds(s, parts) }
+	return whole, nil
+}
+
+// single reads a negation, a group in brackets, or a comparison.
+func (p *parser) single() (test, error) {
+	switch {
+	case p.accept("not"), p.accept("!"):
+		inner, err := p.single()
+		return onWholeLists(test{holds: func(s scope) (bool, error) {
+			holds, err := inner.holds(s)
+			return !holds, err
+		}}), err
+	case p.accept("("):
+		inner, err := p.or()
+		if err == nil && !p.accept(")") {
+			err = errUnbalanced
+		}
+		return inner, err
+	case len(p.tokens) == 0, p.accept(")"):
+		return test{}, errUnbalanced
+	}
+	return p.comparison()
 }
 
 func (p *parser) comparison() (test, error) {

@@ -1,34 +1,25 @@
 package predicate
 
 import (
-	"strconv"
 	"strings"
 
 	"keeptime/internal/base/text"
 )
 
-var placeholder = text.Pattern(`\{([A-Za-z_][\w.]*)\}`)
+var placeholder = text.Pattern(`\{[A-Za-z_][\w.]*\}`)
 
-// Placeholders are the fields that a message names.
-func Placeholders(message string) []string {
-	var names []string
-	for _, match := range placeholder().FindAllStringSubmatch(message, -1) {
-		if match[1] != "count" && match[1] != CountField {
-			names = append(names, match[1])
-		}
-	}
-	return names
-}
+// Placeholders returns each {name} in a message, with its braces.
+func Placeholders(message string) []string { return placeholder().FindAllString(message, -1) }
 
-// Fill replaces {count} and {field} in a message, from the first row that has the field. It leaves any other as it is.
-func Fill(message string, count int, rows []Row) string {
+// Fill replaces each {name} in a message: with its text in known, or else with that field of the first row that has
+// it. It leaves any other as it is. It makes one pass, so what other people wrote is never read as a placeholder.
+func Fill(message string, known map[string]string, rows []Row) string {
 	return placeholder().ReplaceAllStringFunc(message, func(match string) string {
-		name := strings.Trim(match, "{}")
-		if name == "count" || name == CountField {
-			return strconv.Itoa(count)
+		if value, found := known[match]; found {
+			return value
 		}
 		for _, row := range rows {
-			if value, found := row.lookup(name); found {
+			if value, found := row.lookup(strings.Trim(match, "{}")); found {
 				return text.Shorten(text.OneLine(show(value)), 300)
 			}
 		}

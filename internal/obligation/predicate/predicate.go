@@ -36,6 +36,11 @@ func Parse(source string) (*Predicate, error) {
 	return p, nil
 }
 
+// Quote writes a text as a literal of a predicate, or of JQL.
+func Quote(s string) string {
+	return "'" + strings.ReplaceAll(strings.ReplaceAll(s, `\`, `\\`), "'", `\'`) + "'"
+}
+
 // Mentions reports whether the predicate holds this text in quotes, in any letter case.
 func (p *Predicate) Mentions(literal string) bool {
 	return slices.ContainsFunc(p.literals, func(s string) bool { return strings.EqualFold(s, literal) })

@@ -49,6 +49,11 @@ func onWholeLists(t test) test {
 	return test{holds: func(s scope) (bool, error) { return t.holds(scope{row: s.row, count: s.count}) }}
 }
 
+// holdsAny reports whether one of the tests holds.
+func (s scope) holdsAny(tests []test) (bool, error) {
+	return anyOf(tests, func(t test) (bool, error) { return t.holds(s) })
+}
+
 // holdsAll reports whether all the tests hold.
 func (s scope) holdsAll(tests []test) (bool, error) {
 	list, items := s.sharedList(tests)

@@ -109,7 +109,7 @@ func simplify(value any) any {
 	if object, ok := value.(map[string]any); ok {
 		for _, key := range []string{"login", "displayName", "name", "value", "key"} {
 			switch name := object[key].(type) {
-			case string, Translated:
+			case string, Aliased:
 				return name
 			}
 		}
