@@ -257,3 +257,12 @@ func TestAHalfEditedConfigDoesNotHideTheSource(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLastApplyShowsALostProfile(t *testing.T) {
+	dir := workspace.Dir(t.TempDir())
+	must(t, state.InstalledFile(dir).Save(state.Installed{Owner: new(confirmed().Route)}))
+	route, err := CurrentRoute(dir)
+	if !errors.Is(err, ErrLost) || route == nil || route.To != "12345" || Unanswered(dir, Profile{Status: NeedsQuestion}) {
+		t.Errorf("got %+v, %v", route, err)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -197,6 +198,12 @@ func TestTheOwnerIsToldBeforeAMessageIsFiled(t *testing.T) {
 	if waiting, err := delivery.Waiting(d.Config.Dir); err != nil || len(waiting) != 3 {
 		t.Errorf("got %+v, %v", waiting, err)
 	}
+	d.must(os.RemoveAll(d.Config.Dir.State("queue")))
+	d.Clock.Fixed = d.Clock.Fixed.Add(2 * longestWait)
+	d.poll(QuestionWaits)
+	if waiting, _ := delivery.Waiting(d.Config.Dir); len(waiting) != 0 {
+		t.Errorf("the owner was told again: %+v", waiting)
+	}
 }
 
 func TestAnswersReachTheirProject(t *testing.T) {
@@ -365,5 +372,68 @@ func TestWhoIsATeammate(t *testing.T) {
 func TestAFailedPollIsNotQuiet(t *testing.T) {
 	if result, _ := (Renderer{}).Poll(Report{}, errors.New("disk error")); result.Summary+result.Text != "" {
 		t.Errorf("got %+v", result)
+	}
+}
+
+func TestADraftNeverWaitsInTheOutbox(t *testing.T) {
+	d := newDesk(t)
+	d.receive("a", request("q1", "cy"))
+	d.poll(ReplyHeld)
+	if _, err := d.Approve(t.Context(), Ref{ID: "q1"}, ""); err == nil {
+		t.Error("a draft for someone who cannot be reached was approved")
+	}
+	d.holds(d.private("outbox"), 1, "no_context")
+}
+
+func TestARefNamesOneRequest(t *testing.T) {
+	m := Message{Request: shared.Request{Type: typeRequest, RequestID: "abcdef12-3456", From: "bob"}}
+	for ref, want := range map[Ref]bool{
+		{"abcdef12-3456", ""}: true, {"abcdef12", "Bob"}: true, {m.key()[:keyPrefix], ""}: true, {"abcdef1", ""}: false, {"abcdef12", "cy"}: false,
+	} {
+		if ref.names(m) != want {
+			t.Errorf("%+v: want %t", ref, want)
+		}
+	}
+}
+
+func TestAQuestionWaitsForAnOpenProjectsFile(t *testing.T) {
+	d := newDesk(t)
+	d.share(ShareOptions{Always: true})
+	d.write(d.path("projects", "acme.yaml"), "{")
+	d.receive("a", request("q1", "bob"))
+	if report := d.poll(); report.Waiting != 1 {
+		t.Errorf("got %+v", report)
+	}
+	d.must(os.Remove(d.path("projects", "acme.yaml")))
+	d.poll(ShareEnded, Answered)
+	d.holds(d.bob, 1, "no_context")
+}
+
+func TestOnlyTheOldestMarksAreFolded(t *testing.T) {
+	d := newDesk(t)
+	oldest := d.private("done", keyOf("oldest"))
+	d.write(oldest, "")
+	d.must(os.Chtimes(oldest, time.Time{}, time.Unix(1, 0)))
+	d.write(d.private("newer"), "")
+	for i := range 2 * marksKept {
+		d.must(os.Link(d.private("newer"), d.private("done", keyOf(strconv.Itoa(i)))))
+	}
+	d.must(d.trimMarks())
+	d.holds(d.private("done"), marksKept, "")
+	d.holds(d.private("folded"), 1, "^"+keyOf("oldest"))
+}
+
+func TestSetupMovesLegacyFilesAndDeletesOnlyIfAsked(t *testing.T) {
+	d := newDesk(t)
+	d.receive("a", "ours")
+	d.write(filepath.Join(d.legacy(), "jobs", "pending", "a.yaml"), "legacy")
+	for _, remove := range []bool{false, true} {
+		_, err := d.Setup(t.Context(), SetupOptions{Name: "Ann Lee", RemoveLegacy: remove})
+		if d.holds(d.pending(), 2, "legacyours"); err != nil || isFolder(d.legacy()) == remove {
+			t.Errorf("remove is %t: %v", remove, err)
+		}
+	}
+	if len(Unattended(d.Config, d.Settings)) != 1 {
+		t.Error("that no job polls went unnoticed")
 	}
 }

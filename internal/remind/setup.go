@@ -157,7 +157,8 @@ func (s Setup) closeQuestion(ctx context.Context, status owner.RequestStatus) er
 	})
 }
 
-// apply applies the named jobs, the job that delivers messages, and the jobs that were in sync. It warns if others are out of sync.
+// apply applies the named jobs, the job that delivers messages, and the jobs that were in sync. It warns if others
+// are out of sync.
 func (s Setup) apply(ctx context.Context, names ...string) (warnings []string, plan *reconcile.Plan, err error) {
 	plan, err = s.Apply(ctx, reconcile.Scope{Names: slices.Concat(names, s.inSync, []string{reconcile.DeliverJobName})})
 	if err != nil {

@@ -2,6 +2,7 @@ package shared
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"keeptime/internal/pulse/match"
@@ -66,5 +67,20 @@ func TestWithinOnlyRemoves(t *testing.T) {
 func TestStoredDigestsStayValid(t *testing.T) {
 	if got := Digest(textOf("acme")); got != "7b6f47766de2" {
 		t.Errorf("got %s; every approved text would look outdated", got)
+	}
+}
+
+func TestACommandGetsOnlyWhatIsShared(t *testing.T) {
+	store := Store{Grants: map[string]Grant{"acme": {Text: textOf("acme")}, "initech": {Text: textOf("initech")}}}
+	const echo = `echo "{\"status\": \"answered\", \"result\": \"$(tr -cs a-z ' ')\"}"`
+	ask := func(script string) (string, error) {
+		response, err := NewResponder(store, "", &Command{Argv: []string{"sh", "-c", script}}).Respond(t.Context(), Request{ProjectID: "acme"})
+		return response.Answer().Result, err
+	}
+	if got, err := ask(echo); err != nil || !strings.Contains(got, "context project acme") || strings.Contains(got, "initech") {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if got, err := ask(`echo '{"status": "answered"}'`); err == nil {
+		t.Errorf("an answer with no result gave %q", got)
 	}
 }
