@@ -113,7 +113,7 @@ func (h Heartbeat) gatherJobs(ctx context.Context, installed []adapters.Installe
 		state = excuse(state, isScheduled, previous, h.Now)
 		problems := status.Judge(r, one, state, zone)
 		declared, _ := r.Config.Job(one.Key)
-		hasOwnAlert := declared.Supervision.NoAlert || alert.HasChannel(one.Supervision, hasOwner)
+		hasOwnAlert := declared.NoAlert || alert.HasChannel(one.Supervision, hasOwner)
 		if problems.Failure != "" && hasOwnAlert && isScheduled && !h.DryRun && !one.Disabled {
 			_, alertErr := alert.Update(ctx, r.Queue, one.Job, state)
 			err = errors.Join(err, alertErr)

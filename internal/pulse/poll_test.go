@@ -437,3 +437,20 @@ func TestSetupMovesLegacyFilesAndDeletesOnlyIfAsked(t *testing.T) {
 		t.Error("that no job polls went unnoticed")
 	}
 }
+
+func TestShareAllOffersOnlyWhatHasChanged(t *testing.T) {
+	d := newDesk(t)
+	offers := func(want int) {
+		t.Helper()
+		if result, err := d.Share(t.Context(), ShareOptions{}); err != nil || len(result.Drafts) != want {
+			t.Errorf("got %+v, %v", result, err)
+		}
+	}
+	d.share(ShareOptions{Lines: "On track."})
+	offers(0)
+	d.write(d.path("projects", "acme.yaml"), "status: paused\n")
+	offers(1)
+	d.share(ShareOptions{Always: true})
+	d.write(d.path("projects", "acme.yaml"), acme)
+	offers(0)
+}

@@ -78,6 +78,8 @@ func TestTheSetupFromQuestionToEnd(t *testing.T) {
 	s.leaves(`^deferred; failed false.* 0 open`)(s.Stop(ctx, owner.Deferred, Watches{}))
 	s.leaves(`^deferred; failed false.* 0 open`)(s.Ask(ctx))
 	s.leaves(`^configured; failed false; blocked false; 0 open; on "telegram"; owner-reminder 0 9 [* ]+$`)(s.Confirm(ctx, daily))
+	s.leaves(`^deferred; failed false.* on "";$`)(s.Stop(ctx, owner.Deferred, Watches{}))
+	s.leaves(`owner-reminder`)(s.Confirm(ctx, Answers{}))
 	s.leaves(`^disabled; failed false.* on "";$`)(s.Stop(ctx, owner.Disabled, Watches{}))
 }
 
