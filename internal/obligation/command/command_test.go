@@ -109,8 +109,8 @@ func TestAddAndEdit(t *testing.T) {
 		"pr=7|when=merged|text=go|repo=o/r > pr=8":                                 "name watch-pr-8-merged & in o/r & says Reminder: go. PR #8 has been merged.",
 		"pr=7|repo=o/r|name=mine|message=Go > when=merged":                         "name mine & state == 'MERGED' & says Go;",
 		"pr=7|when=merged|text=go|repo=o/r > text=":                                "says PR #7 has been merged.",
-		"pr=7|repo=o/r|after=+1h > jira=AA-1|status=Done":                           "name watch-aa-1-done; key = AA-1 AND & after 2026-04-13 10:00",
-		"jira=AA-1|status=Done > pr=7":                                              "error: & which repository",
+		"pr=7|repo=o/r|after=+1h > jira=AA-1|status=Done":                          "name watch-aa-1-done; key = AA-1 AND & after 2026-04-13 10:00",
+		"jira=AA-1|status=Done > pr=7":                                             "error: & which repository",
 		"jql=a|predicate=x == 1 > jql=b":                                           "b → x == 1",
 		"gh=gh pr view 1 --json state|repo=o/r > pr=2":                             "gh pr view 2 --json state → result_count",
 		"gh=gh pr view 1 --json state|repo=o/r > reviewer=ann":                     "error: & give --until or --when too",
@@ -137,11 +137,7 @@ func TestAddAndEdit(t *testing.T) {
 		if err == nil {
 			got = summary(o)
 		}
-		for part := range strings.SplitSeq(want, " & ") {
-			if !strings.Contains(got, part) {
-				t.Errorf("%s\n\tgave %s\n\twant %s", steps, got, part)
-			}
-		}
+		requireParts(t, steps, got, want)
 	}
 }
 
@@ -179,11 +175,7 @@ func TestSnooze(t *testing.T) {
 		if err == nil {
 			got = summary(entryOf(t, c, request.Which))
 		}
-		for part := range strings.SplitSeq(want, " & ") {
-			if !strings.Contains(got, part) {
-				t.Errorf("%v gave %s, want %s", request, got, part)
-			}
-		}
+		requireParts(t, fmt.Sprint(request), got, want)
 	}
 }
 
@@ -232,5 +224,15 @@ func TestAddEntryAndHandoff(t *testing.T) {
 	}
 	if _, err := Handoff(t.Context(), c, HandoffRequest{"a --web", "o/r"}); err == nil {
 		t.Error("a task key with a space was taken")
+	}
+}
+
+// requireParts wants each of the parts that " & " separates.
+func requireParts(t *testing.T, name, got, want string) {
+	t.Helper()
+	for part := range strings.SplitSeq(want, " & ") {
+		if !strings.Contains(got, part) {
+			t.Errorf("%s\n\tgave %s\n\twant %s", name, got, part)
+		}
 	}
 }

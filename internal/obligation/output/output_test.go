@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
@@ -43,5 +44,23 @@ func TestOnlyObstaclesAreExcused(t *testing.T) {
 	got := Style{DryRun: true}.Added(d, nil)
 	if !strings.HasPrefix(got.Text, "Would create") || len(got.Warnings) != 2 || !slices.Equal(got.Excused, d.Obstacles) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheLinesOfOneObligation(t *testing.T) {
+	now := time.Date(2026, 4, 13, 9, 0, 0, 0, time.UTC)
+	once := []time.Time{now}
+	for want, d := range map[string]command.Detail{
+		"When: \n  Expires: never\n  Cooldown: 1h, at most 1 fire": {Entry: &store.Obligation{Expiry: store.Expiry{Kind: store.Never}, Cooldown: time.Hour, MaxFires: new(1)}, NextFirings: once},
+		"Next: Monday 13 April at 09:00; Monday":                   {Entry: &store.Obligation{}, NextFirings: []time.Time{now, now}},
+		"Next check: none is scheduled":                            {Entry: &store.Obligation{}, NextFirings: once},
+		"Next check: 2026-04-13 09:00 UTC":                         {Entry: &store.Obligation{}, NextFirings: once, NextCheck: now},
+		"Next check: none, superseded by b":                        {Entry: &store.Obligation{Newer: &store.Obligation{ID: "b"}}, NextFirings: once},
+		"Waiting for: approve it":                                  {Entry: &store.Obligation{}, Obligation: command.Listed{Pending: true}, Approve: "approve it"},
+	} {
+		d.Now, d.OwnerZone = now, time.UTC
+		if got := (Style{}).Shown(d, nil).Text; !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
 	}
 }

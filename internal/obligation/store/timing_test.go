@@ -41,6 +41,7 @@ func TestWhenAnObligationMayFire(t *testing.T) {
 		{timed, "14 06:30", NotHeld, false, "14 06:30"},
 		{timed, "25 09:00", NotHeld, false, "25 09:00"}, // a reminder outlasts its expiry
 		{timed + fired, "25 09:00", NotHeld, true, ""},
+		{timed + fired + ", snoozed_until: '2026-04-15 12:00'", "25 09:00", NotHeld, false, "25 09:00"},
 		{watched, "16 08:00", NotHeld, false, "16 08:00"},
 		{watched, "16 08:01", NotHeld, true, ""},
 		{watched + fired, "14 08:58", CoolingDown, false, "14 09:00"},

@@ -1,0 +1,152 @@
+//go:build unix
+
+package obligation
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/config"
+	"keeptime/internal/delivery"
+	"keeptime/internal/language"
+	"keeptime/internal/obligation/condition"
+	"keeptime/internal/obligation/jira"
+	"keeptime/internal/obligation/store"
+	"keeptime/internal/workspace"
+)
+
+// answers makes Jira give this answer to every query.
+func answers(c *Checker, answer string) {
+	c.Settings.Jira.Command = []string{"/bin/sh", "-c", `echo "$0"`, answer}
+}
+
+func TestAChangeIsToldOnce(t *testing.T) {
+	const changes = "condition: {type: jql, query: a, changes: status-changed}, cooldown: 1m, max_fires: null"
+	for _, keys := range []string{changes, changes + ", gate: autonomous, action: {type: invoke_skill, skill: s}"} {
+		c, _ := withSkill(t, keys, "")
+		var fires []int
+		for hour, status := range []string{"Open", "Open", "In QA", "In QA", "Open"} {
+			c.Clock.Fixed = april(14, hour)
+			answers(&c, `[{"status": "`+status+`"}]`)
+			fires = append(fires, check(t, c).Fired)
+		}
+		if !slices.Equal(fires, []int{0, 0, 1, 0, 1}) || stored(t, c).Notes.Result.Outcome != store.Compared {
+			t.Errorf("%s: fired %v", keys, fires)
+		}
+	}
+}
+
+func TestTheLastResultKeepsItsFirstTime(t *testing.T) {
+	c := checkerOf(t, watched+", cooldown: 1m")
+	for hour, step := range []struct {
+		answer  string
+		outcome store.Outcome
+		since   int
+	}{{"[]", store.DoesNotHold, 0}, {"[]", store.DoesNotHold, 0}, {"broken", store.DoesNotHold, 0}, {"[{}]", store.Holds, 3}} {
+		c.Clock.Fixed = april(14, hour)
+		answers(&c, step.answer)
+		report := check(t, c)
+		if got := stored(t, c).Notes.Result; got.Outcome != step.outcome || got.Since.Hour() != step.since || (len(report.Warnings) == 1) != (step.answer == "broken") {
+			t.Errorf("at %d: %+v, %q", hour, got, report.Warnings)
+		}
+	}
+}
+
+func TestASkillThatAnotherCheckHasTriedIsNotStarted(t *testing.T) {
+	for name, meanwhile := range map[string]func(*store.Obligation){
+		"fired": func(o *store.Obligation) { o.FiredCount++ }, "failed": func(o *store.Obligation) { o.Notes.FailedAt = april(14, 9) },
+		"cancelled": func(o *store.Obligation) { o.Status = store.Cancelled },
+	} {
+		c, _ := withSkill(t, reminder+", gate: autonomous, action: {type: invoke_skill, skill: s}", "")
+		files, _ := c.Read(c.Stores[0], c.Stores[0])
+		meanwhile(files[1].Entries[0])
+		if d := (decision{pass: &pass{Checker: c, first: files[0]}, file: files[1]}); d.start("a", false) != nil {
+			t.Errorf("it was started although it had %s", name)
+		}
+	}
+}
+
+func TestAWatchThatExpiresWhileItAsksGetsNoLastCheck(t *testing.T) {
+	c, _ := withSkill(t, watched+", action: {type: approve_then_invoke, skill: s}", "")
+	scheduled(t, c, language.English, condition.Observation{Holds: true})
+	c.Clock.Fixed = april(17, 9)
+	if d := scheduled(t, c, language.English, condition.Observation{Err: jira.ErrUnreachable}); told(d) != "Obligation a (x) expired while it waited for approval." {
+		t.Errorf("the owner was told %q", told(d))
+	}
+}
+
+func TestAFailingSkillKeepsOneWordingForADay(t *testing.T) {
+	o := &store.Obligation{}
+	for i, step := range []struct {
+		at            time.Time
+		failure, want string
+	}{{april(14, 9), "one", "one"}, {april(15, 8), "two", "one"}, {april(15, 9), "three", "three"}} {
+		d := decision{pass: &pass{Checker: Checker{Announcer: delivery.Announcer{Active: true}}}, file: &store.File{View: store.View{Now: step.at}}}
+		if got := d.wordFailure(o, errors.New(step.failure)); got != step.want {
+			t.Errorf("step %d: got %q", i, got)
+		}
+	}
+}
+
+func TestCheckingOneLeavesTheOthers(t *testing.T) {
+	c := checkerOf(t, reminder+"}\n- {id: b, "+reminder+"}\n- {id: closed, status: cancelled")
+	if report, err := c.Check(t.Context(), "b"); err != nil || report.Checked != 1 || report.Events[0].ID != "b" {
+		t.Errorf("%+v, %v", report, err)
+	}
+	if report, err := c.Check(t.Context(), "closed"); err != nil || report.Inactive != "closed" || report.Checked != 0 {
+		t.Errorf("%+v, %v", report, err)
+	}
+}
+
+func TestWatchesThatFailTogetherShareANotice(t *testing.T) {
+	var others string
+	for _, key := range []string{"AB-1", "AB-1", "AB-2", "AB-3"} {
+		others += "}\n- {condition: {type: jql, query: key = " + key + "}"
+	}
+	d := scheduled(t, checkerOf(t, watched+others), language.English, condition.Observation{Err: jira.ErrUnreachable})
+	if want := "Keeptime cannot check “x”, AB-1 and 2 more: Jira is not answering."; told(d) != want || d.Failed != 5 {
+		t.Errorf("%d failed, and the owner was told %q", d.Failed, told(d))
+	}
+}
+
+func TestAWorkspaceKnowsItsProjects(t *testing.T) {
+	c, _ := withSkill(t, gated, "")
+	home := string(c.Config.Dir)
+	project := store.At(filepath.Join(home, ".claude/tasks/app/obligations.yaml"))
+	c.Config.Dir = workspace.Dir(filepath.Join(home, ".keeptime"))
+	err := errors.Join(os.MkdirAll(filepath.Dir(project.Path), 0o700), os.Mkdir(string(c.Config.Dir), 0o700), os.Rename(c.Stores[0].Path, project.Path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, c.Config.Dir.ConfigFile(), "")
+	c.Stores, c.AllProjects = []store.Store{project}, true
+	check(t, c)
+	if summary, err := c.Summarize(); err != nil || len(summary.Active) != 1 || len(summary.Approvals) != 1 {
+		t.Errorf("%+v, %v", summary, err)
+	}
+	for _, disabled := range []bool{true, false} {
+		c.Config.Jobs = []config.Job{{Job: adapters.Job{Disabled: disabled}, Run: workspace.Obligations}}
+		if problems := c.Unattended(); (len(problems) == 1) != disabled {
+			t.Errorf("with the job disabled %t: %q", disabled, problems)
+		}
+	}
+	if c.Stores = nil; os.Remove(project.Path) != nil || !check(t, c).Lost {
+		t.Error("the deleted store was not noticed")
+	}
+}
+
+func TestJiraSettingsComeBeforeTheEnvironment(t *testing.T) {
+	env := []string{"JIRA_URL=https://old.example", "JIRA_URL=https://env.example", "JIRA_EMAIL=env"}
+	for configured, want := range map[string]string{
+		"": "https://env.example env", "https://a.atlassian.net": "https://a.atlassian.net env", "https://jira.example": "https://jira.example ",
+	} {
+		if site := (JiraSettings{URL: configured}).site("", env); site.URL+" "+site.Email != want {
+			t.Errorf("%q: got %s %s", configured, site.URL, site.Email)
+		}
+	}
+}
