@@ -52,3 +52,9 @@ func TestRuleInWords(t *testing.T) {
 		}
 	}
 }
+
+func TestInWordsNamesOnlyAnotherYear(t *testing.T) {
+	if same, other := InWords(wednesday, wednesday), InWords(wednesday, wednesday.AddDate(-1, 0, 0)); same != "Wednesday 14 January at 10:30" || other != "Wednesday 14 January 2026 at 10:30" {
+		t.Errorf("got %q and %q", same, other)
+	}
+}

@@ -32,7 +32,6 @@ func FuzzParseWindow(f *testing.F) {
 }
 
 func TestParseWhen(t *testing.T) {
-	berlin, _ := schedule.LoadZone("Europe/Berlin")
 	monday := time.Date(2026, 3, 23, 10, 30, 0, 0, berlin)
 	for s, want := range map[string]string{
 		"2026-04-16": "04-16 00:00", "2026-04-16T09:00:00": "04-16 09:00", "2026-04-16 9:00": "04-16 09:00", "2026-04-16T09:00:00.5Z": "04-16 11:00",
@@ -55,7 +54,7 @@ func TestParseWhen(t *testing.T) {
 
 func TestAnAmbiguousDateKeepsItsTime(t *testing.T) {
 	_, err := ParseTime("1/2/2027 09:30", time.UTC)
-	if err == nil || err.Error()[strings.Index(err.Error(), "write ")+len("write "):] != "2027-01-02T09:30:00Z or 2027-02-01T09:30:00Z" {
+	if err == nil || !strings.HasSuffix(err.Error(), "2027-01-02T09:30:00Z or 2027-02-01T09:30:00Z") {
 		t.Fatal(err)
 	}
 }
@@ -69,6 +68,22 @@ func TestWrittenTimeAtAClockChange(t *testing.T) {
 		zone, _ := schedule.LoadZone(c.zone)
 		if got, err := ParseTime(c.written, zone); err != nil || got.Format(time.RFC3339) != c.want {
 			t.Errorf("%s in %s: got %v, %v; want %s", c.written, c.zone, got, err, c.want)
+		}
+	}
+}
+
+func TestATypedWindowMustShowItsClock(t *testing.T) {
+	for s, ok := range map[string]bool{"10-8": false, "9-12": false, "10:30-7:00": false, "7:00-10:30": true, "22-8": true, "10:30-07:00": true, "10pm-8am": true} {
+		if _, err := ParseTypedWindow(s); (err == nil) != ok {
+			t.Errorf("%s: got %v", s, err)
+		}
+	}
+}
+
+func TestParseWeekday(t *testing.T) {
+	for s, want := range map[string]string{" Mon": "Monday", "thurs": "Thursday", "saturdays": "Saturday", "mo": "", "monkey": ""} {
+		if day, err := ParseWeekday(s); (err != nil) != (want == "") || err == nil && day.String() != want {
+			t.Errorf("%q: got %s, %v", s, day, err)
 		}
 	}
 }

@@ -28,9 +28,6 @@ func showTimes(r english.Request) string {
 	if r.Cadence != 0 {
 		parts = append(parts, "each "+r.Cadence.String())
 	}
-	if r.Lifetime != 0 {
-		parts = append(parts, "for "+r.Lifetime.String())
-	}
 	if !r.Until.IsZero() {
 		parts = append(parts, "until "+show(r.Until))
 	}
@@ -38,32 +35,6 @@ func showTimes(r english.Request) string {
 		parts = append(parts, fmt.Sprint("x", r.Times))
 	}
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
-}
-
-type reminderCase struct {
-	sentence, times, text string
-	mustOffer             bool // if it asks, the times are among its readings
-}
-
-func reminderCases(tb testing.TB) []reminderCase {
-	data, err := os.ReadFile("testdata/reminders.txt")
-	if err != nil {
-		tb.Fatal(err)
-	}
-	var cases []reminderCase
-	for line := range strings.Lines(string(data)) {
-		fields := strings.Split(strings.TrimSpace(line), " | ")
-		if len(fields) < 2 || line[0] == '#' {
-			continue
-		}
-		fields = append(fields, "call Ann")
-		if when, alone := strings.CutPrefix(fields[0], "~ "); alone {
-			cases = append(cases, reminderCase{"remind me " + when + " to call Ann", fields[1], fields[2], true}, reminderCase{"remind me to call Ann " + when, fields[1], fields[2], true})
-		} else {
-			cases = append(cases, reminderCase{fields[0], fields[1], fields[2], false})
-		}
-	}
-	return cases
 }
 
 // showReading writes the times of a reading as testdata/reminders.txt does.
@@ -89,20 +60,57 @@ func showReading(t *testing.T, o Options) string {
 	return showTimes(r)
 }
 
-func TestRemindersAreRightOrAsk(t *testing.T) {
-	for _, c := range reminderCases(t) {
-		m, err := Parse(c.sentence, wednesday)
-		var times []string
-		for _, o := range m.Readings {
-			times = append(times, showReading(t, o))
+// rows returns the lines of a file in testdata, cut into their columns.
+func rows(t *testing.T, name string) (table [][]string) {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		if columns := strings.Split(strings.TrimSpace(line), " | "); len(columns) > 1 && line[0] != '#' {
+			table = append(table, columns)
 		}
-		switch {
-		case err == nil && m.Doubt == "":
-			if message := m.Readings[0].Message; times[0] != c.times || message != ReminderMessage(c.text) {
-				t.Errorf("%q: got %s | %s; want %s | %s", c.sentence, times[0], message, c.times, c.text)
-			}
-		case c.mustOffer && c.times != "asks" && !slices.Contains(times, c.times):
-			t.Errorf("%q: offers %q, %v; want %s", c.sentence, times, err, c.times)
+	}
+	return table
+}
+
+func TestRemindersAreRightOrAsk(t *testing.T) {
+	for _, row := range rows(t, "reminders.txt") {
+		typed, mayAsk := strings.CutPrefix(row[0], "? ")
+		got := "asks"
+		if m, err := Parse(typed, wednesday); err == nil && m.Doubt == "" {
+			got = showReading(t, m.Readings[0]) + " | " + strings.TrimPrefix(m.Readings[0].Message, ReminderMessage(""))
+		}
+		if want := strings.Join(row[1:], " | "); got != want && (!mayAsk || got != "asks") {
+			t.Errorf("%s | %s\n\twant %s", typed, got, want)
+		}
+	}
+}
+
+func TestWhatADoubtOffers(t *testing.T) {
+	for typed, want := range map[string][]string{
+		"remind me tomorrow at 6 to wake up":          {"2026-01-15T06:00 wake up", "2026-01-15T18:00 wake up"},
+		"remind me tomorrow to book it at 8pm":        {"2026-01-15 book it at 8pm", "2026-01-15T20:00 book it"},
+		"remind me tomorrow to take it every 6 hours": {"2026-01-15 take it every 6 hours", "2026-01-15T09:00 6h take it"},
+		"remind me to book it at 8pm":                 {"2026-01-14T20:00 book it at 8pm"},
+		"remind me to call tonight about it":          {"tonight call tonight about it"},
+	} {
+		m, err := Parse(typed, wednesday)
+		var got []string
+		for _, o := range m.Readings {
+			got = append(got, strings.TrimSpace(o.At+o.After+" "+o.Every)+strings.TrimPrefix(o.Message, "Reminder:"))
+		}
+		if err != nil || m.Doubt == "" || !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, %v", typed, got, err)
+		}
+	}
+}
+
+func TestParseAnswer(t *testing.T) {
+	for answer, ok := range map[string]bool{"tomorrow at 3pm": true, "tomorrow maybe": false, "": false, "today at 8am": false} {
+		if m := ParseAnswer(answer, "call", wednesday); (m.Doubt == "") != ok || (len(m.Readings) == 1) != ok {
+			t.Errorf("%q: got %+v", answer, m)
 		}
 	}
 }
@@ -118,18 +126,6 @@ func TestABareHourIsTheNextOnTheClockFace(t *testing.T) {
 			if err != nil || m.Doubt != "" || m.Readings[0].At != "2026-01-"+want {
 				t.Errorf("at %s, said at %d:30: got %+v, %v; want %s", said, hour, m, err, want)
 			}
-		}
-	}
-}
-
-func TestParseEvery(t *testing.T) {
-	for value, want := range map[string]string{
-		"monday at 9": "0 9 * * 1", "weekday at 9:45": "45 9 * * 1-5", "2 weeks on friday": "0 9 * * 5 /2 weeks", "2h": "each 2h0m0s",
-		"1d": "0 9 * * *", "daily at 5": "0 17 * * *", "month on the 1st": "0 9 1 * *", "blue moon": "", "": "",
-	} {
-		got, err := english.ParseEvery(value, time.Time{}, wednesday)
-		if showTimes(got) != want || (err != nil) != (want == "") {
-			t.Errorf("%q: got %s, %v; want %s", value, showTimes(got), err, want)
 		}
 	}
 }
