@@ -84,8 +84,8 @@ func (c clock) in(part dayPart) (int, bool) {
 		t %= noon
 	}
 	switch {
-	case part == morning:
-		return t, t <= noon
+	case part == morning: // "tomorrow morning at 12" may be either end of it
+		return t, t <= noon && (c.sure || t != 0)
 	case part == night && t < 5*hour, part == evening && t < hour:
 		return t + midnight, true
 	case !c.sure:

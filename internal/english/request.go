@@ -60,7 +60,7 @@ func (w When) withEnd(r Request) (Request, error) {
 		return Request{}, w.refuse("could end each day or for good", "every hour from 9am to 5pm")
 	}
 	end, bare := *w.end, DayEnd
-	end.zone = cmp.Or(end.zone, w.zone)
+	end.zone = cmp.Or(end.zone, w.zone, cmp.Or(w.start, &w).zone)
 	// "Until March" stops when March begins, and "through March" when it ends.
 	switch from, to := end.stretch(date(start.Date())); {
 	case from.IsZero() || end.hasDay():

@@ -158,9 +158,6 @@ func (c Cron) String() string { return c.expr }
 // AtBoot reports whether the job runs when the machine starts. Such a job has no slots.
 func (c Cron) AtBoot() bool { return c.kind == atBoot }
 
-// Minutes are the minutes of the hour at which five fields fire, in order.
-func (c Cron) Minutes() []int { return c.minutes }
-
 // Capitalize writes the l for a last day as the capital L that people and OpenClaw know. The l of jul stays small.
 func Capitalize(expr string) string {
 	if strings.HasPrefix(expr, "@") {

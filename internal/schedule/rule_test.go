@@ -37,6 +37,7 @@ func TestRuleSlots(t *testing.T) {
 		{"FREQ=MINUTELY;INTERVAL=45", "2027-03-28T01:30", berlin, "03-28 01:30+01, 03-28 03:00+02, 03-28 03:15+02, 03-28 03:45+02"},
 		// UNTIL is a whole day, a time on the clock, or an instant.
 		{"FREQ=DAILY;UNTIL=20270311", "2027-03-10T21:00", newYork, "03-10 21:00-05, 03-11 21:00-05"},
+		{"FREQ=DAILY;UNTIL=20270311", "2027-03-10T00:00", newYork, "03-10 00:00-05, 03-11 00:00-05"},
 		{"FREQ=DAILY;UNTIL=20270311T210000", "2027-03-10T21:00", newYork, "03-10 21:00-05, 03-11 21:00-05"},
 		{"FREQ=DAILY;UNTIL=20270311T210000Z", "2027-03-10T21:00", newYork, "03-10 21:00-05"},
 	} {
@@ -65,6 +66,13 @@ func TestRuleRefusals(t *testing.T) {
 		"FREQ=DAILY;INTERVAL=0":               "INTERVAL must be between",
 		"FREQ=DAILY;COUNT=2;UNTIL=20280101":   "not both",
 		"FREQ=DAILY;DTSTART=20280101T090000":  "DTSTART",
+		"FREQ=DAILY;COUNT=10001":              "COUNT must be between",
+		"FREQ=DAILY;BYSECOND=5":               "not in seconds",
+		"FREQ=YEARLY;BYEASTER=0":              "BYEASTER",
+		"FREQ=YEARLY;BYMONTH=1;BYDAY=-6MO":    "5 times at most",
+		"FREQ=MONTHLY;BYWEEKNO=2":             "BYWEEKNO needs",
+		"FREQ=WEEKLY;BYMONTHDAY=2":            "BYMONTHDAY does not go",
+		"FREQ=MINUTELY;INTERVAL=2;BYMINUTE=1": "never lands",
 		"FREQ=SECONDLY":                       "not in seconds",
 		"FREQ=WEEKLY;BYDAY=2TU":               "INTERVAL=2",
 		"FREQ=MONTHLY;BYDAY=MO,2TU":           "all the days",

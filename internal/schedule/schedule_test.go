@@ -81,6 +81,20 @@ func TestRefusalsGiveAWorkingSpelling(t *testing.T) {
 	}
 }
 
+func TestTheBoundsOfEachField(t *testing.T) {
+	for expr, ok := range map[string]bool{
+		"*/60 */24 */31 */12 *": true, "0 0 * * */7": true, "*/61 * * * *": false, "0 0 * * */8": false, "*/1 * * * *": true,
+		"59 23 31 12 7": true, "0 24 * * *": false, "0 0 32 * *": false, "0 0 0 * *": false, "0 0 * 13 *": false, "0 0 * 0 *": false, "0 0 * * 8": false,
+		"0 0 * * 1#0": false, "0 0 * * 1#1,1#5": true, "0 0 * * 8#1": false, "0 0 * * l": false, "0 0 * * 8l": false, "l * * * *": false, "0 0 1#1 * *": false,
+		"5-5 * * * *": true, "5-60 * * * *": false, "0 0 29 2 *": true, "0 0 30 2 mon": true, "0 0 * * mo": false,
+		"@every 1s": true, "@every 0s": false, "@every 1h from noon": false, "@at noon": false,
+	} {
+		if _, err := ParseCron(expr); (err == nil) != ok {
+			t.Errorf("%s: got %v", expr, err)
+		}
+	}
+}
+
 func TestEvery(t *testing.T) {
 	for interval, want := range map[time.Duration]string{
 		time.Minute: "* * * * *", 15 * time.Minute: "*/15 * * * *", time.Hour: "0 * * * *", 2 * time.Hour: "0 */2 * * *",

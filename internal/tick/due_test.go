@@ -15,7 +15,7 @@ import (
 )
 
 // wakeMinutes are the minutes of the daemon's hour at which the job's real crontab line runs.
-func wakeMinutes(t *testing.T, job adapters.Job) []int {
+func wakeMinutes(t *testing.T, job adapters.Job) []schedule.TimeOfDay {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "crontab")
 	if _, err := crontab.New(crontab.Options{File: path, Program: "/bin/reconcile"}).Apply(t.Context(), []adapters.Change{{Action: adapters.Create, Key: job.Key, New: job}}); err != nil {
@@ -23,11 +23,11 @@ func wakeMinutes(t *testing.T, job adapters.Job) []int {
 	}
 	line, _ := os.ReadFile(path)
 	minutes, rest, _ := strings.Cut(string(line), " ")
-	wake, err := schedule.ParseCron(minutes + " * * * *")
+	wake, err := schedule.ParseCron(minutes + " 0 * * *")
 	if err != nil || !strings.HasPrefix(rest, "* * * * ") {
 		t.Fatalf("%s: %v", line, err)
 	}
-	return wake.Minutes()
+	return wake.Times()
 }
 
 func TestAYearOfTicksFiresEachSlotOnce(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAYearOfTicksFiresEachSlotOnce(t *testing.T) {
 			wakes, next, fired := wakeMinutes(t, job), s.Next(start), 0
 			var h history
 			for now := start.Add(time.Minute); !now.After(end); now = now.Add(time.Minute) {
-				if !slices.Contains(wakes, now.In(daemonZone).Minute()) {
+				if !slices.Contains(wakes, schedule.TimeOfDay(now.In(daemonZone).Minute())) {
 					continue
 				}
 				if slot := table.recentSlot(now); table.isDue(&h, slot, now) {
