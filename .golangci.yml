@@ -73,7 +73,7 @@ linters:
         english:
           list-mode: lax
           files: ["**/internal/english/**", "!$test"]
-          allow: [keeptime/internal/base/text$, keeptime/internal/schedule$, keeptime/internal/english$]
+          allow: [keeptime/internal/base/text$, keeptime/internal/schedule$, keeptime/internal/english]
           deny:
             - {pkg: keeptime/, desc: english is pure}
             - {pkg: io/ioutil, desc: english is pure}

@@ -16,6 +16,9 @@ const (
 	endOfWork   = 17 * hour
 )
 
+// mostClocks bounds a list of times, and with it the work of looking ahead for its "and".
+const mostClocks = 24
+
 // clock is a time of day as it was said.
 type clock struct {
 	minutes int  // from 1:00 to 12:59, unless it is sure
@@ -49,7 +52,9 @@ func addClocks(g rules) {
 	g.Rule("clock list", "<if no clock> <next clock> {{[at] <next clock>} and [again] [at] <next clock>|[again] [at] !lunch <sure clock>}")
 	g.Rule("if no clock", "", func(r *reader) bool { return len(r.clocks) == 0 })
 	g.Rule("sure clock", "<next clock>", func(r *reader) bool { return r.clock.sure && r.clocks[0].sure })
-	g.Rule("next clock", "<clock> [sharp|ish|on the dot|or so]", func(r *reader) bool { return grammar.Push(&r.clocks, r.clock) })
+	g.Rule("next clock", "<clock> [sharp|ish|on the dot|or so]", func(r *reader) bool {
+		return len(r.clocks) < mostClocks && grammar.Push(&r.clocks, r.clock)
+	})
 
 	g.Rule("clock", "<face>")
 	g.Rule("clock", "(<hour fraction> (past|after)|<minutes> past) <face>", minutesPast, evident)
@@ -64,7 +69,8 @@ func addClocks(g rules) {
 	grammar.AddTable(g, "face", namedTimes, func(r *reader, minutes int) bool { return grammar.Set(&r.clock, exactly(minutes)) })
 	g.Rule("face", "lunch", func(r *reader) bool { return grammar.Set(&r.clock, clock{minutes: noon, sure: true}) })
 	g.Rule("face", "<hour> [<o'clock>] ([in the] <am or pm>|<if am or pm>)", (*reader).settleHour)
-	g.Rule("face", "<hour> [<o'clock>] [<if 24-hour> (hours|hrs)] !(<unit>|times|percent|degrees)", func(r *reader) bool { return !r.hour.needsHalf }, (*reader).settleHour)
+	g.Rule("face", "<hour> [<o'clock>] [<if 24-hour> (hours|hrs)] !(<unit>|times|percent|degrees)",
+		func(r *reader) bool { return !r.hour.needsHalf }, (*reader).settleHour)
 	g.Word("hour", (*reader).readDigitHour)
 	g.Rule("hour", "<hour in words> [<minutes in words>]")
 	g.Rule("hour in words", "<number in words>", func(r *reader) bool { return r.number <= 12 && grammar.Set(&r.hour, writtenHour{hour: r.number}) })
@@ -109,9 +115,10 @@ func (r *reader) readDigitHour(word string) bool {
 	if suffix != "" && suffix[0] != 'h' {
 		h.half = suffix[0]
 	}
-	h.on24Hours = bare[0] == '0' || strings.Contains(bare, "h") || h.hour > 12 && separator == "" && match[3] != "" || r.isISO && len(bare) == len("10:00") && separator == ":"
+	isJoined := separator == "" && match[3] != "" // 930 or 1730
+	h.on24Hours = bare[0] == '0' || strings.Contains(bare, "h") || r.isISO && len(bare) == len("10:00") && separator == ":" || isJoined && h.hour > 12
 	h.evident = bare != word || separator == ":" || separator == "h" || strings.HasSuffix(suffix, "m")
-	h.needsHalf = separator == "" && match[3] != "" && suffix == "" && (h.minute%5 != 0 || h.hour > 23)
+	h.needsHalf = isJoined && suffix == "" && (h.minute%5 != 0 || h.hour > 23)
 	return grammar.Set(&r.hour, h)
 }
 

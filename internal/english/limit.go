@@ -19,8 +19,8 @@ type limits struct {
 	onTheHour  bool
 }
 
-func (l limits) isZero() bool {
-	return l.start == nil && l.end == nil && !l.endless && l.lifetime.isZero() && l.count == 0 && !l.picksSlots()
+func (l limits) hasLimit() bool {
+	return l.start != nil || l.end != nil || l.endless || !l.lifetime.isZero() || l.count != 0 || l.picksSlots()
 }
 
 // picksSlots reports whether the limits keep a rhythm to some days or hours.
@@ -29,8 +29,10 @@ func (l limits) picksSlots() bool { return l.except != 0 || len(l.window) > 0 ||
 func addLimits(g rules) {
 	// In "3 times a day" and "3 times every day", the number belongs to the rhythm.
 	g.Rule("count", "[[but] only|up to|at most|[for] a total of|max|for|[and] stop after] <times> [[in] total|max|at most|only|in all] "+
-		"!(<adverb>|a|an|per|!<if repeating> ((every|each) day|every week))", func(r *reader) bool { return r.number > 1 && grammar.SetOnce(&r.count, r.number) })
-	g.Rule("lifetime", "<if no end> (for|over) (<span>|([the] next|the coming) (<span>|<one unit>))", func(r *reader) bool { return grammar.Set(&r.lifetime, r.span) })
+		"!(<adverb>|a|an|per|!<if repeating> ((every|each) day|every week))",
+		func(r *reader) bool { return r.number > 1 && grammar.SetOnce(&r.count, r.number) })
+	g.Rule("lifetime", "<if no end> (for|over) (<span>|([the] next|the coming) (<span>|<one unit>))",
+		func(r *reader) bool { return grammar.Set(&r.lifetime, r.span) })
 	g.Rule("if no end", "", func(r *reader) bool { return r.end == nil && r.lifetime.isZero() })
 
 	g.Rule("limit", "<window>|!<window> <start>|<if no end> <end>|<exception>")

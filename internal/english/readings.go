@@ -8,6 +8,9 @@ import (
 	"keeptime/internal/english/grammar"
 )
 
+// mostOpenHours is the number of bare hours for which readings are offered. Each one doubles them.
+const mostOpenHours = 4
+
 // Readings returns each thing that the words can mean, as "tomorrow at 6" is 6am or 6pm. There is at least one, and it
 // is reworded so as to have no other meaning. A reading may still be refused when it is resolved.
 func (w When) Readings() []When {
@@ -46,7 +49,7 @@ func (w When) rewordings() []grammar.Words {
 		if word == "12am" && w.hasDay() && len(w.dayParts) == 0 {
 			return either(1, "00:00", "midnight")
 		}
-		if open := w.openHours(); open > 0 {
+		if open := w.openHours(); open > 0 && open <= mostOpenHours {
 			halves := either(1, word+" am", word+" pm")
 			if settled := ReadWhen(halves[0], w.now); len(settled.said) == len(halves[0]) && settled.openHours() < open {
 				return halves

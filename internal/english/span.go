@@ -110,7 +110,8 @@ func addSpans(g rules) {
 	g.Rule("shift", "[in] <shifted by> <day>")
 	g.Rule("shift", "[in] <shifted by> (<clocks>|<clock list>)", func(r *reader) bool { return r.shift.exact != 0 })
 	forward := func(r *reader) bool { return grammar.SetOnce(&r.shift, r.span) }
-	g.Rule("shifted by", "(<the day>|<span>) (before|ahead of|prior to)", func(r *reader) bool { return grammar.SetOnce(&r.shift, span{}.plus(-1, r.span)) })
+	g.Rule("shifted by", "(<the day>|<span>) (before|ahead of|prior to)",
+		func(r *reader) bool { return grammar.SetOnce(&r.shift, span{}.plus(-1, r.span)) })
 	g.Rule("shifted by", "(<the day>|<span>) (after|from)", forward)
 	g.Rule("shifted by", "<span> &(today|tomorrow)", func(r *reader) bool { return r.span.days > 0 && r.span.days%7 == 0 }, forward)
 	g.Rule("the day", "the day", func(r *reader) bool { return grammar.Set(&r.span, span{days: 1}) })

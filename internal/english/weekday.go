@@ -45,7 +45,8 @@ func (l weekdayList) repeats() bool { return l.plural || l.set.count() > 2 && !l
 
 var (
 	weekdayNames = []grammar.Entry[time.Weekday]{
-		{"sunday|sun", 0}, {"monday|mon", 1}, {"tuesday|tues?", 2}, {"wednesday|weds?", 3}, {"thursday|thu|thurs?", 4}, {"friday|fri", 5}, {"saturday|sat", 6},
+		{"sunday|sun", 0}, {"monday|mon", 1}, {"tuesday|tues?", 2}, {"wednesday|weds?", 3},
+		{"thursday|thu|thurs?", 4}, {"friday|fri", 5}, {"saturday|sat", 6},
 	}
 	// initials name a day only in a timetable, such as "Tu/Th" or "M-F".
 	initials      = []grammar.Entry[time.Weekday]{{"su", 0}, {"mo?", 1}, {"tu", 2}, {"we?", 3}, {"th", 4}, {"fr?", 5}, {"sa", 6}}
@@ -76,7 +77,8 @@ func addWeekdays(g rules) {
 	})
 
 	// "The first Monday of the month".
-	g.Rule("placed weekday", "<weekday places> <workday> [<of month>]", onWeekday(time.Monday), doubt("depends on weekends and public holidays", "on the last Friday of every month"))
+	g.Rule("placed weekday", "<weekday places> <workday> [<of month>]", onWeekday(time.Monday),
+		doubt("depends on weekends and public holidays", "on the last Friday of every month"))
 	g.Rule("placed weekday", "<weekday places> <weekdays> (<of month>|<if monthly>)")
 	g.Rule("placed weekday", "<weekday places> <weekdays> <if repeating>", func(r *reader) bool {
 		return len(r.places) > 1 || r.places[0] <= 1 || doubt("could count weeks or the days of a month", "on the second Tuesday of every month")(r)

@@ -94,7 +94,7 @@ func (w When) IsComplete() bool {
 	if w.repeats {
 		return w.lifetime.isZero() || w.lifetime.roughly() >= w.period()
 	}
-	return len(w.said) > 0 && w.limits.isZero()
+	return len(w.said) > 0 && !w.hasLimit()
 }
 
 // Repeats reports whether a rhythm was read.
@@ -150,7 +150,9 @@ var timeGrammar = sync.OnceValue(func() rules {
 	g.Rule("if day", "", func(r *reader) bool { return r.hasDay() })
 	g.Rule("if monthly", "", func(r *reader) bool { return r.unit.months > 0 })
 	g.Scan("zone", (*reader).scanZone)
-	for _, add := range []func(rules){addNumbers, addSpans, addClocks, addDayParts, addDays, addDates, addStretches, addWeekdays, addRhythms, addLimits} {
+	for _, add := range []func(rules){
+		addNumbers, addSpans, addClocks, addDayParts, addDays, addDates, addStretches, addWeekdays, addRhythms, addLimits,
+	} {
 		add(g)
 	}
 	return g

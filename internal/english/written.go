@@ -19,7 +19,8 @@ func ParseTime(s string, zone *time.Location) (time.Time, error) {
 	if bare, ok := strings.CutSuffix(plain, "UTC"); ok {
 		plain, zone = strings.TrimSpace(bare), time.UTC
 	}
-	if t, ok := parseLayouts(plain, zone, "2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006"); ok {
+	if t, ok := parseLayouts(plain, zone, "2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006",
+		"Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006"); ok {
 		return t, nil
 	}
 	monthFirst, isMonthFirst := parseLayouts(plain, zone, "1/2/2006")

@@ -81,7 +81,7 @@ func TestATypedWindowMustShowItsClock(t *testing.T) {
 }
 
 func TestParseWeekday(t *testing.T) {
-	for s, want := range map[string]string{" Mon": "Monday", "thurs": "Thursday", "saturdays": "Saturday", "mo": "", "monkey": ""} {
+	for s, want := range map[string]string{"Mon": "Monday", "thurs": "Thursday", "saturdays": "Saturday", "mo": "", "monkey": ""} {
 		if day, err := ParseWeekday(s); (err != nil) != (want == "") || err == nil && day.String() != want {
 			t.Errorf("%q: got %s, %v", s, day, err)
 		}

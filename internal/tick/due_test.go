@@ -93,7 +93,7 @@ func TestAYearOfTicksKeepsEveryKindOfSchedule(t *testing.T) {
 			wakes, fired := wakeMinutes(t, job), 0
 			var h history
 			for now := start.Add(time.Minute); !now.After(end); now = now.Add(time.Minute) {
-				if !slices.Contains(wakes, now.In(daemonZone).Minute()) {
+				if !slices.Contains(wakes, schedule.TimeOfDay(now.In(daemonZone).Minute())) {
 					continue
 				}
 				if table.recordMissed(&h, now) {

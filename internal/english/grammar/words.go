@@ -57,7 +57,8 @@ func asSpace(r rune) rune {
 var spellings = []Entry[string]{
 	{"tmrw|tmr|tmw|tmrrw|tomm|tomorow|tommorow|tommorrow|tomoz|2moro|2morrow|2mrw|2mro", "tomorrow"},
 	{"tonite|2nite|2night", "tonight"}, {"nite", "night"}, {"morn|mornin", "morning"}, {"aftn", "afternoon"},
-	{"nxt", "next"}, {"evry", "every"}, {"othr", "other"}, {"b4", "before"}, {"+", "and"}, {"untill|unitl|'til", "until"}, {"exept|excpt|excl", "except"},
+	{"nxt", "next"}, {"evry", "every"}, {"othr", "other"}, {"b4", "before"}, {"+", "and"},
+	{"untill|unitl|'til", "until"}, {"exept|excpt|excl", "except"},
 	{"wk", "week"}, {"wknd|wkend", "weekend"}, {"wknds|wkends", "weekends"}, {"wkday", "weekday"}, {"wkdays", "weekdays"},
 	{"mth", "month"}, {"mths", "months"}, {"dialy", "daily"}, {"wkly", "weekly"}, {"mthly", "monthly"},
 	{"wensday|wendsday", "wednesday"}, {"mons", "mondays"}, {"fris", "fridays"}, {"mwf", "mon/wed/fri"}, {"tth|tuth", "tue/thu"},

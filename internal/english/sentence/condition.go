@@ -98,11 +98,17 @@ const actionStart = "[and] [then] (!just (" + tellings + ")|" + naggings + "|so)
 // atAction reports whether the words that are left say what to do. A bare "to deploy" does so only after a test that it
 // cannot be part of, as it is in "fails to merge" and "ready to test".
 func (r *watchReader) atAction() bool {
+	if r.words.Starts(actionStart) {
+		return true
+	}
 	test := r.phrase.test
 	isComplete := slices.Contains([]State{Merged, Approved, Reviewed, ChecksPassing, ReadyForReview}, test.State) || test.Value == "Done"
 	rest := r.words
-	return rest.Starts(actionStart) || isComplete && rest.Take("[and] [then] to") && len(rest) > 0 && !strings.ContainsAny(rest[0].Plain, "0123456789/-") &&
-		!r.sees("<target>|main|master|prod|production|staging|develop|me|"+fillers, rest)
+	if !isComplete || !rest.Take("[and] [then] to") {
+		return false
+	}
+	mayBeBranch := strings.ContainsAny(rest.At(0).Plain, "0123456789/-") || rest.Starts("main|master|prod|production|staging|develop")
+	return len(rest) > 0 && !mayBeBranch && !r.sees("<target>|me|"+fillers, rest)
 }
 
 // readPhrase reads one phrase into r.phrase. Its parts may come in any order, but every word has to be known.
@@ -177,5 +183,6 @@ func asksWho(words grammar.Words) error {
 }
 
 func notUnderstood(words grammar.Words) error {
-	return fmt.Errorf(`a watch reads like "tell me when #482 is approved and CI passes" or "if issue 7 is assigned to @ann", and %q was not understood`, words.Typed())
+	return fmt.Errorf(`a watch reads like "tell me when #482 is approved and CI passes" or "if issue 7 is assigned to @ann", `+
+		`and %q was not understood`, words.Typed())
 }

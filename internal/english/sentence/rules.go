@@ -141,6 +141,9 @@ var (
 	branchPattern = text.Pattern(`^\w[\w./-]*$`)
 )
 
+// longestStatus is the number of words that a status may have without quotes.
+const longestStatus = 4
+
 // addTests adds the states that a phrase may name. Which those are depends on the kind of its target.
 func addTests(g rules) {
 	g.Rule("test", "<valued test>|<if jira> (<status>|<shared test>|<jira test>)|"+
@@ -200,12 +203,12 @@ func addTests(g rules) {
 	g.Scan("any status", func(r *watchReader, words grammar.Words) int {
 		matches := func(pattern string, words grammar.Words) int { return g.Read(pattern, words, new(*r)) }
 		n := 0
-		for n < len(words) && matches(statusEnds, words[n:]) == 0 && !strings.HasSuffix(words.At(n-1).Typed, ",") {
+		for n < min(len(words), longestStatus+1) && matches(statusEnds, words[n:]) == 0 && !strings.HasSuffix(words.At(n-1).Typed, ",") {
 			n++
 		}
 		// A word of the grammar starts no status, even in a sentence that capitalises every word.
 		isGrammar := matches("<shared test>|!(in|to|on) ("+fillers+"|"+ticketWords+"|"+endings+")|not|no|isn't|hasn't|still", words) > 0
-		if n > 4 || isGrammar || matches("<jira test>", words) == n || words.At(0).Quoted {
+		if n > longestStatus || isGrammar || matches("<jira test>", words) == n || words.At(0).Quoted {
 			return 0
 		}
 		return r.setValue(words[:n])

@@ -51,7 +51,10 @@ func (s State) IsChange() bool { return slices.Contains(Changes, s) }
 var (
 	sharedStates = []State{Assigned, Labelled, Changed, Commented, StatusChanged, Reassigned, Reopened}
 	reviewStates = []State{Reviewed, Approved, ChangesRequested}
-	pullStates   = []State{Reviewed, Approved, ChangesRequested, Merged, Abandoned, ChecksFailing, ChecksPassing, ChecksFinished, Conflicts, ReadyForReview, ReadyToMerge, Pushed}
+	pullStates   = []State{
+		Reviewed, Approved, ChangesRequested, Merged, Abandoned, ChecksFailing, ChecksPassing, ChecksFinished,
+		Conflicts, ReadyForReview, ReadyToMerge, Pushed,
+	}
 )
 
 // Test asks whether a target is in a state or, with Not, whether it is not.

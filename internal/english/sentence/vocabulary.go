@@ -78,7 +78,8 @@ var (
 		{"unreviewed|(pending|in|under) review", Test{State: Reviewed, Not: true}},
 		{"approved|approves?|approvals?|(signed|signs) off|sign-off|(passes|approving) review|lgtm|thumbs up|green light", Test{State: Approved}},
 		{"unapproved|pending approval", Test{State: Approved, Not: true}},
-		{"changes [are|get|were|have been] requested|(requests?|requested|needs|wants|(asks?|asked|request) for) changes|change requests?", Test{State: ChangesRequested}},
+		{"changes [are|get|were|have been] requested|(requests?|requested|needs|wants|(asks?|asked|request) for) changes|" +
+			"change requests?", Test{State: ChangesRequested}},
 		{"merged [in]|merges?|lands?|landed|goes in", Test{State: Merged}},
 		{"unmerged", Test{State: Merged, Not: true}},
 		{"closed [out]|closes?", Test{State: Closed}},

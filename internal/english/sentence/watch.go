@@ -109,7 +109,8 @@ func (r *watchReader) readOwnText(words grammar.Words) (grammar.Words, error) {
 }
 
 // spanEnd is the last word of a span of time, as in "two hours after".
-var spanEnd = text.Pattern(`^(\d*(min|minute|hr|hour|day|week|month)s?|\d+[mhdw]|half|morning|afternoon|evening|night|while|bit|(mon|tues|wednes|thurs|fri|satur|sun)day)$`)
+var spanEnd = text.Pattern(`^(\d*(min|minute|hr|hour|day|week|month)s?|\d+[mhdw]|half|morning|afternoon|evening|night|while|bit|` +
+	`(mon|tues|wednes|thurs|fri|satur|sun)day)$`)
 
 func (r *watchReader) parse() (Meaning, error) {
 	at, joiner := r.findJoiner(r.said)
@@ -224,7 +225,8 @@ func (r *watchReader) checkSprint(w Watch, phrases []phrase, joiner grammar.Word
 	switch {
 	case !slices.ContainsFunc(w.Clauses, func(c Clause) bool { return c.Target.Kind == Sprint }):
 	case w.Has(func(t Test) bool { return t.State == Assigned }):
-		return errors.New(`a sentence looks only at your own tickets in the sprint; for others, write --jql "project = PROJ AND sprint in openSprints() AND assignee is EMPTY"`)
+		return errors.New(`a sentence looks only at your own tickets in the sprint; for others, ` +
+			`write --jql "project = PROJ AND sprint in openSprints() AND assignee is EMPTY"`)
 	case !tickets || none || r.has(cueAll) || len(w.Clauses) > 1 || joiner.Starts("unless|"+untilJoiners):
 		return errors.New(`a sprint can be watched only for having tickets in a status, as in "if my sprint has unstarted tickets"; ` +
 			`for none being left, write --jql "sprint in openSprints() AND statusCategory != Done" --predicate "result_count == 0"`)
