@@ -69,7 +69,7 @@ func (t table) edit(changes []adapters.Change, program string) (string, error) {
 	}
 
 	// Where a line stands decides who gets its mail and which variables it has. So a job goes back to where it was.
-	originals := slices.DeleteFunc(t.foreignLines(), func(l foreignLine) bool { return !l.adopted })
+	originals := t.adoptedOriginals()
 	for _, change := range created {
 		if _, taken := ours[lineID(change.Key, 1)]; taken {
 			return "", adapters.ErrStale
@@ -83,21 +83,38 @@ func (t table) edit(changes []adapters.Change, program string) (string, error) {
 	return d.text()
 }
 
+// original is a line that an import has switched off.
+type original struct {
+	index int
+	cron  string
+}
+
+// adoptedOriginals returns them by their command, as the shell gets it.
+func (t table) adoptedOriginals() map[string][]original {
+	found := map[string][]original{}
+	for _, l := range t.foreignLines() {
+		if l.adopted {
+			job := l.describe(machine{dialect: unknownCron()}).Job
+			found[job.Command[2]] = append(found[job.Command[2]], original{l.index, job.Cron})
+		}
+	}
+	return found
+}
+
 // placeOf returns the free place below an original that had the job's command, and if possible its schedule too.
 // Without one, it returns the end.
-func (d *draft) placeOf(job adapters.Job, originals []foreignLine) int {
+func (d *draft) placeOf(job adapters.Job, originals map[string][]original) int {
 	place := d.end
-	for _, original := range originals {
-		below := original.index + 1
-		isTaken := len(d.above[below]) > 0 || below < len(d.lines) && d.lines[below].own != nil && !d.dropped[below]
-		if isTaken || len(job.Command) != 3 {
-			continue
-		}
-		was := original.describe(machine{dialect: unknownCron()}).Job
-		if was.Command[2] == job.Command[2] && was.Cron == job.Cron {
+	if len(job.Command) != 3 {
+		return place
+	}
+	for _, o := range originals[job.Command[2]] {
+		below := o.index + 1
+		switch {
+		case len(d.above[below]) > 0, below < len(d.lines) && d.lines[below].own != nil && !d.dropped[below]: // it is taken
+		case o.cron == job.Cron:
 			return below
-		}
-		if was.Command[2] == job.Command[2] {
+		default:
 			place = min(place, below)
 		}
 	}
