@@ -209,3 +209,61 @@ func TestAmounts(t *testing.T) {
 		}
 	}
 }
+
+func TestAJobOfAnEarlierListingIsStale(t *testing.T) {
+	host, _ := fake(t, listOf(storedAs(t, normalized(t, sample("a")), nil)))
+	job := listed(t, host).Jobs[0]
+	for _, earlier := range []adapters.Installed{{Job: job.Job, ID: job.ID, Revision: "0"}, {Job: job.Job, ID: "former", Revision: job.Revision}} {
+		if err := host.SetDisabled(t.Context(), earlier, true); !errors.Is(err, adapters.ErrStale) {
+			t.Errorf("%s at %s gave %v", earlier.ID, earlier.Revision, err)
+		}
+	}
+}
+
+func TestOnlyAResumeMarksPastSlots(t *testing.T) {
+	for disabled, want := range map[bool]int{true: 2, false: 3} {
+		host, calls := fake(t, listOf(storedAs(t, normalized(t, sample("a")), nil)), `{}`, `{}`)
+		err := host.SetDisabled(t.Context(), listed(t, host).Jobs[0], disabled)
+		if made := calls(); err != nil || len(made) != want || !strings.Contains(made[want-1], fmt.Sprintf(`"suspend":%t`, disabled)) {
+			t.Errorf("the calls were %q, %v", made, err)
+		}
+	}
+}
+
+func TestABatchCountsOnlyWhatWasCreated(t *testing.T) {
+	host, _ := fake(t, "cronjob.batch/"+nameOf("k:main:b"), "Error from server (BadRequest)")
+	changes := []adapters.Change{creation(t, host, sample("a")), creation(t, host, sample("b"))}
+	if done, err := host.Apply(t.Context(), changes); done != 1 || !errors.Is(err, adapters.ErrRejected) || changes[0].Key != "k:main:b" {
+		t.Errorf("made %d changes, from %s on: %v", done, changes[0].Key, err)
+	}
+}
+
+func TestAPodThatFailedBeforeTickCountsAsARun(t *testing.T) {
+	now := time.Now()
+	for i, c := range []struct {
+		end  string
+		last *adapters.Run
+		want bool
+	}{
+		{"Failed", nil, true}, {"Complete", nil, false},
+		{"Failed", &adapters.Run{Started: now.Add(-time.Hour)}, true}, {"Failed", &adapters.Run{Started: now.Add(time.Second)}, false},
+	} {
+		newest := batchJob{Metadata: metadata{CreationTimestamp: now}}
+		newest.Status.Conditions = []condition{{Type: c.end, Status: "True"}}
+		host := waker{cluster: &cluster{started: &started{jobs: map[string][]batchJob{"u": {newest}}}}}
+		if got, err := host.unrecordedFailure(t.Context(), adapters.Installed{ID: "u"}, c.last); err != nil || (got != nil) != c.want {
+			t.Errorf("case %d gave %+v, %v", i, got, err)
+		}
+	}
+}
+
+func TestWithAVolumeThePodRunsTick(t *testing.T) {
+	job := normalized(t, sample("a"))
+	job.Env = map[string]string{"A": "$(B)"}
+	got := jsontree.Text((&cluster{volume: "state"}).newCronJob(job))
+	for _, want := range []string{`"command":["reconcile","tick","k:main:a"`, `"env=A=$$(B)"`, `"claimName":"state"`, `"mountPath":"/srv/w"`, `"activeDeadlineSeconds":960`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in %s", want, got)
+		}
+	}
+}

@@ -208,3 +208,25 @@ func TestAConfigurationThatIsNotValidIsAnError(t *testing.T) {
 	_, _, err := newFake(t, `{"valid": false}`).CheckHeartbeat(t.Context(), "main")
 	expectError(t, err, "not valid")
 }
+
+func TestWhatIsDueAndWhatWentWell(t *testing.T) {
+	for state, want := range map[string][3]int64{ // due, last success, failures
+		`"nextRunAtMs": 9, "lastRunAtMs": 5, "lastRunStatus": "ok"`:                            {9, 5, 0},
+		`"nextRunAtMs": 9, "runningAtMs": 9`:                                                   {0, 0, 0},
+		`"nextRunAtMs": 9, "lastRunAtMs": 5, "lastRunStatus": "error", "consecutiveErrors": 2`: {9, 0, 2},
+	} {
+		fake := newFake(t, listingOf(`"enabled": true, "state": {`+state+`}`))
+		got, _, err := fake.Runs(t.Context(), fake.listOne(t), adapters.Want{})
+		if err != nil || [3]int64{max(0, got.Due.UnixMilli()), max(0, got.LastSuccess.UnixMilli()), int64(got.Failures)} != want {
+			t.Errorf("%s gave %+v, %v", state, got, err)
+		}
+	}
+}
+
+func TestAListingAfterAWriteIsFresh(t *testing.T) {
+	fake := newFake(t, listingOf(`"name": "a"`), `{"removed": true}`, `{"jobs": [{"id": "2"}]}`)
+	_, err := fake.Apply(t.Context(), []adapters.Change{{Action: adapters.Remove, Old: fake.listOne(t)}})
+	if found, foreignErr := fake.Foreign(t.Context()); err != nil || len(found) != 1 {
+		t.Errorf("got %+v, %v, %v", found, err, foreignErr)
+	}
+}

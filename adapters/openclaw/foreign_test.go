@@ -2,8 +2,10 @@ package openclaw
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/adapters"
 )
@@ -117,4 +119,28 @@ func hostWith(t *testing.T, jobs ...string) *Host {
 		t.Fatal(err)
 	}
 	return host
+}
+
+func TestWhatAnOriginalLeavesToTheGatewayIsSpelledOut(t *testing.T) {
+	t.Setenv("TZ", "UTC")
+	job := func(expr string, next time.Duration) string {
+		return fmt.Sprintf(`{"id": "1", "enabled": true, "sessionTarget": "isolated", "wakeMode": "now", "state": {"nextRunAtMs": %d},
+			"schedule": {"kind": "cron", "expr": %q}, "payload": {"kind": "agentTurn", "message": "hi", "toolsAllow": ["*"]}}`, next.Milliseconds(), expr)
+	}
+	got := foreignOf(t, job("0 3 * * *", 3*time.Hour), job("0 3 * * *", 4*time.Hour), job("0 * * * *", 0))
+	if first := got[0].Job; got[0].LeftOut != "" || first.Zone != "UTC" || !first.Native.LastChat || !first.Native.Inherit || first.Native.Tools != nil || first.Jitter != 0 {
+		t.Errorf("got %+v", got[0])
+	}
+	if !strings.Contains(got[1].LeftOut, "time zone") || got[2].Job.Jitter != hourlyStagger {
+		t.Errorf("in another zone got %q, and hourly a jitter of %s", got[1].LeftOut, got[2].Job.Jitter)
+	}
+}
+
+func TestAJobOfAnyWorkspaceIsNotForeign(t *testing.T) {
+	host := hostWith(t, `{"id": "1", "declarationKey": "k:main:a"}`, `{"id": "2", "declarationKey": "x:main:a", "payload": {"env": {"KEEPTIME_JOB": "x:main:a"}}}`,
+		`{"id": "3", "description": "Managed by Keeptime from \"/x\""}`)
+	host.listed.prefix = "k:main:"
+	if found, err := host.Foreign(t.Context()); err != nil || len(found) != 1 || found[0].ID != "3" {
+		t.Errorf("got %+v, %v", found, err)
+	}
 }

@@ -3,6 +3,9 @@ package openclaw_test
 import (
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"keeptime/adapters"
 	"keeptime/adapters/openclaw"
@@ -27,5 +30,18 @@ func TestNormalizeRefusesWhatTheGatewayCannotHold(t *testing.T) {
 		spoil(&job)
 		_, err := openclaw.New(openclaw.Options{}).Normalize(job)
 		expectError(t, err, want)
+	}
+}
+
+func TestNormalizeChangesWhatTheGatewayWould(t *testing.T) {
+	job := yearly("k:main:a")
+	job.Timeout, job.CatchUp, job.Dir, job.Model = 1500*time.Millisecond, time.Hour, " a ", "unused"
+	job.Delivery = adapters.Delivery{Channel: " Telegram", To: chat + " ", Owner: true}
+	job.Native = adapters.Native{Agent: "Main", Session: "isolated", Wake: "now", LastChat: true}
+	want := yearly("k:main:a")
+	want.Timeout, want.Dir, want.Delivery = 2*time.Second, "./ a /", adapters.Delivery{Channel: "telegram", To: chat}
+	got, err := openclaw.New(openclaw.Options{}).Normalize(job)
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
 }

@@ -131,3 +131,41 @@ func TestOnlyAJobThatAlertsIsRestartedAfterAKill(t *testing.T) {
 		}
 	}
 }
+
+func TestADropInCannotKeepAJobFromBeingSwitchedOff(t *testing.T) {
+	dropIn := filepath.Join(t.TempDir(), "a.conf")
+	put(t, dropIn, "ExecStart=\n")
+	host := &Host{pairs: map[string]pair{"k:a:job": {service: unit{state: state{dropIns: []string{dropIn}}}}}}
+	if found, err := host.Inspect(t.Context(), []adapters.Job{{Key: "k:a:job", Disabled: true}}); err != nil || len(found.Obstacles) > 0 || found.Warnings != nil {
+		t.Errorf("got %+v, %v", found, err)
+	}
+}
+
+func TestOnlyOurTimerIsOursWithoutItsFile(t *testing.T) {
+	ours := state{active: "active", source: "/u/t", description: descriptionStart + "k:a:job"}
+	stopped, elsewhere, theirs := ours, ours, ours
+	stopped.active, elsewhere.source, theirs.description = "inactive", "/etc/t", "Mine"
+	for i, s := range []state{ours, stopped, elsewhere, theirs} {
+		if got := (pair{key: "k:a:job", timer: unit{path: "/u/t", state: s}}).isOurs(); got != (i == 0) {
+			t.Errorf("%+v is ours: %t", s, got)
+		}
+	}
+}
+
+func TestAKeyIsReadFromAUnitsName(t *testing.T) {
+	for file, want := range map[string]string{
+		`k:a:b\x2bc-d.timer`: "k:a:b+c-d", "k:a:b.service": "k:a:b", "k:a:b.socket": "", "a.timer": "", `k:a:\x62.timer`: "",
+	} {
+		if key, ok := keyOf(file); ok != (want != "") || ok && key != want {
+			t.Errorf("%s gave %q, %t", file, key, ok)
+		}
+	}
+}
+
+func TestAManagerThatSaysTooLittleIsAnError(t *testing.T) {
+	fakeManager(t)
+	_, folderErr := unitFolder(t.Context())
+	if _, err := states(t.Context(), []string{"a.timer"}); err == nil || folderErr == nil {
+		t.Errorf("got %v and %v", err, folderErr)
+	}
+}
