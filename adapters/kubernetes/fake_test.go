@@ -267,3 +267,41 @@ func TestWithAVolumeThePodRunsTick(t *testing.T) {
 		}
 	}
 }
+
+func TestASlotIsDueOnlyIfNothingHasCoveredIt(t *testing.T) {
+	year := func(year int) time.Time { return time.Date(year, time.June, 1, 0, 0, 0, 0, time.UTC) }
+	ended := func(status string, annotations map[string]string) []execution {
+		e := execution{job: batchJob{Metadata: metadata{Annotations: annotations}}}
+		e.job.Status.Conditions = []condition{{Type: "Complete", Status: status, LastTransitionTime: year(2030)}}
+		return []execution{e}
+	}
+	job, paused := sample("a"), sample("a")
+	paused.Disabled = true
+	host := scheduler{&cluster{cronJobs: map[string]cronJob{nameOf(job.Key): {Metadata: metadata{CreationTimestamp: year(2020)}}}}}
+	for i, c := range []struct {
+		job  adapters.Job
+		runs []execution
+		year int
+	}{
+		{job, nil, 2021}, {paused, nil, 1}, {job, ended("True", nil), 2031}, {job, ended("False", nil), 2021},
+		{job, ended("True", map[string]string{byHandAnnotation: "manual"}), 2021},
+	} {
+		if due := host.state(adapters.Installed{Job: c.job}, c.runs).Due; due.Year() != c.year {
+			t.Errorf("case %d is due at %s", i, due)
+		}
+	}
+}
+
+func TestTheSettingsChooseTheHost(t *testing.T) {
+	t.Setenv(envContext, "here")
+	for _, namespace := range []string{"", "Not_a_name"} {
+		if _, err := open(adapters.Setup{Settings: map[string]string{"namespace": namespace}}); err == nil {
+			t.Errorf("the namespace %q was taken", namespace)
+		}
+	}
+	inPod, _ := open(adapters.Setup{Settings: map[string]string{"namespace": "n", "context": "here", "volume": "v"}})
+	outside, _ := open(adapters.Setup{Settings: map[string]string{"namespace": "n", "context": "there"}})
+	if inPod.(waker).api.context != "" || outside.(scheduler).api.context != "there" {
+		t.Errorf("got %+v and %+v", inPod, outside)
+	}
+}

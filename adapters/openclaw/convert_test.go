@@ -142,6 +142,15 @@ func TestOnlyADroppedPartOfTheSameKindNeedsAReset(t *testing.T) {
 	}
 }
 
+func TestAnInheritedFolderIsLeftToTheGateway(t *testing.T) {
+	job := samples()["exec"]
+	job.Dir, job.Native.Inherit = "", true
+	job, err := offline().Normalize(job)
+	if cwd := jsontree.Get(offline().recordOf(job).encode(), "payload.cwd"); err != nil || cwd != nil {
+		t.Errorf("it starts in %v, %v", cwd, err)
+	}
+}
+
 func TestASuccessorRunsTheFirstSlotThatItsOriginalHasNot(t *testing.T) {
 	slot := time.Date(2030, 1, 1, 3, 0, 0, 0, time.UTC).UnixMilli()
 	const day = 24 * 60 * 60 * 1000

@@ -50,12 +50,21 @@ func TestForeignLeavesOut(t *testing.T) {
 
 func TestBlockersNameTheKey(t *testing.T) {
 	for want, change := range map[string]func(*adapters.Job){
-		"`@reboot`":      func(j *adapters.Job) { j.Cron = "@reboot" },
-		"`mail: output`": func(j *adapters.Job) { j.MailOutput = true },
-		"`jitter`":       func(j *adapters.Job) { j.Cron, j.Jitter = "@every 90m", 1e9 },
-		"`session: main": func(j *adapters.Job) { j.Native.Session = "main" },
-		"`session_key`":  func(j *adapters.Job) { j.Native.Session = "current" },
-		"`agent`":        func(j *adapters.Job) { j.Native.Agent = "two words" },
+		"`no_output_timeout`": func(j *adapters.Job) { j.Retries, j.Native.NoOutputTimeout = 1, time.Minute },
+		"remove `session`":    func(j *adapters.Job) { j.Command, j.Native = nil, adapters.Native{Event: "a", Session: "isolated"} },
+		"only to a webhook": func(j *adapters.Job) {
+			j.Command, j.Native.Event, j.Delivery = nil, "a", adapters.Delivery{Channel: "a", To: "b"}
+		},
+		"a `script` needs": func(j *adapters.Job) { j.Command, j.Native = nil, adapters.Native{Script: "a", Session: "session:b"} },
+		"at most 15m":      func(j *adapters.Job) { j.Command, j.Native.Script, j.Timeout = nil, "a", time.Hour },
+		"`trigger`":        func(j *adapters.Job) { j.Command, j.Native = nil, adapters.Native{Script: "a", Trigger: "b"} },
+		"`tool_budget`":    func(j *adapters.Job) { j.Command, j.Native = nil, adapters.Native{Script: "a", ToolBudget: 201} },
+		"`@reboot`":        func(j *adapters.Job) { j.Cron = "@reboot" },
+		"`mail: output`":   func(j *adapters.Job) { j.MailOutput = true },
+		"`jitter`":         func(j *adapters.Job) { j.Cron, j.Jitter = "@every 90m", 1e9 },
+		"`session: main":   func(j *adapters.Job) { j.Native.Session = "main" },
+		"`session_key`":    func(j *adapters.Job) { j.Native.Session = "current" },
+		"`agent`":          func(j *adapters.Job) { j.Native.Agent = "two words" },
 	} {
 		job := adapters.Job{Key: "a:main:b", Cron: "0 3 * * *", Zone: "UTC", Command: []string{"true"}}
 		change(&job)

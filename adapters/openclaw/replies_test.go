@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -165,5 +167,58 @@ func TestAMessageIsEscapedAndSentInTheAgentsName(t *testing.T) {
 		if err != nil || !strings.Contains(fake.calls()[0], want) {
 			t.Errorf("no %s in %q, %v", want, fake.calls(), err)
 		}
+	}
+}
+
+func TestARunningOriginalIsWaitedFor(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	fake := newFake(t, `{"jobs": []}`, `{"id": "1", "enabled": true, "state": {"runningAtMs": 1}}`)
+	host := openclaw.New(openclaw.Options{Path: []string{fake.dir}, Progress: func(string) { cancel() }})
+	if err := host.Adopt(ctx, []adapters.Adoption{{Original: adapters.Foreign{ID: "1"}}}); !errors.Is(err, context.Canceled) || len(fake.calls()) != 2 {
+		t.Errorf("got %v after the calls %q", err, fake.calls())
+	}
+}
+
+func TestTheCLIGetsTheAddressAndTokenInItsEnvironment(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "openclaw")
+	script := "#!/bin/sh\n[ \"$OPENCLAW_GATEWAY_URL $OPENCLAW_GATEWAY_TOKEN\" = 'wss://a.example " + token + "' ] && echo {}\n"
+	if err := os.WriteFile(program, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := openclaw.New(openclaw.Options{Command: program, URL: "wss://a.example", Token: token}).Send(t.Context(), adapters.Delivery{}, ""); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestARefusedLoginIsExplainedAndBlamesNoJob(t *testing.T) {
+	for code, want := range map[string]string{
+		"PAIRING_REQUIRED": "devices approve r1", "AUTH_RATE_LIMITED": "too many", "AUTH_TOKEN_MISMATCH": "refused the token",
+		"PROTOCOL_MISMATCH": "does not speak", "OTHER": "refused the connection",
+	} {
+		host, _ := fakeGateway(t, func(request) string {
+			return fmt.Sprintf(`"ok": false, "error": {"code": "INVALID_REQUEST", "details": {"code": %q, "requestId": "r1"}}`, code)
+		})
+		_, err := host.Apply(t.Context(), creations("a"))
+		expectError(t, err, want)
+		if errors.Is(err, adapters.ErrRejected) {
+			t.Errorf("the job is blamed for %v", err)
+		}
+	}
+}
+
+func TestARunByHandGivesItsOwnResult(t *testing.T) {
+	fake := newFake(t, `{"runId": "r7"}`, `{"entries": [{"status": "ok", "summary": "done"}]}`, `{"reason": "invalid"}`)
+	if run, err := fake.Run(t.Context(), adapters.Installed{}); err != nil || run.Output != "done" || !strings.Contains(fake.calls()[1], "r7") {
+		t.Errorf("got %+v, %v", run, err)
+	}
+	_, err := fake.Run(t.Context(), adapters.Installed{})
+	expectError(t, err, "did not start it: invalid")
+}
+
+func TestAPauseSwitchesTheJobOff(t *testing.T) {
+	fake := newFake(t, `{"id": "1"}`)
+	if err := fake.SetDisabled(t.Context(), adapters.Installed{Job: yearly("k:main:a"), ID: "1"}, true); err != nil || !strings.Contains(fake.calls()[0], `"enabled":false`) {
+		t.Errorf("got %v from the calls %q", err, fake.calls())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/adapters/hosttest"
 )
 
 // fakeManager puts a systemctl on PATH that only logs its commands. It returns a folder for units, and reads the log.
@@ -168,4 +169,36 @@ func TestAManagerThatSaysTooLittleIsAnError(t *testing.T) {
 	if _, err := states(t.Context(), []string{"a.timer"}); err == nil || folderErr == nil {
 		t.Errorf("got %v and %v", err, folderErr)
 	}
+}
+
+// standIn is a manager that loads every unit, and keeps a file for each timer that it has started.
+const standIn = `#!/bin/sh
+home=${0%/*} command=$2
+shift 2
+case $command$1 in show--property=UnitPath) echo "$home/systemd/user.control /etc"; exit;; esac
+for unit; do
+	case $unit in -*) continue;; esac
+	case $command in
+	start) : >"$home/$unit";;
+	stop) /bin/rm "$home/$unit";;
+	show) [ -e "$home/$unit" ] && echo ActiveState=active || echo ActiveState=inactive; printf 'LoadState=loaded\n\n';;
+	esac
+done
+`
+
+func TestAStandInConforms(t *testing.T) {
+	home := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(home, "systemctl"), []byte(standIn), 0o700))
+	t.Setenv("PATH", home)
+	units := filepath.Join(home, "systemd", "user")
+	theirs := filepath.Join(units, "hosttest:main:theirs.service")
+	put(t, theirs, theirJob)
+	hosttest.Run(t, hosttest.Subject{
+		Host: &Host{program: testProgram}, Supervises: true, Agent: "main", Delivery: adapters.Delivery{Channel: "team", To: "ops"},
+		Foreign: func(*testing.T) string { return get(theirs) },
+		Tamper: func(t *testing.T, job adapters.Installed) {
+			must(t, os.Remove(filepath.Join(units, "default.target.wants", job.Key+".service")))
+			must(t, os.Remove(filepath.Join(units, "timers.target.wants", job.Key+".timer")))
+		},
+	})
 }
