@@ -61,11 +61,12 @@ func TestBlockers(t *testing.T) {
 func TestNativeFields(t *testing.T) {
 	job := sample("Nightly_Export")
 	job.Cron, job.Zone, job.CatchUp, job.Retries, job.RetryWait = "30 2 * jul 5-7", "Europe/Berlin", time.Hour, 2, nativeRetryWait
+	job.Dir = "/app"
 	made := (&cluster{}).newCronJob(job)
 	encoded, _ := json.Marshal(made)
 	for _, want := range []string{
 		`"name":"nightly-export-`, `"schedule":"30 2 * jul 0,5,6"`, `"timeZone":"Europe/Berlin"`, `"concurrencyPolicy":"Forbid"`,
-		`"startingDeadlineSeconds":3600`, `"activeDeadlineSeconds":510,"backoffLimit":2`, `"activeDeadlineSeconds":60,"containers":[{`,
+		`"workingDir":"/app"`, `"startingDeadlineSeconds":3600`, `"activeDeadlineSeconds":510,"backoffLimit":2`, `"activeDeadlineSeconds":60,"containers":[{`,
 	} {
 		if !strings.Contains(string(encoded), want) {
 			t.Errorf("no %s in %s", want, encoded)

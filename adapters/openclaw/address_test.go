@@ -35,6 +35,12 @@ func TestTheCLIHasTheSameGuard(t *testing.T) {
 	}
 }
 
+func TestAReaderAsksOnlyToRead(t *testing.T) {
+	if got := (Options{ReadOnly: true}).scopeFor("cron.list"); got != readScope {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestThePortMayBeInADotenvFile(t *testing.T) {
 	const first, second = ".openclaw/.env", ".config/openclaw/gateway.env"
 	for _, c := range []struct {

@@ -28,7 +28,8 @@ const (
 
 // usesExec reports whether the gateway starts the job through `reconcile exec`.
 func usesExec(job adapters.Job) bool {
-	return len(job.Command) > 0 && !job.Supervision.IsZero()
+	asked := job.Supervision
+	return len(job.Command) > 0 && !asked.IsZero()
 }
 
 // normalizeSupervision returns the job as it will be read back from exec's arguments, or from its description.

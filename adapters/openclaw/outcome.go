@@ -11,6 +11,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/secret"
+	"keeptime/internal/workspace"
 )
 
 const outputTail = 4 << 10
@@ -86,7 +87,10 @@ func (h *Host) runReader(ctx context.Context, job adapters.Installed) runReader 
 			return run
 		}
 		own := records[i]
-		run.Output, run.MonitorError = private.Hide(own.Output), private.Line(own.MonitorError)
+		run.MonitorError = private.Line(own.MonitorError)
+		if job.Delivery.Channel != "" || job.Env[workspace.EnvRelay] != "" { // the gateway has only the message
+			run.Output = private.Hide(own.Output)
+		}
 		if run.Outcome == adapters.Failed && own.Outcome.Bad() { // any other outcome is of the gateway's making
 			run.Outcome, run.ExitCode, run.Attempts = own.Outcome, own.ExitCode, own.Attempts
 			run.Error, run.ErrorFrom = private.Line(own.Error), own.ErrorFrom

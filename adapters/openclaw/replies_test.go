@@ -108,6 +108,17 @@ func TestTheCauseComesFromExecsRecordOrElseFromTheLastLine(t *testing.T) {
 	}
 }
 
+func TestOnlyAJobThatDeliversTakesItsOutputFromExec(t *testing.T) {
+	for channel, want := range map[string]string{"": "printed", "telegram": "recorded"} {
+		fake := newFake(t, `{"entries": [{"runAtMs": 1, "status": "ok", "summary": "printed"}]}`)
+		host := openclaw.New(openclaw.Options{Path: []string{fake.dir}, Exec: recorded{runs: []adapters.Run{{Started: time.UnixMilli(1), Output: "recorded"}}}})
+		job := adapters.Installed{Job: adapters.Job{Delivery: adapters.Delivery{Channel: channel}}, Launcher: reconcile}
+		if _, runs, err := host.Runs(t.Context(), job, adapters.Want{Runs: 1}); err != nil || runs[0].Output != want {
+			t.Errorf("got %+v, %v, want %s", runs, err, want)
+		}
+	}
+}
+
 func TestAReportHasAMessageOnlyIfThereWasOneToDeliver(t *testing.T) {
 	reports, err := newFake(t, `{"entries": [{"runAtMs": 4, "summary": "a", "deliveryStatus": "delivered"}, {"runAtMs": 3, "summary": "b"},
 		{"runAtMs": 2, "summary": "NO_REPLY"}, {"runAtMs": 1, "summary": "c", "error": "c"}]}`).ReportsSince(t.Context(), adapters.Installed{}, time.Time{})
