@@ -8,7 +8,6 @@ import (
 
 	"keeptime/cmd/internal/guard"
 	"keeptime/cmd/internal/wire"
-	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
@@ -60,7 +59,7 @@ func reminder(ctx context.Context, call *cli.Call, backlog remind.Backlog) (cli.
 	if !peek {
 		// The reminder is printed even if this fails, and takes the warning along.
 		announcer := delivery.Announcer{Queue: queue, Source: workspace.Remind, Active: true}
-		_ = announcer.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, backlog.Dir))...)
+		_ = announcer.WarnOfError(ctx, "earlier messages", wire.DeliverPending(ctx, call, backlog.Dir))
 	}
 	return remind.Remind(ctx, queue, backlog.Source, watches(call, backlog.Dir), peek)
 }

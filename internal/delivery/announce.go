@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/errs"
@@ -74,36 +75,41 @@ func (a Announcer) Tell(ctx context.Context, notices ...Notice) error {
 	return a.Add(ctx, messages...)
 }
 
-// droppedConnection matches the many ways in which Go words one fault, by the moment at which the other side hung up.
-var droppedConnection = text.Pattern(`(?:the answer was cut off: )?(?:(?:read|write|dial) tcp[46]? \S+ \w+: )?` +
-	`(?:connection reset by peer|broken pipe|(?:unexpected )?EOF|http: server closed idle connection)\b`)
+// Warning is a problem that the owner hears of at most once a day.
+type Warning struct {
+	// About tells it from other problems. The Text cannot, since it may quote an error that reads differently each time.
+	About string
+	Text  string
+}
 
-// Warn stores each warning, unless the same one still waits or was delivered within a day.
-func (a Announcer) Warn(ctx context.Context, warnings ...string) error {
+// Warn stores each warning, unless one about the same thing still waits or was delivered within a day.
+func (a Announcer) Warn(ctx context.Context, warnings ...Warning) error {
 	if !a.Active || len(warnings) == 0 {
 		return nil
 	}
 	var messages []Message
 	for _, warning := range warnings {
-		cause := droppedConnection().ReplaceAllString(text.Steady(text.Inert(warning)), "")
-		key := "warning-" + digest(string(a.Source)+cause)
-		messages = append(messages, a.message(key, warning))
+		messages = append(messages, a.message("warning-"+digest(string(a.Source)+warning.About), warning.Text))
 	}
 	_, err := a.keep(ctx, text.Day, messages...)
 	return err
 }
 
-// Finish stores the warnings and errors of a run, and replaces its report with what may be sent now, or NO_REPLY.
-// With peek, the notices go on waiting.
+// WarnOfError is Warn for an error, which may be nil.
+func (a Announcer) WarnOfError(ctx context.Context, about string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return a.Warn(ctx, Warning{about, a.Language().Say(sayFailed, a.Source, strings.Join(errs.Messages(err), "; "))})
+}
+
+// Finish stores the error of a run, and replaces its report with what may be sent now, or NO_REPLY. With peek, the
+// notices go on waiting.
 func (a Announcer) Finish(ctx context.Context, result cli.Result, err error, peek bool) (cli.Result, error) {
-	warnings := result.Warnings
 	// A job that alerts the owner does so with the error from stderr, and the owner should hear of it only once.
 	if !currentLaunch().alertsOwner {
-		for _, message := range errs.Messages(err) {
-			warnings = append(warnings, a.Language().Say(sayFailed, a.Source, message))
-		}
+		err = errors.Join(err, a.WarnOfError(ctx, "the run", err))
 	}
-	err = errors.Join(err, a.Warn(ctx, warnings...))
 	result.Text, result.ForOwner = NoReply, StderrMayReachOwner()
 
 	route, profileErr := owner.CurrentRoute(a.Dir)

@@ -35,7 +35,7 @@ func (c Checker) Check(ctx context.Context, which string) (Report, error) {
 		err = errors.Join(err, p.apply(ctx, &total))
 	}
 	c.TrackAll(ctx, files, &total)
-	return total, err
+	return total, errors.Join(err, c.Announcer.Warn(ctx, total.forOwner...))
 }
 
 // pass is the check of one store.
@@ -140,7 +140,7 @@ func (p *pass) commit(ctx context.Context, decide func(*decision) error) (*decis
 		if err := p.Announcer.Tell(ctx, append(d.notices, d.outageNotices()...)...); err != nil {
 			return err
 		}
-		return p.Announcer.Warn(ctx, d.Warnings...)
+		return p.Announcer.Warn(ctx, d.forOwner...)
 	})
 	return d, err
 }

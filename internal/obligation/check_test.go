@@ -8,11 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/config"
-	"keeptime/internal/delivery"
 	"keeptime/internal/language"
 	"keeptime/internal/obligation/condition"
 	"keeptime/internal/obligation/jira"
@@ -77,19 +75,6 @@ func TestAWatchThatExpiresWhileItAsksGetsNoLastCheck(t *testing.T) {
 	c.Clock.Fixed = april(17, 9)
 	if d := scheduled(t, c, language.English, condition.Observation{Err: jira.ErrUnreachable}); told(d) != "Obligation a (x) expired while it waited for approval." {
 		t.Errorf("the owner was told %q", told(d))
-	}
-}
-
-func TestAFailingSkillKeepsOneWordingForADay(t *testing.T) {
-	o := &store.Obligation{}
-	for i, step := range []struct {
-		at            time.Time
-		failure, want string
-	}{{april(14, 9), "one", "one"}, {april(15, 8), "two", "one"}, {april(15, 9), "three", "three"}} {
-		d := decision{pass: &pass{Checker: Checker{Announcer: delivery.Announcer{Active: true}}}, file: &store.File{View: store.View{Now: step.at}}}
-		if got := d.wordFailure(o, errors.New(step.failure)); got != step.want {
-			t.Errorf("step %d: got %q", i, got)
-		}
 	}
 }
 

@@ -46,7 +46,9 @@ func (d *decision) decideAll() {
 			d.CannotEvaluate(o, o.Err, d.language)
 			continue
 		}
-		d.Warnings = append(d.Warnings, o.StrayKeys()...)
+		for _, warning := range o.StrayKeys() {
+			d.warn(warning, warning)
+		}
 		d.findCheckout(o)
 		d.file.Pin(o)
 		o.RecoverWatch()
@@ -99,15 +101,16 @@ func (d *decision) noteResult(o *store.Obligation, seen condition.Observation) {
 	case seen.Err != nil && !d.Announcer.Active:
 		return
 	case seen.Err != nil:
-		result.Outcome, result.Error = store.Failed, text.Shorten(text.Steady(text.OneLine(seen.Err.Error())), 500)
+		result.Outcome, result.Error = store.Failed, text.Shorten(text.OneLine(seen.Err.Error()), 500)
 	case o.Condition.LooksForChanges():
 		result.Outcome = store.Compared
 	case seen.Holds:
 		result.Outcome = store.Holds
 	}
-	if last := o.Notes.Result; last.Outcome != result.Outcome || last.Error != result.Error {
-		o.Notes.Result = result
+	if last := o.Notes.Result; last.Outcome == result.Outcome {
+		result.Since = last.Since
 	}
+	o.Notes.Result = result
 	if seen.Err != nil {
 		return
 	}

@@ -83,9 +83,9 @@ func (d *decision) close(o *store.Obligation, status store.Status, why language.
 	report := d.record
 	switch {
 	case expired && o.Notes.Pending != "":
-		d.warn(l.Say(sayExpiredWaiting, o.ID, o.Name) + ownTextNote(o, l))
+		d.warn(NoticePrefix(d.file, o)+"expired", l.Say(sayExpiredWaiting, o.ID, o.Name)+ownTextNote(o, l))
 	case expired && neverFired && !o.Notes.Evaluated && o.Notes.FailedAt.IsZero():
-		d.warn(l.Say(sayExpiredUnchecked, o.ID, o.Name) + ownTextNote(o, l))
+		d.warn(NoticePrefix(d.file, o)+"expired", l.Say(sayExpiredUnchecked, o.ID, o.Name)+ownTextNote(o, l))
 	case o.Newer != nil:
 	case neverFired:
 		report, message = d.tell, message+l.Say(sayNeverFired)

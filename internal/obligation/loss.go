@@ -80,14 +80,14 @@ func (c Checker) updateInUse(ctx context.Context, known *storesInUse, s store.St
 		phrase = sayStoreEmpty
 	}
 	r.Lost = true
-	r.warn(c.Announcer.Language().Say(phrase, s.Path))
-	return c.Announcer.Warn(ctx, r.Warnings[len(r.Warnings)-1])
+	r.warn("lost "+s.Path, c.Announcer.Language().Say(phrase, s.Path))
+	return c.Announcer.Warn(ctx, r.forOwner...)
 }
 
 // warnUntracked warns of a list that cannot be kept, once for all the stores that share it.
 func (c Checker) warnUntracked(r *Report, err error) {
 	if err != nil {
-		r.warn(c.Announcer.Language().Say(sayCannotTrack, err))
+		r.warn("the list of stores", c.Announcer.Language().Say(sayCannotTrack, err))
 		r.Warnings = slices.Compact(r.Warnings)
 	}
 }

@@ -50,7 +50,7 @@ func causeOf(err error) cause {
 			return cause{known.name, known.words.With()}
 		}
 	}
-	return cause{"other", language.Verbatim(strings.TrimRight(text.Shorten(text.Steady(text.OneLine(errs.Messages(err)[0])), 140), "."))}
+	return cause{"other", language.Verbatim(strings.TrimRight(text.Shorten(text.OneLine(errs.Messages(err)[0]), 140), "."))}
 }
 
 // outage is a watch whose cause of failure differs from what the owner was last told.

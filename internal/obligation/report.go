@@ -24,6 +24,8 @@ type Report struct {
 	Warnings []string `json:"-"`
 	Lost     bool     `json:"-"` // a store has lost its obligations
 	Inactive string   `json:"-"` // the one obligation that was to be checked, if it has ended
+
+	forOwner []delivery.Warning // the Warnings, each with what it is about
 }
 
 // Outcome is the kind of an event. It is one of these, or the status that an obligation was closed with.
@@ -57,21 +59,23 @@ func (r *Report) add(other Report) {
 	r.Archived += other.Archived
 	r.Events = append(r.Events, other.Events...)
 	r.Warnings = append(r.Warnings, other.Warnings...)
+	r.forOwner = append(r.forOwner, other.forOwner...)
 }
 
-func (r *Report) warn(warning string) {
-	r.Warnings = append(r.Warnings, text.Inert(text.OneLine(warning)))
+func (r *Report) warn(about, warning string) {
+	warning = text.Inert(text.OneLine(warning))
+	r.Warnings, r.forOwner = append(r.Warnings, warning), append(r.forOwner, delivery.Warning{About: about, Text: warning})
 }
 
 // CannotEvaluate reports an obligation that cannot be read, or whose query has failed.
 func (r *Report) CannotEvaluate(o *store.Obligation, err error, l language.Language) {
 	r.Failed++
-	r.warn(l.Say(sayCannotEvaluate, o.Label(), strings.Join(errs.Messages(err), "; ")))
+	r.warn("cannot evaluate "+o.Label(), l.Say(sayCannotEvaluate, o.Label(), strings.Join(errs.Messages(err), "; ")))
 }
 
 func (d *decision) cannotRun(o *store.Obligation, reason string) {
 	d.Failed++
-	d.warn(d.language.Say(sayCannotRun, o.Name, reason))
+	d.warn(NoticePrefix(d.file, o)+"cannot run", d.language.Say(sayCannotRun, o.Name, reason))
 }
 
 // record adds an event to the report.

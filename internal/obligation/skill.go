@@ -8,9 +8,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/child"
-	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
 	"keeptime/internal/obligation/condition"
 	"keeptime/internal/obligation/store"
 )
@@ -85,7 +83,7 @@ func (d *decision) finish(started *run, runErr error) {
 	}
 	o.Notes.Running = 0
 	if runErr != nil {
-		d.cannotRun(before, d.wordFailure(o, runErr))
+		d.cannotRun(before, runErr.Error())
 		o.Notes.FailedAt = now
 		// A skill that was cut short may have done its work, so it keeps its cooldown.
 		if exit, ok := errors.AsType[*exec.ExitError](runErr); ok && exit.Exited() || errors.Is(runErr, child.ErrNotStarted) {
@@ -107,18 +105,6 @@ func (d *decision) finish(started *run, runErr error) {
 	if started.seen.HasEnded() {
 		d.close(o, store.Resolved, started.seen.Ended)
 	}
-}
-
-// wordFailure says why an action failed. Scheduled checks keep one wording for a day: a skill may print something new
-// at every retry, and the owner is told of each new wording.
-func (d *decision) wordFailure(o *store.Obligation, runErr error) string {
-	if !d.Announcer.Active {
-		return runErr.Error()
-	}
-	if now := d.file.Now; now.Sub(o.Notes.WordedAt) >= text.Day || clock.InFuture(o.Notes.WordedAt, now) {
-		o.Notes.Failure, o.Notes.WordedAt = text.Steady(runErr.Error()), now
-	}
-	return o.Notes.Failure
 }
 
 // reportInterruption reports an action whose runner died. It is not run again: it may have done its work.

@@ -1,6 +1,7 @@
 package pulse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -56,6 +57,16 @@ type Report struct {
 	Waiting   int // files that stay in the inbox
 	Team      Team
 	Warnings  []string
+	// about has what a warning is about, for those that quote another program's error.
+	about map[string]string
+}
+
+// forOwner returns the warnings, and those about the team, as the queue takes them.
+func (r Report) forOwner() (warnings []delivery.Warning) {
+	for _, warning := range slices.Concat(r.Warnings, r.Team.warnings(false)) {
+		warnings = append(warnings, delivery.Warning{About: cmp.Or(r.about[warning], warning), Text: warning})
+	}
+	return warnings
 }
 
 // exchange is a session that sends and receives, and reports what it does.
@@ -68,7 +79,7 @@ type exchange struct {
 
 // exchange takes the lock, brings the shared text up to date, sends what earlier runs left in the outbox, and calls work.
 func (p *Pulse) exchange(ctx context.Context, work func(*exchange) error) (Report, error) {
-	x := &exchange{}
+	x := &exchange{Report: Report{about: map[string]string{}}}
 	err := p.update(ctx, func(s *session) error {
 		var news []Event
 		x.session, x.Team = s, p.discover()
@@ -109,6 +120,11 @@ func (x *exchange) warn(warnings ...string) {
 			x.Warnings = append(x.Warnings, warning)
 		}
 	}
+}
+
+func (x *exchange) warnOf(about, warning string) {
+	x.about[warning] = about
+	x.warn(warning)
 }
 
 func (x *exchange) eventFor(kind EventKind, m Message) Event {

@@ -13,10 +13,11 @@ import (
 // Poll goes through the inbox once: it answers the questions, and records the answers. With nothing to do, it writes
 // nothing.
 func (p *Pulse) Poll(ctx context.Context) (Report, error) {
-	return p.exchange(ctx, func(x *exchange) error {
+	report, err := p.exchange(ctx, func(x *exchange) error {
 		x.warn(p.legacyWarning()...)
 		return errors.Join(x.tellOfUpgrade(ctx), x.draftTeamQuestions(ctx), x.handleInbox(ctx), x.adoptOrphans(ctx), x.tidy(), p.rootErr)
 	})
+	return report, errors.Join(err, p.Announcer.Warn(ctx, report.forOwner()...))
 }
 
 func (x *exchange) handleInbox(ctx context.Context) error {
@@ -34,9 +35,8 @@ func (x *exchange) handleInbox(ctx context.Context) error {
 		return err
 	}
 	// This warning is given only while there is a message, so it is stored before any is filed.
-	missing := x.noProjectsWarning()
-	x.warn(missing...)
-	if err := cmp.Or(x.Announcer.Warn(ctx, missing...), x.loadFolded()); err != nil {
+	x.warn(x.noProjectsWarning()...)
+	if err := cmp.Or(x.Announcer.Warn(ctx, x.forOwner()...), x.loadFolded()); err != nil {
 		return err
 	}
 	return errors.Join(err, x.handleAll(ctx, in.Messages))
@@ -80,7 +80,8 @@ func (x *exchange) postpone(m Message, why error) {
 		where = ".broadcast-orphans"
 	}
 	x.Waiting++
-	x.warn(fmt.Sprintf("⚠ A message from %s stays in %s: %s", safeLine(m.From, 40), where, safeError(why)))
+	stays := fmt.Sprintf("⚠ A message from %s stays in %s", safeLine(m.From, 40), where)
+	x.warnOf(stays, stays+": "+safeError(why))
 }
 
 // answer replies from the shared text, and offers the owner a draft from the projects that are not shared.

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"keeptime/cmd/internal/wire"
-	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
 	"keeptime/internal/workspace"
@@ -29,7 +28,7 @@ func Open(ctx context.Context, call *cli.Call, program workspace.Program) (*wire
 	}
 	if a.Active {
 		// Finish fails if the queue cannot be written, so that error is not needed here.
-		_ = a.Warn(ctx, errs.Messages(wire.DeliverPending(ctx, call, a.Dir))...)
+		_ = a.WarnOfError(ctx, "earlier messages", wire.DeliverPending(ctx, call, a.Dir))
 	}
 	loaded, err := wire.LoadOptionalSettings(a.Dir)
 	return loaded, a, err

@@ -26,9 +26,6 @@ type Notes struct {
 	// Running is the number of the fire whose action has been started, and has not been seen to end.
 	Running  int       `json:"running,omitempty"`
 	FailedAt time.Time `json:"failed_at,omitzero"`
-	// Failure is how a scheduled check worded the action's failure, at WordedAt.
-	Failure  string    `json:"failure,omitempty"`
-	WordedAt time.Time `json:"worded_at,omitzero"`
 	// Unwritten is only read; see recoverFire.
 	Unwritten unwrittenFire `json:"unwritten_fire,omitzero"`
 }
