@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/config"
 	"keeptime/internal/language"
 	"keeptime/internal/obligation/condition"
+	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/jira"
 	"keeptime/internal/obligation/store"
 	"keeptime/internal/workspace"
@@ -132,6 +133,19 @@ func TestJiraSettingsComeBeforeTheEnvironment(t *testing.T) {
 	} {
 		if site := (JiraSettings{URL: configured}).site("", env); site.URL+" "+site.Email != want {
 			t.Errorf("%q: got %s %s", configured, site.URL, site.Email)
+		}
+	}
+}
+
+func TestAHandWrittenWatchLearnsItsCheckout(t *testing.T) {
+	for repo, want := range map[string]string{"": "o/r", "own/repo": "own/repo"} {
+		c := checkerOf(t, "condition: {type: gh_query, query: gh pr list, repo: '"+repo+"'}")
+		files, _ := c.Read(c.Stores...)
+		o := files[0].Entries[0]
+		(&pass{}).findCheckout(o)
+		(&pass{here: func() gh.Checkout { return gh.Checkout{Repo: "o/r", Dir: "/app"} }}).findCheckout(o)
+		if at := o.Condition.Checkout; at.Repo != want || (at.Dir != "") != (repo == "") {
+			t.Errorf("%q: got %+v", repo, at)
 		}
 	}
 }

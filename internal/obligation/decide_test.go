@@ -15,6 +15,7 @@ import (
 	"keeptime/internal/obligation/predicate"
 	"keeptime/internal/obligation/store"
 	"keeptime/internal/obligation/watch"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -97,8 +98,14 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 		"a missed reminder outlasts its expiry": {reminder, []step{{april(13, 9), no, ""}, {april(25, 9), no, "x (late: it was due on Tuesday 14 April at 09:00)"}, {april(26, 10), no, ""}}},
 		"the last slot fires after the end": {reminder + daily + ", expiry: 2026-04-16T09:00:00Z", []step{
 			{april(14, 9), no, "x"}, {april(20, 9), no, "x (due on Thursday 16 April at 09:00; 1 other missed before that) (this is the last one)"}, {april(21, 9), no, ""}}},
-		"a nudge is judged at its slot":   {watched + daily, []step{{april(13, 9), no, ""}, {april(13, 15), yes, ""}, {april(14, 9), yes, "x"}, {april(14, 15), yes, ""}}},
-		"a cooldown is kept":              {watched + ", expiry: {type: condition, value: result_count == 0}", []step{{april(13, 9), yes, "x"}, {april(13, 15), yes, ""}, {april(13, 16), no, ""}, {april(15, 9), yes, ""}}},
+		"a nudge is judged at its slot": {watched + daily, []step{{april(13, 9), no, ""}, {april(13, 15), yes, ""}, {april(14, 9), yes, "x"}, {april(14, 15), yes, ""}}},
+		"a cooldown is kept":            {watched + ", expiry: {type: condition, value: result_count == 0}", []step{{april(13, 9), yes, "x"}, {april(13, 15), yes, ""}, {april(13, 16), no, ""}, {april(15, 9), yes, ""}}},
+		"a watch is never late":         {watched + daily, []step{{april(13, 15), yes, "x"}}},
+		"a fire has shown the text": {"condition: {type: jql, query: a, changes: commented}, max_fires: null, action: {message: Go}", []step{
+			{april(13, 9), yes, "Go"}, {april(17, 9), no, "x is expired."}}},
+		"a name is not the owner's text": {watched + ", action: {message: x}", []step{{april(17, 9), no, "x is expired. It ended without having fired."}}},
+		"a reminder with no limit tells of its end": {reminder + ", max_fires: null", []step{{april(14, 9), no, "x"},
+			{april(17, 9), no, "x is expired." + language.English.Say(sayNoMore)}}},
 		"an end is told once":             {watched, []step{{april(13, 9), last, "x"}, {april(15, 9), yes, ""}}},
 		"an end with no fire is told":     {watched + ", action: {message: 'Go {count}'}", []step{{april(13, 9), never, "x is resolved: done. It ended without having fired. Your text: “Go …”"}}},
 		"an expiry with no fire is told":  {watched, []step{{april(17, 9), no, "x is expired. It ended without having fired."}}},
@@ -180,4 +187,51 @@ func check(t *testing.T, c Checker) Report {
 		t.Fatal(err)
 	}
 	return report
+}
+
+func TestAWatchThatWasWrittenAfterTheQueriesRanWaits(t *testing.T) {
+	c := checkerOf(t, watched)
+	for _, now := range []time.Time{april(14, 9), april(17, 9)} {
+		c.Clock.Fixed = now
+		files, _ := c.Read(c.Stores...)
+		d, o := decision{pass: &pass{Checker: c}, file: files[0]}, files[0].Entries[0]
+		if _, due := d.evaluate(o); due || files[0].Changed() {
+			t.Errorf("at %s, it was judged with no answer", c.Now())
+		}
+	}
+}
+
+func TestAnArchivedEntryIsFoundByItsID(t *testing.T) {
+	c := checkerOf(t, reminder)
+	write(t, c.Stores[0].Path, "archive: [{id: a}]")
+	if found, err := c.Find("a"); err != nil || found.Entry != nil {
+		t.Errorf("%+v, %v", found, err)
+	}
+}
+
+func TestWhoGetsTheEntriesThatNameNoWorkspace(t *testing.T) {
+	c := checkerOf(t, reminder)
+	usual := filepath.Join(string(c.Config.Dir), ".keeptime")
+	if err := os.Mkdir(usual, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	write(t, filepath.Join(usual, "keeptime.yaml"), "")
+	for _, test := range []struct {
+		project, job string
+		all, gets    bool
+	}{{"", "", false, true}, {"app", "", false, false}, {"app", "job", false, true}, {"app", "job", true, false}} {
+		t.Setenv(workspace.EnvJob, test.job)
+		if c.AllProjects = test.all; c.View(store.Store{Project: test.project}).LeavesUnmarked == test.gets {
+			t.Errorf("%+v", test)
+		}
+	}
+}
+
+func TestTheLastKnownOwnerGivesTheZone(t *testing.T) {
+	c := checkerOf(t, reminder)
+	before := OwnerZone(c.Config)
+	err := state.InstalledFile(c.Config.Dir).Save(state.Installed{Owner: &state.Route{Zone: "Asia/Tokyo"}})
+	if after := OwnerZone(c.Config); err != nil || before != time.UTC || after.String() != "Asia/Tokyo" {
+		t.Errorf("%s, then %s: %v", before, after, err)
+	}
 }

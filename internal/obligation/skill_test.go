@@ -126,8 +126,8 @@ func TestThePersonAtTheTerminalDecides(t *testing.T) {
 	for _, yes := range []bool{true, false} {
 		c, runs := withSkill(t, gated, "")
 		c.Confirm = func(string) (bool, error) { return yes, nil }
-		if check(t, c); (runs() == 1) != yes {
-			t.Errorf("the answer %t gave %d runs", yes, runs())
+		if events := check(t, c).Events; (runs() == 1) != yes || len(events) != 1 || events[0].Outcome == AwaitingApproval {
+			t.Errorf("the answer %t gave %d runs, and the events %v", yes, runs(), events)
 		}
 	}
 }

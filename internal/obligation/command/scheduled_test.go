@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -122,4 +123,39 @@ func TestAnEditIsSavedAndShown(t *testing.T) {
 	if _, err := Show(c, ShowRequest{"broken"}); err == nil || editErr == nil {
 		t.Error("an entry that cannot be read was shown or edited")
 	}
+}
+
+func TestAnotherZoneKeepsTheTimeOfDay(t *testing.T) {
+	for _, pattern := range []string{"rrule=FREQ=DAILY|at=2026-04-15T06:30", "every=30 6 * * *"} {
+		c := withStore(t, "")
+		added, addErr := Add(t.Context(), c, fields(t, pattern))
+		edited, err := Edit(t.Context(), c, EditRequest{added.ID, fields(t, "timezone=Asia/Tokyo")})
+		requireParts(t, pattern, fmt.Sprint(edited.When, addErr, err), "at 06:30, Asia/Tokyo")
+	}
+}
+
+func TestOnlyWhatCanStillFireIsEdited(t *testing.T) {
+	const usedUp = "- {id: used, created: 2026-04-13, condition: {type: jql, query: a}, fired_count: 3}\n"
+	for request, want := range map[[2]string]string{
+		{"used", "name=x"}: "is over", {"used", "max_fires=4"}: "<nil>", {"used", "every=2h"}: "<nil>", {"sent", "max_fires=4"}: "is over",
+	} {
+		_, err := Edit(t.Context(), withStore(t, entries+usedUp), EditRequest{request[0], fields(t, request[1])})
+		requireParts(t, fmt.Sprint(request), fmt.Sprint(err), want)
+	}
+}
+
+func TestAddRecordsTheCheckout(t *testing.T) {
+	c := withStore(t, "")
+	t.Setenv("GH_REPO", "")
+	t.Chdir(t.TempDir())
+	if _, err := Add(t.Context(), c, fields(t, "pr=7")); err == nil {
+		t.Error("a pull request was watched with no repository")
+	}
+	for _, args := range [][]string{{"init", "-q"}, {"remote", "add", "origin", "git@github.com:o/r.git"}} {
+		if err := exec.CommandContext(t.Context(), "git", args...).Run(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	added, err := Add(t.Context(), c, fields(t, "pr=7|skill=deploy"))
+	requireParts(t, "add", fmt.Sprint(added.Obligation.Condition, added.Warnings, err), "in o/r & its action cannot run")
 }

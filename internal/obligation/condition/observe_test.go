@@ -129,3 +129,25 @@ func TestWithTarget(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAConditionNeeds(t *testing.T) {
+	changes := query(t, GitHub, "gh search prs x", "")
+	changes.Changes = ComesTrue
+	for want, c := range map[[3]bool]Condition{ // it has a query, lacks a repository, looks for changes
+		{}: {Kind: Time}, {true}: query(t, Jira, "a", ""), {true, true}: query(t, GitHub, "gh pr list", ""), {true, false, true}: changes,
+	} {
+		if c = Join(All, []Condition{{Kind: Time}, c}); [3]bool{c.HasQuery(), c.LacksRepo(), c.LooksForChanges()} != want {
+			t.Errorf("%+v: want %v", c.Parts[1], want)
+		}
+	}
+}
+
+func TestTheLinkToATicket(t *testing.T) {
+	for site, want := range map[string]string{"https://j.example/": "https://j.example/browse/A-1", "https://j.example/ex/jira/1": "", "": ""} {
+		observer, c := answering(t, map[string]string{"a": `{"key": "A-1"}`}), query(t, Jira, "a", "")
+		observer.jira.URL = site
+		if got := observer.Observe(t.Context(), monday, c)[0].Fill(About, c, language.English); got != want {
+			t.Errorf("%q: got %q", site, got)
+		}
+	}
+}

@@ -4,6 +4,7 @@ package gh
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -64,6 +65,27 @@ func TestOnlyALaterAttemptReplacesACheck(t *testing.T) {
 	for started, want := range map[string]bool{"2026-01-01T03:00:00Z": true, "2026-01-01T02:00:00Z": false, "": true} {
 		if attempt := (predicate.Row{"status": "QUEUED", "startedAt": started}); follows(attempt, old) != want || follows(attempt, running) {
 			t.Errorf("started at %q: want %t", started, want)
+		}
+	}
+}
+
+func TestWithClosed(t *testing.T) {
+	for command, isWidened := range map[string]bool{"pr list": true, "pr list -s open": false, "issue list": false} {
+		if q := Query(strings.Fields(command)); (len(q.WithClosed()) > len(q)) != isWidened {
+			t.Errorf("%s: got %q", command, q.WithClosed())
+		}
+	}
+}
+
+func TestInspectPrefersRemotesAsGhDoes(t *testing.T) {
+	dir := t.TempDir()
+	for _, step := range []struct{ git, want string }{
+		{"init -q", ""}, {"remote add mine git@github.com:me/r", "me/r"}, {"remote add upstream git@github.com:up/r", "up/r"},
+		{"config remote.mine.gh-resolved base", "me/r"}, {"config remote.mine.gh-resolved a/b", "a/b"},
+	} {
+		err := exec.CommandContext(t.Context(), "git", append([]string{"-C", dir}, strings.Fields(step.git)...)...).Run()
+		if got := Inspect(t.Context(), dir); err != nil || got != (Checkout{step.want, dir}) {
+			t.Errorf("after %s: %+v, %v", step.git, got, err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"testing"
 
+	"keeptime/internal/base/web"
 	"keeptime/internal/obligation/predicate"
 )
 
@@ -31,6 +32,14 @@ func TestIsDone(t *testing.T) {
 		var issue predicate.Row
 		if err := json.Unmarshal([]byte(`{"status": `+status+`}`), &issue); err != nil || IsDone(issue) != want {
 			t.Errorf("%s: want %t (%v)", status, want, err)
+		}
+	}
+}
+
+func TestWhichRepliesMeanThatJiraIsDown(t *testing.T) {
+	for code, want := range map[int]bool{400: false, 401: false, 429: true, 500: true} {
+		if err := new(Site).replyError(web.Reply{Code: code}, "search", "token"); err == nil || errors.Is(err, ErrUnreachable) != want {
+			t.Errorf("%d: got %v", code, err)
 		}
 	}
 }

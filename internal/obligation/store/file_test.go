@@ -98,7 +98,7 @@ func TestPinningTheExpiryKeepsAComment(t *testing.T) {
 func TestArchive(t *testing.T) {
 	f := parse(t, `
 - {id: replaced, created: 2026-03-01, dedup_key: k, `+timed+`}
-- {id: old, created: 2026-04-06T08:59:59Z, status: cancelled, dedup_key: k}
+- {id: old, created: 2026-04-06T08:59:59Z, status: cancelled, last_fired: 2026-04-13, dedup_key: k}
 - {id: week, created: 2026-04-06T09:00:00Z, status: cancelled}
 - {id: fired, created: 2026-03-01, status: expired, last_fired: 2026-04-12T10:00:00Z}
 - {id: running, created: 2026-03-01, status: resolved}
@@ -126,14 +126,19 @@ func TestTheNewestOfADedupKeyWins(t *testing.T) {
 
 func TestWhatMakesAnEntryUnreadable(t *testing.T) {
 	for keys, want := range map[string]string{
-		"condition: {type: time}":                            "after",
-		"condition: {type: gh_query, query: gh pr merge 1}":  "read-only",
-		"condition: {type: any}":                             "conditions",
-		timed + ", action: {type: invoke_skill}":             "skill",
-		timed + ", action: {skill: deploy}":                  "invoke_skill",
-		timed + ", expiry: {type: condition, value: a == 1}": "needs a query",
-		timed + ", repeat: {rrule: FREQ=DAILY, every: 2h}":   "does not go with",
-		timed + ", id: first":                                "an earlier entry",
+		"condition: {type: time}":                               "after",
+		"condition: {type: gh_query, query: gh pr merge 1}":     "read-only",
+		"condition: {type: any}":                                "conditions",
+		timed + ", action: {type: invoke_skill}":                "skill",
+		timed + ", action: {skill: deploy}":                     "invoke_skill",
+		timed + ", expiry: {type: condition, value: a == 1}":    "needs a query",
+		timed + ", repeat: {rrule: FREQ=DAILY, every: 2h}":      "does not go with",
+		"condition: {type: jql, query: ''}":                     "query",
+		"condition: {type: any, conditions: []}":                "conditions",
+		timed + ", repeat: {cron: '0 9 * * *', every: 0 weeks}": "a number of days",
+		timed + ", repeat: {cron: '0 9 * * *', every: 2 hours}": "a number of days",
+		timed + ", repeat: {timezone: UTC}":                     "needs `rrule`",
+		timed + ", id: first":                                   "an earlier entry",
 	} {
 		if err := parse(t, "[{id: first}, {"+keys+"}]", monday).Entries[1].Err; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", keys, err, want)

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -104,5 +106,24 @@ func TestSelection(t *testing.T) {
 	}
 	if err := other.Add(t.Context(), viewAt(monday), o); err != nil || o.ID != "ob-20260413-002" {
 		t.Errorf("another project gave out %s: %v", o.ID, err)
+	}
+}
+
+func TestAnEntryFollowsItsWorkspace(t *testing.T) {
+	gone := filepath.Join(t.TempDir(), "gone")
+	for _, own := range []Workspace{{"/moved", "p"}, {}} {
+		view := viewAt(monday)
+		view.Workspace = own
+		f, err := Store{}.parse(fmt.Appendf(nil, "- {workspace: {folder: '%s', prefix: p}, %s}", gone, timed), state{}, view)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.Pin(f.Entries[0])
+		if o, written := reread(t, f); o.Workspace.Folder != cmp.Or(own.Folder, gone) {
+			t.Errorf("for %+v: %s", own, written)
+		}
+	}
+	if app, file := (Store{"p", "app"}).Flag(), (Store{Path: "p"}).Flag(); app != "--project app" || file != "--file p" {
+		t.Errorf("got %s and %s", app, file)
 	}
 }

@@ -41,6 +41,9 @@ func TestWhatIsRendered(t *testing.T) {
 		{`"issue": "7", "until": "assigned"`, "check-issue-7-assigned", "(assignees is null) AND (state == 'OPEN')", "Issue #7 is still unassigned.", "(assignees is not null) OR (state != 'OPEN')"},
 		{`"jira": "aa-1", "until": "Done";"status": "In QA"`, "check-aa-1-in-qa", "key = AA-1 AND status != 'In QA'", "AA-1 is still not In QA.", "result_count == 0"},
 		{`"jira": "AA-1", "when": "not assigned"`, "watch-aa-1-not-assigned", "key = AA-1: assignee is null", "AA-1 is no longer assigned.", ""},
+		{`"pr": "7", "when": "not changes-requested"`, "watch-pr-7-not-changes-requested", "title,url: NOT reviewDecision == 'CHANGES_REQUESTED'$", "PR #7 has no changes requested.", ""},
+		{`"pr": "7", "when": "approved and merged", "reviewer": "ann"`, "watch-pr-7-approved-merged", "(state == 'MERGED')$", "PR #7 has been approved by ann and has been merged.", ""},
+		{`"jira": "sprint", "status": "In QA"`, "sprint-in-qa-nudge", "'In QA'", "{count} sprint tickets are In QA.", ""},
 		{`"jira": "sprint", "status": "Review"`, "sprint-review-nudge", sprintQuery + " AND status = 'Review'", "{count} sprint tickets are in Review.", ""},
 	} {
 		w, err := watchOf(strings.Split(c.requests, ";")...)
@@ -48,7 +51,7 @@ func TestWhatIsRendered(t *testing.T) {
 			t.Fatalf("%s: %v", c.requests, err)
 		}
 		rendered, _ := w.Condition()
-		asks, says := rendered.Query+": "+rendered.Predicate.Source, strings.TrimSuffix(w.Message(language.English), " {about}")
+		asks, says := rendered.Query+": "+rendered.Predicate.Source+"$", strings.TrimSuffix(w.Message(language.English), " {about}")
 		if w.Name() != c.name || !strings.Contains(asks, c.asks) || says != c.says || w.CauseGone() != c.causeGone {
 			t.Errorf("%s: %s, %q, %q, until %q", c.requests, w.Name(), asks, says, w.CauseGone())
 		}
@@ -118,5 +121,14 @@ func TestEveryStateIsStoredRecoveredAndTranslated(t *testing.T) {
 				t.Errorf("%s says %q in Russian", request, said)
 			}
 		}
+	}
+}
+
+func TestATargetsOwnRepositoryHasToMatch(t *testing.T) {
+	w, _ := watchOf(`"pr": "a/b#7"`)
+	c, _ := w.Condition()
+	moved := c.Map(func(c *condition.Condition) { c.Checkout.Repo = "o/r" })
+	if !w.Describes(c) || w.Describes(moved) || !w.WithoutRepos().Describes(moved) {
+		t.Errorf("%+v", w)
 	}
 }
