@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/config"
+	"keeptime/internal/delivery"
 	"keeptime/internal/language"
 	"keeptime/internal/obligation/condition"
 	"keeptime/internal/obligation/gh"
@@ -146,6 +148,18 @@ func TestAHandWrittenWatchLearnsItsCheckout(t *testing.T) {
 		(&pass{here: func() gh.Checkout { return gh.Checkout{Repo: "o/r", Dir: "/app"} }}).findCheckout(o)
 		if at := o.Condition.Checkout; at.Repo != want || (at.Dir != "") != (repo == "") {
 			t.Errorf("%q: got %+v", repo, at)
+		}
+	}
+}
+
+func TestAnActionThatKeepsFailingIsOneWarningADay(t *testing.T) {
+	c, _ := withSkill(t, reminder+", gate: autonomous, action: {type: invoke_skill, skill: s}", "echo $$ >&2; exit 1")
+	c.Announcer.Active, c.Announcer.Dir = true, c.Config.Dir
+	for i, now := range []time.Time{april(14, 9), april(15, 8), april(15, 9)} {
+		c.Clock.Fixed = now
+		check(t, c)
+		if waiting, err := delivery.Waiting(c.Config.Dir); err != nil || len(waiting) != 1+i/2 {
+			t.Errorf("at %s, %d warnings wait: %v", now, len(waiting), err)
 		}
 	}
 }

@@ -75,7 +75,7 @@ func (r *Report) CannotEvaluate(o *store.Obligation, err error, l language.Langu
 
 func (d *decision) cannotRun(o *store.Obligation, reason string) {
 	d.Failed++
-	d.warn(NoticePrefix(d.file, o)+"cannot run", d.language.Say(sayCannotRun, o.Name, reason))
+	d.warn(fmt.Sprint(NoticePrefix(d.file, o), "cannot run ", o.Notes.WarnedAt.Unix()), d.language.Say(sayCannotRun, o.Name, reason))
 }
 
 // record adds an event to the report.

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"keeptime/internal/base/child"
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/obligation/condition"
 	"keeptime/internal/obligation/store"
 )
@@ -83,7 +85,10 @@ func (d *decision) finish(started *run, runErr error) {
 	}
 	o.Notes.Running = 0
 	if runErr != nil {
-		d.cannotRun(before, runErr.Error())
+		if now.Sub(o.Notes.WarnedAt) >= text.Day || clock.InFuture(o.Notes.WarnedAt, now) {
+			o.Notes.WarnedAt = now
+		}
+		d.cannotRun(o, runErr.Error())
 		o.Notes.FailedAt = now
 		// A skill that was cut short may have done its work, so it keeps its cooldown.
 		if exit, ok := errors.AsType[*exec.ExitError](runErr); ok && exit.Exited() || errors.Is(runErr, child.ErrNotStarted) {

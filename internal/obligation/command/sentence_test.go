@@ -146,7 +146,7 @@ func TestUntidySentencesAreRightOrAsk(t *testing.T) {
 			}
 			worked++
 			fires := firingsOf(o, now, max(2, len(want.Fires)))
-			same := func(a, b string) bool { return a == b || want.Loose != "" && a[:2] == b[:10] }
+			same := func(a, b string) bool { return a == b || want.Loose != "" && a[:10] == b[:10] }
 			if !strings.Contains(o.Action.Message, want.Text) || !slices.EqualFunc(fires, want.Fires, same) {
 				t.Errorf("%q: got %q at %v; want %s %q at %v", want.Say, o.Action.Message, fires, want.Kind, want.Text, want.Fires)
 			}

@@ -26,6 +26,8 @@ type Notes struct {
 	// Running is the number of the fire whose action has been started, and has not been seen to end.
 	Running  int       `json:"running,omitempty"`
 	FailedAt time.Time `json:"failed_at,omitzero"`
+	// WarnedAt starts the day within which all failures of the action are one warning.
+	WarnedAt time.Time `json:"worded_at,omitzero"`
 	// Unwritten is only read; see recoverFire.
 	Unwritten unwrittenFire `json:"unwritten_fire,omitzero"`
 }
