@@ -39,6 +39,9 @@ type Difference struct {
 	New   string `json:"new"`
 }
 
+// LauncherField is the Field of the deviation of a job that is started through another reconcile than this one.
+const LauncherField = "program"
+
 // Listing is all that a host holds under one key prefix, disabled jobs and duplicates included.
 type Listing struct {
 	Jobs     []Installed

@@ -15,6 +15,9 @@ type Kind struct {
 	// PATH from here, and call Keeptime's programs by their bare names.
 	Containers bool
 
+	// ReadsSaved is true if the host can be opened with Setup.Saved.
+	ReadsSaved bool
+
 	// The rest is optional, and serves `reconcile init`.
 
 	// Detect reports whether this machine's jobs most likely belong on this kind of host.
@@ -56,5 +59,6 @@ type Setup struct {
 	Reconcile string            // the absolute path of the reconcile program, for a host that wakes it
 	ReadOnly  bool              // the command will only list jobs and read their history
 	Progress  func(string)      // tells a person at a terminal why nothing seems to happen
+	Saved     []byte            // if not nil, what the host's own program once listed; the host gives that, and contacts nothing
 	Ticker    Executor          // has the history of the runs that reconcile has supervised; may be nil
 }

@@ -34,6 +34,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("the rhythm of business-ontology is taken over", func(t *testing.T) { takesOverRhythm(t, gateway) })
 	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
 	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })
+	t.Run("a clone is checked, live and from a saved listing", func(t *testing.T) { checksFromAClone(t, gateway) })
 	t.Run("hand-made jobs are adopted as they are", func(t *testing.T) { adoptsHandMadeJobs(t, gateway) })
 }
 

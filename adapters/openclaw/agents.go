@@ -21,7 +21,7 @@ type agentList struct {
 
 // Inspect implements adapters.Host. The gateway neither takes nor runs a job of an agent that it lacks.
 func (h *Host) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findings, error) {
-	if len(jobs) == 0 {
+	if len(jobs) == 0 || h.options.Saved != nil {
 		return adapters.Findings{}, nil
 	}
 	if h.agents == nil {

@@ -42,7 +42,7 @@ func (h *Host) installed(stored storedJob) adapters.Installed {
 		found = append(found, describe(change, private))
 	}
 	if launcher != "" && h.options.Reconcile != "" && safefile.PreferLink(launcher, h.options.Reconcile) != launcher {
-		found = append(found, adapters.Difference{Field: "program", Old: launcher, New: h.options.Reconcile})
+		found = append(found, adapters.Difference{Field: adapters.LauncherField, Old: launcher, New: h.options.Reconcile})
 	}
 	if disabled := stored.State.AutoDisabled; disabled != nil {
 		found = append(found, adapters.Difference{Field: "auto-disabled", Old: private.Line(disabled.Reason), New: "no"})

@@ -19,12 +19,13 @@ func Kind() adapters.Kind {
 			{Key: "url", Type: adapters.URLSetting, Schemes: []string{"ws", "wss"}, Locates: true},
 			{Key: "token_file", Type: adapters.PathSetting},
 		},
-		Open:      openFromSetup,
-		GlobalIDs: true,
-		Detect:    detect,
-		Programs:  []string{"openclaw", "node"},
-		Example:   "# openclaw: {token_file: ~/.secrets/gateway}  # with the gateway's token: a direct line, much faster than the CLI",
-		Tip:       tip,
+		Open:       openFromSetup,
+		GlobalIDs:  true,
+		ReadsSaved: true,
+		Detect:     detect,
+		Programs:   []string{"openclaw", "node"},
+		Example:    "# openclaw: {token_file: ~/.secrets/gateway}  # with the gateway's token: a direct line, much faster than the CLI",
+		Tip:        tip,
 	}
 }
 
@@ -40,8 +41,9 @@ func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
 		Path:       setup.Path,
 		Progress:   setup.Progress,
 		Exec:       setup.Ticker,
+		Saved:      setup.Saved,
 	}
-	if file := setup.Settings["token_file"]; file != "" {
+	if file := setup.Settings["token_file"]; file != "" && setup.Saved == nil {
 		token, err := safefile.ReadSecret(file)
 		if err != nil {
 			return New(options), fmt.Errorf("openclaw.token_file: %w", err)

@@ -106,7 +106,10 @@ func (h *Host) readPages(ctx context.Context) (jobs []storedJob, err error) {
 	for {
 		// Previews are off because the gateway would look up each job's destination for them.
 		query := jsontree.Object{"includeDisabled": true, "includeDeliveryPreviews": false, "limit": jobsPerPage, "offset": len(jobs)}
-		reply, err := call[json.RawMessage](ctx, h, "cron.list", query)
+		reply := json.RawMessage(h.options.Saved)
+		if reply == nil {
+			reply, err = call[json.RawMessage](ctx, h, "cron.list", query)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +126,7 @@ func (h *Host) readPages(ctx context.Context) (jobs []storedJob, err error) {
 			return nil, errListingChanged
 		case size > listingLimit:
 			return nil, fmt.Errorf("the listing is larger than %s", text.Size(listingLimit))
-		case page.HasMore && (page.Revision == "" || len(page.Jobs) == 0): // the next page cannot be checked, or never comes
+		case page.HasMore && (page.Revision == "" || len(page.Jobs) == 0 || h.options.Saved != nil): // the next page cannot be checked, or never comes
 			return nil, fmt.Errorf("the listing is cut off after %s", text.Count(len(jobs), "job"))
 		case page.HasMore:
 			revision = page.Revision

@@ -30,6 +30,7 @@ type Options struct {
 	Path       []string          // folders searched first for the CLI and its node
 	Progress   func(string)      // called with a message before a long wait; may be nil
 	Exec       adapters.Executor // has the history that `reconcile exec` keeps; may be nil
+	Saved      []byte            // if not nil, the output of `openclaw cron list --all --json`, which stands in for the gateway
 }
 
 // Host is the scheduler of one gateway. Only Runs and Send may be called from several goroutines at once.

@@ -20,7 +20,7 @@ var errSchedulerOff = errors.New("OpenClaw's scheduler is off, so no job runs; "
 
 // schedulerFault says why the gateway will not run the jobs that it holds, or returns nil.
 func (h *Host) schedulerFault(ctx context.Context) error {
-	if h.schedulerOn {
+	if h.schedulerOn || h.options.Saved != nil {
 		return nil
 	}
 	status, err := call[struct{ Enabled *bool }](ctx, h, "cron.status", jsontree.Object{})

@@ -61,26 +61,12 @@ func (l loader) CheckProfileLost(ctx context.Context) error {
 	return nil
 }
 
-func validate(_ context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
-	found, err := w.Validate()
-	err = errors.Join(w.Channels.CheckAddresses(), err)
-	return report.Validated(w.Config.Dir.ConfigFile(), found, err == nil), err
-}
-
 func plan(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 	plan, err := w.Plan(ctx, scopeOf(call))
 	if err := errors.Join(w.Channels.CheckAddresses(), err); err != nil {
 		return cli.Result{}, err
 	}
 	return report.Plan(plan, scopeOf(call)), plan.Err()
-}
-
-func check(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
-	plan, err := w.Plan(ctx, reconcile.Scope{})
-	if err := errors.Join(w.Channels.CheckAddresses(), err); err != nil {
-		return cli.Result{}, err
-	}
-	return report.Check(plan), plan.Err()
 }
 
 func apply(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
@@ -90,6 +76,7 @@ func apply(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, e
 	if err := w.Channels.CheckAddresses(); err != nil {
 		return cli.Result{}, err
 	}
+	setup.RefreshSchema(w.Config.Dir)
 	return applyScope(ctx, w, scopeOf(call))
 }
 

@@ -31,14 +31,13 @@ func program() *cli.Command {
 				cli.String("timezone", "the jobs' time `ZONE`, such as Europe/Berlin (default: this machine's)"),
 			}, Description: "It installs no job. A --crontab-file is saved in keeptime.yaml, so later commands use it too."},
 			importCommand(), alertsCommand(),
-			{Name: "validate", Usage: "check keeptime.yaml and the reminder settings, and list every error", Action: wire.WithWorkspace(validate)},
+			validateCommand(),
 			{Name: "plan", Usage: "show what apply would change", Args: "[NAME…]", Flags: []cli.Flag{takeOver}, Action: wire.WithWorkspace(plan)},
 			{
 				Name: "apply", Usage: "install, update and remove jobs to match keeptime.yaml: all, or the named ones", Args: "[NAME…]",
 				Writes: true, Timeout: time.Hour, Flags: []cli.Flag{takeOver, forgetOld}, Action: wire.WithWorkspace(apply),
 			},
-			{Name: "check", Usage: "exit 0 if the installed jobs match keeptime.yaml, 2 if not, 1 if it cannot tell", Action: wire.WithWorkspace(check),
-				Description: "A job that fails still matches. To find out whether the jobs work, use status."},
+			checkCommand(),
 			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(showStatus),
 				Description: "IN SYNC says whether the installed job matches keeptime.yaml, and RESULT whether its last run worked.\n" +
 					"RECENT has a mark for each run: ✓ worked, ✗ failed, · was missed. A failing job changes the exit code only with --strict."},

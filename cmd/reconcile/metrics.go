@@ -41,7 +41,7 @@ func metrics(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	case call.DryRun:
 		result.Summary = "Would write the metrics to " + out + "."
 	default:
-		if writeErr := publish(out, []byte(page)); writeErr != nil {
+		if writeErr := publish("out", out, []byte(page)); writeErr != nil {
 			return cli.Result{}, errors.Join(err, writeErr)
 		}
 		result.Summary = "Wrote the metrics to " + out + "."
@@ -58,8 +58,12 @@ func readStatus(ctx context.Context, call *cli.Call, dir workspace.Dir) (*status
 	return status.Read(ctx, w.Reconciler)
 }
 
-// publish replaces a file in one step. Everyone may read a new one, since node_exporter runs as a user of its own.
-func publish(name string, data []byte) error {
+// publish replaces the file that a flag names, in one step. Everyone may read a new one, since the programs that it is
+// for, such as node_exporter, run as users of their own.
+func publish(flag, name string, data []byte) error {
+	if name == "" {
+		return fmt.Errorf("--%s is empty", flag)
+	}
 	path, err := workspace.Resolve(".", name)
 	if err != nil {
 		return err
@@ -69,7 +73,7 @@ func publish(name string, data []byte) error {
 		return err
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return fmt.Errorf("--out: %s is not a regular file", path)
+		return fmt.Errorf("--%s: %s is not a regular file", flag, path)
 	}
 	return safefile.Write(path, data)
 }

@@ -35,6 +35,7 @@ type Config struct {
 	EmptyJobs error
 
 	defaults yamlfile.Mapping
+	jobs     yamlfile.Mapping
 	jobNames []string
 }
 
@@ -57,6 +58,7 @@ func (f *File) Config() *Config {
 	c.readFields(defaults) // to find the mistakes in those that no job uses
 	readEnv(defaults.Get("env"), false)
 	jobs, former := f.Section("jobs").Mapping(), formerNames{}
+	c.jobs = jobs
 	c.Jobs = slices.Grow(c.Jobs, jobs.Len())
 	for name, job := range jobs.All {
 		c.jobNames = append(c.jobNames, name)
@@ -107,6 +109,14 @@ func (c *Config) SearchPath() []string {
 
 // JobNames returns every name under `jobs:`, also those of jobs for other machines.
 func (c *Config) JobNames() []string { return c.jobNames }
+
+// Line is where keeptime.yaml has one key of a job, or else the job, or else `jobs:`. With no job, it is 1.
+func (c *Config) Line(job, key string) int {
+	if c == nil || job == "" {
+		return 1
+	}
+	return max(1, c.jobs.Get(job).Apart().Mapping().WithFallback(c.defaults).Get(key).Line())
+}
 
 // Job returns the declared job with this key. A nil Config declares none.
 func (c *Config) Job(key string) (Job, bool) {

@@ -2,9 +2,12 @@ package hosts
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/config"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
@@ -41,6 +44,8 @@ type Pool struct {
 	Ticker   Ticker
 	ReadOnly bool
 	Progress func(string)
+	// Saved is set by UseSaved.
+	Saved []byte
 	// Find looks a kind of host up by name. If it is nil, the list in this package serves.
 	Find func(name string) (adapters.Kind, error)
 
@@ -51,6 +56,21 @@ type Pool struct {
 type opened struct {
 	place  state.Place
 	target Target
+}
+
+// UseSaved makes the host at a place give the listing that a file holds, and contact nothing. It comes before Open.
+func (p *Pool) UseSaved(place state.Place, file string) error {
+	const limit = 64 << 20
+	if kind, _ := Find(place.Host); !kind.ReadsSaved {
+		return fmt.Errorf("the host %s has no saved form; for a crontab, there is --crontab-file", place.Host)
+	}
+	data, err := safefile.Read(file, limit)
+	if err != nil {
+		return err
+	}
+	content, _, err := text.Decode(data)
+	p.Saved = append([]byte{}, content...)
+	return err
 }
 
 // Open returns the scheduler at a place, without contacting it.
@@ -77,7 +97,7 @@ func (p *Pool) open(place state.Place) Target {
 	program, programErr := p.Config.Find(workspace.Reconcile)
 	host, err := kind.Open(adapters.Setup{
 		Settings: place.Settings, Prefix: place.Prefix, StateDir: p.Config.Dir.State(), Path: p.Config.Path,
-		Reconcile: program, ReadOnly: p.ReadOnly, Progress: p.Progress, Ticker: p.Ticker,
+		Reconcile: program, ReadOnly: p.ReadOnly, Progress: p.Progress, Ticker: p.Ticker, Saved: p.Saved,
 	})
 	if host == nil {
 		return Target{Label: place.Host, Err: err}

@@ -32,6 +32,10 @@ type Declaration struct {
 	Advice   []string
 	// Unsent is the part of the Advice that is about output with nowhere to go, until the owner has a channel.
 	Unsent []string
+	// About has the name of the job that a piece of Advice is about, if there is one.
+	About map[string]string
+	// Origin is the workspace that this one is a clone of, or "".
+	Origin string
 
 	Profile owner.Profile
 	// ProfileErr is set if the profile is broken, lost, or another package's. Then the reminder stays as it is.
@@ -75,7 +79,7 @@ func (r *Reconciler) declarer(profile owner.Profile, profileErr error, lostBlock
 	if profile.Confirmed() && profile.Key != r.ReminderKey() {
 		profileErr = fmt.Errorf("the profile's declaration_key is %q, but the reminder's key is %q; run `remind setup confirm`", profile.Key, r.ReminderKey())
 	}
-	d := &declarer{r: r, target: r.Target(), Declaration: Declaration{Config: r.Config, Profile: profile, ProfileErr: profileErr}}
+	d := &declarer{r: r, target: r.Target(), Declaration: Declaration{Config: r.Config, About: map[string]string{}, Profile: profile, ProfileErr: profileErr}}
 	d.Route, d.routeErr = owner.RouteWith(r.Config.Dir, profile)
 	d.RemovesNothing = d.profileIsBroken() || d.ProfileIsLost() && lostBlocks
 	return d
@@ -87,6 +91,9 @@ func (r *Reconciler) declare(installed []adapters.Installed, scope Scope) Declar
 		empty := *r.Config
 		empty.Jobs, empty.ListsJobs = nil, true
 		return Declaration{Config: &empty}
+	}
+	if origin := r.findOrigin(installed, scope); origin != nil {
+		return r.declareAsClone(origin)
 	}
 	profile, profileErr := r.loadProfile(installed)
 	// Trying a fresh clone on a scratch file, as CI does, puts no reminder at risk.
@@ -159,8 +166,15 @@ func (d *declarer) add(job adapters.Job) {
 		return
 	}
 	for _, warning := range d.target.Advise(job, d.r.Clock.Now()) {
-		d.Advice = append(d.Advice, job.Name()+" "+warning)
+		d.advise(job.Name(), warning)
 	}
+}
+
+// advise adds advice that completes a sentence that starts with a job's name, and returns the sentence.
+func (d *declarer) advise(name, advice string) string {
+	advice = name + " " + advice
+	d.Advice, d.About[advice] = append(d.Advice, advice), name
+	return advice
 }
 
 // ForHost returns a declared job as the host will hold it, or why the host cannot.

@@ -41,8 +41,8 @@ func (d *declarer) setDelivery(job *adapters.Job, declared config.Job) error {
 		job.Delivery = adapters.Delivery{} // its checks go on, and its notices wait
 		return nil
 	case d.Route == nil:
-		advice := declared.Name() + " delivers to the owner, who has not confirmed a channel; until `reconcile alerts CHANNEL` is run, its output is not sent"
-		d.Advice, d.Unsent = append(d.Advice, advice), append(d.Unsent, advice)
+		const advice = "delivers to the owner, who has not confirmed a channel; until `reconcile alerts CHANNEL` is run, its output is not sent"
+		d.Unsent = append(d.Unsent, d.advise(declared.Name(), advice))
 		return nil
 	case routeErr != nil:
 		return routeErr
@@ -54,7 +54,7 @@ func (d *declarer) setDelivery(job *adapters.Job, declared config.Job) error {
 	if declared.Run != "" {
 		job.Env[workspace.EnvRoute] = d.Route.Fingerprint()
 	} else if hostDelivers && firesInQuietWindow(declared.Schedule, *d.Route, d.r.Clock.Now()) {
-		d.Advice = append(d.Advice, declared.Name()+" runs inside the quiet window, and its host cannot hold back its output; move its schedule")
+		d.advise(declared.Name(), "runs inside the quiet window, and its host cannot hold back its output; move its schedule")
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"keeptime/adapters"
@@ -25,6 +26,10 @@ type Plan struct {
 	Advice                 []string // about the declaration
 	// Unsent is the part of the Advice that is about output with nowhere to go.
 	Unsent []string
+	// About has the name of the job that a piece of Advice is about, if there is one.
+	About map[string]string
+	// Origin is set if the workspace was compared as a clone of that one.
+	Origin string
 	// EarlierForm counts the installed jobs that behave as declared, but spell out an earlier default.
 	EarlierForm int
 	OldHosts    []OldHost
@@ -52,9 +57,13 @@ func NewPlan(declared Declaration, installed adapters.Listing, facts Facts) (*Pl
 		Host: facts.Host, Desired: slices.Clone(declared.Jobs), Installed: slices.Clone(installed.Jobs), HostVariables: installed.HostVariables,
 		HostWarnings: slices.Concat(installed.Warnings, facts.Warnings), Advice: slices.Clone(declared.Advice), Unsent: declared.Unsent,
 		Successors: declared.Config.Successors(), declared: declared, facts: facts, blocked: map[string]bool{},
+		About: map[string]string{}, Origin: declared.Origin,
 	}
+	maps.Copy(p.About, declared.About)
 	p.scope = widenToRenamed(facts.Scope, declared.Config.Jobs)
-	if !p.scope.TakeOver {
+	if p.Origin != "" {
+		p.Installed = withoutMachineDetails(p.Installed)
+	} else if !p.scope.TakeOver {
 		p.OtherWorkspace = facts.OtherWorkspace
 	}
 	if !p.scope.RemoveAll {
@@ -84,7 +93,10 @@ func NewPlan(declared Declaration, installed adapters.Listing, facts Facts) (*Pl
 	}
 
 	p.warnOfCopies()
-	p.Warnings = slices.Concat(p.HostWarnings, p.warnOfUnheard())
+	p.Warnings = slices.Clone(p.HostWarnings)
+	if p.Origin == "" { // a clone has neither the owner's channel nor the secrets of any other
+		p.Warnings = append(p.Warnings, p.warnOfUnheard()...)
+	}
 	return p, nil
 }
 
@@ -136,6 +148,12 @@ func (p *Plan) block(key, reason string) {
 	if p.scope.Covers(p.name(key)) {
 		p.Blockers = append(p.Blockers, Blocker{Key: key, Reason: reason})
 	}
+}
+
+// advise adds advice that completes a sentence that starts with a job's name.
+func (p *Plan) advise(key, advice string) {
+	advice = p.name(key) + " " + advice
+	p.Advice, p.About[advice] = append(p.Advice, advice), p.name(key)
 }
 
 // touches reports whether the plan may write under a key.
@@ -213,8 +231,8 @@ func (p *Plan) leavePastRuns() {
 		case !isPast:
 			kept = append(kept, c)
 		case c.Action == adapters.Create:
-			if !c.New.Disabled && !p.facts.LastApply.WasInstalledBy(c.Key, at) {
-				p.Advice = append(p.Advice, fmt.Sprintf("%s is not installed, because its time, %s, is past", p.name(c.Key), schedule.ShowIn(at, c.New.Zone)))
+			if p.Origin == "" && !c.New.Disabled && !p.facts.LastApply.WasInstalledBy(c.Key, at) {
+				p.advise(c.Key, fmt.Sprintf("is not installed, because its time, %s, is past", schedule.ShowIn(at, c.New.Zone)))
 			}
 		case c.Old.Cron != c.New.Cron || c.Old.Workspace != c.New.Workspace: // what the host holds is no longer wanted
 			kept = append(kept, adapters.Change{Action: adapters.Remove, Key: c.Key, Old: c.Old})

@@ -52,8 +52,8 @@ func (p *Plan) warnOfCopies() {
 		}
 		for _, key := range keys {
 			if other.IsLive() && !p.blocked[key] {
-				p.Advice = append(p.Advice, fmt.Sprintf("%s has a live copy that is not ours (%s), so its work may be done twice; "+
-					"switch that off, or see `reconcile import`", p.name(key), text.OneLine(other.Label)))
+				p.advise(key, fmt.Sprintf("has a live copy that is not ours (%s), so its work may be done twice; "+
+					"switch that off, or see `reconcile import`", text.OneLine(other.Label)))
 			}
 		}
 	}

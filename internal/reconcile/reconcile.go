@@ -43,6 +43,10 @@ type Scope struct {
 	TakeOver  bool     // claim jobs that another workspace installed
 	ForgetOld bool     // give up on old hosts that cannot be reached
 	Rewrite   bool     // also update the jobs that Plan.EarlierForm would count
+	// MayBeClone lets a workspace that was never applied be compared as a clone; see clone.go. Such a plan is not for
+	// applying. OriginHome is then the home folder where the jobs were applied, or "" to go by the workspace's path.
+	MayBeClone bool
+	OriginHome string
 	// Importing is set by an import. It is what switches originals off, so a live one blocks no job.
 	Importing bool
 }

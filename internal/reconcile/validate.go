@@ -39,8 +39,17 @@ func (r *Reconciler) Validate() (Validation, error) {
 		elsewhere = append(elsewhere, job)
 	}
 	wasApplied := slices.ContainsFunc(record.Places, func(place state.Place) bool { return !place.ByFlag })
-	found := Validation{Declaration: d.Declaration, Findings: lint.Check(d.Jobs), Elsewhere: len(elsewhere)}
-	found.Mistakes = append(found.Mistakes, lint.Check(elsewhere).Mistakes...)
+	found := Validation{Declaration: d.Declaration, Elsewhere: len(elsewhere)}
+	for i, job := range slices.Concat(d.Jobs, elsewhere) {
+		one := lint.Check([]adapters.Job{job})
+		found.Mistakes = append(found.Mistakes, one.Mistakes...)
+		if i < len(d.Jobs) {
+			found.Missing, found.MayMiss = append(found.Missing, one.Missing...), append(found.MayMiss, one.MayMiss...)
+		}
+		for _, warning := range slices.Concat(one.Mistakes, one.Missing, one.MayMiss) {
+			found.About[warning] = job.Name()
+		}
+	}
 	found.FreshClone = !wasApplied && !owner.HasProfile(dir)
 	return found, errors.Join(r.Config.EmptyJobs, JoinBlockers(d.Blockers))
 }

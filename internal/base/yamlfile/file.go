@@ -76,7 +76,7 @@ func (f *File) parse() error {
 			}
 			continue
 		case f.root != nil:
-			return fmt.Errorf("%s:%d: a second YAML document starts here; remove the --- above it", f.Name, document.Content[0].Line)
+			return Mistake{f.Name, document.Content[0].Line, "a second YAML document starts here; remove the --- above it"}
 		}
 		f.root, f.rootLine = document.Content[0], document.Content[0].Line
 		if err := f.checkLimits(f.root, 1, false, new(int)); err != nil {

@@ -27,7 +27,7 @@ func (f *File) checkLimits(node *yaml.Node, depth int, inAlias bool, aliased *in
 		// A long text counts for more, or a few aliases of one could fill the memory.
 		*aliased += 1 + len(node.Value)/100
 		if *aliased > maxAliased {
-			return fmt.Errorf("%s:%d: aliases expand past the limit of %d values", f.Name, node.Line, maxAliased)
+			return Mistake{f.Name, node.Line, fmt.Sprintf("aliases expand past the limit of %d values", maxAliased)}
 		}
 	}
 	if depth > maxDepth && node.Kind != yaml.ScalarNode {
@@ -79,7 +79,7 @@ func checkCount(name, source string) error {
 			}
 		}
 		if values > maxValues {
-			return fmt.Errorf("%s:%d: a list holds more than the limit of %d values", name, number, maxValues)
+			return Mistake{name, number, fmt.Sprintf("a list holds more than the limit of %d values", maxValues)}
 		}
 	}
 	return nil
@@ -112,5 +112,5 @@ func startsText(line string) bool {
 }
 
 func errTooDeep(name string, line int) error {
-	return fmt.Errorf("%s:%d: nesting is deeper than the limit of %d", name, line, maxDepth)
+	return Mistake{name, line, fmt.Sprintf("nesting is deeper than the limit of %d", maxDepth)}
 }

@@ -40,7 +40,7 @@ func (f *File) syntaxError(err error) error {
 	case strings.HasPrefix(strings.TrimSpace(f.source), "```"):
 		advice = "remove the Markdown fence around it"
 	}
-	return fmt.Errorf("%s:%d: not valid YAML (%s); %s", f.Name, line, message, advice)
+	return Mistake{f.Name, line, fmt.Sprintf("not valid YAML (%s); %s", message, advice)}
 }
 
 // firstLineWith returns how many lines of the source it takes to get its syntax error.
@@ -76,3 +76,12 @@ func (v Value) RejectSwallowedText() {
 		}
 	})
 }
+
+// Mistake is an error at one line of a file.
+type Mistake struct {
+	File string
+	Line int
+	Text string
+}
+
+func (m Mistake) Error() string { return fmt.Sprintf("%s:%d: %s", m.File, m.Line, m.Text) }

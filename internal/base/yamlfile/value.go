@@ -43,12 +43,15 @@ func (v Value) field() string {
 
 // Errorf returns an error that names this value and its line.
 func (v Value) Errorf(format string, args ...any) error {
-	where := fmt.Sprintf("%s:%d: ", v.log.file.Name, v.line-v.log.file.addedLines)
+	message := fmt.Sprintf(format, args...)
 	if field := v.field(); field != "" {
-		where += field + ": "
+		message = field + ": " + message
 	}
-	return errors.New(where + fmt.Sprintf(format, args...))
+	return Mistake{v.log.file.Name, v.Line(), message}
 }
+
+// Line is where the value stands in its file, or where it is missing.
+func (v Value) Line() int { return v.line - v.log.file.addedLines }
 
 // Failf logs a problem with this value.
 func (v Value) Failf(format string, args ...any) {

@@ -28,6 +28,9 @@ func Plan(plan *reconcile.Plan, scope reconcile.Scope) cli.Result {
 func Check(plan *reconcile.Plan) cli.Result {
 	result := changes(plan, "drift", "Drift in %s: %d to create, %d to update, %d to remove.")
 	result.Found = plan.Pending() > 0
+	if plan.Origin != "" {
+		result.Details = append(result.Details, "Compared as a clone of "+plan.Origin+", without the reminder and the owner's address.")
+	}
 	if plan.EarlierForm > 0 {
 		result.Details = append(result.Details, fmt.Sprintf("`reconcile apply` would spell out today's defaults for %s, which they follow already.", text.Count(plan.EarlierForm, "job")))
 	}

@@ -46,7 +46,8 @@ type Initialized struct {
 	ProfileLeft error
 }
 
-const template = `# What should run, and when. After an edit: reconcile plan, then reconcile apply.
+const template = `# yaml-language-server: $schema=agent-state/` + schemaName + `
+# What should run, and when. After an edit: reconcile plan, then reconcile apply.
 version: 1
 agent: %s  # a job's key is keeptime:<agent>:<name>
 host: %s  # %s
@@ -98,7 +99,7 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 		return Initialized{}, err
 	}
 	if !dryRun {
-		if err := IgnorePrivateFiles(dir); err != nil {
+		if err := errors.Join(IgnorePrivateFiles(dir), writeSchema(dir)); err != nil {
 			return Initialized{}, err
 		}
 	}
