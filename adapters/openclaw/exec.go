@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/config"
 	"keeptime/internal/tick/args"
 )
 
@@ -43,7 +45,7 @@ func (h *Host) normalizeSupervision(job adapters.Job) (adapters.Job, error) {
 	if !usesExec(job) {
 		return job, nil
 	}
-	const reason = "a job that keeps its background processes, or has alert, retries, ping_url, env_file, kill_after or ok_exit, is started through reconcile, "
+	reason := "with `" + strings.Join(config.KeysNeeding(config.Tick, job), "`, `") + "` a job is started through reconcile, "
 	switch {
 	case job.MailOutput:
 		return job, errors.New("OpenClaw sends no mail, so it cannot do `mail: output`; use `deliver`")

@@ -57,7 +57,7 @@ const (
 
 func always(string) bool { return true }
 
-// value says how one field of a Job is read and written. Most come from a [kind]. Any function may be nil.
+// value says how one field of a Job is read and written. Most come from a [valueType]. Any function may be nil.
 type value struct {
 	// read takes it from keeptime.yaml, or sets its default if the key is missing. Without it, no file can set it.
 	read func(in input, job *Job)

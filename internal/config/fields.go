@@ -9,8 +9,8 @@ import (
 // Fields is the one list of a job's settings. Reading keeptime.yaml, writing an imported job, comparing two jobs,
 // `reconcile status NAME`, the arguments of `reconcile tick` and keeptime.schema.json all follow it, in this order.
 //
-// To add a key, give adapters.Job a place for the value, add one entry here, use the value where the job runs, and run
-// `go generate ./internal/config`.
+// To add a key, add a field to adapters.Supervision and one entry here, use the value in package tick, and run
+// `go generate ./internal/config`. docs/reference/architecture.md has the steps.
 var Fields = []Field{
 	{Key: "description", value: quoted.at(func(j *Job) *string { return &j.Description }),
 		Help: "What the job is for. status NAME shows it."},

@@ -11,7 +11,7 @@ import (
 	"keeptime/internal/base/yamlfile"
 )
 
-// This file has the values of the keys that say what happens around a run, where a plain kind does not serve.
+// This file has the values of the keys that say what happens around a run, where a plain type does not serve.
 
 // RunnerTimeout limits one of Keeptime's own runners that gives no timeout. Any other job has no limit.
 const RunnerTimeout = 10 * time.Minute

@@ -34,10 +34,12 @@ type hostChannel struct{ adapters.Sender }
 
 func (hostChannel) Cut(message string) (part, rest string) { return message, "" }
 
-func (s Senders) isHosts(channel string) bool { return s.Host != nil && !s.Channels.Has(channel) }
+func (s Senders) goesThroughHost(channel string) bool {
+	return s.Host != nil && !s.Channels.Has(channel)
+}
 
 func (s Senders) open(name string) (channel, error) {
-	if s.isHosts(name) {
+	if s.goesThroughHost(name) {
 		return hostChannel{s.Host}, nil
 	}
 	return s.Channels.Open(name)
@@ -45,7 +47,7 @@ func (s Senders) open(name string) (channel, error) {
 
 // Send implements adapters.Sender. It sends the message at once, and does not keep it.
 func (s Senders) Send(ctx context.Context, to adapters.Delivery, message string) error {
-	if s.isHosts(to.Channel) {
+	if s.goesThroughHost(to.Channel) {
 		return s.Host.Send(ctx, to, message)
 	}
 	return s.Channels.Send(ctx, to, message)

@@ -75,15 +75,16 @@ func (j *task) run(ctx context.Context, how start) (Ticked, error) {
 		j.AlertAfter = 0
 	}
 
-	// One reader hears of a failure once: from the message if there is one, which ends with it, or else from the alert.
-	oneReader := run.Outcome.Bad() && !wasStopped && how.deliversTo != "" && alert.ReaderDigest(j.Job) == how.deliversTo
+	// If the output and the alerts go to the same chat, a failure is told there only once: by the message if there is one,
+	// which ends with the failure, or else by the alert.
+	sameChat := run.Outcome.Bad() && !wasStopped && how.deliversTo != "" && alert.ReaderDigest(j.Job) == how.deliversTo
 	var alertErr error
-	if oneReader && ticked.Message != "" {
+	if sameChat && ticked.Message != "" {
 		alertErr = alert.MarkAsTold(ctx, j.queue, j.Job, current)
 	} else {
 		ticked.Alert, alertErr = alert.Update(ctx, j.queue, j.Job, current)
 	}
-	if !how.queuesOutput && ticked.Message == "" && (!oneReader || alertErr != nil) {
+	if !how.queuesOutput && ticked.Message == "" && (!sameChat || alertErr != nil) {
 		ticked.Message = j.bareFailure(run, printed.Stdout)
 	}
 	return ticked, errors.Join(cmp.Or(claimErr, recordErr), wakeErr, postErr, alertErr)

@@ -17,8 +17,8 @@ import (
 // Shell returns the arguments that have the system's shell run a line.
 func Shell(line string) []string { return []string{"/bin/sh", "-c", line} }
 
-// group is the processes of one command. A helper's are its process group. A job's also inherit a lock and a
-// variable, by which they are known after they have left that group.
+// group is all the processes that one command has started. For a helper program, such as gh, that is its process group.
+// A job's processes may leave that group, so they also inherit a lock and a variable, by which they can still be found.
 type group struct {
 	id      int         // of the process group; 0 if another program started it
 	mark    string      // the name of the variable; "" for a helper

@@ -39,12 +39,12 @@ func ReadChannels(file *config.File, cfg *config.Config) Channels {
 	for name, declared := range file.Section("channels").Mapping().All {
 		_, err := config.ParseName(name)
 		declared.Check(err)
-		kind := yamlfile.Choose(declared.Apart().Mapping().Get("type"), "", names...)
-		if kind == "" {
+		typeName := yamlfile.Choose(declared.Apart().Mapping().Get("type"), "", names...)
+		if typeName == "" {
 			declared.Failf("needs a type: one of %s", strings.Join(names, ", "))
 			continue
 		}
-		c, m := declaration{Type: kind, sender: types[kind]()}, declared.Mapping()
+		c, m := declaration{Type: typeName, sender: types[typeName]()}, declared.Mapping()
 		m.Only(append(c.sender.read(file.Dir, m), "type", "max_length")...)
 		c.MaxLength = m.Get("max_length").Int(0)
 		if m.Get("max_length").Apart().Int(1) == 0 {

@@ -76,12 +76,14 @@ func Normalize(job adapters.Job) (adapters.Job, error) {
 }
 
 // installedOrder is the order in which installed jobs have these settings. A host compares the text, so it must not
-// change. Any other setting stands at the "".
+// change. A new setting needs no entry: all that are not listed go where otherSettings stands.
 var installedOrder = []string{
 	"cron", "zone", "timeout", "catch_up", "deliver", "channel", "to", "account", "alert", "alert_channel", "alert_to", "alert_account",
 	"alert_after", "retries", "retry_wait", "ping_url", "ping_url_file", "background", "kill_after", "ok_exit", "mail", "offset", "stdin",
-	"inherit", "", "workspace", "dir", "env_file", "env",
+	"inherit", otherSettings, "workspace", "dir", "env_file", "env",
 }
+
+const otherSettings = "…"
 
 // fields are those of a job that have an argument, in the order in which they are written.
 var fields = sync.OnceValue(func() []config.Field {
@@ -89,7 +91,7 @@ var fields = sync.OnceValue(func() []config.Field {
 		if i := slices.Index(installedOrder, field.Argument); i >= 0 {
 			return i
 		}
-		return slices.Index(installedOrder, "")
+		return slices.Index(installedOrder, otherSettings)
 	}
 	fields := slices.DeleteFunc(slices.Clone(config.AllFields()), func(field config.Field) bool { return field.Argument == "" })
 	slices.SortStableFunc(fields, func(a, b config.Field) int { return rank(a) - rank(b) })
@@ -99,7 +101,8 @@ var fields = sync.OnceValue(func() []config.Field {
 // From spells out a job. A setting that is not used is left out, so that adding one changes no installed job.
 func From(installed adapters.Job) Args {
 	job := &config.Job{Job: installed}
-	job.NoAlert = job.NoAlert && !job.EarlierDefaults // there it went without saying
+	// Under the earlier defaults, a job with no alert had no `alert=none` among its arguments.
+	job.NoAlert = job.NoAlert && !job.EarlierDefaults
 	a := Args{Key: job.Key}
 	for i := range fields() {
 		field := &fields()[i]

@@ -13,8 +13,8 @@ import (
 	"keeptime/internal/base/yamlfile"
 )
 
-// kind is a type of value that fields can have, such as a duration. Its zero value always means "not used".
-type kind[T any] struct {
+// valueType is a type of value that fields can have, such as a duration. Its zero value always means "not used".
+type valueType[T any] struct {
 	read   func(input) T
 	text   func(T) string // "" for the zero value
 	parse  func(string) (T, error)
@@ -22,47 +22,47 @@ type kind[T any] struct {
 	schema string
 }
 
-// at binds a kind to its place in a job.
-func (k kind[T]) at(place func(*Job) *T) value {
+// at binds a type to its place in a job.
+func (t valueType[T]) at(place func(*Job) *T) value {
 	return value{
-		schema: k.schema,
-		read:   func(in input, job *Job) { *place(job) = k.read(in) },
-		text:   func(job *Job) string { return k.text(*place(job)) },
+		schema: t.schema,
+		read:   func(in input, job *Job) { *place(job) = t.read(in) },
+		text:   func(job *Job) string { return t.text(*place(job)) },
 		json:   func(job *Job) any { return *place(job) },
 		parse: func(job *Job, s string) (err error) {
-			*place(job), err = k.parse(s)
+			*place(job), err = t.parse(s)
 			return err
 		},
 		yaml: func(_ *Config, job *Job) yamlfile.Node {
 			switch v := *place(job); {
-			case k.text(v) == "":
+			case t.text(v) == "":
 				return nil
-			case k.yaml != nil:
-				return k.yaml(v)
+			case t.yaml != nil:
+				return t.yaml(v)
 			default:
-				return yamlfile.Plain(k.text(v))
+				return yamlfile.Plain(t.text(v))
 			}
 		},
 	}
 }
 
-// readBy returns the same kind with another way to read keeptime.yaml.
-func (k kind[T]) readBy(read func(input) T) kind[T] {
-	k.read = read
-	return k
+// readBy returns the same type with another way to read keeptime.yaml.
+func (t valueType[T]) readBy(read func(input) T) valueType[T] {
+	t.read = read
+	return t
 }
 
-// described returns the same kind with another schema.
-func (k kind[T]) described(schema string) kind[T] {
-	k.schema = schema
-	return k
+// described returns the same type with another schema.
+func (t valueType[T]) described(schema string) valueType[T] {
+	t.schema = schema
+	return t
 }
 
-// These kinds are text. They differ in how they are checked, and in how an import writes them.
+// These types are text. They differ in how they are checked, and in how an import writes them.
 var (
-	word       = textKind(yamlfile.Plain)
-	quoted     = textKind(yamlfile.String)
-	lines      = textKind(yamlfile.Lines)
+	word       = textType(yamlfile.Plain)
+	quoted     = textType(yamlfile.String)
+	lines      = textType(yamlfile.Lines)
 	file       = word.described(ref("path")).readBy(func(in input) string { return ReadPath(in.config.Dir, in.Value) })
 	webAddress = quoted.described(ref("url")).readBy(func(in input) string { return ReadURL(in.Value, "https", "http") })
 	// verbatim keeps the spaces at its ends.
@@ -75,8 +75,8 @@ var (
 	})
 )
 
-func textKind(write func(string) yamlfile.Node) kind[string] {
-	return kind[string]{
+func textType(write func(string) yamlfile.Node) valueType[string] {
+	return valueType[string]{
 		read:   func(in input) string { return in.Text() },
 		text:   func(s string) string { return s },
 		parse:  func(s string) (string, error) { return s, nil },
@@ -86,7 +86,7 @@ func textKind(write func(string) yamlfile.Node) kind[string] {
 }
 
 // choice is one of some words. The first is the default, and counts as not used; it may be "".
-func choice(usual string, others ...string) kind[string] {
+func choice(usual string, others ...string) valueType[string] {
 	words := slices.DeleteFunc(append([]string{usual}, others...), func(s string) bool { return s == "" })
 	return word.described(oneOf(words...)).readBy(func(in input) string {
 		chosen := yamlfile.Choose(in.Value, usual, words...)
@@ -94,7 +94,7 @@ func choice(usual string, others ...string) kind[string] {
 	})
 }
 
-var flag = kind[bool]{
+var flag = valueType[bool]{
 	read:   func(in input) bool { return in.Bool(false) },
 	text:   func(on bool) string { return when(on, "true") },
 	parse:  text.ParseBool,
@@ -103,8 +103,8 @@ var flag = kind[bool]{
 }
 
 // either is a flag that is written as one of two words.
-func either(off, on string) kind[bool] {
-	return kind[bool]{
+func either(off, on string) valueType[bool] {
+	return valueType[bool]{
 		schema: oneOf(off, on),
 		read:   func(in input) bool { return yamlfile.Choose(in.Value, off, off, on) == on },
 		text:   func(isOn bool) string { return when(isOn, on) },
@@ -115,7 +115,7 @@ func either(off, on string) kind[bool] {
 	}
 }
 
-var count = kind[int]{
+var count = valueType[int]{
 	read:   func(in input) int { return in.Int(0) },
 	text:   func(n int) string { return when(n != 0, strconv.Itoa(n)) },
 	parse:  text.ParseCount,
@@ -123,7 +123,7 @@ var count = kind[int]{
 	schema: `{"type": "integer", "minimum": 0}`,
 }
 
-func countUpTo(most int) kind[int] {
+func countUpTo(most int) valueType[int] {
 	schema := fmt.Sprintf(`{"type": "integer", "minimum": 0, "maximum": %d}`, most)
 	return count.described(schema).readBy(func(in input) int {
 		if in.Int(0) > most {
@@ -133,7 +133,7 @@ func countUpTo(most int) kind[int] {
 	})
 }
 
-var duration = kind[time.Duration]{
+var duration = valueType[time.Duration]{
 	read: func(in input) time.Duration { return in.Duration(0) },
 	text: func(d time.Duration) string {
 		if d == 0 {
@@ -145,7 +145,7 @@ var duration = kind[time.Duration]{
 	schema: ref("duration"),
 }
 
-func durationUpToDays(days int) kind[time.Duration] {
+func durationUpToDays(days int) valueType[time.Duration] {
 	return duration.readBy(func(in input) time.Duration {
 		if in.Duration(0) > time.Duration(days)*text.Day {
 			in.Failf("must be at most %dd", days)
@@ -154,30 +154,30 @@ func durationUpToDays(days int) kind[time.Duration] {
 	})
 }
 
-// optional tells a missing key, which is nil, from one that has the kind's zero value, which is spelled zero.
-func optional[T any](k kind[T], zero string) kind[*T] {
+// optional tells a missing key, which is nil, from one that has the type's zero value, which is spelled zero.
+func optional[T any](t valueType[T], zero string) valueType[*T] {
 	spell := func(v *T) string {
 		if v == nil {
 			return ""
 		}
-		return cmp.Or(k.text(*v), zero)
+		return cmp.Or(t.text(*v), zero)
 	}
-	return kind[*T]{
+	return valueType[*T]{
 		read: func(in input) *T {
 			if in.Missing() {
 				return nil
 			}
-			return new(k.read(in))
+			return new(t.read(in))
 		},
 		text:   spell,
-		schema: k.schema,
+		schema: t.schema,
 		yaml:   func(v *T) yamlfile.Node { return yamlfile.Word(spell(v)) },
 	}
 }
 
 // listOf is one item, or a list of them. Items that have the zero value are left out.
-func listOf[T any](item kind[T]) kind[[]T] {
-	return kind[[]T]{
+func listOf[T any](item valueType[T]) valueType[[]T] {
+	return valueType[[]T]{
 		schema: oneOrList(item.schema),
 		read: func(in input) (items []T) {
 			for _, v := range in.List() {
@@ -215,7 +215,7 @@ func listOf[T any](item kind[T]) kind[[]T] {
 }
 
 // names tells an empty list, which allows none, from a missing one, which is nil.
-var names = kind[[]string]{
+var names = valueType[[]string]{
 	read: func(in input) []string {
 		if in.Missing() {
 			return nil
@@ -248,7 +248,7 @@ func flowList(words []string) yamlfile.Node {
 }
 
 // amounts are by resource, such as "500m" for "cpu".
-var amounts = kind[map[string]string]{
+var amounts = valueType[map[string]string]{
 	schema: `{"type": ["object", "null"], "additionalProperties": {"type": ["string", "number"]}}`,
 	read: func(in input) map[string]string {
 		if in.Missing() {
