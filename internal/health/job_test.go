@@ -39,6 +39,26 @@ func TestFailureOf(t *testing.T) {
 	}
 }
 
+func TestAFailureCountsEachRunAndSlotAndKnowsWhenItBegan(t *testing.T) {
+	started := time.Date(2027, 1, 4, 9, 0, 1, 0, time.UTC)
+	good, bad := &adapters.Run{Started: started, Outcome: adapters.OK}, &adapters.Run{Started: started, Outcome: adapters.Failed}
+	one := adapters.LostSlots{Count: 1, First: started.Add(time.Hour)}
+	for name, c := range map[string]struct {
+		state adapters.State
+		want  Failure
+	}{
+		"no run yet":                  {adapters.State{}, Failure{}},
+		"the very first slot is lost": {adapters.State{Lost: one}, Failure{SlotsLost, one.First, 1}},
+		"one lost slot":               {adapters.State{Last: good, Lost: one}, Failure{SlotsLost, one.First, 1}},
+		"one failed run":              {adapters.State{Last: bad, Failures: 1}, Failure{RunFailed, started, 1}},
+		"failed runs and a lost slot": {adapters.State{Last: bad, Failures: 2, Lost: one}, Failure{RunFailed, started, 3}},
+	} {
+		if got := FailureOf(adapters.Job{Cron: "0 * * * *", Zone: "UTC"}, c.state, started.Add(90*time.Minute)); got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
 func TestAnOverrunThatIsUsualIsNoHang(t *testing.T) {
 	started := time.Date(2027, 1, 4, 9, 0, 1, 0, time.UTC)
 	job := adapters.Job{Cron: "0 * * * *", Zone: "UTC", Unlimited: true}

@@ -195,3 +195,32 @@ func TestAnApplyEndsAPauseThatIsOver(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichJobsAReleaseEnables(t *testing.T) {
+	for name, c := range map[string]struct {
+		keys         string
+		wantDisabled bool
+	}{
+		"a job that was only paused":         {"every: 1h", false},
+		"a job that is declared as disabled": {"every: 1h, enabled: false", true},
+		"a single run that is still to come": {"at: " + noon.Add(3*time.Hour).Format(time.RFC3339), false},
+		"a single run within the pause":      {"at: " + noon.Add(time.Hour).Format(time.RFC3339), true},
+	} {
+		m := newMachine(t)
+		jobs, key := "{a: {command: [/bin/a], "+c.keys+"}}", "keeptime:main:a"
+		if err := state.SetPauses(m.dir, key, state.Pauses{Own: state.Pause{Since: noon, Until: noon.Add(2 * time.Hour)}}); err != nil {
+			t.Fatal(err)
+		}
+		paused, err := m.apply("here", jobs)
+		if err != nil || len(paused.Installed) != 1 || !paused.Installed[0].Disabled {
+			t.Fatalf("%s is not installed as paused: %+v, %v", name, paused, err)
+		}
+		m.now = noon.Add(2 * time.Hour)
+		r := m.open("here", jobs)
+		err = r.ReleaseEnded(t.Context(), Scope{})
+		listing, _ := m.hosts["here"].List(t.Context(), "")
+		if disabled := listing.Jobs[0].Disabled; err != nil || disabled != c.wantDisabled || r.PauseOf(key).NeedsRelease() {
+			t.Errorf("%s: disabled is %t, and the pause is %+v, %v", name, disabled, r.PauseOf(key), err)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package control
 
 import (
+	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +11,7 @@ import (
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
+	"keeptime/internal/state"
 )
 
 const jobs = "jobs: {a: {command: [/bin/echo, hello], every: 1h}, b: {command: [b], every: 1h}, off: {command: [c], every: 1h, enabled: false}}"
@@ -50,6 +53,42 @@ func TestPausesOnAGateway(t *testing.T) {
 		r.Clock.Fixed = inAnHour.Add(time.Hour)
 		if _, err := Deliver(t.Context(), r); err != nil || now != c.now || enabled(t, host) != c.afterwards {
 			t.Errorf("%s: %q run, and afterwards %q, %v", name, now, enabled(t, host), err)
+		}
+	}
+}
+
+func TestADryRunForetellsTheResultAndChangesNothing(t *testing.T) {
+	for name, request := range map[string]PauseRequest{
+		"pause one":              {Names: []string{"a"}},
+		"pause all":              {},
+		"pause all until a time": {Until: reconciletest.Noon.Add(time.Hour)},
+		"resume one":             {Names: []string{"a"}, Resume: true},
+		"resume all":             {Resume: true},
+	} {
+		host := &reconciletest.Gateway{}
+		r := reconciletest.Applied(t, host, jobs)
+		set := func(request PauseRequest) PauseResult {
+			result, err := SetPaused(t.Context(), r, request)
+			if err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+			return result
+		}
+		describe := func() string {
+			all, err := state.LoadPauseOfAll(r.Config.Dir)
+			return fmt.Sprint(enabled(t, host), r.PauseOf(r.Config.Prefix()+"a"), all, err)
+		}
+		if request.Resume {
+			set(PauseRequest{})
+		}
+		before, dryRun := describe(), request
+		dryRun.DryRun = true
+		foretold := set(dryRun)
+		if after := describe(); after != before {
+			t.Errorf("%s: a dry run changed\n%s to\n%s", name, before, after)
+		}
+		if result := set(request); len(result.Changed) == 0 || !reflect.DeepEqual(result, foretold) {
+			t.Errorf("%s: got %+v, and the dry run said %+v", name, result, foretold)
 		}
 	}
 }
