@@ -49,9 +49,9 @@ func addClocks(g rules) {
 	g.Rule("same time", "[at] (this|[the] same) time")
 
 	// Commas are gone, so a plain number belongs to a list only if an "and" follows.
-	g.Rule("clock list", "<if no clock> <next clock> {{[at] <next clock>} and [again] [at] <next clock>|[again] [at] !lunch <sure clock>}")
+	g.Rule("clock list", "<if no clock> <next clock> {{[at] <next clock>} and [again] [at] <next clock>|<sure clock> {<sure clock>}}")
 	g.Rule("if no clock", "", func(r *reader) bool { return len(r.clocks) == 0 })
-	g.Rule("sure clock", "<next clock>", func(r *reader) bool { return r.clock.sure && r.clocks[0].sure })
+	g.Rule("sure clock", "[again] [at] !lunch <next clock>", func(r *reader) bool { return r.clock.sure && r.clocks[0].sure })
 	g.Rule("next clock", "<clock> [sharp|ish|on the dot|or so]", func(r *reader) bool {
 		return len(r.clocks) < mostClocks && grammar.Push(&r.clocks, r.clock)
 	})
