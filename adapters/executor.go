@@ -117,7 +117,7 @@ type State struct {
 	Next time.Time
 	// Lost are the slots that were lost since the last good run.
 	Lost LostSlots
-	// Unrecorded is the latest slot whose run could not be put into the history, or the zero time.
+	// Unrecorded is when the workspace last failed to take the history, or the zero time if it has since.
 	Unrecorded time.Time
 }
 

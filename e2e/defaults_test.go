@@ -62,7 +62,9 @@ func TestASlotThatRanOnAFullDiskIsNotCaughtUp(t *testing.T) {
 		u.fire(0, "job", after(days+15*time.Minute))
 		disk.SetFull(false)
 		u.fire(0, "job", after(days+30*time.Minute))
-		contains(t, u.run("reconcile", "status", "--now", after(days+time.Hour)), "could not be recorded")
+		status := u.run("reconcile", "status", "--now", after(days+time.Hour))
+		contains(t, status, "could not be recorded")
+		contains(t, status, "  ok  ") // a spare folder kept its outcome
 	}
 	u.fire(0, "job", after(3*day))
 	u.occurs(u.read("ran"), "ran", 3, 3)

@@ -109,9 +109,7 @@ func tableRow(job status.Job) []string {
 	if run := job.LastRun; run != nil {
 		last, outcome = schedule.ShowIn(run.Started, job.Zone), resultOf(*run)
 	}
-	if job.Unrecorded {
-		outcome = "unknown"
-	} else if job.Missed {
+	if job.Missed {
 		outcome = string(adapters.Missed)
 	}
 	return []string{job.Name, schedule.Capitalize(job.Cron), job.Zone, nextRun(job), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}

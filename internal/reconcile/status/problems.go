@@ -114,7 +114,7 @@ func (s situation) problems() Problems {
 		p.Others = append(p.Others, late)
 	}
 	if !s.state.Unrecorded.IsZero() {
-		add("'s run at %s could not be recorded; is the workspace's disk full or read-only?", schedule.Show(s.state.Unrecorded, s.zone))
+		add("'s run at %s could not be recorded in the workspace; is its disk full or read-only?", schedule.Show(s.state.Unrecorded, s.zone))
 	}
 	if last != nil && last.DeliveryError != "" && !s.wasResent {
 		add("'s message was not delivered: %s", last.DeliveryError)

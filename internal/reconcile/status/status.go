@@ -65,9 +65,7 @@ type Job struct {
 	Uncollected int
 
 	// Missed is true if slots have been lost since the last run.
-	Missed bool
-	// Unrecorded is true if a run later than LastRun could not be recorded.
-	Unrecorded   bool
+	Missed       bool
 	LastRun      *adapters.Run
 	LastFinished *adapters.Run // the last run that started and is over
 	LastFailure  *adapters.Run
@@ -187,7 +185,6 @@ func (j judge) setInstalled(s *Job, job adapters.Installed, runs jobRuns) {
 	}
 	s.Problems = append(j.problems(job, runs.state, schedule.ZoneOrUTC(job.Zone)).All(), Lacks(j.Reconciler, job)...)
 	s.Missed = health.FailureOf(job.Job, runs.state, now).Kind == health.SlotsLost
-	s.Unrecorded = !runs.state.Unrecorded.IsZero()
 	s.RunsUnknown = runs.err != nil
 	s.setRuns(runs.state, runs.history)
 }
