@@ -90,11 +90,11 @@ func Run(t *testing.T, subject Subject) {
 	if s.Duplicate != nil {
 		s.step(t, "remove one of two duplicates", func(t *testing.T) {
 			s.Duplicate(t, s.jobs[0])
-			twins := s.list(t, s.prefix)
-			if len(twins) != 3 || twins[0].ID == twins[1].ID {
-				t.Fatalf("the listing does not tell the duplicates apart: %+v", twins)
+			duplicates := s.list(t, s.prefix)
+			if len(duplicates) != 3 || duplicates[0].ID == duplicates[1].ID {
+				t.Fatalf("the listing does not tell the duplicates apart: %+v", duplicates)
 			}
-			s.apply(t, remove(twins[1]))
+			s.apply(t, remove(duplicates[1]))
 			s.expect(t, plain, full)
 		})
 	}
