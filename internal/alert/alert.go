@@ -103,10 +103,16 @@ func problemsOf(f facts) []health.Problem {
 	}
 	run := f.state.Last
 	snapshot, err := health.Load(workspace.Dir(f.job.Workspace))
-	if err != nil || snapshot == nil || snapshot.Overall == health.OK || snapshot.CheckedAt.Before(run.Started.Truncate(time.Second)) {
+	if err != nil || snapshot == nil || isOutdated(snapshot, run.Started) {
 		return []health.Problem{{ID: string(adapters.Degraded), Reason: run.Error, Remedy: "see `heartbeat`"}} // its snapshot was not saved
 	}
 	return snapshot.ForAlert
+}
+
+// isOutdated reports whether a snapshot is older than a degraded run. A newer one, as from a check by hand, knows better.
+func isOutdated(snapshot *health.Snapshot, started time.Time) bool {
+	order := snapshot.CheckedAt.Compare(started.Truncate(time.Second))
+	return order < 0 || order == 0 && snapshot.Overall == health.OK
 }
 
 // isWaiting reports whether an alert about the job has not reached this destination yet.

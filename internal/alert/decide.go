@@ -75,7 +75,7 @@ func decide(before told, f facts) alert {
 	tell := func(kind kind, problems []health.Problem, alreadyTold ...string) alert {
 		after := told{Failing: true, At: seen, Destination: destination, Problems: slices.Clone(alreadyTold)}
 		for _, problem := range problems {
-			after.Problems = append(after.Problems, problem.ID)
+			after.Problems = append(after.Problems, problem.IDs()...)
 		}
 		return alert{kind: kind, problems: problems, told: after}
 	}

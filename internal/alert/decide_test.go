@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -66,7 +67,7 @@ func TestDecide(t *testing.T) {
 func TestOnlyANewProblemIsNamed(t *testing.T) {
 	f := facts{failure: health.Failure{Kind: health.RunFailed, Since: nine}, now: nine, problems: []health.Problem{{ID: "old"}, {ID: "new"}}}
 	got := decide(told{Failing: true, At: nine, Problems: []string{"gone", "old"}}, f)
-	if !slices.Equal(got.problems, f.problems[1:]) || !slices.Equal(got.told.Problems, []string{"gone", "old", "new"}) {
+	if !reflect.DeepEqual(got.problems, f.problems[1:]) || !slices.Equal(got.told.Problems, []string{"gone", "old", "new"}) {
 		t.Errorf("got %+v", got)
 	}
 }

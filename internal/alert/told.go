@@ -1,9 +1,13 @@
 package alert
 
 import (
+	"fmt"
+	"hash/crc32"
 	"slices"
+	"strings"
 	"time"
 
+	"keeptime/internal/base/text"
 	"keeptime/internal/health"
 	"keeptime/internal/state"
 )
@@ -23,7 +27,8 @@ type told struct {
 
 // covers reports whether a problem is no news.
 func (t told) covers(problem health.Problem) bool {
-	return len(t.Problems) == 0 || slices.Contains(t.Problems, problem.ID)
+	isNew := func(id string) bool { return !slices.Contains(t.Problems, id) }
+	return len(t.Problems) == 0 || !slices.ContainsFunc(problem.IDs(), isNew) || !isNew(oldID(problem))
 }
 
 func load(files state.JobFiles) told {
@@ -46,18 +51,26 @@ func save(files state.JobFiles, t told) error {
 	return err
 }
 
-// fromOldMarks returns what an earlier release had told. Its ids of problems are left out, since they were made in
-// another way.
+// fromOldMarks returns what an earlier release had told.
 func fromOldMarks(files state.JobFiles) (t told) {
 	failedAt, words := files.ReadMark(state.FailingMark)
 	t.At, _ = files.ReadMark(state.RecoveredMark)
 	if !failedAt.IsZero() && !failedAt.Before(t.At) {
 		t.Failing, t.At = true, failedAt
 		if len(words) > 0 {
-			t.Destination = words[0]
+			t.Destination, t.Problems = words[0], words[1:]
 		}
 	} else if untold, _ := files.ReadMark(state.UntoldMark); !untold.IsZero() {
 		t.Failing, t.Untold = true, untold
 	}
 	return t
+}
+
+var digits = text.Pattern(`\d+`)
+
+// oldID is the id that a mark has for a problem of the heartbeat. It is made from the wording, so a problem that is
+// worded differently today is told once more.
+func oldID(problem health.Problem) string {
+	first, rest, _ := strings.Cut(problem.Reason, " ")
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(first+digits().ReplaceAllString(rest, ""))))
 }

@@ -51,9 +51,20 @@ type Snapshot struct {
 // Problem is one thing that a check has found.
 type Problem struct {
 	// ID stays the same for as long as the problem lasts, however its Reason changes, so that it is news only once.
-	ID     string `json:"id,omitempty"`
-	Reason string `json:"reason"`
-	Remedy string `json:"remedy"`
+	ID string `json:"id,omitempty"`
+	// Parts name what the problem is made of, if that can change. A part that joins is news, and one that goes is not.
+	Parts  []string `json:"parts,omitempty"`
+	Reason string   `json:"reason"`
+	Remedy string   `json:"remedy"`
+}
+
+// IDs are those of the problem and of each of its parts.
+func (p Problem) IDs() []string {
+	ids := []string{p.ID}
+	for _, part := range p.Parts {
+		ids = append(ids, p.ID+"#"+part)
+	}
+	return ids
 }
 
 // Load returns the last snapshot, or nil if there has been none.

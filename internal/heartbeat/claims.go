@@ -57,7 +57,11 @@ func jobsAreInstalled(f facts) *verdict {
 	}
 	plan := f.host.plan
 	v.holds, v.remedy = text.Count(len(plan.Desired), "job")+" in sync", "run `reconcile apply`"
-	v.add(blocked, "", errs.Messages(plan.Err())...)
+	blockers := problem{kind: blocked, details: errs.Messages(plan.Err())}
+	for _, blocker := range plan.Blockers {
+		blockers.jobs = append(blockers.jobs, blocker.Key)
+	}
+	v.addProblem(blockers)
 	v.add(warned, "", plan.Warnings...)
 	v.add(undelivered, "", plan.Unsent...)
 	for _, change := range plan.Changes {

@@ -99,7 +99,7 @@ func TestAlertsTellProblemsApartByID(t *testing.T) {
 		f := healthy()
 		f.host.jobs = jobs
 		for _, problem := range judge(f, noon).ForAlert {
-			ids = append(ids, problem.ID)
+			ids = append(ids, problem.IDs()...)
 		}
 		return ids
 	}
@@ -113,6 +113,34 @@ func TestAlertsTellProblemsApartByID(t *testing.T) {
 	}
 	if left := ids(job{name: "a", failure: "failed", hasOwnAlert: true}); left != nil {
 		t.Errorf("a failure that the job reports itself is reported again as %q", left)
+	}
+}
+
+func TestOnlyWhatJoinsAProblemIsNews(t *testing.T) {
+	ids := func(warnings []string, blocked ...string) (ids []string) {
+		f := healthy()
+		f.host.plan.Warnings = warnings
+		for _, key := range blocked {
+			f.host.plan.Blockers = append(f.host.plan.Blockers, reconcile.Blocker{Key: key, Reason: "no"})
+		}
+		for _, problem := range judge(f, noon).ForAlert {
+			ids = append(ids, problem.IDs()...)
+		}
+		return ids
+	}
+	one, two := []string{"x"}, []string{"x", "y"}
+	for name, c := range map[string]struct {
+		before, after []string
+		isNews        bool
+	}{
+		"one more warning":       {ids(one), ids(two), true},
+		"one warning less":       {ids(two), ids(one), false},
+		"one blocked job less":   {ids(nil, "a", "b"), ids(nil, "b"), false},
+		"another job is blocked": {ids(nil, "a"), ids(nil, "b"), true},
+	} {
+		if slices.ContainsFunc(c.after, func(id string) bool { return !slices.Contains(c.before, id) }) != c.isNews {
+			t.Errorf("%s: from %q to %q", name, c.before, c.after)
+		}
 	}
 }
 

@@ -2,6 +2,8 @@ package heartbeat
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,6 +32,7 @@ type problem struct {
 	kind    kind
 	subject string // a job's name or a field, or ""
 	details []string
+	jobs    []string // the keys of those that it concerns, if they are several
 }
 
 // verdict is the result of judging one claim, which holds unless there are problems.
@@ -43,14 +46,23 @@ type verdict struct {
 
 // add records a problem, unless there are no details.
 func (v *verdict) add(kind kind, subject string, details ...string) {
-	if len(details) > 0 {
-		v.problems = append(v.problems, problem{kind, subject, details})
+	v.addProblem(problem{kind: kind, subject: subject, details: details})
+}
+
+func (v *verdict) addProblem(p problem) {
+	if len(p.details) > 0 {
+		v.problems = append(v.problems, p)
 	}
 }
 
-// id lets an alert tell a new problem from one that it has reported. It counts the details, so that one more is news.
-func (p problem) id(claim string) string {
-	return fmt.Sprintf("%s/%s/%s/%d", claim, p.kind, p.subject, len(p.details))
+// forAlert lets an alert tell what is new from what it has reported. Its parts are the jobs, and the numbers of any
+// further details, so that another job or one more detail is news.
+func (p problem) forAlert(claim, remedy string) health.Problem {
+	parts := slices.Clone(p.jobs)
+	for n := 2; n <= len(p.details); n++ {
+		parts = append(parts, strconv.Itoa(n))
+	}
+	return health.Problem{ID: fmt.Sprintf("%s/%s/%s", claim, p.kind, p.subject), Parts: parts, Reason: inOneLine(p.details), Remedy: remedy}
 }
 
 // record adds a verdict to the snapshot.
@@ -58,7 +70,7 @@ func record(snapshot *health.Snapshot, claim string, v verdict) {
 	reasons := v.leftToJobs
 	for _, p := range v.problems {
 		reasons = append(reasons, p.details...)
-		snapshot.ForAlert = append(snapshot.ForAlert, health.Problem{ID: p.id(claim), Reason: inOneLine(p.details), Remedy: v.remedy})
+		snapshot.ForAlert = append(snapshot.ForAlert, p.forAlert(claim, v.remedy))
 	}
 	if len(reasons) == 0 {
 		snapshot.Add(health.Check{Name: claim, Status: health.OK, Reason: v.holds})
