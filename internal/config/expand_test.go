@@ -34,7 +34,7 @@ jobs:
 		t.Fatal(err)
 	}
 	job := cfg.Jobs[0]
-	got := slices.Concat(cfg.Path, job.Command, []string{job.Dir}, job.Supervision.EnvFiles)
+	got := slices.Concat(cfg.Path, job.Command, []string{job.Dir}, job.EnvFiles)
 	if want := "/home/me/bin /home/me/go/bin /a/$B /home/me/run $HOME /home/me/work /home/me/a.env /$X/b.env"; strings.Join(got, " ") != want {
 		t.Errorf("the paths are %q", got)
 	}

@@ -22,7 +22,7 @@ func (c *Config) WithTodaysDefaults(job adapters.Job) adapters.Job {
 	if job.Timeout == earlierTimeout && (c == nil || declared.Unlimited) {
 		job.Timeout, job.Unlimited = 0, true
 	}
-	job.KeepBackground = job.KeepBackground || c == nil || declared.Supervision.KeepBackground
-	job.NoAlert = job.NoAlert && (c == nil || declared.Supervision.NoAlert)
+	job.KeepBackground = job.KeepBackground || c == nil || declared.KeepBackground
+	job.NoAlert = job.NoAlert && (c == nil || declared.NoAlert)
 	return job
 }

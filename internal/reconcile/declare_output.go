@@ -68,7 +68,8 @@ func (d *declarer) chooseCarrier(job *adapters.Job, declared config.Job) {
 	}
 	// `reconcile exec` needs to know whether the output goes where the alerts do, to tell of a failure only once. Output
 	// in a thread, or that is passed on as it is, cannot stand for an alert.
-	alertsThroughExec := len(declared.Command) > 0 && !job.Supervision.IsZero() && !job.NoAlert
+	asked := job.Supervision
+	alertsThroughExec := len(declared.Command) > 0 && !asked.IsZero() && !asked.NoAlert
 	if alertsThroughExec && job.Native.Thread == "" && !job.Native.Inherit {
 		to.Owner = false
 		job.Env[workspace.EnvDeliversTo] = delivery.Digest(to)
