@@ -1,7 +1,7 @@
 PREFIX ?= $(HOME)/.local
 PROGRAMS = $(notdir $(patsubst %/main.go,%,$(wildcard cmd/*/main.go)))
 
-.PHONY: build demo test lint install dist bench fuzz
+.PHONY: build demo test lint install uninstall dist bench fuzz
 
 # The tag leaves out a Markdown renderer that would slow every start. The linker flags strip the programs, as in a release.
 build:
@@ -37,3 +37,6 @@ install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share"
 	cp -R share/. "$(DESTDIR)$(PREFIX)/share"
 	install -m 755 $(addprefix bin/,$(PROGRAMS)) "$(DESTDIR)$(PREFIX)/bin"
+
+uninstall:
+	@scripts/uninstall "$(DESTDIR)$(PREFIX)" $(PROGRAMS)

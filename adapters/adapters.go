@@ -93,6 +93,8 @@ type Info struct {
 	TokenDigest string
 	// MayBeElsewhere is true if jobs may run on a machine that lacks this one's reconcile and workspace.
 	MayBeElsewhere bool
+	// CanMail is true of a kind of host that mails what a job prints. Any other is given no job with MailOutput.
+	CanMail bool
 	// WakesRarely is true if a job is woken only around its slots. Keeptime then adds a job that sends waiting alerts.
 	WakesRarely bool
 	// RemembersRuns is how long the host keeps the runs of a job that it has removed. 0 means for ever.

@@ -35,6 +35,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
 	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })
 	t.Run("a clone is checked, live and from a saved listing", func(t *testing.T) { checksFromAClone(t, gateway) })
+	t.Run("a lived-in home moves here from a crontab, and back", func(t *testing.T) { movesHouse(t, gateway) })
 	t.Run("hand-made jobs are adopted as they are", func(t *testing.T) { adoptsHandMadeJobs(t, gateway) })
 }
 

@@ -62,7 +62,7 @@ func New(options Options) *Host {
 }
 
 // Info implements adapters.Host.
-func (h *Host) Info() adapters.Info { return adapters.Info{Name: h.source.name()} }
+func (h *Host) Info() adapters.Info { return adapters.Info{Name: h.source.name(), CanMail: true} }
 
 // Normalize implements adapters.Host.
 func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {

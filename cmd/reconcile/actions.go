@@ -35,7 +35,9 @@ func initialize(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if done.File == "" {
 		return cli.Result{}, err
 	}
-	return report.Init(done, call.DryRun), err
+	result := report.Init(done, call.DryRun)
+	result.Warnings = append(result.Warnings, setup.WarnOfTracked(ctx, dir)...)
+	return result, err
 }
 
 // loader implements setup.Loader.

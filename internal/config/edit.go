@@ -32,15 +32,20 @@ func (c *Config) ParseEntry(entry Entry) (Job, error) {
 // Edit changes keeptime.yaml. Every line that the change does not touch stays as it is, comments included.
 func Edit(d workspace.Dir, change func(root yamlfile.Mapping) error) error {
 	return safefile.Edit(d.ConfigFile(), configLimit, func(old []byte) ([]byte, error) {
-		document, err := yamlfile.Parse(d.ConfigFile(), old, quoteCron)
-		if err != nil {
-			return nil, err
-		}
-		if err := change(document.Own(yamlfile.Object()).Mapping()); err != nil {
-			return nil, err
-		}
-		return document.Bytes()
+		return Edited(d, old, change)
 	})
+}
+
+// Edited is Edit for content that is not in the file yet.
+func Edited(d workspace.Dir, old []byte, change func(root yamlfile.Mapping) error) ([]byte, error) {
+	document, err := yamlfile.Parse(d.ConfigFile(), old, quoteCron)
+	if err != nil {
+		return nil, err
+	}
+	if err := change(document.Own(yamlfile.Object()).Mapping()); err != nil {
+		return nil, err
+	}
+	return document.Bytes()
 }
 
 // AddJobs appends entries to `jobs:`.

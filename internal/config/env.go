@@ -31,7 +31,7 @@ var environment = value{
 		}
 		var variables []yamlfile.Field
 		for _, name := range slices.Sorted(maps.Keys(job.Env)) {
-			variables = append(variables, yamlfile.Key(name, literal(job.Env[name])))
+			variables = append(variables, yamlfile.Key(name, portable(job.Env[name])))
 		}
 		return yamlfile.Object(variables...)
 	},

@@ -61,3 +61,22 @@ func literal(s string) yamlfile.Node {
 	}
 	return yamlfile.Plain(s)
 }
+
+// portable is literal for a variable's value, except that a path or list of paths gets $HOME for the home folder, so that
+// it still fits on another machine. That is in double quotes, without which an imported job takes it as it is.
+func portable(s string) yamlfile.Node {
+	home, err := workspace.Resolve(".", "~")
+	if err != nil || needsLiteral(s) {
+		return literal(s)
+	}
+	paths := strings.Split(s, ":")
+	for i, path := range paths {
+		if rest, ok := strings.CutPrefix(path, home); ok && (rest == "" || rest[0] == '/') {
+			paths[i] = "$HOME" + rest
+		}
+	}
+	if short := strings.Join(paths, ":"); short != s {
+		return yamlfile.String(short)
+	}
+	return literal(s)
+}

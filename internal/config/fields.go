@@ -52,7 +52,7 @@ var Fields = []Field{
 
 	// What happens around a run.
 	{Key: "mail", For: commands, Needs: Tick, JSON: "mail_output", value: either("failure", "output").at(func(j *Job) *bool { return &j.MailOutput }),
-		Help: "What cron mails: a run that fails, or any output. The default is failure."},
+		Help: "What cron mails: a run that fails, or any output. Other hosts deliver that output to the owner. The default is failure."},
 	{Key: "timeout", For: commands | prompts | scripts, Argument: "timeout", value: timeout,
 		Help: "The job's time limit, longer than 0, or none. The default is none, and 10m for a runner."},
 	{Key: "kill_after", For: commands, Needs: Tick, value: gracePeriod.at(func(j *Job) *time.Duration { return &j.KillAfter }),

@@ -30,6 +30,16 @@ type Job struct {
 	DeclaresBackground bool
 }
 
+// WithoutMail returns the job as a host that sends no mail gets it. `mail: output` asks for someone to read what the job
+// prints, so that goes to the owner, unless the job delivers it already.
+func (j Job) WithoutMail() Job {
+	if j.MailOutput && j.Delivery == (adapters.Delivery{}) && j.Native.Webhook == "" && j.Run != workspace.Heartbeat {
+		j.Delivery.Owner = true
+	}
+	j.MailOutput = false
+	return j
+}
+
 // Runner returns a job that Keeptime adds by itself, to run one of its own programs. It raises no alert.
 func (c *Config) Runner(name string, program workspace.Program, slots schedule.Schedule) Job {
 	job := Job{Schedule: slots, Run: program, Job: adapters.Job{

@@ -10,6 +10,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/retry"
 	"keeptime/internal/delivery/sender"
+	"keeptime/internal/state"
 )
 
 const (
@@ -47,8 +48,9 @@ func (r *round) run(ctx context.Context, senders func() Senders) {
 	}
 	defer unlock()
 	// While this process waited for the lock, another may have sent some of them, or found the destination down.
+	// The messages of a retired workspace are sent from the machine that it has moved to.
 	r.pending = q.reload(r.pending)
-	if len(r.pending) == 0 || r.mustWait() {
+	if len(r.pending) == 0 || r.mustWait() || state.IsRetired(q.Dir) {
 		return
 	}
 

@@ -7,6 +7,7 @@ import (
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/obligation/store"
+	"keeptime/internal/workspace"
 )
 
 // storesInUse lists the stores that had an active obligation when they were last seen. Without it, a store that has
@@ -23,8 +24,16 @@ func (c Checker) inUse(s store.Store) safefile.Store[storesInUse] {
 	return safefile.Store[storesInUse]{Path: s.Beside(".held.json")}
 }
 
-func (c Checker) inUseByWorkspace() safefile.Store[storesInUse] {
-	return safefile.Store[storesInUse]{Path: c.Config.Dir.State("obligation-stores.json")}
+func (c Checker) inUseByWorkspace() safefile.Store[storesInUse] { return inUseFile(c.Config.Dir) }
+
+func inUseFile(dir workspace.Dir) safefile.Store[storesInUse] {
+	return safefile.Store[storesInUse]{Path: dir.State("obligation-stores.json")}
+}
+
+// StoresInUse returns the paths of the stores in which a workspace last saw active obligations.
+func StoresInUse(dir workspace.Dir) []string {
+	known, _ := inUseFile(dir).Load() // a check warns of a list that cannot be read
+	return known.Paths
 }
 
 // TrackAll tracks the stores that were read and, with AllProjects, the projects' stores that are gone.

@@ -40,7 +40,7 @@ func (p Profile) terms() terms {
 	return terms{p.Status, p.Cron, p.Zone, p.Channel, p.Quiet, p.Language}
 }
 
-// Describe words the rhythm as the contract states it. It leaves out the destination, so that the contract is fit for git.
+// Describe words the rhythm as the contract states it. It leaves out the destination, which is private.
 // heartbeat is the schedule of that job, or "".
 func (p Profile) Describe(heartbeat string) []string {
 	switch {

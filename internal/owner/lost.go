@@ -14,7 +14,7 @@ import (
 )
 
 // ErrLost marks a workspace whose owner once confirmed a rhythm, and whose profile no longer holds it. That happens
-// when agent-state/ is deleted, or when the workspace comes from git.
+// when agent-state/ is deleted, or when a contract comes from git without its profile.
 var ErrLost = errors.New("the owner's profile is lost")
 
 // LostReminder is the error for an installed reminder that the profile does not account for.

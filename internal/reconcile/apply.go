@@ -26,6 +26,9 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 		return nil, err
 	}
 	defer unlock()
+	if err := state.CheckActive(r.Config.Dir); err != nil && !scope.RemoveAll {
+		return nil, err
+	}
 	before, err := state.InstalledFile(r.Config.Dir).Load()
 	if err != nil {
 		return nil, err
@@ -51,7 +54,9 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 		r.clearOldHosts(ctx, before, done), releaseErr, r.forgetRemoved(ctx, done),
 		r.NoteSingleRuns(ctx, done), r.recordReminderState(ctx, done),
 	)
-	return done, errors.Join(err, done.Err())
+	missed, handoverErr := r.finishHandovers(ctx, done)
+	done.Warnings = slices.Concat(done.Warnings, lacksAfterMove(before, done), missed)
+	return done, errors.Join(err, handoverErr, done.Err())
 }
 
 // converge applies a plan, and plans again, until nothing is left. It goes round again only if someone else wrote to the

@@ -87,10 +87,10 @@ func (r *Reconciler) declarer(profile owner.Profile, profileErr error, lostBlock
 
 // declare returns what the workspace wants on a host that holds these jobs.
 func (r *Reconciler) declare(installed []adapters.Installed, scope Scope) Declaration {
-	if scope.RemoveAll {
+	if retired := state.CheckActive(r.Config.Dir); scope.RemoveAll || retired != nil {
 		empty := *r.Config
 		empty.Jobs, empty.ListsJobs = nil, true
-		return Declaration{Config: &empty}
+		return Declaration{Config: &empty, Advice: errs.Messages(retired)}
 	}
 	if origin := r.findOrigin(installed, scope); origin != nil {
 		return r.declareAsClone(origin)
@@ -184,6 +184,9 @@ func (r *Reconciler) ForHost(declared config.Job) (adapters.Job, error) {
 }
 
 func (d *declarer) forHost(declared config.Job) (adapters.Job, error) {
+	if d.target.Scheduler != nil && !d.target.Info().CanMail {
+		declared = declared.WithoutMail()
+	}
 	job, target := declared.Job, d.target
 	if target.Scheduler == nil {
 		return job, target.Err

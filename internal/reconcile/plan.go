@@ -228,7 +228,7 @@ func (p *Plan) leavePastRuns() {
 	for _, c := range p.Changes {
 		at, isPast := single.Past(c.New, now)
 		switch {
-		case !isPast:
+		case !isPast, c.Action == adapters.Create && p.owesPastRun(c.New, at):
 			kept = append(kept, c)
 		case c.Action == adapters.Create:
 			if p.Origin == "" && !c.New.Disabled && !p.facts.LastApply.WasInstalledBy(c.Key, at) {

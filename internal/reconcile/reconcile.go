@@ -85,7 +85,7 @@ const lockWait = 5 * time.Minute
 
 // Lock keeps other processes from changing this workspace's jobs.
 func (r *Reconciler) Lock(ctx context.Context) (unlock func(), err error) {
-	return safefile.Lock(ctx, r.Config.Dir.State("apply.lock"), lockWait)
+	return safefile.Lock(ctx, state.ApplyLock(r.Config.Dir), lockWait)
 }
 
 // FollowLastApply is for callers that cannot be given --crontab-file, such as a scheduled heartbeat. If the jobs have

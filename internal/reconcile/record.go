@@ -81,6 +81,9 @@ func recordStarts(record *state.Installed, plan *Plan) {
 	for _, change := range plan.Changes {
 		if restartsSchedule(change) {
 			record.Since[change.Key] = now
+			if handover := record.Handovers[change.Key]; handover.Pending && handover.Until.Before(now) {
+				record.Since[change.Key] = handover.Until
+			}
 		}
 		if change.Action == adapters.Remove && plan.wantsPastRun(change.Key) {
 			delete(record.Since, change.Key) // it was recorded for another schedule

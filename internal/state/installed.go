@@ -36,6 +36,10 @@ type Installed struct {
 	// Heartbeats are the keys of the enabled jobs that run the heartbeat, whatever they are called. It is nil in a
 	// record from a release that did not keep them; HeartbeatKeys allows for that.
 	Heartbeats []string `json:"heartbeats,omitzero"`
+	// Handovers has, by key, where the host before the last retirement stopped serving each job.
+	Handovers map[string]Handover `json:"handovers,omitempty"`
+	// Moves are the IDs of the archives through which the workspace has come here, oldest first.
+	Moves []string `json:"moves,omitempty"`
 }
 
 // WasRemoved reports whether a job that is created under this key is a new one, and not one that is put back or moved.

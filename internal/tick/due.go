@@ -29,11 +29,13 @@ type timetable struct {
 	offset time.Duration
 	// since is when the job got its schedule or came out of a pause, or the zero time if that is not known.
 	since time.Time
+	// handedOver is the time up to which an earlier host has dealt with the slots, or the zero time.
+	handedOver time.Time
 }
 
 func timetableOf(job adapters.Job, since time.Time) (timetable, error) {
 	slots, err := schedule.Parse(job.Cron, job.Zone)
-	return timetable{slots.OnMinutes(job.Offset), LateLimit(job.CatchUp), job.Offset, since}, err
+	return timetable{slots: slots.OnMinutes(job.Offset), late: LateLimit(job.CatchUp), offset: job.Offset, since: since}, err
 }
 
 // LateLimit is how long after a slot a job with this catch_up may still be started for it.
@@ -51,7 +53,7 @@ func onTime(slot, now time.Time) bool { return now.Sub(slot) < time.Minute }
 
 // isDue reports whether a recent slot has yet to run.
 func (t timetable) isDue(h *history, slot, now time.Time) bool {
-	last := h.lastSlot(now)
+	last := t.dealtWith(h, now)
 	switch {
 	case t.slots.Cron.AtBoot():
 		return true
@@ -65,6 +67,14 @@ func (t timetable) isDue(h *history, slot, now time.Time) bool {
 		return !slot.Before(t.since)
 	}
 	return !last.IsZero() // an earlier slot shows that the job was there to miss this one
+}
+
+// dealtWith is the time up to which this host or an earlier one has dealt with every slot.
+func (t timetable) dealtWith(h *history, now time.Time) time.Time {
+	if last := h.lastSlot(now); last.After(t.handedOver) {
+		return last
+	}
+	return t.handedOver
 }
 
 // lastSlot is the newest slot that has been dealt with, leaving out any that a wrong clock put into the future.
@@ -97,7 +107,7 @@ func (h *history) forgetFuture(now time.Time) (changed bool) {
 
 // owedSince is the time after which every slot should have been dealt with, or the zero time if that is not known.
 func (t timetable) owedSince(h *history, now time.Time) time.Time {
-	if last := h.lastSlot(now); last.After(t.since) || clock.InFuture(t.since, now) {
+	if last := t.dealtWith(h, now); last.After(t.since) || clock.InFuture(t.since, now) {
 		return last
 	}
 	return t.since

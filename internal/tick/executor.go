@@ -64,7 +64,7 @@ func (t *Ticker) Settle(ctx context.Context, jobs ...adapters.Job) {
 			_, _, _ = j.updateHistory(ctx, func(h *history) { j.recordMissed(h, j.now) }) // the job's next tick reports an error
 		}
 	}
-	t.since.forget() // the caller is about to change it
+	t.applied.forget() // the caller is about to change it
 }
 
 func (j *task) owesSlots() bool { return j.slotsErr == nil && !j.Disabled && !j.isPaused() }

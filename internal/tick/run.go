@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
+	"keeptime/internal/state"
 )
 
 // start says how a run comes about.
@@ -97,7 +98,8 @@ const stillGoing = "its previous run is still going"
 func (j *task) claim(ctx context.Context, slot time.Time) (run adapters.Run, unlock func(), err error) {
 	unlock = func() {}
 	_, kept, err := j.updateHistory(ctx, func(h *history) {
-		if !slot.IsZero() && !j.isDue(h, slot, j.now) { // another tick has been quicker
+		// Another tick may have been quicker, or a retirement, which waits only for runs that hold a lock.
+		if !slot.IsZero() && (!j.isDue(h, slot, j.now) || state.IsRetired(j.queue.Dir)) {
 			return
 		}
 		run = adapters.Run{Started: j.ticker.Clock.Now(), Outcome: adapters.Running}

@@ -9,6 +9,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/alert"
 	"keeptime/internal/base/child"
+	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/state"
@@ -36,11 +37,15 @@ func (t *Ticker) gather(job adapters.Job) *task {
 		j.queue = t.Queue(dir)
 	}
 	j.pause, j.pauseErr = state.PauseOf(dir, job.Key)
-	since := t.since.get(dir, func() map[string]time.Time { return state.LastApply(dir).Since })[job.Key]
+	applied := t.applied.get(dir, func() state.Installed { return state.LastApply(dir) })
+	since := applied.Since[job.Key]
 	if end := j.pause.End(); end.After(since) {
 		since = end
 	}
 	j.timetable, j.slotsErr = timetableOf(job, since)
+	if until := applied.Handovers[job.Key].Until; !until.IsZero() && !clock.InFuture(until, j.now) {
+		j.handedOver = until.Add(job.Offset.Truncate(time.Minute))
+	}
 	return j
 }
 

@@ -18,6 +18,7 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
+	"keeptime/internal/state"
 	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
@@ -30,7 +31,7 @@ type Ticker struct {
 	Queue func(workspace.Dir) delivery.Queue
 
 	// These two are read once for each workspace, since `status` asks about every job.
-	since   cache[map[string]time.Time]
+	applied cache[state.Installed]
 	waiting cache[[]delivery.Message]
 }
 
@@ -48,6 +49,7 @@ const (
 	NotDue Decision = iota
 	Due
 	Paused
+	Retired // the whole workspace is
 )
 
 // Ticked says what one call did.
@@ -73,6 +75,9 @@ type Printed struct {
 
 // Tick runs the job if one of its slots is due, and then sends what is waiting. A job that fails is a Run, not an error.
 func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticked, error) {
+	if state.IsRetired(workspace.Dir(job.Workspace)) {
+		return Ticked{Decision: Retired}, nil
+	}
 	if job.EarlierDefaults {
 		cfg, _ := config.Load(workspace.Dir(job.Workspace)) // nil while keeptime.yaml is half edited
 		job = cfg.WithTodaysDefaults(job)

@@ -23,13 +23,23 @@ func isScheduled(named string) bool {
 
 // Workspace refuses root in another user's workspace. Root would leave files there that the user's jobs cannot open,
 // and would take its own crontab for the user's. A workspace belongs to whoever first applied it.
+//
+// It also refuses to write in a retired workspace, where the change would never reach the new machine. A job that had
+// started before the retirement may finish.
 func Workspace(call *cli.Call) error {
 	dir, err := workspace.Locate(call.String("workspace"))
 	if err != nil {
 		return nil // the command reports that, unless it can do without a workspace
 	}
-	return refuseRoot(call.String("workspace"), "the workspace "+string(dir), state.InstalledFile(dir).Path, safefile.Exists(dir.State()))
+	err = refuseRoot(call.String("workspace"), "the workspace "+string(dir), state.InstalledFile(dir).Path, safefile.Exists(dir.State()))
+	if err != nil || !call.MayWrite || slices.Contains(whileRetired, call.Command.Name) || IsScheduled(call) {
+		return err
+	}
+	return state.CheckActive(dir)
 }
+
+// whileRetired are the commands that may write, and that still work in a retired workspace.
+var whileRetired = []string{"export", "restore", "remove", "list", "metrics"}
 
 // WorkspaceExcept is Workspace for all but the named commands.
 func WorkspaceExcept(commands ...string) func(*cli.Call) error {

@@ -72,6 +72,16 @@ func (s Store[T]) Save(value T) error {
 	return s.write(data)
 }
 
+// Rewrite returns the content of the store's file as it would be after a change, and writes nothing.
+func (s Store[T]) Rewrite(change func(*T)) ([]byte, error) {
+	value, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	change(&value)
+	return encode(value)
+}
+
 func (s Store[T]) write(data []byte) error {
 	if len(data) > StoreLimit {
 		return fmt.Errorf("%s would grow %w of %s", s.Path, ErrTooLarge, text.Size(StoreLimit))

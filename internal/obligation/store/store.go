@@ -85,6 +85,9 @@ func Projects() (stores []Store, err error) {
 	return stores, nil
 }
 
+// Files are those that make up the store: its own, and the one with what Keeptime remembers about it.
+func (s Store) Files() []string { return []string{s.Path, s.stateFile().Path} }
+
 const tasksInHome = ".claude/tasks"
 
 // tasksFolder holds a folder for each project.

@@ -53,13 +53,15 @@ func lacks(job adapters.Job) (sure, doubtful []string) {
 	}
 	r.readProgram(job.Command)
 
+	var missingFolders []string // what lies in one is no further news
 	for _, n := range r.needs {
+		isInside := slices.ContainsFunc(missingFolders, func(dir string) bool { return strings.HasPrefix(n.path, dir+string(filepath.Separator)) })
 		switch lack := n.lack(search); {
-		case lack == "" || slices.Contains(sure, lack) || slices.Contains(doubtful, lack):
+		case lack == "" || isInside || slices.Contains(sure, lack) || slices.Contains(doubtful, lack):
 		case !n.isSure:
 			doubtful = append(doubtful, lack)
-		case n.kind == folder: // what lies in it is no further news
-			return append(sure, lack), doubtful
+		case n.kind == folder:
+			sure, missingFolders = append(sure, lack), append(missingFolders, n.path)
 		default:
 			sure = append(sure, lack)
 		}

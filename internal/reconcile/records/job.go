@@ -85,7 +85,7 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 			if thread := c.job.Native.Thread; thread != "" && to.Channel == "telegram" {
 				to.To += ":topic:" + thread
 			}
-			if declared, _ := c.Config.Job(c.job.Key); declared.Delivery.Owner || to.Channel == "" {
+			if declared := c.declared(c.job.Key); declared.Delivery.Owner || to.Channel == "" {
 				to = declared.Delivery
 			}
 			key := fmt.Sprintf("run/%s/%d", c.job.Key, report.Started.UnixMilli())

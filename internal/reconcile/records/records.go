@@ -80,9 +80,15 @@ func (r Reader) Resends(job adapters.Job) bool {
 	return r.isGateway() && !job.Native.LastChat && !IsRunner(job) && (job.Delivery.Channel != "" || r.usesOwnChannel(job.Key))
 }
 
+// declared is the job as a gateway gets it, or the zero value.
+func (r Reader) declared(key string) config.Job {
+	job, _ := r.Config.Job(key)
+	return job.WithoutMail()
+}
+
 // usesOwnChannel reports whether a job's output goes to a channel of keeptime.yaml, and so never through the gateway.
 func (r Reader) usesOwnChannel(key string) bool {
-	declared, _ := r.Config.Job(key)
+	declared := r.declared(key)
 	if !declared.Delivery.Owner {
 		return r.Channels.Has(declared.Delivery.Channel)
 	}
@@ -114,7 +120,7 @@ func (r Reader) mayFindSomething() bool {
 
 // isOnlyOnRecord is true of a job whose undelivered output, or whose failure, nothing but the host's records shows.
 func (r Reader) isOnlyOnRecord(job config.Job) bool {
-	return job.Run == "" && (job.Delivery != adapters.Delivery{} || r.alertsFromRecords(job.Command, job.Supervision))
+	return job.Run == "" && (job.WithoutMail().Delivery != adapters.Delivery{} || r.alertsFromRecords(job.Command, job.Supervision))
 }
 
 // Collect reads the host's records of the runs since the last call. Messages that arrived leave the queue, those that

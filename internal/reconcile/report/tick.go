@@ -22,6 +22,8 @@ func Tick(job adapters.Job, ticked tick.Ticked) (cli.Result, error) {
 	switch {
 	case ticked.Decision == tick.Paused:
 		return cli.Result{Status: "paused", Summary: job.Key + " is paused.", Warnings: unsent(ticked.Unsent)}, nil
+	case ticked.Decision == tick.Retired:
+		return cli.Result{Status: "retired", Summary: job.Key + " does not run, because its workspace is retired."}, nil
 	case run == nil && ticked.Decision == tick.Due:
 		return cli.Result{Status: "due", Summary: job.Key + " is due, and would run."}, nil
 	case run == nil:

@@ -9,7 +9,8 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// IgnorePrivateFiles keeps state and secrets out of git. It appends to .gitignore the patterns that it does not mention.
+// IgnorePrivateFiles keeps secrets out of git, and all that belongs to one machine: its state, and the contract, which
+// describes its profile. It appends to .gitignore the patterns that it does not mention.
 func IgnorePrivateFiles(dir workspace.Dir) error {
 	path := filepath.Join(string(dir), ".gitignore")
 	err := safefile.Edit(path, safefile.StoreLimit, func(old []byte) ([]byte, error) {
@@ -22,7 +23,7 @@ func IgnorePrivateFiles(dir workspace.Dir) error {
 		if strings.Contains(content, "\r\n") {
 			newline = "\r\n"
 		}
-		for _, pattern := range []string{"agent-state/", "secrets/", "*.env"} {
+		for _, pattern := range []string{"agent-state/", "secrets/", "*.env", filepath.Base(dir.ContractFile())} {
 			if mentioned[strings.TrimSuffix(pattern, "/")] {
 				continue
 			}

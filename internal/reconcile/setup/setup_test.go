@@ -12,9 +12,9 @@ import (
 
 func TestIgnorePrivateFiles(t *testing.T) {
 	for before, want := range map[string]string{
-		"":                           "agent-state/\nsecrets/\n*.env\n",
-		"bin\r\n/secrets/*\r\n*.env": "bin\r\n/secrets/*\r\n*.env\r\nagent-state/\r\n",
-		"!*.env\nagent-state\n":      "!*.env\nagent-state\nsecrets/\n",
+		"":                           "agent-state/\nsecrets/\n*.env\nINTERACTION_CONTRACT.md\n",
+		"bin\r\n/secrets/*\r\n*.env": "bin\r\n/secrets/*\r\n*.env\r\nagent-state/\r\nINTERACTION_CONTRACT.md\r\n",
+		"!*.env\nagent-state\n":      "!*.env\nagent-state\nsecrets/\nINTERACTION_CONTRACT.md\n",
 	} {
 		dir := t.TempDir()
 		path := filepath.Join(dir, ".gitignore")

@@ -135,6 +135,21 @@ func (t Tracker) Note(ctx context.Context, declared []adapters.Job, installed []
 	return t.file().Save(after)
 }
 
+// NoteHeld records what became of the single runs on a host that is about to lose all of its jobs. Other notes stay.
+func (t Tracker) NoteHeld(ctx context.Context, host hosts.Target, installed []adapters.Installed) error {
+	t.Host = host
+	stored, _ := t.file().Load() // a damaged file is replaced
+	kept := map[string]bool{}
+	for key := range stored.Jobs {
+		kept[key] = true
+	}
+	var jobs []adapters.Job
+	for i := range installed {
+		jobs = append(jobs, installed[i].Job)
+	}
+	return t.Note(ctx, jobs, installed, kept)
+}
+
 func (t Tracker) update(ctx context.Context, noted note, job adapters.Job, installed []adapters.Installed) (note, error) {
 	at, isPast := Past(job, t.Now)
 	held, isHeld := adapters.Find(installed, job.Key)

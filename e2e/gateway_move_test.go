@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"keeptime/internal/testhost"
+)
+
+func movesHouse(t *testing.T, gateway *testhost.Gateway) {
+	old, fresh, outside := gatewayUser(t, gateway), gatewayUser(t, gateway), newUser(t)
+	now := time.Now().UTC().Truncate(time.Minute)
+	ago := func(minutes time.Duration) string { return now.Add(-minutes * time.Minute).Format(time.RFC3339) }
+	dailyAt := func(minutes time.Duration) string { return now.Add(-minutes * time.Minute).Format("4 15 * * *") }
+	expect := func(file string, counts map[string]int) {
+		t.Helper()
+		for words, want := range counts {
+			if got := strings.Count(outside.read(file), words); got != want {
+				t.Errorf("%q occurs %d times, want %d, in:\n%s", words, got, want, outside.read(file))
+			}
+		}
+	}
+
+	// The home has an imported job, a secret, a pause, a request, two reminders, and a message that could not be sent.
+	const script = "#!/bin/sh\necho \"hello from $PWD, with $WORD\"\n"
+	old.write("bin/greet", script)
+	old.write("token", gateway.Token)
+	old.write("crontab", fmt.Sprintf("PATH=%s:/usr/bin:/bin\nWORD=w\n0 3 1 1 * greet\n", old.path("bin")))
+	old.write(".keeptime/keeptime.yaml", strings.NewReplacer("OUT", outside.home, "EARLY", dailyAt(120), "LATE", dailyAt(60)).Replace(`namespace: house
+timezone: UTC
+crontab: {file: ~/crontab}
+openclaw: {token_file: ~/token}
+channels: {phone: {type: command, command: 'test ! -e OUT/down && cat >>OUT/phone'}}
+jobs:
+  served: {cron: EARLY, catch_up: 1d, deliver: owner, command: 'echo served >>OUT/ran; echo the early report'}
+  gap: {cron: LATE, catch_up: 6h, command: 'echo gap >>OUT/ran'}
+  lost: {cron: LATE, command: 'echo lost >>OUT/ran'}
+  resting: {cron: LATE, catch_up: 6h, command: 'echo resting >>OUT/ran'}
+  watches: {run: obligations-check, cron: 0 3 1 1 *, env: {HOME: $HOME}}
+`))
+	old.run("reconcile", "alerts", "phone", "--now", ago(180))
+	old.run("reconcile", "import", "--adopt", "--now", ago(180))
+	old.run("reconcile", "pause", "resting", "--now", ago(180))
+	old.run("remind", "request", "add", "--kind", "review", "--prompt", "Ship it?")
+	old.run("obligations-check", "add", "--project", "a", "--now", ago(180), "--at", ago(150), "--message", "First reminder.")
+	old.run("obligations-check", "add", "--project", "b", "--now", ago(180), "--at", ago(30), "--message", "Second reminder.")
+	old.run("reconcile", "run", "watches", "--now", ago(140))
+	outside.write("down", "")
+	finish(old.tick("served", ago(120)))
+	old.run("reconcile", "export", "--retire", "--secrets", "--now", ago(90), outside.path("there.tgz"))
+	must(t, os.Remove(outside.path("down")))
+	old.exits(1, "reconcile", "deliver")
+	expect("phone", map[string]int{"First reminder.": 1, "the early report": 0})
+
+	contains(t, fresh.run("reconcile", "restore", "--yes", "--host", "openclaw", outside.path("there.tgz")), "greet runs greet, which is not on its PATH")
+	fresh.write("bin/greet", script)
+	contains(t, fresh.run("reconcile", "apply"), "lost missed 1 slot")
+	fresh.run("reconcile", "check")
+	for _, name := range []string{"greet", "watches"} {
+		fresh.run("reconcile", "run", name)
+	}
+	contains(t, fresh.run("remind", "list"), "Ship it?")
+	everything := func() {
+		t.Helper()
+		expect("ran", map[string]int{"served": 1, "gap": 1, "lost": 0, "resting": 0})
+		expect("phone", map[string]int{"First reminder.": 1, "Second reminder.": 1, "the early report": 1, "hello from " + fresh.home: 1, "missed 1 slot": 1})
+	}
+	everything()
+
+	fresh.run("reconcile", "export", "--retire", outside.path("back.tgz"))
+	if listed := string(gateway.CLI(t, "cron", "list", "--all", "--json")); strings.Contains(listed, "house:main:") {
+		t.Errorf("the gateway still has jobs of the retired workspace: %s", listed)
+	}
+	old.run("reconcile", "restore", "--yes", "--host", "crontab", outside.path("back.tgz"))
+	old.run("reconcile", "apply")
+	old.run("reconcile", "check")
+	for _, name := range []string{"served", "gap", "lost", "resting"} {
+		finish(old.tick(name, time.Now().UTC().Format(time.RFC3339)))
+	}
+	old.run("reconcile", "run", "watches")
+	contains(t, old.run("remind", "list"), "Ship it?")
+	contains(t, old.run("reconcile", "status", "resting"), "aused")
+	everything()
+}

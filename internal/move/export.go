@@ -1,0 +1,230 @@
+package move
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/internal/base/errs"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
+	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/store"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/state"
+	"keeptime/internal/workspace"
+)
+
+// ExportOptions are the flags of `reconcile export`.
+type ExportOptions struct {
+	File                    string // absolute
+	Secrets, Retire, DryRun bool
+}
+
+// Exported says what went into an archive, and what did not.
+type Exported struct {
+	*Archive
+	// Projects are those whose obligations it holds.
+	Projects []string
+	// LeftOut are the paths of the secrets that it does not hold.
+	LeftOut  []string
+	Warnings []string
+}
+
+// Export writes an archive to a file that does not exist yet. With Retire, the workspace stops before it is read.
+func Export(ctx context.Context, r *reconcile.Reconciler, options ExportOptions) (*Exported, error) {
+	dir := r.Config.Dir
+	if safefile.Exists(options.File) {
+		return nil, fmt.Errorf("%s exists; name another file, or delete it", options.File)
+	}
+	if info, err := os.Stat(filepath.Dir(options.File)); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("the folder %s does not exist", filepath.Dir(options.File))
+	}
+	// A first reading finds what would keep the archive from being made, while the jobs still run.
+	exported, _, err := gather(r, options)
+	if err != nil || options.DryRun {
+		return exported, err
+	}
+	unlock, err := r.Lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	options.Retire = options.Retire || state.IsRetired(dir) // an earlier call may have been cut short
+	exported, err = write(ctx, r, options)
+	if err != nil && state.IsRetired(dir) {
+		err = errors.Join(err, errors.New("no archive was written, and the workspace is retired; export again, or start its jobs with `reconcile export --undo`"))
+	}
+	return exported, err
+}
+
+func write(ctx context.Context, r *reconcile.Reconciler, options ExportOptions) (*Exported, error) {
+	var unread error
+	if !options.Retire {
+		unread = r.Records().CollectIfAny(ctx) // a gateway's records may hold messages that have not arrived
+	} else if err := r.Retire(ctx); err != nil {
+		return nil, err
+	}
+	exported, retirement, err := gather(r, options)
+	if err != nil {
+		return nil, err
+	}
+	exported.Warnings = append(exported.Warnings, errs.Messages(unread)...)
+	data, err := exported.encode()
+	if err == nil && options.Retire {
+		err = state.RetirementFile(r.Config.Dir).Save(retirement)
+	}
+	if err == nil {
+		err = safefile.Create(options.File, data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return exported, nil
+}
+
+// gather reads all that travels. It also returns what a retired workspace has to remember of that.
+func gather(r *reconcile.Reconciler, options ExportOptions) (*Exported, state.Retirement, error) {
+	dir := r.Config.Dir
+	retirement, retirementErr := state.RetirementFile(dir).Load()
+	if retirement.Restoring {
+		return nil, retirement, state.CheckActive(dir)
+	}
+	from, homeErr := foldersOf(dir)
+	if err := cmp.Or(retirementErr, homeErr); err != nil {
+		return nil, retirement, err
+	}
+	e := &Exported{Archive: &Archive{files: map[string][]byte{}, Manifest: Manifest{
+		Format: formatName, Version: safefile.Version, Created: r.Clock.Now().UTC().Truncate(time.Second), From: from,
+		Retired: options.Retire || state.IsRetired(dir), Digests: map[string]string{},
+	}}}
+	if err := e.addRoutine(); err != nil {
+		return nil, retirement, err
+	}
+	retirement = state.Retirement{ID: cmp.Or(retirement.ID, rand.Text()), Exported: maps.Clone(e.Digests)}
+	// The record of the last apply travels without its places, which are this machine's.
+	installed, err := state.InstalledFile(dir).Rewrite(func(record *state.Installed) {
+		record.Places, record.Moves = nil, append(record.Moves, retirement.ID)
+		e.Moves = record.Moves
+	})
+	if err != nil {
+		return nil, retirement, err
+	}
+	e.add(installedName, installed)
+	return e, retirement, e.addSecrets(options.Secrets)
+}
+
+// addRoutine adds every file that is no secret.
+func (e *Exported) addRoutine() error {
+	dir := e.From.Workspace
+	secrets, err := secretsOf(dir)
+	inStateFolder, stateErr := state.Files(dir)
+	stores, storesErr := store.Projects()
+	if err := cmp.Or(err, stateErr, storesErr); err != nil {
+		return err
+	}
+	paths := map[string]string{}
+	for _, name := range topFiles {
+		paths[name] = e.From.pathOf(name)
+	}
+	for name, path := range inStateFolder {
+		if travels(name) && !slices.Contains(secrets.Files, path) {
+			paths[inState+name] = path
+		}
+	}
+	for _, s := range stores {
+		e.Projects = append(e.Projects, s.Project)
+		for _, path := range s.Files() {
+			paths[Folders{Home: e.From.Home}.nameOf(path)] = path
+		}
+	}
+	for _, path := range obligation.StoresInUse(dir) {
+		if !store.At(path).IsProjects() && safefile.Exists(path) {
+			e.Warnings = append(e.Warnings, "the obligations in "+path+" belong to no project, and stay behind; copy that file yourself")
+		}
+	}
+	for name, path := range paths {
+		if _, err := e.addFile(name, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addFile adds a file, if it exists.
+func (e *Exported) addFile(name, path string) (found bool, err error) {
+	data, err := safefile.Read(path, sizeLimit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err == nil {
+		e.add(name, data)
+	}
+	return err == nil, err
+}
+
+// addSecrets lists the files that hold secrets, and adds them if they are wanted.
+func (e *Exported) addSecrets(wanted bool) error {
+	secrets, err := secretsOf(e.From.Workspace)
+	if err != nil {
+		return err
+	}
+	for _, path := range secrets.Files {
+		name, found := e.From.nameOf(path), false
+		e.Secrets = append(e.Secrets, cmp.Or(name, path))
+		if wanted && name != "" {
+			if found, err = e.addFile(name, path); err != nil {
+				return err
+			}
+		}
+		if !found {
+			e.LeftOut = append(e.LeftOut, path)
+		}
+	}
+	if len(secrets.Inline) > 0 && !wanted {
+		e.Warnings = append(e.Warnings, "keeptime.yaml travels as it is, and itself seems to hold secrets: "+strings.Join(secrets.Inline, ", "))
+	}
+	return nil
+}
+
+// secretsOf returns the secrets that keeptime.yaml names, and any other file in the workspace's folder for them.
+func secretsOf(dir workspace.Dir) (config.Secrets, error) {
+	file, err := config.Open(dir)
+	if err != nil {
+		return config.Secrets{}, err
+	}
+	secrets := file.Secrets()
+	folder := filepath.Join(string(dir), "secrets")
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error { // there need be no such folder
+		if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			secrets.Files = append(secrets.Files, filepath.Join(folder, filepath.FromSlash(name)))
+		}
+		return nil
+	})
+	slices.Sort(secrets.Files)
+	secrets.Files = slices.Compact(secrets.Files)
+	return secrets, nil
+}
+
+// Undo ends a retirement. The next apply then starts the jobs where they stopped.
+func Undo(ctx context.Context, r *reconcile.Reconciler) error {
+	unlock, err := r.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	file := state.RetirementFile(r.Config.Dir)
+	if retirement, _ := file.Load(); retirement.Restoring {
+		return state.CheckActive(r.Config.Dir)
+	}
+	return safefile.Remove(file.Path)
+}
