@@ -58,7 +58,7 @@ func cronJob(cfg *config.Config, job config.Job, cronZone string) CronJob {
 	case job.Container.Image != "":
 		plain.Off = "it runs in a container"
 	case when == "":
-		plain.Off, plain.Line = "cron cannot say its schedule, "+job.Cron+"; write one before this command", cronCommand(cfg, job)
+		plain.Off, plain.Line = "cron cannot say its schedule, "+schedule.Capitalize(job.Cron)+"; write one before this command", cronCommand(cfg, job)
 	default:
 		plain.Line, plain.Loses = when+" "+cronCommand(cfg, job), losses(job, cronZone)
 	}
@@ -89,7 +89,8 @@ func losses(job config.Job, cronZone string) (lost []string) {
 	note(!job.KeepBackground, "background: stop")
 	// The line does what these say, or every job loses them.
 	rest := job.Job
-	rest.EnvFiles, rest.MailOutput, rest.KeepBackground, rest.Alert, rest.NoAlert = nil, false, false, adapters.Delivery{}, false
+	rest.EnvFiles, rest.MailOutput, rest.KeepBackground, rest.RetryWait = nil, false, false, 0
+	rest.Alert, rest.NoAlert = adapters.Delivery{}, false
 	return slices.Concat(lost, config.KeysNeeding(config.Tick, rest), config.KeysNeeding(config.Agent, rest))
 }
 

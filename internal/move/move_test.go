@@ -47,6 +47,13 @@ func TestPathsAreMapped(t *testing.T) {
 	}
 }
 
+func TestAFolderWithASpaceIsQuotedForTheShell(t *testing.T) {
+	got := quoteIn(`/a b/x "/a b/y" '/a b' \" /a b`, []string{"/a b"})
+	if want := `'/a b'/x "/a b/y" '/a b' \" '/a b'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 // exported is the archive of a retired workspace, and its path.
 func exported(t *testing.T) (*Archive, string) {
 	t.Setenv("HOME", t.TempDir())

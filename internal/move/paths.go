@@ -7,7 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"keeptime/internal/base/text"
+	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/obligation/store"
 )
 
@@ -78,4 +81,42 @@ func startsPath(before string) bool {
 func endsFolder(after string) bool {
 	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
 	return !unicode.IsLetter(next) && !unicode.IsDigit(next) && !strings.ContainsRune("_-+@", next)
+}
+
+// quoteInCommands puts quotes around the folders, if they need them, in each `command` that is a line for a shell.
+func quoteInCommands(m yamlfile.Mapping, folders ...string) {
+	for key, v := range m.All {
+		if v.IsMapping() {
+			quoteInCommands(v.Mapping(), folders...)
+		} else if key == "command" && !v.IsList() && !v.Missing() {
+			if quoted := quoteIn(v.Verbatim(), folders); quoted != v.Verbatim() {
+				m.Set(key, yamlfile.String(quoted))
+			}
+		}
+	}
+}
+
+// quoteIn leaves a folder alone where it stands inside quotes already.
+func quoteIn(line string, folders []string) string {
+	var out strings.Builder
+	var open byte // the quote that has yet to be closed
+	for line != "" {
+		found := slices.IndexFunc(folders, func(folder string) bool { return strings.HasPrefix(line, folder) })
+		length := 1
+		switch c := line[0]; {
+		case open == 0 && found >= 0:
+			out.WriteString(shellescape.Quote(folders[found]))
+			line = line[len(folders[found]):]
+			continue
+		case c == '\\' && open != '\'':
+			length = min(2, len(line))
+		case c == open:
+			open = 0
+		case open == 0 && (c == '"' || c == '\''):
+			open = c
+		}
+		out.WriteString(line[:length])
+		line = line[length:]
+	}
+	return out.String()
 }

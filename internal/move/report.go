@@ -2,11 +2,7 @@ package move
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
@@ -55,12 +51,6 @@ func (r *Restore) Result(performed bool) cli.Result {
 		result.Warnings = append(result.Warnings, "the old machine was not retired. If it still runs, jobs and reminders will come from both; "+
 			"for a move, export again with --retire")
 	}
-	for _, folder := range []string{r.To.Home, string(r.To.Workspace)} {
-		if slashed := filepath.ToSlash(folder); shellescape.Quote(slashed) != slashed && slices.ContainsFunc(r.Steps, isMappedConfig) {
-			result.Warnings = append(result.Warnings, "a shell needs quotes around "+folder+"; check each `command` in keeptime.yaml that has it")
-			break
-		}
-	}
 	counts := []any{r.To.Workspace, r.Count(Create), r.Count(Replace), r.Count(Remove), r.Count(Same, Conflict)}
 	switch {
 	case r.InUse:
@@ -73,8 +63,6 @@ func (r *Restore) Result(performed bool) cli.Result {
 	}
 	return result
 }
-
-func isMappedConfig(step Step) bool { return step.name == configName && step.Mapped > 0 }
 
 // details has a line for each file that changes or differs. The changes in one folder of agent-state share a line.
 func (r *Restore) details() (lines []string) {

@@ -109,7 +109,7 @@ func (r *Restore) planSteps(a *Archive) error {
 			step.data, step.Mapped = paths.apply(data)
 		}
 		if name == configName {
-			if step.data, err = config.Edited(r.To.Workspace, step.data, r.setHost); err != nil {
+			if step.data, err = config.Edited(r.To.Workspace, step.data, r.adaptConfig); err != nil {
 				return err
 			}
 		}
@@ -133,7 +133,11 @@ func (r *Restore) planSteps(a *Archive) error {
 	return nil
 }
 
-func (r *Restore) setHost(root yamlfile.Mapping) error {
+// adaptConfig makes the changes to keeptime.yaml that depend on what its keys mean.
+func (r *Restore) adaptConfig(root yamlfile.Mapping) error {
+	if r.From != r.To {
+		quoteInCommands(root, string(r.To.Workspace), r.To.Home)
+	}
 	if r.options.Host != "" {
 		root.Set("host", yamlfile.Word(r.options.Host))
 	}

@@ -32,7 +32,7 @@ func checkMissing(dir workspace.Dir) error {
 		return lost(dir, "the last apply knew of one")
 	}
 	if recorded, _ := readContract(dir); recorded.Status == Configured {
-		return lost(dir, "INTERACTION_CONTRACT.md says `configured`")
+		return lost(dir, "INTERACTION_CONTRACT.md says `configured` (if git brought it from another machine, see `reconcile init`)")
 	}
 	return nil
 }
