@@ -94,6 +94,12 @@ linters:
           deny:
             - {pkg: keeptime/internal/hosts, desc: config and state know no host or sender}
             - {pkg: keeptime/internal/delivery/sender, desc: config and state know no host or sender}
+        mcp:
+          list-mode: lax
+          files: ["$all", "!$test", "!**/internal/mcp/**", "!**/cmd/keeptime-mcp/**"]
+          deny:
+            - {pkg: github.com/modelcontextprotocol, desc: only keeptime-mcp pays for the SDK's start-up}
+            - {pkg: keeptime/internal/mcp, desc: only keeptime-mcp pays for the SDK's start-up}
         urfave:
           list-mode: lax
           files: ["$all", "!**/internal/cli/**"]
@@ -106,12 +112,12 @@ linters:
             - {pkg: keeptime/internal/cli, desc: reconcile returns data and reconcile/report renders it}
         obligation-subpackages:
           list-mode: lax
-          files: ["$all", "!**/internal/obligation/**", "!**/cmd/obligations-check/**"]
+          files: ["$all", "!**/internal/obligation/**", "!**/cmd/obligations-check/**", "!**/internal/mcp/**"]
           deny:
             - {pkg: keeptime/internal/obligation/, desc: only obligation and its command import its subpackages}
         pulse-subpackages:
           list-mode: lax
-          files: ["$all", "!**/internal/pulse/**", "!**/cmd/pulse-poll/**"]
+          files: ["$all", "!**/internal/pulse/**", "!**/cmd/pulse-poll/**", "!**/internal/mcp/**"]
           deny:
             - {pkg: keeptime/internal/pulse/, desc: only pulse and its command import its subpackages}
   exclusions:

@@ -22,11 +22,12 @@ builds:
   - {<<: *program, id: remind, binary: remind, main: ./cmd/remind}
   - {<<: *program, id: obligations-check, binary: obligations-check, main: ./cmd/obligations-check}
   - {<<: *program, id: pulse-poll, binary: pulse-poll, main: ./cmd/pulse-poll}
+  - {<<: *program, id: keeptime-mcp, binary: keeptime-mcp, main: ./cmd/keeptime-mcp}
 
 archives:
   - wrap_in_directory: true
     format_overrides: [{goos: windows, formats: [zip]}]
-    files: [LICENSE, README.md, CHANGELOG.md, keeptime.schema.json, obligations.schema.json, docs, examples, share, skills]
+    files: [LICENSE, README.md, CHANGELOG.md, keeptime.schema.json, obligations.schema.json, docs, examples, share, "skills/*/SKILL.md"]
 
 nfpms:
   - formats: [deb]
@@ -44,7 +45,9 @@ nfpms:
       - {src: examples, dst: /usr/share/doc/keeptime/examples}
       - {src: keeptime.schema.json, dst: /usr/share/keeptime/keeptime.schema.json}
       - {src: obligations.schema.json, dst: /usr/share/keeptime/obligations.schema.json}
-      - {src: skills, dst: /usr/share/keeptime/skills, type: tree}
+      - {src: skills/keeptime-obligations, dst: /usr/share/keeptime/skills/keeptime-obligations, type: tree}
+      - {src: skills/keeptime-pulse, dst: /usr/share/keeptime/skills/keeptime-pulse, type: tree}
+      - {src: skills/keeptime-rhythm, dst: /usr/share/keeptime/skills/keeptime-rhythm, type: tree}
       - {src: share/man/man1, dst: /usr/share/man/man1}
       - {src: share/bash-completion/completions, dst: /usr/share/bash-completion/completions}
       - {src: share/fish/vendor_completions.d, dst: /usr/share/fish/vendor_completions.d}

@@ -23,6 +23,7 @@ func TestOnAGatewayWithTwoAgents(t *testing.T) {
 	t.Run("every sort of job takes timeout: none", func(t *testing.T) { writesLongestLimit(t, gateway) })
 	t.Run("a failure is one message, and its cause is on record", func(t *testing.T) { tellsAFailureOnce(t, gateway) })
 	t.Run("runs that hang alert, though they fill the gateway", func(t *testing.T) { alertsWhileFull(t, gateway) })
+	t.Run("one command gives one agent the tools and the skills", func(t *testing.T) { registersTools(t, gateway) })
 }
 
 // fleetUser has a workspace on the gateway, in a namespace of its own.

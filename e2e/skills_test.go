@@ -16,35 +16,27 @@ import (
 var skillNames = []string{"keeptime-obligations", "keeptime-pulse", "keeptime-rhythm"}
 
 func TestSkillsShowCommandsThatWork(t *testing.T) {
-	for _, name := range skillNames {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			u := newUser(t)
-			u.write(".keeptime/keeptime.yaml", `
+	t.Parallel()
+	u := newUser(t)
+	u.write(".keeptime/keeptime.yaml", `
 crontab: {file: ~/crontab}
 jobs: {heartbeat: {run: heartbeat, every: 2h}}
 owner: {channels: ["telegram:12345"]}
 channels: {telegram: {type: command, command: "cat >/dev/null"}}
-pulse: {onedrive: ~/OneDrive, answers: manual}
 `)
-			u.run("reconcile", "init")
-			u.run("reconcile", "apply")
-			u.write("OneDrive/Bob Stone's files - pending/.keep", "")
-			u.write("OneDrive/Documents/Pulse/projects/acme-cloud-migration.yaml", "project: Acme Cloud Migration\nstatus: active\n")
-			u.write("OneDrive/Documents/Pulse/jobs/pending/question.yaml",
-				"{type: agent_request, request_id: REQUEST_ID, from_handle: bob, task: When is the plan due, created_at: 2026-04-01T09:00:00Z}\n")
-
-			skill, err := os.ReadFile(filepath.Join("../skills", name, "SKILL.md"))
-			must(t, err)
-			blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(skill), -1)
-			if len(blocks) == 0 {
-				t.Fatal("it shows no command")
-			}
-			for _, block := range blocks {
-				t.Log(u.run("/bin/sh", "-ec", block[1]))
-			}
-		})
+	u.run("reconcile", "init")
+	u.run("reconcile", "apply")
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readSkills(t), -1) {
+		u.sh(block[1])
 	}
+	contains(t, u.run("remind", "setup", "show"), "10:30")
+}
+
+func readSkills(t *testing.T) (all string) {
+	for _, name := range skillNames {
+		all += readPage(t, "skills/"+name+"/SKILL.md")
+	}
+	return all
 }
 
 func TestOpenClawAcceptsTheSkills(t *testing.T) {

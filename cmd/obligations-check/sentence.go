@@ -99,9 +99,9 @@ func commandStart(call *cli.Call) []string {
 // commandLine writes flags as readFlags reads them.
 func commandLine(start []string, flags command.Fields) []string {
 	argv := append([]string{}, start...)
-	for _, flag := range addFlags(&flags) {
-		if *flag.field != nil {
-			argv = append(argv, "--"+flag.Names()[0], **flag.field)
+	for _, field := range flags.Table() {
+		if *field.Value != nil {
+			argv = append(argv, "--"+field.Flag, **field.Value)
 		}
 	}
 	for _, arg := range flags.Args {

@@ -79,27 +79,14 @@ func apply(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, e
 		return cli.Result{}, err
 	}
 	setup.RefreshSchema(w.Config.Dir)
-	return applyScope(ctx, w, scopeOf(call))
-}
-
-func applyScope(ctx context.Context, w wire.Workspace, scope reconcile.Scope) (cli.Result, error) {
-	done, err := w.Apply(ctx, scope)
-	if done == nil {
-		return cli.Result{}, err
-	}
-	result := report.Applied(done, scope, err != nil)
-	// After a change of host, no job may be due to send the waiting messages for a while.
-	if done.OtherWorkspace == "" && (len(done.OldHosts) > 0 || w.StrandsMessages(scope)) {
-		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
-	}
-	return result, err
+	return w.ApplyAndDeliver(ctx, scopeOf(call))
 }
 
 func remove(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 	scope := scopeOf(call)
 	scope.RemoveAll = true
 	if call.Bool("yes") && !call.DryRun {
-		return applyScope(ctx, w, scope)
+		return w.ApplyAndDeliver(ctx, scope)
 	}
 	plan, err := w.Plan(ctx, scope)
 	if err != nil {
@@ -136,7 +123,7 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 	}
 	result, failure := report.Run(job, run)
 	if run != nil && w.Target().Gateway != nil {
-		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
+		result.Warnings = append(result.Warnings, w.DeliverAfter(ctx)...)
 	}
 	return report.WithNotices(result, delivery.SentSince(w.Config.Dir, sentBefore)), errors.Join(failure, err)
 }

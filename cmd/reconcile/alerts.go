@@ -34,7 +34,7 @@ func alerts(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, 
 		return w.Reconciler, nil
 	})
 	if err == nil && !call.DryRun {
-		result.Warnings = append(result.Warnings, deliverAfter(ctx, w)...)
+		result.Warnings = append(result.Warnings, w.DeliverAfter(ctx)...)
 	}
 	return result, err
 }

@@ -3,15 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
-	"keeptime/internal/english"
 	"keeptime/internal/reconcile/control"
 	"keeptime/internal/reconcile/report"
-	"keeptime/internal/schedule"
 )
 
 func pauseCommand() *cli.Command {
@@ -34,15 +31,10 @@ func resumeCommand() *cli.Command {
 func pause(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 	var request control.PauseRequest
 	if call.IsSet("until") {
-		now := call.Clock.Now().In(w.Config.Local())
-		until, err := english.ParseWhen(call.String("until"), now)
-		if err != nil {
-			return cli.Result{}, fmt.Errorf("--until: %w", err)
+		var err error
+		if request.Until, err = control.ParseUntil(w.Reconciler, call.String("until")); err != nil {
+			return cli.Result{}, err
 		}
-		if !until.After(now) {
-			return cli.Result{}, fmt.Errorf("--until: %s is not in the future", schedule.Show(until, now.Location()))
-		}
-		request.Until = until.Truncate(time.Second)
 	}
 	return setPaused(ctx, call, w, request)
 }

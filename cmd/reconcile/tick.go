@@ -9,7 +9,6 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/cmd/internal/wire"
-	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile/control"
@@ -90,13 +89,4 @@ func deliver(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result,
 	w.Queue.Impatient = !workspace.InJob()
 	flushed, err := control.Deliver(ctx, w.Reconciler)
 	return report.Delivered(flushed), err
-}
-
-// deliverAfter sends what a command by hand has left waiting. Its problems are warnings, since that command has done
-// its own work.
-func deliverAfter(ctx context.Context, w wire.Workspace) (warnings []string) {
-	collectErr := w.Records().CollectIfAny(ctx)
-	w.Queue.Impatient = true
-	flushed, err := w.Queue.Flush(ctx)
-	return append(report.Delivered(flushed).Warnings, errs.Messages(errors.Join(collectErr, err))...)
 }

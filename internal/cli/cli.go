@@ -1,4 +1,4 @@
-// Package cli is the contract that all five programs keep: flags anywhere, one result, always a line on stdout,
+// Package cli is the contract that all the programs keep: flags anywhere, one result, always a line on stdout,
 // and an exit code of 0, 1 or 2. Nothing else prints.
 package cli
 
@@ -75,7 +75,7 @@ func run(interrupted context.Context, program *Command, words []string, on strea
 	case call == nil: // the help was shown
 		return 0
 	case call.Bool("version"):
-		return out.print(Result{Summary: program.Name + " " + version()}, nil)
+		return out.print(Result{Summary: program.Name + " " + Version()}, nil)
 	}
 	out.strict = call.Bool("strict")
 

@@ -69,7 +69,7 @@ func TestFlagsMayStandAnywhere(t *testing.T) {
 		"add help -- --json -h":                       `add ["help" "--json" "-h"] ["--json" "-h"]`,
 		"show --timeout 0 --now 2027-01-01T00:00:00Z": `limit=876000h year=2027`,
 		"show --json":                                 `{"status":"ok"`,
-		"add --version":                               "p " + version(),
+		"add --version":                               "p " + Version(),
 		"help add":                                    "p add [command options] NAME",
 		"add -h":                                      "p add [command options] NAME",
 	} {

@@ -36,6 +36,8 @@ type Result struct {
 	Text string
 	// File, when set, is printed in place of the Text, byte for byte. It is for a format that fixes its line ends.
 	File string
+	// Silent prints nothing to stdout, which the command has used for a protocol.
+	Silent bool
 	// ForOwner means that the host may send whatever is printed to the owner, so stderr stays empty.
 	ForOwner bool
 	// Stderr, when set, is all that goes to stderr, in place of the error. It may be empty.
@@ -60,6 +62,9 @@ func (p printer) print(result Result, err error) int {
 	output := render(result, err) + "\n"
 	if result.File != "" && !p.json {
 		output = result.File
+	}
+	if result.Silent {
+		output = ""
 	}
 	_, writeErr := p.stdout.WriteString(output)
 	if writeErr == nil && result.Printed != nil && !p.json { // JSON goes to a script, so the owner has not seen the text

@@ -5,7 +5,8 @@ import "runtime/debug"
 // release is set by the linker in a release build.
 var release string
 
-func version() string {
+// Version is that of the running program.
+func Version() string {
 	if release != "" {
 		return release
 	}

@@ -30,7 +30,7 @@ func (c *Config) Find(program workspace.Program) (string, error) {
 	if isGoRunFolder(filepath.Dir(self)) {
 		return "", fmt.Errorf("`go run` makes a temporary program, which no job may name; run `make install` and use the installed %s", program)
 	}
-	return "", fmt.Errorf("the program %s is neither in %s nor on `path:`; install all five programs in one folder", program, filepath.Dir(self))
+	return "", fmt.Errorf("the program %s is neither in %s nor on `path:`; install all of Keeptime's programs in one folder", program, filepath.Dir(self))
 }
 
 // asCalled returns the link to a program that lies in the folder from which this one was called, or else the program.

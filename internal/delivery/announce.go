@@ -48,6 +48,13 @@ func (a Announcer) Language() language.Language {
 	return owner.Language(a.Dir)
 }
 
+// HearsReplies reports whether an AI agent acts on the owner's replies: one that has Keeptime's tools, or that of a
+// gateway. Messages then say what to reply. Otherwise no one would read a reply, and they name a command.
+func (q Queue) HearsReplies() bool { return owner.HasAgent(q.Dir) || q.senders().Host != nil }
+
+// AsksForReplies is HearsReplies for a scheduled run. Whoever runs one by hand has a shell.
+func (a Announcer) AsksForReplies() bool { return a.Active && a.HearsReplies() }
+
 func noticeText(content string) string { return text.Inert(text.Shorten(content, longestNotice)) }
 
 func (a Announcer) message(key, content string) Message {

@@ -15,12 +15,13 @@ import (
 
 // Approval says how the owner can answer for an obligation that waits for approval.
 func Approval(f *store.File, o *store.Obligation) owner.Approval {
-	approve := o.ID
+	approve, code := o.ID, ""
 	if o.Notes.Replaced {
-		approve += " --code " + o.Code()
+		code = o.Code()
+		approve += " --code " + code
 	}
 	return owner.Approval{
-		ID: o.ID, Name: o.Label(), Action: o.Action.Command(),
+		ID: o.ID, Name: o.Label(), Action: o.Action.Command(), Code: code,
 		Approve:      "obligations-check approve " + approve + " " + f.Flag(),
 		Decline:      "obligations-check decline " + o.ID + " " + f.Flag(),
 		NoticePrefix: NoticePrefix(f, o) + string(AwaitingApproval),
@@ -41,7 +42,7 @@ func (d *decision) propose(o *store.Obligation, seen condition.Observation) {
 	o.Notes.Pending = o.Proposal()
 	ask, approval := d.language.Say(sayAsk, d.message(o, seen), o.Action.Command()), Approval(d.file, o)
 	d.toAsk = append(d.toAsk, question{o.ID, ask})
-	report(o, AwaitingApproval, d.language.Say(sayHowToAnswer, ask, approval.Approve, approval.Decline))
+	report(o, AwaitingApproval, ask+" "+approval.HowToAnswer(d.language, d.Announcer.AsksForReplies()))
 }
 
 func (p *pass) askNow(ctx context.Context, q question, total *Report) error {
@@ -61,10 +62,9 @@ func (p *pass) askNow(ctx context.Context, q question, total *Report) error {
 
 // AnswerRequest approves or declines a pending action.
 type AnswerRequest struct {
-	Which   string `json:"which"`
-	Approve bool   `json:"approve"`
-	// Code is from the latest request for approval. It is needed if the action has changed since the first.
-	Code string `json:"code,omitempty"`
+	Which   string `json:"which" jsonschema:"the obligation's id"`
+	Approve bool   `json:"approve" jsonschema:"true runs the action, and false declines it"`
+	Code    string `json:"code,omitempty" jsonschema:"from the latest request for approval; needed if the action has changed since the first"`
 }
 
 // Answer runs an approved action if its condition still holds, or drops one that is declined.

@@ -41,6 +41,8 @@ type Checker struct {
 	Announcer delivery.Announcer
 	// Env is the environment for asking GitHub and Jira. With nil, it is that of this process.
 	Env []string
+	// Permit may refuse to store a new or changed obligation. For a new one, before is nil. If Permit is nil, any is stored.
+	Permit func(before, after *store.Obligation) error
 	// Confirm asks the person at the terminal, and is nil if there is none.
 	Confirm func(question string) (bool, error)
 }

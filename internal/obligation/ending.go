@@ -90,7 +90,11 @@ func (d *decision) close(o *store.Obligation, status store.Status, why language.
 	case neverFired:
 		report, message = d.tell, message+l.Say(sayNeverFired)
 	case o.IsReminder() && o.Repeat == nil && o.MaxFires == nil:
-		report, message = d.tell, message+l.Say(sayNoMore)
+		noMore := sayNoMore
+		if d.Announcer.AsksForReplies() {
+			noMore = sayNoMoreReply
+		}
+		report, message = d.tell, message+l.Say(noMore)
 	case expired && (!why.IsZero() || o.Condition.LooksForChanges() && o.MaxFires == nil):
 		report = d.tell
 	}

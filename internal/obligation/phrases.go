@@ -9,7 +9,6 @@ var say = language.NewPhrase
 // The fixed words of notices. Errors from gh, Jira and skills are quoted as they come.
 var (
 	sayAsk         = say("%s\nRun the skill %s?", "%s\nЗапустить навык %s?")
-	sayHowToAnswer = say("%s Answer with `%s` or `%s`.", "%s Ответьте командой `%s` или `%s`.")
 	sayRan         = say("%s\nRan the skill %s.", "%s\nВыполнен навык %s.")
 	sayInterrupted = say(
 		"The action of %s was interrupted, and may not have finished. It will not be run again for this fire.",
@@ -25,6 +24,9 @@ var (
 	sayNoMore          = say(
 		" It will not remind you again; `obligations-check add --every` makes a reminder with no end.",
 		" Больше напоминаний не будет; бессрочное создаёт `obligations-check add --every`.")
+	sayNoMoreReply = say(
+		" It will not remind you again; to go on, reply with how often, such as “repeat that every day”.",
+		" Больше напоминаний не будет; чтобы продолжить, ответьте, как часто, например «повторяй каждый день».")
 	sayExpiredWaiting   = say("Obligation %s (%s) expired while it waited for approval.", "Срок обязательства %s (%s) истёк в ожидании одобрения.")
 	sayExpiredUnchecked = say("Obligation %s (%s) expired without ever having been evaluated.", "Срок обязательства %s (%s) истёк, а оно ни разу не проверялось.")
 

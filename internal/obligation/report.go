@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"keeptime/internal/base/errs"
@@ -109,4 +110,13 @@ func (d *decision) noticeID(o *store.Obligation, what string) string {
 // NoticePrefix starts the key of every queued message about an obligation.
 func NoticePrefix(f *store.File, o *store.Obligation) string {
 	return cmp.Or(f.Project, f.Path) + "/" + o.ID + "/"
+}
+
+// NoticeAbout reads NoticePrefix back from a key. Both are "" unless the notice is about one obligation of a project.
+func NoticeAbout(key string) (project, id string) {
+	parts := strings.Split(key, "/")
+	if len(parts) < 4 || !filepath.IsLocal(parts[0]) {
+		return "", ""
+	}
+	return parts[0], parts[1]
 }

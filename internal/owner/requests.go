@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/language"
 	"keeptime/internal/workspace"
 )
 
@@ -138,6 +139,24 @@ type Approval struct {
 	Action  string `json:"action"`
 	Approve string `json:"approve"` // the command that approves it
 	Decline string `json:"decline"`
+	Code    string `json:"code,omitempty"` // needed to approve an action that has changed since it was first asked about
 	// NoticePrefix starts the id of the notice that first asked for it.
 	NoticePrefix string `json:"-"`
+}
+
+var (
+	sayReply   = language.NewPhrase("Reply “approve %[1]s%[2]s” or “decline %[1]s”.", "Ответьте «одобрить %[1]s%[2]s» или «отклонить %[1]s».")
+	sayCode    = language.NewPhrase(" code %s", " код %s")
+	sayCommand = language.NewPhrase("Answer with `%s` or `%s`.", "Ответьте командой `%s` или `%s`.")
+)
+
+// HowToAnswer tells the owner what to reply or, if no agent would hear that, which commands to run.
+func (a Approval) HowToAnswer(l language.Language, byReply bool) string {
+	switch {
+	case !byReply:
+		return l.Say(sayCommand, a.Approve, a.Decline)
+	case a.Code != "":
+		return l.Say(sayReply, a.ID, sayCode.With(a.Code))
+	}
+	return l.Say(sayReply, a.ID, "")
 }

@@ -16,9 +16,9 @@ import (
 
 // Question is what the owner asks of teammates.
 type Question struct {
-	To      string // a handle, or part of a name; "" is every teammate
-	Text    string
-	Project string // a slug, or ""
+	To      string `json:"to,omitempty" jsonschema:"a handle, or part of a name"` // "" is every teammate
+	Text    string `json:"question" jsonschema:"it has to make sense without this conversation"`
+	Project string `json:"project,omitempty" jsonschema:"the slug of the project that it is about"`
 
 	privateProject string // the slug, in place of Project, if the request must not carry it
 }

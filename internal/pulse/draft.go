@@ -33,9 +33,9 @@ type Draft struct {
 
 func (d Draft) isTeamQuestion() bool { return d.From == "" }
 
-// code is what `approve --accept` takes. Its first half finds the request, and its second half changes with the words
+// Code is what `approve --accept` takes. Its first half finds the request, and its second half changes with the words
 // and the files behind them.
-func (d Draft) code() string { return d.key[:keyPrefix] + keyOf(d.Text, d.Digest)[:8] }
+func (d Draft) Code() string { return d.key[:keyPrefix] + keyOf(d.Text, d.Digest)[:8] }
 
 func (p *Pulse) draftFile(key string) jsonFile[Draft] {
 	return fileAt[Draft](p, p.local("drafts", key+".json"))

@@ -102,7 +102,9 @@ func (p *Pulse) exchange(ctx context.Context, work func(*exchange) error) (Repor
 // tell queues a notice for the owner. It comes before the write that would keep a later run from repeating the event,
 // so that a crash can repeat a notice and never loses one. The id lets the queue recognise the repeat.
 func (x *exchange) tell(ctx context.Context, id string, e Event) error {
-	return x.Announcer.Tell(context.WithoutCancel(ctx), delivery.Notice{ID: "pulse/" + string(e.Kind) + "/" + id, Text: x.Renderer().notice(e)})
+	r := x.Renderer()
+	r.byReply = x.Announcer.AsksForReplies()
+	return x.Announcer.Tell(context.WithoutCancel(ctx), delivery.Notice{ID: "pulse/" + string(e.Kind) + "/" + id, Text: r.notice(e)})
 }
 
 // announce tells the owner of an event, and adds it to the report.

@@ -101,7 +101,7 @@ func (x *exchange) approveTeamQuestion(shown Draft, code string) error {
 		return fmt.Errorf("nothing was sent, because %s", why)
 	}
 	d := x.teamQuestion(pr)
-	if err := x.requireShown(d, cmp.Or(code, shown.code())); err != nil {
+	if err := x.requireShown(d, cmp.Or(code, shown.Code())); err != nil {
 		return err
 	}
 	asked, err := x.sendQuestion(x.Team.Members, Question{Text: d.Text, Project: pr.Slug}, func(mate Teammate) uuid.UUID {

@@ -149,7 +149,7 @@ func TestADraftLeavesOnlyAsItWasShown(t *testing.T) {
 	if err == nil {
 		t.Fatal("a draft that has changed was sent")
 	}
-	code := report.Events[0].Draft.code()
+	code := report.Events[0].Draft.Code()
 	_, err = d.Approve(t.Context(), Ref{ID: "q1"}, code)
 	d.must(err)
 	_, _ = d.Approve(t.Context(), Ref{ID: "q1"}, code) // it is no longer open

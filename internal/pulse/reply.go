@@ -15,8 +15,9 @@ import (
 
 // Ref names a teammate's question. It stays open until the owner has answered it, whatever a poll has sent meanwhile.
 type Ref struct {
-	ID   string // the request's id, or at least the first keyPrefix characters of that or of its key
-	From string // the sender's handle, if several used the id
+	// ID is the request's id, or at least the first keyPrefix characters of that or of its key.
+	ID   string `json:"id" jsonschema:"the id of the question or the draft"`
+	From string `json:"from,omitempty" jsonschema:"the sender's handle, if several used the id"`
 }
 
 // Reply sends the owner's own answer to an open question.
@@ -64,7 +65,7 @@ func (x *exchange) approveAnswer(ctx context.Context, request Message, code stri
 		return fmt.Errorf("there is no draft for that question, since no unshared project fits it; answer with `%s`",
 			x.Renderer().command("reply", safeLine(request.RequestID, 200), "--result", "TEXT"))
 	}
-	if err := x.requireShown(d, cmp.Or(code, shown.code())); err != nil {
+	if err := x.requireShown(d, cmp.Or(code, shown.Code())); err != nil {
 		return err
 	}
 	// A draft must not wait in the outbox, because its project could be marked private meanwhile.
@@ -81,7 +82,7 @@ func (x *exchange) approveAnswer(ctx context.Context, request Message, code stri
 
 // requireShown fails, and offers the current draft, unless that has the code which the owner was shown.
 func (x *exchange) requireShown(current Draft, code string) error {
-	if current.code() == code {
+	if current.Code() == code {
 		return nil
 	}
 	x.Events = append(x.Events, Event{Kind: DraftOffered, Draft: current})

@@ -17,10 +17,22 @@ type Renderer struct {
 	flags  []string
 	dryRun bool
 	today  string
+	// byReply words a notice for an owner whose agent acts on their reply.
+	byReply bool
 }
 
 // Renderer returns one whose commands work on this installation.
-func (p *Pulse) Renderer() Renderer { return Renderer{p.Flags, p.DryRun, p.today()} }
+func (p *Pulse) Renderer() Renderer {
+	return Renderer{flags: p.Flags, dryRun: p.DryRun, today: p.today()}
+}
+
+// how says how the owner does something: by a reply, or else by a command.
+func (r Renderer) how(reply, command string) string {
+	if r.byReply {
+		return "reply “" + reply + "”"
+	}
+	return command
+}
 
 // command is a line that runs pulse-poll on this installation.
 func (r Renderer) command(words ...string) string {
@@ -37,8 +49,9 @@ func (r Renderer) headline(e Event) string {
 	case HeldReplySent:
 		return "✓ Sent a held reply to " + e.Teammate
 	case QuestionWaits:
-		reply := r.command("reply", safeLine(m.RequestID, 200), "--status", "answered", "--result", "TEXT")
-		return fmt.Sprintf("⏳ %s asks%s; answer with `%s`:\n%s", e.Teammate, projectNote(slug), reply, safeQuote(text.Shorten(m.Task, longestQuestion)))
+		id := safeLine(m.RequestID, 200)
+		reply := r.how("answer "+id+": YOUR WORDS", "answer with `"+r.command("reply", id, "--status", "answered", "--result", "TEXT")+"`")
+		return fmt.Sprintf("⏳ %s asks%s; %s:\n%s", e.Teammate, projectNote(slug), reply, safeQuote(text.Shorten(m.Task, longestQuestion)))
 	case AnswerShown:
 		return fmt.Sprintf("From %s:\n%s", safeLine(m.From, 40), quoteAnswer(e))
 	case AnswerOrphaned:
@@ -57,11 +70,12 @@ func (r Renderer) headline(e Event) string {
 		return fmt.Sprintf(`✉ Asked %s about a new project: "%s"`, text.Count(e.Count, "teammate"), safeLine(e.Question, 300))
 	case TextOutdated:
 		return fmt.Sprintf("✎ %s has changed since you approved its text, which teammates still get. This is the new draft.\n%s\nTo share exactly this: %s",
-			slug, r.text(e.Offer), r.acceptCommand(e.Project, e.Offer))
+			slug, r.text(e.Offer), r.how("share "+slug+" code "+shared.Digest(e.Offer), r.acceptCommand(e.Project, e.Offer)))
 	case ShareEnded:
 		return fmt.Sprintf("✎ %s answers no more: %s.", slug, safeLine(e.Reason, 300))
 	case NothingApproved:
-		return "✎ Pulse sends teammates only words that you have approved, and you have approved none yet. To choose what they get: " + r.command("share", "--all")
+		return "✎ Pulse sends teammates only words that you have approved, and you have approved none yet. To choose what they get: " +
+			r.how("show me what Pulse would share", r.command("share", "--all"))
 	}
 	return string(e.Kind)
 }
@@ -70,7 +84,8 @@ func (r Renderer) headline(e Event) string {
 func (r Renderer) describe(e Event, details ...string) string {
 	lines := append([]string{r.headline(e)}, details...)
 	if e.Withheld != "" {
-		lines = append(lines, "It was to say this, which is not shared; `pulse-poll reply` can still send it:", safeQuote(e.Withheld))
+		send := r.how("answer "+safeLine(e.Message.RequestID, 200)+" with that", "`pulse-poll reply` can still send it")
+		lines = append(lines, "It was to say this, which is not shared; "+send+":", safeQuote(e.Withheld))
 	}
 	if e.Draft.Text != "" && e.Kind != DraftOffered {
 		lines = append(lines, r.offer(e.Draft))
@@ -92,7 +107,8 @@ func (r Renderer) offer(d Draft) string {
 	if d.isTeamQuestion() {
 		heading = fmt.Sprintf("✎ %s is a new project. Draft of a question to every teammate, which names that slug too:", slugs)
 	}
-	return fmt.Sprintf("%s\n%s\nTo send exactly this: %s", heading, safeQuote(d.Text), r.command("approve", safeLine(d.ID, 200), "--accept", d.code()))
+	id := safeLine(d.ID, 200)
+	return fmt.Sprintf("%s\n%s\nTo send exactly this: %s", heading, safeQuote(d.Text), r.how("send "+id+" code "+d.Code(), r.command("approve", id, "--accept", d.Code())))
 }
 
 // text shows all that the owner agrees to by sharing a text.

@@ -29,6 +29,9 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 	if err := state.CheckActive(r.Config.Dir); err != nil && !scope.RemoveAll {
 		return nil, err
 	}
+	if err := r.requireDigest(ctx, scope); err != nil {
+		return nil, err
+	}
 	before, err := state.InstalledFile(r.Config.Dir).Load()
 	if err != nil {
 		return nil, err

@@ -47,6 +47,8 @@ type Scope struct {
 	// applying. OriginHome is then the home folder where the jobs were applied, or "" to go by the workspace's path.
 	MayBeClone bool
 	OriginHome string
+	// Digest, if it is set, makes Apply refuse unless Plan.Digest is still the same.
+	Digest string
 	// Importing is set by an import. It is what switches originals off, so a live one blocks no job.
 	Importing bool
 }

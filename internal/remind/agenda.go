@@ -22,6 +22,7 @@ type agenda struct {
 	now       time.Time       // in the owner's zone
 	requests  []owner.Request // most urgent first
 	approvals []owner.Approval
+	byReply   bool // the owner answers those by a reply, and not by a command
 	warnings  []string
 }
 
@@ -35,7 +36,7 @@ func (a agenda) render(notices int) string {
 		}
 	}
 	for _, approval := range a.approvals {
-		approvals = append(approvals, l.Say(sayApproval, approval.ID, brief(approval.Name), brief(approval.Action), approval.Approve, approval.Decline))
+		approvals = append(approvals, l.Say(sayApproval, approval.ID, brief(approval.Name), brief(approval.Action), approval.HowToAnswer(l, a.byReply)))
 	}
 	paragraphs := []string{a.mostUrgent(), section(l, sayOverdue, overdue), section(l, sayApprovals, approvals)}
 	paragraphs = append(paragraphs, a.warnings...)

@@ -16,7 +16,7 @@ var (
 	sayOverdue     = language.NewPhrase("Overdue: %d.", "Просрочено: %d.")
 	sayOverdueOne  = language.NewPhrase("%s, due %s: %s", "%s, срок %s: %s")
 	sayApprovals   = language.NewPhrase("Pending approvals: %d.", "Ждут одобрения: %d.")
-	sayApproval    = language.NewPhrase("[%s] %s: run the skill %s? Answer with `%s` or `%s`.", "[%s] %s: запустить навык %s? Ответьте командой `%s` или `%s`.")
+	sayApproval    = language.NewPhrase("[%s] %s: run the skill %s? %s", "[%s] %s: запустить навык %s? %s")
 	sayMore        = language.NewPhrase("And %d more.", "И ещё %d.")
 	sayNotices     = language.NewPhrase("Notices: %d.", "Уведомлений: %d.")
 	sayDegraded    = language.NewPhrase("Warning: system health is degraded: %s", "Внимание: система работает со сбоями: %s")

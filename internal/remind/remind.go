@@ -105,6 +105,7 @@ func Remind(ctx context.Context, queue delivery.Queue, source owner.Source, watc
 	if silence != "" {
 		return noReply(decision{silence, delivery.NoReply, len(a.requests), waiting.Notices, len(watches.Approvals)}, profile), f.err
 	}
+	a.byReply = len(a.approvals) > 0 && queue.HearsReplies()
 	out, publishErr := publish(ctx, queue, profile, peek, a.render)
 	err = cmp.Or(f.err, publishErr) // if both are set, they are about the same damage
 	if out.Text == "" {

@@ -56,7 +56,14 @@ func (b Backlog) when(typed string) (time.Time, error) {
 }
 
 // Draft is a request as typed.
-type Draft struct{ Kind, Prompt, Recommend, Consequence, Due, Blocks string }
+type Draft struct {
+	Kind        string `json:"kind" jsonschema:"review, clarification, setup, live-proof, migration or source-access"`
+	Prompt      string `json:"prompt" jsonschema:"the question"`
+	Recommend   string `json:"recommend,omitempty" jsonschema:"the recommended answer"`
+	Consequence string `json:"consequence,omitempty" jsonschema:"what follows from that answer"`
+	Due         string `json:"due,omitempty" jsonschema:"the time by which an answer is needed"`
+	Blocks      string `json:"blocks,omitempty" jsonschema:"the work that cannot go on without an answer"`
+}
 
 // Add opens a request.
 func (b Backlog) Add(ctx context.Context, draft Draft) (request owner.Request, err error) {

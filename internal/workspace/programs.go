@@ -10,6 +10,8 @@ const (
 	Pulse       Program = "pulse-poll"
 	Remind      Program = "remind"
 	Reconcile   Program = "reconcile"
+	// MCP serves `reconcile mcp`, so that no other program has to load the protocol's library.
+	MCP Program = "keeptime-mcp"
 )
 
 // Announces is true of the runners that tell the owner what they find.

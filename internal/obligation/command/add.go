@@ -80,7 +80,7 @@ func insert(ctx context.Context, c obligation.Checker, o *store.Obligation) (Det
 	if o.Condition = o.Condition.WithCheckout(findCheckout(ctx, s, o.Condition)); o.Condition.LacksRepo() {
 		return Detail{}, errors.New("which repository? Run this inside the project's checkout, or give --repo OWNER/NAME")
 	}
-	if err := validate(o, c.Now()); err != nil {
+	if err := cmp.Or(validate(o, c.Now()), permit(c, nil, o)); err != nil {
 		return Detail{}, err
 	}
 	var tracked obligation.Report
@@ -95,6 +95,13 @@ func insert(ctx context.Context, c obligation.Checker, o *store.Obligation) (Det
 		added.Warnings = append(added.Warnings, "its action cannot run: "+obligation.ErrNoSkillCommand.Error())
 	}
 	return added, nil
+}
+
+func permit(c obligation.Checker, before, after *store.Obligation) error {
+	if c.Permit == nil {
+		return nil
+	}
+	return c.Permit(before, after)
 }
 
 // nameFrom makes a name of the first six words of a text.

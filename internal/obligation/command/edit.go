@@ -14,7 +14,7 @@ import (
 
 // EditRequest changes what its Fields give, and nothing else.
 type EditRequest struct {
-	Which string `json:"which"` // an id, a number from the list, or words of the name or the message
+	Which string `json:"which" jsonschema:"an id, a number from the list, or words of the name or the message"`
 	Fields
 }
 
@@ -83,6 +83,9 @@ func change(ctx context.Context, c obligation.Checker, which string, changed fun
 			return o.Err
 		}
 		replacement, err := changed(o)
+		if err == nil {
+			err = permit(c, o, replacement)
+		}
 		if err != nil {
 			return err
 		}

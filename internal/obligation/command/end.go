@@ -13,7 +13,7 @@ import (
 
 // EndRequest names an obligation to finish or to cancel. To cancel, Which may also be "all".
 type EndRequest struct {
-	Which string `json:"which"`
+	Which string `json:"which" jsonschema:"an id, a number from the list, or words of the name or the message"`
 }
 
 // Ended is the result of Finish and Cancel.

@@ -13,7 +13,7 @@ import (
 
 // ListRequest asks for the active obligations, and with All for the closed and archived ones too.
 type ListRequest struct {
-	All bool `json:"all,omitempty"`
+	All bool `json:"all,omitempty" jsonschema:"also list those that have ended"`
 }
 
 // Listing is the result of List.

@@ -20,7 +20,7 @@ import (
 
 // SentenceRequest is a request in English. The Fields override what it says.
 type SentenceRequest struct {
-	Sentence string `json:"sentence"`
+	Sentence string `json:"sentence,omitempty" jsonschema:"the request in plain English; any other field overrides what it says"`
 	Fields
 }
 

@@ -15,8 +15,8 @@ import (
 
 // SnoozeRequest keeps an obligation silent until a time, and lets it fire then.
 type SnoozeRequest struct {
-	Which string `json:"which"`
-	Until string `json:"until"` // a time or a duration
+	Which string `json:"which" jsonschema:"an id, a number from the list, or words of the name or the message"`
+	Until string `json:"until" jsonschema:"a time or a duration, such as 1h or 'tomorrow at 9'"`
 }
 
 // Snoozed is the result of Snooze.

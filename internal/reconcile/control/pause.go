@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/english"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/schedule"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
@@ -30,6 +32,19 @@ type PauseResult struct {
 	AllChanged bool
 	// All is that pause, if it holds afterwards.
 	All *state.Pause
+}
+
+// ParseUntil reads the end of a pause, as it is typed.
+func ParseUntil(r *reconcile.Reconciler, typed string) (time.Time, error) {
+	now := r.Clock.Now().In(r.Config.Local())
+	until, err := english.ParseWhen(typed, now)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("--until: %w", err)
+	}
+	if !until.After(now) {
+		return time.Time{}, fmt.Errorf("--until: %s is not in the future", schedule.Show(until, now.Location()))
+	}
+	return until.Truncate(time.Second), nil
 }
 
 // SetPaused pauses or resumes installed jobs. Beside an error, the result says what was done.

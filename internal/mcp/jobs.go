@@ -1,0 +1,190 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/control"
+	"keeptime/internal/reconcile/report"
+	"keeptime/internal/reconcile/status"
+	"keeptime/internal/schedule"
+)
+
+type jobNames struct {
+	Names []string `json:"names,omitempty" jsonschema:"only these jobs"`
+}
+
+func (n jobNames) scope() reconcile.Scope { return reconcile.Scope{Names: n.Names, Rewrite: true} }
+
+type job struct {
+	Name        string           `json:"name"`
+	Schedule    string           `json:"schedule"`
+	InSync      bool             `json:"in_sync"`
+	Disabled    bool             `json:"disabled,omitempty"`
+	Paused      bool             `json:"paused,omitempty"`
+	PausedUntil time.Time        `json:"paused_until,omitzero"`
+	NextRun     time.Time        `json:"next_run,omitzero"`
+	LastRun     time.Time        `json:"last_run,omitzero"`
+	Outcome     adapters.Outcome `json:"last_outcome,omitempty"`
+	Failures    int              `json:"failures_in_a_row,omitempty"`
+	Trouble     untrusted        `json:"trouble,omitzero"` // it quotes the job's error
+}
+
+func listJobs(ctx context.Context, s server, in jobNames) (r result[[]job], err error) {
+	jobs, err := s.Jobs(true)
+	if err != nil {
+		return r, err
+	}
+	defer jobs.Hosts.Close()
+	read, err := status.Read(ctx, jobs.Reconciler, in.Names...)
+	if read == nil {
+		return r, err
+	}
+	r = inWords(report.Status(read), []job{})
+	troubled := 0
+	for _, j := range read.Jobs {
+		brief := job{
+			Name: j.Name, Schedule: strings.TrimSpace(j.Cron + " " + j.Zone), InSync: j.InSync(), Disabled: j.Disabled && !j.Paused, Paused: j.Paused,
+			PausedUntil: j.Pause.Until, NextRun: j.NextRun, Failures: j.Failures, Trouble: quote(strings.Join(j.Problems, "\n")),
+		}
+		if j.LastRun != nil {
+			brief.LastRun, brief.Outcome = j.LastRun.Started, j.LastRun.Outcome
+		}
+		r.Data, troubled = append(r.Data, brief), troubled+min(1, len(j.Problems))
+		r.Warnings = slices.DeleteFunc(r.Warnings, func(warning string) bool { return slices.Contains(j.Problems, warning) })
+	}
+	if troubled > 0 {
+		r.Summary += fmt.Sprintf(" %d in trouble.", troubled)
+	}
+	return r, err
+}
+
+type logRequest struct {
+	Name string `json:"name" jsonschema:"the job's name, from list_jobs"`
+	limit
+}
+
+type run struct {
+	Started    time.Time        `json:"started"`
+	Outcome    adapters.Outcome `json:"outcome"`
+	ExitCode   int              `json:"exit_code,omitempty"`
+	DurationMS int64            `json:"duration_ms"`
+	Output     untrusted        `json:"output,omitzero"`
+	Error      untrusted        `json:"error,omitzero"`
+}
+
+func jobLog(ctx context.Context, s server, in logRequest) (r result[[]run], err error) {
+	count, err := in.count()
+	if err != nil {
+		return r, err
+	}
+	jobs, err := s.Jobs(true)
+	if err != nil {
+		return r, err
+	}
+	defer jobs.Hosts.Close()
+	found, err := control.Find(ctx, jobs.Reconciler, in.Name)
+	if err != nil {
+		return r, err
+	}
+	runs, err := found.History(ctx, count)
+	if err != nil {
+		return r, err
+	}
+	r = inWords(report.Logs(found, runs, nil), []run{})
+	for _, past := range runs {
+		problems := slices.DeleteFunc([]string{past.Error, past.DeliveryError, past.MonitorError}, func(s string) bool { return s == "" })
+		r.Data = append(r.Data, run{
+			past.Started.In(schedule.ZoneOrUTC(found.Zone)), past.Outcome, past.ExitCode, past.DurationMS, quoteEnd(past.Output), quote(strings.Join(problems, "\n")),
+		})
+	}
+	return r, nil
+}
+
+// changes are the lines that the command prints.
+type changes struct {
+	Lines  []string `json:"changes,omitempty"`
+	Digest string   `json:"digest,omitempty"`
+}
+
+func plan(ctx context.Context, s server, in jobNames) (r result[changes], err error) {
+	jobs, err := s.Jobs(true)
+	if err != nil {
+		return r, err
+	}
+	defer jobs.Hosts.Close()
+	planned, err := jobs.Plan(ctx, in.scope())
+	if err := errors.Join(jobs.Channels.CheckAddresses(), err); err != nil {
+		return r, err
+	}
+	shown := report.Plan(planned, in.scope())
+	return inWords(shown, changes{shown.Details, planned.Digest()}), planned.Err()
+}
+
+type applyRequest struct {
+	Digest string `json:"digest" jsonschema:"that of the plan which was shown, for the same names"`
+	jobNames
+}
+
+func apply(ctx context.Context, s server, in applyRequest) (r result[changes], err error) {
+	jobs, err := s.Jobs(false)
+	if err != nil {
+		return r, err
+	}
+	defer jobs.Hosts.Close()
+	if err := jobs.Channels.CheckAddresses(); err != nil {
+		return r, err
+	}
+	scope := in.scope()
+	scope.Digest = in.Digest
+	shown, err := jobs.ApplyAndDeliver(ctx, scope)
+	return inWords(shown, changes{Lines: shown.Details}), err
+}
+
+type resumeRequest struct {
+	jobNames
+	All bool `json:"all,omitempty" jsonschema:"every job, in place of names"`
+}
+
+type pauseRequest struct {
+	resumeRequest
+	Until string `json:"until,omitempty" jsonschema:"when the pause ends, such as +2h or 2027-06-03T09:00 (default: at resume)"`
+}
+
+type paused struct {
+	Changed []string `json:"changed,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+func pause(ctx context.Context, s server, in pauseRequest) (result[paused], error) {
+	return setPaused(ctx, s, in, control.PauseRequest{Names: in.Names})
+}
+
+func resume(ctx context.Context, s server, in resumeRequest) (result[paused], error) {
+	return setPaused(ctx, s, pauseRequest{resumeRequest: in}, control.PauseRequest{Names: in.Names, Resume: true})
+}
+
+func setPaused(ctx context.Context, s server, in pauseRequest, request control.PauseRequest) (r result[paused], err error) {
+	if hasNames := len(in.Names) > 0; hasNames == in.All {
+		return r, errors.New("give either `names` or `all`")
+	}
+	jobs, err := s.Jobs(false)
+	if err != nil {
+		return r, err
+	}
+	defer jobs.Hosts.Close()
+	if in.Until != "" {
+		if request.Until, err = control.ParseUntil(jobs.Reconciler, in.Until); err != nil {
+			return r, err
+		}
+	}
+	done, err := control.SetPaused(ctx, jobs.Reconciler, request)
+	shown := report.Paused(request, done)
+	return inWords(shown, paused{done.Changed, shown.Details}), err
+}
