@@ -49,6 +49,7 @@ func ReaderDigest(job adapters.Job) string {
 // failed run, which the host mails anyway.
 func Update(ctx context.Context, queue delivery.Queue, job adapters.Job, current adapters.State) (forMail string, err error) {
 	err = update(ctx, queue, job, current, func(f facts, a alert) (bool, error) {
+		f.byReply = f.to.Owner && f.hasChannel && queue.HearsReplies()
 		message := f.render(a)
 		if a.kind != recovered && !f.hasChannel && (f.failure.Kind != health.RunFailed || f.isDegraded()) {
 			forMail = message

@@ -21,6 +21,7 @@ type facts struct {
 
 	to         adapters.Delivery // where its alerts go
 	hasChannel bool
+	byReply    bool // an agent answers the reader's reply
 	isWaiting  bool // an earlier alert has not arrived there yet
 }
 

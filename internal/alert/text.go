@@ -62,7 +62,11 @@ func (f facts) failingText(a alert, zone *time.Location) string {
 	if len(output) > 0 {
 		lines = append(lines, "It also printed:", text.Prefix("> ", strings.Join(output, "\n")))
 	}
-	lines = append(lines, "More: reconcile status "+job.Name())
+	more := "More: reconcile status " + job.Name()
+	if f.byReply {
+		more = "For more, reply “what happened to " + job.Name() + "?”"
+	}
+	lines = append(lines, more)
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
