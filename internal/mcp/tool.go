@@ -17,6 +17,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation/command"
+	"keeptime/internal/state"
 )
 
 // tool is one entry in the list of tools.
@@ -81,16 +82,19 @@ func newestFirst[T any](items []T, count int) []T {
 // newTool makes a tool of a function. Its two schemas are generated from the function's types.
 func newTool[In, Out any](name string, e effect, run func(context.Context, server, In) (result[Out], error), description string) tool {
 	return tool{name, e, func(s server) (*sdk.Tool, sdk.ToolHandler) {
-		input := s.allowed.inputSchema(schemaOf[In]())
+		input, writes := s.allowed.inputSchema(schemaOf[In]()), e&(adds|overwrites) != 0
 		call := func(ctx context.Context, raw json.RawMessage) (r result[Out], err error) {
 			defer fault.Recover(&err)
 			var in In
 			if err := readArguments(raw, input, &in); err != nil {
 				return r, err
 			}
+			if err := state.CheckActive(s.Dir()); err != nil && writes {
+				return r, err
+			}
 			return run(ctx, s, in)
 		}
-		hints := &sdk.ToolAnnotations{ReadOnlyHint: e&(adds|overwrites) == 0, DestructiveHint: new(e&overwrites != 0), OpenWorldHint: new(e&goesOut != 0)}
+		hints := &sdk.ToolAnnotations{ReadOnlyHint: !writes, DestructiveHint: new(e&overwrites != 0), OpenWorldHint: new(e&goesOut != 0)}
 		defined := &sdk.Tool{Name: name, Description: description, Annotations: hints, InputSchema: input, OutputSchema: schemaOf[result[Out]]()}
 		return defined, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			r, err := call(ctx, request.Params.Arguments)

@@ -85,3 +85,13 @@ jobs:
 	contains(t, old.run("reconcile", "status", "resting"), "aused")
 	everything()
 }
+
+// A reminder that is added after the export would never reach the new machine.
+func TestAnAgentAddsNothingToARetiredWorkspace(t *testing.T) {
+	t.Parallel()
+	u := agentsOwner(t)
+	a := u.connect("2027-01-04T10:00:00Z")
+	u.run("reconcile", "export", "--retire", "a.tgz")
+	a.cannot("add_reminder", `{"message": "Too late.", "at": "2027-01-05T09:00:00Z"}`, "is retired")
+	a.does("list_reminders", `{}`)
+}
