@@ -154,6 +154,9 @@ func TestAnAgentCanDoLittleByDefault(t *testing.T) {
 	u.sh("touch before")
 	var writers []string
 	for _, tool := range a.tools() {
+		if _, has := tool.InputSchema.(map[string]any)["properties"]; !has {
+			t.Errorf("the schema of %s has no properties", tool.Name)
+		}
 		switch {
 		case !tool.Annotations.ReadOnlyHint:
 			writers = append(writers, tool.Name)
@@ -178,6 +181,7 @@ func TestAnAgentCanDoLittleByDefault(t *testing.T) {
 		t.Error("apply can be called")
 	}
 	contains(t, u.exits(1, "reconcile", "mcp", "--allow", "aply"), `did you mean "apply"?`)
+	u.sh(`echo nonsense | reconcile mcp 2>&1 | grep -q ^error:`)
 	contains(t, u.exits(1, "reconcile", "mcp", "--workspace", "missing"), "does not exist")
 }
 

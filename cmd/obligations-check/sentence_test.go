@@ -94,13 +94,13 @@ func flagsOf(t *testing.T, line string) (flags command.Fields) {
 	if err != nil {
 		t.Fatalf("%s: %v", line, err)
 	}
-	known := addFlags(&flags)
+	known := flags.Table()
 	for pair := range slices.Chunk(argv[2:], 2) {
-		i := slices.IndexFunc(known, func(f addFlag) bool { return "--"+f.Names()[0] == pair[0] })
+		i := slices.IndexFunc(known, func(f command.Field) bool { return "--"+f.Flag == pair[0] })
 		if i < 0 || len(pair) < 2 {
 			t.Fatalf("%s: %q is no flag with a value", line, pair)
 		}
-		*known[i].field = &pair[1]
+		*known[i].Value = &pair[1]
 	}
 	return flags
 }

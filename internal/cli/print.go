@@ -74,7 +74,7 @@ func (p printer) print(result Result, err error) int {
 	// the same place, where the error would show twice.
 	if result.Stderr != nil {
 		_, _ = p.stderr.WriteString(*result.Stderr)
-	} else if err != nil && !result.ForOwner && !sameFile(p.stdout, p.stderr) {
+	} else if err != nil && !result.ForOwner && (result.Silent || !sameFile(p.stdout, p.stderr)) {
 		_, _ = fmt.Fprintln(p.stderr, strings.Join(ErrorLines(err), "\n"))
 	}
 	switch {

@@ -126,6 +126,9 @@ func schemaOf[T any]() *jsonschema.Schema {
 
 // inputSchema takes out the fields that are not allowed, and describes those of an obligation as the help does.
 func (a Allowed) inputSchema(schema *jsonschema.Schema) *jsonschema.Schema {
+	if schema.Properties == nil { // some models refuse an object without them
+		schema.Properties = map[string]*jsonschema.Schema{}
+	}
 	for field, name := range gatedFields {
 		if !a.has(name) {
 			delete(schema.Properties, field)

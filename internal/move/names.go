@@ -34,6 +34,7 @@ var machinesOwn = []string{
 	"*-health.json",        // what the heartbeat found on this machine
 	"adopted.json",         // which of this host's other jobs were taken over
 	"crontab-backups/*",    // this host's crontabs
+	"agent.json",           // that an agent on this machine has the tools
 	"collected.json",       // how far this gateway's records have been read
 	"openclaw-device.json", // the key by which a gateway knows this machine
 }
