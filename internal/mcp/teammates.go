@@ -88,7 +88,7 @@ func askTeammate(ctx context.Context, s server, in askRequest) (r result[pulse.A
 		return r, err
 	}
 	asked, err := p.Ask(ctx, in.Question)
-	r.Warnings = append(asked.Warnings, asked.Notes...)
+	r.Warnings = slices.Concat(asked.Warnings, asked.Notes)
 	if len(asked.SentTo) > 0 {
 		r.Summary, r.Data = "Asked "+text.Count(len(asked.SentTo), "teammate")+".", asked
 	}
