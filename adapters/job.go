@@ -70,11 +70,12 @@ func (j Job) LongestRun() time.Duration {
 type Supervision struct {
 	// Alert is who is told when the job starts failing, and when it recovers. If it is zero, that is the owner, as
 	// soon as they have a channel. With NoAlert it is nobody.
-	Alert      Delivery
-	NoAlert    bool
-	AlertAfter int           // failed runs in a row before the alert; 0 means 1
-	Retries    int           // further attempts in the same slot
-	RetryWait  time.Duration // before the first retry; it doubles for each one after
+	Alert       Delivery
+	AlertOthers []Delivery // the rest of a list; the owner is never among them
+	NoAlert     bool
+	AlertAfter  int           // failed runs in a row before the alert; 0 means 1
+	Retries     int           // further attempts in the same slot
+	RetryWait   time.Duration // before the first retry; it doubles for each one after
 	// PingURL, or the URL in the file PingURLFile, is a monitor that hears of each run. It is private, like Delivery.To.
 	PingURL, PingURLFile string
 	// KeepBackground lets processes that the command starts live on after it.
@@ -83,6 +84,14 @@ type Supervision struct {
 	KillAfter      time.Duration // between SIGTERM and SIGKILL; 0 is the default
 	OKExit         []int         // exit codes beside 0 that count as success
 	MailOutput     bool          // pass any output on to the host, which mails it
+	Pipefail       bool          // a pipeline fails if any part of it does; only for a line for a shell
+	Expect         Expect
+}
+
+// Expect is what a run has to meet, beside its exit code. The zero value of each field asks for nothing.
+type Expect struct {
+	MinDuration, MaxDuration time.Duration
+	Output                   string // a regular expression
 }
 
 // IsZero reports whether nothing is asked for. NoAlert asks for nothing.

@@ -39,12 +39,14 @@ func (s *suite) keepsEveryField(t *testing.T) {
 		Alert: command.Delivery, AlertAfter: 2, Retries: 3, RetryWait: 45 * time.Second,
 		PingURL: "https://ping.example/a?b=50%25", PingURLFile: "/srv/ping", KeepBackground: true,
 		EnvFiles: []string{"/srv/a.env", "/srv/b c.env"}, KillAfter: 20 * time.Second, OKExit: []int{1, 24},
+		AlertOthers: []adapters.Delivery{{Channel: "other", To: "50% \"of\" us"}},
+		Expect:      adapters.Expect{MinDuration: time.Second, MaxDuration: time.Hour, Output: `^\d+% done$`},
 	}
 	mailed := noPrompt
 	mailed.Alert, mailed.MailOutput = adapters.Delivery{Owner: true}, true
 	mailed.EarlierDefaults, noPrompt.NoAlert = true, true
 	alerted := prompt
-	alerted.Alert = mailed.Alert
+	alerted.Alert, alerted.AlertOthers = mailed.Alert, supervised.AlertOthers
 	unmailed := mailed
 	unmailed.MailOutput = false
 	native := nativeSamples(prompt)

@@ -84,7 +84,7 @@ func (r record) ownJob() (job adapters.Job, launcher string) {
 	job = r.plainJob(noted.Zone)
 	job.Description, job.Workspace, job.Native.Inherit, job.NoAlert = noted.description, noted.workspace, noted.Inherit, noted.NoAlert
 	if len(job.Command) == 0 {
-		job.Alert, job.AlertAfter = noted.Alert, noted.After
+		job.Alert, job.AlertOthers, job.AlertAfter = noted.Alert, noted.Others, noted.After
 	}
 	if !noted.Tools {
 		job.Native.Tools = nil

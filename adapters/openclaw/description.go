@@ -2,6 +2,7 @@ package openclaw
 
 import (
 	"encoding/json"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -17,12 +18,13 @@ const (
 
 // notes are what a description records.
 type notes struct {
-	Alert   adapters.Delivery `json:"alert,omitzero"` // a supervised command has its alert in exec's arguments instead
-	NoAlert bool              `json:"no_alert,omitzero"`
-	After   int               `json:"alert_after,omitzero"`
-	Zone    string            `json:"zone,omitzero"` // of a schedule that has none on the gateway
-	Inherit bool              `json:"inherit,omitzero"`
-	Tools   bool              `json:"tools,omitzero"` // the tools are declared, so a change to them is drift
+	Alert   adapters.Delivery   `json:"alert,omitzero"` // a supervised command has its alert in exec's arguments instead
+	Others  []adapters.Delivery `json:"alert_others,omitempty"`
+	NoAlert bool                `json:"no_alert,omitzero"`
+	After   int                 `json:"alert_after,omitzero"`
+	Zone    string              `json:"zone,omitzero"` // of a schedule that has none on the gateway
+	Inherit bool                `json:"inherit,omitzero"`
+	Tools   bool                `json:"tools,omitzero"` // the tools are declared, so a change to them is drift
 
 	workspace, description string // these two stand in front of the JSON
 }
@@ -35,12 +37,12 @@ func description(job adapters.Job) string {
 	}
 	noted := notes{Inherit: job.Native.Inherit, Tools: job.Native.Tools != nil}
 	if !usesExec(job) {
-		noted.Alert, noted.NoAlert, noted.After = job.Alert, job.NoAlert, job.AlertAfter
+		noted.Alert, noted.NoAlert, noted.After, noted.Others = job.Alert, job.NoAlert, job.AlertAfter, job.AlertOthers
 	}
 	if timing, _ := scheduleOf(job); timing.Kind != cronSchedule {
 		noted.Zone = job.Zone
 	}
-	if noted == (notes{}) {
+	if reflect.ValueOf(noted).IsZero() {
 		return described
 	}
 	encoded, _ := json.Marshal(noted) // strings and numbers cannot fail

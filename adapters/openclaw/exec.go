@@ -40,7 +40,7 @@ func (h *Host) normalizeSupervision(job adapters.Job) (adapters.Job, error) {
 		job.Alert = adapters.Delivery{Owner: true}
 	}
 	if len(job.Command) == 0 {
-		job.Supervision = adapters.Supervision{Alert: job.Alert, NoAlert: job.NoAlert, AlertAfter: job.AlertAfter}
+		job.Supervision = adapters.Supervision{Alert: job.Alert, AlertOthers: job.AlertOthers, NoAlert: job.NoAlert, AlertAfter: job.AlertAfter}
 	}
 	if !usesExec(job) {
 		return job, nil

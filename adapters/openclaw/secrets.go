@@ -38,6 +38,9 @@ func (h *Host) secretsOf(jobs ...adapters.Job) secret.List {
 		n := job.Native
 		whole = append(whole, job.PingURL, n.Webhook, n.SessionKey)
 		destinations = append(destinations, job.Delivery.To, job.Alert.To, n.FailureAlert.To)
+		for _, other := range job.AlertOthers {
+			destinations = append(destinations, other.To)
+		}
 	}
 	return append(whole, h.secrets(destinations...)...)
 }

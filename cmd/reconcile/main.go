@@ -52,7 +52,8 @@ func program() *cli.Command {
 			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{
 				cli.Int("limit", 10, "show at most `N` runs of each job"),
 			}},
-			pauseCommand(), resumeCommand(), exportCommand(), restoreCommand(), wire.MCPCommand(startMCP, startMCP),
+			pauseCommand(), resumeCommand(), muteCommand(), unmuteCommand(), ackCommand(),
+			exportCommand(), restoreCommand(), wire.MCPCommand(startMCP, startMCP),
 			{
 				Name: "remove", Usage: "remove all of this workspace's jobs from the host", Writes: true, Timeout: time.Hour,
 				Description: "The originals that import --adopt switched off stay off, until you switch them on again.",

@@ -1,15 +1,16 @@
-// Package alert tells someone when a job starts failing, once a day while it goes on failing, and when it recovers.
+// Package alert tells someone when a job starts failing or flapping, and when it recovers. What stays broken goes into
+// one digest a day.
 package alert
 
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/clock"
-	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
 	"keeptime/internal/owner"
@@ -17,29 +18,63 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// Destination is where a job's alerts go, or the zero value if that is nowhere. A job that names none alerts the
-// owner, if they have a channel.
-func Destination(job adapters.Supervision, ownerHasChannel bool) adapters.Delivery {
-	if job.Alert == (adapters.Delivery{}) && !job.NoAlert && ownerHasChannel {
-		return adapters.Delivery{Owner: true}
+// Destinations are where a job's alerts go. A job that names none alerts the owner, if they have a channel.
+func Destinations(job adapters.Supervision, ownerHasChannel bool) []adapters.Delivery {
+	switch {
+	case job.Alert != adapters.Delivery{}:
+		return append([]adapters.Delivery{job.Alert}, job.AlertOthers...)
+	case !job.NoAlert && ownerHasChannel:
+		return []adapters.Delivery{{Owner: true}}
 	}
-	return job.Alert
+	return nil
 }
 
 // HasChannel reports whether there is a channel for a job's alerts. Those for an owner who has none wait in the queue.
 func HasChannel(job adapters.Supervision, ownerHasChannel bool) bool {
-	to := Destination(job, ownerHasChannel)
-	return to.Channel != "" || to.Owner && ownerHasChannel
+	return slices.ContainsFunc(Destinations(job, ownerHasChannel), func(to adapters.Delivery) bool {
+		return to.Channel != "" || to.Owner && ownerHasChannel
+	})
 }
 
-// ReaderDigest is the delivery.Digest of the address at which a job's alerts arrive.
+// ReaderDigest is the delivery.Digest of the address at which a job's alerts arrive, if that is a single one.
 func ReaderDigest(job adapters.Job) string {
 	route, _ := owner.CurrentRoute(workspace.Dir(job.Workspace)) // the heartbeat reports what cannot be read
-	to := Destination(job.Supervision, route != nil)
-	if to.Owner && route != nil {
-		to = route.Delivery
+	var addresses []adapters.Delivery
+	for _, to := range Destinations(job.Supervision, route != nil) {
+		if to.Owner && route != nil {
+			to = route.Delivery
+		}
+		addresses = append(addresses, to)
 	}
-	return delivery.Digest(to)
+	return digestOf(addresses)
+}
+
+// readers leaves out the address of an owner who is among the destinations anyway, so that they are told once.
+func readers(dir workspace.Dir, destinations []adapters.Delivery) (distinct []adapters.Delivery) {
+	route, _ := owner.CurrentRoute(dir) // the heartbeat reports what cannot be read
+	toOwner := adapters.Delivery{Owner: true}
+	for _, to := range destinations {
+		isOwnersAddress := route != nil && !to.Owner && delivery.Digest(to) == delivery.Digest(route.Delivery)
+		if !isOwnersAddress || !slices.Contains(destinations, toOwner) {
+			distinct = append(distinct, to)
+		}
+	}
+	return distinct
+}
+
+// post queues a message for each destination, and reports whether all are safe.
+func post(ctx context.Context, queue delivery.Queue, m delivery.Message, destinations []adapters.Delivery) (safe bool, err error) {
+	safe, m.Kind = true, delivery.KindAlert
+	key := m.Key
+	for _, to := range readers(queue.Dir, destinations) {
+		m.Delivery = to
+		if key != "" {
+			m.Key = key + "/" + delivery.Digest(to)
+		}
+		isSafe, postErr := queue.Post(ctx, m)
+		safe, err = safe && isSafe, errors.Join(err, postErr)
+	}
+	return safe, err
 }
 
 // Update compares a job's state with what was last told about it, and queues an alert if one is due. It can be called
@@ -49,15 +84,15 @@ func ReaderDigest(job adapters.Job) string {
 // failed run, which the host mails anyway.
 func Update(ctx context.Context, queue delivery.Queue, job adapters.Job, current adapters.State) (forMail string, err error) {
 	err = update(ctx, queue, job, current, func(f facts, a alert) (bool, error) {
-		f.byReply = f.to.Owner && f.hasChannel && queue.HearsReplies()
-		message := f.render(a)
-		if a.kind != recovered && !f.hasChannel && (f.failure.Kind != health.RunFailed || f.isDegraded()) {
+		f.byReply = len(f.to) == 1 && f.to[0].Owner && f.hasChannel && queue.HearsReplies()
+		message, brief := f.render(a)
+		if f.failure.Kind != "" && !f.hasChannel && (f.failure.Kind != health.RunFailed || f.isDegraded()) {
 			forMail = message
 		}
-		if f.to == (adapters.Delivery{}) {
+		if a.kind == stillFailing {
 			return true, nil
 		}
-		return queue.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Job: job.Key, Delivery: f.to, Text: message})
+		return post(ctx, queue, delivery.Message{Job: job.Key, Text: message, Brief: brief}, f.to)
 	})
 	return forMail, err
 }
@@ -75,18 +110,20 @@ func update(ctx context.Context, queue delivery.Queue, job adapters.Job, current
 	}
 	files := state.FilesOf(queue.Dir, job.Key)
 	f := facts{job: job, state: current, failure: health.FailureOf(job, current, now), now: now}
-	if f.failure.Kind == "" && !load(files).Failing { // most ticks end here, and so write nothing
+	if t := load(files); f.failure.Kind == "" && !t.Failing && !t.isOpen() && t.Ack == nil { // most ticks end here, and so write nothing
 		return nil
 	}
-	if unlock, err := files.AlertLock().Lock(ctx, safefile.LockWait); err == nil { // an alert sent twice is better than none
-		defer unlock()
-	}
+	defer lock(ctx, files.AlertLock())()
 	hasOwner := owner.HasChannel(queue.Dir)
-	f.to, f.hasChannel = Destination(job.Supervision, hasOwner), HasChannel(job.Supervision, hasOwner)
-	f.problems, f.isWaiting = problemsOf(f), isWaiting(job, f.to)
+	f.to, f.hasChannel = Destinations(job.Supervision, hasOwner), HasChannel(job.Supervision, hasOwner)
+	f.problems, f.mute = problemsOf(f), state.MuteOf(queue.Dir, job.Key, now)
 
-	a := decide(load(files), f)
+	before := load(files)
+	a := decide(before, f)
 	if a.kind == none {
+		if !reflect.DeepEqual(a.told, before) {
+			_ = save(files, a.told) // the next call comes to the same decision
+		}
 		return nil
 	}
 	safe, err := tell(f, a)
@@ -116,10 +153,10 @@ func isOutdated(snapshot *health.Snapshot, started time.Time) bool {
 	return order < 0 || order == 0 && snapshot.Overall == health.OK
 }
 
-// isWaiting reports whether an alert about the job has not reached this destination yet.
-func isWaiting(job adapters.Job, to adapters.Delivery) bool {
-	waiting, _ := delivery.Waiting(workspace.Dir(job.Workspace)) // sending reports a damaged queue
+// isWaiting reports whether an alert about the job, or with "" a digest, has not reached this destination yet.
+func isWaiting(dir workspace.Dir, key string, to adapters.Delivery) bool {
+	waiting, _ := delivery.Waiting(dir) // sending reports a damaged queue
 	return slices.ContainsFunc(waiting, func(m delivery.Message) bool {
-		return m.Kind == delivery.KindAlert && m.Job == job.Key && delivery.Digest(m.Delivery) == delivery.Digest(to)
+		return m.Kind == delivery.KindAlert && m.Job == key && delivery.Digest(m.Delivery) == delivery.Digest(to)
 	})
 }

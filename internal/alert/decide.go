@@ -1,14 +1,26 @@
 package alert
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/clock"
 	"keeptime/internal/base/text"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
+	"keeptime/internal/state"
+)
+
+// A job is flapping if it fails in the same way within relapseWithin of its recovery. It stops flapping when it has
+// worked for steadyFor, and for lullsToSettle times its longest lull; or when it has failed for steadyFor, and in
+// runsToStick runs in a row.
+const (
+	relapseWithin = 3 * time.Hour
+	steadyFor     = time.Hour
+	lullsToSettle = 3
+	runsToStick   = 3
 )
 
 // facts are what is known about a job now.
@@ -17,12 +29,12 @@ type facts struct {
 	state    adapters.State
 	failure  health.Failure
 	problems []health.Problem // each is news once, even while the job is known to be failing for another
+	mute     state.Mute
 	now      time.Time
 
-	to         adapters.Delivery // where its alerts go
+	to         []adapters.Delivery // where its alerts go
 	hasChannel bool
 	byReply    bool // an agent answers the reader's reply
-	isWaiting  bool // an earlier alert has not arrived there yet
 }
 
 func (f facts) isDegraded() bool {
@@ -34,17 +46,19 @@ type kind int
 const (
 	none kind = iota
 	failing
-	stillFailing
+	stillFailing // takes the place of the digest where there is no channel, and only the host's mail
+	flapping
 	recovered
+	settled
 )
 
-// alert is a message that is due.
+// alert is a message that is due, if its kind is not none.
 type alert struct {
 	kind     kind
 	problems []health.Problem // those that it names
 	// untold is when the job failed, if the alert that it has recovered is the first word of that.
 	untold time.Time
-	told   told // what has been told once it is sent
+	told   told // the record once it is sent; it may have changed even if no message is due
 }
 
 // decide returns the alert that is due. It is pure.
@@ -52,47 +66,111 @@ type alert struct {
 // It compares the time of everything with that of the last alert, because the facts may be older: they are when the
 // history could not be written, or when another process has been quicker.
 func decide(before told, f facts) alert {
-	if clock.InFuture(before.At, f.now) { // the clock was wrong
-		before.At = time.Time{}
-	}
+	before = before.withoutFuture(f.now)
 	if f.failure.Kind == "" {
-		last := f.state.Last
-		if !before.Failing || last == nil || last.Outcome != adapters.OK || last.Started.Add(time.Duration(last.DurationMS)*time.Millisecond).Before(before.At) {
-			return alert{}
-		}
-		return alert{kind: recovered, untold: before.Untold, told: told{At: last.Started}}
+		return decideWorking(before, f)
 	}
+	return decideFailing(before, f)
+}
 
-	began, seen := f.failure.Since, f.failure.Since
+func decideWorking(before told, f facts) alert {
+	last := f.state.Last
+	if last == nil || last.Outcome != adapters.OK || last.Started.Add(time.Duration(last.DurationMS)*time.Millisecond).Before(before.At) {
+		return alert{told: before}
+	}
+	if !before.Failing { // nobody has heard of a failure, so its end is no news
+		return alert{told: told{At: last.Started}}
+	}
+	after := before
+	after.Open, after.Ack, after.Good = openFailure{}, nil, cmp.Or(before.Good, last.Started)
+	well := told{At: last.Started, Sent: f.now, Good: after.Good, Problems: before.Problems}
+	switch {
+	case f.mute.Holds(f.now):
+	case !before.Flapping:
+		return alert{kind: recovered, untold: before.Untold, told: well}
+	case f.now.Sub(after.Good) >= max(steadyFor, lullsToSettle*before.LongestLull):
+		return alert{kind: settled, told: well}
+	}
+	return alert{told: after}
+}
+
+func decideFailing(before told, f facts) alert {
+	began, seen, counts := f.failure.Since, f.failure.Since, true
 	switch {
 	case f.state.AutoDisabled: // it has no later run to go by, and nothing but the owner can mend it
 		began, seen = f.now, f.now
 	case f.failure.Kind == health.RunHangs:
 		seen = f.now
-	case f.failure.InARow < f.job.AlertAfter:
-		return alert{}
+	default:
+		counts = f.failure.InARow >= f.job.AlertAfter
 	}
-	destination := delivery.Digest(f.to)
+	after := before
+	if !before.Ack.holds(f.state) {
+		after.Ack = nil
+	}
+	switch {
+	case seen.Before(before.At), !before.Failing && began.Before(before.At), began.Before(before.Good):
+		return alert{told: before}
+	case len(f.problems) == 0, !counts:
+		after.Open = openFailure{}
+		return alert{told: after}
+	}
+
+	isRelapse, lull := !before.Good.IsZero(), began.Sub(before.Good)
+	after.Good, after.Open = time.Time{}, openFailure{cmp.Or(before.Open.Since, began), f.summary(), f.to}
+	if before.Flapping && isRelapse {
+		after.LongestLull = max(before.LongestLull, lull)
+	}
+	destination := digestOf(f.to)
 	tell := func(kind kind, problems []health.Problem, alreadyTold ...string) alert {
-		after := told{Failing: true, At: seen, Destination: destination, Problems: slices.Clone(alreadyTold)}
+		after.Destination, after.Problems = destination, slices.Clone(alreadyTold)
 		for _, problem := range problems {
 			after.Problems = append(after.Problems, problem.IDs()...)
+		}
+		if kind != none {
+			after.Failing, after.At, after.Sent, after.Untold = true, seen, f.now, time.Time{}
 		}
 		return alert{kind: kind, problems: problems, told: after}
 	}
 	fresh := slices.DeleteFunc(slices.Clone(f.problems), before.covers)
+	isRerouted := before.Destination != "" && before.Destination != destination
 
 	switch {
-	case len(f.problems) == 0, seen.Before(before.At), !before.Failing && began.Before(before.At):
-		return alert{}
-	case !before.Failing, !before.Untold.IsZero(), before.Destination != "" && before.Destination != destination:
+	case f.mute.Holds(f.now), after.Ack != nil, before.wasMuted(f.mute) && f.hasChannel: // a digest follows a mute
+		return tell(none, f.problems)
+	case before.wasMuted(f.mute), before.Ack != nil, !before.Untold.IsZero(), isRerouted:
 		return tell(failing, f.problems)
-	case began.After(before.At) && isDayLater(before.At, seen) && !f.isWaiting:
-		return tell(stillFailing, f.problems)
+	case !before.Failing && isRelapse && lull <= relapseWithin && len(before.Problems) > 0 && len(fresh) == 0:
+		after.Flapping, after.LongestLull = true, lull
+		return tell(flapping, f.problems)
+	case !before.Failing:
+		return tell(failing, f.problems)
 	case len(fresh) > 0:
 		return tell(failing, fresh, before.Problems...)
+	case before.Flapping && f.failure.InARow >= runsToStick && seen.Sub(after.Open.Since) >= steadyFor:
+		after.Flapping, after.LongestLull = false, 0
+		return tell(failing, f.problems)
+	case !f.hasChannel && began.After(before.At) && isDayLater(before.At, seen):
+		return tell(stillFailing, f.problems)
 	}
-	return alert{}
+	// Once a day the problems that have gone are forgotten, so that each is news if it comes back.
+	if f.hasChannel && isDayLater(before.At, seen) {
+		after.At = seen
+		return tell(none, f.problems)
+	}
+	return alert{told: after}
+}
+
+// digestOf names some destinations without showing who they are.
+func digestOf(destinations []adapters.Delivery) string {
+	if len(destinations) == 0 {
+		return delivery.Digest(adapters.Delivery{})
+	}
+	var digests []string
+	for _, to := range destinations {
+		digests = append(digests, delivery.Digest(to))
+	}
+	return strings.Join(slices.Sorted(slices.Values(digests)), " ")
 }
 
 // isDayLater goes by whole minutes, so that a daily job that starts a second earlier than yesterday still counts.

@@ -15,7 +15,16 @@ var nine = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
 
 func TestDecide(t *testing.T) {
 	here := delivery.Digest(adapters.Delivery{})
-	toldFailing := told{Failing: true, At: nine, Destination: here, Problems: []string{"failed"}}
+	toldFailing := told{Failing: true, At: nine, Sent: nine, Destination: here, Problems: []string{"failed"}}
+	toldWell := told{At: nine, Sent: nine, Good: nine, Problems: []string{"failed"}}
+	flappingUp, flappingDown, acked := toldFailing, toldFailing, toldFailing
+	flappingUp.Flapping, flappingUp.Good = true, nine
+	flappingDown.Flapping, flappingDown.Open = true, openFailure{Since: nine, Summary: "failed"}
+	slowlyFlapping := flappingUp
+	slowlyFlapping.LongestLull = time.Hour
+	acked.Ack = &ack{Run: nine}
+	inARow := func(n int) func(*facts) { return func(f *facts) { f.failure.InARow = n } }
+	muted := func(f *facts) { f.mute.Until = f.now.Add(time.Second) }
 	const hour, day = time.Hour, 24 * time.Hour
 	for name, c := range map[string]struct {
 		before  told
@@ -24,24 +33,42 @@ func TestDecide(t *testing.T) {
 		change  func(*facts)
 		want    kind
 	}{
-		"all is well":              {want: none},
-		"a first failure":          {failure: health.RunFailed, want: failing},
-		"below alert_after":        {failure: health.RunFailed, change: func(f *facts) { f.job.AlertAfter = 2 }, want: none},
-		"at alert_after":           {failure: health.RunFailed, change: func(f *facts) { f.job.AlertAfter = 1 }, want: failing},
-		"a hang, whatever that is": {failure: health.RunHangs, change: func(f *facts) { f.job.AlertAfter = 2 }, want: failing},
-		"older than the recovery":  {before: told{At: nine}, failure: health.RunFailed, started: -hour, want: none},
-		"a recovery far ahead":     {before: told{At: nine.AddDate(1, 0, 0)}, failure: health.RunFailed, want: failing},
-		"left to other alerts":     {failure: health.RunFailed, change: func(f *facts) { f.problems = nil }, want: none},
-		"again that day":           {before: toldFailing, failure: health.RunFailed, started: day - time.Minute, want: none},
-		"a day later":              {before: toldFailing, failure: health.RunFailed, started: day, want: stillFailing},
-		"while the first waits":    {before: toldFailing, failure: health.RunFailed, started: day, change: func(f *facts) { f.isWaiting = true }, want: none},
-		"no run for days":          {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.now = nine.Add(3 * day) }, want: none},
+		"all is well":               {want: none},
+		"a first failure":           {failure: health.RunFailed, want: failing},
+		"below alert_after":         {failure: health.RunFailed, change: func(f *facts) { f.job.AlertAfter = 2 }, want: none},
+		"at alert_after":            {failure: health.RunFailed, change: func(f *facts) { f.job.AlertAfter = 1 }, want: failing},
+		"a hang, whatever that is":  {failure: health.RunHangs, change: func(f *facts) { f.job.AlertAfter = 2 }, want: failing},
+		"older than the recovery":   {before: told{At: nine}, failure: health.RunFailed, started: -hour, want: none},
+		"a recovery far ahead":      {before: told{At: nine.AddDate(1, 0, 0)}, failure: health.RunFailed, want: failing},
+		"left to other alerts":      {failure: health.RunFailed, change: func(f *facts) { f.problems = nil }, want: none},
+		"again that day":            {before: toldFailing, failure: health.RunFailed, started: day - time.Minute, want: none},
+		"a day later, by mail":      {before: toldFailing, failure: health.RunFailed, started: day, want: stillFailing},
+		"left to the digest":        {before: toldFailing, failure: health.RunFailed, started: day, change: func(f *facts) { f.hasChannel = true }, want: none},
+		"a quick relapse":           {before: toldWell, failure: health.RunFailed, started: 3 * hour, want: flapping},
+		"a late relapse":            {before: toldWell, failure: health.RunFailed, started: 3*hour + time.Minute, want: failing},
+		"a relapse of another kind": {before: toldWell, failure: health.SlotsLost, started: hour, want: failing},
+		"flapping, down again":      {before: flappingUp, failure: health.RunFailed, started: hour, want: none},
+		"flapping, and now hung":    {before: flappingUp, failure: health.RunHangs, started: hour, want: failing},
+		"flapping, up again":        {before: flappingDown, started: 5 * hour, want: none},
+		"nearly settled":            {before: flappingUp, started: hour - time.Minute, want: none},
+		"settled":                   {before: flappingUp, started: hour, want: settled},
+		"only a usual lull":         {before: slowlyFlapping, started: 2 * hour, want: none},
+		"three lulls":               {before: slowlyFlapping, started: 3 * hour, want: settled},
+		"stuck":                     {before: flappingDown, failure: health.RunFailed, started: hour, change: inARow(3), want: failing},
+		"stuck for too few runs":    {before: flappingDown, failure: health.RunFailed, started: hour, change: inARow(2), want: none},
+		"stuck too briefly":         {before: flappingDown, failure: health.RunFailed, started: hour / 2, change: inARow(6), want: none},
+		"muted":                     {failure: health.RunFailed, change: muted, want: none},
+		"a recovery while muted":    {before: toldFailing, started: hour, change: muted, want: none},
+		"after a mute":              {failure: health.RunFailed, change: func(f *facts) { f.mute.Until = f.now }, want: failing},
+		"acknowledged":              {before: acked, failure: health.RunHangs, want: none},
+		"the run after that":        {before: acked, failure: health.RunFailed, started: hour, want: failing},
+		"no run for days":           {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.now = nine.Add(3 * day) }, want: none},
 		"disabled for a day": {
 			before: toldFailing, failure: health.RunFailed, want: stillFailing,
 			change: func(f *facts) { f.now, f.state.AutoDisabled, f.job.AlertAfter = nine.Add(day), true, 20 },
 		},
 		"another kind":        {before: toldFailing, failure: health.SlotsLost, started: hour, want: failing},
-		"another destination": {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.to.Channel = "new" }, want: failing},
+		"another destination": {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.to = []adapters.Delivery{{Channel: "new"}} }, want: failing},
 		"a good run":          {before: toldFailing, started: hour, want: recovered},
 		"an older good run":   {before: toldFailing, started: -hour, want: none},
 		"only running again":  {before: toldFailing, started: hour, change: func(f *facts) { f.state.Last.Outcome = adapters.Running }, want: none},
@@ -65,7 +92,7 @@ func TestDecide(t *testing.T) {
 }
 
 func TestOnlyANewProblemIsNamed(t *testing.T) {
-	f := facts{failure: health.Failure{Kind: health.RunFailed, Since: nine}, now: nine, problems: []health.Problem{{ID: "old"}, {ID: "new"}}}
+	f := facts{state: ranAt(0, adapters.Degraded), failure: health.Failure{Kind: health.RunFailed, Since: nine}, now: nine, problems: []health.Problem{{ID: "old"}, {ID: "new"}}}
 	got := decide(told{Failing: true, At: nine, Problems: []string{"gone", "old"}}, f)
 	if !reflect.DeepEqual(got.problems, f.problems[1:]) || !slices.Equal(got.told.Problems, []string{"gone", "old", "new"}) {
 		t.Errorf("got %+v", got)

@@ -20,11 +20,13 @@ func PausedHeartbeat(ctx context.Context, queue delivery.Queue, job adapters.Job
 	if warning == "" {
 		return nil
 	}
-	job.Alert = Destination(job.Supervision, owner.HasChannel(queue.Dir))
-	if job.Alert == (adapters.Delivery{}) || !slices.Contains(state.LastApply(queue.Dir).HeartbeatKeys(nil), job.Key) || isWaiting(job, job.Alert) {
+	if !slices.Contains(state.LastApply(queue.Dir).HeartbeatKeys(nil), job.Key) || state.MuteOf(queue.Dir, job.Key, now).Holds(now) {
 		return nil
 	}
+	destinations := slices.DeleteFunc(Destinations(job.Supervision, owner.HasChannel(queue.Dir)), func(to adapters.Delivery) bool {
+		return isWaiting(queue.Dir, job.Key, to)
+	})
 	key := fmt.Sprintf("pause/%s/%d/%d", job.Key, pause.Since.Unix(), now.Sub(pause.Since)/(7*text.Day))
-	_, err := queue.Post(ctx, delivery.Message{Kind: delivery.KindAlert, Key: key, Job: job.Key, Delivery: job.Alert, Text: warning})
+	_, err := post(ctx, queue, delivery.Message{Key: key, Job: job.Key, Text: warning}, destinations)
 	return err
 }

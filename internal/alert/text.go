@@ -25,49 +25,79 @@ const (
 	longestProblems = 1500
 )
 
-// render gives an alert its words.
-func (f facts) render(a alert) string {
+// render gives an alert its words, and the short form that stands for it in a list of many.
+func (f facts) render(a alert) (message, brief string) {
 	zone := ReadersZone(f.job)
-	if a.kind != recovered {
-		return text.Inert(f.failingText(a, zone))
+	switch a.kind {
+	case settled:
+		message = fmt.Sprintf("✓ %s has settled, and is no longer flapping. It has worked since %s.", subject(f.job), show(a.told.Good, zone))
+	case recovered:
+		message = fmt.Sprintf("✓ %s has recovered. It ran at %s.", subject(f.job), show(f.state.Last.Started, zone))
+		if !a.untold.IsZero() {
+			message = fmt.Sprintf("✗ %s failed at %s, when there was no room to keep an alert.\n%s", subject(f.job), show(a.untold, zone), message)
+		}
+	default:
+		news, more := f.failingText(a, zone)
+		return text.Inert(strings.Join(slices.Concat(news, more), "\n")), text.Inert(strings.Join(news, " "))
 	}
-	message := fmt.Sprintf("✓ %s has recovered. It ran at %s.", subject(f.job), show(f.state.Last.Started, zone))
-	if !a.untold.IsZero() {
-		message = fmt.Sprintf("✗ %s failed at %s, when there was no room to keep an alert.\n%s", subject(f.job), show(a.untold, zone), message)
-	}
-	return text.Inert(message)
+	return text.Inert(message), ""
 }
 
-func (f facts) failingText(a alert, zone *time.Location) string {
-	job, state, failure := f.job, f.state, f.failure
-	what := failure.Describe(job, state, zone)
+// describe completes a sentence that starts with the name of a failing job.
+func (f facts) describe(problems []health.Problem, zone *time.Location) string {
+	if f.isDegraded() {
+		return "is degraded: " + strings.TrimSuffix(text.Shorten(listProblems(problems), longestProblems), ".") + "."
+	}
+	return strings.TrimSuffix(f.failure.Describe(f.job, f.state, zone), ".") + "."
+}
+
+const disabledByHost = "Its host has disabled it, and it will not run again until `reconcile apply`."
+
+// inARow counts the failed runs, if they are several.
+func (f facts) inARow() []string {
+	if f.failure.Kind != health.RunFailed || f.isDegraded() || f.state.Failures < 2 {
+		return nil
+	}
+	return []string{fmt.Sprintf("That is %d failed runs in a row.", f.state.Failures)}
+}
+
+// summary is the job's line in a digest, after its name.
+func (f facts) summary() string {
+	sentences := append([]string{f.describe(f.problems, schedule.ZoneOrUTC(f.job.Zone))}, f.inARow()...)
+	if f.state.AutoDisabled {
+		sentences = append(sentences, disabledByHost)
+	}
+	return strings.Join(sentences, " ")
+}
+
+// failingText returns the lines that say what has happened, and those that only add to it.
+func (f facts) failingText(a alert, zone *time.Location) (news, more []string) {
+	what := f.describe(a.problems, zone)
 	var details, output []string
-	switch {
-	case failure.Kind != health.RunFailed:
-	case state.Last.Outcome == adapters.Degraded:
-		what = "is degraded: " + text.Shorten(listProblems(a.problems), longestProblems)
-	default:
-		details, output = []string{"It started at " + show(failure.Since, zone) + "."}, otherOutput(*state.Last)
-		if state.Failures > 1 {
-			details = append(details, fmt.Sprintf("That is %d failed runs in a row.", state.Failures))
-		}
+	if f.failure.Kind == health.RunFailed && !f.isDegraded() {
+		details, output = append([]string{"It started at " + show(f.failure.Since, zone) + "."}, f.inARow()...), otherOutput(*f.state.Last)
 	}
-	if a.kind == stillFailing {
+	switch a.kind {
+	case stillFailing:
 		details = append(details, "It is still failing since the last alert.")
+	case flapping:
+		what = "is flapping: soon after it recovered, it " + what
+		details = append(details, "The next alert comes when it has settled, or fails every time.")
 	}
-	lines := []string{fmt.Sprintf("✗ %s %s.", subject(job), strings.TrimSuffix(what, ".")), strings.Join(details, " ")}
-	if state.AutoDisabled {
-		lines = append(lines, "Its host has disabled it, and it will not run again until `reconcile apply`.")
+	news = []string{fmt.Sprintf("✗ %s %s", subject(f.job), what)}
+	if len(details) > 0 {
+		news = append(news, strings.Join(details, " "))
+	}
+	if f.state.AutoDisabled {
+		news = append(news, disabledByHost)
 	}
 	if len(output) > 0 {
-		lines = append(lines, "It also printed:", text.Prefix("> ", strings.Join(output, "\n")))
+		more = []string{"It also printed:", text.Prefix("> ", strings.Join(output, "\n"))}
 	}
-	more := "More: reconcile status " + job.Name()
 	if f.byReply {
-		more = "For more, reply “what happened to " + job.Name() + "?”"
+		return news, append(more, "For more, reply “what happened to "+f.job.Name()+"?”")
 	}
-	lines = append(lines, more)
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+	return news, append(more, "More: reconcile status "+f.job.Name())
 }
 
 // listProblems gives each remedy once, after the problems that it mends.
@@ -83,11 +113,13 @@ func listProblems(problems []health.Problem) string {
 }
 
 // subject names the machine too, since one chat may hear from several.
-func subject(job adapters.Job) string {
+func subject(job adapters.Job) string { return job.Name() + onThisMachine() }
+
+func onThisMachine() string {
 	if machine, err := os.Hostname(); err == nil {
-		return job.Name() + " on " + machine
+		return " on " + machine
 	}
-	return job.Name()
+	return ""
 }
 
 // ReadersZone is the zone in which an alert gives times: the owner's, or else the workspace's, or else the job's.

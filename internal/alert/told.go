@@ -1,28 +1,64 @@
 package alert
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"hash/crc32"
 	"slices"
 	"strings"
 	"time"
 
+	"keeptime/adapters"
+	"keeptime/internal/base/clock"
+	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/health"
 	"keeptime/internal/state"
 )
 
-// told is the record of the last alert about a job. The zero value means that there has been none.
+// told is the record of what is wrong with a job, and of what its reader knows. The zero value means that there has
+// been no alert.
 type told struct {
-	Failing bool      `json:"failing,omitempty"`
-	At      time.Time `json:"at"` // up to when the job's state was known
-	// Destination is the digest of where the alert went, or "" if that is not known.
+	Failing bool      `json:"failing,omitempty"` // as far as the reader knows
+	At      time.Time `json:"at"`                // up to when the job's state was known at the last alert
+	Sent    time.Time `json:"sent,omitzero"`     // when an alert or a digest last named the job
+	// Destination is a digest of where the alert went, or "" if that is not known.
 	Destination string `json:"destination,omitempty"`
-	// Problems are the ids of those that have been named since the job began to fail, or since its last daily alert.
-	// It is empty if they are not known.
+	// Problems are the ids of those that have been named since the job began to fail. It is empty if they are not known.
 	Problems []string `json:"problems,omitempty"`
 	// Untold is the time of a failure whose alert an earlier release could neither keep nor send.
 	Untold time.Time `json:"-"`
+
+	Open openFailure `json:"open,omitzero"`
+	// Good is the start of the first good run after a failure that was told. It is zero once the job fails again.
+	Good     time.Time `json:"good,omitzero"`
+	Flapping bool      `json:"flapping,omitempty"`
+	// LongestLull is the longest that the job has worked between two failures, while it has been flapping.
+	LongestLull time.Duration `json:"longest_lull,omitempty"`
+	Ack         *ack          `json:"ack,omitempty"`
+}
+
+// openFailure is all that a digest needs to know of a failure that lasts. The zero value means that there is none.
+type openFailure struct {
+	Since   time.Time           `json:"since"`
+	Summary string              `json:"summary"` // completes a sentence that starts with the job's name
+	To      []adapters.Delivery `json:"to,omitempty"`
+}
+
+func (t told) isOpen() bool { return t.Open.Summary != "" }
+
+// wasMuted reports whether a failure has lasted through a mute, with no word of it since.
+func (t told) wasMuted(mute state.Mute) bool { return t.isOpen() && mute.Until.After(t.Sent) }
+
+// withoutFuture forgets the times that were written while the clock was ahead.
+func (t told) withoutFuture(now time.Time) told {
+	for _, stamp := range []*time.Time{&t.At, &t.Sent, &t.Good, &t.Open.Since} {
+		if clock.InFuture(*stamp, now) {
+			*stamp = time.Time{}
+		}
+	}
+	return t
 }
 
 // covers reports whether a problem is no news.
@@ -33,14 +69,24 @@ func (t told) covers(problem health.Problem) bool {
 
 func load(files state.JobFiles) told {
 	record := state.Record[told]{File: files.Alert()}
-	if !record.Exists() {
-		return fromOldMarks(files)
-	}
 	t, err := record.Load()
-	if err != nil { // an alert sent twice is better than none
+	switch {
+	case err != nil: // an alert sent twice is better than none
 		return told{}
+	case !record.Exists():
+		t = fromOldMarks(files)
 	}
+	t.Sent = cmp.Or(t.Sent, t.At) // an earlier release kept only that
 	return t
+}
+
+// lock is held while a job's record changes. Without it the work goes on: an alert sent twice is better than none.
+func lock(ctx context.Context, file state.File) (unlock func()) {
+	unlock, err := file.Lock(ctx, safefile.LockWait)
+	if err != nil {
+		return func() {}
+	}
+	return unlock
 }
 
 func save(files state.JobFiles, t told) error {

@@ -43,7 +43,7 @@ func TestAProblemIsToldAgainOnlyWhenItGainsAPart(t *testing.T) {
 		want  kind
 	}{{[]string{"a", "b"}, failing}, {[]string{"b"}, none}, {[]string{"c"}, failing}, {[]string{"a", "c"}, none}} {
 		a := decide(before, facts{
-			failure: health.Failure{Kind: health.RunFailed, Since: nine}, now: nine,
+			state: ranAt(0, adapters.Degraded), failure: health.Failure{Kind: health.RunFailed, Since: nine}, now: nine,
 			problems: []health.Problem{{ID: "blocked", Parts: c.parts}},
 		})
 		if a.kind != c.want {

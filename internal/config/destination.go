@@ -2,6 +2,8 @@ package config
 
 import (
 	"cmp"
+	"encoding/json"
+	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -45,12 +47,14 @@ var deliver = value{
 	},
 }
 
-// alert is `owner`, `none` or a mapping. Without it, the owner is alerted as soon as they have a channel.
+// alert is `owner`, `none`, a mapping or a list. Without it, the owner is alerted as soon as they have a channel.
 var alert = value{
-	schema:        oneOf("owner", "none"),
+	schema:        anyOf(oneOf("owner", "none"), `{"type": "array", "minItems": 1, "items": `+anyOf(oneOf("owner"), listedDestination)+`}`),
 	mappingSchema: `{"required": ["channel"]}`,
 	read: func(in input, job *Job) {
-		if !in.IsMapping() {
+		if in.IsList() {
+			readAlerts(in, job)
+		} else if !in.IsMapping() {
 			chosen := yamlfile.Choose(in.Value, "", "owner", "none")
 			job.Alert.Owner, job.NoAlert = chosen == "owner", chosen == "none"
 		} else if in.Mapping().Get("channel").Missing() {
@@ -72,6 +76,61 @@ var alert = value{
 			return nil
 		}
 		return []adapters.Difference{{Field: "alert", Old: before, New: after}}
+	},
+}
+
+var listedDestination = `{"type": "object", "required": ["channel"], "additionalProperties": false, "patternProperties": {"^x-": {}}, ` +
+	`"properties": {"channel": ` + ref("name") + `, "to": ` + ref("text") + `, "account": ` + ref("text") + `}}`
+
+// readAlerts reads a list of destinations. The owner comes first, and none comes twice.
+func readAlerts(in input, job *Job) {
+	var all []adapters.Delivery
+	for _, item := range in.List() {
+		to := adapters.Delivery{Owner: true}
+		if item.IsMapping() {
+			m := item.Mapping("channel", "to", "account")
+			to = adapters.Delivery{Channel: channelName.read(input{Value: m.Get("channel")}), To: m.Get("to").Text(), Account: m.Get("account").Text()}
+			if m.Get("channel").Missing() {
+				item.Failf("needs a channel")
+			}
+		} else if !isWord(item, "owner") {
+			item.Failf("must be `owner`, or a destination such as {channel: team}")
+		}
+		switch {
+		case slices.Contains(all, to):
+		case to.Owner:
+			all = slices.Insert(all, 0, to)
+		default:
+			all = append(all, to)
+		}
+	}
+	if len(all) == 0 {
+		in.Failf("must name a destination; for no alert, write `alert: none`")
+		return
+	}
+	job.Alert, job.AlertOthers = all[0], append(job.AlertOthers, all[1:]...)
+}
+
+// otherAlerts are those of the list after the first. They are read together with it.
+var otherAlerts = value{
+	text: func(job *Job) string {
+		encoded, _ := json.Marshal(job.AlertOthers) // strings always encode
+		return when(len(job.AlertOthers) > 0, string(encoded))
+	},
+	parse: func(job *Job, s string) error { return json.Unmarshal([]byte(s), &job.AlertOthers) },
+	compare: func(old, job *Job) []adapters.Difference {
+		if slices.Equal(old.AlertOthers, job.AlertOthers) {
+			return nil
+		}
+		show := func(all []adapters.Delivery) string {
+			var shown []string
+			for _, to := range all {
+				shown = append(shown, showDestination(to))
+			}
+			return strings.Join(shown, ", ")
+		}
+		before, after := show(old.AlertOthers), show(job.AlertOthers)
+		return []adapters.Difference{{Field: "alert.others", Old: before, New: after + when(before == after, " (with a new address)")}}
 	},
 }
 

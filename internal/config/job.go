@@ -113,6 +113,9 @@ func checkFit(own, m yamlfile.Mapping, job Job) {
 	if !own.Get("shell").Missing() && (job.Run != "" || m.Get("command").IsList()) {
 		own.Get("shell").Failf("only a `command` that is a string goes through a shell; remove `shell`, or write the command as a string")
 	}
+	if own.Get("pipefail").Bool(false) && !job.Pipefail && (job.Run != "" || len(job.Command) > 0) {
+		own.Get("pipefail").Failf("only a line for a shell such as sh or bash has pipelines; remove `pipefail`, or put `set -o pipefail` into the script")
+	}
 	if machines := m.Get("only_on"); machines.IsList() && machines.Len() == 0 {
 		machines.Failf("must name a machine; to run the job nowhere, write `enabled: false`")
 	}

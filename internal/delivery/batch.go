@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"fmt"
 	"slices"
 
 	"keeptime/internal/delivery/sender"
@@ -9,8 +10,8 @@ import (
 const (
 	// largestBatch bounds the bytes of several messages that go out as one.
 	largestBatch = 32 << 10
-	// Up to this many waiting alerts go out one by one. More, as after a restless night, are joined.
-	mostSingleAlerts = 4
+	// Alerts that wait together go out as one message. Up to this many are given in full, and more as a list.
+	mostFullAlerts = 4
 	// A job's later alerts wait behind one that was refused, so that "recovered" does not come before "failed". After
 	// this many refusals it may never be accepted, and they go ahead.
 	refusalsBeforeOvertaking = 3
@@ -56,15 +57,30 @@ func newBatcher(channel channel, messages []Message) batcher {
 // next returns the text to send, and how many messages it covers. One message may be covered only in part.
 func (b *batcher) next() (count int, part string) {
 	part, whole := b.fit(b.pending[0].Unsent())
-	for count = 1; whole && !b.singly && count < len(b.pending); count++ {
+	joined := b.among(b.pending[0])
+	for count = 1; (whole || b.isListed(b.pending[0])) && !b.singly && count < len(b.pending); count++ {
 		separator := b.separator(b.pending[count-1], b.pending[count])
-		joined := part + separator + b.pending[count].Unsent()
-		if _, fits := b.fit(joined); separator == "" || len(joined) > largestBatch || !fits {
+		joined += separator + b.among(b.pending[count])
+		message := joined
+		if b.isListed(b.pending[0]) {
+			message = fmt.Sprintf("%d alerts:\n%s", count+1, joined)
+		}
+		if _, fits := b.fit(message); separator == "" || len(message) > largestBatch || !fits {
 			break
 		}
-		part = joined
+		part = message
 	}
 	return count, part
+}
+
+func (b *batcher) isListed(m Message) bool { return m.Kind == KindAlert && b.alerts > mostFullAlerts }
+
+// among is the text of a message that goes out together with others.
+func (b *batcher) among(m Message) string {
+	if b.isListed(m) && m.Brief != "" {
+		return m.Brief
+	}
+	return m.Unsent()
 }
 
 // fit returns as much of the text as can be sent at once, and whether that is all of it.
@@ -77,10 +93,10 @@ func (b *batcher) fit(text string) (part string, whole bool) {
 // separator is what stands between two messages that go out as one, or "" if they go out apart.
 func (b *batcher) separator(first, second Message) string {
 	switch {
-	case first.Kind == KindOutput && second.Kind == KindNotice && first.Job == second.Job:
+	case first.Kind == KindOutput && second.Kind == KindNotice && first.Job == second.Job, b.isListed(first) && b.isListed(second):
 		return "\n"
 	case first.Kind == KindNotice && second.Kind == KindNotice,
-		first.Kind == KindAlert && second.Kind == KindAlert && b.alerts > mostSingleAlerts:
+		first.Kind == KindAlert && second.Kind == KindAlert:
 		return "\n\n"
 	}
 	return ""

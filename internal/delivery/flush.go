@@ -39,6 +39,7 @@ func (q Queue) Flush(ctx context.Context) (Flushed, error) {
 	problems = append(problems, recheckErr)
 
 	rounds := q.planRounds(owner, messages)
+	q.holdAlerts(owner, rounds)
 	senders := sync.OnceValue(q.senders)
 	var group sync.WaitGroup
 	for _, r := range rounds {

@@ -109,7 +109,7 @@ func TestWhatGoesOutAsOneMessage(t *testing.T) {
 	f.flushAt(0)
 	f.post(KindAlert, "1", "2", "3", "4", "5")
 	f.flushAt(0)
-	f.expect("intro\nn1\n\nn2|a|b|c|d|1\n\n2\n\n3\n\n4\n\n5", "")
+	f.expect("intro\nn1\n\nn2|a\n\nb\n\nc\n\nd|5 alerts:\n1\n2\n3\n4\n5", "")
 }
 
 func TestTheQuietWindow(t *testing.T) {

@@ -34,7 +34,9 @@ type Message struct {
 	Job    string `json:"job,omitempty"`    // the key of the job that it is from
 	// Delivery is where Flush sends it. A notice without one waits until a runner or the reminder takes it along.
 	adapters.Delivery
-	Text   string    `json:"text"`
+	Text string `json:"text"`
+	// Brief is one line that stands for the Text of an alert in a list of many, or "" if the Text will do.
+	Brief  string    `json:"brief,omitempty"`
 	Queued time.Time `json:"queued"`
 	// Due is set if the owner asked for the message at a time of day. See IsOnTime.
 	Due time.Time `json:"due,omitzero"`

@@ -181,7 +181,7 @@ func (r *round) probe(ctx context.Context) bool {
 
 // recordAccepted notes that the destination took a part: the first count messages, or the start of the first one.
 func (r *round) recordAccepted(ctx context.Context, b *batcher, count int, part string) {
-	if first := &b.pending[0]; len(part) < len(first.Unsent()) {
+	if first := &b.pending[0]; count == 1 && len(part) < len(first.Unsent()) {
 		first.Accepted += len(part)
 		_, _ = r.queue.update(ctx, *first, func(m *Message) bool { // at worst, a later round repeats this part
 			m.Accepted = first.Accepted

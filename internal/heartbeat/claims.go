@@ -114,12 +114,12 @@ func jobsRun(f facts) *verdict {
 	v := &verdict{holds: "no job is overdue or failing", remedy: "see `reconcile status` and `reconcile logs NAME`"}
 	v.add(missing, "", f.host.singleRuns...)
 	for _, job := range f.host.jobs {
-		if job.failure != "" && job.hasOwnAlert {
+		if job.failure != "" && (job.hasOwnAlert || job.isSilenced) {
 			v.leftToJobs = append(v.leftToJobs, job.failure)
 		} else if job.failure != "" {
 			v.add(failing, job.name, job.failure)
 		}
-		v.add(warned, job.name, job.others...)
+		v.addOfJob(warned, job, job.others)
 	}
 	return v
 }
@@ -127,7 +127,7 @@ func jobsRun(f facts) *verdict {
 func programsExist(f facts) *verdict {
 	v := &verdict{holds: "every job's program exists", remedy: "see `reconcile validate`"}
 	for _, job := range f.host.jobs {
-		v.add(missing, job.name, job.lacks...)
+		v.addOfJob(missing, job, job.lacks)
 	}
 	return v
 }

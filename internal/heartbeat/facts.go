@@ -52,8 +52,10 @@ type job struct {
 	failure string
 	// hasOwnAlert is true if the job's `alert` deals with the failure, either by telling someone or by saying none.
 	hasOwnAlert bool
-	others      []string // any other trouble with its runs
-	lacks       []string // programs and files that are gone
+	// isSilenced is true if the job is muted or acknowledged. Its troubles then degrade the heartbeat, and raise no alert.
+	isSilenced bool
+	others     []string // any other trouble with its runs
+	lacks      []string // programs and files that are gone
 }
 
 // agentHeartbeat is about the heartbeat that a gateway runs for the agent itself.
@@ -118,7 +120,8 @@ func (h Heartbeat) gatherJobs(ctx context.Context, installed []adapters.Installe
 			_, alertErr := alert.Update(ctx, r.Queue, one.Job, state)
 			err = errors.Join(err, alertErr)
 		}
-		jobs = append(jobs, job{one.Name(), problems.Failure, hasOwnAlert, append(errs.Messages(err), problems.Others...), status.Lacks(r, one)})
+		isSilenced := alert.StandingOf(h.Dir, one.Job, state, h.Now).IsSilenced()
+		jobs = append(jobs, job{one.Name(), problems.Failure, hasOwnAlert, isSilenced, append(errs.Messages(err), problems.Others...), status.Lacks(r, one)})
 	}
 	return jobs
 }

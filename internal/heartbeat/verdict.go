@@ -49,6 +49,15 @@ func (v *verdict) add(kind kind, subject string, details ...string) {
 	v.addProblem(problem{kind: kind, subject: subject, details: details})
 }
 
+// addOfJob is add for a problem that someone may have asked not to hear of.
+func (v *verdict) addOfJob(kind kind, job job, details []string) {
+	if job.isSilenced {
+		v.leftToJobs = append(v.leftToJobs, details...)
+	} else {
+		v.add(kind, job.name, details...)
+	}
+}
+
 func (v *verdict) addProblem(p problem) {
 	if len(p.details) > 0 {
 		v.problems = append(v.problems, p)

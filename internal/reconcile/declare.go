@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/alert"
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/config"
@@ -213,7 +214,11 @@ func (d *declarer) forHost(declared config.Job) (adapters.Job, error) {
 	}
 	deliveryErr := d.setDelivery(&job, declared)
 	normal, err := target.Normalize(job)
-	if err := cmp.Or(err, deliveryErr, d.requireChannel(job.Alert.Channel)); err != nil {
+	err = cmp.Or(err, deliveryErr)
+	for _, to := range alert.Destinations(job.Supervision, false) {
+		err = cmp.Or(err, d.requireChannel(to.Channel))
+	}
+	if err != nil {
 		return job, err
 	}
 	return normal, nil

@@ -41,6 +41,8 @@ func forEachField(t *testing.T, value reflect.Value, path string, check func(pat
 			value.SetInt(int64(n) * 1e9) // whole seconds, if it is a duration
 		case value.Type() == reflect.TypeFor[[]string]():
 			value.Set(reflect.ValueOf([]string{word}))
+		case value.Type() == reflect.TypeFor[[]adapters.Delivery]():
+			value.Set(reflect.ValueOf([]adapters.Delivery{{To: word}}))
 		case value.Type() == reflect.TypeFor[[]int]():
 			value.Set(reflect.ValueOf([]int{n}))
 		case value.Type() == reflect.TypeFor[map[string]string]():

@@ -123,10 +123,11 @@ func (r *Reconciler) gather(ctx context.Context, declared Declaration, listing a
 		}
 	}
 	for i := range declared.Jobs {
-		channel := declared.alertChannel(&declared.Jobs[i])
-		_, isKnown := facts.ChannelErrs[channel]
-		if channel != "" && !isKnown && (target.Gateway == nil || r.Channels.Has(channel)) {
-			_, facts.ChannelErrs[channel] = r.Channels.Open(channel)
+		for _, channel := range declared.alertChannels(&declared.Jobs[i]) {
+			_, isKnown := facts.ChannelErrs[channel]
+			if !isKnown && (target.Gateway == nil || r.Channels.Has(channel)) {
+				_, facts.ChannelErrs[channel] = r.Channels.Open(channel)
+			}
 		}
 	}
 	return facts, nil

@@ -65,13 +65,14 @@ func (p *Plan) warnOfUnheard() (warnings []string) {
 	byReason := map[string][]string{}
 	for i := range p.Desired {
 		job := &p.Desired[i]
-		channel, isMuted := p.declared.alertChannel(job), p.facts.Muted[job.Key]
+		channels, isMuted := p.declared.alertChannels(job), p.facts.Muted[job.Key]
+		broken := slices.IndexFunc(channels, func(channel string) bool { return p.facts.ChannelErrs[channel] != nil })
 		var reason string
 		switch {
 		case job.Disabled || job.NoAlert:
-		case p.facts.ChannelErrs[channel] != nil:
-			reason = p.facts.ChannelErrs[channel].Error()
-		case channel != "":
+		case broken >= 0:
+			reason = p.facts.ChannelErrs[channels[broken]].Error()
+		case len(channels) > 0:
 		case job.Alert.Owner && (!p.facts.Mails || isMuted):
 			reason = "the owner has no channel, and no mail is sent; " + remedy
 		case isMuted && job.PingURL == "" && job.PingURLFile == "":
@@ -87,13 +88,17 @@ func (p *Plan) warnOfUnheard() (warnings []string) {
 	return warnings
 }
 
-// alertChannel is the channel on which a job's alerts go, or "".
-func (d *Declaration) alertChannel(job *adapters.Job) string {
-	to := alert.Destination(job.Supervision, d.Route != nil)
-	if to.Owner && d.Route != nil {
-		return d.Route.Channel
+// alertChannels are those on which a job's alerts go.
+func (d *Declaration) alertChannels(job *adapters.Job) (channels []string) {
+	for _, to := range alert.Destinations(job.Supervision, d.Route != nil) {
+		if to.Owner && d.Route != nil {
+			to = d.Route.Delivery
+		}
+		if to.Channel != "" {
+			channels = append(channels, to.Channel)
+		}
 	}
-	return to.Channel
+	return channels
 }
 
 func listNames(names []string) string {

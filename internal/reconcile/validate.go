@@ -14,7 +14,9 @@ import (
 type Validation struct {
 	Declaration
 	lint.Findings
-	Elsewhere int // how many jobs are for other machines
+	// Suggestions are no warnings, and so do not fail --strict. Each starts with a job's name.
+	Suggestions []string
+	Elsewhere   int // how many jobs are for other machines
 	// FreshClone is true if this copy of the workspace has no profile, and was never applied to its host.
 	FreshClone bool
 }
@@ -43,6 +45,9 @@ func (r *Reconciler) Validate() (Validation, error) {
 	for i, job := range slices.Concat(d.Jobs, elsewhere) {
 		one := lint.Check([]adapters.Job{job})
 		found.Mistakes = append(found.Mistakes, one.Mistakes...)
+		for _, suggestion := range lint.Suggestions(job) {
+			found.Suggestions = append(found.Suggestions, job.Name()+" "+suggestion)
+		}
 		if i < len(d.Jobs) {
 			found.Missing, found.MayMiss = append(found.Missing, one.Missing...), append(found.MayMiss, one.MayMiss...)
 		}

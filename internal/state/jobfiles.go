@@ -98,7 +98,7 @@ func ResetJob(d workspace.Dir, key string) error {
 		return err
 	}
 	old := JobFiles{d, keyAsFileName(key)}
-	if !slices.ContainsFunc([]File{old.file(aliasExtension), old.History(), old.Alert(), old.file(string(FailingMark))}, File.Exists) {
+	if !slices.ContainsFunc([]File{old.file(aliasExtension), old.History(), old.Alert(), old.file(".mute"), old.file(string(FailingMark))}, File.Exists) {
 		return nil
 	}
 	// No job's name has a plus sign, so no other job has this base name.

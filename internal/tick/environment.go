@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/adapters"
 	"keeptime/internal/alert"
 	"keeptime/internal/base/child"
 	"keeptime/internal/base/envfile"
@@ -43,7 +44,7 @@ func (j *task) ownVariables(how start) (env []string) {
 	if how.queuesOutput && j.delivers() {
 		env = append(env, delivery.TickEnv(j.Delivery))
 	}
-	if alert.Destination(j.Supervision, owner.HasChannel(j.queue.Dir)).Owner {
+	if slices.Contains(alert.Destinations(j.Supervision, owner.HasChannel(j.queue.Dir)), adapters.Delivery{Owner: true}) {
 		env = append(env, workspace.EnvAlertsOwner+"=1")
 	}
 	if how.queuesOutput || !j.Native.Inherit { // or else exec passes it on to the host

@@ -71,14 +71,21 @@ func (j *task) attempt(ctx context.Context, how start) (adapters.Run, child.Resu
 	if err != nil {
 		return adapters.Run{Outcome: adapters.NotStarted, ExitCode: -1, Error: err.Error()}, child.Result{}
 	}
+	argv := j.Command
+	if j.Pipefail {
+		if argv, err = withPipefail(ctx, j.Command, j.Dir, env); err != nil {
+			return adapters.Run{Outcome: adapters.NotStarted, ExitCode: -1, Error: err.Error()}, child.Result{}
+		}
+	}
 	command := child.Command{
-		Argv: j.Command, Dir: j.Dir, Env: env, Timeout: j.Timeout, Limit: outputLimit, PlainText: true,
+		Argv: argv, Dir: j.Dir, Env: env, Timeout: j.Timeout, Limit: outputLimit, PlainText: true,
 		Tracker: j.processes(), KeepBackground: j.KeepBackground,
 		Unlimited: j.Unlimited, KillAfter: KillAfter(j.Job), Secrets: secrets, Transcript: j.transcript(how.env, secrets),
 	}
 	if j.Stdin != "" {
 		command.Stdin = strings.NewReader(j.Stdin)
 	}
+	began := time.Now()
 	result, err := child.Run(ctx, command)
 	if _, exited := errors.AsType[*exec.ExitError](err); exited && slices.Contains(j.OKExit, result.ExitCode) {
 		err = nil
@@ -86,7 +93,10 @@ func (j *task) attempt(ctx context.Context, how start) (adapters.Run, child.Resu
 	run := adapters.Run{Outcome: adapters.Failed, ExitCode: result.ExitCode, Output: result.Tail}
 	switch {
 	case err == nil && len(result.LeftBehind) == 0:
-		run.Outcome = adapters.OK
+		run.Error = unmet(j.Expect, time.Since(began), string(result.Stdout), result.Stderr)
+		if run.Error == "" {
+			run.Outcome = adapters.OK
+		}
 	case err == nil:
 		run.Error = leftBehind(j.Job, result.LeftBehind)
 	case errors.Is(err, child.ErrTimeout):

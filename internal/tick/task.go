@@ -25,6 +25,9 @@ type task struct {
 	pauseErr error
 	now      time.Time
 
+	// hostWaits is true if the host has room for only so many runs, so that this one should not linger.
+	hostWaits bool
+
 	ticker *Ticker
 	files  state.JobFiles
 	queue  delivery.Queue
@@ -125,7 +128,9 @@ func (j *task) flush(ctx context.Context, ticked *Ticked) error {
 	if !j.delivers() && j.NoAlert {
 		return nil
 	}
+	digestErr := j.gatherAlerts(ctx)
 	flushed, err := j.queue.Flush(ctx)
+	err = errors.Join(digestErr, err)
 	for _, failure := range flushed.NewFailures {
 		err = errors.Join(err, fmt.Errorf("a message is kept, and will be tried again: %w", failure))
 	}

@@ -127,7 +127,9 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 // Exec runs the job now, for a host that has decided that it is due. That host delivers the Message. It runs only so
 // many jobs at once, so no other job can be relied on to tell that this one hangs.
 func (t *Ticker) Exec(ctx context.Context, job adapters.Job) (Ticked, error) {
-	return t.gather(job).runNow(ctx, start{env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)})
+	j := t.gather(job)
+	j.hostWaits = true
+	return j.runNow(ctx, start{env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)})
 }
 
 // TickByHand is Run for a host that starts the job on another machine. The job gets the environment of this process.

@@ -94,7 +94,7 @@ func (r importer) verifyEntry(imported Job, want adapters.Job) (extra []string, 
 		return nil, err
 	}
 	want.Key, want.Workspace, want.Offset, want.Alert, want.AlertAfter = got.Key, got.Workspace, got.Offset, got.Alert, got.AlertAfter
-	want.NoAlert = got.NoAlert
+	want.NoAlert, want.AlertOthers = got.NoAlert, got.AlertOthers
 	want.Env = maps.Clone(want.Env)
 	for name, value := range got.Env {
 		if _, wanted := want.Env[name]; !wanted && (name != "PATH" || declared.Env[name] != "") {

@@ -17,7 +17,7 @@ func Deliver(ctx context.Context, r *reconcile.Reconciler) (delivery.Flushed, er
 	for _, job := range r.Config.Jobs {
 		problems = append(problems, alert.PausedHeartbeat(ctx, r.Queue, job.Job, r.PauseOf(job.Key)))
 	}
-	problems = append(problems, endPauses(ctx, r), r.Records().Collect(ctx))
+	problems = append(problems, endPauses(ctx, r), r.Records().Collect(ctx), alert.Digest(ctx, r.Queue, ""))
 	flushed, err := r.Queue.Flush(ctx)
 	return flushed, errors.Join(append(problems, err)...)
 }

@@ -99,7 +99,7 @@ func (r Reader) usesOwnChannel(key string) bool {
 // alertsFromRecords reports whether a job's alerts come from reading the host's records. Those of a supervised command
 // do not: it runs through `reconcile exec`, which alerts by itself.
 func (r Reader) alertsFromRecords(command []string, s adapters.Supervision) bool {
-	return (len(command) == 0 || s.IsZero()) && alert.Destination(s, owner.HasChannel(r.Config.Dir)) != adapters.Delivery{}
+	return (len(command) == 0 || s.IsZero()) && len(alert.Destinations(s, owner.HasChannel(r.Config.Dir))) > 0
 }
 
 // CollectIfAny is Collect, but contacts the gateway only if there could be something to find.

@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/config"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/adopt"
+	"keeptime/internal/reconcile/lint"
 )
 
 const noOverlap = "One thing differs from before: a job no longer overlaps itself. A slot that comes while it still runs is skipped."
@@ -123,6 +124,9 @@ func notesOn(job adopt.Job) (notes []string) {
 	}
 	for _, note := range job.Original.Notes {
 		notes = append(notes, text.OneLine(note))
+	}
+	for _, suggestion := range lint.Suggestions(job.Original.Job) {
+		notes = append(notes, "it "+suggestion)
 	}
 	return notes
 }

@@ -44,12 +44,12 @@ func Job(read *status.Status) cli.Result {
 	details := jobDetails{
 		Command: job.Command, Prompt: job.Prompt, Dir: job.Dir,
 		TimeoutMS: job.Timeout.Milliseconds(), CatchUpMS: job.CatchUp.Milliseconds(),
-		Deliver: destination(job.Delivery), Alert: destination(job.AlertsTo), AlertAfter: max(job.AlertAfter, 1),
+		Deliver: destination(job.Delivery), Alert: destinations(job.AlertsTo), AlertAfter: max(job.AlertAfter, 1),
 		Retries: job.Retries, RetryWaitMS: job.RetryWait.Milliseconds(), Monitored: job.PingURL != "" || job.PingURLFile != "",
 		LastFailure: job.LastFailure, Runs: cli.List(job.Recent), Env: shownVariables(job.Env),
 	}
 	result.Data = statusData[jobInFull]{data.Host, data.Transport, []jobInFull{{data.Jobs[0], details, otherSettings(job)}}, data.Absent}
-	result.Details = cli.Table(slices.Concat(settingRows(job), pauseRows(job), stateRows(job)))
+	result.Details = cli.Table(slices.Concat(settingRows(job), pauseRows(job), standingRows(job), stateRows(job)))
 	result.Details = append(result.Details, read.Absent...)
 	if run := job.LastFailure; run != nil {
 		result.Details = append(result.Details, "", "Last failure:", "  "+runLine(*run, job.Zone))
@@ -76,7 +76,7 @@ func settingRows(job status.Job) [][]string {
 	rows = append(rows, []string{"Schedule:", schedule.Capitalize(job.Cron) + " in " + job.Zone})
 	rows = append(rows, actionRows(job.Job)...)
 	rows = append(rows, otherRows(job)...)
-	alert := destination(job.AlertsTo)
+	alert := destinations(job.AlertsTo)
 	if job.AlertAfter > 1 {
 		alert += fmt.Sprintf(", after %d failures in a row", job.AlertAfter)
 	}

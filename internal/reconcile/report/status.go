@@ -39,6 +39,8 @@ type jobData struct {
 	PausedSince time.Time `json:"paused_since,omitzero"`
 	PausedUntil time.Time `json:"paused_until,omitzero"`
 
+	standingData
+
 	Strip       string             `json:"strip"`
 	Recent      []adapters.Outcome `json:"recent"` // oldest first, like the strip
 	LastSuccess time.Time          `json:"last_success,omitzero"`
@@ -55,7 +57,8 @@ func dataOf(job status.Job) jobData {
 		Name: job.Name, Key: job.Key, Schedule: schedule.Capitalize(job.Cron), Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
 		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems, Single: job.Single, Missed: job.Missed,
 		Paused: job.Paused, PausedSince: job.Pause.Since, PausedUntil: job.Pause.Until,
-		Strip: strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
+		standingData: standingOf(job),
+		Strip:        strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
 	}
 }
 
@@ -112,7 +115,7 @@ func tableRow(job status.Job) []string {
 	if job.Missed {
 		outcome = string(adapters.Missed)
 	}
-	return []string{job.Name, schedule.Capitalize(job.Cron), job.Zone, nextRun(job), last, outcome, syncState(job), cmp.Or(strip(job.Recent), "-")}
+	return []string{job.Name, schedule.Capitalize(job.Cron), job.Zone, nextRun(job), last, withMarks(outcome, job), syncState(job), cmp.Or(strip(job.Recent), "-")}
 }
 
 // nextRun is the time of the next run, or else why there is none.

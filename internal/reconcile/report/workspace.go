@@ -48,8 +48,14 @@ func Validated(file string, found reconcile.Validation, isValid bool) cli.Result
 	if !isValid {
 		return result
 	}
+	if len(found.Suggestions) > 0 {
+		result.Details = []string{text.Prefix("Tip: ", strings.Join(found.Suggestions, "\n"))}
+		result.Data = struct {
+			Suggestions []string `json:"suggestions"`
+		}{found.Suggestions}
+	}
 	if found.ProfileIsLost() { // not a warning, because this is how every fresh clone looks
-		result.Details = []string{"The reminder was not checked, because " + found.ProfileErr.Error() + "."}
+		result.Details = append(result.Details, "The reminder was not checked, because "+found.ProfileErr.Error()+".")
 	}
 	jobs := text.Count(len(found.Jobs), "job")
 	if found.Elsewhere > 0 {

@@ -52,7 +52,7 @@ type Job struct {
 	// Declared has the keys that a host does not store. It is zero for a job that keeptime.yaml does not declare.
 	Declared config.Job
 	Name     string
-	AlertsTo adapters.Delivery // where its alerts go now
+	AlertsTo []adapters.Delivery // where its alerts go now
 	Blocked  bool
 	Pending  adapters.Action // what an apply would do to it, or ""
 	Paused   bool
@@ -72,6 +72,8 @@ type Job struct {
 	LastSuccess  time.Time
 	Failures     int            // in a row
 	Recent       []adapters.Run // newest first
+	Standing     alert.Standing
+	Unusual      *health.Unusual // nil unless the last run is
 	// RunsUnknown is true if the host could not say how the job ran.
 	RunsUnknown bool
 }
@@ -100,7 +102,7 @@ func Read(ctx context.Context, r *reconcile.Reconciler, names ...string) (*Statu
 	status.Jobs = make([]Job, 0, len(byKey))
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		if job := byKey[key]; scope.Covers(job.Name) {
-			job.AlertsTo = alert.Destination(job.Supervision, hasOwner)
+			job.AlertsTo = alert.Destinations(job.Supervision, hasOwner)
 			status.Jobs = append(status.Jobs, *job)
 		}
 	}
@@ -187,6 +189,10 @@ func (j judge) setInstalled(s *Job, job adapters.Installed, runs jobRuns) {
 	s.Missed = health.FailureOf(job.Job, runs.state, now).Kind == health.SlotsLost
 	s.RunsUnknown = runs.err != nil
 	s.setRuns(runs.state, runs.history)
+	s.Standing, s.Unusual = alert.StandingOf(j.Config.Dir, job.Job, runs.state, now), health.UnusualDuration(runs.history, now)
+	if s.Standing.Flapping && !s.Paused && !job.Disabled {
+		s.Problems = append(s.Problems, s.Name+" is flapping: it keeps failing and recovering")
+	}
 }
 
 // nextSlot is the zero time for a job that has none, or whose schedule has been damaged.

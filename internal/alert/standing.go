@@ -1,0 +1,58 @@
+package alert
+
+import (
+	"context"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/state"
+	"keeptime/internal/workspace"
+)
+
+// ack says which failure someone has seen to.
+type ack struct {
+	Run      time.Time `json:"run,omitzero"` // the start of the job's last run then
+	Failures int       `json:"failures,omitempty"`
+}
+
+func ackOf(current adapters.State) ack {
+	if current.Last == nil {
+		return ack{}
+	}
+	return ack{current.Last.Started, current.Failures}
+}
+
+// holds reports whether there is an acknowledgement, and the job has not run since.
+func (a *ack) holds(current adapters.State) bool {
+	now := ackOf(current)
+	return a != nil && !now.Run.After(a.Run) && now.Failures <= a.Failures
+}
+
+// Acknowledge keeps a job out of all alerts until its next run.
+func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current adapters.State) error {
+	files := state.FilesOf(dir, key)
+	defer lock(ctx, files.AlertLock())()
+	t := load(files)
+	t.Ack = new(ackOf(current))
+	return save(files, t)
+}
+
+// Standing is why a job raises fewer alerts than its runs would. It has no bearing on whether the job is healthy.
+type Standing struct {
+	MutedUntil   time.Time // zero unless it is muted
+	Acknowledged bool
+	Flapping     bool
+}
+
+// IsSilenced reports whether someone has asked not to hear of the job.
+func (s Standing) IsSilenced() bool { return s.Acknowledged || !s.MutedUntil.IsZero() }
+
+// StandingOf reads a job's standing. It writes nothing.
+func StandingOf(dir workspace.Dir, job adapters.Job, current adapters.State, now time.Time) Standing {
+	t := load(state.FilesOf(dir, job.Key))
+	s := Standing{Acknowledged: t.Ack.holds(current), Flapping: t.Flapping && !job.NoAlert}
+	if mute := state.MuteOf(dir, job.Key, now); mute.Holds(now) {
+		s.MutedUntil = mute.Until
+	}
+	return s
+}

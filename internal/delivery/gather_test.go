@@ -1,0 +1,42 @@
+package delivery
+
+import (
+	"testing"
+	"time"
+)
+
+func (f *fixture) alertOf(job string) {
+	f.t.Helper()
+	f.must(f.Add(f.t.Context(), Message{Kind: KindAlert, Job: job, Delivery: toTeam, Text: job + " in full", Brief: job, Queued: f.now()}))
+}
+
+func TestAlertsThatFollowAnotherJobsWaitForTheEndOfTheMinute(t *testing.T) {
+	f := newFixture(t)
+	for _, job := range []string{"a", "a", "b", "c", "d", "e", "f"} {
+		f.alertOf(job)
+		f.flushAt(59 * time.Second)
+	}
+	var heldUntil time.Time
+	f.Gather(t.Context(), "f", func(until time.Time) { heldUntil = until })
+	if !heldUntil.Equal(noon.Add(time.Minute)) {
+		t.Errorf("held until %v", heldUntil)
+	}
+	f.flushAt(time.Minute)
+	f.alertOf("g")
+	f.flushAt(time.Minute)
+	f.expect("a in full|a in full|5 alerts:\nb\nc\nd\ne\nf|g in full", "")
+}
+
+func TestOnlyAlertsWaitWhileOneProcessGathers(t *testing.T) {
+	f := newFixture(t)
+	f.Gather(t.Context(), "a", func(time.Time) { t.Error("a job with no alert waits") })
+	f.alertOf("a")
+	f.Gather(t.Context(), "a", func(time.Time) {
+		f.alertOf("b")
+		f.post(KindOutput, "output")
+		f.Gather(t.Context(), "b", func(time.Time) { t.Error("two gather at once") })
+		f.flushAt(0)
+	})
+	f.flushAt(0)
+	f.expect("output|a in full\n\nb in full", "")
+}
