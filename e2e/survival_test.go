@@ -128,7 +128,8 @@ var writes = map[string]write{
 	"heartbeat": repeated("", "heartbeat --strict", func(*user) {}),
 	"confirm": repeated("", "remind setup confirm --at 11:00", func(u *user) {
 		inSync(u)
-		u.occurs(u.read("crontab")+u.read(".keeptime/INTERACTION_CONTRACT.md"), "0 11 * * *", 2, 2)
+		u.occurs(u.read("crontab"), "0 11 * * *", 1, 1)
+		u.occurs(u.read(".keeptime/INTERACTION_CONTRACT.md"), "`0 11 * * *`", 1, 1)
 	}),
 	"ask": repeated("sed -i 's/: \"configured\"/: \"needs-owner-question\"/' .keeptime/agent-state/managed-scheduling.json", "remind setup ask",
 		func(u *user) { u.occurs(u.run("remind", "list"), "(setup)", 1, 1) }),

@@ -89,7 +89,7 @@ type Warning struct {
 	Text  string
 }
 
-// Warn stores each warning, unless one about the same thing still waits or was delivered within a day.
+// Warn stores each warning, unless the owner has had one about the same thing within a day, or is about to.
 func (a Announcer) Warn(ctx context.Context, warnings ...Warning) error {
 	if !a.Active || len(warnings) == 0 {
 		return nil

@@ -137,7 +137,7 @@ func (q Queue) insert(ctx context.Context, save saveFunc, repeatAfter time.Durat
 		}
 		for _, m := range messages {
 			keyDigest := digest(cmp.Or(m.Key, rand.Text()))
-			if earlier, known := byKey[keyDigest]; known && !q.mayRepeat(earlier, repeatAfter) {
+			if earlier, known := byKey[keyDigest]; known && !q.mayRepeat(earlier, m, repeatAfter) {
 				continue
 			}
 			lastID = max(lastID+1, m.ID) // a message from an earlier release keeps its id, if that is free
@@ -154,9 +154,17 @@ func (q Queue) insert(ctx context.Context, save saveFunc, repeatAfter time.Durat
 	})
 }
 
-func (q Queue) mayRepeat(e entry, after time.Duration) bool {
-	m, delivered, _ := q.read(sentFolder, e)
-	return delivered && after > 0 && !clock.IsRecent(m.Delivered, q.now(), after)
+// mayRepeat reports whether a message may follow an earlier one with its key. While that one still waits, there is no
+// point in adding the very same words.
+func (q Queue) mayRepeat(earlier entry, m Message, after time.Duration) bool {
+	if after == 0 {
+		return false
+	}
+	if sent, wasSent, _ := q.read(sentFolder, earlier); wasSent {
+		return !clock.IsRecent(sent.Delivered, q.now(), after)
+	}
+	waiting, isWaiting, _ := q.read(waitingFolder, earlier)
+	return isWaiting && waiting.Text != m.Text && !clock.IsRecent(waiting.Queued, q.now(), after)
 }
 
 // update changes a waiting message, and reports whether the change is stored. It is not if the message has left the

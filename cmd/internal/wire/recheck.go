@@ -43,7 +43,7 @@ func environmentOf(c *config.Config, job config.Job) ([]string, error) {
 		own = append(own, name+"="+value)
 	}
 	env := os.Environ()
-	for _, file := range job.Supervision.EnvFiles {
+	for _, file := range job.EnvFiles {
 		variables, err := envfile.Read(file, slices.Concat(env, own))
 		if err != nil {
 			return nil, err
