@@ -1,6 +1,6 @@
 // Package adapters says what a scheduler has to offer for Keeptime to converge jobs into it.
 //
-// Every scheduler is a [Host]. It may also be a [Scheduler], a [Gateway] or an [Importer]. Package hosttest holds the suite that every implementation passes.
+// Every scheduler is a [Host]. It may also be a [Scheduler], a [Gateway], an [Importer] or a [Waker]. Package hosttest holds the suite that every implementation passes.
 package adapters
 
 import (

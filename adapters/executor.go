@@ -15,6 +15,12 @@ type Executor interface {
 	Runs(ctx context.Context, job Installed, want Want) (State, []Run, error)
 }
 
+// Waker is a host that can wake a job ahead of its next wake-up. The job then decides for itself whether it is due.
+type Waker interface {
+	// Wake may do nothing if the job is awake, and need not wait for it. It may be called for several jobs at once.
+	Wake(ctx context.Context, job Installed) error
+}
+
 // Want says how much of a job's history a caller needs. The zero value asks for the State alone, which is cheap.
 type Want struct {
 	Runs   int  // at most this many
@@ -66,6 +72,9 @@ type Run struct {
 	MonitorError string `json:"monitor_error,omitempty"`
 	// Attempts is set if the command was tried more than once. The other fields are those of the last attempt.
 	Attempts int `json:"attempts,omitempty"`
+	// While a run is going, PID is the process of its command, or WaitsForLock the lock that keeps that from starting.
+	PID          int    `json:"pid,omitempty"`
+	WaitsForLock string `json:"waits_for_lock,omitempty"`
 }
 
 // String completes a sentence that starts with the job's name.
@@ -119,6 +128,8 @@ type State struct {
 	Lost LostSlots
 	// Unrecorded is when the workspace last failed to take the history, or the zero time if it has since.
 	Unrecorded time.Time
+	// WaitingFor are those of the jobs under After that have yet to succeed. With none left, Due is when the last did.
+	WaitingFor []string
 }
 
 // LostSlots are slots that passed without a run, and that no later run makes up for. The zero value is none.

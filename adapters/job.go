@@ -10,7 +10,7 @@ import (
 type Job struct {
 	Key       string // <namespace>:<agent>:<name>
 	Workspace string // the folder that declared it; kept on the host as the record of ownership
-	// Cron is five fields, or one of "@reboot", "@at TIME", "@every INTERVAL" and "@every INTERVAL from TIME".
+	// Cron is five fields, or one of "@reboot", "@after", "@at TIME", "@every INTERVAL" and "@every INTERVAL from TIME".
 	Cron     string
 	Zone     string // an IANA name
 	Command  []string
@@ -41,6 +41,9 @@ type Job struct {
 
 // Name is the last part of the key.
 func (j Job) Name() string { return j.Key[strings.LastIndex(j.Key, ":")+1:] }
+
+// Sibling returns the key of another job of the same workspace.
+func (j Job) Sibling(name string) string { return strings.TrimSuffix(j.Key, j.Name()) + name }
 
 // WaitBeforeRetry is the pause after a failed attempt. Attempts are numbered from 0. It doubles, up to a day.
 func (j Job) WaitBeforeRetry(attempt int) time.Duration {
@@ -86,6 +89,12 @@ type Supervision struct {
 	MailOutput     bool          // pass any output on to the host, which mails it
 	Pipefail       bool          // a pipeline fails if any part of it does; only for a line for a shell
 	Expect         Expect
+
+	// After names the jobs of the same workspace that this one follows. Its Cron is then "@after".
+	After []string
+	// Followed is true if another job has this one under After.
+	Followed bool
+	Lock     string // jobs with the same one take turns
 }
 
 // Expect is what a run has to meet, beside its exit code. The zero value of each field asks for nothing.

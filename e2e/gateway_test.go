@@ -31,6 +31,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("a job with no settings is safe, and alerts", func(t *testing.T) { safeDefaults(t, gateway) })
 	t.Run("a failed delivery is seen, and outlives its job", func(t *testing.T) { keepsFailedDeliveries(t, gateway) })
 	t.Run("a pause disables a job, follows a rename and ends by itself", func(t *testing.T) { pausesAndResumes(t, gateway) })
+	t.Run("a chain runs, through a kill and a failure", func(t *testing.T) { chainsOnAGateway(t, gateway) })
 	t.Run("the rhythm of business-ontology is taken over", func(t *testing.T) { takesOverRhythm(t, gateway) })
 	t.Run("a former gateway does not get the new token", func(t *testing.T) { keepsTokenFromFormer(t, gateway) })
 	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })

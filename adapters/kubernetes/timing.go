@@ -18,6 +18,9 @@ func nativeTiming(slots schedule.Schedule) (timing, error) {
 	if _, ok := slots.Cron.Once(); ok {
 		return timing{}, needsVolume("`at`")
 	}
+	if slots.Cron.String() == schedule.AfterJobs {
+		return timing{}, needsVolume("`after`")
+	}
 	if _, _, ok := slots.Cron.Interval(); ok {
 		return timing{}, needsVolume("an `every` that has a `from`, or does not divide an hour or a day")
 	}

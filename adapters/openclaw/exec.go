@@ -10,6 +10,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
+	calendar "keeptime/internal/schedule"
 	"keeptime/internal/tick/args"
 )
 
@@ -53,6 +54,10 @@ func (h *Host) normalizeSupervision(job adapters.Job) (adapters.Job, error) {
 		return job, errors.New(reason + "which holds its output back, so it cannot have `no_output_timeout`")
 	case !filepath.IsAbs(h.options.Reconcile):
 		return job, errors.New(reason + "which has no permanent path; install reconcile, and run that copy")
+	case job.Cron == calendar.AfterJobs && h.mayBeElsewhere():
+		return job, errors.New("`after` needs the histories in this workspace, and the gateway may be on another machine; give the job a schedule")
+	case job.Cron == calendar.AfterJobs && (job.Native.Trigger != "" || job.Native.DeleteAfterRun):
+		return job, errors.New("a job with `after` is also woken when it is not due, so it cannot have `trigger` or `delete_after_run`")
 	case !args.IsKey(job.Key):
 		return job, errors.New(reason + "so its key must be three plain words, joined by colons")
 	}
@@ -90,6 +95,9 @@ func timeLimit(job adapters.Job) time.Duration {
 	if !usesExec(job) || job.Unlimited {
 		return job.Timeout
 	}
+	if job.Lock != "" { // the wait for it does not count against the job's own limit
+		return longestTimeLimit
+	}
 	limit := job.LongestRun() + reportAllowance + time.Duration(job.Retries)*stopAllowance
 	return wholeSeconds(min(limit, longestTimeLimit))
 }
@@ -108,5 +116,8 @@ func unwrapExec(job adapters.Job) (_ adapters.Job, launcher string) {
 	job.Command, job.Dir, job.Stdin = carried.Command, carried.Dir, carried.Stdin
 	job.Timeout, job.Unlimited = carried.Timeout, carried.Unlimited
 	job.Supervision, job.EarlierDefaults = carried.Supervision, carried.EarlierDefaults
+	if carried.Cron == calendar.AfterJobs {
+		job.Cron = carried.Cron
+	}
 	return job, argv[0]
 }

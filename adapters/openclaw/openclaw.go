@@ -33,7 +33,7 @@ type Options struct {
 	Saved      []byte            // if not nil, the output of `openclaw cron list --all --json`, which stands in for the gateway
 }
 
-// Host is the scheduler of one gateway. Only Runs and Send may be called from several goroutines at once.
+// Host is the scheduler of one gateway. Only Runs, Wake and Send may be called from several goroutines at once.
 type Host struct {
 	options        Options
 	mayBeElsewhere func() bool

@@ -11,6 +11,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/secret"
+	calendar "keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
@@ -81,8 +82,10 @@ func (h *Host) runReader(ctx context.Context, job adapters.Installed) runReader 
 	return func(entry storedRun) adapters.Run {
 		private := append(h.secretsOf(job.Job, h.ours[job.ID].job), h.secrets(entry.Delivery.Intended.To, entry.Delivery.Resolved.To)...)
 		run := entry.run(len(job.Command) > 0, private)
-		ended := run.Started.Add(time.Duration(run.DurationMS+1) * time.Millisecond)
-		i := slices.IndexFunc(records, func(own adapters.Run) bool { return !own.Started.Before(run.Started) && own.Started.Before(ended) })
+		i := slices.IndexFunc(records, func(own adapters.Run) bool { return startedDuring(own, run) })
+		if i < 0 && job.Cron == calendar.AfterJobs && run.Outcome == adapters.OK {
+			run.Outcome, run.Error = adapters.Skipped, "it was not due"
+		}
 		if i < 0 {
 			return run
 		}
@@ -97,6 +100,12 @@ func (h *Host) runReader(ctx context.Context, job adapters.Installed) runReader 
 		}
 		return run
 	}
+}
+
+// startedDuring reports whether a run that exec has recorded belongs to one of the gateway's.
+func startedDuring(own, gateways adapters.Run) bool {
+	ended := gateways.Started.Add(time.Duration(gateways.DurationMS+1) * time.Millisecond)
+	return !own.Started.Before(gateways.Started) && own.Started.Before(ended)
 }
 
 func (r storedRun) run(isCommand bool, private secret.List) adapters.Run {

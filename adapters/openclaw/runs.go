@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/jsontree"
 	"keeptime/internal/base/retry"
 	"keeptime/internal/base/text"
+	calendar "keeptime/internal/schedule"
 )
 
 const (
@@ -35,9 +36,16 @@ func (h *Host) Run(ctx context.Context, job adapters.Installed) (adapters.Run, e
 	return run, nil
 }
 
+// queuedRun has an ID, or the reason why the gateway did not take the run.
+type queuedRun struct{ RunID, Reason string }
+
+func (h *Host) queueRun(ctx context.Context, job adapters.Installed) (queuedRun, error) {
+	return call[queuedRun](ctx, h, "cron.run", jsontree.Object{"id": job.ID, "mode": "force"})
+}
+
 // forceRun queues a run, and polls the job's history until its result appears.
 func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.Run, error) {
-	queued, err := call[struct{ RunID, Reason string }](ctx, h, "cron.run", jsontree.Object{"id": job.ID, "mode": "force"})
+	queued, err := h.queueRun(ctx, job)
 	switch {
 	case err != nil:
 		return adapters.Run{}, err
@@ -75,7 +83,17 @@ func (h *Host) Runs(ctx context.Context, job adapters.Installed, want adapters.W
 	for _, entry := range entries {
 		runs = append(runs, read(entry))
 	}
-	return h.stateOf(job, read), runs, err
+	state := h.stateOf(job, read)
+	switch {
+	case err != nil || h.options.Exec == nil || job.Launcher == "":
+	case job.Cron == calendar.AfterJobs:
+		return h.withoutWakeUps(ctx, job, want, state, runs)
+	case state.Last != nil && state.Last.Outcome == adapters.Running:
+		if own, _, _ := h.options.Exec.Runs(ctx, job, adapters.Want{}); own.Last != nil { // or else the gateway's has to do
+			state.Last.PID, state.Last.WaitsForLock = own.Last.PID, own.Last.WaitsForLock
+		}
+	}
+	return state, runs, err
 }
 
 // ReportsSince implements adapters.Gateway.

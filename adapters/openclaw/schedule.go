@@ -34,6 +34,10 @@ func scheduleOf(job adapters.Job) (schedule, error) {
 	if !strings.HasPrefix(job.Cron, "@") {
 		return fields, nil
 	}
+	if job.Cron == calendar.AfterJobs {
+		fields.Expr = wakeUps()
+		return fields, nil
+	}
 	cron, err := calendar.ParseCron(job.Cron)
 	if err != nil {
 		return fields, err
@@ -107,6 +111,8 @@ func normalizeSchedule(job adapters.Job) (adapters.Job, error) {
 	if timing.Kind != cronSchedule && job.Jitter > 0 {
 		return job, errors.New("OpenClaw has `jitter` only for a schedule of five cron fields")
 	}
-	timing.readInto(&job, job.Zone)
+	if job.Cron != calendar.AfterJobs {
+		timing.readInto(&job, job.Zone)
+	}
 	return job, nil
 }

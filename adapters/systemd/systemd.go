@@ -74,6 +74,12 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	return listing, nil
 }
 
+// Wake implements adapters.Waker.
+func (h *Host) Wake(ctx context.Context, job adapters.Installed) error {
+	_, err := systemctl(ctx, "start", "--no-block", "--", unitName(job.Key)+".service")
+	return err
+}
+
 // read returns the pair of each key, and remembers it.
 func (h *Host) read(ctx context.Context, keys []string) ([]pair, error) {
 	pairs, err := readPairs(ctx, h.folder, keys)

@@ -115,13 +115,24 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 	if err != nil {
 		return cli.Result{}, err
 	}
-	cli.AllowToStop(ctx, tick.KillAfter(job.Job))
+	var steps []control.Step
+	if !call.Bool("no-chain") {
+		steps = job.Chain()
+	}
+	grace := tick.KillAfter(job.Job)
+	for _, step := range steps {
+		grace = max(grace, tick.KillAfter(step.Job))
+	}
+	cli.AllowToStop(ctx, grace)
 	sentBefore := delivery.Sent(w.Config.Dir)
-	run, err := job.Run(ctx, call.DryRun)
+	run, err := job.Run(ctx, tick.Request{Alone: call.Bool("no-chain")}, call.DryRun)
 	if run == nil && err != nil {
 		return cli.Result{}, err
 	}
-	result, failure := report.Run(job, run)
+	if run != nil {
+		err = errors.Join(err, control.RunChain(ctx, steps))
+	}
+	result, failure := report.Chain(job, run, steps)
 	if run != nil && w.Target().Gateway != nil {
 		result.Warnings = append(result.Warnings, w.DeliverAfter(ctx)...)
 	}

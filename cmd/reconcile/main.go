@@ -48,8 +48,11 @@ func program() *cli.Command {
 				cli.String("out", "write the metrics to `FILE`, for node_exporter's textfile collector"),
 			}},
 			{Name: "run", Usage: "run a job now, as its host would", Args: "NAME", Writes: true, Timeout: cli.Unlimited, Action: wire.WithWorkspace(run),
-				Description: "It runs the job as it is installed, so apply an edit first."},
-			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logs), Flags: []cli.Flag{
+				Description: "It runs the job as it is installed, so apply an edit first. It then runs the jobs that come after it.",
+				Flags:       []cli.Flag{cli.Switch("no-chain", "run only this job; its success does not count for the jobs that come after it")}},
+			stopCommand(),
+			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logsOrFollow), UnlimitedWith: "follow", Flags: []cli.Flag{
+				cli.Switch("follow", "show the output of the job's present run, until that ends"),
 				cli.Int("limit", 10, "show at most `N` runs of each job"),
 			}},
 			pauseCommand(), resumeCommand(), muteCommand(), unmuteCommand(), ackCommand(),

@@ -9,6 +9,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/cmd/internal/wire"
+	"keeptime/internal/base/errs"
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile/control"
@@ -61,6 +62,7 @@ func runTick(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		err = errors.Join(err, errors.New(ticked.Alert))
 	}
 	result, failure := report.Tick(job, ticked)
+	result.Warnings = append(result.Warnings, errs.Messages(wakeFollowers(ctx, call, job, ticked))...)
 	if job.MailOutput {
 		result.Stderr = new(report.Mail(job, ticked, err))
 	}
@@ -78,7 +80,14 @@ func runExec(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	cli.AllowToStop(ctx, tick.KillAfter(job))
 	job.Delivery.Channel = cmp.Or(job.Delivery.Channel, os.Getenv(workspace.EnvRelay)) // either way, the output is a message
 	ticked, err := wire.Ticker(call).Exec(ctx, job)
-	return report.Exec(job, ticked, err)
+	return report.Exec(job, ticked, errors.Join(err, wakeFollowers(ctx, call, job, ticked)))
+}
+
+func wakeFollowers(ctx context.Context, call *cli.Call, job adapters.Job, ticked tick.Ticked) error {
+	if !ticked.WakeFollowers {
+		return nil
+	}
+	return control.WakeFollowers(ctx, wire.Ticker(call), job)
 }
 
 func deliver(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {

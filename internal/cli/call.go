@@ -45,6 +45,9 @@ func newCall(c *urfave.Context, line commandLine, on streams) (call *Call, err e
 			return nil, fmt.Errorf("--now: %q is not an RFC 3339 time, such as 2026-04-13T09:00:00Z", now)
 		}
 	}
+	if name := line.command().UnlimitedWith; name != "" && c.Bool(name) {
+		call.timeout = Unlimited
+	}
 	if c.IsSet("timeout") {
 		call.timeout, err = text.ParseDuration(c.String("timeout"))
 		if err != nil {
@@ -123,6 +126,23 @@ func (c *Call) Confirm(question string) (bool, error) {
 func (c *Call) Progress(message string) {
 	if c.AtTerminal() {
 		_, _ = fmt.Fprintln(c.on.stdout, text.Printable(message))
+	}
+}
+
+// Stream returns a function that prints another program's output as it comes, unless --json is given. end finishes the
+// last line, so that the result starts on its own.
+func (c *Call) Stream() (show func(output string), end func()) {
+	inLine := false
+	show = func(output string) {
+		if output = text.Printable(output); output != "" && !c.Bool("json") {
+			_, _ = fmt.Fprint(c.on.stdout, output)
+			inLine = !strings.HasSuffix(output, "\n")
+		}
+	}
+	return show, func() {
+		if inLine {
+			show("\n")
+		}
 	}
 }
 

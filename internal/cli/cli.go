@@ -28,12 +28,14 @@ type Command struct {
 	Usage       string
 	Description string
 	// Args shows the arguments, and so says how many there may be: "NAME", "[NAME]", "[NAME…]".
-	Args     string
-	Flags    []Flag        // a program's flags hold for its subcommands too
-	Writes   bool          // it takes --dry-run
-	Timeout  time.Duration // the default for --timeout; 0 is five minutes
-	Commands []*Command
-	Action   Action
+	Args    string
+	Flags   []Flag        // a program's flags hold for its subcommands too
+	Writes  bool          // it takes --dry-run
+	Timeout time.Duration // the default for --timeout; 0 is five minutes
+	// UnlimitedWith names a switch with which that default is Unlimited, or is "".
+	UnlimitedWith string
+	Commands      []*Command
+	Action        Action
 	// Guard is a program's, and comes before each of its commands. If it fails, neither Action nor Finish runs.
 	Guard func(call *Call) error
 	// Finish runs after Action and may replace its outcome. It runs even after a panic, a time-out or a signal.

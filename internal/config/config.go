@@ -66,6 +66,7 @@ func (f *File) Config() *Config {
 		former.claim(declared, job, jobs)
 		c.addJob(declared, job)
 	}
+	c.checkChains()
 	return c
 }
 

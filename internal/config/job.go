@@ -57,7 +57,7 @@ var (
 	actionKeys = []string{"run", "command", "prompt", "event", "script"}
 	actionOf   = map[string]actions{"run": commands, "command": commands, "prompt": prompts, "event": events, "script": scripts}
 	// alternatives are keys of which a job has at most one. A job that sets one takes none of them from the defaults.
-	alternatives = [][]string{actionKeys, {"cron", "every", "from", "at"}, {"ping_url", "ping_url_file"}}
+	alternatives = [][]string{actionKeys, {"cron", "every", "from", "at", "after"}, {"ping_url", "ping_url_file"}}
 )
 
 // readJob reads one entry of `jobs:`. The defaults fill in what it does not say.
@@ -68,7 +68,7 @@ func (c *Config) readJob(name string, v yamlfile.Value) Job {
 	own := v.Mapping(jobKeys()...)
 	m := withDefaults(own, c.defaults)
 	RequireOne(m, actionKeys...)
-	RequireOne(m, "cron", "every", "at")
+	RequireOne(m, "cron", "every", "at", "after")
 	job := c.readFields(m)
 	job.Key = c.Prefix() + name
 	// Without catching up, a laptop that sleeps at night would start every day with a stale snapshot.
@@ -80,6 +80,7 @@ func (c *Config) readJob(name string, v yamlfile.Value) Job {
 	}
 	checkFit(own, m, job)
 	checkJobShell(m, job)
+	checkAfter(m, job)
 	return job
 }
 
@@ -159,6 +160,9 @@ func withDefaults(job, defaults yamlfile.Mapping) yamlfile.Mapping {
 	merged := job.WithFallback(defaults, skip...)
 	action, keys := misfits(merged)
 	skip = append(skip, keys...)
+	if !merged.Get("after").Missing() {
+		skip = append(skip, slotKeys...)
+	}
 	if action == "event" { // it goes to the main session, which does its own talking
 		skip = append(skip, "deliver", "session")
 	}

@@ -37,6 +37,7 @@ func partOfTiming(key, schema string) value {
 				written["at"] = rest
 			case "@every":
 				written["every"], written["from"], _ = strings.Cut(rest, " from ")
+			case schedule.AfterJobs:
 			default:
 				written["cron"] = job.Cron
 			}
@@ -58,7 +59,7 @@ var zone = func() value {
 	return v
 }()
 
-// readSchedule reads `cron`, `every` with `from`, or `at`. A time is never relative, so that a plan is the same tomorrow.
+// readSchedule reads `cron`, `every` with `from`, `at` or `after`. A time is never relative, so that a plan is the same tomorrow.
 func readSchedule(m yamlfile.Mapping, zone *time.Location) schedule.Cron {
 	parseTime := func(s string) (time.Time, error) { return english.ParseTime(s, zone) }
 	from := yamlfile.Read(m.Get("from"), time.Time{}, parseTime)
@@ -68,6 +69,9 @@ func readSchedule(m yamlfile.Mapping, zone *time.Location) schedule.Cron {
 	cron := yamlfile.Read(m.Get("every"), schedule.Cron{}, func(s string) (schedule.Cron, error) { return parseEvery(s, from) })
 	if at := yamlfile.Read(m.Get("at"), time.Time{}, parseTime); !at.IsZero() {
 		cron = schedule.At(at)
+	}
+	if !m.Get("after").Missing() {
+		cron, _ = schedule.ParseCron(schedule.AfterJobs)
 	}
 	return yamlfile.Read(m.Get("cron"), cron, schedule.ParseCron)
 }

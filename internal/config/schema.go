@@ -31,7 +31,7 @@ func Schema() ([]byte, error) {
 	keys["dependencies"] = object{"ping_url": without("ping_url_file")}
 	definitions["jobKeys"] = keys
 
-	excludes := object{"cron": without("every", "at"), "every": without("at")}
+	excludes := object{"cron": without("every", "at"), "every": without("at"), "after": without(append([]string{"cron", "every", "at"}, slotKeys...)...)}
 	for action, sort := range actionOf {
 		misfits := slices.DeleteFunc(slices.Clone(actionKeys), func(key string) bool { return key == action })
 		for _, field := range Fields {

@@ -64,6 +64,9 @@ func hangs(job adapters.Job, state adapters.State, now time.Time) bool {
 	if last == nil || last.Outcome != adapters.Running || last.Started.IsZero() {
 		return false
 	}
+	if len(job.After) > 0 { // it has no slots, but holds up its next run once that is due
+		return !state.Due.IsZero() && now.Sub(last.Started) >= max(time.Hour, 2*state.LongestSuccess)
+	}
 	slots, err := schedule.Parse(job.Cron, job.Zone)
 	if err != nil {
 		return false
@@ -107,6 +110,8 @@ func MissMatters(slots schedule.Schedule, after, until time.Time) bool {
 func (f Failure) Describe(job adapters.Job, state adapters.State, zone *time.Location) string {
 	since := schedule.Show(f.Since, zone) + " " + zone.String()
 	switch {
+	case f.Kind == RunHangs && len(job.After) > 0:
+		return fmt.Sprintf("has been running since %s, and its next run is due; `reconcile stop %s` ends it", since, job.Name())
 	case f.Kind == RunHangs && job.Unlimited:
 		return fmt.Sprintf("has been running since %s, and was still running at its next slot; stop it, or give it a `timeout`", since)
 	case f.Kind == RunHangs:

@@ -17,9 +17,10 @@ import (
 type Target struct {
 	// Scheduler is nil if the place names an unknown host, or one that could not be opened at all. Then Err says so.
 	Scheduler
-	// Gateway and Importer are the same host, if it is one of those, and otherwise nil.
+	// Gateway, Importer and Waker are the same host, if it is one of those, and otherwise nil.
 	Gateway  adapters.Gateway
 	Importer adapters.Importer
+	Waker    adapters.Waker
 	Kind     adapters.Kind
 	// Label tells this host from others of its kind, for people.
 	Label string
@@ -105,6 +106,7 @@ func (p *Pool) open(place state.Place) Target {
 	target := Target{Scheduler: wrap(host, p.Ticker), Kind: kind, Label: host.Info().Name, Err: err}
 	target.Gateway, _ = host.(adapters.Gateway)
 	target.Importer, _ = host.(adapters.Importer)
+	target.Waker, _ = host.(adapters.Waker)
 	if server := address(kind, place); server != "" {
 		target.Label += " at " + server
 	}

@@ -57,6 +57,8 @@ func cronJob(cfg *config.Config, job config.Job, cronZone string) CronJob {
 		plain.Off = "it needs an agent's scheduler"
 	case job.Container.Image != "":
 		plain.Off = "it runs in a container"
+	case len(job.After) > 0:
+		plain.Off, plain.Line = "it follows "+strings.Join(job.After, ", ")+"; join it to that line with &&", cronCommand(cfg, job)
 	case when == "":
 		plain.Off, plain.Line = "cron cannot say its schedule, "+schedule.Capitalize(job.Cron)+"; write one before this command", cronCommand(cfg, job)
 	default:

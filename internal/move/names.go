@@ -30,7 +30,8 @@ var topFiles = []string{configName, inWorkspace + "INTERACTION_CONTRACT.md", inW
 // that a record which is added later needs no entry here, and cannot be forgotten.
 var machinesOwn = []string{
 	"retired.json",
-	"runs/*.processes",     // a lock that a run's processes inherit
+	"runs/*.processes",                                     // a lock that a run's processes inherit
+	"live/*/*", "locks/*", "runs/*.request", "runs/*.stop", // about runs that are going on here
 	"*-health.json",        // what the heartbeat found on this machine
 	"adopted.json",         // which of this host's other jobs were taken over
 	"crontab-backups/*",    // this host's crontabs

@@ -141,8 +141,11 @@ func (d *declarer) addAll(scope Scope) {
 	adoptions, _ := foreign.File(d.Config.Dir).Load() // an import reports the damage
 	unfinished, clashes := adoptions.Unfinished(), d.Config.CaseClashes()
 	d.Jobs = make([]adapters.Job, 0, len(jobs))
+	followed := d.followed()
 	for _, declared := range jobs {
+		declared.Followed = followed[declared.Name()]
 		job, err := d.forHost(declared)
+		err = cmp.Or(err, d.checkPredecessors(declared))
 		switch name := declared.Name(); {
 		case unfinished[name] && !scope.Importing:
 			d.block(job.Key, errors.New("its import was cut short, and the original may still be live; run `reconcile import --adopt` to finish it"))
@@ -165,6 +168,11 @@ func (d *declarer) add(job adapters.Job) {
 	d.Jobs = append(d.Jobs, job)
 	if job.Disabled {
 		return
+	}
+	for _, name := range job.After {
+		if earlier, _ := d.Config.Job(job.Sibling(name)); earlier.Disabled {
+			d.advise(job.Name(), "will not run by itself, because it follows "+name+", which is disabled; enable that, or disable both")
+		}
 	}
 	for _, warning := range d.target.Advise(job, d.r.Clock.Now()) {
 		d.advise(job.Name(), warning)
@@ -192,7 +200,7 @@ func (d *declarer) forHost(declared config.Job) (adapters.Job, error) {
 	if target.Scheduler == nil {
 		return job, target.Err
 	}
-	if err := cmp.Or(target.ProgramErr, d.checkContainer(declared)); err != nil {
+	if err := cmp.Or(target.ProgramErr, d.checkContainer(declared), checkTurns(declared)); err != nil {
 		return job, err
 	}
 	// Only reconcile can let what a job starts live on, and another machine may not have it.

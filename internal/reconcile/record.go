@@ -95,7 +95,7 @@ func recordStarts(record *state.Installed, plan *Plan) {
 func restartsSchedule(c adapters.Change) bool {
 	return c.Action == adapters.Create ||
 		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone ||
-			c.Old.Offset != c.New.Offset || c.Old.Workspace != c.New.Workspace)
+			!slices.Equal(c.Old.After, c.New.After) || c.Old.Offset != c.New.Offset || c.Old.Workspace != c.New.Workspace)
 }
 
 // recordHeartbeats notes which of the jobs that are being applied run the heartbeat.

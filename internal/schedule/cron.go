@@ -13,7 +13,7 @@ import (
 	"github.com/adhocore/gronx"
 )
 
-// Cron says when a job runs: by five fields, once, at an interval, or at boot.
+// Cron says when a job runs: by five fields, once, at an interval, at boot, or after other jobs.
 type Cron struct {
 	expr string
 	kind kind
@@ -33,17 +33,23 @@ const (
 	once
 	byInterval
 	atBoot
+	afterJobs
 )
+
+// AfterJobs is the expression of a job that follows other jobs. It has no slots.
+const AfterJobs = "@after"
 
 const longestExpression = 500
 
-// ParseCron reads what ParseFields does, and also "@reboot", "@at TIME", "@every INTERVAL" and
+// ParseCron reads what ParseFields does, and also "@reboot", "@after", "@at TIME", "@every INTERVAL" and
 // "@every INTERVAL from TIME". TIME is in the form of RFC 3339.
 func ParseCron(expr string) (Cron, error) {
 	words := strings.Fields(strings.ToLower(expr))
 	switch {
 	case len(words) == 1 && words[0] == "@reboot":
 		return Cron{expr: "@reboot", kind: atBoot}, nil
+	case len(words) == 1 && words[0] == AfterJobs:
+		return Cron{expr: AfterJobs, kind: afterJobs}, nil
 	case len(words) == 2 && words[0] == "@at":
 		at, err := parseInstant(words[1])
 		if err != nil {

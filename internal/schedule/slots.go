@@ -67,7 +67,7 @@ func (s Schedule) first(after, until time.Time) time.Time {
 		slot = s.Cron.start
 	case byInterval:
 		slot = s.firstOfInterval(after)
-	case atBoot:
+	case atBoot, afterJobs:
 	}
 	if slot.IsZero() || !slot.After(after) || slot.After(until) {
 		return time.Time{}

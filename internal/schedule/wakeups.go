@@ -35,7 +35,8 @@ func (s Schedule) MinutesOfQuarter() (used [Quarter]bool) {
 }
 
 // MinutesOfDay says at which minutes of a day in UTC there can be slots, in any season and on any date. An interval
-// must be whole minutes.
+// must be whole minutes. A job that follows others can be due at any time. It gets every fifth minute, away from the
+// round ones at which those others tend to start.
 func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
 	mark := func(t time.Time) {
 		t = t.Add(s.delay).UTC()
@@ -50,6 +51,10 @@ func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
 	case c.kind == byFields:
 		for _, minute := range c.Times() {
 			wallTimes = append(wallTimes, time.Time{}.Add(time.Duration(minute)*time.Minute))
+		}
+	case c.kind == afterJobs:
+		for minute := 2; minute < minutesInDay; minute += 5 {
+			used[minute] = true
 		}
 	case c.kind != byInterval:
 	case c.every%text.Day != 0:

@@ -59,6 +59,18 @@ func (j JobFiles) RunLock() File { return j.file(".running") }
 // Processes is the lock that every process of a run inherits.
 func (j JobFiles) Processes() File { return j.file(".processes") }
 
+// Request says how `reconcile run` wants the job to be run. It counts only while that command holds the RequestLock.
+func (j JobFiles) Request() File { return j.file(".request") }
+
+// RequestLock is held while `reconcile run` waits for the job.
+func (j JobFiles) RequestLock() File { return j.file(".request.lock") }
+
+// Stop asks the run that is going to end.
+func (j JobFiles) Stop() File { return j.file(".stop") }
+
+// Live is the folder in which the latest run shows its progress.
+func (j JobFiles) Live() File { return FileAt(j.dir, "live", j.base) }
+
 // Alert holds what the last alert about the job said.
 func (j JobFiles) Alert() File { return j.file(".alert") }
 

@@ -8,6 +8,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/delivery"
+	"keeptime/internal/schedule"
 	"keeptime/internal/workspace"
 )
 
@@ -41,7 +42,11 @@ func (t *Ticker) Runs(_ context.Context, job adapters.Installed, want adapters.W
 	if err != nil {
 		return adapters.State{}, nil, err
 	}
-	current, runs := h.state(), h.latest(want.Runs)
+	if e := h.unfinished(); e != nil {
+		shown := j.live.progress()
+		e.PID, e.WaitsForLock = shown.PID, shown.WaitsForLock
+	}
+	current, runs := j.stateOf(&h), h.latest(want.Runs)
 	if current.Last != nil {
 		current.Last.DeliveryError = j.unsentReason(t.waiting.get(j.queue.Dir, func() []delivery.Message {
 			waiting, _ := delivery.Waiting(j.queue.Dir) // the heartbeat and `remind list` report damage
@@ -67,7 +72,9 @@ func (t *Ticker) Settle(ctx context.Context, jobs ...adapters.Job) {
 	t.applied.forget() // the caller is about to change it
 }
 
-func (j *task) owesSlots() bool { return j.slotsErr == nil && !j.Disabled && !j.isPaused() }
+func (j *task) owesSlots() bool {
+	return j.slotsErr == nil && j.Cron != schedule.AfterJobs && !j.Disabled && !j.isPaused()
+}
 
 // cache holds one value that was read from a workspace. Several goroutines may use it.
 type cache[T any] struct {

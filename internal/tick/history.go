@@ -25,6 +25,10 @@ type history struct {
 	Runs []entry            `json:"runs,omitempty"` // newest first
 	// Unrecorded is when the history last had to go to a spare folder. The next change that the workspace takes clears it.
 	Unrecorded time.Time `json:"unrecorded,omitzero"`
+	// Offered is the success by which the jobs that follow this one go. Used are the ids of the successes of the jobs
+	// that this one follows, as they were when it last started.
+	Offered success  `json:"offered,omitzero"`
+	Used    []string `json:"used,omitempty"`
 }
 
 type entry struct {
@@ -81,7 +85,7 @@ func (h *history) finish(run adapters.Run) {
 	if run.Outcome == adapters.OK {
 		h.LastSuccess, h.Failures, h.Lost = run.Started, 0, adapters.LostSlots{}
 	} else {
-		h.Failures = before + 1
+		h.Failures, h.Offered = before+1, success{}
 	}
 }
 

@@ -3,6 +3,7 @@ package tick
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -20,6 +21,10 @@ import (
 type start struct {
 	slot time.Time // zero unless the run is for a slot
 	env  []string
+	// ifReady is true if the job runs only if the jobs that it follows have succeeded.
+	ifReady bool
+	// request is that of the `reconcile run` that waits for this run, or nil.
+	request *Request
 	// queuesOutput is true if the job's output goes through the queue, and false if its host delivers it.
 	queuesOutput bool
 	// wakesItself is true if the host starts no other tick during the run.
@@ -34,6 +39,10 @@ func (j *task) runNow(ctx context.Context, how start) (Ticked, error) {
 		return Ticked{}, err
 	}
 	tidyErr := j.tidyRuns(ctx)
+	how.request = j.takeRequest()
+	if how.request != nil {
+		how.ifReady = how.request.IfReady
+	}
 	ticked, runErr := j.run(ctx, how)
 	flushErr := j.flush(ctx, &ticked)
 	return ticked, errors.Join(tidyErr, runErr, flushErr)
@@ -47,7 +56,7 @@ func (j *task) run(ctx context.Context, how start) (Ticked, error) {
 			return Ticked{}, err
 		}
 	}
-	run, unlock, claimErr := j.claim(ctx, how.slot)
+	run, unlock, claimErr := j.claim(ctx, how)
 	defer unlock()
 	switch run.Outcome {
 	case "":
@@ -57,8 +66,15 @@ func (j *task) run(ctx context.Context, how start) (Ticked, error) {
 	}
 
 	stopWaking := j.keepWaking(ctx, how)
-	run, printed := j.supervise(ctx, how, run.Started)
+	running, stopListening := j.untilStopped(ctx)
+	defer stopListening()
+	release, lockErr := j.waitForLock(running)
+	defer release() // not before the run is recorded, since the next holder may go by its outcome
+	run, printed, turnErr := j.takeTurn(running, how, run.Started, lockErr)
 	wakeErr := stopWaking()
+	if run.Outcome == "" {
+		return Ticked{}, errors.Join(cmp.Or(claimErr, turnErr), wakeErr)
+	}
 
 	// What follows has to happen even when this process has been told to stop.
 	wasStopped := ctx.Err() != nil
@@ -71,7 +87,8 @@ func (j *task) run(ctx context.Context, how start) (Ticked, error) {
 			postErr = fmt.Errorf("%s: %w", j.Key, err)
 		}
 	}
-	current, recordErr := j.record(ctx, run, how.slot)
+	current, recordErr := j.record(ctx, run, how)
+	ticked.WakeFollowers = j.Followed && run.Outcome == adapters.OK && how.request == nil
 	if recordErr != nil { // failures may go uncounted, so one is enough
 		j.AlertAfter = 0
 	}
@@ -88,29 +105,57 @@ func (j *task) run(ctx context.Context, how start) (Ticked, error) {
 	if !how.queuesOutput && ticked.Message == "" && (!sameChat || alertErr != nil) {
 		ticked.Message = j.bareFailure(run, printed.Stdout)
 	}
-	return ticked, errors.Join(cmp.Or(claimErr, recordErr), wakeErr, postErr, alertErr)
+	return ticked, errors.Join(cmp.Or(claimErr, turnErr, recordErr), wakeErr, postErr, alertErr)
 }
+
+// takeTurn supervises the command of a job whose wait for its lock is over, or has been cut short with lockErr. The
+// outcome is empty if the job turns out to have nothing to do.
+func (j *task) takeTurn(ctx context.Context, how start, started time.Time, lockErr error) (run adapters.Run, printed Printed, err error) {
+	mayRun := true
+	if lockErr == nil || errors.Is(lockErr, errStopped) { // a job that was waiting when the machine went down stays ready
+		mayRun, err = j.useSuccesses(context.WithoutCancel(ctx), how)
+	}
+	switch {
+	case !mayRun:
+	case lockErr != nil:
+		run = adapters.Run{Started: started, Outcome: adapters.Interrupted, ExitCode: -1, Error: lockErr.Error()}
+	default:
+		run, printed = j.supervise(ctx, how, started)
+	}
+	return run, printed, err
+}
+
+// briefly is a wait for a lock that outlasts a status query, which holds it for an instant.
+const briefly = 50 * time.Millisecond
 
 const stillGoing = "its previous run is still going"
 
 // claim records the start of a run before the job starts, so that a crash cannot make a slot run twice. The outcome is
 // Running if the job may start, Skipped if it is still running, and empty if there is nothing to do.
-func (j *task) claim(ctx context.Context, slot time.Time) (run adapters.Run, unlock func(), err error) {
-	unlock = func() {}
+func (j *task) claim(ctx context.Context, how start) (run adapters.Run, unlock func(), err error) {
+	slot, unlock := how.slot, func() {}
+	isReady := func(h *history) bool { return !how.ifReady || j.isReady(h) }
+	if h, _ := j.loadHistory(); !isReady(&h) { // a mere wake-up writes nothing
+		return run, unlock, nil
+	}
 	_, kept, err := j.updateHistory(ctx, func(h *history) {
 		// Another tick may have been quicker, or a retirement, which waits only for runs that hold a lock.
-		if !slot.IsZero() && (!j.isDue(h, slot, j.now) || state.IsRetired(j.queue.Dir)) {
+		if !slot.IsZero() && !j.isDue(h, slot, j.now) || !isReady(h) || (!slot.IsZero() || how.ifReady) && state.IsRetired(j.queue.Dir) {
 			return
 		}
 		run = adapters.Run{Started: j.ticker.Clock.Now(), Outcome: adapters.Running}
-		// The short wait outlasts a status query, which holds the lock for an instant.
-		if release, err := j.files.RunLock().Lock(ctx, 50*time.Millisecond); err != nil {
+		if release, err := j.files.RunLock().Lock(ctx, briefly); err != nil {
 			run.Outcome, run.Error = adapters.Skipped, stillGoing
 		} else if j.processes().Alive() {
 			release()
 			run.Outcome, run.Error = adapters.Skipped, "processes of its previous run are still going"
 		} else {
 			unlock = release
+			j.clearLastRun()
+		}
+		if how.ifReady && run.Outcome == adapters.Skipped { // it stays ready, so nothing is skipped
+			run = adapters.Run{}
+			return
 		}
 		h.begin(entry{Run: run, Slot: slot})
 	})
@@ -122,7 +167,8 @@ func (j *task) claim(ctx context.Context, slot time.Time) (run adapters.Run, unl
 }
 
 // record puts the end of a run into the history, and returns the job's state.
-func (j *task) record(ctx context.Context, ended adapters.Run, slot time.Time) (adapters.State, error) {
+func (j *task) record(ctx context.Context, ended adapters.Run, how start) (adapters.State, error) {
+	slot := how.slot
 	h, kept, err := j.updateHistory(ctx, func(h *history) {
 		if e := h.unfinished(); e == nil || !e.Started.Equal(ended.Started) { // its start could not be saved
 			if h.LastSlot.After(slot) { // a later slot has been skipped meanwhile
@@ -131,6 +177,9 @@ func (j *task) record(ctx context.Context, ended adapters.Run, slot time.Time) (
 			h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}, Slot: slot})
 		}
 		h.finish(ended)
+		if ended.Outcome == adapters.OK && (how.request == nil || !how.request.Alone) {
+			h.Offered = success{ID: rand.Text(), At: j.ticker.Clock.Now()}
+		}
 	})
 	if !kept {
 		return adapters.State{Last: &ended, Failures: 1}, err

@@ -23,6 +23,7 @@ type task struct {
 	slotsErr error // why the job's schedule does not parse
 	pause    state.Pause
 	pauseErr error
+	applied  time.Time // when the job got its schedule, or the zero time
 	now      time.Time
 
 	// hostWaits is true if the host has room for only so many runs, so that this one should not linger.
@@ -31,6 +32,7 @@ type task struct {
 	ticker *Ticker
 	files  state.JobFiles
 	queue  delivery.Queue
+	live   *live
 }
 
 func (t *Ticker) gather(job adapters.Job) *task {
@@ -40,8 +42,12 @@ func (t *Ticker) gather(job adapters.Job) *task {
 		j.queue = t.Queue(dir)
 	}
 	j.pause, j.pauseErr = state.PauseOf(dir, job.Key)
+	j.live = &live{folder: j.files.Live().Path()}
 	applied := t.applied.get(dir, func() state.Installed { return state.LastApply(dir) })
 	since := applied.Since[job.Key]
+	if !since.Equal(applied.Handovers[job.Key].Until) { // or else it has only moved to another machine
+		j.applied = since
+	}
 	if end := j.pause.End(); end.After(since) {
 		since = end
 	}
@@ -64,7 +70,7 @@ func (j *task) decide(h *history, slot time.Time) Decision {
 	switch {
 	case j.isPaused():
 		return Paused
-	case j.isDue(h, slot, j.now) && (onTime(slot, j.now) || !j.isPostponed()):
+	case j.isReady(h), j.isDue(h, slot, j.now) && (onTime(slot, j.now) || !j.isPostponed()):
 		return Due
 	}
 	return NotDue
@@ -100,7 +106,7 @@ func (j *task) tidy(ctx context.Context, h history, countMissed bool) (forMail s
 	}
 
 	// The time limit also holds for the processes of a run whose tick was killed.
-	current := h.state()
+	current := j.stateOf(&h)
 	if last := current.Last; last != nil && last.Outcome == adapters.Interrupted && j.now.Sub(last.Started).Abs() > j.LongestRun() {
 		if j.processes().Alive() && !j.files.RunLock().IsLocked() {
 			j.processes().Kill(KillAfter(j.Job))
@@ -118,7 +124,9 @@ func (j *task) tidyRuns(ctx context.Context) error {
 }
 
 // processes finds those that a run of the job has started. They can outlive a tick that is killed.
-func (j *task) processes() child.Tracker { return child.Tracker(j.files.Processes().Path()) }
+func (j *task) processes() child.Tracker { return processesOf(j.files) }
+
+func processesOf(files state.JobFiles) child.Tracker { return child.Tracker(files.Processes().Path()) }
 
 func (j *task) delivers() bool { return j.Delivery != adapters.Delivery{} }
 

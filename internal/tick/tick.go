@@ -63,6 +63,8 @@ type Ticked struct {
 	Alert string
 	// Unsent is why a message of this job still waits, or "".
 	Unsent string
+	// WakeFollowers is true if the jobs that follow this one may have become due, and nobody else is about to start them.
+	WakeFollowers bool
 }
 
 // Printed is the output of a run.
@@ -113,7 +115,7 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 		forMail, runErr = "", alert.PausedHeartbeat(ctx, j.queue, job, j.pause)
 	case Due:
 		wakesItself := os.Getenv(args.EnvSelfWake) != "" && !j.slots.Cron.AtBoot()
-		ticked, runErr = j.run(ctx, start{slot: slot, env: hostEnv(), queuesOutput: true, wakesItself: wakesItself})
+		ticked, runErr = j.run(ctx, start{slot: slot, ifReady: len(job.After) > 0, env: hostEnv(), queuesOutput: true, wakesItself: wakesItself})
 	}
 	if ticked.Run == nil || ticked.Run.Outcome == adapters.Skipped { // or else the run has overtaken that news
 		ticked.Alert = forMail
@@ -125,11 +127,13 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 }
 
 // Exec runs the job now, for a host that has decided that it is due. That host delivers the Message. It runs only so
-// many jobs at once, so no other job can be relied on to tell that this one hangs.
+// many jobs at once, so no other job can be relied on to tell that this one hangs. For a job that follows others the host
+// cannot decide, so that runs only if it is ready.
 func (t *Ticker) Exec(ctx context.Context, job adapters.Job) (Ticked, error) {
 	j := t.gather(job)
 	j.hostWaits = true
-	return j.runNow(ctx, start{env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)})
+	how := start{ifReady: len(job.After) > 0, env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)}
+	return j.runNow(ctx, how)
 }
 
 // TickByHand is Run for a host that starts the job on another machine. The job gets the environment of this process.

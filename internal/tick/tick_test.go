@@ -103,7 +103,7 @@ func TestEachSlotRunsOnceAndOnlyAsLateAsItMay(t *testing.T) {
 func TestASecondClaimOfOneSlotGetsNothing(t *testing.T) {
 	f := newFixture(t, "")
 	for _, want := range []adapters.Outcome{adapters.Running, ""} {
-		run, unlock, err := at(0).gather(f.job).claim(t.Context(), nine)
+		run, unlock, err := at(0).gather(f.job).claim(t.Context(), start{slot: nine})
 		if unlock(); run.Outcome != want || err != nil {
 			t.Errorf("got %q, %v; want %q", run.Outcome, err, want)
 		}
@@ -112,7 +112,7 @@ func TestASecondClaimOfOneSlotGetsNothing(t *testing.T) {
 
 func TestRunsNeverOverlapAndAKilledOneIsAFailure(t *testing.T) {
 	f := newFixture(t, "")
-	_, unlock, err := at(0).gather(f.job).claim(t.Context(), nine)
+	_, unlock, err := at(0).gather(f.job).claim(t.Context(), start{slot: nine})
 	f.must(err)
 	_, _ = f.tick(60) // the error is that the channel does not exist
 	f.expect(0, "running skipped")
@@ -139,7 +139,7 @@ func TestProcessesOfAKilledRunKeepTheNextFromStarting(t *testing.T) {
 
 func TestARunThatWakesItselfSkipsSlotsAndAlertsWhenStuck(t *testing.T) {
 	f := newFixture(t, "")
-	_, unlock, err := at(0).gather(f.job).claim(t.Context(), nine)
+	_, unlock, err := at(0).gather(f.job).claim(t.Context(), start{slot: nine})
 	f.must(err)
 	defer unlock()
 	for halfHours := range time.Duration(7) {

@@ -44,6 +44,10 @@ type Command struct {
 	Limit     int           // bytes of stdout to keep; default 16 MiB
 	// Transcript asks for Result.Whole.
 	Transcript *Transcript
+	// Live gets both streams as they come, with the Secrets hidden. Two goroutines may write to it at once. It must not fail.
+	Live io.Writer
+	// Started is called with the id of the process. It may be nil.
+	Started func(pid int)
 	// Tracker lets a later program find the processes of this run. Those that outlive the command are ended.
 	Tracker Tracker
 	// KeepBackground lets the processes that outlive the command live on. The time limit still ends them all.
@@ -81,6 +85,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	r, err := start(c)
 	if err != nil {
 		return Result{ExitCode: -1}, fmt.Errorf("%w %s: %w", ErrNotStarted, name, err)
+	}
+	if c.Started != nil {
+		c.Started(r.cmd.Process.Pid)
 	}
 	timeout := cmp.Or(c.Timeout, defaultTimeout)
 	if c.Unlimited {

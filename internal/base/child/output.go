@@ -49,7 +49,7 @@ func newOutput(c Command) (*output, error) {
 // copy reads one pipe to its end. Colours are removed first, as they could split a secret. Secrets are hidden before
 // the output is cut to size, as a cut could leave half of one.
 func (o *output) copy(c Command, stream io.Writer, pipe io.Reader) {
-	shown := c.Secrets.Writer(io.MultiWriter(stream, &o.both))
+	shown := c.Secrets.Writer(io.MultiWriter(stream, &o.both, cmp.Or(c.Live, io.Discard)))
 	defer shown.Close()
 	to := io.Writer(shown)
 	if c.Transcript != nil {

@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
 	"keeptime/internal/state"
+	"keeptime/internal/tick"
 )
 
 const jobs = "jobs: {a: {command: [/bin/echo, hello], every: 1h}, b: {command: [b], every: 1h}, off: {command: [c], every: 1h, enabled: false}}"
@@ -112,10 +113,10 @@ func TestARunIsOfTheInstalledJob(t *testing.T) {
 	if err != nil || len(job.Warnings) != 1 {
 		t.Fatalf("got %q, %v", job.Warnings, err)
 	}
-	if run, err := job.Run(t.Context(), true); run != nil || err != nil {
+	if run, err := job.Run(t.Context(), tick.Request{}, true); run != nil || err != nil {
 		t.Errorf("a dry run gave %v, %v", run, err)
 	}
-	_, _ = job.Run(t.Context(), false)
+	_, _ = job.Run(t.Context(), tick.Request{}, false)
 	if runs, err := AllHistory(t.Context(), r, 5); err != nil || len(runs) != 1 || strings.TrimSpace(runs[0].Output) != "hello" {
 		t.Errorf("the runs are %+v, %v", runs, err)
 	}

@@ -14,6 +14,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/envfile"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
 
@@ -23,6 +24,10 @@ type Found struct {
 	Name     string
 	Warnings []string
 	executor adapters.Executor
+	// local reaches the runs that go through reconcile, whichever host starts them.
+	local *tick.Ticker
+	// others are all the installed jobs.
+	others []adapters.Installed
 }
 
 // Find returns an installed job, with a warning if it is not as declared, or else a declared one.
@@ -35,7 +40,7 @@ func Find(ctx context.Context, r *reconcile.Reconciler, name string) (Found, err
 	if !isInstalled {
 		return findDeclared(r, plan, name)
 	}
-	found := Found{Installed: installed, Name: name, Warnings: plan.HostWarnings, executor: r.Target()}
+	found := Found{Installed: installed, Name: name, Warnings: plan.HostWarnings, executor: r.Target(), local: &tick.Ticker{Clock: r.Clock}, others: plan.Installed}
 	if plan.Pending() > 0 || len(plan.Blockers) > 0 {
 		found.Warnings = append(found.Warnings, "the installed "+name+" is not as declared; see `reconcile plan`")
 	}
@@ -58,7 +63,7 @@ func findDeclared(r *reconcile.Reconciler, plan *reconcile.Plan, name string) (F
 		warning += ", so it runs here, and not in " + plan.Host
 	}
 	return Found{
-		Installed: adapters.Installed{Job: job, HostVariables: plan.HostVariables}, Name: name, executor: r.Hosts.Ticker,
+		Installed: adapters.Installed{Job: job, HostVariables: plan.HostVariables}, Name: name, executor: r.Hosts.Ticker, local: &tick.Ticker{Clock: r.Clock},
 		Warnings: append(plan.HostWarnings, warning+"; `reconcile apply` schedules it"),
 	}, nil
 }
@@ -85,12 +90,19 @@ func (job Found) VariableNames() ([]string, error) {
 }
 
 // Run runs a job now, as its host would. The run is nil for a dry run, and if the job never got to start.
-func (job Found) Run(ctx context.Context, dryRun bool) (*adapters.Run, error) {
+func (job Found) Run(ctx context.Context, request tick.Request, dryRun bool) (*adapters.Run, error) {
 	if len(job.Command) == 0 && job.Prompt == "" && job.Native.Event == "" && job.Native.Script == "" {
 		return nil, fmt.Errorf("the installed %s is damaged; run `reconcile apply` first", job.Name)
 	}
 	if dryRun {
 		return nil, nil
+	}
+	if job.Followed || len(job.After) > 0 {
+		withdraw, err := job.local.Request(ctx, job.Job, request)
+		if err != nil {
+			return nil, err
+		}
+		defer withdraw()
 	}
 	run, err := job.executor.Run(ctx, job.Installed)
 	if run.Outcome == "" {

@@ -73,7 +73,7 @@ func settingRows(job status.Job) [][]string {
 	if job.Cron == "" { // blocked, and never installed
 		return rows
 	}
-	rows = append(rows, []string{"Schedule:", schedule.Capitalize(job.Cron) + " in " + job.Zone})
+	rows = append(rows, []string{"Schedule:", scheduleOf(job.Job) + " in " + job.Zone})
 	rows = append(rows, actionRows(job.Job)...)
 	rows = append(rows, otherRows(job)...)
 	alert := destinations(job.AlertsTo)

@@ -27,6 +27,7 @@ type nextData struct {
 	// More names the jobs that have runs which are not listed.
 	More   []string `json:"more"`
 	AtBoot []string `json:"at_boot"`
+	After  []string `json:"after,omitempty"` // the jobs that follow others
 	Paused []string `json:"paused"`
 }
 
@@ -60,6 +61,9 @@ func Next(forecast *status.Forecast, zone *time.Location, withTimeline bool) cli
 	if len(data.AtBoot) > 0 {
 		result.Details = append(result.Details, "At boot: "+strings.Join(data.AtBoot, ", "))
 	}
+	if len(data.After) > 0 {
+		result.Details = append(result.Details, "After other jobs: "+strings.Join(data.After, ", "))
+	}
 	if len(data.Paused) > 0 {
 		result.Details = append(result.Details, "Paused: "+strings.Join(data.Paused, ", "))
 	}
@@ -72,6 +76,9 @@ func listRuns(forecast *status.Forecast, zone *time.Location) nextData {
 	for _, job := range forecast.Jobs {
 		if job.Starts.Cron.AtBoot() {
 			data.AtBoot = append(data.AtBoot, job.Name)
+		}
+		if job.Starts.Cron.String() == schedule.AfterJobs {
+			data.After = append(data.After, job.Name)
 		}
 		count := job.Starts.Count(job.From(forecast.From), forecast.Until, listedPerJob+1)
 		if count > listedPerJob {

@@ -148,6 +148,12 @@ func resultOf(run adapters.Run) string {
 	if run.Attempts > 1 {
 		details = append(details, text.Count(run.Attempts, "attempt"))
 	}
+	if run.PID != 0 {
+		details = append(details, fmt.Sprintf("process %d", run.PID))
+	}
+	if run.WaitsForLock != "" {
+		details = append(details, "waiting for the lock "+run.WaitsForLock)
+	}
 	result := string(run.Outcome)
 	if len(details) > 0 {
 		result += " (" + strings.Join(details, ", ") + ")"

@@ -17,7 +17,7 @@ import (
 // summarized are the keys that `status NAME` shows for every job, in words of its own. Any other key gets a row and a
 // JSON field from config.Fields, if the job uses it.
 var summarized = []string{
-	"timezone", "prompt", "event", "script", "dir", "catch_up", "deliver.channel", "deliver.to", "deliver.account",
+	"after", "timezone", "prompt", "event", "script", "dir", "catch_up", "deliver.channel", "deliver.to", "deliver.account",
 	"alert.channel", "alert.to", "alert.account", "alert_after", "retries", "retry_wait", "ping_url", "ping_url_file",
 }
 

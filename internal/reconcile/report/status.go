@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"keeptime/adapters"
@@ -23,17 +24,19 @@ type statusData[Job any] struct {
 }
 
 type jobData struct {
-	Name     string        `json:"name"`
-	Key      string        `json:"key"`
-	Schedule string        `json:"schedule"`
-	Zone     string        `json:"timezone"`
-	NextRun  time.Time     `json:"next_run,omitzero"`
-	Single   single.Fate   `json:"single_run,omitempty"`
-	LastRun  *adapters.Run `json:"last_run,omitempty"`
-	Missed   bool          `json:"missed,omitempty"`
-	InSync   bool          `json:"in_sync"`
-	Sync     string        `json:"sync"`
-	Problems []string      `json:"troubles,omitempty"`
+	Name       string        `json:"name"`
+	Key        string        `json:"key"`
+	Schedule   string        `json:"schedule"`
+	Zone       string        `json:"timezone"`
+	After      []string      `json:"after,omitempty"`
+	WaitingFor []string      `json:"waiting_for,omitempty"`
+	NextRun    time.Time     `json:"next_run,omitzero"`
+	Single     single.Fate   `json:"single_run,omitempty"`
+	LastRun    *adapters.Run `json:"last_run,omitempty"`
+	Missed     bool          `json:"missed,omitempty"`
+	InSync     bool          `json:"in_sync"`
+	Sync       string        `json:"sync"`
+	Problems   []string      `json:"troubles,omitempty"`
 
 	Paused      bool      `json:"paused"`
 	PausedSince time.Time `json:"paused_since,omitzero"`
@@ -54,8 +57,9 @@ func dataOf(job status.Job) jobData {
 		recent = append(recent, run.Outcome)
 	}
 	return jobData{
-		Name: job.Name, Key: job.Key, Schedule: schedule.Capitalize(job.Cron), Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
+		Name: job.Name, Key: job.Key, Schedule: scheduleOf(job.Job), Zone: job.Zone, NextRun: job.NextRun, LastRun: job.LastRun,
 		InSync: job.InSync(), Sync: syncState(job), Problems: job.Problems, Single: job.Single, Missed: job.Missed,
+		After: job.After, WaitingFor: job.WaitingFor,
 		Paused: job.Paused, PausedSince: job.Pause.Since, PausedUntil: job.Pause.Until,
 		standingData: standingOf(job),
 		Strip:        strip(job.Recent), Recent: recent, LastSuccess: job.LastSuccess, Failures: job.Failures, Waiting: len(job.Waiting),
@@ -115,13 +119,29 @@ func tableRow(job status.Job) []string {
 	if job.Missed {
 		outcome = string(adapters.Missed)
 	}
-	return []string{job.Name, schedule.Capitalize(job.Cron), job.Zone, nextRun(job), last, withMarks(outcome, job), syncState(job), cmp.Or(strip(job.Recent), "-")}
+	return []string{job.Name, scheduleOf(job.Job), job.Zone, nextRun(job), last, withMarks(outcome, job), syncState(job), cmp.Or(strip(job.Recent), "-")}
 }
+
+func scheduleOf(job adapters.Job) string {
+	if len(job.After) > 0 {
+		return "after " + strings.Join(job.After, ", ")
+	}
+	return schedule.Capitalize(job.Cron)
+}
+
+func waitingFor(names []string) string { return "waiting for " + strings.Join(names, ", ") }
 
 // nextRun is the time of the next run, or else why there is none.
 func nextRun(job status.Job) string {
 	if cron, err := schedule.ParseCron(job.Cron); err == nil && cron.AtBoot() && !job.Disabled && !job.Paused {
 		return "at boot"
+	}
+	switch {
+	case len(job.After) == 0 || job.Disabled || job.Paused || job.Pending == adapters.Create || job.RunsUnknown:
+	case len(job.WaitingFor) > 0:
+		return waitingFor(job.WaitingFor)
+	default:
+		return "due"
 	}
 	return cmp.Or(string(job.Single), schedule.ShowIn(job.NextRun, job.Zone))
 }

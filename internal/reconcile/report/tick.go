@@ -68,6 +68,9 @@ func unsent(reason string) []string {
 // Exec is the output of `reconcile exec`, which stands in for the job's own: the host delivers it, and records the exit
 // code. So a problem of Keeptime's own, such as a sender that is down, fails only a run that never started.
 func Exec(job adapters.Job, ticked tick.Ticked, problem error) (cli.Result, error) {
+	if ticked.Run == nil && len(job.After) > 0 { // a mere wake-up
+		return cli.Result{Status: "not-due", Summary: job.Key + " is not due.", Warnings: errs.Messages(problem), Text: delivery.NoReply}, nil
+	}
 	if ticked.Run == nil {
 		return cli.Result{}, problem
 	}

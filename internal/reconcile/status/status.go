@@ -61,6 +61,8 @@ type Job struct {
 	Single   single.Fate // "" unless the job is a single run that is past
 	Problems []string
 	Waiting  []delivery.Message
+	// WaitingFor are those of the jobs that it follows that have yet to succeed.
+	WaitingFor []string
 	// Uncollected counts the messages that the host failed to deliver, and that are not among the Waiting yet.
 	Uncollected int
 
@@ -187,6 +189,7 @@ func (j judge) setInstalled(s *Job, job adapters.Installed, runs jobRuns) {
 	}
 	s.Problems = append(j.problems(job, runs.state, schedule.ZoneOrUTC(job.Zone)).All(), Lacks(j.Reconciler, job)...)
 	s.Missed = health.FailureOf(job.Job, runs.state, now).Kind == health.SlotsLost
+	s.WaitingFor = runs.state.WaitingFor
 	s.RunsUnknown = runs.err != nil
 	s.setRuns(runs.state, runs.history)
 	s.Standing, s.Unusual = alert.StandingOf(j.Config.Dir, job.Job, runs.state, now), health.UnusualDuration(runs.history, now)

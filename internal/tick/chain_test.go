@@ -1,0 +1,165 @@
+//go:build unix
+
+package tick
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/schedule"
+	"keeptime/internal/state"
+	"keeptime/internal/testhost"
+)
+
+// follower returns a job that follows the fixture's, in the same workspace.
+func (f *fixture) follower(line string) *fixture {
+	next := *f
+	next.job.Key, next.job.Cron, next.job.After, next.job.Dir = "k:a:next", schedule.AfterJobs, []string{"job"}, f.t.TempDir()
+	next.job.Command = []string{"/bin/sh", "-c", "echo >>ran; " + line}
+	f.job.Followed = true
+	return &next
+}
+
+func (f *fixture) tickWell(minutes ...time.Duration) Ticked {
+	f.t.Helper()
+	ticked, _ := f.tick(minutes...) // its channel does not exist
+	return ticked
+}
+
+func TestWhichSuccessesCount(t *testing.T) {
+	fresh := success{ID: "new", At: nine}
+	for name, c := range map[string]struct {
+		offered   success
+		applied   time.Time
+		history   history
+		isWaiting bool
+	}{
+		"a new one":                  {offered: fresh, applied: nine, history: history{Used: []string{"old"}}},
+		"none":                       {isWaiting: true},
+		"one that is used":           {offered: fresh, history: history{Used: []string{"new"}}, isWaiting: true},
+		"one from before the apply":  {offered: fresh, applied: nine.Add(time.Second), isWaiting: true},
+		"applied by a wrong clock":   {offered: fresh, applied: nine.AddDate(1, 0, 0)},
+		"one from before the damage": {offered: fresh, history: history{LastSlot: nine.Add(time.Minute)}, isWaiting: true},
+	} {
+		j := task{Job: adapters.Job{Supervision: adapters.Supervision{After: []string{"a"}}}, applied: c.applied, now: nine.Add(time.Hour)}
+		if got := j.waitingFor(&c.history, []success{c.offered}); len(got) > 0 != c.isWaiting {
+			t.Errorf("%s: waiting for %q", name, got)
+		}
+	}
+}
+
+func TestAWakeUpRunsAStepThatNobodyStartedOnce(t *testing.T) {
+	f := newFixture(t, "test ! -e fail")
+	next := f.follower("")
+	if !f.tickWell(0).WakeFollowers { // and then it is killed
+		t.Error("a success wakes nobody")
+	}
+	next.tickWell(2, 7)
+	next.expect(1, "ok")
+
+	f.tickWell(60)
+	f.must(os.WriteFile(filepath.Join(f.job.Dir, "fail"), nil, 0o600))
+	if f.tickWell(120).WakeFollowers {
+		t.Error("a failure wakes the followers")
+	}
+	next.tickWell(122)
+	next.expect(1, "ok") // the failure has withdrawn the success
+}
+
+func TestAKilledRunWithdrawsTheSuccessBeforeIt(t *testing.T) {
+	f := newFixture(t, "")
+	next := f.follower("")
+	f.tickWell(0)
+	_, unlock, err := at(1).gather(f.job).claim(t.Context(), start{})
+	f.must(err)
+	whileRunning := at(1).IsReady(next.job)
+	unlock()
+	if afterKill := at(1).IsReady(next.job); !whileRunning || afterKill {
+		t.Errorf("ready during the run: %t; after its kill: %t", whileRunning, afterKill)
+	}
+}
+
+func TestARequestServesOneRunAndLapses(t *testing.T) {
+	f := newFixture(t, "")
+	next := f.follower("")
+	withdraw, err := at(0).Request(t.Context(), next.job, Request{})
+	f.must(err)
+	for range 2 {
+		_, _ = at(0).Exec(t.Context(), next.job)
+	}
+	withdraw()
+	f.must(state.Record[Request]{File: state.FilesOf(f.dir, next.job.Key).Request()}.SaveInWorkspace(Request{})) // its maker was killed
+	_, _ = at(0).Exec(t.Context(), next.job)
+	next.expect(1, "ok")
+}
+
+func TestAStepThatWaitsForItsLock(t *testing.T) {
+	for name, c := range map[string]struct {
+		meanwhile func(f, next *fixture, shutDown func())
+		starts    int
+		outcomes  string
+	}{
+		"runs afterwards":            {func(_, _ *fixture, _ func()) {}, 1, "ok"},
+		"is not lost in a shutdown":  {func(_, _ *fixture, shutDown func()) { shutDown() }, 1, "interrupted ok"},
+		"stays stopped":              {func(_, next *fixture, _ func()) { _, _ = at(1).Stop(t.Context(), next.job, false) }, 0, "interrupted"},
+		"gives way to a new failure": {func(f, _ *fixture, _ func()) { f.job.Command = []string{"false"}; f.tickWell(60) }, 0, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "")
+			next := f.follower("")
+			next.job.Lock = "disk"
+			f.tickWell(0)
+			release, _ := at(0).gather(next.job).tryLock(t.Context())
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			var ticking sync.WaitGroup
+			ticking.Go(func() { _, _ = at(1).Tick(ctx, next.job, false) })
+			testhost.Eventually(t, "it waits", func() bool { return at(1).gather(next.job).live.progress().WaitsForLock == "disk" })
+			next.tickWell(2) // which is no skipped run
+			c.meanwhile(f, next, func() { cancel(); ticking.Wait() })
+			release()
+			ticking.Wait()
+			next.tickWell(62)
+			next.expect(c.starts, c.outcomes)
+		})
+	}
+}
+
+func TestALockIsHeldByWhatAKilledHolderLeft(t *testing.T) {
+	f := newFixture(t, "")
+	f.job.Lock = "disk"
+	first, second := at(0).gather(f.job), at(0).gather(f.follower("").job)
+	release, _ := first.tryLock(t.Context())
+	end, err := safefile.Lock(t.Context(), string(first.processes()), 0)
+	f.must(err)
+	release()
+	if _, taken := second.tryLock(t.Context()); taken {
+		t.Fatal("the lock was taken")
+	}
+	end()
+	if _, taken := second.tryLock(t.Context()); !taken {
+		t.Error("the lock was not freed")
+	}
+}
+
+func TestLiveOutputIsBoundedAndReadInOrder(t *testing.T) {
+	l := &live{folder: t.TempDir()}
+	_, _ = l.Write([]byte("start"))
+	first, offset := l.readFrom(0)
+	_, _ = l.Write([]byte(strings.Repeat("x", partSize)))
+	second, offset := l.readFrom(offset)
+	_, _ = l.Write([]byte(strings.Repeat("y", 3*partSize)))
+	third, offset := l.readFrom(offset)
+	nothing, _ := l.readFrom(offset)
+	note, rest, _ := strings.Cut(string(third), "\n")
+	if string(first) != "start" || len(second) != partSize || !strings.Contains(note, "left out") || len(rest) != partSize+5 || len(nothing) > 0 {
+		t.Errorf("got %q, %d bytes, %.40q and %d bytes, %d bytes", first, len(second), note, len(rest), len(nothing))
+	}
+}
