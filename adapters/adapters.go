@@ -74,6 +74,8 @@ type Change struct {
 	New    Job          `json:"-"`
 	// Former is the key that a created job had before it was renamed, or "". An earlier change removes that key.
 	Former string `json:"-"`
+	// Served is the time up to which another host has dealt with the slots of a created job, or the zero time.
+	Served time.Time `json:"-"`
 }
 
 // ErrStale means that a job changed on the host after it was listed. The caller lists and plans again.

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -57,7 +58,23 @@ jobs:
 
 	contains(t, fresh.run("reconcile", "restore", "--yes", "--host", "openclaw", outside.path("there.tgz")), "greet runs greet, which is not on its PATH")
 	fresh.write("bin/greet", script)
+	// With this jitter, the gateway would by itself take the slot that has been served for one that is still to come.
+	fresh.write(".keeptime/keeptime.yaml", strings.Replace(fresh.read(".keeptime/keeptime.yaml"), "served: {", "served: {jitter: 23h, ", 1))
 	contains(t, fresh.run("reconcile", "apply"), "lost missed 1 slot")
+	var listing struct {
+		Jobs []struct {
+			DeclarationKey string
+			State          struct{ NextRunAtMs int64 }
+		}
+	}
+	must(t, json.Unmarshal(gateway.CLI(t, "cron", "list", "--all", "--json"), &listing))
+	nextRuns := map[string]time.Time{}
+	for _, job := range listing.Jobs {
+		nextRuns[job.DeclarationKey] = time.UnixMilli(job.State.NextRunAtMs)
+	}
+	if next := nextRuns["house:main:served"]; next.Before(now.Add(22 * time.Hour)) {
+		t.Errorf("the gateway will repeat a slot at %s", next)
+	}
 	fresh.run("reconcile", "check")
 	for _, name := range []string{"greet", "watches"} {
 		fresh.run("reconcile", "run", name)

@@ -127,6 +127,17 @@ func nextRun(a adapters.Adoption, before, after storedState, successorID string)
 	return slot.Add(staggerOffset(successorID, job.Jitter)).UnixMilli()
 }
 
+// firstRunAfter returns when a created job has to run first so that it repeats no slot up to a time, or 0 to leave that
+// to the gateway. By itself the gateway starts with a slot that is past, if the job's delay has not yet run out.
+func firstRunAfter(served time.Time, job adapters.Job, created storedJob) int64 {
+	slots, err := calendar.Parse(job.Cron, job.Zone)
+	delay := staggerOffset(created.ID, job.Jitter)
+	if err != nil || delay == 0 || created.State.NextRunAtMS == 0 || time.UnixMilli(created.State.NextRunAtMS).Add(-delay).After(served) {
+		return 0
+	}
+	return slots.Next(served).Add(delay).UnixMilli()
+}
+
 // staggerOffset is the delay that the gateway draws for a job.
 func staggerOffset(id string, stagger time.Duration) time.Duration {
 	if stagger <= time.Millisecond {

@@ -27,7 +27,10 @@ func (h *Host) apply(ctx context.Context, change adapters.Change) error {
 	h.listed = nil
 	switch change.Action {
 	case adapters.Create:
-		_, err := h.create(ctx, change.New)
+		created, err := h.create(ctx, change.New)
+		if next := firstRunAfter(change.Served, change.New, created); err == nil && next != 0 {
+			_, err = h.patch(ctx, created.ID, "", jsontree.Object{"state": carriedState{NextRunAtMS: next}})
+		}
 		return err
 	case adapters.Update:
 		return h.update(ctx, change.Old, change.New)

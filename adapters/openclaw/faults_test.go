@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/adapters"
 	"keeptime/adapters/openclaw"
@@ -228,5 +229,22 @@ func TestAListingAfterAWriteIsFresh(t *testing.T) {
 	_, err := fake.Apply(t.Context(), []adapters.Change{{Action: adapters.Remove, Old: fake.listOne(t)}})
 	if found, foreignErr := fake.Foreign(t.Context()); err != nil || len(found) != 1 {
 		t.Errorf("got %+v, %v, %v", found, err, foreignErr)
+	}
+}
+
+func TestACreatedJobRepeatsNoSlotThatAnotherHostServed(t *testing.T) {
+	// The gateway delays the job with the id 1 by this much of its hour of jitter.
+	const delay = 0x6b86b273 % 3_600_000
+	noon := time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
+	reply := fmt.Sprintf(`{"created": true, "job": {"id": "1", "state": {"nextRunAtMs": %d}}}`, noon.UnixMilli()+delay)
+	for served, isPutOff := range map[time.Time]bool{{}: false, noon.Add(-time.Second): false, noon: true, noon.Add(time.Minute): true} {
+		fake, changes := newFake(t, reply, `{"id": "1"}`), creations("a")
+		changes[0].Served, changes[0].New.Cron, changes[0].New.Zone, changes[0].New.Jitter = served, "0 12 * * *", "UTC", time.Hour
+		_, err := fake.Apply(t.Context(), changes)
+		calls := fake.calls()
+		tomorrow := fmt.Sprintf(`"nextRunAtMs":%d`, noon.AddDate(0, 0, 1).UnixMilli()+delay)
+		if err != nil || (len(calls) == 2) != isPutOff || strings.Contains(calls[len(calls)-1], tomorrow) != isPutOff {
+			t.Errorf("served until %s: got %q, %v", served, calls, err)
+		}
 	}
 }

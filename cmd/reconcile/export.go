@@ -19,7 +19,7 @@ func exportCommand() *cli.Command {
 		Writes:      true, Timeout: time.Hour, Action: wire.WithWorkspace(export),
 		Flags: []cli.Flag{
 			cli.Switch("retire", "first stop this machine's jobs, so that nothing runs or is sent twice"),
-			cli.Switch("secrets", "also pack the files that hold tokens and passwords"),
+			cli.Switch("secrets", "also pack tokens and passwords"),
 			cli.Switch("undo", "write no file, but take --retire back and start the jobs again"),
 			cli.Switch("crontab", "write no file, but print the jobs as plain cron lines that need no Keeptime"),
 		},

@@ -25,7 +25,7 @@ func restoreCommand() *cli.Command {
 		Flags: []cli.Flag{
 			cli.Switch("yes", "really write the files"),
 			cli.String("host", "the `HOST` that runs the jobs here, one of "+strings.Join(hosts.Names(), ", ")+" (default: the same kind as before)"),
-			cli.Switch("keep", "leave the files here that differ, and restore the rest"),
+			cli.Switch("keep", "leave your files here that differ, and restore the rest; not for those in agent-state"),
 		},
 	}
 }

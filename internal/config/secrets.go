@@ -33,12 +33,25 @@ func (f *File) Secrets() Secrets {
 						found.Files = append(found.Files, file)
 					}
 				}
-			case v.Missing() || v.IsList() || v.IsMapping():
-			case key == "ping_url", key == "url" && here[0] == "channels", isEnv && secret.Likely(key, v.Verbatim()):
+			case v.Missing():
+			case key == "ping_url", key == "url" && here[0] == "channels", spellsSecret(key, v, isEnv):
 				found.Inline = append(found.Inline, strings.Join(here, "."))
 			}
 		}
 	}
 	visit(f.root.Apart().Mapping(), nil)
 	return found
+}
+
+// spellsSecret reports whether a variable, a command or any other text seems to spell out a secret.
+func spellsSecret(key string, v yamlfile.Value, isVariable bool) bool {
+	if v.IsMapping() {
+		v = v.Mapping().Get("literal")
+	}
+	var words []string
+	for _, item := range v.List() {
+		words = append(words, item.Verbatim())
+	}
+	written := strings.Join(words, " ")
+	return isVariable && written != "" && secret.Likely(key, written) || secret.LikelyIn(written)
 }

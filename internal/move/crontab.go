@@ -10,6 +10,8 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/config"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
@@ -61,10 +63,21 @@ func cronJob(cfg *config.Config, job config.Job, cronZone string) CronJob {
 		plain.Off, plain.Line = "it follows "+strings.Join(job.After, ", ")+"; join it to that line with &&", cronCommand(cfg, job)
 	case when == "":
 		plain.Off, plain.Line = "cron cannot say its schedule, "+schedule.Capitalize(job.Cron)+"; write one before this command", cronCommand(cfg, job)
+	case slices.ContainsFunc(job.EnvFiles, shellMisreads):
+		plain.Off, plain.Line = "a shell would misread its env_file; write each line there as NAME='value', with Unix line ends", when+" "+cronCommand(cfg, job)
 	default:
 		plain.Line, plain.Loses = when+" "+cronCommand(cfg, job), losses(job, cronZone)
 	}
 	return plain
+}
+
+// sharedSyntax matches the env_files that mean the same to a shell as to Keeptime.
+var sharedSyntax = text.Pattern(`\A(?:[ \t]*(?:(?:export +)?\w+=` +
+	`(?:'[^']*'|"(?:[^"\\$` + "`" + `]|\\["\\$]|\$\{?[A-Z_])*"|~?(?:[\w/.,:@%+=-]|\$[A-Z_]|\$\{\w+\})*)(?:[ \t]+#.*|[ \t]*)|#.*)?(?:\n|\z))*\z`)
+
+func shellMisreads(envFile string) bool {
+	data, _ := safefile.Read(envFile, sizeLimit) // a missing file fails the run under either
+	return !sharedSyntax().Match(data)
 }
 
 // cronFields returns a schedule as every cron reads it, or "".

@@ -191,7 +191,8 @@ func (e *Exported) addSecrets(wanted bool) error {
 		}
 	}
 	if len(secrets.Inline) > 0 && !wanted {
-		e.Warnings = append(e.Warnings, "keeptime.yaml travels as it is, and itself seems to hold secrets: "+strings.Join(secrets.Inline, ", "))
+		return fmt.Errorf("nothing was exported, because keeptime.yaml itself seems to hold secrets, in %s; move each into a file such as an env_file, "+
+			"or give --secrets to pack all secrets", strings.Join(secrets.Inline, ", "))
 	}
 	return nil
 }
@@ -222,9 +223,8 @@ func Undo(ctx context.Context, r *reconcile.Reconciler) error {
 		return err
 	}
 	defer unlock()
-	file := state.RetirementFile(r.Config.Dir)
-	if retirement, _ := file.Load(); retirement.Restoring {
+	if state.IsRestoring(r.Config.Dir) {
 		return state.CheckActive(r.Config.Dir)
 	}
-	return safefile.Remove(file.Path)
+	return safefile.Remove(state.RetirementFile(r.Config.Dir).Path)
 }

@@ -21,7 +21,7 @@ import (
 func TestWhatTravels(t *testing.T) {
 	for name, want := range map[string]bool{
 		"requests.json": true, "runs/a.b.c.json": true, "runs/a.b.c.stem": true, "queue/waiting/1.a.json": true, "not/invented/yet": true,
-		"apply.lock": false, "runs/a.b.c.running": false, "runs/a.b.c.processes": false, "queue/.keeptime-1.tmp": false,
+		"apply.lock": false, "queue/lock": false, "pulse/ann/lock.tmp": false, "runs/a.b.c.running": false, "runs/a.b.c.processes": false, "queue/.keeptime-1.tmp": false,
 		"retired.json": false, "openclaw-device.json": false, "crontab-backups/1": false, "system-health.json": false,
 	} {
 		if travels(name) != want {
@@ -51,6 +51,51 @@ func TestAFolderWithASpaceIsQuotedForTheShell(t *testing.T) {
 	got := quoteIn(`/a b/x "/a b/y" '/a b' \" /a b`, []string{"/a b"})
 	if want := `'/a b'/x "/a b/y" '/a b' \" '/a b'`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAFolderWithAnApostropheSurvivesQuotes(t *testing.T) {
+	line := quoteIn(`echo /o'x/a '/o'x/b' "/o'x/c"`, []string{"/o'x"})
+	if got, err := exec.Command("/bin/sh", "-c", line).Output(); err != nil || string(got) != "/o'x/a /o'x/b /o'x/c\n" {
+		t.Errorf("%s printed %q: %v", line, got, err)
+	}
+}
+
+func TestASecretInTheDeclarationTravelsOnlyIfAskedFor(t *testing.T) {
+	for keys, isSecret := range map[string]bool{
+		`command: 'PGPASSWORD=hunter2 pg_dump | gzip'`:               true,
+		`command: [curl, -u, 'ann:hunter2', x]`:                      true,
+		`command: date, env: {DB_PASSWORD: hunter2}`:                 true,
+		`command: date, env: {TOKEN: {literal: $hunter2}}`:           true,
+		`command: date, ping_url: 'https://a.example/hunter2'`:       true,
+		`command: 'up --token "$TOKEN"', env: {TOKEN_FILE: ~/a.txt}`: false,
+	} {
+		t.Setenv("HOME", t.TempDir())
+		r := reconciletest.Applied(t, &hosttest.Memory{}, "timezone: UTC\njobs: {a: {every: 1h, "+keys+"}}")
+		options := ExportOptions{File: filepath.Join(t.TempDir(), "a.tgz"), Retire: true}
+		_, err := Export(t.Context(), r, options)
+		if (err != nil) != isSecret || state.IsRetired(r.Config.Dir) == isSecret || isSecret && !strings.Contains(err.Error(), "in jobs.a.") {
+			t.Errorf("%s: got %v", keys, err)
+		}
+		options.Secrets, options.File = true, options.File+"2"
+		if _, err := Export(t.Context(), r, options); err != nil {
+			t.Errorf("%s: with --secrets, got %v", keys, err)
+		}
+	}
+}
+
+func TestKeepMixesNoRecordsAndNamesWhatItLeavesOut(t *testing.T) {
+	a, _ := exported(t)
+	dir := workspace.Dir(t.TempDir())
+	_ = os.WriteFile(dir.ConfigFile(), []byte("jobs: {}"), 0o600)
+	plan, err := PlanRestore(a, dir, RestoreOptions{Keep: true})
+	if err != nil || plan.Err() != nil || !strings.Contains(strings.Join(plan.Result(true).Warnings, "\n"), "keeptime.yaml was not restored") {
+		t.Fatalf("got %+v, %v", plan, err)
+	}
+	_ = state.InstalledFile(dir).Save(state.Installed{Path: []string{"/mine"}})
+	plan, _ = PlanRestore(a, dir, RestoreOptions{Keep: true})
+	if err := plan.Perform(t.Context()); err == nil || !strings.Contains(err.Error(), "records of its own") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -122,5 +167,18 @@ func TestACronLineGivesTheCommandItsWords(t *testing.T) {
 	got, err := exec.Command("/bin/sh", "-c", testhost.CronCommand("* * * * * "+line)).Output()
 	if want := "<" + strings.Join(words, "><") + "><a b%></>" + job.Stdin; err != nil || string(got) != want || strings.Contains(line, "\n") {
 		t.Errorf("%s printed %q, want %q: %v", line, got, want, err)
+	}
+}
+
+func TestAJobIsOffIfAShellWouldMisreadItsEnvFile(t *testing.T) {
+	for content, isOff := range map[string]bool{
+		"# note\n\nexport A='two $words'\nB=\"it's \\$5 in $HOME\" # why\nC=${A}/x\nD=": false,
+		"A=two words\n": true, "A=pa$word\n": true, "A=1\r\n": true, "A=a&b\n": true, "A=\"a\\nb\"\n": true, "A=\"`id`\"\n": true, "A = 1\n": true,
+	} {
+		r := reconciletest.Open(t, &hosttest.Memory{}, "timezone: UTC\njobs: {a: {every: 1h, command: date, env_file: a.env}}")
+		_ = os.WriteFile(r.Config.Jobs[0].EnvFiles[0], []byte(content), 0o600)
+		if job := Crontab(r)[0]; (job.Off != "") != isOff {
+			t.Errorf("%q gave %+v", content, job)
+		}
 	}
 }

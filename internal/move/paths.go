@@ -96,7 +96,7 @@ func quoteInCommands(m yamlfile.Mapping, folders ...string) {
 	}
 }
 
-// quoteIn leaves a folder alone where it stands inside quotes already.
+// quoteIn adds no quotes where a folder stands inside some already.
 func quoteIn(line string, folders []string) string {
 	var out strings.Builder
 	var open byte // the quote that has yet to be closed
@@ -106,6 +106,10 @@ func quoteIn(line string, folders []string) string {
 		switch c := line[0]; {
 		case open == 0 && found >= 0:
 			out.WriteString(shellescape.Quote(folders[found]))
+			line = line[len(folders[found]):]
+			continue
+		case open == '\'' && found >= 0:
+			out.WriteString(strings.ReplaceAll(folders[found], "'", `'\''`))
 			line = line[len(folders[found]):]
 			continue
 		case c == '\\' && open != '\'':

@@ -47,6 +47,11 @@ func (r *Restore) Result(performed bool) cli.Result {
 	for _, path := range r.Supply {
 		result.Warnings = append(result.Warnings, "supply the secret "+path+", which is not in the archive")
 	}
+	for _, step := range r.Steps {
+		if performed && step.Action == Conflict {
+			result.Warnings = append(result.Warnings, fmt.Sprintf("%s was not restored; copy what you need from the archive's %s", step.Path, step.name))
+		}
+	}
 	if !r.Retired && !r.InUse {
 		result.Warnings = append(result.Warnings, "the old machine was not retired. If it still runs, jobs and reminders will come from both; "+
 			"for a move, export again with --retire")

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
@@ -161,6 +162,11 @@ func (r *Restore) IsDone() bool {
 
 // Err says why the restore cannot be performed.
 func (r *Restore) Err() error {
+	// The records only make sense together. A mix of two workspaces' would repeat messages, or lose slots or the owner.
+	if slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Action == Conflict && strings.HasPrefix(s.name, inState) }) {
+		return fmt.Errorf("nothing was restored, because %s has records of its own, which --keep cannot mix with the archive's; "+
+			"move those aside, or restore into another --workspace", r.To.Workspace.State())
+	}
 	if n := r.Count(Conflict); n > 0 && !r.options.Keep {
 		return fmt.Errorf("nothing was restored, because it would overwrite %s; move each aside, or give --keep to leave them and restore the rest", text.Count(n, "file"))
 	}

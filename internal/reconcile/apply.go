@@ -74,7 +74,7 @@ func (r *Reconciler) converge(ctx context.Context, plan *Plan) (last *Plan, err 
 		if err := r.Record(ctx, plan); err != nil || len(plan.Changes) == 0 {
 			return plan, err
 		}
-		done, applyErr := r.Target().Apply(ctx, plan.Changes)
+		done, applyErr := r.Target().Apply(ctx, plan.withHandovers())
 		made = append(made, plan.Changes[:done]...)
 		switch {
 		case errors.Is(applyErr, adapters.ErrStale) && races < mostRaces:

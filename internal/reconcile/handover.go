@@ -21,6 +21,15 @@ import (
 // off. A host that only wakes us needs no help with it: recordStarts dates each job from its handover, and tick does the
 // rest. A full scheduler knows of no slot before it got the job, so this file catches up or reports in its place.
 
+// withHandovers returns the changes, each with the time up to which the last host served its job.
+func (p *Plan) withHandovers() []adapters.Change {
+	changes := slices.Clone(p.Changes)
+	for i := range changes {
+		changes[i].Served = p.facts.LastApply.Handovers[changes[i].Key].Until
+	}
+	return changes
+}
+
 // finishHandovers deals with the slots that no host has served since a retirement, and returns warnings.
 func (r *Reconciler) finishHandovers(ctx context.Context, done *Plan) (warnings []string, err error) {
 	if len(done.facts.LastApply.Handovers) == 0 {

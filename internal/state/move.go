@@ -39,12 +39,18 @@ func IsRetired(d workspace.Dir) bool {
 	return err == nil
 }
 
+// IsRestoring reports whether a restore has begun and not ended.
+func IsRestoring(d workspace.Dir) bool {
+	retirement, _ := RetirementFile(d).Load() // one that cannot be read is a plain retirement
+	return retirement.Restoring
+}
+
 // CheckActive says why a retired workspace does no work, and how to change that. For any other it returns nil.
 func CheckActive(d workspace.Dir) error {
 	if !IsRetired(d) {
 		return nil
 	}
-	if retirement, _ := RetirementFile(d).Load(); retirement.Restoring {
+	if IsRestoring(d) {
 		return fmt.Errorf("the workspace %s is only partly restored; run `reconcile restore` again", d)
 	}
 	return fmt.Errorf("the workspace %s is retired, so it runs and sends nothing; `reconcile export --undo` starts its jobs again", d)
@@ -61,7 +67,8 @@ type Handover struct {
 
 // IsLock reports whether a file of agent-state is a lock that is held while Keeptime runs a job or changes a record.
 func IsLock(name string) bool {
-	return slices.Contains([]string{".lock", ".running", ".alerting"}, filepath.Ext(name))
+	return slices.Contains([]string{".lock", ".running", ".alerting"}, filepath.Ext(name)) ||
+		slices.Contains([]string{"lock", "lock.tmp"}, filepath.Base(name))
 }
 
 // Files returns the path of every file in agent-state, by its name there with forward slashes. Where a spare folder

@@ -25,21 +25,24 @@ func isScheduled(named string) bool {
 // and would take its own crontab for the user's. A workspace belongs to whoever first applied it.
 //
 // It also refuses to write in a retired workspace, where the change would never reach the new machine. A job that had
-// started before the retirement may finish.
+// started before the retirement may finish. A partly restored workspace is not even read, since it would look healthy.
 func Workspace(call *cli.Call) error {
 	dir, err := workspace.Locate(call.String("workspace"))
 	if err != nil {
 		return nil // the command reports that, unless it can do without a workspace
 	}
 	err = refuseRoot(call.String("workspace"), "the workspace "+string(dir), state.InstalledFile(dir).Path, safefile.Exists(dir.State()))
-	if err != nil || !call.MayWrite || slices.Contains(whileRetired, call.Command.Name) || IsScheduled(call) {
+	if err != nil || !state.IsRetired(dir) || call.Command.Name == "restore" || IsScheduled(call) {
 		return err
 	}
-	return state.CheckActive(dir)
+	if state.IsRestoring(dir) || call.MayWrite && !slices.Contains(whileRetired, call.Command.Name) {
+		return state.CheckActive(dir)
+	}
+	return nil
 }
 
 // whileRetired are the commands that may write, and that still work in a retired workspace.
-var whileRetired = []string{"export", "restore", "remove", "list", "metrics"}
+var whileRetired = []string{"export", "remove", "list", "metrics"}
 
 // WorkspaceExcept is Workspace for all but the named commands.
 func WorkspaceExcept(commands ...string) func(*cli.Call) error {

@@ -14,7 +14,7 @@ var (
 
 // Likely reports whether a variable's name or value suggests a password, a token or the like.
 func Likely(name, value string) bool {
-	namesAPath := strings.HasPrefix(value, "/") && pathName().MatchString(name)
+	namesAPath := (strings.IndexAny(value, "/~") == 0 || strings.HasPrefix(value, "$HOME/")) && pathName().MatchString(name)
 	return !namesAPath && secretName().MatchString(name) || secretValue().MatchString(value)
 }
 
