@@ -192,7 +192,7 @@ func TestEachAgentKeepsToItsWorkspace(t *testing.T) {
 	first, second := u.connect(monday), u.connect(monday, "--workspace", "ops")
 	first.does("add_reminder", `{"at": "+1h", "message": "First", "project": "app"}`)
 	second.does("add_reminder", `{"at": "+1h", "message": "Second", "project": "app"}`, "nothing is scheduled")
-	second.does("list_reminders", `{}`, "1 active obligation.", "Second")
+	second.does("list_reminders", `{}`, "1 active obligation.", "Second", "nothing is set up to deliver")
 	second.cannot("finish_reminder", `{"which": "ob-20270104-001", "project": "app"}`, "no obligation matches", "list_reminders")
 	second.does("finish_reminder", `{"which": "all", "cancel": true}`)
 	second.cannot("read_answers", `{}`, "does not use Pulse")
@@ -202,6 +202,43 @@ func TestEachAgentKeepsToItsWorkspace(t *testing.T) {
 	second.cannot("answer_request", `{"id": "req-001", "text": "Yes"}`, "`from` is missing")
 	second.cannot("answer_request", `{"id": "req-001", "text": "Yes", "from": "telegram:2", "ref": "7"}`, "only the owner")
 	second.does("answer_request", `{"id": "req-001", "text": "Yes", "from": "telegram:1", "ref": "7"}`, "is answered")
+}
+
+func TestNoToolLetsBrokenLookLikeQuiet(t *testing.T) {
+	t.Parallel()
+	const warning = "the job watches checks reminders and watches, and is not working"
+	u := agentsOwner(t)
+	a := u.connect(monday)
+	if got := a.does("add_reminder", `{"at": "+9h", "message": "Call Ann"}`) + a.does("list_reminders", `{}`); strings.Contains(got, "warnings") {
+		t.Errorf("all is well, and it says %s", got)
+	}
+	a.does("open_request", `{"kind": "review", "prompt": "Ship it?"}`, "nothing will tell them")
+	u.connect("2027-01-04T13:00:00Z").does("list_reminders", `{}`, warning) // the scheduler has not run
+
+	u.write("crontab", "")
+	a.does("list_jobs", `{}`, "3 in trouble", "watches is not installed")
+	a.does("list_reminders", `{}`, warning)
+	a.does("add_reminder", `{"at": "+1h", "message": "Call Bob"}`, warning)
+	a.does("snooze_reminder", `{"which": "Bob", "until": "2h"}`, warning)
+
+	u.sh("reconcile apply; rm messages; mkdir messages")
+	finish(u.tick("watches", "2027-01-04T12:00:00Z"))
+	a = u.connect("2027-01-04T12:01:00Z")
+	a.does("list_reminders", `{}`, warning)
+	a.does("recent_messages", `{}`, "sending has failed: channel inbox")
+
+	u.write(pulseHome+"jobs/pending/answer.yaml", "{")
+	a.does("read_answers", `{}`, "1 teammate reachable", `"teammates":[{"untrusted_text":"bob"}]`, "1 file in the inbox")
+}
+
+func TestANumberIsThatOfTheList(t *testing.T) {
+	t.Parallel()
+	a := agentsOwner(t).connect(monday)
+	for _, project := range []string{"a", "b", "b"} {
+		a.does("add_reminder", `{"at": "+1h", "message": "Call", "project": "`+project+`"}`)
+	}
+	a.does("list_reminders", `{}`, `"index":2,"id":"ob-20270104-002"`)
+	a.does("finish_reminder", `{"which": 2, "project": "b"}`, "Finished obligation ob-20270104-002")
 }
 
 func TestApplyTakesOnlyThePlanThatWasShown(t *testing.T) {

@@ -22,20 +22,6 @@ type jobNames struct {
 
 func (n jobNames) scope() reconcile.Scope { return reconcile.Scope{Names: n.Names, Rewrite: true} }
 
-type job struct {
-	Name        string           `json:"name"`
-	Schedule    string           `json:"schedule"`
-	InSync      bool             `json:"in_sync"`
-	Disabled    bool             `json:"disabled,omitempty"`
-	Paused      bool             `json:"paused,omitempty"`
-	PausedUntil time.Time        `json:"paused_until,omitzero"`
-	NextRun     time.Time        `json:"next_run,omitzero"`
-	LastRun     time.Time        `json:"last_run,omitzero"`
-	Outcome     adapters.Outcome `json:"last_outcome,omitempty"`
-	Failures    int              `json:"failures_in_a_row,omitempty"`
-	Trouble     untrusted        `json:"trouble,omitzero"` // it quotes the job's error
-}
-
 func listJobs(ctx context.Context, s server, in jobNames) (r result[[]job], err error) {
 	jobs, err := s.Jobs(true)
 	if err != nil {
@@ -49,19 +35,13 @@ func listJobs(ctx context.Context, s server, in jobNames) (r result[[]job], err 
 	r = inWords(report.Status(read), []job{})
 	troubled := 0
 	for _, j := range read.Jobs {
-		brief := job{
-			Name: j.Name, Schedule: strings.TrimSpace(j.Cron + " " + j.Zone), InSync: j.InSync(), Disabled: j.Disabled && !j.Paused, Paused: j.Paused,
-			PausedUntil: j.Pause.Until, NextRun: j.NextRun, Failures: j.Failures, Trouble: quote(strings.Join(j.Problems, "\n")),
-		}
-		if j.LastRun != nil {
-			brief.LastRun, brief.Outcome = j.LastRun.Started, j.LastRun.Outcome
-		}
-		r.Data, troubled = append(r.Data, brief), troubled+min(1, len(j.Problems))
+		r.Data, troubled = append(r.Data, jobOf(j)), troubled+min(1, len(problemsOf(j)))
 		r.Warnings = slices.DeleteFunc(r.Warnings, func(warning string) bool { return slices.Contains(j.Problems, warning) })
 	}
 	if troubled > 0 {
 		r.Summary += fmt.Sprintf(" %d in trouble.", troubled)
 	}
+	r.Summary = strings.Join(append([]string{r.Summary}, read.Absent...), " ")
 	return r, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
+	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation"
 	"keeptime/internal/owner"
@@ -27,6 +28,7 @@ type message struct {
 	Sent time.Time `json:"sent"`
 	// Unconfirmed is set until the host has said that the message arrived.
 	Unconfirmed bool      `json:"unconfirmed,omitempty"`
+	Channel     string    `json:"other_channel,omitempty"` // set if its job names a channel in place of the owner
 	Job         string    `json:"job,omitempty"`
 	Reminder    string    `json:"reminder,omitempty"` // the id of the obligation that it is about
 	Project     string    `json:"project,omitempty"`
@@ -39,15 +41,21 @@ func recentMessages(_ context.Context, s server, in limit) (r result[[]message],
 		return r, err
 	}
 	waiting, err := delivery.Waiting(s.Dir())
-	sent, unsent := []message{}, 0
+	sent, unsent, why, zone := []message{}, 0, "", time.UTC
+	if c, err := s.Obligations(); err == nil { // messages can be read while keeptime.yaml cannot
+		zone = c.Now().Location()
+	}
 	for _, m := range append(delivery.Sent(s.Dir()), waiting...) {
 		if m.Delivered.IsZero() && m.Printed.IsZero() {
-			unsent++
+			unsent, why = unsent+1, cmp.Or(why, m.Error)
 			continue
 		}
 		// A host sends what a job prints at once, and Keeptime learns only later that it arrived.
-		brief := message{ID: m.Name(), Sent: cmp.Or(m.Printed, m.Delivered).UTC().Truncate(time.Second), Unconfirmed: m.Delivered.IsZero(), Text: quote(m.Text)}
+		brief := message{ID: m.Name(), Sent: cmp.Or(m.Printed, m.Delivered).In(zone).Truncate(time.Second), Unconfirmed: m.Delivered.IsZero(), Text: quote(m.Text)}
 		brief.Job = adapters.Job{Key: m.Job}.Name()
+		if !m.Owner {
+			brief.Channel = m.Channel
+		}
 		if m.Source == string(workspace.Obligations) {
 			brief.Project, brief.Reminder = obligation.NoticeAbout(m.Key)
 		}
@@ -58,6 +66,9 @@ func recentMessages(_ context.Context, s server, in limit) (r result[[]message],
 	r.Summary = text.Count(len(r.Data), "message") + ", newest first."
 	if unsent > 0 {
 		r.Warnings = []string{"not listed, because not sent yet: " + text.Count(unsent, "message")}
+	}
+	if why != "" {
+		r.Warnings = append(r.Warnings, "sending has failed: "+text.Printable(why))
 	}
 	return r, err
 }
@@ -116,7 +127,13 @@ func openRequest(ctx context.Context, s server, in remind.Draft) (r result[reque
 		return r, err
 	}
 	shown, err := backlog.RenderAdded(added, nil)
-	return inWords(shown, requestOf(added)), err
+	r = inWords(shown, requestOf(added))
+	if profile, _ := owner.LoadProfile(s.Dir()); profile.Confirmed() { // a broken one reminds nobody either
+		r.Warnings = s.relyOn(ctx, "reminds the owner of requests", config.ReminderName)
+	} else {
+		r.Warnings = []string{"the owner has no regular reminder, so nothing will tell them of it; ask them yourself, or agree one with `remind setup ask`"}
+	}
+	return r, err
 }
 
 type ownersAnswer struct {

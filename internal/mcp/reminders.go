@@ -5,13 +5,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
+	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
 	"keeptime/internal/obligation/command"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/output"
 	"keeptime/internal/obligation/store"
+	"keeptime/internal/owner"
+	"keeptime/internal/workspace"
 )
 
 // inProject is the only way for a tool to choose a store, so it cannot name a file.
@@ -30,6 +36,25 @@ func (s server) checker(project string) (obligation.Checker, error) {
 	return c, err
 }
 
+// checkerFor is that in which to look for which. A number counts in list_reminders, which has every project.
+func (s server) checkerFor(which string, in inProject) (obligation.Checker, error) {
+	if _, err := strconv.Atoi(strings.TrimSpace(which)); err == nil {
+		in.Project = ""
+	}
+	return s.checker(in.Project)
+}
+
+// relyOnChecks warns if a job that checks obligations is not at work.
+func (s server) relyOnChecks(ctx context.Context, c obligation.Checker) []string {
+	var names []string
+	for _, declared := range c.Config.Jobs {
+		if declared.Starts(workspace.Obligations) && !declared.Disabled {
+			names = append(names, declared.Name())
+		}
+	}
+	return s.relyOn(ctx, "checks reminders and watches", names...)
+}
+
 // reminder is an obligation that has just been added or changed.
 type reminder struct {
 	command.Listed
@@ -39,13 +64,20 @@ type reminder struct {
 	SentAt time.Time `json:"first_sent_at,omitzero"`
 }
 
-func reminderOf(d command.Detail) reminder {
+// saved is the result of a tool that has added or changed an obligation.
+func (s server) saved(ctx context.Context, c obligation.Checker, shown cli.Result, d command.Detail) result[reminder] {
 	if d.Entry == nil {
-		return reminder{}
+		return inWords(shown, reminder{})
 	}
-	r := reminder{Listed: d.Obligation, NextFirings: d.NextFirings, SentAt: d.Delay.Sent}
+	r := inWords(shown, reminder{Listed: d.Obligation, SentAt: d.Delay.Sent})
+	if len(d.NextFirings) > 1 { // a single one is its next_firing
+		r.Data.NextFirings = d.NextFirings
+	}
 	if d.Entry.Expiry.Kind == store.ByDate {
-		r.Expires = d.Entry.Expiry.Date
+		r.Data.Expires = d.Entry.Expiry.Date
+	}
+	if !d.NextCheck.IsZero() { // or else there is a warning already
+		r.Warnings = append(r.Warnings, s.relyOnChecks(ctx, c)...)
 	}
 	return r
 }
@@ -83,7 +115,7 @@ func addReminder(ctx context.Context, s server, in addRequest) (r result[reminde
 		fields = meaning.Readings[0].Fields
 	}
 	added, err := command.Add(ctx, c, fields)
-	return inWords(output.Style{}.Added(added, err), reminderOf(added)), err
+	return s.saved(ctx, c, output.Style{}.Added(added, err), added), err
 }
 
 // inDoubt gives each reading of a sentence, with the fields that would add it.
@@ -104,8 +136,22 @@ func listReminders(ctx context.Context, s server, in command.ListRequest) (r res
 	c.DryRun = true // or else it would archive old entries
 	listing, err := command.List(ctx, c, in)
 	r = inWords(output.Style{}.Listed(listing, err), listing.Obligations)
+	active := slices.DeleteFunc(slices.Clone(listing.Obligations), func(o command.Listed) bool { return o.Index == 0 })
+	if len(active) == 0 {
+		return r, err
+	}
+	for _, o := range active {
+		if o.Failure != "" {
+			r.Warnings = append(r.Warnings, o.ID+" cannot be checked; its failure says why")
+		}
+	}
 	if listing.Unscheduled != "" {
 		r.Warnings = append(r.Warnings, "nothing is scheduled to check them: "+listing.Unscheduled)
+	} else {
+		r.Warnings = append(r.Warnings, s.relyOnChecks(ctx, c)...)
+	}
+	if !owner.HasChannel(s.Dir()) {
+		r.Warnings = append(r.Warnings, "nothing is set up to deliver them: run `reconcile alerts CHANNEL`")
 	}
 	return r, err
 }
@@ -116,12 +162,12 @@ type editRequest struct {
 }
 
 func editReminder(ctx context.Context, s server, in editRequest) (r result[reminder], err error) {
-	c, err := s.checker(in.Project)
+	c, err := s.checkerFor(in.Which, in.inProject)
 	if err != nil {
 		return r, err
 	}
 	edited, err := command.Edit(ctx, c, in.EditRequest)
-	return inWords(output.Style{}.Edited(edited, err), reminderOf(edited)), err
+	return s.saved(ctx, c, output.Style{}.Edited(edited, err), edited), err
 }
 
 type snoozeRequest struct {
@@ -130,12 +176,12 @@ type snoozeRequest struct {
 }
 
 func snoozeReminder(ctx context.Context, s server, in snoozeRequest) (r result[reminder], err error) {
-	c, err := s.checker(in.Project)
+	c, err := s.checkerFor(in.Which, in.inProject)
 	if err != nil {
 		return r, err
 	}
 	snoozed, err := command.Snooze(ctx, c, in.SnoozeRequest)
-	return inWords(output.Style{}.Snoozed(snoozed, err), reminderOf(snoozed.Detail)), err
+	return s.saved(ctx, c, output.Style{}.Snoozed(snoozed, err), snoozed.Detail), err
 }
 
 type finishRequest struct {
@@ -145,7 +191,7 @@ type finishRequest struct {
 }
 
 func finishReminder(ctx context.Context, s server, in finishRequest) (r result[[]command.EndedOne], err error) {
-	c, err := s.checker(in.Project)
+	c, err := s.checkerFor(in.Which, in.inProject)
 	if err != nil {
 		return r, err
 	}
@@ -169,7 +215,7 @@ type event struct {
 }
 
 func approveAction(ctx context.Context, s server, in approveRequest) (r result[[]event], err error) {
-	c, err := s.checker(in.Project)
+	c, err := s.checkerFor(in.Which, in.inProject)
 	if err != nil {
 		return r, err
 	}

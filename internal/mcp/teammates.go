@@ -36,7 +36,8 @@ type mail struct {
 	Answers   []fromTeammate `json:"answers"`
 	Questions []fromTeammate `json:"questions,omitempty"`
 	Drafts    []draft        `json:"drafts,omitempty"`
-	Problems  untrusted      `json:"problems,omitzero"` // they quote the files that cannot be read
+	Teammates []untrusted    `json:"teammates,omitempty"` // the handles of those who can be asked
+	Problems  untrusted      `json:"problems,omitzero"`   // they quote the files that cannot be read
 }
 
 func readAnswers(ctx context.Context, s server, in limit) (r result[mail], err error) {
@@ -70,7 +71,15 @@ func readAnswers(ctx context.Context, s server, in limit) (r result[mail], err e
 		whole := untrusted{text.Inert(d.Text)} // the owner approves every word
 		r.Data.Drafts = append(r.Data.Drafts, draft{quote(d.ID), quote(d.From), quote(d.Question), whole, d.Code()})
 	}
-	r.Summary = fmt.Sprintf("%s, %s and %s in all.", text.Count(len(answers), "answer"), text.Count(len(questions), "waiting question"), text.Count(len(inbox.Drafts), "draft"))
+	team, _ := p.Teammates() // the inbox's warnings have said why there are none
+	for _, mate := range team.Members {
+		r.Data.Teammates = append(r.Data.Teammates, quote(mate.Handle))
+	}
+	if inbox.Incomplete > 0 {
+		r.Warnings = []string{"not listed, because still syncing or damaged: " + text.Count(inbox.Incomplete, "file") + " in the inbox"}
+	}
+	r.Summary = fmt.Sprintf("%s, %s and %s in all. %s reachable.", text.Count(len(answers), "answer"), text.Count(len(questions), "waiting question"),
+		text.Count(len(inbox.Drafts), "draft"), text.Count(len(team.Members), "teammate"))
 	return r, err
 }
 

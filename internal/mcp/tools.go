@@ -23,8 +23,8 @@ func tools() []tool {
 
 		newTool("add_reminder", adds|goesOut, addReminder, "Set a reminder for a time (at, every or rrule, with message), or a watch on a pull request, "+
 			"an issue or Jira (pr, issue, jira or jql, with when, whenever, until or status). Give fields, or a sentence."),
-		newTool("list_reminders", reads, listReminders, "List the reminders and watches, with their ids."),
-		newTool("edit_reminder", overwrites, editReminder, "Change a reminder or watch. Only the given fields change, and an empty one goes back to its default."),
+		newTool("list_reminders", reads, listReminders, "List the reminders and watches, with their ids, and warn of what keeps them from reaching the owner."),
+		newTool("edit_reminder", overwrites|goesOut, editReminder, "Change a reminder or watch. Only the given fields change, and an empty one goes back to its default."),
 		newTool("snooze_reminder", overwrites, snoozeReminder, "Put off a reminder or watch, even one that has just been sent. Its later slots stay."),
 		newTool("finish_reminder", overwrites, finishReminder, "End a reminder or watch for good, with all its later slots."),
 		newTool("recent_messages", reads, recentMessages, `List what the owner was sent lately, newest first, with ids. Look here to learn what "that" is in their reply.`),
@@ -34,7 +34,7 @@ func tools() []tool {
 		newTool("answer_request", overwrites, answerRequest, "Close a request with the answer that the owner has given."),
 		newTool("approve_action", overwrites|goesOut|gated, approveAction, "Run or decline a skill that waits for approval. Use it only on the owner's word about that action."),
 
-		newTool("read_answers", reads|goesOut, readAnswers, "Read teammates' latest answers, newest first, and their questions and the drafts that wait."),
+		newTool("read_answers", reads|goesOut, readAnswers, "Read teammates' latest answers, newest first, their questions, the drafts that wait, and who can be asked."),
 		newTool("ask_teammate", adds|goesOut|gated, askTeammate, "Send a question to a teammate, or to all. It cannot be taken back. The answer comes later, in read_answers."),
 		newTool("answer_teammate", overwrites|goesOut|gated, answerTeammate, "Send a teammate the owner's answer, or a draft that the owner has approved. It cannot be taken back."),
 	}
