@@ -112,7 +112,7 @@ linters:
             - {pkg: keeptime/internal/cli, desc: reconcile returns data and reconcile/report renders it}
         obligation-subpackages:
           list-mode: lax
-          files: ["$all", "!**/internal/obligation/**", "!**/cmd/obligations-check/**", "!**/internal/mcp/**", "!**/internal/move/**"]
+          files: ["$all", "!**/internal/obligation/**", "!**/cmd/obligations-check/**", "!**/internal/mcp/**", "!**/internal/move/**", "!**/cmd/reconcile/report.go"]
           deny:
             - {pkg: keeptime/internal/obligation/, desc: only obligation and its command import its subpackages}
         pulse-subpackages:

@@ -25,6 +25,8 @@ type Waker interface {
 type Want struct {
 	Runs   int  // at most this many
 	Output bool // without it, the runs may lack their Output
+	// OldFailures asks also for the last failures, however many runs have followed them. They may come on top of Runs.
+	OldFailures bool
 }
 
 // Outcome is how a run ended.
@@ -107,6 +109,15 @@ func (r Run) String() string {
 		failed += " (" + strings.Join(details, ", ") + ")"
 	}
 	return strings.TrimSuffix(failed+": "+r.Error, ": ")
+}
+
+// RunsOf returns the runs of some reports.
+func RunsOf(reports []Report) []Run {
+	runs := make([]Run, len(reports))
+	for i, report := range reports {
+		runs[i] = report.Run
+	}
+	return runs
 }
 
 // State is what a host knows of a job's health.

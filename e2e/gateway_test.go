@@ -37,6 +37,7 @@ func TestOnARealGateway(t *testing.T) {
 	t.Run("wss needs a certificate that the system trusts", func(t *testing.T) { goesThroughTLS(t, gateway) })
 	t.Run("a clone is checked, live and from a saved listing", func(t *testing.T) { checksFromAClone(t, gateway) })
 	t.Run("a lived-in home moves here from a crontab, and back", func(t *testing.T) { movesHouse(t, gateway) })
+	t.Run("the page shows the gateway's runs, each once", func(t *testing.T) { showsGatewayRuns(t, gateway) })
 	t.Run("hand-made jobs are adopted as they are", func(t *testing.T) { adoptsHandMadeJobs(t, gateway) })
 }
 

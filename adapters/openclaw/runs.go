@@ -83,6 +83,9 @@ func (h *Host) Runs(ctx context.Context, job adapters.Installed, want adapters.W
 	for _, entry := range entries {
 		runs = append(runs, read(entry))
 	}
+	if want.OldFailures && err == nil {
+		runs = append(runs, h.oldFailures(ctx, job, runs)...)
+	}
 	state := h.stateOf(job, read)
 	switch {
 	case err != nil || h.options.Exec == nil || job.Launcher == "":
@@ -94,6 +97,22 @@ func (h *Host) Runs(ctx context.Context, job adapters.Installed, want adapters.W
 		}
 	}
 	return state, runs, err
+}
+
+// oldFailures returns the failures in Keeptime's own history of a job that are older than all of these runs.
+func (h *Host) oldFailures(ctx context.Context, job adapters.Installed, runs []adapters.Run) (failures []adapters.Run) {
+	if h.options.Exec == nil || len(runs) == 0 {
+		return nil
+	}
+	private := h.secretsOf(job.Job, h.ours[job.ID].job)
+	_, kept, _ := h.options.Exec.Runs(ctx, job, adapters.Want{Runs: math.MaxInt, Output: true}) // or else the gateway's have to do
+	for _, run := range kept {
+		if run.Outcome.Bad() && run.Started.Before(runs[len(runs)-1].Started) {
+			run.Output, run.Error, run.MonitorError = private.Hide(run.Output), private.Line(run.Error), private.Line(run.MonitorError)
+			failures = append(failures, run)
+		}
+	}
+	return failures
 }
 
 // ReportsSince implements adapters.Gateway.

@@ -107,6 +107,9 @@ func showStatus(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Resu
 	if len(call.Args) > 0 {
 		return report.Job(read), err
 	}
+	if call.Bool("json") {
+		return statusDocument(ctx, call, w, read), err
+	}
 	return report.Status(read), err
 }
 
@@ -140,23 +143,24 @@ func run(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, err
 }
 
 func logs(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
-	if call.Int("limit") < 1 {
-		return cli.Result{}, errors.New("--limit must be at least 1")
+	which, err := selectionOf(call, w.Config.Local())
+	if err != nil {
+		return cli.Result{}, err
 	}
 	if len(call.Args) == 0 {
-		runs, err := control.AllHistory(ctx, w.Reconciler, call.Int("limit"))
+		runs, err := control.AllHistory(ctx, w.Reconciler, which)
 		if len(runs) == 0 && err != nil {
 			return cli.Result{}, err
 		}
-		return report.AllLogs(runs, delivery.Sent(w.Config.Dir), cmp.Or(w.Config.Zone, time.UTC)), err
+		return report.AllLogs(runs, which, delivery.Sent(w.Config.Dir), cmp.Or(w.Config.Zone, time.UTC)), err
 	}
 	job, err := control.Find(ctx, w.Reconciler, call.Arg(0))
 	if err != nil {
 		return cli.Result{}, err
 	}
-	runs, err := job.History(ctx, call.Int("limit"))
+	runs, err := job.History(ctx, which)
 	if err != nil {
 		return cli.Result{}, err
 	}
-	return report.Logs(job, runs, delivery.Sent(w.Config.Dir)), nil
+	return report.Logs(job, runs, which, delivery.Sent(w.Config.Dir)), nil
 }

@@ -53,8 +53,11 @@ func program() *cli.Command {
 			stopCommand(),
 			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logsOrFollow), UnlimitedWith: "follow", Flags: []cli.Flag{
 				cli.Switch("follow", "show the output of the job's present run, until that ends"),
-				cli.Int("limit", 10, "show at most `N` runs of each job"),
+				cli.Int("limit", 10, "show at most `N` runs of each job; with --since, the default is all"),
+				cli.Switch("failed", "show only the runs that went wrong"),
+				cli.String("since", "show only the runs from `TIME` on, such as 2h, 7d, yesterday or 2027-01-04"),
 			}},
+			reportCommand(),
 			pauseCommand(), resumeCommand(), muteCommand(), unmuteCommand(), ackCommand(),
 			exportCommand(), restoreCommand(), wire.MCPCommand(startMCP, startMCP),
 			{

@@ -73,7 +73,7 @@ func (h Heartbeat) gather(ctx context.Context) facts {
 	if r := h.Reconciler; r != nil {
 		// Until the gateway's records are read, a message that arrived looks undelivered, and one that failed is missed.
 		if !h.DryRun {
-			collectErr = r.Records().CollectIfAny(ctx)
+			collectErr = r.Records().Collect(ctx)
 		}
 		f.host, f.planErr = h.gatherHost(ctx, f.profile)
 		f.unattended = h.Unattended()

@@ -73,11 +73,11 @@ func jobLog(ctx context.Context, s server, in logRequest) (r result[[]run], err 
 	if err != nil {
 		return r, err
 	}
-	runs, err := found.History(ctx, count)
+	runs, err := found.History(ctx, control.Selection{Limit: count})
 	if err != nil {
 		return r, err
 	}
-	r = inWords(report.Logs(found, runs, nil), []run{})
+	r = inWords(report.Logs(found, runs, control.Selection{}, nil), []run{})
 	for _, past := range runs {
 		problems := slices.DeleteFunc([]string{past.Error, past.DeliveryError, past.MonitorError}, func(s string) bool { return s == "" })
 		r.Data = append(r.Data, run{

@@ -55,6 +55,9 @@ func intervalAsRule(every time.Duration, start time.Time) rrule.ROption {
 	return rrule.ROption{Freq: rrule.SECONDLY, Interval: int(every / time.Second)}
 }
 
+// Rules describes five fields as recurrence rules. A slot of any of them counts.
+func (c Cron) Rules() []rrule.ROption { return c.asRules(Repeat{}) }
+
 // asRules translates five fields, and the periods that r skips. Each kind of day needs a rule of its own: cron fires on
 // a day of any kind, while a rule needs all its parts to match.
 func (c Cron) asRules(r Repeat) []rrule.ROption {

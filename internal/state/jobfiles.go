@@ -50,6 +50,9 @@ func (j JobFiles) file(extension string) File { return FileAt(j.dir, "runs", j.b
 // History holds the job's runs.
 func (j JobFiles) History() File { return j.file(".json") }
 
+// Log is the folder that holds the time and result of the job's runs for longer than the History does.
+func (j JobFiles) Log() File { return j.file(".log") }
+
 // HistoryLock is held while the History changes.
 func (j JobFiles) HistoryLock() File { return j.file(".lock") }
 

@@ -34,6 +34,8 @@ type history struct {
 type entry struct {
 	adapters.Run
 	Slot time.Time `json:"slot,omitzero"` // zero for a run by hand
+	// Logged is true once the run is in the job's log, which outlasts the history.
+	Logged bool `json:"logged,omitempty"`
 }
 
 // add puts a new entry first, and drops old ones. It keeps the newest failures, and the last real run however many

@@ -39,6 +39,7 @@ func (j *task) updateHistory(ctx context.Context, change func(*history)) (h hist
 	h, err = j.loadHistory()
 	change(&h)
 	h.Unrecorded = time.Time{}
+	logErr := j.logRuns(&h)
 	if err == nil {
 		err = j.historyRecord().SaveInWorkspace(h)
 	}
@@ -47,6 +48,9 @@ func (j *task) updateHistory(ctx context.Context, change func(*history)) (h hist
 		return h, j.historyRecord().SaveSpare(h) == nil, fmt.Errorf("%s: cannot keep its history: %w", j.Key, err)
 	}
 	j.files.RemoveMarks(state.UnrecordedMark)
+	if logErr != nil {
+		return h, true, fmt.Errorf("%s: cannot keep its log: %w", j.Key, logErr)
+	}
 	return h, true, nil
 }
 

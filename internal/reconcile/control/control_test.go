@@ -117,7 +117,7 @@ func TestARunIsOfTheInstalledJob(t *testing.T) {
 		t.Errorf("a dry run gave %v, %v", run, err)
 	}
 	_, _ = job.Run(t.Context(), tick.Request{}, false)
-	if runs, err := AllHistory(t.Context(), r, 5); err != nil || len(runs) != 1 || strings.TrimSpace(runs[0].Output) != "hello" {
+	if runs, err := AllHistory(t.Context(), r, Selection{Limit: 5}); err != nil || len(runs) != 1 || strings.TrimSpace(runs[0].Output) != "hello" {
 		t.Errorf("the runs are %+v, %v", runs, err)
 	}
 }

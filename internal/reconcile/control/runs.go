@@ -111,10 +111,9 @@ func (job Found) Run(ctx context.Context, request tick.Request, dryRun bool) (*a
 	return &run, err
 }
 
-// History returns a job's recent runs, newest first.
-func (job Found) History(ctx context.Context, limit int) ([]adapters.Run, error) {
-	_, runs, err := job.executor.Runs(ctx, job.Installed, adapters.Want{Runs: limit, Output: true})
-	return runs, err
+// History returns the selected runs of a job, newest first.
+func (job Found) History(ctx context.Context, which Selection) ([]adapters.Run, error) {
+	return which.read(ctx, workspace.Dir(job.Workspace), job.executor, job.Installed)
 }
 
 // NamedRun is a run of one job among several.
@@ -123,9 +122,9 @@ type NamedRun struct {
 	adapters.Run
 }
 
-// AllHistory returns up to limit runs of each installed job, newest first. With an error about single jobs, it still
+// AllHistory returns the selected runs of each installed job, newest first. With an error about single jobs, it still
 // returns the rest.
-func AllHistory(ctx context.Context, r *reconcile.Reconciler, limit int) ([]NamedRun, error) {
+func AllHistory(ctx context.Context, r *reconcile.Reconciler, which Selection) ([]NamedRun, error) {
 	plan, err := r.PlanOwn(ctx, reconcile.Scope{})
 	if err != nil {
 		return nil, err
@@ -134,7 +133,7 @@ func AllHistory(ctx context.Context, r *reconcile.Reconciler, limit int) ([]Name
 	var problems []error
 	seen := map[NamedRun]string{} // the ID of the job that gave each run; duplicates of one key may share a history
 	for _, job := range plan.Installed {
-		_, runs, err := r.Target().Runs(ctx, job, adapters.Want{Runs: limit, Output: true})
+		runs, err := which.read(ctx, r.Config.Dir, r.Target(), job)
 		problems = append(problems, err)
 		for _, run := range runs {
 			if named := (NamedRun{r.Name(job.Key), run}); cmp.Or(seen[named], job.ID) == job.ID {

@@ -14,6 +14,7 @@ import (
 	"keeptime/internal/health"
 	"keeptime/internal/schedule"
 	"keeptime/internal/state"
+	"keeptime/internal/tick"
 )
 
 // collector reads the records of one job.
@@ -30,7 +31,7 @@ func (c *collector) collect(ctx context.Context, printed []delivery.Message) err
 	}
 	resends, alerts := c.Resends(c.job.Job), c.alertsFromRecords(c.job.Command, c.job.Supervision)
 	problems := []error{c.checkPrinted(ctx, printed, current)}
-	if since := c.progress.readUpTo(); (resends || alerts) && current.Last != nil && current.Last.Started.After(since) {
+	if since := c.progress.readUpTo(); (resends || alerts || c.job.Launcher == "") && current.Last != nil && current.Last.Started.After(since) {
 		problems = append(problems, c.readSince(ctx, since, resends, alerts))
 	}
 	// A job that hangs, or that its host has disabled against the user's wish, has no run that could alert.
@@ -77,9 +78,15 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 	if err != nil {
 		return err
 	}
+	for i, report := range reports {
+		reports[i].Run = health.WithVerdict(report.Run, report.Output)
+	}
+	if c.job.Launcher == "" { // any other job records its own runs
+		ticker, job := &tick.Ticker{Clock: c.Queue.Clock}, adapters.Job{Key: c.job.Key, Workspace: string(c.Config.Dir)}
+		_ = ticker.Remember(ctx, job, adapters.RunsOf(reports)) // a full disk must not hold back a message or an alert
+	}
 	isFirstLook := c.progress.LastRun.IsZero()
 	for i, report := range reports {
-		report.Run = health.WithVerdict(report.Run, report.Output)
 		if message := c.stillToSay(report, !isFirstLook || i == len(reports)-1); resends && message != "" {
 			to := c.job.Delivery
 			if thread := c.job.Native.Thread; thread != "" && to.Channel == "telegram" {

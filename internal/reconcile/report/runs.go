@@ -48,13 +48,13 @@ func Run(job control.Found, run *adapters.Run) (cli.Result, error) {
 }
 
 // Logs shows a job's runs, oldest first.
-func Logs(job control.Found, runs []adapters.Run, sent []delivery.Message) cli.Result {
+func Logs(job control.Found, runs []adapters.Run, which control.Selection, sent []delivery.Message) cli.Result {
 	result := cli.Result{Warnings: job.Warnings, Data: struct {
 		Runs []adapters.Run `json:"runs"`
 	}{cli.List(runs)}}
 	result.Summary = fmt.Sprintf("%s of %s, with times in %s.", text.Count(len(runs), "run"), job.Name, job.Zone)
 	if len(runs) == 0 {
-		result.Summary = job.Name + " has not run yet."
+		result.Summary = cmp.Or(noneSelected(which, job.Name, schedule.ZoneOrUTC(job.Zone)), job.Name+" has not run yet.")
 	}
 	named := make([]control.NamedRun, len(runs))
 	for i, run := range runs {
@@ -68,8 +68,8 @@ func Logs(job control.Found, runs []adapters.Run, sent []delivery.Message) cli.R
 }
 
 // AllLogs shows the runs of several jobs, oldest first.
-func AllLogs(runs []control.NamedRun, sent []delivery.Message, zone *time.Location) cli.Result {
-	result := cli.Result{Summary: "No job has run yet.", Data: struct {
+func AllLogs(runs []control.NamedRun, which control.Selection, sent []delivery.Message, zone *time.Location) cli.Result {
+	result := cli.Result{Summary: cmp.Or(noneSelected(which, "any job", zone), "No job has run yet."), Data: struct {
 		Runs []control.NamedRun `json:"runs"`
 	}{cli.List(runs)}}
 	if len(runs) > 0 {
@@ -80,6 +80,21 @@ func AllLogs(runs []control.NamedRun, sent []delivery.Message, zone *time.Locati
 		result.Details = append(result.Details, outputLines(run.Run)...)
 	}
 	return result
+}
+
+// noneSelected says that no run matches, or is "" if every run would.
+func noneSelected(which control.Selection, of string, zone *time.Location) string {
+	what, since := "run", ""
+	if which.Failed {
+		what = "failed run"
+	}
+	if !which.Since.IsZero() {
+		since = " since " + schedule.Show(which.Since, zone) + " " + zone.String()
+	}
+	if !which.Filters() {
+		return ""
+	}
+	return fmt.Sprintf("No %s of %s is on record%s.", what, of, since)
 }
 
 // withDelivered returns the runs, which are newest first, with each NO_REPLY replaced by the notices that the job

@@ -25,7 +25,7 @@ func TestEveryKindOfRunIsShown(t *testing.T) {
 		"2027-01-04 09:00  skipped  the previous run is still going",
 		"2027-01-04 09:00  running",
 	}
-	if got := Logs(control.Found{}, runs, nil).Details; !slices.Equal(got, want) {
+	if got := Logs(control.Found{}, runs, control.Selection{}, nil).Details; !slices.Equal(got, want) {
 		t.Errorf("the log is %q", got)
 	}
 	if got := strip(runs); got != "✓✗·»…" {

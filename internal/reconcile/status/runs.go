@@ -27,7 +27,7 @@ func readRuns(ctx context.Context, executor adapters.Executor, jobs []adapters.I
 		group.Go(func() error {
 			runs := &all[i]
 			defer fault.Recover(&runs.err)
-			runs.state, runs.history, runs.err = executor.Runs(ctx, jobs[i], adapters.Want{Runs: historyDepth, Output: withOutput})
+			runs.state, runs.history, runs.err = executor.Runs(ctx, jobs[i], adapters.Want{Runs: historyDepth, Output: withOutput, OldFailures: withOutput})
 			for n, run := range runs.history {
 				runs.history[n] = health.WithVerdict(run, run.Output)
 				if last := runs.state.Last; last != nil && last.Started.Equal(run.Started) && runs.history[n].Outcome != run.Outcome {
