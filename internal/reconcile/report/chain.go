@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -30,19 +32,26 @@ func Chain(job control.Found, run *adapters.Run, steps []control.Step) (cli.Resu
 		result.Summary = fmt.Sprintf("Would run %s, and then, if they are ready, %s.", job.Name, strings.Join(names, ", "))
 		return result, failure
 	}
+	// add puts a job's output into the details, followed by how it ended.
+	add := func(name string, one cli.Result) {
+		result.Details = slices.Concat(result.Details, one.Details, []string{cmp.Or(one.Summary, name+" failed.")})
+	}
+	add(job.Name, cli.Result{Summary: result.Summary})
 	var chain []stepData
+	ran := 1
 	for _, step := range steps {
 		chain = append(chain, stepData{step.Name, step.Ran, step.WaitingFor})
 		next, err := stepResult(step)
-		if result.Summary != "" {
-			result.Details = append(result.Details, result.Summary)
+		add(step.Name, next)
+		if step.Ran != nil {
+			ran++
 		}
-		result.Details, result.Summary = append(result.Details, next.Details...), next.Summary
 		for _, warning := range next.Warnings {
 			result.Warnings = append(result.Warnings, step.Name+": "+warning)
 		}
 		failure = errors.Join(failure, err)
 	}
+	result.Summary = fmt.Sprintf("Ran %d of the %d jobs in this chain.", ran, len(steps)+1)
 	result.Data = struct {
 		Run   *adapters.Run `json:"run"`
 		Chain []stepData    `json:"chain"`
