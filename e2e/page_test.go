@@ -77,7 +77,7 @@ func livedIn(t *testing.T) *user {
 	return u
 }
 
-// With KEEPTIME_SCREENSHOTS set to a folder, this test leaves pictures there. The README's is the top of desktop-light.png.
+// With KEEPTIME_SCREENSHOTS set to a folder, this test leaves pictures there. The README's is desktop-light.png, after pngquant.
 func TestThePageInChromium(t *testing.T) {
 	t.Parallel()
 	b := testhost.StartBrowser(t)

@@ -147,14 +147,15 @@ func parse(line string) (Entry, bool) {
 }
 
 // Without removes from the entries, which are oldest first, those that record one of the runs. A gateway starts its clock
-// a little before Keeptime does, so an entry that began during a run is that run, unless only one of the two is a slot
-// in which nothing was started.
+// a little before Keeptime does, so the first entry that began during a run is that run, unless only one of the two
+// is a slot in which nothing was started.
 func Without(entries []Entry, runs []adapters.Run) []Entry {
+	const startUp = 10 * time.Second // which a run's duration may leave out
 	isKnown := make([]bool, len(entries))
 	for _, run := range runs {
 		known := entryOf(run)
 		i, _ := slices.BinarySearchFunc(entries, known, byStart)
-		for ; i < len(entries) && !entries[i].Started.After(known.ended()); i++ {
+		for ; i < len(entries) && !entries[i].Started.After(known.ended().Add(startUp)); i++ {
 			if !isKnown[i] && ran(entries[i].Outcome) == ran(run.Outcome) {
 				isKnown[i] = true
 				break

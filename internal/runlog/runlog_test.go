@@ -65,6 +65,10 @@ func TestAFullWeekTakesOnlyFailures(t *testing.T) {
 }
 
 func TestMergeHasEachRunOnce(t *testing.T) {
+	brief := entry(time.Hour, time.Millisecond, adapters.OK)
+	if got := Merge([]Entry{entry(time.Hour-time.Second, time.Millisecond, adapters.OK)}, []adapters.Run{brief.Run()}); len(got) != 1 {
+		t.Errorf("a brief run counts twice: %v", got)
+	}
 	old, skipped := entry(5*time.Hour, 0, adapters.OK), entry(59*time.Minute, 0, adapters.Skipped)
 	seenByGateway, running := entry(time.Hour, 10*time.Minute, adapters.OK), entry(0, 0, adapters.Running)
 	logged := []Entry{old, skipped, entry(58*time.Minute, time.Minute, adapters.OK)}

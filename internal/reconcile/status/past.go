@@ -60,8 +60,8 @@ func readPast(ctx context.Context, r *reconcile.Reconciler, all []adapters.Insta
 	}
 	entries, err := runlog.Of(r.Config.Dir, job.Key).Read(now.Add(-runlog.Kept))
 	runs := job.Recent
-	// A gateway's runs reach the log only when they are collected, so there may be more of them than the recent ones.
-	if gateway := r.Target().Gateway; gateway != nil && len(runs) == recentRuns {
+	// Runs that a gateway starts by itself reach the log only when they are collected, so it may lack more than the recent ones.
+	if gateway := r.Target().Gateway; gateway != nil && installed.Launcher == "" && len(runs) == recentRuns {
 		logged := now.Add(-7 * text.Day)
 		if len(entries) > 0 && entries[len(entries)-1].Started.After(logged) {
 			logged = entries[len(entries)-1].Started
