@@ -32,7 +32,7 @@ func StartBrowser(t *testing.T) *Browser {
 	if err != nil {
 		Missing(t, "chromium", "install Chromium")
 	}
-	profile, err := os.MkdirTemp("", "chromium") // not t.TempDir, which fails if a late helper process still writes there
+	profile, err := os.MkdirTemp("", "chromium") //nolint:usetesting // t.TempDir fails if a late helper process still writes there
 	if err != nil {
 		t.Fatal(err)
 	}
