@@ -36,7 +36,7 @@ func TestTheOpenClawGuidesAreTrue(t *testing.T) {
 	gateway := testhost.StartGateway(t)
 	u := gatewayUser(t, gateway)
 	u.env = append(u.env, "PATH="+bin+":"+gateway.Bin+":"+os.Getenv("PATH"))
-	u.write(".secrets/gateway", gateway.Token)
+	u.write(".openclaw/openclaw.json", `{gateway: {auth: {token: "`+gateway.Token+`"}}}`)
 	gateway.CLI(t, "cron", "add", "--name", "by-hand", "--cron", "0 4 1 1 *", "--command", "true", "--no-deliver")
 	for _, page := range gatewayGuides {
 		follow(u, page)

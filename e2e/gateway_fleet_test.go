@@ -16,6 +16,7 @@ func TestOnAGatewayWithTwoAgents(t *testing.T) {
 	t.Parallel()
 	gateway := testhost.StartFleet(t)
 	t.Run("one command turns alerts on, and they name their agent", func(t *testing.T) { alertsAsAnAgent(t, gateway) })
+	t.Run("its password is read from its own configuration", func(t *testing.T) { readsPassword(t, gateway) })
 	t.Run("an agent that does not exist is refused", func(t *testing.T) { refusesUnknownAgent(t, gateway) })
 	t.Run("output and notices reach a channel that the gateway lacks", func(t *testing.T) { relaysToOwnChannel(t, gateway) })
 	t.Run("the gateway's channel never stands in for a declared one", func(t *testing.T) { keepsToDeclaredChannel(t, gateway) })
@@ -53,6 +54,12 @@ func alertsAsAnAgent(t *testing.T, gateway *testhost.Gateway) {
 	u.run("reconcile", "run", "news")
 	contains(t, received(t, gateway.Telegram, 3), "the news")
 	u.run("reconcile", "remove", "--yes")
+}
+
+func readsPassword(t *testing.T, gateway *testhost.Gateway) {
+	u := gatewayUser(t, gateway)
+	u.write(".keeptime/keeptime.yaml", fmt.Sprintf("host: openclaw\nopenclaw: {token_file: %q}\njobs: {}", gateway.Home+"/.openclaw/openclaw.json"))
+	contains(t, u.run("reconcile", "status", "--strict"), "(transport: direct)")
 }
 
 func refusesUnknownAgent(t *testing.T, gateway *testhost.Gateway) {

@@ -134,7 +134,8 @@ func TestEveryCommandWorksOnSystemd(t *testing.T) {
 	const dropIn = ".config/systemd/user/keeptime:main:job.service.d/override.conf"
 	u.write(dropIn, "[Service]\nExecStart=\nExecStart=/bin/true\n")
 	manager.Systemctl(t, "daemon-reload")
-	contains(t, u.exits(1, "reconcile", "check"), "job is blocked", "sets ExecStart=")
+	contains(t, u.exits(2, "reconcile", "check"), "1 to update", "sets ExecStart=")
+	contains(t, u.exits(1, "reconcile", "apply"), "job is blocked", "sets ExecStart=")
 	contains(t, u.run("reconcile", "status"), "0 of 1 job")
 	must(t, os.Remove(u.path(dropIn)))
 	moveTo("systemd")

@@ -152,8 +152,7 @@ func (c credentials) explain(refused *refusal) error {
 	case code == "AUTH_RATE_LIMITED":
 		return errors.New("the gateway has seen too many wrong tokens; check openclaw.token_file, and try again later")
 	case strings.HasPrefix(code, "AUTH_"):
-		return fmt.Errorf("the gateway refused the token; put the one that `openclaw gateway auth-token --show` prints "+
-			"into openclaw.token_file or %s", tokenVariable)
+		return errors.New("the gateway refused the token; " + whereTokenIs)
 	case refused.Retryable: // the gateway is still starting
 		return refused
 	}

@@ -7,7 +7,6 @@ import (
 	"runtime"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
 )
 
 // Kind describes `host: openclaw`.
@@ -24,7 +23,7 @@ func Kind() adapters.Kind {
 		ReadsSaved: true,
 		Detect:     detect,
 		Programs:   []string{"openclaw", "node"},
-		Example:    "# openclaw: {token_file: ~/.secrets/gateway}  # with the gateway's token: a direct line, much faster than the CLI",
+		Example:    "# openclaw: {token_file: ~/.openclaw/openclaw.json}  # where the gateway's token is, for a direct line, much faster than the CLI",
 		Tip:        tip,
 	}
 }
@@ -44,7 +43,7 @@ func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
 		Saved:      setup.Saved,
 	}
 	if file := setup.Settings["token_file"]; file != "" && setup.Saved == nil {
-		token, err := safefile.ReadSecret(file)
+		token, err := readToken(file)
 		if err != nil {
 			return New(options), fmt.Errorf("openclaw.token_file: %w", err)
 		}
@@ -63,6 +62,5 @@ func tip(settings map[string]string) string {
 	if settings["token_file"] != "" {
 		return ""
 	}
-	return "For a direct line to OpenClaw, much faster than its CLI: save the token that " +
-		"`openclaw gateway auth-token --show` prints in a private file, and name it as openclaw.token_file in keeptime.yaml."
+	return "For a direct line to OpenClaw, much faster than its CLI, " + whereTokenIs + "."
 }

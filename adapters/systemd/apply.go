@@ -1,6 +1,7 @@
 package systemd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,7 +64,11 @@ func (h *Host) prepare(changes []adapters.Change, pairs []pair) ([]edit, error) 
 			edits = append(edits, edit{pair: p})
 			continue
 		}
-		if obstacle := p.obstacle(); obstacle != "" {
+		obstacle := p.obstacle()
+		if !change.New.Disabled { // a drop-in must not keep a job from being switched off
+			obstacle = cmp.Or(obstacle, p.override())
+		}
+		if obstacle != "" {
 			return edits, fmt.Errorf("%w: %s", adapters.ErrRejected, obstacle)
 		}
 		want, err := render(safefile.PreferLink(change.Old.Launcher, h.program), change.New)

@@ -1,6 +1,7 @@
 package systemd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/user"
@@ -27,16 +28,23 @@ func (h *Host) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findi
 	}
 	obstacles := map[string]string{}
 	for _, job := range jobs {
-		p := h.pairs[job.Key]
-		obstacle := p.obstacle()
-		if obstacle == "" && !job.Disabled { // a drop-in must not keep a job from being switched off
-			obstacle = p.override()
-		}
-		if obstacle != "" {
+		if obstacle := cmp.Or(tooOld(h.version), h.pairs[job.Key].obstacle()); obstacle != "" {
 			obstacles[job.Key] = obstacle
 		}
 	}
 	return adapters.Findings{Obstacles: obstacles, Warnings: warnOfNoLingering(jobs, "/var/lib/systemd/linger")}, nil
+}
+
+// oldestVersion is the first systemd that has all that our units use: Type=exec, and the colon before the command.
+const oldestVersion = 242
+
+// tooOld says why a manager cannot load our units, or is "". Its version is written like "239 (239-82.el8)" or "v257.3".
+func tooOld(version string) string {
+	var number int
+	if _, err := fmt.Sscanf(strings.TrimLeft(version, "v "), "%d", &number); err != nil || number >= oldestVersion {
+		return ""
+	}
+	return fmt.Sprintf("systemd %d cannot load Keeptime's units, which need %d or later; set `host: crontab`", number, oldestVersion)
 }
 
 // warnOfNoLingering warns when the manager runs only while the user is logged in. In the folder, logind keeps a file
@@ -66,7 +74,8 @@ func (p pair) obstacle() string {
 var decidingSetting = text.Pattern(`^(ExecStart|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
 	`RemainAfterExit|Unit|OnCalendar|On\w+Sec|AccuracySec|RandomizedDelaySec)$`)
 
-// override names a drop-in with which the job may not run as it is declared, or is "".
+// override names a drop-in with which the job may not run as it is declared, or is "". That is drift, but the file is
+// not ours, so no apply can mend it.
 func (p pair) override() string {
 	for _, file := range p.dropIns() {
 		content, _ := safefile.Read(file, sizeLimit) // one that is gone shows as drift, until the manager reloads

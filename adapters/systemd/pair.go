@@ -101,6 +101,9 @@ func (p pair) installed(program string) adapters.Installed {
 	} else {
 		found = append(found, adapters.Difference{Field: "service", Old: p.service.fault("", false), New: asWritten})
 	}
+	if override := p.override(); override != "" && !job.Disabled {
+		found = append(found, adapters.Difference{Field: "drop-in", Old: override, New: asWritten})
+	}
 	return adapters.Installed{Job: job, ID: p.key, Revision: p.revision(), Launcher: launcher, Deviations: found}
 }
 

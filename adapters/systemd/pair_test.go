@@ -102,13 +102,13 @@ func TestWhatTheManagerSaysIsNoticed(t *testing.T) {
 		{"ActiveState=failed\nExecMainStatus=203", "", "warned"},
 		{"ActiveState=failed\nExecMainStatus=1", "", ""},
 		{`DropInPaths="` + harmless + `"`, "", "warned"},
-		{"", `DropInPaths="` + harmless + `" ` + deciding, "warned, blocked"},
+		{"", `DropInPaths="` + harmless + `" ` + deciding, "drop-in, warned"},
 	} {
 		p := loadedPair(t, folder)
 		p.service.state, p.timer.state = parseState("LoadState=loaded\n"+c.service), parseState("LoadState=loaded\nActiveState=active\n"+c.timer)
 		var got []string
 		for _, d := range p.installed(testProgram).Deviations {
-			got = append(got, d.Field+" "+d.Old)
+			got = append(got, strings.TrimSuffix(d.Field+" "+d.Old, " "+p.override()))
 		}
 		if p.warnings() != nil {
 			got = append(got, "warned")
@@ -136,9 +136,12 @@ func TestOnlyAJobThatAlertsIsRestartedAfterAKill(t *testing.T) {
 func TestADropInCannotKeepAJobFromBeingSwitchedOff(t *testing.T) {
 	dropIn := filepath.Join(t.TempDir(), "a.conf")
 	put(t, dropIn, "ExecStart=\n")
-	host := &Host{pairs: map[string]pair{"k:a:job": {service: unit{state: state{dropIns: []string{dropIn}}}}}}
-	if found, err := host.Inspect(t.Context(), []adapters.Job{{Key: "k:a:job", Disabled: true}}); err != nil || len(found.Obstacles) > 0 || found.Warnings != nil {
-		t.Errorf("got %+v, %v", found, err)
+	host, job := &Host{program: testProgram}, testJob("k:a:job")
+	for _, job.Disabled = range []bool{true, false} {
+		_, err := host.prepare([]adapters.Change{{Action: adapters.Update, New: job}}, []pair{{service: unit{state: state{dropIns: []string{dropIn}}}}})
+		if (err == nil) != job.Disabled {
+			t.Errorf("with Disabled %t, got %v", job.Disabled, err)
+		}
 	}
 }
 

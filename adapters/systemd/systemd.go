@@ -18,8 +18,9 @@ import (
 type Host struct {
 	program string // the absolute path of the reconcile program that the services call
 
-	// These are from the latest listing: the user's own folder of units, and what has been read since, by key.
-	folder string
+	// These are from the latest listing: the manager's version, the user's own folder of units, and what has been read
+	// since, by key.
+	version, folder string
 	pairs  map[string]pair
 }
 
@@ -57,7 +58,11 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 	if err != nil {
 		return adapters.Listing{}, err
 	}
-	h.folder, h.pairs = folder, map[string]pair{}
+	version, err := systemctl(ctx, "show", "--property=Version", "--value")
+	if err != nil {
+		return adapters.Listing{}, err
+	}
+	h.version, h.folder, h.pairs = version, folder, map[string]pair{}
 	pairs, err := h.read(ctx, keys)
 	if err != nil {
 		return adapters.Listing{}, err

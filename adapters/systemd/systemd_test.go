@@ -2,6 +2,7 @@ package systemd
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -198,7 +199,7 @@ func obstacleTo(t *testing.T, host *Host, job adapters.Job) string {
 	return found.Obstacles[job.Key]
 }
 
-func TestADropInThatDecidesOnARunIsAnObstacle(t *testing.T) {
+func TestADropInThatDecidesOnARunIsDriftThatNoApplyMends(t *testing.T) {
 	manager, host := start(t)
 	job := testJob("k:a:job")
 	must(t, create(t, host, job))
@@ -213,15 +214,24 @@ func TestADropInThatDecidesOnARunIsAnObstacle(t *testing.T) {
 		file := filepath.Join(manager.Units, test.folder, "override.conf")
 		put(t, file, test.content)
 		manager.Systemctl(t, "daemon-reload")
-		if got := obstacleTo(t, host, job); !strings.Contains(got, test.want) || (got == "") != (test.want == "") {
-			t.Errorf("with %q, the obstacle is %q", test.content, got)
+		installed := only(t, host, "k:")
+		if got := fmt.Sprint(installed.Deviations); !strings.Contains(got, test.want) || (got == "[]") != (test.want == "") {
+			t.Errorf("with %q, the deviations are %s", test.content, got)
 		}
-		off := job
-		off.Disabled = true
-		if got := obstacleTo(t, host, off); got != "" {
-			t.Errorf("with %q, the job cannot be switched off: %s", test.content, got)
+		_, err := host.Apply(t.Context(), []adapters.Change{{Action: adapters.Update, Key: job.Key, Old: installed, New: installed.Job}})
+		if errors.Is(err, adapters.ErrRejected) != (test.want != "") || get(file) != test.content {
+			t.Errorf("with %q, an update gave %v", test.content, err)
 		}
 		must(t, os.Remove(file))
+	}
+}
+
+func TestAnOldSystemdIsRefused(t *testing.T) {
+	for version, want := range map[string]bool{"239 (239-82.el8)\n": true, "v241": true, "242": false, "252.39-1~deb12u1": false, "unknown": false} {
+		found, _ := (&Host{version: version, pairs: map[string]pair{"k:a:job": {}}}).Inspect(t.Context(), []adapters.Job{testJob("k:a:job")})
+		if got := found.Obstacles["k:a:job"]; (got != "") != want {
+			t.Errorf("%q: got %q", version, got)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,7 +25,8 @@ func (c *Config) Find(program workspace.Program) (string, error) {
 		return "", fmt.Errorf("cannot tell where this program is: %w", err)
 	}
 	folders := slices.DeleteFunc(append([]string{filepath.Dir(self)}, c.SearchPath()...), isGoRunFolder)
-	if found := child.LookIn(folders, string(program)); found != "" {
+	// The Debian package has keeptime-remind, since the plain name may be another package's program.
+	if found := cmp.Or(child.LookIn(folders[:min(1, len(folders))], "keeptime-"+string(program)), child.LookIn(folders, string(program))); found != "" {
 		return asCalled(found), nil
 	}
 	if isGoRunFolder(filepath.Dir(self)) {

@@ -249,7 +249,8 @@ func (d *declarer) findProgram(job config.Job) (string, error) {
 		return string(job.Run), nil // the image's PATH has it
 	}
 	program, err := d.Config.Find(job.Run)
-	if installed, ok := d.programs[job.Key]; ok {
+	// A link with another name, such as remind for keeptime-remind, may one day lead to another package's program.
+	if installed := d.programs[job.Key]; filepath.Base(installed) == filepath.Base(program) {
 		program = safefile.PreferLink(installed, program)
 	}
 	return program, err

@@ -25,7 +25,7 @@ const (
 // gateway's own heartbeat and skill review are model turns that start at a random time, so they are off too; for a
 // test that turns the heartbeat on, the model is a closed port.
 const gatewayConfig = `{
-  "gateway": {"mode": "local", "bind": "loopback", "port": %d, "auth": {"mode": "token", "token": %q},
+  "gateway": {"mode": "local", "bind": "loopback", "port": %d, "auth": {"mode": %q, %q: %q},
               "controlUi": {"enabled": false}},
   "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
   "agents": {"defaults": {"heartbeat": {"every": "0m"}, "model": {"primary": "nowhere/none"}}%s}%s,
@@ -54,24 +54,25 @@ type Gateway struct {
 // StartGateway returns once the gateway is ready, and stops it when the test ends.
 func StartGateway(t testing.TB) *Gateway {
 	t.Helper()
-	return startGateway(t, "", "")
+	return startGateway(t, "token", gatewayToken, "", "")
 }
 
 // StartFleet is StartGateway with the agents "main" and "ops", neither of which is the default. Telegram is main's.
+// Its Token is a password.
 func StartFleet(t testing.TB) *Gateway {
 	t.Helper()
-	return startGateway(t, `, "ownership": "explicit", "entries": {"main": {}, "ops": {}}`,
+	return startGateway(t, "password", "a pass phrase", `, "ownership": "explicit", "entries": {"main": {}, "ops": {}}`,
 		`, "bindings": [{"agentId": "main", "match": {"channel": "telegram", "accountId": "*"}}]`)
 }
 
-// startGateway adds more settings inside "agents", and after it.
-func startGateway(t testing.TB, agents, bindings string) *Gateway {
+// startGateway takes the sort of secret and its value, and more settings for inside "agents" and for after it.
+func startGateway(t testing.TB, mode, secret, agents, bindings string) *Gateway {
 	t.Helper()
 	program, home, port := OpenClaw(t), t.TempDir(), FreePort(t)
 	state := filepath.Join(home, ".openclaw")
 	configPath := filepath.Join(state, "openclaw.json")
 	gateway := &Gateway{
-		URL: fmt.Sprintf("ws://127.0.0.1:%d", port), Token: gatewayToken, Telegram: StartTelegram(t),
+		URL: fmt.Sprintf("ws://127.0.0.1:%d", port), Token: secret, Telegram: StartTelegram(t),
 		Bin: filepath.Dir(program), Home: home, program: program,
 		Env: []string{
 			"HOME=" + home,
@@ -84,7 +85,7 @@ func startGateway(t testing.TB, agents, bindings string) *Gateway {
 			"NODE_COMPILE_CACHE=" + filepath.Join(cacheDir(), "node-compile-cache"),
 		},
 	}
-	config := fmt.Sprintf(gatewayConfig, port, gatewayToken, agents, bindings, filepath.Join(home, "gateway.log"), gateway.Telegram.URL)
+	config := fmt.Sprintf(gatewayConfig, port, mode, mode, secret, agents, bindings, filepath.Join(home, "gateway.log"), gateway.Telegram.URL)
 	if err := os.Mkdir(state, 0o700); err != nil {
 		t.Fatal(err)
 	}
