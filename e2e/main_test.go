@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"keeptime/internal/testhost"
 )
 
 var programs = []string{"reconcile", "heartbeat", "remind", "obligations-check", "pulse-poll"}
@@ -59,7 +61,9 @@ type user struct {
 	launcher []string
 }
 
+// newUser also keeps the test out of -short, which has time only for the scripts.
 func newUser(t *testing.T, env ...string) *user {
+	testhost.NotShort(t)
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	return &user{t: t, home: home, env: append([]string{"HOME=" + home, "PATH=" + safePath(), "TZ=UTC"}, env...)}

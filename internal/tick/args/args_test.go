@@ -29,7 +29,7 @@ func TestInstalledArgumentsStayAsTheyAre(t *testing.T) {
 func TestDamagedArgumentsAreRefused(t *testing.T) {
 	for before, after := range map[string]string{
 		"v=2": "v=3", "retries=4": "retry=4", "retries=": "retries=x", "background=keep": "background=no", "deliver=owner": "deliver=me",
-		"workspace=/w": "workspace=w", "zone=UTC": "", "timeout=1h": "", "k:a:x": "x", " -- /bin/x {backslash}": "",
+		"workspace=/w": "workspace=w", "zone=UTC": "", "timeout=1h": "", "k:a:x": "x", "-- /bin/x {backslash}": "",
 	} {
 		if _, err := parse(strings.Replace(installed, before, after, 1)); err == nil {
 			t.Errorf("%q in place of %q is accepted", after, before)
