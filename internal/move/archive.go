@@ -63,9 +63,7 @@ func (a *Archive) encode() ([]byte, error) {
 	var out bytes.Buffer
 	zipped := gzip.NewWriter(&out)
 	packed := tar.NewWriter(zipped)
-	size := 0
 	write := func(name string, data []byte) {
-		size += len(data) + entryOverhead
 		// The writer keeps an error, and Close returns it.
 		_ = packed.WriteHeader(&tar.Header{Name: name, Mode: 0o600, Size: int64(len(data)), ModTime: a.Created})
 		_, _ = packed.Write(data)
@@ -74,15 +72,21 @@ func (a *Archive) encode() ([]byte, error) {
 	for _, name := range a.names() {
 		write(name, a.files[name])
 	}
-	if size > sizeLimit {
-		return nil, fmt.Errorf("the files are larger than the limit of %s; move what is not Keeptime's out of agent-state", text.Size(sizeLimit))
-	}
 	err = errors.Join(packed.Close(), zipped.Close())
 	return out.Bytes(), err
 }
 
-// entryOverhead is room for the headers and the padding of one entry.
+// entryOverhead is room for the headers and the padding of one entry, and for its line in the manifest.
 const entryOverhead = 4096
+
+// size is at least that of the archive, unpacked.
+func (a *Archive) size() int {
+	size := entryOverhead
+	for _, data := range a.files {
+		size += len(data) + entryOverhead
+	}
+	return size
+}
 
 // Read reads a whole archive, and fails unless it holds exactly what its manifest says.
 func Read(path string) (*Archive, error) {

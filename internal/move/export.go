@@ -16,6 +16,7 @@ import (
 
 	"keeptime/internal/base/errs"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/base/text"
 	"keeptime/internal/config"
 	"keeptime/internal/obligation"
 	"keeptime/internal/obligation/store"
@@ -120,7 +121,10 @@ func gather(r *reconcile.Reconciler, options ExportOptions) (*Exported, state.Re
 		return nil, retirement, err
 	}
 	e.add(installedName, installed)
-	return e, retirement, e.addSecrets(options.Secrets)
+	if err = e.addSecrets(options.Secrets); err == nil && e.size() > sizeLimit {
+		err = fmt.Errorf("the files are larger than the limit of %s; move what is not Keeptime's out of agent-state", text.Size(sizeLimit))
+	}
+	return e, retirement, err
 }
 
 // addRoutine adds every file that is no secret.
@@ -132,12 +136,16 @@ func (e *Exported) addRoutine() error {
 	if err := cmp.Or(err, stateErr, storesErr); err != nil {
 		return err
 	}
-	paths := map[string]string{}
+	paths, logs := map[string]string{}, map[string]string{}
 	for _, name := range topFiles {
 		paths[name] = e.From.pathOf(name)
 	}
 	for name, path := range inStateFolder {
-		if travels(name) && !slices.Contains(secrets.Files, path) {
+		switch {
+		case !travels(name), slices.Contains(secrets.Files, path):
+		case state.IsInLog(name):
+			logs[inState+name] = path
+		default:
 			paths[inState+name] = path
 		}
 	}
@@ -156,6 +164,27 @@ func (e *Exported) addRoutine() error {
 		if _, err := e.addFile(name, path); err != nil {
 			return err
 		}
+	}
+	return e.addLogs(logs, sizeLimit*3/4-e.size()) // the rest is for secrets
+}
+
+// addLogs adds the weeks of the jobs' logs, given as paths by name, from the newest back until the room is used up.
+// No job depends on its log, so logs never keep a routine from moving.
+func (e *Exported) addLogs(paths map[string]string, room int) error {
+	newestFirst := func(a, b string) int {
+		return cmp.Or(cmp.Compare(filepath.Base(b), filepath.Base(a)), cmp.Compare(a, b))
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(paths), newestFirst) {
+		data, err := safefile.ReadOptional(paths[name], sizeLimit)
+		if err != nil {
+			return err
+		}
+		if room -= len(data) + entryOverhead; room < 0 {
+			e.Warnings = append(e.Warnings, "the archive has no room for the times and results of all runs from the week of "+filepath.Base(name)+
+				" and before, so the page and `logs --since` will reach less far back")
+			break
+		}
+		e.add(name, data)
 	}
 	return nil
 }

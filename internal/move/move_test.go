@@ -3,9 +3,11 @@ package move
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -180,5 +182,39 @@ func TestAJobIsOffIfAShellWouldMisreadItsEnvFile(t *testing.T) {
 		if job := Crontab(r)[0]; (job.Off != "") != isOff {
 			t.Errorf("%q gave %+v", content, job)
 		}
+	}
+}
+
+func TestLogsTravelFromTheNewestWeekForAsLongAsThereIsRoom(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	r := reconciletest.Applied(t, &hosttest.Memory{}, "timezone: UTC\njobs: {a: {every: 1h, command: date}}")
+	grow := func(path string, size int64) {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600), os.Truncate(path, size)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	week := func(job, monday string) string {
+		return filepath.Join(state.FilesOf(r.Config.Dir, job).Log().Path(), monday)
+	}
+	grow(week("a", "2027-01-04"), 1)
+	grow(week("a", "2027-01-11"), sizeLimit)
+	grow(week("b", "2027-01-18"), 1)
+	options := ExportOptions{File: filepath.Join(t.TempDir(), "a.tgz"), DryRun: true}
+	e, err := Export(t.Context(), r, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	logs := slices.DeleteFunc(e.names(), func(name string) bool { return !strings.Contains(name, ".log/") })
+	if !slices.Equal(logs, []string{inState + "runs/b.log/2027-01-18"}) || len(e.Warnings) != 1 || !strings.Contains(e.Warnings[0], "week of 2027-01-11") {
+		t.Errorf("got %v, with the warnings %v", logs, e.Warnings)
+	}
+
+	// Anything else that is too large is found while the jobs still run.
+	if err := os.Rename(week("a", "2027-01-11"), r.Config.Dir.State("film")); err != nil {
+		t.Fatal(err)
+	}
+	options.DryRun, options.Retire = false, true
+	if _, err := Export(t.Context(), r, options); err == nil || !strings.Contains(err.Error(), "larger than") || state.IsRetired(r.Config.Dir) {
+		t.Errorf("got %v", err)
 	}
 }

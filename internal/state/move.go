@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -69,6 +70,12 @@ type Handover struct {
 func IsLock(name string) bool {
 	return slices.Contains([]string{".lock", ".running", ".alerting"}, filepath.Ext(name)) ||
 		slices.Contains([]string{"lock", "lock.tmp"}, filepath.Base(name))
+}
+
+// IsInLog reports whether a file of agent-state is a week of a job's Log.
+func IsInLog(name string) bool {
+	matches, _ := path.Match("runs/*.log/*", name) // the pattern is valid
+	return matches
 }
 
 // Files returns the path of every file in agent-state, by its name there with forward slashes. Where a spare folder
