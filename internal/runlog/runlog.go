@@ -113,16 +113,19 @@ func (l Log) weeks() (names []string, err error) {
 }
 
 // Read returns the runs that started at a time or later, oldest first. With an error, it still returns the rest.
-func (l Log) Read(since time.Time) (entries []Entry, err error) {
+func (l Log) Read(since time.Time) ([]Entry, error) {
 	weeks, err := l.weeks()
+	var contents []string
+	lines := 0
 	for _, name := range weeks {
-		if name < fileName(since) {
-			continue
+		if name >= fileName(since) {
+			content, readErr := safefile.ReadOptional(filepath.Join(l.folder, name), weekLimit)
+			contents, lines, err = append(contents, string(content)), lines+bytes.Count(content, []byte("\n")), cmp.Or(err, readErr)
 		}
-		content, readErr := safefile.ReadOptional(filepath.Join(l.folder, name), weekLimit)
-		err = cmp.Or(err, readErr)
-		entries = slices.Grow(entries, bytes.Count(content, []byte("\n")))
-		for line := range strings.Lines(string(content)) {
+	}
+	entries := make([]Entry, 0, lines)
+	for _, content := range contents {
+		for line := range strings.Lines(content) {
 			if entry, ok := parse(line); ok && !entry.Started.Before(since) {
 				entries = append(entries, entry)
 			}

@@ -81,7 +81,12 @@ func Summarize(entries []Entry, now time.Time) Summary {
 	for _, scale := range Scales {
 		s.Timelines[scale.Name] = timeline(entries, scale, now)
 	}
-	finished := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !ran(e.Outcome) || e.Outcome == adapters.Running })
+	finished := make([]*Entry, 0, len(entries))
+	for i, e := range entries {
+		if ran(e.Outcome) && e.Outcome != adapters.Running {
+			finished = append(finished, &entries[i])
+		}
+	}
 	if len(finished) == 0 {
 		return s
 	}
