@@ -124,7 +124,8 @@ func statusDocument(ctx context.Context, call *cli.Call, w wire.Workspace, read 
 	obligations, encodeErr := json.Marshal(listing.Obligations)
 	name, _ := os.Hostname() // a page then goes by the file's name
 	return report.Document(read, past, report.Machine{
-		Name: name, Zone: cmp.Or(w.Config.Zone, time.UTC).String(), Made: call.Clock.Now(), StaleAt: staleAt(call), Obligations: obligations,
+		Name: name, Zone: cmp.Or(w.Config.Zone, time.UTC).String(), Made: call.Clock.Now(), StaleAt: staleAt(call),
+		Obligations: obligations, Unscheduled: listing.Unscheduled,
 		Unread: append(errs.Messages(errors.Join(pastErr, listErr, encodeErr)), listing.Warnings...),
 	})
 }

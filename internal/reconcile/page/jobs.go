@@ -21,6 +21,7 @@ var (
 	warned  = condition{"warn", "!", "Warning"}
 	unknown = condition{"off", "?", "Not known"}
 	running = condition{"run", "▸", "Running"}
+	heldUp  = condition{"warn", "…", "Held up"}
 	idle    = condition{"off", "–", "Idle"}
 )
 
@@ -32,9 +33,13 @@ func (j job) condition() condition {
 	switch {
 	case len(j.Troubles) > 0:
 		return failing
-	case !j.InSync, j.Flapping, j.Unusual != "":
+	case len(j.findings()) > 0:
 		return warned
-	case j.Paused, j.Disabled, j.LastRun == nil:
+	case j.Paused, j.Disabled:
+		return idle
+	case j.isHeldUp:
+		return heldUp
+	case j.LastRun == nil:
 		return idle
 	case j.LastRun.Outcome == adapters.Running:
 		return running
@@ -65,7 +70,7 @@ func (p Page) job(j job, state condition) markup {
 	}
 	return h(`
 <details class="job" id="%s" data-name="%s"%s><summary class="cols"><span class="name">%s<span><b>%s</b>%s<small>%s</small></span></span><span class="next">%s</span><span>%s<small>%s</small></span><span>%s</span></summary><div class="more">%s</div></details>`,
-		j.id, j.Name, when(len(j.Troubles) > 0 && j.LastFailure != nil, " open"), state.icon(), j.Name, p.tags(j), p.scheduleOf(j), p.next(j),
+		j.id, j.Name, when(len(j.Troubles) > 0, " open"), state.icon(), j.Name, p.tags(j), p.scheduleOf(j), p.next(j),
 		p.strip(j), last, p.plot(j.History), p.details(j))
 }
 
@@ -73,7 +78,7 @@ func (p Page) tags(j job) markup {
 	tag := func(applies bool, words markup) markup {
 		return when(applies, h(` <span class="tag">%s</span>`, words))
 	}
-	return tag(!j.InSync, "not in sync") + tag(j.Flapping, "flapping") + tag(j.Unusual != "", h("unusually %s", j.Unusual)) +
+	return tag(!j.InSync, "not in sync") + tag(j.isHeldUp, "held up") + tag(j.Flapping, "flapping") + tag(j.Unusual != "", h("unusually %s", j.Unusual)) +
 		tag(j.Acknowledged, "acknowledged") + tag(!j.MutedUntil.IsZero(), "muted until "+p.time(j.MutedUntil))
 }
 
@@ -117,7 +122,7 @@ func (p Page) details(j job) markup {
 	} else if j.LastRun != nil {
 		facts = ""
 	}
-	about := when(j.Description != "", h("<p>%s</p>", j.Description)) +
+	about := when(j.Description != "", h("<p>%s</p>", j.Description)) + each(j.findings(), func(s string) markup { return h("<p>%s</p>", prose(s)) }) +
 		h(`<p class="dim">%s%s</p>`, facts, when(!j.LastSuccess.IsZero(), h(" Last success %s.", p.time(j.LastSuccess))))
 	failure := j.LastFailure
 	if failure == nil && j.LastRun != nil && j.LastRun.Outcome.Bad() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,7 @@ type Machine struct {
 	Errors, Warnings, Unread []string
 	Jobs                     []job
 	Obligations              []obligation
+	Unscheduled              string
 	Messages                 []message
 	Peaks                    map[string][]int `json:"most_at_once"`
 }
@@ -55,8 +57,9 @@ type job struct {
 	Recent                      []adapters.Outcome
 	History                     runlog.Summary
 
-	id    markup // of its element
-	depth int    // how many jobs come before it in its chain
+	id       markup // of its element
+	depth    int    // how many jobs come before it in its chain
+	isHeldUp bool   // it waits for a job that is failing, is switched off or is held up
 }
 
 type obligation struct {
@@ -152,4 +155,20 @@ func inChainOrder(jobs []job) []job {
 	}
 	place(append(first, rest...), 0) // only a cycle leaves any of the rest
 	return ordered
+}
+
+// markHeldUp finds the jobs that are held up.
+func markHeldUp(jobs []job) {
+	stops := map[string]bool{}
+	for _, j := range jobs {
+		stops[j.Name] = j.Paused || j.Disabled || j.condition() == failing
+	}
+	for found := true; found; {
+		found = false
+		for i, j := range jobs {
+			if !j.isHeldUp && slices.ContainsFunc(j.WaitingFor, func(name string) bool { return stops[name] }) {
+				jobs[i].isHeldUp, stops[j.Name], found = true, true, true
+			}
+		}
+	}
 }

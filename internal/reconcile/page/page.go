@@ -56,6 +56,7 @@ func (p Page) HTML() []byte {
 			m.Name += fmt.Sprintf(" (%d)", names[m.Name])
 		}
 		zone, m.Jobs = cmp.Or(zone, m.Zone), inChainOrder(m.Jobs)
+		markHeldUp(m.Jobs)
 		for n := range m.Jobs {
 			jobs++
 			m.Jobs[n].id = h("job-%d", jobs)
@@ -97,15 +98,17 @@ func (p Page) byMachine(rows func(Machine) markup) markup {
 
 func (p Page) machines() markup {
 	return when(p.hasSeveral(), h(`<section id="machines" aria-label="Machines"><ul>%s</ul></section>`, each(p.Machines, func(m Machine) markup {
-		troubled := len(slices.DeleteFunc(slices.Clone(m.Jobs), func(j job) bool { return len(j.Troubles) == 0 }))
+		concerns := p.concernsOf(m)
 		state, words := well, text.Count(len(m.Jobs), "job")
 		switch {
 		case len(m.Errors) > 0:
 			state, words = failing, "could not be read in full"
 		case p.isQuiet(m):
 			state, words = failing, "gone quiet"
-		case troubled > 0:
-			state, words = failing, fmt.Sprintf("%d of %s in trouble", troubled, words)
+		case problemsAmong(concerns) > 0:
+			state, words = failing, words+", "+text.Count(problemsAmong(concerns), "problem")
+		case len(concerns) > 0:
+			state, words = warned, words+", "+text.Count(len(concerns), "warning")
 		}
 		return h(`<li class="card">%s<div><b>%s</b> %s<small>%s</small></div></li>`, state.icon(), m.Name, words,
 			when(!m.Made.IsZero(), "Reported "+p.time(m.Made)))
@@ -116,12 +119,16 @@ func (p Page) obligations() markup {
 	rows := p.byMachine(func(m Machine) markup {
 		return each(m.Obligations, func(o obligation) markup {
 			next := h("%s", o.NextEval)
-			if !o.NextFiring.IsZero() {
+			if o.NextFiring.After(m.Made) {
 				next = p.time(o.NextFiring)
 			}
+			what := h("%s", o.Name)
+			if o.Message != "" { // which is not true yet
+				what = h(`<span class="dim">Will say</span> “%s”`, o.Message)
+			}
 			return h(`<div class="item"><div>%s%s<small>%s</small>%s</div><span class="dim">%s</span></div>`,
-				cmp.Or(o.Message, o.Name), when(o.Pending, ` <span class="tag">waits for approval</span>`), cmp.Or(o.When, o.Condition),
-				when(o.Failure != "", h(`<small class="bad">Cannot be checked: %s</small>`, o.Failure)), next)
+				what, when(o.Pending, ` <span class="tag">waits for approval</span>`), cmp.Or(o.When, o.Condition),
+				when(o.Failure != "", h(`<small class="bad">Cannot be checked: %s</small>`, prose(o.Failure))), next)
 		})
 	})
 	return h(`<section id="obligations"><h2>Reminders and watches</h2><div class="card">%s</div></section>`, cmp.Or(rows, none))

@@ -21,7 +21,7 @@ func read(t *testing.T, document string) (Machine, error) {
 }
 
 func TestNoTextOfAMachineBecomesMarkup(t *testing.T) {
-	const document = `{"machine":@,"timezone":@,"errors":[@],"warnings":[@],"unread":[@],"most_at_once":{"24h":[-1,5],"7d":[]},
+	const document = `{"machine":@,"timezone":@,"errors":[@],"warnings":[@],"unread":[@],"unscheduled":@,"most_at_once":{"24h":[-1,5],"7d":[]},
 "jobs":[{"name":@,"sync":@,"description":@,"schedule":@,"timezone":@,"single_run":@,"troubles":[@],"unusual_duration":@,"recent":[@],
  "last_failure":{"outcome":@,"output":@,"error":@},"history":{"timelines":{"24h":@},"durations":[{"mean_ms":-5}]}},
  {"name":"b","after":[@,"b"],"waiting_for":[@]}],
@@ -60,7 +60,9 @@ func TestVerdict(t *testing.T) {
 		{Machine{Made: noon.Add(48 * time.Hour)}, "1 problem needs attention"},
 		{Machine{Jobs: []job{{InSync: true, Troubles: []string{"a failed"}}}, Warnings: []string{"a failed"}, Errors: []string{"no"}}, "2 problems need attention"},
 		{Machine{Obligations: []obligation{{Failure: "502"}}}, "1 problem needs attention"},
-		{Machine{Jobs: []job{{Name: "a"}, {InSync: true, Flapping: true, Unusual: "short"}}, Unread: []string{"log"}}, "No job is failing, but see 4 warnings"},
+		{Machine{Jobs: []job{{Name: "a"}, {InSync: true, Unusual: "short"}}, Unread: []string{"log"}}, "No job is failing, but see 3 warnings"},
+		{Machine{Unscheduled: "no job"}, "1 problem needs attention"},
+		{Machine{Jobs: []job{{Troubles: []string{"a failed", "a is flapping"}, Acknowledged: true}}}, "1 problem needs attention"},
 	} {
 		if got := (Page{Made: noon, Machines: []Machine{c.machine}}).Verdict(); got != c.want {
 			t.Errorf("case %d: %s", i, got)
@@ -94,6 +96,55 @@ func TestTheTimelineOfAQuietMachineEndsAtItsLastReport(t *testing.T) {
 	for _, want := range []string{`d="M250 0h2"`, `class="unheard" d="M252 0H288`, "box has gone quiet: its last report is 3h old"} {
 		if !strings.Contains(html, want) {
 			t.Errorf("no %s", want)
+		}
+	}
+}
+
+func TestWhatIsUnheardComesFirstAndWhatWasSeenToAfterOtherProblems(t *testing.T) {
+	var got []string
+	for _, c := range (Page{Made: noon, Machines: []Machine{
+		{Warnings: []string{"warning"}, Jobs: []job{
+			{Troubles: []string{"acknowledged"}, Acknowledged: true}, {Troubles: []string{"muted"}, MutedUntil: noon}, {Troubles: []string{"new"}},
+		}},
+		{Errors: []string{"unreadable"}},
+	}}).concerns() {
+		got = append(got, c.texts[0])
+	}
+	if strings.Join(got, " ") != "unreadable new acknowledged muted warning" {
+		t.Error(got)
+	}
+}
+
+func TestAJobIsHeldUpByOneThatCannotSucceed(t *testing.T) {
+	ok := &adapters.Run{Outcome: adapters.OK}
+	for want, firsts := range map[condition][]job{
+		well:   {{InSync: true, LastRun: ok}},
+		heldUp: {{Troubles: []string{"failed"}}, {Paused: true}, {Disabled: true}},
+	} {
+		for _, first := range firsts {
+			first.Name = "dump"
+			jobs := []job{{InSync: true, LastRun: ok, WaitingFor: []string{"zip"}}, {Name: "zip", InSync: true, WaitingFor: []string{"dump"}}, first}
+			if markHeldUp(jobs); jobs[0].condition() != want {
+				t.Errorf("after %+v: %v", first, jobs[0].condition())
+			}
+		}
+	}
+}
+
+func TestNothingThatIsAmissLooksWell(t *testing.T) {
+	for fields, wants := range map[string][]string{
+		`"jobs":[{"name":"a","sync":"no: blocked"}]`:                                    {"<b>box</b> 1 job, 1 warning"},
+		`"jobs":[{"name":"a","sync":"yes","in_sync":true,"troubles":["a is overdue"]}]`: {`data-name="a" open`, "<p>a is overdue</p>"},
+		`"jobs":[],"obligations":[{"message":"It is merged.","failure":"401","next_eval":"next check","next_firing":"2027-01-04T12:00:00Z"}]`: {
+			"<b>box</b> 0 jobs, 1 problem", "Will say</span> “It is merged.”", ">next check<",
+		},
+	} {
+		m, err := read(t, `{"made":"2027-01-04T12:00:00Z",`+fields+"}")
+		html := string(Page{Made: noon, Machines: []Machine{m, m}}.HTML())
+		for _, want := range wants {
+			if err != nil || !strings.Contains(html, want) || strings.Contains(html, `aria-label="Well"`) {
+				t.Errorf("%s: no %s, or something is well: %v", fields, want, err)
+			}
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Machine struct {
 	StaleAt time.Time `json:"stale_at"` // by when a newer document should have been made
 	// Obligations are the active ones, as `obligations-check list --json` gives them.
 	Obligations json.RawMessage `json:"obligations,omitempty"`
+	// Unscheduled says why no job checks some of them.
+	Unscheduled string `json:"unscheduled,omitempty"`
 	// Unread says what could not be read of the obligations and the jobs' logs.
 	Unread []string `json:"unread,omitempty"`
 }
