@@ -18,7 +18,7 @@ import (
 func (r *Reconciler) Record(ctx context.Context, plan *Plan) error {
 	var rescheduled []adapters.Job
 	for _, change := range plan.Changes {
-		if change.Action == adapters.Update && restartsSchedule(change) && change.Old.Workspace == string(r.Config.Dir) {
+		if change.Action == adapters.Update && plan.restartsSchedule(change) && change.Old.Workspace == string(r.Config.Dir) {
 			rescheduled = append(rescheduled, change.Old.Job)
 		}
 	}
@@ -79,7 +79,7 @@ func recordStarts(record *state.Installed, plan *Plan) {
 		}
 	}
 	for _, change := range plan.Changes {
-		if restartsSchedule(change) {
+		if plan.restartsSchedule(change) {
 			record.Since[change.Key] = now
 			if handover := record.Handovers[change.Key]; handover.Pending && handover.Until.Before(now) {
 				record.Since[change.Key] = handover.Until
@@ -91,11 +91,22 @@ func recordStarts(record *state.Installed, plan *Plan) {
 	}
 }
 
-// restartsSchedule reports whether the slots before a change should not count as missed.
-func restartsSchedule(c adapters.Change) bool {
-	return c.Action == adapters.Create ||
-		c.Action == adapters.Update && (c.Old.Disabled || c.Old.Cron != c.New.Cron || c.Old.Zone != c.New.Zone ||
-			!slices.Equal(c.Old.After, c.New.After) || c.Old.Offset != c.New.Offset || c.Old.Workspace != c.New.Workspace)
+// restartsSchedule reports whether what came before a change should not count: the slots that were missed or, for a job
+// that follows others, their successes.
+func (p *Plan) restartsSchedule(c adapters.Change) bool {
+	switch {
+	case c.Action != adapters.Update:
+		return c.Action == adapters.Create
+	case c.Old.Disabled, c.Old.Cron != c.New.Cron, c.Old.Workspace != c.New.Workspace:
+		return true
+	case len(c.New.After) == 0:
+		return c.Old.Zone != c.New.Zone || c.Old.Offset != c.New.Offset
+	}
+	isNewlyFollowed := func(name string) bool {
+		followed, _ := p.declared.Config.Job(c.New.Sibling(name))
+		return !slices.ContainsFunc(c.Old.After, func(old string) bool { return old == name || slices.Contains(followed.RenamedFrom, old) })
+	}
+	return slices.ContainsFunc(c.New.After, isNewlyFollowed)
 }
 
 // recordHeartbeats notes which of the jobs that are being applied run the heartbeat.
@@ -156,7 +167,7 @@ func (r *Reconciler) takeOver(ctx context.Context, record *state.Installed, plan
 		record.Since[to] = since // an earlier apply has done the rest
 		return nil
 	}
-	if isInstalled && !restartsSchedule(adapters.Change{Action: adapters.Update, Old: old, New: change.New}) {
+	if isInstalled && !plan.restartsSchedule(adapters.Change{Action: adapters.Update, Old: old, New: change.New}) {
 		record.Since[to] = record.Since[from]
 	}
 	if err := state.PassJobFiles(r.Config.Dir, from, to); err != nil {
