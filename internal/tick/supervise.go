@@ -95,7 +95,7 @@ func (j *task) attempt(ctx context.Context, how start) (adapters.Run, child.Resu
 	run := adapters.Run{Outcome: adapters.Failed, ExitCode: result.ExitCode, Output: result.Tail}
 	switch {
 	case err == nil && len(result.LeftBehind) == 0:
-		run.Error = unmet(j.Expect, time.Since(began), string(result.Stdout), result.Stderr)
+		run.Error = unmet(j.Expect, time.Since(began), string(result.Stdout), result.Stderr, result.Tail)
 		if run.Error == "" {
 			run.Outcome = adapters.OK
 		}
