@@ -95,21 +95,17 @@ func decideWorking(before told, f facts) alert {
 }
 
 func decideFailing(before told, f facts) alert {
-	began, seen, counts := f.failure.Since, f.failure.Since, true
-	switch {
-	case f.state.AutoDisabled: // it has no later run to go by, and nothing but the owner can mend it
-		began, seen = f.now, f.now
-	case f.failure.Kind == health.RunHangs:
-		seen = f.now
-	default:
-		counts = f.failure.InARow >= f.job.AlertAfter
+	// A hang goes by the start of its run too, so that the end of that run is never older than the alert.
+	began, counts := f.failure.Since, f.failure.Kind == health.RunHangs || f.failure.InARow >= f.job.AlertAfter
+	if f.state.AutoDisabled { // it has no later run to go by, and nothing but the owner can mend it
+		began, counts = f.now, true
 	}
 	after := before
 	if !before.Ack.holds(f.state) {
 		after.Ack = nil
 	}
 	switch {
-	case seen.Before(before.At), !before.Failing && began.Before(before.At), began.Before(before.Good):
+	case began.Before(before.At), began.Before(before.Good):
 		return alert{told: before}
 	case len(f.problems) == 0, !counts:
 		after.Open = openFailure{}
@@ -128,7 +124,7 @@ func decideFailing(before told, f facts) alert {
 			after.Problems = append(after.Problems, problem.IDs()...)
 		}
 		if kind != none {
-			after.Failing, after.At, after.Sent, after.Untold = true, seen, f.now, time.Time{}
+			after.Failing, after.At, after.Sent, after.Untold = true, began, f.now, time.Time{}
 		}
 		return alert{kind: kind, problems: problems, told: after}
 	}
@@ -147,15 +143,15 @@ func decideFailing(before told, f facts) alert {
 		return tell(failing, f.problems)
 	case len(fresh) > 0:
 		return tell(failing, fresh, before.Problems...)
-	case before.Flapping && f.failure.InARow >= runsToStick && seen.Sub(after.Open.Since) >= steadyFor:
+	case before.Flapping && f.failure.InARow >= runsToStick && began.Sub(after.Open.Since) >= steadyFor:
 		after.Flapping, after.LongestLull = false, 0
 		return tell(failing, f.problems)
-	case !f.hasChannel && began.After(before.At) && isDayLater(before.At, seen):
+	case !f.hasChannel && isDayLater(before.At, began):
 		return tell(stillFailing, f.problems)
 	}
 	// Once a day the problems that have gone are forgotten, so that each is news if it comes back.
-	if f.hasChannel && isDayLater(before.At, seen) {
-		after.At = seen
+	if f.hasChannel && isDayLater(before.At, began) {
+		after.At = began
 		return tell(none, f.problems)
 	}
 	return alert{told: after}

@@ -61,6 +61,7 @@ func TestDecide(t *testing.T) {
 		"a recovery while muted":    {before: toldFailing, started: hour, change: muted, want: none},
 		"after a mute":              {failure: health.RunFailed, change: func(f *facts) { f.mute.Until = f.now }, want: failing},
 		"acknowledged":              {before: acked, failure: health.RunHangs, want: none},
+		"a slot lost after that":    {before: acked, failure: health.RunFailed, change: func(f *facts) { f.state.Lost.Count = 1 }, want: failing},
 		"the run after that":        {before: acked, failure: health.RunFailed, started: hour, want: failing},
 		"no run for days":           {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.now = nine.Add(3 * day) }, want: none},
 		"disabled for a day": {
@@ -96,5 +97,22 @@ func TestOnlyANewProblemIsNamed(t *testing.T) {
 	got := decide(told{Failing: true, At: nine, Problems: []string{"gone", "old"}}, f)
 	if !reflect.DeepEqual(got.problems, f.problems[1:]) || !slices.Equal(got.told.Problems, []string{"gone", "old", "new"}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+// A run's duration leaves out its wait for a lock, so it can seem to have ended before it was said to hang.
+func TestTheEndOfAHungRunIsTold(t *testing.T) {
+	factsOf := func(outcome adapters.Outcome, failure health.Kind, after time.Duration) facts {
+		return facts{
+			state: adapters.State{Last: &adapters.Run{Started: nine, Outcome: outcome}}, now: nine.Add(after),
+			failure: health.Failure{Kind: failure, Since: nine}, problems: []health.Problem{{ID: string(failure)}},
+		}
+	}
+	hung := decide(told{}, factsOf(adapters.Running, health.RunHangs, time.Hour)).told
+	if got := decide(hung, factsOf(adapters.OK, "", 2*time.Hour)); got.kind != recovered {
+		t.Errorf("after a success: %+v", got)
+	}
+	if got := decide(hung, factsOf(adapters.Failed, health.RunFailed, 2*time.Hour)); got.kind != failing || got.told.Open.Summary == hung.Open.Summary {
+		t.Errorf("after a failure: %+v", got)
 	}
 }

@@ -11,18 +11,19 @@ import (
 
 // ack says which failure someone has seen to.
 type ack struct {
-	Run      time.Time `json:"run,omitzero"` // the start of the job's last run then
-	Failures int       `json:"failures,omitempty"`
+	Run      time.Time `json:"run,omitzero"`       // the start of the job's last run then
+	Failures int       `json:"failures,omitempty"` // failed runs and lost slots
 }
 
 func ackOf(current adapters.State) ack {
-	if current.Last == nil {
-		return ack{}
+	a := ack{Failures: current.Failures + current.Lost.Count}
+	if current.Last != nil {
+		a.Run = current.Last.Started
 	}
-	return ack{current.Last.Started, current.Failures}
+	return a
 }
 
-// holds reports whether there is an acknowledgement, and the job has not run since.
+// holds reports whether there is an acknowledgement, and the job has neither run nor lost a slot since.
 func (a *ack) holds(current adapters.State) bool {
 	now := ackOf(current)
 	return a != nil && !now.Run.After(a.Run) && now.Failures <= a.Failures

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -24,5 +25,12 @@ func TestAStepHangsOnceItHoldsUpItsNextRun(t *testing.T) {
 		if got := FailureOf(job, state, started.Add(c.age)).Kind; got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
+	}
+}
+
+func TestAHangSaysWhichLockItWaitsFor(t *testing.T) {
+	state := adapters.State{Last: &adapters.Run{Outcome: adapters.Running, WaitsForLock: "disk"}}
+	if got := (Failure{Kind: RunHangs}).Describe(adapters.Job{}, state, time.UTC); !strings.HasPrefix(got, "has been waiting for the lock disk") {
+		t.Error(got)
 	}
 }

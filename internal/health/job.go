@@ -110,6 +110,8 @@ func MissMatters(slots schedule.Schedule, after, until time.Time) bool {
 func (f Failure) Describe(job adapters.Job, state adapters.State, zone *time.Location) string {
 	since := schedule.Show(f.Since, zone) + " " + zone.String()
 	switch {
+	case f.Kind == RunHangs && state.Last.WaitsForLock != "":
+		return fmt.Sprintf("has been waiting for the lock %s since %s, which another job holds", state.Last.WaitsForLock, since)
 	case f.Kind == RunHangs && len(job.After) > 0:
 		return fmt.Sprintf("has been running since %s, and its next run is due; `reconcile stop %s` ends it", since, job.Name())
 	case f.Kind == RunHangs && job.Unlimited:

@@ -84,8 +84,12 @@ func (j *task) useSuccesses(ctx context.Context, how start) (mayRun bool, err er
 	return mayRun && kept || !how.ifReady, err
 }
 
-// stateOf sums a history up, and adds what the job is waiting for.
+// stateOf sums a history up, and adds what the job is waiting for. It notes in h what an unfinished run is doing.
 func (j *task) stateOf(h *history) adapters.State {
+	if e := h.unfinished(); e != nil {
+		shown := j.live.progress()
+		e.PID, e.WaitsForLock = shown.PID, shown.WaitsForLock
+	}
 	current := h.state()
 	successes := j.successes()
 	current.WaitingFor = j.waitingFor(h, successes)

@@ -42,11 +42,8 @@ func (t *Ticker) Runs(_ context.Context, job adapters.Installed, want adapters.W
 	if err != nil {
 		return adapters.State{}, nil, err
 	}
-	if e := h.unfinished(); e != nil {
-		shown := j.live.progress()
-		e.PID, e.WaitsForLock = shown.PID, shown.WaitsForLock
-	}
-	current, runs := j.stateOf(&h), h.latest(want.Runs)
+	current := j.stateOf(&h)
+	runs := h.latest(want.Runs)
 	if current.Last != nil {
 		current.Last.DeliveryError = j.unsentReason(t.waiting.get(j.queue.Dir, func() []delivery.Message {
 			waiting, _ := delivery.Waiting(j.queue.Dir) // the heartbeat and `remind list` report damage
