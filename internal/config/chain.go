@@ -12,7 +12,13 @@ import (
 var (
 	jobName = word.described(ref("name")).readBy(func(in input) string { return yamlfile.Read(in.Value, "", ParseName) })
 	// A lock is a file, and some file systems ignore letter case.
-	lockName = jobName.readBy(func(in input) string { return strings.ToLower(jobName.read(in)) })
+	lockName = jobName.readBy(func(in input) string {
+		name := strings.ToLower(jobName.read(in))
+		if name == "true" || name == "false" {
+			in.Failf("must name what the jobs share, as in `lock: disk`; a job never overlaps itself, even with no `lock`")
+		}
+		return name
+	})
 	// slotKeys mean nothing for a job with `after`, which has no slots.
 	slotKeys = []string{"jitter", "catch_up"}
 )

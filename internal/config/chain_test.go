@@ -18,6 +18,7 @@ func TestReadingAChain(t *testing.T) {
 		{"", "a: {after: b, every: 1h}, b: {every: 1h}", "cannot stand beside every"},
 		{"", "a: {after: b, jitter: 1m}, b: {every: 1h}", "means nothing beside `after`"},
 		{"", "a: {every: 1h, lock: ../x}", "a name has"},
+		{"", "a: {every: 1h, lock: false}", "must name what the jobs share"},
 	} {
 		_, job, err := readOne(t, "defaults: {command: date, "+c.defaults+"}\njobs: {"+c.jobs+"}")
 		if err != nil && !strings.Contains(err.Error(), c.want) || err == nil && used(job) != c.want {
