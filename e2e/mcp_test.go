@@ -327,3 +327,12 @@ func registersTools(t *testing.T, gateway *testhost.Gateway) {
 	contains(t, strings.Join(strings.Fields(string(config)), ""), `"tools":{"deny":["keeptime-ops__*"]}`, `"--workspace","`+u.path("ops"))
 	u.sh("grep -q recent_messages " + filepath.Join(done.Skills, "keeptime-obligations/SKILL.md"))
 }
+
+func TestAnAgentSeesAChainAndAMute(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "KEEPTIME_NOW="+monday)
+	u.write(".keeptime/keeptime.yaml", "timezone: UTC\ncrontab: {file: ~/crontab}\n"+
+		"jobs: {dump: {every: 1h, command: 'true'}, upload: {after: dump, command: 'true'}}\n")
+	u.sh("reconcile apply; reconcile mute upload --for 1d")
+	u.connect(monday).does("list_jobs", `{"names": ["upload"]}`, `"schedule":"after dump"`, `"waiting_for":["dump"]`, `"muted_until":"2027-01-05T`)
+}

@@ -18,10 +18,12 @@ import (
 type job struct {
 	Name        string           `json:"name"`
 	Schedule    string           `json:"schedule"`
+	WaitingFor  []string         `json:"waiting_for,omitempty"`
 	InSync      bool             `json:"in_sync"`
 	Disabled    bool             `json:"disabled,omitempty"`
 	Paused      bool             `json:"paused,omitempty"`
 	PausedUntil time.Time        `json:"paused_until,omitzero"`
+	MutedUntil  time.Time        `json:"muted_until,omitzero"`
 	NextRun     time.Time        `json:"next_run,omitzero"`
 	LastRun     time.Time        `json:"last_run,omitzero"`
 	Outcome     adapters.Outcome `json:"last_outcome,omitempty"`
@@ -35,6 +37,10 @@ func jobOf(j status.Job) job {
 	brief := job{
 		Name: j.Name, Schedule: strings.TrimSpace(j.Cron + " " + j.Zone), InSync: j.InSync(), Disabled: j.Disabled && !j.Paused, Paused: j.Paused,
 		PausedUntil: j.Pause.Until.In(zone), NextRun: j.NextRun.In(zone), Failures: j.Failures, Trouble: quote(strings.Join(problemsOf(j), "\n")),
+	}
+	brief.WaitingFor, brief.MutedUntil = j.WaitingFor, j.Standing.MutedUntil.In(zone)
+	if len(j.After) > 0 {
+		brief.Schedule = "after " + strings.Join(j.After, ", ")
 	}
 	if j.LastRun != nil {
 		brief.LastRun, brief.Outcome = j.LastRun.Started.In(zone), j.LastRun.Outcome
