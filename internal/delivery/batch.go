@@ -17,13 +17,13 @@ const (
 	refusalsBeforeOvertaking = 3
 )
 
-// batcher decides what each Send to one destination carries.
+// batcher decides what each Send to one recipient carries.
 type batcher struct {
-	channel channel
-	pending []Message
-	limit   int  // in characters; set once the destination has refused something longer
-	singly  bool // set once the destination has refused a batch
-	alerts  int  // how many were waiting at the start
+	recipient recipient
+	pending   []Message
+	limit     int  // in characters; set once the destination has refused something longer
+	singly    bool // set once the destination has refused a batch
+	alerts    int  // how many were waiting at the start
 }
 
 // inSendingOrder is the order of arrival, except that the notices that a job took along follow its own output.
@@ -44,8 +44,8 @@ func inSendingOrder(messages []Message) []Message {
 	return messages
 }
 
-func newBatcher(channel channel, messages []Message) batcher {
-	b := batcher{channel: channel, pending: inSendingOrder(messages)}
+func newBatcher(to recipient, messages []Message) batcher {
+	b := batcher{recipient: to, pending: inSendingOrder(messages)}
 	for _, m := range messages {
 		if m.Kind == KindAlert {
 			b.alerts++
@@ -86,7 +86,7 @@ func (b *batcher) among(m Message) string {
 // fit returns as much of the text as can be sent at once, and whether that is all of it.
 func (b *batcher) fit(text string) (part string, whole bool) {
 	part, _ = sender.Cut(text, b.limit)
-	part, _ = b.channel.Cut(part)
+	part, _ = b.recipient.Cut(part)
 	return part, len(part) == len(text)
 }
 

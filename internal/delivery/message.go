@@ -49,6 +49,8 @@ type Message struct {
 	Cause *Cause `json:"cause,omitempty"`
 	// Accepted is how many bytes of Text the destination has taken, while a long message goes out in parts.
 	Accepted int `json:"accepted,omitempty"`
+	// Reached is Accepted for each recipient, by ID, of a destination that has several.
+	Reached map[string]int `json:"reached,omitempty"`
 	// Delivered is set for a message that has left the queue.
 	Delivered time.Time `json:"delivered,omitzero"`
 

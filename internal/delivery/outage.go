@@ -32,6 +32,8 @@ type outage struct {
 	Probes int `json:"detours,omitempty"`
 	// OnlyRefuses is true if the destination answers, and turns down particular messages.
 	OnlyRefuses bool `json:"only_refuses,omitempty"`
+	// Partial is true if only some of the destination's recipients fail. A new message then goes out at once.
+	Partial bool `json:"partial,omitempty"`
 	// Told is true once a run has failed because of this outage.
 	Told bool `json:"told,omitempty"`
 	// NewestID is that of the newest message that was waiting. When all up to it have gone, the outage is forgotten.
@@ -42,6 +44,9 @@ type outage struct {
 // ever set comes from a clock that was wrong.
 func (o outage) holdsBack(pending []Message, now time.Time) bool {
 	if o.OnlyRefuses && slices.ContainsFunc(pending, func(m Message) bool { return m.Refusals == 0 }) {
+		return false
+	}
+	if o.Partial && slices.ContainsFunc(pending, func(m Message) bool { return m.ID > o.NewestID }) {
 		return false
 	}
 	return now.Before(o.RetryAt) && o.RetryAt.Sub(now) <= longestRetryAfter

@@ -3,7 +3,6 @@ package delivery
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"keeptime/internal/base/fault"
@@ -19,17 +18,17 @@ func (q Queue) recheckNudges(ctx context.Context, owner ownerRoutes, messages []
 	if q.Reword == nil || owner.isQuiet(q.now()) {
 		return messages, nil
 	}
-	problems, gone := make([]error, len(messages)), Message{}
+	problems, gone := make([]error, len(messages)), make([]bool, len(messages))
 	var group sync.WaitGroup
 	for i, m := range messages {
-		if m.Cause == nil || !m.Printed.IsZero() || m.Accepted > 0 {
+		if m.Cause == nil || !m.Printed.IsZero() || m.Accepted > 0 || len(m.Reached) > 0 {
 			continue
 		}
 		group.Go(func() {
 			defer fault.Recover(&problems[i])
 			reworded := q.Reword(ctx, *m.Cause, m.Text)
 			if reworded == "" {
-				messages[i], problems[i] = gone, q.drop(ctx, m.entry)
+				gone[i], problems[i] = true, q.drop(ctx, m.entry)
 				return
 			}
 			messages[i].Text = noticeText(reworded)
@@ -40,5 +39,11 @@ func (q Queue) recheckNudges(ctx context.Context, owner ownerRoutes, messages []
 		})
 	}
 	group.Wait()
-	return slices.DeleteFunc(messages, func(m Message) bool { return m == gone }), errors.Join(problems...)
+	var kept []Message
+	for i, m := range messages {
+		if !gone[i] {
+			kept = append(kept, m)
+		}
+	}
+	return kept, errors.Join(problems...)
 }

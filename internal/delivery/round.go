@@ -30,7 +30,9 @@ type round struct {
 	// quietBegan reports whether the quiet window has begun since the messages were chosen.
 	quietBegan func() bool
 	batcher
-	outage outage
+	outage    outage
+	isShared  bool // the destination has several recipients
+	someAreUp bool // one of them has all its messages
 
 	sent       int   // how many messages were delivered
 	newFailure error // set if the destination has just started to fail
@@ -54,10 +56,9 @@ func (r *round) run(ctx context.Context, senders func() Senders) {
 		return
 	}
 
-	channel, failure := senders().open(r.to.Channel)
+	recipients, failure := senders().open(ctx, r.to.Channel)
 	if failure == nil {
-		r.batcher = newBatcher(channel, r.pending)
-		failure = r.sendAll(ctx)
+		failure = r.sendToEach(ctx, recipients)
 	}
 	switch {
 	case failure == nil:
@@ -67,6 +68,7 @@ func (r *round) run(ctx context.Context, senders func() Senders) {
 			r.outage.Failures, r.outage.Probes = 0, 0
 		}
 		o := r.outage.after(failure, newest.ID, q.now())
+		o.Partial = r.someAreUp
 		if o.Told && !r.outage.Told {
 			r.newFailure = failure
 		}
@@ -152,7 +154,7 @@ func (r *round) send(ctx context.Context, part string) error {
 		if r.quietBegan() {
 			return retry.Stop, errQuiet
 		}
-		err := r.channel.Send(ctx, r.to, part)
+		err := r.recipient.Send(ctx, r.to, part)
 		if limit, isLimit := errors.AsType[sender.RateLimitError](err); isLimit && limit.Wait <= longestPause {
 			return limit.Wait, err
 		}
@@ -168,7 +170,7 @@ func (r *round) probe(ctx context.Context) bool {
 	if r.outage.Probes%2 == 1 {
 		i = len(r.pending) - 1
 	}
-	other := batcher{channel: r.channel, pending: []Message{r.pending[i]}}
+	other := batcher{recipient: r.recipient, pending: []Message{r.pending[i]}}
 	_, part := other.next()
 	if r.send(ctx, part) != nil {
 		r.outage.Probes++
@@ -182,16 +184,18 @@ func (r *round) probe(ctx context.Context) bool {
 // recordAccepted notes that the destination took a part: the first count messages, or the start of the first one.
 func (r *round) recordAccepted(ctx context.Context, b *batcher, count int, part string) {
 	if first := &b.pending[0]; count == 1 && len(part) < len(first.Unsent()) {
-		first.Accepted += len(part)
-		_, _ = r.queue.update(ctx, *first, func(m *Message) bool { // at worst, a later round repeats this part
-			m.Accepted = first.Accepted
-			return true
-		})
+		r.recordProgress(ctx, first, first.Accepted+len(part))
 		return
 	}
-	r.queueErr = r.queue.markDelivered(ctx, b.pending[:count]...)
+	if r.isShared {
+		for i := range count {
+			r.recordProgress(ctx, &b.pending[i], len(b.pending[i].Text))
+		}
+	} else {
+		r.queueErr = r.queue.markDelivered(ctx, b.pending[:count]...)
+		r.sent += count
+	}
 	b.pending = b.pending[count:]
-	r.sent += count
 }
 
 // recordRefused passes over the first message, and returns the reason as a refusal.

@@ -22,27 +22,39 @@ func (q Queue) senders() Senders {
 	return q.Senders()
 }
 
-// channel is an open way to send.
-type channel interface {
+// recipient is an open way to one chat, room or mailbox. Most destinations have just one.
+type recipient interface {
 	adapters.Sender
 	// Cut returns as much of a message as one Send takes, and the rest.
 	Cut(message string) (part, rest string)
+	// ID tells it from the destination's other recipients.
+	ID() string
 }
 
-// hostChannel leaves it to the host to split a long message.
-type hostChannel struct{ adapters.Sender }
+// hostRecipient leaves it to the host to split a long message.
+type hostRecipient struct{ adapters.Sender }
 
-func (hostChannel) Cut(message string) (part, rest string) { return message, "" }
+func (hostRecipient) Cut(message string) (part, rest string) { return message, "" }
+
+func (hostRecipient) ID() string { return "" }
 
 func (s Senders) goesThroughHost(channel string) bool {
 	return s.Host != nil && !s.Channels.Has(channel)
 }
 
-func (s Senders) open(name string) (channel, error) {
+func (s Senders) open(ctx context.Context, name string) (recipients []recipient, err error) {
 	if s.goesThroughHost(name) {
-		return hostChannel{s.Host}, nil
+		return []recipient{hostRecipient{s.Host}}, nil
 	}
-	return s.Channels.Open(name)
+	channel, err := s.Channels.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	all, err := channel.Recipients(ctx)
+	for _, one := range all {
+		recipients = append(recipients, one)
+	}
+	return recipients, err
 }
 
 // Send implements adapters.Sender. It sends the message at once, and does not keep it.

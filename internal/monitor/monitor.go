@@ -1,5 +1,5 @@
-// Package monitor tells an outside service, such as healthchecks.io or Uptime Kuma, how a run went. The service raises
-// the alarm when it hears of a failure, or hears nothing.
+// Package monitor tells an outside service, such as healthchecks.io, Cronitor or Uptime Kuma, how a run went. The service
+// raises the alarm when it hears of a failure, or hears nothing.
 package monitor
 
 import (
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -21,11 +22,11 @@ import (
 )
 
 const (
-	timeout       = 10 * time.Second // of one attempt
-	pingLimit     = 20 * time.Second // of all attempts, so that a run's two pings end before the next minute's slot
-	retries       = 2
-	longestWait   = 10 * time.Second // however long the monitor asks for
-	kumaNoteLimit = 250              // the note travels in the URL
+	timeout     = 10 * time.Second // of one attempt
+	pingLimit   = 20 * time.Second // of all attempts, so that a run's two pings end before the next minute's slot
+	retries     = 2
+	longestWait = 10 * time.Second // however long the monitor asks for
+	noteLimit   = 250              // of a note that travels in the URL
 )
 
 // firstWait is the pause before the first retry. It doubles with each one after.
@@ -37,14 +38,17 @@ type Monitor struct{ URL, URLFile string }
 // Start says that a run has begun. Uptime Kuma has no such ping, and is sent nothing.
 func (m Monitor) Start(ctx context.Context) error {
 	address, err := m.address()
-	if address == nil || isKuma(address) {
+	switch {
+	case address == nil || isKuma(address):
 		return err
+	case isCronitor(address):
+		return ping(ctx, withCronitorState(address, "run", ""), "")
 	}
 	return ping(ctx, address.JoinPath("start"), "")
 }
 
-// Finish says how a run ended. The monitor shows the note beside the result. Uptime Kuma gets it in the URL, and
-// other monitors as the body of a POST. Without a note, the ping is a GET.
+// Finish says how a run ended. The monitor shows the note beside the result. Uptime Kuma and Cronitor get it in the
+// URL, and other monitors as the body of a POST. Without a note, the ping is a GET.
 func (m Monitor) Finish(ctx context.Context, ok bool, note string) error {
 	address, err := m.address()
 	switch {
@@ -52,6 +56,10 @@ func (m Monitor) Finish(ctx context.Context, ok bool, note string) error {
 		return err
 	case isKuma(address):
 		return ping(ctx, withKumaStatus(address, ok, note), "")
+	case isCronitor(address) && ok:
+		return ping(ctx, withCronitorState(address, "complete", note), "")
+	case isCronitor(address):
+		return ping(ctx, withCronitorState(address, "fail", note), "")
 	case ok:
 		return ping(ctx, address, note)
 	}
@@ -99,8 +107,42 @@ func withKumaStatus(address *url.URL, ok bool, note string) *url.URL {
 	query := address.Query()
 	query.Del("ping")
 	query.Set("status", status)
-	query.Set("msg", cmp.Or(text.Shorten(text.OneLine(note), kumaNoteLimit), plainNote))
+	query.Set("msg", cmp.Or(text.Shorten(text.OneLine(note), noteLimit), plainNote))
 	changed := *address
+	changed.RawQuery = query.Encode()
+	return &changed
+}
+
+var (
+	cronitorHost  = text.Pattern(`(?i)(^|\.)cronitor\.(link|io)$`)
+	telemetryPath = text.Pattern(`^/p/[^/]+/[^/]+/?$`)
+	cronitorState = text.Pattern(`^(run|complete|fail)$`)
+)
+
+func isCronitor(address *url.URL) bool {
+	return isTelemetry(address) || cronitorHost().MatchString(address.Hostname())
+}
+
+// isTelemetry knows Cronitor's telemetry URL by its path, or, behind a proxy, by a state that was pasted with it.
+func isTelemetry(address *url.URL) bool {
+	return telemetryPath().MatchString(address.Path) || cronitorState().MatchString(address.Query().Get("state"))
+}
+
+// withCronitorState replaces any state that was pasted with the URL. A telemetry URL has it in the query, and
+// Cronitor's older ping URL at the end of the path.
+func withCronitorState(address *url.URL, state, note string) *url.URL {
+	changed, query, noteKey := *address, address.Query(), "message"
+	if isTelemetry(address) {
+		query.Set("state", state)
+	} else {
+		if cronitorState().MatchString(path.Base(address.Path)) {
+			state = "../" + state
+		}
+		changed, noteKey = *address.JoinPath(state), "msg"
+	}
+	if note != "" {
+		query.Set(noteKey, text.Shorten(text.OneLine(note), noteLimit))
+	}
 	changed.RawQuery = query.Encode()
 	return &changed
 }

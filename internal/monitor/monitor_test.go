@@ -17,9 +17,11 @@ import (
 
 func TestPings(t *testing.T) {
 	for path, want := range map[string][]string{
-		"/check?create=1": {"GET /check/start?create=1", "GET /check?create=1", "POST /check/fail?create=1exit 3"},
-		"":                {"GET /start", "GET /", "POST /failexit 3"},
-		"/api/push/abc":   {"GET /api/push/abc?msg=OK&status=up", "GET /api/push/abc?msg=exit+3&status=down"},
+		"/check?create=1":       {"GET /check/start?create=1", "GET /check?create=1", "POST /check/fail?create=1exit 3"},
+		"":                      {"GET /start", "GET /", "POST /failexit 3"},
+		"/api/push/abc":         {"GET /api/push/abc?msg=OK&status=up", "GET /api/push/abc?msg=exit+3&status=down"},
+		"/p/key/job?env=a":      {"GET /p/key/job?env=a&state=run", "GET /p/key/job?env=a&state=complete", "GET /p/key/job?env=a&message=exit+3&state=fail"},
+		"/proxy?state=complete": {"GET /proxy?state=run", "GET /proxy?state=complete", "GET /proxy?message=exit+3&state=fail"},
 		"/api/push/abc?status=up&msg=OK&ping=": {
 			"GET /api/push/abc?msg=OK&status=up", "GET /api/push/abc?msg=exit+3&status=down",
 		},
@@ -35,6 +37,15 @@ func TestPings(t *testing.T) {
 		server.Close()
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", path, err, diff)
+		}
+	}
+}
+
+func TestCronitorsOlderURLHasTheStateInItsPath(t *testing.T) {
+	for _, pasted := range []string{"https://cronitor.link/d3x0c1", "https://cronitor.link/d3x0c1/complete"} {
+		address, _ := Monitor{URL: pasted}.address()
+		if got := withCronitorState(address, "fail", "exit 3").String(); !isCronitor(address) || got != "https://cronitor.link/d3x0c1/fail?msg=exit+3" {
+			t.Errorf("%s: got %s", pasted, got)
 		}
 	}
 }

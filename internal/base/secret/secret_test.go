@@ -44,9 +44,6 @@ func TestThePartsOfAnAddress(t *testing.T) {
 		{InURL(address), "the api of chat.example wants a key of letters", "the api of chat.example wants a key of letters"},
 		{InURL("pushbullet://sixteen-letters1/"), "no a/b sixteen-letters1", "no a/b [hidden]"},
 		{InURL("%zz"), "no %zz", "no [hidden]"},
-		{InMistypedURL("ntfy://host/abc/abcd"), "host abc abcd", "[hidden] abc [hidden]"},
-		{InMistypedURL("teams://teams"), "teams is wrong", "teams is wrong"},
-		{URLsIn(`Post "https://a/b": no`), `Post "https://a/b": no`, `Post "[hidden]": no`},
 	} {
 		if got := c.secrets.Hide(c.said); got != c.want {
 			t.Errorf("%q is shown as %q", c.said, got)

@@ -4,23 +4,16 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"keeptime/internal/base/text"
 )
 
-var anyURL = text.Pattern(`[\w+]+://[^\s"]+`)
-
-// URLsIn lists the URLs in a message. It is for a library that builds addresses of its own from our secrets.
-func URLsIn(message string) List { return anyURL().FindAllString(message, -1) }
+const (
+	shortestPart = 8
+	shortestHost = 16
+)
 
 // InURL lists an address and those of its parts that may be a token, as a server might repeat them. Short parts are
 // ordinary words, such as "api". A long host name counts too: Pushbullet and IFTTT have their token there.
-func InURL(address string) List { return partsOf(address, 8, 16) }
-
-// InMistypedURL is InURL for an address that was refused. Its secret may then be in any part, even a short one.
-func InMistypedURL(address string) List { return partsOf(address, 4, 4) }
-
-func partsOf(address string, shortestPart, shortestHost int) List {
+func InURL(address string) List {
 	secrets := List{address}
 	u, err := url.Parse(address)
 	if err != nil {

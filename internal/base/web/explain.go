@@ -22,11 +22,11 @@ func (r Reply) Explain(secrets secret.List) string {
 
 // reasonIn prefers the fields in which JSON APIs put their reason. A page of HTML has none worth showing.
 func reasonIn(body []byte) string {
-	var fields struct{ Description, Message, Msg, Error string }
+	var fields struct{ Description, Message, Msg, Error, ErrorMessage, ErrMsg string }
 	_ = json.Unmarshal(body, &fields) // any other body is shown as it is
 	whole := strings.TrimSpace(strings.ToValidUTF8(string(body), ""))
 	if strings.HasPrefix(whole, "<") {
 		return ""
 	}
-	return cmp.Or(fields.Description, fields.Message, fields.Msg, fields.Error, whole)
+	return cmp.Or(fields.Description, fields.Message, fields.Msg, fields.Error, fields.ErrorMessage, fields.ErrMsg, whole)
 }

@@ -5,10 +5,12 @@ package web
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"net/http"
 	"net/url"
@@ -19,7 +21,11 @@ import (
 )
 
 const (
-	timeout   = 30 * time.Second
+	// Timeout is how long a server has to answer.
+	Timeout = 30 * time.Second
+	// PlainText is the content type of text.
+	PlainText = "text/plain; charset=utf-8"
+
 	bodyLimit = 16 << 20
 
 	// LongestWait caps what a server may ask for, so that one wrong answer does not hold messages for years.
@@ -40,9 +46,19 @@ type Reply struct {
 // OK reports whether the status is 2xx.
 func (r Reply) OK() bool { return r.Code/100 == 2 }
 
+// Request is one HTTP request.
+type Request struct {
+	Method, URL string
+	Header      http.Header // may be nil
+	ContentType string      // "" leaves it to Header
+	Body        []byte
+	// TrustAnyCertificate is for a private server whose owner has asked for that.
+	TrustAnyCertificate bool
+}
+
 // Get fetches an address.
 func Get(ctx context.Context, address string, header http.Header) (Reply, error) {
-	return do(ctx, http.MethodGet, address, header, "", nil)
+	return Do(ctx, Request{Method: http.MethodGet, URL: address, Header: header})
 }
 
 // PostJSON posts a value as JSON.
@@ -51,37 +67,35 @@ func PostJSON[T any](ctx context.Context, address string, header http.Header, va
 	if err != nil {
 		return Reply{}, err
 	}
-	return do(ctx, http.MethodPost, address, header, "application/json", body)
+	return Do(ctx, Request{Method: http.MethodPost, URL: address, Header: header, ContentType: "application/json", Body: body})
 }
 
 // PostText posts plain text.
 func PostText(ctx context.Context, address, body string) (Reply, error) {
-	return do(ctx, http.MethodPost, address, nil, "text/plain; charset=utf-8", []byte(body))
+	return Do(ctx, Request{Method: http.MethodPost, URL: address, ContentType: PlainText, Body: []byte(body)})
 }
 
-func do(ctx context.Context, method, address string, header http.Header, contentType string, body []byte) (Reply, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer in %s", timeout))
+// Do makes a request, and reads the whole answer.
+func Do(ctx context.Context, r Request) (Reply, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, Timeout, fmt.Errorf("no answer in %s", Timeout))
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(r.Body))
 	if err != nil {
 		return Reply{}, errors.New("the address is not a URL")
 	}
-	if header != nil {
-		request.Header = header.Clone()
+	maps.Copy(request.Header, r.Header)
+	if r.ContentType != "" {
+		request.Header.Set("Content-Type", r.ContentType)
 	}
-	if contentType != "" {
-		request.Header.Set("Content-Type", contentType)
+	transport := http.DefaultTransport
+	if r.TrustAnyCertificate {
+		transport = &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
 	}
-	response, err := Client(http.DefaultTransport).Do(request)
+	response, err := Client(transport).Do(request)
 	if err != nil {
 		return Reply{}, WithoutURL(err)
 	}
 	defer response.Body.Close()
-	return Read(response)
-}
-
-// Read reads a response to its end. The caller closes the body.
-func Read(response *http.Response) (Reply, error) {
 	body, err := io.ReadAll(io.LimitReader(response.Body, bodyLimit+1))
 	if err != nil {
 		return Reply{}, fmt.Errorf("the answer was cut off: %w", err)

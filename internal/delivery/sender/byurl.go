@@ -17,7 +17,7 @@ type Address struct {
 // IsAddress tells a URL from the name of a channel.
 func IsAddress(word string) bool { return strings.ContainsAny(word, ":/") }
 
-// ParseAddress reads the URL of a webhook, or of a service that shoutrrr knows.
+// ParseAddress reads the URL of a webhook, or of one of the services.
 func ParseAddress(url string) (Address, error) {
 	if len(strings.Fields(url)) != 1 {
 		return Address{}, errors.New("the address has a space in it; write that as %20")

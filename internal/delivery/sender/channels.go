@@ -151,7 +151,7 @@ func (c Channels) Open(name string) (Channel, error) {
 	}
 	format := channel.sender.format()
 	format.maxLength = tighter(format.maxLength, max(0, channel.MaxLength))
-	return Channel{channel.sender, format}, nil
+	return Channel{name, channel.sender, format}, nil
 }
 
 // CheckAddresses returns an error for each channel whose address does not parse. It says nothing of what this machine
@@ -169,10 +169,18 @@ func (c Channels) CheckAddresses() error {
 // Send implements adapters.Sender. It sends the message at once, and does not keep it.
 func (c Channels) Send(ctx context.Context, to adapters.Delivery, message string) error {
 	channel, err := c.Open(to.Channel)
-	for err == nil && message != "" {
-		var part string
-		part, message = channel.Cut(message)
-		err = channel.Send(ctx, to, part)
+	if err != nil {
+		return err
+	}
+	recipients, err := channel.Recipients(ctx)
+	for _, recipient := range recipients {
+		var failure error
+		for rest := message; failure == nil && rest != ""; {
+			var part string
+			part, rest = recipient.Cut(rest)
+			failure = recipient.Send(ctx, to, part)
+		}
+		err = errors.Join(err, failure)
 	}
 	return err
 }

@@ -1,11 +1,13 @@
 package sender
 
 import (
+	"net/http"
 	"net/url"
 	"regexp"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/text"
+	"keeptime/internal/base/web"
 )
 
 // dialect is what one service wants from those who post to its webhooks.
@@ -14,8 +16,10 @@ type dialect struct {
 	path   func() *regexp.Regexp
 	format format
 	body   func(to adapters.Delivery, text string) webhookBody
-	// confirm is set if the service reports a failure only when the query has wait=true.
-	confirm bool
+	// confirms tells the service's yes from other answers of 2xx.
+	confirms confirmation
+	// mustWait is set if the service reports a failure only when the query has wait=true.
+	mustWait bool
 }
 
 // webhookBody has the fields of all dialects.
@@ -51,20 +55,27 @@ type cardElement struct {
 	Text    string        `json:"text,omitempty"`
 }
 
-var dialects = []dialect{
-	{
-		path:   text.Pattern(`^/api/(v\d+/)?webhooks/\d+/[^/]+/?$`),
-		format: format{maxLength: 2000, escape: escapeMarkdown}, body: discordBody, confirm: true,
-	},
-	{path: text.Pattern(`^/services/T\w+/B\w+/`), format: slackFormat, body: slackBody},
+var (
+	discordFormat  = format{maxLength: 2000, escape: escapeMarkdown}
+	markdownFormat = format{maxLength: 4000, escape: escapeMarkdown}
+	slackFormat    = format{maxLength: 4000, escape: escapeSlack}
+	telegramFormat = format{maxLength: 4096}
 	// Teams takes 28 KB, and accepts a larger post before it drops it. The body has the text twice, at up to six bytes a unit.
-	{path: text.Pattern(`/workflows/[^/]+/triggers/`), format: format{maxLength: 2000}, body: teamsBody},
-	{path: text.Pattern(`^/hooks/[a-z0-9]{26}$`), format: markdownFormat, body: plainBody}, // Mattermost
-}
+	teamsFormat = format{maxLength: 2000}
+)
 
 var (
-	slackFormat    = format{maxLength: 4000, escape: escapeSlack}
-	markdownFormat = format{maxLength: 4000, escape: escapeMarkdown}
+	discordDialect = dialect{
+		path: text.Pattern(`^/api/(v\d+/)?webhooks/\d+/[^/]+/?$`), format: discordFormat, body: discordBody, confirms: noComplaint, mustWait: true,
+	}
+	teamsDialect = dialect{path: text.Pattern(`/workflows/[^/]+/triggers/`), format: teamsFormat, body: teamsBody, confirms: noComplaint}
+
+	dialects = []dialect{
+		discordDialect,
+		teamsDialect,
+		{path: text.Pattern(`^/services/T\w+/B\w+/`), format: slackFormat, body: slackBody, confirms: noComplaint},
+		{path: text.Pattern(`^/hooks/[a-z0-9]{26}$`), format: markdownFormat, body: plainBody, confirms: noComplaint}, // Mattermost
+	}
 )
 
 func dialectOf(address *url.URL) dialect {
@@ -73,7 +84,11 @@ func dialectOf(address *url.URL) dialect {
 			return d
 		}
 	}
-	return dialect{format: format{escape: withoutMentions}, body: plainBody}
+	return dialect{format: format{escape: withoutMentions}, body: plainBody, confirms: anyAnswer}
+}
+
+func (d dialect) request(address string, to adapters.Delivery, text string) web.Request {
+	return web.Request{Method: http.MethodPost, URL: address, ContentType: "application/json", Body: encode(d.body(to, text))}
 }
 
 func plainBody(to adapters.Delivery, text string) webhookBody {

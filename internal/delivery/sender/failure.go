@@ -40,3 +40,11 @@ func httpFailure(reply web.Reply, message string) error {
 	}
 	return errors.New(message)
 }
+
+// aboutDestination is for the failure of a step before the message is sent, such as a login. That is never a refusal.
+func aboutDestination(err error) error {
+	if refusal, ok := errors.AsType[RefusedError](err); ok {
+		return refusal.Cause
+	}
+	return err
+}

@@ -121,27 +121,3 @@ func escapeMarkdown(text string) string {
 		return match[:last] + `\` + match[last:]
 	})
 }
-
-// longestMailLine is SMTP's limit in bytes, less one for the dot that is put before a line that starts with one.
-const longestMailLine = 997
-
-// escapeMail breaks the lines that a strict mail server would refuse, after a space if there is one. It also drops lone
-// carriage returns, on whose meaning mail servers disagree.
-func escapeMail(message string) string {
-	var mail strings.Builder
-	for line := range strings.Lines(text.Printable(message)) {
-		for len(strings.TrimSuffix(line, "\n")) > longestMailLine {
-			end := longestMailLine
-			for !utf8.RuneStart(line[end]) {
-				end--
-			}
-			if space := strings.LastIndexByte(line[:end], ' '); space > 0 {
-				end = space + 1
-			}
-			mail.WriteString(line[:end] + "\n")
-			line = line[end:]
-		}
-		mail.WriteString(line)
-	}
-	return mail.String()
-}

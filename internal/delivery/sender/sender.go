@@ -35,3 +35,8 @@ type urlSender interface{ readURL() (string, error) }
 
 // recipientSender is a sender whose messages have to say, with `to`, whom they are for.
 type recipientSender interface{ needsRecipient() }
+
+// listSender is a sender whose own address says whom its messages are for. Its send gets one of them as `to`.
+type listSender interface {
+	recipients(ctx context.Context) ([]string, error)
+}

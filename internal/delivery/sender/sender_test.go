@@ -93,9 +93,7 @@ func TestFailuresHaveAKindAndAReasonAndNoSecret(t *testing.T) {
 			"type: webhook, url: '" + address + "/" + testToken + "'",
 			"type: telegram, token_file: token, api_root: '" + address + "'",
 			"type: shoutrrr, url: 'ntfy://me:" + testToken + "@" + host + "/topic?scheme=http'",
-		}
-		if code != http.StatusTooManyRequests { // the library's generic service loses the wait
-			channels = append(channels, "type: shoutrrr, url: 'generic+"+address+"/"+testToken+"'")
+			"type: shoutrrr, url: 'generic+" + address + "/" + testToken + "'",
 		}
 		for _, settings := range channels {
 			err := declare(t, settings).Send(t.Context(), toTeam, "hello")

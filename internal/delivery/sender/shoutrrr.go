@@ -1,72 +1,78 @@
 package sender
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"html"
-	"io"
-	"log"
-	"net/url"
+	"maps"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/nicholas-fedor/shoutrrr/pkg/router"
-	"github.com/nicholas-fedor/shoutrrr/pkg/services/chat/discord"
-	"github.com/nicholas-fedor/shoutrrr/pkg/services/chat/matrix"
-	telegramservice "github.com/nicholas-fedor/shoutrrr/pkg/services/chat/telegram"
-	"github.com/nicholas-fedor/shoutrrr/pkg/services/email/smtp"
-	"github.com/nicholas-fedor/shoutrrr/pkg/services/push/ntfy"
-	library "github.com/nicholas-fedor/shoutrrr/pkg/types"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/secret"
 	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/config"
 	"keeptime/internal/workspace"
 )
 
-const shoutrrrTimeout = 30 * time.Second
-
-// serviceFormats are by URL scheme. A service that is not listed takes any text.
-var serviceFormats = map[string]format{
-	"bark":       {maxBytes: 3000, inJSON: true}, // Apple takes 4 KB in all, and Bark answers more as if it were down
-	"generic":    {escape: withoutMentions},
-	"googlechat": {maxLength: 4000, escape: withoutMentions},
-	"hangouts":   {maxLength: 4000, escape: withoutMentions},
-	"ifttt":      {escape: withoutMentions},
-	"join":       {maxBytes: 1000},
-	"lark":       {maxBytes: 4096, escape: withoutMentions},
-	"matrix":     {maxBytes: 10000, escape: withoutMentions},
-	"mattermost": markdownFormat,
-	"notifiarr":  {maxLength: 2000, escape: escapeMarkdown},
-	"ntfy":       {maxBytes: 4000, escape: text.Printable}, // a longer body, or one that is not UTF-8, becomes a file
-	"opsgenie":   {maxLength: 15000},
-	"pagerduty":  {maxBytes: 1024},
-	"pushbullet": {maxBytes: 4000},
-	"pushover":   {maxLength: 1024},
-	"rocketchat": markdownFormat,
-	"signal":     {maxBytes: 2000},
-	"slack":      slackFormat,
-	"smtp":       {escape: escapeMail},
-	"teams":      {maxBytes: 4000, escape: func(s string) string { return escapeMarkdown(html.EscapeString(s)) }},
-	"wecom":      {maxBytes: 2048, escape: withoutMentions},
-	"zulip":      {maxBytes: 10000, escape: withoutMentions},
+// service is what one URL scheme stands for.
+type service struct {
+	// form shows how its addresses are written, after the "://".
+	form string
+	// open reads an address, and tells it of anything that is wrong. It sends nothing.
+	open   func(*serviceURL) route
+	format format
 }
 
-// shoutrrr sends to any service that the library of that name knows.
+// route is the way to the recipients of one address.
+type route struct {
+	// recipients are the chats, rooms or mailboxes that take a request each. There are none if one request serves all.
+	recipients []string
+	// discover is set in place of recipients if only the server knows them. It finds at least one, or fails.
+	discover func(context.Context) ([]string, error)
+	// send returns nil only if the service has confirmed the message.
+	send func(ctx context.Context, recipient, message string) error
+}
+
+// services are by URL scheme.
+func services() map[string]service {
+	googleChat := service{"chat.googleapis.com/v1/spaces/SPACE/messages?key=KEY&token=TOKEN", openGoogleChat, format{maxLength: 4000, escape: withoutMentions}}
+	return map[string]service{
+		// Apple takes 4 KB in all, and Bark answers more as if it were down.
+		"bark":       {":KEY@HOST", openBark, format{maxBytes: 3000, inJSON: true}},
+		"discord":    {"TOKEN@ID", openDiscord, discordFormat},
+		"generic":    {"HOST/PATH", openGeneric, format{escape: withoutMentions}},
+		"googlechat": googleChat,
+		"gotify":     {"HOST/TOKEN", openGotify, format{}},
+		"hangouts":   googleChat,
+		"ifttt":      {"KEY/?events=EVENT", openIFTTT, format{escape: withoutMentions}},
+		"join":       {":KEY@join/?devices=DEVICE", openJoin, format{maxBytes: 1000}},
+		"lark":       {"open.larksuite.com/TOKEN", openLark, format{maxBytes: 4096, escape: withoutMentions}},
+		"matrix":     {":TOKEN@HOST/?rooms=ROOM", openMatrix, format{maxBytes: 10000, escape: withoutMentions}},
+		"mattermost": {"HOST/TOKEN", openMattermost, markdownFormat},
+		"notifiarr":  {"KEY?channel=123", openNotifiarr, discordFormat},
+		// On ntfy a longer body, or one that is not UTF-8, becomes a file.
+		"ntfy":       {"ntfy.sh/TOPIC", openNtfy, format{maxBytes: 4000, escape: text.Printable}},
+		"opsgenie":   {"api.opsgenie.com/KEY", openOpsgenie, format{maxLength: 15000}},
+		"pagerduty":  {"events.pagerduty.com/KEY", openPagerDuty, format{maxBytes: 1024}},
+		"pushbullet": {"TOKEN/DEVICE", openPushbullet, format{maxBytes: 4000}},
+		"pushover":   {":TOKEN@USER", openPushover, format{maxLength: 1024}},
+		"rocketchat": {"HOST/ID/TOKEN", openRocketChat, markdownFormat},
+		"signal":     {"HOST:8080/+15550100/+15550101", openSignal, format{maxBytes: 2000}},
+		"slack":      {"hook:T000-B000-TOKEN@webhook", openSlack, slackFormat},
+		"smtp":       {"USER:PASSWORD@HOST:587/?from=ADDRESS&to=ADDRESS", openMail, format{escape: text.Printable}},
+		"teams":      {"HOST/workflows/ID/triggers/manual/paths/invoke?sig=TOKEN", openTeams, teamsFormat},
+		"telegram":   {"123:TOKEN@telegram?chats=12345", openTelegram, telegramFormat},
+		"wecom":      {"KEY", openWeCom, format{maxBytes: 2048, escape: withoutMentions}},
+		"zulip":      {"BOT%40DOMAIN:KEY@HOST/?stream=STREAM&topic=TOPIC", openZulip, format{maxBytes: 10000, escape: withoutMentions}},
+	}
+}
+
+// shoutrrr sends to the service that a URL names, in the notation of the program of that name.
 type shoutrrr struct {
 	urlSetting
 
-	address string
-	scheme  string
-	// own sends in place of the library, which loses messages on two services. On Discord it drops lines of a long
-	// text, and on Telegram it reports success when the server cannot be reached.
-	own   sender
-	chats []string // those of a Telegram URL
+	service service
+	route   route
 }
 
 func (s *shoutrrr) read(dir workspace.Dir, m yamlfile.Mapping) []string {
@@ -79,140 +85,40 @@ func (s *shoutrrr) read(dir workspace.Dir, m yamlfile.Mapping) []string {
 	return []string{"url", "url_file"}
 }
 
+// schemeOf returns the name of the address's service, such as "generic" for generic+https://.
 func schemeOf(address string) (string, error) {
-	// The logger service would accept each message, and show it to no one.
-	schemes := slices.DeleteFunc(new(router.ServiceRouter).ListServices(), func(name string) bool { return name == "logger" })
-	if u, err := url.Parse(address); err == nil {
-		if scheme, _, _ := strings.Cut(u.Scheme, "+"); slices.Contains(schemes, scheme) {
-			return scheme, nil
-		}
+	schemes := slices.Sorted(maps.Keys(services()))
+	if end := strings.IndexAny(address, "+:"); end > 0 && slices.Contains(schemes, strings.ToLower(address[:end])) {
+		return strings.ToLower(address[:end]), nil
 	}
-	slices.Sort(schemes)
 	return "", fmt.Errorf("must be a URL such as ntfy://ntfy.sh/TOPIC, for one of these services: %s", strings.Join(schemes, ", "))
 }
 
-func (s *shoutrrr) prepare(cfg *config.Config) (err error) {
-	s.address, err = s.readURL()
+func (s *shoutrrr) prepare(*config.Config) error {
+	raw, err := s.readURL()
 	if err != nil {
 		return err
 	}
-	s.scheme, err = schemeOf(s.address)
+	scheme, err := schemeOf(raw)
 	if err != nil {
 		return s.invalid(err)
 	}
-	service, err := s.parse()
-	if err != nil {
-		return s.invalid(err)
-	}
-	switch service := service.(type) {
-	case *discord.Service:
-		s.own = &webhook{urlSetting: urlSetting{URL: discord.CreateAPIURLFromConfig(service.Config)}}
-		return s.own.prepare(cfg)
-	case *telegramservice.Service:
-		s.own = &telegram{token: service.Config.Token}
-		s.chats = service.Config.Chats
+	s.service = services()[scheme]
+	if s.route, err = openURL(raw, s.service.open); err != nil {
+		return s.invalid(fmt.Errorf("%w; it should look like %s://%s", err, scheme, s.service.form))
 	}
 	return nil
 }
 
-// parse is open without the network. It returns no service for Matrix, since opening that logs in.
-func (s *shoutrrr) parse() (library.Service, error) {
-	var service library.Service
-	address, err := url.Parse(s.address)
-	if err != nil {
-		return nil, errors.New("it is not a URL")
-	}
-	if s.scheme == "matrix" {
-		err = parseMatrix(address)
-	} else {
-		service, err = s.open()
-	}
-	if err != nil {
-		return nil, append(secret.InMistypedURL(address.String()), secret.URLsIn(err.Error())...).HideIn(err)
-	}
-	return service, checkServer(address)
-}
+func (s *shoutrrr) format() format { return s.service.format }
 
-func parseMatrix(address *url.URL) (err error) {
-	defer recoverAsError(&err)
-	return new(matrix.Config).SetURL(address)
-}
-
-// open reads the URL. It does not use the library's router for that, which drops the reason why a URL is wrong.
-func (s *shoutrrr) open() (service library.Service, err error) {
-	defer recoverAsError(&err)
-	address, err := url.Parse(s.address)
-	if err != nil {
-		return nil, err
+func (s *shoutrrr) recipients(ctx context.Context) ([]string, error) {
+	if s.route.discover != nil {
+		return s.route.discover(ctx)
 	}
-	service, err = new(router.ServiceRouter).NewService(s.scheme)
-	if err != nil {
-		return nil, err
-	}
-	if address.Scheme != s.scheme { // as in generic+https://
-		custom, ok := service.(library.CustomURLService)
-		if !ok {
-			return nil, router.ErrCustomURLsNotSupported
-		}
-		address, err = custom.GetConfigURLFromCustom(address)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return service, service.Initialize(address, log.New(io.Discard, "", 0))
-}
-
-func (s *shoutrrr) format() format {
-	if s.own != nil {
-		return s.own.format()
-	}
-	return serviceFormats[s.scheme]
+	return s.route.recipients, nil
 }
 
 func (s *shoutrrr) send(ctx context.Context, to adapters.Delivery, message string) error {
-	if len(s.chats) > 0 {
-		var failures []error
-		for _, chat := range s.chats {
-			failures = append(failures, s.own.send(ctx, adapters.Delivery{To: chat}, message))
-		}
-		return errors.Join(failures...)
-	}
-	if s.own != nil {
-		return s.own.send(ctx, to, message)
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, shoutrrrTimeout, fmt.Errorf("no answer in %s", shoutrrrTimeout))
-	defer cancel()
-	// The library takes no context, so a send that hangs is left behind.
-	done := make(chan error, 1)
-	go func() { done <- s.sendWithLibrary(message) }()
-	select {
-	case err := <-done:
-		return s.explain(err)
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (s *shoutrrr) sendWithLibrary(message string) (err error) {
-	defer recoverAsError(&err)
-	watchDefaultClient()
-	service, err := s.open()
-	if err != nil {
-		return err
-	}
-	switch service := service.(type) {
-	case *ntfy.Service:
-		service.SetHTTPClient(watchedClient(service.Config.DisableTLSVerification))
-	case *smtp.Service:
-		service.Config.UseHTML = false // the library would put the text into HTML without escaping it
-		service.Config.Subject = cmp.Or(service.Config.Subject, "Keeptime")
-	}
-	return service.Send(message, &library.Params{})
-}
-
-// recoverAsError keeps a panic of the library, as on a URL that lacks a part, from ending the program.
-func recoverAsError(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the library failed; check the URL: %v", cause)
-	}
+	return s.route.send(ctx, to.To, message)
 }

@@ -70,7 +70,7 @@ func (t *telegram) prepare(*config.Config) (err error) {
 
 func (*telegram) needsRecipient() {}
 
-func (*telegram) format() format { return format{maxLength: 4096} }
+func (*telegram) format() format { return telegramFormat }
 
 func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) error {
 	chat, topic, _ := strings.Cut(Canonical(to).To, topicMark)
@@ -84,7 +84,8 @@ func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) 
 	if err != nil || answer.OK && reply.OK() {
 		return err
 	}
-	reason := "Telegram answered " + reply.Explain(secret.List{t.token, chat})
+	_, key, _ := strings.Cut(t.token, ":")
+	reason := "Telegram answered " + reply.Explain(secret.List{t.token, key, chat})
 	if message.Chat != chat {
 		reason += " (the group has moved to " + message.Chat + ")"
 	}

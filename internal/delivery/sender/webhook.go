@@ -40,7 +40,7 @@ func (w *webhook) prepare(*config.Config) error {
 		return w.invalid(err)
 	}
 	w.dialect = dialectOf(address)
-	if w.dialect.confirm {
+	if w.dialect.mustWait {
 		query := address.Query()
 		query.Set("wait", "true")
 		address.RawQuery = query.Encode()
@@ -52,9 +52,9 @@ func (w *webhook) prepare(*config.Config) error {
 func (w *webhook) format() format { return w.dialect.format }
 
 func (w *webhook) send(ctx context.Context, to adapters.Delivery, message string) error {
-	reply, err := web.PostJSON(ctx, w.address, nil, w.dialect.body(to, message))
-	if err != nil || reply.OK() {
+	reply, err := web.Do(ctx, w.dialect.request(w.address, to, message))
+	if err != nil {
 		return err
 	}
-	return httpFailure(reply, "the webhook answered "+reply.Explain(secret.InURL(w.address)))
+	return judge("the webhook", reply, w.dialect.confirms, secret.InURL(w.address))
 }
