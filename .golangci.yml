@@ -100,6 +100,11 @@ linters:
           deny:
             - {pkg: github.com/modelcontextprotocol, desc: only keeptime-mcp pays for the SDK's start-up}
             - {pkg: keeptime/internal/mcp, desc: only keeptime-mcp pays for the SDK's start-up}
+        image:
+          list-mode: lax
+          files: ["$all", "!**/scripts/image/**"]
+          deny:
+            - {pkg: github.com/google/go-containerregistry, desc: only the builder of the image needs it}
         urfave:
           list-mode: lax
           files: ["$all", "!**/internal/cli/**"]

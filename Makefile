@@ -1,11 +1,19 @@
 PREFIX ?= $(HOME)/.local
+ARCH = $(shell go env GOARCH)
 PROGRAMS = $(notdir $(patsubst %/main.go,%,$(wildcard cmd/*/main.go)))
 
-.PHONY: build demo test lint install uninstall dist bench fuzz
+.PHONY: build demo test lint install uninstall dist image bench fuzz
 
 # The tag leaves out a Markdown renderer that would slow every start. The linker flags strip the programs, as in a release.
+build_into = CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags "-s -w" -o $(1) $(addprefix ./cmd/,$(PROGRAMS))
+
 build:
-	CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags "-s -w" -o bin/ $(addprefix ./cmd/,$(PROGRAMS))
+	$(call build_into,bin/)
+
+# WITH names further static programs for the image, such as kubectl and busybox.
+image:
+	GOOS=linux GOARCH=$(ARCH) $(call build_into,dist/linux/)
+	go run ./scripts/image $(CERTIFICATES:%=-certificates %) dist $(addprefix dist/linux/,$(PROGRAMS)) $(WITH)
 
 demo: build
 	@scripts/demo

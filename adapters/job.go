@@ -123,6 +123,8 @@ type Delivery struct {
 // have Containers.
 type Container struct {
 	Image          string
+	User           string // "UID", "UID:GID" or "image"; "" leaves the choice to the host
+	Writable       bool   // the job may change the image's own files
 	ServiceAccount string
 	Secrets        []string // the names of secrets, whose entries become variables
 	// Requests and Limits are amounts by resource, such as "500m" for "cpu".

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +25,7 @@ func TestKubernetes(t *testing.T) {
 	cluster := testhost.StartKubernetes(t)
 	for name, test := range map[string]func(*testing.T, tenant){
 		"native": nativeCronJobs, "volume": tickInTheCluster, "bare-image": imageWithoutKeeptime, "moves": movesBetweenHosts,
+		"containers": realContainers, "refused": podsThatTheClusterRefuses,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -117,7 +120,7 @@ jobs:
 	u.run("reconcile", "pause", "news", "--until", "+1d")
 
 	contains(t, u.run("reconcile", "run", "beat"), "beat ran in")
-	contains(t, u.read(".keeptime/agent-state/system-health.json"), "3 jobs in sync")
+	contains(t, u.read(".keeptime/agent-state/system-health.json"), "4 jobs in sync")
 	contains(t, u.exits(1, "reconcile", "run", "broken"), "exit 3")
 	contains(t, u.read("sent"), "broken", "oops")
 	contains(t, finish(u.command("reconcile", "status")).stdout, "broken failed")
@@ -125,6 +128,86 @@ jobs:
 	u.declare("", rest)
 	contains(t, u.exits(1, "reconcile", "check"), "for `deliver`, Kubernetes needs kubernetes.volume", "for `alert`")
 	u.run("reconcile", "remove", "--yes")
+}
+
+func mustRun(t *testing.T, program string, args ...string) {
+	t.Helper()
+	if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v: %s", program, err, out)
+	}
+}
+
+// realContainers is an ordinary user with the role edit, in a restricted namespace, whose Pods run from Keeptime's image.
+func realContainers(t *testing.T, u tenant) {
+	testhost.NeedRunc(t)
+	busybox, err := exec.LookPath("busybox")
+	if err != nil {
+		testhost.Missing(t, "BusyBox", "sudo apt-get install busybox-static")
+	}
+	dist := t.TempDir()
+	mustRun(t, "go", "run", "../scripts/image", dist, filepath.Join(bin, "reconcile"), busybox)
+	u.cluster.Restrict(t, u.namespace)
+
+	u.declare("", `jobs:
+  look:
+    cron: "0 3 1 1 *"
+    env: {A: {literal: '$(KEEPTIME_JOB) $$'}}
+    command: [sh, -c, 'echo "$(id -u) [$0] [$A]"; TZ=Asia/Tokyo date +%Z; grep -m1 BEGIN /etc/ssl/certs/*; touch /tmp/a /a', "it's $(A)"]
+  own: {cron: "0 3 1 1 *", command: 'echo is $(id -un)', user: image}
+`)
+	u.write(".kube/config", u.kubectl("config", "view", "--flatten", "--minify", "--context=test"))
+	mustRun(t, "install", "-D", "-t", u.path("bin"), u.cluster.Program, filepath.Join(bin, "reconcile"))
+	mustRun(t, "chown", "-R", "4242:4243", u.home)
+	must(t, os.Chmod(filepath.Dir(u.home), 0o711))
+	u.launcher = []string{"setpriv", "--reuid=4242", "--regid=4243", "--clear-groups"}
+	u.env = append(u.env, "PATH="+u.path("bin"))
+	reconcile := u.path("bin/reconcile")
+	u.cluster.StartContainers(t, u.namespace, filepath.Join(dist, "image"), map[string]string{"state": u.path(".keeptime")})
+
+	if out := u.run(reconcile, "apply"); strings.Contains(out, "kubectl warns") {
+		t.Errorf("the defaults do not suit the namespace: %s", out)
+	}
+	contains(t, u.exits(1, reconcile, "run", "look"), "65532 [it's $(A)] [$(KEEPTIME_JOB) $$]", "JST", "BEGIN CERTIFICATE", "touch: /a: Read-only file system")
+	contains(t, u.run(reconcile, "run", "own"), "is nonroot")
+	u.run(reconcile, "pause", "own")
+	u.run(reconcile, "resume", "own")
+	contains(t, u.kubectl("get", u.cronJob("own"), "-o", "jsonpath={.spec.suspend}"), "false")
+	u.run(reconcile, "remove", "--yes")
+
+	u.declare("volume: state", fmt.Sprintf(`channels: {team: {type: command, command: 'cat >>%s'}}
+jobs:
+  news: {every: 1m, command: 'echo news from $(id -u):$(id -g)', deliver: {channel: team}}
+  daily: {cron: "0 9 * * *", timezone: Europe/Berlin, command: "true", deliver: {channel: team}}
+`, u.path(".keeptime/sent")))
+	u.run(reconcile, "apply")
+	contains(t, u.kubectl("get", u.cronJob("daily"), "-o", "jsonpath={.spec.schedule} {.spec.timeZone}"), "0 9 * * * Europe/Berlin")
+	u.backdate("news")
+	testhost.Eventually(t, "a Pod has delivered the news", func() bool { return strings.Contains(u.read(".keeptime/sent"), "news from 4242:4243") })
+	u.run(reconcile, "run", "_deliver")
+	contains(t, u.run(reconcile, "logs", "news"), "news from 4242:4243")
+	u.run(reconcile, "check")
+	if others, _ := exec.Command("find", u.path(".keeptime"), "!", "-uid", "4242").Output(); len(others) > 0 {
+		t.Errorf("the owner does not own %s", others)
+	}
+}
+
+func podsThatTheClusterRefuses(t *testing.T, u tenant) {
+	u.cluster.StartKubelet(t, u.namespace, "PATH=/usr/bin:/bin")
+	const job = `jobs: {export: {cron: "0 3 1 1 *", command: [/bin/true]%s}}`
+	u.kubectl("label", "namespace", u.namespace, "pod-security.kubernetes.io/warn=restricted")
+	u.declare("", fmt.Sprintf(job, ", user: 0"))
+	contains(t, u.run("reconcile", "apply"), "kubectl warns: would violate PodSecurity")
+
+	u.kubectl("label", "namespace", u.namespace, "pod-security.kubernetes.io/enforce=restricted")
+	contains(t, u.exits(1, "reconcile", "check"), "export is blocked", "starts no Pod as root")
+	u.kubectl("create", "job", "stuck", "--from="+u.cronJob("export"))
+	testhost.Eventually(t, "the status gives the cluster's reason", func() bool {
+		return strings.Contains(finish(u.command("reconcile", "status")).stdout, "violates PodSecurity")
+	})
+
+	u.declare("", fmt.Sprintf(job, ""))
+	u.run("reconcile", "apply")
+	contains(t, u.run("reconcile", "run", "export"), "export ran in")
 }
 
 // Such a Pod fails before tick can record anything.

@@ -41,7 +41,9 @@ func TestMain(m *testing.M) {
 }
 
 func build() error {
-	if out, err := exec.Command("go", "build", "-tags", "faults", "-o", bin+"/", "../cmd/...").CombinedOutput(); err != nil {
+	compile := exec.Command("go", "build", "-tags", "faults", "-o", bin+"/", "../cmd/...")
+	compile.Env = append(os.Environ(), "CGO_ENABLED=0") // as in a release, so that they run in a container
+	if out, err := compile.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
 	refuse := []byte("#!/bin/sh\necho 'not for tests' >&2\nexit 9\n")

@@ -2,8 +2,10 @@ package hosttest
 
 import (
 	"cmp"
+	"os"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -55,6 +57,7 @@ func (s *suite) keepsEveryField(t *testing.T) {
 	contained.KeepBackground = false
 	contained.Container = adapters.Container{
 		Image: "registry.example/sample:1", ServiceAccount: "sample", Secrets: []string{"first", "second"},
+		User: strconv.Itoa(os.Geteuid()), Writable: true,
 		Requests: map[string]string{"cpu": "0.5"}, Limits: map[string]string{"cpu": "1000m", "memory": "1024Mi"},
 	}
 

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"keeptime/internal/base/child"
+	"keeptime/internal/base/text"
 )
 
 const (
@@ -35,7 +37,30 @@ type refusal struct {
 func (r refusal) Unwrap() []error { return []error{r.error, r.reason} }
 
 // api makes requests through kubectl, which knows every kind of login. With --raw, one call is exactly one request.
-type api struct{ program, context, namespace string }
+type api struct {
+	program, context, namespace string
+	warnings                    *warnings
+}
+
+// warnings are what a command has to pass on, each once. Several requests may add to them at a time.
+type warnings struct {
+	mu   sync.Mutex
+	said []string
+}
+
+func (w *warnings) add(warning string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !slices.Contains(w.said, warning) {
+		w.said = append(w.said, warning)
+	}
+}
+
+func (w *warnings) all() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.said)
+}
 
 func (a api) namespacePath() string     { return "/api/v1/namespaces/" + a.namespace }
 func (a api) podPath() string           { return a.namespacePath() + "/pods" }
@@ -52,6 +77,11 @@ func (a api) run(ctx context.Context, timeout time.Duration, input []byte, words
 	result, err := child.Run(ctx, child.Command{
 		Argv: slices.Concat(argv, words), Stdin: bytes.NewReader(input), Timeout: timeout, Limit: longestAnswer,
 	})
+	for line := range strings.Lines(result.Stderr) {
+		if warning, ok := strings.CutPrefix(line, "Warning: "); ok {
+			a.warnings.add("kubectl warns: " + text.OneLine(warning))
+		}
+	}
 	switch {
 	case errors.Is(err, child.ErrNotStarted):
 		return nil, fmt.Errorf("%w; install kubectl, or name it as kubernetes.command", err)
@@ -99,14 +129,21 @@ func list[T any](ctx context.Context, a api, path string) ([]T, error) {
 	return answer.Items, err
 }
 
-// send posts ("create") or puts ("replace") an object, and returns its new revision.
-func (a api) send(ctx context.Context, verb, path string, value object) (revision string, err error) {
+// send posts ("create") or puts ("replace") an object, and returns it as it was stored.
+func (a api) send(ctx context.Context, verb, path string, value object) ([]byte, error) {
 	body, err := json.Marshal(value)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	stored, err := decode[struct{ Metadata metadata }](a.run(ctx, requestTimeout, body, verb, "--raw", path, "--validate=false", "-f", "-"))
-	return stored.Metadata.ResourceVersion, err
+	return a.run(ctx, requestTimeout, body, verb, "--raw", path, "--validate=false", "-f", "-")
+}
+
+// delete removes an object and those that it owns, if it is still at this revision.
+func (a api) delete(ctx context.Context, path, uid, revision string) error {
+	options := fmt.Appendf(nil, `{"apiVersion":"v1","kind":"DeleteOptions","propagationPolicy":"Background",`+
+		`"preconditions":{"uid":%q,"resourceVersion":%q}}`, uid, revision)
+	_, err := a.run(ctx, requestTimeout, options, "delete", "--raw", path, "-f", "-")
+	return err
 }
 
 func decode[T any](answer []byte, err error) (T, error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -13,9 +14,39 @@ import (
 	"keeptime/internal/base/jsontree"
 )
 
-// Apply implements adapters.Host. Neighbouring creations share one kubectl, which carries on after a refusal. Apply
-// then moves those that were made to the front of their group, so that the count that it returns names them.
+// Apply implements adapters.Host.
 func (c *cluster) Apply(ctx context.Context, changes []adapters.Change) (int, error) {
+	done, err := c.applyAll(ctx, changes)
+	if err := c.noteAdmitted(ctx, changes[:done]); err != nil {
+		c.api.warnings.add("cannot note which resources the cluster has granted: " + err.Error())
+	}
+	for _, change := range changes[:done] {
+		if change.Action != adapters.Update {
+			continue
+		}
+		if err := c.deleteStuck(ctx, change.Old); err != nil {
+			c.api.warnings.add("a Job that cannot start may be holding up its CronJob: " + err.Error())
+			break
+		}
+	}
+	return done, err
+}
+
+// deleteStuck deletes the Jobs of an updated CronJob that cannot start. They keep the former settings, so they would
+// hold up every later slot.
+func (c *cluster) deleteStuck(ctx context.Context, job adapters.Installed) error {
+	all, err := c.executions(ctx, job)
+	for _, e := range all {
+		if _, ended := e.end(); !ended && e.obstacle(time.Now()) != "" {
+			err = errors.Join(err, c.api.delete(ctx, c.api.jobPath()+"/"+e.job.Metadata.Name, e.job.Metadata.UID, e.job.Metadata.ResourceVersion))
+		}
+	}
+	return err
+}
+
+// applyAll makes the changes. Neighbouring creations share one kubectl, which carries on after a refusal. Those that
+// were made then move to the front of their group, so that the count that is returned names them.
+func (c *cluster) applyAll(ctx context.Context, changes []adapters.Change) (int, error) {
 	done := 0
 	for done < len(changes) {
 		rest := changes[done:]
@@ -73,7 +104,7 @@ func (c *cluster) applyOne(ctx context.Context, change adapters.Change) error {
 	case adapters.Update:
 		err = c.update(ctx, change.Old, change.New)
 	case adapters.Remove:
-		err = c.remove(ctx, change.Old)
+		err = c.api.delete(ctx, c.api.pathOf(nameOf(change.Old.Key)), change.Old.ID, change.Old.Revision)
 	default:
 		err = errors.ErrUnsupported
 	}
@@ -112,20 +143,7 @@ func (c *cluster) update(ctx context.Context, old adapters.Installed, job adapte
 	if err != nil {
 		return err
 	}
-	whole := current.updated(c.render(job), old.Container)
-	var next cronJob
-	if err := jsontree.Convert(whole, &next); err != nil {
-		return err
-	}
-	return c.put(ctx, current, whole, gainsPastSlots(current, next))
-}
-
-// gainsPastSlots reports whether Kubernetes could at once start a slot that passed during a pause, or that the job did
-// not have before.
-func gainsPastSlots(current, next cronJob) bool {
-	before, after := current.Spec, next.Spec
-	moved := before.Schedule != after.Schedule || before.TimeZone != after.TimeZone || before.StartingDeadlineSeconds < after.StartingDeadlineSeconds
-	return !after.Suspend && (before.Suspend || moved)
+	return c.put(ctx, current, current.updated(c.render(job), old.Container))
 }
 
 // SetDisabled implements adapters.Scheduler.
@@ -136,7 +154,7 @@ func (s scheduler) SetDisabled(ctx context.Context, job adapters.Installed, disa
 	}
 	next := jsontree.Of(current.whole)
 	jsontree.Set(next, "spec.suspend", disabled)
-	err = s.put(ctx, current, next, !disabled)
+	err = s.put(ctx, current, next)
 	if errors.Is(err, errConflict) || errors.Is(err, errNotFound) {
 		return adapters.ErrStale
 	}
@@ -152,30 +170,38 @@ func (c *cluster) listed(job adapters.Installed) (cronJob, error) {
 	return found, nil
 }
 
-// put replaces a CronJob, if it is still at the current revision. With skipPastSlots, it first marks every slot up to
-// now as handled.
-func (c *cluster) put(ctx context.Context, current cronJob, next object, skipPastSlots bool) error {
-	path := c.api.pathOf(current.Metadata.Name)
-	if skipPastSlots {
-		handled := jsontree.Of(current.whole)
-		jsontree.Merge(handled, object{
-			"apiVersion": "batch/v1", "kind": "CronJob", // the items of a list have neither
-			"status": object{"lastScheduleTime": time.Now().UTC().Truncate(time.Second)},
-		})
-		revision, err := c.api.send(ctx, "replace", path+"/status", handled)
-		if err != nil {
+// put stores the next form of a CronJob, without starting a slot that is past.
+func (c *cluster) put(ctx context.Context, current cronJob, whole object) error {
+	var next cronJob
+	if err := jsontree.Convert(whole, &next); err != nil {
+		return err
+	}
+	if c.volume == "" && gainsPastSlots(current, next) { // with a volume, tick knows which slots are owed
+		var err error
+		if current, err = c.spendPastSlot(ctx, current, next); err != nil {
 			return err
 		}
-		jsontree.Set(next, "metadata.resourceVersion", revision)
+		ctx = context.WithoutCancel(ctx) // the real template has to follow
+		jsontree.Set(whole, "metadata.annotations."+sinceAnnotation, time.Now().UTC().Format(time.RFC3339))
 	}
-	_, err := c.api.send(ctx, "replace", path, next)
+	_, err := c.replace(ctx, current, whole)
 	return err
 }
 
-// remove deletes a CronJob and its Jobs, if it is still at the listed revision.
-func (c *cluster) remove(ctx context.Context, old adapters.Installed) error {
-	options := fmt.Appendf(nil, `{"apiVersion":"v1","kind":"DeleteOptions","propagationPolicy":"Background",`+
-		`"preconditions":{"uid":%q,"resourceVersion":%q}}`, old.ID, old.Revision)
-	_, err := c.api.run(ctx, requestTimeout, options, "delete", "--raw", c.api.pathOf(nameOf(old.Key)), "-f", "-")
-	return err
+// replace overwrites a CronJob, unless someone has edited it. The controller's changes to its status do not count.
+func (c *cluster) replace(ctx context.Context, current cronJob, next object) (cronJob, error) {
+	const mostAttempts = 4
+	path, revision := c.api.pathOf(current.Metadata.Name), current.Metadata.ResourceVersion
+	for attempt := 1; ; attempt++ {
+		jsontree.Set(next, "metadata.resourceVersion", revision)
+		stored, err := decode[cronJob](c.api.send(ctx, "replace", path, next))
+		if !errors.Is(err, errConflict) || attempt == mostAttempts {
+			return stored, err
+		}
+		found, readErr := get[cronJob](ctx, c.api, path)
+		revision, found.Metadata.ResourceVersion = found.Metadata.ResourceVersion, current.Metadata.ResourceVersion
+		if readErr != nil || !reflect.DeepEqual(found.Metadata, current.Metadata) {
+			return stored, err
+		}
+	}
 }

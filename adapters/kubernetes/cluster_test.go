@@ -1,8 +1,14 @@
 package kubernetes
 
 import (
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -80,7 +86,7 @@ func TestRealCluster(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, namespace){
 		"conforms": conforms, "conforms-with-a-volume": conformsWithVolume, "foreign-names": leavesForeignNames,
 		"hand-edits": seesHandEdits, "no-empty-host": failsWithoutNamespaceOrRight, "past-slots": startsNoPastSlot,
-		"added-fields": keepsAddedFields,
+		"added-fields": keepsAddedFields, "rounded": takesRoundedResources,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -232,6 +238,7 @@ func failsWithoutNamespaceOrRight(t *testing.T, n namespace) {
 // Both jobs have missed a slot while suspended. The one that is resumed by hand, and later, shows that the controller
 // has had its turn.
 func startsNoPastSlot(t *testing.T, n namespace) {
+	n.cluster.Restrict(t, n.name)
 	host := n.open(t, "")
 	missed := time.Now().UTC().Add(-2 * time.Hour)
 	for _, name := range []string{"ours", "witness"} {
@@ -246,12 +253,71 @@ func startsNoPastSlot(t *testing.T, n namespace) {
 	resumed.Disabled = false
 	apply(t, host, adapters.Change{Action: adapters.Update, Key: old.Key, Old: old, New: resumed})
 	n.kubectl(t, "patch", "cronjob", nameOf("k:main:witness"), "-p", `{"spec": {"suspend": false}}`)
-	var jobs string
-	testhost.Eventually(t, "the witness has a Job", func() bool {
-		jobs = n.kubectl(t, "get", "jobs", "-o", "name")
-		return strings.Contains(jobs, "witness")
+	var pods string
+	testhost.Eventually(t, "the witness has a Pod", func() bool {
+		pods = n.kubectl(t, "get", "pods", "-o", "name")
+		return strings.Contains(pods, "witness")
 	})
-	if strings.Contains(jobs, "ours") {
-		t.Errorf("resuming started a slot of the pause: %s", jobs)
+	if strings.Contains(pods, "ours") {
+		t.Errorf("resuming started a slot of the pause: %s", pods)
 	}
+	testhost.Eventually(t, "the controller is done with the slot, and free for the next", func() bool {
+		return n.kubectl(t, "get", "cronjob", nameOf(old.Key), "-o", "jsonpath={.status.lastScheduleTime}{.status.active}") == missed.Truncate(time.Minute).Format(time.RFC3339)
+	})
+	job := listed(t, host).Jobs[0]
+	state, _, err := host.(adapters.Executor).Runs(t.Context(), job, adapters.Want{})
+	if err != nil || len(job.Deviations) > 0 || state.Last != nil || state.Due.Before(time.Now()) {
+		t.Errorf("after the resume, the state is %+v, %v", state, err)
+	}
+}
+
+// The webhook does as GKE Autopilot is said to: it raises a request, and fills in a limit.
+func takesRoundedResources(t *testing.T, n namespace) {
+	webhook := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review struct{ Request struct{ UID string } }
+		body, _ := io.ReadAll(r.Body)
+		_ = json.Unmarshal(body, &review)
+		patch := `[]`
+		if strings.Contains(string(body), `"requests":{"cpu":"100m"}`) {
+			patch = `[{"op": "add", "path": "/spec/jobTemplate/spec/template/spec/containers/0/resources", "value": {"requests": {"cpu": "250m"}, "limits": {"memory": "1Gi"}}}]`
+		}
+		_, _ = fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": %q, "allowed": true,
+			"warnings": ["adjusted resources"], "patchType": "JSONPatch", "patch": %q}}`, review.Request.UID, base64.StdEncoding.EncodeToString([]byte(patch)))
+	}))
+	defer webhook.Close()
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: webhook.Certificate().Raw})
+	n.cluster.Kubectl(t, fmt.Sprintf(`apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {name: rounding}
+webhooks:
+  - {name: rounding.test.example, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {url: %q, caBundle: %s},
+     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}},
+     rules: [{apiGroups: [batch], apiVersions: [v1], resources: [cronjobs], operations: [CREATE, UPDATE]}]}
+`, webhook.URL, base64.StdEncoding.EncodeToString(authority), n.name), "create", "--validate=false", "-f", "-")
+
+	host := n.open(t, "")
+	job := sample("a")
+	job.Container.Requests = map[string]string{"cpu": "0.1"}
+	create, name := creation(t, host, job), "cronjob/"+nameOf(job.Key)
+	update := func() {
+		apply(t, host, adapters.Change{Action: adapters.Update, Key: job.Key, Old: listed(t, host).Jobs[0], New: create.New})
+	}
+	apply(t, host, create)
+	testhost.Eventually(t, "the webhook is in use", func() bool {
+		update()
+		return strings.Contains(n.kubectl(t, "get", name, "-o", "json"), `"cpu": "250m"`)
+	})
+	if found, _ := host.Inspect(t.Context(), nil); fmt.Sprint(found.Warnings) != "[kubectl warns: adjusted resources]" {
+		t.Errorf("the warnings are %q", found.Warnings)
+	}
+	expectDrift := func(when string, want int) {
+		if got := listed(t, n.open(t, "")).Jobs[0].Deviations; len(got) != want {
+			t.Errorf("%s, the drift is %+v", when, got)
+		}
+	}
+	expectDrift("after rounding", 0)
+	n.kubectl(t, "patch", name, "-p", `{"spec": {"jobTemplate": {"spec": {"template": {"spec": {"containers": [{"name": "job", "resources": {"requests": {"cpu": "2"}}}]}}}}}}`)
+	expectDrift("after a hand edit", 1)
+	update()
+	expectDrift("after an update", 0)
 }

@@ -29,7 +29,7 @@ func (s scheduler) Run(ctx context.Context, job adapters.Installed) (adapters.Ru
 			return adapters.Run{Started: time.Now(), Outcome: adapters.Skipped, Error: "the Job " + e.job.Metadata.Name + " has not ended"}, nil
 		}
 	}
-	return s.runNow(ctx, job, jsontree.Of(current.whole))
+	return s.runNow(ctx, current)
 }
 
 // Runs implements adapters.Executor.
@@ -53,7 +53,7 @@ func (s scheduler) Runs(ctx context.Context, job adapters.Installed, want adapte
 func (s scheduler) state(job adapters.Installed, all []execution) adapters.State {
 	var state adapters.State
 	found := s.cronJobs[nameOf(job.Key)]
-	handled := []time.Time{found.Metadata.CreationTimestamp, found.Status.LastScheduleTime}
+	handled := []time.Time{found.Metadata.CreationTimestamp, found.Status.LastScheduleTime, found.since()}
 	for _, e := range all {
 		run := e.run(time.Now())
 		if state.Last == nil {
@@ -85,7 +85,11 @@ func (w waker) Run(ctx context.Context, job adapters.Installed) (adapters.Run, e
 	}
 	latest := adapters.Want{Runs: 1, Output: true}
 	_, before, _ := w.local.Runs(ctx, job, latest) // tick reports a damaged history
-	inCluster, err := w.runNow(ctx, job, current.updated(w.render(job.Job, "--by-hand"), job.Container))
+	var byHand cronJob
+	if err := jsontree.Convert(current.updated(w.render(job.Job, "--by-hand"), job.Container), &byHand); err != nil {
+		return adapters.Run{}, err
+	}
+	inCluster, err := w.runNow(ctx, byHand)
 	if err != nil {
 		return inCluster, err
 	}

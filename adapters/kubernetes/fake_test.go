@@ -22,7 +22,8 @@ shift
 echo "$* $(tr -d '\n')" >>calls
 reply=reply$(($(wc -l <calls)))
 if grep -q ^Error $reply; then cat $reply >&2; exit 1; fi
-cat $reply
+grep ^Warning $reply >&2
+grep -v ^Warning $reply
 `
 
 func fake(t *testing.T, replies ...string) (host scheduler, calls func() []string) {
@@ -34,7 +35,7 @@ func fake(t *testing.T, replies ...string) (host scheduler, calls func() []strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	return scheduler{&cluster{image: "app:1", api: api{program: filepath.Join(dir, "kubectl"), namespace: "n"}}}, func() []string {
+	return scheduler{&cluster{image: "app:1", api: api{program: filepath.Join(dir, "kubectl"), namespace: "n", warnings: &warnings{}}}}, func() []string {
 		calls, _ := os.ReadFile(filepath.Join(dir, "calls"))
 		return strings.Split(strings.TrimSpace(string(calls)), "\n")
 	}
@@ -143,18 +144,21 @@ func TestADoubtfulListingIsAnError(t *testing.T) {
 	}
 }
 
+const slotSpent = `{"status": {"lastScheduleTime": "2999-01-01T00:00:00Z"}}`
+
 func TestPastSlotsAreMarkedBeforeTheyCouldStart(t *testing.T) {
 	job := normalized(t, sample("a"))
+	job.Cron = "* * * * *"
 	moved, paused := job, job
-	moved.Cron, paused.Disabled = "0 4 1 1 *", true
+	moved.Cron, paused.Disabled = "*/2 * * * *", true
 	for _, c := range []struct {
 		old, next adapters.Job
 		marks     bool
 	}{{job, job, false}, {job, moved, true}, {paused, job, true}, {moved, paused, false}} {
-		host, calls := fake(t, listOf(storedAs(t, c.old, nil)), `{"metadata": {"resourceVersion": "2"}}`, `{}`)
+		host, calls := fake(t, listOf(storedAs(t, c.old, nil)), `{}`, slotSpent, `{}`)
 		apply(t, host, adapters.Change{Action: adapters.Update, Old: listed(t, host).Jobs[0], New: c.next})
 		made := calls()
-		if strings.Contains(made[1], "lastScheduleTime") != c.marks || strings.Contains(made[len(made)-1], `"resourceVersion":"2"`) != c.marks {
+		if strings.Contains(made[1], `"completions":0`) != c.marks || c.marks && (!strings.Contains(made[3], sinceAnnotation) || strings.Contains(made[3], "completions")) {
 			t.Errorf("from %+v to %+v, the calls were %q", c.old, c.next, made)
 		}
 	}
@@ -189,7 +193,7 @@ func TestHistoryCountsFailuresAndForbidsAnOverlap(t *testing.T) {
 			"status": {"conditions": [{"type": %q, "status": "True"}]}}`, day, end)
 	}
 	jobs := `{"kind": "JobList", "items": [` + batch(1, "Failed") + "," + batch(2, "Complete") + "," + batch(3, "Failed") + "," + batch(4, "Suspended") + `]}`
-	host, _ := fake(t, listOf(storedAs(t, normalized(t, sample("a")), nil)), jobs, listOf(), jobs, listOf())
+	host, _ := fake(t, listOf(storedAs(t, normalized(t, sample("a")), nil)), jobs, listOf(), listOf(), jobs, listOf(), listOf())
 	job := listed(t, host).Jobs[0]
 	state, runs, err := host.Runs(t.Context(), job, adapters.Want{Runs: 3})
 	if err != nil || len(runs) != 3 || state.Failures != 2 || state.LastSuccess.Day() != 2 || state.Last.Outcome != adapters.NotStarted {
@@ -221,8 +225,8 @@ func TestAJobOfAnEarlierListingIsStale(t *testing.T) {
 }
 
 func TestOnlyAResumeMarksPastSlots(t *testing.T) {
-	for disabled, want := range map[bool]int{true: 2, false: 3} {
-		host, calls := fake(t, listOf(storedAs(t, normalized(t, sample("a")), nil)), `{}`, `{}`)
+	for disabled, want := range map[bool]int{true: 2, false: 4} {
+		host, calls := fake(t, listOf(storedAs(t, normalized(t, sample("a")), object{"spec.suspend": !disabled, "spec.schedule": "* * * * *"})), `{}`, slotSpent, `{}`)
 		err := host.SetDisabled(t.Context(), listed(t, host).Jobs[0], disabled)
 		if made := calls(); err != nil || len(made) != want || !strings.Contains(made[want-1], fmt.Sprintf(`"suspend":%t`, disabled)) {
 			t.Errorf("the calls were %q, %v", made, err)
@@ -250,7 +254,7 @@ func TestAPodThatFailedBeforeTickCountsAsARun(t *testing.T) {
 	} {
 		newest := batchJob{Metadata: metadata{CreationTimestamp: now}}
 		newest.Status.Conditions = []condition{{Type: c.end, Status: "True"}}
-		host := waker{cluster: &cluster{started: &started{jobs: map[string][]batchJob{"u": {newest}}}}}
+		host := waker{cluster: &cluster{started: started{"u": {{job: newest}}}}}
 		if got, err := host.unrecordedFailure(t.Context(), adapters.Installed{ID: "u"}, c.last); err != nil || (got != nil) != c.want {
 			t.Errorf("case %d gave %+v, %v", i, got, err)
 		}

@@ -36,9 +36,9 @@ func Kind() adapters.Kind {
 
 func open(setup adapters.Setup) (adapters.Host, error) {
 	settings := setup.Settings
-	c := &cluster{context: settings["context"], image: settings["image"], volume: settings["volume"]}
+	c := &cluster{context: settings["context"], image: settings["image"], volume: settings["volume"], stateDir: setup.StateDir}
 	program := cmp.Or(settings["command"], "kubectl")
-	c.api = api{program: cmp.Or(child.LookIn(setup.Path, program), program), namespace: settings["namespace"]}
+	c.api = api{program: cmp.Or(child.LookIn(setup.Path, program), program), namespace: settings["namespace"], warnings: &warnings{}}
 	// A Pod of ours has no kubeconfig, and so no context of that name. There kubectl uses the Pod's service account.
 	if os.Getenv(envContext) != c.context {
 		c.api.context = c.context
@@ -59,12 +59,13 @@ func open(setup adapters.Setup) (adapters.Host, error) {
 type cluster struct {
 	api                    api
 	context, image, volume string
+	stateDir               string
 	settingsErr            error
 
 	// cronJobs are all those of the latest listing, ours or not, by name.
 	cronJobs map[string]cronJob
 	// started is nil until something asks about runs.
-	started *started
+	started started
 	mu      sync.Mutex // guards started, since several jobs may be asked about at once
 }
 
@@ -84,5 +85,5 @@ var (
 
 // Info implements adapters.Host.
 func (c *cluster) Info() adapters.Info {
-	return adapters.Info{Name: "kubernetes", MayBeElsewhere: true}
+	return adapters.Info{Name: "kubernetes", MayBeElsewhere: true, WakesRarely: c.volume != ""}
 }

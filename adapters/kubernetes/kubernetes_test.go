@@ -77,15 +77,18 @@ func TestNativeFields(t *testing.T) {
 	}
 }
 
-func TestWakeUpsAreInUTC(t *testing.T) {
-	job := sample("a")
-	job.Cron, job.Zone = "30 2 * * *", "Europe/Berlin"
-	if got, _ := (&cluster{volume: "state"}).scheduleOf(job); got != (timing{"30 0,1 * * *", "UTC"}) {
-		t.Errorf("a job that sends nothing wakes at %v", got)
-	}
-	job.Alert.Owner = true
-	if got, _ := (&cluster{volume: "state"}).scheduleOf(job); got != (timing{"0,15,30,45 * * * *", "UTC"}) {
-		t.Errorf("a job that alerts wakes at %v", got)
+func TestAJobWakesOnlyAtItsTimesOfDay(t *testing.T) {
+	for cron, want := range map[string]timing{
+		"0 9 * * *":    {"0 9 * * *", "Europe/Berlin"},
+		"5 9,17 L * *": {"5 9,17 * * *", "Europe/Berlin"},
+		"30 2 * * mon": {"30 0,1 * * *", "UTC"}, // the clocks skip that time
+		"10 * * * *":   {"10 * * * *", "UTC"},
+	} {
+		job := sample("a")
+		job.Cron, job.Zone, job.Alert.Owner, job.Delivery.Owner = cron, "Europe/Berlin", true, true
+		if got, _ := (&cluster{volume: "state"}).scheduleOf(job); got != want {
+			t.Errorf("%s wakes at %v", cron, got)
+		}
 	}
 }
 

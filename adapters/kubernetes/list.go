@@ -46,18 +46,18 @@ func (c *cluster) List(ctx context.Context, prefix string) (adapters.Listing, er
 func (c *cluster) installed(key string, found cronJob) adapters.Installed {
 	job := readRecord(found.Metadata.Annotations[recordAnnotation])
 	job.Key, job.Disabled = key, found.Spec.Suspend
-	return adapters.Installed{Job: job, ID: found.Metadata.UID, Revision: found.Metadata.ResourceVersion, Deviations: found.deviations(c.render(job))}
+	return adapters.Installed{Job: job, ID: found.Metadata.UID, Revision: found.Metadata.ResourceVersion, Deviations: found.deviations(c.render(found.withAdmitted(job)))}
 }
 
-// Inspect implements adapters.Host.
-func (c *cluster) Inspect(_ context.Context, jobs []adapters.Job) (adapters.Findings, error) {
-	obstacles := map[string]string{}
+// Inspect implements adapters.Host. It passes on the warnings of all requests so far, so an apply shows those of its writes.
+func (c *cluster) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findings, error) {
+	obstacles := c.refusedAsRoot(ctx, jobs)
 	for _, job := range jobs {
 		if found, ok := c.cronJobs[nameOf(job.Key)]; ok && found.obstacleTo(job.Key) != "" {
 			obstacles[job.Key] = found.obstacleTo(job.Key)
 		}
 	}
-	return adapters.Findings{Obstacles: obstacles}, nil
+	return adapters.Findings{Obstacles: obstacles, Warnings: c.api.warnings.all()}, nil
 }
 
 // obstacleTo says why this CronJob, which has the name that a key needs, cannot hold that key's job, or is "".

@@ -40,7 +40,8 @@ func (c *cluster) Normalize(job adapters.Job) (adapters.Job, error) {
 		return job, err
 	}
 	_, err = c.scheduleOf(job)
-	return job, cmp.Or(c.settingsErr, c.checkKeys(job), err)
+	_, userErr := c.accountOf(job)
+	return job, cmp.Or(c.settingsErr, c.checkKeys(job), err, userErr)
 }
 
 // checkKeys says which of a job's keys the cluster cannot honour.

@@ -11,7 +11,9 @@ import (
 type metadata struct {
 	Name, UID, ResourceVersion           string
 	CreationTimestamp, DeletionTimestamp time.Time
-	Annotations                          map[string]string
+	Generation                           int64 // counts the changes to the spec
+	Labels, Annotations                  map[string]string
+	Finalizers                           []string
 	OwnerReferences                      []struct{ UID string }
 }
 
@@ -25,7 +27,10 @@ type cronJob struct {
 			Spec struct{ TTLSecondsAfterFinished *int64 }
 		}
 	}
-	Status struct{ LastScheduleTime time.Time }
+	Status struct {
+		LastScheduleTime time.Time
+		Active           []struct{} // its unfinished Jobs
+	}
 
 	whole json.RawMessage // with the fields that the server and other people have added
 }
@@ -46,6 +51,12 @@ type batchJob struct {
 type condition struct {
 	Type, Status, Reason, Message string
 	LastTransitionTime            time.Time
+}
+
+type event struct {
+	InvolvedObject struct{ UID string }
+	Message        string
+	LastTimestamp  time.Time
 }
 
 type pod struct {

@@ -46,6 +46,8 @@ type record struct {
 	Settings       []string          `json:"settings"` // as `reconcile tick` takes them
 	Command        []string          `json:"command"`
 	Image          string            `json:"image"`
+	User           string            `json:"user,omitempty"`
+	Writable       bool              `json:"writable,omitempty"`
 	ServiceAccount string            `json:"service_account,omitempty"`
 	Secrets        []string          `json:"secrets,omitempty"`
 	Requests       map[string]string `json:"requests,omitempty"`
@@ -58,7 +60,8 @@ func recordOf(job adapters.Job) string {
 	c := job.Container
 	encoded, _ := json.Marshal(record{ // it holds only text
 		Settings: words[:end], Command: words[end+1:],
-		Image: c.Image, ServiceAccount: c.ServiceAccount, Secrets: c.Secrets, Requests: c.Requests, Limits: c.Limits,
+		Image: c.Image, User: c.User, Writable: c.Writable,
+		ServiceAccount: c.ServiceAccount, Secrets: c.Secrets, Requests: c.Requests, Limits: c.Limits,
 	})
 	return string(encoded)
 }
@@ -68,7 +71,10 @@ func readRecord(encoded string) adapters.Job {
 	var r record
 	_ = json.Unmarshal([]byte(encoded), &r)
 	job, _ := args.Parse(r.Settings, r.Command)
-	job.Container = adapters.Container{Image: r.Image, ServiceAccount: r.ServiceAccount, Secrets: r.Secrets, Requests: r.Requests, Limits: r.Limits}
+	job.Container = adapters.Container{
+		Image: r.Image, User: r.User, Writable: r.Writable,
+		ServiceAccount: r.ServiceAccount, Secrets: r.Secrets, Requests: r.Requests, Limits: r.Limits,
+	}
 	return job
 }
 
@@ -88,6 +94,7 @@ func nameOf(key string) string {
 type workload struct {
 	command                  []string
 	dir                      string
+	user                     account
 	env                      []variable
 	retries                  int
 	podDeadline, jobDeadline time.Duration // 0 is none
@@ -107,13 +114,18 @@ func (c *cluster) render(job adapters.Job, tickFlags ...string) object {
 	if c.volume != "" {
 		w = c.tickWorkload(job, tickFlags)
 	}
+	w.user, _ = c.accountOf(job) // and this
+	if !job.Container.Writable {
+		w.volumes = append(w.volumes, object{"name": "tmp", "emptyDir": object{}})
+		w.mounts = slices.Insert(w.mounts, 0, object{"name": "tmp", "mountPath": "/tmp"}) // the workspace may be below it
+	}
 	return object{
 		"apiVersion": "batch/v1",
 		"kind":       "CronJob",
 		"metadata": object{
 			"name":        nameOf(job.Key),
 			"labels":      ourLabels(),
-			"annotations": object{keyAnnotation: job.Key, recordAnnotation: recordOf(job)},
+			"annotations": object{keyAnnotation: job.Key, recordAnnotation: recordOf(job), admittedAnnotation: nil},
 		},
 		"spec": object{
 			"schedule":                   when.cron,
@@ -141,6 +153,7 @@ func (w workload) jobSpec(c adapters.Container) object {
 				"activeDeadlineSeconds":         ifUsed(seconds(w.podDeadline)),
 				"terminationGracePeriodSeconds": seconds(w.grace),
 				"serviceAccountName":            ifUsed(c.ServiceAccount),
+				"securityContext":               w.user.podSecurity(),
 				"volumes":                       ifUsed(w.volumes),
 				"containers":                    object{containerName: w.container(c)},
 			},
@@ -166,6 +179,7 @@ func (w workload) container(c adapters.Container) object {
 		"env":                      w.env,
 		"envFrom":                  ifUsed(secrets),
 		"resources":                object{"requests": jsontree.Of(c.Requests), "limits": jsontree.Of(c.Limits)},
+		"securityContext":          w.user.containerSecurity(c.Writable),
 		"volumeMounts":             ifUsed(w.mounts),
 		"terminationMessagePolicy": "FallbackToLogsOnError", // a failed Pod's status then has the end of its output
 	}

@@ -3,11 +3,13 @@ package kubernetes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"keeptime/adapters"
@@ -24,16 +26,15 @@ const (
 	outputBytes      = 16 << 10
 )
 
-// started is what our CronJobs have started. Both maps are by the UID of the owner, and have the newest first.
-type started struct {
-	jobs map[string][]batchJob
-	pods map[string][]pod
-}
+// started is what our CronJobs have started. It is by the UID of the CronJob, and has the newest first.
+type started map[string][]execution
 
 // execution is one Job, with its Pods.
 type execution struct {
 	job  batchJob
 	pods []pod // newest first
+	// refusal is why the cluster has not made the Pod that the Job needs, or "".
+	refusal string
 }
 
 // executions returns the Jobs of a CronJob, newest first. Two requests serve all the jobs of a listing.
@@ -50,13 +51,50 @@ func (c *cluster) executions(ctx context.Context, of adapters.Installed) ([]exec
 		if err != nil {
 			return nil, err
 		}
-		c.started = &started{byOwner(jobs), byOwner(pods)}
+		c.started = c.join(ctx, jobs, pods)
 	}
-	var all []execution
-	for _, job := range c.started.jobs[of.ID] {
-		all = append(all, execution{job, c.started.pods[job.Metadata.UID]})
+	return c.started[of.ID], nil
+}
+
+// join gives each Job its Pods. For a Job that lacks one, it looks for the reason among the cluster's events.
+func (c *cluster) join(ctx context.Context, jobs []batchJob, pods []pod) started {
+	refusals := sync.OnceValue(func() []event {
+		// Without them, a Job that has no Pod is still a failure, after the startAllowance.
+		events, _ := list[event](ctx, c.api, c.api.namespacePath()+"/events?fieldSelector="+url.QueryEscape("involvedObject.kind=Job,reason=FailedCreate"))
+		return events
+	})
+	all, podsOf := started{}, byOwner(pods)
+	for owner, owned := range byOwner(jobs) {
+		for _, job := range owned {
+			e := execution{job: job, pods: podsOf[job.Metadata.UID]}
+			if e.lacksPod() {
+				e.refusal = e.latestOf(refusals())
+			}
+			all[owner] = append(all[owner], e)
+		}
 	}
-	return all, nil
+	return all
+}
+
+// lacksPod reports whether the Job waits for a Pod, or has failed without one.
+func (e execution) lacksPod() bool {
+	end, ended := e.end()
+	if len(e.pods) == 0 {
+		return end.Type != "Complete"
+	}
+	return !ended && e.pods[0].Status.Phase == "Failed"
+}
+
+// latestOf returns the message of the Job's latest event since its last Pod was made, or "".
+func (e execution) latestOf(events []event) (message string) {
+	last, _ := e.lastAttempt()
+	latest := last.Metadata.CreationTimestamp
+	for _, event := range events {
+		if event.InvolvedObject.UID == e.job.Metadata.UID && event.LastTimestamp.After(latest) {
+			latest, message = event.LastTimestamp, text.OneLine(strings.TrimPrefix(event.Message, "Error creating: "))
+		}
+	}
+	return message
 }
 
 func selector(label, value string) string {
@@ -120,6 +158,10 @@ func (e execution) run(now time.Time) adapters.Run {
 		run.Outcome = adapters.OK
 		return run
 	}
+	if e.refusal != "" {
+		run.Outcome, run.Error = adapters.NotStarted, e.obstacle(now)
+		return run
+	}
 	last, state := e.lastAttempt()
 	run.Outcome, run.Error = adapters.Failed, cmp.Or(last.Status.Message, end.Message, end.Reason)
 	if exit := state.Terminated; exit != nil {
@@ -150,6 +192,8 @@ func (e execution) obstacle(now time.Time) string {
 		return strings.TrimSuffix(reason+": "+state.Waiting.Message, ": ")
 	}
 	switch {
+	case e.refusal != "":
+		return "the cluster refuses its Pod: " + e.refusal
 	case len(e.pods) == 0 && now.Sub(e.job.Metadata.CreationTimestamp) > startAllowance:
 		return "it has no Pod; see `kubectl describe job " + e.job.Metadata.Name + "`"
 	case last.Status.Phase == "Pending" && now.Sub(last.Metadata.CreationTimestamp) > startAllowance:
@@ -175,29 +219,28 @@ func (c *cluster) runWithOutput(ctx context.Context, e execution) adapters.Run {
 	return run
 }
 
-// runNow starts a Job from the template of a CronJob, as one that belongs to the installed job. It waits until that has
-// ended or cannot start.
-func (c *cluster) runNow(ctx context.Context, job adapters.Installed, from object) (adapters.Run, error) {
+// runNow starts a Job from the template of a CronJob. It waits until that has ended or cannot start.
+func (c *cluster) runNow(ctx context.Context, from cronJob) (adapters.Run, error) {
 	c.started = nil
-	name := nameOf(job.Key) + "-" + strconv.FormatInt(time.Now().UnixMilli(), 36) // orders the Jobs of one second
-	made := jsontree.At(from, "spec.jobTemplate")
+	name := from.Metadata.Name + "-" + strconv.FormatInt(time.Now().UnixMilli(), 36) // orders the Jobs of one second
+	made := jsontree.At(jsontree.Of(from.whole), "spec.jobTemplate")
 	jsontree.Merge(made, object{"apiVersion": "batch/v1", "kind": "Job", "metadata": object{
 		"name":            name,
 		"labels":          ourLabels(),
 		"annotations":     object{byHandAnnotation: "manual"},
-		"ownerReferences": []object{{"apiVersion": "batch/v1", "kind": "CronJob", "name": nameOf(job.Key), "uid": job.ID, "controller": true}},
+		"ownerReferences": []object{{"apiVersion": "batch/v1", "kind": "CronJob", "name": from.Metadata.Name, "uid": from.Metadata.UID, "controller": true}},
 	}})
 	if _, err := c.api.send(ctx, "create", c.api.jobPath(), made); err != nil {
 		return adapters.Run{}, err
 	}
-	e, err := c.await(ctx, name)
+	e, err := c.await(ctx, from, name)
 	if err != nil {
 		return adapters.Run{}, fmt.Errorf("the Job %s was started, and may still be running: %w", name, err)
 	}
 	return c.runWithOutput(ctx, e), nil
 }
 
-func (c *cluster) await(ctx context.Context, name string) (execution, error) {
+func (c *cluster) await(ctx context.Context, owner cronJob, name string) (execution, error) {
 	for {
 		if err := retry.Sleep(ctx, pollEvery); err != nil {
 			return execution{}, err
@@ -207,9 +250,15 @@ func (c *cluster) await(ctx context.Context, name string) (execution, error) {
 			return execution{}, err
 		}
 		pods, err := list[pod](ctx, c.api, c.api.podPath()+selector("job-name", name))
-		e := execution{job, byOwner(pods)[job.Metadata.UID]}
-		if err != nil || e.run(time.Now()).Outcome != adapters.Running {
-			return e, err
+		if err != nil {
+			return execution{}, err
+		}
+		found := c.join(ctx, []batchJob{job}, pods)[owner.Metadata.UID]
+		if len(found) == 0 {
+			return execution{}, errors.New("its CronJob was deleted")
+		}
+		if found[0].run(time.Now()).Outcome != adapters.Running {
+			return found[0], nil
 		}
 	}
 }

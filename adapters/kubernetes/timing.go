@@ -43,27 +43,43 @@ func nativeTiming(slots schedule.Schedule) (timing, error) {
 	return timing{strings.Join(fields, " "), slots.Zone.String()}, nil
 }
 
-// wakeTiming returns when to start tick, which decides whether a slot is due. It is in UTC, where no time is skipped or
-// repeated.
+// wakeTiming returns when to start tick, which decides whether a slot is due. Each wake-up is a Pod, so messages
+// that wait are left to one shared job; see adapters.Info.WakesRarely.
 func wakeTiming(job adapters.Job, slots schedule.Schedule) (timing, error) {
 	if every, _, ok := slots.Cron.Interval(); ok && every%time.Minute != 0 {
 		return timing{}, fmt.Errorf("Kubernetes wakes once a minute, and cannot keep `every: %s`; give it whole minutes", text.Duration(every))
 	}
-	slots = slots.OnMinutes(job.Offset)
-	// A message that failed, or that the quiet window holds, goes out at a later wake-up.
-	if job.Delivery != (adapters.Delivery{}) || job.Alert != (adapters.Delivery{}) {
-		inQuarter := slots.MinutesOfQuarter()
-		return timing{field(60, func(minute int) bool { return inQuarter[minute%schedule.Quarter] }) + " * * * *", "UTC"}, nil
+	zone := slots.Zone.String()
+	if daily, ok := dailyOnLocalClock(slots, time.Now()); ok && job.Offset < time.Minute {
+		slots = daily
+	} else {
+		zone = "UTC" // no time is skipped or repeated there, but it takes a wake-up for each offset of the job's zone
 	}
 	minutes, hours := map[int]bool{}, map[int]bool{}
-	for minute, used := range slots.MinutesOfDay() {
+	for minute, used := range slots.OnMinutes(job.Offset).MinutesOfDay() {
 		if used {
 			minutes[minute%60] = true
 			hours[minute/60] = true
 		}
 	}
 	cron := field(60, func(minute int) bool { return minutes[minute] }) + " " + field(24, func(hour int) bool { return hours[hour] })
-	return timing{cron + " * * *", "UTC"}, nil
+	return timing{cron + " * * *", zone}, nil
+}
+
+// dailyOnLocalClock returns a schedule's times of day as though its zone were UTC. It reports false if the schedule has
+// no fixed times of day, or if daylight saving skips or repeats one, since Kubernetes and tick would then disagree.
+func dailyOnLocalClock(slots schedule.Schedule, now time.Time) (schedule.Schedule, bool) {
+	fields := strings.Fields(slots.Cron.String())
+	if len(fields) != 5 || strings.HasPrefix(fields[1], "*") {
+		return slots, false
+	}
+	daily, err := schedule.Parse(fields[0]+" "+fields[1]+" * * *", slots.Zone.String())
+	until := now.AddDate(1, 1, 0)
+	if err != nil || !daily.SlotInGap(now, until).IsZero() || !daily.SlotShownTwice(now, until).IsZero() {
+		return slots, false
+	}
+	daily.Zone = time.UTC
+	return daily, true
 }
 
 // field lists the chosen values below size, or is * if that is all of them.

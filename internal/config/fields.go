@@ -187,6 +187,10 @@ var Fields = []Field{
 	// What only a job in a container has. Its host judges the values.
 	{Key: "image", Needs: Container, value: word.at(func(j *Job) *string { return &j.Container.Image }),
 		Help: "Kubernetes: the job's own image."},
+	{Key: "user", Needs: Container, value: word.described(`{"type": ["integer", "string"]}`).at(func(j *Job) *string { return &j.Container.User }),
+		Help: "Kubernetes: whom the container runs as: UID, UID:GID, or image for the image's own user. 0 is root."},
+	{Key: "writable", Needs: Container, value: flag.at(func(j *Job) *bool { return &j.Container.Writable }),
+		Help: "Kubernetes: lets the job write to the image's files, and not only to /tmp."},
 	{Key: "service_account", Needs: Container, value: word.at(func(j *Job) *string { return &j.Container.ServiceAccount }),
 		Help: "Kubernetes: the service account of the job's Pods."},
 	{Key: "secrets", Needs: Container, value: listOf(word).at(func(j *Job) *[]string { return &j.Container.Secrets }),

@@ -25,13 +25,30 @@ func (d *declarer) deliverJob() []config.Job {
 	switch {
 	case d.target.Gateway != nil && (d.alertsCanBeSent() || d.gatewayNeedsHelp()):
 		cron = "*/5 * * * *"
-	case d.target.Scheduler != nil && d.target.Info().WakesRarely && d.alertsCanBeSent():
+	case d.target.Scheduler != nil && d.target.Info().WakesRarely && (d.alertsCanBeSent() || d.containersDeliver()):
 		cron = "*/15 * * * *"
 	default:
 		return nil
 	}
 	slots, _ := schedule.Parse(cron, "UTC")
-	return []config.Job{d.Config.Runner(DeliverJobName, workspace.Reconcile, slots)}
+	job := d.Config.Runner(DeliverJobName, workspace.Reconcile, slots)
+	// A channel may need the programs and secrets of a container, so this job borrows that of the first job that sends.
+	if i := slices.IndexFunc(d.Config.Jobs, maySend); i >= 0 && d.target.Kind.Containers {
+		job.Container = d.Config.Jobs[i].Container
+		job.Container.Requests, job.Container.Limits = nil, nil
+	}
+	return []config.Job{job}
+}
+
+func maySend(job config.Job) bool {
+	return !job.Disabled && (job.Delivery != adapters.Delivery{} || !job.NoAlert)
+}
+
+// containersDeliver reports whether a job in a container has somewhere to deliver to. Starting a container is costly,
+// so such a job is not woken between its slots to send its messages again.
+func (d *declarer) containersDeliver() bool {
+	return d.target.Kind.Containers && (d.Route != nil ||
+		slices.ContainsFunc(d.Config.Jobs, func(job config.Job) bool { return job.Delivery.Channel != "" }))
 }
 
 // alertsCanBeSent reports whether any job has an alert with somewhere to go.
@@ -62,8 +79,5 @@ func hasAddressedMessages(dir workspace.Dir) bool {
 // StrandsMessages reports whether messages wait that perhaps no job will send, once the scope has been applied. On a
 // gateway, even a job that delivers does not send from the queue.
 func (r *Reconciler) StrandsMessages(scope Scope) bool {
-	sends := func(job config.Job) bool {
-		return !job.Disabled && (job.Delivery != adapters.Delivery{} || !job.NoAlert)
-	}
-	return (scope.RemoveAll || r.Target().Gateway != nil || !slices.ContainsFunc(r.Config.Jobs, sends)) && hasAddressedMessages(r.Config.Dir)
+	return (scope.RemoveAll || r.Target().Gateway != nil || !slices.ContainsFunc(r.Config.Jobs, maySend)) && hasAddressedMessages(r.Config.Dir)
 }

@@ -9,37 +9,75 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 )
 
-// kubelet stands in for a node. It runs no container: a Pod's command is an ordinary process of this machine.
+// kubelet stands in for the agent of a node.
 type kubelet struct {
 	cluster   *Kubernetes
 	namespace string
-	dir       string   // stands for the image's working folder
-	env       []string // stands for the image's environment
-	logs      sync.Map // by the Pod's name
+	// start returns the process that runs a Pod.
+	start func(context.Context, pendingPod) (*exec.Cmd, error)
+	logs  sync.Map // by the Pod's name
 }
 
 type pendingPod struct {
 	Metadata struct{ Name string }
 	Spec     struct {
-		Containers []struct {
-			Name, Image, WorkingDir string
-			Command                 []string
-			Env                     []struct{ Name, Value string }
+		Containers      []podContainer
+		SecurityContext struct{ RunAsUser, RunAsGroup *int }
+		Volumes         []struct {
+			Name                  string
+			PersistentVolumeClaim *struct{ ClaimName string } // any other volume is taken for an emptyDir
 		}
 	}
 }
 
-// StartKubelet runs the Pods of a namespace one after another until the test ends, reports how they ended, and serves
-// their logs to the API server. env stands for the image's environment, and needs a PATH. Nothing is mounted.
+type podContainer struct {
+	Name, Image, WorkingDir string
+	Command                 []string
+	Env                     []struct{ Name, Value string }
+	VolumeMounts            []struct{ Name, MountPath string }
+	SecurityContext         struct{ ReadOnlyRootFilesystem, AllowPrivilegeEscalation bool }
+}
+
+// expanded returns the variables and the command. As in a kubelet, $$ becomes $, and $(NAME) an earlier variable.
+func (c podContainer) expanded() (env, argv []string) {
+	replacements := []string{"$$", "$"}
+	for _, variable := range c.Env {
+		value := strings.NewReplacer(replacements...).Replace(variable.Value)
+		replacements = append(replacements, "$("+variable.Name+")", value)
+		env = append(env, variable.Name+"="+value)
+	}
+	for _, word := range c.Command {
+		argv = append(argv, strings.NewReplacer(replacements...).Replace(word))
+	}
+	return env, argv
+}
+
+// StartKubelet runs each Pod's command as an ordinary process of this machine, which can reach the API server. env
+// stands for the image's environment, and needs a PATH. Nothing is mounted. StartContainers runs real containers.
 func (k *Kubernetes) StartKubelet(t testing.TB, namespace string, env ...string) {
 	t.Helper()
-	node := &kubelet{cluster: k, namespace: namespace, dir: t.TempDir(), env: env}
+	dir := t.TempDir() // stands for the image's working folder
+	k.startNode(t, namespace, func(ctx context.Context, pod pendingPod) (*exec.Cmd, error) {
+		container := pod.Spec.Containers[0]
+		own, argv := container.expanded()
+		cmd := exec.CommandContext(ctx, "/usr/bin/env", slices.Concat([]string{"-i"}, env, own, argv)...)
+		cmd.Dir = cmp.Or(container.WorkingDir, dir)
+		return cmd, nil
+	})
+}
+
+// startNode runs the Pods of a namespace one after another until the test ends, reports how they ended, and serves
+// their logs to the API server.
+func (k *Kubernetes) startNode(t testing.TB, namespace string, start func(context.Context, pendingPod) (*exec.Cmd, error)) {
+	t.Helper()
+	node := &kubelet{cluster: k, namespace: namespace, start: start}
 	routes := http.NewServeMux()
 	routes.HandleFunc("/containerLogs/{namespace}/{pod}/{container}", func(w http.ResponseWriter, r *http.Request) {
 		log, _ := node.logs.Load(r.PathValue("pod"))
@@ -86,19 +124,10 @@ func (n *kubelet) runPending(ctx context.Context) error {
 // run runs a Pod's command, and returns the patch for its status.
 func (n *kubelet) run(ctx context.Context, pod pendingPod) string {
 	container := pod.Spec.Containers[0]
-	argv := append([]string{"-i"}, n.env...)
-	// As in a kubelet, $$ becomes $, and $(NAME) the value of an earlier variable.
-	replacements := []string{"$$", "$"}
-	for _, variable := range container.Env {
-		value := strings.NewReplacer(replacements...).Replace(variable.Value)
-		replacements = append(replacements, "$("+variable.Name+")", value)
-		argv = append(argv, variable.Name+"="+value)
+	cmd, err := n.start(ctx, pod)
+	if err != nil {
+		return fmt.Sprintf(`{"status": {"phase": "Failed", "message": %q}}`, err)
 	}
-	for _, word := range container.Command {
-		argv = append(argv, strings.NewReplacer(replacements...).Replace(word))
-	}
-	cmd := exec.CommandContext(ctx, "/usr/bin/env", argv...)
-	cmd.Dir = cmp.Or(container.WorkingDir, n.dir)
 	output, err := cmd.CombinedOutput()
 	n.logs.Store(pod.Metadata.Name, string(output))
 

@@ -25,6 +25,8 @@ type Kubernetes struct {
 	// Bin holds a kubectl that knows only this cluster. Put it first on PATH. Its contexts are "admin", and "test" for
 	// the user "tester", who may do only what NewNamespace grants.
 	Bin string
+	// Program is kubectl itself, for a test that gives it a configuration of its own.
+	Program string
 
 	dir, server, token string
 }
@@ -40,7 +42,7 @@ func StartKubernetes(t testing.TB) *Kubernetes {
 		}
 	}
 	NotShort(t)
-	k := &Kubernetes{dir: t.TempDir()}
+	k := &Kubernetes{Program: filepath.Join(programs, "kubectl"), dir: t.TempDir()}
 	k.Bin = k.path("bin")
 	ports := unusedPorts(t, 3)
 	etcd, peer, port := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1], ports[2]
@@ -64,7 +66,7 @@ func StartKubernetes(t testing.TB) *Kubernetes {
 		return k.request("GET", "/readyz", "", nil) == nil
 	})
 	k.serve(t, filepath.Join(programs, "kube-controller-manager"), "--kubeconfig", k.path("kubeconfig"),
-		"--controllers", "cronjob,job,garbagecollector", "--leader-elect=false", "--secure-port", "0")
+		"--controllers", "cronjob,job,garbagecollector,clusterrole-aggregation", "--leader-elect=false", "--secure-port", "0")
 	return k
 }
 
@@ -174,6 +176,18 @@ metadata: {name: tester}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: keeptime}
 subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: tester}]
 `, name, role), "create", "-n", name, "--validate=false", "-f", "-")
+}
+
+// Restrict makes a namespace as a careful administrator would: it enforces the Pod Security level "restricted", and
+// "tester" has the built-in role "edit" in place of the one from the docs.
+func (k *Kubernetes) Restrict(t testing.TB, namespace string) {
+	t.Helper()
+	k.Kubectl(t, "", "label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted")
+	k.Kubectl(t, "", "-n", namespace, "delete", "rolebinding", "tester")
+	k.Kubectl(t, "", "-n", namespace, "create", "rolebinding", "editor", "--clusterrole=edit", "--user=tester")
+	Eventually(t, "the controller has filled in the role", func() bool {
+		return strings.Contains(k.Kubectl(t, "", "get", "clusterrole", "edit", "-o", "json"), "cronjobs/status")
+	})
 }
 
 // request calls the API as the administrator, much faster than kubectl. It decodes the answer into result, if given.

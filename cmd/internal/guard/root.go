@@ -38,7 +38,8 @@ func refuseRoot(named, what, path string, isInUse bool) error {
 func ownerOf(path string) int {
 	for {
 		if info, err := os.Stat(path); err == nil {
-			return fileOwner(info)
+			uid, _ := safefile.Owner(info)
+			return uid
 		}
 		if filepath.Dir(path) == path {
 			return 0
