@@ -21,7 +21,7 @@ type Host struct {
 	// These are from the latest listing: the manager's version, the user's own folder of units, and what has been read
 	// since, by key.
 	version, folder string
-	pairs  map[string]pair
+	pairs           map[string]pair
 }
 
 var errNotLinux = errors.New("only Linux has systemd; set another `host` in keeptime.yaml")
