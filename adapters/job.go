@@ -103,7 +103,7 @@ type Expect struct {
 	Output                   string // a regular expression
 }
 
-// IsZero reports whether nothing is asked for. NoAlert asks for nothing.
+// IsZero reports whether the job needs no supervising. NoAlert does not count: it takes no work to tell nobody.
 func (s Supervision) IsZero() bool {
 	s.NoAlert = false
 	return reflect.ValueOf(s).IsZero()

@@ -102,7 +102,8 @@ func losses(job config.Job, cronZone string) (lost []string) {
 	note(job.Delivery != adapters.Delivery{}, "deliver (cron mails the output)")
 	note(job.Delivery == adapters.Delivery{} && !job.MailOutput, "mail: failure (cron mails any output, and no silent failure)")
 	note(!job.KeepBackground, "background: stop")
-	// The line does what these say, or every job loses them.
+	// The keys cleared here need no note of their own: the line has an equal for them, they were noted above, or, like
+	// alerts, every exported job loses them.
 	rest := job.Job
 	rest.EnvFiles, rest.MailOutput, rest.KeepBackground, rest.RetryWait = nil, false, false, 0
 	rest.Alert, rest.NoAlert = adapters.Delivery{}, false

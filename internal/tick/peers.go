@@ -27,7 +27,7 @@ func (j *task) gatherAlerts(ctx context.Context) (err error) {
 	}
 	j.queue.Gather(ctx, j.Key, func(heldUntil time.Time) {
 		j.awaitPeers(ctx)
-		if j.ticker.Clock.Fixed.IsZero() && !j.hostWaits { // or else a later tick sends it
+		if j.ticker.Clock.Fixed.IsZero() && !j.mustNotLinger { // or else a later tick sends it
 			_ = retry.Sleep(ctx, time.Until(heldUntil)) // the alert is safe in the queue
 		}
 	})

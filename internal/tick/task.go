@@ -26,8 +26,8 @@ type task struct {
 	applied  time.Time // when the job got its schedule, or the zero time
 	now      time.Time
 
-	// hostWaits is true if the host has room for only so many runs, so that this one should not linger.
-	hostWaits bool
+	// mustNotLinger is true if the host has room for only so many runs, so that waiting here would hold up others.
+	mustNotLinger bool
 
 	ticker *Ticker
 	files  state.JobFiles

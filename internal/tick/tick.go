@@ -131,7 +131,7 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 // cannot decide, so that runs only if it is ready.
 func (t *Ticker) Exec(ctx context.Context, job adapters.Job) (Ticked, error) {
 	j := t.gather(job)
-	j.hostWaits = true
+	j.mustNotLinger = true
 	how := start{ifReady: len(job.After) > 0, env: os.Environ(), wakesItself: true, deliversTo: os.Getenv(workspace.EnvDeliversTo)}
 	return j.runNow(ctx, how)
 }
