@@ -34,6 +34,7 @@ func (f *fixture) withChats(numbers string, c *chats) {
 			c.left[number]--
 		}
 		c.got[number] += body.Message + "|"
+		_, _ = w.Write([]byte(`{"timestamp":"1"}`))
 	}))
 	f.t.Cleanup(server.Close)
 	f.must(os.WriteFile(f.Dir.ConfigFile(),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/tls"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
@@ -31,6 +32,7 @@ const (
 // mailer sends each recipient a mail of their own, in plain text.
 type mailer struct {
 	host        string
+	port        int
 	options     []mail.Option
 	tls         *tls.Config
 	implicitTLS bool // the connection has TLS from its start, and not after STARTTLS
@@ -44,17 +46,21 @@ func openMail(a *serviceURL) route {
 	port, _ := strconv.Atoi(cmp.Or(a.Port(), "25"))
 	encryption := a.choice("encryption", "auto", "none", "explicittls", "implicittls")
 	m := mailer{
-		host: a.need(a.Hostname(), "server"), from: mailbox(a, a.option("from", "fromaddress"), "from"), secrets: a.secrets,
+		host: a.need(a.Hostname(), "server"), port: port, from: mailbox(a, a.option("from", "fromaddress"), "from"),
+		secrets: slices.Concat(a.secrets, asSentInLogin(a.User.Username(), a.password())),
 		subject: cmp.Or(a.option("subject", "title"), defaultTitle), implicitTLS: encryption == "implicittls" || encryption == "auto" && port == implicitTLSPort,
 		tls: &tls.Config{ServerName: a.Hostname(), InsecureSkipVerify: a.flag(false, "skiptlsverify")},
 	}
 	m.from.Name = cmp.Or(a.option("fromname"), m.from.Name)
+	auth := a.choice("auth", "auto", "none", "plain", "login", "crammd5", "oauth2", "unknown")
+	// The library keeps a password off an open line, but not an OAuth token.
+	required := a.flag(false, "requirestarttls") || auth == "oauth2" && !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, m.host)
 	policy := mail.TLSOpportunistic
-	switch required, wanted := a.flag(false, "requirestarttls"), a.flag(true, "starttls", "usestarttls"); {
+	switch wanted := a.flag(true, "starttls", "usestarttls"); {
+	case required && !m.implicitTLS:
+		policy = mail.TLSMandatory
 	case m.implicitTLS || !wanted:
 		policy = mail.NoTLS
-	case required:
-		policy = mail.TLSMandatory
 	}
 	name := cmp.Or(a.option("clienthost"), "localhost")
 	if name == "auto" {
@@ -62,7 +68,7 @@ func openMail(a *serviceURL) route {
 	}
 	m.options = []mail.Option{
 		mail.WithPort(port), mail.WithTLSPolicy(policy), mail.WithTLSConfig(m.tls), mail.WithHELO(cmp.Or(name, "localhost")),
-		mail.WithUsername(a.User.Username()), mail.WithPassword(a.password()), mailLogin(a),
+		mail.WithUsername(a.User.Username()), mail.WithPassword(a.password()), mailLogin(a, auth),
 		mail.WithTimeout(web.Timeout), mail.WithoutNoop(), mail.WithoutRset(),
 	}
 	recipients := a.needList("to", "toaddresses")
@@ -87,15 +93,24 @@ func mailbox(a *serviceURL, written, option string) *netmail.Address {
 
 // mailLogin uses what the server offers, unless the address says. The library sends a password as it is only over
 // TLS or to this machine.
-func mailLogin(a *serviceURL) mail.Option {
+func mailLogin(a *serviceURL, choice string) mail.Option {
 	named := map[string]mail.SMTPAuthType{"plain": mail.SMTPAuthPlain, "login": mail.SMTPAuthLogin, "crammd5": mail.SMTPAuthCramMD5, "oauth2": mail.SMTPAuthXOAUTH2}
-	switch choice := a.choice("auth", "auto", "none", "plain", "login", "crammd5", "oauth2", "unknown"); {
+	switch {
 	case named[choice] != "":
 		return mail.WithSMTPAuth(named[choice])
 	case choice == "none" || a.User.Username() == "":
 		return mail.WithSMTPAuth(mail.SMTPAuthNoAuth)
 	}
 	return mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin, mail.SMTPAuthCramMD5)
+}
+
+// asSentInLogin lists the forms that a password takes in LOGIN, PLAIN and XOAUTH2. A server may repeat a command that it
+// turns down.
+func asSentInLogin(user, password string) (forms secret.List) {
+	for _, form := range []string{password, "\x00" + user + "\x00" + password, "user=" + user + "\x01auth=Bearer " + password + "\x01\x01"} {
+		forms = append(forms, base64.StdEncoding.EncodeToString([]byte(form)))
+	}
+	return forms
 }
 
 func (m mailer) send(ctx context.Context, to, message string) error {
@@ -106,8 +121,8 @@ func (m mailer) send(ctx context.Context, to, message string) error {
 	letter.SetMessageIDWithValue(rand.Text() + m.from.Address[strings.LastIndexByte(m.from.Address, '@'):])
 	letter.SetGenHeader("Auto-Submitted", "auto-generated") // so that no out-of-office reply comes back
 	letter.SetBodyString(mail.TypeTextPlain, message)
-	dial := mail.WithDialContextFunc(func(_ context.Context, network, address string) (net.Conn, error) {
-		return m.dial(ctx, network, address)
+	dial := mail.WithDialContextFunc(func(_ context.Context, network, _ string) (net.Conn, error) {
+		return m.dial(ctx, network, net.JoinHostPort(m.host, strconv.Itoa(m.port))) // the library leaves an IPv6 address without brackets
 	})
 	client, err := mail.NewClient(m.host, append(slices.Clip(m.options), dial)...)
 	if err := errors.Join(err, letter.From(m.from.String()), letter.To(to)); err != nil {

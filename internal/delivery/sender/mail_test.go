@@ -108,6 +108,7 @@ func TestMailAgainstEveryAnswer(t *testing.T) {
 		{tls: "implicit", options: "&skiptlsverify=yes&encryption=ImplicitTLS", want: "accepted"},
 		{tls: "starttls", want: "down"}, // an unknown certificate
 		{options: "&requirestarttls=yes", want: "down"},
+		{options: "&requirestarttls=yes&starttls=no", want: "down"},
 		{answer: "451 later", want: "down"},
 		{answer: "554 spam", want: "refused"},
 		{answer: "552 too large", want: "maybe too long"},
@@ -123,6 +124,27 @@ func TestMailAgainstEveryAnswer(t *testing.T) {
 				t.Errorf("no %q in %s", want, said)
 			}
 		}
+	}
+}
+
+func TestMailKeepsAnOAuthTokenOffAnOpenLine(t *testing.T) {
+	address, heard := mailServer{}.start(t)
+	_, port, _ := net.SplitHostPort(address)
+	// This spelling of the loopback address does not count as this machine.
+	err := declareURL(t, "smtp://ann:token@[::ffff:127.0.0.1]:"+port+"/?from=a@example.org&to=b@example.org&auth=oauth2").Send(t.Context(), toTeam, "hello")
+	if err == nil || !strings.Contains(err.Error(), "STARTTLS") {
+		t.Fatalf("got %v", err)
+	}
+	if said := heard(); strings.Contains(said, "AUTH") {
+		t.Errorf("said %s", said)
+	}
+}
+
+func TestMailHidesALoginThatTheServerRepeats(t *testing.T) {
+	address, _ := mailServer{atTheEnd: func() string { return "554 no: AGFubgBwYXNzd29yZA== cGFzc3dvcmQ=" }}.start(t)
+	err := declareURL(t, "smtp://ann:password@"+address+"/?from=a@example.org&to=b@example.org").Send(t.Context(), toTeam, "hello")
+	if err == nil || !strings.Contains(err.Error(), "no: [hidden] [hidden]") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"keeptime/internal/base/secret"
 	"keeptime/internal/base/web"
@@ -56,6 +57,12 @@ func authorization(kind, credentials string) http.Header {
 	return http.Header{"Authorization": {kind + " " + credentials}}
 }
 
+// credentialsIn returns what follows the "Basic" or "Bearer" of a request, which the address may not hold in that form.
+func credentialsIn(header http.Header) string {
+	_, credentials, _ := strings.Cut(header.Get("Authorization"), " ")
+	return credentials
+}
+
 // basicAuth returns no header for a user and a password that are both empty.
 func basicAuth(user, password string) http.Header {
 	if user+password == "" {
@@ -75,17 +82,21 @@ func says(key, value string) confirmation {
 	return func(body []byte) bool { return string(objectIn(body)[key]) == value }
 }
 
-// noComplaint is for a service whose status is its answer. It turns down a page of HTML, such as a proxy's login
-// page, and JSON that reports a failure.
+// noComplaint is for a service whose status is its answer, or that is known only by the path of its URL. It turns down
+// a page of HTML, such as a proxy's login page, and JSON that reports a failure.
 func noComplaint(body []byte) bool {
 	answer := objectIn(body)
 	complaints := object{}.with("error", answer["error"]).with("errors", answer["errors"])
-	return !bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) && len(complaints) == 0 &&
+	return !bytes.HasPrefix(bytes.TrimLeft(body, "\ufeff \t\r\n"), []byte("<")) && len(complaints) == 0 &&
 		string(answer["ok"]) != "false" && string(answer["success"]) != "false" && string(answer["result"]) != `"error"`
 }
 
-// receipt is noComplaint for a service that always answers with a JSON object.
-func receipt(body []byte) bool { return objectIn(body) != nil && noComplaint(body) }
+// receipt wants a field that the service puts in every yes, so that another server's 2xx does not pass for one.
+func receipt(key string) confirmation {
+	return func(body []byte) bool { return objectIn(body)[key] != nil && noComplaint(body) }
+}
+
+func saysOK(body []byte) bool { return string(bytes.TrimSpace(body)) == "ok" }
 
 // judge returns nil only for an answer that confirms the message. The speaker is how an error names the other side.
 func judge(speaker string, reply web.Reply, confirms confirmation, secrets secret.List) error {
@@ -107,7 +118,7 @@ func (a *serviceURL) byRequest(confirms confirmation, recipients []string, build
 		if err != nil {
 			return err
 		}
-		return judge("the server", reply, confirms, a.secrets)
+		return judge("the server", reply, confirms, append(secret.List{credentialsIn(request.Header)}, a.secrets...))
 	}}
 }
 

@@ -1,6 +1,7 @@
 package sender
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/hmac"
@@ -114,12 +115,12 @@ func openSlack(a *serviceURL) route {
 	})
 }
 
-func slackSaysOK(body []byte) bool { return len(body) == 0 || strings.TrimSpace(string(body)) == "ok" }
+func slackSaysOK(body []byte) bool { return len(body) == 0 || saysOK(body) }
 
 func openMattermost(a *serviceURL) route {
 	a.ignore("title")
 	address := a.endpoint(a.flag(false, "disabletls"), "/hooks/"+a.token(a.segment(0)))
-	return a.byJSON(noComplaint, address, nil, a.withIcon(nil).text("username", a.User.Username()).text("channel", a.segment(1)), "text")
+	return a.byJSON(saysOK, address, nil, a.withIcon(nil).text("username", a.User.Username()).text("channel", a.segment(1)), "text")
 }
 
 func openRocketChat(a *serviceURL) route {
@@ -129,14 +130,14 @@ func openRocketChat(a *serviceURL) route {
 		channel = "#" + channel
 	}
 	address := a.endpoint(false, "/hooks/"+a.need(a.segment(0), "webhook id")+"/"+a.token(a.segment(1)))
-	return a.byJSON(noComplaint, address, nil, object{}.text("username", a.User.Username()).text("channel", channel), "text")
+	return a.byJSON(says("success", "true"), address, nil, object{}.text("username", a.User.Username()).text("channel", channel), "text")
 }
 
 func openGoogleChat(a *serviceURL) route {
 	a.token(a.options.Get("token"))
 	address := a.endpoint(false, a.Path) + "?" + a.options.Encode()
 	clear(a.options)
-	return a.byJSON(noComplaint, address, nil, nil, "text")
+	return a.byJSON(receipt("name"), address, nil, nil, "text")
 }
 
 func openZulip(a *serviceURL) route {
@@ -173,10 +174,13 @@ func openSignal(a *serviceURL) route {
 	}
 	a.Host = net.JoinHostPort(cmp.Or(a.option("host"), a.Hostname()), cmp.Or(a.option("port"), a.Port(), "8080"))
 	address := a.endpoint(a.flag(false, "disabletls"), "/v2/send")
-	return a.byRequest(noComplaint, recipients, func(recipient, message string) web.Request {
+	return a.byRequest(signalSaysYes, recipients, func(recipient, message string) web.Request {
 		return jsonRequest(address, header, body.text("message", message).with("recipients", encode([]string{recipient})))
 	})
 }
+
+// signalSaysYes takes the receipt alone, or as a list of one.
+func signalSaysYes(body []byte) bool { return receipt("timestamp")(bytes.Trim(body, "[] \r\n")) }
 
 func openLark(a *serviceURL) route {
 	a.ignore("link")

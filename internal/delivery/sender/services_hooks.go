@@ -75,7 +75,7 @@ func openPagerDuty(a *serviceURL) route {
 	payload := object{}.text("severity", a.choice("severity", "error", "critical", "warning", "info")).
 		text("source", cmp.Or(a.option("source"), "default")).with("custom_details", a.jsonOption("details"))
 	address := a.endpoint(false, "/v2/enqueue")
-	return a.byRequest(noComplaint, nil, func(_, message string) web.Request {
+	return a.byRequest(says("status", `"success"`), nil, func(_, message string) web.Request {
 		return jsonRequest(address, nil, event.with("payload", encode(payload.text("summary", message))))
 	})
 }
@@ -92,7 +92,7 @@ func openOpsgenie(a *serviceURL) route {
 		with("responders", opsgenieEntities(a, "responders")).with("visibleTo", opsgenieEntities(a, "visibleTo"))
 	address, header := a.endpoint(false, "/v2/alerts"), authorization("GenieKey", a.token(a.segment(0)))
 	title, description := a.option("title"), a.option("description")
-	return a.byRequest(noComplaint, nil, func(_, message string) web.Request {
+	return a.byRequest(receipt("result"), nil, func(_, message string) web.Request {
 		start, _ := Cut(message, opsgenieTitle)
 		return jsonRequest(address, header, alert.text("message", cmp.Or(title, start)).text("description", strings.TrimSpace(message+"\n"+description)))
 	})

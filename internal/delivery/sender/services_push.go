@@ -37,8 +37,8 @@ func openNtfy(a *serviceURL) route {
 	a.Host = cmp.Or(a.Host, "ntfy.sh")
 	a.need(a.segment(0), "topic")
 	scheme, noTLS := a.choice("scheme", "https", "http"), a.flag(false, "disabletls")
-	address := a.endpoint(scheme == "http" || noTLS, a.Path)
-	return a.byRequest(receipt, nil, func(_, message string) web.Request {
+	address := a.endpoint(scheme == "http" || noTLS, strings.TrimRight(a.Path, "/"))
+	return a.byRequest(receipt("id"), nil, func(_, message string) web.Request {
 		return web.Request{Method: http.MethodPost, URL: address, Header: header, ContentType: web.PlainText, Body: []byte(message)}
 	})
 }
@@ -50,7 +50,13 @@ func openGotify(a *serviceURL) route {
 	folder, token := path.Split(strings.TrimSuffix(a.Path, "/"))
 	body := object{}.text("title", cmp.Or(a.option("title"), defaultTitle)).
 		with("priority", encode(a.number("priority", gotifyPriority, -2, 10))).with("extras", a.jsonOption("extras"))
-	return a.byJSON(receipt, a.endpoint(a.flag(false, "disabletls"), folder+"message"), http.Header{"X-Gotify-Key": {a.token(token)}}, body, "message")
+	return a.byJSON(gotifySaysYes, a.endpoint(a.flag(false, "disabletls"), folder+"message"), http.Header{"X-Gotify-Key": {a.token(token)}}, body, "message")
+}
+
+// gotifySaysYes wants an id that is a number. An ntfy server takes the same request, for a topic named "message".
+func gotifySaysYes(body []byte) bool {
+	_, err := strconv.ParseUint(string(objectIn(body)["id"]), 10, 64)
+	return err == nil
 }
 
 func openBark(a *serviceURL) route {
@@ -78,7 +84,7 @@ func pushoverSaysYes(body []byte) bool {
 // openPushbullet sends to each device, #channel or mail address in the path. With none, all devices get the message.
 func openPushbullet(a *serviceURL) route {
 	header, note := http.Header{"Access-Token": {a.token(a.Hostname())}}, object{}.text("type", "note").text("title", cmp.Or(a.option("title"), defaultTitle))
-	return a.byRequest(receipt, a.segments(), func(target, message string) web.Request {
+	return a.byRequest(receipt("active"), a.segments(), func(target, message string) web.Request {
 		key := "device_iden"
 		if tag, isChannel := strings.CutPrefix(target, "#"); isChannel {
 			key, target = "channel_tag", tag

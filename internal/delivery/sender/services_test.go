@@ -53,7 +53,7 @@ var serviceCases = []struct{ address, request, yes, no string }{
 	{"generic+http://me:KEY@hook.test/a?template=json&messagekey=m&%24n=1&method=PUT", `PUT hook.test/a {"m":"hello","n":"1"} | Authorization=Basic`, "", ""},
 	{"googlechat://chat.test/v1/spaces/A/messages?key=k&token=KEY", `POST chat.test/v1/spaces/A/messages?key=k&token=KEY {"text":"hello"}`, `{"name":"a"}`, loginPage},
 	{"gotify://gotify.test/sub/gtfya.KEY", `POST gotify.test/sub/message | "message":"hello" | "priority":5 | X-Gotify-Key=gtfya.KEY`, `{"id":1}`, "Sign in"},
-	{"gotify://gotify.test/KEY/?priority=0&DisableTLS=yes", `POST gotify.test/message | "priority":0`, `{"id":1}`, loginPage},
+	{"gotify://gotify.test/KEY/?priority=0&DisableTLS=yes", `POST gotify.test/message | "priority":0`, `{"id":1}`, `{"id":"ntfy"}`},
 	{"hangouts://chat.test/v1/spaces/A/messages?key=k&token=KEY", `{"text":"hello"}`, `{"name":"a"}`, loginPage},
 	{"ifttt://KEY/?events=done&value1=a", `POST maker.ifttt.com/trigger/done/with/key/KEY {"value1":"a","value2":"hello"}`, "Congratulations!", `{"errors":[{}]}`},
 	{"join://shoutrrr:KEY@join/?devices=d", `/v1/sendPush?apikey=KEY&deviceIds=d&text=hello&title=Keeptime`, `{"success":true}`, `{"success":false,"errorMessage":"no"}`},
@@ -67,6 +67,7 @@ var serviceCases = []struct{ address, request, yes, no string }{
 	{"mattermost://bot@chat.test:8065/KEY/ops?icon=bell", `POST chat.test:8065/hooks/KEY {"channel":"ops","icon_emoji":"bell","text":"hello","username":"bot"}`, "ok", loginPage},
 	{"notifiarr://KEY?channel=12", `/notification/passthrough/KEY | "ids":{"channel":12} | "description":"hello"`, `{"result":"success"}`, `{"result":"error"}`},
 	{"ntfy://:KEY@ntfy.test/jobs?priority=High&actions=a;b&cache=no", `POST ntfy.test/jobs hello | X-Priority=high | X-Actions=a;b | X-Cache=no | Authorization=Basic`, `{"id":"a"}`, loginPage},
+	{"ntfy://:KEY@ntfy.test/jobs/", `POST ntfy.test/jobs hello`, `{"id":"a"}`, `{"code":40101}`},
 	{
 		"opsgenie://api.test/KEY?responders=team:ops,user:ann", `POST api.test/v2/alerts | "message":"hello" | Authorization=GenieKey KEY | ` +
 			`[{"name":"ops","type":"team"},{"type":"user","username":"ann"}]`, `{"result":"Request will be processed"}`, loginPage,
@@ -76,11 +77,12 @@ var serviceCases = []struct{ address, request, yes, no string }{
 	{"pushover://shoutrrr:KEY@ann/?devices=a,b", `/1/messages.json device=a%2Cb&message=hello&priority=0&title=&token=KEY&user=ann`, `{"status":1}`, `{"status":1,"info":"no active devices to send to"}`},
 	{"rocketchat://chat.test/id/KEY/ops", `POST chat.test/hooks/id/KEY {"channel":"#ops","text":"hello"}`, `{"success":true}`, `{"success":false}`},
 	{"signal://signal.test/+1555/group.a/b=?token=KEY", `POST signal.test:8080/v2/send {"message":"hello","number":"+1555","recipients":["group.a/b="]} | Bearer KEY`, `{"timestamp":"1"}`, loginPage},
+	{"signal://signal.test/+1555/+1556?token=KEY", `"recipients":["+1556"]`, `[{"timestamp":"1"}]`, `[]`},
 	{"slack://hook:T1-B1-KEY@webhook?color=#f00&title=Jobs", `POST hooks.slack.com/services/T1/B1/KEY {"mrkdwn":false,"text":"Jobs\nhello"}`, "ok", "no_service"},
 	{"slack://bot@T1/B1/KEY", `/services/T1/B1/KEY | "text":"hello","username":"bot"`, "ok", loginPage},
 	{"slack://xoxb:1-2-KEY@C1", `POST slack.com/api/chat.postMessage | "channel":"C1" | "text":"hello" | Bearer xoxb-1-2-KEY`, `{"ok":true}`, `{"ok":false,"error":"not_in_channel"}`},
 	{"teams://flow.test/workflows/1/triggers/manual?sig=KEY", `POST flow.test/workflows/1/triggers/manual?sig=KEY | "TextRun","text":"hello"`, "", loginPage},
-	{"teams:?host=https%3A%2F%2Fflow.test%2Fworkflows%2F1%2Ftriggers%2Fmanual%3Fsig%3DKEY", `POST flow.test/workflows/1/triggers/manual?sig=KEY {`, "", loginPage},
+	{"teams:?host=https%3A%2F%2Fflow.test%2Fworkflows%2F1%2Ftriggers%2Fmanual%3Fsig%3DKEY", `POST flow.test/workflows/1/triggers/manual?sig=KEY {`, "", "\ufeff" + loginPage},
 	{"telegram://111:KEY@telegram?chats=-2:7&preview=no", `POST api.telegram.org/bot111:KEY/sendMessage {"chat_id":"-2","message_thread_id":7,"text":"hello"}`, `{"ok":true}`, `{"ok":false}`},
 	{"wecom://KEY", `POST qyapi.weixin.qq.com/cgi-bin/webhook/send?key=KEY {"msgtype":"text","text":{"content":"hello"}}`, `{"errcode":0}`, `{"errcode":93000,"errmsg":"no"}`},
 	{"zulip://bot%40a.test:KEY@zulip.test:8443/?stream=ops", `POST zulip.test:8443/api/v1/messages content=hello&to=ops&topic=Keeptime&type=stream | Basic`, `{"result":"success"}`, `{"result":"error"}`},
@@ -130,6 +132,33 @@ func TestEveryServiceAgainstEveryAnswer(t *testing.T) {
 				t.Errorf("a hang: %v", err)
 			}
 		})
+	}
+}
+
+// Where the address names the server, a wrong port or a proxy puts another server in the service's place.
+func TestAnotherServersYesIsNoDelivery(t *testing.T) {
+	for _, c := range serviceCases {
+		if scheme, _ := schemeOf(c.address); !strings.Contains(c.request, ".test") && scheme != "pagerduty" || scheme == "generic" || scheme == "teams" {
+			continue
+		}
+		for _, answer := range []string{"", "Please sign in", "{}", `{"status":"error","message":"login required"}`} {
+			standIn(t, answerWith(answer))
+			if err := declareURL(t, c.address).Send(t.Context(), toTeam, "hello"); kindOf(err) != "down" {
+				t.Errorf("%s: 200 with %q is %s", c.address, answer, kindOf(err))
+			}
+		}
+	}
+}
+
+func TestCredentialsThatAServerRepeatsAreHidden(t *testing.T) {
+	standIn(t, func(w http.ResponseWriter, r *http.Request) {
+		w.WriteHeader(http.StatusUnauthorized)
+		_, _ = fmt.Fprint(w, "unknown: ", strings.Fields(r.Header.Get("Authorization"))[1])
+	})
+	for _, address := range []string{"ntfy://ann:pw@ntfy.test/jobs", "generic://hook.test/?@Authorization=Bearer%20" + testToken} {
+		if err := declareURL(t, address).Send(t.Context(), toTeam, "hello"); err == nil || !strings.HasSuffix(err.Error(), "unknown: [hidden]") {
+			t.Errorf("%s: %v", address, err)
+		}
 	}
 }
 
