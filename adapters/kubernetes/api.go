@@ -68,15 +68,19 @@ func (a api) jobPath() string           { return "/apis/batch/v1/namespaces/" + 
 func (a api) cronJobPath() string       { return "/apis/batch/v1/namespaces/" + a.namespace + "/cronjobs" }
 func (a api) pathOf(name string) string { return a.cronJobPath() + "/" + name }
 
-// run calls kubectl. It returns what was printed after a failure too.
-func (a api) run(ctx context.Context, timeout time.Duration, input []byte, words ...string) ([]byte, error) {
+func (a api) kubectl(ctx context.Context, timeout time.Duration, input []byte, words ...string) (child.Result, error) {
 	argv := []string{a.program, "--namespace=" + a.namespace}
 	if a.context != "" {
 		argv = append(argv, "--context="+a.context)
 	}
-	result, err := child.Run(ctx, child.Command{
+	return child.Run(ctx, child.Command{
 		Argv: slices.Concat(argv, words), Stdin: bytes.NewReader(input), Timeout: timeout, Limit: longestAnswer,
 	})
+}
+
+// run calls kubectl. It returns what was printed after a failure too.
+func (a api) run(ctx context.Context, timeout time.Duration, input []byte, words ...string) ([]byte, error) {
+	result, err := a.kubectl(ctx, timeout, input, words...)
 	for line := range strings.Lines(result.Stderr) {
 		if warning, ok := strings.CutPrefix(line, "Warning: "); ok {
 			a.warnings.add("kubectl warns: " + text.OneLine(warning))

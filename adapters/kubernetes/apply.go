@@ -29,6 +29,7 @@ func (c *cluster) Apply(ctx context.Context, changes []adapters.Change) (int, er
 			break
 		}
 	}
+	c.tryPods(ctx, changes[:done])
 	return done, err
 }
 
@@ -37,9 +38,17 @@ func (c *cluster) Apply(ctx context.Context, changes []adapters.Change) (int, er
 func (c *cluster) deleteStuck(ctx context.Context, job adapters.Installed) error {
 	all, err := c.executions(ctx, job)
 	for _, e := range all {
-		if _, ended := e.end(); !ended && e.obstacle(time.Now()) != "" {
-			err = errors.Join(err, c.api.delete(ctx, c.api.jobPath()+"/"+e.job.Metadata.Name, e.job.Metadata.UID, e.job.Metadata.ResourceVersion))
+		stuck, obstacle := e.job.Metadata, e.obstacle(time.Now())
+		if _, ended := e.end(); ended || obstacle == "" {
+			continue
 		}
+		if failure := c.api.delete(ctx, c.api.jobPath()+"/"+stuck.Name, stuck.UID, stuck.ResourceVersion); failure != nil {
+			err = errors.Join(err, failure)
+			continue
+		}
+		// It was the only record of that failure.
+		c.api.warnings.add(fmt.Sprintf("%s lost a run, which `reconcile run %[1]s` makes up: the Job %s could not start, and was deleted (%s)",
+			job.Name(), stuck.Name, obstacle))
 	}
 	return err
 }

@@ -45,7 +45,10 @@ func (c *cronJob) UnmarshalJSON(data []byte) error {
 // batchJob is Kubernetes' Job: one run, with a Pod for each attempt.
 type batchJob struct {
 	Metadata metadata
-	Status   struct{ Conditions []condition }
+	Status   struct {
+		Conditions []condition
+		Active     int // its unfinished Pods, even those that have lost our label
+	}
 }
 
 type condition struct {

@@ -109,3 +109,38 @@ func TestNoSlotBeforeAResumeIsOwed(t *testing.T) {
 		t.Errorf("it is due at %s", due)
 	}
 }
+
+func TestAnApplyWarnsOfAPodThatWouldBeRefused(t *testing.T) {
+	for refusal, want := range map[string]string{
+		`pods "` + nameOf(sample("a").Key) + `" is forbidden: failed quota`: "[a cannot start at present, because the cluster refuses its Pod: failed quota]",
+		`pods is forbidden: User "u" cannot create resource "pods"`:         "[]",
+	} {
+		host, calls := fake(t, `{}`, "Error from server (Forbidden): "+refusal)
+		apply(t, host, creation(t, host, sample("a")))
+		if got := fmt.Sprint(host.api.warnings.all()); got != want || !strings.Contains(calls()[1], "--dry-run=server") {
+			t.Errorf("%s gave %s after %q", refusal, got, calls())
+		}
+	}
+}
+
+// A Pod that has lost our label is not listed, but its Job still counts it.
+func TestOnlyAJobWithoutAPodIsDeletedAndThatIsSaid(t *testing.T) {
+	for active, deletions := range []int{1, 0} {
+		host, calls := fake(t, `{}`)
+		var e execution
+		e.job.Status.Active = active
+		host.started = started{"u": {e}}
+		err := host.deleteStuck(t.Context(), adapters.Installed{Job: sample("a"), ID: "u"})
+		if said := host.api.warnings.all(); err != nil || strings.Count(calls()[0], "delete --raw") != deletions || len(said) != deletions {
+			t.Errorf("with %d active, the calls were %q and the warnings %q, %v", active, calls(), said, err)
+		}
+	}
+}
+
+func TestARunByHandIsNeverAnEmptyJob(t *testing.T) {
+	host, calls := fake(t, "Error")
+	_, _ = host.runNow(t.Context(), storedAs(t, normalized(t, sample("a")), object{"JOB.completions": 0, "JOB.parallelism": 0}))
+	if sent := calls()[0]; !strings.Contains(sent, "backoffLimit") || strings.Contains(sent, "completions") || strings.Contains(sent, "parallelism") {
+		t.Errorf("it sent %s", sent)
+	}
+}

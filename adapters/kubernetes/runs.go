@@ -80,7 +80,7 @@ func (c *cluster) join(ctx context.Context, jobs []batchJob, pods []pod) started
 func (e execution) lacksPod() bool {
 	end, ended := e.end()
 	if len(e.pods) == 0 {
-		return end.Type != "Complete"
+		return end.Type != "Complete" && e.job.Status.Active == 0
 	}
 	return !ended && e.pods[0].Status.Phase == "Failed"
 }
@@ -194,7 +194,7 @@ func (e execution) obstacle(now time.Time) string {
 	switch {
 	case e.refusal != "":
 		return "the cluster refuses its Pod: " + e.refusal
-	case len(e.pods) == 0 && now.Sub(e.job.Metadata.CreationTimestamp) > startAllowance:
+	case len(e.pods) == 0 && e.lacksPod() && now.Sub(e.job.Metadata.CreationTimestamp) > startAllowance:
 		return "it has no Pod; see `kubectl describe job " + e.job.Metadata.Name + "`"
 	case last.Status.Phase == "Pending" && now.Sub(last.Metadata.CreationTimestamp) > startAllowance:
 		return "its Pod is still pending; see `kubectl describe pod " + last.Metadata.Name + "`"
@@ -230,6 +230,8 @@ func (c *cluster) runNow(ctx context.Context, from cronJob) (adapters.Run, error
 		"annotations":     object{byHandAnnotation: "manual"},
 		"ownerReferences": []object{{"apiVersion": "batch/v1", "kind": "CronJob", "name": from.Metadata.Name, "uid": from.Metadata.UID, "controller": true}},
 	}})
+	// An interrupted resume leaves these at 0, with which the Job would succeed without a Pod.
+	jsontree.Merge(made, object{"spec": object{"completions": nil, "parallelism": nil}})
 	if _, err := c.api.send(ctx, "create", c.api.jobPath(), made); err != nil {
 		return adapters.Run{}, err
 	}

@@ -178,7 +178,8 @@ func (p *Plan) applyTodaysDefaults() {
 }
 
 // applyPauses blocks any job whose pause cannot be read, and disables the paused ones on a host that needs that. From
-// the end of a pause until its release, such a job is in sync whether it is enabled or not.
+// the time a pause runs out until its release, such a job is in sync whether it is enabled or not. A resume releases at
+// once, so a job that it has left disabled is drift.
 func (p *Plan) applyPauses() {
 	if p.facts.Pauses == nil {
 		return
@@ -188,7 +189,7 @@ func (p *Plan) applyPauses() {
 		switch pause := p.pauseOf(job.Key); {
 		case pause.Err != nil:
 			p.block(job.Key, pause.Err.Error())
-		case pause.NeedsRelease() && p.facts.DisablesToPause:
+		case pause.NeedsRelease() && pause.Resumed.IsZero() && p.facts.DisablesToPause:
 			old, _ := adapters.Find(p.Installed, job.Key)
 			job.Disabled = job.Disabled || old.Disabled || pause.Holds(p.facts.Now)
 		}

@@ -105,6 +105,11 @@ func TestNewPlan(t *testing.T) {
 			w.install(with(a, disabled))
 			w.DisablesToPause, w.Pauses = true, map[string]PauseFact{a.Key: {Pause: state.Pause{Since: noon, Until: noon}}}
 		}, "", ""},
+		"a resume that failed is drift": {func(w *world) {
+			w.declare(a)
+			w.install(with(a, disabled))
+			w.DisablesToPause, w.Pauses = true, map[string]PauseFact{a.Key: {Pause: state.Pause{Since: noon, Resumed: noon}}}
+		}, "~a", ""},
 
 		"a past run is not created":  {func(w *world) { w.declare(with(a, past)) }, "", "is past"},
 		"nor enabled again":          {func(w *world) { w.declare(with(a, past)); w.install(with(with(a, past), disabled)) }, "", ""},

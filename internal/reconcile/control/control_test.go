@@ -121,3 +121,22 @@ func TestARunIsOfTheInstalledJob(t *testing.T) {
 		t.Errorf("the runs are %+v, %v", runs, err)
 	}
 }
+
+func TestFinishingAResumeThatFailedIsAChange(t *testing.T) {
+	host := &reconciletest.Gateway{}
+	r := reconciletest.Applied(t, host, jobs)
+	request := PauseRequest{Names: []string{"a"}}
+	if _, err := SetPaused(t.Context(), r, request); err != nil {
+		t.Fatal(err)
+	}
+	onRecord := state.Pauses{Own: state.Pause{Since: reconciletest.Noon, Resumed: reconciletest.Noon}}
+	if err := state.SetPauses(r.Config.Dir, r.Config.Prefix()+"a", onRecord); err != nil {
+		t.Fatal(err)
+	}
+	request.Resume = true
+	for _, want := range []int{1, 0} {
+		if result, err := SetPaused(t.Context(), r, request); err != nil || len(result.Changed) != want || enabled(t, host) != "a b" {
+			t.Errorf("got %+v, %v, and %q run", result, err, enabled(t, host))
+		}
+	}
+}

@@ -86,7 +86,8 @@ func SetPaused(ctx context.Context, r *reconcile.Reconciler, request PauseReques
 				continue
 			}
 		}
-		if endsAlike(before.Own, after.Own, now) && endsAlike(before.Effective(), after.Effective(), now) {
+		finishesResume := request.Resume && job.Disabled && before.Effective().NeedsRelease()
+		if !finishesResume && endsAlike(before.Own, after.Own, now) && endsAlike(before.Effective(), after.Effective(), now) {
 			result.Unchanged = append(result.Unchanged, job.Name())
 		} else {
 			result.Changed = append(result.Changed, job.Name())
