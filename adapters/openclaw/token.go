@@ -33,17 +33,24 @@ func readToken(path string) (string, error) {
 	}
 	var config struct {
 		Gateway struct {
-			Auth struct{ Mode, Token, Password string }
+			Auth struct {
+				Mode            string
+				Token, Password any // text, or an object that says where the secret is kept
+			}
 		}
 	}
-	err = json5.Unmarshal([]byte(source), &config) // its error could quote a secret
-	auth := config.Gateway.Auth
-	token := auth.Token
-	if auth.Mode == "password" || auth.Mode == "" && token == "" {
-		token = auth.Password
+	if json5.Unmarshal([]byte(source), &config) != nil { // its error could quote a secret
+		return "", fmt.Errorf("%s is not an OpenClaw configuration in valid JSON5", path)
 	}
-	if err != nil || token == "" || strings.Contains(token, "${") {
-		return "", fmt.Errorf("%s does not spell out gateway.auth.token or gateway.auth.password; name a file that holds it alone, or set %s", path, tokenVariable)
+	auth := config.Gateway.Auth
+	chosen := auth.Token
+	if auth.Mode == "password" || auth.Mode == "" && (chosen == nil || chosen == "") {
+		chosen = auth.Password
+	}
+	token, _ := chosen.(string)
+	if token == "" || strings.Contains(token, "${") {
+		return "", fmt.Errorf("%s does not spell out gateway.auth.token or gateway.auth.password; "+
+			"name a file that holds it alone, or take token_file out and set %s", path, tokenVariable)
 	}
 	return token, nil
 }

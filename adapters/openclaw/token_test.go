@@ -19,6 +19,7 @@ func TestReadToken(t *testing.T) {
 		{"openclaw.json", `{"gateway": {"auth": {"mode": "token", "password": "hush"}}}`, ""},
 		{"openclaw.json", `{"gateway": {"auth": {"token": "${hush}"}}}`, ""},
 		{"openclaw.json", `{"gateway": {"auth": {"token": {"source": "env", "id": "hush"}}}}`, ""},
+		{"openclaw.json", `{"gateway": {"auth": {"mode": "password", "password": "abc", "token": {"source": "env"}}}}`, "abc"},
 		{"openclaw.json", `{"gateway": hush`, ""},
 	} {
 		path := filepath.Join(t.TempDir(), c.name)

@@ -71,7 +71,7 @@ func (p pair) obstacle() string {
 }
 
 // decidingSetting matches the settings that decide what a service runs, whether it runs, or when its timer starts it.
-var decidingSetting = text.Pattern(`^(ExecStart|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
+var decidingSetting = text.Pattern(`^(ExecStart|ExecStartPre|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
 	`RemainAfterExit|Unit|OnCalendar|On\w+Sec|AccuracySec|RandomizedDelaySec)$`)
 
 // override names a drop-in with which the job may not run as it is declared, or is "". That is drift, but the file is
@@ -79,7 +79,7 @@ var decidingSetting = text.Pattern(`^(ExecStart|ExecCondition|Condition\w+|Asser
 func (p pair) override() string {
 	for _, file := range p.dropIns() {
 		content, _ := safefile.Read(file, sizeLimit) // one that is gone shows as drift, until the manager reloads
-		for name := range settings(string(content)) {
+		for name := range settings(oneSettingPerLine(string(content))) {
 			if decidingSetting().MatchString(name) {
 				return fmt.Sprintf("the drop-in %s sets %s=, so the job may not run as declared; take that line out", file, name)
 			}

@@ -129,6 +129,15 @@ func settings(content string) iter.Seq2[string, string] {
 	}
 }
 
+var commentLine = text.Pattern(`(?m)^[ \t]*[#;].*\n?`)
+
+// oneSettingPerLine reads a file that a person wrote as systemd does. A line may end in any way, comments are dropped,
+// and then a backslash joins a line to the next.
+func oneSettingPerLine(content string) string {
+	content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)
+	return strings.ReplaceAll(commentLine().ReplaceAllString(content, ""), "\\\n", " ")
+}
+
 // valuesOf returns the values of every line that sets name.
 func valuesOf(content, name string) (values []string) {
 	for setting, value := range settings(content) {
