@@ -30,7 +30,7 @@ type sender interface {
 	send(ctx context.Context, to adapters.Delivery, text string) error
 }
 
-// urlSender is a sender that embeds a urlSetting.
+// urlSender is a sender whose address is given as `url`, or in the file that `url_file` names.
 type urlSender interface{ readURL() (string, error) }
 
 // recipientSender is a sender whose messages have to say, with `to`, whom they are for.

@@ -190,7 +190,7 @@ func (m *Meaning) offerReminder(words grammar.Words, text string, now time.Time)
 // ReminderMessage is the message that reminds of a text.
 func ReminderMessage(text string) string { return "Reminder: " + text }
 
-// ParseAnswer reads the answer to "when?", for a reminder of a text.
+// ParseAnswer reads the answer to "when?". The text is what the reminder will say, which is already known.
 func ParseAnswer(answer, text string, now time.Time) Meaning {
 	m := Meaning{Text: text}
 	words := grammar.Split(answer)

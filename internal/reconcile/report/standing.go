@@ -69,7 +69,7 @@ func withMarks(result string, job status.Job) string {
 	return result
 }
 
-// standingRows is the row that `status NAME` adds for a job that has marks.
+// standingRows returns the "Note:" row of `status NAME`, or none if there is nothing to note about the job.
 func standingRows(job status.Job) [][]string {
 	if words := marks(job); len(words) > 0 {
 		return [][]string{{"Note:", strings.Join(words, "; ")}}
