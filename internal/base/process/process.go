@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/prometheus/procfs"
 )
 
 // Process is one that was alive when it was listed. A method returns the zero value for what cannot be read, as when
@@ -17,21 +16,19 @@ type Process struct {
 	ID, Parent, Group int
 	Name              string
 
-	started uint64 // tells it from a later process with the same ID
-	proc    procfs.Proc
+	started string // tells it from a later process with the same ID
 }
 
 // All lists the live processes, this one included. The list is complete if it has other users' processes too, which
 // the mount option hidepid prevents.
 func All() (all []Process, complete bool) {
-	procs, _ := procfs.AllProcs() // with no /proc, the list is empty
-	for _, proc := range procs {
-		stat, err := proc.Stat()
-		// A process whose first thread has ended shows as a zombie, while its other threads work on.
-		if err != nil || stat.State == "X" || stat.State == "Z" && stat.NumThreads == 1 {
-			continue
+	entries, _ := os.ReadDir("/proc") // with no /proc, the list is empty
+	for _, entry := range entries {
+		if id, err := strconv.Atoi(entry.Name()); err == nil {
+			if p, alive := read(id); alive {
+				all = append(all, p)
+			}
 		}
-		all = append(all, Process{ID: stat.PID, Parent: stat.PPID, Group: stat.PGRP, Name: stat.Comm, started: stat.Starttime, proc: proc})
 	}
 	return all, slices.ContainsFunc(all, func(p Process) bool { return p.ID == 1 })
 }
@@ -54,33 +51,32 @@ func WithDescendants(all []Process, matches func(Process) bool) []Process {
 }
 
 // Args returns its command line.
-func (p Process) Args() []string {
-	args, _ := p.proc.CmdLine()
-	return args
-}
+func (p Process) Args() []string { return p.list("cmdline") }
 
 // Program returns the path of the file that it runs.
 func (p Process) Program() string {
-	path, _ := p.proc.Executable()
+	path, _ := os.Readlink(p.path("exe"))
 	return path
 }
 
 // Dir returns the folder in which it works.
 func (p Process) Dir() string {
-	dir, _ := p.proc.Cwd()
+	dir, _ := os.Readlink(p.path("cwd"))
 	return dir
 }
 
 // RunsAs reports whether its real user is one of these.
 func (p Process) RunsAs(users ...int) bool {
-	status, err := p.proc.NewStatus()
-	return err == nil && slices.Contains(users, int(status.UIDs[0]))
+	status, _ := os.ReadFile(p.path("status"))
+	_, ids, _ := strings.Cut(string(status), "\nUid:")
+	var user int
+	_, err := fmt.Sscan(ids, &user)
+	return err == nil && slices.Contains(users, user)
 }
 
 // Getenv returns a variable of the environment with which it was started.
 func (p Process) Getenv(name string) string {
-	environment, _ := p.proc.Environ()
-	for _, variable := range environment {
+	for _, variable := range p.list("environ") {
 		if value, found := strings.CutPrefix(variable, name+"="); found {
 			return value
 		}
@@ -89,13 +85,13 @@ func (p Process) Getenv(name string) string {
 }
 
 // HoldsLock reports whether one of its descriptors holds the exclusive flock on a file. To have the file open, as a
-// backup program might, is not enough. Package procfs does not read a descriptor's locks.
+// backup program might, is not enough.
 func (p Process) HoldsLock(descriptor int, file os.FileInfo) bool {
-	details, _ := os.ReadFile(fmt.Sprintf("/proc/%d/fdinfo/%d", p.ID, descriptor))
+	details, _ := os.ReadFile(p.path(fmt.Sprint("fdinfo/", descriptor)))
 	if !bytes.Contains(details, []byte("FLOCK")) || !bytes.Contains(details, []byte("WRITE")) {
 		return false
 	}
-	open, err := os.Stat(fmt.Sprintf("/proc/%d/fd/%d", p.ID, descriptor))
+	open, err := os.Stat(p.path(fmt.Sprint("fd/", descriptor)))
 	return err == nil && os.SameFile(open, file)
 }
 
@@ -106,7 +102,7 @@ func (p Process) Signal(signal os.Signal) {
 	if err != nil {
 		return
 	}
-	if stat, err := p.proc.Stat(); err == nil && stat.Starttime == p.started {
+	if now, alive := read(p.ID); alive && now.started == p.started {
 		_ = handle.Signal(signal)
 	}
 	_ = handle.Release()

@@ -60,7 +60,7 @@ func TestAProcessFromStartToEnd(t *testing.T) {
 	}
 
 	earlier := p
-	earlier.started--
+	earlier.started = "1"
 	earlier.Signal(syscall.SIGKILL)
 	if !echoes() {
 		t.Error("it got the signal for an earlier process with its ID")
