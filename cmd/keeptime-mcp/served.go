@@ -11,6 +11,7 @@ import (
 	"keeptime/internal/delivery"
 	"keeptime/internal/mcp"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/jq"
 	"keeptime/internal/owner"
 	"keeptime/internal/pulse"
 	"keeptime/internal/remind"
@@ -41,7 +42,7 @@ func (s served) Obligations() (obligation.Checker, error) {
 	}
 	return obligation.Checker{
 		Config: settings.Config, Settings: settings.Obligations, Clock: s.call.Clock, Zone: obligation.OwnerZone(settings.Config),
-		Announcer: delivery.Announcer{Queue: wire.Queue(s.call, s.dir), Source: workspace.Obligations},
+		Announcer: delivery.Announcer{Queue: wire.Queue(s.call, s.dir), Source: workspace.Obligations}, JQ: jq.Apply,
 	}, nil
 }
 

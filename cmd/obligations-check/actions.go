@@ -7,7 +7,9 @@ import (
 	"keeptime/cmd/internal/announce"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/calendar"
 	"keeptime/internal/obligation/command"
+	"keeptime/internal/obligation/jq"
 	"keeptime/internal/obligation/output"
 	"keeptime/internal/workspace"
 )
@@ -21,7 +23,7 @@ func withChecker(work func(context.Context, *cli.Call, obligation.Checker) (cli.
 		}
 		c := obligation.Checker{
 			Config: cfg.Config, Settings: cfg.Obligations, Clock: call.Clock, Zone: obligation.OwnerZone(cfg.Config),
-			DryRun: call.DryRun, Announcer: announcer, AllProjects: call.Bool("all-projects"),
+			DryRun: call.DryRun, Announcer: announcer, AllProjects: call.Bool("all-projects"), JQ: jq.Apply,
 		}
 		c.IsGuessed = !c.AllProjects && !call.IsSet("project") && !call.IsSet("file")
 		if c.Stores, err = selectStores(call); err != nil {
@@ -57,7 +59,7 @@ func check(ctx context.Context, call *cli.Call, c obligation.Checker) (cli.Resul
 
 func list(ctx context.Context, call *cli.Call, c obligation.Checker) (cli.Result, error) {
 	if call.Bool("ics") {
-		file, err := command.Calendar(c)
+		file, err := calendar.Render(c)
 		return style(call, c).Calendar(file, err), err
 	}
 	listing, err := command.List(ctx, c, command.ListRequest{All: call.Bool("all")})

@@ -9,6 +9,7 @@ import (
 
 	"keeptime/cmd/internal/announce"
 	"keeptime/cmd/internal/guard"
+	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation/output"
@@ -46,6 +47,7 @@ func main() {
 				Flags: []cli.Flag{cli.String("code", "the `CODE` from the latest request for approval; needed if the action has changed since the first")}},
 			{Name: "decline", Usage: "refuse a skill that waits for your approval", Args: "ID", Writes: true, Action: answer(false)},
 			{Name: "handoff", Usage: "watch the branch named TASK_KEY for 14 days, for a review or a merge", Args: "TASK_KEY", Writes: true, Flags: []cli.Flag{repoFlag}, Action: action(handoff, output.Style.Added)},
+			{Name: wire.RewordCommand, Hidden: true, Action: reword},
 		},
 	}))
 }
@@ -54,6 +56,9 @@ func main() {
 func checkCall(call *cli.Call) error {
 	if err := cmp.Or(guard.NamedWorkspace(call), guard.Workspace(call)); err != nil || guard.IsScheduled(call) {
 		return err
+	}
+	if call.Command.Name == wire.RewordCommand { // it reads no store
+		return nil
 	}
 	stores, err := selectStores(call)
 	if addsOne(call) {

@@ -1,36 +1,51 @@
-package wire
+package main
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
 
-	"keeptime/internal/base/clock"
+	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/envfile"
+	"keeptime/internal/cli"
 	"keeptime/internal/config"
-	"keeptime/internal/delivery"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/jq"
 	"keeptime/internal/workspace"
 )
 
-// rewordNudge looks again at a nudge that was held overnight. Any job may be the one to do so, and so it asks with the
+// reword looks again at a nudge that was held overnight, for whichever program is about to send it. It asks with the
 // variables of the job that wrote the nudge, which may hold the tokens and the way to gh.
-func rewordNudge(ctx context.Context, dir workspace.Dir, now clock.Clock, cause delivery.Cause, old string) string {
-	settings, err := LoadSettings(dir)
+func reword(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	input, err := call.Input()
 	if err != nil {
-		return old
+		return cli.Result{}, err
 	}
-	checker := obligation.Checker{Config: settings.Config, Settings: settings.Obligations, Clock: now}
+	var nudge wire.Nudge
+	if err := json.Unmarshal(input, &nudge); err != nil {
+		return cli.Result{}, err
+	}
+	dir, err := workspace.Locate(call.String("workspace"))
+	if err != nil {
+		return cli.Result{}, err
+	}
+	settings, err := wire.LoadSettings(dir)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	checker := obligation.Checker{Config: settings.Config, Settings: settings.Obligations, Clock: call.Clock, JQ: jq.Apply}
 	for _, job := range settings.Jobs {
-		if job.Key == cause.Job {
+		if job.Key == nudge.Cause.Job {
 			checker.Env, err = environmentOf(settings.Config, job)
 		}
 	}
 	if err != nil {
-		return old
+		return cli.Result{}, err
 	}
-	return checker.Reword(ctx, cause, old)
+	nudge.Text = checker.Reword(ctx, nudge.Cause, nudge.Text)
+	return cli.Result{Data: nudge}, nil
 }
 
 // environmentOf lays a job's variables over those of this process. Of several with one name, the last counts.

@@ -80,7 +80,7 @@ func (c *Command) takesValue(name string) bool {
 }
 
 func (c *Command) sub(name string) *Command {
-	if i := slices.Index(names(c.Commands), name); i >= 0 {
+	if i := slices.IndexFunc(c.Commands, func(sub *Command) bool { return sub.Name == name }); i >= 0 {
 		return c.Commands[i]
 	}
 	return nil
@@ -96,6 +96,9 @@ func names(commands []*Command) []string {
 
 func (l commandLine) command() *Command { return l.path[len(l.path)-1] }
 
+// needs reports whether urfave/cli has to know of a command. Only the help is about more than the named ones.
+func (l commandLine) needs(c *Command) bool { return slices.Contains(l.path, c) || l.help && !c.Hidden }
+
 // call checks the flags and arguments. It returns nil and no error if it has shown the help instead.
 func (l commandLine) call(on streams) (call *Call, err error) {
 	root := l.path[0].define(l.path[0], func(c *urfave.Context) (err error) {
@@ -106,7 +109,7 @@ func (l commandLine) call(on streams) (call *Call, err error) {
 		}
 		call, err = newCall(c, l, on)
 		return err
-	})
+	}, l.needs)
 	app := &urfave.App{
 		Name: root.Name, HelpName: root.Name, Usage: root.Usage, Description: root.Description,
 		Flags: root.Flags, Commands: root.Subcommands, Action: root.Action,
@@ -152,7 +155,8 @@ func unknownFlag(name string, flags []Flag) error {
 }
 
 func (c *Command) checkArgs(given []string) error {
-	expected, subs := strings.Fields(c.Args), names(c.Commands)
+	expected := strings.Fields(c.Args)
+	subs := names(slices.DeleteFunc(slices.Clone(c.Commands), func(sub *Command) bool { return sub.Hidden }))
 	switch {
 	case len(given) > 0 && len(expected) == 0 && len(subs) > 0:
 		return fmt.Errorf("unknown command %q (%s)", given[0], text.Suggest(given[0], subs))

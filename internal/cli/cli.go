@@ -34,8 +34,10 @@ type Command struct {
 	Timeout time.Duration // the default for --timeout; 0 is five minutes
 	// UnlimitedWith names a switch with which that default is Unlimited, or is "".
 	UnlimitedWith string
-	Commands      []*Command
-	Action        Action
+	// Hidden keeps a command that only Keeptime itself calls out of the help.
+	Hidden   bool
+	Commands []*Command
+	Action   Action
 	// Guard is a program's, and comes before each of its commands. If it fails, neither Action nor Finish runs.
 	Guard func(call *Call) error
 	// Finish runs after Action and may replace its outcome. It runs even after a panic, a time-out or a signal.

@@ -53,8 +53,9 @@ func findFlag(flags []Flag, name string) Flag {
 	return nil
 }
 
-// define converts a command and its subcommands to urfave/cli's form, adding the program's flags and the common ones.
-func (c *Command) define(program *Command, action urfave.ActionFunc) *urfave.Command {
+// define converts a command, and those of its subcommands that are wanted, to urfave/cli's form. It adds the program's
+// flags and the common ones.
+func (c *Command) define(program *Command, action urfave.ActionFunc, wanted func(*Command) bool) *urfave.Command {
 	defined := &urfave.Command{
 		Name: c.Name, Usage: c.Usage, Description: c.Description, ArgsUsage: c.Args, Args: c.Args != "",
 		Flags: slices.Clone(c.Flags), Action: action, HideHelpCommand: true,
@@ -64,7 +65,9 @@ func (c *Command) define(program *Command, action urfave.ActionFunc) *urfave.Com
 	}
 	defined.Flags = append(defined.Flags, commonFlags(c.Writes)...)
 	for _, sub := range c.Commands {
-		defined.Subcommands = append(defined.Subcommands, sub.define(program, action))
+		if wanted(sub) {
+			defined.Subcommands = append(defined.Subcommands, sub.define(program, action, wanted))
+		}
 	}
 	return defined
 }

@@ -17,7 +17,7 @@ import (
 // urfave/cli's own generators leave out arguments, confuse nested commands, and start the program at every Tab.
 func init() {
 	writeManuals = func(program *Command, folder string) error {
-		root := program.define(program, nil)
+		root := program.define(program, nil, func(c *Command) bool { return !c.Hidden })
 		m := manual{Name: program.Name, Topics: topics(root, nil, nil)}
 		for path, source := range map[string]string{
 			"man/man1/" + m.Name + ".1":                     manPage,

@@ -5,7 +5,8 @@
 //	watch      targets and states, from which a condition and a message are rendered
 //	command    add, edit, list, snooze and the rest, from a typed request to a typed result
 //	output     those results as text
-//	predicate, gh, jira
+//	calendar   the reminders as an iCalendar file
+//	predicate, gh, jq, jira
 package obligation
 
 import (
@@ -19,6 +20,7 @@ import (
 	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/obligation/condition"
+	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/store"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
@@ -41,6 +43,8 @@ type Checker struct {
 	Announcer delivery.Announcer
 	// Env is the environment for asking GitHub and Jira. With nil, it is that of this process.
 	Env []string
+	// JQ is jq.Apply. A program that only reads the stores, and asks GitHub nothing, leaves it nil.
+	JQ gh.JQ
 	// Permit may refuse to store a new or changed obligation. For a new one, before is nil. If Permit is nil, any is stored.
 	Permit func(before, after *store.Obligation) error
 	// Confirm asks the person at the terminal, and is nil if there is none.
@@ -110,5 +114,5 @@ func (c Checker) Observer(watches ...*store.Obligation) *condition.Observer {
 		}
 		fields = append(fields, o.Condition.JiraFields(named...)...)
 	}
-	return condition.NewObserver(env, c.Settings.Jira.site(c.Config.Dir, env), fields)
+	return condition.NewObserver(env, c.JQ, c.Settings.Jira.site(c.Config.Dir, env), fields)
 }

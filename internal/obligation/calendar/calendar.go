@@ -1,4 +1,6 @@
-package command
+// Package calendar writes the reminders as an iCalendar file (RFC 5545). It stands apart from package command, because
+// its library slows the start of every program that links it.
+package calendar
 
 import (
 	"cmp"
@@ -17,8 +19,6 @@ import (
 	"keeptime/internal/obligation/store"
 )
 
-// This file writes the reminders as an iCalendar file (RFC 5545).
-
 const (
 	icsClock = "20060102T150405"
 	icsUTC   = icsClock + "Z"
@@ -30,18 +30,18 @@ const (
 	zoneYears = 10
 )
 
-// CalendarFile is the result of Calendar.
-type CalendarFile struct {
+// File is the result of Render.
+type File struct {
 	Content  string   `json:"calendar"`
 	Events   int      `json:"-"`
 	Warnings []string `json:"-"`
 }
 
-// Calendar returns the coming reminders. It leaves out watches, since nobody knows when those will fire.
-func Calendar(checker obligation.Checker) (CalendarFile, error) {
+// Render returns the coming reminders. It leaves out watches, since nobody knows when those will fire.
+func Render(checker obligation.Checker) (File, error) {
 	files, err := checker.Read(checker.Stores...)
 	if err != nil { // a calendar that lacked a store would delete its events from the phone
-		return CalendarFile{}, err
+		return File{}, err
 	}
 	c := calendar{Calendar: ics.NewCalendarFor("Keeptime"), now: checker.Now(), zones: map[string]time.Time{}}
 	c.SetMethod(ics.MethodPublish)
@@ -60,7 +60,7 @@ func Calendar(checker obligation.Checker) (CalendarFile, error) {
 	for _, name := range slices.Sorted(maps.Keys(c.zones)) {
 		c.addZone(c.zones[name])
 	}
-	return CalendarFile{c.Serialize(ics.WithNewLineWindows), len(c.Events()), report.Warnings}, nil
+	return File{c.Serialize(ics.WithNewLineWindows), len(c.Events()), report.Warnings}, nil
 }
 
 // uidOf names an obligation's event, by what no edit, snooze or move to another machine changes.

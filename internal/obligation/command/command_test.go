@@ -11,6 +11,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/calendar"
 	"keeptime/internal/obligation/store"
 	"keeptime/internal/workspace"
 )
@@ -214,7 +215,7 @@ func TestListFinishAndCancel(t *testing.T) {
 	if _, err := Edit(t.Context(), c, EditRequest{"unwanted", fields(t, "name=x")}); err == nil {
 		t.Error("a cancelled entry was edited")
 	}
-	if file, err := Calendar(c); err != nil || file.Events != 1 || !strings.Contains(file.Content, "DTSTART:20260413T120000Z") {
+	if file, err := calendar.Render(c); err != nil || file.Events != 1 || !strings.Contains(file.Content, "DTSTART:20260413T120000Z") {
 		t.Errorf("want only the coming reminder; got %+v, %v", file, err)
 	}
 	_, finishErr := Finish(t.Context(), c, EndRequest{"2"})

@@ -12,6 +12,7 @@ import (
 
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
+	"keeptime/internal/obligation/calendar"
 	"keeptime/internal/obligation/store"
 	"keeptime/internal/state"
 )
@@ -79,7 +80,7 @@ func TestARepeatingReminderInTheCalendar(t *testing.T) {
 	} {
 		c := withStore(t, "")
 		_, addErr := Add(t.Context(), c, fields(t, source))
-		file, err := Calendar(c)
+		file, err := calendar.Render(c)
 		requireParts(t, source, fmt.Sprint(text.Count(file.Events, "event"), addErr, err, file.Content), want)
 	}
 }

@@ -60,7 +60,7 @@ func (o *Observer) askGitHub(ctx context.Context, c Condition) (seen Observation
 
 func (o *Observer) runGitHub(ctx context.Context, query gh.Query, at gh.Checkout) (predicate.Result, error) {
 	question := fmt.Sprintf("gh %q in %q", query, cmp.Or(at.Repo, at.Dir))
-	return o.once(ctx, question, func() (predicate.Result, error) { return query.Run(ctx, at, o.env) })
+	return o.once(ctx, question, func() (predicate.Result, error) { return query.Run(ctx, at, o.env, o.jq) })
 }
 
 // withOwnLogin returns the condition's predicate with the owner's login in place of "@me".
@@ -69,7 +69,7 @@ func (o *Observer) withOwnLogin(ctx context.Context, c Condition) (*predicate.Pr
 	if parts := strings.Split(c.Checkout.Repo, "/"); len(parts) == 3 {
 		query = append(query, "--hostname", parts[0])
 	}
-	user, err := o.once(ctx, fmt.Sprintf("gh %q", query), func() (predicate.Result, error) { return query.Run(ctx, c.Checkout, o.env) })
+	user, err := o.once(ctx, fmt.Sprintf("gh %q", query), func() (predicate.Result, error) { return query.Run(ctx, c.Checkout, o.env, o.jq) })
 	if err != nil || len(user.Rows) != 1 {
 		return nil, fmt.Errorf("cannot tell who %s is: %w", sentence.Me, cmp.Or(err, errors.New("GitHub names no user")))
 	}

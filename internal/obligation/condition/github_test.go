@@ -34,7 +34,7 @@ func TestWhatGitHubIsAsked(t *testing.T) {
 	} {
 		watch := query(t, GitHub, c.query, c.predicate)
 		watch.Changes = c.changes
-		seen := NewObserver(nil, nil, nil).Observe(t.Context(), monday, watch.WithCheckout(gh.Checkout{Repo: "o/r"}), watch)
+		seen := NewObserver(nil, nil, nil, nil).Observe(t.Context(), monday, watch.WithCheckout(gh.Checkout{Repo: "o/r"}), watch)
 		if got := seen[0].Fill(About, watch, language.English); !strings.Contains(got, c.want) || seen[0].Holds != (c.changes == "") {
 			t.Errorf("%s: got %q, %+v", c.query, got, seen[0])
 		}

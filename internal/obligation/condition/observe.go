@@ -12,6 +12,7 @@ import (
 
 	"keeptime/internal/base/fault"
 	"keeptime/internal/language"
+	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/jira"
 	"keeptime/internal/obligation/predicate"
 )
@@ -59,21 +60,22 @@ func (seen Observation) Meets(p *predicate.Predicate) (holds bool, err error) {
 // Observer evaluates conditions. It runs each distinct query once, and a few of them side by side.
 type Observer struct {
 	env        []string
+	jq         gh.JQ
 	jira       *jira.Site
 	jiraFields []string
 	slots      *semaphore.Weighted
 	answers    sync.Map
 }
 
-// NewObserver takes the environment for gh, and the fields of Jira issues that anything will look at.
-func NewObserver(env []string, site *jira.Site, jiraFields []string) *Observer {
+// NewObserver takes the environment and the filter for gh, and the fields of Jira issues that anything will look at.
+func NewObserver(env []string, jq gh.JQ, site *jira.Site, jiraFields []string) *Observer {
 	fields := []string{"status", "summary"}
 	for _, path := range jiraFields {
 		field, _, _ := strings.Cut(strings.TrimPrefix(path, "fields."), ".")
 		fields = append(fields, field)
 	}
 	slices.Sort(fields)
-	return &Observer{env: env, jira: site, jiraFields: slices.Compact(fields), slots: semaphore.NewWeighted(parallelQueries)}
+	return &Observer{env: env, jq: jq, jira: site, jiraFields: slices.Compact(fields), slots: semaphore.NewWeighted(parallelQueries)}
 }
 
 // Observe returns one observation for each condition.

@@ -32,7 +32,7 @@ func result(t *testing.T, source string) predicate.Result {
 
 // answering returns an observer that has the answers to these Jira queries already, and can ask for no other.
 func answering(t *testing.T, answers map[string]string) *Observer {
-	o := NewObserver(nil, &jira.Site{}, nil)
+	o := NewObserver(nil, nil, &jira.Site{}, nil)
 	for jql, answer := range answers {
 		rows := result(t, answer)
 		o.answers.Store("jql "+jql, func() (predicate.Result, error) { return rows, nil })

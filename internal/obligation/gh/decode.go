@@ -22,7 +22,7 @@ func (q Query) isCorrected() bool {
 
 // decode turns gh's output into rows. It corrects the pull requests, removes the fields that were added for that, and
 // then applies the filter, if there is one.
-func (q Query) decode(ctx context.Context, out []byte, added []string, filter string) (predicate.Result, error) {
+func (q Query) decode(ctx context.Context, out []byte, added []string, filter string, jq JQ) (predicate.Result, error) {
 	if !q.isCorrected() {
 		return q.decodePages(out)
 	}
@@ -43,7 +43,9 @@ func (q Query) decode(ctx context.Context, out []byte, added []string, filter st
 	if filter == "" {
 		return result, nil
 	}
-	out, err := applyFilter(ctx, filter, answer)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	out, err := jq(ctx, filter, answer)
 	if err != nil {
 		return predicate.Result{}, err
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"keeptime/internal/obligation/jq"
+
 	"keeptime/internal/base/child"
 )
 
@@ -35,17 +37,9 @@ func TestAnswersAreCorrectedBeforeTheFilter(t *testing.T) {
 		}
 		asked, added := q.withReviewFields()
 		asked, filter := asked.cutFilter()
-		result, err := q.decode(t.Context(), []byte(c.answer), added, filter)
+		result, err := q.decode(t.Context(), []byte(c.answer), added, filter, jq.Apply)
 		if err != nil || strings.Join(asked, " ") != c.asks || len(result.Rows) != 1 || result.Rows[0].Text(c.field) != c.want {
 			t.Errorf("%s: asked %q, and got %v, %v", c.command, asked, result.Rows, err)
-		}
-	}
-}
-
-func TestABrokenFilterIsAnError(t *testing.T) {
-	for _, filter := range []string{"(", ".a.b", `repeat("x" * 1000000)`} {
-		if _, err := applyFilter(t.Context(), filter, map[string]any{"a": 1.0}); err == nil {
-			t.Errorf("%s gave an answer", filter)
 		}
 	}
 }

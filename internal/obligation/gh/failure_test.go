@@ -30,13 +30,13 @@ func TestAFailureOfGhHasItsKind(t *testing.T) {
 		t.Setenv(name, value)
 	}
 
-	_, err = Query{"pr", "view", "1", "--json", "state"}.Run(t.Context(), Checkout{Repo: "acme/app"}, os.Environ())
+	_, err = Query{"pr", "view", "1", "--json", "state"}.Run(t.Context(), Checkout{Repo: "acme/app"}, os.Environ(), nil)
 	if !errors.Is(err, ErrSignedOut) {
 		t.Errorf("with a refused token: %v", err)
 	}
 
 	server.Close()
-	_, err = Query{"pr", "view", "1", "--json", "state"}.Run(t.Context(), Checkout{Repo: "acme/app"}, os.Environ())
+	_, err = Query{"pr", "view", "1", "--json", "state"}.Run(t.Context(), Checkout{Repo: "acme/app"}, os.Environ(), nil)
 	if !errors.Is(err, ErrUnreachable) {
 		t.Errorf("with no server: %v", err)
 	}

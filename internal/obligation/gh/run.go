@@ -22,8 +22,6 @@ const (
 	maxRows = 1000
 	// apiPageSize is how much of a list the REST API gives unless it is asked for more.
 	apiPageSize = 30
-	// maxFiltered is the most bytes that --jq may print.
-	maxFiltered = 16 << 20
 )
 
 var errCutOff = errors.New("gh's answer was cut off at the limit; narrow the query, or give it --limit")
@@ -33,10 +31,10 @@ var noChecks = text.Pattern(`(?m)^no (required )?checks reported on `)
 
 // Run asks GitHub. The checkout says where, and may be empty. Each pull request in the answer is corrected as
 // reviews.go and checks.go describe.
-func (q Query) Run(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
-	result, err := q.fetch(ctx, at, env)
+func (q Query) Run(ctx context.Context, at Checkout, env []string, jq JQ) (predicate.Result, error) {
+	result, err := q.fetch(ctx, at, env, jq)
 	if err == nil && len(result.Rows) == apiPageSize && q.leavesPagingToGitHub() {
-		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at, env)
+		result, err = slices.Concat(q, Query{"--paginate"}).fetch(ctx, at, env, jq)
 	}
 	if err != nil {
 		return predicate.Result{}, err
@@ -51,7 +49,7 @@ func (q Query) leavesPagingToGitHub() bool {
 }
 
 // fetch runs gh once.
-func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.Result, error) {
+func (q Query) fetch(ctx context.Context, at Checkout, env []string, jq JQ) (predicate.Result, error) {
 	asked, added := q.withReviewFields()
 	asked, filter := asked.cutFilter()
 	argv := slices.Concat([]string{"gh"}, asked)
@@ -83,7 +81,7 @@ func (q Query) fetch(ctx context.Context, at Checkout, env []string) (predicate.
 	if out.Cut {
 		return predicate.Result{}, errCutOff
 	}
-	result, err := q.decode(ctx, out.Stdout, added, filter)
+	result, err := q.decode(ctx, out.Stdout, added, filter, jq)
 	if err != nil {
 		return predicate.Result{}, err
 	}

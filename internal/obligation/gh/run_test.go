@@ -35,7 +35,7 @@ func TestRun(t *testing.T) {
 		{"api search/x", `echo '{"total_count": 70}'`, "70:"},
 		{"api search/x", `echo '{"total_count": 70, "incomplete_results": true}'`, "error"},
 	} {
-		result, err := Query(strings.Fields(c.command)).Run(t.Context(), Checkout{Repo: "o/r"}, []string{"SCRIPT=" + c.script})
+		result, err := Query(strings.Fields(c.command)).Run(t.Context(), Checkout{Repo: "o/r"}, []string{"SCRIPT=" + c.script}, nil)
 		got := strconv.Itoa(result.Count) + map[bool]string{true: " or more"}[result.Cut] + ": "
 		if err != nil {
 			got = "error"

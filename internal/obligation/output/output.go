@@ -8,6 +8,7 @@ import (
 	"keeptime/internal/base/text"
 	"keeptime/internal/cli"
 	"keeptime/internal/obligation"
+	"keeptime/internal/obligation/calendar"
 	"keeptime/internal/obligation/command"
 )
 
@@ -105,7 +106,7 @@ func ended(verb string, e command.Ended, err error) (ids []string, result cli.Re
 }
 
 // Calendar prints the file as it is, and any warnings on stderr.
-func (Style) Calendar(file command.CalendarFile, err error) cli.Result {
+func (Style) Calendar(file calendar.File, err error) cli.Result {
 	if err != nil {
 		return cli.Result{}
 	}
