@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -96,7 +95,7 @@ var folder = func() value {
 // list of arguments, and quotes them in a way that cmd.exe misreads.
 func checkJobShell(m yamlfile.Mapping, job Job) {
 	command, shell := m.Get("command"), m.Get("shell")
-	hostname, _ := os.Hostname() // addJob reports a failure
+	hostname, _ := machineName() // addJob reports a failure
 	if runtime.GOOS != "windows" || command.IsList() || len(job.Command) == 0 || !job.isFor(hostname) {
 		return
 	}

@@ -114,8 +114,11 @@ func readAlerts(in input, job *Job) {
 // otherAlerts are those of the list after the first. They are read together with it.
 var otherAlerts = value{
 	text: func(job *Job) string {
+		if len(job.AlertOthers) == 0 {
+			return ""
+		}
 		encoded, _ := json.Marshal(job.AlertOthers) // strings always encode
-		return when(len(job.AlertOthers) > 0, string(encoded))
+		return string(encoded)
 	},
 	parse: func(job *Job, s string) error { return json.Unmarshal([]byte(s), &job.AlertOthers) },
 	compare: func(old, job *Job) []adapters.Difference {

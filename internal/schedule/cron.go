@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"keeptime/internal/base/text"
-
 	"github.com/adhocore/gronx"
 )
 
@@ -44,6 +42,9 @@ const longestExpression = 500
 // ParseCron reads what ParseFields does, and also "@reboot", "@after", "@at TIME", "@every INTERVAL" and
 // "@every INTERVAL from TIME". TIME is in the form of RFC 3339.
 func ParseCron(expr string) (Cron, error) {
+	if !strings.Contains(expr, "@") {
+		return ParseFields(expr)
+	}
 	words := strings.Fields(strings.ToLower(expr))
 	switch {
 	case len(words) == 1 && words[0] == "@reboot":
@@ -80,18 +81,19 @@ func parseFields(written []string) (Cron, error) {
 	if err != nil {
 		return Cron{}, err
 	}
+	var allowed [5]valueSet
 	for i, f := range []field{minuteField, hourField, dayField, monthField, weekdayField} {
-		if err := f.check(words[i]); err != nil {
+		allowed[i], err = f.parse(words[i])
+		if err != nil {
 			return Cron{}, fmt.Errorf("%s: %w", f.name, err)
 		}
 	}
-	c := Cron{expr: strings.Join(words, " ")}
+	c := Cron{expr: strings.Join(words, " "), minutes: allowed[0].list(), hours: allowed[1].list()}
 	c.segments, err = gronx.Segments(c.expr)
 	if err != nil {
 		return Cron{}, err
 	}
-	c.minutes, c.hours = minuteField.values(c.field(minuteField)), hourField.values(c.field(hourField))
-	return c, c.checkDays(words)
+	return c, checkDays(words)
 }
 
 // fiveFields expands a macro, and rejects any other number of fields than five.
@@ -138,7 +140,7 @@ func withoutSecondsAndYear(words []string) (string, bool) {
 }
 
 // checkDays rejects day fields that hosts would read differently, and dates that do not exist.
-func (c Cron) checkDays(words []string) error {
+func checkDays(words []string) error {
 	day, weekday := words[2], words[4]
 	if day != "*" && weekday != "*" && (day[0] == '*' || weekday[0] == '*') {
 		either := slices.Clone(words)
@@ -146,16 +148,17 @@ func (c Cron) checkDays(words []string) error {
 		return fmt.Errorf("when a day field starts with *, cron needs both day fields to match and OpenClaw only one; "+
 			"write %q for either day, or make one of them a plain *", strings.Join(either, " "))
 	}
-	if weekday != "*" {
+	if weekday != "*" || day == "*" || strings.Contains(day, "l") {
 		return nil
 	}
 	const leapYear = 2028
-	for date := time.Date(leapYear, 1, 1, 0, 0, 0, 0, time.UTC); date.Year() == leapYear; date = date.Add(text.Day) {
-		if c.firesOn(date) {
+	earliest := dayField.values(day)[0]
+	for _, month := range monthField.values(words[3]) {
+		if time.Date(leapYear, time.Month(month), earliest, 0, 0, 0, 0, time.UTC).Day() == earliest {
 			return nil
 		}
 	}
-	return fmt.Errorf("it never fires: month %s has no day %d; the last day of a month is L", words[3], dayField.values(day)[0])
+	return fmt.Errorf("it never fires: month %s has no day %d; the last day of a month is L", words[3], earliest)
 }
 
 // String gives the text that ParseCron reads.
@@ -169,5 +172,7 @@ func Capitalize(expr string) string {
 	if strings.HasPrefix(expr, "@") {
 		return expr
 	}
-	return strings.NewReplacer("jul", "jul", "Jul", "Jul", "l", "L").Replace(expr)
+	return capitalL.Replace(expr)
 }
+
+var capitalL = strings.NewReplacer("jul", "jul", "Jul", "Jul", "l", "L")

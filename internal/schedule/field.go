@@ -3,12 +3,13 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// This file validates the five fields, because gronx accepts much that the hosts reject or misread. A spelling that an
+// This file reads the five fields, because gronx accepts much that the hosts reject or misread. A spelling that an
 // error offers means the same as what was written.
 
 // field is one of the five fields.
@@ -26,14 +27,35 @@ var (
 	weekdayField = field{"day of week", 5, 0, 7}
 )
 
-// check validates a whole field, which is a list of items.
-func (f field) check(word string) error {
+// valueSet has one bit for each value of a field.
+type valueSet uint64
+
+// list returns the values in order.
+func (s valueSet) list() []int {
+	values := make([]int, 0, bits.OnesCount64(uint64(s)))
+	for ; s != 0; s &= s - 1 {
+		values = append(values, bits.TrailingZeros64(uint64(s)))
+	}
+	return values
+}
+
+// values lists what a valid field, or one item of its list, allows.
+func (f field) values(word string) []int {
+	allowed, _ := f.parse(word)
+	return allowed.list()
+}
+
+// parse reads a whole field, which is a list of items. Sunday is always 0. Items with L or # add no value, since what
+// they match depends on the month.
+func (f field) parse(word string) (allowed valueSet, err error) {
 	isDay := f == dayField || f == weekdayField
 	for item := range strings.SplitSeq(word, ",") {
 		weekday, nth, isNth := strings.Cut(item, "#")
-		var err error
+		var inRange valueSet
 		switch {
-		case word == "*", f == dayField && item == "l":
+		case word == "*":
+			inRange = f.steps(f.min, f.top(), 1)
+		case f == dayField && item == "l":
 		case word == "?" && isDay:
 			err = errors.New("cron has no ?; write *")
 		case item == "*" && isDay: // a plain * would also change how the two day fields combine
@@ -47,41 +69,58 @@ func (f field) check(word string) error {
 		case f == weekdayField && len(item) > 1 && strings.HasSuffix(item, "l"):
 			_, err = f.value(strings.TrimSuffix(item, "l"))
 		default:
-			err = f.checkRange(item)
+			inRange, err = f.parseRange(item)
 		}
 		if err != nil {
-			return err
+			return 0, err
 		}
+		allowed |= inRange
 	}
-	return nil
+	return allowed, nil
 }
 
-// checkRange validates an item such as 5, 1-5 or */10.
-func (f field) checkRange(item string) error {
+// parseRange reads an item such as 5, 1-5 or */10.
+func (f field) parseRange(item string) (valueSet, error) {
 	span, stepText, stepped := strings.Cut(item, "/")
 	step, size := 1, f.top()-f.min+1
 	if stepped {
 		step = number(stepText)
 	}
 	if step < 1 || step > size {
-		return fmt.Errorf("the step in %q must be from 1 to %d; for a longer interval use `every:`", item, size)
+		return 0, fmt.Errorf("the step in %q must be from 1 to %d; for a longer interval use `every:`", item, size)
+	}
+	if span == "*" {
+		return f.steps(f.min, f.top(), step), nil
 	}
 	from, to, ranged := strings.Cut(span, "-")
-	first, firstErr := f.value(from)
-	last, lastErr := f.value(to)
+	first, err := f.value(from)
 	switch {
-	case span == "*":
-		return nil
-	case firstErr != nil || !ranged && !stepped:
-		return firstErr
+	case err != nil:
+		return 0, err
+	case !ranged && !stepped:
+		return f.steps(first, first, 1), nil
 	case !ranged && f == weekdayField && first > 0 && (7-first)%step == 0:
-		return errors.New("cron rejects a step with no range, and this one may or may not reach Sunday; list the days")
+		return 0, errors.New("cron rejects a step with no range, and this one may or may not reach Sunday; list the days")
 	case !ranged:
-		return fmt.Errorf("cron rejects a step with no range; write %d-%d/%d", first, f.top(), step)
-	case lastErr == nil && first > last:
-		return fmt.Errorf("the range %s is reversed, and cron would misfire; write %s", span, f.wrapAround(first, last, step))
+		return 0, fmt.Errorf("cron rejects a step with no range; write %d-%d/%d", first, f.top(), step)
 	}
-	return lastErr
+	last, err := f.value(to)
+	switch {
+	case err != nil:
+		return 0, err
+	case first > last:
+		return 0, fmt.Errorf("the range %s is reversed, and cron would misfire; write %s", span, f.wrapAround(first, last, step))
+	}
+	return f.steps(first, last, step), nil
+}
+
+// steps returns first, first+step and so on, up to last.
+func (f field) steps(first, last, step int) (values valueSet) {
+	end := f.top() + 1 // only Sunday, written as 7, reaches it
+	for value := first; value <= last; value += step {
+		values |= 1 << (value % end)
+	}
+	return values
 }
 
 // wrapAround spells a range that runs past the field's last value, and goes on from its first.
@@ -111,6 +150,9 @@ func (f field) top() int {
 
 // value reads a number, or the three letters that name a month or a day of the week.
 func (f field) value(word string) (int, error) {
+	if n := number(word); n >= f.min && n <= f.max {
+		return n, nil
+	}
 	for value := f.min; value <= f.top(); value++ {
 		switch name := f.nameOf(value); {
 		case len(word) < 3 || !strings.HasPrefix(name, word):
@@ -119,9 +161,6 @@ func (f field) value(word string) (int, error) {
 		default:
 			return 0, fmt.Errorf("cron knows names by three letters; write %s", word[:3])
 		}
-	}
-	if n := number(word); n >= f.min && n <= f.max {
-		return n, nil
 	}
 	if day, hasW := strings.CutSuffix(word, "w"); f == dayField && hasW && (day == "l" || number(day) > 0) {
 		return 0, errors.New("there is no W for the nearest weekday")

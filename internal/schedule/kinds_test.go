@@ -52,7 +52,7 @@ func TestAnOfferedRangeMeansTheSame(t *testing.T) {
 		if random.IntN(3) == 0 {
 			word, last = fmt.Sprintf("%d/%d", first, step), top
 		}
-		err := f.check(word)
+		_, err := f.parse(word)
 		if err == nil || offered(err) == "" {
 			continue
 		}
@@ -70,8 +70,8 @@ func TestAnOfferedRangeMeansTheSame(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		if got, again := f.values(offered(err)), f.check(offered(err)); again != nil || !slices.Equal(got, want) {
-			t.Fatalf("%s %s: %v; that means %v, %v; want %v", f.name, word, err, got, again, want)
+		if got, again := f.parse(offered(err)); again != nil || !slices.Equal(got.list(), want) {
+			t.Fatalf("%s %s: %v; that means %v, %v; want %v", f.name, word, err, got.list(), again, want)
 		}
 	}
 	if offers < 1000 {

@@ -10,26 +10,10 @@ import (
 	"github.com/adhocore/gronx"
 )
 
-// This file asks gronx what five fields match. It only ever passes wall-clock times, because gronx knows no daylight
+// This file asks gronx which days five fields match. It only ever passes wall-clock times, because gronx knows no daylight
 // saving. Each call makes its own checker, because one is not safe for concurrent use.
 
 func (c Cron) field(f field) string { return c.segments[f.position] }
-
-// values lists what a field, or one item of its list, allows. Sunday is always 0.
-func (f field) values(segment string) []int {
-	var values []int
-	var checker gronx.SegmentChecker
-	for value := f.min; value <= f.top(); value++ {
-		// January 2023 has 31 days and starts on a Sunday, so it has a sample of every value.
-		at := [...]int{0, 0, 0, 1, 1, 0}
-		at[f.position] = value
-		checker.SetRef(time.Date(2023, time.Month(at[4]), at[3]+at[5], at[2], at[1], 0, 0, time.UTC))
-		if due, _ := checker.CheckDue(segment, f.position); due { // field.check has validated it
-			values = append(values, value)
-		}
-	}
-	return values
-}
 
 // firesOn reports whether the day fields match a date. If both are restricted, one is enough, as in cron.
 func (c Cron) firesOn(date time.Time) bool {

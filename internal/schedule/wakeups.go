@@ -28,9 +28,8 @@ func (s Schedule) OnMinutes(offset time.Duration) Schedule {
 // because zones, and their jumps, differ by multiples of a quarter of an hour. An interval must be whole minutes.
 func (s Schedule) MinutesOfQuarter() (used [Quarter]bool) {
 	s.Zone = time.UTC
-	for minute, hasSlot := range s.MinutesOfDay() {
-		used[minute%Quarter] = used[minute%Quarter] || hasSlot
-	}
+	s.Cron.hours = []int{0} // every hour has the same minutes
+	s.markMinutes(used[:])
 	return used
 }
 
@@ -38,9 +37,15 @@ func (s Schedule) MinutesOfQuarter() (used [Quarter]bool) {
 // must be whole minutes. A job that follows others can be due at any time. It gets every fifth minute, away from the
 // round ones at which those others tend to start.
 func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
+	s.markMinutes(used[:])
+	return used
+}
+
+// markMinutes marks the minutes of a period at which there can be slots. The period's length divides a day.
+func (s Schedule) markMinutes(used []bool) {
 	mark := func(t time.Time) {
-		t = t.Add(s.delay).UTC()
-		used[t.Hour()*60+t.Minute()] = true
+		hour, minute, _ := t.Add(s.delay).UTC().Clock()
+		used[(hour*60+minute)%len(used)] = true
 	}
 	c := s.Cron
 	if !c.start.IsZero() {
@@ -53,12 +58,12 @@ func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
 			wallTimes = append(wallTimes, time.Time{}.Add(time.Duration(minute)*time.Minute))
 		}
 	case c.kind == afterJobs:
-		for minute := 2; minute < minutesInDay; minute += 5 {
+		for minute := 2; minute < len(used); minute += 5 {
 			used[minute] = true
 		}
 	case c.kind != byInterval:
 	case c.every%text.Day != 0:
-		for i := range time.Duration(minutesInDay) { // by then the times of day repeat
+		for i := range time.Duration(len(used)) { // by then they repeat
 			mark(c.start.Add(i * (c.every % text.Day)))
 		}
 	default:
@@ -69,7 +74,6 @@ func (s Schedule) MinutesOfDay() (used [minutesInDay]bool) {
 			mark(wall.Add(-offset))
 		}
 	}
-	return used
 }
 
 // offsets returns the zone's distances from UTC. The years are fixed, so that the answer changes only when the zone's

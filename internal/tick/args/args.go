@@ -103,9 +103,9 @@ func From(installed adapters.Job) Args {
 	job := &config.Job{Job: installed}
 	// Under the earlier defaults, a job with no alert had no `alert=none` among its arguments.
 	job.NoAlert = job.NoAlert && !job.EarlierDefaults
-	a := Args{Key: job.Key}
-	for i := range fields() {
-		field := &fields()[i]
+	a, fields := Args{Key: job.Key}, fields()
+	for i := range fields {
+		field := &fields[i]
 		for _, value := range field.Arguments(job) {
 			a.Settings = append(a.Settings, Setting{field.Argument, Escape(value)})
 		}
@@ -132,7 +132,9 @@ func Parse(settings, command []string) (adapters.Job, error) {
 	var problems []error
 	for _, setting := range settings[1:] {
 		name, value, _ := strings.Cut(Unescape(setting), "=")
-		problems = append(problems, assign(job, name, value))
+		if err := assign(job, name, value); err != nil {
+			problems = append(problems, err)
+		}
 	}
 	job.Dir = cmp.Or(job.Dir, job.Workspace)
 	if job.EarlierDefaults && job.Alert == (adapters.Delivery{}) {
@@ -152,8 +154,9 @@ func assign(job *config.Job, name, value string) error {
 		}
 		return nil
 	}
-	for i := range fields() {
-		if field := &fields()[i]; field.Argument == name {
+	fields := fields()
+	for i := range fields {
+		if field := &fields[i]; field.Argument == name {
 			return field.Parse(job, value)
 		}
 	}

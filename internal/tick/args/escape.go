@@ -17,6 +17,9 @@ const (
 
 // Escape replaces backslashes, control characters, invalid UTF-8, and text that would be mistaken for an escape.
 func Escape(word string) string {
+	if !strings.ContainsFunc(word, mayNeedEscape) {
+		return word
+	}
 	var out strings.Builder
 	out.Grow(len(word))
 	for i := 0; i < len(word); {
@@ -39,8 +42,13 @@ func Escape(word string) string {
 	return out.String()
 }
 
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '\\' || r == '{' }
+
 // Unescape undoes Escape.
 func Unescape(word string) string {
+	if !strings.Contains(word, "{") {
+		return word
+	}
 	var out strings.Builder
 	out.Grow(len(word))
 	for i := 0; i < len(word); {
