@@ -35,8 +35,10 @@ type Host struct {
 	source   source
 	listed   table // as it was last read
 	isListed bool  // and Keeptime has not written since
-	// daemons is findDaemons, done at most once for each listing, since it reads a file of every process.
-	daemons func() (found []daemon, complete bool)
+	// Which cron runs is found out once, since that takes a file of every process, and a child process.
+	daemons     func() (found []daemon, complete bool)
+	dialectOnce sync.Once
+	cron        dialect
 }
 
 // source is where the text of a crontab lives.
@@ -81,12 +83,20 @@ func (h *Host) Normalize(job adapters.Job) (adapters.Job, error) {
 	return job, err
 }
 
-// List implements adapters.Host.
+// List implements adapters.Host. Meanwhile it finds out what Inspect and Foreign will need to know about the cron.
 func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error) {
+	var meanwhile sync.WaitGroup
+	defer meanwhile.Wait()
+	if h.options.File == "" {
+		meanwhile.Go(func() { h.daemons() })
+	}
 	if err := h.read(ctx); err != nil {
 		return adapters.Listing{}, err
 	}
-	return h.listed.list(prefix, h.options.Program, sync.OnceValue(func() flaws { return h.dialect(ctx).flaws })), nil
+	if h.listed.hasForeignJob() {
+		meanwhile.Go(func() { h.dialect(ctx) })
+	}
+	return h.listed.list(prefix, h.options.Program, func() flaws { return h.dialect(ctx).flaws }), nil
 }
 
 func (h *Host) read(ctx context.Context) error {
@@ -94,7 +104,7 @@ func (h *Host) read(ctx context.Context) error {
 		return errWindows
 	}
 	content, err := h.source.read(ctx)
-	h.listed, h.isListed, h.daemons = parseTable(content), err == nil, sync.OnceValues(findDaemons)
+	h.listed, h.isListed = parseTable(content), err == nil
 	return err
 }
 

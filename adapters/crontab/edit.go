@@ -52,10 +52,8 @@ func (d *draft) text() (string, error) {
 // edit returns the text with the changes made. They must still fit the lines they were planned for.
 func (t table) edit(changes []adapters.Change, program string) (string, error) {
 	d, ours := t.draft(program), t.ownLines()
-	var created []adapters.Change
 	for _, change := range changes {
 		if change.Action == adapters.Create {
-			created = append(created, change)
 			continue
 		}
 		old, exists := ours[change.Old.ID]
@@ -70,7 +68,10 @@ func (t table) edit(changes []adapters.Change, program string) (string, error) {
 
 	// Where a line stands decides who gets its mail and which variables it has. So a job goes back to where it was.
 	originals := t.adoptedOriginals()
-	for _, change := range created {
+	for _, change := range changes {
+		if change.Action != adapters.Create {
+			continue
+		}
 		if _, taken := ours[lineID(change.Key, 1)]; taken {
 			return "", adapters.ErrStale
 		}

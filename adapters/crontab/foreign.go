@@ -36,15 +36,26 @@ func (l foreignLine) revision() string {
 
 func digest(s string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(s))) }
 
-// foreignLines returns the lines that are neither ours, nor variables, nor comments, and those that Adopt switched off.
+// isForeignJob reports whether a line is neither ours, nor a variable, nor a comment.
+func (l line) isForeignJob() bool {
+	trimmed := strings.Trim(l.text, space)
+	if l.own != nil || trimmed == "" || trimmed[0] == '#' {
+		return false
+	}
+	name, _ := variable(l.text)
+	return name == ""
+}
+
+func (t table) hasForeignJob() bool { return slices.ContainsFunc(t.lines, line.isForeignJob) }
+
+// foreignLines returns the foreign jobs, and those that Adopt switched off.
 func (t table) foreignLines() (found []foreignLine) {
 	managers := t.managers()
 	copies, live := map[string]int{}, map[string]bool{}
 	for _, l := range t.lines {
 		f := foreignLine{line: l}
 		f.text, f.adopted = strings.CutPrefix(l.text, adoptedPrefix)
-		trimmed := strings.Trim(f.text, space)
-		if name, _ := variable(f.text); name != "" || trimmed == "" || trimmed[0] == '#' || l.own != nil {
+		if !f.isForeignJob() {
 			continue
 		}
 		copies[f.text]++

@@ -47,8 +47,11 @@ func (h *Host) machine(ctx context.Context) machine {
 }
 
 func (h *Host) dialect(ctx context.Context) dialect {
-	daemons, _ := h.daemons()
-	return h.source.dialect(ctx, daemons)
+	h.dialectOnce.Do(func() {
+		daemons, _ := h.daemons()
+		h.cron = h.source.dialect(ctx, daemons)
+	})
+	return h.cron
 }
 
 func (*user) dialect(ctx context.Context, daemons []daemon) dialect {

@@ -24,13 +24,13 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 		return nil, fmt.Errorf("%s has line ends that are a carriage return (CR) alone, first in line %d, and cron does not take that for the end of a line; "+
 			"save it with Unix line ends (LF)", h.source.name(), number)
 	}
-	lines := t.foreignLines()
 	// Finding out which cron this is takes a child process and a look through /proc. A line that is switched off needs neither.
 	m := machine{dialect: unknownCron()}
-	if slices.ContainsFunc(lines, func(l foreignLine) bool { return !l.adopted }) {
+	if t.hasForeignJob() {
 		m = h.machine(ctx)
 	}
-	var found []adapters.Foreign
+	lines := t.foreignLines()
+	found := slices.Grow([]adapters.Foreign(nil), len(lines))
 	for _, line := range lines {
 		found = append(found, line.describe(m))
 	}
@@ -43,6 +43,9 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 // loneCarriageReturn returns the number of the first line in which a carriage return stands for a line end, or 0.
 func (t table) loneCarriageReturn() int {
 	for _, l := range t.lines {
+		if !strings.Contains(l.text, "\r") {
+			continue
+		}
 		endsFile := t.isUnterminated() && l.index == len(t.lines)-1 && strings.HasSuffix(l.text, "\r")
 		if endsFile || slices.ContainsFunc(strings.Split(l.text, "\r")[1:], isLine) {
 			return l.number

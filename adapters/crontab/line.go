@@ -123,6 +123,7 @@ func readCommand(command string) (words []string, holdsSecondLine bool) {
 		words = strings.Fields(command)
 		return words[:min(len(words), 3)], startOfLine().MatchString(command)
 	}
+	words = make([]string, 0, len(calls[0].Args))
 	for _, arg := range calls[0].Args {
 		word, _ := literal(arg.Parts)
 		words = append(words, word)

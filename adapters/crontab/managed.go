@@ -3,6 +3,7 @@ package crontab
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"keeptime/internal/base/text"
@@ -27,10 +28,12 @@ const unknownTool = "another tool"
 
 // managers returns for each line the tool whose comments enclose or precede it, or "". That includes those comments.
 func (t table) managers() []string {
-	ends := slices.DeleteFunc(slices.Clone(t.lines), func(l line) bool { return !anyEnd().MatchString(commentIn(l.text)) })
+	ends := sync.OnceValue(func() []line {
+		return slices.DeleteFunc(slices.Clone(t.lines), func(l line) bool { return !anyEnd().MatchString(commentIn(l.text)) })
+	})
 	// endBelow returns the index of the first comment below a line that closes its block, or else the fallback.
 	endBelow := func(start line, fallback int, closes func(comment string) bool) int {
-		for _, end := range ends {
+		for _, end := range ends() {
 			if end.index > start.index && closes(commentIn(end.text)) {
 				return end.index
 			}
@@ -41,6 +44,8 @@ func (t table) managers() []string {
 	for _, l := range t.lines {
 		var last int
 		switch mark := commentIn(l.text); {
+		case mark == "":
+			continue
 		case blockStart().MatchString(mark):
 			last = endBelow(l, len(tools)-1, blockEnd().MatchString)
 		case lineMark().MatchString(mark):

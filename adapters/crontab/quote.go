@@ -22,23 +22,27 @@ func quote(word string) string {
 	if word == "" {
 		return "''"
 	}
-	var out strings.Builder
-	for word != "" {
-		end := strings.IndexAny(word+"%", "%!'")
-		switch {
-		case end == 0:
-			out.WriteString(`\` + word[:1])
-		case isPlain(word[:end]):
-			out.WriteString(word[:end])
-		default:
-			out.WriteString("'" + word[:end] + "'")
-		}
-		word = word[max(end, 1):]
+	end := strings.IndexAny(word, "%!'")
+	if end < 0 {
+		return quotePiece(word)
 	}
-	return out.String()
+	var out strings.Builder
+	for ; end >= 0; end = strings.IndexAny(word, "%!'") {
+		out.WriteString(quotePiece(word[:end]) + `\` + word[end:end+1])
+		word = word[end+1:]
+	}
+	return out.String() + quotePiece(word)
 }
 
-func isPlain(s string) bool {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/.-_:,+@="
-	return strings.Trim(s, plain) == "" && s[0] != '=' // zsh expands a leading =
+// quotePiece quotes text that has none of % ! and ', if it needs that.
+func quotePiece(s string) string {
+	if strings.ContainsFunc(s, needsQuotes) || strings.HasPrefix(s, "=") { // zsh expands a leading =
+		return "'" + s + "'"
+	}
+	return s
+}
+
+func needsQuotes(r rune) bool {
+	isPlain := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("/.-_:,+@=", r)
+	return !isPlain
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -23,8 +24,13 @@ type script struct {
 	isOK   bool         // the tree is exact, and no guess at what a broken command meant
 }
 
+// parsers are used again, since one is larger than the tree of a command.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
+
 func parseScript(source string) script {
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(source), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(source), "")
 	if err == nil {
 		return script{source, file, true}
 	}

@@ -40,6 +40,7 @@ func parseTable(content string) table {
 	texts, numbers := withoutDelaySettings(written)
 	t.delayIsStale = !slices.Equal(written, withDelaySettings(texts))
 
+	t.lines = make([]line, 0, len(texts))
 	env, copies := map[string]string{}, map[string]int{}
 	for index, text := range texts {
 		l := line{text: text, index: index, number: numbers[index], env: env, own: parseLine(text)}
@@ -67,7 +68,7 @@ func lineID(key string, nth int) string { return key + "#" + strconv.Itoa(nth) }
 
 // ownLines returns Keeptime's lines by their id.
 func (t table) ownLines() map[string]line {
-	byID := map[string]line{}
+	byID := make(map[string]line, t.countOwn())
 	for _, l := range t.lines {
 		if l.own != nil {
 			byID[l.id] = l
@@ -76,12 +77,22 @@ func (t table) ownLines() map[string]line {
 	return byID
 }
 
+func (t table) countOwn() (count int) {
+	for _, l := range t.lines {
+		if l.own != nil {
+			count++
+		}
+	}
+	return count
+}
+
 func (t table) isUnterminated() bool { return t.content != "" && !strings.HasSuffix(t.content, "\n") }
 
 // list returns our jobs whose key starts with prefix. flaws is a function because finding them out takes time, and few
 // lines depend on them.
 func (t table) list(prefix, program string, flaws func() flaws) adapters.Listing {
 	listing := adapters.Listing{OnlyArguments: true, HostVariables: hostVariables(t.envAtEnd)}
+	listing.Jobs = slices.Grow(listing.Jobs, t.countOwn())
 	warn := func(warning string) { listing.Warnings = append(listing.Warnings, warning) }
 	for _, l := range t.lines {
 		switch {
