@@ -1,21 +1,32 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 
 	"keeptime/internal/base/text"
 )
 
 var (
-	secretName  = text.Pattern(`(?i)passw|secret|token|credential|apikey|private|webhook|(^|_)(pass|pw|key|auth|dsn|pat|cookie|salt)(_|$)|._pwd$|[^y]pass$|passphrase`)
-	pathName    = text.Pattern(`(?i)_(file|sock|path|dir)$`)
-	secretValue = text.Pattern(`://[^/\s]*:[^/\s]*@|(?i:[?&;](token|key|secret|sig|password)=)|^(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|AKIA|eyJ)\S{8}|hooks\.slack\.com/|/api/webhooks/|hc-ping\.com/|-----BEGIN`)
+	secretName    = text.Pattern(`(?i)passw|secret|token|credential|apikey|private|webhook|(^|_)(pass|pw|key|auth|dsn|pat|cookie|salt)(_|$)|._pwd$|[^y]pass$|passphrase`)
+	pathName      = text.Pattern(`(?i)_(file|sock|path|dir)$`)
+	passwordInURL = text.Pattern(`://[^/\s]*:[^/\s]*@`)
+	secretInQuery = text.Pattern(`(?i)[?&;](token|key|secret|sig|password)=`)
+	knownToken    = text.Pattern(`^(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|AKIA|eyJ)\S{8}`)
+	// secretMarks are parts of URLs that are secrets themselves, and of private keys.
+	secretMarks = []string{"hooks.slack.com/", "/api/webhooks/", "hc-ping.com/", "-----BEGIN"}
 )
 
 // Likely reports whether a variable's name or value suggests a password, a token or the like.
 func Likely(name, value string) bool {
 	namesAPath := (strings.IndexAny(value, "/~") == 0 || strings.HasPrefix(value, "$HOME/")) && pathName().MatchString(name)
-	return !namesAPath && secretName().MatchString(name) || secretValue().MatchString(value)
+	return !namesAPath && secretName().MatchString(name) || isSecretValue(value)
+}
+
+func isSecretValue(value string) bool {
+	has := func(part string) bool { return strings.Contains(value, part) }
+	return slices.ContainsFunc(secretMarks, has) || knownToken().MatchString(value) ||
+		has("@") && passwordInURL().MatchString(value) || has("=") && secretInQuery().MatchString(value)
 }
 
 // secretFlag matches a flag whose value is the next word, and a secret.
@@ -46,7 +57,7 @@ func HideLikely(command string) string {
 	})
 	command = wellKnownPlace().ReplaceAllString(command, "${1}"+Hidden)
 	return plainWord().ReplaceAllStringFunc(command, func(word string) string {
-		if Likely("", word) {
+		if isSecretValue(word) {
 			return Hidden
 		}
 		return word

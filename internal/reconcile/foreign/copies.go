@@ -24,7 +24,10 @@ var afterCommand = text.Pattern(`(\s*[12&]?>>?\s*&?[^\s;|&]+)*(\s+#.*)?\s*$`)
 // shellLine writes a command as one line. Of a line for a shell, it drops what matches the ending.
 func shellLine(argv []string, ending *regexp.Regexp) string {
 	if len(argv) == 3 && (argv[1] == "-c" || argv[1] == "-lc") {
-		return ending.ReplaceAllString(argv[2], "")
+		// An ending cannot start much before the first > or #, and the pattern is slow to find that out.
+		line := argv[2]
+		start := strings.TrimRight(line[:strings.IndexAny(line+"#", ">#")], "12& \t\n\f\r")
+		return start + ending.ReplaceAllString(line[len(start):], "")
 	}
 	return shellescape.QuoteCommand(argv)
 }

@@ -103,7 +103,7 @@ func From(installed adapters.Job) Args {
 	job := &config.Job{Job: installed}
 	// Under the earlier defaults, a job with no alert had no `alert=none` among its arguments.
 	job.NoAlert = job.NoAlert && !job.EarlierDefaults
-	a, fields := Args{Key: job.Key}, fields()
+	a, fields := Args{Key: job.Key, Settings: make([]Setting, 0, 8)}, fields()
 	for i := range fields {
 		field := &fields[i]
 		for _, value := range field.Arguments(job) {
