@@ -110,7 +110,7 @@ func update(ctx context.Context, queue delivery.Queue, job adapters.Job, current
 	}
 	files := state.FilesOf(queue.Dir, job.Key)
 	f := facts{job: job, state: current, failure: health.FailureOf(job, current, now), now: now}
-	if t := load(files); f.failure.Kind == "" && !t.Failing && !t.isOpen() && t.Ack == nil { // most ticks end here, and so write nothing
+	if t := loadToChange(files); f.failure.Kind == "" && !t.Failing && !t.isOpen() && t.Ack == nil { // most ticks end here, and so write nothing
 		return nil
 	}
 	defer lock(ctx, files.AlertLock())()
@@ -118,7 +118,7 @@ func update(ctx context.Context, queue delivery.Queue, job adapters.Job, current
 	f.to, f.hasChannel = Destinations(job.Supervision, hasOwner), HasChannel(job.Supervision, hasOwner)
 	f.problems, f.mute = problemsOf(f), state.MuteOf(queue.Dir, job.Key, now)
 
-	before := load(files)
+	before := loadToChange(files)
 	a := decide(before, f)
 	if a.kind == none {
 		if !reflect.DeepEqual(a.told, before) {

@@ -38,7 +38,8 @@ type entry struct {
 func (e entry) name() string { return adapters.Job{Key: e.key}.Name() }
 
 func loadEntry(dir workspace.Dir, key string, now time.Time) entry {
-	e := entry{key: key, told: load(state.FilesOf(dir, key)).withoutFuture(now)}
+	t, _ := load(state.FilesOf(dir, key))
+	e := entry{key: key, told: t.withoutFuture(now)}
 	if !e.isOpen() {
 		return e
 	}
@@ -138,7 +139,7 @@ func byDestination(dir workspace.Dir, entries []entry) map[adapters.Delivery][]e
 
 func markListed(ctx context.Context, files state.JobFiles, now time.Time) error {
 	defer lock(ctx, files.AlertLock())()
-	t := load(files)
+	t := loadToChange(files)
 	t.Failing, t.Sent = true, now // if it has recovered meanwhile, its next tick says so
 	return save(files, t)
 }

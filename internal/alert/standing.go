@@ -33,7 +33,7 @@ func (a *ack) holds(current adapters.State) bool {
 func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current adapters.State) error {
 	files := state.FilesOf(dir, key)
 	defer lock(ctx, files.AlertLock())()
-	t := load(files)
+	t := loadToChange(files)
 	t.Ack = new(ackOf(current))
 	return save(files, t)
 }
@@ -50,7 +50,7 @@ func (s Standing) IsSilenced() bool { return s.Acknowledged || !s.MutedUntil.IsZ
 
 // StandingOf reads a job's standing. It writes nothing.
 func StandingOf(dir workspace.Dir, job adapters.Job, current adapters.State, now time.Time) Standing {
-	t := load(state.FilesOf(dir, job.Key))
+	t, _ := load(state.FilesOf(dir, job.Key))
 	s := Standing{Acknowledged: t.Ack.holds(current), Flapping: t.Flapping && !job.NoAlert}
 	if mute := state.MuteOf(dir, job.Key, now); mute.Holds(now) {
 		s.MutedUntil = mute.Until

@@ -67,16 +67,24 @@ func (t told) covers(problem health.Problem) bool {
 	return len(t.Problems) == 0 || !slices.ContainsFunc(problem.IDs(), isNew) || !isNew(oldID(problem))
 }
 
-func load(files state.JobFiles) told {
-	record := state.Record[told]{File: files.Alert()}
-	t, err := record.Load()
-	switch {
-	case err != nil: // an alert sent twice is better than none
-		return told{}
-	case !record.Exists():
-		t = fromOldMarks(files)
+// load returns a job's record. One that cannot be read counts as empty: an alert sent twice is better than none.
+func load(files state.JobFiles) (t told, exists bool) {
+	t, found, err := state.Record[told]{File: files.Alert()}.Find()
+	if err != nil {
+		return told{}, true
 	}
 	t.Sent = cmp.Or(t.Sent, t.At) // an earlier release kept only that
+	return t, found
+}
+
+// loadToChange is load for a caller that may save the record, which then takes over the marks of an earlier release.
+// Marks hold nothing that a digest or a Standing needs.
+func loadToChange(files state.JobFiles) told {
+	t, exists := load(files)
+	if !exists {
+		t = fromOldMarks(files)
+		t.Sent = t.At
+	}
 	return t
 }
 

@@ -20,7 +20,7 @@ func TestAnOldMarkCoversOnlyWhatItNames(t *testing.T) {
 	if err := errors.Join(safefile.Write(path, []byte("d99d0f5f90140d7f failed 79981972")), os.Chtimes(path, nine, nine)); err != nil {
 		t.Fatal(err)
 	}
-	before := load(state.FilesOf(dir, "k:a:sync"))
+	before := loadToChange(state.FilesOf(dir, "k:a:sync"))
 	for _, c := range []struct {
 		problem health.Problem
 		want    bool

@@ -51,10 +51,10 @@ type oldFiles struct {
 
 func readOldFile[T any](q Queue, name string, into *oldFiles) T {
 	record := state.Record[T]{File: state.FileAt(q.Dir, name)}
-	value, err := record.Load()
+	value, found, err := record.Find()
 	if err != nil {
 		into.problems = append(into.problems, damagedError{err, record.File, state.FileAt(q.Dir, name+damagedEnding)})
-	} else if record.Exists() {
+	} else if found {
 		into.readable = append(into.readable, record.File)
 	}
 	return value

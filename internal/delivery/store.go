@@ -80,19 +80,24 @@ func (q Queue) list(folder string) (entries []entry, err error) {
 
 // read returns the message in a file. found is false if it cannot be read, or is no longer in that folder.
 func (q Queue) read(folder string, e entry) (m Message, found bool, err error) {
-	record := q.record(folder, e.name)
-	if folder == waitingFolder && q.file(sentFolder, e.name).Exists() {
+	return q.readIn(q.file(), folder, e)
+}
+
+// readIn is read for a caller that has the queue's folder at hand.
+func (q Queue) readIn(queue state.File, folder string, e entry) (m Message, found bool, err error) {
+	if folder == waitingFolder && queue.Join(sentFolder, e.name).Exists() {
 		return m, false, nil
 	}
-	m, err = record.Load()
+	record := state.Record[Message]{File: queue.Join(folder, e.name)}
+	m, found, err = record.Find()
 	m.ID, m.entry = e.id, e
-	if err == nil && m.Kind == "" && record.Exists() {
+	if err == nil && found && m.Kind == "" {
 		err = fmt.Errorf("%s is damaged: it holds no message", record.Path())
 	}
 	if err != nil {
-		return m, false, damagedError{fmt.Errorf("%s: %w", m.Name(), err), record.File, q.file(e.name + damagedEnding)}
+		return m, false, damagedError{fmt.Errorf("%s: %w", m.Name(), err), q.file(folder, e.name), q.file(e.name + damagedEnding)}
 	}
-	return withOldName(m, folder, record.Path()), m.Kind != "", nil
+	return withOldName(m, folder, record.Path()), found, nil
 }
 
 // readAll returns the messages in a folder, oldest first, and an error for each file that cannot be read.
@@ -101,8 +106,10 @@ func (q Queue) readAll(folder string) (messages []Message, problems []error) {
 	if err != nil {
 		problems = append(problems, err)
 	}
+	queue := q.file().ForScan()
+	messages = slices.Grow(messages, len(entries))
 	for _, e := range entries {
-		if m, found, err := q.read(folder, e); found {
+		if m, found, err := q.readIn(queue, folder, e); found {
 			messages = append(messages, m)
 		} else if err != nil {
 			problems = append(problems, err)
@@ -113,8 +120,9 @@ func (q Queue) readAll(folder string) (messages []Message, problems []error) {
 
 // reload returns those of the messages that still wait, as they are now.
 func (q Queue) reload(messages []Message) (current []Message) {
+	queue := q.file().ForScan()
 	for _, old := range messages {
-		if m, found, _ := q.read(waitingFolder, old.entry); found {
+		if m, found, _ := q.readIn(queue, waitingFolder, old.entry); found {
 			current = append(current, m)
 		}
 	}

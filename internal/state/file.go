@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,14 +22,25 @@ import (
 type File struct {
 	dir  workspace.Dir
 	name string // relative to agent-state
+	// spares yields the spare folders in which to look for it.
+	spares iter.Seq[string]
 }
 
 // FileAt names a file in agent-state.
-func FileAt(d workspace.Dir, name ...string) File { return File{d, filepath.Join(name...)} }
+func FileAt(d workspace.Dir, name ...string) File {
+	return File{d, filepath.Join(name...), Spares(d, false)}
+}
 
 // Join names a file relative to this one.
 func (f File) Join(name ...string) File {
-	return File{f.dir, filepath.Join(f.name, filepath.Join(name...))}
+	return File{f.dir, filepath.Join(f.name, filepath.Join(name...)), f.spares}
+}
+
+// ForScan returns a folder for reading many of its files in one go. It looks for the spare folders once, so it misses
+// one that is made later, and must be neither kept nor written to.
+func (f File) ForScan() File {
+	f.spares = slices.Values(slices.Collect(f.spares))
+	return f
 }
 
 // Path is where the file belongs in the workspace.
@@ -37,7 +49,7 @@ func (f File) Path() string { return f.dir.State(f.name) }
 // paths are all the places in which the file may be, starting with the workspace.
 func (f File) paths() []string {
 	paths := []string{f.Path()}
-	for spare := range Spares(f.dir, false) {
+	for spare := range f.spares {
 		paths = append(paths, filepath.Join(spare, f.name))
 	}
 	return paths
@@ -128,20 +140,24 @@ type Record[T any] struct{ File }
 
 // Load returns the zero T if there is no file. If one copy cannot be read, it returns that error together with the
 // content of any other.
-func (r Record[T]) Load() (value T, err error) {
+func (r Record[T]) Load() (T, error) {
+	value, _, err := r.Find()
+	return value, err
+}
+
+// Find is Load that also reports whether it has read a value.
+func (r Record[T]) Find() (value T, found bool, err error) {
 	// The workspace is read last, so that a value which another process moves there meanwhile is not missed.
-	found := false
 	for _, path := range slices.Backward(r.paths()) {
-		if !safefile.Exists(path) {
-			continue
+		loaded, isThere, loadErr := safefile.Store[T]{Path: path}.Find()
+		if loadErr != nil && safefile.Exists(path) {
+			err = loadErr
 		}
-		loaded, loadErr := safefile.Store[T]{Path: path}.Load()
-		err = cmp.Or(loadErr, err)
-		if !found && loadErr == nil && safefile.Exists(path) {
+		if isThere && !found {
 			value, found = loaded, true
 		}
 	}
-	return value, err
+	return value, found, err
 }
 
 // Save stores the value in the workspace, or else in a spare folder. kept reports whether either worked, and err why

@@ -35,11 +35,19 @@ func (l *live) progressFile() string { return filepath.Join(l.folder, "progress"
 
 func (l *live) part(number int) string { return filepath.Join(l.folder, strconv.Itoa(number)) }
 
-// clear removes what the last run has left.
+// clear removes what the last run has left. The folder itself stays, since it is slow to make anew.
 func (l *live) clear() {
-	_ = os.RemoveAll(l.folder)
-	_ = os.MkdirAll(l.folder, 0o700)
+	entries, err := os.ReadDir(l.folder)
+	if err != nil {
+		_ = os.MkdirAll(l.folder, 0o700)
+	}
+	for _, entry := range entries {
+		_ = os.Remove(filepath.Join(l.folder, entry.Name()))
+	}
 }
+
+// hide takes back what show has said. It removes the file, because ext4 writes one that is overwritten to the disk.
+func (l *live) hide() { _ = os.Remove(l.progressFile()) }
 
 func (l *live) show(p progress) {
 	data, _ := json.Marshal(p)

@@ -19,7 +19,7 @@ func (j *task) waitForLock(ctx context.Context) (unlock func(), err error) {
 		return func() {}, nil
 	}
 	j.live.show(progress{WaitsForLock: j.Lock})
-	defer j.live.show(progress{})
+	defer j.live.hide()
 	for {
 		if unlock, taken := j.tryLock(ctx); taken {
 			return unlock, nil

@@ -135,8 +135,10 @@ const stillGoing = "its previous run is still going"
 func (j *task) claim(ctx context.Context, how start) (run adapters.Run, unlock func(), err error) {
 	slot, unlock := how.slot, func() {}
 	isReady := func(h *history) bool { return !how.ifReady || j.isReady(h) }
-	if h, _ := j.loadHistory(); !isReady(&h) { // a mere wake-up writes nothing
-		return run, unlock, nil
+	if how.ifReady {
+		if h, _ := j.loadHistory(); !j.isReady(&h) { // a mere wake-up writes nothing
+			return run, unlock, nil
+		}
 	}
 	_, kept, err := j.updateHistory(ctx, func(h *history) {
 		// Another tick may have been quicker, or a retirement, which waits only for runs that hold a lock.

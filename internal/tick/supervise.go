@@ -83,7 +83,7 @@ func (j *task) attempt(ctx context.Context, how start) (adapters.Run, child.Resu
 		Unlimited: j.Unlimited, KillAfter: KillAfter(j.Job), Secrets: secrets, Transcript: j.transcript(how.env, secrets),
 	}
 	command.Live, command.Started = j.live, func(pid int) { j.live.show(progress{PID: pid}) }
-	defer j.live.show(progress{}) // there is no process between two attempts
+	defer j.live.hide() // there is no process between two attempts
 	if j.Stdin != "" {
 		command.Stdin = strings.NewReader(j.Stdin)
 	}

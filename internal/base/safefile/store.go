@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"keeptime/internal/base/text"
@@ -15,7 +16,7 @@ import (
 const Version = 1
 
 // versionPrefix is how every store's file starts.
-const versionPrefix = "{\n  \"version\": %d"
+var versionPrefix = "{\n  \"version\": " + strconv.Itoa(Version)
 
 // CheckVersion refuses a format that a later release wrote.
 func CheckVersion(version int) error {
@@ -30,12 +31,18 @@ type Store[T any] struct{ Path string }
 
 // Load returns the zero T for a missing file, and an error for one that cannot be read.
 func (s Store[T]) Load() (T, error) {
+	value, _, err := s.Find()
+	return value, err
+}
+
+// Find is Load that also reports whether it has read a value.
+func (s Store[T]) Find() (value T, found bool, err error) {
 	data, err := ReadOptional(s.Path, StoreLimit)
-	if err != nil {
-		var zero T
-		return zero, err
+	if err != nil || data == nil {
+		return value, false, err
 	}
-	return s.decode(data)
+	value, err = s.decode(data)
+	return value, err == nil, err
 }
 
 // Update changes the value under the store's lock. It writes only if the value changed.
@@ -92,30 +99,36 @@ func (s Store[T]) write(data []byte) error {
 // decode checks the format version first, because a newer format may not fit T.
 func (s Store[T]) decode(data []byte) (T, error) {
 	var value T
-	if data == nil {
-		return value, nil
-	}
-	content, _, err := text.Decode(data)
+	source, err := text.ToUTF8(data)
 	if err != nil {
 		return value, s.damaged(err)
 	}
-	source := []byte(content)
-	var header struct {
-		Version int `json:"version"`
-	}
-	if err := DecodeJSON(source, &header); err != nil {
+	version, err := versionOf(source)
+	if err != nil {
 		return value, s.damaged(err)
 	}
-	if header.Version < 1 {
-		return value, s.damaged(errors.New("it has no format version"))
-	}
-	if err := CheckVersion(header.Version); err != nil {
+	if err := CheckVersion(version); err != nil {
 		return value, fmt.Errorf("%s: %w", s.Path, err)
 	}
 	if err := DecodeJSON(source, &value); err != nil {
 		return value, s.damaged(err)
 	}
 	return value, nil
+}
+
+// versionOf returns a file's format version. It looks beyond the start only if the file is not as encode wrote it.
+func versionOf(source []byte) (int, error) {
+	if bytes.HasPrefix(source, []byte(versionPrefix+",")) {
+		return Version, nil
+	}
+	var header struct {
+		Version int `json:"version"`
+	}
+	err := DecodeJSON(source, &header)
+	if err == nil && header.Version < 1 {
+		err = errors.New("it has no format version")
+	}
+	return header.Version, err
 }
 
 // ErrDamaged marks the error of a store whose file could be read, and not understood.
@@ -148,7 +161,7 @@ func encode[T any](value T) ([]byte, error) {
 		return nil, err
 	}
 	if body.String() == "{}\n" {
-		return fmt.Appendf(nil, versionPrefix+"\n}\n", Version), nil
+		return []byte(versionPrefix + "\n}\n"), nil
 	}
-	return fmt.Appendf(nil, versionPrefix+",%s", Version, body.Bytes()[1:]), nil
+	return append([]byte(versionPrefix+","), body.Bytes()[1:]...), nil
 }

@@ -25,33 +25,41 @@ var byteOrderMarks = map[string]encoding.Encoding{
 
 // Decode returns the text of a file, with "\n" line ends. A file is UTF-8, unless a byte order mark says UTF-16.
 func Decode(data []byte) (string, Encoding, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	decoded, err := ToUTF8(data)
 	if err != nil {
 		return "", Encoding{}, err
 	}
 	content := string(decoded)
-	if err := checkText(content); err != nil {
-		return "", Encoding{}, err
-	}
-	enc := Encoding{crlf: 2*strings.Count(content, "\r\n") > strings.Count(content, "\n")}
-	for mark, marked := range byteOrderMarks {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			enc.marked = marked
-		}
-	}
+	enc := Encoding{marked: markOf(data), crlf: 2*strings.Count(content, "\r\n") > strings.Count(content, "\n")}
 	return strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\r", "\n"), enc, nil
 }
 
-// checkText names the first line that is not UTF-8, or that holds a zero byte, as UTF-16 without its mark does.
-func checkText(content string) error {
-	number := 0
-	for line := range strings.Lines(content) {
-		number++
-		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
+// markOf returns the encoding that a file's byte order mark names, or nil.
+func markOf(data []byte) encoding.Encoding {
+	for mark, marked := range byteOrderMarks {
+		if bytes.HasPrefix(data, []byte(mark)) {
+			return marked
 		}
 	}
 	return nil
+}
+
+// ToUTF8 returns a file's content in UTF-8, without a byte order mark. The error names the first line that is not
+// UTF-8, or that holds a zero byte, as UTF-16 without its mark does.
+func ToUTF8(data []byte) (_ []byte, err error) {
+	if markOf(data) != nil {
+		if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+			return nil, err
+		}
+	}
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
+		}
+	}
+	return data, nil
 }
 
 // Encode is the inverse of Decode.
