@@ -1,5 +1,7 @@
 //go:build bench
 
+// Package bench times whole processes side by side, with hyperfine. `make bench` runs it. It prints two tables, and
+// fails only if a command does.
 package bench
 
 import (
@@ -8,20 +10,21 @@ import (
 	"testing"
 )
 
-// TestBench lists the cases. The name of each that waits for a slow peer starts with "slow".
 func TestBench(t *testing.T) {
 	if mounts, _ := os.ReadFile("/proc/self/mounts"); !strings.Contains(string(mounts), "keeptime-bench /var/spool/cron/crontabs") {
 		t.Fatal("run this with `make bench`, which keeps it away from the real crontab")
 	}
-	t.Run("crontab", crontab)
-	t.Run("idle", idle)
-	t.Run("tick", tickThatRuns)
-	t.Run("status", status)
-	t.Run("watches", watches)
-	t.Run("scale", scale)
-	t.Run("limits", limits)
-	t.Run("openclaw", openClaw)
-	t.Run("kubernetes", kubernetes)
+	t.Run("speed", func(t *testing.T) {
+		printHeader("Work", "Beside", "Measured", "Target", "Result")
+		t.Run("crontab", crontab)
+		t.Run("run", tickThatRuns)
+		t.Run("idle", tickWithNothingDue)
+		t.Run("openclaw", openClaw)
+	})
+	t.Run("growth", func(t *testing.T) {
+		printHeader("At ten times the size", "Sizes", "Time", "Memory", "Target", "Result")
+		for _, g := range growths {
+			t.Run(g.name, g.measure)
+		}
+	})
 }
-
-const jobLine = `  job%[1]d: {cron: "30 2 * * *", command: [/bin/true, "%[1]d"]}`

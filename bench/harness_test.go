@@ -1,7 +1,5 @@
 //go:build bench
 
-// Package bench times whole processes side by side, with hyperfine. `make bench` runs it. It prints each ratio beside
-// its target, if it has one, and fails only if a command does.
 package bench
 
 import (
@@ -33,14 +31,6 @@ func newSandbox(t *testing.T, env ...string) *sandbox {
 	bin, _ := filepath.Abs("../bin")
 	home := t.TempDir()
 	return &sandbox{t, home, append(env, "HOME="+home, "PATH="+bin+":/usr/bin:/bin", "LC_ALL=C.UTF-8")}
-}
-
-// in returns the same sandbox, for use in a subtest.
-func (d *sandbox) in(t *testing.T) *sandbox { return &sandbox{t, d.home, d.env} }
-
-// need fails, and names the Debian package to install, unless the script succeeds.
-func (d *sandbox) need(script, debianPackage string) {
-	d.sh(script + " || { echo 'sudo apt-get install " + debianPackage + "'; exit 1; }")
 }
 
 // tickOf returns the command with which cron would start a job in the file ~/crontab.
@@ -118,36 +108,4 @@ func lines(n int, format string) string {
 		fmt.Fprintf(&out, format+"\n", i)
 	}
 	return out.String()
-}
-
-func report(work, measured, target string, met bool) {
-	verdict := "met"
-	if !met {
-		verdict = "**missed**"
-	}
-	fmt.Printf("| %s | %s | %s | %s |\n", work, measured, target, verdict)
-}
-
-func reportWithoutTarget(work, measured string) {
-	fmt.Printf("| %s | %s | none | |\n", work, measured)
-}
-
-func ratio(ours, base float64, unit string) string {
-	return fmt.Sprintf("%.1f against %.1f %s: %.1f×", ours, base, unit, ours/base)
-}
-
-func speedup(ours, peer float64) string {
-	return fmt.Sprintf("%.1f against %.0f ms: %.1f× faster", ours, peer, peer/ours)
-}
-
-func atMost(work string, ours, base float64, unit string, limit float64) {
-	report(work, ratio(ours, base, unit), fmt.Sprintf("at most %g×", limit), ours/base <= limit)
-}
-
-func faster(work string, ours, peer, factor float64) {
-	report(work, speedup(ours, peer), fmt.Sprintf("%g× faster", factor), peer/ours >= factor)
-}
-
-func memoryAtMost(work string, peak, limit float64) {
-	report(work+", memory", fmt.Sprintf("%.1f MB", peak), fmt.Sprintf("%g MB", limit), peak <= limit)
 }

@@ -20,36 +20,41 @@ type growth struct {
 
 var growths = []growth{
 	{
-		name: "apply", work: "`apply`, 1,000 jobs against 100", small: 100,
+		name: "check", work: "`check` of jobs, beside as many foreign lines", small: 100,
 		fill: func(d *sandbox, n int) string {
-			d.write(".keeptime/keeptime.yaml", "jobs:\n"+lines(n, jobLine))
+			d.write("crontab", foreignLines(n))
+			d.write(".keeptime/keeptime.yaml", "crontab: {file: ~/crontab}\n"+declaredJobs(n))
+			d.sh("reconcile apply")
+			return "reconcile check"
+		},
+		verify: `reconcile check | grep -q "$1 jobs"`,
+	},
+	{
+		name: "apply", work: "`apply` of the same", small: 100,
+		fill: func(d *sandbox, n int) string {
+			d.write("theirs", foreignLines(n))
+			d.write(".keeptime/keeptime.yaml", declaredJobs(n))
 			return "reconcile apply"
 		},
-		prepare: "crontab - </dev/null; rm -rf .keeptime/agent-state",
+		prepare: freshCrontab,
 		verify:  "test $(crontab -l | grep -c /bin/true) = $1",
 	},
 	{
-		name: "rename", work: "A plan that renames 1,000 jobs, against 100", small: 100,
+		name: "import", work: "`import --adopt` of crontab lines", small: 100,
 		fill: func(d *sandbox, n int) string {
-			const settings = `cron: "30 2 * * *", command: [/bin/true]`
-			d.write(".keeptime/keeptime.yaml", "crontab: {file: ~/crontab}\njobs:\n"+lines(n, "  old%d: {"+settings+"}"))
-			d.sh("reconcile apply")
-			d.write(".keeptime/keeptime.yaml", "crontab: {file: ~/crontab}\njobs:\n"+lines(n, "  new%d: {"+settings+", renamed_from: old%[1]d}"))
-			return "reconcile plan"
-		},
-		verify: `reconcile plan --json | grep -q "\"create\":$1,"`,
-	},
-	{
-		name: "import", work: "Importing 1,000 lines, against 100", small: 100,
-		fill: func(d *sandbox, n int) string {
-			d.write("theirs", lines(n, "30 2 * * * /usr/local/bin/backup --part %d >/dev/null 2>&1"))
+			d.write("theirs", foreignLines(n))
 			return "reconcile import --adopt"
 		},
 		prepare: "crontab theirs; rm -rf .keeptime; reconcile init",
-		verify:  "test $(crontab -l | grep -c 'reconcile tick.*backup') = $1",
+		verify:  "test $(crontab -l | grep -c 'reconcile tick.*rotate') = $1",
 	},
 	{
-		name: "fire", work: "10,000 obligations that fire, against 1,000", small: 1000,
+		name: "history", work: "`status` of jobs with full histories", small: 100,
+		fill:   fillHistories,
+		verify: `test $(reconcile status --json | grep -o '"last_run"' | wc -l) = $1`,
+	},
+	{
+		name: "fire", work: "Obligations that fire", small: 1000,
 		fill: func(d *sandbox, n int) string {
 			d.write("all.yaml", lines(n, dueObligation))
 			return "obligations-check --strict --file store.yaml"
@@ -58,14 +63,14 @@ var growths = []growth{
 		verify:  "test $(grep -c 'fired_count: 1' store.yaml) = $1",
 	},
 	{
-		name: "queue", work: "A tick with 2,880 waiting messages, against 288", small: 288,
+		name: "queue", work: "A tick with waiting messages", small: 288,
 		fill: fillQueue,
 		// Without the record of the outage, the tick tries the destination again.
 		prepare: "rm -rf .keeptime/agent-state/queue/outages",
 		verify:  "test $(ls .keeptime/agent-state/queue/waiting | wc -l) = $1; test -d .keeptime/agent-state/queue/outages",
 	},
 	{
-		name: "inbox", work: "1,000 inbox messages, against 100", small: 100,
+		name: "inbox", work: "`pulse-poll` of inbox messages", small: 100,
 		fill: func(d *sandbox, n int) string {
 			fillInbox(d, n)
 			return "pulse-poll --strict"
@@ -76,17 +81,14 @@ var growths = []growth{
 		verify: "test $(ls OneDrive/Documents/Pulse/jobs/completed | wc -l) = $(($1 * 3 / 2))",
 	},
 	{
-		name: "question", work: "A Pulse question over 1,000 projects, against 100", small: 100,
+		name: "question", work: "A Pulse question over project files", small: 100,
 		fill:   fillProjects,
 		verify: projectQuestion + " | grep -q 'Runbook for site 7'",
 	},
 }
 
-func scale(t *testing.T) {
-	for _, g := range growths {
-		t.Run(g.name, g.measure)
-	}
-}
+// mostGrowth allows for noise beyond the ten times more work.
+const mostGrowth = 12
 
 func (g growth) measure(t *testing.T) {
 	const now = "KEEPTIME_NOW=2027-01-04T12:00:00Z"
@@ -99,8 +101,24 @@ func (g growth) measure(t *testing.T) {
 	small.sh(g.verify, fmt.Sprint(g.small))
 	largePeak := large.memory(g.prepare, largeCommand)
 	large.sh(g.verify, fmt.Sprint(10*g.small))
-	atMost(g.work+": time", ms[0], ms[1], "ms", 12)
-	atMost(g.work+": memory", largePeak, smallPeak, "MB", 12)
+	printRow(g.work, fmt.Sprintf("%d to %d", g.small, 10*g.small),
+		fmt.Sprintf("%.1f× (%.0f to %.0f ms)", ms[0]/ms[1], ms[1], ms[0]),
+		fmt.Sprintf("%.1f× (%.0f to %.0f MB)", largePeak/smallPeak, smallPeak, largePeak),
+		fmt.Sprintf("at most %d×", mostGrowth), result(max(ms[0]/ms[1], largePeak/smallPeak) <= mostGrowth))
+}
+
+// fillHistories gives n jobs a full history. One job really runs, and prints more than a history keeps. The others get
+// a copy of its history.
+func fillHistories(d *sandbox, n int) string {
+	d.write(".keeptime/keeptime.yaml", "timezone: UTC\ncrontab: {file: ~/crontab}\njobs:\n"+lines(n, `  job%d: {cron: "30 2 * * *", command: [cat, ../log]}`))
+	d.write("log", lines(100, "copied file %d of the nightly backup to the archive"))
+	d.sh("reconcile apply; for run in $(seq 20); do reconcile run job0; done")
+	file := strings.TrimSpace(d.sh("ls .keeptime/agent-state/runs/*.json"))
+	history := d.sh(`cat "$1"`, file)
+	for i := 1; i < n; i++ {
+		d.write(strings.Replace(file, "job0", fmt.Sprint("job", i), 1), history)
+	}
+	return "reconcile status"
 }
 
 const dueObligation = "- id: ob-20270104-%[1]d\n  name: watch-%[1]d\n  condition:\n    type: time\n    after: 2020-01-01\n  expiry: {type: date, value: 2099-01-01}"
