@@ -35,13 +35,12 @@ type daemon struct {
 
 // findDaemons returns the running crons, and whether every user's processes could be seen.
 func findDaemons() (daemons []daemon, complete bool) {
-	all, complete := process.All()
-	for _, p := range all {
-		if argv := cronArgs(p.Args()); argv != nil {
+	for _, p := range process.Find(func(p process.Process) bool { return cronArgs(p.Args()) != nil }) {
+		if argv := cronArgs(p.Args()); argv != nil { // it may have ended meanwhile
 			daemons = append(daemons, daemon{p, argv})
 		}
 	}
-	return daemons, complete
+	return daemons, process.SeesAll()
 }
 
 // cronArgs returns a cron's command line without a leading "busybox", and nil for any other program.

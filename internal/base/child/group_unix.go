@@ -47,7 +47,7 @@ func startGroup(cmd *exec.Cmd, c Command) (g group, err error) {
 
 // members returns the live processes. They are not known where the system does not list processes.
 func (g group) members() (members []process.Process, known bool) {
-	all, _ := process.All()
+	all := process.All()
 	others := slices.DeleteFunc(all, func(p process.Process) bool { return p.ID == os.Getpid() })
 	return process.WithDescendants(others, g.has), len(others) > 0
 }

@@ -19,18 +19,27 @@ type Process struct {
 	started string // tells it from a later process with the same ID
 }
 
-// All lists the live processes, this one included. The list is complete if it has other users' processes too, which
-// the mount option hidepid prevents.
-func All() (all []Process, complete bool) {
+// All lists the live processes, this one included.
+func All() []Process { return Find(func(Process) bool { return true }) }
+
+// Find lists the live processes that match. It reads no more of the others than matches does, which is given a Process
+// with only its ID.
+func Find(matches func(Process) bool) (found []Process) {
 	entries, _ := os.ReadDir("/proc") // with no /proc, the list is empty
 	for _, entry := range entries {
-		if id, err := strconv.Atoi(entry.Name()); err == nil {
+		if id, err := strconv.Atoi(entry.Name()); err == nil && matches(Process{ID: id}) {
 			if p, alive := read(id); alive {
-				all = append(all, p)
+				found = append(found, p)
 			}
 		}
 	}
-	return all, slices.ContainsFunc(all, func(p Process) bool { return p.ID == 1 })
+	return found
+}
+
+// SeesAll reports whether other users' processes can be found too, which the mount option hidepid prevents.
+func SeesAll() bool {
+	_, alive := read(1)
+	return alive
 }
 
 // WithDescendants returns those of the processes that match, and all that descend from them.

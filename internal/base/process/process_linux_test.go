@@ -12,7 +12,7 @@ import (
 )
 
 func find(id int) (Process, bool) {
-	all, _ := All()
+	all := All()
 	if i := slices.IndexFunc(all, func(p Process) bool { return p.ID == id }); i >= 0 {
 		return all[i], true
 	}
@@ -78,7 +78,7 @@ func TestAProcessFromStartToEnd(t *testing.T) {
 
 func TestTheListIsCompleteIfItHasInit(t *testing.T) {
 	_, err := os.ReadFile("/proc/1/stat")
-	if _, complete := All(); complete != (err == nil) {
+	if complete := SeesAll(); complete != (err == nil) {
 		t.Errorf("complete is %t, and reading init gives %v", complete, err)
 	}
 }
