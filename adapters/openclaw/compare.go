@@ -38,7 +38,7 @@ func (h *Host) installed(stored storedJob) adapters.Installed {
 	}
 	var found []adapters.Difference
 	private := h.secretsOf(job, stored.job)
-	for _, change := range differences(stored.encode(), recordOf(job, launcher).encode()) {
+	for _, change := range differences(stored.settings(), recordOf(job, launcher).settings()) {
 		found = append(found, describe(change, private))
 	}
 	if launcher != "" && h.options.Reconcile != "" && safefile.PreferLink(launcher, h.options.Reconcile) != launcher {
@@ -86,7 +86,7 @@ func (h *Host) checkCopy(original storedJob, job adapters.Job) error {
 		return err
 	}
 	var lost []string
-	for _, change := range differences(original.whole, h.recordOf(job).encode()) {
+	for _, change := range differences(original.whole, h.recordOf(job).settings()) {
 		top, _, _ := strings.Cut(change.Path, ".")
 		switch {
 		case slices.Contains(notSettings, top):

@@ -175,14 +175,17 @@ func (r *record) decode(stored jsontree.Object) error {
 }
 
 // encode returns the parameters of cron.add.
-func (r record) encode() jsontree.Object {
-	encoded := jsontree.Object{}
+func (r record) encode() jsontree.Object { return jsontree.Of(r.settings()) }
+
+// settings returns the fields that are written, as pointers that have yet to be encoded.
+func (r record) settings() jsontree.Object {
+	settings := jsontree.Object{}
 	for _, f := range r.fields() {
 		if f.target != nil && (f.traits&always != 0 || !reflect.ValueOf(f.target).Elem().IsZero()) {
-			jsontree.Set(encoded, f.path, f.target)
+			jsontree.Set(settings, f.path, f.target)
 		}
 	}
-	return jsontree.Of(encoded)
+	return settings
 }
 
 // replacement returns the patch for cron.update that leaves nothing of the old settings but those that need a reset.

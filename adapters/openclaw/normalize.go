@@ -168,7 +168,7 @@ func checkDelivery(job adapters.Job) error {
 }
 
 func (h *Host) checkSize(job adapters.Job) error {
-	request, err := json.Marshal(h.recordOf(job).encode())
+	request, err := json.Marshal(h.recordOf(job).settings())
 	if len(request) > maxJobSize {
 		return fmt.Errorf("the job is larger than %s; move its text into a file", text.Size(maxJobSize))
 	}

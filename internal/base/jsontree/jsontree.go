@@ -25,6 +25,11 @@ func Of(value any) Object {
 
 // Convert decodes the JSON of one value into another. Numbers keep their digits.
 func Convert(from, into any) error {
+	text, isText := from.(string)
+	if place, wantsText := into.(*string); isText && wantsText {
+		*place = text
+		return nil
+	}
 	encoded, err := json.Marshal(from)
 	if err != nil {
 		return err
@@ -92,7 +97,12 @@ type Change struct {
 }
 
 // Diff compares two objects field by field, in the order of their paths. An empty object equals a missing one.
-func Diff(before, after Object) []Change { return diff("", Of(before), Of(after)) }
+func Diff(before, after Object) []Change {
+	if reflect.DeepEqual(before, after) {
+		return nil
+	}
+	return diff("", Of(before), Of(after))
+}
 
 func diff(prefix string, before, after Object) (changes []Change) {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
