@@ -46,7 +46,7 @@ func TestASlotIsNotRepeatedByAnotherMachinesJitter(t *testing.T) {
 
 func TestOutputForMailGoesToTheOwnerOnAHostWithoutMail(t *testing.T) {
 	r := reconciletest.Open(t, &hosttest.Memory{}, "timezone: UTC\njobs: {a: {every: 1h, command: 'true', mail: output}}")
-	job, err := r.ForHost(r.Config.Jobs[0])
+	job, err := r.HostForm()(r.Config.Jobs[0])
 	if err != nil || job.MailOutput || !job.Delivery.Owner {
 		t.Errorf("got %+v, %v", job, err)
 	}

@@ -186,10 +186,11 @@ func (d *declarer) advise(name, advice string) string {
 	return advice
 }
 
-// ForHost returns a declared job as the host will hold it, or why the host cannot.
-func (r *Reconciler) ForHost(declared config.Job) (adapters.Job, error) {
+// HostForm returns a function that gives a declared job as the host will hold it, or why the host cannot. It reads the
+// profile once, for all such jobs.
+func (r *Reconciler) HostForm() func(config.Job) (adapters.Job, error) {
 	profile, err := owner.LoadProfile(r.Config.Dir)
-	return r.declarer(profile, err, false).forHost(declared)
+	return r.declarer(profile, err, false).forHost
 }
 
 func (d *declarer) forHost(declared config.Job) (adapters.Job, error) {

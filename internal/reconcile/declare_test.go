@@ -77,8 +77,8 @@ func TestJitterGivesASteadyDelayWithinItsBound(t *testing.T) {
 	offsets, job := map[time.Duration]bool{}, r.Config.Jobs[0]
 	for n := range 200 {
 		job.Key = fmt.Sprint("k:a:", n)
-		first, _ := r.ForHost(job)
-		again, _ := r.ForHost(job)
+		first, _ := r.HostForm()(job)
+		again, _ := r.HostForm()(job)
 		if first.Offset != again.Offset || first.Offset < 0 || first.Offset > job.Jitter || first.Offset%time.Minute != 0 {
 			t.Fatalf("%s is delayed by %s, and then by %s", job.Key, first.Offset, again.Offset)
 		}

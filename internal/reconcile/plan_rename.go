@@ -30,9 +30,15 @@ func widenToRenamed(scope Scope, jobs []config.Job) Scope {
 	if len(scope.Names) == 0 {
 		return scope
 	}
-	for _, job := range jobs {
-		if names := append([]string{job.Name()}, job.RenamedFrom...); slices.ContainsFunc(names, scope.Covers) {
-			scope.Names = slices.Concat(scope.Names, names)
+	named := map[string]bool{}
+	for _, name := range scope.Names {
+		named[name] = true
+	}
+	scope.Names = slices.Clip(scope.Names) // so that appending copies them
+	for i := range jobs {
+		names := append([]string{jobs[i].Name()}, jobs[i].RenamedFrom...)
+		if len(names) > 1 && slices.ContainsFunc(names, func(name string) bool { return named[name] }) {
+			scope.Names = append(scope.Names, names...)
 		}
 	}
 	return scope

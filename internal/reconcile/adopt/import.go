@@ -73,7 +73,7 @@ func Find(ctx context.Context, reconciler *reconcile.Reconciler, selection Selec
 
 	result := &Import{Host: plan.Host}
 	im := importer{
-		adopter: r, namer: r.newNamer(plan.Installed), secrets: newSecretFiles(r.Config.Dir),
+		adopter: r, namer: r.newNamer(plan.Installed), secrets: newSecretFiles(r.Config.Dir), forHost: r.HostForm(),
 		copies: foreign.IndexByWork(plan.Desired, others, adopted), putBack: adopted.PutBack(r.Config, plan.Desired, others),
 	}
 	for _, original := range r.importRhythm(ctx, result, others, names) {

@@ -19,6 +19,7 @@ type importer struct {
 	copies  foreign.Index
 	putBack map[string]adapters.Job
 	secrets secretFiles
+	forHost func(config.Job) (adapters.Job, error)
 }
 
 // offer returns the declared job that already does the original's work, or else a new entry. If a declared one only
@@ -89,7 +90,7 @@ func (r importer) verifyEntry(imported Job, want adapters.Job) (extra []string, 
 			return nil, fmt.Errorf("the `env` under `defaults:` would replace its %s; set that variable in the jobs that need it", name)
 		}
 	}
-	got, err := r.ForHost(declared)
+	got, err := r.forHost(declared)
 	if err != nil {
 		return nil, err
 	}
