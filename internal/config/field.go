@@ -93,7 +93,12 @@ type input struct {
 }
 
 // AllFields returns the Fields, each followed by its parts, whose keys are spelled like deliver.to.
-var AllFields = sync.OnceValue(func() (all []Field) {
+var AllFields = sync.OnceValue(func() []Field {
+	count := len(Fields)
+	for i := range Fields {
+		count += len(Fields[i].Parts)
+	}
+	all := make([]Field, 0, count) // every tick builds this, and a Field is large
 	for _, field := range Fields {
 		all = append(all, field)
 		for _, part := range field.Parts {

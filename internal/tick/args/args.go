@@ -86,15 +86,20 @@ var installedOrder = []string{
 const otherSettings = "…"
 
 // fields are those of a job that have an argument, in the order in which they are written.
-var fields = sync.OnceValue(func() []config.Field {
-	rank := func(field config.Field) int {
+var fields = sync.OnceValue(func() (fields []*config.Field) {
+	rank := func(field *config.Field) int {
 		if i := slices.Index(installedOrder, field.Argument); i >= 0 {
 			return i
 		}
 		return slices.Index(installedOrder, otherSettings)
 	}
-	fields := slices.DeleteFunc(slices.Clone(config.AllFields()), func(field config.Field) bool { return field.Argument == "" })
-	slices.SortStableFunc(fields, func(a, b config.Field) int { return rank(a) - rank(b) })
+	all := config.AllFields()
+	for i := range all {
+		if all[i].Argument != "" {
+			fields = append(fields, &all[i])
+		}
+	}
+	slices.SortStableFunc(fields, func(a, b *config.Field) int { return rank(a) - rank(b) })
 	return fields
 })
 
@@ -103,9 +108,8 @@ func From(installed adapters.Job) Args {
 	job := &config.Job{Job: installed}
 	// Under the earlier defaults, a job with no alert had no `alert=none` among its arguments.
 	job.NoAlert = job.NoAlert && !job.EarlierDefaults
-	a, fields := Args{Key: job.Key, Settings: make([]Setting, 0, 8)}, fields()
-	for i := range fields {
-		field := &fields[i]
+	a := Args{Key: job.Key, Settings: make([]Setting, 0, 8)}
+	for _, field := range fields() {
 		for _, value := range field.Arguments(job) {
 			a.Settings = append(a.Settings, Setting{field.Argument, Escape(value)})
 		}
@@ -154,9 +158,8 @@ func assign(job *config.Job, name, value string) error {
 		}
 		return nil
 	}
-	fields := fields()
-	for i := range fields {
-		if field := &fields[i]; field.Argument == name {
+	for _, field := range fields() {
+		if field.Argument == name {
 			return field.Parse(job, value)
 		}
 	}
