@@ -93,7 +93,7 @@ func (c Checker) Answer(ctx context.Context, answer AnswerRequest) (report Repor
 	p := &pass{Checker: c, first: found.File}
 	if answer.Approve {
 		p = c.observe(ctx, []*store.File{found.File}, o.ID)[0]
-		if err := p.perform(ctx, o.ID, true, &report); err != nil || report.Fired > 0 {
+		if err := p.perform(ctx, []string{o.ID}, true, &report); err != nil || report.Fired > 0 {
 			return report, err
 		}
 		if report.Failed > 0 {

@@ -117,9 +117,7 @@ func (p *pass) apply(ctx context.Context, total *Report) (err error) {
 		}
 	}
 	total.add(d.Report)
-	for _, id := range d.toRun {
-		err = errors.Join(err, p.perform(ctx, id, false, total))
-	}
+	err = p.perform(ctx, d.toRun, false, total)
 	for _, q := range d.toAsk {
 		if p.Confirm != nil {
 			err = errors.Join(err, p.askNow(ctx, q, total))

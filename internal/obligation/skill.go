@@ -20,42 +20,60 @@ const skillTimeout = 5 * time.Minute
 // actionLock is held while one of a store's actions runs. It is not the store's lock, so an action can edit the store.
 func actionLock(f *store.File) string { return f.Beside(".acting.lock") }
 
-// perform runs an obligation's skill at most once: the fire is recorded first, and taken back only if the skill is
-// seen to fail.
-func (p *pass) perform(ctx context.Context, id string, approved bool, total *Report) error {
+// perform runs the skills of obligations, one after the other and each at most once: a fire is recorded first, and
+// taken back only if the skill is seen to fail. One edit of the store records the end of a skill and the next one's fire.
+func (p *pass) perform(ctx context.Context, ids []string, approved bool, total *Report) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	unlock, err := safefile.Lock(ctx, actionLock(p.first), safefile.LockWait)
 	if errors.Is(err, safefile.ErrLocked) && !approved {
-		return nil // it is still due at the next pass
+		return nil // they are still due at the next pass
 	} else if err != nil {
 		return err
 	}
 	defer unlock()
 
-	var started *run
-	d, err := p.commit(ctx, func(d *decision) error {
-		if started = nil; ctx.Err() == nil {
-			started = d.start(id, approved)
+	var ended *run
+	for editing := ctx; ; editing = context.WithoutCancel(ctx) { // an outcome is recorded even after an interruption
+		var started *run
+		var rest []string
+		d, err := p.commit(editing, func(d *decision) error {
+			if ended != nil {
+				d.finish(ended)
+			}
+			if started = nil; ctx.Err() == nil {
+				started, rest = d.startFirst(ids, approved)
+			}
+			return nil
+		})
+		total.add(d.Report)
+		if approved && ended != nil {
+			err = errors.Join(err, ended.err)
 		}
-		return nil
-	})
-	total.add(d.Report)
-	if err != nil || started == nil {
-		return err
+		if err != nil || started == nil {
+			return err
+		}
+		started.err = p.runSkill(ctx, started.before)
+		ended, ids = started, rest
 	}
-	runErr := p.runSkill(ctx, started.before)
-	// The outcome is recorded even if the command has been interrupted.
-	d, err = p.commit(context.WithoutCancel(ctx), func(d *decision) error { d.finish(started, runErr); return nil })
-	total.add(d.Report)
-	if approved {
-		return errors.Join(err, runErr)
-	}
-	return err
 }
 
 // run is a skill that has been started.
 type run struct {
 	before *store.Obligation // as it was before the fire was counted
 	seen   condition.Observation
+	err    error // how it ended
+}
+
+// startFirst starts the first of the skills that may run, and returns the ids that follow it.
+func (d *decision) startFirst(ids []string, approved bool) (started *run, rest []string) {
+	for i, id := range ids {
+		if started := d.start(id, approved); started != nil {
+			return started, ids[i+1:]
+		}
+	}
+	return nil, nil
 }
 
 // start counts the fire of a skill that is still due and is permitted. Otherwise it returns nil.
@@ -70,15 +88,15 @@ func (d *decision) start(id string, approved bool) *run {
 	if !due || !permitted || triedByAnother {
 		return nil
 	}
-	started := &run{new(*o), seen}
+	started := &run{before: new(*o), seen: seen}
 	o.SetFired(o.FiredCount+1, d.file.Now)
 	o.Notes.Running = o.FiredCount
 	return started
 }
 
 // finish records how a skill ended.
-func (d *decision) finish(started *run, runErr error) {
-	before, now := started.before, d.file.Now
+func (d *decision) finish(started *run) {
+	before, runErr, now := started.before, started.err, d.file.Now
 	o := d.file.Find(before.ID)
 	if o == nil { // it was deleted meanwhile, so these changes are saved nowhere
 		o = new(*before)

@@ -178,3 +178,19 @@ func TestAScheduledCheckQueuesWhatItTells(t *testing.T) {
 		t.Errorf("want the reminder and the warning of a stray key; got %+v, %v", waiting, err)
 	}
 }
+
+func TestEachFireIsRecordedJustBeforeItsOwnSkill(t *testing.T) {
+	c := checkerOf(t, reminder)
+	path, entries := c.Stores[0].Path, ""
+	for _, id := range []string{"a", "b", "c", "d"} {
+		entries += "- {id: " + id + ", " + reminder + ", status: active, gate: autonomous, action: {type: invoke_skill, skill: " + id + "}}\n"
+	}
+	write(t, path, entries)
+	// Each skill notes how many fires are on record. The first also deletes c, and the second fails.
+	const script = `echo "$1$(grep -c 'fired_count: 1' "$0")" >>"$0.runs"; grep -v 'id: c' "$0" >"$0.new"; mv "$0.new" "$0"; test $1 != b`
+	c.Settings.SkillCommand = []string{"/bin/sh", "-c", script, path, "{skill}"}
+	report := check(t, c)
+	if runs, _ := os.ReadFile(path + ".runs"); string(runs) != "a1\nb2\nd2\n" || report.Fired != 2 || report.Failed != 1 {
+		t.Errorf("ran %q: %+v", runs, report)
+	}
+}
