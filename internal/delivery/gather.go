@@ -26,10 +26,7 @@ func (q Queue) gatheringLock() state.File { return q.file("gathering.lock") }
 //
 // If another process is gathering, Gather returns at once, and that one sends the alert.
 func (q Queue) Gather(ctx context.Context, job string, wait func(heldUntil time.Time)) {
-	messages, _ := q.readAll(waitingFolder) // Flush reports damage
-	messages = slices.DeleteFunc(messages, func(m Message) bool {
-		return m.Kind != KindAlert || m.Job != job || !clock.IsRecent(m.Queued, q.now(), time.Minute)
-	})
+	messages := slices.DeleteFunc(q.justQueued(), func(m Message) bool { return m.Kind != KindAlert || m.Job != job })
 	if len(messages) == 0 || q.Impatient {
 		return
 	}
@@ -50,6 +47,21 @@ func (q Queue) Gather(ctx context.Context, job string, wait func(heldUntil time.
 		}
 	}
 	wait(heldUntil)
+}
+
+// justQueued returns the waiting messages of the last minute, oldest first. It reads no further back.
+func (q Queue) justQueued() (messages []Message) {
+	entries, _ := q.list(waitingFolder) // Flush reports damage
+	queue := q.file().ForScan()
+	for _, e := range slices.Backward(entries) {
+		if m, found, _ := q.readIn(queue, waitingFolder, e); found && clock.IsRecent(m.Queued, q.now(), time.Minute) {
+			messages = append(messages, m)
+		} else if found {
+			break
+		}
+	}
+	slices.Reverse(messages)
+	return messages
 }
 
 // holdAlerts takes out of the rounds the alerts that are to wait for others.

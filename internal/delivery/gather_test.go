@@ -40,3 +40,14 @@ func TestOnlyAlertsWaitWhileOneProcessGathers(t *testing.T) {
 	f.flushAt(0)
 	f.expect("output|a in full\n\nb in full", "")
 }
+
+func TestJustQueuedAreThoseOfTheLastMinute(t *testing.T) {
+	f := newFixture(t)
+	f.alertOf("old")
+	f.Clock.Fixed = noon.Add(2 * time.Minute)
+	f.alertOf("a")
+	f.alertOf("b")
+	if got := f.justQueued(); len(got) != 2 || got[0].Job != "a" || got[1].Job != "b" {
+		t.Errorf("got %+v", got)
+	}
+}
