@@ -117,7 +117,7 @@ linters:
             - {pkg: keeptime/internal/cli, desc: reconcile returns data and reconcile/report renders it}
         obligation-subpackages:
           list-mode: lax
-          files: ["$all", "!**/internal/obligation/**", "!**/cmd/obligations-check/**", "!**/internal/mcp/**", "!**/internal/move/**", "!**/cmd/reconcile/report.go"]
+          files: ["$all", "!**/internal/obligation/**", "!**/cmd/obligations-check/**", "!**/cmd/keeptime-mcp/**", "!**/internal/mcp/**", "!**/internal/move/**", "!**/cmd/reconcile/report.go"]
           deny:
             - {pkg: keeptime/internal/obligation/, desc: only obligation and its command import its subpackages}
         pulse-subpackages:

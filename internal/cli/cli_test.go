@@ -232,3 +232,16 @@ func TestTable(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAHiddenCommandRunsAndIsNeverOffered(t *testing.T) {
+	program := echo()
+	program.Commands = append(program.Commands, &Command{Name: "inner", Hidden: true, Action: program.sub("show").Action})
+	if got := execute(t, program, "", "inner"); got.code != 0 || !strings.HasPrefix(got.stdout, "inner") {
+		t.Errorf("got %+v", got)
+	}
+	for _, words := range [][]string{{"--help"}, {}, {"innr"}} {
+		if got := execute(t, program, "", words...); !strings.Contains(got.stdout, "add") || strings.Contains(got.stdout, "inner") {
+			t.Errorf("%q printed %s", words, got.stdout)
+		}
+	}
+}

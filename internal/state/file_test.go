@@ -102,3 +102,17 @@ func TestARenamedJobKeepsItsFilesAndANewOneStartsWithNone(t *testing.T) {
 		t.Error("the wrong job counts as renamed")
 	}
 }
+
+func TestASpareFolderThatIsMadeLaterIsFound(t *testing.T) {
+	dir, _ := blockedWorkspace(t)
+	record := Record[note]{FileAt(dir, "a.json")}
+	if _, found, err := record.Find(); found || err != nil {
+		t.Fatalf("found %t, %v", found, err)
+	}
+	must(t, record.SaveSpare(note{"spare"}))
+	for _, file := range []File{record.File, FileAt(dir).ForScan().Join("a.json")} {
+		if got, found, err := (Record[note]{file}).Find(); got.Text != "spare" || !found || err != nil {
+			t.Errorf("found %q, %v", got, err)
+		}
+	}
+}
