@@ -26,8 +26,14 @@ type Kind struct {
 	Programs []string
 	// Example is a commented-out line of settings for a new keeptime.yaml.
 	Example string
-	// Tip returns advice on the given settings, or "".
-	Tip func(settings map[string]string) string
+	// FindAgent is for a host that runs agents. It returns what this machine's settings say about the named one.
+	FindAgent func(name string) Agent
+}
+
+// Agent is what a first keeptime.yaml takes from a host's own settings.
+type Agent struct {
+	OwnerChats []string // as CHANNEL:ID
+	IsSilent   bool     // its own heartbeat is as Gateway.CheckHeartbeat wants it
 }
 
 // Setting is one key in a host's section of keeptime.yaml.

@@ -105,6 +105,9 @@ func readGatewayConfig() (gatewayConfig, error) {
 	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
 		return gatewayConfig{}, errors.New("OPENCLAW_PROFILE is set")
 	}
+	if os.Getenv("OPENCLAW_CONTAINER") != "" {
+		return gatewayConfig{}, errors.New("OPENCLAW_CONTAINER is set")
+	}
 	path := findFiles().config
 	data, err := safefile.ReadOptional(path, configLimit)
 	if err != nil || data == nil {

@@ -70,7 +70,7 @@ func (o Options) connect(ctx context.Context, needed scope) (_ *socket, err erro
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the gateway: %w; %s", cmp.Or(context.Cause(ctx), err), startAdvice)
 	}
-	if err := (credentials{o.Token, needed, key}).logIn(ctx, s); err != nil {
+	if err := (credentials{cmp.Or(o.Token, o.LocalToken), needed, key}).logIn(ctx, s); err != nil {
 		s.drop(err)
 		return nil, err
 	}

@@ -31,8 +31,25 @@ func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command
 	if err != nil {
 		return "", "", err
 	}
-	agent = agents.find(agent)
-	own, defaults := cmp.Or(agents.Entries[agent].Heartbeat, &heartbeat{}), cmp.Or(agents.Defaults.Heartbeat, &heartbeat{})
+	if wrong = agents.judgeHeartbeat(agent); wrong == "" {
+		return "", "", nil
+	}
+	return wrong, shellescape.QuoteCommand(append([]string{"openclaw"}, agents.remedy(agent)...)), nil
+}
+
+// SilenceHeartbeat implements adapters.Gateway.
+func (h *Host) SilenceHeartbeat(ctx context.Context, agent string) error {
+	agents, err := h.readAgents(ctx)
+	if err == nil && agents.judgeHeartbeat(agent) != "" {
+		_, err = h.options.runCLI(ctx, agents.remedy(agent)...)
+	}
+	return err
+}
+
+// judgeHeartbeat says how the agent's heartbeat differs from the silent one, or returns "".
+func (c agentsConfig) judgeHeartbeat(agent string) string {
+	agent = c.find(agent)
+	own, defaults := cmp.Or(c.Entries[agent].Heartbeat, &heartbeat{}), cmp.Or(c.Defaults.Heartbeat, &heartbeat{})
 	got := heartbeat{
 		Every:        cmp.Or(own.Every, defaults.Every),
 		Target:       cmp.Or(own.Target, defaults.Target),
@@ -40,15 +57,13 @@ func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command
 	}
 	every, _ := text.ParseDuration(got.Every) // an invalid value gives 0, and is reported below
 	switch {
-	case !slices.Contains(agents.withHeartbeat(), agent):
-		wrong = "the agent's own heartbeat is off, because OpenClaw's configuration does not give this agent one"
+	case !slices.Contains(c.withHeartbeat(), agent):
+		return "the agent's own heartbeat is off, because OpenClaw's configuration does not give this agent one"
 	case every != 2*time.Hour || got.Target != "none" || got.DirectPolicy != "block":
-		wrong = fmt.Sprintf("the agent's own heartbeat has every: %s, target: %s, directPolicy: %s",
+		return fmt.Sprintf("the agent's own heartbeat has every: %s, target: %s, directPolicy: %s",
 			cmp.Or(got.Every, "unset"), cmp.Or(got.Target, "unset"), cmp.Or(got.DirectPolicy, "unset"))
-	default:
-		return "", "", nil
 	}
-	return wrong, agents.remedy(agent), nil
+	return ""
 }
 
 // agentsConfig is the part of OpenClaw's configuration that decides about heartbeats.
@@ -107,9 +122,11 @@ func (c agentsConfig) withHeartbeat() []string {
 	return slices.DeleteFunc(all, func(id string) bool { return !c.Entries[id].Default })
 }
 
-// remedy returns the command that makes the agent's heartbeat silent. Once one agent has a heartbeat block, those
-// without one get no heartbeat. So each that has one only through the defaults gets an empty block, which inherits them.
-func (c agentsConfig) remedy(agent string) string {
+// remedy returns the arguments with which the CLI makes the agent's heartbeat silent. Once one agent has a heartbeat
+// block, those without one get no heartbeat. So each that has one only through the defaults gets an empty block, which
+// inherits them.
+func (c agentsConfig) remedy(agent string) []string {
+	agent = c.find(agent)
 	entries := jsontree.Object{}
 	for _, id := range c.withHeartbeat() {
 		if c.Entries[id].Heartbeat == nil {
@@ -121,5 +138,5 @@ func (c agentsConfig) remedy(agent string) string {
 	if len(entries) > 1 {
 		path, value = "agents.entries", jsontree.Text(entries)
 	}
-	return shellescape.QuoteCommand([]string{"openclaw", "config", "set", path, value, "--strict-json", "--merge"})
+	return []string{"config", "set", path, value, "--strict-json", "--merge"}
 }

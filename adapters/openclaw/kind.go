@@ -23,8 +23,7 @@ func Kind() adapters.Kind {
 		ReadsSaved: true,
 		Detect:     detect,
 		Programs:   []string{"openclaw", "node"},
-		Example:    "# openclaw: {token_file: ~/.openclaw/openclaw.json}  # where the gateway's token is, for a direct line, much faster than the CLI",
-		Tip:        tip,
+		FindAgent:  findLocalAgent,
 	}
 }
 
@@ -42,6 +41,9 @@ func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
 		Exec:       setup.Ticker,
 		Saved:      setup.Saved,
 	}
+	if len(setup.Settings) == 0 { // a URL or a command may lead to a gateway other than the one that is configured here
+		options.LocalToken = localToken()
+	}
 	if file := setup.Settings["token_file"]; file != "" && setup.Saved == nil {
 		token, err := readToken(file)
 		if err != nil {
@@ -56,11 +58,4 @@ func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
 func detect() bool {
 	_, err := exec.LookPath("openclaw")
 	return err == nil || runtime.GOOS == "windows"
-}
-
-func tip(settings map[string]string) string {
-	if settings["token_file"] != "" {
-		return ""
-	}
-	return "For a direct line to OpenClaw, much faster than its CLI, " + whereTokenIs + "."
 }

@@ -1,7 +1,7 @@
 // Package openclaw keeps jobs in the scheduler of an OpenClaw gateway.
 //
 // fields.go lists a job's settings as the gateway stores them, and compare.go finds drift from that. Requests go over a
-// direct WebSocket connection, or through the openclaw CLI. docs/reference/openclaw.md gives the host's limits.
+// direct WebSocket connection, or through the openclaw CLI. docs/openclaw.md gives the host's limits.
 package openclaw
 
 import (
@@ -24,6 +24,7 @@ type Options struct {
 	Command    string            // default "openclaw"
 	URL        string            // default $OPENCLAW_GATEWAY_URL, then this machine's gateway
 	Token      string            // default $OPENCLAW_GATEWAY_TOKEN
+	LocalToken string            // that of this machine's gateway; used if there is no URL and no Token, with the CLI to fall back on
 	DeviceFile string            // holds the key by which the gateway knows this client; made on first use
 	Reconcile  string            // the absolute path of the reconcile program, which starts supervised jobs
 	ReadOnly   bool              // ask for no right to write, run or send
@@ -60,11 +61,14 @@ func New(options Options) *Host {
 	options.URL = cmp.Or(options.URL, strings.TrimSpace(os.Getenv(urlVariable)))
 	options.Token = cmp.Or(options.Token, strings.TrimSpace(os.Getenv(tokenVariable)))
 	options.Command = cmp.Or(options.Command, "openclaw")
+	if options.URL != "" {
+		options.LocalToken = ""
+	}
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
 	return &Host{
-		options: options, ours: map[string]storedJob{}, useCLI: options.Token == "" || options.DeviceFile == "",
+		options: options, ours: map[string]storedJob{}, useCLI: cmp.Or(options.Token, options.LocalToken) == "" || options.DeviceFile == "",
 		mayBeElsewhere: sync.OnceValue(func() bool { return mayBeElsewhere(options.URL) }),
 	}
 }

@@ -14,7 +14,7 @@ var chatNumber = text.Pattern(`[-+]?\d{5,}`)
 
 // secrets lists what to hide in the gateway's messages: the token, and these destinations.
 func (h *Host) secrets(destinations ...string) secret.List {
-	all := secret.List{h.options.Token}
+	all := secret.List{h.options.Token, h.options.LocalToken}
 	for _, to := range destinations {
 		if to == "" {
 			continue

@@ -14,6 +14,12 @@ import (
 // whereTokenIs tells people how to give Keeptime the gateway's token or password.
 const whereTokenIs = "set openclaw.token_file in keeptime.yaml to ~/.openclaw/openclaw.json, or to a file that holds the gateway's token or password alone"
 
+// localToken returns the secret in this machine's configuration of OpenClaw, which the CLI would use too, or "".
+func localToken() string {
+	token, _ := readToken(findFiles().config) // the CLI can read more kinds of secret, and says what is wrong with one
+	return token
+}
+
 // readToken returns the secret by which the gateway is reached. The file holds it alone, or is OpenClaw's own
 // configuration. The gateway takes a password wherever it takes a token.
 func readToken(path string) (string, error) {

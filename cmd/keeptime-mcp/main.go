@@ -1,4 +1,4 @@
-// Command keeptime-mcp does the work of `reconcile mcp`, which starts it with the same arguments.
+// Command keeptime-mcp does the work of `reconcile mcp` and `reconcile onboard`, which start it with the same arguments.
 package main
 
 import (
@@ -24,9 +24,9 @@ import (
 
 func main() {
 	os.Exit(cli.Main(&cli.Command{
-		Name: "keeptime-mcp", Usage: "do the work of `reconcile mcp`, which starts it",
+		Name: "keeptime-mcp", Usage: "do the work of `reconcile mcp` and `reconcile onboard`, which start it",
 		Flags: []cli.Flag{wire.CrontabFileFlag}, Guard: guard.Workspace,
-		Commands: []*cli.Command{wire.MCPCommand(serve, register)},
+		Commands: []*cli.Command{wire.MCPCommand(serve, register), wire.OnboardCommand(onboard)},
 	}))
 }
 

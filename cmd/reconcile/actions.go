@@ -8,16 +8,13 @@ import (
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/cli"
-	"keeptime/internal/config"
 	"keeptime/internal/delivery"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/control"
 	"keeptime/internal/reconcile/report"
 	"keeptime/internal/reconcile/setup"
 	"keeptime/internal/reconcile/status"
-	"keeptime/internal/state"
 	"keeptime/internal/tick"
-	"keeptime/internal/workspace"
 )
 
 func scopeOf(call *cli.Call) reconcile.Scope {
@@ -25,42 +22,7 @@ func scopeOf(call *cli.Call) reconcile.Scope {
 }
 
 func initialize(ctx context.Context, call *cli.Call) (cli.Result, error) {
-	dir, dirErr := workspace.Locate(call.String("workspace"))
-	file, fileErr := wire.CrontabFile(call)
-	if err := errors.Join(dirErr, fileErr); err != nil {
-		return cli.Result{}, err
-	}
-	choices := setup.Choices{Host: call.String("host"), Agent: call.String("agent"), Zone: call.String("timezone"), CrontabFile: file}
-	done, err := setup.Init(ctx, dir, choices, call.DryRun, loader{call, dir})
-	if done.File == "" {
-		return cli.Result{}, err
-	}
-	result := report.Init(done, call.DryRun)
-	result.Warnings = append(result.Warnings, setup.WarnOfTracked(ctx, dir)...)
-	return result, err
-}
-
-// loader implements setup.Loader.
-type loader struct {
-	call *cli.Call
-	dir  workspace.Dir
-}
-
-func (l loader) Load() (*config.Config, state.Place, error) {
-	settings, err := wire.LoadSettings(l.dir)
-	if err != nil {
-		return nil, state.Place{}, err
-	}
-	return settings.Config, settings.Place, nil
-}
-
-func (l loader) CheckProfileLost(ctx context.Context) error {
-	// Opening fails if --crontab-file does not suit the host, which init reports as an ignored flag.
-	if w, err := wire.Open(l.call, l.dir, true); err == nil {
-		defer w.Hosts.Close()
-		return w.CheckProfileLost(ctx)
-	}
-	return nil
+	return wire.Init(ctx, call, call.String("host"))
 }
 
 func plan(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {

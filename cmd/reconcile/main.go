@@ -27,10 +27,9 @@ func program() *cli.Command {
 		Commands: append([]*cli.Command{
 			{Name: "init", Usage: "make a workspace: a folder with a first keeptime.yaml", Writes: true, Action: initialize, Flags: []cli.Flag{
 				cli.String("host", "the `HOST` that runs the jobs, one of "+strings.Join(hosts.Names(), ", ")+" (default: the one that this machine has)"),
-				cli.String("agent", "the `NAME` in each job's key, keeptime:NAME:job; on OpenClaw, the agent (default: main)"),
-				cli.String("timezone", "the jobs' time `ZONE`, such as Europe/Berlin (default: this machine's)"),
+				wire.AgentFlag, wire.ZoneFlag,
 			}, Description: "It installs no job. A --crontab-file is saved in keeptime.yaml, so later commands use it too."},
-			importCommand(), alertsCommand(),
+			wire.OnboardCommand(startMCP), importCommand(), alertsCommand(),
 			validateCommand(),
 			{Name: "plan", Usage: "show what apply would change", Args: "[NAME…]", Flags: []cli.Flag{takeOver}, Action: wire.WithWorkspace(plan)},
 			{

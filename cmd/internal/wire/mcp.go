@@ -2,10 +2,30 @@ package wire
 
 import "keeptime/internal/cli"
 
-// MCPCommand is `reconcile mcp`. Two programs define it: reconcile, which passes its command line on, and keeptime-mcp.
-func MCPCommand(serve, register cli.Action) *cli.Command {
-	allow := cli.Strings("allow", "also offer the tool `NAME`: apply, pause, resume, approve_action, ask_teammate or answer_teammate; "+
+// Two programs define the commands in this file: reconcile, which passes its command line on, and keeptime-mcp.
+
+func allowFlag() cli.Flag {
+	return cli.Strings("allow", "also offer the tool `NAME`: apply, pause, resume, approve_action, ask_teammate or answer_teammate; "+
 		"or let a watch have the field skill or gh. Repeat it, or use commas")
+}
+
+// OnboardCommand is `reconcile onboard`.
+func OnboardCommand(onboard cli.Action) *cli.Command {
+	return &cli.Command{
+		Name: "onboard", Usage: "give an OpenClaw agent its heartbeat, reminder, watches and tools", Args: "[CHAT]",
+		Description: "Run it on the gateway's machine. CHAT is your own direct chat with the agent, such as telegram:12345;\n" +
+			"by default it is the one that OpenClaw knows as its owner's. It does the work of init, alerts, remind setup confirm\n" +
+			"--recommended and mcp register, and then runs the heartbeat. It can be repeated, and keeps a rhythm that you have chosen.",
+		Writes: true, Action: onboard, Flags: []cli.Flag{
+			cli.Switch("silence-agent", "set OpenClaw's own heartbeat of the agent to every two hours, with no messages, and check that it stays so"),
+			AgentFlag, ZoneFlag, allowFlag(),
+		},
+	}
+}
+
+// MCPCommand is `reconcile mcp`.
+func MCPCommand(serve, register cli.Action) *cli.Command {
+	allow := allowFlag()
 	return &cli.Command{
 		Name: "mcp", Usage: "serve this workspace to an AI agent, as MCP tools on stdin and stdout",
 		Description: "The agent's client starts it. Without --allow, the agent can read, and look after reminders, watches and requests.",

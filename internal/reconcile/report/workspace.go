@@ -24,8 +24,8 @@ func Init(done setup.Initialized, dryRun bool) cli.Result {
 		result.Details = []string{"To be told when a job fails, run `reconcile alerts CHANNEL`."}
 		result.Summary = fmt.Sprintf("Wrote %s (host %s, zone %s). Declare your jobs there, then run `reconcile plan`.", done.File, done.Host, done.Zone)
 	}
-	if done.Tip != "" {
-		result.Details = append(result.Details, done.Tip)
+	if done.RunsAgents && !done.Existed {
+		result.Details = []string{"To give the agent its routine and its tools, and be told when a job fails, run `reconcile onboard`."}
 	}
 	if done.ZoneUnknown {
 		result.Warnings = append(result.Warnings, "this machine does not name its time zone, so it is UTC; set `timezone:` if that is wrong")

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
@@ -41,7 +42,7 @@ type Initialized struct {
 	ZoneUnknown bool
 	// IgnoredFlags are those that disagree with the file that was already there.
 	IgnoredFlags []string
-	Tip          string // from the host
+	RunsAgents   bool // the host does
 	// ProfileLeft says why the profile and the contract were left alone: the profile is lost, or another package's.
 	ProfileLeft error
 }
@@ -53,7 +54,6 @@ agent: %s  # a job's key is keeptime:<agent>:<name>
 host: %s  # %s
 timezone: %s  # the default for every job
 path: [%s]  # jobs search these folders first
-# owner: {channels: ["telegram:12345"]}  # the chats from which an agent may relay a change of rhythm
 %s
 # Every job has these keys, unless it sets them itself. The owner hears when a job starts failing and when it recovers,
 # on the channel that "reconcile alerts" sets.
@@ -108,9 +108,8 @@ func Init(ctx context.Context, dir workspace.Dir, choices Choices, dryRun bool, 
 	if result.Existed {
 		result.IgnoredFlags = choices.ignored(wanted, cfg, place)
 	}
-	if kind, _ := hosts.Find(place.Host); kind.Tip != nil {
-		result.Tip = kind.Tip(place.Settings)
-	}
+	kind, _ := hosts.Find(place.Host) // keeptime.yaml is valid
+	result.RunsAgents = kind.FindAgent != nil
 	if result.Existed {
 		result.ProfileLeft = loader.CheckProfileLost(ctx)
 	}
@@ -156,14 +155,29 @@ func (c Choices) draft() string {
 	if c.CrontabFile != "" {
 		settings = hosts.CrontabFileLine(c.CrontabFile) + "\n"
 	}
-	if kind, _ := hosts.Find(c.Host); kind.Example != "" {
+	kind, _ := hosts.Find(c.Host)
+	if kind.Example != "" {
 		settings += kind.Example + "\n"
+	}
+	if kind.FindAgent != nil {
+		settings += agentSettings(kind.FindAgent(c.Agent))
 	}
 	agent := c.Agent
 	if strings.EqualFold(agent, "null") { // YAML would read it as no value
 		agent = strconv.Quote(agent)
 	}
 	return fmt.Sprintf(template, agent, c.Host, strings.Join(hosts.Names(), " or "), c.Zone, strings.Join(toolFolders(), ", "), settings)
+}
+
+// agentSettings writes down how things stand with the agent, so that the first heartbeat finds nothing wrong with that.
+func agentSettings(agent adapters.Agent) string {
+	var chats []string
+	for _, chat := range agent.OwnerChats {
+		chats = append(chats, strconv.Quote(chat))
+	}
+	return fmt.Sprintf("owner: {channels: [%s]}  # your own chats, from which the agent may pass on your wishes\n"+
+		"heartbeat: {verify_agent: %t}  # whether to alert unless OpenClaw's own heartbeat of the agent is silent\n",
+		strings.Join(chats, ", "), agent.IsSilent)
 }
 
 // ignored returns the flags that were given, and that the existing file contradicts.

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/cmd/internal/wire"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/cli"
+	"keeptime/internal/config"
+	"keeptime/internal/mcp"
+	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/control"
+	"keeptime/internal/reconcile/report"
+	"keeptime/internal/tick"
+	"keeptime/internal/workspace"
+)
+
+// onboardingSteps each read keeptime.yaml afresh, and can each be repeated.
+var onboardingSteps = []cli.Action{
+	wire.WithWorkspace(useChat),
+	wire.WithWorkspace(declareRunners),
+	wire.WithWorkspace(installRunners),
+	wire.WithWorkspace(ensureRhythm),
+	register,
+	wire.WithWorkspace(silenceAgent),
+	wire.WithWorkspace(runHeartbeat),
+}
+
+// onboard stops at the first step that fails. Each step that has been done leaves a line in the result.
+func onboard(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	if _, err := mcp.ParseAllowed(call.StringSlice("allow")); err != nil {
+		return cli.Result{}, err
+	}
+	made, err := wire.Init(ctx, call, "openclaw")
+	if call.DryRun && err == nil {
+		made.Summary += " It would then send a test message, install the heartbeat, the reminder and the watches, and register the tools."
+	}
+	if call.DryRun || err != nil {
+		return made, err
+	}
+	var result cli.Result
+	for _, step := range onboardingSteps {
+		done, err := step(ctx, call)
+		if done.Summary != "" {
+			result.Details = append(result.Details, done.Summary)
+		}
+		result.Warnings = append(result.Warnings, done.Warnings...)
+		if err != nil {
+			return result, err
+		}
+	}
+	result.Warnings = append(result.Warnings, made.Warnings...)
+	result.Summary = "The agent is set up. In your chat, try: Remind me in 20 minutes to stretch."
+	return result, nil
+}
+
+func useChat(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	file := w.Config.Dir.ConfigFile()
+	if gateway := w.Target().Gateway; gateway == nil || gateway.Info().MayBeElsewhere {
+		return cli.Result{}, fmt.Errorf("the host in %s is not a gateway on this machine; "+
+			"give the agent a --workspace of its own, or use `reconcile alerts` and `reconcile mcp register`", file)
+	}
+	if call.IsSet("agent") && call.String("agent") != w.Config.Agent {
+		return cli.Result{}, fmt.Errorf("%s is for the agent %s; give this agent a --workspace of its own", file, w.Config.Agent)
+	}
+	setup, err := w.Setup(call)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	result, err := setup.UseChat(ctx, call.Arg(0), func() (*reconcile.Reconciler, error) { return w.Reconciler, nil })
+	result.Warnings = nil // they are about jobs that the next steps install
+	return result, err
+}
+
+// declareRunners adds the two jobs of a new keeptime.yaml to one that lacks them.
+func declareRunners(_ context.Context, _ *cli.Call, w wire.Workspace) (result cli.Result, err error) {
+	if !slices.ContainsFunc(w.Config.Jobs, w.Config.RunsHeartbeat) {
+		_, err = w.Config.DeclareRunner("heartbeat", workspace.Heartbeat, "2h")
+	}
+	if err == nil && !slices.ContainsFunc(w.Config.Jobs, checksObligations) {
+		_, err = w.Config.DeclareRunner("obligations", workspace.Obligations, "15m")
+	}
+	return result, err
+}
+
+func checksObligations(job config.Job) bool { return job.Starts(workspace.Obligations) }
+
+// installRunners leaves the edits of other jobs to `reconcile apply`.
+func installRunners(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
+	names := []string{reconcile.DeliverJobName}
+	for _, job := range w.Config.Jobs {
+		if w.Config.RunsHeartbeat(job) || checksObligations(job) {
+			names = append(names, job.Name())
+		}
+	}
+	if _, err := w.Apply(ctx, reconcile.Scope{Names: names}); err != nil {
+		return cli.Result{}, err
+	}
+	return cli.Result{Summary: "Installed the heartbeat, and the job that checks reminders and watches, from " + w.Config.Dir.ConfigFile() + "."}, nil
+}
+
+func ensureRhythm(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	setup, err := w.Setup(call)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	return setup.EnsureRhythm(ctx, call.String("timezone"))
+}
+
+func silenceAgent(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	if !call.Bool("silence-agent") {
+		return cli.Result{}, nil
+	}
+	err := w.Target().Gateway.SilenceHeartbeat(ctx, w.Config.Agent)
+	if err == nil && !w.Settings.Heartbeat.VerifyAgent {
+		err = config.Edit(w.Config.Dir, func(root yamlfile.Mapping) error {
+			root.Own("heartbeat", yamlfile.Object()).Mapping().Set("verify_agent", yamlfile.Bool(true))
+			return nil
+		})
+	}
+	if err != nil {
+		return cli.Result{}, err
+	}
+	return cli.Result{Summary: "OpenClaw's own heartbeat wakes the agent every two hours, and sends no messages."}, nil
+}
+
+// runHeartbeat has the gateway start it, which also shows that the gateway can start Keeptime's programs.
+func runHeartbeat(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
+	declared := w.Config.Jobs[slices.IndexFunc(w.Config.Jobs, w.Config.RunsHeartbeat)]
+	job, err := control.Find(ctx, w.Reconciler, declared.Name())
+	if err != nil {
+		return cli.Result{}, err
+	}
+	run, err := job.Run(ctx, tick.Request{Alone: true}, false)
+	if err != nil {
+		return cli.Result{}, err
+	}
+	result, err := report.Run(job, run)
+	if run.Outcome == adapters.Degraded {
+		err = errors.New("the agent is set up, but the heartbeat has found a problem")
+	}
+	return cli.Result{Summary: strings.Join(result.Details, "\n")}, err
+}

@@ -1,0 +1,60 @@
+package remind
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keeptime/adapters"
+	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/cli"
+	"keeptime/internal/config"
+	"keeptime/internal/owner"
+)
+
+// UseChat makes a chat, given as CHANNEL:ID, the owner's own: their messages go there, and an agent may pass on what
+// they write there. With no chat given, an owner who has a channel keeps it, and any other gets their only listed chat.
+func (s Setup) UseChat(ctx context.Context, given string, reopen Reopen) (cli.Result, error) {
+	chat, listed := normalizeChat(given), s.Settings.OwnerChats
+	switch {
+	case given != "" && chat == "":
+		return cli.Result{}, fmt.Errorf("%q is not CHANNEL:ID, such as telegram:12345", given)
+	case given != "":
+	case len(listed) > 0 && owner.HasChannel(s.Config.Dir):
+		return cli.Result{}, refuseIfScheduled()
+	case len(listed) == 1:
+		chat = listed[0]
+	default:
+		return cli.Result{}, errors.New("name your own chat with the agent, as in `reconcile onboard telegram:12345`; " +
+			"if you do not know its id, write /whoami there")
+	}
+	channel, id, _ := strings.Cut(chat, ":")
+	result, err := s.Alerts(ctx, adapters.Delivery{Channel: channel, To: id}, reopen)
+	if err != nil || slices.Contains(listed, chat) {
+		return result, err
+	}
+	return result, config.Edit(s.Config.Dir, func(root yamlfile.Mapping) error {
+		var chats []yamlfile.Node
+		for _, one := range append(listed, chat) {
+			chats = append(chats, yamlfile.String(one))
+		}
+		root.Own("owner", yamlfile.Flow(yamlfile.Object())).Mapping().Set("channels", yamlfile.Flow(yamlfile.Items(chats...)))
+		return nil
+	})
+}
+
+// EnsureRhythm confirms the recommended rhythm, in a zone that may be "", unless the owner has made a choice already.
+func (s Setup) EnsureRhythm(ctx context.Context, zone string) (cli.Result, error) {
+	p, err := owner.LoadProfile(s.Config.Dir)
+	switch {
+	case errors.Is(err, owner.ErrForeign):
+		return cli.Result{Warnings: []string{err.Error()}}, nil
+	case err != nil:
+		return cli.Result{}, err
+	case p.Status == owner.NeedsQuestion, p.Status == owner.AwaitingOwner:
+		return s.Confirm(ctx, s.Recommended(Answers{Zone: zone}))
+	}
+	return cli.Result{Summary: fmt.Sprintf("Your reminder stays %s; `remind setup` changes it.", p.Status)}, nil
+}
