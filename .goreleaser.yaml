@@ -6,7 +6,7 @@ snapshot:
   version_template: "{{ .Env.VERSION }}"
 
 before:
-  hooks: [scripts/manuals]
+  hooks: [make share]
 
 builds:
   - &program

@@ -2,7 +2,7 @@ PREFIX ?= $(HOME)/.local
 ARCH = $(shell go env GOARCH)
 PROGRAMS = $(notdir $(patsubst %/main.go,%,$(wildcard cmd/*/main.go)))
 
-.PHONY: build demo test lint install uninstall dist image bench fuzz
+.PHONY: build demo test lint share docs install uninstall dist image bench fuzz
 
 # The tag leaves out a Markdown renderer that would slow every start. The linker flags strip the programs, as in a release.
 build_into = CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags "-s -w" -o $(1) $(addprefix ./cmd/,$(PROGRAMS))
@@ -32,7 +32,6 @@ lint:
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go build ./...
 	go vet ./...
-	go vet -tags manuals ./internal/cli
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath -tags urfave_cli_no_docs ./...
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -trimpath -tags urfave_cli_no_docs ./...
 	golangci-lint run
@@ -40,8 +39,14 @@ lint:
 dist:
 	@scripts/dist
 
-install: build
-	scripts/manuals
+share: build
+	umask 022; go run ./scripts/manual share
+
+docs: build
+	go generate ./internal/config
+	go run ./scripts/manual reference
+
+install: share
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share"
 	cp -R share/. "$(DESTDIR)$(PREFIX)/share"
 	install -m 755 $(addprefix bin/,$(PROGRAMS)) "$(DESTDIR)$(PREFIX)/bin"

@@ -2,57 +2,97 @@ package e2e
 
 import (
 	"maps"
-	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"keeptime/internal/testhost"
+
 	"gopkg.in/yaml.v3"
 )
 
-var codeBlock = regexp.MustCompile("(?s)```(sh|console|yaml)\n(.*?)```")
+var codeBlock = regexp.MustCompile("(?s)```(\\w*)\n(.*?)```")
 
-func readPage(t *testing.T, page string) string {
-	content, err := os.ReadFile("../" + page)
-	must(t, err)
-	return string(content)
+// reader is a user who follows the manual. Their phone is a real ntfy server.
+type reader struct {
+	*user
+	ntfy *testhost.Ntfy // nil until a page names it
 }
 
-func isReference(page string) bool { return strings.HasPrefix(page, "docs/reference/") }
+func newReader(t *testing.T) *reader {
+	u, cron := userWithCron(t)
+	cron.Install(t, "HOME="+u.home+"\n30 2 * * * tar -czf notes.tgz notes  # backup\n")
+	return &reader{user: u}
+}
+
+func userWithCron(t *testing.T) (*user, *testhost.Cron) {
+	cron := testhost.NewCron(t)
+	return newUser(t, "PATH="+cron.Bin+":"+safePath(), "KEEPTIME_NOW=2027-01-04T10:00:00Z"), cron
+}
 
 // follow does what a page says. A `sh` block must succeed, a `console` block must print what it shows, and a `yaml` block
-// must be valid. Blocks that call make are CI's own steps. The reference also shows other programs, which are not run.
-func follow(u *user, page string) {
-	for _, match := range codeBlock.FindAllStringSubmatch(readPage(u.t, page), -1) {
-		kind, block := match[1], match[2]
-		first := strings.Fields(block)[0]
-		switch {
-		case kind == "yaml":
-			followYAML(u, block)
-		case kind == "console":
-			followConsole(u, block)
-		case slices.Contains(programs, first) || first == "crontab" || !isReference(page) && first != "make":
-			u.sh(block)
+// must be valid. Any other block may show no command.
+func (r *reader) follow(page string) {
+	for _, match := range codeBlock.FindAllStringSubmatch(page, -1) {
+		switch kind, block := match[1], match[2]; kind {
+		case "yaml":
+			followYAML(r.user, block)
+		case "console":
+			followConsole(r.user, block)
+		case "sh":
+			r.followShell(block)
+		default:
+			if regexp.MustCompile(`(?m)^(\$|make|` + strings.Join(programs, "|") + `) \S`).MatchString(block) {
+				r.t.Errorf("no test runs this block; mark it sh or console:\n%s", block)
+			}
 		}
 	}
 }
 
-// followYAML tells by its start what a block is: obligations, a Pulse project, a part of the reader's keeptime.yaml, or
-// an example that is only validated.
+// followShell tells by its start where a block is run.
+func (r *reader) followShell(block string) {
+	if address := "ntfy://ntfy.sh/YOUR-TOPIC"; strings.Contains(block, address) {
+		r.ntfy = new(testhost.StartNtfy(r.t))
+		block = strings.ReplaceAll(block, address, "'"+r.ntfy.URL("topic")+"'")
+	}
+	switch {
+	case strings.HasPrefix(block, "make "):
+		r.findInCI(block)
+	case strings.HasPrefix(block, "# On the new machine"):
+		old := r.user
+		r.user, _ = userWithCron(r.t)
+		r.write("keeptime.tar.gz", old.read("keeptime.tar.gz"))
+		r.sh(block + "crontab -l | grep -q keeptime:main:backup")
+	case strings.HasPrefix(block, "# In a clone"):
+		r.sh("cd .keeptime; git init -q; git add .; git -c user.name=Me -c user.email=me@example.org commit -qm Jobs")
+		newUser(r.t).sh("git clone -q " + r.path(".keeptime") + " clone; cd clone\n" + block)
+	default:
+		r.sh(block)
+	}
+}
+
+// findInCI wants each call of make to be among CI's own steps, since a test cannot run the tests.
+func (r *reader) findInCI(block string) {
+	steps := readPage(r.t, ".ci/run") + readPage(r.t, "scripts/check-dist")
+	for line := range strings.Lines(block) {
+		if target := strings.Fields(line)[1]; !regexp.MustCompile(`(?m)^make (.* )?` + target + `\b`).MatchString(steps) {
+			r.t.Errorf("CI does not run make %s", target)
+		}
+	}
+}
+
+// followYAML tells by its start what a block is: a Pulse project, a part of the reader's keeptime.yaml, or an example
+// that is only validated.
 func followYAML(u *user, block string) {
 	switch {
-	case strings.HasPrefix(block, "- "):
-		u.write("shown.yaml", block)
-		u.run("obligations-check", "list", "--strict", "--file", "shown.yaml")
 	case strings.HasPrefix(block, "# projects/"):
 		u.write(pulseHome+strings.Fields(block)[1], block)
 	case strings.HasPrefix(block, "# Add to ~/.keeptime/keeptime.yaml"):
 		addToConfig(u, block)
 		u.run("reconcile", "validate")
 	default:
-		u.write("shown/keeptime.yaml", block+"namespace: keeptime\n") // a block may be only a comment
+		u.write("shown/keeptime.yaml", block)
 		u.run("reconcile", "validate", "--workspace", "shown")
 	}
 }

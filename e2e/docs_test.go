@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,110 +11,105 @@ import (
 	"keeptime/internal/testhost"
 )
 
-// gatewayGuides need a real OpenClaw gateway, so they have a test of their own.
-var gatewayGuides = []string{"docs/guides/openclaw.md", "docs/guides/from-openclaw.md"}
+// The parts of the manual that need a real OpenClaw gateway have a test of their own.
+const gatewayGuide = "docs/openclaw.md"
+
+var gatewaySection = regexp.MustCompile(`(?s)## Set up an OpenClaw agent\n.*?\n## `)
+
+// manualPages lists the README and every page under docs.
+func manualPages(t *testing.T) []string {
+	pages, err := filepath.Glob("../docs/*.md")
+	must(t, err)
+	for i := range pages {
+		pages[i] = strings.TrimPrefix(pages[i], "../")
+	}
+	return append(pages, "README.md")
+}
+
+func readPage(t *testing.T, page string) string {
+	content, err := os.ReadFile("../" + page)
+	must(t, err)
+	return string(content)
+}
 
 // Each page is followed by a reader of its own, block by block. See follow for what each kind of block must do.
 func TestTheDocsAreTrue(t *testing.T) {
 	t.Parallel()
-	for _, path := range manual(t) {
-		page := strings.TrimPrefix(path, "../")
+	for _, page := range slices.DeleteFunc(manualPages(t), func(page string) bool { return page == gatewayGuide }) {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
-			content := readPage(t, page)
-			checkLinks(t, path, content)
-			if codeBlock.MatchString(content) && !slices.Contains(gatewayGuides, page) {
-				follow(reader(t, page), page)
+			if content := gatewaySection.ReplaceAllString(readPage(t, page), ""); codeBlock.MatchString(content) {
+				readerOf(t, page).follow(content)
 			}
 		})
 	}
 }
 
+// readerOf has what a page takes for granted.
+func readerOf(t *testing.T, page string) *reader {
+	r := newReader(t)
+	if !slices.Contains([]string{"docs/ci.md", "docs/moving.md", "docs/pulse.md", "docs/reminders.md", "docs/trouble.md"}, page) {
+		return r
+	}
+	r.sh(`reconcile init --host crontab
+		echo "channels: {inbox: {type: command, command: 'cat >>~/messages'}}" >>.keeptime/keeptime.yaml
+		reconcile alerts inbox; reconcile import --adopt`)
+	if page == "docs/pulse.md" {
+		r.write(bobsInbox+"/.keep", "")
+		r.write(pulseHome+"jobs/pending/question.yaml",
+			"{type: agent_request, request_id: 7f3a9c21, from_handle: bob, task: 'Who is on call this week?', created_at: 2027-01-04T09:00:00Z}\n")
+	}
+	return r
+}
+
+func TestTheREADMEBringsAnAlertToThePhone(t *testing.T) {
+	t.Parallel()
+	r := newReader(t)
+	quickStart, _, _ := strings.Cut(readPage(t, "README.md"), "## Set up an OpenClaw agent")
+	r.follow(quickStart)
+	contains(t, r.run("heartbeat", "--dry-run"), "HEARTBEAT_")
+	r.sh("crontab -l >crontab")
+	finish(r.tick("backup", "2027-01-05T02:30:00Z")) // it fails, as there are no notes
+	messages := r.ntfy.Messages(t, "topic")
+	if len(messages) != 2 || !strings.Contains(messages[1].Message, "✗ backup") {
+		t.Errorf("the phone got %q", messages)
+	}
+}
+
+// The guide only adds its weekly reminder. This waits for Monday, and sees it arrive.
+func TestTheWeeklyReminderOfTheGuideArrives(t *testing.T) {
+	t.Parallel()
+	const page = "docs/reminders.md"
+	r := readerOf(t, page)
+	reminders, _, _ := strings.Cut(readPage(t, page), "## Watch something")
+	r.follow(reminders)
+	r.sh("crontab -l >crontab")
+	if o := finish(r.tick("obligations", "2027-01-11T10:00:00Z")); o.exit != 0 {
+		t.Fatalf("%+v", o)
+	}
+	contains(t, r.read("messages"), "Reminder: plan the week")
+}
+
+// claudeStandIn starts the server that it is given, as Claude Code would.
+const claudeStandIn = "#!/bin/sh\nwhile [ \"$1\" != -- ]; do shift; done\nshift\nexec \"$@\" </dev/null\n"
+
 func TestTheOpenClawGuidesAreTrue(t *testing.T) {
 	t.Parallel()
 	gateway := testhost.StartGateway(t)
-	u := gatewayUser(t, gateway)
-	u.env = append(u.env, "PATH="+bin+":"+gateway.Bin+":"+os.Getenv("PATH"))
-	u.write(".openclaw/openclaw.json", `{gateway: {auth: {token: "`+gateway.Token+`"}}}`)
+	r := &reader{user: &user{t: t, home: gateway.Home}}
+	r.env = append(slices.Clone(gateway.Env), "PATH="+strings.Join([]string{r.path("bin"), bin, gateway.Bin, os.Getenv("PATH")}, ":"))
+	r.write("bin/claude", claudeStandIn)
 	gateway.CLI(t, "cron", "add", "--name", "by-hand", "--cron", "0 4 1 1 *", "--command", "true", "--no-deliver")
-	for _, page := range gatewayGuides {
-		follow(u, page)
-	}
-	contains(t, u.run("reconcile", "status"), "brief", "by-hand")
-	u.run("reconcile", "check")
-}
 
-// The guide only previews its weekly reminder. This waits for Monday, and sees it arrive.
-func TestTheWeeklyReminderOfTheGuideArrives(t *testing.T) {
-	t.Parallel()
-	const page = "docs/guides/reminders.md"
-	u := reader(t, page)
-	follow(u, page)
-	u.sh("crontab -l >crontab")
-	u.sh("obligations-check cancel pr-482; obligations-check cancel issue-7; obligations-check cancel proj-1234")
-	if o := finish(u.tick("obligations", "2027-01-11T10:00:00Z")); o.exit != 0 {
-		t.Fatalf("%+v", o)
-	}
-	contains(t, u.read("messages"), "Reminder: plan the week")
-}
+	r.follow(gatewaySection.FindString(readPage(t, "README.md")))
+	contains(t, received(t, gateway.Telegram, 1), "This is a test")
+	contains(t, r.run("heartbeat", "--json"), "HEARTBEAT_OK", "every 2h, target none")
+	contains(t, r.run("reconcile", "status"), "heartbeat", "obligations", "owner-reminder", "(transport: direct)")
+	contains(t, string(gateway.CLI(t, "mcp", "list", "--json")), "keeptime-main")
+	contains(t, r.exits(1, "remind", "setup", "confirm", "--from", "telegram:999", "--ref", "m1", "--at", "11:00"), "not in owner.channels")
+	contains(t, r.run("remind", "setup", "confirm", "--from", "telegram:12345", "--ref", "m2", "--at", "10:30"), "10:30")
 
-// manual lists the README and every page under docs.
-func manual(t *testing.T) []string {
-	pages := []string{"../README.md"}
-	must(t, filepath.WalkDir("../docs", func(path string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(path) == ".md" {
-			pages = append(pages, path)
-		}
-		return err
-	}))
-	return pages
-}
-
-// reader has a private crontab, and what a page takes for granted.
-func reader(t *testing.T, page string) *user {
-	cron := testhost.NewCron(t)
-	u := newUser(t, "PATH="+cron.Bin+":"+safePath())
-	cron.Install(t, "HOME="+u.home+"\n30 2 * * * tar -czf notes.tgz notes  # backup\n")
-	if !isReference(page) {
-		u.env = append(u.env, "KEEPTIME_NOW=2027-01-04T10:00:00Z")
-	}
-	switch page {
-	case "docs/reference/rhythm.md", "docs/reference/crontab.md":
-		u.write(".keeptime/keeptime.yaml", "channels: {telegram: {type: command, command: [cat]}}\njobs: {job: {every: 1h, command: 'true'}}\n")
-		u.run("reconcile", "apply")
-	case "docs/reference/pulse.md":
-		u.write(bobsInbox+"/.keep", "")
-	case "docs/reference/watches.md":
-		u.sh("git init -q && git remote add origin https://github.com/acme/app.git")
-	case "docs/reference/pulse-answers.md":
-		u.write("OneDrive/.keep", "")
-		u.run("pulse-poll", "setup", "--handle", "ann")
-	case "docs/guides/pulse.md":
-		follow(u, "docs/guides/alerts.md")
-		u.write(bobsInbox+"/.keep", "")
-		u.write(pulseHome+"jobs/pending/question.yaml",
-			"{type: agent_request, request_id: 7f3a9c21, from_handle: bob, task: 'Who is on call this week?', created_at: 2027-01-04T09:00:00Z}\n")
-	case "docs/guides/reminders.md", "docs/trouble.md":
-		follow(u, "docs/guides/alerts.md")
-	case "docs/guides/new-machine.md":
-		follow(u, "docs/guides/alerts.md")
-		cron.Install(t, "")
-	case "docs/guides/ci.md": // a clone of a workspace that is in use
-		follow(u, "docs/guides/alerts.md")
-		u.sh("cp -r .keeptime ops; rm -r ops/agent-state")
-	}
-	return u
-}
-
-func checkLinks(t *testing.T, page, content string) {
-	for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(content, -1) {
-		target, err := []byte(content), error(nil)
-		if link[1] != "" {
-			target, err = os.ReadFile(filepath.Join(filepath.Dir(page), link[1]))
-		}
-		target = regexp.MustCompile("[',:`]").ReplaceAll(target, nil) // an anchor drops the punctuation of its heading
-		if heading := "(?mi)^#+ " + strings.ReplaceAll(link[2], "-", ".") + "$"; err != nil || link[2] != "" && !regexp.MustCompile(heading).Match(target) {
-			t.Errorf("the link %s leads nowhere", link[0])
-		}
-	}
+	r.follow(readPage(t, gatewayGuide))
+	contains(t, r.run("reconcile", "status"), "brief", "by-hand", "30 10 * * *")
+	r.run("reconcile", "check")
 }

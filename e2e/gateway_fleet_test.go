@@ -25,6 +25,7 @@ func TestOnAGatewayWithTwoAgents(t *testing.T) {
 	t.Run("a failure is one message, and its cause is on record", func(t *testing.T) { tellsAFailureOnce(t, gateway) })
 	t.Run("runs that hang alert, though they fill the gateway", func(t *testing.T) { alertsWhileFull(t, gateway) })
 	t.Run("one command gives one agent the tools and the skills", func(t *testing.T) { registersTools(t, gateway) })
+	t.Run("a workspace that is in use is onboarded, and nothing else changes", func(t *testing.T) { onboardsAWorkspaceInUse(t, gateway) })
 }
 
 // fleetUser has a workspace on the gateway, in a namespace of its own.
@@ -165,5 +166,27 @@ func writesLongestLimit(t *testing.T, gateway *testhost.Gateway) {
 	}
 	if want := map[string]string{"command": "0", "exec": "0", "prompt": "0", "event": "", "script": "900"}; !maps.Equal(got, want) {
 		t.Errorf("the limits are %v, want %v", got, want)
+	}
+}
+
+func onboardsAWorkspaceInUse(t *testing.T, gateway *testhost.Gateway) {
+	u := gatewayUser(t, gateway)
+	const config = "host: openclaw\nnamespace: used\nheartbeat: {verify_agent: false}\njobs:\n  draft: {every: 1h, command: date}  # not ready\n"
+	u.write(".keeptime/keeptime.yaml", config)
+	contains(t, u.exits(1, "reconcile", "onboard"), "name your own chat")
+	contains(t, u.exits(1, "reconcile", "onboard", "12345"), "is not CHANNEL:ID")
+	contains(t, u.exits(1, "reconcile", "onboard", "slack:U1"), "the test message did not arrive")
+	contains(t, u.exits(1, "reconcile", "onboard", "telegram:12345", "--agent", "ops"), "is for the agent main")
+	if got := u.read(".keeptime/keeptime.yaml"); got != config {
+		t.Errorf("a refusal changed keeptime.yaml to:\n%s", got)
+	}
+
+	contains(t, u.exits(1, "reconcile", "onboard", "telegram:12345"), "Registered the server", "HEARTBEAT_DEGRADED", "draft is to create")
+	contains(t, u.read(".keeptime/keeptime.yaml"), "# not ready", "run: heartbeat", "run: obligations-check", "telegram:12345")
+	u.run("reconcile", "apply")
+	u.run("remind", "setup", "disable")
+	contains(t, u.run("reconcile", "onboard"), "Your reminder stays as it is (disabled)", "HEARTBEAT_OK")
+	if agents := string(gateway.CLI(t, "config", "get", "agents.entries", "--json")); strings.Contains(agents, "heartbeat") {
+		t.Errorf("the agent's own heartbeat was changed: %s", agents)
 	}
 }

@@ -48,7 +48,7 @@ func gatewayUser(t *testing.T, gateway *testhost.Gateway) *user {
 func movesAndRuns(t *testing.T, gateway *testhost.Gateway) {
 	u := gatewayUser(t, gateway)
 	job, want := recorder(u, "cron: '0 3 1 1 *', timezone: Asia/Kathmandu")
-	config := "crontab: {file: ~/crontab}\nnamespace: moving\njobs:\n" + job
+	config := "crontab: {file: ~/crontab}\nopenclaw: {command: openclaw}\nnamespace: moving\njobs:\n" + job
 	u.write(".keeptime/keeptime.yaml", config)
 	u.run("reconcile", "apply")
 
@@ -96,8 +96,8 @@ func rhythm(quietNow bool) []string {
 
 func remindsByDay(t *testing.T, gateway *testhost.Gateway) {
 	u, telegram := gatewayUser(t, gateway), gateway.Telegram
-	contains(t, u.run("reconcile", "init", "--host", "openclaw"), "openclaw.token_file")
-	contains(t, u.read(".keeptime/keeptime.yaml"), "# openclaw: {token_file: ")
+	contains(t, u.run("reconcile", "init", "--host", "openclaw"), "reconcile onboard")
+	contains(t, u.read(".keeptime/keeptime.yaml"), `owner: {channels: ["telegram:12345"]}`, "verify_agent: false")
 	u.write("token", gateway.Token+"\n")
 	u.write(".keeptime/keeptime.yaml", "host: openclaw\nopenclaw: {token_file: "+strconv.Quote(u.path("token"))+"}\n"+
 		"pulse: {onedrive: "+strconv.Quote(u.path("OneDrive"))+", handle: ann}\njobs:\n  pulse: {run: pulse-poll, cron: '0 3 1 1 *'}\n"+

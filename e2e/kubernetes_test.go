@@ -29,7 +29,7 @@ func TestKubernetes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			cluster.NewNamespace(t, name, "../docs/reference/kubernetes.md")
+			cluster.NewNamespace(t, name, "../examples/kubernetes-role.yaml")
 			test(t, tenant{newUser(t, "PATH="+cluster.Bin+":"+safePath()), cluster, name})
 		})
 	}

@@ -264,7 +264,7 @@ func TestApplyTakesOnlyThePlanThatWasShown(t *testing.T) {
 
 	for _, tool := range a.tools() {
 		contains(t, readSkills(t), "`"+tool.Name+"`")
-		contains(t, readPage(t, "docs/guides/agents.md"), "`"+tool.Name+"`")
+		contains(t, readPage(t, "docs/openclaw.md"), "`"+tool.Name+"`")
 	}
 }
 

@@ -90,7 +90,7 @@ func TestRealCluster(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			cluster.NewNamespace(t, name, "../../docs/reference/kubernetes.md")
+			cluster.NewNamespace(t, name, "../../examples/kubernetes-role.yaml")
 			test(t, namespace{cluster, name})
 		})
 	}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"os"
 
 	"keeptime/cmd/internal/guard"
@@ -14,12 +15,12 @@ import (
 	"keeptime/internal/workspace"
 )
 
+//go:embed help.txt
+var help string
+
 func main() {
 	os.Exit(cli.Main(&cli.Command{
-		Name: "heartbeat", Usage: "check the health of your jobs and messages, and save the result",
-		Description: "It prints one line, which starts with HEARTBEAT_OK or HEARTBEAT_DEGRADED, and saves the details in\n" +
-			"agent-state/system-health.json. It repairs nothing. As a job, it alerts when it is degraded, like any that fails.\n" +
-			"It exits with 0 even when it is degraded, unless you give --strict.",
+		Name: "heartbeat", Usage: "check the health of your jobs and messages, and save the result", Help: help,
 		Flags: []cli.Flag{wire.CrontabFileFlag}, Writes: true, Action: beat,
 		Guard: guard.Workspace,
 		Finish: func(_ context.Context, _ *cli.Call, result cli.Result, err error) (cli.Result, error) {

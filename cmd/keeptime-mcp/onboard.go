@@ -46,7 +46,11 @@ func onboard(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	var result cli.Result
 	for _, step := range onboardingSteps {
 		done, err := step(ctx, call)
-		if done.Summary != "" {
+		switch {
+		case done.Summary == "":
+		case call.AtTerminal(): // some steps take many seconds
+			call.Progress(done.Summary)
+		default:
 			result.Details = append(result.Details, done.Summary)
 		}
 		result.Warnings = append(result.Warnings, done.Warnings...)
@@ -140,9 +144,10 @@ func runHeartbeat(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Resul
 	if err != nil {
 		return cli.Result{}, err
 	}
-	result, err := report.Run(job, run)
+	_, err = report.Run(job, run)
 	if run.Outcome == adapters.Degraded {
 		err = errors.New("the agent is set up, but the heartbeat has found a problem")
 	}
-	return cli.Result{Summary: strings.Join(result.Details, "\n")}, err
+	verdict, _, _ := strings.Cut(run.Output, "\n")
+	return cli.Result{Summary: verdict}, err
 }

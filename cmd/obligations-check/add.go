@@ -15,9 +15,6 @@ func addCommand() *cli.Command {
 	return &cli.Command{
 		Name: "add", Usage: "create an obligation from a sentence, from flags, or from a YAML or JSON entry on stdin", Args: "[SENTENCE…]", Writes: true,
 		Flags: entryFlags(), Action: withChecker(add),
-		Description: "An obligation fires when its condition holds: it tells you, or runs a skill.\n" +
-			`For example: obligations-check add "Remind me every Monday at 9 to plan the week"` + "\n" +
-			`         or: obligations-check add "Watch PROJ-1234 and tell me when it's Done"`,
 	}
 }
 

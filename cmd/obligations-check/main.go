@@ -3,6 +3,7 @@ package main
 
 import (
 	"cmp"
+	_ "embed"
 	"fmt"
 	"os"
 	"time"
@@ -17,15 +18,16 @@ import (
 	"keeptime/internal/workspace"
 )
 
+//go:embed help.txt
+var help string
+
 // passTimeout ends a pass before its job's default limit would.
 const passTimeout = 9 * time.Minute
 
 func main() {
 	finish := announce.Finish(workspace.Obligations)
 	os.Exit(cli.Main(&cli.Command{
-		Name: "obligations-check", Usage: "remind you at set times, and watch pull requests, issues and Jira tickets",
-		Description: "Each reminder or watch is called an obligation. It fires when its condition holds. Create one with add.\n" +
-			"With no command, it checks the current project's obligations once.",
+		Name: "obligations-check", Usage: "remind you at set times, and watch pull requests, issues and Jira tickets", Help: help,
 		Writes: true, Timeout: passTimeout, Action: withChecker(check), Finish: finish, Guard: checkCall,
 		Flags: []cli.Flag{
 			cli.String("project", "use the obligations of the project `NAME` (default: this checkout's or folder's name)"),
@@ -40,8 +42,7 @@ func main() {
 			{Name: "show", Usage: "show one obligation, with its last result and next check", Args: "NUMBER|ID|FRAGMENT…", Action: action(show, output.Style.Shown)},
 			{Name: "done", Usage: "end an obligation that you have dealt with", Args: "NUMBER|ID|FRAGMENT…", Writes: true, Action: action(done, output.Style.Finished)},
 			{Name: "snooze", Usage: "keep an obligation silent until a time, and let it fire then", Args: "NUMBER|ID|FRAGMENT DURATION|TIME…", Writes: true, Action: action(snooze, output.Style.Snoozed)},
-			{Name: "edit", Usage: "change an obligation, with the same flags as add", Args: "NUMBER|ID|FRAGMENT…", Writes: true, Flags: entryFlags(), Action: action(edit, output.Style.Edited),
-				Description: "Only what is given changes. The defaults below are those of add."},
+			{Name: "edit", Usage: "change an obligation, with the same flags as add", Args: "NUMBER|ID|FRAGMENT…", Writes: true, Flags: entryFlags(), Action: action(edit, output.Style.Edited)},
 			{Name: "cancel", Usage: "cancel an obligation by its number in list, its id or part of its text, or cancel all", Args: "NUMBER|ID|FRAGMENT…|all", Writes: true, Action: action(cancel, output.Style.Cancelled)},
 			{Name: "approve", Usage: "run a skill that waits for your approval, if its condition still holds", Args: "ID", Writes: true, Timeout: passTimeout, Action: answer(true),
 				Flags: []cli.Flag{cli.String("code", "the `CODE` from the latest request for approval; needed if the action has changed since the first")}},

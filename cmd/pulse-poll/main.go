@@ -4,6 +4,7 @@ package main
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
 	"os"
 	"strings"
@@ -16,11 +17,12 @@ import (
 	"keeptime/internal/workspace"
 )
 
+//go:embed help.txt
+var help string
+
 func main() {
 	os.Exit(cli.Main(&cli.Command{
-		Name: "pulse-poll", Usage: "exchange questions and answers with teammates, through shared OneDrive folders",
-		Description: "With no command, it goes through your inbox once: it answers questions from what you have shared,\n" +
-			"and records the answers that you have received. Start with setup, and then share.",
+		Name: "pulse-poll", Usage: "exchange questions and answers with teammates, through shared OneDrive folders", Help: help,
 		Writes: true, Finish: announce.Finish(workspace.Pulse), Guard: checkCall,
 		Action: withPulse(poll),
 		Flags: []cli.Flag{

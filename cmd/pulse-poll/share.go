@@ -13,8 +13,6 @@ import (
 func shareCommand() *cli.Command {
 	return &cli.Command{
 		Name: "share", Usage: "agree to the lines that teammates get when they ask about a project", Args: "[SLUG]",
-		Description: "At a terminal, it shows a draft, which you accept, edit or replace. Elsewhere it prints the draft, and on its\n" +
-			"last line the command that accepts exactly that.",
 		Writes: true, Timeout: cli.Unlimited, Action: withPulse(share), Flags: []cli.Flag{
 			cli.Switch("all", "go through every project that is not marked private"),
 			cli.String("accept", "agree to the draft that was printed with this `DIGEST`"),

@@ -12,8 +12,6 @@ import (
 func alertsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "alerts", Usage: "send a test message on a channel, and send your alerts there if it arrives", Args: "CHANNEL",
-		Description: "CHANNEL is an address such as ntfy://ntfy.sh/TOPIC, a name under channels: in keeptime.yaml, or one of OpenClaw's.\n" +
-			"An address is added to keeptime.yaml as a channel, and kept in a private file.",
 		Writes: true, Action: wire.WithWorkspace(alerts), Flags: []cli.Flag{wire.ToFlag, wire.AccountFlag, wire.FromFlag, wire.RefFlag},
 	}
 }

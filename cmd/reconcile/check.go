@@ -32,8 +32,6 @@ func validateCommand() *cli.Command {
 func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name: "check", Usage: "exit 0 if the installed jobs match keeptime.yaml, 2 if not, 1 if it cannot tell", Action: withFindings("check", check),
-		Description: "A job that fails still matches. To find out whether the jobs work, use status.\n" +
-			"On OpenClaw it also works in a clone of the workspace that installed the jobs.",
 		Flags: []cli.Flag{
 			cli.String("installed", "compare with `FILE`, the saved output of openclaw cron list --all --json, and contact nothing"),
 			cli.String("home", "in a clone: the `FOLDER` that ~ stands for where the jobs were applied (default: the one that holds that workspace)"),

@@ -15,8 +15,7 @@ import (
 func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "export", Usage: "pack your jobs, reminders and their state into one file, for another machine", Args: "[FILE]",
-		Description: "For a move, give --retire, and then run restore on the new machine.",
-		Writes:      true, Timeout: time.Hour, Action: wire.WithWorkspace(export),
+		Writes: true, Timeout: time.Hour, Action: wire.WithWorkspace(export),
 		Flags: []cli.Flag{
 			cli.Switch("retire", "first stop this machine's jobs, so that nothing runs or is sent twice"),
 			cli.Switch("secrets", "also pack tokens and passwords"),

@@ -15,7 +15,7 @@ import (
 func importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Usage: "print your existing jobs, such as crontab lines, as YAML, or take them over", Args: "[NAME…]",
-		Description: "Without --adopt it writes nothing.", Writes: true, Timeout: time.Hour, Action: importJobs,
+		Writes: true, Timeout: time.Hour, Action: importJobs,
 		Flags: []cli.Flag{
 			cli.Switch("adopt", "add the jobs to keeptime.yaml, switch the originals off, and install the new ones"),
 			cli.Switch("as-operator", "also take OpenClaw jobs made in a chat; they keep their tools, but get the operator's rights"),

@@ -2,6 +2,7 @@
 package main
 
 import (
+	_ "embed"
 	"os"
 	"strings"
 	"time"
@@ -12,23 +13,23 @@ import (
 	"keeptime/internal/hosts"
 )
 
+//go:embed help.txt
+var help string
+
 func main() { os.Exit(cli.Main(program())) }
 
 func program() *cli.Command {
 	takeOver := cli.Switch("take-over", "manage these jobs from this workspace, though another one installed them")
 	forgetOld := cli.Switch("forget-old-host", "stop trying to remove jobs from a former host that cannot be reached")
 	return &cli.Command{
-		Name: "reconcile", Usage: "install the jobs of keeptime.yaml in a scheduler, and report on them",
-		Description: "The scheduler is called the host: your crontab, systemd, Kubernetes or OpenClaw.\n" +
-			"Start with init, add jobs to ~/.keeptime/keeptime.yaml, and then run plan and apply.\n" +
-			"With no command, it does the same as plan.",
+		Name: "reconcile", Usage: "install the jobs of keeptime.yaml in a scheduler, and report on them", Help: help,
 		Flags: []cli.Flag{wire.CrontabFileFlag}, Action: wire.WithWorkspace(plan),
 		Guard: guard.WorkspaceExcept("validate", "tick", "exec"), // the first only reads the file, and hosts call the others
 		Commands: append([]*cli.Command{
 			{Name: "init", Usage: "make a workspace: a folder with a first keeptime.yaml", Writes: true, Action: initialize, Flags: []cli.Flag{
 				cli.String("host", "the `HOST` that runs the jobs, one of "+strings.Join(hosts.Names(), ", ")+" (default: the one that this machine has)"),
 				wire.AgentFlag, wire.ZoneFlag,
-			}, Description: "It installs no job. A --crontab-file is saved in keeptime.yaml, so later commands use it too."},
+			}},
 			wire.OnboardCommand(startMCP), importCommand(), alertsCommand(),
 			validateCommand(),
 			{Name: "plan", Usage: "show what apply would change", Args: "[NAME…]", Flags: []cli.Flag{takeOver}, Action: wire.WithWorkspace(plan)},
@@ -37,9 +38,7 @@ func program() *cli.Command {
 				Writes: true, Timeout: time.Hour, Flags: []cli.Flag{takeOver, forgetOld}, Action: wire.WithWorkspace(apply),
 			},
 			checkCommand(),
-			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(showStatus),
-				Description: "IN SYNC says whether the installed job matches keeptime.yaml, and RESULT whether its last run worked.\n" +
-					"RECENT has a mark for each run: ✓ worked, ✗ failed, · was missed. A failing job changes the exit code only with --strict."},
+			{Name: "status", Usage: "show each job's schedule, next run and recent results, or one job in full", Args: "[NAME]", Action: wire.WithWorkspace(showStatus)},
 			{Name: "next", Usage: "show the coming runs of all jobs, in time order", Action: wire.WithWorkspace(next), Flags: []cli.Flag{
 				cli.String("for", "look `DURATION` ahead (default: 24h)"),
 			}},
@@ -47,8 +46,7 @@ func program() *cli.Command {
 				cli.String("out", "write the metrics to `FILE`, for node_exporter's textfile collector"),
 			}},
 			{Name: "run", Usage: "run a job now, as its host would", Args: "NAME", Writes: true, Timeout: cli.Unlimited, Action: wire.WithWorkspace(run),
-				Description: "It runs the job as it is installed, so apply an edit first. It then runs the jobs that come after it.",
-				Flags:       []cli.Flag{cli.Switch("no-chain", "run only this job; its success does not count for the jobs that come after it")}},
+				Flags: []cli.Flag{cli.Switch("no-chain", "run only this job; its success does not count for the jobs that come after it")}},
 			stopCommand(),
 			{Name: "logs", Usage: "show the recent runs of all jobs, or of one, and their output", Args: "[NAME]", Action: wire.WithWorkspace(logsOrFollow), UnlimitedWith: "follow", Flags: []cli.Flag{
 				cli.Switch("follow", "show the output of the job's present run, until that ends"),
@@ -61,8 +59,7 @@ func program() *cli.Command {
 			exportCommand(), restoreCommand(), wire.MCPCommand(startMCP, startMCP),
 			{
 				Name: "remove", Usage: "remove all of this workspace's jobs from the host", Writes: true, Timeout: time.Hour,
-				Description: "The originals that import --adopt switched off stay off, until you switch them on again.",
-				Flags:       []cli.Flag{cli.Switch("yes", "really remove them"), takeOver, forgetOld}, Action: wire.WithWorkspace(remove),
+				Flags: []cli.Flag{cli.Switch("yes", "really remove them"), takeOver, forgetOld}, Action: wire.WithWorkspace(remove),
 			},
 		}, hostCommands()...),
 	}

@@ -19,8 +19,7 @@ const longestMute = 31 * text.Day
 func muteCommand() *cli.Command {
 	return &cli.Command{
 		Name: "mute", Usage: "send no alerts for a while, about the named jobs or about any", Args: "[NAME…]",
-		Description: "The jobs go on running. When the mute ends, one message lists what is still broken.",
-		Writes:      true, Action: wire.WithWorkspace(mute), Flags: []cli.Flag{cli.String("for", "end the mute after `DURATION`, such as 2h; at most 31d")},
+		Writes: true, Action: wire.WithWorkspace(mute), Flags: []cli.Flag{cli.String("for", "end the mute after `DURATION`, such as 2h; at most 31d")},
 	}
 }
 

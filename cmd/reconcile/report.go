@@ -30,8 +30,6 @@ import (
 func reportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "report", Usage: "write a web page about the jobs of this machine, or of several", Args: "[STATUS.json…]", Writes: true, Action: writePage,
-		Description: "Given files that hold the output of status --json, it shows those machines in place of this one.\n" +
-			"The page holds what jobs have printed, so only you can read a new file. One that exists keeps its permissions.",
 		Flags: []cli.Flag{
 			cli.String("html", "write the page to `FILE`"),
 			cli.String("stale-after", "the page, and each machine's file, is out of date after `DURATION` (default: when the job that writes it has missed a run, or else 2h)"),

@@ -21,7 +21,6 @@ import (
 func restoreCommand() *cli.Command {
 	return &cli.Command{
 		Name: "restore", Usage: "unpack a file from export on this machine", Args: "FILE", Writes: true, Timeout: time.Hour, Action: restore,
-		Description: "It shows its plan first, and overwrites no file that differs. It installs no job: run apply afterwards.",
 		Flags: []cli.Flag{
 			cli.Switch("yes", "really write the files"),
 			cli.String("host", "the `HOST` that runs the jobs here, one of "+strings.Join(hosts.Names(), ", ")+" (default: the same kind as before)"),

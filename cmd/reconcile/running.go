@@ -14,8 +14,6 @@ import (
 func stopCommand() *cli.Command {
 	return &cli.Command{
 		Name: "stop", Usage: "end a job's present run", Args: "NAME", Writes: true, Action: wire.WithWorkspace(stop),
-		Description: "Its processes get SIGTERM, and SIGKILL after its kill_after. The run counts as failed, and is not retried.\n" +
-			"The job runs again when it is next due. To prevent that, use pause.",
 	}
 }
 

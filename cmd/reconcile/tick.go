@@ -24,8 +24,6 @@ func hostCommands() []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "deliver", Usage: "send the alerts and other messages that are waiting", Writes: true, Action: wire.WithWorkspace(deliver),
-			Description: "Scheduled jobs do this by themselves, but wait a while after a failure. This command tries at once.\n" +
-				"Messages to you still wait during your quiet window.",
 		},
 		{
 			Name: "tick", Usage: "run a job if it is due (called by cron, systemd or Kubernetes)", Args: "KEY SETTING… [-- COMMAND…]",

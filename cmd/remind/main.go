@@ -4,6 +4,7 @@ package main
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"os"
 
 	"keeptime/cmd/internal/guard"
@@ -17,12 +18,12 @@ import (
 	"keeptime/internal/workspace"
 )
 
+//go:embed help.txt
+var help string
+
 func main() {
 	os.Exit(cli.Main(&cli.Command{
-		Name: "remind", Usage: "print a summary of what needs your attention, or NO_REPLY if there is nothing to send",
-		Description: "The summary, called the reminder, covers open requests (questions stored for you), waiting messages\n" +
-			"and health problems. To have it sent on a schedule, run remind setup.\n" +
-			"To be reminded of one thing at a set time, use obligations-check add.",
+		Name: "remind", Usage: "print a summary of what needs your attention, or NO_REPLY if there is nothing to send", Help: help,
 		Writes: true, Action: withBacklog(reminder), Finish: finish, Guard: guard.Workspace,
 		Flags: []cli.Flag{
 			cli.Switch("explain", "also say why there is a reminder or none, and mark no message as delivered"), wire.CrontabFileFlag,

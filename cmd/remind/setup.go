@@ -32,15 +32,10 @@ func setupCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name: "setup", Usage: "choose where and when you get the reminder", Writes: true, Action: withSetup(interview),
-		Description: "With no command, it asks you on the terminal. In a script, use confirm.\n" +
-			"Other messages call these settings the rhythm, the file that holds them the profile, and you the owner.",
 		Commands: []*cli.Command{
 			{Name: "ask", Usage: "for an AI agent: print the question to ask about these settings, and record that it was asked", Writes: true,
 				Action: withSetup(func(ctx context.Context, _ *cli.Call, s remind.Setup) (cli.Result, error) { return s.Ask(ctx) })},
-			{Name: "confirm", Usage: "save the settings given as flags, and schedule the reminder", Writes: true, Flags: slices.Concat(answers, relay), Action: withSetup(confirm),
-				Description: "The first call needs --recommended, or a schedule, zone, channel, quiet window and language.\n" +
-					"A later one may give only what changes.\n" +
-					"For example: remind setup confirm --recommended --channel inbox --quiet none"},
+			{Name: "confirm", Usage: "save the settings given as flags, and schedule the reminder", Writes: true, Flags: slices.Concat(answers, relay), Action: withSetup(confirm)},
 			{Name: "defer", Usage: "decide later, and send no reminder until then", Writes: true, Flags: relay, Action: stop(owner.Deferred)},
 			{Name: "disable", Usage: "stop the reminder, and other messages to you unless reconcile alerts turned them on", Writes: true, Flags: relay, Action: stop(owner.Disabled)},
 			{Name: "show", Usage: "print the current settings", Action: withBacklog(show)},

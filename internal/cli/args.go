@@ -110,6 +110,13 @@ func (l commandLine) call(on streams) (call *Call, err error) {
 		call, err = newCall(c, l, on)
 		return err
 	}, l.needs)
+	if l.help {
+		shown := root
+		for _, command := range l.path[1:] {
+			shown = shown.Command(command.Name)
+		}
+		shown.Description = l.path[0].description(strings.Join(names(l.path), " "))
+	}
 	app := &urfave.App{
 		Name: root.Name, HelpName: root.Name, Usage: root.Usage, Description: root.Description,
 		Flags: root.Flags, Commands: root.Subcommands, Action: root.Action,

@@ -24,9 +24,10 @@ const finishTimeout = 15 * time.Second
 
 // Command is a program or one of its subcommands.
 type Command struct {
-	Name        string
-	Usage       string
-	Description string
+	Name  string
+	Usage string
+	// Help is a program's. It explains its commands at more length, each under a heading such as "# remind setup".
+	Help string
 	// Args shows the arguments, and so says how many there may be: "NAME", "[NAME]", "[NAME…]".
 	Args    string
 	Flags   []Flag        // a program's flags hold for its subcommands too
@@ -50,20 +51,11 @@ type Action func(ctx context.Context, call *Call) (Result, error)
 // Unlimited is the Timeout of a command whose work has a time limit of its own.
 const Unlimited = 100 * 365 * text.Day
 
-// writeManuals is set only in a build with the tag "manuals", whose programs do nothing else.
-var writeManuals func(program *Command, folder string) error
-
 type streams struct{ stdin, stdout, stderr *os.File }
 
 // Main runs the program with the arguments of the process, and returns its exit code.
 func Main(program *Command) int {
 	on := streams{os.Stdin, os.Stdout, os.Stderr}
-	if writeManuals != nil {
-		if err := writeManuals(program, os.Args[1]); err != nil {
-			return printer{streams: on}.print(Result{}, err)
-		}
-		return 0
-	}
 	// The handler is never removed, so that a late signal cannot kill the process before it prints its result.
 	interrupted, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	return run(interrupted, program, os.Args[1:], on)
@@ -72,6 +64,10 @@ func Main(program *Command) int {
 func run(interrupted context.Context, program *Command, words []string, on streams) int {
 	line := split(program, words)
 	out := printer{streams: on, json: line.json}
+	if line.help && line.json {
+		topic := line.command().topic(program, strings.Join(names(line.path), " "))
+		return out.print(Result{Summary: topic.Usage, Data: topic}, nil)
+	}
 	call, err := line.call(on)
 	switch {
 	case err != nil:

@@ -54,7 +54,7 @@ func echo() *Command {
 		return Result{Summary: fmt.Sprintf("%s %q %q w=%s n=%d tags=%q write=%t limit=%s year=%d", c.Command.Name, c.Args, c.Verbatim,
 			c.String("workspace"), c.Int("n"), c.StringSlice("tag"), c.MayWrite, text.Duration(c.timeout), c.Clock.Fixed.Year())}, nil
 	}
-	return &Command{Name: "p", Flags: []Flag{Int("n", 1, "")}, Commands: []*Command{
+	return &Command{Name: "p", Help: "# p add\nIt adds.\n\nTruly.\n\n# p show\nIt shows.\n", Flags: []Flag{Int("n", 1, "")}, Commands: []*Command{
 		{Name: "add", Args: "NAME [TEXT…]", Writes: true, Timeout: time.Hour, Flags: []Flag{Strings("tag", ""), Switch("all", "")}, Action: action},
 		{Name: "show", Args: "[NAME]", Action: action},
 	}}
@@ -71,6 +71,8 @@ func TestFlagsMayStandAnywhere(t *testing.T) {
 		"show --json":                                 `{"status":"ok"`,
 		"add --version":                               "p " + Version(),
 		"help add":                                    "p add [command options] NAME",
+		"add --help --json":                           `"path":"p add","args":"NAME [TEXT…]","usage":"","description":"It adds.\n\nTruly.","options":[{"spellings":["--tag"],"value":"VALUE"`,
+		"add --help":                                  "It adds.",
 		"add -h":                                      "p add [command options] NAME",
 	} {
 		if got := execute(t, echo(), "", strings.Fields(line)...); !strings.Contains(got.stdout, want) {

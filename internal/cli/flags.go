@@ -57,7 +57,7 @@ func findFlag(flags []Flag, name string) Flag {
 // flags and the common ones.
 func (c *Command) define(program *Command, action urfave.ActionFunc, wanted func(*Command) bool) *urfave.Command {
 	defined := &urfave.Command{
-		Name: c.Name, Usage: c.Usage, Description: c.Description, ArgsUsage: c.Args, Args: c.Args != "",
+		Name: c.Name, Usage: c.Usage, ArgsUsage: c.Args, Args: c.Args != "",
 		Flags: slices.Clone(c.Flags), Action: action, HideHelpCommand: true,
 	}
 	if c != program {

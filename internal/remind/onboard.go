@@ -56,5 +56,5 @@ func (s Setup) EnsureRhythm(ctx context.Context, zone string) (cli.Result, error
 	case p.Status == owner.NeedsQuestion, p.Status == owner.AwaitingOwner:
 		return s.Confirm(ctx, s.Recommended(Answers{Zone: zone}))
 	}
-	return cli.Result{Summary: fmt.Sprintf("Your reminder stays %s; `remind setup` changes it.", p.Status)}, nil
+	return cli.Result{Summary: fmt.Sprintf("Your reminder stays as it is (%s); `remind setup` changes it.", p.Status)}, nil
 }

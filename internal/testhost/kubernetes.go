@@ -156,15 +156,13 @@ func (k *Kubernetes) Kubectl(t testing.TB, input string, args ...string) string 
 	return string(out)
 }
 
-// NewNamespace makes a namespace in which "tester" has the Role that a page of the docs shows, and no other right.
-func (k *Kubernetes) NewNamespace(t testing.TB, name, page string) {
+// NewNamespace makes a namespace in which "tester" has the Role in a file, and no other right.
+func (k *Kubernetes) NewNamespace(t testing.TB, name, roleFile string) {
 	t.Helper()
-	content, err := os.ReadFile(page)
+	role, err := os.ReadFile(roleFile)
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, role, _ := strings.Cut(string(content), "```yml\n")
-	role, _, _ = strings.Cut(role, "```")
 	k.Kubectl(t, fmt.Sprintf(`apiVersion: v1
 kind: Namespace
 metadata: {name: %s}
@@ -179,7 +177,7 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: tester}]
 }
 
 // Restrict makes a namespace as a careful administrator would: it enforces the Pod Security level "restricted", and
-// "tester" has the built-in role "edit" in place of the one from the docs.
+// "tester" has the built-in role "edit" in place of the example Role.
 func (k *Kubernetes) Restrict(t testing.TB, namespace string) {
 	t.Helper()
 	k.Kubectl(t, "", "label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted")

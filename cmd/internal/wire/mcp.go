@@ -13,9 +13,6 @@ func allowFlag() cli.Flag {
 func OnboardCommand(onboard cli.Action) *cli.Command {
 	return &cli.Command{
 		Name: "onboard", Usage: "give an OpenClaw agent its heartbeat, reminder, watches and tools", Args: "[CHAT]",
-		Description: "Run it on the gateway's machine. CHAT is your own direct chat with the agent, such as telegram:12345;\n" +
-			"by default it is the one that OpenClaw knows as its owner's. It does the work of init, alerts, remind setup confirm\n" +
-			"--recommended and mcp register, and then runs the heartbeat. It can be repeated, and keeps a rhythm that you have chosen.",
 		Writes: true, Action: onboard, Flags: []cli.Flag{
 			cli.Switch("silence-agent", "set OpenClaw's own heartbeat of the agent to every two hours, with no messages, and check that it stays so"),
 			AgentFlag, ZoneFlag, allowFlag(),
@@ -28,12 +25,10 @@ func MCPCommand(serve, register cli.Action) *cli.Command {
 	allow := allowFlag()
 	return &cli.Command{
 		Name: "mcp", Usage: "serve this workspace to an AI agent, as MCP tools on stdin and stdout",
-		Description: "The agent's client starts it. Without --allow, the agent can read, and look after reminders, watches and requests.",
-		Flags:       []cli.Flag{allow}, Timeout: cli.Unlimited, Action: serve,
+		Flags: []cli.Flag{allow}, Timeout: cli.Unlimited, Action: serve,
 		Commands: []*cli.Command{{
 			Name: "register", Usage: "give these tools, and the skills, to this workspace's agent in OpenClaw", Writes: true,
-			Description: "Run it again to change what is allowed, and after you have added an agent to OpenClaw.",
-			Flags:       []cli.Flag{allow}, Action: register,
+			Flags: []cli.Flag{allow}, Action: register,
 		}},
 	}
 }

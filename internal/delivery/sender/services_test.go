@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"testing"
 )
@@ -162,18 +161,14 @@ func TestCredentialsThatAServerRepeatsAreHidden(t *testing.T) {
 	}
 }
 
-func TestEveryServiceIsTestedAndDocumented(t *testing.T) {
-	docs, err := os.ReadFile("../../../docs/reference/channels.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestEveryServiceIsTested(t *testing.T) {
 	tested := map[string]bool{"smtp": true} // see mail_test.go
 	for _, c := range serviceCases {
 		scheme, _ := schemeOf(c.address)
 		tested[scheme] = true
 	}
 	for scheme, s := range services() {
-		if _, err := openURL(scheme+"://"+s.form, s.open); err != nil || !tested[scheme] || !strings.Contains(string(docs), "`"+scheme+"://") {
+		if _, err := openURL(scheme+"://"+s.form, s.open); err != nil || !tested[scheme] {
 			t.Errorf("%s: tested: %t; its form: %v", scheme, tested[scheme], err)
 		}
 	}

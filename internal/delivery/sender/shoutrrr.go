@@ -18,6 +18,8 @@ import (
 type service struct {
 	// form shows how its addresses are written, after the "://".
 	form string
+	// options lists for the reference what else an address may set. Shoutrrr's other options are accepted.
+	options string
 	// open reads an address, and tells it of anything that is wrong. It sends nothing.
 	open   func(*serviceURL) route
 	format format
@@ -35,36 +37,49 @@ type route struct {
 
 // services are by URL scheme.
 func services() map[string]service {
-	googleChat := service{"chat.googleapis.com/v1/spaces/SPACE/messages?key=KEY&token=TOKEN", openGoogleChat, format{maxLength: 4000, escape: withoutMentions}}
+	googleChat := service{"chat.googleapis.com/v1/spaces/SPACE/messages?key=KEY&token=TOKEN", "", openGoogleChat, format{maxLength: 4000, escape: withoutMentions}}
 	return map[string]service{
 		// Apple takes 4 KB in all, and Bark answers more as if it were down.
-		"bark":       {":KEY@HOST", openBark, format{maxBytes: 3000, inJSON: true}},
-		"discord":    {"TOKEN@ID", openDiscord, discordFormat},
-		"generic":    {"HOST/PATH", openGeneric, format{escape: withoutMentions}},
+		"bark":       {":KEY@HOST", "scheme, title, sound, badge, icon, group, url, category, copy", openBark, format{maxBytes: 3000, inJSON: true}},
+		"discord":    {"TOKEN@ID", "thread_id", openDiscord, discordFormat},
+		"generic":    {"HOST/PATH", "template, messagekey, contenttype, method, @HEADER, %24FIELD", openGeneric, format{escape: withoutMentions}},
 		"googlechat": googleChat,
-		"gotify":     {"HOST/TOKEN", openGotify, format{}},
+		"gotify":     {"HOST/TOKEN", "priority, title, extras, disabletls, insecureskipverify", openGotify, format{}},
 		"hangouts":   googleChat,
-		"ifttt":      {"KEY/?events=EVENT", openIFTTT, format{escape: withoutMentions}},
-		"join":       {":KEY@join/?devices=DEVICE", openJoin, format{maxBytes: 1000}},
-		"lark":       {"open.larksuite.com/TOKEN", openLark, format{maxBytes: 4096, escape: withoutMentions}},
-		"matrix":     {":TOKEN@HOST/?rooms=ROOM", openMatrix, format{maxBytes: 10000, escape: withoutMentions}},
-		"mattermost": {"HOST/TOKEN", openMattermost, markdownFormat},
-		"notifiarr":  {"KEY?channel=123", openNotifiarr, discordFormat},
+		"ifttt":      {"KEY/?events=EVENT", "messagevalue, value1, value2, value3", openIFTTT, format{escape: withoutMentions}},
+		"join":       {":KEY@join/?devices=DEVICE", "title, icon", openJoin, format{maxBytes: 1000}},
+		"lark":       {"open.larksuite.com/TOKEN", "secret, title", openLark, format{maxBytes: 4096, escape: withoutMentions}},
+		"matrix":     {":TOKEN@HOST/?rooms=ROOM", "disabletls", openMatrix, format{maxBytes: 10000, escape: withoutMentions}},
+		"mattermost": {"HOST/TOKEN", "icon, disabletls", openMattermost, markdownFormat},
+		"notifiarr":  {"KEY?channel=123", "name, color, thumbnail, image", openNotifiarr, discordFormat},
 		// On ntfy a longer body, or one that is not UTF-8, becomes a file.
-		"ntfy":       {"ntfy.sh/TOPIC", openNtfy, format{maxBytes: 4000, escape: text.Printable}},
-		"opsgenie":   {"api.opsgenie.com/KEY", openOpsgenie, format{maxLength: 15000}},
-		"pagerduty":  {"events.pagerduty.com/KEY", openPagerDuty, format{maxBytes: 1024}},
-		"pushbullet": {"TOKEN/DEVICE", openPushbullet, format{maxBytes: 4000}},
-		"pushover":   {":TOKEN@USER", openPushover, format{maxLength: 1024}},
-		"rocketchat": {"HOST/ID/TOKEN", openRocketChat, markdownFormat},
-		"signal":     {"HOST:8080/+15550100/+15550101", openSignal, format{maxBytes: 2000}},
-		"slack":      {"hook:T000-B000-TOKEN@webhook", openSlack, slackFormat},
-		"smtp":       {"USER:PASSWORD@HOST:587/?from=ADDRESS&to=ADDRESS", openMail, format{escape: text.Printable}},
-		"teams":      {"HOST/workflows/ID/triggers/manual/paths/invoke?sig=TOKEN", openTeams, teamsFormat},
-		"telegram":   {"123:TOKEN@telegram?chats=12345", openTelegram, telegramFormat},
-		"wecom":      {"KEY", openWeCom, format{maxBytes: 2048, escape: withoutMentions}},
-		"zulip":      {"BOT%40DOMAIN:KEY@HOST/?stream=STREAM&topic=TOPIC", openZulip, format{maxBytes: 10000, escape: withoutMentions}},
+		"ntfy":       {"ntfy.sh/TOPIC", "scheme, disabletlsverification, title, priority, tags", openNtfy, format{maxBytes: 4000, escape: text.Printable}},
+		"opsgenie":   {"api.opsgenie.com/KEY", "title, responders", openOpsgenie, format{maxLength: 15000}},
+		"pagerduty":  {"events.pagerduty.com/KEY", "severity, source, action, dedup_key, details, client, client_url", openPagerDuty, format{maxBytes: 1024}},
+		"pushbullet": {"TOKEN/DEVICE", "title", openPushbullet, format{maxBytes: 4000}},
+		"pushover":   {":TOKEN@USER", "devices, priority, title", openPushover, format{maxLength: 1024}},
+		"rocketchat": {"HOST/ID/TOKEN", "", openRocketChat, markdownFormat},
+		"signal":     {"HOST:8080/+15550100/+15550101", "token, disabletls", openSignal, format{maxBytes: 2000}},
+		"slack":      {"hook:T000-B000-TOKEN@webhook", "botname, icon, title, thread_ts", openSlack, slackFormat},
+		"smtp":       {"USER:PASSWORD@HOST:587/?from=ADDRESS&to=ADDRESS", "fromname, subject, auth, encryption, requirestarttls, starttls, skiptlsverify, clienthost", openMail, format{escape: text.Printable}},
+		"teams":      {"HOST/workflows/ID/triggers/manual/paths/invoke?sig=TOKEN", "", openTeams, teamsFormat},
+		"telegram":   {"123:TOKEN@telegram?chats=12345", "", openTelegram, telegramFormat},
+		"wecom":      {"KEY", "mentioned_list, mentioned_mobile_list", openWeCom, format{maxBytes: 2048, escape: withoutMentions}},
+		"zulip":      {"BOT%40DOMAIN:KEY@HOST/?stream=STREAM&topic=TOPIC", "", openZulip, format{maxBytes: 10000, escape: withoutMentions}},
 	}
+}
+
+// Service describes one for the reference.
+type Service struct{ Form, Options string }
+
+// Services returns all of them, by the alphabet.
+func Services() []Service {
+	var all []Service
+	byScheme := services()
+	for _, scheme := range slices.Sorted(maps.Keys(byScheme)) {
+		all = append(all, Service{scheme + "://" + byScheme[scheme].form, byScheme[scheme].options})
+	}
+	return all
 }
 
 // shoutrrr sends to the service that a URL names, in the notation of the program of that name.
