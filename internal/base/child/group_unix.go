@@ -48,8 +48,13 @@ func startGroup(cmd *exec.Cmd, c Command) (g group, err error) {
 // members returns the live processes. They are not known where the system does not list processes.
 func (g group) members() (members []process.Process, known bool) {
 	all := process.All()
-	others := slices.DeleteFunc(all, func(p process.Process) bool { return p.ID == os.Getpid() })
-	return process.WithDescendants(others, g.has), len(others) > 0
+	var self process.Process
+	if i := slices.IndexFunc(all, func(p process.Process) bool { return p.ID == os.Getpid() }); i >= 0 {
+		self, all = all[i], slices.Concat(all[:i], all[i+1:])
+	}
+	// What this program has started is no older than it, which saves looking into most processes.
+	isMember := func(p process.Process) bool { return (g.id == 0 || !p.IsOlderThan(self)) && g.has(p) }
+	return process.WithDescendants(all, isMember), len(all) > 0
 }
 
 func (g group) has(p process.Process) bool {

@@ -86,6 +86,8 @@ func (r *running) cleanUp() (leftBehind []string) {
 			leftBehind = []string{unnamed}
 		}
 		r.group.stop(cmp.Or(r.KillAfter, grace))
+	default: // none is left, so release need not look for them again
+		r.group.leave(r.output)
 	}
 	r.output.endsWithin(exiting)
 	return leftBehind

@@ -31,7 +31,8 @@ func parseStat(id int, stat string) (p Process, alive bool) {
 	if nameEnd < nameStart || len(fields) <= started {
 		return Process{}, false
 	}
-	p = Process{ID: id, Name: stat[nameStart:nameEnd], started: fields[started]}
+	p = Process{ID: id, Name: stat[nameStart:nameEnd]}
+	p.started, _ = strconv.ParseUint(fields[started], 10, 64)
 	p.Parent, _ = strconv.Atoi(fields[parent])
 	p.Group, _ = strconv.Atoi(fields[group])
 	// A process whose first thread has ended shows as a zombie, while its other threads work on.

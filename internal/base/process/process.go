@@ -16,7 +16,7 @@ type Process struct {
 	ID, Parent, Group int
 	Name              string
 
-	started string // tells it from a later process with the same ID
+	started uint64 // tells it from a later process with the same ID
 }
 
 // All lists the live processes, this one included.
@@ -58,6 +58,9 @@ func WithDescendants(all []Process, matches func(Process) bool) []Process {
 	}
 	return found
 }
+
+// IsOlderThan reports whether it was started before the other one.
+func (p Process) IsOlderThan(other Process) bool { return p.started < other.started }
 
 // Args returns its command line.
 func (p Process) Args() []string { return p.list("cmdline") }

@@ -60,7 +60,10 @@ func TestAProcessFromStartToEnd(t *testing.T) {
 	}
 
 	earlier := p
-	earlier.started = "1"
+	earlier.started--
+	if !earlier.IsOlderThan(p) || p.IsOlderThan(p) {
+		t.Error("its age is misread")
+	}
 	earlier.Signal(syscall.SIGKILL)
 	if !echoes() {
 		t.Error("it got the signal for an earlier process with its ID")
