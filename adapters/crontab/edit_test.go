@@ -138,6 +138,20 @@ func TestOnlyALiveLineNeedsToKnowItsCron(t *testing.T) {
 	}
 }
 
+func TestTheCronIsIdentifiedOnce(t *testing.T) {
+	log := fakeCrontab(t, "case $1 in -V) echo cronie 1.7.2;; *) echo '@daily a';; esac")
+	host := New(Options{})
+	for range 2 {
+		if _, err := host.List(t.Context(), "k:"); err != nil {
+			t.Fatal(err)
+		}
+		listForeign(t, host)
+	}
+	if calls, _ := os.ReadFile(log); string(calls) != "-l-V-l" {
+		t.Errorf("the calls were %q", calls)
+	}
+}
+
 func TestSomeFilesAreRefusedWhole(t *testing.T) {
 	for content, want := range map[string]string{
 		"@daily a\r@daily b\n": "carriage return", "@daily a\r": "carriage return", "@daily a\r\n": "",

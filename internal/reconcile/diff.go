@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,15 +19,16 @@ func Diff(desired []adapters.Job, installed []adapters.Installed) []adapters.Cha
 		byKey[job.Key] = append(byKey[job.Key], &installed[i])
 	}
 	changes := make([]adapters.Change, 0, max(0, len(desired)-len(installed)))
-	for _, job := range desired {
+	for i := range desired {
+		job := &desired[i]
 		copies := byKey[job.Key]
 		if len(copies) == 0 {
-			changes = append(changes, adapters.Change{Action: adapters.Create, Key: job.Key, New: job, Fields: differences(adapters.Installed{}, job)})
+			changes = append(changes, adapters.Change{Action: adapters.Create, Key: job.Key, New: *job, Fields: config.Compare(adapters.Job{}, *job)})
 			continue
 		}
-		slices.SortStableFunc(copies, func(a, b *adapters.Installed) int { return len(differences(*a, job)) - len(differences(*b, job)) })
-		if fields := differences(*copies[0], job); len(fields) > 0 {
-			changes = append(changes, adapters.Change{Action: adapters.Update, Key: job.Key, Old: *copies[0], New: job, Fields: fields})
+		slices.SortStableFunc(copies, func(a, b *adapters.Installed) int { return len(differences(a, job)) - len(differences(b, job)) })
+		if fields := differences(copies[0], job); len(fields) > 0 {
+			changes = append(changes, adapters.Change{Action: adapters.Update, Key: job.Key, Old: *copies[0], New: *job, Fields: fields})
 		}
 		byKey[job.Key] = copies[1:]
 	}
@@ -41,6 +43,9 @@ func Diff(desired []adapters.Job, installed []adapters.Installed) []adapters.Cha
 	return changes
 }
 
-func differences(installed adapters.Installed, job adapters.Job) []adapters.Difference {
-	return append(config.Compare(installed.Job, job), installed.Deviations...)
+func differences(installed *adapters.Installed, job *adapters.Job) []adapters.Difference {
+	if reflect.DeepEqual(&installed.Job, job) { // as most are, which saves spelling out every field
+		return installed.Deviations
+	}
+	return append(config.Compare(installed.Job, *job), installed.Deviations...)
 }

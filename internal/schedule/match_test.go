@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/adhocore/gronx"
 )
 
 func newRandom() *rand.Rand { return rand.New(rand.NewPCG(3, 4)) }
@@ -94,6 +96,22 @@ func TestRandomFieldsMatchWhatTheyWereMadeFrom(t *testing.T) {
 		}
 		if err == nil && !slices.Equal(cron.Times(), times) {
 			t.Fatalf("%s fires at %v, want %v", cron, cron.Times(), times)
+		}
+	}
+}
+
+func TestFieldsAllowWhatGronxMatches(t *testing.T) {
+	random := newRandom()
+	for range 200 {
+		minutes, _ := randomField(random, minuteField)
+		hours, _ := randomField(random, hourField)
+		cron, err := ParseCron(minutes + " " + hours + " * * *")
+		if err != nil {
+			t.Fatal(err)
+		}
+		at := time.Date(2027, 1, 4, random.IntN(24), random.IntN(60), 0, 0, time.UTC)
+		if due, _ := gronx.New().IsDue(cron.String(), at); due != (Schedule{Cron: cron, Zone: time.UTC}).IsSlot(at) {
+			t.Fatalf("gronx says %t of %s at %s", due, cron, at)
 		}
 	}
 }

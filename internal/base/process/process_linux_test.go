@@ -12,9 +12,8 @@ import (
 )
 
 func find(id int) (Process, bool) {
-	all := All()
-	if i := slices.IndexFunc(all, func(p Process) bool { return p.ID == id }); i >= 0 {
-		return all[i], true
+	if found := Find(func(p Process) bool { return p.ID == id }); len(found) == 1 {
+		return found[0], true
 	}
 	return Process{}, false
 }

@@ -70,7 +70,7 @@ type planData struct {
 // changes lists a plan's changes. If there are any, the result has the given status, and a summary in the given format.
 func changes(plan *reconcile.Plan, status, summary string) cli.Result {
 	result := cli.Result{Status: status, Warnings: slices.Concat(plan.Advice, plan.Warnings)}
-	data := planData{Host: plan.Host, Jobs: len(plan.Desired), Changes: []adapters.Change{}, Blockers: cli.List(plan.Blockers)}
+	data := planData{Host: plan.Host, Jobs: len(plan.Desired), Changes: make([]adapters.Change, 0, plan.Pending()), Blockers: cli.List(plan.Blockers)}
 	count := map[adapters.Action]*int{adapters.Create: &data.Create, adapters.Update: &data.Update, adapters.Remove: &data.Remove}
 	add := func(change adapters.Change, note string) {
 		*count[change.Action]++
