@@ -14,7 +14,7 @@ import (
 func setupCommand() *cli.Command {
 	relay := []cli.Flag{wire.FromFlag, wire.RefFlag, cli.String("reply-to", "for an AI agent: the `ID` of the request that the message answers")}
 	answers := []cli.Flag{
-		cli.Switch("recommended", "daily at 09:00 on telegram, quiet 22:00-09:00, in English; other flags override these"),
+		cli.Switch("recommended", "daily at 09:00 on the channel of your alerts or else telegram, quiet 22:00-09:00, in English; other flags override these"),
 		cli.String("cadence", "how often to send the reminder: a `CADENCE` of daily, weekdays or weekly"),
 		cli.Strings("on", "the `DAY` of a weekly reminder; repeat it for more"),
 		cli.Strings("at", "the local `TIME`, such as 09:00; repeat it for more"),

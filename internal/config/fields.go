@@ -38,7 +38,7 @@ var Fields = []Field{
 	{Key: "run", value: runner,
 		Help: "One of Keeptime's own programs: heartbeat, obligations-check or pulse-poll."},
 	{Key: "command", value: command,
-		Help: "What to run. A list is the exact arguments; a string goes to /bin/sh -c."},
+		Help: "What to run. A list is the exact arguments; a string goes to the shell."},
 	{Key: "shell", For: commands, value: shell,
 		Help: "The shell for a command that is a string. The default is /bin/sh."},
 	{Key: "prompt", value: lines.at(func(j *Job) *string { return &j.Prompt }),
@@ -52,7 +52,7 @@ var Fields = []Field{
 	{Key: "env", For: commands, Argument: "env", value: environment,
 		Help: "Variables for the job, beside PATH, KEEPTIME_WORKSPACE and KEEPTIME_JOB. Only ~ and $HOME are filled in; {literal: TEXT} is exact."},
 	{Key: "env_file", For: commands, Needs: Tick, Label: "Env files", value: envFiles,
-		Help: "Files of NAME=VALUE lines, read at each run, with $NAME and ${NAME:-default} outside single quotes. Later files and env win."},
+		Help: "Files of NAME=VALUE lines, read at each run; see reconcile run --help. Put passwords in single quotes. Later files and env win."},
 
 	// What happens around a run.
 	{Key: "mail", For: commands, Needs: Tick, JSON: "mail_output", value: either("failure", "output").at(func(j *Job) *bool { return &j.MailOutput }),
@@ -64,7 +64,7 @@ var Fields = []Field{
 	{Key: "ok_exit", For: commands, Needs: Tick, value: exitCodes.at(func(j *Job) *[]int { return &j.OKExit }),
 		Help: "Exit codes beside 0 that count as success."},
 	{Key: "pipefail", For: commands, Needs: Tick, value: pipefail,
-		Help: "A pipeline fails if any part of it does, and not only if the last does."},
+		Help: "A pipeline fails if any part of it does, and not only if the last does. One that ends in head can then fail needlessly."},
 	{Key: "expect", For: commands, value: expect,
 		Help: "What a run has to meet, beside its exit code.",
 		Parts: []Field{
@@ -78,7 +78,7 @@ var Fields = []Field{
 	{Key: "lock", Needs: Tick, value: lockName.at(func(j *Job) *string { return &j.Lock }),
 		Help: "Jobs with the same lock never run together: the second waits."},
 	{Key: "catch_up", Argument: "catch_up", value: durationUpToDays(366).at(func(j *Job) *time.Duration { return &j.CatchUp }),
-		Help: "A slot missed by less than this runs once, late. At most 366d; not on OpenClaw. The default is 1d for the heartbeat, else none."},
+		Help: "A slot missed by less than this runs once, late. At most 366d; OpenClaw ignores it. The default is 1d for the heartbeat, else none."},
 	{Key: "deliver", Argument: "deliver", value: deliver,
 		Help: "Where stdout goes, unless it is empty or NO_REPLY: owner, none or a destination. The default is owner for obligations-check and pulse-poll, else none.",
 		Parts: []Field{
@@ -115,11 +115,11 @@ var Fields = []Field{
 	{Key: "retry_wait", For: commands, Needs: Tick, value: retryWait,
 		Help: "The wait before the first retry, at most 1d. It doubles each time. The default is 10s."},
 	{Key: "ping_url", For: commands, Needs: Tick, Private: always, value: webAddress.at(func(j *Job) *string { return &j.PingURL }),
-		Help: "A healthchecks.io, Cronitor or Uptime Kuma URL that is told of each run."},
+		Help: "A healthchecks.io, Cronitor or Uptime Kuma URL that is told of each run. It shows in the crontab."},
 	{Key: "ping_url_file", For: commands, Needs: Tick, value: file.at(func(j *Job) *string { return &j.PingURLFile }),
 		Help: "A file that holds ping_url, when that is a secret."},
 	{Key: "background", For: commands, Needs: Tick, JSON: "keep_background", value: background,
-		Help: "What becomes of processes that the command leaves behind: stop them and fail the run, or keep them. The default is keep."},
+		Help: "What becomes of processes that the command leaves behind: stop them and fail the run, or keep them. The default is keep, but stop on Kubernetes, on a remote gateway and with inherit."},
 
 	// What only an agent's own scheduler has.
 	{Key: "event", Needs: Agent, value: lines.at(func(j *Job) *string { return &j.Native.Event }),
@@ -131,9 +131,9 @@ var Fields = []Field{
 	{Key: "trigger", Needs: Agent, value: lines.at(func(j *Job) *string { return &j.Native.Trigger }),
 		Help: "Code that decides at each slot whether the job runs."},
 	{Key: "agent", Needs: Agent, value: word.at(func(j *Job) *string { return &j.Native.Agent }),
-		Help: "The agent that runs the job; default is the gateway's default agent."},
+		Help: "The agent that runs the job, if not the workspace's. The word default means the gateway's default agent."},
 	{Key: "session", Needs: Agent, Private: isNamedSession, value: session.at(func(j *Job) *string { return &j.Native.Session }),
-		Help: "main, isolated, current or session:ID."},
+		Help: "main, isolated, session:ID, or current with a session_key. The default is isolated, and main for an event."},
 	{Key: "session_key", Needs: Agent, Private: always, value: quoted.at(func(j *Job) *string { return &j.Native.SessionKey }),
 		Help: "The session that the job belongs to."},
 	{Key: "wake", Needs: Agent, value: choice("now", "next-heartbeat").at(func(j *Job) *string { return &j.Native.Wake }),
@@ -141,7 +141,7 @@ var Fields = []Field{
 	{Key: "display_name", Needs: Agent, value: quoted.at(func(j *Job) *string { return &j.Native.DisplayName }),
 		Help: "The name that the gateway shows."},
 	{Key: "tools", Needs: Agent, value: names.at(func(j *Job) *[]string { return &j.Native.Tools }),
-		Help: "The tools that the agent may use. Without this key they are left as they are; [\"*\"] is all."},
+		Help: "The tools that the agent may use. Without this key they stay as they are, and a new job gets [\"*\"], which is all."},
 	{Key: "fallbacks", For: prompts, Needs: Agent, value: names.at(func(j *Job) *[]string { return &j.Native.Fallbacks }),
 		Help: "The models to try after a prompt's own."},
 	{Key: "thinking", For: prompts, Needs: Agent, value: word.at(func(j *Job) *string { return &j.Native.Thinking }),
@@ -209,6 +209,6 @@ var Fields = []Field{
 	{Key: "only_on", value: listOf(machinePattern).at(func(j *Job) *[]string { return &j.OnlyOn }),
 		Help: "The machines that run the job, as host names or patterns such as web-*."},
 	{Key: "renamed_from", value: listOf(formerName).at(func(j *Job) *[]string { return &j.RenamedFrom }),
-		Help: "The job's former names. It keeps their pause and alerts and, except on OpenClaw, their history."},
+		Help: "The job's former names. It keeps their pause, alerts and history, but not the runs that a host keeps."},
 	{Key: "workspace", Argument: "workspace", value: word.at(func(j *Job) *string { return &j.Workspace }).derived()},
 }
