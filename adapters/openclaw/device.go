@@ -14,7 +14,8 @@ type device struct {
 	Seed []byte `json:"ed25519_seed"`
 }
 
-// deviceKey returns the device's private key, and creates it on first use.
+// deviceKey returns the device's private key, and creates it on first use. That is the one write of a command that
+// only reads, or of a dry run.
 func deviceKey(ctx context.Context, path string) (ed25519.PrivateKey, error) {
 	store := safefile.Store[device]{Path: path}
 	known, err := store.Load()

@@ -28,7 +28,8 @@ const (
 	clientRole = "operator"
 )
 
-// scope is what a connection may do. Each includes those before it.
+// scope is what a connection may do. Each includes those before it. On loopback the gateway approves a new device, and
+// later a wider scope, by itself. A remote one, or one with gateway.nodes.pairing.autoApproveLocal off, asks its owner.
 type scope string
 
 const (

@@ -50,7 +50,8 @@ var rewrites = sync.OnceValue(func() []rewrite {
 	}
 })
 
-// Literal implements adapters.Gateway. Text in which the gateway would change nothing stays as it is.
+// Literal implements adapters.Gateway. Text in which the gateway would change nothing stays as it is. A channel that
+// renders no Markdown may show the escapes. None stops the gateway from redacting a line that looks like a login prompt.
 func (h *Host) Literal(message string) string {
 	message = escapeByContext(text.Printable(message))
 	for _, r := range rewrites() {

@@ -15,7 +15,8 @@ import (
 	"keeptime/internal/base/text"
 )
 
-// The gateway's rate limit resets within a minute. These bounds only keep Keeptime from waiting for ever.
+// The gateway allows 30 writes of one kind a minute, and says how long to wait. These bounds only keep Keeptime from
+// waiting for ever.
 const (
 	maxRetries = 10
 	maxWait    = 5 * time.Minute

@@ -12,8 +12,8 @@ import (
 )
 
 // wakeTimes returns the values of OnCalendar= at which the timer must start tick, which then decides whether a slot is
-// due. They are in UTC, because systemd skips times when the clocks change, and they do not depend on today's date. A
-// job that runs at boot has none.
+// due. They are in UTC, because systemd skips times when the clocks change, and they do not depend on today's date. They
+// show as drift when a zone changes its distance from UTC. A job that runs at boot has none.
 func wakeTimes(job adapters.Job) ([]string, error) {
 	slots, err := schedule.Parse(job.Cron, job.Zone)
 	if err != nil || slots.Cron.AtBoot() {

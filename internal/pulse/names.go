@@ -15,6 +15,7 @@ import (
 
 func lower(s string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(s))) }
 
+// isDemo knows the handles of other agents' demonstrations, which are never teammates.
 func isDemo(handle string) bool {
 	return slices.Contains([]string{"alpha", "beta", "agent-alpha", "agent-beta"}, match.Fold(handle))
 }

@@ -19,6 +19,8 @@ func Shell(line string) []string { return []string{"/bin/sh", "-c", line} }
 
 // group is all the processes that one command has started. For a helper program, such as gh, that is its process group.
 // A job's processes may leave that group, so they also inherit a lock and a variable, by which they can still be found.
+// One that drops both and outlives its parent is lost. Only Linux lists processes, so elsewhere a signal reaches the
+// process group alone.
 type group struct {
 	id      int         // of the process group; 0 if another program started it
 	mark    string      // the name of the variable; "" for a helper

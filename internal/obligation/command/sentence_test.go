@@ -74,6 +74,7 @@ func asLabel(o *store.Obligation, f Fields, want string, now time.Time) string {
 	return strings.ReplaceAll(strings.Join(firings, ", "), "2027-", "") + " | " + strings.TrimPrefix(o.Action.Message, "Reminder: ")
 }
 
+// With -v, this test and the next print how many sentences are stored with no question. One that is stored wrongly fails.
 func TestLabelledSentences(t *testing.T) {
 	testhost.NotShort(t)
 	now := time.Date(2027, 3, 10, 9, 0, 0, 0, time.UTC)

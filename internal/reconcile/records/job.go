@@ -89,6 +89,7 @@ func (c *collector) readSince(ctx context.Context, since time.Time, resends, ale
 	for i, report := range reports {
 		if message := c.stillToSay(report, !isFirstLook || i == len(reports)-1); resends && message != "" {
 			to := c.job.Delivery
+			// Only Telegram's addresses can name a thread. Elsewhere the message goes into the chat itself.
 			if thread := c.job.Native.Thread; thread != "" && to.Channel == "telegram" {
 				to.To += ":topic:" + thread
 			}
