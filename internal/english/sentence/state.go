@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // State is something that a target can be watched for.
@@ -142,7 +143,11 @@ func (c Clause) check(test Test) error {
 	isStatus := func(other Test) bool { return other.State == InStatus && !other.Not && other != test }
 	switch {
 	case !slices.Contains(allowed[c.Target.Kind], test.State):
-		return fmt.Errorf("a %s cannot be watched for %q; it can be for %s", c.Target.Kind, cmp.Or(test.Value, string(test.State)), allowed[c.Target.Kind])
+		var states []string
+		for _, state := range allowed[c.Target.Kind] {
+			states = append(states, string(state))
+		}
+		return fmt.Errorf("this %s cannot be watched for %q; use one of %s", c.Target.Kind, cmp.Or(test.Value, string(test.State)), strings.Join(states, ", "))
 	case test.State.IsChange() && test.Not:
 		return fmt.Errorf(`the lack of a change (%q) cannot be watched for; name a state, as in "if #482 is not reviewed by Friday"`, test.State)
 	case test.State.IsChange() && len(c.Tests) > 1 && !c.Any:

@@ -73,8 +73,11 @@ func describe(c obligation.Checker, f *store.File, o *store.Obligation) Detail {
 	if o.Newer == nil {
 		d.NextCheck, _ = nextCheck(c, f.Store, d.NextFirings[0])
 	}
+	if d.NextFirings[0].Equal(now) { // it starts with the next check, and so names no time that could be missed
+		return d
+	}
 	for _, at := range d.NextFirings {
-		if check, _ := nextCheck(c, f.Store, at); !at.Equal(now) && check.Sub(at) >= time.Minute {
+		if check, _ := nextCheck(c, f.Store, at); check.Sub(at) >= time.Minute {
 			d.Delay = Delay{at, check}
 			break
 		}
