@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/adhocore/gronx"
 )
@@ -89,9 +90,12 @@ func parseFields(written []string) (Cron, error) {
 		}
 	}
 	c := Cron{expr: strings.Join(words, " "), minutes: allowed[0].list(), hours: allowed[1].list()}
-	c.segments, err = gronx.Segments(c.expr)
-	if err != nil {
-		return Cron{}, err
+	c.segments = append([]string{"0"}, words...)
+	if strings.ContainsFunc(c.expr, unicode.IsLetter) { // gronx has its own spelling of names and of L
+		c.segments, err = gronx.Segments(c.expr)
+		if err != nil {
+			return Cron{}, err
+		}
 	}
 	return c, checkDays(words)
 }
