@@ -14,6 +14,10 @@ func TestBench(t *testing.T) {
 	if mounts, _ := os.ReadFile("/proc/self/mounts"); !strings.Contains(string(mounts), "keeptime-bench /var/spool/cron/crontabs") {
 		t.Fatal("run this with `make bench`, which keeps it away from the real crontab")
 	}
+	bin = t.TempDir()
+	if err := os.CopyFS(bin, os.DirFS("../bin")); err != nil {
+		t.Fatal(err)
+	}
 	t.Run("speed", func(t *testing.T) {
 		printHeader("Work", "Beside", "Measured", "Target", "Result")
 		t.Run("crontab", crontab)

@@ -19,11 +19,11 @@ jobs:
 func tickWithNothingDue(t *testing.T) {
 	d := newSandbox(t, "KEEPTIME_NOW=2027-01-04T12:00:00Z")
 	d.write("empty/main.go", "package main\nfunc main() {}\n")
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(d.home, "nothing"), filepath.Join(d.home, "empty/main.go")).CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", filepath.Join(d.home, "linked"), filepath.Join(d.home, "empty/main.go")).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	d.write(".keeptime/keeptime.yaml", oneJob+"channels: {dm: {type: command, command: [cat]}}\n")
-	d.sh(`reconcile apply
+	d.sh(`cp linked nothing; reconcile apply
 remind setup confirm --cadence daily --at 9 --timezone Europe/Berlin --channel dm --to me --quiet 22-9 --language en; heartbeat`)
 	tick := d.tickOf("job0")
 	ms := inTurns(7, func() []float64 { return []float64{d.time(100, "", tick), d.time(100, "", "./nothing")} })

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"keeptime/cmd/internal/wire"
 	"keeptime/internal/base/safefile"
@@ -50,7 +49,6 @@ func validate(_ context.Context, call *cli.Call, w wire.Workspace, findings *rep
 }
 
 func check(ctx context.Context, call *cli.Call, w wire.Workspace, findings *report.Findings) (cli.Result, error) {
-	debug.SetGCPercent(200) // a check of a hundred jobs then ends before the first collection
 	makePlan := w.Plan
 	if call.IsSet("installed") {
 		if err := w.Hosts.UseSaved(w.Place, call.String("installed")); err != nil {

@@ -4,6 +4,9 @@ package wire
 import (
 	"context"
 	"errors"
+	"runtime"
+	"runtime/debug"
+	"sync"
 
 	"keeptime/internal/cli"
 	"keeptime/internal/delivery"
@@ -34,8 +37,17 @@ type Workspace struct {
 	Settings *Settings
 }
 
+// postponeCollection lets the heap reach 16 MB, and not 4, before garbage is first collected. Work on a few hundred jobs
+// has ended by then. After that first collection, the usual pace keeps larger work from taking more memory. A tick has
+// no use for this, and would only pay for the call.
+var postponeCollection = sync.OnceFunc(func() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+})
+
 // Open loads the workspace. It contacts no host yet, but the caller has to close the Hosts.
 func Open(call *cli.Call, dir workspace.Dir, readOnly bool) (Workspace, error) {
+	postponeCollection()
 	settings, err := LoadSettings(dir)
 	if err != nil {
 		return Workspace{}, err
