@@ -40,7 +40,7 @@ func (s Setup) UseChat(ctx context.Context, given string, reopen Reopen) (cli.Re
 		for _, one := range append(listed, chat) {
 			chats = append(chats, yamlfile.String(one))
 		}
-		root.Own("owner", yamlfile.Flow(yamlfile.Object())).Mapping().Set("channels", yamlfile.Flow(yamlfile.Items(chats...)))
+		root.Own("owner", yamlfile.Object()).Mapping().Set("channels", yamlfile.Flow(yamlfile.Items(chats...)))
 		return nil
 	})
 }
