@@ -16,7 +16,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    tags: [urfave_cli_no_docs]
+    tags: [urfave_cli_no_docs, gomailnotpl]
     ldflags: ["-s -w -X keeptime/internal/cli.release={{ .Version }}"]
   - {<<: *program, id: heartbeat, binary: heartbeat, main: ./cmd/heartbeat}
   - {<<: *program, id: remind, binary: remind, main: ./cmd/remind}

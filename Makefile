@@ -4,8 +4,10 @@ PROGRAMS = $(notdir $(patsubst %/main.go,%,$(wildcard cmd/*/main.go)))
 
 .PHONY: build demo test lint share docs install uninstall dist image bench fuzz
 
-# The tag leaves out a Markdown renderer that would slow every start. The linker flags strip the programs, as in a release.
-build_into = CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs -ldflags "-s -w" -o $(1) $(addprefix ./cmd/,$(PROGRAMS))
+# The tags leave out a Markdown renderer and mail templates, which would slow every start.
+TAGS = urfave_cli_no_docs,gomailnotpl
+# The linker flags strip the programs, as in a release.
+build_into = CGO_ENABLED=0 go build -trimpath -tags $(TAGS) -ldflags "-s -w" -o $(1) $(addprefix ./cmd/,$(PROGRAMS))
 
 build:
 	$(call build_into,bin/)
@@ -32,8 +34,8 @@ lint:
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
 	go build ./...
 	go vet ./...
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath -tags urfave_cli_no_docs ./...
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -trimpath -tags urfave_cli_no_docs ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath -tags $(TAGS) ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -trimpath -tags $(TAGS) ./...
 	golangci-lint run
 
 dist:

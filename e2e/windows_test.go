@@ -26,7 +26,7 @@ func TestOnWindows(t *testing.T) {
 	testhost.NotShort(t)
 	t.Parallel()
 	wine := testhost.StartWine(t, "Pacific/Auckland")
-	build := exec.Command("go", "build", "-trimpath", "-tags", "urfave_cli_no_docs",
+	build := exec.Command("go", "build", "-trimpath", "-tags", "urfave_cli_no_docs,gomailnotpl",
 		"-o", filepath.Join(wine.Drive, "Program Files", "Keeptime")+"/", "../cmd/...", "./testdata/helper")
 	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {

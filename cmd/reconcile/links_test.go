@@ -17,7 +17,7 @@ var linkedModules = strings.Fields(`
 	gopkg.in/yaml.v3 keeptime mvdan.cc/sh/v3`)
 
 func TestATickLinksOnlyKnownModules(t *testing.T) {
-	list := exec.Command("go", "list", "-tags", "urfave_cli_no_docs", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}")
+	list := exec.Command("go", "list", "-tags", "urfave_cli_no_docs,gomailnotpl", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}")
 	list.Env = append(list.Environ(), "GOOS=linux")
 	out, err := list.Output()
 	if err != nil {
