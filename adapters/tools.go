@@ -7,6 +7,7 @@ type ToolServer struct {
 	Workspace string // it is among the Args
 	Command   string
 	Args      []string
+	KeepArgs  bool  // if the workspace has a server already, that keeps its own
 	Skills    fs.FS // a folder for each skill
 }
 

@@ -76,7 +76,9 @@ func (r *reader) followShell(block string) {
 func (r *reader) findInCI(block string) {
 	steps := readPage(r.t, ".ci/run") + readPage(r.t, "scripts/check-dist")
 	for line := range strings.Lines(block) {
-		if target := strings.Fields(line)[1]; !regexp.MustCompile(`(?m)^make (.* )?` + target + `\b`).MatchString(steps) {
+		command, _, _ := strings.Cut(line, "#")
+		target := strings.TrimSpace(strings.TrimPrefix(command, "make"))
+		if !regexp.MustCompile(`(?m)^make (.* )?` + regexp.QuoteMeta(target) + `\b`).MatchString(steps) {
 			r.t.Errorf("CI does not run make %s", target)
 		}
 	}

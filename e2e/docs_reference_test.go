@@ -68,9 +68,30 @@ func TestTheDocsMentionOnlyCommandsThatExist(t *testing.T) {
 	}
 }
 
-// unknownWord returns the first word of a command line that should be a subcommand or a flag, and is not.
+func TestTheDocsAndTheHelpMentionOnlyFlagsThatExist(t *testing.T) {
+	t.Parallel()
+	known := map[string]bool{"--scope": true, "--insecure-storage": true} // of claude and gh
+	for _, topic := range commandsByPath(t) {
+		for _, option := range topic.Options {
+			known[option.Spellings[0]] = true
+		}
+	}
+	pages := manualPages(t)
+	for _, program := range manual.Programs {
+		pages = append(pages, "cmd/"+program+"/help.txt")
+	}
+	for _, page := range pages {
+		for _, flag := range regexp.MustCompile(`\B--[a-z][a-z-]+`).FindAllString(readPage(t, page), -1) {
+			if !known[flag] {
+				t.Errorf("%s: there is no %s", page, flag)
+			}
+		}
+	}
+}
+
+// unknownWord returns the first word of a command line that is no subcommand, flag or argument of its command.
 func unknownWord(commands map[string]cli.Topic, words []string) string {
-	topic := commands[words[0]]
+	topic, arguments := commands[words[0]], 0
 	for i, word := range words[1:] {
 		sub, isCommand := commands[topic.Path+" "+word]
 		isFlag := slices.ContainsFunc(topic.Options, func(o cli.Option) bool { return slices.Contains(o.Spellings, strings.TrimSuffix(word, ",")) })
@@ -79,8 +100,11 @@ func unknownWord(commands map[string]cli.Topic, words []string) string {
 			topic = sub
 		case strings.HasPrefix(word, "--") && !isFlag:
 			return word
-		case !isFlag && len(topic.Commands) > 0 && !strings.HasPrefix(words[i], "--"):
-			return word
+		case !isFlag && !strings.HasPrefix(words[i], "--"): // it is no flag's value
+			arguments++
+			if arguments > len(strings.Fields(topic.Args)) && !strings.Contains(topic.Args, "…") {
+				return word
+			}
 		}
 	}
 	return ""

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -181,12 +183,13 @@ func onboardsAWorkspaceInUse(t *testing.T, gateway *testhost.Gateway) {
 		t.Errorf("a refusal changed keeptime.yaml to:\n%s", got)
 	}
 
-	contains(t, u.exits(1, "reconcile", "onboard", "telegram:12345"), "Registered the server", "HEARTBEAT_DEGRADED", "draft is to create")
+	contains(t, u.exits(1, "reconcile", "onboard", "telegram:12345", "--allow", "pause"), "Registered the server", "HEARTBEAT_DEGRADED", "draft is to create")
 	contains(t, u.read(".keeptime/keeptime.yaml"), "# not ready", "run: heartbeat", "run: obligations-check", "telegram:12345")
 	u.run("reconcile", "apply")
 	u.run("remind", "setup", "disable")
 	contains(t, u.run("reconcile", "onboard"), "Your reminder stays as it is (disabled)", "HEARTBEAT_OK")
-	if agents := string(gateway.CLI(t, "config", "get", "agents.entries", "--json")); strings.Contains(agents, "heartbeat") {
-		t.Errorf("the agent's own heartbeat was changed: %s", agents)
+	settings, err := os.ReadFile(filepath.Join(gateway.Home, ".openclaw", "openclaw.json"))
+	if err != nil || strings.Contains(string(settings), "directPolicy") || !regexp.MustCompile(`(?s)keeptime-main": \{[^}]*"pause"`).Match(settings) {
+		t.Errorf("the agent's own heartbeat was changed, or it has lost an allowed tool: %v\n%s", err, settings)
 	}
 }

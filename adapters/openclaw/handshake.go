@@ -50,6 +50,21 @@ func (o Options) scopeFor(method string) scope {
 	return adminScope
 }
 
+// connectOrGiveWay is connect. But nobody has asked for a connection by the LocalToken, and the CLI may know better how
+// to reach the gateway. So that connection is not waited for long, and any failure of it is a needsCLIError.
+func (o Options) connectOrGiveWay(ctx context.Context, needed scope) (*socket, error) {
+	if o.Token != "" {
+		return o.connect(ctx, needed)
+	}
+	ctx, cancel := withReplyLimit(ctx, 5*time.Second)
+	defer cancel()
+	s, err := o.connect(ctx, needed)
+	if err != nil {
+		return nil, needsCLIError(err.Error())
+	}
+	return s, nil
+}
+
 // connect opens a connection, and logs in.
 func (o Options) connect(ctx context.Context, needed scope) (_ *socket, err error) {
 	address := o.URL

@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/safefile"
 )
 
 // Kind describes `host: openclaw`.
@@ -41,7 +42,9 @@ func openFromSetup(setup adapters.Setup) (adapters.Host, error) {
 		Exec:       setup.Ticker,
 		Saved:      setup.Saved,
 	}
-	if len(setup.Settings) == 0 { // a URL or a command may lead to a gateway other than the one that is configured here
+	// A URL or a command may lead to a gateway other than the one that is configured here. And unless the user has asked
+	// for a direct connection, a command that only reads does not create the key that one needs.
+	if len(setup.Settings) == 0 && (!setup.ReadOnly || safefile.Exists(options.DeviceFile)) {
 		options.LocalToken = localToken()
 	}
 	if file := setup.Settings["token_file"]; file != "" && setup.Saved == nil {

@@ -1,9 +1,6 @@
 package openclaw
 
 import (
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/titanous/json5"
@@ -15,20 +12,10 @@ import (
 
 // localConfig is the part of openclaw.json that a first keeptime.yaml is made from.
 type localConfig struct {
-	Commands struct{ OwnerAllowFrom []sender }
-	Channels map[string]struct{ AllowFrom []sender }
-	Agents   agentsConfig
-}
-
-// sender is an entry in one of OpenClaw's lists of people, which may be written as a number.
-type sender string
-
-func (s *sender) UnmarshalJSON(data []byte) error {
-	if _, err := strconv.ParseInt(string(data), 10, 64); err == nil {
-		*s = sender(data)
-		return nil
+	Commands struct {
+		OwnerAllowFrom []any // CHANNEL:ID, or a bare id, which may be a number
 	}
-	return json5.Unmarshal(data, (*string)(s))
+	Agents agentsConfig
 }
 
 // findLocalAgent reads this machine's openclaw.json. If that cannot be done, nothing is known about the agent.
@@ -42,25 +29,14 @@ func findLocalAgent(name string) adapters.Agent {
 	return adapters.Agent{OwnerChats: config.ownerChats(), IsSilent: config.Agents.judgeHeartbeat(name) == ""}
 }
 
-// ownerChats returns the owners that OpenClaw names. If it names none, and lets only one person write to it, that is
-// the owner.
-func (c localConfig) ownerChats() []string {
-	var chats []string
+// ownerChats returns the owners that OpenClaw names. The others who may write to it are no owners.
+func (c localConfig) ownerChats() (chats []string) {
 	for _, owner := range c.Commands.OwnerAllowFrom {
-		chats = append(chats, string(owner))
-	}
-	if len(chats) == 0 {
-		for _, channel := range slices.Sorted(maps.Keys(c.Channels)) {
-			for _, allowed := range c.Channels[channel].AllowFrom {
-				chats = append(chats, channel+":"+strings.TrimPrefix(string(allowed), channel+":"))
-			}
-		}
-		if len(chats) > 1 {
-			return nil
-		}
-	}
-	return slices.DeleteFunc(chats, func(chat string) bool {
+		chat, _ := owner.(string)
 		channel, id, _ := strings.Cut(chat, ":")
-		return channel == "" || id == "" || strings.ContainsAny(chat, "*$") // a wildcard or a variable names nobody
-	})
+		if channel != "" && id != "" && !strings.ContainsAny(chat, "*$") { // a wildcard or a variable names nobody
+			chats = append(chats, chat)
+		}
+	}
+	return chats
 }

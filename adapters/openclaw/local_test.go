@@ -24,14 +24,10 @@ func configureLocally(t *testing.T, config string) {
 func TestTheOwnerIsWhomOpenClawNames(t *testing.T) {
 	for config, want := range map[string]string{
 		`{commands: {ownerAllowFrom: ['telegram:1', 'slack:U2']}, channels: {telegram: {allowFrom: [3]}}}`: "telegram:1 slack:U2",
-		`{commands: {ownerAllowFrom: ['*', 5, 'telegram:${ME}']}, channels: {telegram: {allowFrom: [3]}}}`: "",
-		`{channels: {defaults: {}, telegram: {allowFrom: [12345678901]}}}`:                                 "telegram:12345678901",
-		`{channels: {telegram: {allowFrom: ["telegram:3"]}}} // a comment`:                                 "telegram:3",
-		`{channels: {telegram: {allowFrom: [3, 4]}}}`:                                                      "",
-		`{channels: {telegram: {allowFrom: [3]}, slack: {allowFrom: ["*"]}}}`:                              "",
-		`{channels: {telegram: {allowFrom: ["*"]}}}`:                                                       "",
-		`{$include: "more.json", channels: {telegram: {allowFrom: [3]}}}`:                                  "",
-		`{channels: `: "",
+		`{commands: {ownerAllowFrom: ['*', 5, 'telegram:${ME}', 'telegram:4']}} // a comment`:              "telegram:4",
+		`{channels: {telegram: {allowFrom: [3]}}}`:                                                         "",
+		`{$include: "more.json", commands: {ownerAllowFrom: ['telegram:1']}}`:                              "",
+		`{commands: `: "",
 	} {
 		configureLocally(t, config)
 		if got := findLocalAgent("main"); strings.Join(got.OwnerChats, " ") != want || got.IsSilent {
@@ -60,6 +56,9 @@ func TestTheLocalTokenGoesOnlyToTheLocalGateway(t *testing.T) {
 		if got := transport(map[string]string{key: value}); got != "cli" {
 			t.Errorf("with %s, the transport is %s", key, got)
 		}
+	}
+	if reader, _ := openFromSetup(adapters.Setup{StateDir: t.TempDir(), ReadOnly: true}); reader.Info().Transport != "cli" {
+		t.Error("a command that only reads would create a key")
 	}
 	t.Setenv(urlVariable, "ws://127.0.0.1:1")
 	if got := transport(nil); got != "cli" {

@@ -69,6 +69,9 @@ func (o Options) Register(ctx context.Context, server adapters.ToolServer, dryRu
 	}
 
 	settings := denials(entries, append(slices.Collect(maps.Keys(servers)), done.Server))
+	if exists && server.KeepArgs && safefile.Same(old.workspace(), server.Workspace) {
+		server.Args = old.Args
+	}
 	if path := "mcp.servers." + done.Server; exists { // whatever else the owner has set there stays
 		settings = append(settings, setting{path + ".command", server.Command}, setting{path + ".args", server.Args})
 	}
@@ -100,10 +103,18 @@ func findAgent(agents []configuredAgent, id string) (configuredAgent, error) {
 	return configuredAgent{}, fmt.Errorf("OpenClaw has no agent %q for `agent` in keeptime.yaml; %s", id, text.Suggest(id, ids))
 }
 
+// workspace returns the one that the server is given, or "".
+func (s configuredServer) workspace() string {
+	if i := slices.Index(s.Args, "--workspace") + 1; i > 0 && i < len(s.Args) {
+		return s.Args[i]
+	}
+	return ""
+}
+
 // yieldsTo reports whether the server is that of this workspace, or of one that is gone.
 func (s configuredServer) yieldsTo(workspace string) bool {
-	i := slices.Index(s.Args, "--workspace") + 1
-	return i > 0 && i < len(s.Args) && (safefile.Same(s.Args[i], workspace) || !safefile.Exists(s.Args[i]))
+	own := s.workspace()
+	return own != "" && (safefile.Same(own, workspace) || !safefile.Exists(own))
 }
 
 type agentEntry struct {

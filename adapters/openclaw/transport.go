@@ -105,11 +105,7 @@ func (h *Host) requestDirectly(ctx context.Context, method string, params json.R
 	}
 	if needed := h.options.scopeFor(method); !h.socket.serves(needed) {
 		h.socket.drop(net.ErrClosed)
-		opened, err := h.options.connect(ctx, needed)
-		if _, hasReason := errors.AsType[needsCLIError](err); err != nil && !hasReason && h.options.Token == "" {
-			// Nobody asked for this connection, and the CLI may know better how to reach the gateway.
-			err = needsCLIError("a direct connection with the token in OpenClaw's configuration failed")
-		}
+		opened, err := h.options.connectOrGiveWay(ctx, needed)
 		if reason, ok := errors.AsType[needsCLIError](err); ok {
 			h.useCLI, h.fallback = true, string(reason)
 		}

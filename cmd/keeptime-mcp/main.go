@@ -65,6 +65,11 @@ func serverArgs(dir workspace.Dir, allowed mcp.Allowed) []string {
 }
 
 func register(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	return registerTools(ctx, call, false)
+}
+
+// registerTools can keep what an earlier registration has allowed.
+func registerTools(ctx context.Context, call *cli.Call, keepAllowed bool) (cli.Result, error) {
 	dir, allowed, err := readCall(call)
 	if err != nil {
 		return cli.Result{}, err
@@ -78,7 +83,7 @@ func register(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	if err := errors.Join(programErr, crontabErr); err != nil {
 		return cli.Result{}, err
 	}
-	server := adapters.ToolServer{Workspace: string(dir), Command: program, Args: serverArgs(dir, allowed), Skills: skills.Files}
+	server := adapters.ToolServer{Workspace: string(dir), Command: program, Args: serverArgs(dir, allowed), KeepArgs: keepAllowed, Skills: skills.Files}
 	if crontab != "" {
 		server.Args = append(server.Args, "--crontab-file", crontab)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -12,10 +11,13 @@ import (
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/config"
+	"keeptime/internal/hosts"
 	"keeptime/internal/mcp"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/control"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/reconcile/setup"
+	"keeptime/internal/remind"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
 )
@@ -26,17 +28,17 @@ var onboardingSteps = []cli.Action{
 	wire.WithWorkspace(declareRunners),
 	wire.WithWorkspace(installRunners),
 	wire.WithWorkspace(ensureRhythm),
-	register,
+	giveTools,
 	wire.WithWorkspace(silenceAgent),
 	wire.WithWorkspace(runHeartbeat),
 }
 
 // onboard stops at the first step that fails. Each step that has been done leaves a line in the result.
 func onboard(ctx context.Context, call *cli.Call) (cli.Result, error) {
-	if _, err := mcp.ParseAllowed(call.StringSlice("allow")); err != nil {
+	if err := checkOnboarding(ctx, call); err != nil {
 		return cli.Result{}, err
 	}
-	made, err := wire.Init(ctx, call, "openclaw")
+	made, err := wire.Init(ctx, call, hosts.AgentHost())
 	if call.DryRun && err == nil {
 		made.Summary += " It would then send a test message, install the heartbeat, the reminder and the watches, and register the tools."
 	}
@@ -63,57 +65,71 @@ func onboard(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	return result, nil
 }
 
-func useChat(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+// checkOnboarding refuses what is sure to fail, before anything is written.
+func checkOnboarding(ctx context.Context, call *cli.Call) error {
+	_, allowErr := mcp.ParseAllowed(call.StringSlice("allow"))
+	_, chatErr := remind.ParseChat(call.Arg(0))
+	if err := errors.Join(allowErr, chatErr); err != nil {
+		return err
+	}
+	_, err := wire.WithWorkspace(requireLocalAgent)(ctx, call)
+	switch {
+	case !errors.Is(err, workspace.ErrMissing):
+		return err
+	case hosts.Detect(call.String("crontab-file")).Name != hosts.AgentHost():
+		return errors.New("there is no openclaw on PATH; run this on the gateway's machine, or start with `reconcile init` for another scheduler")
+	}
+	return nil
+}
+
+func requireLocalAgent(_ context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
 	file := w.Config.Dir.ConfigFile()
-	if gateway := w.Target().Gateway; gateway == nil || gateway.Info().MayBeElsewhere {
+	switch gateway := w.Target().Gateway; {
+	case gateway == nil || gateway.Info().MayBeElsewhere:
 		return cli.Result{}, fmt.Errorf("the host in %s is not a gateway on this machine; "+
 			"give the agent a --workspace of its own, or use `reconcile alerts` and `reconcile mcp register`", file)
+	case call.IsSet("agent") && call.String("agent") != w.Config.Agent:
+		return cli.Result{}, fmt.Errorf("%s is for the agent %s; correct `agent` there, or give this agent a --workspace of its own", file, w.Config.Agent)
 	}
-	if call.IsSet("agent") && call.String("agent") != w.Config.Agent {
-		return cli.Result{}, fmt.Errorf("%s is for the agent %s; give this agent a --workspace of its own", file, w.Config.Agent)
-	}
-	setup, err := w.Setup(call)
+	return cli.Result{}, nil
+}
+
+func useChat(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	owner, err := w.Setup(call)
 	if err != nil {
 		return cli.Result{}, err
 	}
-	result, err := setup.UseChat(ctx, call.Arg(0), func() (*reconcile.Reconciler, error) { return w.Reconciler, nil })
+	result, err := owner.UseChat(ctx, call.Arg(0), func() (*reconcile.Reconciler, error) { return w.Reconciler, nil })
 	result.Warnings = nil // they are about jobs that the next steps install
 	return result, err
 }
 
-// declareRunners adds the two jobs of a new keeptime.yaml to one that lacks them.
-func declareRunners(_ context.Context, _ *cli.Call, w wire.Workspace) (result cli.Result, err error) {
-	if !slices.ContainsFunc(w.Config.Jobs, w.Config.RunsHeartbeat) {
-		_, err = w.Config.DeclareRunner("heartbeat", workspace.Heartbeat, "2h")
-	}
-	if err == nil && !slices.ContainsFunc(w.Config.Jobs, checksObligations) {
-		_, err = w.Config.DeclareRunner("obligations", workspace.Obligations, "15m")
-	}
-	return result, err
+func declareRunners(_ context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
+	return cli.Result{}, setup.DeclareRunners(w.Config)
 }
 
-func checksObligations(job config.Job) bool { return job.Starts(workspace.Obligations) }
-
 // installRunners leaves the edits of other jobs to `reconcile apply`.
-func installRunners(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
-	names := []string{reconcile.DeliverJobName}
-	for _, job := range w.Config.Jobs {
-		if w.Config.RunsHeartbeat(job) || checksObligations(job) {
-			names = append(names, job.Name())
-		}
+func installRunners(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	runners, err := setup.FindRunners(w.Config, call.Clock.Now())
+	if err == nil {
+		_, err = w.Apply(ctx, reconcile.Scope{Names: []string{runners.Heartbeat, runners.Obligations, reconcile.DeliverJobName}})
 	}
-	if _, err := w.Apply(ctx, reconcile.Scope{Names: names}); err != nil {
+	if err != nil {
 		return cli.Result{}, err
 	}
 	return cli.Result{Summary: "Installed the heartbeat, and the job that checks reminders and watches, from " + w.Config.Dir.ConfigFile() + "."}, nil
 }
 
+func giveTools(ctx context.Context, call *cli.Call) (cli.Result, error) {
+	return registerTools(ctx, call, !call.IsSet("allow"))
+}
+
 func ensureRhythm(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
-	setup, err := w.Setup(call)
+	owner, err := w.Setup(call)
 	if err != nil {
 		return cli.Result{}, err
 	}
-	return setup.EnsureRhythm(ctx, call.String("timezone"))
+	return owner.EnsureRhythm(ctx, call.String("timezone"))
 }
 
 func silenceAgent(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
@@ -134,9 +150,12 @@ func silenceAgent(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Re
 }
 
 // runHeartbeat has the gateway start it, which also shows that the gateway can start Keeptime's programs.
-func runHeartbeat(ctx context.Context, _ *cli.Call, w wire.Workspace) (cli.Result, error) {
-	declared := w.Config.Jobs[slices.IndexFunc(w.Config.Jobs, w.Config.RunsHeartbeat)]
-	job, err := control.Find(ctx, w.Reconciler, declared.Name())
+func runHeartbeat(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Result, error) {
+	runners, err := setup.FindRunners(w.Config, call.Clock.Now())
+	if err != nil {
+		return cli.Result{}, err
+	}
+	job, err := control.Find(ctx, w.Reconciler, runners.Heartbeat)
 	if err != nil {
 		return cli.Result{}, err
 	}

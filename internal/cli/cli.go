@@ -65,6 +65,9 @@ func run(interrupted context.Context, program *Command, words []string, on strea
 	line := split(program, words)
 	out := printer{streams: on, json: line.json}
 	if line.help && line.json {
+		if len(line.args) > 0 && len(line.command().Commands) > 0 {
+			return out.print(Result{}, line.command().checkArgs(line.args))
+		}
 		topic := line.command().topic(program, strings.Join(names(line.path), " "))
 		return out.print(Result{Summary: topic.Usage, Data: topic}, nil)
 	}

@@ -87,6 +87,7 @@ func TestFlagsMayStandAnywhere(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"":                   "name a command: add, show; see `p --help`",
+		"x --help --json":    `unknown command \"x\"`,
 		"x show":             `unknown command "x"`,
 		"shwo":               `unknown command "shwo" (did you mean "show"?)`,
 		"add":                "missing NAME; see `p add --help`",

@@ -51,8 +51,8 @@ var command = value{
 	},
 }
 
-// shell is read together with the command.
-var shell = value{
+// jobShell is read together with the command.
+var jobShell = value{
 	schema: ref("path"),
 	read:   func(input, *Job) {},
 	yaml: func(_ *Config, job *Job) yamlfile.Node {

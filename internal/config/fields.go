@@ -39,7 +39,7 @@ var Fields = []Field{
 		Help: "One of Keeptime's own programs: heartbeat, obligations-check or pulse-poll."},
 	{Key: "command", value: command,
 		Help: "What to run. A list is the exact arguments; a string goes to the shell."},
-	{Key: "shell", For: commands, value: shell,
+	{Key: "shell", For: commands, value: jobShell,
 		Help: "The shell for a command that is a string. The default is /bin/sh."},
 	{Key: "prompt", value: lines.at(func(j *Job) *string { return &j.Prompt }),
 		Help: "OpenClaw: the text of an agent turn."},

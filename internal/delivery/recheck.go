@@ -3,7 +3,8 @@ package delivery
 import (
 	"context"
 	"errors"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"keeptime/internal/base/fault"
 )
@@ -19,26 +20,28 @@ func (q Queue) recheckNudges(ctx context.Context, owner ownerRoutes, messages []
 		return messages, nil
 	}
 	problems, gone := make([]error, len(messages)), make([]bool, len(messages))
-	var group sync.WaitGroup
+	var group errgroup.Group
+	group.SetLimit(8) // each may start programs
 	for i, m := range messages {
 		if m.Cause == nil || !m.Printed.IsZero() || m.Accepted > 0 || len(m.Reached) > 0 {
 			continue
 		}
-		group.Go(func() {
+		group.Go(func() error {
 			defer fault.Recover(&problems[i])
 			reworded := q.Reword(ctx, *m.Cause, m.Text)
 			if reworded == "" {
 				gone[i], problems[i] = true, q.drop(ctx, m.entry)
-				return
+				return nil
 			}
 			messages[i].Text = noticeText(reworded)
 			_, problems[i] = q.update(ctx, m, func(current *Message) bool {
 				current.Cause, current.Text = nil, messages[i].Text
 				return true
 			})
+			return nil
 		})
 	}
-	group.Wait()
+	_ = group.Wait() // the errors are in problems
 	var kept []Message
 	for i, m := range messages {
 		if !gone[i] {

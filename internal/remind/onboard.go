@@ -8,20 +8,31 @@ import (
 	"strings"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/cli"
 	"keeptime/internal/config"
 	"keeptime/internal/owner"
 )
 
+// ParseChat gives CHANNEL:ID its one spelling. It leaves "" as it is.
+func ParseChat(given string) (string, error) {
+	chat := normalizeChat(given)
+	if given != "" && chat == "" {
+		return "", fmt.Errorf("%q is not CHANNEL:ID, such as telegram:12345", given)
+	}
+	return chat, nil
+}
+
 // UseChat makes a chat, given as CHANNEL:ID, the owner's own: their messages go there, and an agent may pass on what
 // they write there. With no chat given, an owner who has a channel keeps it, and any other gets their only listed chat.
 func (s Setup) UseChat(ctx context.Context, given string, reopen Reopen) (cli.Result, error) {
-	chat, listed := normalizeChat(given), s.Settings.OwnerChats
+	chat, err := ParseChat(given)
+	listed := s.Settings.OwnerChats
 	switch {
-	case given != "" && chat == "":
-		return cli.Result{}, fmt.Errorf("%q is not CHANNEL:ID, such as telegram:12345", given)
-	case given != "":
+	case err != nil:
+		return cli.Result{}, err
+	case chat != "":
 	case len(listed) > 0 && owner.HasChannel(s.Config.Dir):
 		return cli.Result{}, refuseIfScheduled()
 	case len(listed) == 1:
@@ -34,6 +45,9 @@ func (s Setup) UseChat(ctx context.Context, given string, reopen Reopen) (cli.Re
 	result, err := s.Alerts(ctx, adapters.Delivery{Channel: channel, To: id}, reopen)
 	if err != nil || slices.Contains(listed, chat) {
 		return result, err
+	}
+	if len(listed) > 0 {
+		result.Summary += fmt.Sprintf(" owner.channels in keeptime.yaml still lists %s too.", text.Count(len(listed), "other chat"))
 	}
 	return result, config.Edit(s.Config.Dir, func(root yamlfile.Mapping) error {
 		var chats []yamlfile.Node

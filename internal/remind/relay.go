@@ -20,7 +20,8 @@ func (s Settings) checkSender(relay Relay, action string) error {
 	case relay.From == "":
 		return nil
 	case !slices.Contains(s.OwnerChats, normalizeChat(relay.From)):
-		return errors.New("the sender is not in owner.channels in keeptime.yaml, and only the owner " + action)
+		return errors.New("the sender is not in owner.channels in keeptime.yaml, and only the owner " + action +
+			"; on OpenClaw, the owner lists their chat by running `reconcile onboard CHAT` at their own keyboard")
 	case strings.TrimSpace(relay.Ref) == "":
 		return errors.New("--from needs --ref, the reference of the owner's message")
 	}

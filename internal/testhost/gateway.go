@@ -27,7 +27,7 @@ const (
 const gatewayConfig = `{
   "gateway": {"mode": "local", "bind": "loopback", "port": %d, "auth": {"mode": %q, %q: %q},
               "controlUi": {"enabled": false}},
-  "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
+  "commands": {"ownerAllowFrom": ["telegram:12345"]}, "update": {"checkOnStart": false}, "telemetry": {"enabled": false}, "discovery": {"mdns": {"mode": "off"}},
   "agents": {"defaults": {"heartbeat": {"every": "0m"}, "model": {"primary": "nowhere/none"}}%s}%s,
   "models": {"catalogRefresh": {"enabled": false}, "providers": {"nowhere": {"baseUrl": "http://127.0.0.1:1/v1",
              "api": "openai-completions", "apiKey": "none", "models": [{"id": "none", "name": "None"}]}}},

@@ -35,18 +35,13 @@ func (l *live) progressFile() string { return filepath.Join(l.folder, "progress"
 
 func (l *live) part(number int) string { return filepath.Join(l.folder, strconv.Itoa(number)) }
 
-// clear removes what the last run has left. The folder itself stays, since it is slow to make anew.
+// clear removes what the last run has left.
 func (l *live) clear() {
-	entries, err := os.ReadDir(l.folder)
-	if err != nil {
-		_ = os.MkdirAll(l.folder, 0o700)
-	}
-	for _, entry := range entries {
-		_ = os.Remove(filepath.Join(l.folder, entry.Name()))
-	}
+	_ = os.RemoveAll(l.folder)
+	_ = os.MkdirAll(l.folder, 0o700)
 }
 
-// hide takes back what show has said. It removes the file, because ext4 writes one that is overwritten to the disk.
+// hide takes back what show has said. Removing the file is quicker than emptying it, which makes ext4 wait for the disk.
 func (l *live) hide() { _ = os.Remove(l.progressFile()) }
 
 func (l *live) show(p progress) {

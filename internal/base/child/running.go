@@ -86,7 +86,7 @@ func (r *running) cleanUp() (leftBehind []string) {
 			leftBehind = []string{unnamed}
 		}
 		r.group.stop(cmp.Or(r.KillAfter, grace))
-	default: // none is left, so release need not look for them again
+	default: // nothing is left, so stop tracking the group, which saves a last search for its processes
 		r.group.leave(r.output)
 	}
 	r.output.endsWithin(exiting)

@@ -1,4 +1,4 @@
-// Package shell splits a command that is run without a shell into the words that a shell would see.
+// Package shell splits a command into the words that a shell would see.
 package shell
 
 import (
@@ -40,6 +40,24 @@ func Words(command string) ([]string, error) {
 		rest = rest[word.End().Offset():]
 	}
 	return words, nil
+}
+
+// Calls returns the words of each program that a script calls, as Words gives them. It is nil if the script is not valid.
+func Calls(script string) (calls [][]string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return nil
+	}
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok {
+			var words []string
+			for _, word := range call.Args {
+				words = append(words, unquote(script, word.Parts, false))
+			}
+			calls = append(calls, words)
+		}
+	}
+	return calls
 }
 
 // firstWord returns nil if the source does not start with a whole word.

@@ -24,7 +24,8 @@ var afterCommand = text.Pattern(`(\s*[12&]?>>?\s*&?[^\s;|&]+)*(\s+#.*)?\s*$`)
 // shellLine writes a command as one line. Of a line for a shell, it drops what matches the ending.
 func shellLine(argv []string, ending *regexp.Regexp) string {
 	if len(argv) == 3 && (argv[1] == "-c" || argv[1] == "-lc") {
-		// An ending cannot start much before the first > or #, and the pattern is slow to find that out.
+		// The pattern is slow, so it is given only the text from the first redirection or comment on. That starts at the
+		// first > or #, with the spaces and the 1, 2 or & before it.
 		line := argv[2]
 		start := strings.TrimRight(line[:strings.IndexAny(line+"#", ">#")], "12& \t\n\f\r")
 		return start + ending.ReplaceAllString(line[len(start):], "")
