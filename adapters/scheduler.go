@@ -35,8 +35,8 @@ type Gateway interface {
 	// CheckHeartbeat says what is wrong with the agent's own heartbeat, and the command that fixes it. Both are "" if
 	// all is well.
 	CheckHeartbeat(ctx context.Context, agent string) (wrong, command string, err error)
-	// SilenceHeartbeat runs that command, if there is one. The gateway has to be on this machine.
-	SilenceHeartbeat(ctx context.Context, agent string) error
+	// SilenceHeartbeat runs that command, if there is one, and says what was wrong. The gateway has to be on this machine.
+	SilenceHeartbeat(ctx context.Context, agent string) (wrong string, err error)
 }
 
 // Report is a finished run, with what the gateway did about its output.

@@ -105,7 +105,7 @@ func (scheduler) Advise(job adapters.Job, now time.Time) []string {
 	const layout, remedy = "2006-01-02 at 15:04", "choose another time of day, or set kubernetes.volume"
 	until := now.AddDate(1, 0, 0)
 	var advice []string
-	if slot := slots.SlotInGap(now, until); !slot.IsZero() {
+	if slot := slots.TimeOfDayInGap(now, until); !slot.IsZero() {
 		advice = append(advice, fmt.Sprintf("will not run on %s: the clocks in %s skip that time, and Kubernetes then skips the run; %s",
 			slot.Format(layout), job.Zone, remedy))
 	}

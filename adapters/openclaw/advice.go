@@ -17,7 +17,7 @@ func (h *Host) Advise(job adapters.Job, now time.Time) []string {
 	}
 	until := now.AddDate(1, 0, 0)
 	var advice []string
-	if slot := slots.SlotInGap(now, until); !slot.IsZero() {
+	if slot := slots.TimeOfDayInGap(now, until); !slot.IsZero() {
 		advice = append(advice, fmt.Sprintf("will not run on %s: the clocks in %s skip that time, and OpenClaw then skips the run; "+
 			"choose another time of day", slot.Format("2006-01-02 at 15:04"), job.Zone))
 	}

@@ -22,6 +22,7 @@ func TestAdviceNamesTheSlotsThatTheGatewaySkips(t *testing.T) {
 		{"30 2 * * mon", "Europe/Berlin", 2027, ""},
 		{"0 3 * * *", "Europe/Berlin", 2027, ""},
 		{"*/5 * * * *", "Europe/Berlin", 2027, ""},
+		{"0 */2 * * *", "Europe/Berlin", 2027, ""},
 		{"30 2 * * *", "Asia/Tokyo", 2027, ""},
 		{"0 9 */5 * *", "UTC", 2027, "2027-03-01"},
 		{"0 9 1,15,30 * *", "UTC", 2027, "2027-03-01"},

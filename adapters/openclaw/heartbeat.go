@@ -38,12 +38,15 @@ func (h *Host) CheckHeartbeat(ctx context.Context, agent string) (wrong, command
 }
 
 // SilenceHeartbeat implements adapters.Gateway.
-func (h *Host) SilenceHeartbeat(ctx context.Context, agent string) error {
+func (h *Host) SilenceHeartbeat(ctx context.Context, agent string) (wrong string, err error) {
 	agents, err := h.readAgents(ctx)
-	if err == nil && agents.judgeHeartbeat(agent) != "" {
+	if err != nil {
+		return "", err
+	}
+	if wrong = agents.judgeHeartbeat(agent); wrong != "" {
 		_, err = h.options.runCLI(ctx, agents.remedy(agent)...)
 	}
-	return err
+	return wrong, err
 }
 
 // judgeHeartbeat says how the agent's heartbeat differs from the silent one, or returns "".

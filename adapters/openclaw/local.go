@@ -1,6 +1,8 @@
 package openclaw
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/titanous/json5"
@@ -26,7 +28,7 @@ func findLocalAgent(name string) adapters.Agent {
 	if _, err := readGatewayConfig(); err != nil || json5.Unmarshal([]byte(source), &config) != nil {
 		return adapters.Agent{}
 	}
-	return adapters.Agent{OwnerChats: config.ownerChats(), IsSilent: config.Agents.judgeHeartbeat(name) == ""}
+	return adapters.Agent{OwnerChats: config.ownerChats(), All: slices.Sorted(maps.Keys(config.Agents.Entries)), IsSilent: config.Agents.judgeHeartbeat(name) == ""}
 }
 
 // ownerChats returns the owners that OpenClaw names. The others who may write to it are no owners.

@@ -38,6 +38,9 @@ func TestTheOwnerIsWhomOpenClawNames(t *testing.T) {
 	if !findLocalAgent("main").IsSilent || findLocalAgent("ops").IsSilent {
 		t.Error("only main has a silent heartbeat")
 	}
+	if all := findLocalAgent("main").All; strings.Join(all, " ") != "Main ops" {
+		t.Errorf("the agents are %q", all)
+	}
 }
 
 func TestTheLocalTokenGoesOnlyToTheLocalGateway(t *testing.T) {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"keeptime/adapters"
@@ -57,7 +59,7 @@ func onboard(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		}
 		result.Warnings = append(result.Warnings, done.Warnings...)
 		if err != nil {
-			return result, err
+			return result, errors.Join(err, errors.New("the agent is not ready yet; when that is mended, run this command again"))
 		}
 	}
 	result.Warnings = append(result.Warnings, made.Warnings...)
@@ -73,11 +75,26 @@ func checkOnboarding(ctx context.Context, call *cli.Call) error {
 		return err
 	}
 	_, err := wire.WithWorkspace(requireLocalAgent)(ctx, call)
-	switch {
-	case !errors.Is(err, workspace.ErrMissing):
-		return err
-	case hosts.Detect(call.String("crontab-file")).Name != hosts.AgentHost():
+	if errors.Is(err, workspace.ErrMissing) {
+		return checkNewAgent(call)
+	}
+	return err
+}
+
+// checkNewAgent keeps a first keeptime.yaml from naming a host or an agent that the owner would have to correct.
+func checkNewAgent(call *cli.Call) error {
+	kind := hosts.Detect(call.String("crontab-file"))
+	if kind.FindAgent == nil {
 		return errors.New("there is no openclaw on PATH; run this on the gateway's machine, or start with `reconcile init` for another scheduler")
+	}
+	name := cmp.Or(call.String("agent"), "main")
+	all := kind.FindAgent(name).All
+	if len(all) == 0 {
+		all = []string{"main"}
+	}
+	isKnown := slices.ContainsFunc(all, func(other string) bool { return strings.EqualFold(other, name) })
+	if !isKnown || len(all) > 1 && !call.IsSet("agent") {
+		return fmt.Errorf("give --agent with the one that answers in your chat: %s", strings.Join(all, ", "))
 	}
 	return nil
 }
@@ -136,7 +153,7 @@ func silenceAgent(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Re
 	if !call.Bool("silence-agent") {
 		return cli.Result{}, nil
 	}
-	err := w.Target().Gateway.SilenceHeartbeat(ctx, w.Config.Agent)
+	before, err := w.Target().Gateway.SilenceHeartbeat(ctx, w.Config.Agent)
 	if err == nil && !w.Settings.Heartbeat.VerifyAgent {
 		err = config.Edit(w.Config.Dir, func(root yamlfile.Mapping) error {
 			root.Own("heartbeat", yamlfile.Object()).Mapping().Set("verify_agent", yamlfile.Bool(true))
@@ -146,7 +163,11 @@ func silenceAgent(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Re
 	if err != nil {
 		return cli.Result{}, err
 	}
-	return cli.Result{Summary: "OpenClaw's own heartbeat wakes the agent every two hours, and sends no messages."}, nil
+	summary := "OpenClaw's own heartbeat wakes the agent every two hours, and sends no messages."
+	if before != "" {
+		summary += " What it replaces: " + before + "."
+	}
+	return cli.Result{Summary: summary}, nil
 }
 
 // runHeartbeat has the gateway start it, which also shows that the gateway can start Keeptime's programs.
@@ -165,7 +186,7 @@ func runHeartbeat(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Re
 	}
 	_, err = report.Run(job, run)
 	if run.Outcome == adapters.Degraded {
-		err = errors.New("the agent is set up, but the heartbeat has found a problem")
+		err = errors.New("the heartbeat has found a problem")
 	}
 	verdict, _, _ := strings.Cut(run.Output, "\n")
 	return cli.Result{Summary: verdict}, err

@@ -143,6 +143,7 @@ func (s Setup) storeRoute(ctx context.Context, route state.Route) (movedReminder
 	p, _ := owner.LoadProfile(s.Config.Dir) // chooseRoute has read it
 	if p.Confirmed() && p.Delivery != route.Delivery {
 		movedReminder = true
+		s.Relay.From = "" // the sender has been checked, and the destination tested
 		if _, err := s.confirm(ctx, Answers{Channel: route.Channel, To: route.To, Account: cmp.Or(route.Account, noAccount)}); err != nil {
 			return false, err
 		}

@@ -34,7 +34,7 @@ func (s Setup) Confirm(ctx context.Context, answers Answers) (cli.Result, error)
 func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error) {
 	dir := s.Config.Dir
 	previous, loadErr := owner.LoadProfile(dir)
-	routeBefore := owner.KnownRoute(dir)
+	routeBefore, spoken := owner.KnownRoute(dir), owner.Language(dir)
 	alertRoute, _ := owner.AlertRoute(dir) // a damaged one is about to be replaced
 	startsFromAlerts := loadErr == nil && !previous.Confirmed() && alertRoute != nil
 	// While the owner can be reached, a change must not take that away.
@@ -49,7 +49,12 @@ func (s Setup) confirm(ctx context.Context, answers Answers) (cli.Result, error)
 		if err := answers.applyTo(p, s.Channels); err != nil || !isReachable {
 			return err
 		}
-		if err := s.CheckReminder(*p); err != nil {
+		err := s.CheckReminder(*p)
+		// The owner does not see the address that an agent has typed, and would hear nothing more if it were wrong.
+		if err == nil && s.Relay.From != "" && !s.DryRun && routeBefore != nil && p.Delivery != routeBefore.Delivery {
+			err = s.Sender().Send(ctx, p.Delivery, spoken.Say(sayTest))
+		}
+		if err != nil {
 			return notChanged(previous, err)
 		}
 		return nil

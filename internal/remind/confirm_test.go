@@ -121,3 +121,11 @@ func TestTheInterviewAsksUntilAnAnswerWorks(t *testing.T) {
 		t.Errorf("got %+v, %v", answers, err)
 	}
 }
+
+func TestADestinationThatAnAgentPassesOnIsTestedFirst(t *testing.T) {
+	s, ctx := newScratch(t), t.Context()
+	s.leaves(`failed false.* on "telegram"`)(s.Confirm(ctx, daily))
+	s.Settings.OwnerChats, s.Relay = []string{"telegram:1"}, Relay{From: "telegram:1", Ref: "m1"}
+	s.leaves(`failed true.* on "telegram"`)(s.Confirm(ctx, Answers{Channel: "down", To: "2"}))
+	s.leaves(`failed false.* on "slack"`)(s.Confirm(ctx, Answers{Channel: "slack", To: "2"}))
+}

@@ -1,6 +1,9 @@
 package schedule
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // This file finds where a scheduler that simply follows the wall clock departs from a Schedule's slots.
 
@@ -13,6 +16,15 @@ func (s Schedule) SlotInGap(now, until time.Time) time.Time {
 		}
 	}
 	return time.Time{}
+}
+
+// TimeOfDayInGap is SlotInGap for a schedule that names its hours. One such as every two hours has no time of day that
+// its owner could change, and just runs again at its next slot.
+func (s Schedule) TimeOfDayInGap(now, until time.Time) time.Time {
+	if s.Cron.kind == byFields && strings.HasPrefix(s.Cron.field(hourField), "*") {
+		return time.Time{}
+	}
+	return s.SlotInGap(now, until)
 }
 
 // SlotShownTwice returns the first time at which the clocks, having gone back, show the time of day of a slot that is

@@ -13,6 +13,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/envfile"
+	"keeptime/internal/health"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/tick"
 	"keeptime/internal/workspace"
@@ -108,7 +109,7 @@ func (job Found) Run(ctx context.Context, request tick.Request, dryRun bool) (*a
 	if run.Outcome == "" {
 		return nil, err
 	}
-	return &run, err
+	return new(health.WithVerdict(run, run.Output)), err
 }
 
 // History returns the selected runs of a job, newest first.

@@ -93,7 +93,7 @@ func (g *Gateway) Send(context.Context, adapters.Delivery, string) error {
 func (g *Gateway) Literal(text string) string { return text }
 
 // SilenceHeartbeat implements adapters.Gateway.
-func (g *Gateway) SilenceHeartbeat(context.Context, string) error { return nil }
+func (g *Gateway) SilenceHeartbeat(context.Context, string) (wrong string, err error) { return "", nil }
 
 // CheckHeartbeat implements adapters.Gateway.
 func (g *Gateway) CheckHeartbeat(context.Context, string) (wrong, command string, err error) {

@@ -16,7 +16,7 @@ import (
 	"keeptime/internal/reconcile/lint"
 )
 
-const noOverlap = "One thing differs from before: a job no longer overlaps itself. A slot that comes while it still runs is skipped."
+const noOverlap = "Two things differ from cron: a job no longer overlaps itself, and any exit code but 0 counts as a failure."
 
 type importData struct {
 	Host    string        `json:"host"`
