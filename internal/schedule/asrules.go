@@ -63,7 +63,7 @@ func (c Cron) Rules() []rrule.ROption { return c.asRules(Repeat{}) }
 func (c Cron) asRules(r Repeat) []rrule.ROption {
 	var rules []rrule.ROption
 	add := func(o rrule.ROption) {
-		o.Byhour, o.Byminute = c.hours, c.minutes
+		o.Byhour, o.Byminute = slices.Clone(c.hours), slices.Clone(c.minutes)
 		if months := c.field(monthField); months != "*" {
 			o.Bymonth = monthField.values(months)
 		}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-	"unicode"
 
 	"github.com/adhocore/gronx"
 )
@@ -43,9 +43,20 @@ const longestExpression = 500
 // ParseCron reads what ParseFields does, and also "@reboot", "@after", "@at TIME", "@every INTERVAL" and
 // "@every INTERVAL from TIME". TIME is in the form of RFC 3339.
 func ParseCron(expr string) (Cron, error) {
-	if !strings.Contains(expr, "@") {
-		return ParseFields(expr)
+	if known, ok := parsed.Load(expr); ok {
+		return known.(Cron), nil
 	}
+	c, err := parseCron(expr)
+	if err == nil {
+		parsed.Store(expr, c)
+	}
+	return c, err
+}
+
+// parsed has each Cron by its text. A job keeps its schedule as text, so one command asks for each several times.
+var parsed sync.Map
+
+func parseCron(expr string) (Cron, error) {
 	words := strings.Fields(strings.ToLower(expr))
 	switch {
 	case len(words) == 1 && words[0] == "@reboot":
@@ -90,12 +101,9 @@ func parseFields(written []string) (Cron, error) {
 		}
 	}
 	c := Cron{expr: strings.Join(words, " "), minutes: allowed[0].list(), hours: allowed[1].list()}
-	c.segments = append([]string{"0"}, words...)
-	if strings.ContainsFunc(c.expr, unicode.IsLetter) { // gronx has its own spelling of names and of L
-		c.segments, err = gronx.Segments(c.expr)
-		if err != nil {
-			return Cron{}, err
-		}
+	c.segments, err = gronx.Segments(c.expr)
+	if err != nil {
+		return Cron{}, err
 	}
 	return c, checkDays(words)
 }

@@ -1,17 +1,38 @@
 package process
 
 import (
-	"os"
+	"errors"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // path names one of the files that describe the process. proc(5) gives their formats.
 func (p Process) path(name string) string { return "/proc/" + strconv.Itoa(p.ID) + "/" + name }
 
+// readFile returns what it can of a file under /proc. A search reads one for every process, and os.ReadFile would make
+// more than twice the system calls.
+func readFile(path string) (data []byte) {
+	file, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = syscall.Close(file) }()
+	var chunk [1024]byte
+	for {
+		switch n, err := syscall.Read(file, chunk[:]); {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil || n == 0:
+			return data
+		default:
+			data = append(data, chunk[:n]...)
+		}
+	}
+}
+
 // list returns the items of a file in which a zero byte ends each.
 func (p Process) list(name string) []string {
-	data, _ := os.ReadFile(p.path(name))
+	data := readFile(p.path(name))
 	if len(data) == 0 {
 		return nil
 	}
@@ -19,7 +40,7 @@ func (p Process) list(name string) []string {
 }
 
 func read(id int) (p Process, alive bool) {
-	stat, _ := os.ReadFile(Process{ID: id}.path("stat"))
+	stat := readFile(Process{ID: id}.path("stat"))
 	return parseStat(id, string(stat))
 }
 
