@@ -108,6 +108,8 @@ func TestTheOpenClawGuidesAreTrue(t *testing.T) {
 	contains(t, string(gateway.CLI(t, "mcp", "list", "--json")), "keeptime-main")
 	contains(t, r.exits(1, "remind", "setup", "confirm", "--from", "telegram:999", "--ref", "m1", "--at", "11:00"), "not in owner.channels")
 	contains(t, r.run("remind", "setup", "confirm", "--from", "telegram:12345", "--ref", "m2", "--at", "10:30"), "10:30")
+	_, checkInCI, _ := strings.Cut(readPage(t, "README.md"), "## Check in CI")
+	r.follow(checkInCI)
 
 	r.follow(readPage(t, gatewayGuide))
 	contains(t, r.run("reconcile", "status"), "brief", "by-hand", "30 10 * * *")
