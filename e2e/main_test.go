@@ -5,11 +5,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"keeptime/internal/testhost"
@@ -52,6 +54,17 @@ func build() error {
 		os.WriteFile(filepath.Join(guards, "crontab"), refuse, 0o700), os.WriteFile(filepath.Join(guards, "openclaw"), refuse, 0o700))
 }
 
+// dependOnSource looks at every source file, so that `go test` does not repeat a cached result after one has changed. It
+// cannot see by itself what build has compiled, and it notes only what is looked at during a test.
+var dependOnSource = sync.OnceFunc(func() {
+	for _, folder := range []string{"../adapters", "../cmd", "../internal", "../skills"} {
+		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+			_, _ = os.Stat(path)
+			return nil
+		})
+	}
+})
+
 func safePath() string { return bin + ":" + guards + ":/usr/bin:/bin" }
 
 // user is someone with a scratch home.
@@ -66,6 +79,7 @@ type user struct {
 // newUser also keeps the test out of -short, which has time only for the scripts.
 func newUser(t *testing.T, env ...string) *user {
 	testhost.NotShort(t)
+	dependOnSource()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	return &user{t: t, home: home, env: append([]string{"HOME=" + home, "PATH=" + safePath(), "TZ=UTC"}, env...)}

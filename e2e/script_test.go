@@ -27,6 +27,7 @@ import (
 //	jira                  $JIRA_URL is a Jira that holds the issues in the file issues
 //	snapshot, untouched   no file was written between the two
 func TestScripts(t *testing.T) {
+	dependOnSource()
 	commands := map[string]func(*testscript.TestScript, bool, []string){
 		"exit2": func(ts *testscript.TestScript, _ bool, args []string) { expectExit(ts, 2, args...) },
 		"fire":  fire, "replace": replace, "snapshot": snapshot, "untouched": untouched, "github": github, "jira": jira,
