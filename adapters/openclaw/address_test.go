@@ -146,3 +146,13 @@ func TestOnlyAGatewayThatIsSetUpHereCountsAsHere(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDotenvFileIsInTheStateFolderOrElseBesideTheConfiguration(t *testing.T) {
+	t.Setenv("OPENCLAW_CONFIG_PATH", filepath.Join("config", "openclaw.json"))
+	for state, want := range map[string]string{"": "config", "state": "state"} {
+		t.Setenv("OPENCLAW_STATE_DIR", state)
+		if got := findFiles().dotenvs[0]; got != filepath.Join(want, ".env") {
+			t.Errorf("with the state in %q, got %s", state, got)
+		}
+	}
+}

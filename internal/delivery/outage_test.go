@@ -35,3 +35,18 @@ func TestThePauseDoublesAndARateLimitIsHeeded(t *testing.T) {
 		t.Errorf("after one rate limit: %+v", o)
 	}
 }
+
+func TestOnlyAPartialOutageLetsANewMessageThrough(t *testing.T) {
+	now := time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		partial   bool
+		id        int
+		holdsBack bool
+	}{{true, 2, false}, {true, 1, true}, {false, 2, true}} {
+		var m Message
+		m.ID = c.id
+		if got := (outage{Partial: c.partial, NewestID: 1, RetryAt: now.Add(time.Minute)}).holdsBack([]Message{m}, now); got != c.holdsBack {
+			t.Errorf("%+v: got %t", c, got)
+		}
+	}
+}

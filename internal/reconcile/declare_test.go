@@ -14,6 +14,7 @@ import (
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
 	"keeptime/internal/state"
+	"keeptime/internal/workspace"
 )
 
 func TestWhereOutputAndAlertsGo(t *testing.T) {
@@ -86,5 +87,20 @@ func TestJitterGivesASteadyDelayWithinItsBound(t *testing.T) {
 	}
 	if len(offsets) < 8 {
 		t.Errorf("the delays are hardly spread: %v", offsets)
+	}
+}
+
+func TestOnlyOutputToAWholeChatCanStandForAnAlert(t *testing.T) {
+	for keys, want := range map[string]bool{
+		"deliver: {channel: chat, to: 1}":                true,
+		"deliver: {channel: chat, to: 1}, alert: none":   false,
+		"deliver: {channel: chat, to: 1, thread: 7}":     false,
+		"deliver: {channel: chat, to: 1}, inherit: true": false,
+	} {
+		r := reconciletest.Open(t, &reconciletest.Gateway{}, "jobs: {a: {command: [/bin/true], every: 1h, retries: 1, "+keys+"}}")
+		job, _ := r.HostForm()(r.Config.Jobs[0])
+		if got := job.Env[workspace.EnvDeliversTo] != ""; got != want {
+			t.Errorf("%s: got %t", keys, got)
+		}
 	}
 }

@@ -169,3 +169,14 @@ func TestWhatAJobStartsWith(t *testing.T) {
 		t.Error("a new job has the pause of a removed one")
 	}
 }
+
+func TestARenamedJobKeepsOnlyADelayThatItsJitterAllows(t *testing.T) {
+	for old, want := range map[time.Duration]time.Duration{0: time.Minute, 7 * time.Minute: 7 * time.Minute, 2 * time.Hour: time.Minute} {
+		w := world{Declaration: Declaration{Config: &config.Config{Namespace: "k", Agent: "a", ListsJobs: true}}, Facts: Facts{Now: noon}}
+		w.declare(with(job("new"), func(job *adapters.Job) { job.Jitter, job.Offset = time.Hour, time.Minute }), "old")
+		w.install(with(job("old"), func(job *adapters.Job) { job.Offset = old }))
+		if plan, _ := NewPlan(w.Declaration, w.installed, w.Facts); plan.Desired[0].Offset != want {
+			t.Errorf("after a delay of %s it has %s", old, plan.Desired[0].Offset)
+		}
+	}
+}
