@@ -33,7 +33,7 @@ type Kind struct {
 // Agent is what a first keeptime.yaml takes from a host's own settings.
 type Agent struct {
 	OwnerChats []string // as CHANNEL:ID
-	All        []string // the names of all its agents, if the settings list them
+	All        []string // the names of all the host's agents, if its settings list them
 	IsSilent   bool     // its own heartbeat is as Gateway.CheckHeartbeat wants it
 }
 

@@ -7,7 +7,7 @@ type ToolServer struct {
 	Workspace string // it is among the Args
 	Command   string
 	Args      []string
-	KeepArgs  bool  // if the workspace has a server already, that keeps its own
+	KeepArgs  bool  // do not replace the Args of a server that the workspace already has
 	Skills    fs.FS // a folder for each skill
 }
 

@@ -24,7 +24,7 @@ type script struct {
 	isOK   bool         // the tree is exact, and no guess at what a broken command meant
 }
 
-// parsers are used again, since one is larger than the tree of a command.
+// parsers keeps used parsers. A new one for each line would take more memory than the trees that they make.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
 
 func parseScript(source string) script {

@@ -54,7 +54,7 @@ func mayBeElsewhere(address string) bool {
 	}
 	given, err := url.Parse(address)
 	local, _ := localAddress()
-	return err != nil || config.Mode != "local" || !config.isPlainJSON || !isLoopback(given.Hostname()) || local != "ws://127.0.0.1:"+given.Port()
+	return err != nil || config.Mode != "local" || !json.Valid([]byte(config.source)) || !isLoopback(given.Hostname()) || local != "ws://127.0.0.1:"+given.Port()
 }
 
 // localAddress returns the address of the gateway that the CLI would use. If that is uncertain it returns a
@@ -96,7 +96,7 @@ type gatewayConfig struct {
 	Remote struct{ URL string }
 	TLS    struct{ Enabled bool }
 
-	isPlainJSON bool
+	source string // the whole file
 }
 
 // readGatewayConfig reads openclaw.json, which is JSON5. A missing file gives the defaults. OpenClaw also accepts
@@ -126,7 +126,7 @@ func readGatewayConfig() (gatewayConfig, error) {
 	if strings.Contains(source, portVariable) && os.Getenv(portVariable) == "" {
 		return gatewayConfig{}, fmt.Errorf("%s mentions %s", path, portVariable)
 	}
-	config.Gateway.isPlainJSON = json.Valid([]byte(source))
+	config.Gateway.source = source
 	return config.Gateway, nil
 }
 

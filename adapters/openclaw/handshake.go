@@ -50,8 +50,8 @@ func (o Options) scopeFor(method string) scope {
 	return adminScope
 }
 
-// connectOrGiveWay is connect. But nobody has asked for a connection by the LocalToken, and the CLI may know better how
-// to reach the gateway. So that connection is not waited for long, and any failure of it is a needsCLIError.
+// connectOrGiveWay connects to the gateway. If the user gave no token, it tries the one in openclaw.json, but only
+// briefly. Any failure is then a needsCLIError, since the CLI may know better how to reach the gateway.
 func (o Options) connectOrGiveWay(ctx context.Context, needed scope) (*socket, error) {
 	if o.Token != "" {
 		return o.connect(ctx, needed)

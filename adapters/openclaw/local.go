@@ -8,8 +8,6 @@ import (
 	"github.com/titanous/json5"
 
 	"keeptime/adapters"
-	"keeptime/internal/base/safefile"
-	"keeptime/internal/base/text"
 )
 
 // localConfig is the part of openclaw.json that a first keeptime.yaml is made from.
@@ -22,10 +20,9 @@ type localConfig struct {
 
 // findLocalAgent reads this machine's openclaw.json. If that cannot be done, nothing is known about the agent.
 func findLocalAgent(name string) adapters.Agent {
-	data, _ := safefile.Read(findFiles().config, configLimit)
-	source, _, _ := text.Decode(data)
+	gateway, err := readGatewayConfig()
 	var config localConfig
-	if _, err := readGatewayConfig(); err != nil || json5.Unmarshal([]byte(source), &config) != nil {
+	if err != nil || json5.Unmarshal([]byte(gateway.source), &config) != nil {
 		return adapters.Agent{}
 	}
 	return adapters.Agent{OwnerChats: config.ownerChats(), All: slices.Sorted(maps.Keys(config.Agents.Entries)), IsSilent: config.Agents.judgeHeartbeat(name) == ""}

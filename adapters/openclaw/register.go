@@ -103,7 +103,7 @@ func findAgent(agents []configuredAgent, id string) (configuredAgent, error) {
 	return configuredAgent{}, fmt.Errorf("OpenClaw has no agent %q for `agent` in keeptime.yaml; %s", id, text.Suggest(id, ids))
 }
 
-// workspace returns the one that the server is given, or "".
+// workspace returns the value of the server's --workspace flag, or "".
 func (s configuredServer) workspace() string {
 	if i := slices.Index(s.Args, "--workspace") + 1; i > 0 && i < len(s.Args) {
 		return s.Args[i]

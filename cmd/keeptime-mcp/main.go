@@ -68,7 +68,8 @@ func register(ctx context.Context, call *cli.Call) (cli.Result, error) {
 	return registerTools(ctx, call, false)
 }
 
-// registerTools can keep what an earlier registration has allowed.
+// registerTools adds the server and the skills to OpenClaw. With keepAllowed, a server that is there already keeps its
+// --allow list.
 func registerTools(ctx context.Context, call *cli.Call, keepAllowed bool) (cli.Result, error) {
 	dir, allowed, err := readCall(call)
 	if err != nil {

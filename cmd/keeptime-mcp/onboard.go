@@ -181,10 +181,10 @@ func runHeartbeat(ctx context.Context, call *cli.Call, w wire.Workspace) (cli.Re
 		return cli.Result{}, err
 	}
 	run, err := job.Run(ctx, tick.Request{Alone: true}, false)
-	if err != nil {
-		return cli.Result{}, err
+	if err != nil || run == nil {
+		return cli.Result{}, cmp.Or(err, errors.New("the gateway did not start the heartbeat"))
 	}
-	_, err = report.Run(job, run)
+	_, err = report.Run(job, run) // its error says how the run failed
 	if run.Outcome == adapters.Degraded {
 		err = errors.New("the heartbeat has found a problem")
 	}

@@ -13,7 +13,8 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// startMCP leaves a command that is about the agent's tools to keeptime-mcp. Loading the protocol's library here would slow every tick.
+// startMCP leaves a command that is about the agent's tools to keeptime-mcp. Loading the protocol's library here would
+// slow every tick.
 func startMCP(ctx context.Context, _ *cli.Call) (cli.Result, error) {
 	program, err := new(config.Config).Find(workspace.MCP)
 	if err != nil {

@@ -96,6 +96,9 @@ func names(commands []*Command) []string {
 
 func (l commandLine) command() *Command { return l.path[len(l.path)-1] }
 
+// fullName returns the words that name the command, such as "remind setup ask".
+func (l commandLine) fullName() string { return strings.Join(names(l.path), " ") }
+
 // needs reports whether urfave/cli has to know of a command. Only the help is about more than the named ones.
 func (l commandLine) needs(c *Command) bool { return slices.Contains(l.path, c) || l.help && !c.Hidden }
 
@@ -115,7 +118,7 @@ func (l commandLine) call(on streams) (call *Call, err error) {
 		for _, command := range l.path[1:] {
 			shown = shown.Command(command.Name)
 		}
-		shown.Description = l.path[0].description(strings.Join(names(l.path), " "))
+		shown.Description = l.path[0].description(l.fullName())
 	}
 	app := &urfave.App{
 		Name: root.Name, HelpName: root.Name, Usage: root.Usage, Description: root.Description,

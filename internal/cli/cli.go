@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -26,7 +25,7 @@ const finishTimeout = 15 * time.Second
 type Command struct {
 	Name  string
 	Usage string
-	// Help is a program's. It explains its commands at more length, each under a heading such as "# remind setup".
+	// Help is set only on a program. It explains its commands at more length, each under a heading such as "# remind setup".
 	Help string
 	// Args shows the arguments, and so says how many there may be: "NAME", "[NAME]", "[NAME…]".
 	Args    string
@@ -68,13 +67,13 @@ func run(interrupted context.Context, program *Command, words []string, on strea
 		if len(line.args) > 0 && len(line.command().Commands) > 0 {
 			return out.print(Result{}, line.command().checkArgs(line.args))
 		}
-		topic := line.command().topic(program, strings.Join(names(line.path), " "))
+		topic := line.command().topic(program, line.fullName())
 		return out.print(Result{Summary: topic.Usage, Data: topic}, nil)
 	}
 	call, err := line.call(on)
 	switch {
 	case err != nil:
-		return out.print(Result{}, fmt.Errorf("%w; see `%s --help`", err, strings.Join(names(line.path), " ")))
+		return out.print(Result{}, fmt.Errorf("%w; see `%s --help`", err, line.fullName()))
 	case call == nil: // the help was shown
 		return 0
 	case call.Bool("version"):

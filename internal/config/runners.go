@@ -22,9 +22,13 @@ func callsForAPass(words []string, program string) bool {
 		if strings.TrimSuffix(filepath.Base(word), ".exe") == program {
 			return asksForAPass(words[i+1:])
 		}
-		isLine := strings.Contains(word, program) && strings.ContainsAny(word, " \t\n;&|<>")
-		if isLine && slices.ContainsFunc(shell.Calls(word), func(call []string) bool { return !slices.Equal(call, []string{word}) && callsForAPass(call, program) }) {
-			return true
+		if !strings.Contains(word, program) || !strings.ContainsAny(word, " \t\n;&|<>") {
+			continue
+		}
+		for _, call := range shell.Calls(word) {
+			if !slices.Equal(call, []string{word}) && callsForAPass(call, program) {
+				return true
+			}
 		}
 	}
 	return false

@@ -42,7 +42,8 @@ func readSchema(path string) (s schema, err error) {
 	if err != nil {
 		return s, err
 	}
-	return s, yaml.Unmarshal(source, &s)
+	err = yaml.Unmarshal(source, &s)
+	return s, err
 }
 
 // keys lists the keys that hold a value, each with the path of the sections above it.

@@ -49,12 +49,17 @@ func (s Setup) UseChat(ctx context.Context, given string, reopen Reopen) (cli.Re
 	if len(listed) > 0 {
 		result.Summary += fmt.Sprintf(" owner.channels in keeptime.yaml still lists %s too.", text.Count(len(listed), "other chat"))
 	}
-	return result, config.Edit(s.Config.Dir, func(root yamlfile.Mapping) error {
-		var chats []yamlfile.Node
-		for _, one := range append(listed, chat) {
-			chats = append(chats, yamlfile.String(one))
-		}
-		root.Own("owner", yamlfile.Object()).Mapping().Set("channels", yamlfile.Flow(yamlfile.Items(chats...)))
+	return result, s.saveChats(append(listed, chat))
+}
+
+// saveChats writes owner.channels in keeptime.yaml.
+func (s Setup) saveChats(chats []string) error {
+	var items []yamlfile.Node
+	for _, chat := range chats {
+		items = append(items, yamlfile.String(chat))
+	}
+	return config.Edit(s.Config.Dir, func(root yamlfile.Mapping) error {
+		root.Own("owner", yamlfile.Object()).Mapping().Set("channels", yamlfile.Flow(yamlfile.Items(items...)))
 		return nil
 	})
 }

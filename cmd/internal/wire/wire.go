@@ -37,9 +37,8 @@ type Workspace struct {
 	Settings *Settings
 }
 
-// postponeCollection lets the heap reach 16 MB, and not 4, before garbage is first collected. Work on a few hundred jobs
-// has ended by then. After that first collection, the usual pace keeps larger work from taking more memory. A tick has
-// no use for this, and would only pay for the call.
+// postponeCollection puts off Go's first garbage collection from a heap of 4 MB to one of 16 MB, which a command on a few
+// hundred jobs never reaches. That first collection frees the throwaway array, whose clean-up restores the usual setting.
 var postponeCollection = sync.OnceFunc(func() {
 	usual := debug.SetGCPercent(400)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)

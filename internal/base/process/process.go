@@ -79,7 +79,7 @@ func (p Process) Dir() string {
 
 // RunsAs reports whether its real user is one of these.
 func (p Process) RunsAs(users ...int) bool {
-	status, _ := os.ReadFile(p.path("status"))
+	status := readFile(p.path("status"))
 	_, ids, _ := strings.Cut(string(status), "\nUid:")
 	var user int
 	_, err := fmt.Sscan(ids, &user)
@@ -99,7 +99,7 @@ func (p Process) Getenv(name string) string {
 // HoldsLock reports whether one of its descriptors holds the exclusive flock on a file. To have the file open, as a
 // backup program might, is not enough.
 func (p Process) HoldsLock(descriptor int, file os.FileInfo) bool {
-	details, _ := os.ReadFile(p.path(fmt.Sprint("fdinfo/", descriptor)))
+	details := readFile(p.path(fmt.Sprint("fdinfo/", descriptor)))
 	if !bytes.Contains(details, []byte("FLOCK")) || !bytes.Contains(details, []byte("WRITE")) {
 		return false
 	}

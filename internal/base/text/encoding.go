@@ -46,11 +46,10 @@ func markOf(data []byte) encoding.Encoding {
 
 // ToUTF8 returns a file's content in UTF-8, without a byte order mark. The error names the first line that is not
 // UTF-8, or that holds a zero byte, as UTF-16 without its mark does.
-func ToUTF8(data []byte) (_ []byte, err error) {
-	if markOf(data) != nil {
-		if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-			return nil, err
-		}
+func ToUTF8(data []byte) ([]byte, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
 	}
 	number := 0
 	for line := range bytes.Lines(data) {

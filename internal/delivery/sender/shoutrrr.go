@@ -69,7 +69,7 @@ func services() map[string]service {
 	}
 }
 
-// Service describes one for the reference.
+// Service is what the reference shows of a service: the form of its address, and its options.
 type Service struct{ Form, Options string }
 
 // Services returns all of them, by the alphabet.

@@ -42,7 +42,8 @@ type Initialized struct {
 	ZoneUnknown bool
 	// IgnoredFlags are those that disagree with the file that was already there.
 	IgnoredFlags []string
-	RunsAgents   bool // the host does
+	// RunsAgents is set when the host is one that runs AI agents.
+	RunsAgents bool
 	// ProfileLeft says why the profile and the contract were left alone: the profile is lost, or another package's.
 	ProfileLeft error
 }
@@ -169,7 +170,7 @@ func (c Choices) draft() string {
 	return fmt.Sprintf(template, agent, c.Host, strings.Join(hosts.Names(), " or "), c.Zone, strings.Join(toolFolders(), ", "), settings)
 }
 
-// agentSettings writes down how things stand with the agent, so that the first heartbeat finds nothing wrong with that.
+// agentSettings returns the lines of keeptime.yaml that match the agent as it is, so that the first heartbeat is healthy.
 func agentSettings(agent adapters.Agent) string {
 	var chats []string
 	for _, chat := range agent.OwnerChats {

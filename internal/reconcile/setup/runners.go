@@ -27,7 +27,7 @@ func DeclareRunners(cfg *config.Config) (err error) {
 	return err
 }
 
-// checksAllObligations leaves out a command, since that may check only one project.
+// checksAllObligations counts only `run`. A job that calls the program in its `command` may check just one project.
 func checksAllObligations(job config.Job) bool { return job.Run == workspace.Obligations }
 
 // FindRunners fails unless both would run on this machine.
