@@ -2,9 +2,7 @@ package openclaw
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -74,10 +72,9 @@ type runReader func(storedRun) adapters.Run
 
 // runReader completes each run with the record that `reconcile exec` has kept of it, if there is one. The gateway sees
 // only what exec printed, but exec knows what the command printed and why it failed.
-func (h *Host) runReader(ctx context.Context, job adapters.Installed) runReader {
-	var records []adapters.Run
-	if h.options.Exec != nil && job.Launcher != "" {
-		_, records, _ = h.options.Exec.Runs(ctx, job, adapters.Want{Runs: math.MaxInt, Output: true}) // or else the gateway's has to do
+func (h *Host) runReader(job adapters.Installed, records []adapters.Run) runReader {
+	if job.Launcher == "" { // any records are copies of the gateway's own
+		records = nil
 	}
 	return func(entry storedRun) adapters.Run {
 		private := append(h.secretsOf(job.Job, h.ours[job.ID].job), h.secrets(entry.Delivery.Intended.To, entry.Delivery.Resolved.To)...)

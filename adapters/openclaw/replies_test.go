@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -84,11 +85,16 @@ func TestTheHeartbeatRemedySparesOtherAgents(t *testing.T) {
 // recorded is the history that `reconcile exec` keeps.
 type recorded struct {
 	adapters.Executor
-	runs []adapters.Run
+	state adapters.State
+	runs  []adapters.Run
 }
 
 func (r recorded) Runs(context.Context, adapters.Installed, adapters.Want) (adapters.State, []adapters.Run, error) {
-	return adapters.State{}, r.runs, nil
+	state := r.state
+	if state.Last != nil {
+		state.Last = new(*state.Last)
+	}
+	return state, slices.Clone(r.runs), nil
 }
 
 func TestTheCauseComesFromExecsRecordOrElseFromTheLastLine(t *testing.T) {
@@ -231,5 +237,26 @@ func TestAPauseSwitchesTheJobOff(t *testing.T) {
 	fake := newFake(t, `{"id": "1"}`)
 	if err := fake.SetDisabled(t.Context(), adapters.Installed{Job: yearly("k:main:a"), ID: "1"}, true); err != nil || !strings.Contains(fake.calls()[0], `"enabled":false`) {
 		t.Errorf("got %v from the calls %q", err, fake.calls())
+	}
+}
+
+func TestAJobThatIsNewOnTheGatewayKeepsItsFailure(t *testing.T) {
+	failed := adapters.Run{Started: time.UnixMilli(2000), Outcome: adapters.Failed, Error: "disk full " + token}
+	earlier := recorded{state: adapters.State{Last: new(failed), Failures: 1}, runs: []adapters.Run{failed, {Started: time.UnixMilli(1000), Outcome: adapters.OK}}}
+	for _, c := range []struct {
+		entries string
+		want    adapters.Want
+		runs    string
+	}{
+		{`[]`, adapters.Want{Runs: 9}, "[failed after 0s: disk full [hidden] ran in 0s]"},
+		{`[]`, adapters.Want{Runs: 1}, "[failed after 0s: disk full [hidden]]"},
+		{`[{"runAtMs": 3000, "status": "ok"}]`, adapters.Want{Runs: 1}, "[ran in 0s]"},
+		{`[{"runAtMs": 3000, "status": "ok"}]`, adapters.Want{Runs: 1, OldFailures: true}, "[ran in 0s failed after 0s: disk full [hidden]]"},
+	} {
+		host := openclaw.New(openclaw.Options{Path: []string{newFake(t, `{"entries": `+c.entries+`}`).dir}, Token: token, Exec: earlier})
+		state, runs, err := host.Runs(t.Context(), adapters.Installed{Job: yearly("k:main:a"), Launcher: reconcile}, c.want)
+		if err != nil || fmt.Sprint(runs) != c.runs || state.Failures != 1 || state.Last.Error != "disk full [hidden]" {
+			t.Errorf("%+v: got %+v, %v, %v", c, state, runs, err)
+		}
 	}
 }

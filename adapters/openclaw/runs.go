@@ -64,7 +64,8 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 	for pause := firstPoll; ; pause = min(2*pause, slowestPoll) {
 		page, err := h.runsPage(ctx, jsontree.Object{"id": job.ID, "runId": queued.RunID, "limit": 1})
 		if err == nil && len(page.Entries) > 0 {
-			return h.runReader(ctx, job)(page.Entries[0]), nil
+			_, records := h.ownRuns(ctx, job)
+			return h.runReader(job, records)(page.Entries[0]), nil
 		}
 		if err == nil {
 			err = retry.Sleep(ctx, pause)
@@ -75,50 +76,65 @@ func (h *Host) forceRun(ctx context.Context, job adapters.Installed) (adapters.R
 	}
 }
 
-// Runs implements adapters.Executor.
+// Runs implements adapters.Executor. The gateway knows only the latest runs of the job as it was last created. Keeptime's
+// own history supplies what came before, so that a move or a rename does not make a failing job look well.
 func (h *Host) Runs(ctx context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
 	entries, err := h.history(ctx, job, want.Runs, time.Time{})
-	read := h.runReader(ctx, job)
+	own, records := h.ownRuns(ctx, job)
+	read := h.runReader(job, records)
 	var runs []adapters.Run
 	for _, entry := range entries {
 		runs = append(runs, read(entry))
 	}
-	if want.OldFailures && err == nil {
-		runs = append(runs, h.oldFailures(ctx, job, runs)...)
-	}
 	state := h.stateOf(job, read)
 	switch {
-	case err != nil || h.options.Exec == nil || job.Launcher == "":
-	case job.Cron == calendar.AfterJobs:
+	case err != nil:
+		return state, runs, err
+	case job.Cron == calendar.AfterJobs && h.options.Exec != nil && job.Launcher != "":
 		return h.withoutWakeUps(ctx, job, want, state, runs)
-	case state.Last != nil && state.Last.Outcome == adapters.Running:
-		if own, _, _ := h.options.Exec.Runs(ctx, job, adapters.Want{}); own.Last != nil { // or else the gateway's has to do
-			state.Last.PID, state.Last.WaitsForLock = own.Last.PID, own.Last.WaitsForLock
-		}
+	case state.Last == nil:
+		state.Last, state.Failures, state.LastSuccess = own.Last, own.Failures, own.LastSuccess
+	case state.Last.Outcome == adapters.Running && own.Last != nil && own.Last.Outcome == adapters.Running:
+		state.Last = own.Last // it knows the process, and any wait for a lock
 	}
-	return state, runs, err
+	return state, withEarlier(runs, records, want), nil
 }
 
-// oldFailures returns the failures in Keeptime's own history of a job that are older than all of these runs.
-func (h *Host) oldFailures(ctx context.Context, job adapters.Installed, runs []adapters.Run) (failures []adapters.Run) {
-	if h.options.Exec == nil || len(runs) == 0 {
-		return nil
+// ownRuns returns what Keeptime's own history has of a job, newest first. If that cannot be read, it returns nothing.
+func (h *Host) ownRuns(ctx context.Context, job adapters.Installed) (adapters.State, []adapters.Run) {
+	if h.options.Exec == nil {
+		return adapters.State{}, nil
 	}
+	state, runs, _ := h.options.Exec.Runs(ctx, job, adapters.Want{Runs: math.MaxInt, Output: true})
 	private := h.secretsOf(job.Job, h.ours[job.ID].job)
-	_, kept, _ := h.options.Exec.Runs(ctx, job, adapters.Want{Runs: math.MaxInt, Output: true}) // or else the gateway's have to do
-	for _, run := range kept {
-		if run.Outcome.Bad() && run.Started.Before(runs[len(runs)-1].Started) {
-			run.Output, run.Error, run.MonitorError = private.Hide(run.Output), private.Line(run.Error), private.Line(run.MonitorError)
-			failures = append(failures, run)
+	hide := func(run *adapters.Run) {
+		run.Output, run.Error, run.MonitorError = private.Hide(run.Output), private.Line(run.Error), private.Line(run.MonitorError)
+	}
+	for i := range runs {
+		hide(&runs[i])
+	}
+	if state.Last != nil {
+		hide(state.Last)
+	}
+	return state, runs
+}
+
+// withEarlier adds to the gateway's runs those of Keeptime's records that are older, as far as they are wanted.
+func withEarlier(runs, records []adapters.Run, want adapters.Want) []adapters.Run {
+	for _, run := range records {
+		isOlder := len(runs) == 0 || run.Started.Before(runs[len(runs)-1].Started)
+		if isOlder && run.Outcome != adapters.Running && (len(runs) < want.Runs || want.OldFailures && run.Outcome.Bad()) {
+			runs = append(runs, run)
 		}
 	}
-	return failures
+	return runs
 }
 
 // ReportsSince implements adapters.Gateway.
 func (h *Host) ReportsSince(ctx context.Context, job adapters.Installed, after time.Time) ([]adapters.Report, error) {
 	entries, err := h.history(ctx, job, math.MaxInt, after)
-	read := h.runReader(ctx, job)
+	_, records := h.ownRuns(ctx, job)
+	read := h.runReader(job, records)
 	var reports []adapters.Report
 	for _, entry := range slices.Backward(entries) {
 		reports = append(reports, adapters.Report{Run: read(entry), Message: entry.message(), Delivered: entry.DeliveryStatus == "delivered"})
