@@ -101,7 +101,7 @@ func decideFailing(before told, f facts) alert {
 		began, counts = f.now, true
 	}
 	after := before
-	if !before.Ack.holds(f.state) {
+	if !before.Ack.holds(f.state, f.now) {
 		after.Ack = nil
 	}
 	switch {

@@ -9,6 +9,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
+	"keeptime/internal/workspace"
 )
 
 var nine = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
@@ -23,6 +24,8 @@ func TestDecide(t *testing.T) {
 	slowlyFlapping := flappingUp
 	slowlyFlapping.LongestLull = time.Hour
 	acked.Ack = &ack{Run: nine}
+	ackedTillNine := toldFailing
+	ackedTillNine.Ack = &ack{Run: nine, Until: nine}
 	inARow := func(n int) func(*facts) { return func(f *facts) { f.failure.InARow = n } }
 	muted := func(f *facts) { f.mute.Until = f.now.Add(time.Second) }
 	const hour, day = time.Hour, 24 * time.Hour
@@ -61,6 +64,7 @@ func TestDecide(t *testing.T) {
 		"a recovery while muted":    {before: toldFailing, started: hour, change: muted, want: none},
 		"after a mute":              {failure: health.RunFailed, change: func(f *facts) { f.mute.Until = f.now }, want: failing},
 		"acknowledged":              {before: acked, failure: health.RunHangs, want: none},
+		"acknowledged until now":    {before: ackedTillNine, failure: health.RunHangs, want: failing},
 		"a slot lost after that":    {before: acked, failure: health.RunFailed, change: func(f *facts) { f.state.Lost.Count = 1 }, want: failing},
 		"the run after that":        {before: acked, failure: health.RunFailed, started: hour, want: failing},
 		"no run for days":           {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.now = nine.Add(3 * day) }, want: none},
@@ -100,7 +104,22 @@ func TestOnlyANewProblemIsNamed(t *testing.T) {
 	}
 }
 
-// A run's duration leaves out its wait for a lock, so it can seem to have ended before it was said to hang.
+func TestAnAckLastsADayIfNoRunWillEndIt(t *testing.T) {
+	disabled := ranAt(0, adapters.Failed)
+	disabled.AutoDisabled = true
+	for name, c := range map[string]struct {
+		current adapters.State
+		lasts   bool
+	}{"failed": {ranAt(0, adapters.Failed), true}, "hung": {ranAt(0, adapters.Running), false}, "disabled": {disabled, false}} {
+		dir, job := workspace.Dir(t.TempDir()), adapters.Job{Key: "k:a:job"}
+		err := Acknowledge(t.Context(), dir, job.Key, c.current, nine)
+		holdsAfter := func(d time.Duration) bool { return StandingOf(dir, job, c.current, nine.Add(d)).Acknowledged }
+		if err != nil || !holdsAfter(23*time.Hour) || holdsAfter(24*time.Hour) != c.lasts {
+			t.Errorf("%s: %t, then %t, %v", name, holdsAfter(23*time.Hour), holdsAfter(24*time.Hour), err)
+		}
+	}
+}
+
 func TestTheEndOfAHungRunIsTold(t *testing.T) {
 	factsOf := func(outcome adapters.Outcome, failure health.Kind, after time.Duration) facts {
 		return facts{

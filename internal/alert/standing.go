@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/text"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
@@ -13,6 +14,8 @@ import (
 type ack struct {
 	Run      time.Time `json:"run,omitzero"`       // the start of the job's last run then
 	Failures int       `json:"failures,omitempty"` // failed runs and lost slots
+	// Until is set if the job has no next run that could end the acknowledgement, since it hangs or is disabled by its host.
+	Until time.Time `json:"until,omitzero"`
 }
 
 func ackOf(current adapters.State) ack {
@@ -24,17 +27,20 @@ func ackOf(current adapters.State) ack {
 }
 
 // holds reports whether there is an acknowledgement, and the job has neither run nor lost a slot since.
-func (a *ack) holds(current adapters.State) bool {
-	now := ackOf(current)
-	return a != nil && !now.Run.After(a.Run) && now.Failures <= a.Failures
+func (a *ack) holds(current adapters.State, now time.Time) bool {
+	latest := ackOf(current)
+	return a != nil && !latest.Run.After(a.Run) && latest.Failures <= a.Failures && (a.Until.IsZero() || now.Before(a.Until))
 }
 
-// Acknowledge keeps a job out of all alerts until its next run.
-func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current adapters.State) error {
+// Acknowledge keeps a job out of all alerts until its next run, or for a day if nothing is going to start that.
+func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current adapters.State, now time.Time) error {
 	files := state.FilesOf(dir, key)
 	defer lock(ctx, files.AlertLock())()
 	t := loadToChange(files)
 	t.Ack = new(ackOf(current))
+	if current.AutoDisabled || current.Last != nil && current.Last.Outcome == adapters.Running {
+		t.Ack.Until = now.Add(text.Day)
+	}
 	return save(files, t)
 }
 
@@ -51,7 +57,7 @@ func (s Standing) IsSilenced() bool { return s.Acknowledged || !s.MutedUntil.IsZ
 // StandingOf reads a job's standing. It writes nothing.
 func StandingOf(dir workspace.Dir, job adapters.Job, current adapters.State, now time.Time) Standing {
 	t, _ := load(state.FilesOf(dir, job.Key))
-	s := Standing{Acknowledged: t.Ack.holds(current), Flapping: t.Flapping && !job.NoAlert}
+	s := Standing{Acknowledged: t.Ack.holds(current, now), Flapping: t.Flapping && !job.NoAlert}
 	if mute := state.MuteOf(dir, job.Key, now); mute.Holds(now) {
 		s.MutedUntil = mute.Until
 	}

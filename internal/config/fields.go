@@ -71,7 +71,7 @@ var Fields = []Field{
 			{Key: "min_duration", Needs: Tick, value: duration.at(func(j *Job) *time.Duration { return &j.Expect.MinDuration }),
 				Help: "A run that ends sooner has failed."},
 			{Key: "max_duration", Needs: Tick, value: duration.at(func(j *Job) *time.Duration { return &j.Expect.MaxDuration }),
-				Help: "A run that takes longer has failed. Unlike timeout, this does not stop it."},
+				Help: "A run that takes longer has failed, and alerts while it still runs. Unlike timeout, this does not stop it."},
 			{Key: "output", Needs: Tick, value: pattern.at(func(j *Job) *string { return &j.Expect.Output }),
 				Help: "A regular expression to find in the first 256 KiB of stdout, or in the last 4 KiB of output."},
 		}},

@@ -22,7 +22,7 @@ type Kind string
 const (
 	RunFailed Kind = "failed" // its last run went wrong
 	SlotsLost Kind = "lost"   // it did not run when it should have
-	RunHangs  Kind = "hangs"  // its run keeps later slots from running
+	RunHangs  Kind = "hangs"  // its run keeps later slots from running, or can no longer succeed
 )
 
 // Failure is what is wrong with a job. The zero value means that nothing is.
@@ -32,20 +32,33 @@ type Failure struct {
 	Since time.Time
 	// InARow counts the failed runs and lost slots since the last good run.
 	InARow int
+
+	isTooLong bool // a run that hangs is past expect.max_duration
 }
 
 // FailureOf returns the failure that no good run has mended.
 func FailureOf(job adapters.Job, state adapters.State, now time.Time) Failure {
 	last, inARow := state.Last, state.Failures+state.Lost.Count
 	switch {
+	case isPastMaxDuration(job, last, now):
+		return Failure{Kind: RunHangs, Since: last.Started, InARow: inARow, isTooLong: true}
 	case hangs(job, state, now):
-		return Failure{RunHangs, last.Started, inARow}
+		return Failure{Kind: RunHangs, Since: last.Started, InARow: inARow}
 	case last != nil && last.Outcome.Bad():
-		return Failure{RunFailed, last.Started, inARow}
+		return Failure{Kind: RunFailed, Since: last.Started, InARow: inARow}
 	case state.Lost.Count > 0:
-		return Failure{SlotsLost, state.Lost.First, inARow}
+		return Failure{Kind: SlotsLost, Since: state.Lost.First, InARow: inARow}
 	}
 	return Failure{}
+}
+
+// isPastMaxDuration reports whether a run is still going when even its last attempt should have ended.
+func isPastMaxDuration(job adapters.Job, run *adapters.Run, now time.Time) bool {
+	if job.Expect.MaxDuration == 0 || run == nil || run.Outcome != adapters.Running || run.Started.IsZero() || run.WaitsForLock != "" {
+		return false
+	}
+	job.Unlimited, job.Timeout, job.KillAfter = false, job.Expect.MaxDuration, 0
+	return now.Sub(run.Started) > job.LongestRun()
 }
 
 // slotsToHang is how many of its own slots a run has to overlap to count as hung. A declared limit says that a long
@@ -110,6 +123,9 @@ func MissMatters(slots schedule.Schedule, after, until time.Time) bool {
 func (f Failure) Describe(job adapters.Job, state adapters.State, zone *time.Location) string {
 	since := schedule.Show(f.Since, zone) + " " + zone.String()
 	switch {
+	case f.isTooLong:
+		return fmt.Sprintf("has been running since %s, and `expect.max_duration` is %s; `reconcile stop %s` ends it",
+			since, text.Duration(job.Expect.MaxDuration), job.Name())
 	case f.Kind == RunHangs && state.Last.WaitsForLock != "":
 		return fmt.Sprintf("has been waiting for the lock %s since %s, which another job holds", state.Last.WaitsForLock, since)
 	case f.Kind == RunHangs && len(job.After) > 0:

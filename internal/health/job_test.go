@@ -48,10 +48,10 @@ func TestAFailureCountsEachRunAndSlotAndKnowsWhenItBegan(t *testing.T) {
 		want  Failure
 	}{
 		"no run yet":                  {adapters.State{}, Failure{}},
-		"the very first slot is lost": {adapters.State{Lost: one}, Failure{SlotsLost, one.First, 1}},
-		"one lost slot":               {adapters.State{Last: good, Lost: one}, Failure{SlotsLost, one.First, 1}},
-		"one failed run":              {adapters.State{Last: bad, Failures: 1}, Failure{RunFailed, started, 1}},
-		"failed runs and a lost slot": {adapters.State{Last: bad, Failures: 2, Lost: one}, Failure{RunFailed, started, 3}},
+		"the very first slot is lost": {adapters.State{Lost: one}, Failure{Kind: SlotsLost, Since: one.First, InARow: 1}},
+		"one lost slot":               {adapters.State{Last: good, Lost: one}, Failure{Kind: SlotsLost, Since: one.First, InARow: 1}},
+		"one failed run":              {adapters.State{Last: bad, Failures: 1}, Failure{Kind: RunFailed, Since: started, InARow: 1}},
+		"failed runs and a lost slot": {adapters.State{Last: bad, Failures: 2, Lost: one}, Failure{Kind: RunFailed, Since: started, InARow: 3}},
 	} {
 		if got := FailureOf(adapters.Job{Cron: "0 * * * *", Zone: "UTC"}, c.state, started.Add(90*time.Minute)); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
@@ -134,6 +134,30 @@ func TestWithVerdict(t *testing.T) {
 	} {
 		if got := WithVerdict(adapters.Run{Outcome: adapters.OK}, output).Outcome; got != want {
 			t.Errorf("%q: got %s", output, got)
+		}
+	}
+}
+
+func TestARunHangsOnceItCanNoLongerEndInTime(t *testing.T) {
+	started := time.Date(2027, 1, 1, 9, 0, 0, 0, time.UTC)
+	for name, c := range map[string]struct {
+		age     time.Duration
+		retries int
+		lock    string
+		want    Kind
+	}{
+		"in time":               {age: time.Hour},
+		"too long":              {age: time.Hour + time.Minute, want: RunHangs},
+		"in its second attempt": {age: 2 * time.Hour, retries: 1},
+		"past its last attempt": {age: 3 * time.Hour, retries: 1, want: RunHangs},
+		"only waiting":          {age: 3 * time.Hour, lock: "disk"},
+	} {
+		job := adapters.Job{Key: "k:a:backup", Cron: "0 9 1 * *", Zone: "UTC", Unlimited: true}
+		job.Retries, job.Expect.MaxDuration = c.retries, time.Hour
+		state := adapters.State{Last: &adapters.Run{Started: started, Outcome: adapters.Running, WaitsForLock: c.lock}}
+		got := FailureOf(job, state, started.Add(c.age))
+		if got.Kind != c.want || c.want != "" && !strings.Contains(got.Describe(job, state, time.UTC), "`expect.max_duration` is 1h") {
+			t.Errorf("%s: got %+v", name, got)
 		}
 	}
 }

@@ -98,7 +98,7 @@ func Acknowledge(ctx context.Context, r *reconcile.Reconciler, names []string, d
 			continue
 		}
 		if !dryRun {
-			if err := alert.Acknowledge(ctx, r.Config.Dir, job.Key, current); err != nil {
+			if err := alert.Acknowledge(ctx, r.Config.Dir, job.Key, current, r.Clock.Now()); err != nil {
 				return result, err
 			}
 		}
