@@ -139,7 +139,8 @@ type State struct {
 	Lost LostSlots
 	// Unrecorded is when the workspace last failed to take the history, or the zero time if it has since.
 	Unrecorded time.Time
-	// WaitingFor are those of the jobs under After that have yet to succeed. With none left, Due is when the last did.
+	// WaitingFor are those of the jobs under After that have yet to succeed. With none left, Due is when the job
+	// became ready.
 	WaitingFor []string
 }
 

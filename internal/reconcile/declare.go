@@ -170,8 +170,14 @@ func (d *declarer) add(job adapters.Job) {
 		return
 	}
 	for _, name := range job.After {
-		if earlier, _ := d.Config.Job(job.Sibling(name)); earlier.Disabled {
+		earlier, _ := d.Config.Job(job.Sibling(name))
+		switch _, runsOnce := earlier.Schedule.Cron.Once(); {
+		case earlier.Disabled:
 			d.advise(job.Name(), "will not run by itself, because it follows "+name+", which is disabled; enable that, or disable both")
+		case runsOnce && len(job.After) > 1:
+			d.advise(job.Name(), "will run only once, because each of its runs needs a new success of "+name+", which has `at`")
+		case earlier.NoAlert && !job.NoAlert:
+			d.advise(job.Name(), "will stop with no alert if "+name+" fails, which has `alert: none`; turn alerts on for both, or for neither")
 		}
 	}
 	for _, warning := range d.target.Advise(job, d.r.Clock.Now()) {

@@ -3,6 +3,7 @@ package tick
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -15,6 +16,10 @@ import (
 // A job with `after` is ready when each job that it follows has a success that it has not used. Both facts are in the
 // histories, and each is written in one step. So it makes no difference who asks, or how often: the job before it,
 // `reconcile run`, or its own wake-up. A kill between two jobs loses neither, and repeats neither.
+//
+// When one of several inputs fails, the successes of the others are left over. If they were used in the next round, the
+// job would stay one round behind for ever. So it also waits for an input that is about to succeed anew, unless that has
+// done so since the last of the inputs came in. No input can hold it up for more than one run.
 
 // success is a job's latest good run, until a failure withdraws it. The zero value is none.
 type success struct {
@@ -22,37 +27,93 @@ type success struct {
 	At time.Time `json:"at"`
 }
 
-// successes returns that of each job under After.
-func (j *task) successes() []success {
-	all := make([]success, len(j.After))
+// use is what a job took from those that it follows, when it last started.
+type use struct {
+	At  time.Time         `json:"at"`
+	IDs map[string]string `json:"ids"` // of their successes, by job
+}
+
+// has goes by the id alone, which stays the same when a job is renamed.
+func (u use) has(s success) bool { return slices.Contains(slices.Collect(maps.Values(u.IDs)), s.ID) }
+
+// input is what is known of a job that another one follows.
+type input struct {
+	name    string
+	offered success
+	// cameIn is the time of its first success that the follower has not used.
+	cameIn    time.Time
+	runsAgain bool // it is running, or will be when the jobs before it have ended
+}
+
+// inputs returns one for each job under After. h is this job's own history.
+func (j *task) inputs(h *history) []input {
+	all := make([]input, len(j.After))
 	for i, name := range j.After {
-		files := state.FilesOf(j.queue.Dir, j.Sibling(name))
-		h, _ := state.Record[history]{File: files.History()}.Load() // that job reports its damage
-		if wasKilled := h.unfinished() != nil && !files.RunLock().IsLocked(); !wasKilled {
-			all[i] = h.Offered
-		}
+		theirs := j.historyOf(name)
+		all[i] = input{name, theirs.Offered, theirs.firstSuccessAfter(h.Used.At), j.runsAgain(&theirs, map[string]bool{name: true})}
 	}
 	return all
 }
 
-// waitingFor names the jobs that have no new success. One from before this job was applied does not count, and nor
-// does one that a damaged history may have used.
-func (j *task) waitingFor(h *history, successes []success) (names []string) {
+// historyOf returns the history of another job, in which a run that was killed has ended.
+func (j *task) historyOf(name string) history {
+	files := state.FilesOf(j.queue.Dir, j.Sibling(name))
+	h, _ := state.Record[history]{File: files.History()}.Load() // that job reports its damage
+	if h.unfinished() != nil && !files.RunLock().IsLocked() {
+		h.interrupt()
+	}
+	return h
+}
+
+// runsAgain reports whether the job with this history is running, or follows only jobs that have a new success for it or
+// run again themselves. known has the answers so far, so that each job is read once.
+func (j *task) runsAgain(h *history, known map[string]bool) bool {
+	if h.unfinished() != nil {
+		return true
+	}
+	for name := range h.Used.IDs {
+		if _, isKnown := known[name]; !isKnown {
+			known[name] = false // after edits, old histories can make a cycle
+			earlier := j.historyOf(name)
+			known[name] = earlier.Offered.ID != "" && !h.Used.has(earlier.Offered) || j.runsAgain(&earlier, known)
+		}
+		if !known[name] {
+			return false
+		}
+	}
+	return len(h.Used.IDs) > 0
+}
+
+// waitingFor names the inputs that the job waits for. If there are none, readySince is when the last one came in. A
+// success from before this job was applied does not count, and nor does one that a damaged history may have used.
+func (j *task) waitingFor(h *history, inputs []input) (names []string, readySince time.Time) {
 	floor := h.lastSlot(j.now)
 	if j.applied.After(floor) && !clock.InFuture(j.applied, j.now) {
 		floor = j.applied
 	}
-	for i, offered := range successes {
-		if offered.ID == "" || slices.Contains(h.Used, offered.ID) || offered.At.Before(floor) {
-			names = append(names, j.After[i])
+	readySince = floor
+	for _, in := range inputs {
+		if in.offered.ID == "" || h.Used.has(in.offered) || in.offered.At.Before(floor) {
+			names = append(names, in.name)
+		} else if in.cameIn.After(readySince) {
+			readySince = in.cameIn
 		}
 	}
-	return names
+	if len(names) > 0 {
+		return names, time.Time{}
+	}
+	for _, in := range inputs {
+		if in.runsAgain && in.offered.At.Before(readySince) {
+			names = append(names, in.name)
+		}
+	}
+	return names, readySince
 }
 
 // isReady reports whether the job follows others, and should start.
 func (j *task) isReady(h *history) bool {
-	return len(j.After) > 0 && !j.Disabled && !j.isPaused() && len(j.waitingFor(h, j.successes())) == 0
+	names, _ := j.waitingFor(h, j.inputs(h))
+	return len(j.After) > 0 && !j.Disabled && !j.isPaused() && len(names) == 0
 }
 
 // IsReady reports whether a job follows others, and would start if it were woken.
@@ -62,26 +123,20 @@ func (t *Ticker) IsReady(job adapters.Job) bool {
 	return j.isReady(&h) && !j.files.RunLock().IsLocked()
 }
 
-// useSuccesses comes just before the command starts, so that a job which is killed while it waits for its lock stays
-// ready. If a job that it follows has failed during that wait, the claim is taken back. So it is if no history can be
-// saved, since every wake-up would then repeat the job.
-func (j *task) useSuccesses(ctx context.Context, how start) (mayRun bool, err error) {
-	if len(j.After) == 0 {
-		return true, nil
+// useSuccesses notes in the history that the job starts, and reports whether it is ready to.
+func (j *task) useSuccesses(h *history, ifReady bool) (mayRun bool) {
+	inputs := j.inputs(h)
+	if names, _ := j.waitingFor(h, inputs); ifReady && len(names) > 0 {
+		return false
 	}
-	_, kept, err := j.updateHistory(ctx, func(h *history) {
-		successes := j.successes()
-		mayRun = !how.ifReady || len(j.waitingFor(h, successes)) == 0
-		if !mayRun {
-			h.Runs = slices.DeleteFunc(h.Runs, func(e entry) bool { return e.Outcome == adapters.Running })
-			return
-		}
-		h.Used = nil
-		for _, used := range successes {
-			h.Used = append(h.Used, used.ID)
-		}
-	})
-	return mayRun && kept || !how.ifReady, err
+	h.Used = use{}
+	if len(inputs) > 0 {
+		h.Used = use{At: j.ticker.Clock.Now(), IDs: map[string]string{}}
+	}
+	for _, in := range inputs {
+		h.Used.IDs[in.name] = in.offered.ID
+	}
+	return true
 }
 
 // stateOf sums a history up, and adds what the job is waiting for. It notes in h what an unfinished run is doing.
@@ -91,10 +146,10 @@ func (j *task) stateOf(h *history) adapters.State {
 		e.PID, e.WaitsForLock = shown.PID, shown.WaitsForLock
 	}
 	current := h.state()
-	successes := j.successes()
-	current.WaitingFor = j.waitingFor(h, successes)
-	if len(successes) > 0 && len(current.WaitingFor) == 0 && !j.Disabled && !j.isPaused() {
-		current.Due = slices.MaxFunc(append(successes, success{At: j.pause.End()}), func(a, b success) int { return a.At.Compare(b.At) }).At
+	var readySince time.Time
+	current.WaitingFor, readySince = j.waitingFor(h, j.inputs(h))
+	if len(j.After) > 0 && len(current.WaitingFor) == 0 && !j.Disabled && !j.isPaused() {
+		current.Due = slices.MaxFunc([]time.Time{readySince, j.pause.End()}, time.Time.Compare)
 	}
 	return current
 }

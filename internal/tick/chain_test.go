@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -41,17 +42,73 @@ func TestWhichSuccessesCount(t *testing.T) {
 		history   history
 		isWaiting bool
 	}{
-		"a new one":                  {offered: fresh, applied: nine, history: history{Used: []string{"old"}}},
+		"a new one":                  {offered: fresh, applied: nine, history: history{Used: use{IDs: map[string]string{"a": "old"}}}},
 		"none":                       {isWaiting: true},
-		"one that is used":           {offered: fresh, history: history{Used: []string{"new"}}, isWaiting: true},
+		"one that is used":           {offered: fresh, history: history{Used: use{IDs: map[string]string{"former-name": "new"}}}, isWaiting: true},
 		"one from before the apply":  {offered: fresh, applied: nine.Add(time.Second), isWaiting: true},
 		"applied by a wrong clock":   {offered: fresh, applied: nine.AddDate(1, 0, 0)},
 		"one from before the damage": {offered: fresh, history: history{LastSlot: nine.Add(time.Minute)}, isWaiting: true},
 	} {
 		j := task{Job: adapters.Job{Supervision: adapters.Supervision{After: []string{"a"}}}, applied: c.applied, now: nine.Add(time.Hour)}
-		if got := j.waitingFor(&c.history, []success{c.offered}); len(got) > 0 != c.isWaiting {
+		if got, _ := j.waitingFor(&c.history, []input{{name: "a", offered: c.offered}}); len(got) > 0 != c.isWaiting {
 			t.Errorf("%s: waiting for %q", name, got)
 		}
+	}
+}
+
+// step returns a job with this name that follows others in the fixture's workspace.
+func (f *fixture) step(name, line string, after ...string) *fixture {
+	next := f.follower(line)
+	next.job.Key, next.job.After = "k:a:"+name, after
+	return next
+}
+
+func TestAfterAFailureTheBranchesOfAChainFallBackIntoStep(t *testing.T) {
+	dump := newFixture(t, "")
+	sums, pack := dump.step("sums", "test ! -e fail", "job"), dump.step("pack", "", "job")
+	seal := dump.step("seal", "", "pack")
+	upload := dump.step("upload", "", "sums", "seal")
+	fail := filepath.Join(sums.job.Dir, "fail")
+	round := func(minute time.Duration, jobs ...*fixture) {
+		for _, job := range jobs {
+			job.tickWell(minute)
+			upload.tickWell(minute)
+		}
+	}
+	round(0, dump, sums, pack, seal)
+	dump.must(os.WriteFile(fail, nil, 0o600))
+	round(60, dump, sums, pack, seal) // that leaves a success of seal over
+	dump.must(os.Remove(fail))
+	round(120, dump, sums, pack)
+	upload.expect(1, "ok")
+	round(120, seal)
+	upload.expect(2, "ok ok")
+	round(180, dump, sums, pack)
+	upload.expect(2, "ok ok")
+}
+
+func TestABusyInputHoldsAStepUpForOneRunAtMost(t *testing.T) {
+	j := task{now: nine.Add(time.Hour)}
+	busy := func(name string, cameIn, latest time.Duration) input {
+		return input{name: name, offered: success{ID: name, At: nine.Add(latest)}, cameIn: nine.Add(cameIn), runsAgain: true}
+	}
+	if got, _ := j.waitingFor(&history{}, []input{busy("a", 1, 1), busy("b", 2, 2)}); !slices.Equal(got, []string{"a"}) {
+		t.Errorf("at first it waits for %q", got)
+	}
+	if got, since := j.waitingFor(&history{}, []input{busy("a", 1, 3), busy("b", 2, 2)}); got != nil || !since.Equal(nine.Add(2)) {
+		t.Errorf("then it waits for %q, and is ready since %s", got, since)
+	}
+}
+
+func TestAStepIsDueSinceItFirstBecameReady(t *testing.T) {
+	f := newFixture(t, "")
+	next := f.follower("")
+	f.tickWell(0)
+	next.tickWell(1)
+	f.tickWell(60, 120, 180)
+	current, _, err := at(181).Runs(t.Context(), adapters.Installed{Job: next.job}, adapters.Want{})
+	if err != nil || !current.Due.Truncate(time.Minute).Equal(nine.Add(time.Hour)) {
+		t.Errorf("due since %s, %v", current.Due, err)
 	}
 }
 
@@ -106,9 +163,12 @@ func TestAStepThatWaitsForItsLock(t *testing.T) {
 		starts    int
 		outcomes  string
 	}{
-		"runs afterwards":            {func(_, _ *fixture, _ func()) {}, 1, "ok"},
-		"is not lost in a shutdown":  {func(_, _ *fixture, shutDown func()) { shutDown() }, 1, "interrupted ok"},
-		"stays stopped":              {func(_, next *fixture, _ func()) { _, _ = at(1).Stop(t.Context(), next.job, false) }, 0, "interrupted"},
+		"runs afterwards":           {func(_, _ *fixture, _ func()) {}, 1, "ok"},
+		"is not lost in a shutdown": {func(_, _ *fixture, shutDown func()) { shutDown() }, 1, "interrupted ok"},
+		"stays stopped":             {func(_, next *fixture, _ func()) { _, _ = at(1).Stop(t.Context(), next.job, false) }, 0, "interrupted"},
+		"is called off by a pause": {func(f, next *fixture, _ func()) {
+			f.must(state.SetPauses(f.dir, next.job.Key, state.Pauses{Own: state.Pause{Since: nine}}))
+		}, 0, ""},
 		"gives way to a new failure": {func(f, _ *fixture, _ func()) { f.job.Command = []string{"false"}; f.tickWell(60) }, 0, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,13 +182,46 @@ func TestAStepThatWaitsForItsLock(t *testing.T) {
 			var ticking sync.WaitGroup
 			ticking.Go(func() { _, _ = at(1).Tick(ctx, next.job, false) })
 			testhost.Eventually(t, "it waits", func() bool { return at(1).gather(next.job).live.progress().WaitsForLock == "disk" })
-			next.tickWell(2) // which is no skipped run
+			bystander, stop := context.WithTimeout(ctx, 10*time.Second) // if it queued up too, the test would hang
+			defer stop()
+			_, _ = at(2).Tick(bystander, next.job, false) // which is no skipped run
 			c.meanwhile(f, next, func() { cancel(); ticking.Wait() })
 			release()
 			ticking.Wait()
 			next.tickWell(62)
 			next.expect(c.starts, c.outcomes)
 		})
+	}
+}
+
+// waitInLine starts the fixture's tick, and returns when that waits for a lock. letIn frees the lock, and waits
+// for the tick to end.
+func (f *fixture) waitInLine(ticker *Ticker) (letIn func()) {
+	f.job.Lock = "disk"
+	release, _ := at(0).gather(f.job).tryLock(f.t.Context())
+	var ticking sync.WaitGroup
+	ticking.Go(func() { _, _ = ticker.Tick(f.t.Context(), f.job, false) })
+	testhost.Eventually(f.t, "it waits", func() bool { return at(0).gather(f.job).live.progress().WaitsForLock == "disk" })
+	return func() { release(); ticking.Wait() }
+}
+
+func TestAJobThatIsRemovedWhileItWaitsDoesNotStart(t *testing.T) {
+	f := newFixture(t, "")
+	letIn := f.waitInLine(at(0))
+	f.must(state.InstalledFile(f.dir).Save(state.Installed{Removed: []string{f.job.Key}}))
+	letIn()
+	f.expect(0, "")
+}
+
+func TestARunStartsWhenItsWaitIsOver(t *testing.T) {
+	f := newFixture(t, "")
+	f.job.Cron = "* * * * *"
+	f.must(state.InstalledFile(f.dir).Save(state.Installed{Since: map[string]time.Time{f.job.Key: time.Now().Add(-time.Minute)}}))
+	letIn := f.waitInLine(new(Ticker))
+	freed := time.Now()
+	letIn()
+	if h, _ := at(0).gather(f.job).loadHistory(); h.Runs[0].Outcome != adapters.OK || h.Runs[0].Started.Before(freed) {
+		t.Errorf("the lock was freed at %s: %+v", freed, h.Runs)
 	}
 }
 

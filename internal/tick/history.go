@@ -25,15 +25,16 @@ type history struct {
 	Runs []entry            `json:"runs,omitempty"` // newest first
 	// Unrecorded is when the history last had to go to a spare folder. The next change that the workspace takes clears it.
 	Unrecorded time.Time `json:"unrecorded,omitzero"`
-	// Offered is the success by which the jobs that follow this one go. Used are the ids of the successes of the jobs
-	// that this one follows, as they were when it last started.
-	Offered success  `json:"offered,omitzero"`
-	Used    []string `json:"used,omitempty"`
+	// Offered is the success by which the jobs that follow this one go, and Used those by which this one last went.
+	Offered success `json:"offered,omitzero"`
+	Used    use     `json:"used,omitzero"`
 }
 
 type entry struct {
 	adapters.Run
 	Slot time.Time `json:"slot,omitzero"` // zero for a run by hand
+	// Claimed is set if the run has waited for a lock since then. Started is then the end of that wait.
+	Claimed time.Time `json:"claimed,omitzero"`
 	// Logged is true once the run is in the job's log, which outlasts the history.
 	Logged bool `json:"logged,omitempty"`
 }
@@ -96,6 +97,21 @@ func (h *history) interrupt() {
 	if e := h.unfinished(); e != nil {
 		h.finish(adapters.Run{Started: e.Started, Outcome: adapters.Interrupted, ExitCode: -1, Error: "the run was killed, or the machine went down"})
 	}
+}
+
+// firstSuccessAfter returns when the first good run ended that started after a time, and that no failure has withdrawn.
+// With no such run, it is the time of the offered success.
+func (h *history) firstSuccessAfter(since time.Time) time.Time {
+	first := h.Offered.At
+	for _, e := range h.Runs {
+		if e.Outcome.Bad() || !e.Started.After(since) {
+			break
+		}
+		if ended := e.Started.Add(time.Duration(e.DurationMS) * time.Millisecond); e.Outcome == adapters.OK && ended.Before(first) {
+			first = ended
+		}
+	}
+	return first
 }
 
 func (h *history) latest(limit int) []adapters.Run {

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,7 +90,7 @@ func (j *task) run(ctx context.Context, how start) (Ticked, error) {
 	}
 	current, recordErr := j.record(ctx, run, how)
 	ticked.WakeFollowers = j.Followed && run.Outcome == adapters.OK && how.request == nil
-	if recordErr != nil { // failures may go uncounted, so one is enough
+	if recordErr != nil { // alert_after cannot count failures without a history, so the first one alerts
 		j.AlertAfter = 0
 	}
 
@@ -113,7 +114,7 @@ func (j *task) run(ctx context.Context, how start) (Ticked, error) {
 func (j *task) takeTurn(ctx context.Context, how start, started time.Time, lockErr error) (run adapters.Run, printed Printed, err error) {
 	mayRun := true
 	if lockErr == nil || errors.Is(lockErr, errStopped) { // a job that was waiting when the machine went down stays ready
-		mayRun, err = j.useSuccesses(context.WithoutCancel(ctx), how)
+		started, mayRun, err = j.confirmClaim(context.WithoutCancel(ctx), how, started)
 	}
 	switch {
 	case !mayRun:
@@ -123,6 +124,35 @@ func (j *task) takeTurn(ctx context.Context, how start, started time.Time, lockE
 		run, printed = j.supervise(ctx, how, started)
 	}
 	return run, printed, err
+}
+
+// confirmClaim comes just before the command starts, and returns the time of that start. It takes the claim back if,
+// during the wait for a lock, the job has been paused or removed, or a job that it follows has failed. A job that runs
+// only when it is ready needs its history saved, since every wake-up would otherwise repeat it.
+func (j *task) confirmClaim(ctx context.Context, how start, claimed time.Time) (started time.Time, mayRun bool, err error) {
+	if len(j.After) == 0 && j.Lock == "" {
+		return claimed, true, nil
+	}
+	started, mayRun = claimed, true
+	_, kept, err := j.updateHistory(ctx, func(h *history) {
+		if mayRun = !j.wasCalledOff() && j.useSuccesses(h, how.ifReady); !mayRun {
+			h.Runs = slices.DeleteFunc(h.Runs, func(e entry) bool { return e.Outcome == adapters.Running })
+		} else if e := h.unfinished(); e != nil && e.Started.Equal(claimed) && j.Lock != "" {
+			started = j.ticker.Clock.Now()
+			e.Claimed, e.Started = claimed, started
+		}
+	})
+	if !kept {
+		return claimed, mayRun && !how.ifReady, err
+	}
+	return started, mayRun, err
+}
+
+// wasCalledOff reports whether the job has been paused or removed since this tick began.
+func (j *task) wasCalledOff() bool {
+	pause, _ := state.PauseOf(j.queue.Dir, j.Key) // the next tick reports one that cannot be read
+	isPaused, isRemoved := pause.Holds(j.ticker.Clock.Now()), state.LastApply(j.queue.Dir).WasRemoved(j.Key)
+	return isPaused && !j.isPaused() || isRemoved && !j.wasRemoved
 }
 
 // briefly is a wait for a lock that outlasts a status query, which holds it for an instant.

@@ -38,20 +38,20 @@ func (j *task) untilStopped(ctx context.Context) (running context.Context, relea
 }
 
 // going returns the run that is going, or nil.
-func (j *task) going() *adapters.Run {
+func (j *task) going() *entry {
 	h, _ := j.loadHistory() // a run and `status` report damage
 	if e := h.unfinished(); e != nil && j.files.RunLock().IsLocked() {
-		return &e.Run
+		return e
 	}
 	return nil
 }
 
 // waitFor waits until a run is over, and calls look meanwhile and once afterwards.
-func (j *task) waitFor(ctx context.Context, run *adapters.Run, look func()) error {
+func (j *task) waitFor(ctx context.Context, run *entry, look func()) error {
 	for {
 		current := j.going()
 		look()
-		if current == nil || !current.Started.Equal(run.Started) {
+		if current == nil || !current.Started.Equal(run.Started) && !current.Claimed.Equal(run.Started) {
 			return nil
 		}
 		if err := retry.Sleep(ctx, pollEvery); err != nil {

@@ -25,6 +25,8 @@ type task struct {
 	pauseErr error
 	applied  time.Time // when the job got its schedule, or the zero time
 	now      time.Time
+	// wasRemoved is true for a job that the last apply does not know, such as one of a trial with --crontab-file.
+	wasRemoved bool
 
 	// mustNotLinger is true if the host has room for only so many runs, so that waiting here would hold up others.
 	mustNotLinger bool
@@ -45,7 +47,8 @@ func (t *Ticker) gather(job adapters.Job) *task {
 	j.live = &live{folder: j.files.Live().Path()}
 	applied := t.applied.get(dir, func() state.Installed { return state.LastApply(dir) })
 	since := applied.Since[job.Key]
-	if !since.Equal(applied.Handovers[job.Key].Until) { // or else it has only moved to another machine
+	j.wasRemoved = applied.WasRemoved(job.Key)
+	if hasOnlyMoved := since.Equal(applied.Handovers[job.Key].Until); !hasOnlyMoved {
 		j.applied = since
 	}
 	if end := j.pause.End(); end.After(since) {

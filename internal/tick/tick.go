@@ -117,7 +117,7 @@ func (t *Ticker) Tick(ctx context.Context, job adapters.Job, dryRun bool) (Ticke
 		wakesItself := os.Getenv(args.EnvSelfWake) != "" && !j.slots.Cron.AtBoot()
 		ticked, runErr = j.run(ctx, start{slot: slot, ifReady: len(job.After) > 0, env: hostEnv(), queuesOutput: true, wakesItself: wakesItself})
 	}
-	if ticked.Run == nil || ticked.Run.Outcome == adapters.Skipped { // or else the run has overtaken that news
+	if ticked.Run == nil || ticked.Run.Outcome == adapters.Skipped { // after a run, that alert would be out of date
 		ticked.Alert = forMail
 	}
 
