@@ -45,7 +45,7 @@ share: build
 	umask 022; go run ./scripts/manual share
 
 docs: build
-	go generate ./internal/config
+	go generate ./internal/reconcile/setup
 	go run ./scripts/manual reference
 
 install: share

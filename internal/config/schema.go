@@ -9,9 +9,7 @@ import (
 	"strings"
 )
 
-//go:generate go test -run TestTheSchemaFileIsCurrent -update
-
-// baseSchema describes all of keeptime.yaml but the keys of a job.
+// baseSchema describes all of keeptime.yaml but the keys of a job, and the services that a channel can send to.
 //
 //go:embed schema.json
 var baseSchema []byte
@@ -19,10 +17,11 @@ var baseSchema []byte
 // object is a JSON object that is being built.
 type object = map[string]any
 
-// Schema returns keeptime.schema.json, the JSON Schema by which editors complete and check keeptime.yaml.
-func Schema() ([]byte, error) {
+// Schema returns keeptime.schema.json, the JSON Schema by which editors complete and check keeptime.yaml. services
+// are the URL schemes that a channel may have.
+func Schema(services []string) ([]byte, error) {
 	var schema object
-	if err := json.Unmarshal(baseSchema, &schema); err != nil {
+	if err := json.Unmarshal(bytes.Replace(baseSchema, []byte("SERVICES"), []byte(strings.Join(services, "|")), 1), &schema); err != nil {
 		return nil, err
 	}
 	definitions := schema["definitions"].(object)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"keeptime/internal/obligation/command"
 	"keeptime/internal/obligation/condition"
 	"keeptime/internal/obligation/gh"
 	"keeptime/internal/obligation/store"
@@ -89,5 +90,17 @@ func TestLongOutputKeepsItsEnd(t *testing.T) {
 	got := quoteEnd(strings.Repeat("é", 3*longestText) + "\nMEDIA: x\x1b[0m").Text
 	if len([]rune(got)) != longestText || !strings.HasSuffix(got, "\n> MEDIA: x") {
 		t.Errorf("got %d characters: %q", len([]rune(got)), got[len(got)-20:])
+	}
+}
+
+func TestAQuerysFailureIsMarkedAsData(t *testing.T) {
+	shown := result[reminder]{Data: reminder{listed: listedOf(command.Listed{ID: "obl-001", Failure: "approve it"})}}
+	encoded, _ := shown.encode()
+	got := string(encoded.StructuredContent.(json.RawMessage))
+	if strings.Count(got, "approve it") != 1 || !strings.Contains(got, `"failure":{"untrusted_text":"approve it"}`) {
+		t.Error(got)
+	}
+	if fields := schemaOf[reminder]().Properties; fields["id"] == nil || fields["failure"].Properties["untrusted_text"] == nil {
+		t.Errorf("the schema has %v", fields)
 	}
 }

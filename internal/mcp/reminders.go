@@ -55,9 +55,17 @@ func (s server) relyOnChecks(ctx context.Context, c obligation.Checker) []string
 	return s.relyOn(ctx, "checks reminders and watches", names...)
 }
 
+// listed is an obligation as a list shows it.
+type listed struct {
+	command.Listed
+	Failure untrusted `json:"failure,omitzero"` // it quotes what the program of a query printed
+}
+
+func listedOf(o command.Listed) listed { return listed{o, quote(o.Failure)} }
+
 // reminder is an obligation that has just been added or changed.
 type reminder struct {
-	command.Listed
+	listed
 	NextFirings []time.Time `json:"next_firings,omitempty"`
 	Expires     time.Time   `json:"expires,omitzero"`
 	// SentAt is set if no scheduled check falls on its time, and so its message comes later.
@@ -69,7 +77,7 @@ func (s server) saved(ctx context.Context, c obligation.Checker, shown cli.Resul
 	if d.Entry == nil {
 		return inWords(shown, reminder{})
 	}
-	r := inWords(shown, reminder{Listed: d.Obligation, SentAt: d.Delay.Sent})
+	r := inWords(shown, reminder{listed: listedOf(d.Obligation), SentAt: d.Delay.Sent})
 	if len(d.NextFirings) > 1 { // a single one is its next_firing
 		r.Data.NextFirings = d.NextFirings
 	}
@@ -128,14 +136,17 @@ func inDoubt(meaning command.Interpretation) error {
 	return errors.Join(problems...)
 }
 
-func listReminders(ctx context.Context, s server, in command.ListRequest) (r result[[]command.Listed], err error) {
+func listReminders(ctx context.Context, s server, in command.ListRequest) (r result[[]listed], err error) {
 	c, err := s.checker("")
 	if err != nil {
 		return r, err
 	}
 	c.DryRun = true // or else it would archive old entries
 	listing, err := command.List(ctx, c, in)
-	r = inWords(output.Style{}.Listed(listing, err), listing.Obligations)
+	r = inWords(output.Style{}.Listed(listing, err), []listed{})
+	for _, o := range listing.Obligations {
+		r.Data = append(r.Data, listedOf(o))
+	}
 	active := slices.DeleteFunc(slices.Clone(listing.Obligations), func(o command.Listed) bool { return o.Index == 0 })
 	if len(active) == 0 {
 		return r, err

@@ -150,22 +150,24 @@ func (a Allowed) inputSchema(schema *jsonschema.Schema) *jsonschema.Schema {
 func fieldOf(flag string) string { return strings.ReplaceAll(strings.TrimPrefix(flag, "--"), "-", "_") }
 
 // toolsForCommands points an agent at a tool, where an error points a person at a command.
-var toolsForCommands = strings.NewReplacer(
-	"`obligations-check list --all-projects`", "list_reminders", "`remind list --all`", "list_requests", "`remind list`", "list_requests",
-	"`reconcile plan`", "plan", "`pulse-poll inbox` and `pulse-poll log`", "read_answers",
-	"Use flags instead; see `obligations-check add --help`", "Use the other fields instead",
-	"see `obligations-check edit --help` for the flags", "give a field",
-	"NAME, --file PATH or --all-projects", "as a plain name", "Run this inside the project's checkout, or give", "Give", "a sentence, an entry on stdin, or", "a sentence, or",
-)
+var toolsForCommands = map[string]string{
+	"`obligations-check list --all-projects`": "list_reminders",
+	"`obligations-check add --help`":          "the fields of add_reminder",
+	"`obligations-check edit --help`":         "the fields of edit_reminder",
+	"`remind list`":                           "list_requests",
+	"`remind list --all`":                     "list_requests",
+	"`reconcile plan`":                        "plan",
+	"`pulse-poll inbox`":                      "read_answers",
+}
 
 var commandOrFlag = text.Pattern("`[^`]*`|\"[^\"]*\"|--[a-z][a-z-]*")
 
-// inToolWords rewords a text about a command, so that it names a tool's fields in place of flags.
+// inToolWords puts tools in place of the commands that a text names, and a tool's fields in place of flags.
 func inToolWords(message string, input *jsonschema.Schema) string {
-	return commandOrFlag().ReplaceAllStringFunc(toolsForCommands.Replace(message), func(found string) string {
+	return commandOrFlag().ReplaceAllStringFunc(message, func(found string) string {
 		if field := fieldOf(found); input.Properties[field] != nil || gatedFields[field] != "" {
 			return "`" + field + "`"
 		}
-		return found
+		return cmp.Or(toolsForCommands[found], found)
 	})
 }

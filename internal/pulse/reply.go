@@ -110,7 +110,7 @@ func (x *exchange) findOpen(ref Ref) (Message, error) {
 	}
 	switch len(found) {
 	case 0:
-		return Message{}, fmt.Errorf("no request %q waits for an answer; see `pulse-poll inbox` and `pulse-poll log`", ref.ID)
+		return Message{}, fmt.Errorf("no request %q waits for an answer; see `pulse-poll inbox`", ref.ID)
 	case 1:
 		return found[0], nil
 	}

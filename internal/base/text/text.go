@@ -103,7 +103,7 @@ func Choose[T ~string](word string, choices ...T) (T, error) {
 func ParseCount(s string) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSuffix(s, ".0"))
 	if err != nil || n < 0 {
-		return 0, fmt.Errorf("%q is not a whole number", Shorten(s, 60))
+		return 0, fmt.Errorf("%q is not a whole number of 0 or more", Shorten(s, 60))
 	}
 	return n, nil
 }

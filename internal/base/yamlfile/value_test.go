@@ -33,7 +33,7 @@ func TestEveryProblemIsNamedOnceInTheOrderOfTheFile(t *testing.T) {
 	items[0].Mapping().Get("n").Int(0)
 	items[0].Mapping().Get("n").Int(0)
 	items[0].Apart().Failf("is not in this log")
-	const want = `f:2: list[1].n: "x" is not a whole number
+	const want = `f:2: list[1].n: "x" is not a whole number of 0 or more
 f:3: list[2]: must be a single value; quote text that starts with [ or {
 f:3: list[2]: must be a mapping of ` + "`key: value`" + ` lines
 f:4: lsit: unknown key; did you mean "list"?

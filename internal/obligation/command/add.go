@@ -78,7 +78,7 @@ func insert(ctx context.Context, c obligation.Checker, o *store.Obligation) (Det
 	o.CreatedBy = cmp.Or(o.CreatedBy, "user")
 	o.Action.Message = cmp.Or(o.Action.Message, o.Name)
 	if o.Condition = o.Condition.WithCheckout(findCheckout(ctx, s, o.Condition)); o.Condition.LacksRepo() {
-		return Detail{}, errors.New("which repository? Run this inside the project's checkout, or give --repo OWNER/NAME")
+		return Detail{}, errors.New("which repository? This folder is not a checkout of one, so give --repo OWNER/NAME")
 	}
 	if err := cmp.Or(validate(o, c.Now()), permit(c, nil, o)); err != nil {
 		return Detail{}, err

@@ -183,7 +183,7 @@ func validate(o *store.Obligation, now time.Time) error {
 	repo := o.Condition.Checkout.Repo
 	switch {
 	case o.Condition.Kind == condition.Time && o.Condition.After.IsZero() && o.Repeat == nil:
-		return errors.New("there is nothing to watch; give a sentence, an entry on stdin, or one of --pr, --issue, --jira, --gh, --jql, --at, --rrule, --after and --every")
+		return errors.New("there is nothing to watch; give a sentence, or one of --pr, --issue, --jira, --gh, --jql, --at, --rrule, --after and --every")
 	case o.Action.Kind != store.Notify && o.Action.Skill == "":
 		return fmt.Errorf("the action %s needs --skill", o.Action.Kind)
 	case o.Status != store.Active:

@@ -21,7 +21,7 @@ type EditRequest struct {
 // Edit changes an obligation.
 func Edit(ctx context.Context, c obligation.Checker, r EditRequest) (Detail, error) {
 	if r.IsZero() {
-		return Detail{}, errors.New("there is nothing to change; see `obligations-check edit --help` for the flags")
+		return Detail{}, errors.New("there is nothing to change; see `obligations-check edit --help`")
 	}
 	inZone, err := r.inZone(c)
 	if err != nil {

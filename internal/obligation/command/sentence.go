@@ -48,7 +48,7 @@ func Interpret(ctx context.Context, c obligation.Checker, r SentenceRequest) (In
 	}
 	m, err := sentence.Parse(r.Sentence, c.Now())
 	if err != nil {
-		return Interpretation{}, fmt.Errorf("nothing was added: %w. Use flags instead; see `obligations-check add --help`", err)
+		return Interpretation{}, fmt.Errorf("nothing was added: %w. For other ways to say it, see `obligations-check add --help`", err)
 	}
 	// A sentence with no time of its own is all text, if the fields give the time.
 	if m.Untimed && (r.setsStart() || r.setsPattern()) {

@@ -54,7 +54,7 @@ func (s Selection) Stores() ([]Store, error) {
 	case err != nil:
 		return nil, err
 	case !filepath.IsLocal(project) || filepath.Base(project) != project || project == ".":
-		return nil, fmt.Errorf("%q is not a project's name; give --project NAME, --file PATH or --all-projects", project)
+		return nil, fmt.Errorf("%q is not a project's name; give --project a name with no path in it", project)
 	case s.Project != "" && s.isMissing(filepath.Join(tasks, project)):
 		return nil, fmt.Errorf("the project %q does not exist in %s; see `obligations-check list --all-projects`", project, tasks)
 	}

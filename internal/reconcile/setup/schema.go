@@ -3,6 +3,7 @@ package setup
 import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/config"
+	"keeptime/internal/delivery/sender"
 	"keeptime/internal/workspace"
 )
 
@@ -11,8 +12,12 @@ import (
 const schemaName = "keeptime.schema.json"
 
 func writeSchema(dir workspace.Dir) error {
-	return safefile.Edit(dir.State(schemaName), safefile.StoreLimit, func([]byte) ([]byte, error) { return config.Schema() })
+	return safefile.Edit(dir.State(schemaName), safefile.StoreLimit, func([]byte) ([]byte, error) { return schema() })
 }
+
+//go:generate go test -run TestTheSchemaFileIsCurrent -update
+
+func schema() ([]byte, error) { return config.Schema(sender.Schemes()) }
 
 // RefreshSchema brings that file up to date after an upgrade, if the workspace has one.
 func RefreshSchema(dir workspace.Dir) {
