@@ -42,9 +42,9 @@ func (m Monitor) Start(ctx context.Context) error {
 	case address == nil || isKuma(address):
 		return err
 	case isCronitor(address):
-		return ping(ctx, withCronitorState(address, "run", ""), "")
+		return ping(ctx, withCronitorState(address, "run", ""), "", notIgnored)
 	}
-	return ping(ctx, address.JoinPath("start"), "")
+	return ping(ctx, address.JoinPath("start"), "", notIgnored)
 }
 
 // Finish says how a run ended. The monitor shows the note beside the result. Uptime Kuma and Cronitor get it in the
@@ -55,15 +55,15 @@ func (m Monitor) Finish(ctx context.Context, ok bool, note string) error {
 	case address == nil:
 		return err
 	case isKuma(address):
-		return ping(ctx, withKumaStatus(address, ok, note), "")
+		return ping(ctx, withKumaStatus(address, ok, note), "", saysOK)
 	case isCronitor(address) && ok:
-		return ping(ctx, withCronitorState(address, "complete", note), "")
+		return ping(ctx, withCronitorState(address, "complete", note), "", notIgnored)
 	case isCronitor(address):
-		return ping(ctx, withCronitorState(address, "fail", note), "")
+		return ping(ctx, withCronitorState(address, "fail", note), "", notIgnored)
 	case ok:
-		return ping(ctx, address, note)
+		return ping(ctx, address, note, notIgnored)
 	}
-	return ping(ctx, address.JoinPath("fail"), note)
+	return ping(ctx, address.JoinPath("fail"), note, notIgnored)
 }
 
 // Check fails if the monitor's address cannot be read. It sends nothing.
@@ -147,8 +147,9 @@ func withCronitorState(address *url.URL, state, note string) *url.URL {
 	return &changed
 }
 
-// ping tries again after a failure that may pass, since a lost ping makes the monitor raise a false alarm.
-func ping(ctx context.Context, address *url.URL, note string) error {
+// ping tries again after a failure that may pass, since a lost ping makes the monitor raise a false alarm. counted
+// reads the body of a 2xx answer.
+func ping(ctx context.Context, address *url.URL, note string, counted func(body []byte) bool) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, pingLimit, fmt.Errorf("no success in %s", pingLimit))
 	defer cancel()
 	secrets := secret.InURL(address.String())
@@ -158,8 +159,8 @@ func ping(ctx context.Context, address *url.URL, note string) error {
 		switch {
 		case err != nil:
 			return wait, err
-		case reply.OK() && ignored(reply.Body):
-			return retry.Stop, errors.New("it ignored the ping, and answered " + reply.Explain(secrets))
+		case reply.OK() && !counted(reply.Body):
+			return retry.Stop, errors.New("it did not confirm the ping, and answered " + reply.Explain(secrets))
 		case reply.OK():
 			return retry.Stop, nil
 		case reply.Code < 500 && reply.Code != http.StatusTooManyRequests && reply.Code != http.StatusRequestTimeout:
@@ -180,14 +181,18 @@ func request(ctx context.Context, address, note string) (web.Reply, error) {
 	return web.PostText(ctx, address, note)
 }
 
-// ignored reports whether an answer of 200 says that the ping did not count. healthchecks.io gives the reason in
-// brackets, as in "OK (not found)" and "OK (rate limited)". Uptime Kuma answers {"ok":false}.
-func ignored(body []byte) bool {
-	var kuma struct {
-		OK *bool `json:"ok"`
+// saysOK wants the {"ok":true} with which Uptime Kuma answers every ping that it counts.
+func saysOK(body []byte) bool {
+	var answer struct{ OK bool }
+	return json.Unmarshal(body, &answer) == nil && answer.OK
+}
+
+// notIgnored takes any answer but one that says that the ping did not count. healthchecks.io gives the reason in
+// brackets, as in "OK (not found)" and "OK (rate limited)".
+func notIgnored(body []byte) bool {
+	var answer struct{ OK *bool }
+	if json.Unmarshal(body, &answer) == nil && answer.OK != nil {
+		return *answer.OK
 	}
-	if json.Unmarshal(body, &kuma) == nil && kuma.OK != nil {
-		return !*kuma.OK
-	}
-	return strings.HasPrefix(strings.TrimSpace(string(body)), "OK (")
+	return !strings.HasPrefix(strings.TrimSpace(string(body)), "OK (")
 }

@@ -27,9 +27,10 @@ func TestPings(t *testing.T) {
 		},
 	} {
 		var got []string
-		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
 			got = append(got, r.Method+" "+r.RequestURI+string(body))
+			_, _ = io.WriteString(w, `{"ok":true}`)
 		}))
 		m := Monitor{URLFile: filepath.Join(t.TempDir(), "url")}
 		err := os.WriteFile(m.URLFile, []byte(server.URL+path+"\n"), 0o600)
@@ -72,6 +73,18 @@ func TestAnswers(t *testing.T) {
 		if (err == nil) != (c.want == "") || err != nil && !strings.HasSuffix(err.Error(), c.want) {
 			t.Errorf("%d %s: got %v, want %q", c.code, c.body, err, c.want)
 		}
+	}
+}
+
+func TestUptimeKumaMustSayOK(t *testing.T) {
+	for _, body := range []string{"", "OK", "{}", "<html>Sign in</html>", `{"ok":false}`} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
+		for _, path := range []string{"/api/push/abc", "/proxy?status=up"} {
+			if err := (Monitor{URL: server.URL + path}).Finish(t.Context(), false, ""); err == nil {
+				t.Errorf("%s: 200 with %q counted", path, body)
+			}
+		}
+		server.Close()
 	}
 }
 
