@@ -20,7 +20,9 @@ func (r *round) sendToEach(ctx context.Context, recipients []recipient) (failure
 		}
 	}
 	r.isShared = len(recipients) > 1
-	for _, to := range recipients {
+	// Each round after a failure starts with another recipient, so that one whose requests hang cannot hold up the rest.
+	first := max(0, r.outage.Failures) % len(recipients)
+	for _, to := range slices.Concat(recipients[first:], recipients[:first]) {
 		r.batcher = newBatcher(to, owedTo(to, messages))
 		switch err := r.sendAll(ctx); {
 		case err == nil:
@@ -29,6 +31,9 @@ func (r *round) sendToEach(ctx context.Context, recipients []recipient) (failure
 			failure = err
 		default:
 			failure = fmt.Errorf("%w; %w", failure, err)
+		}
+		if sender.FailsAll(failure) {
+			break
 		}
 	}
 	// A rate limit is usually on the sender, and so holds for all.

@@ -3,6 +3,8 @@ package delivery
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -119,7 +121,7 @@ func (r *round) sendAll(ctx context.Context) (failure error) {
 	isUp, mayProbe := false, r.outage.allowsProbe()
 	for len(r.pending) > 0 && r.queueErr == nil {
 		count, part := r.next()
-		err := r.send(ctx, part)
+		err := r.send(ctx, r.pending[:count], part)
 		answer := interpret(err, r.pending[0], part)
 		canProbe := answer == down && mayProbe && len(r.pending) > 1
 		switch {
@@ -149,7 +151,8 @@ func (r *round) sendAll(ctx context.Context) (failure error) {
 }
 
 // send asks about the quiet window before every attempt, since a round can run into it.
-func (r *round) send(ctx context.Context, part string) error {
+func (r *round) send(ctx context.Context, covered []Message, text string) error {
+	part := sender.Part{Text: text, ID: r.partID(covered, text)}
 	return retry.Do(ctx, mostPauses, func(int) (time.Duration, error) {
 		if r.quietBegan() {
 			return retry.Stop, errQuiet
@@ -162,6 +165,17 @@ func (r *round) send(ctx context.Context, part string) error {
 	})
 }
 
+// partID is made of all that tells one part from another. A message's number alone would not do: another workspace has
+// the same numbers, and a queue that was emptied starts again at 1.
+func (r *round) partID(covered []Message, text string) string {
+	machine, _ := os.Hostname()
+	facts := []string{machine, string(r.queue.Dir), Digest(r.to), text}
+	for _, m := range covered {
+		facts = append(facts, fmt.Sprintln(m.ID, m.entry.keyDigest, m.Queued.Unix(), m.Accepted))
+	}
+	return digest(fmt.Sprintf("%q", facts))
+}
+
 // probe sends a later message ahead of the first, which has just failed, and reports whether it was accepted. Some
 // servers answer one message as if they were down, as a firewall does with 403, and only another message shows that.
 // It takes turns between the second message, which keeps the order, and the last, in case the second is as bad.
@@ -172,7 +186,7 @@ func (r *round) probe(ctx context.Context) bool {
 	}
 	other := batcher{recipient: r.recipient, pending: []Message{r.pending[i]}}
 	_, part := other.next()
-	if r.send(ctx, part) != nil {
+	if r.send(ctx, other.pending, part) != nil {
 		r.outage.Probes++
 		return false
 	}

@@ -24,7 +24,8 @@ func (q Queue) senders() Senders {
 
 // recipient is an open way to one chat, room or mailbox. Most destinations have just one.
 type recipient interface {
-	adapters.Sender
+	// Send returns nil only if the other side has accepted the part.
+	Send(ctx context.Context, to adapters.Delivery, part sender.Part) error
 	// Cut returns as much of a message as one Send takes, and the rest.
 	Cut(message string) (part, rest string)
 	// ID tells it from the destination's other recipients.
@@ -32,7 +33,11 @@ type recipient interface {
 }
 
 // hostRecipient leaves it to the host to split a long message.
-type hostRecipient struct{ adapters.Sender }
+type hostRecipient struct{ host adapters.Sender }
+
+func (h hostRecipient) Send(ctx context.Context, to adapters.Delivery, part sender.Part) error {
+	return h.host.Send(ctx, to, part.Text)
+}
 
 func (hostRecipient) Cut(message string) (part, rest string) { return message, "" }
 

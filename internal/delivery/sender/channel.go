@@ -57,15 +57,24 @@ func (r Recipient) ID() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte
 // Cut returns as much of the message as one Send takes, and the rest.
 func (r Recipient) Cut(message string) (part, rest string) { return r.channel.format.cut(message) }
 
+// Part is what one Send carries.
+type Part struct {
+	Text string
+	// ID is the same each time that this very part is tried, and differs for any other, even one with the same text. By
+	// it Matrix and mail programs drop a copy that was sent again because the answer to the first was lost.
+	ID string
+}
+
 // Send returns nil only if the other side has accepted the part.
-func (r Recipient) Send(ctx context.Context, to adapters.Delivery, part string) error {
-	if strings.TrimSpace(part) == "" { // chat services refuse a message of white space alone
+func (r Recipient) Send(ctx context.Context, to adapters.Delivery, part Part) error {
+	if strings.TrimSpace(part.Text) == "" { // chat services refuse a message of white space alone
 		return nil
 	}
 	if _, lists := r.channel.sender.(listSender); lists {
 		to.To = r.address
 	}
-	if err := r.channel.sender.send(ctx, to, r.channel.format.render(part)); err != nil {
+	part = Part{Text: r.channel.format.render(part.Text), ID: part.ID + r.ID()}
+	if err := r.channel.sender.send(ctx, to, part); err != nil {
 		return sendError{to, fmt.Errorf("%s%w", r.label, err)}
 	}
 	return nil

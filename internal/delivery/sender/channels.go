@@ -3,6 +3,7 @@ package sender
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -176,11 +177,14 @@ func (c Channels) Send(ctx context.Context, to adapters.Delivery, message string
 	for _, recipient := range recipients {
 		var failure error
 		for rest := message; failure == nil && rest != ""; {
-			var part string
-			part, rest = recipient.Cut(rest)
+			part := Part{ID: rand.Text()}
+			part.Text, rest = recipient.Cut(rest)
 			failure = recipient.Send(ctx, to, part)
 		}
 		err = errors.Join(err, failure)
+		if FailsAll(failure) {
+			break
+		}
 	}
 	return err
 }

@@ -77,9 +77,9 @@ func (*command) format() format {
 	return format{escape: func(text string) string { return text + "\n" }}
 }
 
-func (c *command) send(ctx context.Context, to adapters.Delivery, message string) error {
+func (c *command) send(ctx context.Context, to adapters.Delivery, part Part) error {
 	program := c.child(c.Command)
-	program.Stdin = strings.NewReader(message)
+	program.Stdin = strings.NewReader(part.Text)
 	program.Env = append(program.Env, "KEEPTIME_TO="+to.To, "KEEPTIME_ACCOUNT="+to.Account)
 	result, err := child.Run(ctx, program)
 	switch {

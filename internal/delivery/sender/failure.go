@@ -28,6 +28,24 @@ func (e RefusedError) Error() string { return e.Cause.Error() }
 // Refusal marks an error as being about one message, where the answer alone did not show that.
 func Refusal(err error) error { return RefusedError{Cause: err} }
 
+// sharedError is a failure of the connection or the account, and not of one recipient.
+type sharedError struct{ error }
+
+func (e sharedError) Unwrap() error { return e.error }
+
+// forAll marks an error as one that every recipient would meet. It leaves nil as it is.
+func forAll(err error) error {
+	if err == nil {
+		return nil
+	}
+	return sharedError{err}
+}
+
+// FailsAll reports whether the other recipients of the channel would fail in the same way.
+func FailsAll(err error) bool {
+	return errors.As(err, new(sharedError)) || errors.As(err, new(RateLimitError))
+}
+
 // httpFailure sorts an answer by its likely cause. A wrong token or address fails every message, so most 4xx answers
 // are no refusal.
 func httpFailure(reply web.Reply, message string) error {
@@ -37,6 +55,8 @@ func httpFailure(reply web.Reply, message string) error {
 	switch reply.Code {
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusUnprocessableEntity:
 		return RefusedError{errors.New(message), true}
+	case http.StatusUnauthorized, http.StatusTooManyRequests:
+		return forAll(errors.New(message))
 	}
 	return errors.New(message)
 }

@@ -3,13 +3,13 @@ package sender
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
 	netmail "net/mail"
+	"net/textproto"
 	"os"
 	"slices"
 	"strconv"
@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"keeptime/internal/base/secret"
 	"keeptime/internal/base/web"
@@ -35,8 +36,9 @@ type mailer struct {
 	port        int
 	options     []mail.Option
 	tls         *tls.Config
-	implicitTLS bool // the connection has TLS from its start, and not after STARTTLS
-	from        *netmail.Address
+	implicitTLS bool   // the connection has TLS from its start, and not after STARTTLS
+	from        string // as mailbox returns it
+	domain      string // of each Message-ID
 	subject     string
 	secrets     secret.List
 }
@@ -46,12 +48,13 @@ func openMail(a *serviceURL) route {
 	port, _ := strconv.Atoi(cmp.Or(a.Port(), "25"))
 	encryption := a.choice("encryption", "auto", "none", "explicittls", "implicittls")
 	m := mailer{
-		host: a.need(a.Hostname(), "server"), port: port, from: mailbox(a, a.option("from", "fromaddress"), "from"),
+		host: a.need(a.Hostname(), "server"), port: port, from: mailbox(a, a.option("from", "fromaddress"), a.option("fromname"), "from"),
 		secrets: slices.Concat(a.secrets, asSentInLogin(a.User.Username(), a.password())),
 		subject: cmp.Or(a.option("subject", "title"), defaultTitle), implicitTLS: encryption == "implicittls" || encryption == "auto" && port == implicitTLSPort,
 		tls: &tls.Config{ServerName: a.Hostname(), InsecureSkipVerify: a.flag(false, "skiptlsverify")},
 	}
-	m.from.Name = cmp.Or(a.option("fromname"), m.from.Name)
+	_, domain, _ := strings.Cut(strings.Trim(envelope(m.from), "<>"), "@")
+	m.domain = cmp.Or(domain, "localhost")
 	auth := a.choice("auth", "auto", "none", "plain", "login", "crammd5", "oauth2", "unknown")
 	// The library keeps a password off an open line, but not an OAuth token.
 	required := a.flag(false, "requirestarttls") || auth == "oauth2" && !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, m.host)
@@ -69,27 +72,36 @@ func openMail(a *serviceURL) route {
 	m.options = []mail.Option{
 		mail.WithPort(port), mail.WithTLSPolicy(policy), mail.WithTLSConfig(m.tls), mail.WithHELO(cmp.Or(name, "localhost")),
 		mail.WithUsername(a.User.Username()), mail.WithPassword(a.password()), mailLogin(a, auth),
-		mail.WithTimeout(web.Timeout), mail.WithoutNoop(), mail.WithoutRset(),
+		mail.WithTimeout(web.Timeout),
 	}
 	recipients := a.needList("to", "toaddresses")
 	for i, to := range recipients {
-		recipients[i] = mailbox(a, to, "to").String()
+		recipients[i] = mailbox(a, to, "", "to")
 	}
 	return route{recipients: recipients, send: m.send}
 }
 
-// mailbox reads a mail address. A name alone is a user of the mail server's machine.
-func mailbox(a *serviceURL, written, option string) *netmail.Address {
+// mailbox reads a mail address, and returns it as a header has it: "Ann" <ann@example.org>. A user name alone stays
+// without a domain, so that the server adds its own.
+func mailbox(a *serviceURL, written, name, option string) string {
 	if !strings.Contains(written, "<") {
 		written = strings.ReplaceAll(strings.TrimSpace(written), " ", "+") // a query turns ann+jobs into "ann jobs"
 	}
+	const noDomain = "@none.invalid" // the parser wants one
 	if !strings.Contains(written, "@") {
-		written += "@localhost"
+		written += noDomain
 	}
 	address, err := netmail.ParseAddress(written)
-	a.require(err == nil, "its "+option+" must be a mail address")
-	return cmp.Or(address, &netmail.Address{})
+	if err != nil {
+		a.require(false, "its "+option+" must be a mail address")
+		return "<>"
+	}
+	address.Name = cmp.Or(name, address.Name)
+	return strings.Replace(address.String(), noDomain+">", ">", 1)
 }
+
+// envelope takes the name off what mailbox returned.
+func envelope(mailbox string) string { return mailbox[strings.LastIndexByte(mailbox, '<'):] }
 
 // mailLogin uses what the server offers, unless the address says. The library sends a password as it is only over
 // TLS or to this machine.
@@ -113,30 +125,58 @@ func asSentInLogin(user, password string) (forms secret.List) {
 	return forms
 }
 
-func (m mailer) send(ctx context.Context, to, message string) error {
+func (m mailer) send(ctx context.Context, to string, part Part) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, web.Timeout, fmt.Errorf("no answer in %s", web.Timeout))
 	defer cancel()
-	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
-	letter.Subject(m.subject)
-	letter.SetMessageIDWithValue(rand.Text() + m.from.Address[strings.LastIndexByte(m.from.Address, '@'):])
-	letter.SetGenHeader("Auto-Submitted", "auto-generated") // so that no out-of-office reply comes back
-	letter.SetBodyString(mail.TypeTextPlain, message)
 	dial := mail.WithDialContextFunc(func(_ context.Context, network, _ string) (net.Conn, error) {
 		return m.dial(ctx, network, net.JoinHostPort(m.host, strconv.Itoa(m.port))) // the library leaves an IPv6 address without brackets
 	})
 	client, err := mail.NewClient(m.host, append(slices.Clip(m.options), dial)...)
-	if err := errors.Join(err, letter.From(m.from.String()), letter.To(to)); err != nil {
-		return m.explain(err)
+	if err != nil {
+		return m.explain(ctx, err)
 	}
-	if err = client.DialWithContext(ctx); err == nil {
-		err = client.Send(letter)
-		defer time.AfterFunc(goodbyeWait, cancel).Stop()
-		defer client.Close() //nolint:errcheck // how the server says goodbye changes nothing
+	session, err := client.DialToSMTPClientWithContext(ctx)
+	if err != nil {
+		return forAll(m.explain(ctx, err))
 	}
-	if letter.IsDelivered() {
-		return nil
+	err = m.transfer(ctx, session, to, part)
+	defer time.AfterFunc(goodbyeWait, cancel).Stop()
+	_ = session.Quit() // how the server says goodbye changes nothing
+	return err
+}
+
+// transfer gives the commands itself, since the library's Send cannot write an address that has no domain.
+func (m mailer) transfer(ctx context.Context, session *smtp.Client, to string, part Part) error {
+	if err := session.Mail(envelope(m.from)); err != nil {
+		return forAll(m.explain(ctx, err))
 	}
-	return cmp.Or(context.Cause(ctx), m.explain(err))
+	if err := session.Rcpt(envelope(to)); err != nil {
+		return m.explain(ctx, err)
+	}
+	data, err := session.Data()
+	if err == nil {
+		_, err = m.letter(to, part).WriteTo(data)
+	}
+	if err != nil {
+		return m.explain(ctx, err)
+	}
+	err = data.Close()
+	// Only a lasting refusal of the text itself concerns this one message.
+	if answer, ok := errors.AsType[*textproto.Error](err); ok && answer.Code >= 500 {
+		return RefusedError{m.explain(ctx, err), answer.Code == mailTooLarge}
+	}
+	return m.explain(ctx, err)
+}
+
+func (m mailer) letter(to string, part Part) *mail.Msg {
+	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	letter.SetGenHeaderPreformatted("From", m.from)
+	letter.SetGenHeaderPreformatted("To", to)
+	letter.Subject(m.subject)
+	letter.SetMessageIDWithValue(part.ID + "@" + m.domain)
+	letter.SetGenHeader("Auto-Submitted", "auto-generated") // so that no out-of-office reply comes back
+	letter.SetBodyString(mail.TypeTextPlain, part.Text)
+	return letter
 }
 
 // dial returns a connection that ends with the context. The library itself heeds a context only while it connects.
@@ -152,12 +192,14 @@ func (m mailer) dial(ctx context.Context, network, address string) (net.Conn, er
 	return connection, nil
 }
 
-// explain takes the secrets out of an error. Only a lasting refusal of the text itself concerns this one message.
-func (m mailer) explain(err error) error {
-	reason, _, _ := strings.Cut(err.Error(), ", affected ") // the library adds the recipient and the Message-ID
-	shown := errors.New(m.secrets.Line(reason))
-	if failure, ok := errors.AsType[*mail.SendError](err); ok && failure.Reason == mail.ErrSMTPDataClose && failure.ErrorCode() >= 500 {
-		return RefusedError{shown, failure.ErrorCode() == mailTooLarge}
+// explain takes the secrets out of an error. One that is no answer of the server is a failure of the connection.
+func (m mailer) explain(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
 	}
-	return shown
+	shown := errors.New(m.secrets.Line(err.Error()))
+	if errors.As(err, new(*textproto.Error)) {
+		return shown
+	}
+	return forAll(cmp.Or(context.Cause(ctx), shown))
 }

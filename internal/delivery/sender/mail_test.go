@@ -34,7 +34,7 @@ func TestMail(t *testing.T) {
 		t.Errorf("a large mail is %s: %v", kindOf(err), err)
 	}
 	err = declareURL(t, server.URL("ann@example.com")).Send(t.Context(), toTeam, "hello")
-	if kindOf(err) != "down" || !strings.Contains(err.Error(), "mailbox unavailable") {
+	if kindOf(err) != "down" || FailsAll(err) || !strings.Contains(err.Error(), "mailbox unavailable") {
 		t.Errorf("a wrong recipient is %s: %v", kindOf(err), err)
 	}
 }
@@ -115,14 +115,32 @@ func TestMailAgainstEveryAnswer(t *testing.T) {
 	} {
 		address, heard := mailServer{c.tls, func() string { return cmp.Or(c.answer, "250 queued") }}.start(t)
 		err := declareURL(t, "smtp://ann:pa#ss@"+address+"/?from=jobs@example.org&to=root"+c.options).Send(t.Context(), toTeam, "é")
-		if kindOf(err) != c.want {
+		if beforeTheMail := err != nil && c.answer == ""; kindOf(err) != c.want || FailsAll(err) != beforeTheMail {
 			t.Errorf("%+v is %s: %v", c, kindOf(err), err)
 		}
 		said := heard()
-		for _, want := range []string{"AUTH LOGIN\nann\npa#ss\n", "TO:<root@localhost>", "\nMessage-ID: <", "\nDate: ", "Encoding: quoted-printable", "=C3=A9"} {
+		for _, want := range []string{"AUTH LOGIN\nann\npa#ss\n", "FROM:<jobs@example.org>", "TO:<root>", "\nTo: <root>\n", "\nMessage-ID: <", "\nDate: ", "Encoding: quoted-printable", "=C3=A9"} {
 			if err == nil && !strings.Contains(said, want) {
 				t.Errorf("no %q in %s", want, said)
 			}
+		}
+	}
+}
+
+func TestMailKeepsItsIDAndAddsNoDomain(t *testing.T) {
+	address, heard := mailServer{atTheEnd: func() string { return "250 queued" }}.start(t)
+	channel, err := declareURL(t, "smtp://"+address+"/?from=keeptime&fromname=Jobs&to=root").Open("team")
+	if err != nil {
+		t.Fatal(err)
+	}
+	recipients, _ := channel.Recipients(t.Context())
+	if err := recipients[0].Send(t.Context(), toTeam, Part{Text: "hello", ID: "part"}); err != nil {
+		t.Fatal(err)
+	}
+	said := heard()
+	for _, want := range []string{"MAIL FROM:<keeptime>", "From: \"Jobs\" <keeptime>\n", "Message-ID: <part" + recipients[0].ID() + "@localhost>"} {
+		if !strings.Contains(said, want) {
+			t.Errorf("no %q in %s", want, said)
 		}
 	}
 }

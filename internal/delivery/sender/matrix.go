@@ -2,7 +2,6 @@ package sender
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -47,7 +46,7 @@ func openMatrix(a *serviceURL) route {
 	given := a.take("rooms", "room")
 	if len(given) == 0 {
 		m.device = matrixDevice("")
-		return route{discover: m.joinedRooms, send: m.send}
+		return route{connect: m.joinedRooms, send: m.send}
 	}
 	rooms := strings.Split(strings.Join(given, ","), ",")
 	for i, room := range rooms {
@@ -56,7 +55,7 @@ func openMatrix(a *serviceURL) route {
 		}
 	}
 	m.device = matrixDevice(strings.Join(rooms, ","))
-	return route{recipients: rooms, send: m.send}
+	return route{connect: func(ctx context.Context) ([]string, error) { return rooms, m.logIn(ctx) }, send: m.send}
 }
 
 // matrixDevice is the same for each login of a channel, so that the account does not collect devices. It differs
@@ -80,10 +79,7 @@ func (m *matrix) joinedRooms(ctx context.Context) ([]string, error) {
 	return answer.JoinedRooms, err
 }
 
-func (m *matrix) send(ctx context.Context, room, message string) error {
-	if err := m.logIn(ctx); err != nil {
-		return err
-	}
+func (m *matrix) send(ctx context.Context, room string, part Part) error {
 	if m.roomIDs[room] == "" {
 		answer, err := m.call(ctx, http.MethodPost, "join/"+url.PathEscape(room), object{}, "room_id")
 		if err != nil {
@@ -92,8 +88,8 @@ func (m *matrix) send(ctx context.Context, room, message string) error {
 		m.roomIDs[room] = answer.RoomID
 	}
 	// An empty m.mentions keeps a name in the text from notifying its bearer.
-	event := object{"msgtype": encode("m.text"), "body": encode(message), "m.mentions": encode(object{})}
-	_, err := m.call(ctx, http.MethodPut, "rooms/"+url.PathEscape(m.roomIDs[room])+"/send/m.room.message/"+rand.Text(), event, "event_id")
+	event := object{"msgtype": encode("m.text"), "body": encode(part.Text), "m.mentions": encode(object{})}
+	_, err := m.call(ctx, http.MethodPut, "rooms/"+url.PathEscape(m.roomIDs[room])+"/send/m.room.message/"+part.ID, event, "event_id")
 	return err
 }
 
@@ -105,7 +101,7 @@ func (m *matrix) logIn(ctx context.Context) error {
 		with("identifier", encode(object{}.text("type", "m.id.user").text("user", m.user)))
 	answer, err := m.call(ctx, http.MethodPost, "login", login, "access_token")
 	m.token, m.secrets = answer.Token, append(m.secrets, answer.Token)
-	return aboutDestination(err)
+	return err
 }
 
 // call fails unless the answer has the wanted field.
@@ -118,7 +114,7 @@ func (m *matrix) call(ctx context.Context, method, path string, body object, wan
 	if m.token != "" {
 		request.Header = authorization("Bearer", m.token)
 	}
-	reply, err := web.Do(ctx, request)
+	reply, err := ask(ctx, request)
 	if err != nil {
 		return answer, err
 	}

@@ -26,8 +26,8 @@ type sender interface {
 	prepare(cfg *config.Config) error
 	// format says how long a text may be, and how to escape it. It is called after prepare.
 	format() format
-	// send returns nil only if the other side has accepted the text, which is already cut and escaped.
-	send(ctx context.Context, to adapters.Delivery, text string) error
+	// send returns nil only if the other side has accepted the part, whose text is already cut and escaped.
+	send(ctx context.Context, to adapters.Delivery, part Part) error
 }
 
 // urlSender is a sender whose address is given as `url`, or in the file that `url_file` names.

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -60,6 +61,8 @@ func serve(t *testing.T, answer func(w http.ResponseWriter, body string)) (strin
 }
 
 func accept(w http.ResponseWriter, _ string) { _, _ = io.WriteString(w, `{"ok":true}`) }
+
+func acceptSilently(http.ResponseWriter, string) {}
 
 // kindOf is how the queue will take an error.
 func kindOf(err error) string {
@@ -113,7 +116,7 @@ func TestCommandFailures(t *testing.T) {
 	}
 }
 
-func TestWebhookDialects(t *testing.T) {
+func TestWebhookBodies(t *testing.T) {
 	const message = "<!channel> @everyone <@U1> a@b.org *x* https://a.example/@b_c"
 	const plain = "<·!channel> @·everyone <@·U1> a@b.org *x* https://a.example/@b_c" // · stands for the space of no width
 	for path, want := range map[string]string{
@@ -125,12 +128,14 @@ func TestWebhookDialects(t *testing.T) {
 			`"application/vnd.microsoft.card.adaptive","content":{"type":"AdaptiveCard","version":"1.2","body":[` +
 			`{"type":"RichTextBlock","inlines":[{"type":"TextRun","text":"` + message + `"}]}]}}]}`,
 	} {
-		address, bodies := serve(t, accept)
+		address, bodies := serve(t, acceptSilently)
 		if err := declare(t, "type: webhook, url: '"+address+path+"'").Send(t.Context(), toTeam, message); err != nil {
 			t.Fatal(err)
 		}
 		readable := strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&", zeroWidthSpace, "·")
-		if got := readable.Replace((*bodies)[0]); got != want {
+		var gotJSON, wantJSON any
+		got := readable.Replace((*bodies)[0])
+		if err := errors.Join(json.Unmarshal([]byte(got), &gotJSON), json.Unmarshal([]byte(want), &wantJSON)); err != nil || !reflect.DeepEqual(gotJSON, wantJSON) {
 			t.Errorf("%s\n got %s\nwant %s", path, got, want)
 		}
 	}
@@ -139,13 +144,13 @@ func TestWebhookDialects(t *testing.T) {
 func TestLimitsHoldAfterEscaping(t *testing.T) {
 	message := strings.Repeat("*😀_", 1500)
 	for setting, limit := range map[string]int{"": 2000, ", max_length: 9000": 2000, ", max_length: 300": 300} {
-		address, bodies := serve(t, accept)
+		address, bodies := serve(t, acceptSilently)
 		if err := declare(t, "type: webhook, url: '"+address+"/api/webhooks/1/a'"+setting).Send(t.Context(), toTeam, message); err != nil {
 			t.Fatal(err)
 		}
 		shown := ""
 		for _, raw := range *bodies {
-			var body webhookBody
+			var body struct{ Content string }
 			if err := json.Unmarshal([]byte(raw), &body); err != nil || length(body.Content) > limit {
 				t.Errorf("%q: a part has %d units: %v", setting, length(body.Content), err)
 			}

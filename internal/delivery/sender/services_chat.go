@@ -29,19 +29,14 @@ var (
 	signalRecipient = text.Pattern(`^(\+?[\d ()-]+|group\.[\w+/=-]+)$`)
 )
 
-// byWebhook is the route of a service that the type `webhook` knows too.
-func (a *serviceURL) byWebhook(address string, d dialect) route {
-	return a.byRequest(d.confirms, nil, func(_, message string) web.Request { return d.request(address, adapters.Delivery{}, message) })
-}
-
 func openDiscord(a *serviceURL) route {
 	a.ignore("title", "username", "avatar", "avatarurl", "color", "colorError", "colorWarn", "colorInfo", "colorDebug", "splitLines", "json")
-	query := url.Values{"wait": {"true"}}
+	query := url.Values{}
 	if thread := strings.TrimSpace(a.option("thread_id")); thread != "" {
 		query.Set("thread_id", thread)
 	}
 	path := a.need(a.Host, "webhook id") + "/" + url.PathEscape(a.token(a.User.Username()))
-	return a.byWebhook("https://discord.com/api/webhooks/"+path+"?"+query.Encode(), discordDialect)
+	return a.byPost(postDiscord, "https://discord.com/api/webhooks/"+path+"?"+query.Encode())
 }
 
 // openTeams takes the URL of a workflow with the scheme changed, or the whole of it in the option `host`.
@@ -56,10 +51,10 @@ func openTeams(a *serviceURL) route {
 	address += a.options.Encode()
 	clear(a.options)
 	workflow, err := url.Parse(address)
-	a.require(err == nil && teamsDialect.path().MatchString(workflow.Path),
+	a.require(err == nil && text.Pattern(teamsWorkflow)().MatchString(workflow.Path),
 		"Microsoft has retired the Office 365 connectors of Teams, so it must be the address of a workflow")
 	a.secrets = append(a.secrets, secret.InURL(address)...)
-	return a.byWebhook(address, teamsDialect)
+	return a.byPost(postTeams, address)
 }
 
 func openTelegram(a *serviceURL) route {
@@ -70,8 +65,8 @@ func openTelegram(a *serviceURL) route {
 	for i, chat := range chats {
 		chats[i] = Canonical(adapters.Delivery{To: chat}).To
 	}
-	return route{recipients: chats, send: func(ctx context.Context, chat, message string) error {
-		return bot.send(ctx, adapters.Delivery{To: chat}, message)
+	return route{recipients: chats, send: func(ctx context.Context, chat string, part Part) error {
+		return bot.send(ctx, adapters.Delivery{To: chat}, part)
 	}}
 }
 
@@ -102,25 +97,23 @@ func openSlack(a *serviceURL) route {
 	if a.need(channel, "channel") != "webhook" {
 		body = body.text("channel", channel)
 	}
-	address, header, confirms := "https://hooks.slack.com/services/"+strings.Join(parts, "/"), http.Header{}, confirmation(slackSaysOK)
+	address, header := "https://hooks.slack.com/services/"+strings.Join(parts, "/"), http.Header{}
 	if strings.HasPrefix(kind, "xox") {
-		address, header, confirms = "https://slack.com/api/chat.postMessage", authorization("Bearer", kind+"-"+strings.Join(parts, "-")), says("ok", "true")
+		address, header, a.confirms = "https://slack.com/api/chat.postMessage", authorization("Bearer", kind+"-"+strings.Join(parts, "-")), says("ok", "true")
 	}
 	title := a.option("title")
 	if title != "" {
 		title = slackEntities.Replace(title) + "\n"
 	}
-	return a.byRequest(confirms, nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		return jsonRequest(address, header, body.text("text", title+message))
 	})
 }
 
-func slackSaysOK(body []byte) bool { return len(body) == 0 || saysOK(body) }
-
 func openMattermost(a *serviceURL) route {
 	a.ignore("title")
 	address := a.endpoint(a.flag(false, "disabletls"), "/hooks/"+a.token(a.segment(0)))
-	return a.byJSON(saysOK, address, nil, a.withIcon(nil).text("username", a.User.Username()).text("channel", a.segment(1)), "text")
+	return a.byJSON(address, nil, a.withIcon(nil).text("username", a.User.Username()).text("channel", a.segment(1)), "text")
 }
 
 func openRocketChat(a *serviceURL) route {
@@ -130,21 +123,21 @@ func openRocketChat(a *serviceURL) route {
 		channel = "#" + channel
 	}
 	address := a.endpoint(false, "/hooks/"+a.need(a.segment(0), "webhook id")+"/"+a.token(a.segment(1)))
-	return a.byJSON(says("success", "true"), address, nil, object{}.text("username", a.User.Username()).text("channel", channel), "text")
+	return a.byJSON(address, nil, object{}.text("username", a.User.Username()).text("channel", channel), "text")
 }
 
 func openGoogleChat(a *serviceURL) route {
 	a.token(a.options.Get("token"))
 	address := a.endpoint(false, a.Path) + "?" + a.options.Encode()
 	clear(a.options)
-	return a.byJSON(receipt("name"), address, nil, nil, "text")
+	return a.byJSON(address, nil, nil, "text")
 }
 
 func openZulip(a *serviceURL) route {
 	address, header := a.endpoint(false, "/api/v1/messages"), basicAuth(a.need(a.User.Username(), "bot"), a.token(a.password()))
 	stream, topic := a.need(a.option("stream"), "stream"), cmp.Or(a.option("topic", "title"), defaultTitle)
 	clear(a.options) // any others are accepted
-	return a.byRequest(says("result", `"success"`), nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		return formRequest(address, header, url.Values{"type": {"stream"}, "to": {stream}, "topic": {topic}, "content": {message}})
 	})
 }
@@ -174,7 +167,7 @@ func openSignal(a *serviceURL) route {
 	}
 	a.Host = net.JoinHostPort(cmp.Or(a.option("host"), a.Hostname()), cmp.Or(a.option("port"), a.Port(), "8080"))
 	address := a.endpoint(a.flag(false, "disabletls"), "/v2/send")
-	return a.byRequest(signalSaysYes, recipients, func(recipient, message string) web.Request {
+	return a.byRequest(recipients, func(recipient, message string) web.Request {
 		return jsonRequest(address, header, body.text("message", message).with("recipients", encode([]string{recipient})))
 	})
 }
@@ -186,11 +179,10 @@ func openLark(a *serviceURL) route {
 	a.ignore("link")
 	a.Host = cmp.Or(a.Host, "open.larksuite.com")
 	address, title, key := a.endpoint(false, "/open-apis/bot/v2/hook/"+a.token(a.segment(0))), a.option("title"), a.option("secret")
-	return a.byRequest(says("code", "0"), nil, func(_, message string) web.Request {
-		content := object{}.text("text", message)
-		body := object{}.text("msg_type", "text").with("content", encode(content))
+	return a.byRequest(nil, func(_, message string) web.Request {
+		body := larkBody(message)
 		if title != "" {
-			post := object{}.text("title", title).with("content", encode([][]object{{content.text("tag", "text")}}))
+			post := object{}.text("title", title).with("content", encode([][]object{{object{}.text("tag", "text").text("text", message)}}))
 			body = body.text("msg_type", "post").with("content", encode(map[string]object{"post": {"en_us": encode(post)}}))
 		}
 		if key != "" {
@@ -202,11 +194,19 @@ func openLark(a *serviceURL) route {
 	})
 }
 
+func larkBody(message string) object {
+	return object{}.text("msg_type", "text").with("content", encode(object{}.text("text", message)))
+}
+
+func weComBody(mentions object, message string) object {
+	return object{}.text("msgtype", "text").with("text", encode(mentions.text("content", message)))
+}
+
 func openWeCom(a *serviceURL) route {
 	address := "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=" + url.QueryEscape(a.token(cmp.Or(a.option("key"), a.Host)))
-	content := object{}.with("mentioned_list", encode(a.list("mentioned_list"))).with("mentioned_mobile_list", encode(a.list("mentioned_mobile_list")))
-	return a.byRequest(says("errcode", "0"), nil, func(_, message string) web.Request {
-		return jsonRequest(address, nil, object{}.text("msgtype", "text").with("text", encode(content.text("content", message))))
+	mentions := object{}.with("mentioned_list", encode(a.list("mentioned_list"))).with("mentioned_mobile_list", encode(a.list("mentioned_mobile_list")))
+	return a.byRequest(nil, func(_, message string) web.Request {
+		return jsonRequest(address, nil, weComBody(mentions, message))
 	})
 }
 
@@ -221,7 +221,7 @@ func openNotifiarr(a *serviceURL) route {
 		discord = discord.with("ids", encode(object{"channel": encode(id)}))
 	}
 	clear(a.options) // any others are accepted
-	return a.byRequest(noComplaint, nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		return jsonRequest(address, nil, body.with("discord", encode(discord.with("text", encode(object{}.text("description", message))))))
 	})
 }

@@ -13,8 +13,12 @@ import (
 	"keeptime/internal/base/web"
 )
 
-// opsgenieTitle is the most characters in the title of an alert.
-const opsgenieTitle = 130
+const (
+	// opsgenieTitle is the most characters in the title of an alert.
+	opsgenieTitle = 130
+	// iftttMessageValue says which of an event's three values has the message, unless the address says.
+	iftttMessageValue = 2
+)
 
 var (
 	wordBoundary = text.Pattern(`([^-])([A-Z])`)
@@ -22,9 +26,11 @@ var (
 )
 
 // openGeneric passes on the options that are not its own. @name is a header, $name is a field of the JSON, and __name
-// stands for a name that would otherwise be its own.
+// stands for a name that would otherwise be its own. The address decides the request, but a known service must still confirm it.
 func openGeneric(a *serviceURL) route {
 	a.Path, _, _ = strings.Cut(a.Path, "#")
+	_, known := serviceAt(a.URL)
+	a.confirms = known.confirms
 	request := web.Request{Method: cmp.Or(a.option("method"), http.MethodPost), URL: a.endpoint(a.flag(false, "disabletls"), a.Path), Header: http.Header{}}
 	body, key := object{}.text(cmp.Or(a.option("titlekey"), "title"), a.option("title")), cmp.Or(a.option("messagekey"), "message")
 	asJSON, contentType := a.choice("template", "text", "json") == "json", cmp.Or(a.option("contenttype"), "application/json")
@@ -49,7 +55,7 @@ func openGeneric(a *serviceURL) route {
 	if request.Header.Get("Authorization") == "" {
 		maps.Copy(request.Header, basicAuth(a.User.Username(), a.password()))
 	}
-	return a.byRequest(anyAnswer, nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		filled := request
 		filled.Body = []byte(message)
 		if asJSON {
@@ -59,10 +65,12 @@ func openGeneric(a *serviceURL) route {
 	})
 }
 
+func iftttField(value int) string { return "value" + strconv.Itoa(value) }
+
 func openIFTTT(a *serviceURL) route {
 	a.ignore("title", "titlevalue")
-	key, body, field := a.token(a.Hostname()), a.fields("value1", "value2", "value3"), "value"+strconv.Itoa(a.number("messagevalue", 2, 1, 3))
-	return a.byRequest(noComplaint, a.needList("events"), func(event, message string) web.Request {
+	key, body, field := a.token(a.Hostname()), a.fields("value1", "value2", "value3"), iftttField(a.number("messagevalue", iftttMessageValue, 1, 3))
+	return a.byRequest(a.needList("events"), func(event, message string) web.Request {
 		return jsonRequest("https://maker.ifttt.com/trigger/"+url.PathEscape(event)+"/with/key/"+url.PathEscape(key), nil, body.text(field, message))
 	})
 }
@@ -75,7 +83,7 @@ func openPagerDuty(a *serviceURL) route {
 	payload := object{}.text("severity", a.choice("severity", "error", "critical", "warning", "info")).
 		text("source", cmp.Or(a.option("source"), "default")).with("custom_details", a.jsonOption("details"))
 	address := a.endpoint(false, "/v2/enqueue")
-	return a.byRequest(says("status", `"success"`), nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		return jsonRequest(address, nil, event.with("payload", encode(payload.text("summary", message))))
 	})
 }
@@ -92,7 +100,7 @@ func openOpsgenie(a *serviceURL) route {
 		with("responders", opsgenieEntities(a, "responders")).with("visibleTo", opsgenieEntities(a, "visibleTo"))
 	address, header := a.endpoint(false, "/v2/alerts"), authorization("GenieKey", a.token(a.segment(0)))
 	title, description := a.option("title"), a.option("description")
-	return a.byRequest(receipt("result"), nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		start, _ := Cut(message, opsgenieTitle)
 		return jsonRequest(address, header, alert.text("message", cmp.Or(title, start)).text("description", strings.TrimSpace(message+"\n"+description)))
 	})

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"keeptime/adapters"
 	"keeptime/internal/base/web"
 )
 
@@ -38,7 +39,7 @@ func openNtfy(a *serviceURL) route {
 	a.need(a.segment(0), "topic")
 	scheme, noTLS := a.choice("scheme", "https", "http"), a.flag(false, "disabletls")
 	address := a.endpoint(scheme == "http" || noTLS, strings.TrimRight(a.Path, "/"))
-	return a.byRequest(receipt("id"), nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		return web.Request{Method: http.MethodPost, URL: address, Header: header, ContentType: web.PlainText, Body: []byte(message)}
 	})
 }
@@ -50,7 +51,7 @@ func openGotify(a *serviceURL) route {
 	folder, token := path.Split(strings.TrimSuffix(a.Path, "/"))
 	body := object{}.text("title", cmp.Or(a.option("title"), defaultTitle)).
 		with("priority", encode(a.number("priority", gotifyPriority, -2, 10))).with("extras", a.jsonOption("extras"))
-	return a.byJSON(gotifySaysYes, a.endpoint(a.flag(false, "disabletls"), folder+"message"), http.Header{"X-Gotify-Key": {a.token(token)}}, body, "message")
+	return a.byJSON(a.endpoint(a.flag(false, "disabletls"), folder+"message"), http.Header{"X-Gotify-Key": {a.token(token)}}, body, "message")
 }
 
 // gotifySaysYes wants an id that is a number. An ntfy server takes the same request, for a topic named "message".
@@ -63,13 +64,13 @@ func openBark(a *serviceURL) route {
 	body := a.fields("title", "sound", "icon", "group", "url", "category", "copy").
 		text("device_key", a.token(a.password())).with("badge", encode(a.number("badge", 0, 0, math.MaxInt32)))
 	address := a.endpoint(a.choice("scheme", "https", "http") == "http", path.Join("/", a.Path, "push"))
-	return a.byJSON(says("code", "200"), address, nil, body, "body")
+	return a.byJSON(address, nil, body, "body")
 }
 
 func openPushover(a *serviceURL) route {
-	user, token, devices, title := a.need(a.Host, "user"), a.token(a.password()), strings.Join(a.list("devices"), ","), a.option("title")
+	user, token, devices, title := a.token(a.Host), a.token(a.password()), strings.Join(a.list("devices"), ","), a.option("title")
 	priority := strconv.Itoa(min(a.number("priority", 0, -2, pushoverEmergency), pushoverEmergency-1))
-	return a.byRequest(pushoverSaysYes, nil, func(_, message string) web.Request {
+	return a.byRequest(nil, func(_, message string) web.Request {
 		return formRequest("https://api.pushover.net/1/messages.json", nil, url.Values{
 			"user": {user}, "token": {token}, "device": {devices}, "title": {title}, "priority": {priority}, "message": {message},
 		})
@@ -84,7 +85,7 @@ func pushoverSaysYes(body []byte) bool {
 // openPushbullet sends to each device, #channel or mail address in the path. With none, all devices get the message.
 func openPushbullet(a *serviceURL) route {
 	header, note := http.Header{"Access-Token": {a.token(a.Hostname())}}, object{}.text("type", "note").text("title", cmp.Or(a.option("title"), defaultTitle))
-	return a.byRequest(receipt("active"), a.segments(), func(target, message string) web.Request {
+	return a.byRequest(a.segments(), func(target, message string) web.Request {
 		key := "device_iden"
 		if tag, isChannel := strings.CutPrefix(target, "#"); isChannel {
 			key, target = "channel_tag", tag
@@ -96,13 +97,13 @@ func openPushbullet(a *serviceURL) route {
 }
 
 func openJoin(a *serviceURL) route {
-	// Without a title, Join shows no notification.
-	key, title, icon := a.token(a.password()), cmp.Or(a.option("title"), defaultTitle), a.option("icon")
-	return a.byRequest(says("success", "true"), a.needList("devices"), func(device, message string) web.Request {
-		query := url.Values{"apikey": {key}, "deviceIds": {device}, "title": {title}, "text": {message}}
-		if icon != "" {
-			query.Set("icon", icon)
-		}
-		return web.Request{Method: http.MethodPost, URL: "https://joinjoaomgcd.appspot.com/_ah/api/messaging/v1/sendPush?" + query.Encode()}
+	options := url.Values{"apikey": {a.token(a.password())}, "title": {a.option("title")}}
+	if icon := a.option("icon"); icon != "" {
+		options.Set("icon", icon)
+	}
+	return a.byRequest(a.needList("devices"), func(device, message string) web.Request {
+		address := url.URL{Scheme: "https", Host: "joinjoaomgcd.appspot.com", Path: "/_ah/api/messaging/v1/sendPush"}
+		address.RawQuery = options.Encode() + "&deviceIds=" + url.QueryEscape(device)
+		return postJoin(address, adapters.Delivery{}, message)
 	})
 }

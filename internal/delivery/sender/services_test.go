@@ -9,7 +9,10 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -41,15 +44,15 @@ func answerWith(body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }
 }
 
-const loginPage = "<!doctype html><title>Sign in</title>"
+const loginPage = "<!doctype html><title>Sign in</title><form><input name=pw type='password'></form>"
 
 // serviceCases has an address of each service, what its request must contain, and its answers of 200 that mean yes and
 // no. KEY stands for the secret.
 var serviceCases = []struct{ address, request, yes, no string }{
 	{"bark://:KEY@bark.test/sub?sound=bell", `POST bark.test/sub/push | "body":"hello" | "device_key":"KEY" | "sound":"bell"`, `{"code":200}`, `{"code":400,"message":"no"}`},
 	{"discord://KEY@123?thread_id=7&splitLines=no", `POST discord.com/api/webhooks/123/KEY?thread_id=7&wait=true | "content":"hello"`, `{"id":"1"}`, loginPage},
-	{"generic://hook.test/KEY?a=b&__title=c&@xApiKey=d", `POST hook.test/KEY?a=b&title=c hello | X-Api-Key=d | Content-Type=text/plain`, "", ""},
-	{"generic+http://me:KEY@hook.test/a?template=json&messagekey=m&%24n=1&method=PUT", `PUT hook.test/a {"m":"hello","n":"1"} | Authorization=Basic`, "", ""},
+	{"generic://hook.test/KEY?a=b&__title=c&@xApiKey=d", `POST hook.test/KEY?a=b&title=c hello | X-Api-Key=d | Content-Type=text/plain`, "", `{"ok":false}`},
+	{"generic+http://me:KEY@hook.test/a?template=json&messagekey=m&%24n=1&method=PUT", `PUT hook.test/a {"m":"hello","n":"1"} | Authorization=Basic`, "", loginPage},
 	{"googlechat://chat.test/v1/spaces/A/messages?key=k&token=KEY", `POST chat.test/v1/spaces/A/messages?key=k&token=KEY {"text":"hello"}`, `{"name":"a"}`, loginPage},
 	{"gotify://gotify.test/sub/gtfya.KEY", `POST gotify.test/sub/message | "message":"hello" | "priority":5 | X-Gotify-Key=gtfya.KEY`, `{"id":1}`, "Sign in"},
 	{"gotify://gotify.test/KEY/?priority=0&DisableTLS=yes", `POST gotify.test/message | "priority":0`, `{"id":1}`, `{"id":"ntfy"}`},
@@ -80,18 +83,70 @@ var serviceCases = []struct{ address, request, yes, no string }{
 	{"slack://hook:T1-B1-KEY@webhook?color=#f00&title=Jobs", `POST hooks.slack.com/services/T1/B1/KEY {"mrkdwn":false,"text":"Jobs\nhello"}`, "ok", "no_service"},
 	{"slack://bot@T1/B1/KEY", `/services/T1/B1/KEY | "text":"hello","username":"bot"`, "ok", loginPage},
 	{"slack://xoxb:1-2-KEY@C1", `POST slack.com/api/chat.postMessage | "channel":"C1" | "text":"hello" | Bearer xoxb-1-2-KEY`, `{"ok":true}`, `{"ok":false,"error":"not_in_channel"}`},
-	{"teams://flow.test/workflows/1/triggers/manual?sig=KEY", `POST flow.test/workflows/1/triggers/manual?sig=KEY | "TextRun","text":"hello"`, "", loginPage},
+	{"teams://flow.test/workflows/1/triggers/manual?sig=KEY", `POST flow.test/workflows/1/triggers/manual?sig=KEY | {"text":"hello","type":"TextRun"}`, "", loginPage},
 	{"teams:?host=https%3A%2F%2Fflow.test%2Fworkflows%2F1%2Ftriggers%2Fmanual%3Fsig%3DKEY", `POST flow.test/workflows/1/triggers/manual?sig=KEY {`, "", "\ufeff" + loginPage},
 	{"telegram://111:KEY@telegram?chats=-2:7&preview=no", `POST api.telegram.org/bot111:KEY/sendMessage {"chat_id":"-2","message_thread_id":7,"text":"hello"}`, `{"ok":true}`, `{"ok":false}`},
 	{"wecom://KEY", `POST qyapi.weixin.qq.com/cgi-bin/webhook/send?key=KEY {"msgtype":"text","text":{"content":"hello"}}`, `{"errcode":0}`, `{"errcode":93000,"errmsg":"no"}`},
 	{"zulip://bot%40a.test:KEY@zulip.test:8443/?stream=ops", `POST zulip.test:8443/api/v1/messages content=hello&to=ops&topic=Keeptime&type=stream | Basic`, `{"result":"success"}`, `{"result":"error"}`},
 }
 
+// ownURLCases are the same for the web addresses that people paste.
+var ownURLCases = []struct{ address, request, yes, no string }{
+	{"https://hook.test/KEY", `POST hook.test/KEY {"text":"hello"}`, "OK", `{"ok":false,"error":"invalid_auth"}`},
+	{"https://discord.com/api/webhooks/1/KEY?thread_id=7", `/api/webhooks/1/KEY?thread_id=7&wait=true | "content":"hello"`, `{"id":"1"}`, "Please sign in"},
+	{"https://chat.googleapis.com/v1/spaces/A/messages?token=KEY", `/messages?token=KEY {"text":"hello"}`, `{"name":"a"}`, "{}"},
+	{"https://maker.ifttt.com/trigger/done/with/key/KEY", `/with/key/KEY {"text":"hello","value2":"hello"}`, "Congratulations!", "<p>Sign in"},
+	{"https://joinjoaomgcd.appspot.com/_ah/api/messaging/v1/sendPush?apikey=KEY", `/sendPush?apikey=KEY&text=hello&title=Keeptime`, `{"success":true}`, `{"success":false}`},
+	{"https://open.larksuite.com/open-apis/bot/v2/hook/KEY", `/hook/KEY {"content":{"text":"hello"},"msg_type":"text"}`, `{"code":0}`, `{"code":19002}`},
+	{"https://chat.test/sub/hooks/" + strings.Repeat("a", 26) + "?a=KEY", `?a=KEY {"text":"hello"}`, "ok", "Please sign in"},
+	{"https://ntfy.sh/KEY", `POST ntfy.sh/KEY hello`, `{"id":"a"}`, "{}"},
+	{"https://ntfy.sh/KEY?tpl=1", `POST ntfy.sh/KEY?tpl=1 {"text":"hello"}`, `{"id":"a"}`, "{}"},
+	{"https://chat.test/hooks/" + strings.Repeat("a", 24) + "/" + strings.Repeat("B", 48) + "?a=KEY", `{"text":"hello"}`, `{"success":true}`, "Please sign in"},
+	{"https://hooks.slack.com/services/T1/B1/KEY", `/services/T1/B1/KEY {"mrkdwn":false,"text":"hello"}`, "ok", "no_service"},
+	{"https://flow.test/workflows/1/triggers/manual?sig=KEY", `?sig=KEY { | "TextRun"`, "", "<p>Sign in"},
+	{"https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=KEY", `?key=KEY {"msgtype":"text","text":{"content":"hello"}}`, `{"errcode":0}`, `{"errcode":40008}`},
+	{"generic://open.larksuite.com/open-apis/bot/v2/hook/KEY?template=json", `/hook/KEY {"message":"hello"}`, `{"code":0}`, `{"code":19002}`},
+}
+
+func TestTheWebAddressOfAServiceWithNoWebhookIsRefused(t *testing.T) {
+	for scheme, address := range map[string]string{
+		"bark": "api.day.app/hush", "notifiarr": "notifiarr.com/api/v1/notification/passthrough/hush", "opsgenie": "api.eu.opsgenie.com/v2/alerts",
+		"pagerduty": "events.pagerduty.com/v2/enqueue", "pushbullet": "api.pushbullet.com/v2/pushes", "pushover": "API.pushover.net:443/1/messages.json?token=hush",
+	} {
+		err := declareURL(t, "https://"+address).CheckAddresses()
+		if err == nil || !strings.Contains(err.Error(), scheme+"://") || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+}
+
+func TestWhatCountsFromAnUnknownServer(t *testing.T) {
+	for want, answers := range map[string][]string{
+		"accepted": {
+			"", "OK", "<html><p>Thanks</p><form><input name=search></form>", "<result/>", "[]", `{"code":7}`, `{"errcode":0,"errmsg":"ok"}`,
+			`{"error":false}`, `{"error":null,"errors":[ ]}`, `{"error":""}`, `{"text":"<input type=password>"}`,
+		},
+		"down": {
+			loginPage, "\n<INPUT\nTYPE=PASSWORD>", `{"ok": false}`, `{"success":false}`, `{"status":"error"}`, `{"result":"error"}`,
+			`{"error":"no"}`, `{"error":true}`, `{"errors":["no"]}`, `{"errcode":310000}`,
+		},
+	} {
+		for _, answer := range answers {
+			standIn(t, answerWith(answer))
+			for _, address := range []string{"https://hook.test/a", "generic://hook.test/a"} {
+				if err := declareURL(t, address).Send(t.Context(), toTeam, "hello"); kindOf(err) != want {
+					t.Errorf("%s: 200 with %q is %s", address, answer, kindOf(err))
+				}
+			}
+		}
+	}
+}
+
 func TestEveryServiceAgainstEveryAnswer(t *testing.T) {
 	const key = "s3cretT0ken"
-	for _, c := range serviceCases {
-		scheme, _ := schemeOf(c.address)
-		t.Run(scheme, func(t *testing.T) {
+	for _, c := range slices.Concat(serviceCases, ownURLCases) {
+		address, _ := ParseAddress(c.address)
+		t.Run(address.Service, func(t *testing.T) {
 			channels := declareURL(t, strings.ReplaceAll(c.address, "KEY", key))
 			requests := standIn(t, answerWith(c.yes))
 			if err := channels.Send(t.Context(), toTeam, "hello"); err != nil {
@@ -161,14 +216,55 @@ func TestCredentialsThatAServerRepeatsAreHidden(t *testing.T) {
 	}
 }
 
+func TestARequestThatAServerRepeatsShowsNoSecret(t *testing.T) {
+	var requests *[]string
+	requests = standIn(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusForbidden)
+		_, _ = fmt.Fprint(w, (*requests)[len(*requests)-1])
+	})
+	for _, address := range []string{"pushover://:hush%2B1@hush2", "matrix://ann:hush%22%3C@matrix.test/?rooms=a", "bark://:hush%26@bark.test"} {
+		if err := declareURL(t, address).Send(t.Context(), toTeam, "hello"); err == nil || !strings.Contains(err.Error(), "[hidden]") || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+}
+
+func TestOnlyAFailureOfOneRecipientLetsTheOthersBeTried(t *testing.T) {
+	const hangUp = 0
+	for code, want := range map[int]int{hangUp: 1, 401: 1, 429: 1, 400: 3, 403: 3, 500: 3} {
+		for _, address := range []string{"signal://signal.test/+9/+1/+2/+3", "telegram://1:a@telegram?chats=1,2,3", "matrix://:a@matrix.test/?rooms=a,b,c"} {
+			var asked atomic.Int32
+			standIn(t, func(w http.ResponseWriter, _ *http.Request) {
+				asked.Add(1)
+				if code == hangUp {
+					panic(http.ErrAbortHandler)
+				}
+				w.WriteHeader(code)
+			})
+			if err := declareURL(t, address).Send(t.Context(), toTeam, "hello"); err == nil || int(asked.Load()) != want {
+				t.Errorf("%s, %d: after %d requests: %v", address, code, asked.Load(), err)
+			}
+		}
+	}
+}
+
 func TestEveryServiceIsTested(t *testing.T) {
 	tested := map[string]bool{"smtp": true} // see mail_test.go
 	for _, c := range serviceCases {
 		scheme, _ := schemeOf(c.address)
 		tested[scheme] = true
 	}
+	pasted := map[string]bool{"hangouts": true} // another name for googlechat
+	for _, c := range ownURLCases {
+		address, _ := url.Parse(c.address)
+		scheme, _ := serviceAt(address)
+		pasted[scheme] = true
+	}
 	for scheme, s := range services() {
-		if _, err := openURL(scheme+"://"+s.form, s.open); err != nil || !tested[scheme] {
+		if s.post != nil && !pasted[scheme] || s.ownURL != "" && s.confirms == nil {
+			t.Errorf("%s: its own URLs lack a test or a confirmation", scheme)
+		}
+		if _, err := openURL(scheme+"://"+s.form, s); err != nil || !tested[scheme] {
 			t.Errorf("%s: tested: %t; its form: %v", scheme, tested[scheme], err)
 		}
 	}
@@ -196,13 +292,13 @@ func TestMatrixWithNoRoomInItsAddress(t *testing.T) {
 }
 
 func TestMatrixFailuresBeforeTheMessage(t *testing.T) {
-	for code, c := range map[int]struct{ body, want string }{400: {`{}`, "down"}, 429: {`{"retry_after_ms":2500}`, "wait 3s"}} {
-		standIn(t, func(w http.ResponseWriter, r *http.Request) {
+	for code, c := range map[int]struct{ body, want string }{400: {`{}`, "down"}, 403: {`{}`, "down"}, 429: {`{"retry_after_ms":2500}`, "wait 3s"}} {
+		requests := standIn(t, func(w http.ResponseWriter, r *http.Request) {
 			w.WriteHeader(code)
 			answerWith(c.body)(w, r)
 		})
-		if err := declareURL(t, "matrix://ann:pw@matrix.test/?rooms=ops").Send(t.Context(), toTeam, "hello"); kindOf(err) != c.want {
-			t.Errorf("%d at the login is %s: %v", code, kindOf(err), err)
+		if err := declareURL(t, "matrix://ann:pw@matrix.test/?rooms=a,b").Send(t.Context(), toTeam, "hello"); kindOf(err) != c.want || len(*requests) != 1 {
+			t.Errorf("%d at the login is %s after %d requests: %v", code, kindOf(err), len(*requests), err)
 		}
 	}
 }

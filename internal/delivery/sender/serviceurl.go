@@ -23,24 +23,26 @@ type serviceURL struct {
 	options url.Values
 	known   []string // the options that were asked for
 	secrets secret.List
+	// confirms is the service's, unless the address leads to something that answers in another way.
+	confirms confirmation
 	// trustAnyCertificate is set by a service whose address can ask for that.
 	trustAnyCertificate bool
 	fault               error
 }
 
-func openURL(raw string, open func(*serviceURL) route) (route, error) {
+func openURL(raw string, s service) (route, error) {
 	// People write a room as #room, and ntfy's actions with a semicolon between them.
 	parsed, err := url.Parse(strings.NewReplacer("#", "%23", ";", "%3B").Replace(raw))
 	if err != nil || parsed.Opaque != "" {
 		return route{}, errors.New("it is not a URL")
 	}
-	a := &serviceURL{URL: parsed, secrets: append(secret.InURL(parsed.String()), raw)}
+	a := &serviceURL{URL: parsed, confirms: s.confirms, secrets: append(secret.InURL(parsed.String()), raw)}
 	if a.options, err = url.ParseQuery(parsed.RawQuery); err != nil {
 		return route{}, errors.New("it has a % that is no escape; write that as %25")
 	}
 	_, a.carrier, _ = strings.Cut(parsed.Scheme, "+")
 	a.require(a.carrier == "" || a.carrier == "http" || a.carrier == "https", "only http or https may follow the +")
-	r := open(a)
+	r := s.open(a)
 	a.require(len(a.options) == 0, "it has an unknown option (known: "+cmp.Or(strings.Join(a.known, ", "), "none")+")")
 	if a.fault == nil && a.Host != "" {
 		a.fault = checkServer(parsed)

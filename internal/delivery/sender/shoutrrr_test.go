@@ -11,7 +11,11 @@ const headerLike = "Subject: other\nBcc: eve@example.org\nTitle: other\n\n.\nLis
 
 func declareURL(t *testing.T, address string) Channels {
 	t.Helper()
-	return declare(t, "type: shoutrrr, url: '"+address+"'")
+	parsed, err := ParseAddress(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return declare(t, "type: "+parsed.Type+", url: '"+address+"'")
 }
 
 func TestNtfy(t *testing.T) {

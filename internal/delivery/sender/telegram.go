@@ -72,9 +72,9 @@ func (*telegram) needsRecipient() {}
 
 func (*telegram) format() format { return telegramFormat }
 
-func (t *telegram) send(ctx context.Context, to adapters.Delivery, part string) error {
+func (t *telegram) send(ctx context.Context, to adapters.Delivery, part Part) error {
 	chat, topic, _ := strings.Cut(Canonical(to).To, topicMark)
-	message := telegramMessage{Chat: chat, Topic: json.Number(topic), Text: part, Entities: mentionsAsCode(part)}
+	message := telegramMessage{Chat: chat, Topic: json.Number(topic), Text: part.Text, Entities: mentionsAsCode(part.Text)}
 	reply, answer, err := t.post(ctx, message)
 	// A group gets a new id when it becomes a supergroup.
 	if moved := answer.Parameters.MovedTo; moved != "" {
@@ -101,7 +101,7 @@ func (t *telegram) post(ctx context.Context, message telegramMessage) (web.Reply
 	reply, err := web.PostJSON(ctx, root+"/bot"+t.token+"/sendMessage", nil, message)
 	var answer telegramAnswer
 	_ = json.Unmarshal(reply.Body, &answer) // what does not decode is not ok
-	return reply, answer, err
+	return reply, answer, forAll(err)
 }
 
 // mentionsAsCode marks each @name as code. Telegram finds mentions even in plain text, but not in code.

@@ -3,6 +3,7 @@ package sender
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 
 	"keeptime/adapters"
@@ -13,12 +14,12 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// webhook posts each message as JSON.
+// webhook posts each message to a web address: as JSON, or as the service at that address wants it.
 type webhook struct {
 	urlSetting
 
-	address string
-	dialect dialect
+	address url.URL
+	service service
 }
 
 func (w *webhook) read(dir workspace.Dir, m yamlfile.Mapping) []string {
@@ -39,22 +40,20 @@ func (w *webhook) prepare(*config.Config) error {
 	if err := checkServer(address); err != nil {
 		return w.invalid(err)
 	}
-	w.dialect = dialectOf(address)
-	if w.dialect.mustWait {
-		query := address.Query()
-		query.Set("wait", "true")
-		address.RawQuery = query.Encode()
+	scheme, known := serviceAt(address)
+	if known.post == nil {
+		return w.invalid(fmt.Errorf("that service takes no webhook; use the type shoutrrr, with an address like %s://%s", scheme, known.form))
 	}
-	w.address = address.String()
+	w.address, w.service = *address, known
 	return nil
 }
 
-func (w *webhook) format() format { return w.dialect.format }
+func (w *webhook) format() format { return w.service.format }
 
-func (w *webhook) send(ctx context.Context, to adapters.Delivery, message string) error {
-	reply, err := web.Do(ctx, w.dialect.request(w.address, to, message))
+func (w *webhook) send(ctx context.Context, to adapters.Delivery, part Part) error {
+	reply, err := web.Do(ctx, w.service.post(w.address, to, part.Text))
 	if err != nil {
 		return err
 	}
-	return judge("the webhook", reply, w.dialect.confirms, secret.InURL(w.address))
+	return judge("the webhook", reply, w.service.confirms, secret.InURL(w.address.String()))
 }
