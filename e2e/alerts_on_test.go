@@ -29,7 +29,7 @@ func TestAnAddressTurnsAlertsOn(t *testing.T) {
 	u.run("reconcile", "apply")
 
 	refused := u.exits(1, "reconcile", "alerts", ntfy.URL("no/such/secret-topic"))
-	contains(t, refused, "did not arrive")
+	contains(t, refused, "was not accepted")
 	if _, err := os.Stat(u.path(".keeptime/secrets")); err == nil || u.read(".keeptime/keeptime.yaml") != config {
 		t.Error("an address that does not work was kept")
 	}
@@ -38,7 +38,7 @@ func TestAnAddressTurnsAlertsOn(t *testing.T) {
 	for _, topic := range []string{"secret-topic", "other-topic", "secret-topic"} {
 		printed = u.run("reconcile", "alerts", ntfy.URL(topic))
 	}
-	contains(t, printed, "The test message arrived on my-ntfy,")
+	contains(t, printed, "The test message was accepted on my-ntfy,")
 	want := config + "channels:\n  my-ntfy: {type: shoutrrr, url_file: secrets/my-ntfy.url}\n  my-ntfy-2: {type: shoutrrr, url_file: secrets/my-ntfy-2.url}\n"
 	if got := u.read(".keeptime/keeptime.yaml"); got != want {
 		t.Errorf("keeptime.yaml is:\n%s", got)

@@ -45,7 +45,7 @@ func alertsAsAnAgent(t *testing.T, gateway *testhost.Gateway) {
 	u.run("reconcile", "apply")
 	u.exits(1, "reconcile", "run", "sync")
 	contains(t, u.exits(1, "reconcile", "alerts", "telegram"), "needs --to")
-	contains(t, u.exits(1, "reconcile", "alerts", "slack", "--to", "U1"), "did not arrive")
+	contains(t, u.exits(1, "reconcile", "alerts", "slack", "--to", "U1"), "was not accepted")
 	received(t, gateway.Telegram, 0)
 
 	u.run("reconcile", "alerts", "telegram", "--to", "12345")
@@ -177,7 +177,7 @@ func onboardsAWorkspaceInUse(t *testing.T, gateway *testhost.Gateway) {
 	u.write(".keeptime/keeptime.yaml", config)
 	contains(t, u.exits(1, "reconcile", "onboard"), "name your own chat")
 	contains(t, u.exits(1, "reconcile", "onboard", "12345"), "is not CHANNEL:ID")
-	contains(t, u.exits(1, "reconcile", "onboard", "slack:U1"), "the test message did not arrive")
+	contains(t, u.exits(1, "reconcile", "onboard", "slack:U1"), "the test message was not accepted")
 	contains(t, u.exits(1, "reconcile", "onboard", "telegram:12345", "--agent", "ops"), "is for the agent main")
 	if got := u.read(".keeptime/keeptime.yaml"); got != config {
 		t.Errorf("a refusal changed keeptime.yaml to:\n%s", got)

@@ -11,7 +11,7 @@ import (
 
 func alertsCommand() *cli.Command {
 	return &cli.Command{
-		Name: "alerts", Usage: "send a test message on a channel, and send your alerts there if it arrives", Args: "CHANNEL",
+		Name: "alerts", Usage: "send a test message on a channel, and send your alerts there if it is accepted", Args: "CHANNEL",
 		Writes: true, Action: wire.WithWorkspace(alerts), Flags: []cli.Flag{wire.ToFlag, wire.AccountFlag, wire.FromFlag, wire.RefFlag},
 	}
 }

@@ -25,8 +25,8 @@ type alertsData struct {
 	Quiet   string `json:"quiet_window"`
 }
 
-// Alerts sends a test message, and makes its destination the owner's if it arrives. The destination's Channel may be a
-// URL, which is then declared as a channel.
+// Alerts sends a test message, and makes its destination the owner's if it is accepted. The destination's Channel may be
+// a URL, which is then declared as a channel.
 func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) (cli.Result, error) {
 	route, address, err := s.chooseRoute(ctx, to)
 	if err != nil {
@@ -34,7 +34,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 	}
 	result := cli.Result{Data: alertsData{route.Channel, route.Quiet}}
 	if s.DryRun {
-		result.Summary = fmt.Sprintf("Would send a test message on %s, and alerts there if it arrives.", route.Channel)
+		result.Summary = fmt.Sprintf("Would send a test message on %s, and alerts there if it is accepted.", route.Channel)
 		return result, nil
 	}
 	s.inSync, err = s.JobsInSync(ctx)
@@ -46,7 +46,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 		line = s.Channels.With(route.Channel, *address)
 	}
 	if err := line.Send(ctx, route.Delivery, owner.Language(s.Config.Dir).Say(sayAlertTest)); err != nil {
-		return cli.Result{}, fmt.Errorf("the test message did not arrive, so nothing was changed: %w", err)
+		return cli.Result{}, fmt.Errorf("the test message was not accepted, so nothing was changed: %w", err)
 	}
 
 	if address != nil {
@@ -66,7 +66,7 @@ func (s Setup) Alerts(ctx context.Context, to adapters.Delivery, reopen Reopen) 
 	if movedReminder {
 		result.Details = append(result.Details, "Your reminder goes there too.")
 	}
-	result.Summary = fmt.Sprintf("The test message arrived on %s, and alerts go there.", route.Channel)
+	result.Summary = fmt.Sprintf("The test message was accepted on %s, and alerts go there.", route.Channel)
 	if route.Quiet != state.NoQuietWindow {
 		result.Summary += fmt.Sprintf(" They wait during your quiet window, %s, %s.", route.Quiet, route.Zone)
 	}
