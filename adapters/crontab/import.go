@@ -30,7 +30,7 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 		m = h.machine(ctx)
 	}
 	lines := t.foreignLines()
-	found := slices.Grow([]adapters.Foreign(nil), len(lines))
+	found := make([]adapters.Foreign, 0, len(lines))
 	for _, line := range lines {
 		found = append(found, line.describe(m))
 	}
@@ -43,9 +43,6 @@ func (h *Host) Foreign(ctx context.Context) ([]adapters.Foreign, error) {
 // loneCarriageReturn returns the number of the first line in which a carriage return stands for a line end, or 0.
 func (t table) loneCarriageReturn() int {
 	for _, l := range t.lines {
-		if !strings.Contains(l.text, "\r") {
-			continue
-		}
 		endsFile := t.isUnterminated() && l.index == len(t.lines)-1 && strings.HasSuffix(l.text, "\r")
 		if endsFile || slices.ContainsFunc(strings.Split(l.text, "\r")[1:], isLine) {
 			return l.number

@@ -68,7 +68,7 @@ func lineID(key string, nth int) string { return key + "#" + strconv.Itoa(nth) }
 
 // ownLines returns Keeptime's lines by their id.
 func (t table) ownLines() map[string]line {
-	byID := make(map[string]line, t.countOwn())
+	byID := map[string]line{}
 	for _, l := range t.lines {
 		if l.own != nil {
 			byID[l.id] = l
@@ -77,22 +77,13 @@ func (t table) ownLines() map[string]line {
 	return byID
 }
 
-func (t table) countOwn() (count int) {
-	for _, l := range t.lines {
-		if l.own != nil {
-			count++
-		}
-	}
-	return count
-}
-
 func (t table) isUnterminated() bool { return t.content != "" && !strings.HasSuffix(t.content, "\n") }
 
 // list returns our jobs whose key starts with prefix. flaws is a function because finding them out takes time, and few
 // lines depend on them.
 func (t table) list(prefix, program string, flaws func() flaws) adapters.Listing {
 	listing := adapters.Listing{OnlyArguments: true, HostVariables: hostVariables(t.envAtEnd)}
-	listing.Jobs = slices.Grow(listing.Jobs, t.countOwn())
+	listing.Jobs = make([]adapters.Installed, 0, len(t.lines))
 	warn := func(warning string) { listing.Warnings = append(listing.Warnings, warning) }
 	for _, l := range t.lines {
 		switch {

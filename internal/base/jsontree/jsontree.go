@@ -25,11 +25,6 @@ func Of(value any) Object {
 
 // Convert decodes the JSON of one value into another. Numbers keep their digits.
 func Convert(from, into any) error {
-	text, isText := from.(string)
-	if place, wantsText := into.(*string); isText && wantsText {
-		*place = text
-		return nil
-	}
 	encoded, err := json.Marshal(from)
 	if err != nil {
 		return err
