@@ -38,6 +38,7 @@ var machinesOwn = []string{
 	"agent.json",           // that an agent on this machine has the tools
 	"collected.json",       // how far this gateway's records have been read
 	"openclaw-device.json", // the key by which a gateway knows this machine
+	".claude/tasks/*/*",    // obligations, which travel as the stores that they are
 }
 
 // travels reports whether a file of agent-state goes into an archive.

@@ -38,6 +38,9 @@ const EnvStderrKept = "KEEPTIME_STDERR_KEPT"
 // EnvAlertsOwner is set for a job whose failure will be reported to the owner by an alert.
 const EnvAlertsOwner = "KEEPTIME_ALERTS_OWNER"
 
+// EnvVolume is set in a container. It holds the path of the workspace, which is the only folder that outlives the run.
+const EnvVolume = "KEEPTIME_VOLUME"
+
 // ErrMissing means that the workspace, or its keeptime.yaml, is not there.
 var ErrMissing = errors.New("does not exist; run `reconcile init`, or name another workspace with --workspace")
 
@@ -115,6 +118,20 @@ func (d Dir) Require() error {
 func (d Dir) State(parts ...string) string {
 	return filepath.Join(string(d), "agent-state", filepath.Join(parts...))
 }
+
+// TasksInHome is the folder for obligations, relative to the home folder.
+const TasksInHome = ".claude/tasks"
+
+// TasksFolder is where this process keeps obligations.
+func TasksFolder() (string, error) {
+	if volume := os.Getenv(EnvVolume); volume != "" {
+		return Dir(volume).Tasks(), nil
+	}
+	return Resolve(".", "~/"+TasksInHome)
+}
+
+// Tasks is where containers keep obligations. The owner's ~/.claude/tasks has to be a link to it.
+func (d Dir) Tasks() string { return d.State(TasksInHome) }
 
 // IsMain reports whether this workspace answers for what lies in the home folder and belongs to none, such as Pulse's
 // files. That is the default workspace or, if there is none, any.

@@ -88,11 +88,9 @@ func Projects() (stores []Store, err error) {
 // Files are those that make up the store: its own, and the one with what Keeptime remembers about it.
 func (s Store) Files() []string { return []string{s.Path, s.stateFile().Path} }
 
-const tasksInHome = ".claude/tasks"
-
 // tasksFolder holds a folder for each project.
 func tasksFolder() (string, error) {
-	tasks, err := workspace.Resolve(".", "~/"+tasksInHome)
+	tasks, err := workspace.TasksFolder()
 	if err != nil {
 		return "", fmt.Errorf("%w, or give --file", err)
 	}
@@ -106,7 +104,7 @@ func projectStore(tasks, project string) Store {
 // At returns the store with a path. It has a Project if it is one of this machine's projects'.
 func At(path string) Store {
 	tasks, err := tasksFolder()
-	if s := projectStore(tasks, filepath.Base(filepath.Dir(path))); err == nil && s.Path == path {
+	if s := projectStore(tasks, filepath.Base(filepath.Dir(path))); err == nil && safefile.Same(s.Path, path) {
 		return s
 	}
 	return Store{Path: path}
@@ -117,7 +115,7 @@ func At(path string) Store {
 func IsGoneProject(path string) bool {
 	project := filepath.Base(filepath.Dir(path))
 	tasks, err := tasksFolder()
-	return err == nil && strings.HasSuffix(path, projectStore(tasksInHome, project).Path) && !safefile.Exists(projectStore(tasks, project).Path)
+	return err == nil && strings.HasSuffix(path, projectStore(workspace.TasksInHome, project).Path) && !safefile.Exists(projectStore(tasks, project).Path)
 }
 
 // CurrentFolder is the top of the checkout, or else the working folder.

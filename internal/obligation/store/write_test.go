@@ -88,7 +88,7 @@ func TestSelection(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	app := projectStore(filepath.Join(home, tasksInHome), "app")
+	app := projectStore(filepath.Join(home, ".claude/tasks"), "app")
 	if err := app.Add(t.Context(), viewAt(monday), entryWith(t, timed)); err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +100,7 @@ func TestSelection(t *testing.T) {
 			t.Errorf("%+v: %v, %v", selection, stores, err)
 		}
 	}
-	other, o := projectStore(filepath.Join(home, tasksInHome), "other"), entryWith(t, timed)
+	other, o := projectStore(filepath.Join(home, ".claude/tasks"), "other"), entryWith(t, timed)
 	if IsGoneProject(app.Path) || !IsGoneProject(other.Path) || IsGoneProject(app.Path+"x") || At(app.Path) != app || !app.IsFor("/src/app") || app.IsFor("/src/other") {
 		t.Error("a project is not known by its path")
 	}
