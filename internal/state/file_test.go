@@ -116,3 +116,11 @@ func TestASpareFolderThatIsMadeLaterIsFound(t *testing.T) {
 		}
 	}
 }
+
+func TestAContainerHasNoSpareFolder(t *testing.T) {
+	dir, _ := blockedWorkspace(t)
+	t.Setenv(workspace.EnvVolume, string(dir))
+	if kept, err := (Record[note]{FileAt(dir, "a.json")}).Save(note{"a"}); kept || err == nil {
+		t.Errorf("kept is %t, with %v", kept, err)
+	}
+}

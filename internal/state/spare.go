@@ -18,6 +18,9 @@ import (
 // before it is yielded. Without it, only those that exist are.
 func Spares(d workspace.Dir, create bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		if os.Getenv(workspace.EnvVolume) != "" { // what a container keeps elsewhere is lost when it ends
+			return
+		}
 		for _, spare := range spareNames(d) {
 			if !create && !safefile.Exists(spare) || safefile.CheckPrivate(filepath.Dir(spare), create) != nil {
 				continue
