@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/base/secret"
 	"keeptime/internal/delivery"
 	"keeptime/internal/owner"
+	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
 
@@ -20,7 +21,14 @@ const shortestSecret = 6
 
 // environment returns the job's variables, of which the last with a name counts, and the values to hide in its output.
 func (j *task) environment(how start) (env, secrets []string, err error) {
-	env, own := slices.Clone(how.env), j.ownVariables(how)
+	for _, variable := range how.env {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, args.EnvSecretPrefix) {
+			secrets = append(secrets, strings.Split(value, "\n")...)
+		} else if name != args.EnvKubernetesJob {
+			env = append(env, variable)
+		}
+	}
+	own := j.ownVariables(how)
 	for _, file := range j.EnvFiles {
 		variables, err := envfile.Read(file, slices.Concat(env, own))
 		if err != nil {

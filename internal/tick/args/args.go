@@ -22,9 +22,6 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// EnvSelfWake is set by a host that starts no tick while the job's last one runs. That tick then wakes itself.
-const EnvSelfWake = "KEEPTIME_SELF_WAKE"
-
 // version is the value of the setting v. Arguments without it are those of a job with EarlierDefaults.
 const version = "2"
 
