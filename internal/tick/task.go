@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/state"
+	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
 
@@ -52,6 +53,7 @@ func (t *Ticker) gather(job adapters.Job) *task {
 		since = end
 	}
 	j.timetable, j.slotsErr = timetableOf(job, since)
+	j.late += args.WakeDelay(j.now)
 	if until := applied.Handovers[job.Key].Until; !until.IsZero() && !clock.InFuture(until, j.now) {
 		j.handedOver = until.Add(job.Offset.Truncate(time.Minute))
 	}
