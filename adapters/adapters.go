@@ -20,6 +20,8 @@ type Installed struct {
 	Launcher string
 	// HostVariables are those that the host gives the job, as NAME=VALUE. A run by hand gets them too.
 	HostVariables []string
+	// FailedStart is the host's latest attempt to wake the job, if that did not reach tick, which then has no record of it.
+	FailedStart *Run
 }
 
 // Find returns the first of the jobs that has this key.

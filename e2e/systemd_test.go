@@ -1,8 +1,12 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -142,6 +146,59 @@ func TestEveryCommandWorksOnSystemd(t *testing.T) {
 	moveTo("crontab")
 	if left := u.run("/bin/sh", "-c", `find "$0" ! -type d; echo end`, manager.Units); left != "end\n" {
 		t.Errorf("the move left %s", left)
+	}
+}
+
+func TestAServiceThatSystemdCannotStartIsAFailure(t *testing.T) {
+	testhost.NotShort(t)
+	t.Parallel()
+	u, manager := newSystemdUser(t)
+	const units = ".config/systemd/user/"
+	dropIns := map[string]string{
+		"user": "[Service]\nUser=nobody-of-that-name", "folder": "[Service]\nWorkingDirectory=/nope", "variables": "[Service]\nEnvironmentFile=/nope",
+		"needs": "[Unit]\nRequires=broken.service\nAfter=broken.service",
+	}
+	jobs := "  beat: {run: heartbeat, cron: '0 0 29 2 *'}\n  fine: {every: 1m, command: 'echo >~/fine'}\n"
+	for name := range dropIns {
+		jobs += "  " + name + ": {every: 1m, command: 'true'}\n"
+	}
+	u.declareOnSystemd(jobs)
+	u.run("reconcile", "apply")
+
+	link := u.path(units + "keeptime:main:beat.service.requires/gone.service")
+	must(t, errors.Join(os.Mkdir(filepath.Dir(link), 0o755), os.Symlink("/nope/gone.service", link)))
+	manager.Systemctl(t, "daemon-reload")
+	contains(t, u.exits(2, "reconcile", "check"), "1 to update", "require gone.service")
+	must(t, os.Remove(link))
+
+	u.write(units+"broken.service", "[Service]\nType=oneshot\nExecStart=/bin/false\n")
+	u.write(units+"timer.d/same.conf", "[Timer]\nAccuracySec=1s\n")
+	for name, content := range dropIns {
+		u.write(units+"keeptime:main:"+name+".service.d/x.conf", content)
+	}
+	manager.Systemctl(t, "daemon-reload")
+	var status string
+	testhost.Eventually(t, "the timers have fired", func() bool {
+		status = finish(u.command("reconcile", "status")).stdout
+		return u.read("fine") != "" && !slices.ContainsFunc(slices.Collect(maps.Keys(dropIns)), func(name string) bool {
+			return !strings.Contains(status, name+" failed")
+		})
+	})
+	if strings.Contains(status, "fine failed") {
+		t.Errorf("the status is %s", status)
+	}
+	contains(t, u.exits(2, "reconcile", "check"), "4 to update", "systemd could not start it")
+	contains(t, finish(u.command("heartbeat")).stdout, "HEARTBEAT_DEGRADED", "systemd could not start it")
+
+	for name := range dropIns {
+		must(t, os.Remove(u.path(units+"keeptime:main:"+name+".service.d/x.conf")))
+	}
+	must(t, os.Remove(u.path(units+"timer.d/same.conf")))
+	manager.Systemctl(t, "daemon-reload")
+	u.run("reconcile", "check")
+	manager.Systemctl(t, "start", "keeptime:main:user.service", "keeptime:main:folder.service", "keeptime:main:needs.service")
+	if status := finish(u.command("reconcile", "status", "user", "folder", "needs")).stdout; strings.Contains(status, "could not start") {
+		t.Errorf("after a good start, the status is %s", status)
 	}
 }
 

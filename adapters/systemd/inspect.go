@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
@@ -70,38 +72,65 @@ func (p pair) obstacle() string {
 	return ""
 }
 
-// decidingSetting matches the settings that decide what a service runs, whether it runs, or when its timer starts it.
-var decidingSetting = text.Pattern(`^(ExecStart|ExecStartPre|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
+// decidingSetting matches the settings that plainly decide what a service runs, whether it runs, or when its timer starts
+// it. It is only an early warning: whatever else keeps a job from starting shows as a failedStart.
+var decidingSetting = text.Pattern(`^(ExecStart|ExecStartPre|ExecCondition|Condition\w+|Assert\w+|` +
 	`RemainAfterExit|Unit|OnCalendar|On\w+Sec|AccuracySec|RandomizedDelaySec)$`)
 
-// override names a drop-in with which the job may not run as it is declared, or is "". That is drift, but the file is
-// not ours, so no apply can mend it.
+// override names an addition to the units with which the job may not run as it is declared, or is "". That is drift,
+// but the file is not ours, so no apply can mend it.
 func (p pair) override() string {
-	for _, file := range p.dropIns() {
-		content, _ := safefile.Read(file, sizeLimit) // one that is gone shows as drift, until the manager reloads
-		for name := range settings(oneSettingPerLine(string(content))) {
-			if decidingSetting().MatchString(name) {
-				return fmt.Sprintf("the drop-in %s sets %s=, so the job may not run as declared; take that line out", file, name)
+	for _, u := range []unit{p.service, p.timer} {
+		if u.lacks != "" {
+			return fmt.Sprintf("%s has been made to require %s, which systemd cannot load; take that requirement out", u.name, u.lacks)
+		}
+		for _, file := range u.dropIns {
+			content, _ := safefile.Read(file, sizeLimit) // one that is gone shows as drift, until the manager reloads
+			for name, value := range settings(oneSettingPerLine(string(content))) {
+				if decidingSetting().MatchString(name) && !slices.Contains(valuesOf(u.content, name), value) {
+					return fmt.Sprintf("the drop-in %s sets %s=, so the job may not run as declared; take that line out", file, name)
+				}
 			}
 		}
 	}
 	return ""
 }
 
-func (p pair) dropIns() []string { return slices.Concat(p.service.dropIns, p.timer.dropIns) }
+// failedStart returns the manager's latest attempt to start the service, if that did not reach tick. It goes by what
+// has happened, so the cause may be any setting.
+func (p pair) failedStart() *adapters.Run {
+	const firstOwnStatus = 200 // the manager keeps the exit codes from here on for its own failures
+	service := p.service
+	run := adapters.Run{
+		Outcome: adapters.NotStarted,
+		Error:   fmt.Sprintf("systemd could not start it; see `systemctl --user status %s`, and try again with `systemctl --user start %[1]s`", shellescape.Quote(service.name)),
+	}
+	switch {
+	case service.hasFailed && (service.exitStatus >= firstOwnStatus || service.exitStatus == 0 && service.lastRan.IsZero()):
+		run.Started = service.changed
+	case !service.isBusy && p.timer.fired.After(service.lastRan):
+		run.Started = p.timer.fired
+	default:
+		return nil
+	}
+	return &run
+}
+
+// dropIns leaves out those that a distribution ships for every service.
+func (p pair) dropIns() []string {
+	return slices.DeleteFunc(slices.Concat(p.service.dropIns, p.timer.dropIns), func(file string) bool {
+		return strings.HasPrefix(file, "/usr/lib/systemd/user/service.d/")
+	})
+}
 
 // warnings are about a pair that is ours.
 func (p pair) warnings() []string {
 	var warnings []string
-	if p.service.couldNotStart() {
-		warnings = append(warnings, fmt.Sprintf("systemd could not start %s the last time it tried; see `systemctl --user status %s`, "+
-			"and clear this with `systemctl --user reset-failed %[2]s`", p.key, p.service.name))
+	if failed := p.failedStart(); failed != nil && p.service.enabled {
+		warnings = append(warnings, p.key+": "+failed.Error)
 	}
 	for _, file := range p.dropIns() {
-		// Some distributions ship a drop-in for every service.
-		if !strings.HasPrefix(file, "/usr/lib/systemd/user/service.d/") {
-			warnings = append(warnings, fmt.Sprintf("the drop-in %s changes %s, and is left alone", file, p.key))
-		}
+		warnings = append(warnings, fmt.Sprintf("the drop-in %s changes %s, and is left alone", file, p.key))
 	}
 	return warnings
 }

@@ -10,13 +10,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"keeptime/internal/base/child"
 )
 
 // systemctl runs one command against the user's manager, and returns what it printed.
 func systemctl(ctx context.Context, words ...string) (string, error) {
-	out, err := child.Output(ctx, child.Command{Argv: append([]string{"systemctl", "--user"}, words...)})
+	out, err := child.Output(ctx, child.Command{Argv: append([]string{"systemctl", "--user"}, words...), Env: append(os.Environ(), "TZ=UTC")})
 	if err != nil {
 		return "", fmt.Errorf("systemctl --user %s: %w", words[0], err)
 	}
@@ -73,13 +74,17 @@ type state struct {
 	description string
 	needsReload bool
 	dropIns     []string
-	exitStatus  int // of a service's last process; 0 if none was started
-}
+	requires    []string  // the units without which it does not start
+	changed     time.Time // when it last became active or inactive, or failed
 
-// couldNotStart is true of a service that failed before tick ran, so that no history tells of it. The manager keeps the
-// exit codes from 200 on for its own failures, such as a program that is not there.
-func (s state) couldNotStart() bool {
-	return s.active == "failed" && (s.exitStatus == 0 || s.exitStatus >= 200)
+	// Of a timer:
+	fired time.Time
+
+	// Of a service:
+	hasFailed  bool      // also while it waits to be restarted
+	isBusy     bool      // it runs, or is about to
+	exitStatus int       // of its last process; 0 if none was started
+	lastRan    time.Time // when that process ended, or else started
 }
 
 // states returns the state of each unit, in order. A unit that does not exist has one too.
@@ -87,7 +92,8 @@ func states(ctx context.Context, names []string) ([]state, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	const properties = "--property=LoadState,ActiveState,FragmentPath,Description,NeedDaemonReload,DropInPaths,ExecMainStatus"
+	const properties = "--property=LoadState,ActiveState,FragmentPath,Description,NeedDaemonReload,DropInPaths,Requires,Requisite,BindsTo," +
+		"StateChangeTimestamp,LastTriggerUSec,SubState,Job,MainPID,ControlPID,ExecMainStatus,ExecMainStartTimestamp,ExecMainExitTimestamp"
 	out, err := systemctl(ctx, append([]string{"show", properties, "--"}, names...)...)
 	if err != nil {
 		return nil, err
@@ -105,8 +111,18 @@ func states(ctx context.Context, names []string) ([]state, error) {
 func parseState(block string) state {
 	shown := maps.Collect(settings(block))
 	exitStatus, _ := strconv.Atoi(shown["ExecMainStatus"])
+	timeOf := func(property string) time.Time {
+		at, _ := time.Parse("Mon 2006-01-02 15:04:05 MST", shown[property]) // one that never came is empty, or n/a
+		return at
+	}
+	isSet := func(property string) bool { return shown[property] != "" && shown[property] != "0" }
 	return state{
 		load: shown["LoadState"], active: shown["ActiveState"], source: shown["FragmentPath"], description: shown["Description"],
 		needsReload: shown["NeedDaemonReload"] == "yes", dropIns: splitWords(shown["DropInPaths"]), exitStatus: exitStatus,
+		requires: splitWords(shown["Requires"] + " " + shown["Requisite"] + " " + shown["BindsTo"]),
+		changed:  timeOf("StateChangeTimestamp"), fired: timeOf("LastTriggerUSec"),
+		hasFailed: shown["ActiveState"] == "failed" || shown["SubState"] == "auto-restart",
+		isBusy:    isSet("Job") || isSet("MainPID") || isSet("ControlPID"),
+		lastRan:   slices.MaxFunc([]time.Time{timeOf("ExecMainStartTimestamp"), timeOf("ExecMainExitTimestamp")}, time.Time.Compare),
 	}
 }

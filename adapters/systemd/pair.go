@@ -54,17 +54,38 @@ func readPairs(ctx context.Context, folder string, keys []string) ([]pair, error
 			return nil, err
 		}
 		pairs = append(pairs, pair{key, service, timer})
-		names = append(names, service.name, timer.name)
+		names = append(names, timer.name, service.name) // in this order, the service has heard of any firing that the timer shows
 	}
 	found, err := states(ctx, names)
 	if err != nil {
 		return nil, err
 	}
 	for i := range pairs {
-		pairs[i].service.state = found[2*i]
-		pairs[i].timer.state = found[2*i+1]
+		pairs[i].timer.state = found[2*i]
+		pairs[i].service.state = found[2*i+1]
 	}
-	return pairs, nil
+	return pairs, findLacking(ctx, pairs)
+}
+
+// findLacking notes for each unit one that it requires, and that the manager cannot load.
+func findLacking(ctx context.Context, pairs []pair) error {
+	var required []string
+	for _, p := range pairs {
+		required = slices.Concat(required, p.service.requires, p.timer.requires)
+	}
+	slices.Sort(required)
+	required = slices.Compact(required)
+	found, err := states(ctx, required)
+	for i, s := range found {
+		for j := range pairs {
+			for _, u := range []*unit{&pairs[j].service, &pairs[j].timer} {
+				if s.load != "loaded" && slices.Contains(u.requires, required[i]) {
+					u.lacks = required[i]
+				}
+			}
+		}
+	}
+	return err
 }
 
 // isOurs is true while either file is, so that a job with one file lost or masked can be repaired and removed.
@@ -101,10 +122,19 @@ func (p pair) installed(program string) adapters.Installed {
 	} else {
 		found = append(found, adapters.Difference{Field: "service", Old: p.service.fault("", false), New: asWritten})
 	}
-	if override := p.override(); override != "" && !job.Disabled {
-		found = append(found, adapters.Difference{Field: "drop-in", Old: override, New: asWritten})
+	installed := adapters.Installed{Job: job, ID: p.key, Revision: p.revision(), Launcher: launcher, Deviations: found}
+	if job.Disabled {
+		return installed
 	}
-	return adapters.Installed{Job: job, ID: p.key, Revision: p.revision(), Launcher: launcher, Deviations: found}
+	installed.FailedStart = p.failedStart()
+	override := p.override()
+	if dropIns := p.dropIns(); override == "" && installed.FailedStart != nil && len(dropIns) > 0 {
+		override = fmt.Sprintf("with the drop-in %s, %s", strings.Join(dropIns, " and "), installed.FailedStart.Error)
+	}
+	if override != "" {
+		installed.Deviations = append(installed.Deviations, adapters.Difference{Field: "drop-in", Old: override, New: asWritten})
+	}
+	return installed
 }
 
 const asWritten = "as Keeptime writes it"

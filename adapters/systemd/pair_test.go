@@ -92,6 +92,9 @@ func TestWhatTheManagerSaysIsNoticed(t *testing.T) {
 	deciding, harmless := filepath.Join(folder, "a.conf"), filepath.Join(folder, "b c.conf")
 	put(t, deciding, "[Timer]\n OnBootSec = 1\n")
 	put(t, harmless, "[Service]\n#ExecStart=\nExecStartPost=/bin/true\n")
+	same := filepath.Join(folder, "same.conf")
+	put(t, same, "[Timer]\nAccuracySec=1s\n")
+	const early, late = "Tue 2030-01-01 09:00:00 UTC", "Tue 2030-01-01 10:00:00 UTC"
 	for _, c := range []struct{ service, timer, want string }{
 		{"", "", ""},
 		{"", "ActiveState=inactive", "timer stopped"},
@@ -101,6 +104,12 @@ func TestWhatTheManagerSaysIsNoticed(t *testing.T) {
 		{"FragmentPath=" + deciding, "", "service someone else's, blocked"},
 		{"ActiveState=failed\nExecMainStatus=203", "", "warned"},
 		{"ActiveState=failed\nExecMainStatus=1", "", ""},
+		{"SubState=auto-restart", "", "warned"},
+		{"ActiveState=failed\nExecMainExitTimestamp=" + early, "", ""},
+		{"ExecMainExitTimestamp=" + early, "LastTriggerUSec=" + late, "warned"},
+		{"ExecMainStartTimestamp=" + early + "\nExecMainExitTimestamp=" + late, "LastTriggerUSec=" + late, ""},
+		{"Job=7", "LastTriggerUSec=" + late, ""},
+		{"", "DropInPaths=" + same, "warned"},
 		{`DropInPaths="` + harmless + `"`, "", "warned"},
 		{"", `DropInPaths="` + harmless + `" ` + deciding, "drop-in, warned"},
 	} {

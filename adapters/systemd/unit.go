@@ -32,6 +32,7 @@ type unit struct {
 	enabled bool
 	kind    fileKind
 	content string // only of a file that is ours
+	lacks   string // a unit that it requires, and that cannot be loaded
 	state
 }
 

@@ -10,6 +10,7 @@ import (
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/schedule"
 	"keeptime/internal/state"
+	"keeptime/internal/tick"
 )
 
 func TestSame(t *testing.T) {
@@ -63,6 +64,17 @@ func TestStarts(t *testing.T) {
 		}
 		if got := c.host.Starts(adapters.Job{Offset: c.offset, Jitter: 5 * time.Minute}, slots, next).Next(noon); got.Sub(noon) != c.want {
 			t.Errorf("%s starts at %s, want %s after noon", c.cron, got, c.want)
+		}
+	}
+}
+
+func TestAFailedStartIsTheLatestRun(t *testing.T) {
+	job := adapters.Installed{FailedStart: &adapters.Run{Outcome: adapters.NotStarted}}
+	job.Workspace = t.TempDir()
+	for want := range 2 {
+		got, runs, err := wrap(struct{ adapters.Host }{}, &tick.Ticker{}).Runs(t.Context(), job, adapters.Want{Runs: want})
+		if err != nil || got.Last != job.FailedStart || got.Failures != 1 || len(runs) != want {
+			t.Errorf("got %+v and %+v, %v", got, runs, err)
 		}
 	}
 }

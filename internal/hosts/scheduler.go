@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"keeptime/adapters"
@@ -48,6 +49,20 @@ type waking struct {
 func (waking) SetDisabled(context.Context, adapters.Installed, bool) error { return nil }
 func (waking) DisablesToPause() bool                                       { return false }
 func (waking) Advise(adapters.Job, time.Time) []string                     { return nil }
+
+// Runs adds a failed start to the history. A run by hand does not go through the host, so it does not mend that.
+func (w waking) Runs(ctx context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
+	state, runs, err := w.Executor.Runs(ctx, job, want)
+	if job.FailedStart != nil {
+		state.Last = job.FailedStart
+		state.Failures++
+		runs = slices.Insert(runs, 0, *job.FailedStart)
+		if !want.OldFailures {
+			runs = runs[:min(len(runs), want.Runs)]
+		}
+	}
+	return state, runs, err
+}
 
 func (w waking) Settle(ctx context.Context, jobs ...adapters.Job) { w.ticker.Settle(ctx, jobs...) }
 
