@@ -25,7 +25,8 @@ func TestKubernetes(t *testing.T) {
 	cluster := testhost.StartKubernetes(t)
 	for name, test := range map[string]func(*testing.T, tenant){
 		"native": nativeCronJobs, "volume": tickInTheCluster, "bare-image": imageWithoutKeeptime, "moves": movesBetweenHosts,
-		"containers": realContainers, "refused": podsThatTheClusterRefuses,
+		"containers": realContainers, "refused": podsThatTheClusterRefuses, "reminders": remindersInContainers, "lost": podsThatAreLateOrLost,
+		"full": podOnAFullClaim, "halfway": resumeThatFailsHalfway,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -137,17 +138,29 @@ func mustRun(t *testing.T, program string, args ...string) {
 	}
 }
 
-// realContainers is an ordinary user with the role edit, in a restricted namespace, whose Pods run from Keeptime's image.
-func realContainers(t *testing.T, u tenant) {
+// useContainers makes an ordinary user with the role edit, in a restricted namespace, whose Pods run from Keeptime's image.
+// The claim "state" is their workspace. It returns the path of their reconcile.
+func (u tenant) useContainers(t *testing.T) string {
 	testhost.NeedRunc(t)
 	busybox, err := exec.LookPath("busybox")
 	if err != nil {
 		testhost.Missing(t, "BusyBox", "sudo apt-get install busybox-static")
 	}
 	dist := t.TempDir()
-	mustRun(t, "go", "run", "../scripts/image", dist, filepath.Join(bin, "reconcile"), busybox)
+	mustRun(t, "go", "run", "../scripts/image", dist, filepath.Join(bin, "reconcile"), filepath.Join(bin, "obligations-check"), busybox)
 	u.cluster.Restrict(t, u.namespace)
 
+	u.write(".kube/config", u.kubectl("config", "view", "--flatten", "--minify", "--context=test"))
+	mustRun(t, "install", "-D", "-t", u.path("bin"), u.cluster.Program, filepath.Join(bin, "reconcile"), filepath.Join(bin, "obligations-check"))
+	mustRun(t, "chown", "-R", "4242:4243", u.home)
+	must(t, os.Chmod(filepath.Dir(u.home), 0o711))
+	u.launcher = []string{"setpriv", "--reuid=4242", "--regid=4243", "--clear-groups"}
+	u.env = append(u.env, "PATH="+u.path("bin"))
+	u.cluster.StartContainers(t, u.namespace, filepath.Join(dist, "image"), map[string]string{"state": u.path(".keeptime")})
+	return u.path("bin/reconcile")
+}
+
+func realContainers(t *testing.T, u tenant) {
 	u.declare("", `jobs:
   look:
     cron: "0 3 1 1 *"
@@ -155,14 +168,7 @@ func realContainers(t *testing.T, u tenant) {
     command: [sh, -c, 'echo "$(id -u) [$0] [$A]"; TZ=Asia/Tokyo date +%Z; grep -m1 BEGIN /etc/ssl/certs/*; touch /tmp/a /a', "it's $(A)"]
   own: {cron: "0 3 1 1 *", command: 'echo is $(id -un)', user: image}
 `)
-	u.write(".kube/config", u.kubectl("config", "view", "--flatten", "--minify", "--context=test"))
-	mustRun(t, "install", "-D", "-t", u.path("bin"), u.cluster.Program, filepath.Join(bin, "reconcile"))
-	mustRun(t, "chown", "-R", "4242:4243", u.home)
-	must(t, os.Chmod(filepath.Dir(u.home), 0o711))
-	u.launcher = []string{"setpriv", "--reuid=4242", "--regid=4243", "--clear-groups"}
-	u.env = append(u.env, "PATH="+u.path("bin"))
-	reconcile := u.path("bin/reconcile")
-	u.cluster.StartContainers(t, u.namespace, filepath.Join(dist, "image"), map[string]string{"state": u.path(".keeptime")})
+	reconcile := u.useContainers(t)
 
 	if out := u.run(reconcile, "apply"); strings.Contains(out, "kubectl warns") {
 		t.Errorf("the defaults do not suit the namespace: %s", out)
@@ -189,6 +195,89 @@ jobs:
 	if others, _ := exec.Command("find", u.path(".keeptime"), "!", "-uid", "4242").Output(); len(others) > 0 {
 		t.Errorf("the owner does not own %s", others)
 	}
+}
+
+func remindersInContainers(t *testing.T, u tenant) {
+	u.kubectl("create", "secret", "generic", "db", "--from-literal=PW=hunter2hunter2")
+	u.declare("volume: state", fmt.Sprintf(`channels: {inbox: {type: command, command: 'cat >>%s'}}
+jobs:
+  obligations: {run: obligations-check, cron: "0 3 1 1 *"}
+  leaky: {cron: "0 3 1 1 *", command: 'echo "cannot reach app:$PW@db" >&2; exit 1', secrets: [db]}
+`, u.path(".keeptime/sent")))
+	reconcile := u.useContainers(t)
+	u.run(reconcile, "alerts", "inbox")
+	_, remedy, _ := strings.Cut(u.exits(1, reconcile, "apply"), "link to it with `")
+	remedy, _, _ = strings.Cut(remedy, "`")
+	u.run("/usr/bin/env", "PATH=/usr/bin:/bin", "sh", "-c", remedy+" && echo linked")
+	u.run(reconcile, "apply")
+
+	anHourAgo := "KEEPTIME_NOW=" + time.Now().Add(-time.Hour).Format(time.RFC3339)
+	for _, message := range []string{"Call Ann", "Call Bob"} {
+		u.run("/usr/bin/env", anHourAgo, u.path("bin/obligations-check"), "add", "--at", "+30m", "--message", message)
+		u.run(reconcile, "run", "obligations")
+	}
+	u.run(reconcile, "run", "obligations")
+	if sent := u.read(".keeptime/sent"); strings.Count(sent, "Call Ann") != 1 || strings.Count(sent, "Call Bob") != 1 || strings.Contains(sent, "obligations.yaml") {
+		t.Errorf("the owner got %q", sent)
+	}
+	u.run(reconcile, "check")
+
+	u.exits(1, reconcile, "run", "leaky")
+	contains(t, u.run(reconcile, "logs", "leaky"), "app:[hidden]@db")
+	contains(t, u.read(".keeptime/sent"), "app:[hidden]@db")
+}
+
+func podOnAFullClaim(t *testing.T, u tenant) {
+	u.declare("volume: state", `channels: {down: {type: command, command: 'exit 75'}}
+jobs: {report: {cron: "0 3 1 1 *", command: 'echo important $((6*7))', deliver: {channel: down}}}
+`)
+	reconcile := u.useContainers(t)
+	u.run(reconcile, "apply")
+	must(t, os.RemoveAll(u.path(".keeptime/agent-state/queue")))
+	u.write(".keeptime/agent-state/queue", "") // a file in its place fails each write, as a full disk does
+	finish(u.command(reconcile, "run", "report"))
+	log := u.kubectl("logs", strings.TrimSpace(u.kubectl("get", "pods", "-o", "name")))
+	if !strings.Contains(log, "important 42") || strings.Contains(log, "will be tried again") {
+		t.Errorf("the Pod's log is %q", log)
+	}
+}
+
+// The first Pod of each job fails without running. The node comes later, and its clock says that 40 minutes have passed.
+func podsThatAreLateOrLost(t *testing.T, u tenant) {
+	slot := time.Now().UTC().Add(-time.Minute)
+	job := fmt.Sprintf(`{cron: "%d %d * * *", timezone: UTC, command: 'echo $KEEPTIME_JOB >>ran; exit 3'}`, slot.Minute(), slot.Hour())
+	u.declare("volume: state", "jobs:\n  drained: "+job+"\n  refused: "+job+"\n")
+	u.run("/usr/bin/env", "KEEPTIME_NOW="+slot.Add(-time.Hour).Format(time.RFC3339), "reconcile", "apply")
+	for name, status := range map[string]string{"drained": `"conditions": [{"type": "DisruptionTarget", "status": "True"}]`, "refused": `"reason": "OutOfcpu"`} {
+		u.backdate(name)
+		var pod string
+		testhost.Eventually(t, "the Job has a Pod", func() bool {
+			_, rest, found := strings.Cut(u.kubectl("get", "pods", "-o", "name"), "pod/"+name)
+			rest, _, _ = strings.Cut(rest, "\n")
+			pod = "pod/" + name + rest
+			return found
+		})
+		u.kubectl("patch", pod, "--subresource=status", "-p", `{"status": {"phase": "Failed", `+status+`}}`)
+	}
+	u.cluster.StartKubelet(t, u.namespace, "PATH="+safePath(), "KEEPTIME_NOW="+slot.Add(40*time.Minute).Format(time.RFC3339))
+	testhost.Eventually(t, "both Jobs have ended", func() bool {
+		return strings.Count(u.kubectl("get", "jobs", "-o", `jsonpath={.items[*].status.conditions[?(@.type=="Failed")].reason}`), "PodFailurePolicy") == 2
+	})
+	ran, pods := strings.Fields(u.read(".keeptime/ran")), strings.Fields(u.kubectl("get", "pods", "-o", "name"))
+	if slices.Sort(ran); fmt.Sprint(ran) != "[keeptime:main:drained keeptime:main:refused]" || len(pods) != 4 {
+		t.Errorf("%q ran, in %q", ran, pods)
+	}
+}
+
+func resumeThatFailsHalfway(t *testing.T, u tenant) {
+	u.declare("", `jobs: {export: {cron: "0 * * * *", catch_up: 2h, command: [/bin/true]}}`)
+	u.run("reconcile", "apply")
+	u.run("reconcile", "pause", "export")
+	u.backdate("export")
+	u.write("flaky/kubectl", fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *replace*) mkdir ~/written || exit 1;; esac\nexec %s \"$@\"\n", filepath.Join(u.cluster.Bin, "kubectl")))
+	u.exits(1, "/usr/bin/env", "PATH="+u.path("flaky")+":"+safePath(), "reconcile", "resume", "export")
+	contains(t, u.run("reconcile", "resume", "export"), "Resumed")
+	u.run("reconcile", "check")
 }
 
 func podsThatTheClusterRefuses(t *testing.T, u tenant) {

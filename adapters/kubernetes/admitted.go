@@ -2,65 +2,90 @@ package kubernetes
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
-	"maps"
+	"fmt"
+	"slices"
+	"strings"
 
-	"keeptime/adapters"
 	"keeptime/internal/base/jsontree"
 )
 
-// An admission controller may round a job's resources as the CronJob is stored. Writing them again would change
-// nothing, so what the cluster made of Keeptime's own write is noted in an annotation, and only a later change is drift.
+// The cluster may change a CronJob as it stores it: a webhook rounds a request, fills in a limit or adds a variable.
+// So an annotation notes what became of Keeptime's last write. Those changes are no drift, and the next write leaves
+// them out, for the cluster to make anew.
 
 const admittedAnnotation = "keeptime/admitted"
 
-type resources struct {
-	Requests map[string]string `json:"requests,omitempty"`
-	Limits   map[string]string `json:"limits,omitempty"`
+// admitted has the fields that the cluster has changed, by path. It holds digests, since a value may be secret.
+type admitted map[string]admittedField
+
+type admittedField struct {
+	Sent   string `json:"sent,omitempty"`
+	Stored string `json:"stored,omitempty"`
 }
 
-// withAdmitted returns the job with the amounts that the cluster has taken in place of its own.
-func (c cronJob) withAdmitted(job adapters.Job) adapters.Job {
-	var admitted resources
-	if json.Unmarshal([]byte(c.Metadata.Annotations[admittedAnnotation]), &admitted) == nil {
-		job.Container.Requests, job.Container.Limits = admitted.Requests, admitted.Limits
+func fieldOf(sent, stored any) admittedField { return admittedField{digestOf(sent), digestOf(stored)} }
+
+// digestOf is "" for a field that is missing.
+func digestOf(value any) string {
+	if value == nil {
+		return ""
 	}
-	return job
+	sum := sha256.Sum256([]byte(jsontree.Text(value)))
+	return fmt.Sprintf("%x", sum[:8])
 }
 
-// admitted returns the stored amounts of the resources that a job names, and whether they differ from the job's.
-func (c cronJob) admitted(wanted adapters.Container) (stored resources, differs bool) {
-	_ = jsontree.Convert(jsontree.At(c.editable(), mainPath+".resources"), &stored) // the server has checked their shape
-	maps.DeleteFunc(stored.Requests, func(name, _ string) bool { return wanted.Requests[name] == "" })
-	maps.DeleteFunc(stored.Limits, func(name, _ string) bool { return wanted.Limits[name] == "" })
-	return stored, !maps.EqualFunc(stored.Requests, wanted.Requests, sameAmount) || !maps.EqualFunc(stored.Limits, wanted.Limits, sameAmount)
+func (c cronJob) admitted() (a admitted) {
+	_ = json.Unmarshal([]byte(c.Metadata.Annotations[admittedAnnotation]), &a) // without it, the changes show as drift
+	return a
 }
 
-// noteAdmitted annotates the CronJobs that have just been written, where the cluster has changed their resources.
-func (c *cluster) noteAdmitted(ctx context.Context, made []adapters.Change) error {
-	wanted := map[string]adapters.Container{}
-	for _, change := range made {
-		if container := change.New.Container; len(container.Requests)+len(container.Limits) > 0 {
-			wanted[nameOf(change.Key)] = container
+// removeAdded deletes the fields that the cluster has added, unless someone has changed them since. prefix is the
+// object's own path.
+func (a admitted) removeAdded(from object, prefix string) {
+	for name, value := range from {
+		inner, isObject := value.(object)
+		if isObject && len(inner) > 0 {
+			a.removeAdded(inner, prefix+name+".")
+			if len(inner) == 0 {
+				delete(from, name)
+			}
+		} else if a[prefix+name] == fieldOf(nil, value) {
+			delete(from, name)
 		}
 	}
-	if len(wanted) == 0 {
-		return nil
+}
+
+// noteAdmitted annotates a CronJob that has just been written. It saves that request where the cluster has changed
+// nothing that comes from the job, as when it has only filled in its usual defaults.
+func (c *cluster) noteAdmitted(ctx context.Context, sent object, stored cronJob) {
+	key := stored.Metadata.Annotations[keyAnnotation]
+	if key == "" {
+		return
 	}
-	all, err := list[cronJob](ctx, c.api, c.api.cronJobPath())
-	if err != nil {
-		return err
+	var before cronJob
+	_ = jsontree.Convert(sent, &before) // it has been sent as JSON
+	installed, note := c.installed(key, stored), admitted{}
+	var changed []string
+	for _, d := range installed.Deviations {
+		changed = append(changed, d.Field)
 	}
-	for _, found := range all {
-		stored, differs := found.admitted(wanted[found.Metadata.Name])
-		if !differs {
-			continue
+	for _, change := range jsontree.Diff(object{"spec": before.editable()["spec"]}, object{"spec": stored.editable()["spec"]}) {
+		note[change.Path] = fieldOf(change.Old, change.New)
+		if change.Old == nil && strings.HasPrefix(change.Path, mainPath+".resources.") {
+			changed = append(changed, shortName(change.Path))
 		}
-		next := jsontree.Of(found.whole)
-		jsontree.Set(next, "metadata.annotations."+admittedAnnotation, jsontree.Text(stored))
-		if _, err := c.replace(ctx, found, next); err != nil {
-			return err
-		}
 	}
-	return nil
+	if len(changed) == 0 {
+		return
+	}
+	slices.Sort(changed)
+	warning := fmt.Sprintf("the cluster has set its own %s for %s", strings.Join(changed, ", "), installed.Name())
+	next := jsontree.Of(stored.whole)
+	jsontree.Set(next, "metadata.annotations."+admittedAnnotation, jsontree.Text(note))
+	if _, err := c.replace(ctx, stored, next); err != nil {
+		warning += ", which cannot be noted: " + err.Error()
+	}
+	c.api.warnings.add(warning)
 }

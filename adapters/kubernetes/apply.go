@@ -1,13 +1,13 @@
 package kubernetes
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"keeptime/adapters"
@@ -17,9 +17,6 @@ import (
 // Apply implements adapters.Host.
 func (c *cluster) Apply(ctx context.Context, changes []adapters.Change) (int, error) {
 	done, err := c.applyAll(ctx, changes)
-	if err := c.noteAdmitted(ctx, changes[:done]); err != nil {
-		c.api.warnings.add("cannot note which resources the cluster has granted: " + err.Error())
-	}
 	for _, change := range changes[:done] {
 		if change.Action != adapters.Update {
 			continue
@@ -88,14 +85,19 @@ func (c *cluster) createAll(ctx context.Context, changes []adapters.Change) int 
 		input = append(append(input, encoded...), '\n')
 	}
 	timeout := requestTimeout + time.Duration(len(changes))*time.Second
-	output, _ := c.api.run(ctx, timeout, input, "create", "--validate=false", "-o", "name", "-f", "-")
-	created := map[string]bool{}
-	for _, line := range strings.Fields(string(output)) {
-		created[strings.TrimPrefix(line, "cronjob.batch/")] = true
+	output, _ := c.api.run(ctx, timeout, input, "create", "--validate=false", "-o", "json", "-f", "-")
+	created := map[string]cronJob{}
+	for answers := json.NewDecoder(bytes.NewReader(output)); ; {
+		var stored cronJob
+		if answers.Decode(&stored) != nil {
+			break
+		}
+		created[stored.Metadata.Name] = stored
 	}
 	var made, failed []adapters.Change
 	for _, change := range changes {
-		if created[nameOf(change.Key)] {
+		if stored, ok := created[nameOf(change.Key)]; ok {
+			c.noteAdmitted(ctx, c.newCronJob(change.New), stored)
 			made = append(made, change)
 		} else {
 			failed = append(failed, change)
@@ -132,7 +134,11 @@ func (c *cluster) newCronJob(job adapters.Job) object {
 
 // create never replaces a CronJob that has the same name.
 func (c *cluster) create(ctx context.Context, job adapters.Job) error {
-	_, err := c.api.send(ctx, "create", c.api.cronJobPath(), c.newCronJob(job))
+	sent := c.newCronJob(job)
+	stored, err := decode[cronJob](c.api.send(ctx, "create", c.api.cronJobPath(), sent))
+	if err == nil {
+		c.noteAdmitted(ctx, sent, stored)
+	}
 	if !errors.Is(err, errExists) {
 		return err
 	}
@@ -152,7 +158,12 @@ func (c *cluster) update(ctx context.Context, old adapters.Installed, job adapte
 	if err != nil {
 		return err
 	}
-	return c.put(ctx, current, current.updated(c.render(job), old.Container))
+	sent := current.updated(c.render(job), old.Container)
+	stored, err := c.put(ctx, current, sent)
+	if err == nil {
+		c.noteAdmitted(ctx, sent, stored)
+	}
+	return err
 }
 
 // SetDisabled implements adapters.Scheduler.
@@ -163,7 +174,10 @@ func (s scheduler) SetDisabled(ctx context.Context, job adapters.Installed, disa
 	}
 	next := jsontree.Of(current.whole)
 	jsontree.Set(next, "spec.suspend", disabled)
-	err = s.put(ctx, current, next)
+	if current.startsEmptyJobs() {
+		restoreTemplate(jsontree.At(next, "spec.jobTemplate"))
+	}
+	_, err = s.put(ctx, current, next)
 	if errors.Is(err, errConflict) || errors.Is(err, errNotFound) {
 		return adapters.ErrStale
 	}
@@ -180,21 +194,20 @@ func (c *cluster) listed(job adapters.Installed) (cronJob, error) {
 }
 
 // put stores the next form of a CronJob, without starting a slot that is past.
-func (c *cluster) put(ctx context.Context, current cronJob, whole object) error {
+func (c *cluster) put(ctx context.Context, current cronJob, whole object) (cronJob, error) {
 	var next cronJob
 	if err := jsontree.Convert(whole, &next); err != nil {
-		return err
+		return next, err
 	}
 	if c.volume == "" && gainsPastSlots(current, next) { // with a volume, tick knows which slots are owed
 		var err error
 		if current, err = c.spendPastSlot(ctx, current, next); err != nil {
-			return err
+			return current, err
 		}
 		ctx = context.WithoutCancel(ctx) // the real template has to follow
 		jsontree.Set(whole, "metadata.annotations."+sinceAnnotation, time.Now().UTC().Format(time.RFC3339))
 	}
-	_, err := c.replace(ctx, current, whole)
-	return err
+	return c.replace(ctx, current, whole)
 }
 
 // replace overwrites a CronJob, unless someone has edited it. The controller's changes to its status do not count.

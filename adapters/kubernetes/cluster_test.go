@@ -6,7 +6,6 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/adapters/hosttest"
+	"keeptime/internal/base/jsontree"
 	"keeptime/internal/testhost"
 )
 
@@ -271,16 +271,27 @@ func startsNoPastSlot(t *testing.T, n namespace) {
 	}
 }
 
-// The webhook does as GKE Autopilot is said to: it raises a request, and fills in a limit.
+// The webhook does as GKE Autopilot is said to: it raises a request, and fills in a limit. It also adds a variable.
 func takesRoundedResources(t *testing.T, n namespace) {
 	webhook := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var review struct{ Request struct{ UID string } }
-		body, _ := io.ReadAll(r.Body)
-		_ = json.Unmarshal(body, &review)
-		patch := `[]`
-		if strings.Contains(string(body), `"requests":{"cpu":"100m"}`) {
-			patch = `[{"op": "add", "path": "/spec/jobTemplate/spec/template/spec/containers/0/resources", "value": {"requests": {"cpu": "250m"}, "limits": {"memory": "1Gi"}}}]`
+		var review struct {
+			Request struct {
+				UID    string
+				Object cronJob
+			}
 		}
+		_ = json.NewDecoder(r.Body).Decode(&review)
+		main := jsontree.At(review.Request.Object.editable(), mainPath)
+		if jsontree.Get(main, "resources.requests.cpu") == "100m" {
+			jsontree.Set(main, "resources.requests.cpu", "250m")
+		}
+		if jsontree.Get(main, "resources.limits.memory") == nil {
+			jsontree.Set(main, "resources.limits.memory", jsontree.Get(main, "resources.requests.memory"))
+		}
+		if env, _ := main["env"].([]any); !strings.Contains(jsontree.Text(env), "PROXY") {
+			main["env"] = append(env, variable{Name: "PROXY", Value: "x"})
+		}
+		patch := `[{"op": "replace", "path": "/spec/jobTemplate/spec/template/spec/containers/0", "value": ` + jsontree.Text(main) + `}]`
 		_, _ = fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": %q, "allowed": true,
 			"warnings": ["adjusted resources"], "patchType": "JSONPatch", "patch": %q}}`, review.Request.UID, base64.StdEncoding.EncodeToString([]byte(patch)))
 	}))
@@ -297,7 +308,7 @@ webhooks:
 
 	host := n.open(t, "")
 	job := sample("a")
-	job.Container.Requests = map[string]string{"cpu": "0.1"}
+	job.Container.Requests = map[string]string{"cpu": "0.1", "memory": "1Gi"}
 	create, name := creation(t, host, job), "cronjob/"+nameOf(job.Key)
 	update := func() {
 		apply(t, host, adapters.Change{Action: adapters.Update, Key: job.Key, Old: listed(t, host).Jobs[0], New: create.New})
@@ -307,7 +318,8 @@ webhooks:
 		update()
 		return strings.Contains(n.kubectl(t, "get", name, "-o", "json"), `"cpu": "250m"`)
 	})
-	if found, _ := host.Inspect(t.Context(), nil); fmt.Sprint(found.Warnings) != "[kubectl warns: adjusted resources]" {
+	if found, _ := host.Inspect(t.Context(), nil); fmt.Sprint(found.Warnings) != "[kubectl warns: adjusted resources "+
+		"the cluster has set its own container env, container resources.limits.memory, container resources.requests.cpu for a]" {
 		t.Errorf("the warnings are %q", found.Warnings)
 	}
 	expectDrift := func(when string, want int) {
@@ -320,4 +332,14 @@ webhooks:
 	expectDrift("after a hand edit", 1)
 	update()
 	expectDrift("after an update", 0)
+	create.New.Container.Requests = map[string]string{"memory": "4Gi"}
+	update()
+	expectDrift("after a request above the limit that was filled in", 0)
+
+	apply(t, host, creation(t, host, sample("b")), creation(t, host, sample("c")))
+	for _, job := range listed(t, host).Jobs {
+		if len(job.Deviations) > 0 {
+			t.Errorf("after a batch, %s has the drift %+v", job.Key, job.Deviations)
+		}
+	}
 }

@@ -53,7 +53,7 @@ func normalized(t *testing.T, job adapters.Job) adapters.Job {
 // storedAs returns a job's CronJob after an edit. In that, JOB, POD and MAIN start the paths of those parts.
 func storedAs(t *testing.T, job adapters.Job, edit object) (stored cronJob) {
 	t.Helper()
-	whole := cronJob{}.patched((&cluster{}).render(job))
+	whole := patched(cronJob{}.editable(), (&cluster{}).render(job))
 	for path, value := range edit {
 		jsontree.Set(whole, strings.NewReplacer("JOB", jobSpecPath, "POD", podSpecPath, "MAIN", mainPath).Replace(path), value)
 	}
@@ -235,7 +235,7 @@ func TestOnlyAResumeMarksPastSlots(t *testing.T) {
 }
 
 func TestABatchCountsOnlyWhatWasCreated(t *testing.T) {
-	host, _ := fake(t, "cronjob.batch/"+nameOf("k:main:b"), "Error from server (BadRequest)")
+	host, _ := fake(t, string(storedAs(t, normalized(t, sample("b")), nil).whole), "Error from server (BadRequest)")
 	changes := []adapters.Change{creation(t, host, sample("a")), creation(t, host, sample("b"))}
 	if done, err := host.Apply(t.Context(), changes); done != 1 || !errors.Is(err, adapters.ErrRejected) || changes[0].Key != "k:main:b" {
 		t.Errorf("made %d changes, from %s on: %v", done, changes[0].Key, err)

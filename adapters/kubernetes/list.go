@@ -45,14 +45,17 @@ func (c *cluster) List(ctx context.Context, prefix string) (adapters.Listing, er
 
 func (c *cluster) installed(key string, found cronJob) adapters.Installed {
 	job := readRecord(found.Metadata.Annotations[recordAnnotation])
-	job.Key, job.Disabled = key, found.Spec.Suspend
-	return adapters.Installed{Job: job, ID: found.Metadata.UID, Revision: found.Metadata.ResourceVersion, Deviations: found.deviations(c.render(found.withAdmitted(job)))}
+	job.Key, job.Disabled = key, found.isOff()
+	return adapters.Installed{Job: job, ID: found.Metadata.UID, Revision: found.Metadata.ResourceVersion, Deviations: found.deviations(c.render(job))}
 }
 
 // Inspect implements adapters.Host. It passes on the warnings of all requests so far, so an apply shows those of its writes.
 func (c *cluster) Inspect(ctx context.Context, jobs []adapters.Job) (adapters.Findings, error) {
 	obstacles := c.refusedAsRoot(ctx, jobs)
 	for _, job := range jobs {
+		if obstacle := c.dataOffTheVolume(job); obstacle != "" {
+			obstacles[job.Key] = obstacle
+		}
 		if found, ok := c.cronJobs[nameOf(job.Key)]; ok && found.obstacleTo(job.Key) != "" {
 			obstacles[job.Key] = found.obstacleTo(job.Key)
 		}

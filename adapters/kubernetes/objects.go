@@ -24,7 +24,8 @@ type cronJob struct {
 		Suspend                 bool
 		StartingDeadlineSeconds int64
 		JobTemplate             struct {
-			Spec struct{ TTLSecondsAfterFinished *int64 }
+			Metadata metadata
+			Spec     struct{ TTLSecondsAfterFinished *int64 }
 		}
 	}
 	Status struct {

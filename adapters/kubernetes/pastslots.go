@@ -17,6 +17,8 @@ import (
 const (
 	// sinceAnnotation has the time of the latest resume or new schedule. No earlier slot is owed.
 	sinceAnnotation = "keeptime/since"
+	// managedByEmpty labels the empty Job, and keeps it out of the history.
+	managedByEmpty = managedBy + "-skip"
 	// controllerWait is how long the controller gets to start the empty Job.
 	controllerWait = 10 * time.Second
 )
@@ -26,7 +28,20 @@ const (
 func gainsPastSlots(current, next cronJob) bool {
 	before, after := current.Spec, next.Spec
 	moved := before.Schedule != after.Schedule || before.TimeZone != after.TimeZone || before.StartingDeadlineSeconds < after.StartingDeadlineSeconds
-	return !after.Suspend && (before.Suspend || moved)
+	return !after.Suspend && (current.isOff() || moved)
+}
+
+// startsEmptyJobs is true of a CronJob that still has the template of spendPastSlot, after a write has failed.
+func (c cronJob) startsEmptyJobs() bool {
+	return c.Spec.JobTemplate.Metadata.Labels[managedByLabel] == managedByEmpty
+}
+
+// isOff reports whether the CronJob runs nothing. So a resume that has failed halfway is still to be done.
+func (c cronJob) isOff() bool { return c.Spec.Suspend || c.startsEmptyJobs() }
+
+// restoreTemplate undoes what spendPastSlot does to a Job's template.
+func restoreTemplate(template object) {
+	jsontree.Merge(template, object{"metadata": object{"labels": ourLabels()}, "spec": object{"completions": nil, "parallelism": nil}})
 }
 
 // pastSlot returns the slot that Kubernetes would start now, or the zero time.
@@ -57,7 +72,7 @@ func (c *cluster) spendPastSlot(ctx context.Context, current, next cronJob) (cro
 	}
 	empty := jsontree.Of(next.whole)
 	jsontree.Merge(jsontree.At(empty, "spec.jobTemplate"), object{
-		"metadata": object{"labels": object{managedByLabel: managedBy + "-skip"}}, // keeps it out of the history
+		"metadata": object{"labels": object{managedByLabel: managedByEmpty}},
 		"spec":     object{"completions": 0, "parallelism": 0},
 	})
 	stored, err := c.replace(ctx, current, empty)

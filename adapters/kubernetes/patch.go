@@ -33,9 +33,8 @@ func (c cronJob) editable() object {
 	return whole
 }
 
-// patched returns the editable CronJob with the patch applied, and with no container but the job's.
-func (c cronJob) patched(patch object) object {
-	whole := c.editable()
+// patched applies the patch to an editable CronJob, and leaves it no container but the job's.
+func patched(whole, patch object) object {
 	jsontree.Merge(whole, patch)
 	jsontree.Set(whole, containersPath, object{containerName: jsontree.At(whole, mainPath)})
 	return whole
@@ -43,7 +42,9 @@ func (c cronJob) patched(patch object) object {
 
 // updated returns the CronJob that the server should hold in place of this one, which holds the old job.
 func (c cronJob) updated(patch object, old adapters.Container) object {
-	whole := c.patched(patch)
+	whole := c.editable()
+	c.admitted().removeAdded(whole, "")
+	whole = patched(whole, patch)
 	main, wanted := jsontree.At(whole, mainPath), jsontree.At(patch, mainPath)
 	for kind, amounts := range map[string]map[string]string{"resources.requests": old.Requests, "resources.limits": old.Limits} {
 		for name := range amounts {
@@ -69,11 +70,14 @@ var sameAsUnset = map[string]string{
 
 // deviations lists what the patch would change in the CronJob's spec. Fields have Kubernetes' names.
 func (c cronJob) deviations(patch object) (found []adapters.Difference) {
-	for _, change := range jsontree.Diff(c.editable(), c.patched(object{"spec": patch["spec"]})) {
+	admitted := c.admitted()
+	for _, change := range jsontree.Diff(c.editable(), patched(c.editable(), object{"spec": patch["spec"]})) {
 		d := adapters.Difference{Field: shortName(change.Path), Old: jsontree.Text(change.Old), New: jsontree.Text(change.New)}
 		_, wasList := change.Old.([]any)
 		_, isList := change.New.([]any)
 		switch {
+		case admitted[change.Path] == fieldOf(change.New, change.Old):
+			continue
 		case change.New == nil && d.Old == sameAsUnset[d.Field]:
 			continue
 		case strings.HasPrefix(d.Field, "container resources.") && sameAmount(d.Old, d.New):

@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/jsontree"
+	"keeptime/internal/workspace"
 )
 
 func TestUserAndWritable(t *testing.T) {
@@ -53,19 +55,80 @@ func TestWithAVolumeOnlyTheOwnerRunsJobs(t *testing.T) {
 	}
 }
 
-func TestOnlyAChangeSinceAdmissionIsDrift(t *testing.T) {
+func TestWhatTheClusterMakesOfAWriteIsNoDriftAndIsNotSentBack(t *testing.T) {
 	job := sample("a")
 	job.Container.Requests = map[string]string{"cpu": "0.1"}
 	job = normalized(t, job)
-	rounded := object{"MAIN.resources.requests.cpu": "250m", "MAIN.resources.limits.memory": "1Gi"}
-	admitted, differs := storedAs(t, job, rounded).admitted(job.Container)
-	if _, respelled := storedAs(t, job, object{"MAIN.resources.requests.cpu": "100m"}).admitted(job.Container); respelled || !differs || len(admitted.Limits) > 0 {
-		t.Fatalf("admitted %+v", admitted)
+	edit := object{"MAIN.resources.requests.cpu": "250m", "MAIN.resources.limits": object{"a.example/gpu": "1"}, "MAIN.env": []variable{{Name: "PROXY"}}}
+	host, calls := fake(t, string(storedAs(t, job, edit).whole), `{}`)
+	apply(t, host, adapters.Change{Action: adapters.Create, Key: job.Key, New: job})
+	var noted cronJob
+	_, body, _ := strings.Cut(calls()[1], "-f - ")
+	if err := json.Unmarshal([]byte(body), &noted); err != nil {
+		t.Fatal(err)
 	}
-	for cpu, want := range map[string]int{"250m": 0, "2": 1} {
-		stored := storedAs(t, job, object{"MAIN.resources.requests.cpu": cpu, "metadata.annotations." + admittedAnnotation: jsontree.Text(admitted)})
-		if got := (&cluster{}).installed(job.Key, stored); len(got.Deviations) != want || got.Container.Requests["cpu"] != "0.1" {
-			t.Errorf("%s gave %+v", cpu, got)
+	if got := host.installed(job.Key, noted); len(got.Deviations) > 0 || got.Container.Requests["cpu"] != "0.1" {
+		t.Errorf("listed %+v", got)
+	}
+	if next := jsontree.Text(noted.updated(host.render(job), job.Container)); strings.Contains(next, "gpu") {
+		t.Errorf("the next write is %s", next)
+	}
+	other := job
+	other.Env = map[string]string{"A": "1"}
+	if got := noted.deviations(host.render(other)); len(got) != 1 {
+		t.Errorf("with other variables to write, the drift is %+v", got)
+	}
+
+	edit["metadata.annotations."+admittedAnnotation] = noted.Metadata.Annotations[admittedAnnotation]
+	edit["MAIN.resources.requests.cpu"], edit["MAIN.resources.limits"] = "2", object{"a.example/gpu": "2"}
+	edited := storedAs(t, job, edit)
+	if got := host.installed(job.Key, edited).Deviations; len(got) != 1 || !strings.Contains(jsontree.Text(edited.updated(host.render(job), job.Container)), "gpu") {
+		t.Errorf("after a hand edit, the drift is %+v, or the limit is gone", got)
+	}
+}
+
+func TestAResumeThatFailedHalfwayCanBeRepeated(t *testing.T) {
+	halfway := object{"JOB.completions": 0, "JOB.parallelism": 0, "spec.jobTemplate.metadata.labels": object{managedByLabel: managedByEmpty}}
+	host, calls := fake(t, listOf(storedAs(t, normalized(t, sample("a")), halfway)), `{}`, slotSpent, `{}`)
+	job := listed(t, host).Jobs[0]
+	err := host.SetDisabled(t.Context(), job, false)
+	last := calls()[len(calls())-1]
+	if !job.Disabled || err != nil || strings.Contains(last, "completions") || strings.Contains(last, managedByEmpty) || !strings.Contains(last, sinceAnnotation) {
+		t.Errorf("Disabled was %t, and the last call %s, %v", job.Disabled, last, err)
+	}
+}
+
+func TestOnlyAPodForASlotIsReplaced(t *testing.T) {
+	host, job := waker{cluster: &cluster{volume: "state"}}, normalized(t, sample("a"))
+	scheduled, byHand := jsontree.At(host.render(job), jobSpecPath), jsontree.At(host.renderByHand(job), jobSpecPath)
+	if scheduled["backoffLimit"] == 0 || scheduled["activeDeadlineSeconds"] != nil || byHand["backoffLimit"] != 0 || byHand["podFailurePolicy"] != nil {
+		t.Errorf("for a slot %v, and by hand %v", scheduled, byHand)
+	}
+}
+
+func TestARunnerIsBlockedUntilItsDataAreOnTheVolume(t *testing.T) {
+	home, dir := t.TempDir(), workspace.Dir(t.TempDir())
+	t.Setenv("HOME", home)
+	isBlocked := func(runner workspace.Program) bool {
+		return (&cluster{volume: "state"}).dataOffTheVolume(adapters.Job{Workspace: string(dir), Command: []string{string(runner)}}) != ""
+	}
+	if err := errors.Join(os.MkdirAll(dir.Tasks(), 0o700), os.Mkdir(home+"/.claude", 0o700)); err != nil || !isBlocked(workspace.Obligations) {
+		t.Errorf("it is not blocked without the link, %v", err)
+	}
+	if err := os.Symlink(dir.Tasks(), home+"/.claude/tasks"); err != nil || isBlocked(workspace.Obligations) {
+		t.Errorf("it is blocked with the link, %v", err)
+	}
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv(workspace.EnvVolume, string(dir))
+	if isBlocked(workspace.Obligations) {
+		t.Error("it is blocked in a Pod")
+	}
+	for settings, want := range map[string]bool{
+		"handle: me": true, "onedrive: /mnt/d": true, "onedrive: ~/d": true, "home: p, teammates: {ann: ../ann}": true,
+		"onedrive: d": false, "home: " + string(dir) + "/p, teammates: {ann: ann}": false,
+	} {
+		if err := os.WriteFile(dir.ConfigFile(), []byte("pulse: {"+settings+"}"), 0o600); err != nil || isBlocked(workspace.Pulse) != want {
+			t.Errorf("with %s, blocked is %t, %v", settings, !want, err)
 		}
 	}
 }

@@ -39,6 +39,11 @@ const (
 	longestDeadline = (1<<31 - 1) * time.Second
 
 	keptSuccesses, keptFailures = 3, 5
+
+	// mostReplacements is how many more Pods a wake-up gets, if they are killed or turned away by their node.
+	mostReplacements = 6
+	// The exit codes of a container after SIGKILL and SIGTERM.
+	exitKilled, exitTerminated = 137, 143
 )
 
 // record is the job from which a CronJob was made. A listing renders it again, and what differs is a hand edit.
@@ -96,24 +101,37 @@ type workload struct {
 	dir                      string
 	user                     account
 	env                      []variable
+	marksSecrets             bool // tells tick which values to hide
 	retries                  int
+	failurePolicy            object        // says which failed Pods are retried
 	podDeadline, jobDeadline time.Duration // 0 is none
 	grace                    time.Duration // between SIGTERM and SIGKILL
 	volumes, mounts          []object
 }
 
 type variable struct {
-	Name  string `json:"name"`
-	Value string `json:"value,omitempty"` // the server drops an empty one
+	Name      string `json:"name"`
+	Value     string `json:"value,omitempty"` // the server drops an empty one
+	ValueFrom object `json:"valueFrom,omitempty"`
 }
 
 // render returns the patch for a normalised job; see patch.go. A nil is a field that has to be absent.
-func (c *cluster) render(job adapters.Job, tickFlags ...string) object {
-	when, _ := c.scheduleOf(job) // Normalize has checked it
-	w := commandWorkload(job)
-	if c.volume != "" {
-		w = c.tickWorkload(job, tickFlags)
+func (c *cluster) render(job adapters.Job) object {
+	if c.volume == "" {
+		return c.renderWith(job, commandWorkload(job))
 	}
+	return c.renderWith(job, c.tickWorkload(job))
+}
+
+// renderByHand is render for a run that needs no slot. Nothing would keep a second Pod from repeating it.
+func (w waker) renderByHand(job adapters.Job) object {
+	once := w.tickWorkload(job, "--by-hand")
+	once.retries, once.failurePolicy = 0, nil
+	return w.renderWith(job, once)
+}
+
+func (c *cluster) renderWith(job adapters.Job, w workload) object {
+	when, _ := c.scheduleOf(job) // Normalize has checked it
 	w.user, _ = c.accountOf(job) // and this
 	if !job.Container.Writable {
 		w.volumes = append(w.volumes, object{"name": "tmp", "emptyDir": object{}})
@@ -143,6 +161,7 @@ func (c *cluster) render(job adapters.Job, tickFlags ...string) object {
 func (w workload) jobSpec(c adapters.Container) object {
 	return object{
 		"backoffLimit":          w.retries,
+		"podFailurePolicy":      ifUsed(w.failurePolicy),
 		"activeDeadlineSeconds": ifUsed(seconds(w.jobDeadline)),
 		// Each of these can keep the job from running once.
 		"parallelism": nil, "completions": nil, "suspend": nil, "managedBy": nil,
@@ -169,6 +188,9 @@ func (w workload) container(c adapters.Container) object {
 	var secrets []object
 	for _, name := range c.Secrets {
 		secrets = append(secrets, object{"secretRef": object{"name": name}})
+		if w.marksSecrets {
+			secrets = append(secrets, object{"secretRef": object{"name": name}, "prefix": args.EnvSecretPrefix})
+		}
 	}
 	return object{
 		"name":                     containerName,
@@ -189,7 +211,7 @@ func (w workload) container(c adapters.Container) object {
 // starts.
 func commandWorkload(job adapters.Job) workload {
 	w := workload{
-		command: job.Command, env: []variable{{workspace.EnvJob, job.Key}},
+		command: job.Command, env: []variable{{Name: workspace.EnvJob, Value: job.Key}},
 		retries: job.Retries, grace: cmp.Or(job.KillAfter, defaultKillAfter),
 	}
 	if !job.Unlimited {
@@ -199,27 +221,38 @@ func commandWorkload(job adapters.Job) workload {
 		w.dir = job.Dir
 	}
 	for _, name := range slices.Sorted(maps.Keys(job.Env)) {
-		w.env = append(w.env, variable{name, literal(job.Env[name])})
+		w.env = append(w.env, variable{Name: name, Value: literal(job.Env[name])})
 	}
 	return w
 }
 
-// tickWorkload runs `reconcile tick`, with the volume at the workspace's path. Retries and the time limit are left to
-// tick.
-func (c *cluster) tickWorkload(job adapters.Job, flags []string) workload {
+// tickWorkload runs `reconcile tick`, with the volume at the workspace's path. The job's retries and time limit are
+// left to tick. It runs a slot at most once, however late, so a Pod may wait for a node, and one that is lost is replaced.
+func (c *cluster) tickWorkload(job adapters.Job, flags ...string) workload {
 	const volumeName = "workspace"
 	w := workload{
 		command: slices.Concat([]string{string(workspace.Reconcile), "tick"}, flags, args.From(job).Words()),
-		env:     []variable{{args.EnvSelfWake, "1"}}, // Forbid starts no other tick during a run
+		env: []variable{
+			{Name: args.EnvSelfWake, Value: "1"}, // Forbid starts no other tick during a run
+			{Name: workspace.EnvVolume, Value: literal(job.Workspace)},
+			{Name: args.EnvKubernetesJob, ValueFrom: object{"fieldRef": object{"apiVersion": "v1", "fieldPath": "metadata.labels['job-name']"}}},
+		},
+		marksSecrets: true,
+		retries:      mostReplacements,
+		failurePolicy: object{"rules": []object{
+			{"action": "Ignore", "onPodConditions": []object{{"type": "DisruptionTarget", "status": "True"}}},
+			// Unless a signal has ended it, tick has done its work, or cannot.
+			{"action": "FailJob", "onExitCodes": object{"containerName": containerName, "operator": "NotIn", "values": []int{exitKilled, exitTerminated}}},
+		}},
 		grace:   cmp.Or(job.KillAfter, defaultKillAfter) + stopAllowance,
 		volumes: []object{{"name": volumeName, "persistentVolumeClaim": object{"claimName": c.volume}}},
 		mounts:  []object{{"name": volumeName, "mountPath": job.Workspace}},
 	}
 	if !job.Unlimited {
-		w.jobDeadline = job.LongestRun() + startAllowance + tickAllowance
+		w.podDeadline = job.LongestRun() + startAllowance + tickAllowance
 	}
 	if c.context != "" {
-		w.env = append(w.env, variable{envContext, literal(c.context)})
+		w.env = append(w.env, variable{Name: envContext, Value: literal(c.context)})
 	}
 	return w
 }
@@ -227,7 +260,7 @@ func (c *cluster) tickWorkload(job adapters.Job, flags []string) workload {
 func ourLabels() object { return object{managedByLabel: managedBy} }
 
 // ifUsed returns nil for a zero value.
-func ifUsed[T string | int64 | []object](value T) any {
+func ifUsed[T string | int64 | object | []object](value T) any {
 	if reflect.ValueOf(value).IsZero() {
 		return nil
 	}

@@ -226,12 +226,10 @@ func (c *cluster) runNow(ctx context.Context, from cronJob) (adapters.Run, error
 	made := jsontree.At(jsontree.Of(from.whole), "spec.jobTemplate")
 	jsontree.Merge(made, object{"apiVersion": "batch/v1", "kind": "Job", "metadata": object{
 		"name":            name,
-		"labels":          ourLabels(),
 		"annotations":     object{byHandAnnotation: "manual"},
 		"ownerReferences": []object{{"apiVersion": "batch/v1", "kind": "CronJob", "name": from.Metadata.Name, "uid": from.Metadata.UID, "controller": true}},
 	}})
-	// An interrupted resume leaves these at 0, with which the Job would succeed without a Pod.
-	jsontree.Merge(made, object{"spec": object{"completions": nil, "parallelism": nil}})
+	restoreTemplate(made) // an empty Job would succeed without a Pod
 	if _, err := c.api.send(ctx, "create", c.api.jobPath(), made); err != nil {
 		return adapters.Run{}, err
 	}

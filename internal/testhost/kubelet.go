@@ -26,8 +26,11 @@ type kubelet struct {
 }
 
 type pendingPod struct {
-	Metadata struct{ Name string }
-	Spec     struct {
+	Metadata struct {
+		Name   string
+		Labels map[string]string
+	}
+	Spec struct {
 		Containers      []podContainer
 		SecurityContext struct{ RunAsUser, RunAsGroup *int }
 		Volumes         []struct {
@@ -40,9 +43,45 @@ type pendingPod struct {
 type podContainer struct {
 	Name, Image, WorkingDir string
 	Command                 []string
-	Env                     []struct{ Name, Value string }
-	VolumeMounts            []struct{ Name, MountPath string }
-	SecurityContext         struct{ ReadOnlyRootFilesystem, AllowPrivilegeEscalation bool }
+	Env                     []podVariable
+	EnvFrom                 []struct {
+		Prefix    string
+		SecretRef struct{ Name string }
+	}
+	VolumeMounts    []struct{ Name, MountPath string }
+	SecurityContext struct{ ReadOnlyRootFilesystem, AllowPrivilegeEscalation bool }
+}
+
+type podVariable struct {
+	Name, Value string
+	ValueFrom   struct{ FieldRef struct{ FieldPath string } }
+}
+
+// resolve turns the secrets and labels to which a Pod's container refers into plain variables.
+func (n *kubelet) resolve(pod pendingPod) error {
+	container := &pod.Spec.Containers[0]
+	var all []podVariable
+	add := func(name, value string) {
+		all = append(all, podVariable{Name: name, Value: strings.ReplaceAll(value, "$", "$$")})
+	}
+	for _, source := range container.EnvFrom {
+		var secret struct{ Data map[string][]byte }
+		if err := n.cluster.request("GET", "/api/v1/namespaces/"+n.namespace+"/secrets/"+source.SecretRef.Name, "", &secret); err != nil {
+			return err
+		}
+		for name, value := range secret.Data {
+			add(source.Prefix+name, string(value))
+		}
+	}
+	for _, variable := range container.Env {
+		if label, ok := strings.CutPrefix(variable.ValueFrom.FieldRef.FieldPath, "metadata.labels"); ok {
+			add(variable.Name, pod.Metadata.Labels[strings.Trim(label, "[']")])
+		} else {
+			all = append(all, variable)
+		}
+	}
+	container.Env = all
+	return nil
 }
 
 // expanded returns the variables and the command. As in a kubelet, $$ becomes $, and $(NAME) an earlier variable.
@@ -109,6 +148,9 @@ func (n *kubelet) runPending(ctx context.Context) error {
 		return err
 	}
 	for _, pod := range pending.Items {
+		if err := n.resolve(pod); err != nil {
+			return err
+		}
 		path := pods + "/" + pod.Metadata.Name
 		binding := fmt.Sprintf(`{"metadata": {"name": %q}, "target": {"kind": "Node", "name": %q}}`, pod.Metadata.Name, n.namespace)
 		if err := n.cluster.request("POST", path+"/binding", binding, nil); err != nil {
