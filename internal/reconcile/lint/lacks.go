@@ -84,6 +84,8 @@ func (n need) lack(search []string) string {
 	switch {
 	case n.kind == folder && !exists(n.path):
 		return "works in the folder " + n.name + ", which is missing on this machine"
+	case n.kind == outputFolder && !exists(n.path):
+		return "writes into the folder " + n.name + ", which is missing on this machine"
 	case n.kind == scriptFile && !exists(n.path) && !isOnPath(exists): // bash looks there too
 		return "needs the script " + n.name + ", which is missing on this machine"
 	case n.kind == program && n.path == "" && !isOnPath(isExecutable):

@@ -64,6 +64,7 @@ func TestWhatIsSurelyMissing(t *testing.T) {
 		`sh gone`, `bash -eu ./gone a`, `/bin/sh ~/gone`, `python3 -u gone`, `env A=1 python3 gone`, `sh -c 'sh gone'`, `. ./gone && x`,
 		`cd gone && ./inner`, `cd ~/app && ./gone`, `(cd app); ./gone`, `echo gone; date; ./gone`, `./here | ./gone`, `D=$(date +%F); ./gone`,
 		`nice -n 5 timeout 1h ./gone`, `. ./here; /no/gone`,
+		`date >>$HOME/gone/x.log 2>&1`, `./here 2>gone/x`, `cd app && ./inner >"gone/$(date +%F).log"`, `exec >~/gone/x`, `date | ./here >gone/x`,
 	} {
 		got := Check([]adapters.Job{jobAtHome(t, "sh", "-c", line)}).Missing
 		if len(got) != 1 || !strings.Contains(got[0], "gone") {
@@ -91,6 +92,8 @@ func TestNoFalseAlarm(t *testing.T) {
 		`./here && /no/built`, `echo true >made; sh made`, `mkdir /no/d; cd /no/d`, `./here; sh /no/made`, `exit 0; gone`, `exec >log; exec 2>&1`,
 		`sh -s gone`, `sh -o errexit here`, `sh +e here`, `python3 -m gone`, `python3 -c gone`, `python3 - gone`, `sh "$X"`, `sh gone*`, `sh <here`,
 		`env -C app ./inner`, `env PATH=/no gone`, `timeout --signal KILL 5 ./here`, `timeout $T ./here`, `HOME=/x; ~/gone`, `${HOME%/*}/gone`, `~bob/gone`,
+		`mkdir -p logs && ./here >logs/x`, `mkdir -p ~/a/b; date >~/a/x`, `./here; date >/no/made/x`, `date >gone/x || true`, `date >app/x`, `date >$D/gone/x`,
+		`date >app$N/x`, `date >/dev/tcp/localhost/1`, "cat <<a/b\ngone/x\na/b", `date >/x`, `cd app >app/x`,
 	} {
 		if got := Check([]adapters.Job{jobAtHome(t, "sh", "-c", line)}).Missing; got != nil {
 			t.Errorf("%s: got %q", line, got)

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ const (
 	program    needKind = iota
 	scriptFile          // a file that an interpreter reads
 	folder
+	outputFolder // holds a file that output is redirected to
 )
 
 // need is something that has to exist before a command starts.
@@ -101,6 +103,9 @@ func (r *needsReader) visit(node syntax.Node) bool {
 		r.mentioned = append(r.mentioned, filepath.Base(r.plain(node.Word)))
 	case *syntax.Stmt:
 		r.isSure = r.isSure && !node.Negated
+		for _, redirect := range node.Redirs { // the shell opens these before it starts the command
+			r.readRedirect(redirect)
+		}
 	case *syntax.BinaryCmd:
 		if node.Op == syntax.Pipe || node.Op == syntax.PipeAll { // both sides start at once
 			wasSure := r.isSure
@@ -127,6 +132,19 @@ func (r *needsReader) visit(node syntax.Node) bool {
 		r.isSure = false
 	}
 	return true
+}
+
+// readRedirect adds the folder of a file that is written, as far as that is known: logs for logs/$(date +%F).log.
+func (r *needsReader) readRedirect(redirect *syntax.Redirect) {
+	if !slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}, redirect.Op) {
+		return
+	}
+	start, _ := r.knownStart(redirect.Word)
+	// bash makes up /dev/tcp, and a shell on Windows has its own idea of where / is.
+	isShellsOwn := strings.HasPrefix(start, "/dev/") || runtime.GOOS == "windows"
+	if end := strings.LastIndex(start, "/"); end > 0 && !isShellsOwn {
+		r.add(outputFolder, start[:end])
+	}
 }
 
 func (r *needsReader) readAssignment(assignment *syntax.Assign) {
@@ -186,11 +204,19 @@ func (r *needsReader) changeFolder(name string) {
 
 // plain returns what a word stands for, or "" if that depends on more than the home folder.
 func (r *needsReader) plain(word *syntax.Word) string {
-	var out strings.Builder
-	isKnown := true
-	writeHome := func() {
-		isKnown = isKnown && r.home != ""
-		out.WriteString(r.home)
+	if start, isWhole := r.knownStart(word); isWhole {
+		return start
+	}
+	return ""
+}
+
+// knownStart returns what a word stands for, up to the first part that depends on more than the home folder.
+func (r *needsReader) knownStart(word *syntax.Word) (start string, isWhole bool) {
+	isWhole = true
+	add := func(s string, isKnown bool) {
+		if isWhole = isWhole && isKnown; isWhole {
+			start += s
+		}
 	}
 	var write func(parts []syntax.WordPart, isQuoted bool)
 	write = func(parts []syntax.WordPart, isQuoted bool) {
@@ -202,27 +228,21 @@ func (r *needsReader) plain(word *syntax.Word) string {
 					special = `\*?[{~`
 				}
 				if !isQuoted && i == 0 && (strings.HasPrefix(value, "~/") || word.Lit() == "~") {
-					writeHome()
+					add(r.home, r.home != "")
 					value = value[1:]
 				}
-				isKnown = isKnown && !strings.ContainsAny(value, special)
-				out.WriteString(value)
+				add(value, !strings.ContainsAny(value, special))
 			case *syntax.SglQuoted:
-				isKnown = isKnown && !part.Dollar
-				out.WriteString(part.Value)
+				add(part.Value, !part.Dollar)
 			case *syntax.DblQuoted:
 				write(part.Parts, true)
 			default:
-				isKnown = isKnown && isHome(part)
-				writeHome()
+				add(r.home, isHome(part) && r.home != "")
 			}
 		}
 	}
 	write(word.Parts, false)
-	if !isKnown {
-		return ""
-	}
-	return out.String()
+	return start, isWhole
 }
 
 func isHome(part syntax.WordPart) bool {
