@@ -13,6 +13,7 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -49,6 +50,10 @@ func validate(_ context.Context, call *cli.Call, w wire.Workspace, findings *rep
 }
 
 func check(ctx context.Context, call *cli.Call, w wire.Workspace, findings *report.Findings) (cli.Result, error) {
+	if err := state.CheckActive(w.Config.Dir); err != nil {
+		findings.Config = nil // no job is compared, so none has passed
+		return cli.Result{}, err
+	}
 	makePlan := w.Plan
 	if call.IsSet("installed") {
 		if err := w.Hosts.UseSaved(w.Place, call.String("installed")); err != nil {

@@ -14,6 +14,7 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile/report"
 	"keeptime/internal/reconcile/status"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -50,6 +51,9 @@ func metrics(ctx context.Context, call *cli.Call) (cli.Result, error) {
 }
 
 func readStatus(ctx context.Context, call *cli.Call, dir workspace.Dir) (*status.Status, error) {
+	if err := state.CheckActive(dir); err != nil {
+		return nil, err
+	}
 	w, err := wire.Open(call, dir, true)
 	if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func restoreCommand() *cli.Command {
 		Flags: []cli.Flag{
 			cli.Switch("yes", "really write the files"),
 			cli.String("host", "the `HOST` that runs the jobs here, one of "+strings.Join(hosts.Names(), ", ")+" (default: the same kind as before)"),
-			cli.Switch("keep", "leave your files here that differ, and restore the rest; not for those in agent-state"),
+			cli.Switch("keep", "leave your files and obligations here that differ, and restore the rest; not for those in agent-state"),
 		},
 	}
 }
@@ -35,7 +35,7 @@ func restore(ctx context.Context, call *cli.Call) (cli.Result, error) {
 		return cli.Result{}, err
 	}
 	shown := plan.Result(false)
-	if call.DryRun || plan.InUse || plan.Err() != nil {
+	if call.DryRun || len(plan.Steps) == 0 || plan.Err() != nil {
 		return shown, plan.Err()
 	}
 	agreed := call.Bool("yes") || plan.IsDone()
@@ -90,5 +90,5 @@ func lacks(call *cli.Call, dir workspace.Dir) []string {
 	}
 	defer w.Hosts.Close()
 	found, err := w.Validate()
-	return slices.Concat(found.Missing, found.MayMiss, errs.Messages(err))
+	return append(w.Lacks(found.Jobs), errs.Messages(err)...)
 }

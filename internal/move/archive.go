@@ -32,6 +32,10 @@ type Manifest struct {
 	Version int       `json:"version"`
 	Created time.Time `json:"created"`
 	From    Folders   `json:"from"`
+	// Prefix starts the keys of the workspace's jobs.
+	Prefix string `json:"prefix"`
+	// HadAgent is true if an agent had the workspace's tools. They are registered with each machine's gateway.
+	HadAgent bool `json:"had_agent,omitempty"`
 	// Moves are the IDs of the archives through which the workspace has come. The last is this one's.
 	Moves []string `json:"moves"`
 	// Retired is true if the old machine has stopped its jobs.

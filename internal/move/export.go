@@ -18,8 +18,8 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
-	"keeptime/internal/obligation"
 	"keeptime/internal/obligation/store"
+	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
@@ -51,7 +51,10 @@ func Export(ctx context.Context, r *reconcile.Reconciler, options ExportOptions)
 		return nil, fmt.Errorf("the folder %s does not exist", filepath.Dir(options.File))
 	}
 	// A first reading finds what would keep the archive from being made, while the jobs still run.
-	exported, _, err := gather(r, options)
+	exported, _, err := gather(ctx, r, options, false)
+	if err == nil && options.Retire && options.DryRun {
+		err = r.CheckRetire(ctx)
+	}
 	if err != nil || options.DryRun {
 		return exported, err
 	}
@@ -75,7 +78,7 @@ func write(ctx context.Context, r *reconcile.Reconciler, options ExportOptions) 
 	} else if err := r.Retire(ctx); err != nil {
 		return nil, err
 	}
-	exported, retirement, err := gather(r, options)
+	exported, retirement, err := gather(ctx, r, options, options.Retire)
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +96,9 @@ func write(ctx context.Context, r *reconcile.Reconciler, options ExportOptions) 
 	return exported, nil
 }
 
-// gather reads all that travels. It also returns what a retired workspace has to remember of that.
-func gather(r *reconcile.Reconciler, options ExportOptions) (*Exported, state.Retirement, error) {
+// gather reads all that travels. It also returns what a retired workspace has to remember of that. With isLeaving,
+// it marks the obligations that it has read as gone from this machine.
+func gather(ctx context.Context, r *reconcile.Reconciler, options ExportOptions, isLeaving bool) (*Exported, state.Retirement, error) {
 	dir := r.Config.Dir
 	retirement, retirementErr := state.RetirementFile(dir).Load()
 	if retirement.Restoring {
@@ -107,11 +111,20 @@ func gather(r *reconcile.Reconciler, options ExportOptions) (*Exported, state.Re
 	e := &Exported{Archive: &Archive{files: map[string][]byte{}, Manifest: Manifest{
 		Format: formatName, Version: safefile.Version, Created: r.Clock.Now().UTC().Truncate(time.Second), From: from,
 		Retired: options.Retire || state.IsRetired(dir), Digests: map[string]string{},
+		Prefix: r.Config.Prefix(), HadAgent: owner.HasAgent(dir) || r.Target().Gateway != nil,
 	}}}
-	if err := e.addRoutine(); err != nil {
+	retirement = state.Retirement{ID: cmp.Or(retirement.ID, rand.Text())}
+	movedIn := ""
+	if isLeaving {
+		movedIn = retirement.ID
+	}
+	if err := e.addObligations(ctx, r, movedIn); err != nil {
 		return nil, retirement, err
 	}
-	retirement = state.Retirement{ID: cmp.Or(retirement.ID, rand.Text()), Exported: maps.Clone(e.Digests)}
+	if err := e.addWorkspace(); err != nil {
+		return nil, retirement, err
+	}
+	retirement.Exported = maps.Clone(e.Digests)
 	// The record of the last apply travels without its places, which are this machine's.
 	installed, err := state.InstalledFile(dir).Rewrite(func(record *state.Installed) {
 		record.Places, record.Moves = nil, append(record.Moves, retirement.ID)
@@ -127,13 +140,12 @@ func gather(r *reconcile.Reconciler, options ExportOptions) (*Exported, state.Re
 	return e, retirement, err
 }
 
-// addRoutine adds every file that is no secret.
-func (e *Exported) addRoutine() error {
+// addWorkspace adds every file of the workspace that travels, and is no secret.
+func (e *Exported) addWorkspace() error {
 	dir := e.From.Workspace
 	secrets, err := secretsOf(dir)
 	inStateFolder, stateErr := state.Files(dir)
-	stores, storesErr := store.Projects()
-	if err := cmp.Or(err, stateErr, storesErr); err != nil {
+	if err := cmp.Or(err, stateErr); err != nil {
 		return err
 	}
 	paths, logs := map[string]string{}, map[string]string{}
@@ -147,17 +159,6 @@ func (e *Exported) addRoutine() error {
 			logs[inState+name] = path
 		default:
 			paths[inState+name] = path
-		}
-	}
-	for _, s := range stores {
-		e.Projects = append(e.Projects, s.Project)
-		for _, path := range s.Files() {
-			paths[Folders{Home: e.From.Home}.nameOf(path)] = path
-		}
-	}
-	for _, path := range obligation.StoresInUse(dir) {
-		if !store.At(path).IsProjects() && safefile.Exists(path) {
-			e.Warnings = append(e.Warnings, "the obligations in "+path+" belong to no project, and stay behind; copy that file yourself")
 		}
 	}
 	for name, path := range paths {
@@ -254,6 +255,13 @@ func Undo(ctx context.Context, r *reconcile.Reconciler) error {
 	defer unlock()
 	if state.IsRestoring(r.Config.Dir) {
 		return state.CheckActive(r.Config.Dir)
+	}
+	err = editOwn(ctx, r, false, func(f *store.File) error {
+		f.UnmarkMoved()
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	return safefile.Remove(state.RetirementFile(r.Config.Dir).Path)
 }

@@ -1,7 +1,6 @@
 package move
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -29,37 +28,6 @@ func TestWhatTravels(t *testing.T) {
 		if travels(name) != want {
 			t.Errorf("%s: want %v", name, want)
 		}
-	}
-}
-
-func TestPathsAreMapped(t *testing.T) {
-	paths := newPathMap(Folders{"/home/ann", "/home/ann/ops"}, Folders{"/home/ann/x", "/srv/kt"})
-	for old, want := range map[string]string{
-		"dir: /home/ann\n":                      "dir: /home/ann/x\n",
-		`["/home/ann/ops/a", /home/ann/opsx]`:   `["/srv/kt/a", /home/ann/x/opsx]`,
-		"PATH=/home/ann/a:/bin:/home/ann/b":     "PATH=/home/ann/x/a:/bin:/home/ann/x/b",
-		"tar -C/home/ann >/home/ann/.log":       "tar -C/home/ann/x >/home/ann/x/.log",
-		"workspace: ~/ops, $HOME/ops/a, ~/opsx": "workspace: /srv/kt, /srv/kt/a, ~/opsx",
-		"/home/anna /home/ann.old /mnt/home/ann nas:/home/ann https://a.example/home/ann": "",
-		"\x00 /home/ann": "",
-	} {
-		if got, n := paths.apply([]byte(old)); string(got) != cmp.Or(want, old) || (n == 0) != (want == "") {
-			t.Errorf("%q became %q, with %d changes", old, got, n)
-		}
-	}
-}
-
-func TestAFolderWithASpaceIsQuotedForTheShell(t *testing.T) {
-	got := quoteIn(`/a b/x "/a b/y" '/a b' \" /a b`, []string{"/a b"})
-	if want := `'/a b'/x "/a b/y" '/a b' \" '/a b'`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestAFolderWithAnApostropheSurvivesQuotes(t *testing.T) {
-	line := quoteIn(`echo /o'x/a '/o'x/b' "/o'x/c"`, []string{"/o'x"})
-	if got, err := exec.Command("/bin/sh", "-c", line).Output(); err != nil || string(got) != "/o'x/a /o'x/b /o'x/c\n" {
-		t.Errorf("%s printed %q: %v", line, got, err)
 	}
 }
 

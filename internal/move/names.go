@@ -29,7 +29,7 @@ var topFiles = []string{configName, inWorkspace + "INTERACTION_CONTRACT.md", inW
 // machinesOwn match the files of agent-state that stay behind, beside the locks. Every other file there travels, so
 // that a record which is added later needs no entry here, and cannot be forgotten.
 var machinesOwn = []string{
-	"retired.json",
+	"retired.json", "not-restored.json",
 	"runs/*.processes",                                     // a lock that a run's processes inherit
 	"live/*/*", "locks/*", "runs/*.request", "runs/*.stop", // about runs that are going on here
 	"*-health.json",        // what the heartbeat found on this machine
@@ -49,10 +49,8 @@ func travels(name string) bool {
 	})
 }
 
-// isQuotation is true of the files that hold what was said or approved, in which no path is changed.
-func isQuotation(name string) bool {
-	return slices.ContainsFunc([]string{"runs/", "queue/", "pulse/"}, func(folder string) bool { return strings.HasPrefix(name, inState+folder) })
-}
+// recordsWithPaths are the files of agent-state in which a restore maps paths.
+var recordsWithPaths = []string{installedName, inState + "obligation-stores.json"}
 
 // Folders are where an owner's files lie on one machine.
 type Folders struct {
@@ -92,7 +90,13 @@ func (f Folders) isRoutine(name string) bool {
 	if inside, ok := strings.CutPrefix(name, inState); ok {
 		return travels(inside)
 	}
+	_, isStore := f.storeOf(name)
+	return isStore || slices.Contains(topFiles, name)
+}
+
+// storeOf returns the project's store of which a name is one of the files.
+func (f Folders) storeOf(name string) (_ store.Store, ok bool) {
 	file := f.pathOf(name)
-	beside := store.At(filepath.Join(filepath.Dir(file), "obligations.yaml"))
-	return slices.Contains(topFiles, name) || beside.IsProjects() && slices.Contains(beside.Files(), file)
+	s := store.At(filepath.Join(filepath.Dir(file), "obligations.yaml"))
+	return s, s.IsProjects() && slices.Contains(s.Files(), file)
 }

@@ -1,6 +1,8 @@
 package move
 
 import (
+	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,30 +10,38 @@ import (
 	"unicode/utf8"
 
 	"al.essio.dev/pkg/shellescape"
+	"mvdan.cc/sh/v3/syntax"
 
 	"keeptime/internal/base/text"
-	"keeptime/internal/base/yamlfile"
 	"keeptime/internal/obligation/store"
 )
 
-// pathMap turns the old machine's paths into this one's, wherever they stand in a text.
+// pathMap turns the old machine's paths into this one's. Its methods also return how many they changed.
 type pathMap []pathPair
 
-type pathPair struct{ old, new string }
+// pathPair is one folder on both machines. If it is written from the home folder, home is the "~/" or "$HOME/" that
+// stands before new.
+type pathPair struct{ old, home, new string }
+
+func (p pathPair) changes() bool { return p.old != p.home+p.new }
 
 func newPathMap(from, to Folders) pathMap {
-	m := pathMap{{string(from.Workspace), string(to.Workspace)}, {from.Home, to.Home}}
-	// People, and the marks of obligations, also write the workspace from the home folder.
+	m := pathMap{{old: string(from.Workspace), new: string(to.Workspace)}, {old: from.Home, new: to.Home}}
+	// People also write the workspace from the home folder.
 	if inside, ok := strings.CutPrefix(string(from.Workspace), from.Home); ok && strings.IndexAny(inside, `/\`) == 0 {
-		short := store.NewWorkspace(to.Workspace, "").Folder
+		folder, isInHome := strings.CutPrefix(store.NewWorkspace(to.Workspace, "").Folder, "~/")
 		for _, home := range []string{"~", "$HOME", "${HOME}"} {
-			m = append(m, pathPair{home + strings.ReplaceAll(inside, `\`, "/"), strings.Replace(short, "~/", home+"/", 1)})
+			pair := pathPair{old: home + strings.ReplaceAll(inside, `\`, "/"), new: folder}
+			if isInHome {
+				pair.home = home + "/"
+			}
+			m = append(m, pair)
 		}
 	}
-	// A path from Windows is also written with forward slashes, or with each backslash doubled.
+	// A path from Windows is also written with forward slashes.
 	for _, pair := range m {
 		if strings.Contains(pair.old, `\`) {
-			m = append(m, pathPair{strings.ReplaceAll(pair.old, `\`, "/"), pair.new}, pathPair{strings.ReplaceAll(pair.old, `\`, `\\`), pair.new})
+			m = append(m, pathPair{old: strings.ReplaceAll(pair.old, `\`, "/"), new: filepath.ToSlash(pair.new)})
 		}
 	}
 	m = slices.DeleteFunc(m, func(pair pathPair) bool { return len(pair.old) < 2 }) // a home of / starts every path
@@ -39,88 +49,139 @@ func newPathMap(from, to Folders) pathMap {
 	return m
 }
 
-// apply returns a file's content with the new paths, and how many it changed. What is not text stays as it is.
-func (m pathMap) apply(data []byte) (_ []byte, changed int) {
-	content, encoding, err := text.Decode(data)
-	if err != nil || strings.ContainsRune(content, 0) {
-		return data, 0
-	}
-	var out strings.Builder
-	for i := 0; i < len(content); {
-		found := slices.IndexFunc(m, func(pair pathPair) bool {
-			return strings.HasPrefix(content[i:], pair.old) && startsPath(content[:i]) && endsFolder(content[i+len(pair.old):])
-		})
-		if found < 0 {
-			out.WriteByte(content[i])
-			i++
-			continue
-		}
-		pair := m[found]
-		if pair.new != pair.old {
-			pair.new, changed = filepath.ToSlash(pair.new), changed+1 // a backslash would need escapes
-		}
-		out.WriteString(pair.new)
-		i += len(pair.old)
-	}
-	if changed == 0 {
-		return data, 0
-	}
-	return encoding.Encode(out.String()), changed
-}
-
-// startsPath reports whether a path on this machine can start after a text. It cannot in the middle of another path, or
-// after the name of another machine, as in nas:/home/ann.
-func startsPath(before string) bool {
-	word := before[strings.LastIndexAny(before, " \t\n\"'`=,;([{<>|&")+1:]
-	isInList := strings.HasSuffix(word, ":") && (word == ":" || strings.IndexAny(word, "/$~.") == 0)
-	isShortFlag := len(word) == 2 && word[0] == '-'
-	return word == "" || isInList || isShortFlag || strings.HasSuffix(word, ":-") || strings.HasSuffix(word, `\n`) || word == "file://"
-}
-
-// endsFolder reports whether a folder's name ends before a text, as /home/ann does not in /home/anna or /home/ann.old.
-func endsFolder(after string) bool {
-	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
-	return !unicode.IsLetter(next) && !unicode.IsDigit(next) && !strings.ContainsRune("_-+@", next)
-}
-
-// quoteInCommands puts quotes around the folders, if they need them, in each `command` that is a line for a shell.
-func quoteInCommands(m yamlfile.Mapping, folders ...string) {
-	for key, v := range m.All {
-		if v.IsMapping() {
-			quoteInCommands(v.Mapping(), folders...)
-		} else if key == "command" && !v.IsList() && !v.Missing() {
-			if quoted := quoteIn(v.Verbatim(), folders); quoted != v.Verbatim() {
-				m.Set(key, yamlfile.String(quoted))
+// at returns the old folder that a text starts with, as /home/anna and /home/ann.old do not with /home/ann.
+func (m pathMap) at(s string) (pathPair, bool) {
+	for _, pair := range m {
+		if after, ok := strings.CutPrefix(s, pair.old); ok {
+			next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
+			if !unicode.IsLetter(next) && !unicode.IsDigit(next) && !strings.ContainsRune("_-+@", next) {
+				return pair, true
 			}
 		}
 	}
+	return pathPair{}, false
 }
 
-// quoteIn adds no quotes where a folder stands inside some already.
-func quoteIn(line string, folders []string) string {
-	var out strings.Builder
+// mentions counts the old machine's paths anywhere in a text.
+func (m pathMap) mentions(s string) (n int) {
+	for i := 0; i < len(s); i++ {
+		if pair, found := m.at(s[i:]); found {
+			if i += len(pair.old) - 1; pair.changes() {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// beforePath matches what may stand in a word before a path on this machine: nothing, an option, a variable's name, or
+// the start of a variable's list of paths. After anything else, as in nas:/home/ann or "ls /home/ann", it may be a path on
+// another machine, or prose.
+var beforePath = text.Pattern(`^(?:|@|-\w|(?:[\w.-]+=)?file://|[\w.-]+=|\w+=(?:[/$~.].*)?:|\w+=\w:.*;)$`)
+
+// asVariable is what stands before a setting or a variable's value, either of which may be a list of paths.
+const asVariable = "NAME="
+
+// inWord maps the paths in one word that no shell reads.
+func (m pathMap) inWord(before, word string) (mapped string, changed int) {
+	for i := 0; i < len(word); i++ {
+		pair, found := m.at(word[i:])
+		if !found || !beforePath().MatchString(before+word[:i]) {
+			mapped += word[i : i+1]
+			continue
+		}
+		if mapped, i = mapped+pair.home+pair.new, i+len(pair.old)-1; pair.changes() {
+			changed++
+		}
+	}
+	return mapped, changed
+}
+
+// inArgument maps a command's word, given those before it.
+func (m pathMap) inArgument(earlier []string, word string) (string, int) {
+	if takesScript(earlier) {
+		return m.inScript(word)
+	}
+	return m.inWord("", word)
+}
+
+var (
+	shellName  = text.Pattern(`^(?:ba|da|a|k|z)?sh$`)
+	scriptFlag = text.Pattern(`^-[a-z]*c$`)
+)
+
+// takesScript reports whether the word after these is a script for a shell, as after `bash -lc`.
+func takesScript(words []string) bool {
+	n := len(words)
+	return n >= 2 && shellName().MatchString(path.Base(words[n-2])) && scriptFlag().MatchString(words[n-1])
+}
+
+// replacement is new text for a script, up to an offset in it.
+type replacement struct {
+	end, paths int
+	text       string
+}
+
+// inScript maps the paths that are words of a shell script, with the quotes that the new ones need. It leaves a script
+// that it cannot parse.
+func (m pathMap) inScript(script string) (mapped string, changed int) {
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return script, 0
+	}
+	byStart := map[int]replacement{}
+	before := map[*syntax.Word]string{} // for the words that do not start where a path may
+	syntax.Walk(parsed, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Assign:
+			before[node.Value] = asVariable
+		case *syntax.Redirect:
+			return node.Hdoc == nil && node.Op != syntax.WordHdoc // that is text for a program's input
+		case *syntax.CallExpr:
+			var earlier []string
+			for _, word := range node.Args {
+				if quoted, ok := word.Parts[0].(*syntax.SglQuoted); ok && len(word.Parts) == 1 && !quoted.Dollar && takesScript(earlier) {
+					if inner, n := m.inScript(quoted.Value); n > 0 {
+						byStart[int(word.Pos().Offset())] = replacement{int(word.End().Offset()), n, shellescape.Quote(inner)}
+					}
+				}
+				earlier = append(earlier, word.Lit())
+			}
+		case *syntax.Word:
+			m.findInShellWord(script, node, before[node], byStart)
+		}
+		return true
+	})
+	done := 0
+	for _, start := range slices.Sorted(maps.Keys(byStart)) {
+		if r := byStart[start]; start >= done {
+			mapped, done, changed = mapped+script[done:start]+r.text, r.end, changed+r.paths
+		}
+	}
+	return mapped + script[done:], changed
+}
+
+var inDoubleQuotes = strings.NewReplacer(`$`, `\$`, "`", "\\`", `"`, `\"`, `\`, `\\`)
+
+// findInShellWord adds the replacements for one word of a script.
+func (m pathMap) findInShellWord(script string, word *syntax.Word, before string, byStart map[int]replacement) {
 	var open byte // the quote that has yet to be closed
-	for line != "" {
-		found := slices.IndexFunc(folders, func(folder string) bool { return strings.HasPrefix(line, folder) })
-		length := 1
-		switch c := line[0]; {
-		case open == 0 && found >= 0:
-			out.WriteString(shellescape.Quote(folders[found]))
-			line = line[len(folders[found]):]
-			continue
-		case open == '\'' && found >= 0:
-			out.WriteString(strings.ReplaceAll(folders[found], "'", `'\''`))
-			line = line[len(folders[found]):]
-			continue
+	for i, end := int(word.Pos().Offset()), min(int(word.End().Offset()), len(script)); i < end; i++ {
+		if pair, found := m.at(script[i:end]); found && pair.changes() && beforePath().MatchString(before) {
+			quoted := map[byte]string{
+				0: shellescape.Quote(pair.new), '\'': strings.ReplaceAll(pair.new, "'", `'\''`), '"': inDoubleQuotes.Replace(pair.new),
+			}
+			byStart[i] = replacement{i + len(pair.old), 1, pair.home + quoted[open]}
+		}
+		switch c := script[i]; {
 		case c == '\\' && open != '\'':
-			length = min(2, len(line))
+			before, i = before+`\`, i+1
 		case c == open:
 			open = 0
 		case open == 0 && (c == '"' || c == '\''):
 			open = c
+		default:
+			before += string(c)
 		}
-		out.WriteString(line[:length])
-		line = line[length:]
 	}
-	return out.String()
 }

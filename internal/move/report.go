@@ -47,9 +47,12 @@ func (r *Restore) Result(performed bool) cli.Result {
 	for _, path := range r.Supply {
 		result.Warnings = append(result.Warnings, "supply the secret "+path+", which is not in the archive")
 	}
+	for _, where := range r.Unmapped {
+		result.Warnings = append(result.Warnings, where+" still names a folder of the old machine; change that if it means this machine's")
+	}
 	for _, step := range r.Steps {
 		if performed && step.Action == Conflict {
-			result.Warnings = append(result.Warnings, fmt.Sprintf("%s was not restored; copy what you need from the archive's %s", step.Path, step.name))
+			result.Warnings = append(result.Warnings, fmt.Sprintf("%s was not restored; copy what you need from the archive's %s", step.subject(), step.name))
 		}
 	}
 	if !r.Retired && !r.InUse {
@@ -58,18 +61,30 @@ func (r *Restore) Result(performed bool) cli.Result {
 	}
 	counts := []any{r.To.Workspace, r.Count(Create), r.Count(Replace), r.Count(Remove), r.Count(Same, Conflict)}
 	switch {
-	case r.InUse:
+	case r.InUse && len(r.Steps) == 0:
 		result.Status, result.Summary = "ok", fmt.Sprintf("This archive has been restored before, and %s is in use. Nothing was changed.", r.To.Workspace)
 	case performed:
 		result.Status = "restored"
 		result.Summary = fmt.Sprintf("Restored %s: %d created, %d replaced, %d removed, %d left as they were. Next, run `reconcile apply`.", counts...)
+		if r.HadAgent && !r.InUse {
+			result.Summary += " Then run `reconcile onboard` again, with the same flags: an agent here has none of the tools yet."
+		}
 	default:
 		result.Summary = fmt.Sprintf("Plan for %s: %d to create, %d to replace, %d to remove, %d to leave.", counts...)
 	}
 	return result
 }
 
-// details has a line for each file that changes or differs. The changes in one folder of agent-state share a line.
+// subject names the file or the obligation.
+func (s Step) subject() string {
+	if s.Obligation == "" {
+		return s.Path
+	}
+	return text.OneLine(fmt.Sprintf("%s %q in %s", s.ID, s.Obligation, s.Path))
+}
+
+// details has a line for each file that changes or differs, and two for each setting that is mapped. The changes in one
+// folder of agent-state share a line, and so do those in one store that need no explaining.
 func (r *Restore) details() (lines []string) {
 	if r.From.Home != r.To.Home {
 		lines = append(lines, fmt.Sprintf("Home: %s becomes %s", r.From.Home, r.To.Home))
@@ -78,27 +93,36 @@ func (r *Restore) details() (lines []string) {
 		lines = append(lines, fmt.Sprintf("Workspace: %s becomes %s", r.From.Workspace, r.To.Workspace))
 	}
 	marks := map[Action]string{Create: "+ create ", Replace: "~ replace ", Remove: "- remove "}
-	inFolder := map[string]int{}
+	counts, nouns := map[string]int{}, map[string]string{}
+	share := func(line, noun string) {
+		if counts[line]++; counts[line] == 1 {
+			lines, nouns[line] = append(lines, line), noun
+		}
+	}
 	for _, step := range r.Steps {
 		inside, isState := strings.CutPrefix(step.name, inState)
 		switch folder, _, hasFolder := strings.Cut(inside, "/"); {
 		case step.Action == Same:
 		case step.Action == Conflict:
-			lines = append(lines, "! keep "+step.Path+", which differs from the archive's")
+			lines = append(lines, "! keep "+step.subject()+", which differs from the archive's")
 		case isState && hasFolder:
-			line := marks[step.Action] + r.To.Workspace.State(folder)
-			if inFolder[line]++; inFolder[line] == 1 {
-				lines = append(lines, line)
-			}
-		case step.Mapped > 0:
-			lines = append(lines, fmt.Sprintf("%s%s (%s mapped)", marks[step.Action], step.Path, text.Count(step.Mapped, "path")))
+			share(marks[step.Action]+r.To.Workspace.State(folder), "file")
+		case step.Obligation != "" && step.NewID == "" && step.Mapped == nil:
+			share(marks[step.Action]+"in "+step.Path, "obligation")
 		default:
-			lines = append(lines, marks[step.Action]+step.Path)
+			line := marks[step.Action] + step.subject()
+			if step.NewID != "" {
+				line += ", as " + text.OneLine(step.NewID) + ", since its id is taken"
+			}
+			lines = append(lines, line)
+			for _, m := range step.Mapped {
+				lines = append(lines, "    "+text.OneLine(m.Setting), text.Prefix("      was: ", text.Printable(m.Before)), text.Prefix("      now: ", text.Printable(m.After)))
+			}
 		}
 	}
 	for i, line := range lines {
-		if n := inFolder[line]; n > 0 {
-			lines[i] += " (" + text.Count(n, "file") + ")"
+		if n := counts[line]; n > 0 {
+			lines[i] += " (" + text.Count(n, nouns[line]) + ")"
 		}
 	}
 	return lines

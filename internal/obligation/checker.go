@@ -13,6 +13,8 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"keeptime/internal/base/clock"
@@ -24,6 +26,7 @@ import (
 	"keeptime/internal/obligation/store"
 	"keeptime/internal/owner"
 	"keeptime/internal/schedule"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -83,6 +86,22 @@ func (c Checker) View(s store.Store) store.View {
 	view := store.View{Now: c.Now(), Zone: c.Config.Local(), LeavesUnmarked: !c.Config.Dir.IsMain() && !isNamed, DryRun: c.DryRun}
 	if c.HasWorkspace() {
 		view.Workspace = store.NewWorkspace(c.Config.Dir, c.Config.Prefix())
+		if retirement, _ := state.RetirementFile(c.Config.Dir).Load(); retirement.ID != "" { // an export reports damage
+			view.Moves = []string{retirement.ID}
+		}
+	}
+	return view
+}
+
+// ScheduledView is how the workspace's jobs see a project's store, and so has the entries that this workspace sends.
+func (c Checker) ScheduledView(s store.Store) store.View {
+	c.AllProjects = true
+	view := c.View(s)
+	for _, job := range c.Jobs(s) {
+		words := strings.FieldsFunc(strings.Join(job.Command, " "), func(r rune) bool { return strings.ContainsRune(" \n=;'\"", r) })
+		if job.Run == "" && !slices.Contains(words, "--all-projects") && (slices.Contains(words, s.Project) || s.IsFor(job.Dir)) {
+			view.LeavesUnmarked = false
+		}
 	}
 	return view
 }

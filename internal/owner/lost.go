@@ -32,7 +32,8 @@ func checkMissing(dir workspace.Dir) error {
 		return lost(dir, "the last apply knew of one")
 	}
 	if recorded, _ := readContract(dir); recorded.Status == Configured {
-		return lost(dir, "INTERACTION_CONTRACT.md says `configured` (if git brought it from another machine, see `reconcile init`)")
+		return lost(dir, "INTERACTION_CONTRACT.md says `configured` (if git brought it from another machine, nothing is lost: on that machine, "+
+			"run `git rm --cached INTERACTION_CONTRACT.md`, add that name to .gitignore, and commit; then pull here)")
 	}
 	return nil
 }

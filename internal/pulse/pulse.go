@@ -75,6 +75,14 @@ func (p *Pulse) Locate() (err error) {
 	return err
 }
 
+// CheckFolders fails if this machine lacks the OneDrive folder, or Pulse's home. It writes nothing.
+func (p *Pulse) CheckFolders() error {
+	if err := p.Locate(); err != nil {
+		return err
+	}
+	return cmp.Or(p.rootErr, p.requireSetup())
+}
+
 func (p *Pulse) path(parts ...string) string { return filepath.Join(p.home, filepath.Join(parts...)) }
 func (p *Pulse) pending() string             { return p.path("jobs", "pending") }
 func (p *Pulse) completed() string           { return p.path("jobs", "completed") }

@@ -58,7 +58,7 @@ func (r *Reconciler) Apply(ctx context.Context, scope Scope) (*Plan, error) {
 		r.NoteSingleRuns(ctx, done), r.recordReminderState(ctx, done),
 	)
 	missed, handoverErr := r.finishHandovers(ctx, done)
-	done.Warnings = slices.Concat(done.Warnings, lacksAfterMove(before, done), missed)
+	done.Warnings = append(done.Warnings, missed...)
 	return done, errors.Join(err, handoverErr, done.Err())
 }
 

@@ -10,7 +10,6 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/alert"
 	"keeptime/internal/health"
-	"keeptime/internal/reconcile/lint"
 	"keeptime/internal/reconcile/single"
 	"keeptime/internal/schedule"
 	"keeptime/internal/state"
@@ -122,13 +121,4 @@ func (r *Reconciler) runLate(ctx context.Context, job adapters.Installed, slot t
 func (p *Plan) owesPastRun(job adapters.Job, at time.Time) bool {
 	handover := p.facts.LastApply.Handovers[job.Key]
 	return handover.Pending && at.After(handover.Until) && p.facts.Now.Sub(at) < job.CatchUp
-}
-
-// lacksAfterMove names, in the first apply after a restore, what the jobs need and this machine does not have.
-func lacksAfterMove(before state.Installed, done *Plan) []string {
-	if len(before.Moves) == 0 || len(before.Places) > 0 {
-		return nil
-	}
-	found := lint.Check(done.Desired)
-	return slices.Concat(found.Missing, found.MayMiss)
 }

@@ -24,27 +24,9 @@ import (
 // When it returns nil, no file of the workspace changes any more. It can be repeated. The caller holds the Lock.
 func (r *Reconciler) Retire(ctx context.Context) error {
 	dir := r.Config.Dir
-	record, err := state.InstalledFile(dir).Load()
+	found, err := r.listToRetire(ctx)
 	if err != nil {
 		return err
-	}
-	places := record.Places
-	if len(places) == 0 && len(record.Moves) == 0 { // the record may have been deleted
-		places = []state.Place{r.Place}
-	}
-	// Every host is listed first, so that one that cannot be reached leaves everything running.
-	var found []oldListing
-	for _, place := range places {
-		if hosts.Same(place, r.Place) && place.Prefix == r.Place.Prefix {
-			place = r.Place // it may have newer settings
-		}
-		listing := r.listOld(ctx, place)
-		if listing.err != nil {
-			return fmt.Errorf("cannot stop the jobs in %s: %w", listing.label, listing.err)
-		}
-		if listing.otherWorkspace == "" {
-			found = append(found, listing)
-		}
 	}
 	if !state.IsRetired(dir) {
 		if err := state.RetirementFile(dir).Save(state.Retirement{ID: rand.Text()}); err != nil {
@@ -57,6 +39,41 @@ func (r *Reconciler) Retire(ctx context.Context) error {
 		}
 	}
 	return r.waitUntil(ctx, r.heldLock)
+}
+
+// CheckRetire says why Retire would refuse, and changes nothing.
+func (r *Reconciler) CheckRetire(ctx context.Context) error {
+	_, err := r.listToRetire(ctx)
+	return err
+}
+
+// listToRetire lists every host before any is changed, so that one that cannot be reached leaves everything running.
+func (r *Reconciler) listToRetire(ctx context.Context) ([]oldListing, error) {
+	record, err := state.InstalledFile(r.Config.Dir).Load()
+	if err != nil {
+		return nil, err
+	}
+	places := record.Places
+	if len(places) == 0 && len(record.Moves) == 0 { // the record may have been deleted
+		places = []state.Place{r.Place}
+	}
+	var found []oldListing
+	for _, place := range places {
+		if hosts.Same(place, r.Place) && place.Prefix == r.Place.Prefix {
+			place = r.Place // it may have newer settings
+		}
+		listing := r.listOld(ctx, place)
+		if listing.err != nil {
+			return nil, fmt.Errorf("cannot stop the jobs in %s: %w", listing.label, listing.err)
+		}
+		if listing.otherWorkspace == "" {
+			found = append(found, listing)
+		} else if place.Prefix == r.Place.Prefix {
+			return nil, fmt.Errorf("nothing was retired: the installed jobs belong to the workspace %s, which still exists; "+
+				"name that one with --workspace", listing.otherWorkspace)
+		}
+	}
+	return found, nil
 }
 
 // retireFrom stops the jobs of one host, lets their runs end, reads what the host knows of them, and removes them.

@@ -8,15 +8,20 @@ import (
 	"keeptime/internal/cli"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/report"
+	"keeptime/internal/state"
 )
 
 // ApplyAndDeliver applies, and then sends the messages that the changes would leave waiting.
 func (w Workspace) ApplyAndDeliver(ctx context.Context, scope reconcile.Scope) (cli.Result, error) {
+	before := state.LastApply(w.Config.Dir)
 	done, err := w.Apply(ctx, scope)
 	if done == nil {
 		return cli.Result{}, err
 	}
 	result := report.Applied(done, scope, err != nil)
+	if len(before.Moves) > 0 && len(before.Places) == 0 { // the first apply after a restore
+		result.Warnings = append(result.Warnings, w.Lacks(done.Desired)...)
+	}
 	// After a change of host, no job may be due to send the waiting messages for a while.
 	if done.OtherWorkspace == "" && (len(done.OldHosts) > 0 || w.StrandsMessages(scope)) {
 		result.Warnings = append(result.Warnings, w.DeliverAfter(ctx)...)

@@ -2,6 +2,7 @@ package yamlfile
 
 import (
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -17,7 +18,7 @@ func (f *File) change(collection *yaml.Node, content []*yaml.Node) {
 	if _, changed := f.before[collection]; !changed {
 		f.before[collection] = collection.Content
 	}
-	if len(f.before[collection]) == 0 { // [] and {} grow into blocks
+	if len(f.before[collection]) == 0 && collection.Kind != yaml.ScalarNode { // [] and {} grow into blocks
 		collection.Style, collection.Line = 0, 0
 	}
 	collection.Content = content
@@ -47,6 +48,37 @@ func (f *File) detach(node *yaml.Node) *yaml.Node {
 
 // Copy returns the value as it was read, to be written somewhere else.
 func (v Value) Copy() Node { return v.log.file.detach(v.node) }
+
+// CopyEntry is Copy for a mapping in a list, with its comments. The one above it goes above its first key.
+func (v Value) CopyEntry() Node {
+	var addComments func(clone, node *yaml.Node)
+	addComments = func(clone, node *yaml.Node) {
+		if clone.Style&yaml.FlowStyle != 0 { // yaml.v3 cannot write every comment between brackets
+			return
+		}
+		for i, child := range v.log.file.original(resolve(node)) {
+			copied := clone.Content[i]
+			copied.HeadComment, copied.LineComment, copied.FootComment = child.HeadComment, child.LineComment, child.FootComment
+			addComments(copied, child)
+		}
+	}
+	clone := v.Copy()
+	addComments(clone, v.node)
+	if clone.Style = 0; len(clone.Content) > 0 {
+		first := clone.Content[0]
+		first.HeadComment = strings.Join(slices.DeleteFunc([]string{v.node.HeadComment, v.node.LineComment, first.HeadComment}, func(s string) bool { return s == "" }), "\n")
+	}
+	return clone
+}
+
+// SetText changes a single value where it is written. Unlike after other edits, aliases then follow the change.
+func (v Value) SetText(s string) {
+	if v.node.Value = s; v.node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		v.node.Style = Lines(s).Style
+	}
+	v.log.file.keepsAliases = true
+	v.log.file.change(v.node, nil)
+}
 
 // Set gives a key a value, in its place if the mapping has it and else at the end. Get goes on returning what was read.
 func (m Mapping) Set(key string, value Node) {

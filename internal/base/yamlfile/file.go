@@ -28,6 +28,8 @@ type File struct {
 	addedLines int                         // lines that a Mender added above the content; errors subtract them
 	edits      int                         // how many times a collection has been changed
 	before     map[*yaml.Node][]*yaml.Node // the children of each edited collection, as they were read
+
+	keepsAliases bool // see SetText
 }
 
 // Parse reads one document. If the text is not valid YAML, Parse applies the menders in order and tries once more.

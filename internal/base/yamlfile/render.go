@@ -68,7 +68,7 @@ type renderer struct {
 func (r *renderer) markEdited(node *yaml.Node) bool {
 	_, edited := r.file.before[node]
 	for i, child := range node.Content {
-		if targetEdited, present := r.edited[child.Alias]; child.Kind == yaml.AliasNode && (targetEdited || !present) {
+		if targetEdited, present := r.edited[child.Alias]; child.Kind == yaml.AliasNode && (targetEdited && !r.file.keepsAliases || !present) {
 			content := slices.Clone(node.Content)
 			content[i] = r.file.detach(child)
 			edited = true

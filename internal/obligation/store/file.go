@@ -79,7 +79,7 @@ func (f *File) include(o *Obligation) {
 		o.source.Get("id").Failf("an earlier entry has this id; give this one another")
 		o.Err = o.source.Err()
 	}
-	if !f.covers(o.Workspace) {
+	if !f.sees(o) {
 		f.Others = append(f.Others, o)
 		return
 	}

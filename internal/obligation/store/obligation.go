@@ -83,6 +83,7 @@ type Obligation struct {
 	Newer *Obligation // the entry with the same DedupKey that fires in its place, or nil
 	Err   error       // what is wrong with the entry; such an entry is never evaluated
 
+	moved        movedAway        // zero unless an export has taken it to another machine
 	source       yamlfile.Mapping // the entry in the file
 	createdAhead bool             // the file says that it was created in the future, so Created is an estimate
 }

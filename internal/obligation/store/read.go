@@ -122,6 +122,9 @@ func (r reader) read(item yamlfile.Value) *Obligation {
 	if mark := m.Get("workspace").Apart(); mark.IsMapping() {
 		o.Workspace = Workspace{mark.Mapping().Get("folder").Text(), mark.Mapping().Get("prefix").Text()}
 	}
+	if mark := m.Get(movedKey).Apart(); mark.IsMapping() {
+		o.moved = movedAway{mark.Mapping().Get("archive").Text(), mark.Mapping().Get("digest").Text()}
+	}
 	if stated := m.Get("time_stated"); !stated.Missing() {
 		o.TimeStated = new(stated.Bool(false))
 	}

@@ -158,6 +158,8 @@ type View struct {
 	// Workspace is the one whose entries are read. Those that name none are read too, unless LeavesUnmarked is set.
 	Workspace      Workspace
 	LeavesUnmarked bool
+	// Moves are the IDs of the archives whose entries are read, although they have moved away. No other view has those.
+	Moves []string
 	// DryRun makes edits in memory only.
 	DryRun bool
 }

@@ -38,6 +38,14 @@ func (w Workspace) Dir() workspace.Dir {
 // IsGone reports whether the entry names a folder that holds no workspace.
 func (w Workspace) IsGone() bool { return w.Folder != "" && !safefile.Exists(w.Dir().ConfigFile()) }
 
+// sees reports whether an entry is one of the view's.
+func (v View) sees(o *Obligation) bool {
+	if o.hasMoved() {
+		return slices.Contains(v.Moves, o.moved.archive)
+	}
+	return v.covers(o.Workspace)
+}
+
 // covers reports whether the view sees an entry with this mark.
 func (v View) covers(mark Workspace) bool {
 	own := v.Workspace
@@ -54,28 +62,39 @@ func (v View) covers(mark Workspace) bool {
 type Elsewhere struct {
 	Workspace Workspace
 	Active    int
+	hasMoved  bool // they are on another machine, whatever their workspace was
 }
 
 // CountElsewhere counts the active entries that the files' view does not see, by workspace.
 func CountElsewhere(files ...*File) (found []Elsewhere) {
-	counts := map[Workspace]int{}
+	counts, moved := map[Workspace]int{}, 0
 	for _, f := range files {
 		for _, o := range f.Others {
-			if o.Status == Active {
+			switch {
+			case o.Status != Active:
+			case o.hasMoved():
+				moved++
+			default:
 				counts[o.Workspace]++
 			}
 		}
 	}
 	for mark, count := range counts {
-		found = append(found, Elsewhere{mark, count})
+		found = append(found, Elsewhere{Workspace: mark, Active: count})
 	}
 	slices.SortFunc(found, func(a, b Elsewhere) int { return cmp.Compare(a.Workspace.Folder, b.Workspace.Folder) })
+	if moved > 0 {
+		found = append(found, Elsewhere{Active: moved, hasMoved: true})
+	}
 	return found
 }
 
 // String says how to reach the entries.
 func (e Elsewhere) String() string {
 	what := text.Count(e.Active, "active obligation")
+	if e.hasMoved {
+		return fmt.Sprintf("An export took %s to another machine; to send one from here too, delete its `%s:` line.", what, movedKey)
+	}
 	if e.Workspace.IsGone() {
 		return fmt.Sprintf("The workspace %s, which is gone, has %s; to take one over, delete its `workspace:` line.", e.Workspace.Folder, what)
 	}
