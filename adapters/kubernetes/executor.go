@@ -85,7 +85,7 @@ func (w waker) Run(ctx context.Context, job adapters.Installed) (adapters.Run, e
 	}
 	latest := adapters.Want{Runs: 1, Output: true}
 	_, before, _ := w.local.Runs(ctx, job, latest) // tick reports a damaged history
-	current.Metadata.Annotations = nil // keeps what the cluster has added to the CronJob, which it may not add to a Job
+	current.Metadata.Annotations = nil             // keeps what the cluster has added to the CronJob, which it may not add to a Job
 	var byHand cronJob
 	if err := jsontree.Convert(current.updated(w.renderByHand(job.Job), job.Container), &byHand); err != nil {
 		return adapters.Run{}, err

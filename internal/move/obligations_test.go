@@ -82,7 +82,8 @@ func (m *machine) sends(want ...string) []*store.Obligation {
 		m.Fatal(err)
 	}
 	var got []string
-	for _, o := range f.Active() {
+	entries := slices.DeleteFunc(f.Active(), func(o *store.Obligation) bool { return !o.CanBeSet() }) // stray text
+	for _, o := range entries {
 		if got = append(got, o.ID+" "+o.Name); o.Err != nil {
 			m.Error(o.Err)
 		}
@@ -90,7 +91,7 @@ func (m *machine) sends(want ...string) []*store.Obligation {
 	if !slices.Equal(got, want) {
 		m.Fatalf("it sends %q, want %q, from:\n%s", got, want, m.text())
 	}
-	return f.Active()
+	return entries
 }
 
 func restored(t *testing.T, a *Archive, dir workspace.Dir, options RestoreOptions) *Restore {
@@ -165,7 +166,8 @@ func TestObligationsMoveOutAndBack(t *testing.T) {
 	fresh.receive(old.retire())
 	old.edit("name: private", "name: still private")
 	fresh.edit("mood: [calm]", "mood: [glad]")
-	fresh.write(fresh.store.Path, fresh.text()[:strings.Index(fresh.text(), "- id: c")]+"- {id: b, name: made there, repeat: {every: 1d}, condition: {type: time}}\n")
+	withoutLast, _, _ := strings.Cut(fresh.text(), "- id: c")
+	fresh.write(fresh.store.Path, withoutLast+"- {id: b, name: made there, repeat: {every: 1d}, condition: {type: time}}\n")
 	fresh.write(fresh.store.Files()[1], `{"version": 1, "obligations": {"a": {"evaluated": true}, "b": {"evaluated": true}}}`)
 	back := fresh.retire()
 
