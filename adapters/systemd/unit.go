@@ -2,7 +2,6 @@ package systemd
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -78,7 +77,7 @@ func (u unit) foreignFile() string {
 // write gives the unit's file this content, or deletes it if that is "".
 func (u unit) write(content string) error {
 	if u.kind == masked || content == "" { // a write would follow the link to /dev/null
-		if err := removeIfThere(u.path); err != nil {
+		if err := safefile.RemoveOptional(u.path); err != nil {
 			return err
 		}
 	}
@@ -98,7 +97,7 @@ func (u unit) enable() error {
 		return err
 	}
 	if safefile.Same(u.link, os.DevNull) {
-		if err := removeIfThere(u.link); err != nil {
+		if err := safefile.RemoveOptional(u.link); err != nil {
 			return err
 		}
 	}
@@ -112,12 +111,5 @@ func (u unit) disable() error {
 	if !u.enabled {
 		return nil
 	}
-	return removeIfThere(u.link)
-}
-
-func removeIfThere(path string) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot delete a unit: %w", err)
-	}
-	return nil
+	return safefile.RemoveOptional(u.link)
 }

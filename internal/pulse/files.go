@@ -33,7 +33,7 @@ func (f jsonFile[T]) Remove() error {
 	if f.dryRun {
 		return nil
 	}
-	return removeIfThere(f.path)
+	return safefile.RemoveOptional(f.path)
 }
 
 // remember writes a small text to a file in one of the private folders, except in a dry run.
@@ -48,13 +48,6 @@ func (p *Pulse) remember(folder, name, content string) error {
 func (p *Pulse) recall(folder, name string) string {
 	content, _ := safefile.Read(p.private(folder, name), messageLimit)
 	return string(content)
-}
-
-func removeIfThere(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }
 
 func isFolder(path string) bool {

@@ -89,7 +89,7 @@ func (p *Pulse) trimMarks() error {
 	}
 	var failures []error
 	for _, path := range append(marks, surplus(p.private("asked"))...) {
-		failures = append(failures, removeIfThere(path))
+		failures = append(failures, safefile.RemoveOptional(path))
 	}
 	return errors.Join(failures...)
 }

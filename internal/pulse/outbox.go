@@ -194,7 +194,7 @@ func (p *Pulse) deliver(key string, at stage, out outgoing, inbox string) error 
 	}
 	hidden := filepath.Join(inbox, ".keeptime-"+p.handle+"-"+key+".tmp")
 	if at == held {
-		if err := removeIfThere(hidden); err != nil { // it is ours, from a run that died here
+		if err := safefile.RemoveOptional(hidden); err != nil { // it is ours, from a run that died here
 			return err
 		}
 		if err := safefile.CreateShared(hidden, []byte(out.Content)); err != nil {

@@ -86,7 +86,7 @@ func (f File) Remove() error { return remove(f.copies()) }
 
 func remove(paths []string) error {
 	for _, path := range paths {
-		if err := safefile.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := safefile.RemoveOptional(path); err != nil {
 			return err
 		}
 	}

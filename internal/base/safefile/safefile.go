@@ -125,6 +125,14 @@ func Remove(path string) error {
 	return retryWhileBusy(func() error { return os.Remove(path) })
 }
 
+// RemoveOptional is Remove for a file that may be gone already.
+func RemoveOptional(path string) error {
+	if err := Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // Move renames a file. It fails with fs.ErrExist rather than overwrite.
 func Move(from, to string) error {
 	if err := MoveUnsynced(from, to); err != nil {
