@@ -72,7 +72,7 @@ func shellLine(argv []string) (shell, line string, ok bool) {
 
 // folder is where a command starts: by default in the workspace, or with `inherit` wherever its host starts it.
 var folder = func() value {
-	v := quoted.described(ref("folder")).readBy(func(in input) string {
+	v := asPath(quoted).described(ref("folder")).readBy(func(in input) string {
 		return cmp.Or(ReadFolder(in.config.Dir, in.Value), when(!inherits(in), string(in.config.Dir)))
 	}).at(func(j *Job) *string { return &j.Dir })
 	v.arguments = func(job *Job) []string {

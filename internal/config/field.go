@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -68,6 +69,8 @@ type value struct {
 	yaml func(c *Config, job *Job) yamlfile.Node
 	// json is what `status NAME --json` shows.
 	json func(job *Job) any
+	// movePaths is set if the value is a path, or a list of them. It passes each through move.
+	movePaths func(job *Job, move func(string) string)
 
 	// schema describes what keeptime.yaml may have, in JSON Schema. For a key with parts, that is its form as one word,
 	// and mappingSchema is what the parts must satisfy together.
@@ -155,6 +158,22 @@ func KeysNeeding(feature Feature, job adapters.Job) (keys []string) {
 		}
 	}
 	return keys
+}
+
+// IsPathKey reports whether a job's key holds a path, or a list of them.
+func IsPathKey(key string) bool {
+	return slices.ContainsFunc(AllFields(), func(field Field) bool { return field.Key == key && field.movePaths != nil })
+}
+
+// MovePaths returns the job with the paths under those keys passed through move.
+func MovePaths(job adapters.Job, move func(string) string) adapters.Job {
+	moved := &Job{Job: job}
+	for _, field := range AllFields() {
+		if field.movePaths != nil {
+			field.movePaths(moved, move)
+		}
+	}
+	return moved.Job
 }
 
 // Compare returns the fields in which two jobs differ, with private values hidden.

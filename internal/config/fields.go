@@ -210,5 +210,5 @@ var Fields = []Field{
 		Help: "The machines that run the job, as host names or patterns such as web-*."},
 	{Key: "renamed_from", value: listOf(formerName).at(func(j *Job) *[]string { return &j.RenamedFrom }),
 		Help: "The job's former names. It keeps their pause, alerts and history, but not the runs that a host keeps."},
-	{Key: "workspace", Argument: "workspace", value: word.at(func(j *Job) *string { return &j.Workspace }).derived()},
+	{Key: "workspace", Argument: "workspace", value: asPath(word).at(func(j *Job) *string { return &j.Workspace }).derived()},
 }

@@ -98,3 +98,18 @@ func TestPrivateValuesAreNeverShown(t *testing.T) {
 		t.Errorf("%s, %v", shown, err)
 	}
 }
+
+func TestEveryPathOfAJobFollowsAMove(t *testing.T) {
+	cfg, job, err := readOne(t, "jobs: {a: {every: 1h, command: date, description: text, dir: app, env_file: [a, b], ping_url_file: ping}}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	here, before := string(cfg.Dir), used(job)
+	moved := Job{Job: MovePaths(job.Job, func(path string) string { return strings.Replace(path, here, "THERE", 1) })}
+	if want := strings.ReplaceAll(before, here, "THERE"); used(moved) != want || moved.Workspace != "THERE" || used(job) != before {
+		t.Errorf("got %s, want %s", used(moved), want)
+	}
+	if !IsPathKey("env_file") || IsPathKey("description") {
+		t.Error("IsPathKey does not follow the table")
+	}
+}

@@ -20,11 +20,13 @@ type valueType[T any] struct {
 	parse  func(string) (T, error)
 	yaml   func(T) yamlfile.Node // if nil, the text is written as it is
 	schema string
+	// movePaths is set for a type that holds paths. It returns the value with each passed through move.
+	movePaths func(v T, move func(string) string) T
 }
 
 // at binds a type to its place in a job.
 func (t valueType[T]) at(place func(*Job) *T) value {
-	return value{
+	v := value{
 		schema: t.schema,
 		read:   func(in input, job *Job) { *place(job) = t.read(in) },
 		text:   func(job *Job) string { return t.text(*place(job)) },
@@ -44,6 +46,10 @@ func (t valueType[T]) at(place func(*Job) *T) value {
 			}
 		},
 	}
+	if t.movePaths != nil {
+		v.movePaths = func(job *Job, move func(string) string) { *place(job) = t.movePaths(*place(job), move) }
+	}
+	return v
 }
 
 // readBy returns the same type with another way to read keeptime.yaml.
@@ -63,7 +69,7 @@ var (
 	word       = textType(yamlfile.Plain)
 	quoted     = textType(yamlfile.String)
 	lines      = textType(yamlfile.Lines)
-	file       = word.described(ref("path")).readBy(func(in input) string { return ReadPath(in.config.Dir, in.Value) })
+	file       = asPath(word).described(ref("path")).readBy(func(in input) string { return ReadPath(in.config.Dir, in.Value) })
 	webAddress = quoted.described(ref("url")).readBy(func(in input) string { return ReadURL(in.Value, "https", "http") })
 	// verbatim keeps the spaces at its ends.
 	verbatim    = lines.readBy(func(in input) string { return when(!in.Missing(), in.Verbatim()) })
@@ -83,6 +89,12 @@ func textType(write func(string) yamlfile.Node) valueType[string] {
 		yaml:   write,
 		schema: ref("text"),
 	}
+}
+
+// asPath marks a text as a path, which changes when the workspace moves.
+func asPath(t valueType[string]) valueType[string] {
+	t.movePaths = func(path string, move func(string) string) string { return move(path) }
+	return t
 }
 
 // choice is one of some words. The first is the default, and counts as not used; it may be "".
@@ -177,7 +189,7 @@ func optional[T any](t valueType[T], zero string) valueType[*T] {
 
 // listOf is one item, or a list of them. Items that have the zero value are left out.
 func listOf[T any](item valueType[T]) valueType[[]T] {
-	return valueType[[]T]{
+	list := valueType[[]T]{
 		schema: oneOrList(item.schema),
 		read: func(in input) (items []T) {
 			for _, v := range in.List() {
@@ -212,6 +224,15 @@ func listOf[T any](item valueType[T]) valueType[[]T] {
 			return flowList(words)
 		},
 	}
+	if item.movePaths != nil {
+		list.movePaths = func(items []T, move func(string) string) (moved []T) {
+			for _, v := range items {
+				moved = append(moved, item.movePaths(v, move))
+			}
+			return moved
+		}
+	}
+	return list
 }
 
 // names tells an empty list, which allows none, from a missing one, which is nil.

@@ -8,6 +8,7 @@ import (
 
 	"keeptime/internal/base/secret"
 	"keeptime/internal/base/yamlfile"
+	"keeptime/internal/config"
 	"keeptime/internal/hosts"
 )
 
@@ -40,7 +41,7 @@ func meaningOf(keys []string, v yamlfile.Value) meaning {
 		return pathList
 	case key == "command", strings.HasSuffix(key, "_command"), key == "args" && parent == "action":
 		return command
-	case slices.Contains([]string{"path", "dir", "shell", "file", "onedrive", "home", "stores"}, key), strings.HasSuffix(key, "_file"):
+	case config.IsPathKey(key), slices.Contains([]string{"path", "shell", "file", "onedrive", "home", "stores"}, key), strings.HasSuffix(key, "_file"):
 		return pathList
 	}
 	return prose

@@ -94,12 +94,9 @@ func (o *origin) movePaths(job *adapters.Job, here workspace.Dir) {
 		}
 		return path
 	}
-	job.Workspace, job.Dir, job.PingURLFile = move(job.Workspace), move(job.Dir), move(job.PingURLFile)
-	job.Command, job.EnvFiles = slices.Clone(job.Command), slices.Clone(job.EnvFiles)
-	for _, paths := range [][]string{job.Command[:min(1, len(job.Command))], job.EnvFiles} {
-		for i := range paths {
-			paths[i] = move(paths[i])
-		}
+	*job = config.MovePaths(*job, move)
+	if len(job.Command) > 0 {
+		job.Command = slices.Concat([]string{move(job.Command[0])}, job.Command[1:])
 	}
 	for name, value := range job.Env {
 		parts := strings.Split(value, ":")
