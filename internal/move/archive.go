@@ -168,3 +168,5 @@ func unpack(data []byte) (map[string][]byte, error) {
 	}
 	return nil, fmt.Errorf("it unpacks to more than the limit of %s", text.Size(sizeLimit))
 }
+
+func (m Manifest) id() string { return m.Moves[len(m.Moves)-1] }

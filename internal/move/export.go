@@ -18,7 +18,6 @@ import (
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/text"
 	"keeptime/internal/config"
-	"keeptime/internal/obligation/store"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/state"
@@ -256,11 +255,7 @@ func Undo(ctx context.Context, r *reconcile.Reconciler) error {
 	if state.IsRestoring(r.Config.Dir) {
 		return state.CheckActive(r.Config.Dir)
 	}
-	err = editOwn(ctx, r, false, func(f *store.File) error {
-		f.UnmarkMoved()
-		return nil
-	})
-	if err != nil {
+	if err := takeBackObligations(ctx, r); err != nil {
 		return err
 	}
 	return safefile.Remove(state.RetirementFile(r.Config.Dir).Path)

@@ -1,11 +1,13 @@
 package move
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/obligation"
@@ -244,6 +246,85 @@ func TestALaterRestoreBringsWhatKeepLeftOut(t *testing.T) {
 	m.sends("a rent")
 	if plan := restored(t, a, m.Config.Dir, RestoreOptions{}); !strings.Contains(plan.Result(false).Summary, "restored before") {
 		t.Errorf("got %+v", plan.Steps)
+	}
+}
+
+func TestAMoveSupersedesATrialWithABackup(t *testing.T) {
+	old := newMachine(t, "- {id: a, name: pills, DUE}\n- {id: b, name: cancelled, DUE}\n- {id: c, name: edited, DUE}\n")
+	backup, err := Export(t.Context(), old.Reconciler, ExportOptions{File: filepath.Join(t.TempDir(), "a.tgz")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	old.edit("name: pills", "name: pills, fired_count: 1")
+	old.edit("name: cancelled", "name: private, workspace: {folder: /elsewhere}")
+	old.Clock.Fixed = old.Clock.Fixed.Add(time.Hour)
+	move := old.retire()
+
+	fresh := newMachine(t, "- {id: a, name: theirs, created: 2027-01-01, DUE, workspace: {folder: HOME/other}}\n")
+	fresh.receive(backup.Archive)
+	fresh.sends("a-2 pills", "b cancelled", "c edited")
+	fresh.edit("name: edited", "name: edited here")
+	if err := os.RemoveAll(fresh.Config.Dir.State()); err != nil {
+		t.Fatal(err)
+	}
+	if plan := restored(t, move, fresh.Config.Dir, RestoreOptions{Keep: true}); plan.Count(Conflict) != 1 {
+		t.Errorf("got %+v", plan.Steps)
+	}
+	if pills := fresh.sends("a-2 pills", "c edited here")[0]; pills.FiredCount != 1 {
+		t.Errorf("the trial's copy has stayed:\n%s", fresh.text())
+	}
+}
+
+func TestUndoTakesBackWhatAnotherWorkspaceGotOnlyOnceThatIsGone(t *testing.T) {
+	m := newMachine(t, "- {id: a, name: rent, DUE}\n")
+	first := m.Reconciler
+	m.receive(m.retire())
+	if err := Undo(t.Context(), first); err == nil || !state.IsRetired(first.Config.Dir) {
+		t.Errorf("got %v", err)
+	}
+	m.sends("a rent")
+	if err := errors.Join(os.RemoveAll(string(m.Config.Dir)), Undo(t.Context(), first)); err != nil {
+		t.Fatal(err)
+	}
+	m.Reconciler = first
+	m.sends("a rent")
+}
+
+func TestAWorkspaceInUseGetsOnlyTheSecretsAndStoresThatItLacks(t *testing.T) {
+	old := newMachine(t, "- {id: a, name: rent, DUE}\n- {id: b, name: sent, DUE}\n")
+	old.write(filepath.Join(string(old.Config.Dir), "secrets", "token"), "hunter2")
+	fresh := newMachine(t, "")
+	fresh.receive(old.retire())
+	if _, err := fresh.Apply(t.Context(), reconcile.Scope{}); err != nil {
+		t.Fatal(err)
+	}
+	fresh.edit("name: sent", "name: sent\n  status: resolved")
+	old.enter()
+	old.Clock.Fixed = old.Clock.Fixed.Add(time.Hour)
+	again, err := Export(t.Context(), old.Reconciler, ExportOptions{File: filepath.Join(t.TempDir(), "a.tgz"), Retire: true, Secrets: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	fresh.enter()
+	if plan := restored(t, again.Archive, fresh.Config.Dir, RestoreOptions{}); len(plan.Steps) != 1 || filepath.Base(plan.Steps[0].Path) != "token" {
+		t.Errorf("got %+v", plan.Steps)
+	}
+	fresh.sends("a rent")
+	if err := os.RemoveAll(filepath.Dir(fresh.store.Path)); err != nil {
+		t.Fatal(err)
+	}
+	restored(t, again.Archive, fresh.Config.Dir, RestoreOptions{})
+	fresh.sends("a rent", "b sent")
+}
+
+func TestAProjectWithTwoNamesMovesOnce(t *testing.T) {
+	m := newMachine(t, "- {id: a, name: rent, DUE}\n")
+	if err := os.Symlink("app", filepath.Join(m.home, ".claude", "tasks", "alias")); err != nil {
+		t.Skip("this system makes no links:", err)
+	}
+	e, err := Export(t.Context(), m.Reconciler, ExportOptions{File: filepath.Join(t.TempDir(), "a.tgz")})
+	if err != nil || !slices.Equal(e.Projects, []string{"app"}) {
+		t.Errorf("got %+v, %v", e, err)
 	}
 }
 

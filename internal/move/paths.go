@@ -12,6 +12,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"mvdan.cc/sh/v3/syntax"
 
+	"keeptime/internal/base/shell"
 	"keeptime/internal/base/text"
 	"keeptime/internal/obligation/store"
 )
@@ -62,8 +63,12 @@ func (m pathMap) at(s string) (pathPair, bool) {
 	return pathPair{}, false
 }
 
-// mentions counts the old machine's paths anywhere in a text.
-func (m pathMap) mentions(s string) (n int) {
+var withoutQuoting = strings.NewReplacer(`\ `, " ", `"`, "", "'", "")
+
+// mentions counts the old machine's paths anywhere in a text, also where a shell's quotes break one up.
+func (m pathMap) mentions(s string) int { return max(m.count(s), m.count(withoutQuoting.Replace(s))) }
+
+func (m pathMap) count(s string) (n int) {
 	for i := 0; i < len(s); i++ {
 		if pair, found := m.at(s[i:]); found {
 			if i += len(pair.old) - 1; pair.changes() {
@@ -140,14 +145,15 @@ func (m pathMap) inScript(script string) (mapped string, changed int) {
 		case *syntax.CallExpr:
 			var earlier []string
 			for _, word := range node.Args {
-				if quoted, ok := word.Parts[0].(*syntax.SglQuoted); ok && len(word.Parts) == 1 && !quoted.Dollar && takesScript(earlier) {
-					if inner, n := m.inScript(quoted.Value); n > 0 {
-						byStart[int(word.Pos().Offset())] = replacement{int(word.End().Offset()), n, shellescape.Quote(inner)}
-					}
+				if takesScript(earlier) {
+					byStart[int(word.Pos().Offset())] = m.inInnerScript(script, word)
 				}
 				earlier = append(earlier, word.Lit())
 			}
 		case *syntax.Word:
+			if _, isScript := byStart[int(node.Pos().Offset())]; isScript {
+				return false
+			}
 			m.findInShellWord(script, node, before[node], byStart)
 		}
 		return true
@@ -159,6 +165,19 @@ func (m pathMap) inScript(script string) (mapped string, changed int) {
 		}
 	}
 	return mapped + script[done:], changed
+}
+
+// inInnerScript maps a word that is itself a script. It leaves one that the outer shell fills in, whose quotes it
+// cannot know.
+func (m pathMap) inInnerScript(script string, word *syntax.Word) replacement {
+	r := replacement{end: int(word.End().Offset())}
+	r.text = script[word.Pos().Offset():r.end]
+	if words, err := shell.Words(r.text); err == nil && len(words) == 1 && shell.IsLiteral(word) {
+		if inner, n := m.inScript(words[0]); n > 0 {
+			r.text, r.paths = shellescape.Quote(inner), n
+		}
+	}
+	return r
 }
 
 var inDoubleQuotes = strings.NewReplacer(`$`, `\$`, "`", "\\`", `"`, `\"`, `\`, `\\`)

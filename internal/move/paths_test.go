@@ -30,6 +30,8 @@ func TestPathsInAScriptAreMapped(t *testing.T) {
 		`echo "is $(cat /home/ann/a)" --a=~/ops`: `echo "is $(cat /home/ann/x/a)" --a=/srv/kt`,
 		"ls ${D:-/home/ann} `ls /home/ann`":      "ls ${D:-/home/ann/x} `ls /home/ann/x`",
 		`bash -lc 'cd /home/ann && ls'`:          `bash -lc 'cd /home/ann/x && ls'`,
+		`sh -c "/home/ann/a /home/ann/b"`:        `sh -c '/home/ann/x/a /home/ann/x/b'`,
+		`sh -c "/home/ann/a $B"`:                 "",
 		`ssh nas "find /home/ann/old -delete"`:   "",
 		`docker run -v /srv:/home/ann/a image`:   "",
 		"ssh nas <<E\n/home/ann/wipe\nE":         "",
@@ -46,10 +48,19 @@ func TestPathsInAScriptAreMapped(t *testing.T) {
 func TestANewFolderIsQuotedForTheShell(t *testing.T) {
 	for _, home := range []string{"/a b", "/o'x", `/$a"b`} {
 		paths := newPathMap(Folders{"/old", "/old/ops"}, Folders{home, "/srv"})
-		line, _ := paths.inScript(`printf '<%s>' /old/a '/old/b' "/old/c"; sh -c 'printf "<%s>" /old/d'`)
+		line, _ := paths.inScript(`printf '<%s>' /old/a '/old/b' "/old/c"; sh -c 'printf "<%s>" /old/d'; sh -c "printf '<%s>' /old/e"`)
 		got, err := exec.Command("/bin/sh", "-c", line).Output()
-		if want := strings.ReplaceAll("<H/a><H/b><H/c><H/d>", "H", home); err != nil || string(got) != want {
+		if want := strings.ReplaceAll("<H/a><H/b><H/c><H/d><H/e>", "H", home); err != nil || string(got) != want {
 			t.Errorf("%s printed %q: %v", line, got, err)
+		}
+	}
+}
+
+func TestAnOldFolderIsNoticedThroughQuotes(t *testing.T) {
+	paths := newPathMap(Folders{"/old h", "/ops"}, Folders{"/new", "/ops"})
+	for _, line := range []string{`cat /old\ h/x`, `cat /"old h"/x`, `cat '/old h/x'`} {
+		if n := paths.mentions(line); n != 1 {
+			t.Errorf("%s has %d mentions", line, n)
 		}
 	}
 }

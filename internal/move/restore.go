@@ -23,8 +23,8 @@ import (
 // Action is what a restore does about one file or obligation.
 type Action string
 
-// The actions. Either is replaced or removed only when a workspace returns to the machine that it left, and only if it
-// is still as it was exported from there.
+// The actions. A file is replaced or removed only when a workspace returns to the machine that it left, and only if it
+// is still as it was exported from there. For an obligation, see store.Effect.
 const (
 	Create   = Action(store.Added)
 	Replace  = Action(store.Replaced)
@@ -63,7 +63,7 @@ type Restore struct {
 	// Unmapped are the settings and the secret files that mention an old path, and stay as they are.
 	Unmapped []string
 	// InUse is true if the archive has been restored and applied before. It is then out of date, and the Steps have only
-	// what Keep left out.
+	// what Keep left out, and the secrets and the stores that are missing.
 	InUse bool
 
 	options    RestoreOptions
@@ -99,7 +99,7 @@ func PlanRestore(a *Archive, dir workspace.Dir, options RestoreOptions) (*Restor
 		}
 	}
 	record := state.LastApply(dir)
-	r.InUse = len(record.Places) > 0 && slices.Contains(record.Moves, a.Moves[len(a.Moves)-1]) && !state.IsRetired(dir)
+	r.InUse = len(record.Places) > 0 && slices.Contains(record.Moves, a.id()) && !state.IsRetired(dir)
 	for _, name := range a.Secrets {
 		if path := cmp.Or(to.pathOf(name), name); a.Digests[name] == "" && !safefile.Exists(path) {
 			r.Supply = append(r.Supply, path)
@@ -121,7 +121,8 @@ func (r *Restore) planFiles(a *Archive, paths pathMap) error {
 	names := slices.AppendSeq(a.names(), maps.Keys(superseded))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if _, isStore := r.To.storeOf(name); isStore || !r.isOwed(name) {
+		isMissingSecret := slices.Contains(a.Secrets, name) && !safefile.Exists(r.To.pathOf(name))
+		if _, isStore := r.To.storeOf(name); isStore || !r.isOwed(name) && !isMissingSecret {
 			continue
 		}
 		data, isWanted := a.files[name]

@@ -118,7 +118,7 @@ func (d *decision) finish(started *run) {
 	}
 	d.Fired++
 	d.tell(before, Fired, d.language.Say(sayRan, d.message(before, started.seen), before.Action.Command()))
-	o.Notes = store.Notes{Evaluated: o.Notes.Evaluated, Result: o.Notes.Result, Outage: o.Notes.Outage}
+	o.Notes = store.Notes{Evaluated: o.Notes.Evaluated, Result: o.Notes.Result, Outage: o.Notes.Outage, Arrived: o.Notes.Arrived}
 	if o.Status != store.Active {
 		return
 	}

@@ -60,6 +60,22 @@ func Calls(script string) (calls [][]string) {
 	return calls
 }
 
+// IsLiteral reports whether a word is made of text and quotes alone, with no variable or command to fill in.
+func IsLiteral(word *syntax.Word) bool {
+	for node := range syntax.Preorder(word) {
+		switch node := node.(type) {
+		case *syntax.Word, *syntax.Lit, *syntax.DblQuoted:
+		case *syntax.SglQuoted:
+			if node.Dollar {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
 // firstWord returns nil if the source does not start with a whole word.
 func firstWord(parser *syntax.Parser, source string) *syntax.Word {
 	for word, err := range parser.WordsSeq(strings.NewReader(source)) {

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"keeptime/internal/base/errs"
 	"keeptime/internal/base/text"
 	"keeptime/internal/obligation"
 	"keeptime/internal/obligation/store"
+	"keeptime/internal/state"
 )
 
 // ListRequest asks for the active obligations, and with All for the closed and archived ones too.
@@ -53,7 +55,7 @@ type Listed struct {
 func List(ctx context.Context, c obligation.Checker, r ListRequest) (Listing, error) {
 	files, err := c.Read(c.Stores...)
 	listing := Listing{Obligations: []Listed{}, Others: OtherProjects(c)}
-	var report obligation.Report
+	report := obligation.Report{Warnings: errs.Messages(state.CheckActive(c.Config.Dir))}
 	var closed []Listed
 	for _, f := range files {
 		if f.Archive() > 0 {

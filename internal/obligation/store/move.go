@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/base/yamlfile"
@@ -64,10 +63,21 @@ func (f *File) MarkMoved(archive string) {
 	}
 }
 
-// UnmarkMoved takes MarkMoved back.
+// RestoredElsewhere returns the entries that left in one of the view's Moves, and that a restore has given to another
+// workspace on this machine.
+func (f *File) RestoredElsewhere() []*Obligation {
+	return slices.DeleteFunc(slices.Clone(f.Others), func(o *Obligation) bool {
+		return o.hasMoved() || !slices.Contains(f.Moves, o.Notes.Arrived.Archive)
+	})
+}
+
+// UnmarkMoved takes MarkMoved back, and takes back what was RestoredElsewhere.
 func (f *File) UnmarkMoved() {
 	for _, o := range f.movable() {
 		o.unmarkMoved()
+	}
+	for _, o := range f.RestoredElsewhere() {
+		o.source.Set("workspace", f.Workspace.node())
 	}
 }
 
@@ -84,7 +94,9 @@ func (o *Obligation) copyWith(id string, owner Workspace) yamlfile.Node {
 	node.Content = nil
 	for _, field := range fields {
 		if key := field[0].Value; key == "id" && id != o.ID {
-			node.Content = append(node.Content, field[0], yamlfile.String(id))
+			value := yamlfile.String(id)
+			value.LineComment = field[1].LineComment
+			node.Content = append(node.Content, field[0], value)
 		} else if key != "workspace" && key != movedKey {
 			node.Content = append(node.Content, field...)
 		}
@@ -146,110 +158,4 @@ func (s Store) Unpack(p Parcel, view View, adapt func(o *Obligation, entry yamlf
 		}
 	}
 	return all(after), nil
-}
-
-// Effect is what a merge does about one entry.
-type Effect string
-
-// The effects. An entry is replaced or removed only if it left in one of the view's Moves, and is still as it was then.
-const (
-	Added     Effect = "create"
-	Replaced  Effect = "replace"
-	Removed   Effect = "remove"
-	Unchanged Effect = "same"
-	Differs   Effect = "conflict" // the entry here stays
-)
-
-// Merged is one entry of a merge.
-type Merged struct {
-	Effect   Effect
-	ID, Name string
-	NewID    string // if another entry here has the ID
-}
-
-// Merge makes entries from another machine the view's workspace's. It finds them again if it is repeated.
-func (f *File) Merge(arriving []*Obligation) (merged []Merged) {
-	here := slices.DeleteFunc(slices.Concat(f.Entries, f.Others), func(o *Obligation) bool { return !o.CanBeSet() || o.hasMoved() && !f.sees(o) })
-	isOutdated := func(o *Obligation) bool { return o.hasMoved() && o.moved.digest == o.digest() }
-	var added []*Obligation
-	for _, o := range arriving {
-		i := slices.IndexFunc(here, func(old *Obligation) bool { return f.isCopyOf(old, o) })
-		if i < 0 {
-			added = append(added, o)
-			continue
-		}
-		old, effect := here[i], Differs
-		here = slices.Delete(here, i, i+1)
-		switch isEqual := old.digest() == o.digest(); {
-		case !f.sees(old):
-		case isEqual && !old.hasMoved() && old.Workspace == f.Workspace:
-			effect = Unchanged
-		case isEqual, isOutdated(old):
-			effect, old.Notes = Replaced, o.Notes
-			old.source.Patch(old.source.Copy(), o.copyWith(old.ID, f.Workspace))
-		default:
-			f.keep(old)
-		}
-		merged = append(merged, Merged{Effect: effect, ID: o.ID, Name: o.Label()})
-	}
-
-	// What left this machine and has not come back has ended on the other.
-	taken := map[string]bool{}
-	for _, o := range slices.Concat(f.Entries, f.Others) {
-		taken[strings.ToLower(o.ID)] = true
-	}
-	var ended []yamlfile.Value
-	for _, old := range here {
-		if isOutdated(old) {
-			ended, old.Notes = append(ended, old.source.Value), Notes{}
-			merged = append(merged, Merged{Effect: Removed, ID: old.ID, Name: old.Label()})
-		} else if old.hasMoved() {
-			f.keep(old)
-			merged = append(merged, Merged{Effect: Differs, ID: old.ID, Name: old.Label()})
-		}
-	}
-	if len(ended) > 0 {
-		f.list().Remove(ended...)
-	}
-
-	var items []yamlfile.Node
-	for _, o := range added {
-		one, id := Merged{Effect: Added, ID: o.ID, Name: o.Label()}, o.ID
-		for n := 2; id != "" && taken[strings.ToLower(id)]; n++ {
-			id = o.ID + "-" + strconv.Itoa(n)
-			one.NewID = id
-		}
-		if slices.Contains(f.Archived, Archived{o.ID, o.Name}) { // it has ended here
-			one = Merged{Effect: Differs, ID: o.ID, Name: o.Label()}
-		} else if items = append(items, o.copyWith(id, f.Workspace)); id != "" {
-			taken[strings.ToLower(id)], f.byID[id] = true, o
-		}
-		merged = append(merged, one)
-	}
-	if len(items) > 0 {
-		f.list().Append(items...)
-	}
-	return merged
-}
-
-// keep makes an entry that was edited after it had moved away the workspace's again.
-func (f *File) keep(o *Obligation) {
-	if o.hasMoved() {
-		o.unmarkMoved()
-		o.source.Set("workspace", f.Workspace.node())
-	}
-}
-
-// isCopyOf reports whether an entry here and one that arrives are one obligation. Each machine gives out ids by itself,
-// so the id alone does not tell.
-func (f *File) isCopyOf(here, arriving *Obligation) bool {
-	if here.ID != arriving.ID {
-		isRenumbered := strings.HasPrefix(here.ID, arriving.ID+"-")
-		return isRenumbered && f.sees(here) && here.digest() == arriving.digest()
-	}
-	if here.ID == "" {
-		return here.Name == arriving.Name && f.sees(here)
-	}
-	madeTogether := here.source.Get("created").Apart().Text() == arriving.source.Get("created").Apart().Text()
-	return madeTogether && (f.sees(here) || here.Name == arriving.Name) || here.hasMoved() && here.Name == arriving.Name
 }

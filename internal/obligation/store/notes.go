@@ -28,6 +28,8 @@ type Notes struct {
 	FailedAt time.Time `json:"failed_at,omitzero"`
 	// WarnedAt starts the day within which all failures of the action are one warning.
 	WarnedAt time.Time `json:"worded_at,omitzero"`
+	// Arrived is set if a restore has brought it.
+	Arrived Arrival `json:"arrived,omitzero"`
 	// Unwritten is only read; see recoverFire.
 	Unwritten unwrittenFire `json:"unwritten_fire,omitzero"`
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -67,7 +68,7 @@ func (s Selection) isMissing(path string) bool {
 	return !s.MayBeNew && errors.Is(err, os.ErrNotExist)
 }
 
-// Projects returns the store of every project that has one.
+// Projects returns the store of every project that has one. A folder that links lead to counts once, under its own name.
 func Projects() (stores []Store, err error) {
 	tasks, err := tasksFolder()
 	if err != nil {
@@ -77,11 +78,22 @@ func Projects() (stores []Store, err error) {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}
+	var linked []Store
 	for _, folder := range folders {
-		if s := projectStore(tasks, folder.Name()); safefile.Exists(s.Path) {
+		switch s := projectStore(tasks, folder.Name()); {
+		case !safefile.Exists(s.Path):
+		case folder.IsDir():
 			stores = append(stores, s)
+		default:
+			linked = append(linked, s)
 		}
 	}
+	for _, link := range linked {
+		if !slices.ContainsFunc(stores, func(s Store) bool { return safefile.Same(s.Path, link.Path) }) {
+			stores = append(stores, link)
+		}
+	}
+	slices.SortFunc(stores, func(a, b Store) int { return strings.Compare(a.Project, b.Project) })
 	return stores, nil
 }
 
