@@ -34,6 +34,7 @@ func (r *Reconciler) Record(ctx context.Context, plan *Plan) error {
 		}
 		recordStarts(record, plan)
 		recordHeartbeats(record, plan, r.Config)
+		recordInputs(record, plan)
 		recordRemoved(record, plan)
 		return r.prepareFiles(ctx, record, plan)
 	})
@@ -122,6 +123,19 @@ func recordHeartbeats(record *state.Installed, plan *Plan, cfg *config.Config) {
 	}
 	slices.Sort(keys)
 	record.Heartbeats = keys
+}
+
+// recordInputs notes which jobs each of those that are being applied follows.
+func recordInputs(record *state.Installed, plan *Plan) {
+	if record.Inputs == nil {
+		record.Inputs = map[string][]string{}
+	}
+	maps.DeleteFunc(record.Inputs, func(key string, _ []string) bool { return plan.touches(key) })
+	for _, job := range plan.Desired {
+		if plan.touches(job.Key) && len(job.After) > 0 && !job.Disabled {
+			record.Inputs[job.Key] = job.After
+		}
+	}
 }
 
 // recordRemoved notes which jobs are going for good. A job that is later created under such a key is a new one.

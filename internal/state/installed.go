@@ -36,6 +36,8 @@ type Installed struct {
 	// Heartbeats are the keys of the enabled jobs that run the heartbeat, whatever they are called. It is nil in a
 	// record from a release that did not keep them; HeartbeatKeys allows for that.
 	Heartbeats []string `json:"heartbeats,omitzero"`
+	// Inputs has, by key, the names under `after` of each enabled job. With them one job can tell whether another will run.
+	Inputs map[string][]string `json:"inputs,omitempty"`
 	// Handovers has, by key, where the host before the last retirement stopped serving each job.
 	Handovers map[string]Handover `json:"handovers,omitempty"`
 	// Moves are the IDs of the archives through which the workspace has come here, oldest first.

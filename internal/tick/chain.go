@@ -47,10 +47,10 @@ type input struct {
 
 // inputs returns one for each job under After. h is this job's own history.
 func (j *task) inputs(h *history) []input {
-	all := make([]input, len(j.After))
+	all, known := make([]input, len(j.After)), map[string]bool{}
 	for i, name := range j.After {
 		theirs := j.historyOf(name)
-		all[i] = input{name, theirs.Offered, theirs.firstSuccessAfter(h.Used.At), j.runsAgain(&theirs, map[string]bool{name: true})}
+		all[i] = input{name, theirs.Offered, theirs.firstSuccessAfter(h.Used.At), j.runsAgain(name, known)}
 	}
 	return all
 }
@@ -65,35 +65,42 @@ func (j *task) historyOf(name string) history {
 	return h
 }
 
-// runsAgain reports whether the job with this history is running, or follows only jobs that have a new success for it or
-// run again themselves. known has the answers so far, so that each job is read once.
-func (j *task) runsAgain(h *history, known map[string]bool) bool {
-	if h.unfinished() != nil {
-		return true
+// runsAgain reports whether another job is running, or follows only jobs that have a new success for it or run again
+// themselves. known has the answers so far, so that each job is looked at once.
+func (j *task) runsAgain(name string, known map[string]bool) bool {
+	if answer, isKnown := known[name]; isKnown {
+		return answer
 	}
-	for name := range h.Used.IDs {
-		if _, isKnown := known[name]; !isKnown {
-			known[name] = false // after edits, old histories can make a cycle
-			earlier := j.historyOf(name)
-			known[name] = earlier.Offered.ID != "" && !h.Used.has(earlier.Offered) || j.runsAgain(&earlier, known)
-		}
-		if !known[name] {
-			return false
-		}
+	known[name] = false // applying single jobs can make a cycle
+	h, other := j.historyOf(name), j.ticker.gather(adapters.Job{Key: j.Sibling(name), Workspace: j.Workspace})
+	inputs := j.ticker.lastApply(j.queue.Dir).Inputs[other.Key]
+	holdsUp := func(input string) bool {
+		return !other.isNew(&h, j.historyOf(input).Offered) && !j.runsAgain(input, known)
 	}
-	return len(h.Used.IDs) > 0
+	known[name] = h.unfinished() != nil || len(inputs) > 0 && !other.isPaused() && !slices.ContainsFunc(inputs, holdsUp)
+	return known[name]
 }
 
-// waitingFor names the inputs that the job waits for. If there are none, readySince is when the last one came in. A
-// success from before this job was applied does not count, and nor does one that a damaged history may have used.
-func (j *task) waitingFor(h *history, inputs []input) (names []string, readySince time.Time) {
+// countsFrom is the time before which no success counts: that of the apply, or up to which a damaged history may have
+// used them.
+func (j *task) countsFrom(h *history) time.Time {
 	floor := h.lastSlot(j.now)
 	if j.applied.After(floor) && !clock.InFuture(j.applied, j.now) {
-		floor = j.applied
+		return j.applied
 	}
-	readySince = floor
+	return floor
+}
+
+// isNew reports whether the job could start on a success.
+func (j *task) isNew(h *history, s success) bool {
+	return s.ID != "" && !h.Used.has(s) && !s.At.Before(j.countsFrom(h))
+}
+
+// waitingFor names the inputs that the job waits for. If there are none, readySince is when the last one came in.
+func (j *task) waitingFor(h *history, inputs []input) (names []string, readySince time.Time) {
+	readySince = j.countsFrom(h)
 	for _, in := range inputs {
-		if in.offered.ID == "" || h.Used.has(in.offered) || in.offered.At.Before(floor) {
+		if !j.isNew(h, in.offered) {
 			names = append(names, in.name)
 		} else if in.cameIn.After(readySince) {
 			readySince = in.cameIn

@@ -60,7 +60,45 @@ func TestWhichSuccessesCount(t *testing.T) {
 func (f *fixture) step(name, line string, after ...string) *fixture {
 	next := f.follower(line)
 	next.job.Key, next.job.After = "k:a:"+name, after
+	f.applyInputs(next.job.Key, after...)
 	return next
+}
+
+// applyInputs records which jobs one follows, as an apply does.
+func (f *fixture) applyInputs(key string, after ...string) {
+	record := state.LastApply(f.dir)
+	if record.Inputs == nil {
+		record.Inputs = map[string][]string{}
+	}
+	record.Inputs[key] = after
+	f.must(state.InstalledFile(f.dir).Save(record))
+}
+
+func TestAStepWaitsOnlyForAnInputThatWillRunAgain(t *testing.T) {
+	for name, c := range map[string]struct {
+		meanwhile func(pack *fixture)
+		starts    int
+	}{
+		"it is ready":           {func(*fixture) {}, 0},
+		"it has a schedule now": {func(pack *fixture) { pack.applyInputs(pack.job.Key) }, 1},
+		"it has another input":  {func(pack *fixture) { pack.applyInputs(pack.job.Key, "job", "monthly") }, 1},
+		"it is paused": {func(pack *fixture) {
+			pack.must(state.SetPauses(pack.dir, pack.job.Key, state.Pauses{Own: state.Pause{Since: nine}}))
+		}, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dump := newFixture(t, "")
+			pack, sums := dump.step("pack", "", "job"), dump.step("sums", "", "job")
+			upload := dump.step("upload", "", "pack", "sums")
+			dump.tickWell(0)
+			pack.tickWell(0)
+			c.meanwhile(pack)
+			dump.tickWell(60)
+			sums.tickWell(60)
+			upload.tickWell(61)
+			upload.expect(c.starts, strings.Repeat("ok", c.starts))
+		})
+	}
 }
 
 func TestAfterAFailureTheBranchesOfAChainFallBackIntoStep(t *testing.T) {

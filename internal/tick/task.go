@@ -46,7 +46,7 @@ func (t *Ticker) gather(job adapters.Job) *task {
 	}
 	j.pause, j.pauseErr = state.PauseOf(dir, job.Key)
 	j.live = &live{folder: j.files.Live().Path()}
-	applied := t.applied.get(dir, func() state.Installed { return state.LastApply(dir) })
+	applied := t.lastApply(dir)
 	since := applied.Since[job.Key]
 	j.wasRemoved = applied.WasRemoved(job.Key)
 	if hasOnlyMoved := since.Equal(applied.Handovers[job.Key].Until); !hasOnlyMoved {
@@ -61,6 +61,10 @@ func (t *Ticker) gather(job adapters.Job) *task {
 		j.handedOver = until.Add(job.Offset.Truncate(time.Minute))
 	}
 	return j
+}
+
+func (t *Ticker) lastApply(dir workspace.Dir) state.Installed {
+	return t.applied.get(dir, func() state.Installed { return state.LastApply(dir) })
 }
 
 // isPaused is also true if the pause cannot be read, because someone once wanted the job stopped.
