@@ -27,6 +27,7 @@ func TestDecide(t *testing.T) {
 	ackedTillNine := toldFailing
 	ackedTillNine.Ack = &ack{Run: nine, Until: nine}
 	inARow := func(n int) func(*facts) { return func(f *facts) { f.failure.InARow = n } }
+	running := func(f *facts) { f.state.Last.Outcome = adapters.Running }
 	muted := func(f *facts) { f.mute.Until = f.now.Add(time.Second) }
 	const hour, day = time.Hour, 24 * time.Hour
 	for name, c := range map[string]struct {
@@ -64,7 +65,7 @@ func TestDecide(t *testing.T) {
 		"a recovery while muted":    {before: toldFailing, started: hour, change: muted, want: none},
 		"after a mute":              {failure: health.RunFailed, change: func(f *facts) { f.mute.Until = f.now }, want: failing},
 		"acknowledged":              {before: acked, failure: health.RunHangs, want: none},
-		"acknowledged until now":    {before: ackedTillNine, failure: health.RunHangs, want: failing},
+		"acknowledged until now":    {before: ackedTillNine, failure: health.RunHangs, change: running, want: failing},
 		"a slot lost after that":    {before: acked, failure: health.RunFailed, change: func(f *facts) { f.state.Lost.Count = 1 }, want: failing},
 		"the run after that":        {before: acked, failure: health.RunFailed, started: hour, want: failing},
 		"no run for days":           {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.now = nine.Add(3 * day) }, want: none},
@@ -117,6 +118,16 @@ func TestAnAckLastsADayIfNoRunWillEndIt(t *testing.T) {
 		if err != nil || !holdsAfter(23*time.Hour) || holdsAfter(24*time.Hour) != c.lasts {
 			t.Errorf("%s: %t, then %t, %v", name, holdsAfter(23*time.Hour), holdsAfter(24*time.Hour), err)
 		}
+	}
+}
+
+func TestAnAckOfARunCoversItsEnd(t *testing.T) {
+	dir, job := workspace.Dir(t.TempDir()), adapters.Job{Key: "k:a:job"}
+	running, ended, next := ranAt(0, adapters.Running), ranAt(0, adapters.Failed), ranAt(72, adapters.Failed)
+	running.Failures, ended.Failures, next.Failures = 0, 1, 2
+	err := Acknowledge(t.Context(), dir, job.Key, running, nine)
+	if later := nine.Add(73 * time.Hour); err != nil || !StandingOf(dir, job, ended, later).Acknowledged || StandingOf(dir, job, next, later).Acknowledged {
+		t.Errorf("it does not last until the next run: %v", err)
 	}
 }
 

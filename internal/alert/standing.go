@@ -14,7 +14,7 @@ import (
 type ack struct {
 	Run      time.Time `json:"run,omitzero"`       // the start of the job's last run then
 	Failures int       `json:"failures,omitempty"` // failed runs and lost slots
-	// Until is set if the job has no next run that could end the acknowledgement, since it hangs or is disabled by its host.
+	// Until ends the acknowledgement of a job that is still stuck then, and so has no next run that could.
 	Until time.Time `json:"until,omitzero"`
 }
 
@@ -29,8 +29,14 @@ func ackOf(current adapters.State) ack {
 // holds reports whether there is an acknowledgement, and the job has neither run nor lost a slot since.
 func (a *ack) holds(current adapters.State, now time.Time) bool {
 	latest := ackOf(current)
-	return a != nil && !latest.Run.After(a.Run) && latest.Failures <= a.Failures && (a.Until.IsZero() || now.Before(a.Until))
+	return a != nil && !latest.Run.After(a.Run) && latest.Failures <= a.Failures && (a.Until.IsZero() || now.Before(a.Until) || !isStuck(current))
 }
+
+func isRunning(current adapters.State) bool {
+	return current.Last != nil && current.Last.Outcome == adapters.Running
+}
+
+func isStuck(current adapters.State) bool { return current.AutoDisabled || isRunning(current) }
 
 // Acknowledge keeps a job out of all alerts until its next run, or for a day if nothing is going to start that.
 func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current adapters.State, now time.Time) error {
@@ -38,7 +44,10 @@ func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current ada
 	defer lock(ctx, files.AlertLock())()
 	t := loadToChange(files)
 	t.Ack = new(ackOf(current))
-	if current.AutoDisabled || current.Last != nil && current.Last.Outcome == adapters.Running {
+	if isRunning(current) {
+		t.Ack.Failures++ // this run's own end is no news
+	}
+	if isStuck(current) {
 		t.Ack.Until = now.Add(text.Day)
 	}
 	return save(files, t)
