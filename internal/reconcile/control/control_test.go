@@ -1,6 +1,7 @@
 package control
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 	"strings"
@@ -137,6 +138,30 @@ func TestFinishingAResumeThatFailedIsAChange(t *testing.T) {
 	for _, want := range []int{1, 0} {
 		if result, err := SetPaused(t.Context(), r, request); err != nil || len(result.Changed) != want || enabled(t, host) != "a b" {
 			t.Errorf("got %+v, %v, and %q run", result, err, enabled(t, host))
+		}
+	}
+}
+
+func TestAnApplyRecordsWhichJobsEachFollows(t *testing.T) {
+	r := reconciletest.Applied(t, &hosttest.Memory{}, "defaults: {command: date}\njobs: {a: {every: 1h}, b: {after: a}, off: {after: a, enabled: false}}")
+	if got := fmt.Sprint(state.LastApply(r.Config.Dir).Inputs); got != "map[keeptime:main:b:[a]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+// idle is an executor whose job is called off before it starts.
+type idle struct{ adapters.Executor }
+
+func (idle) Run(context.Context, adapters.Installed) (adapters.Run, error) {
+	return adapters.Run{}, nil
+}
+
+func TestARunByHandThatNeverStartsIsAnError(t *testing.T) {
+	job := Found{executor: idle{}}
+	job.Command = []string{"date"}
+	for _, ifReady := range []bool{false, true} {
+		if run, err := job.Run(t.Context(), tick.Request{IfReady: ifReady}, false); run != nil || (err == nil) != ifReady {
+			t.Errorf("with IfReady %t: %v, %v", ifReady, run, err)
 		}
 	}
 }

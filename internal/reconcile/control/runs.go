@@ -107,6 +107,9 @@ func (job Found) Run(ctx context.Context, request tick.Request, dryRun bool) (*a
 	}
 	run, err := job.executor.Run(ctx, job.Installed)
 	if run.Outcome == "" {
+		if err == nil && !request.IfReady {
+			err = fmt.Errorf("%s was paused or removed while it waited to start, and did not run", job.Name)
+		}
 		return nil, err
 	}
 	return new(health.WithVerdict(run, run.Output)), err
