@@ -206,16 +206,19 @@ jobs:
 `, u.path(".keeptime/sent")))
 	reconcile := u.useContainers(t)
 	u.run(reconcile, "alerts", "inbox")
-	_, remedy, _ := strings.Cut(u.exits(1, reconcile, "apply"), "link to it with `")
+	anHourAgo := "KEEPTIME_NOW=" + time.Now().Add(-time.Hour).Format(time.RFC3339)
+	remind := func(message string) {
+		u.run("/usr/bin/env", anHourAgo, u.path("bin/obligations-check"), "add", "--at", "+30m", "--message", message)
+	}
+	remind("Call Ann")
+	_, remedy, _ := strings.Cut(u.exits(1, reconcile, "apply"), "on the volume with `")
 	remedy, _, _ = strings.Cut(remedy, "`")
 	u.run("/usr/bin/env", "PATH=/usr/bin:/bin", "sh", "-c", remedy+" && echo linked")
 	u.run(reconcile, "apply")
 
-	anHourAgo := "KEEPTIME_NOW=" + time.Now().Add(-time.Hour).Format(time.RFC3339)
-	for _, message := range []string{"Call Ann", "Call Bob"} {
-		u.run("/usr/bin/env", anHourAgo, u.path("bin/obligations-check"), "add", "--at", "+30m", "--message", message)
-		u.run(reconcile, "run", "obligations")
-	}
+	u.run(reconcile, "run", "obligations")
+	remind("Call Bob")
+	u.run(reconcile, "run", "obligations")
 	u.run(reconcile, "run", "obligations")
 	if sent := u.read(".keeptime/sent"); strings.Count(sent, "Call Ann") != 1 || strings.Count(sent, "Call Bob") != 1 || strings.Contains(sent, "obligations.yaml") {
 		t.Errorf("the owner got %q", sent)

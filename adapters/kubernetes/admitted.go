@@ -25,6 +25,17 @@ type admittedField struct {
 	Stored string `json:"stored,omitempty"`
 }
 
+// deciding are the fields that say whether a job runs, when, and what. A change to one is drift, whoever made it.
+var deciding = []string{
+	"spec.schedule", "spec.timeZone", "spec.suspend", mainPath + ".command", mainPath + ".args",
+	"spec.jobTemplate.spec.suspend", "spec.jobTemplate.spec.parallelism", "spec.jobTemplate.spec.completions", "spec.jobTemplate.spec.managedBy",
+}
+
+// excuses reports whether the cluster made a change, and was free to.
+func (a admitted) excuses(path string, sent, stored any) bool {
+	return a[path] == fieldOf(sent, stored) && !slices.Contains(deciding, path)
+}
+
 func fieldOf(sent, stored any) admittedField { return admittedField{digestOf(sent), digestOf(stored)} }
 
 // digestOf is "" for a field that is missing.

@@ -45,8 +45,10 @@ func (c *cluster) List(ctx context.Context, prefix string) (adapters.Listing, er
 
 func (c *cluster) installed(key string, found cronJob) adapters.Installed {
 	job := readRecord(found.Metadata.Annotations[recordAnnotation])
-	job.Key, job.Disabled = key, found.isOff()
-	return adapters.Installed{Job: job, ID: found.Metadata.UID, Revision: found.Metadata.ResourceVersion, Deviations: found.deviations(c.render(job))}
+	job.Key, job.Disabled = key, found.Spec.Suspend
+	deviations := found.deviations(c.render(job))
+	job.Disabled = found.isOff()
+	return adapters.Installed{Job: job, ID: found.Metadata.UID, Revision: found.Metadata.ResourceVersion, Deviations: deviations}
 }
 
 // Inspect implements adapters.Host. It passes on the warnings of all requests so far, so an apply shows those of its writes.

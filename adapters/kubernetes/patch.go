@@ -76,7 +76,7 @@ func (c cronJob) deviations(patch object) (found []adapters.Difference) {
 		_, wasList := change.Old.([]any)
 		_, isList := change.New.([]any)
 		switch {
-		case admitted[change.Path] == fieldOf(change.New, change.Old):
+		case admitted.excuses(change.Path, change.New, change.Old):
 			continue
 		case change.New == nil && d.Old == sameAsUnset[d.Field]:
 			continue

@@ -87,6 +87,15 @@ func TestWhatTheClusterMakesOfAWriteIsNoDriftAndIsNotSentBack(t *testing.T) {
 	}
 }
 
+func TestAScheduleThatTheClusterHasChangedIsDrift(t *testing.T) {
+	job := normalized(t, sample("a"))
+	note := admitted{"spec.schedule": fieldOf(jsontree.At((&cluster{}).render(job), "spec")["schedule"], "0 0 1 1 *")}
+	stored := storedAs(t, job, object{"spec.schedule": "0 0 1 1 *", "metadata.annotations." + admittedAnnotation: jsontree.Text(note)})
+	if got := (&cluster{}).installed(job.Key, stored).Deviations; len(got) != 1 {
+		t.Errorf("the drift is %+v", got)
+	}
+}
+
 func TestAResumeThatFailedHalfwayCanBeRepeated(t *testing.T) {
 	halfway := object{"JOB.completions": 0, "JOB.parallelism": 0, "spec.jobTemplate.metadata.labels": object{managedByLabel: managedByEmpty}}
 	host, calls := fake(t, listOf(storedAs(t, normalized(t, sample("a")), halfway)), `{}`, slotSpent, `{}`)

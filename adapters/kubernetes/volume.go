@@ -21,8 +21,7 @@ func (c *cluster) dataOffTheVolume(job adapters.Job) string {
 	switch {
 	case c.volume == "" || job.Disabled || !safefile.Exists(job.Workspace):
 	case declared.Starts(workspace.Obligations) && !sharesTasks(dir):
-		return fmt.Sprintf("a Pod cannot see the reminders in ~/.claude/tasks; if that folder exists, move it to %s; "+
-			"then link to it with `mkdir -p %[1]s ~/.claude && ln -s %[1]s ~/.claude/`", shellescape.Quote(dir.Tasks()))
+		return "a Pod cannot see the reminders in ~/.claude/tasks; put that folder on the volume with `" + shareTasksCommand(dir) + "`"
 	case declared.Starts(workspace.Pulse) && !holdsPulse(dir):
 		return "a Pod sees only the workspace, so Pulse's folders have to be in it; " +
 			"set pulse.onedrive, or pulse.home and pulse.teammates, to paths relative to the workspace"
@@ -34,6 +33,11 @@ func (c *cluster) dataOffTheVolume(job adapters.Job) string {
 func sharesTasks(dir workspace.Dir) bool {
 	own, err := workspace.TasksFolder()
 	return err == nil && safefile.Same(own, dir.Tasks())
+}
+
+// shareTasksCommand works whether or not the owner has the folder yet. It stops if the volume has obligations too.
+func shareTasksCommand(dir workspace.Dir) string {
+	return fmt.Sprintf("mkdir -p ~/.claude/tasks %[1]s && mv ~/.claude/tasks %[1]s/ && ln -s %[1]s/tasks ~/.claude/", shellescape.Quote(filepath.Dir(dir.Tasks())))
 }
 
 // holdsPulse reports whether keeptime.yaml gives Pulse a home, and no folder outside the workspace.
