@@ -48,6 +48,8 @@ const LauncherField = "program"
 type Listing struct {
 	Jobs     []Installed
 	Warnings []string
+	// Advice is worth knowing, but is no sign that a job will fail.
+	Advice []string
 	// HostVariables are those that a new job would get; see Installed.
 	HostVariables []string
 	// OnlyArguments is true if the host keeps nothing of a job but its wake-ups and the arguments of `reconcile tick`.

@@ -74,7 +74,7 @@ func (p pair) obstacle() string {
 
 // decidingSetting matches the settings that plainly decide what a service runs, whether it runs, or when its timer starts
 // it. It is only an early warning: whatever else keeps a job from starting shows as a failedStart.
-var decidingSetting = text.Pattern(`^(ExecStart|ExecStartPre|ExecCondition|Condition\w+|Assert\w+|` +
+var decidingSetting = text.Pattern(`^(ExecStart|ExecStartPre|ExecCondition|Condition\w+|Assert\w+|Requires|Requisite|BindsTo|` +
 	`RemainAfterExit|Unit|OnCalendar|On\w+Sec|AccuracySec|RandomizedDelaySec)$`)
 
 // override names an addition to the units with which the job may not run as it is declared, or is "". That is drift,
@@ -96,17 +96,19 @@ func (p pair) override() string {
 	return ""
 }
 
-// failedStart returns the manager's latest attempt to start the service, if that did not reach tick. It goes by what
+// failedStart returns the manager's latest attempt to start the service, if tick never began or crashed. It goes by what
 // has happened, so the cause may be any setting.
 func (p pair) failedStart() *adapters.Run {
-	const firstOwnStatus = 200 // the manager keeps the exit codes from here on for its own failures
+	// Tick exits with 0 or 1. If it is stopped or killed, its history tells of that.
+	const killed, terminated = 9, 15
+	isUnexplained := !slices.Contains([]int{0, 1, killed, terminated}, p.service.exitStatus)
 	service := p.service
 	run := adapters.Run{
 		Outcome: adapters.NotStarted,
 		Error:   fmt.Sprintf("systemd could not start it; see `systemctl --user status %s`, and try again with `systemctl --user start %[1]s`", shellescape.Quote(service.name)),
 	}
 	switch {
-	case service.hasFailed && (service.exitStatus >= firstOwnStatus || service.exitStatus == 0 && service.lastRan.IsZero()):
+	case service.hasFailed && (isUnexplained || service.exitStatus == 0 && service.lastRan.IsZero()):
 		run.Started = service.changed
 	case !service.isBusy && p.timer.fired.After(service.lastRan):
 		run.Started = p.timer.fired
@@ -125,12 +127,16 @@ func (p pair) dropIns() []string {
 
 // warnings are about a pair that is ours.
 func (p pair) warnings() []string {
-	var warnings []string
 	if failed := p.failedStart(); failed != nil && p.service.enabled {
-		warnings = append(warnings, p.key+": "+failed.Error)
+		return []string{p.key + ": " + failed.Error}
 	}
+	return nil
+}
+
+// advice names the drop-ins, which may well be harmless.
+func (p pair) advice() (advice []string) {
 	for _, file := range p.dropIns() {
-		warnings = append(warnings, fmt.Sprintf("the drop-in %s changes %s, and is left alone", file, p.key))
+		advice = append(advice, fmt.Sprintf("the drop-in %s changes %s, and is left alone", file, p.key))
 	}
-	return warnings
+	return advice
 }

@@ -128,7 +128,8 @@ func (p pair) installed(program string) adapters.Installed {
 	}
 	installed.FailedStart = p.failedStart()
 	override := p.override()
-	if dropIns := p.dropIns(); override == "" && installed.FailedStart != nil && len(dropIns) > 0 {
+	failedAsItIs := installed.FailedStart != nil && installed.FailedStart.Started.After(p.service.written) // or else an apply may have mended it
+	if dropIns := p.dropIns(); override == "" && failedAsItIs && len(dropIns) > 0 {
 		override = fmt.Sprintf("with the drop-in %s, %s", strings.Join(dropIns, " and "), installed.FailedStart.Error)
 	}
 	if override != "" {

@@ -109,18 +109,29 @@ func TestWhatTheManagerSaysIsNoticed(t *testing.T) {
 		{"ExecMainExitTimestamp=" + early, "LastTriggerUSec=" + late, "warned"},
 		{"ExecMainStartTimestamp=" + early + "\nExecMainExitTimestamp=" + late, "LastTriggerUSec=" + late, ""},
 		{"Job=7", "LastTriggerUSec=" + late, ""},
-		{"", "DropInPaths=" + same, "warned"},
-		{`DropInPaths="` + harmless + `"`, "", "warned"},
-		{"", `DropInPaths="` + harmless + `" ` + deciding, "drop-in, warned"},
+		{"ActiveState=failed\nExecMainStatus=2\nExecMainExitTimestamp=" + early, "", "warned"},
+		{"SubState=auto-restart\nExecMainStatus=11\nExecMainExitTimestamp=" + early, "", "warned"},
+		{"SubState=auto-restart\nExecMainStatus=9\nExecMainExitTimestamp=" + early, "", ""},
+		{"", "DropInPaths=" + same, "advised"},
+		{`DropInPaths="` + harmless + `"`, "", "advised"},
+		{"", `DropInPaths="` + harmless + `" ` + deciding, "drop-in, advised"},
+		{"ActiveState=failed\nStateChangeTimestamp=Mon 2001-01-01 09:00:00 UTC", "DropInPaths=" + same, "warned, advised"},
+		{"ActiveState=failed\nStateChangeTimestamp=Fri 2100-01-01 09:00:00 UTC", "DropInPaths=" + same, "drop-in, warned, advised"},
 	} {
 		p := loadedPair(t, folder)
 		p.service.state, p.timer.state = parseState("LoadState=loaded\n"+c.service), parseState("LoadState=loaded\nActiveState=active\n"+c.timer)
 		var got []string
 		for _, d := range p.installed(testProgram).Deviations {
-			got = append(got, strings.TrimSuffix(d.Field+" "+d.Old, " "+p.override()))
+			if d.Field != "drop-in" {
+				d.Field += " " + d.Old
+			}
+			got = append(got, d.Field)
 		}
 		if p.warnings() != nil {
 			got = append(got, "warned")
+		}
+		if p.advice() != nil {
+			got = append(got, "advised")
 		}
 		if found, _ := (&Host{pairs: map[string]pair{p.key: p}}).Inspect(t.Context(), []adapters.Job{{Key: p.key}}); len(found.Obstacles) > 0 {
 			got = append(got, "blocked")

@@ -74,6 +74,7 @@ func (h *Host) List(ctx context.Context, prefix string) (adapters.Listing, error
 			job.HostVariables = listing.HostVariables
 			listing.Jobs = append(listing.Jobs, job)
 			listing.Warnings = append(listing.Warnings, p.warnings()...)
+			listing.Advice = append(listing.Advice, p.advice()...)
 		}
 	}
 	return listing, nil

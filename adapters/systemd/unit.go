@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"keeptime/internal/base/safefile"
 )
@@ -31,6 +32,7 @@ type unit struct {
 	enabled bool
 	kind    fileKind
 	content string // only of a file that is ours
+	written time.Time
 	lacks   string // a unit that it requires, and that cannot be loaded
 	state
 }
@@ -58,7 +60,7 @@ func readUnit(folder, key, suffix, target string) (unit, error) {
 	data, err := safefile.Read(u.path, sizeLimit)
 	u.kind = foreign
 	if slices.Contains(valuesOf(string(data), keySetting), key) {
-		u.kind, u.content = ours, string(data)
+		u.kind, u.content, u.written = ours, string(data), info.ModTime()
 	}
 	return u, err
 }

@@ -23,7 +23,7 @@ type Plan struct {
 	Blockers  []Blocker
 	// Warnings are about what keeps jobs from working, or from being heard. HostWarnings is the host's part of them.
 	Warnings, HostWarnings []string
-	Advice                 []string // about the declaration
+	Advice                 []string // about the declaration or the host, where nothing is known to be broken
 	// Unsent is the part of the Advice that is about output with nowhere to go.
 	Unsent []string
 	// About has the name of the job that a piece of Advice is about, if there is one.
@@ -55,7 +55,7 @@ type Plan struct {
 func NewPlan(declared Declaration, installed adapters.Listing, facts Facts) (*Plan, error) {
 	p := &Plan{
 		Host: facts.Host, Desired: slices.Clone(declared.Jobs), Installed: slices.Clone(installed.Jobs), HostVariables: installed.HostVariables,
-		HostWarnings: slices.Concat(installed.Warnings, facts.Warnings), Advice: slices.Clone(declared.Advice), Unsent: declared.Unsent,
+		HostWarnings: slices.Concat(installed.Warnings, facts.Warnings), Advice: slices.Concat(declared.Advice, installed.Advice), Unsent: declared.Unsent,
 		Successors: declared.Config.Successors(), declared: declared, facts: facts, blocked: map[string]bool{},
 		About: map[string]string{}, Origin: declared.Origin,
 	}
