@@ -340,3 +340,11 @@ func TestARestoreSaysToOnboardOnlyIfThereWasAnAgent(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanCountsTheObligationsOfAStoreInOneLine(t *testing.T) {
+	m := newMachine(t, "")
+	plan := m.receive(newMachine(t, "- {id: a, name: rent, DUE}\n- {id: b, name: tax, DUE}\n").retire())
+	if want := "+ create in " + m.store.Path + " (2 obligations)"; !slices.Contains(plan.details(), want) {
+		t.Errorf("got %q", plan.details())
+	}
+}

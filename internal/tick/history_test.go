@@ -29,3 +29,11 @@ func TestTheHistoryKeepsItsLastFailuresAndItsTotals(t *testing.T) {
 		t.Errorf("the last run is %+v", last)
 	}
 }
+
+func TestAHistoryWithNoTotalsCountsItsRuns(t *testing.T) {
+	failed := entry{Run: adapters.Run{Outcome: adapters.Failed}}
+	h := history{Runs: []entry{failed, failed, {Run: adapters.Run{Started: nine, Outcome: adapters.OK}}, failed}}
+	if got := h.state(); got.Failures != 2 || !got.LastSuccess.Equal(nine) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -82,5 +83,12 @@ func TestACommandGetsOnlyWhatIsShared(t *testing.T) {
 	}
 	if got, err := ask(`echo '{"status": "answered"}'`); err == nil {
 		t.Errorf("an answer with no result gave %q", got)
+	}
+}
+
+func TestAProjectWithNothingToSayIsNotNamed(t *testing.T) {
+	got := Compose([]Found{{Text: Text{Slug: "acme"}}, {Text: textOf("initech")}}, func(f Found) []Line { return f.Lines })
+	if strings.Contains(fmt.Sprint(got), "acme") || !strings.Contains(got.Result, "[initech]") {
+		t.Errorf("got %+v", got)
 	}
 }
