@@ -3,6 +3,7 @@ package delivery
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"keeptime/internal/cli"
 	"keeptime/internal/workspace"
@@ -41,5 +42,16 @@ func TestWhatARunnerStoresAndPrints(t *testing.T) {
 			}
 			f.expect("", c.waiting)
 		})
+	}
+}
+
+func TestOnlyANudgeThatIsHeldForTheNightKeepsItsCause(t *testing.T) {
+	for later, want := range map[time.Duration]bool{0: false, 11 * time.Hour: true} {
+		f := newFixture(t).withOwner()
+		f.Clock.Fixed = noon.Add(later)
+		f.must(Announcer{Queue: f.Queue, Active: true}.Tell(t.Context(), Notice{Text: "nudge", Cause: &Cause{Condition: "c"}}))
+		if waiting, _ := Waiting(f.Dir); len(waiting) != 1 || (waiting[0].Cause != nil) != want {
+			t.Errorf("%s after noon it stored %+v", later, waiting)
+		}
 	}
 }

@@ -3,6 +3,8 @@ package delivery
 import (
 	"testing"
 	"time"
+
+	"keeptime/adapters"
 )
 
 func (f *fixture) alertOf(job string) {
@@ -46,8 +48,31 @@ func TestJustQueuedAreThoseOfTheLastMinute(t *testing.T) {
 	f.alertOf("old")
 	f.Clock.Fixed = noon.Add(2 * time.Minute)
 	f.alertOf("a")
+	f.alertOf("damaged")
 	f.alertOf("b")
+	f.write("queue/waiting/"+f.justQueued()[1].entry.name, "{")
 	if got := f.justQueued(); len(got) != 2 || got[0].Job != "a" || got[1].Job != "b" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnAlertGathersOthersOnlyIfItCouldGoNowAndNoPersonWaits(t *testing.T) {
+	for name, c := range map[string]struct {
+		later              time.Duration
+		impatient, gathers bool
+	}{
+		"by day":        {gathers: true},
+		"at night":      {later: 11 * time.Hour},
+		"at a terminal": {impatient: true},
+	} {
+		f := newFixture(t).withOwner()
+		f.Clock.Fixed, f.Impatient = noon.Add(c.later), c.impatient
+		f.must(f.Add(t.Context(), Message{Kind: KindAlert, Job: "a", Delivery: adapters.Delivery{Owner: true}, Queued: f.now()}))
+		var gathered bool
+		var heldUntil time.Time
+		f.Gather(t.Context(), "a", func(until time.Time) { gathered, heldUntil = true, until })
+		if gathered != c.gathers || !heldUntil.IsZero() {
+			t.Errorf("%s: gathered: %t, held until %v", name, gathered, heldUntil)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"keeptime/adapters"
 	"keeptime/internal/delivery/sender"
 )
 
@@ -47,6 +48,58 @@ func TestOnlyAPartialOutageLetsANewMessageThrough(t *testing.T) {
 		m.ID = c.id
 		if got := (outage{Partial: c.partial, NewestID: 1, RetryAt: now.Add(time.Minute)}).holdsBack([]Message{m}, now); got != c.holdsBack {
 			t.Errorf("%+v: got %t", c, got)
+		}
+	}
+}
+
+func TestRefusalsHoldBackOnlyWhatWasRefused(t *testing.T) {
+	o := outage{OnlyRefuses: true, RetryAt: noon.Add(time.Minute)}
+	if !o.holdsBack([]Message{{Refusals: 1}}, noon) || o.holdsBack([]Message{{Refusals: 1}, {}}, noon) {
+		t.Error("the pause should hold until there is a message that has not been refused")
+	}
+}
+
+func TestAnOutageLastsAsLongAsOneOfItsMessagesWaits(t *testing.T) {
+	f := newFixture(t)
+	f.post(KindOutput, "old")
+	f.saveOutage(toTeam, outage{Error: "down", NewestID: 1, RetryAt: noon.Add(time.Minute)})
+	f.post(KindOutput, "new")
+	if waiting := f.flushAt(0).Waiting; len(waiting) != 2 || waiting[1].Error != "down" {
+		t.Errorf("these wait: %+v", waiting)
+	}
+	_, err := f.Discard(t.Context(), "msg-001")
+	f.must(err)
+	f.flushAt(0)
+	f.expect("new", "")
+}
+
+func TestAnOutageThatTheWorkspaceCannotTakeGoesStraightToTheLongestPause(t *testing.T) {
+	for _, c := range []struct {
+		failures    int
+		pause, want time.Duration
+	}{{1, 0, 0}, {quickRetries, 0, longestBackOff}, {quickRetries, time.Hour, time.Hour}} {
+		f := newFixture(t)
+		f.write("queue/outages", "")
+		f.saveOutage(toTeam, outage{Failures: c.failures, RetryAt: noon.Add(c.pause)})
+		if got := f.loadOutage(toTeam, Message{}); got.Failures != c.failures || !got.RetryAt.Equal(noon.Add(c.want)) {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
+func TestAnAlertSaysWhyItWaitsIfTheOwnerHasLeft(t *testing.T) {
+	const left = `{"version": 1, "owner_reminder": {"setup_status": "disabled", "timezone": "UTC", "quiet_window": "22:00-08:00"}}`
+	for _, c := range []struct {
+		kind          Kind
+		profile, want string
+	}{{KindAlert, left, ownerLeft}, {KindNotice, left, ""}, {KindAlert, "", ""}} {
+		f := newFixture(t)
+		if c.profile != "" {
+			f.write("managed-scheduling.json", c.profile)
+		}
+		f.must(f.Add(t.Context(), Message{Kind: c.kind, Delivery: adapters.Delivery{Owner: true}}))
+		if waiting, _ := Waiting(f.Dir); len(waiting) != 1 || waiting[0].Error != c.want {
+			t.Errorf("%+v: got %+v", c, waiting)
 		}
 	}
 }

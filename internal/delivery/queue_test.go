@@ -96,3 +96,13 @@ func TestWithdrawRenameAndDiscard(t *testing.T) {
 		t.Error("the message to discard was not found")
 	}
 }
+
+func TestRenameLeavesTheMessagesOfOtherJobs(t *testing.T) {
+	f := newFixture(t)
+	f.alertOf("a")
+	f.alertOf("b")
+	f.must(f.Rename(t.Context(), "a", "new"))
+	if waiting, _ := Waiting(f.Dir); len(waiting) != 2 || waiting[0].Job != "new" || waiting[1].Job != "b" {
+		t.Errorf("these wait: %+v", waiting)
+	}
+}
