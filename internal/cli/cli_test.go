@@ -72,6 +72,7 @@ func TestFlagsMayStandAnywhere(t *testing.T) {
 		"add --version":                               "p " + Version(),
 		"help add":                                    "p add [command options] NAME",
 		"add --help --json":                           `"path":"p add","args":"NAME [TEXT…]","usage":"","description":"It adds.\n\nTruly.","options":[{"spellings":["--tag"],"value":"VALUE"`,
+		"show --help --json":                          `"options":[{"spellings":["-n"],"value":"VALUE","usage":""},{"spellings":["--workspace"`,
 		"add --help":                                  "It adds.",
 		"add -h":                                      "p add [command options] NAME",
 	} {
@@ -125,6 +126,7 @@ func TestWhatIsPrinted(t *testing.T) {
 		"failed":       {Result{Found: true}, failure, "", printed{errorLines, errorLines, 1}},
 		"for an owner": {Result{ForOwner: true, ExitCode: 7, Summary: "s"}, failure, "", printed{"s\n" + errorLines, "", 7}},
 		"own stderr":   {Result{Stderr: new("e")}, failure, "", printed{errorLines, "e", 1}},
+		"silent":       {Result{Silent: true, Summary: "s"}, failure, "", printed{"", errorLines, 1}},
 		"unrecorded":   {Result{Printed: unseen}, nil, "", printed{"Done.\n", "", 1}},
 		"JSON": {Result{Status: "quiet", Summary: "<s>\nt", File: "f", Printed: unseen, Data: struct{ L []int }{List([]int(nil))}}, nil, "--json",
 			printed{`{"status":"quiet","summary":"<s> t","L":[]}` + "\n", "", 0}},
@@ -187,6 +189,15 @@ func TestSlowWorkIsGivenUp(t *testing.T) {
 			time.Sleep(takes)
 		})
 	}
+}
+
+func TestAskingForTimeToStopIsHarmlessOutsideACommand(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			t.Error(cause)
+		}
+	}()
+	AllowToStop(t.Context(), time.Second)
 }
 
 func TestQuestions(t *testing.T) {
