@@ -90,6 +90,7 @@ func TestABadArchiveIsRefused(t *testing.T) {
 		"is not as the manifest says":                        func(a *Archive) { a.files[configName] = []byte("jobs: {}") },
 		"it lacks":                                           func(a *Archive) { delete(a.files, installedName) },
 		"upgrade Keeptime":                                   func(a *Archive) { a.Version++ },
+		"its manifest has no id":                             func(a *Archive) { a.Moves = nil },
 		"it has no manifest":                                 func(a *Archive) { a.Format = "" },
 	} {
 		a, file := exported(t)

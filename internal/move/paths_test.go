@@ -32,6 +32,9 @@ func TestPathsInAScriptAreMapped(t *testing.T) {
 		`bash -lc 'cd /home/ann && ls'`:          `bash -lc 'cd /home/ann/x && ls'`,
 		`sh -c "/home/ann/a /home/ann/b"`:        `sh -c '/home/ann/x/a /home/ann/x/b'`,
 		`sh -c "/home/ann/a $B"`:                 "",
+		`sh -c /home/ann/$B`:                     "",
+		`sh -c "ls /srv"`:                        "",
+		`P=$(sh -c 'ls nas:/home/ann')`:          "",
 		`ssh nas "find /home/ann/old -delete"`:   "",
 		`docker run -v /srv:/home/ann/a image`:   "",
 		"ssh nas <<E\n/home/ann/wipe\nE":         "",
@@ -48,10 +51,29 @@ func TestPathsInAScriptAreMapped(t *testing.T) {
 func TestANewFolderIsQuotedForTheShell(t *testing.T) {
 	for _, home := range []string{"/a b", "/o'x", `/$a"b`} {
 		paths := newPathMap(Folders{"/old", "/old/ops"}, Folders{home, "/srv"})
-		line, _ := paths.inScript(`printf '<%s>' /old/a '/old/b' "/old/c"; sh -c 'printf "<%s>" /old/d'; sh -c "printf '<%s>' /old/e"`)
+		line, _ := paths.inScript(`printf '<%s>' /old/a '/old/b' "/old/c"; sh -c 'printf "<%s>" /old/d'; sh -c "printf '<%s>' /old/e"; ` +
+			`printf '<%s>' ""/old/f; V=/\":/old/g; printf '<%s>' "${V#*:}"`)
 		got, err := exec.Command("/bin/sh", "-c", line).Output()
-		if want := strings.ReplaceAll("<H/a><H/b><H/c><H/d><H/e>", "H", home); err != nil || string(got) != want {
+		if want := strings.ReplaceAll("<H/a><H/b><H/c><H/d><H/e><H/f><H/g>", "H", home); err != nil || string(got) != want {
 			t.Errorf("%s printed %q: %v", line, got, err)
+		}
+	}
+}
+
+func TestWhichSpellingsOfAFolderAreMapped(t *testing.T) {
+	t.Setenv("HOME", "/new")
+	for _, c := range []struct {
+		from       Folders
+		word, want string
+	}{
+		{Folders{"/old", "/old/ops"}, "~/ops/a", "~/kt/a"},
+		{Folders{"/old", "/oldest/ops"}, "~est/ops", "~est/ops"},
+		{Folders{`C:\Users\ann`, `D:\ops`}, "C:/Users/ann/a", "/new/a"},
+		{Folders{"/new", "/new/ops"}, "/new/a", "/new/a"},
+	} {
+		paths := newPathMap(c.from, Folders{"/new", "/new/kt"})
+		if got, n := paths.inWord("", c.word); got != c.want || (n == 0) != (c.word == c.want) || paths.mentions(c.word) != n {
+			t.Errorf("%+v: got %q, with %d changes and %d mentions", c, got, n, paths.mentions(c.word))
 		}
 	}
 }
