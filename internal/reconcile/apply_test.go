@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -26,9 +27,24 @@ type flawedHost struct {
 	listings int
 	// fail is asked before each write. If it returns errSilent, the write is dropped and reported as made.
 	fail func(adapters.Change) error
+	// last, if it is set, gives each job's latest run.
+	last func() *adapters.Run
+	// ran names the jobs that it was asked to run. It starts none, and answers with outcome.
+	ran     []string
+	outcome adapters.Outcome
 }
 
 var errSilent = errors.New("dropped")
+
+// refusing fails every change of one kind.
+func refusing(action adapters.Action) func(adapters.Change) error {
+	return func(change adapters.Change) error {
+		if change.Action == action {
+			return errors.New("down")
+		}
+		return nil
+	}
+}
 
 func (h *flawedHost) Info() adapters.Info { return adapters.Info{Name: "memory", TokenDigest: h.token} }
 
@@ -53,6 +69,18 @@ func (h *flawedHost) Apply(ctx context.Context, changes []adapters.Change) (int,
 	return len(changes), nil
 }
 
+func (h *flawedHost) Run(_ context.Context, job adapters.Installed) (adapters.Run, error) {
+	h.ran = append(h.ran, job.Name())
+	return adapters.Run{Outcome: cmp.Or(h.outcome, adapters.OK)}, nil
+}
+
+func (h *flawedHost) Runs(context.Context, adapters.Installed, adapters.Want) (current adapters.State, _ []adapters.Run, _ error) {
+	if h.last != nil {
+		current.Last = h.last()
+	}
+	return current, nil, nil
+}
+
 func (h *flawedHost) names(t *testing.T) string {
 	listing, _ := h.Memory.List(t.Context(), "")
 	var names []string
@@ -71,6 +99,7 @@ type machine struct {
 }
 
 func newMachine(t *testing.T) *machine {
+	t.Setenv("HOME", t.TempDir())
 	return &machine{t, workspace.Dir(t.TempDir()), map[string]*flawedHost{"here": {}, "there": {}}, noon}
 }
 
@@ -179,6 +208,20 @@ func TestEachJobIsDatedFromItsSchedule(t *testing.T) {
 	want := map[string]time.Time{"keeptime:main:a": noon, "keeptime:main:b": m.now, "keeptime:main:e": noon}
 	if got := state.LastApply(m.dir).Since; err != nil || !maps.EqualFunc(got, want, time.Time.Equal) {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestARenameThatIsCutShortKeepsTheJobsDate(t *testing.T) {
+	m := newMachine(t)
+	_, _ = m.apply("here", "{old: {command: [a], every: 1h}}")
+	m.hosts["here"].fail = refusing(adapters.Create)
+	for _, want := range []string{"", "new"} {
+		m.now = m.now.Add(time.Hour)
+		_, err := m.apply("here", "{new: {command: [a], every: 1h, renamed_from: old}}")
+		if got, since := m.hosts["here"].names(t), state.LastApply(m.dir).Since["keeptime:main:new"]; got != want || !since.Equal(noon) {
+			t.Errorf("the host holds %q, dated %s, and the error is %v", got, since, err)
+		}
+		m.hosts["here"].fail = nil
 	}
 }
 

@@ -2,11 +2,14 @@ package reconcile_test
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"keeptime/adapters"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
+	"keeptime/internal/workspace"
 )
 
 func TestCheckingFromAClone(t *testing.T) {
@@ -20,6 +23,7 @@ func TestCheckingFromAClone(t *testing.T) {
 		"the same file":             {source, false, true, 0},
 		"an edit":                   {strings.Replace(source, "data", "other", 1), false, true, 1},
 		"a job for that machine":    {strings.Replace(source, "'*'", "elsewhere", 1), false, true, 0},
+		"a job for another machine": {strings.Replace(source, "{a:", "{c: {prompt: Hi, every: 1h, only_on: elsewhere}, a:", 1), false, true, 0},
 		"a job that was taken out":  {"jobs: {}", false, true, 2},
 		"a workspace that is moved": {source, true, false, 2},
 	} {
@@ -36,3 +40,45 @@ func TestCheckingFromAClone(t *testing.T) {
 		}
 	}
 }
+
+func TestACloneDoesNotCompareWhatOnlyTheOriginalKnows(t *testing.T) {
+	const source = "defaults: {cron: 0 9 * * *, deliver: owner}\njobs: {a: {command: [/bin/a]}, b: {run: heartbeat}}"
+	gateway := &reconciletest.Gateway{}
+	original := open(t, gateway, source)
+	reconciletest.SetProfile(t, original, reconciletest.Profile)
+	reconciletest.AddProgram(t, original, workspace.Heartbeat)
+	applied, err := original.Apply(t.Context(), reconcile.Scope{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner, _ := adapters.Find(applied.Installed, "keeptime:main:b")
+	runner.Command = []string{"/opt/keeptime/heartbeat"}
+	gateway.Put(runner)
+
+	clone := open(t, gateway, source)
+	clone.Config.Path = original.Config.Path
+	if plan, err := clone.Plan(t.Context(), reconcile.Scope{MayBeClone: true}); err != nil || plan.Err() != nil || plan.Pending() > 0 {
+		t.Errorf("got %+v, %v", plan, err)
+	}
+}
+
+func TestTheHomeFolderOfAClonesOriginal(t *testing.T) {
+	for _, c := range []struct{ workspace, given, want string }{
+		{"/home/ada/agent", "", "/home/ada"},
+		{"/srv/ada/.keeptime", "", "/srv/ada"},
+		{"/srv/ada/.keeptime", "/var/ada", "/var/ada"},
+	} {
+		gateway := &remote{}
+		gateway.Put(adapters.Installed{Job: adapters.Job{Key: "keeptime:main:a", Workspace: c.workspace}})
+		clone := open(t, gateway, "jobs: {a: {command: [/bin/a], dir: ~/data, every: 1h}}")
+		plan, err := clone.Plan(t.Context(), reconcile.Scope{MayBeClone: true, OriginHome: c.given})
+		if err != nil || len(plan.Desired) != 1 || filepath.ToSlash(plan.Desired[0].Dir) != c.want+"/data" {
+			t.Errorf("%+v: got %+v, %v", c, plan, err)
+		}
+	}
+}
+
+// remote is a gateway on another machine.
+type remote struct{ reconciletest.Gateway }
+
+func (*remote) Info() adapters.Info { return adapters.Info{MayBeElsewhere: true} }

@@ -1,8 +1,10 @@
 package reconcile_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,12 +12,37 @@ import (
 	"keeptime/adapters"
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/base/errs"
+	"keeptime/internal/hosts"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
+
+// open is reconciletest.Open with a home folder of its own, and with the channels that the source declares.
+func open(t *testing.T, host adapters.Host, source string) *reconcile.Reconciler {
+	t.Setenv("HOME", t.TempDir())
+	r := reconciletest.Open(t, host, source)
+	reconciletest.ReadChannels(t, r)
+	return r
+}
+
+// rarelyWaking is a host that starts a job only at its slots.
+type rarelyWaking struct{ hosttest.Memory }
+
+func (*rarelyWaking) Info() adapters.Info { return adapters.Info{WakesRarely: true} }
+
+// inContainers opens a workspace on such a host, which runs its jobs in containers.
+func inContainers(t *testing.T, source string) *reconcile.Reconciler {
+	r := open(t, nil, source)
+	r.Hosts.Find = func(string) (adapters.Kind, error) {
+		return adapters.Kind{Containers: true, Open: func(adapters.Setup) (adapters.Host, error) { return &rarelyWaking{}, nil }}, nil
+	}
+	return r
+}
+
+const ownChannel = "channels: {own: {type: command, command: [/bin/cat]}}\n"
 
 func TestWhereOutputAndAlertsGo(t *testing.T) {
 	chat := state.Route{Delivery: adapters.Delivery{Channel: "chat", To: "1"}, Zone: "UTC", Quiet: "22:00-07:00"}
@@ -74,19 +101,21 @@ func TestNothingIsRemovedWithoutAUsableProfile(t *testing.T) {
 }
 
 func TestJitterGivesASteadyDelayWithinItsBound(t *testing.T) {
-	r := reconciletest.Open(t, &hosttest.Memory{}, "jobs: {a: {command: [/bin/true], every: 1h, jitter: 10m}}")
-	offsets, job := map[time.Duration]bool{}, r.Config.Jobs[0]
-	for n := range 200 {
-		job.Key = fmt.Sprint("k:a:", n)
-		first, _ := r.HostForm()(job)
-		again, _ := r.HostForm()(job)
-		if first.Offset != again.Offset || first.Offset < 0 || first.Offset > job.Jitter || first.Offset%time.Minute != 0 {
-			t.Fatalf("%s is delayed by %s, and then by %s", job.Key, first.Offset, again.Offset)
+	for jitter, unit := range map[string]time.Duration{"10m": time.Minute, "90s": time.Second} {
+		r := reconciletest.Open(t, &hosttest.Memory{}, "jobs: {a: {command: [/bin/true], every: 1h, jitter: "+jitter+"}}")
+		offsets, job := map[time.Duration]bool{}, r.Config.Jobs[0]
+		for n := range 200 {
+			job.Key = fmt.Sprint("k:a:", n)
+			first, _ := r.HostForm()(job)
+			again, _ := r.HostForm()(job)
+			if first.Offset != again.Offset || first.Offset < 0 || first.Offset > job.Jitter || first.Offset%unit != 0 {
+				t.Fatalf("%s is delayed by %s, and then by %s", job.Key, first.Offset, again.Offset)
+			}
+			offsets[first.Offset] = true
 		}
-		offsets[first.Offset] = true
-	}
-	if len(offsets) < 8 {
-		t.Errorf("the delays are hardly spread: %v", offsets)
+		if len(offsets) < 8 {
+			t.Errorf("the delays within %s are hardly spread: %v", jitter, offsets)
+		}
 	}
 }
 
@@ -102,5 +131,24 @@ func TestOnlyOutputToAWholeChatCanStandForAnAlert(t *testing.T) {
 		if got := job.Env[workspace.EnvDeliversTo] != ""; got != want {
 			t.Errorf("%s: got %t", keys, got)
 		}
+	}
+}
+
+func TestAHostThatCannotBeOpenedHoldsNoJob(t *testing.T) {
+	r := open(t, nil, "jobs: {a: {command: [/bin/true], every: 1h}}")
+	unknown := hosts.UnknownError{Name: "future"}
+	r.Hosts.Find = func(string) (adapters.Kind, error) { return adapters.Kind{}, unknown }
+	if _, err := r.HostForm()(r.Config.Jobs[0]); !errors.Is(err, unknown) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAContainerGetsNoPathOfThisMachine(t *testing.T) {
+	r := inContainers(t, "defaults: {image: app, every: 1h}\njobs: {a: {run: heartbeat}, b: {command: [b], env: {DATA: ~/data}}}")
+	if job, err := r.HostForm()(r.Config.Jobs[0]); err != nil || !slices.Equal(job.Command, []string{"heartbeat"}) || job.Env["PATH"] != "" {
+		t.Errorf("a runner is %+v, %v", job, err)
+	}
+	if _, err := r.HostForm()(r.Config.Jobs[1]); err == nil || !strings.Contains(err.Error(), "write the path out") {
+		t.Errorf("a path in the home folder gave %v", err)
 	}
 }

@@ -115,6 +115,11 @@ func TestNewPlan(t *testing.T) {
 		"nor enabled again":          {func(w *world) { w.declare(with(a, past)); w.install(with(with(a, past), disabled)) }, "", ""},
 		"but may be disabled":        {func(w *world) { w.declare(with(with(a, past), disabled)); w.install(with(a, past)) }, "~a", ""},
 		"and ends a former schedule": {func(w *world) { w.declare(with(a, past)); w.install(a) }, "-a", ""},
+		"an edit while it may still catch up": {func(w *world) {
+			late := with(with(a, past), func(job *adapters.Job) { job.CatchUp = 2 * time.Hour })
+			w.declare(with(late, func(job *adapters.Job) { job.Dir = "/edited" }))
+			w.install(late)
+		}, "~a", ""},
 
 		"a foreign copy":          {func(w *world) { w.declare(a); w.Foreign = []adapters.Foreign{original} }, "+a", "live copy that is not ours (line 3)"},
 		"a copy that is off":      {func(w *world) { w.declare(a); w.Foreign = []adapters.Foreign{{ID: "1", Job: with(a, disabled)}} }, "+a", ""},

@@ -1,10 +1,15 @@
 package reconcile
 
 import (
+	"context"
+	"slices"
+	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/state"
 )
 
 func TestServedUntil(t *testing.T) {
@@ -24,5 +29,88 @@ func TestServedUntil(t *testing.T) {
 		if got := servedUntil(job, c.current, now); !got.Equal(c.want) {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestRetiringAlsoClearsAnOldHost(t *testing.T) {
+	m := newMachine(t)
+	here, there := m.hosts["here"], m.hosts["there"]
+	_, _ = m.apply("here", twoJobs)
+	here.fail = refusing(adapters.Remove)
+	_, _ = m.apply("there", twoJobs)
+	here.fail = nil
+	if err := m.open("there", twoJobs).Retire(t.Context()); err != nil || here.names(t) != "" || there.names(t) != "" {
+		t.Errorf("the hosts hold %q and %q, and the error is %v", here.names(t), there.names(t), err)
+	}
+}
+
+func TestRetiringLeavesAnotherWorkspacesJobs(t *testing.T) {
+	// Only jobs under the present keys show that the wrong workspace was named.
+	for prefix, isRefused := range map[string]bool{"keeptime:main:": true, "keeptime:former:": false} {
+		m, other := newMachine(t), newMachine(t)
+		other.open("here", "{}")
+		r := m.open("here", twoJobs)
+		place := r.Place
+		place.Prefix = prefix
+		if err := state.InstalledFile(m.dir).Save(state.Installed{Places: []state.Place{place}}); err != nil {
+			t.Fatal(err)
+		}
+		host := m.hosts["here"]
+		host.Put(adapters.Installed{Job: adapters.Job{Key: prefix + "theirs", Workspace: string(other.dir)}})
+		if err := r.Retire(t.Context()); (err != nil) != isRefused || state.IsRetired(m.dir) == isRefused || host.names(t) != "theirs" {
+			t.Errorf("under %s the host holds %q, and the error is %v", prefix, host.names(t), err)
+		}
+	}
+}
+
+func TestRetiringAgainKeepsTheTimeAtWhichTheJobsStopped(t *testing.T) {
+	m := newMachine(t)
+	_, _ = m.apply("here", twoJobs)
+	m.hosts["here"].fail = refusing(adapters.Remove)
+	if err := m.open("here", twoJobs).Retire(t.Context()); err == nil {
+		t.Fatal("jobs are left, and there is no error")
+	}
+	m.hosts["here"].fail, m.now = nil, noon.Add(3*time.Hour)
+	err := m.open("here", twoJobs).Retire(t.Context())
+	if got := state.LastApply(m.dir).Handovers["keeptime:main:a"]; err != nil || !got.Pending || !got.Until.Equal(noon) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestRetiringWaitsForARunThatSlippedIn(t *testing.T) {
+	for name, c := range map[string]struct {
+		takes time.Duration
+		left  string
+		until time.Time
+	}{
+		"it ends, and its slot is served": {10 * time.Second, "", noon.Add(time.Second)},
+		"it outlasts the wait":            {time.Hour, "a b", noon},
+	} {
+		m := newMachine(t)
+		_, _ = m.apply("here", twoJobs)
+		synctest.Test(t, func(t *testing.T) {
+			host, ends := m.hosts["here"], time.Now().Add(c.takes)
+			host.last = func() *adapters.Run {
+				if time.Now().Before(ends) {
+					return &adapters.Run{Started: noon.Add(time.Second), Outcome: adapters.Running}
+				}
+				return &adapters.Run{Started: noon.Add(time.Second), Outcome: adapters.OK}
+			}
+			var told []string
+			r := m.open("here", twoJobs)
+			r.Hosts.Progress = func(line string) { told = append(told, line) }
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			err := r.Retire(ctx)
+			if host.names(t) != c.left || (err == nil) != (c.left == "") || err != nil && !strings.Contains(err.Error(), "the run of a has not ended") {
+				t.Errorf("%s: the host holds %q, and the error is %v", name, host.names(t), err)
+			}
+			if got := state.LastApply(m.dir).Handovers["keeptime:main:a"].Until; !got.Equal(c.until) {
+				t.Errorf("%s: it is served until %s", name, got)
+			}
+			if !slices.Equal(told, []string{"Waiting for the run of a to end."}) {
+				t.Errorf("%s: it said %q", name, told)
+			}
+		})
 	}
 }

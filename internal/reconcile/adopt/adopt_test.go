@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"keeptime/adapters/crontab"
+	"keeptime/internal/config"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
 )
@@ -15,6 +16,7 @@ import (
 const lines = "PGPASSWORD=hunter22\n# Nightly dump\n30 2 * * * /bin/dump\n0 * * * * /bin/sync\n#Ansible: x\n0 1 * * * /bin/managed\n"
 
 func open(t *testing.T, source string) (r *reconcile.Reconciler, file string) {
+	t.Setenv("HOME", t.TempDir())
 	file = filepath.Join(t.TempDir(), "crontab")
 	if err := os.WriteFile(file, []byte(lines), 0o600); err != nil {
 		t.Fatal(err)
@@ -80,6 +82,36 @@ func TestAHalfAdoptedJobIsBlocked(t *testing.T) {
 	}
 	if _, _, err := Adopt(t.Context(), r, Selection{}); err != nil || strings.Count(read(file), " tick ") != 2 {
 		t.Errorf("another import gave %v, and:\n%s", err, read(file))
+	}
+}
+
+func TestAnImportByNameAlsoFinishesWhatWasDeclared(t *testing.T) {
+	for name, c := range map[string]struct {
+		isDeclared bool
+		want       []string
+	}{
+		"cut short after its entry was written": {true, []string{"nightly-dump", "sync"}},
+		"cut short before that":                 {false, []string{"sync"}},
+	} {
+		r, file := open(t, "jobs: {}")
+		found, _ := Find(t.Context(), r, Selection{Names: []string{"nightly-dump"}})
+		if err := (adopter{r}).declareImported(t.Context(), found.Jobs); err != nil {
+			t.Fatal(err)
+		}
+		if !c.isDeclared {
+			_ = os.WriteFile(r.Config.Dir.ConfigFile(), []byte("jobs: {}"), 0o600)
+		}
+		found, _, err := Adopt(t.Context(), r, Selection{Names: []string{"sync"}})
+		if err != nil || !slices.Equal(names(found), c.want) || strings.Count(read(file), "#keeptime-adopted: ") != len(c.want) {
+			t.Errorf("%s: got %+v, %v, and:\n%s", name, found, err, read(file))
+		}
+	}
+}
+
+func TestNoOriginalIsSwitchedOffWithoutASuccessor(t *testing.T) {
+	reminder := Job{Entry: config.Entry{Name: config.ReminderName}, Original: original("a")} // no profile declares it
+	if err := (adopter{beside(t, "jobs: {}")}).switchOver(t.Context(), []Job{reminder}); err == nil || !strings.Contains(err.Error(), "cannot be installed here") {
+		t.Errorf("got %v", err)
 	}
 }
 

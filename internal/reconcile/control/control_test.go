@@ -18,6 +18,30 @@ import (
 
 const jobs = "jobs: {a: {command: [/bin/echo, hello], every: 1h}, b: {command: [b], every: 1h}, off: {command: [c], every: 1h, enabled: false}}"
 
+// open makes a workspace that has a home folder of its own, and applies nothing.
+func open(t *testing.T, host adapters.Host, source string) *reconcile.Reconciler {
+	t.Setenv("HOME", t.TempDir())
+	return reconciletest.Open(t, host, source)
+}
+
+// applied is open, with the jobs installed.
+func applied(t *testing.T, host adapters.Host, source string) *reconcile.Reconciler {
+	t.Setenv("HOME", t.TempDir())
+	return reconciletest.Applied(t, host, source)
+}
+
+// waking is a host that only stores jobs, so that tick runs them and keeps their history.
+func waking() adapters.Host { return struct{ adapters.Host }{&hosttest.Memory{}} }
+
+func find(t *testing.T, r *reconcile.Reconciler, name string) Found {
+	t.Helper()
+	job, err := Find(t.Context(), r, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return job
+}
+
 // enabled names the jobs that the host would run.
 func enabled(t *testing.T, host adapters.Host) (names string) {
 	listing, _ := host.List(t.Context(), "")
