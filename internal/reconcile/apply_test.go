@@ -163,7 +163,7 @@ func TestAnotherWorkspacesJobsAreLeftAlone(t *testing.T) {
 	first, second := newMachine(t), newMachine(t)
 	second.hosts = first.hosts
 	_, _ = first.apply("here", twoJobs)
-	if _, err := second.apply("here", "{}"); err == nil || first.hosts["here"].names(t) != "a b" {
+	if _, err := second.apply("here", "{}"); err == nil || !strings.HasPrefix(err.Error(), "the installed jobs belong to") || first.hosts["here"].names(t) != "a b" {
 		t.Errorf("the host holds %q, and the error is %v", first.hosts["here"].names(t), err)
 	}
 }

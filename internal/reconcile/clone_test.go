@@ -70,9 +70,31 @@ func TestTheHomeFolderOfAClonesOriginal(t *testing.T) {
 	} {
 		gateway := &remote{}
 		gateway.Put(adapters.Installed{Job: adapters.Job{Key: "keeptime:main:a", Workspace: c.workspace}})
-		clone := open(t, gateway, "jobs: {a: {command: [/bin/a], dir: ~/data, every: 1h}}")
+		clone := open(t, gateway, "jobs: {a: {command: [~/bin/a], dir: ~/data, every: 1h}}")
 		plan, err := clone.Plan(t.Context(), reconcile.Scope{MayBeClone: true, OriginHome: c.given})
-		if err != nil || len(plan.Desired) != 1 || filepath.ToSlash(plan.Desired[0].Dir) != c.want+"/data" {
+		if err != nil || len(plan.Desired) != 1 || filepath.ToSlash(plan.Desired[0].Dir) != c.want+"/data" ||
+			filepath.ToSlash(plan.Desired[0].Command[0]) != c.want+"/bin/a" {
+			t.Errorf("%+v: got %+v, %v", c, plan, err)
+		}
+	}
+}
+
+func TestACloneComparesWhatItsFileSpellsOut(t *testing.T) {
+	const source = "jobs: {a: {command: [/bin/a], every: 1h, KEYS}}"
+	for _, c := range []struct {
+		installed, declared string
+		pending             int
+	}{
+		{"background: stop", "alert: owner", 0}, // the default depends on where the gateway is
+		{"background: stop", "background: keep", 1},
+		{"deliver: {channel: chat, to: 1}", "deliver: {channel: chat, to: 2}", 1},
+	} {
+		gateway := &reconciletest.Gateway{}
+		original := reconciletest.Applied(t, gateway, "defaults: {alert: owner}\n"+strings.Replace(source, "KEYS", c.installed, 1))
+		clone := open(t, gateway, "defaults: {alert: owner}\n"+strings.Replace(source, "KEYS", c.declared, 1))
+		clone.Config.Path = original.Config.Path
+		plan, err := clone.Plan(t.Context(), reconcile.Scope{MayBeClone: true})
+		if err != nil || plan.Pending() != c.pending || len(plan.Warnings) > 0 { // it cannot know the owner's channel
 			t.Errorf("%+v: got %+v, %v", c, plan, err)
 		}
 	}

@@ -1,13 +1,16 @@
 package reconcile_test
 
 import (
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/adapters"
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
+	"keeptime/internal/state"
 )
 
 const deliverKey = "keeptime:main:" + reconcile.DeliverJobName
@@ -51,6 +54,26 @@ func TestAnApplyWarnsIfNoJobWouldSendAMessageAgain(t *testing.T) {
 		plan, err := open(t, &reconciletest.Gateway{}, "jobs: {a: {command: [/bin/a], every: 1h, "+keys+"}}").Apply(t.Context(), reconcile.Scope{})
 		if err != nil || strings.Contains(strings.Join(plan.Warnings, "\n"), "no job will send it again") != want {
 			t.Errorf("%s: got %+v, %v", keys, plan, err)
+		}
+	}
+}
+
+func TestAPauseWithAnEndBringsTheDeliverJobForGood(t *testing.T) {
+	r := open(t, &reconciletest.Gateway{}, "jobs: {a: {command: [/bin/a], every: 1h, alert: none}}")
+	timed := state.PauseOfAll{ID: "1", Pause: state.Pause{Since: reconciletest.Noon, Until: reconciletest.Noon.Add(time.Hour)}}
+	if err := state.SetPauseOfAll(r.Config.Dir, timed); err != nil {
+		t.Fatal(err)
+	}
+	for _, when := range []string{"during the pause", "when no pause is on record"} {
+		plan, err := r.Apply(t.Context(), reconcile.Scope{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, isInstalled := adapters.Find(plan.Installed, deliverKey); !isInstalled {
+			t.Errorf("it is not installed %s", when)
+		}
+		if err := os.RemoveAll(r.Config.Dir.State("pauses")); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

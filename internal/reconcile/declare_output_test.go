@@ -8,6 +8,7 @@ import (
 	"keeptime/adapters/hosttest"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -45,5 +46,15 @@ func TestAGatewayIsNotGivenAChannelOfOurOwn(t *testing.T) {
 		if err != nil || job.Delivery.Channel != want.gateway || job.Env[workspace.EnvRelay] != want.relayed {
 			t.Errorf("%s: got %+v, %v", channel, job, err)
 		}
+	}
+}
+
+func TestARunnerIsToldWhereTheOwnerIs(t *testing.T) {
+	r := open(t, &reconciletest.Gateway{}, "jobs: {a: {run: pulse-poll, every: 1h, deliver: owner}}")
+	reconciletest.SetProfile(t, r, reconciletest.Profile)
+	reconciletest.AddProgram(t, r, workspace.Pulse)
+	want := state.Route{Delivery: adapters.Delivery{Channel: "chat", To: "1"}}.Fingerprint()
+	if job, err := r.HostForm()(r.Config.Jobs[0]); err != nil || job.Env[workspace.EnvRoute] != want {
+		t.Errorf("got %v, %v", job.Env, err)
 	}
 }

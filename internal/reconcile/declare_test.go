@@ -74,7 +74,7 @@ func TestWhereOutputAndAlertsGo(t *testing.T) {
 		for _, job := range plan.Desired {
 			jobs = append(jobs, job.Name()+">"+job.Delivery.To)
 		}
-		said := strings.Join(append(plan.Advice, errs.Messages(plan.Err())...), "\n")
+		said := strings.Join(slices.Concat(plan.Advice, plan.Warnings, errs.Messages(plan.Err())), "\n")
 		if strings.Join(jobs, " ") != c.jobs || !strings.Contains(said, c.says) || c.says == "" && said != "" {
 			t.Errorf("%s: the jobs are %q, and the plan says %q", name, jobs, said)
 		}
@@ -150,5 +150,17 @@ func TestAContainerGetsNoPathOfThisMachine(t *testing.T) {
 	}
 	if _, err := r.HostForm()(r.Config.Jobs[1]); err == nil || !strings.Contains(err.Error(), "write the path out") {
 		t.Errorf("a path in the home folder gave %v", err)
+	}
+}
+
+func TestAFollowerThatWillNotRunChangesNothingElse(t *testing.T) {
+	r := open(t, &reconciletest.Gateway{}, `defaults: {command: [x]}
+jobs: {a: {every: 1h}, turn: {prompt: Hi, every: 1h}, blocked: {after: [a, turn]}, off: {every: 1h, enabled: false}, too: {after: off, enabled: false}}`)
+	plan, err := r.Plan(t.Context(), reconcile.Scope{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if first, _ := plan.Wanted("keeptime:main:a"); first.Followed || len(plan.Blockers) != 1 || len(plan.Advice) > 0 {
+		t.Errorf("followed is %t, the blockers are %v, and the advice is %q", first.Followed, plan.Blockers, plan.Advice)
 	}
 }

@@ -127,6 +127,15 @@ func TestNewPlan(t *testing.T) {
 		"an alert with no way":    {func(w *world) { w.declare(with(a, func(job *adapters.Job) { job.Alert.Owner = true })) }, "+a", "nobody would hear"},
 		"an alert that is mailed": {func(w *world) { w.declare(with(a, func(job *adapters.Job) { job.Alert.Owner = true })); w.Mails = true }, "+a", ""},
 		"mail that is muted":      {func(w *world) { w.declare(a); w.Mails, w.Muted = true, map[string]bool{a.Key: true} }, "+a", "MAILTO"},
+		"another package's reminder put back": {func(w *world) {
+			w.Profile.SetStatus(owner.Configured)
+			w.Foreign, w.Adoptions.ByID = []adapters.Foreign{original}, map[string]foreign.Adoption{"1": {Name: config.ReminderName, Done: true}}
+		}, "", "owner-reminder has a live copy"},
+		"many jobs that nobody would hear": {func(w *world) {
+			for _, name := range strings.Fields("a b c d e f g") {
+				w.declare(with(job(name), func(job *adapters.Job) { job.Alert.Owner = true }))
+			}
+		}, "+a +b +c +d +e +f +g", "of a, b, c, d, e and 2 more:"},
 		"a broken channel": {func(w *world) {
 			w.declare(a)
 			w.Route, w.ChannelErrs = &state.Route{Delivery: adapters.Delivery{Channel: "chat"}}, map[string]error{"chat": errors.New("no token")}

@@ -10,7 +10,9 @@ import (
 	"keeptime/adapters/crontab"
 	"keeptime/internal/config"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/reconcile/foreign"
 	"keeptime/internal/reconcile/reconciletest"
+	"keeptime/internal/state"
 )
 
 const lines = "PGPASSWORD=hunter22\n# Nightly dump\n30 2 * * * /bin/dump\n0 * * * * /bin/sync\n#Ansible: x\n0 1 * * * /bin/managed\n"
@@ -85,13 +87,14 @@ func TestAHalfAdoptedJobIsBlocked(t *testing.T) {
 	}
 }
 
-func TestAnImportByNameAlsoFinishesWhatWasDeclared(t *testing.T) {
+func TestAnImportAlsoFinishesWhatAnEarlierOneDeclared(t *testing.T) {
 	for name, c := range map[string]struct {
-		isDeclared bool
-		want       []string
+		isDeclared  bool
+		names, want []string
 	}{
-		"cut short after its entry was written": {true, []string{"nightly-dump", "sync"}},
-		"cut short before that":                 {false, []string{"sync"}},
+		"cut short after its entry was written": {true, []string{"sync"}, []string{"nightly-dump", "sync"}},
+		"with no names it still takes all":      {true, nil, []string{"nightly-dump", "sync"}},
+		"cut short before that":                 {false, []string{"sync"}, []string{"sync"}},
 	} {
 		r, file := open(t, "jobs: {}")
 		found, _ := Find(t.Context(), r, Selection{Names: []string{"nightly-dump"}})
@@ -101,10 +104,29 @@ func TestAnImportByNameAlsoFinishesWhatWasDeclared(t *testing.T) {
 		if !c.isDeclared {
 			_ = os.WriteFile(r.Config.Dir.ConfigFile(), []byte("jobs: {}"), 0o600)
 		}
-		found, _, err := Adopt(t.Context(), r, Selection{Names: []string{"sync"}})
+		found, _, err := Adopt(t.Context(), r, Selection{Names: c.names})
 		if err != nil || !slices.Equal(names(found), c.want) || strings.Count(read(file), "#keeptime-adopted: ") != len(c.want) {
 			t.Errorf("%s: got %+v, %v, and:\n%s", name, found, err, read(file))
 		}
+	}
+}
+
+func TestALaterImportKeepsWhatAnEarlierOneRecorded(t *testing.T) {
+	r, _ := open(t, "jobs: {}")
+	for i, name := range []string{"sync", "nightly-dump"} {
+		_, err := (adopter{r}).takeOver(t.Context(), Selection{Names: []string{name}})
+		if adopted, _ := foreign.File(r.Config.Dir).Load(); err != nil || len(adopted.ByID) != i+1 || len(adopted.Left) != i+1 {
+			t.Errorf("after %s the record is %+v, %v", name, adopted, err)
+		}
+	}
+}
+
+func TestAnImportOfNothingRecordsNoChangeAsMade(t *testing.T) {
+	r := beside(t, "jobs: {own: {command: [/bin/own], every: 1h}}")
+	_, _ = r.Apply(t.Context(), reconcile.Scope{})
+	_ = os.WriteFile(r.Config.Dir.ConfigFile(), []byte("jobs: {}"), 0o600)
+	if _, _, err := Adopt(t.Context(), r, Selection{}); err != nil || len(state.LastApply(r.Config.Dir).Removed) > 0 {
+		t.Errorf("the record is %+v, %v", state.LastApply(r.Config.Dir), err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/config"
 	"keeptime/internal/owner/ontology"
+	"keeptime/internal/reconcile/foreign"
 	"keeptime/internal/reconcile/reconciletest"
 )
 
@@ -54,5 +55,17 @@ func TestWhenTheRhythmOfAnotherPackageIsTakenOver(t *testing.T) {
 		if strings.Join(originals, " ") != c.originals || !strings.Contains(said, c.says) || c.says == "" && strings.Contains(said, notFound) {
 			t.Errorf("%s: the originals are %q, and it says:\n%s", name, originals, said)
 		}
+	}
+}
+
+func TestAReminderThatIsSwitchedOnAgainIsTakenOverAgain(t *testing.T) {
+	r := beside(t, "jobs: {}", original("theirs"))
+	reconciletest.SetProfile(t, r, reconciletest.Profile)
+	adopted := foreign.Adoptions{ByID: map[string]foreign.Adoption{"theirs": {Name: config.ReminderName, Done: true}}}
+	if err := foreign.File(r.Config.Dir).Save(adopted); err != nil {
+		t.Fatal(err)
+	}
+	if found, err := Find(t.Context(), r, Selection{}); err != nil || outline(found) != "+"+config.ReminderName {
+		t.Errorf("got %+v, %v", found, err)
 	}
 }

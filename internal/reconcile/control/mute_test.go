@@ -13,14 +13,14 @@ import (
 )
 
 func TestUnmutingOneJobTellsThatAllAreStillMuted(t *testing.T) {
-	r := applied(t, waking(), jobs)
-	if _, err := SetMute(r, MuteRequest{For: time.Hour}); err != nil {
-		t.Fatal(err)
-	}
+	r := open(t, waking(), jobs)
 	end := reconciletest.Noon.Add(time.Hour)
+	if result, err := SetMute(r, MuteRequest{For: time.Hour}); err != nil || !result.All || len(result.Jobs) > 0 || !result.Until.Equal(end) {
+		t.Fatalf("muting all gave %+v, %v", result, err)
+	}
 	for now, want := range map[time.Time]time.Time{reconciletest.Noon: end, end: {}} {
 		r.Clock.Fixed = now
-		if result, err := SetMute(r, MuteRequest{Names: []string{"a"}}); err != nil || !result.AllUntil.Equal(want) {
+		if result, err := SetMute(r, MuteRequest{Names: []string{"a"}}); err != nil || !result.AllUntil.Equal(want) || !result.Until.IsZero() {
 			t.Errorf("at %s: got %+v, %v", now, result, err)
 		}
 	}
