@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -162,5 +163,23 @@ jobs: {a: {every: 1h}, turn: {prompt: Hi, every: 1h}, blocked: {after: [a, turn]
 	}
 	if first, _ := plan.Wanted("keeptime:main:a"); first.Followed || len(plan.Blockers) != 1 || len(plan.Advice) > 0 {
 		t.Errorf("followed is %t, the blockers are %v, and the advice is %q", first.Followed, plan.Blockers, plan.Advice)
+	}
+}
+
+func TestARunnerKeepsALinkOnlyIfThatHasItsProgramsName(t *testing.T) {
+	for name, wantPending := range map[string]int{"heartbeat": 0, "other": 1} {
+		host := &hosttest.Memory{}
+		r := open(t, host, "jobs: {a: {run: heartbeat, every: 1h}}")
+		reconciletest.AddProgram(t, r, workspace.Heartbeat)
+		job, _ := r.HostForm()(r.Config.Jobs[0])
+		link := filepath.Join(t.TempDir(), name)
+		if err := os.Symlink(job.Command[0], link); err != nil {
+			t.Fatal(err)
+		}
+		job.Command[0] = link
+		host.Put(adapters.Installed{Job: job})
+		if plan, err := r.Plan(t.Context(), reconcile.Scope{}); err != nil || plan.Pending() != wantPending {
+			t.Errorf("%s: got %+v, %v", name, plan, err)
+		}
 	}
 }

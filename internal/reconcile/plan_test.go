@@ -93,10 +93,14 @@ func TestNewPlan(t *testing.T) {
 		"a host that is off":         {func(w *world) { w.installed.Fault = errors.New("it is off") }, "", "it is off"},
 		"leaving a host that is off": {func(w *world) { w.installed.Fault, w.Scope.RemoveAll = errors.New("it is off"), true }, "", ""},
 
-		"a rename removes first":      {func(w *world) { renamed(w); w.declare(b) }, "-c +a +b", ""},
-		"a scope takes both names":    {func(w *world) { renamed(w); w.declare(b); w.Scope.Names = []string{"a"} }, "-c +a", ""},
-		"a blocked rename stays":      {func(w *world) { renamed(w); w.Blockers = []Blocker{{Key: a.Key}} }, "!a", ""},
-		"never under both names":      {func(w *world) { renamed(w); w.RemovesNothing = true }, "!a", "former name"},
+		"a rename removes first":   {func(w *world) { renamed(w); w.declare(b) }, "-c +a +b", ""},
+		"a scope takes both names": {func(w *world) { renamed(w); w.declare(b); w.Scope.Names = []string{"a"} }, "-c +a", ""},
+		"a blocked rename stays":   {func(w *world) { renamed(w); w.Blockers = []Blocker{{Key: a.Key}} }, "!a", ""},
+		"never under both names":   {func(w *world) { renamed(w); w.RemovesNothing = true }, "!a", "former name"},
+		"only a rename keeps a delay": {func(w *world) {
+			w.declare(with(a, func(job *adapters.Job) { job.Jitter, job.Offset = time.Hour, time.Minute }))
+			w.install(with(a, func(job *adapters.Job) { job.Jitter, job.Offset = time.Hour, 7*time.Minute }))
+		}, "~a", ""},
 		"a pause disables":            {func(w *world) { w.declare(a); w.install(a); paused(w, a.Key) }, "~a", ""},
 		"tick honours a pause itself": {func(w *world) { w.declare(a); w.install(a); paused(w, a.Key); w.DisablesToPause = false }, "", ""},
 		"a pause that cannot be read": {func(w *world) { w.declare(a); w.Pauses = map[string]PauseFact{a.Key: {Err: errors.New("damaged")}} }, "!a", "damaged"},
@@ -111,7 +115,11 @@ func TestNewPlan(t *testing.T) {
 			w.DisablesToPause, w.Pauses = true, map[string]PauseFact{a.Key: {Pause: state.Pause{Since: noon, Resumed: noon}}}
 		}, "~a", ""},
 
-		"a past run is not created":  {func(w *world) { w.declare(with(a, past)) }, "", "is past"},
+		"a past run is not created": {func(w *world) { w.declare(with(a, past)) }, "", "is past"},
+		"nor mentioned once it has run": {func(w *world) {
+			w.declare(with(a, past))
+			w.LastApply.Since = map[string]time.Time{a.Key: noon.AddDate(0, 0, -1)}
+		}, "", ""},
 		"nor enabled again":          {func(w *world) { w.declare(with(a, past)); w.install(with(with(a, past), disabled)) }, "", ""},
 		"but may be disabled":        {func(w *world) { w.declare(with(with(a, past), disabled)); w.install(with(a, past)) }, "~a", ""},
 		"and ends a former schedule": {func(w *world) { w.declare(with(a, past)); w.install(a) }, "-a", ""},

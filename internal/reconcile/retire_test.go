@@ -44,6 +44,16 @@ func TestRetiringAlsoClearsAnOldHost(t *testing.T) {
 	}
 }
 
+func TestRetiringReachesTheHostWithItsPresentSettings(t *testing.T) {
+	m := newMachine(t)
+	_, _ = m.apply("here", twoJobs)
+	r := m.open("here", twoJobs)
+	r.Place.Settings["token_file"] = "new"
+	if found, err := r.listToRetire(t.Context()); err != nil || len(found) != 1 || found[0].place.Settings["token_file"] != "new" {
+		t.Errorf("got %+v, %v", found, err)
+	}
+}
+
 func TestRetiringLeavesAnotherWorkspacesJobs(t *testing.T) {
 	// Only jobs under the present keys show that the wrong workspace was named.
 	for prefix, isRefused := range map[string]bool{"keeptime:main:": true, "keeptime:former:": false} {
@@ -104,6 +114,9 @@ func TestRetiringWaitsForARunThatSlippedIn(t *testing.T) {
 			err := r.Retire(ctx)
 			if host.names(t) != c.left || (err == nil) != (c.left == "") || err != nil && !strings.Contains(err.Error(), "the run of a has not ended") {
 				t.Errorf("%s: the host holds %q, and the error is %v", name, host.names(t), err)
+			}
+			if listing, _ := host.List(t.Context(), ""); slices.ContainsFunc(listing.Jobs, func(job adapters.Installed) bool { return !job.Disabled }) {
+				t.Errorf("%s: a job could start again meanwhile", name)
 			}
 			if got := state.LastApply(m.dir).Handovers["keeptime:main:a"].Until; !got.Equal(c.until) {
 				t.Errorf("%s: it is served until %s", name, got)
