@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -119,7 +120,7 @@ func TestAWorkspaceKnowsItsProjects(t *testing.T) {
 	}
 	for _, disabled := range []bool{true, false} {
 		c.Config.Jobs = []config.Job{{Job: adapters.Job{Disabled: disabled}, Run: workspace.Obligations}}
-		if problems := c.Unattended(); (len(problems) == 1) != disabled {
+		if problems := c.Unattended(); (len(problems) == 1) != disabled || disabled && !strings.Contains(problems[0], "run: obligations-check") {
 			t.Errorf("with the job disabled %t: %q", disabled, problems)
 		}
 	}
@@ -135,6 +136,17 @@ func TestJiraSettingsComeBeforeTheEnvironment(t *testing.T) {
 	} {
 		if site := (JiraSettings{URL: configured}).site("", env); site.URL+" "+site.Email != want {
 			t.Errorf("%q: got %s %s", configured, site.URL, site.Email)
+		}
+	}
+}
+
+func TestTheJiraTokenComesFromItsFileOrElseTheEnvironment(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "token")
+	write(t, path, "filed\n")
+	for _, test := range []struct{ file, env, want string }{{path, "set", "filed"}, {"", "set", "set"}, {"", " ", ""}} {
+		site := JiraSettings{TokenFile: test.file}.site("", []string{"JIRA_API_TOKEN=" + test.env})
+		if got, err := site.Token(); got != test.want || (err != nil) != (test.want == "") {
+			t.Errorf("%+v: got %q, %v", test, got, err)
 		}
 	}
 }
@@ -160,6 +172,45 @@ func TestAnActionThatKeepsFailingIsOneWarningADay(t *testing.T) {
 		check(t, c)
 		if waiting, err := delivery.Waiting(c.Config.Dir); err != nil || len(waiting) != 1+i/2 {
 			t.Errorf("at %s, %d warnings wait: %v", now, len(waiting), err)
+		}
+	}
+}
+
+func TestOnlyItsOwnProjectsCheckoutIsGivenToAWatch(t *testing.T) {
+	bin, app := t.TempDir(), filepath.Join(t.TempDir(), "app")
+	git := []byte("#!/bin/sh\necho remote.origin.gh-resolved o/r\n")
+	if err := errors.Join(os.MkdirAll(filepath.Join(app, ".git"), 0o700), os.WriteFile(filepath.Join(bin, "git"), git, 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin)
+	t.Chdir(app)
+	for project, want := range map[string]string{"app": "o/r", "other": ""} {
+		c := checkerOf(t, "condition: {type: gh_query, query: gh pr list}, last_fired: 2026-04-14T08:00:00Z")
+		c.Stores[0].Project = project
+		if check(t, c); stored(t, c).Condition.Checkout.Repo != want {
+			t.Errorf("in %s: got %+v", project, stored(t, c).Condition.Checkout)
+		}
+	}
+}
+
+func TestAQueryRunsOnlyIfItsAnswerCounts(t *testing.T) {
+	for keys, want := range map[string]int{"fired_count: 0": 1, "last_fired: 2026-04-14T08:00:00Z": 0, "fired_count: 3": 0} {
+		c, runs := withSkill(t, watched+", "+keys, "echo []")
+		c.Settings.Jira.Command = c.Settings.SkillCommand // to count its runs
+		if check(t, c); runs() != want {
+			t.Errorf("%s: Jira was asked %d times", keys, runs())
+		}
+	}
+}
+
+func TestAnOutageNamesWhatIsWatched(t *testing.T) {
+	for watches, want := range map[string]string{
+		"{type: gh_query, query: gh issue view 7 --json state, predicate: state == 'CLOSED', repo: o/r}": "#7",
+		"{type: compound, conditions: [{type: jql, query: key = AB-1}, {type: jql, query: key = AB-2}]}": "AB-1 and AB-2",
+	} {
+		d := scheduled(t, checkerOf(t, "condition: "+watches), language.English, condition.Observation{Err: jira.ErrUnreachable})
+		if !strings.HasPrefix(told(d), "Keeptime cannot check "+want+":") {
+			t.Errorf("told %q, want %s named", told(d), want)
 		}
 	}
 }

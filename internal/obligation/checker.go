@@ -57,11 +57,7 @@ type Checker struct {
 // OwnerZone returns the confirmed owner's zone, or else the workspace's.
 func OwnerZone(cfg *config.Config) *time.Location {
 	// A broken profile is reported by the health checks, and still gives the last known route.
-	route, _ := owner.CurrentRoute(cfg.Dir)
-	if route == nil {
-		route = owner.KnownRoute(cfg.Dir)
-	}
-	if route != nil {
+	if route := owner.KnownRoute(cfg.Dir); route != nil {
 		if zone, err := schedule.LoadZone(route.Zone); err == nil {
 			return zone
 		}

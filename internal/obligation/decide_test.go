@@ -22,6 +22,7 @@ import (
 const (
 	reminder = "condition: {type: time, after: '2026-04-14 09:00'}"
 	watched  = "condition: {type: jql, query: a = b}"
+	comments = "condition: {type: jql, query: a, changes: commented}, max_fires: null"
 	daily    = ", repeat: {cron: '0 9 * * *'}"
 )
 
@@ -85,6 +86,7 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 		last   = condition.Observation{Holds: true, Ended: language.Verbatim("done")}
 		never  = condition.Observation{NeverHolds: true, Ended: language.Verbatim("done")}
 	)
+	const superseded = ", dedup_key: k}\n- {created: 2026-04-13T09:00:00Z, status: cancelled, dedup_key: k"
 	const isDown = "Keeptime cannot check “x”: Jira is not answering."
 	type step struct {
 		at   time.Time
@@ -119,8 +121,18 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 		"an outage is told when its cause changes": {watched, []step{{april(13, 9), down, isDown}, {april(13, 10), down, ""},
 			{april(13, 11), locked, "Keeptime cannot check “x”: Jira does not accept your token, which may have expired."},
 			{april(13, 12), no, "Keeptime can check “x” again."}, {april(13, 13), no, ""}}},
-		"a watch for changes tells of its end": {"condition: {type: jql, query: a, changes: commented}, fired_count: 2, max_fires: null", []step{{april(17, 9), no, "x is expired."}}},
-		"a superseded entry is silent":         {watched + ", dedup_key: k}\n- {created: 2026-04-13T09:00:00Z, status: cancelled, dedup_key: k", []step{{april(14, 9), yes, ""}}},
+		"a watch for changes tells of its end":       {"condition: {type: jql, query: a, changes: commented}, fired_count: 2, max_fires: null", []step{{april(17, 9), no, "x is expired."}}},
+		"a superseded watch gets no last check":      {watched + ", fired_count: 1" + superseded, []step{{april(17, 9), yes, ""}}},
+		"a superseded reminder ends in silence":      {reminder + ", fired_count: 1, max_fires: null" + superseded, []step{{april(17, 9), no, ""}}},
+		"a nudge that never fired gets a last check": {watched + daily + ", expiry: 2026-04-16T12:00:00Z", []step{{april(16, 9), no, ""}, {april(16, 13), yes, "x"}}},
+		"a change in the last cooldown is told":      {comments, []step{{april(16, 7), yes, "x"}, {april(16, 9), yes, "x | x is expired."}}},
+		"a last check that finds the end tells once": {comments, []step{{april(17, 9), last, "x"}}},
+		"no last check goes beyond the limit":        {"condition: {type: jql, query: a, changes: commented}, max_fires: 1, fired_count: 1", []step{{april(17, 9), yes, ""}}},
+		"no last check follows the last slot": {watched + ", repeat: {rrule: 'FREQ=DAILY;COUNT=1', from: 2026-04-14T09:00:00Z}, expiry: never", []step{
+			{april(14, 9), no, ""}, {april(14, 10), yes, "x is expired. It ended without having fired."}}},
+		"one that ends before it begins cannot fire": {"condition: {type: jql, query: a, after: 2026-04-20}, expiry: 2026-04-16", []step{
+			{april(17, 9), yes, "Obligation a (x) expired without ever having been evaluated."}}},
+		"a superseded entry is silent": {watched + superseded, []step{{april(14, 9), yes, ""}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := checkerOf(t, test.keys)

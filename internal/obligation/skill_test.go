@@ -3,6 +3,7 @@
 package obligation
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -36,6 +37,16 @@ func stored(t *testing.T, c Checker) *store.Obligation {
 	return found.Entry
 }
 
+// edit changes the store as a person would.
+func edit(t *testing.T, c Checker, old, replacement string) {
+	t.Helper()
+	data, err := os.ReadFile(c.Stores[0].Path)
+	if !strings.Contains(string(data), old) {
+		t.Fatalf("%q is not in %s: %v", old, data, err)
+	}
+	write(t, c.Stores[0].Path, strings.Replace(string(data), old, replacement, 1))
+}
+
 func TestOnlyAnAutonomousSkillRunsUnasked(t *testing.T) {
 	for keys, want := range map[string]struct {
 		runs    int
@@ -49,8 +60,9 @@ func TestOnlyAnAutonomousSkillRunsUnasked(t *testing.T) {
 		c, runs := withSkill(t, reminder+", "+keys, "")
 		dry := c
 		dry.DryRun = true
-		if check(t, dry); runs() != 0 {
-			t.Errorf("%s: a dry run ran the skill", keys)
+		dry.Confirm = func(string) (bool, error) { return false, errors.New("a dry run asked a question") }
+		if events := check(t, dry).Events; runs() != 0 || len(events) != 1 || strings.Contains(events[0].Message, "Would run the skill s.") != (want.runs == 1) {
+			t.Errorf("%s: a dry run gave %d runs, and the events %v", keys, runs(), events)
 		}
 		check(t, c)
 		check(t, c)
@@ -76,10 +88,6 @@ func TestASkillStartsOnlyWithPermission(t *testing.T) {
 }
 
 func TestAnswers(t *testing.T) {
-	edit := func(t *testing.T, c Checker, old, replacement string) {
-		data, _ := os.ReadFile(c.Stores[0].Path)
-		write(t, c.Stores[0].Path, strings.Replace(string(data), old, replacement, 1))
-	}
 	replace := func(t *testing.T, c Checker) {
 		edit(t, c, "deploy", "destroy")
 		scheduled(t, c, language.English, condition.Observation{})
@@ -192,5 +200,44 @@ func TestEachFireIsRecordedJustBeforeItsOwnSkill(t *testing.T) {
 	report := check(t, c)
 	if runs, _ := os.ReadFile(path + ".runs"); string(runs) != "a1\nb2\nd2\n" || report.Fired != 2 || report.Failed != 1 {
 		t.Errorf("ran %q: %+v", runs, report)
+	}
+}
+
+func TestTheEndOfASkillKeepsWhatWasEditedMeanwhile(t *testing.T) {
+	seen := condition.Observation{Holds: true, Baseline: condition.Baseline{"comments": "2"}, Ended: language.Verbatim("done")}
+	for name, test := range map[string]struct {
+		old, replacement string
+		status           store.Status // "" if it is gone
+		hasBaseline      bool
+	}{
+		"nothing":       {"", "", store.Resolved, true},
+		"cancelled":     {"status: active", "status: cancelled", store.Cancelled, false},
+		"another query": {"query: a", "query: b", store.Resolved, false},
+		"deleted":       {"id: a", "id: b", "", false},
+	} {
+		c, _ := withSkill(t, comments+", status: active, gate: autonomous, action: {type: invoke_skill, skill: s}", "")
+		started := &run{before: stored(t, c), seen: seen}
+		edit(t, c, test.old, test.replacement)
+		files, _ := c.Read(c.Stores...)
+		d, err := (&pass{Checker: c, first: files[0]}).commit(t.Context(), func(d *decision) error { d.finish(started); return nil })
+		if err != nil || !strings.Contains(told(d), "Ran the skill s.") {
+			t.Fatalf("%s: told %q, %v", name, told(d), err)
+		}
+		if test.status == "" {
+			continue
+		}
+		if o := stored(t, c); o.Status != test.status || (len(o.Condition.Baseline) > 0) != test.hasBaseline {
+			t.Errorf("%s: it is %s, and has seen %v", name, o.Status, o.Condition.Baseline)
+		}
+	}
+}
+
+func TestASkillWhoseFireWasNeverSavedRunsWithNoWordOfAnInterruption(t *testing.T) {
+	c, runs := withSkill(t, reminder+", gate: autonomous, action: {type: invoke_skill, skill: s}", "")
+	if err := c.Stores[0].Edit(t.Context(), c.View(c.Stores[0]), func(f *store.File) error { f.Entries[0].Notes.Running = 1; return nil }); err != nil {
+		t.Fatal(err)
+	}
+	if events := check(t, c).Events; len(events) != 1 || events[0].Outcome != Fired || runs() != 1 {
+		t.Errorf("%v, and %d runs", events, runs())
 	}
 }
