@@ -196,6 +196,13 @@ func TestRhythmAndCronAgree(t *testing.T) {
 	if cron, err := (Rhythm{Cadence: Daily, Times: []schedule.TimeOfDay{9 * 60, 17*60 + 30}}).Cron(); err == nil {
 		t.Errorf("09:00 and 17:30 gave %q", cron)
 	}
+	tooMany := Rhythm{Cadence: Daily}
+	for minute := range mostTimes + 1 {
+		tooMany.Times = append(tooMany.Times, schedule.TimeOfDay(minute))
+	}
+	if cron, err := tooMany.Cron(); err == nil {
+		t.Errorf("more times than can be read back gave %q", cron)
+	}
 }
 
 func TestMostUrgentFirst(t *testing.T) {
@@ -231,6 +238,8 @@ func TestParseExternal(t *testing.T) {
 		`[{"prompt": "a"}, {"prompt": "b", "status": "Done"}, {"id": 7, "prompt": "c", "status": "odd"}]`:   "external-1: 7: ",
 		`{"requests": [{"request_id": "r", "prompt": "a", "blocks_json": "{\"blocks\": [\"x\", \"y\"]}"}]}`: "r:x, y ",
 		`[{"id": "r", "prompt": "a", "due": "soonish"}]`:                                                    "r: error",
+		`[{"id": "r", "prompt": "a", "blocks": ["x", " ", null, "y"]}]`:                                     "r:x, y ",
+		`[{"id": "r", "prompt": "a", "blocks_json": "[\"x\"]"}]`:                                            "r:x ",
 		`[{"id": "r"}]`: "error",
 		`{"ok": false}`: "error",
 	} {
