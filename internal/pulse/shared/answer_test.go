@@ -19,12 +19,13 @@ func textOf(slug string) Text {
 func TestRespond(t *testing.T) {
 	store := Store{Grants: map[string]Grant{
 		"acme": {Text: textOf("acme"), Day: "2026-12-01"}, "initech": {Text: textOf("initech"), IsOpen: true},
-		"globex": {Text: textOf("globex"), IsOpen: true, IsUnreadable: true},
+		"globex": {Text: textOf("globex"), IsOpen: true, IsUnreadable: true}, "umbrella": {Text: Text{Slug: "umbrella"}, Day: "2026-12-01"},
 	}}
 	for question, want := range map[string]string{
 		"How is Acme?":                     "active\nrunbook (due)\nterms (due)\n(As approved on 2026-12-01.)",
 		"How is Initech?":                  "active",
 		"What is outstanding for Initech?": "runbook (due, overdue)\nterms (due)\nactive",
+		"How is Umbrella?":                 nothingShared,
 		"How is Hooli?":                    nothingShared,
 		"Thanks for the Acme update!":      nothingShared,
 		"How is Globex?":                   "",
@@ -62,6 +63,9 @@ func TestWithinOnlyRemoves(t *testing.T) {
 	before.Name, before.People, now.Lines[1].Text = "Acme", []string{"Dana"}, "secret"
 	if got := before.Within(now); Join(got.Lines) != "active\nterms (due)" || got.Names() != nil {
 		t.Errorf("got %+v", got)
+	}
+	if got := before.Within(before); got.Name != "Acme" {
+		t.Errorf("an unchanged name became %q", got.Name)
 	}
 }
 
