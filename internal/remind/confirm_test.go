@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"strings"
 	"testing"
 
 	"keeptime/adapters"
 	"keeptime/internal/cli"
+	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
@@ -119,6 +121,31 @@ func TestTheInterviewAsksUntilAnAnswerWorks(t *testing.T) {
 	want := Answers{Cadence: "weekly", On: []string{"fri"}, At: []string{"23:00"}, Zone: "UTC", Channel: "telegram", To: "1", Account: "none", Quiet: "none", Language: "en"}
 	if err != nil || !reflect.DeepEqual(answers, want) {
 		t.Errorf("got %+v, %v", answers, err)
+	}
+}
+
+func TestTheInterviewOffersWhatIsStoredAndAsksNoAddressOfAWebhook(t *testing.T) {
+	s := newScratch(t)
+	s.leaves(`failed false`)(s.Confirm(t.Context(), s.Recommended(Answers{On: []string{"fri"}, At: []string{"10:30"}, Zone: "UTC", To: "1"})))
+	s.Channels = s.Channels.With("hook", sender.Address{Type: "webhook"})
+	answers, err := s.Interview(func(question, offered string) (string, error) {
+		switch {
+		case question == "Channel":
+			return "hook", nil
+		case offered == "":
+			return "", errors.New("nothing was offered for " + question)
+		}
+		return offered, nil
+	})
+	want := Answers{Cadence: "weekly", On: []string{"Friday"}, At: []string{"10:30"}, Zone: "UTC", Channel: "hook", Quiet: recommendedQuiet, Language: "en"}
+	if err != nil || !reflect.DeepEqual(answers, want) {
+		t.Errorf("got %+v, %v", answers, err)
+	}
+}
+
+func TestAReminderThatIsNotInstalledFailsItsTrial(t *testing.T) {
+	if err := newScratch(t).smoke(t.Context(), &reconcile.Plan{}); err == nil || !strings.Contains(err.Error(), "not installed") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -44,3 +44,10 @@ func TestOnlyAnOwnerWhoHasNotChosenGetsTheRecommendedRhythm(t *testing.T) {
 	s.leaves(`^disabled`)(s.Stop(ctx, owner.Disabled, Watches{}))
 	s.leaves(`^disabled; failed false.*;$`)(s.EnsureRhythm(ctx, ""))
 }
+
+func TestAnOwnerWhoHasNotAnsweredGetsTheRecommendedRhythm(t *testing.T) {
+	s, ctx := newScratch(t), t.Context()
+	s.Settings.OwnerChats = []string{"telegram:1"}
+	s.leaves(`^awaiting-owner.* 1 open`)(s.Ask(ctx))
+	s.leaves(`^configured; failed false.* 0 open.* owner-reminder 0 9 `)(s.EnsureRhythm(ctx, "UTC"))
+}

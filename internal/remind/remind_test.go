@@ -107,6 +107,21 @@ func TestRemind(t *testing.T) {
 	expect(noon.Add(11*time.Hour), ReasonQuietWindow)
 }
 
+func TestNoticesGoOnlyWithAReminderThatReachesTheOwner(t *testing.T) {
+	queue := delivery.Queue{Dir: confirmedWorkspace(t).Dir, Clock: clock.Clock{Fixed: noon}}
+	if err := queue.Add(t.Context(), delivery.Message{Kind: delivery.KindNotice, Key: "ob-1/x", Text: "Run it?", Queued: noon}); err != nil {
+		t.Fatal(err)
+	}
+	watches := Watches{Approvals: []owner.Approval{{ID: "ob-1", NoticePrefix: "ob-1/"}}}
+	for installedFor, reaches := range map[string]bool{confirmed().Fingerprint(): true, "another route": false} {
+		t.Setenv(workspace.EnvRoute, installedFor)
+		result, err := Remind(t.Context(), queue, owner.Source{}, watches, true)
+		if err != nil || strings.Contains(result.Text, "Run it?") != reaches || strings.Contains(result.Text, "Pending approvals") == reaches {
+			t.Errorf("reaches %t: got %q, %v", reaches, result.Text, err)
+		}
+	}
+}
+
 func TestAFailureIsToldOutsideTheQuietWindow(t *testing.T) {
 	written := cli.Result{Text: "Open requests: 1.", Data: decision{Reason: ReasonOpenWork}}
 	for _, c := range []struct {
@@ -142,10 +157,13 @@ func TestTheLifeOfARequest(t *testing.T) {
 	}
 	expect("--prompt is missing")(b.Add(ctx, Draft{Kind: "review"}))
 	expect("--kind")(b.Add(ctx, Draft{Kind: "wish", Prompt: "A?"}))
+	tooLong := strings.Repeat("x", owner.LongestRequest+1)
+	expect("a request has at most")(b.Add(ctx, Draft{Kind: "review", Prompt: "A?", Blocks: tooLong}))
 	expect("req-001 open")(dry.Add(ctx, Draft{Kind: "review", Prompt: "A?"}))
 	expect("req-001 open")(b.Add(ctx, Draft{Kind: "review", Prompt: "A?"}))
 	expect("has passed")(b.Defer(ctx, "req-001", "2027-01-01"))
 	expect("req-001 open")(b.Defer(ctx, "req-001", "2d"))
+	expect("an answer has at most")(b.Answer(ctx, "req-001", Reply{Text: tooLong}, settings))
 	expect("not in owner.channels")(b.Answer(ctx, "req-001", Reply{"No", Relay{From: "telegram:2", Ref: "m"}}, settings))
 	expect("req-001 answered Yes")(b.Answer(ctx, "req-001", Reply{"Yes", Relay{From: "telegram:1", Ref: "m"}}, settings))
 	expect("req-001 answered Yes")(b.Answer(ctx, "req-001", Reply{}, settings))

@@ -10,6 +10,7 @@ import (
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -114,6 +115,48 @@ func TestMirror(t *testing.T) {
 	} {
 		if !regexp.MustCompile(want).MatchString(m.String()) {
 			t.Errorf("got %q, want %q", m, want)
+		}
+	}
+}
+
+func TestAQuestionThatADeadRunLeftIsNotOpenedTwice(t *testing.T) {
+	s := newScratch(t)
+	if err := s.backlog().update(t.Context(), func(list *owner.RequestList) error {
+		list.Add(owner.Request{Topic: owner.TopicRhythm}, noon)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	s.leaves(`^awaiting-owner; failed false.* 1 open`)(s.Ask(t.Context()))
+}
+
+func TestTheSetupIsShownWithoutAValidConfig(t *testing.T) {
+	dir := workspace.Dir(t.TempDir())
+	expect := func(last string) {
+		t.Helper()
+		if result, err := Show(t.Context(), dir, nil); err != nil || !strings.HasPrefix(result.Details[len(result.Details)-1], last) {
+			t.Errorf("got %q, %v; want %q last", result.Details, err, last)
+		}
+	}
+	expect("Reminder: none")
+	if err := owner.SetAlertRoute(dir, state.Route{Delivery: adapters.Delivery{Channel: "phone"}}); err != nil {
+		t.Fatal(err)
+	}
+	expect("Alerts: on phone")
+}
+
+func TestATestMessageNeedsAChannelAndADryRunSendsNone(t *testing.T) {
+	s := newScratch(t)
+	if _, err := s.Test(t.Context()); err == nil || !strings.Contains(err.Error(), "no confirmed channel") {
+		t.Errorf("with no channel: %v", err)
+	}
+	if err := owner.SetAlertRoute(s.Config.Dir, state.Route{Delivery: adapters.Delivery{Channel: "down", To: "1"}}); err != nil {
+		t.Fatal(err)
+	}
+	for _, dryRun := range []bool{true, false} {
+		s.DryRun = dryRun
+		if result, err := s.Test(t.Context()); (err == nil) != dryRun {
+			t.Errorf("dry run %t: got %q, %v", dryRun, result.Summary, err)
 		}
 	}
 }
