@@ -143,6 +143,21 @@ func TestTheInterviewOffersWhatIsStoredAndAsksNoAddressOfAWebhook(t *testing.T) 
 	}
 }
 
+func TestTheFirstInterviewOffersADailyReminder(t *testing.T) {
+	a, err := newScratch(t).Interview(func(_, offered string) (string, error) { return cmp.Or(offered, "0 9 1 * *"), nil })
+	if err != nil || a.Cadence != "daily" || !reflect.DeepEqual(a.At, []string{recommendedTime}) {
+		t.Errorf("got %+v, %v", a, err)
+	}
+}
+
+func TestOnlyAnUnknownLanguageIsWarnedOf(t *testing.T) {
+	for spoken, want := range map[string]int{"ru": 0, "Klingon": 1} {
+		if got := languageWarning(owner.Profile{Language: spoken}); len(got) != want {
+			t.Errorf("%s: got %q", spoken, got)
+		}
+	}
+}
+
 func TestAReminderThatIsNotInstalledFailsItsTrial(t *testing.T) {
 	if err := newScratch(t).smoke(t.Context(), &reconcile.Plan{}); err == nil || !strings.Contains(err.Error(), "not installed") {
 		t.Errorf("got %v", err)

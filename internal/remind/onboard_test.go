@@ -32,6 +32,14 @@ func TestTheOwnersChatIsNamedOrTheOnlyOne(t *testing.T) {
 	}
 }
 
+func TestTheOwnerHearsOfChatsThatStayListed(t *testing.T) {
+	for _, listed := range [][]string{nil, {"slack:2"}} {
+		if result, err := newScratch(t).useChat("telegram:1", listed...); err != nil || strings.Contains(result.Summary, "still lists") != (listed != nil) {
+			t.Errorf("with %q: got %q, %v", listed, result.Summary, err)
+		}
+	}
+}
+
 func TestOnlyAnOwnerWhoHasNotChosenGetsTheRecommendedRhythm(t *testing.T) {
 	s, ctx := newScratch(t), t.Context()
 	s.leaves(`failed false`)(s.useChat("telegram:1"))

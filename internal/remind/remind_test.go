@@ -119,6 +119,9 @@ func TestNoticesGoOnlyWithAReminderThatReachesTheOwner(t *testing.T) {
 		if err != nil || strings.Contains(result.Text, "Run it?") != reaches || strings.Contains(result.Text, "Pending approvals") == reaches {
 			t.Errorf("reaches %t: got %q, %v", reaches, result.Text, err)
 		}
+		if result.Printed != nil {
+			t.Errorf("reaches %t: a peek would mark the notice as sent", reaches)
+		}
 	}
 }
 

@@ -160,3 +160,36 @@ func TestATestMessageNeedsAChannelAndADryRunSendsNone(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatStoppingSaysItSilences(t *testing.T) {
+	s, ctx, watches := newScratch(t), t.Context(), Watches{Active: []string{"deploy"}}
+	expect := func(when string, silences bool) {
+		t.Helper()
+		result, err := s.Stop(ctx, owner.Disabled, watches)
+		if said := fmt.Sprint(result.Warnings, result.Details); err != nil || strings.Contains(said, "this silences") != silences || strings.Contains(said, "stop too") != silences {
+			t.Errorf("%s: got %s, %v", when, said, err)
+		}
+	}
+	expect("with no reminder", false)
+	s.leaves(`failed false`)(s.Confirm(ctx, Answers{Cron: "0 9 * * *", Zone: "UTC", Channel: "slack", To: "1", Quiet: "none", Language: "en"}))
+	expect("with a reminder", true)
+	if result, err := s.Ask(ctx); err != nil || len(result.Details) != 0 {
+		t.Errorf("an answer is still awaited: %q, %v", result.Details, err)
+	}
+	if got := s.Recommended(Answers{}).Channel; got != recommendedChannel {
+		t.Errorf("with alerts off, %s is recommended", got)
+	}
+}
+
+func TestADryRunOfStoppingLeavesTheAlertsWhereTheyAre(t *testing.T) {
+	s := newScratch(t)
+	s.leaves(`failed false`)(s.Confirm(t.Context(), daily))
+	if err := owner.SetAlertRoute(s.Config.Dir, state.Route{Delivery: adapters.Delivery{Channel: "phone"}}); err != nil {
+		t.Fatal(err)
+	}
+	s.DryRun = true
+	s.leaves(`^configured; failed false.* owner-reminder`)(s.Stop(t.Context(), owner.Disabled, Watches{}))
+	if route, err := owner.AlertRoute(s.Config.Dir); err != nil || route.Channel != "phone" {
+		t.Errorf("got %+v, %v", route, err)
+	}
+}
