@@ -30,7 +30,11 @@ func TestAnAddressForAlertsIsTestedEachTimeAndDeclaredOnce(t *testing.T) {
 	defer server.Close()
 	s := newScratch(t)
 	for i := range int32(2) {
-		s.leaves(`failed false.* on "my-webhook"`)(s.Alerts(t.Context(), adapters.Delivery{Channel: server.URL}, s.reopen))
+		result, err := s.Alerts(t.Context(), adapters.Delivery{Channel: server.URL}, s.reopen)
+		s.leaves(`failed false.* on "my-webhook"`)(result, err)
+		if slices.Contains(result.Details, "Your reminder goes there too.") {
+			t.Error("it speaks of a reminder, and there is none")
+		}
 		if posts.Load() != i+1 || !slices.Equal(s.Channels.Names(), []string{"my-webhook"}) {
 			t.Errorf("%d test messages, and the channels %q", posts.Load(), s.Channels.Names())
 		}

@@ -181,7 +181,7 @@ func TestWhatStoppingSaysItSilences(t *testing.T) {
 	}
 }
 
-func TestADryRunOfStoppingLeavesTheAlertsWhereTheyAre(t *testing.T) {
+func TestStoppingKeepsAlertsOnTheRemindersChannelAndADryRunMovesNone(t *testing.T) {
 	s := newScratch(t)
 	s.leaves(`failed false`)(s.Confirm(t.Context(), daily))
 	if err := owner.SetAlertRoute(s.Config.Dir, state.Route{Delivery: adapters.Delivery{Channel: "phone"}}); err != nil {
@@ -192,4 +192,6 @@ func TestADryRunOfStoppingLeavesTheAlertsWhereTheyAre(t *testing.T) {
 	if route, err := owner.AlertRoute(s.Config.Dir); err != nil || route.Channel != "phone" {
 		t.Errorf("got %+v, %v", route, err)
 	}
+	s.DryRun = false
+	s.leaves(`^disabled; failed false.* on "telegram";$`)(s.Stop(t.Context(), owner.Disabled, Watches{}))
 }
