@@ -125,6 +125,19 @@ func TestNoticesGoOnlyWithAReminderThatReachesTheOwner(t *testing.T) {
 	}
 }
 
+func TestOnlyTheReminderWithdrawsItsEarlierMessage(t *testing.T) {
+	for job, stays := range map[string]bool{confirmed().Key: false, "keeptime:main:sync": true} {
+		t.Setenv(workspace.EnvJob, job)
+		queue := delivery.Queue{Dir: confirmedWorkspace(t).Dir, Clock: clock.Clock{Fixed: noon}}
+		addErr := queue.Add(t.Context(), delivery.Message{Kind: delivery.KindOutput, Job: job, Delivery: confirmed().Delivery, Text: "earlier", Queued: noon})
+		_, remindErr := Remind(t.Context(), queue, owner.Source{}, Watches{}, false)
+		waiting, err := delivery.Waiting(queue.Dir)
+		if err := errors.Join(addErr, remindErr, err); err != nil || (len(waiting) == 1) != stays {
+			t.Errorf("%s: %d messages wait: %v", job, len(waiting), err)
+		}
+	}
+}
+
 func TestAFailureIsToldOutsideTheQuietWindow(t *testing.T) {
 	written := cli.Result{Text: "Open requests: 1.", Data: decision{Reason: ReasonOpenWork}}
 	for _, c := range []struct {

@@ -30,6 +30,7 @@ func TestWhatTheListSays(t *testing.T) {
 	}{
 		{Listing{Requests: []owner.Request{{Due: noon}}}, "due 2027-01-04 13:00", true},
 		{Listing{Requests: []owner.Request{{}}}, "due", false},
+		{Listing{Requests: []owner.Request{{AskedAt: noon}}}, "asked 2027-01-04 13:00", true},
 		{Listing{Requests: []owner.Request{{}}}, "asked", false},
 		{Listing{Requests: []owner.Request{{}}}, "Answer:", false},
 		{Listing{Requests: []owner.Request{{}}}, "requests.command", false},

@@ -172,6 +172,9 @@ func TestWhatStoppingSaysItSilences(t *testing.T) {
 	}
 	expect("with no reminder", false)
 	s.leaves(`failed false`)(s.Confirm(ctx, Answers{Cron: "0 9 * * *", Zone: "UTC", Channel: "slack", To: "1", Quiet: "none", Language: "en"}))
+	if result, err := (Setup{Reconciler: s.Reconciler, DryRun: true}).Stop(ctx, owner.Disabled, Watches{}); err != nil || len(result.Warnings) != 0 {
+		t.Errorf("with no watches: %q, %v", result.Warnings, err)
+	}
 	expect("with a reminder", true)
 	if result, err := s.Ask(ctx); err != nil || len(result.Details) != 0 {
 		t.Errorf("an answer is still awaited: %q, %v", result.Details, err)
@@ -194,4 +197,13 @@ func TestStoppingKeepsAlertsOnTheRemindersChannelAndADryRunMovesNone(t *testing.
 	}
 	s.DryRun = false
 	s.leaves(`^disabled; failed false.* on "telegram";$`)(s.Stop(t.Context(), owner.Disabled, Watches{}))
+}
+
+func TestAWorkspaceWithNoZoneRecommendsTheMachines(t *testing.T) {
+	t.Setenv("TZ", "Asia/Tokyo")
+	s := newScratch(t)
+	s.Config.Zone = nil
+	if got := s.Recommended(Answers{}).Zone; got != "Asia/Tokyo" {
+		t.Errorf("got %q", got)
+	}
 }
