@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"strings"
 	"testing"
 
 	"keeptime/adapters"
 	"keeptime/internal/cli"
+	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
@@ -119,6 +121,46 @@ func TestTheInterviewAsksUntilAnAnswerWorks(t *testing.T) {
 	want := Answers{Cadence: "weekly", On: []string{"fri"}, At: []string{"23:00"}, Zone: "UTC", Channel: "telegram", To: "1", Account: "none", Quiet: "none", Language: "en"}
 	if err != nil || !reflect.DeepEqual(answers, want) {
 		t.Errorf("got %+v, %v", answers, err)
+	}
+}
+
+func TestTheInterviewOffersWhatIsStoredAndAsksNoAddressOfAWebhook(t *testing.T) {
+	s := newScratch(t)
+	s.leaves(`failed false`)(s.Confirm(t.Context(), s.Recommended(Answers{On: []string{"fri"}, At: []string{"10:30"}, Zone: "UTC", To: "1"})))
+	s.Channels = s.Channels.With("hook", sender.Address{Type: "webhook"})
+	answers, err := s.Interview(func(question, offered string) (string, error) {
+		switch {
+		case question == "Channel":
+			return "hook", nil
+		case offered == "":
+			return "", errors.New("nothing was offered for " + question)
+		}
+		return offered, nil
+	})
+	want := Answers{Cadence: "weekly", On: []string{"Friday"}, At: []string{"10:30"}, Zone: "UTC", Channel: "hook", Quiet: recommendedQuiet, Language: "en"}
+	if err != nil || !reflect.DeepEqual(answers, want) {
+		t.Errorf("got %+v, %v", answers, err)
+	}
+}
+
+func TestTheFirstInterviewOffersADailyReminder(t *testing.T) {
+	a, err := newScratch(t).Interview(func(_, offered string) (string, error) { return cmp.Or(offered, "0 9 1 * *"), nil })
+	if err != nil || a.Cadence != "daily" || !reflect.DeepEqual(a.At, []string{recommendedTime}) {
+		t.Errorf("got %+v, %v", a, err)
+	}
+}
+
+func TestOnlyAnUnknownLanguageIsWarnedOf(t *testing.T) {
+	for spoken, want := range map[string]int{"ru": 0, "Klingon": 1} {
+		if got := languageWarning(owner.Profile{Language: spoken}); len(got) != want {
+			t.Errorf("%s: got %q", spoken, got)
+		}
+	}
+}
+
+func TestAReminderThatIsNotInstalledFailsItsTrial(t *testing.T) {
+	if err := newScratch(t).smoke(t.Context(), &reconcile.Plan{}); err == nil || !strings.Contains(err.Error(), "not installed") {
+		t.Errorf("got %v", err)
 	}
 }
 

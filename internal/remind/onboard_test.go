@@ -32,6 +32,14 @@ func TestTheOwnersChatIsNamedOrTheOnlyOne(t *testing.T) {
 	}
 }
 
+func TestTheOwnerHearsOfChatsThatStayListed(t *testing.T) {
+	for _, listed := range [][]string{nil, {"slack:2"}} {
+		if result, err := newScratch(t).useChat("telegram:1", listed...); err != nil || strings.Contains(result.Summary, "still lists") != (listed != nil) {
+			t.Errorf("with %q: got %q, %v", listed, result.Summary, err)
+		}
+	}
+}
+
 func TestOnlyAnOwnerWhoHasNotChosenGetsTheRecommendedRhythm(t *testing.T) {
 	s, ctx := newScratch(t), t.Context()
 	s.leaves(`failed false`)(s.useChat("telegram:1"))
@@ -43,4 +51,11 @@ func TestOnlyAnOwnerWhoHasNotChosenGetsTheRecommendedRhythm(t *testing.T) {
 	s.leaves(`failed false.* owner-reminder 30 10 `)(s.EnsureRhythm(ctx, ""))
 	s.leaves(`^disabled`)(s.Stop(ctx, owner.Disabled, Watches{}))
 	s.leaves(`^disabled; failed false.*;$`)(s.EnsureRhythm(ctx, ""))
+}
+
+func TestAnOwnerWhoHasNotAnsweredGetsTheRecommendedRhythm(t *testing.T) {
+	s, ctx := newScratch(t), t.Context()
+	s.Settings.OwnerChats = []string{"telegram:1"}
+	s.leaves(`^awaiting-owner.* 1 open`)(s.Ask(ctx))
+	s.leaves(`^configured; failed false.* 0 open.* owner-reminder 0 9 `)(s.EnsureRhythm(ctx, "UTC"))
 }

@@ -10,6 +10,7 @@ import (
 	"keeptime/internal/delivery/sender"
 	"keeptime/internal/owner"
 	"keeptime/internal/reconcile"
+	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
 
@@ -115,5 +116,94 @@ func TestMirror(t *testing.T) {
 		if !regexp.MustCompile(want).MatchString(m.String()) {
 			t.Errorf("got %q, want %q", m, want)
 		}
+	}
+}
+
+func TestAQuestionThatADeadRunLeftIsNotOpenedTwice(t *testing.T) {
+	s := newScratch(t)
+	if err := s.backlog().update(t.Context(), func(list *owner.RequestList) error {
+		list.Add(owner.Request{Topic: owner.TopicRhythm}, noon)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	s.leaves(`^awaiting-owner; failed false.* 1 open`)(s.Ask(t.Context()))
+}
+
+func TestTheSetupIsShownWithoutAValidConfig(t *testing.T) {
+	dir := workspace.Dir(t.TempDir())
+	expect := func(last string) {
+		t.Helper()
+		if result, err := Show(t.Context(), dir, nil); err != nil || !strings.HasPrefix(result.Details[len(result.Details)-1], last) {
+			t.Errorf("got %q, %v; want %q last", result.Details, err, last)
+		}
+	}
+	expect("Reminder: none")
+	if err := owner.SetAlertRoute(dir, state.Route{Delivery: adapters.Delivery{Channel: "phone"}}); err != nil {
+		t.Fatal(err)
+	}
+	expect("Alerts: on phone")
+}
+
+func TestATestMessageNeedsAChannelAndADryRunSendsNone(t *testing.T) {
+	s := newScratch(t)
+	if _, err := s.Test(t.Context()); err == nil || !strings.Contains(err.Error(), "no confirmed channel") {
+		t.Errorf("with no channel: %v", err)
+	}
+	if err := owner.SetAlertRoute(s.Config.Dir, state.Route{Delivery: adapters.Delivery{Channel: "down", To: "1"}}); err != nil {
+		t.Fatal(err)
+	}
+	for _, dryRun := range []bool{true, false} {
+		s.DryRun = dryRun
+		if result, err := s.Test(t.Context()); (err == nil) != dryRun {
+			t.Errorf("dry run %t: got %q, %v", dryRun, result.Summary, err)
+		}
+	}
+}
+
+func TestWhatStoppingSaysItSilences(t *testing.T) {
+	s, ctx, watches := newScratch(t), t.Context(), Watches{Active: []string{"deploy"}}
+	expect := func(when string, silences bool) {
+		t.Helper()
+		result, err := s.Stop(ctx, owner.Disabled, watches)
+		if said := fmt.Sprint(result.Warnings, result.Details); err != nil || strings.Contains(said, "this silences") != silences || strings.Contains(said, "stop too") != silences {
+			t.Errorf("%s: got %s, %v", when, said, err)
+		}
+	}
+	expect("with no reminder", false)
+	s.leaves(`failed false`)(s.Confirm(ctx, Answers{Cron: "0 9 * * *", Zone: "UTC", Channel: "slack", To: "1", Quiet: "none", Language: "en"}))
+	if result, err := (Setup{Reconciler: s.Reconciler, DryRun: true}).Stop(ctx, owner.Disabled, Watches{}); err != nil || len(result.Warnings) != 0 {
+		t.Errorf("with no watches: %q, %v", result.Warnings, err)
+	}
+	expect("with a reminder", true)
+	if result, err := s.Ask(ctx); err != nil || len(result.Details) != 0 {
+		t.Errorf("an answer is still awaited: %q, %v", result.Details, err)
+	}
+	if got := s.Recommended(Answers{}).Channel; got != recommendedChannel {
+		t.Errorf("with alerts off, %s is recommended", got)
+	}
+}
+
+func TestStoppingKeepsAlertsOnTheRemindersChannelAndADryRunMovesNone(t *testing.T) {
+	s := newScratch(t)
+	s.leaves(`failed false`)(s.Confirm(t.Context(), daily))
+	if err := owner.SetAlertRoute(s.Config.Dir, state.Route{Delivery: adapters.Delivery{Channel: "phone"}}); err != nil {
+		t.Fatal(err)
+	}
+	s.DryRun = true
+	s.leaves(`^configured; failed false.* owner-reminder`)(s.Stop(t.Context(), owner.Disabled, Watches{}))
+	if route, err := owner.AlertRoute(s.Config.Dir); err != nil || route.Channel != "phone" {
+		t.Errorf("got %+v, %v", route, err)
+	}
+	s.DryRun = false
+	s.leaves(`^disabled; failed false.* on "telegram";$`)(s.Stop(t.Context(), owner.Disabled, Watches{}))
+}
+
+func TestAWorkspaceWithNoZoneRecommendsTheMachines(t *testing.T) {
+	t.Setenv("TZ", "Asia/Tokyo")
+	s := newScratch(t)
+	s.Config.Zone = nil
+	if got := s.Recommended(Answers{}).Zone; got != "Asia/Tokyo" {
+		t.Errorf("got %q", got)
 	}
 }
