@@ -12,6 +12,7 @@ import (
 	"keeptime/internal/base/clock"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
+	"keeptime/internal/owner"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
@@ -20,6 +21,13 @@ func newJob(t *testing.T) adapters.Job {
 	job := adapters.Job{Key: "k:a:sync", Workspace: t.TempDir()}
 	job.Alert = adapters.Delivery{Channel: "phone"}
 	return job
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func queueAt(job adapters.Job, hour time.Duration) delivery.Queue {
@@ -80,6 +88,48 @@ func TestOnlyWhatTheHostWouldNotMailIsReturned(t *testing.T) {
 		if forMail, err := Update(t.Context(), queueAt(job, 0), job, ranAt(0, outcome)); (forMail != "") != want || err != nil {
 			t.Errorf("%s: got %q, %v", outcome, forMail, err)
 		}
+	}
+}
+
+func TestOnlyTheMailRemindsAnOwnerWhoHasNoChannel(t *testing.T) {
+	job := newJob(t)
+	job.Alert = adapters.Delivery{Owner: true}
+	marksAfter(t, job, adapters.Degraded)
+	forMail, err := Update(t.Context(), queueAt(job, 25), job, ranAt(25, adapters.Degraded))
+	if marks := marksAfter(t, job); !strings.Contains(forMail, "still failing") || marks != "✗" || err != nil {
+		t.Errorf("mailed %q, and %q wait: %v", forMail, marks, err)
+	}
+}
+
+func TestTheOwnerIsOneReaderByNameAndByAddress(t *testing.T) {
+	byName, phone := adapters.Delivery{Owner: true}, adapters.Delivery{Channel: "phone"}
+	for other, want := range map[adapters.Delivery]string{phone: "✗", {Channel: "team"}: "✗✗"} {
+		job := newJob(t)
+		must(t, owner.SetAlertRoute(workspace.Dir(job.Workspace), state.Route{Delivery: phone}))
+		if job.Alert = byName; ReaderDigest(job) != delivery.Digest(phone) {
+			t.Error("the owner's alerts do not count as arriving at their address")
+		}
+		job.AlertOthers = []adapters.Delivery{other}
+		if got := marksAfter(t, job, adapters.Failed); got != want {
+			t.Errorf("to the owner and %s: got %q", other.Channel, got)
+		}
+	}
+}
+
+func TestAJobMayAlertTheOwnersAddressAlone(t *testing.T) {
+	job := newJob(t)
+	must(t, owner.SetAlertRoute(workspace.Dir(job.Workspace), state.Route{Delivery: job.Alert}))
+	if got := marksAfter(t, job, adapters.Failed); got != "✗" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAJobThatIsWellWritesNothing(t *testing.T) {
+	job := newJob(t)
+	marksAfter(t, job, adapters.OK)
+	must(t, Digest(t.Context(), queueAt(job, 1), job.Key))
+	if files, err := os.ReadDir(job.Workspace); len(files) > 0 || err != nil {
+		t.Errorf("found %v, %v", files, err)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"keeptime/adapters"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
-	"keeptime/internal/workspace"
 )
 
 var nine = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
@@ -73,6 +72,14 @@ func TestDecide(t *testing.T) {
 			before: toldFailing, failure: health.RunFailed, want: stillFailing,
 			change: func(f *facts) { f.now, f.state.AutoDisabled, f.job.AlertAfter = nine.Add(day), true, 20 },
 		},
+		"older than the good run": {
+			before: told{Failing: true, Flapping: true, At: nine, Good: nine.Add(hour), Problems: []string{"failed"}}, failure: health.RunHangs, want: none,
+			change: func(f *facts) { f.now = nine.Add(hour) },
+		},
+		"outlasts a mute, by mail": {
+			before: flappingDown, failure: health.RunFailed, started: hour, want: failing,
+			change: func(f *facts) { f.mute.Until = f.now },
+		},
 		"another kind":        {before: toldFailing, failure: health.SlotsLost, started: hour, want: failing},
 		"another destination": {before: toldFailing, failure: health.RunFailed, change: func(f *facts) { f.to = []adapters.Delivery{{Channel: "new"}} }, want: failing},
 		"a good run":          {before: toldFailing, started: hour, want: recovered},
@@ -105,29 +112,36 @@ func TestOnlyANewProblemIsNamed(t *testing.T) {
 	}
 }
 
-func TestAnAckLastsADayIfNoRunWillEndIt(t *testing.T) {
-	disabled := ranAt(0, adapters.Failed)
-	disabled.AutoDisabled = true
-	for name, c := range map[string]struct {
-		current adapters.State
-		lasts   bool
-	}{"failed": {ranAt(0, adapters.Failed), true}, "hung": {ranAt(0, adapters.Running), false}, "disabled": {disabled, false}} {
-		dir, job := workspace.Dir(t.TempDir()), adapters.Job{Key: "k:a:job"}
-		err := Acknowledge(t.Context(), dir, job.Key, c.current, nine)
-		holdsAfter := func(d time.Duration) bool { return StandingOf(dir, job, c.current, nine.Add(d)).Acknowledged }
-		if err != nil || !holdsAfter(23*time.Hour) || holdsAfter(24*time.Hour) != c.lasts {
-			t.Errorf("%s: %t, then %t, %v", name, holdsAfter(23*time.Hour), holdsAfter(24*time.Hour), err)
+func TestAProblemThatHasGoneIsNewsAgainAfterADay(t *testing.T) {
+	for goneAt, want := range map[time.Duration]kind{23: none, 24: failing} {
+		factsAt := func(hour time.Duration, problems ...health.Problem) facts {
+			now := nine.Add(hour * time.Hour)
+			return facts{state: ranAt(hour, adapters.Degraded), failure: health.Failure{Kind: health.RunFailed, Since: now}, now: now, problems: problems, hasChannel: true}
+		}
+		stays, returns := health.Problem{ID: "stays"}, health.Problem{ID: "returns"}
+		before := decide(told{}, factsAt(0, stays, returns)).told
+		before = decide(before, factsAt(goneAt, stays)).told
+		if got := decide(before, factsAt(25, stays, returns)); got.kind != want {
+			t.Errorf("gone after %d hours: got %+v", goneAt, got)
 		}
 	}
 }
 
-func TestAnAckOfARunCoversItsEnd(t *testing.T) {
-	dir, job := workspace.Dir(t.TempDir()), adapters.Job{Key: "k:a:job"}
-	running, ended, next := ranAt(0, adapters.Running), ranAt(0, adapters.Failed), ranAt(72, adapters.Failed)
-	running.Failures, ended.Failures, next.Failures = 0, 1, 2
-	err := Acknowledge(t.Context(), dir, job.Key, running, nine)
-	if later := nine.Add(73 * time.Hour); err != nil || !StandingOf(dir, job, ended, later).Acknowledged || StandingOf(dir, job, next, later).Acknowledged {
-		t.Errorf("it does not last until the next run: %v", err)
+func TestALullIsTheTimeFromAGoodRunToTheNextFailure(t *testing.T) {
+	later := nine.Add(2 * time.Hour)
+	f := facts{state: ranAt(2, adapters.Failed), failure: health.Failure{Kind: health.RunFailed, Since: later}, now: later, problems: []health.Problem{{ID: "failed"}}}
+	for name, c := range map[string]struct {
+		good time.Time
+		want time.Duration
+	}{
+		"a longer one":  {nine, 2 * time.Hour},
+		"a shorter one": {later.Add(-time.Minute), time.Hour},
+		"no good run":   {time.Time{}, time.Hour},
+	} {
+		before := told{Failing: true, Flapping: true, At: nine, Good: c.good, LongestLull: time.Hour}
+		if got := decide(before, f).told.LongestLull; got != c.want {
+			t.Errorf("%s: the longest is %s", name, got)
+		}
 	}
 }
 
