@@ -38,3 +38,20 @@ func TestUnusualDuration(t *testing.T) {
 		}
 	}
 }
+
+func TestARunIsTimedToItsEndAndComparedWithGoodRunsOnly(t *testing.T) {
+	now := time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
+	good, failed := adapters.Run{Outcome: adapters.OK, Started: now.AddDate(0, 0, -1), DurationMS: 60_000}, adapters.Run{Outcome: adapters.Failed}
+	for name, c := range map[string]struct {
+		runs []adapters.Run
+		want bool
+	}{
+		"a usual run of yesterday": {[]adapters.Run{good, good, good, good}, false},
+		"after quick failures":     {[]adapters.Run{good, failed, failed, failed}, false},
+		"going since yesterday":    {[]adapters.Run{{Outcome: adapters.Running, Started: good.Started}, good, good, good}, true},
+	} {
+		if got := UnusualDuration(c.runs, now); (got != nil) != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

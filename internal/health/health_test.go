@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/config"
 	"keeptime/internal/state"
 	"keeptime/internal/workspace"
 )
@@ -59,6 +60,53 @@ func TestWhenAMissingSnapshotIsExplained(t *testing.T) {
 		now := began.Add(hours * time.Hour)
 		if paused, _ := Paused(dir, now); paused != want.paused || FirstIsOverdue(dir, now) != want.overdue {
 			t.Errorf("after %d hours, want %+v", hours, want)
+		}
+	}
+}
+
+// declare makes a workspace with these jobs in its keeptime.yaml.
+func declare(t *testing.T, jobs string) *config.Config {
+	t.Helper()
+	dir := workspace.Dir(t.TempDir())
+	if err := os.WriteFile(dir.ConfigFile(), []byte("timezone: UTC\njobs: {"+jobs+"}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cfg, err := config.Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cfg
+}
+
+func TestASnapshotStaysFreshWhileTheHeartbeatMissesOneRun(t *testing.T) {
+	now := time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)
+	for job, want := range map[string]time.Duration{
+		"run: heartbeat, cron: '0 * * * *'":                 defaultStaleAfter,
+		"run: heartbeat, cron: '0 0 * * *'":                 49 * time.Hour,
+		"run: heartbeat, cron: '0 0 * * *', enabled: false": defaultStaleAfter,
+		"run: heartbeat, at: '2027-01-01 09:00'":            defaultStaleAfter,
+		"command: backup, cron: '0 0 * * *'":                defaultStaleAfter,
+	} {
+		if got := StaleAfter(declare(t, "a: {"+job+"}").Jobs, now); got != want {
+			t.Errorf("%s: got %s", job, got)
+		}
+	}
+}
+
+func TestADailyHeartbeatIsGivenLongerAfterAnApplyOrAPause(t *testing.T) {
+	cfg, began := declare(t, "a: {run: heartbeat, cron: '0 0 * * *'}"), time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)
+	key := cfg.Jobs[0].Key
+	err := errors.Join(
+		state.InstalledFile(cfg.Dir).Save(state.Installed{Since: map[string]time.Time{key: began}}),
+		state.SetPauses(cfg.Dir, key, state.Pauses{Own: state.Pause{Since: began, Resumed: began}}),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for hours, isExcused := range map[time.Duration]bool{48: true, 50: false} {
+		now := began.Add(hours * time.Hour)
+		if paused, _ := Paused(cfg.Dir, now); paused != isExcused || FirstIsOverdue(cfg.Dir, now) == isExcused {
+			t.Errorf("after %d hours: paused is %t, and overdue %t", hours, paused, FirstIsOverdue(cfg.Dir, now))
 		}
 	}
 }

@@ -99,6 +99,7 @@ func TestMissMatters(t *testing.T) {
 		{"0 9 * * mon", 1, 10, true},
 		{"0 */3 * * *", 1, 4, true},
 		{"@at 2027-01-04T09:00:00Z", 1, 10, true},
+		{"0 9,10 * * *", 1, 9, true},
 		{"*/5 2 * * *", 1, 7, true},
 		{"0 * 5 * *", 20, 50, true},
 		{"*/5 9-17 * * 1-5", 16, 44, true},
@@ -113,6 +114,19 @@ func TestMissMatters(t *testing.T) {
 		}
 		if got := MissMatters(slots, monday.Add(c.off*time.Hour), monday.Add(c.on*time.Hour)); got != c.want {
 			t.Errorf("%+v: got %t", c, got)
+		}
+	}
+}
+
+func TestAHangSaysWhatItHoldsUp(t *testing.T) {
+	for want, job := range map[string]adapters.Job{
+		"its next run is due":                {Unlimited: true, Supervision: adapters.Supervision{After: []string{"dump"}}},
+		"was still running at its next slot": {Unlimited: true},
+		"has blocked 3 or more of its slots": {Timeout: time.Hour},
+	} {
+		state := adapters.State{Last: &adapters.Run{Outcome: adapters.Running}}
+		if got := (Failure{Kind: RunHangs}).Describe(job, state, time.UTC); !strings.Contains(got, want) {
+			t.Errorf("no %q in %q", want, got)
 		}
 	}
 }

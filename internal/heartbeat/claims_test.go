@@ -116,6 +116,14 @@ func TestAlertsTellProblemsApartByID(t *testing.T) {
 	}
 }
 
+func TestASilencedJobDegradesTheHeartbeatAndRaisesNoAlert(t *testing.T) {
+	f := healthy()
+	f.host.jobs = []job{{name: "a", isSilenced: true, failure: "failed", others: []string{"overdue"}, lacks: []string{"gone"}}}
+	if got := judge(f, noon); !slices.Equal(got.Problems(), []string{"scheduler: failed; overdue", "programs: gone"}) || len(got.ForAlert) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestOnlyWhatJoinsAProblemIsNews(t *testing.T) {
 	ids := func(warnings []string, blocked ...string) (ids []string) {
 		f := healthy()

@@ -1,15 +1,19 @@
 package heartbeat
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
 	"keeptime/internal/delivery"
 	"keeptime/internal/health"
+	"keeptime/internal/reconcile"
 	"keeptime/internal/reconcile/reconciletest"
 	"keeptime/internal/workspace"
 )
@@ -47,6 +51,46 @@ func (failingHost) Runs(_ context.Context, job adapters.Installed, _ adapters.Wa
 		state = adapters.State{Last: &adapters.Run{Started: noon, Outcome: adapters.Failed, ExitCode: 1}, Failures: 1}
 	}
 	return state, nil, nil
+}
+
+func TestOnlyARealHeartbeatKeepsWhatAGatewayMayForget(t *testing.T) {
+	for _, dryRun := range []bool{false, true} {
+		gateway := &reconciletest.Gateway{}
+		r := reconciletest.Applied(t, gateway, "timezone: UTC\njobs: {once: {at: '2027-01-04 13:00', command: 'true', deliver: {channel: slack, to: ops}}}")
+		gateway.Reports = map[string][]adapters.Report{"once": {{Run: adapters.Run{Started: noon.Add(time.Hour), Outcome: adapters.OK}, Message: "undelivered"}}}
+		notes := r.Config.Dir.State("single-runs.json")
+		before, _ := os.ReadFile(notes)
+		h := heartbeatOf(r)
+		h.DryRun = dryRun
+		h.gather(t.Context())
+		after, _ := os.ReadFile(notes)
+		queued, _ := delivery.Waiting(h.Dir)
+		if (len(queued) == 0) != dryRun || bytes.Equal(before, after) != dryRun {
+			t.Errorf("dry run %t: queued %+v, and noted %s", dryRun, queued, after)
+		}
+	}
+}
+
+// heartbeatOf returns a heartbeat at noon, in a workspace where no work is unattended.
+func heartbeatOf(r *reconcile.Reconciler) Heartbeat {
+	return Heartbeat{Dir: r.Config.Dir, Now: noon, Reconciler: r, Unattended: func() []string { return nil }}
+}
+
+// talkativeAgent has an agent whose own heartbeat sends messages.
+type talkativeAgent struct{ *reconciletest.Gateway }
+
+func (talkativeAgent) CheckHeartbeat(context.Context, string) (wrong, command string, err error) {
+	return "its target is last", "set it to none", nil
+}
+
+func TestTheAgentsHeartbeatIsCheckedUnlessThatIsTurnedOff(t *testing.T) {
+	h := heartbeatOf(reconciletest.Applied(t, talkativeAgent{&reconciletest.Gateway{}}, "jobs: {}"))
+	for _, verify := range []bool{true, false} {
+		h.Settings.VerifyAgent = verify
+		if problems := judge(h.gather(t.Context()), noon).Problems(); slices.Contains(problems, "agent_heartbeat: its target is last") != verify {
+			t.Errorf("verify_agent is %t: got %q", verify, problems)
+		}
+	}
 }
 
 func TestDamagedFilesAreFound(t *testing.T) {
