@@ -61,9 +61,6 @@ func (h Heartbeat) Beat(ctx context.Context) (*health.Snapshot, error) {
 		return snapshot, nil
 	}
 	err := snapshot.Save(h.Dir)
-	if h.Settings.PingURL == "" {
-		return snapshot, err
-	}
 	if pingErr := (monitor.Monitor{URL: h.Settings.PingURL}).Finish(ctx, snapshot.Overall == health.OK && err == nil, ""); pingErr != nil {
 		v := verdict{remedy: "check heartbeat.ping_url"}
 		v.add(undelivered, "", "the monitor was not reached: "+pingErr.Error())
