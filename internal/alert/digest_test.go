@@ -31,7 +31,7 @@ func (w *world) digestsAfter(later time.Duration, own string) (channels []string
 	w.must(Digest(w.t.Context(), queue, own))
 	waiting, _ := delivery.Waiting(w.dir)
 	for _, m := range waiting {
-		channels = append(channels, m.Delivery.Channel)
+		channels = append(channels, m.Channel)
 	}
 	slices.Sort(channels)
 	return channels
