@@ -294,3 +294,11 @@ func TestLiveOutputIsBoundedAndReadInOrder(t *testing.T) {
 		t.Errorf("got %q, %d bytes, %.40q and %d bytes, %d bytes", first, len(second), note, len(rest), len(nothing))
 	}
 }
+func TestARequestThatCannotBeSavedIsAnError(t *testing.T) {
+	f := newFixture(t, "")
+	files := state.FilesOf(f.dir, f.job.Key)
+	f.block(files.Request().Path())
+	if _, err := at(0).Request(t.Context(), f.job, Request{Alone: true}); err == nil || files.RequestLock().IsLocked() {
+		t.Errorf("got %v, or its lock is still held", err)
+	}
+}

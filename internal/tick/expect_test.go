@@ -1,6 +1,7 @@
 package tick
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -23,5 +24,11 @@ func TestUnmet(t *testing.T) {
 		if got := unmet(expect, c.took, c.stdout, c.stderr); (got == "") != (c.want == "") || !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %q", c, got)
 		}
+	}
+}
+
+func TestBashStandsInForNoShellButSh(t *testing.T) {
+	if argv, err := withPipefail(t.Context(), []string{filepath.Join(t.TempDir(), "fish"), "-c", "a | b"}, t.TempDir(), nil); err == nil {
+		t.Errorf("it would run %q", argv)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"keeptime/adapters"
 )
 
+var nine = time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
+
 func TestTheHistoryKeepsItsLastFailuresAndItsTotals(t *testing.T) {
 	var h history
 	run := func(outcome adapters.Outcome, times int) {

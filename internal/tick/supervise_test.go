@@ -40,3 +40,10 @@ func TestTheMonitorHearsOnceHowARunEnded(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThatASignalEndsSaysSo(t *testing.T) {
+	f := newFixture(t, "echo working >&2; kill -KILL $$")
+	if run, _ := at(0).gather(f.job).attempt(t.Context(), start{}); run.Outcome != adapters.Failed || !strings.Contains(run.Error, "killed") {
+		t.Errorf("got %+v", run)
+	}
+}

@@ -20,8 +20,6 @@ import (
 	"keeptime/internal/workspace"
 )
 
-var nine = time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
-
 // fixture is an hourly job that runs a line of shell. Its channel does not exist, so its messages stay in the queue.
 type fixture struct {
 	t   *testing.T
@@ -278,4 +276,15 @@ func TestAJobsVariablesAndItsSecrets(t *testing.T) {
 	if ticked, _ := f.tick(60); ticked.Run.Output != "[hidden] 5432 declared k:a:job\n" {
 		t.Errorf("it printed %q", ticked.Run.Output)
 	}
+}
+
+func TestATickByHandRunsUnlessItIsDry(t *testing.T) {
+	f := newFixture(t, "")
+	if ticked, err := at(30).TickByHand(t.Context(), f.job, true); ticked.Decision != Due || err != nil {
+		t.Errorf("a dry run gave %+v, %v", ticked, err)
+	}
+	f.expect(0, "")
+	_, err := at(30).TickByHand(t.Context(), f.job, false)
+	f.must(err)
+	f.expect(1, "ok")
 }

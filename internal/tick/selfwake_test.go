@@ -1,0 +1,26 @@
+//go:build unix
+
+package tick
+
+import (
+	"testing"
+	"testing/synctest"
+)
+
+func TestTwoWakeUpsAtOnceSkipASlotOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t, "")
+		j, _ := f.begin()
+		unlock, err := j.files.HistoryLock().Lock(t.Context(), 0)
+		f.must(err)
+		results := make(chan error, 2)
+		for range 2 {
+			go func() { results <- at(60).gather(f.job).skipSlot(t.Context(), start{slot: nine}) }()
+		}
+		synctest.Wait() // both have found the slot due
+		unlock()
+		f.must(<-results)
+		f.must(<-results)
+		f.expect(0, "running skipped")
+	})
+}
