@@ -53,3 +53,29 @@ func TestThePauseOfAllSparesKeeptimesOwnJobs(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoPausesCountFromTheFirstOnlyIfTheyOverlap(t *testing.T) {
+	hour := func(n int) time.Time { return time.Date(2027, 1, 4, n, 0, 0, 0, time.UTC) }
+	for second, want := range map[int]int{0: 0, 2: 1, 4: 4} {
+		both := Pauses{Own: Pause{Since: hour(1), Until: hour(3)}, Shared: Pause{Since: hour(second)}}.Effective()
+		if !both.Since.Equal(hour(want)) {
+			t.Errorf("with a second from hour %d: %+v", second, both)
+		}
+	}
+}
+
+func TestThePauseOfAllIsReleasedOnceItIsOverForEveryJobThatSharesIt(t *testing.T) {
+	const key = "k:a:job"
+	dir, now := workspace.Dir(t.TempDir()), time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
+	all := PauseOfAll{"id", Pause{Since: now, Until: now.Add(time.Hour)}}
+	must(t, SetPauseOfAll(dir, all))
+	pauses, err := LoadPauses(dir, key, all)
+	must(t, err)
+	must(t, SetPauses(dir, key, pauses)) // saving them unchanged does not part the job from the others
+	for _, at := range []time.Time{now, all.Until} {
+		must(t, ReleasePauseOfAll(dir, at))
+		if pause, err := PauseOf(dir, key); pause.NeedsRelease() != all.Holds(at) || err != nil {
+			t.Errorf("at %s: %+v, %v", at, pause, err)
+		}
+	}
+}

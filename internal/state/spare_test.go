@@ -15,3 +15,10 @@ func TestASpareFolderThatCannotBeMadeIsPassedOver(t *testing.T) {
 		t.Errorf("got %q, want %q", got, spares[1:])
 	}
 }
+
+func TestASpareFolderThatWasNeverMadeIsNotLookedIn(t *testing.T) {
+	dir, _ := blockedWorkspace(t)
+	if got := slices.Collect(Spares(dir, false)); len(got) > 0 {
+		t.Errorf("got %q", got)
+	}
+}

@@ -181,20 +181,6 @@ func TestAKilledRunWithdrawsTheSuccessBeforeIt(t *testing.T) {
 	}
 }
 
-func TestARequestServesOneRunAndLapses(t *testing.T) {
-	f := newFixture(t, "")
-	next := f.follower("")
-	withdraw, err := at(0).Request(t.Context(), next.job, Request{})
-	f.must(err)
-	for range 2 {
-		_, _ = at(0).Exec(t.Context(), next.job)
-	}
-	withdraw()
-	f.must(state.Record[Request]{File: state.FilesOf(f.dir, next.job.Key).Request()}.SaveInWorkspace(Request{})) // its maker was killed
-	_, _ = at(0).Exec(t.Context(), next.job)
-	next.expect(1, "ok")
-}
-
 func TestAStepThatWaitsForItsLock(t *testing.T) {
 	for name, c := range map[string]struct {
 		meanwhile func(f, next *fixture, shutDown func())
@@ -294,11 +280,11 @@ func TestLiveOutputIsBoundedAndReadInOrder(t *testing.T) {
 		t.Errorf("got %q, %d bytes, %.40q and %d bytes, %d bytes", first, len(second), note, len(rest), len(nothing))
 	}
 }
-func TestARequestThatCannotBeSavedIsAnError(t *testing.T) {
+func TestACycleOfStepsIsWaitedForByNobody(t *testing.T) {
 	f := newFixture(t, "")
-	files := state.FilesOf(f.dir, f.job.Key)
-	f.block(files.Request().Path())
-	if _, err := at(0).Request(t.Context(), f.job, Request{Alone: true}); err == nil || files.RequestLock().IsLocked() {
-		t.Errorf("got %v, or its lock is still held", err)
+	f.step("a", "", "b")
+	f.step("b", "", "a")
+	if at(0).gather(f.job).runsAgain("a", map[string]bool{}) {
+		t.Error("it counts as about to run")
 	}
 }

@@ -4,9 +4,12 @@ package tick
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
+	"keeptime/adapters"
 	"keeptime/internal/tick/args"
+	"keeptime/internal/workspace"
 )
 
 func TestALatePodRunsTheSlotThatItWasStartedForOnce(t *testing.T) {
@@ -27,5 +30,23 @@ func TestWhatTheHostMarksAsSecretIsHidden(t *testing.T) {
 	t.Setenv(args.EnvSecretPrefix+"PW", "hunter22")
 	if ticked, _ := f.tick(0); ticked.Run.Output != "[hidden] []\n" {
 		t.Errorf("it printed %q", ticked.Run.Output)
+	}
+}
+
+func TestAJobIsToldWhetherItsAlertsGoToTheOwner(t *testing.T) {
+	f := newFixture(t, "")
+	for _, to := range []adapters.Delivery{{Owner: true}, {Channel: "team"}} {
+		f.job.Alert = to
+		if env := at(0).gather(f.job).ownVariables(start{}); slices.Contains(env, workspace.EnvAlertsOwner+"=1") != to.Owner {
+			t.Errorf("%+v: got %q", to, env)
+		}
+	}
+}
+
+func TestTheNameOfAPodsJobIsNotPassedOn(t *testing.T) {
+	variable := args.EnvKubernetesJob + "=job-0123abcd-1"
+	env, _, err := at(0).gather(newFixture(t, "").job).environment(start{env: []string{variable}})
+	if slices.Contains(env, variable) || err != nil {
+		t.Errorf("got %q, %v", env, err)
 	}
 }

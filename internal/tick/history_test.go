@@ -39,3 +39,20 @@ func TestAHistoryWithNoTotalsCountsItsRuns(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestANewRunEndsAnUnfinishedOneAsInterrupted(t *testing.T) {
+	var h history
+	for range 2 {
+		h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}})
+	}
+	if h.Runs[0].Outcome != adapters.Running || h.Runs[1].Outcome != adapters.Interrupted {
+		t.Errorf("got %+v", h.Runs)
+	}
+}
+
+func TestOnlyAGoodRunShowsHowLongAJobMayTake(t *testing.T) {
+	h := history{Runs: []entry{{Run: adapters.Run{Outcome: adapters.TimedOut, DurationMS: 9000}}, {Run: adapters.Run{Outcome: adapters.OK, DurationMS: 1000}}}}
+	if got := h.state().LongestSuccess; got != time.Second {
+		t.Errorf("got %s", got)
+	}
+}

@@ -5,6 +5,8 @@ package tick
 import (
 	"testing"
 	"testing/synctest"
+
+	"keeptime/internal/state"
 )
 
 func TestTwoWakeUpsAtOnceSkipASlotOnce(t *testing.T) {
@@ -23,4 +25,12 @@ func TestTwoWakeUpsAtOnceSkipASlotOnce(t *testing.T) {
 		f.must(<-results)
 		f.expect(0, "running skipped")
 	})
+}
+
+func TestNoSlotIsSkippedThatTheHostKeepsOrAPauseCovers(t *testing.T) {
+	f := newFixture(t, "")
+	f.must(at(60).gather(f.job).skipSlot(t.Context(), start{}))
+	f.must(state.SetPauses(f.dir, f.job.Key, state.Pauses{Own: state.Pause{Since: nine}}))
+	f.must(at(60).gather(f.job).skipSlot(t.Context(), start{slot: nine}))
+	f.expect(0, "")
 }

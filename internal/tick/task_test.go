@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/state"
 )
 
 func TestAWorkspaceThatIsGoneIsNotMadeAgain(t *testing.T) {
@@ -23,5 +25,18 @@ func TestAWorkspaceThatIsGoneIsNotMadeAgain(t *testing.T) {
 	}
 	if f.expect(0, ""); safefile.Exists(f.job.Workspace) {
 		t.Error("it is back")
+	}
+}
+
+func TestAStepThatHasOnlyMovedStillUsesASuccessFromBefore(t *testing.T) {
+	f := newFixture(t, "")
+	next, moved := f.follower(""), nine.Add(time.Minute)
+	f.tickWell(0)
+	for until, want := range map[time.Time]bool{moved: true, {}: false} {
+		record := state.Installed{Since: map[string]time.Time{next.job.Key: moved}, Handovers: map[string]state.Handover{next.job.Key: {Until: until}}}
+		f.must(state.InstalledFile(f.dir).Save(record))
+		if at(2).IsReady(next.job) != want {
+			t.Errorf("handed over until %s: want ready to be %t", until, want)
+		}
 	}
 }
