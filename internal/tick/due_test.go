@@ -150,3 +150,23 @@ func TestMissedSlotsAreLostOnlyIfTheyMatter(t *testing.T) {
 		}
 	}
 }
+
+func TestALastSlotFarInTheFutureIsForgotten(t *testing.T) {
+	h := history{LastSlot: nine.AddDate(1, 0, 0), Runs: []entry{{Slot: nine}}}
+	if changed := h.forgetFuture(nine); !changed || !h.LastSlot.Equal(nine) {
+		t.Errorf("got %t, %+v", changed, h)
+	}
+}
+
+func TestACountOfMissedSlotsSaysWhenItWasCutShort(t *testing.T) {
+	table, err := timetableOf(adapters.Job{Cron: "* * * * *", Zone: "UTC"}, nine)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for off, want := range map[time.Duration]string{time.Hour: "59 slots", 24 * time.Hour: "at least "} {
+		var h history
+		if !table.recordMissed(&h, nine.Add(off)) || !strings.HasPrefix(h.Runs[0].Error, want) {
+			t.Errorf("after %s: %+v", off, h.Runs)
+		}
+	}
+}

@@ -5,9 +5,11 @@ package tick
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"keeptime/adapters"
+	"keeptime/internal/delivery"
 	"keeptime/internal/tick/args"
 	"keeptime/internal/workspace"
 )
@@ -33,12 +35,16 @@ func TestWhatTheHostMarksAsSecretIsHidden(t *testing.T) {
 	}
 }
 
-func TestAJobIsToldWhetherItsAlertsGoToTheOwner(t *testing.T) {
+func TestKeeptimesOwnVariablesAreSetOnlyWhereTheyApply(t *testing.T) {
 	f := newFixture(t, "")
-	for _, to := range []adapters.Delivery{{Owner: true}, {Channel: "team"}} {
-		f.job.Alert = to
-		if env := at(0).gather(f.job).ownVariables(start{}); slices.Contains(env, workspace.EnvAlertsOwner+"=1") != to.Owner {
-			t.Errorf("%+v: got %q", to, env)
+	f.job.Delivery, f.job.Native.Inherit = f.job.Alert, true
+	withNone := new(Ticker).gather(f.job).ownVariables(start{})
+	f.job.Alert = adapters.Delivery{Owner: true}
+	withAll := at(0).gather(f.job).ownVariables(start{queuesOutput: true})
+	for _, prefix := range []string{workspace.EnvAlertsOwner + "=1", workspace.EnvStderrKept + "=", delivery.TickEnv(f.job.Delivery), "KEEPTIME_NOW="} {
+		isIt := func(variable string) bool { return strings.HasPrefix(variable, prefix) }
+		if !slices.ContainsFunc(withAll, isIt) || slices.ContainsFunc(withNone, isIt) {
+			t.Errorf("want %s in %q, and not in %q", prefix, withAll, withNone)
 		}
 	}
 }

@@ -56,3 +56,12 @@ func TestOnlyAGoodRunShowsHowLongAJobMayTake(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestARunThatIsGoingShowsTheMonitorErrorOfTheOneBefore(t *testing.T) {
+	for outcome, want := range map[adapters.Outcome]string{adapters.Running: "refused", adapters.OK: ""} {
+		h := history{Runs: []entry{{Run: adapters.Run{Outcome: outcome}}, {Run: adapters.Run{Outcome: adapters.OK, MonitorError: "refused"}}}}
+		if got := h.state().Last.MonitorError; got != want {
+			t.Errorf("%s: got %q", outcome, got)
+		}
+	}
+}

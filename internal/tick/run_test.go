@@ -91,8 +91,8 @@ func TestWakingAStepThatIsNotReadyWritesNoHistory(t *testing.T) {
 func TestAJobForTheBootRunsWheneverItIsWoken(t *testing.T) {
 	f := newFixture(t, "")
 	f.job.Cron = "@reboot"
-	f.tickWell(7)
-	f.expect(1, "ok")
+	f.tickWell(7, 7)
+	f.expect(2, "ok ok")
 	if h, _ := at(7).gather(f.job).loadHistory(); !h.LastSlot.Equal(at(7).Clock.Now()) {
 		t.Errorf("its slot is %s", h.LastSlot)
 	}

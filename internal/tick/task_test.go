@@ -10,6 +10,7 @@ import (
 
 	"keeptime/adapters"
 	"keeptime/internal/base/safefile"
+	"keeptime/internal/delivery"
 	"keeptime/internal/state"
 )
 
@@ -39,4 +40,13 @@ func TestAStepThatHasOnlyMovedStillUsesASuccessFromBefore(t *testing.T) {
 			t.Errorf("handed over until %s: want ready to be %t", until, want)
 		}
 	}
+}
+
+func TestAJobThatNeitherDeliversNorAlertsSendsNothing(t *testing.T) {
+	f := newFixture(t, "")
+	j := at(0).gather(f.job)
+	j.NoAlert, j.queue.Senders = true, func() delivery.Senders { return delivery.Senders{Host: acceptsAll{}} }
+	f.must(j.queue.Add(t.Context(), delivery.Message{Kind: delivery.KindOutput, Job: "k:a:other", Delivery: f.job.Alert, Text: "report"}))
+	f.must(j.flush(t.Context(), &Ticked{}))
+	f.expectWaiting("report")
 }
