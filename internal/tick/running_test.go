@@ -60,6 +60,14 @@ func TestADryStopAsksNothingOfTheRun(t *testing.T) {
 	}
 }
 
+func TestAStopIsNoSuccessWhileTheRunGoesOn(t *testing.T) {
+	f := newFixture(t, "")
+	j, _ := f.begin()
+	if _, err := at(0).Stop(cancelled(t), f.job, false); err == nil || !strings.Contains(err.Error(), "still running") || !j.files.Stop().Exists() {
+		t.Errorf("got %v, or it has not asked", err)
+	}
+}
+
 func TestAStopThatCannotBeAskedForSaysWhy(t *testing.T) {
 	f := newFixture(t, "")
 	j, _ := f.begin()

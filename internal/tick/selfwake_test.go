@@ -34,3 +34,11 @@ func TestNoSlotIsSkippedThatTheHostKeepsOrAPauseCovers(t *testing.T) {
 	f.must(at(60).gather(f.job).skipSlot(t.Context(), start{slot: nine}))
 	f.expect(0, "")
 }
+
+func TestASlotThatCameDuringARunIsSkippedBeforeTheHostStartsTheNextTick(t *testing.T) {
+	f := newFixture(t, "")
+	f.begin()
+	stop := at(60).gather(f.job).keepWaking(t.Context(), start{slot: nine, wakesItself: true})
+	f.must(stop())
+	f.expect(0, "running skipped")
+}
