@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"keeptime/adapters"
+	"keeptime/internal/base/child"
 	"keeptime/internal/health"
 )
 
@@ -45,5 +46,25 @@ func TestARunThatASignalEndsSaysSo(t *testing.T) {
 	f := newFixture(t, "echo working >&2; kill -KILL $$")
 	if run, _ := at(0).gather(f.job).attempt(t.Context(), start{}); run.Outcome != adapters.Failed || !strings.Contains(run.Error, "killed") {
 		t.Errorf("got %+v", run)
+	}
+}
+
+func TestASingleAttemptIsNotCounted(t *testing.T) {
+	if run, _ := at(0).gather(newFixture(t, "").job).supervise(t.Context(), start{}, nine); run.Attempts != 0 {
+		t.Errorf("got %+v", run)
+	}
+}
+
+func TestOutputThatWasCutSaysSo(t *testing.T) {
+	if got := stdoutOf(child.Result{Stdout: []byte("half"), Cut: true}); !strings.HasPrefix(got, "half\n(cut at ") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheAdviceOnAProcessThatWasLeftBehindFitsTheCommand(t *testing.T) {
+	for line, want := range map[string]string{"sync &>log": "write `>>FILE 2>&1`", "sync &": "wait for it"} {
+		if got := leftBehind(adapters.Job{Command: child.Shell(line)}, []string{"sync"}); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q", line, got)
+		}
 	}
 }

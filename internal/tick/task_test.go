@@ -50,3 +50,10 @@ func TestAJobThatNeitherDeliversNorAlertsSendsNothing(t *testing.T) {
 	f.must(j.flush(t.Context(), &Ticked{}))
 	f.expectWaiting("report")
 }
+
+func TestAHandoverFromAClockThatWasAheadHoldsNoSlotBack(t *testing.T) {
+	f := newFixture(t, "")
+	f.must(state.InstalledFile(f.dir).Save(state.Installed{Handovers: map[string]state.Handover{f.job.Key: {Until: nine.AddDate(1, 0, 0)}}}))
+	f.tickWell(0)
+	f.expect(1, "ok")
+}
