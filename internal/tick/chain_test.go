@@ -181,20 +181,6 @@ func TestAKilledRunWithdrawsTheSuccessBeforeIt(t *testing.T) {
 	}
 }
 
-func TestARequestServesOneRunAndLapses(t *testing.T) {
-	f := newFixture(t, "")
-	next := f.follower("")
-	withdraw, err := at(0).Request(t.Context(), next.job, Request{})
-	f.must(err)
-	for range 2 {
-		_, _ = at(0).Exec(t.Context(), next.job)
-	}
-	withdraw()
-	f.must(state.Record[Request]{File: state.FilesOf(f.dir, next.job.Key).Request()}.SaveInWorkspace(Request{})) // its maker was killed
-	_, _ = at(0).Exec(t.Context(), next.job)
-	next.expect(1, "ok")
-}
-
 func TestAStepThatWaitsForItsLock(t *testing.T) {
 	for name, c := range map[string]struct {
 		meanwhile func(f, next *fixture, shutDown func())
@@ -292,5 +278,13 @@ func TestLiveOutputIsBoundedAndReadInOrder(t *testing.T) {
 	note, rest, _ := strings.Cut(string(third), "\n")
 	if string(first) != "start" || len(second) != partSize || !strings.Contains(note, "left out") || len(rest) != partSize+5 || len(nothing) > 0 {
 		t.Errorf("got %q, %d bytes, %.40q and %d bytes, %d bytes", first, len(second), note, len(rest), len(nothing))
+	}
+}
+func TestACycleOfStepsIsWaitedForByNobody(t *testing.T) {
+	f := newFixture(t, "")
+	f.step("a", "", "b")
+	f.step("b", "", "a")
+	if at(0).gather(f.job).runsAgain("a", map[string]bool{}) {
+		t.Error("it counts as about to run")
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"keeptime/adapters"
 )
 
+var nine = time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
+
 func TestTheHistoryKeepsItsLastFailuresAndItsTotals(t *testing.T) {
 	var h history
 	run := func(outcome adapters.Outcome, times int) {
@@ -35,5 +37,31 @@ func TestAHistoryWithNoTotalsCountsItsRuns(t *testing.T) {
 	h := history{Runs: []entry{failed, failed, {Run: adapters.Run{Started: nine, Outcome: adapters.OK}}, failed}}
 	if got := h.state(); got.Failures != 2 || !got.LastSuccess.Equal(nine) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestANewRunEndsAnUnfinishedOneAsInterrupted(t *testing.T) {
+	var h history
+	for range 2 {
+		h.begin(entry{Run: adapters.Run{Outcome: adapters.Running}})
+	}
+	if h.Runs[0].Outcome != adapters.Running || h.Runs[1].Outcome != adapters.Interrupted {
+		t.Errorf("got %+v", h.Runs)
+	}
+}
+
+func TestOnlyAGoodRunShowsHowLongAJobMayTake(t *testing.T) {
+	h := history{Runs: []entry{{Run: adapters.Run{Outcome: adapters.TimedOut, DurationMS: 9000}}, {Run: adapters.Run{Outcome: adapters.OK, DurationMS: 1000}}}}
+	if got := h.state().LongestSuccess; got != time.Second {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARunThatIsGoingShowsTheMonitorErrorOfTheOneBefore(t *testing.T) {
+	for outcome, want := range map[adapters.Outcome]string{adapters.Running: "refused", adapters.OK: ""} {
+		h := history{Runs: []entry{{Run: adapters.Run{Outcome: outcome}}, {Run: adapters.Run{Outcome: adapters.OK, MonitorError: "refused"}}}}
+		if got := h.state().Last.MonitorError; got != want {
+			t.Errorf("%s: got %q", outcome, got)
+		}
 	}
 }
