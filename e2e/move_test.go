@@ -16,6 +16,7 @@ func movesHouse(t *testing.T, gateway *testhost.Gateway) {
 	now := time.Now().UTC().Truncate(time.Minute)
 	ago := func(minutes time.Duration) string { return now.Add(-minutes * time.Minute).Format(time.RFC3339) }
 	dailyAt := func(minutes time.Duration) string { return now.Add(-minutes * time.Minute).Format("4 15 * * *") }
+	inHalfAYear := fmt.Sprintf("0 3 15 %d *", now.AddDate(0, 6, 0).Month()) // so no slot comes or is missed, whatever today is
 	expect := func(file string, counts map[string]int) {
 		t.Helper()
 		for words, want := range counts {
@@ -29,8 +30,8 @@ func movesHouse(t *testing.T, gateway *testhost.Gateway) {
 	const script = "#!/bin/sh\necho \"hello from $PWD, with $WORD\"\n"
 	old.write("bin/greet", script)
 	old.write("token", gateway.Token)
-	old.write("crontab", fmt.Sprintf("PATH=%s:/usr/bin:/bin\nWORD=w\n0 3 1 1 * greet\n", old.path("bin")))
-	old.write(".keeptime/keeptime.yaml", strings.NewReplacer("OUT", outside.home, "EARLY", dailyAt(120), "LATE", dailyAt(60)).Replace(`namespace: house
+	old.write("crontab", fmt.Sprintf("PATH=%s:/usr/bin:/bin\nWORD=w\n%s greet\n", old.path("bin"), inHalfAYear))
+	old.write(".keeptime/keeptime.yaml", strings.NewReplacer("OUT", outside.home, "EARLY", dailyAt(120), "LATE", dailyAt(60), "FAR", inHalfAYear).Replace(`namespace: house
 timezone: UTC
 crontab: {file: ~/crontab}
 openclaw: {token_file: ~/token}
@@ -40,7 +41,7 @@ jobs:
   gap: {cron: LATE, catch_up: 6h, command: 'echo gap >>OUT/ran'}
   lost: {cron: LATE, command: 'echo lost >>OUT/ran'}
   resting: {cron: LATE, catch_up: 6h, command: 'echo resting >>OUT/ran'}
-  watches: {run: obligations-check, cron: 0 3 1 1 *, env: {HOME: $HOME}}
+  watches: {run: obligations-check, cron: FAR, env: {HOME: $HOME}}
 `))
 	old.run("reconcile", "alerts", "phone", "--now", ago(180))
 	old.run("reconcile", "import", "--adopt", "--now", ago(180))

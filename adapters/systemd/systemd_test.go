@@ -174,7 +174,7 @@ func TestForeignUnitsAndDropInsAreLeftAlone(t *testing.T) {
 	put(t, dropIn, theirTimer)
 	manager.Systemctl(t, "daemon-reload")
 	listing, err := host.List(t.Context(), "k:b:")
-	if err != nil || len(listing.Warnings) != 1 || !strings.Contains(listing.Warnings[0], dropIn) {
+	if err != nil || len(listing.Advice) != 1 || !strings.Contains(listing.Advice[0], dropIn) {
 		t.Fatalf("listed %+v, %v", listing, err)
 	}
 	theirs := manager.Units + "/k:b:job.service"
