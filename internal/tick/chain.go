@@ -50,7 +50,7 @@ func (j *task) inputs(h *history) []input {
 	all, known := make([]input, len(j.After)), map[string]bool{}
 	for i, name := range j.After {
 		theirs := j.historyOf(name)
-		all[i] = input{name, theirs.Offered, theirs.firstSuccessAfter(h.Used.At), j.runsAgain(name, known)}
+		all[i] = input{name, theirs.Offered, theirs.firstSuccessAfter(h.Used.At), j.runsAgain(name, &theirs, known)}
 	}
 	return all
 }
@@ -65,24 +65,25 @@ func (j *task) historyOf(name string) history {
 	return h
 }
 
-// runsAgain reports whether another job is running, or follows only jobs that have a new success for it or run again
-// themselves. known has the answers so far, so that each job is looked at once.
-func (j *task) runsAgain(name string, known map[string]bool) bool {
+// runsAgain reports whether another job, whose history is h, is running or is about to. It is about to if each job that
+// it follows has a new success, or runs again itself. known has the answers so far, by name.
+func (j *task) runsAgain(name string, h *history, known map[string]bool) bool {
 	if answer, isKnown := known[name]; isKnown {
 		return answer
 	}
-	known[name] = false // applying single jobs can make a cycle
-	h, other := j.historyOf(name), j.ticker.gather(adapters.Job{Key: j.Sibling(name), Workspace: j.Workspace})
+	known[name] = false // ends the search in a cycle, which can be on record while only some jobs have been applied
+	other := j.ticker.gather(adapters.Job{Key: j.Sibling(name), Workspace: j.Workspace})
 	inputs := j.ticker.lastApply(j.queue.Dir).Inputs[other.Key]
 	holdsUp := func(input string) bool {
-		return !other.isNew(&h, j.historyOf(input).Offered) && !j.runsAgain(input, known)
+		theirs := j.historyOf(input)
+		return !other.isNew(h, theirs.Offered) && !j.runsAgain(input, &theirs, known)
 	}
 	known[name] = h.unfinished() != nil || len(inputs) > 0 && !other.isPaused() && !slices.ContainsFunc(inputs, holdsUp)
 	return known[name]
 }
 
-// countsFrom is the time before which no success counts: that of the apply, or up to which a damaged history may have
-// used them.
+// countsFrom is the time before which no success can start the job. That is when the job was applied or, if later, when
+// its history was found damaged, since that history may have used them.
 func (j *task) countsFrom(h *history) time.Time {
 	floor := h.lastSlot(j.now)
 	if j.applied.After(floor) && !clock.InFuture(j.applied, j.now) {

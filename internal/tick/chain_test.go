@@ -284,7 +284,7 @@ func TestACycleOfStepsIsWaitedForByNobody(t *testing.T) {
 	f := newFixture(t, "")
 	f.step("a", "", "b")
 	f.step("b", "", "a")
-	if at(0).gather(f.job).runsAgain("a", map[string]bool{}) {
+	if at(0).gather(f.job).runsAgain("a", &history{}, map[string]bool{}) {
 		t.Error("it counts as about to run")
 	}
 }
