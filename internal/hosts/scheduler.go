@@ -50,7 +50,8 @@ func (waking) SetDisabled(context.Context, adapters.Installed, bool) error { ret
 func (waking) DisablesToPause() bool                                       { return false }
 func (waking) Advise(adapters.Job, time.Time) []string                     { return nil }
 
-// Runs adds a failed start to the history. A run by hand does not go through the host, so it does not mend that.
+// Runs reports a failed start as the latest run, even after a good run by hand. That run did not go through the host, so
+// it does not show that the host can start the job.
 func (w waking) Runs(ctx context.Context, job adapters.Installed, want adapters.Want) (adapters.State, []adapters.Run, error) {
 	state, runs, err := w.Executor.Runs(ctx, job, want)
 	if job.FailedStart != nil {

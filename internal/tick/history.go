@@ -25,7 +25,7 @@ type history struct {
 	Runs []entry            `json:"runs,omitempty"` // newest first
 	// Unrecorded is when the history last had to go to a spare folder. The next change that the workspace takes clears it.
 	Unrecorded time.Time `json:"unrecorded,omitzero"`
-	// Offered is the success by which the jobs that follow this one go, and Used those by which this one last went.
+	// Offered is this job's latest success, for the jobs that follow it. Used are the successes that last started this job.
 	Offered success `json:"offered,omitzero"`
 	Used    use     `json:"used,omitzero"`
 }

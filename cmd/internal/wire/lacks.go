@@ -14,7 +14,8 @@ import (
 	"keeptime/internal/workspace"
 )
 
-// Lacks names what these jobs need and this machine does not have, and so for the settings that Keeptime's own jobs use.
+// Lacks names the programs, scripts and folders that these jobs need, and that this machine does not have. It also checks
+// the commands and folders in the settings, such as jira.command.
 func (w Workspace) Lacks(jobs []adapters.Job) []string {
 	commands := map[string][]string{
 		"jira.command": w.Settings.Obligations.Jira.Command, "obligations.skill_command": w.Settings.Obligations.SkillCommand,
