@@ -144,6 +144,9 @@ type State struct {
 	WaitingFor []string
 }
 
+// IsRunning reports whether the job's latest run is still going.
+func (s State) IsRunning() bool { return s.Last != nil && s.Last.Outcome == Running }
+
 // LostSlots are slots that passed without a run, and that no later run makes up for. The zero value is none.
 type LostSlots struct {
 	Count int       `json:"count"`

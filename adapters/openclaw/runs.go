@@ -94,7 +94,7 @@ func (h *Host) Runs(ctx context.Context, job adapters.Installed, want adapters.W
 		return h.withoutWakeUps(ctx, job, want, state, runs)
 	case state.Last == nil:
 		state.Last, state.Failures, state.LastSuccess = own.Last, own.Failures, own.LastSuccess
-	case state.Last.Outcome == adapters.Running && own.Last != nil && own.Last.Outcome == adapters.Running:
+	case state.IsRunning() && own.IsRunning():
 		state.Last = own.Last // it knows the process, and any wait for a lock
 	}
 	return state, withEarlier(runs, records, want), nil

@@ -14,7 +14,8 @@ import (
 type ack struct {
 	Run      time.Time `json:"run,omitzero"`       // the start of the job's last run then
 	Failures int       `json:"failures,omitempty"` // failed runs and lost slots
-	// Until ends the acknowledgement of a job that is still stuck then, and so has no next run that could.
+	// Until is set for a job that hangs or that its host has disabled. No next run would end its acknowledgement, so that
+	// ends at this time, if the job is still stuck.
 	Until time.Time `json:"until,omitzero"`
 }
 
@@ -32,11 +33,7 @@ func (a *ack) holds(current adapters.State, now time.Time) bool {
 	return a != nil && !latest.Run.After(a.Run) && latest.Failures <= a.Failures && (a.Until.IsZero() || now.Before(a.Until) || !isStuck(current))
 }
 
-func isRunning(current adapters.State) bool {
-	return current.Last != nil && current.Last.Outcome == adapters.Running
-}
-
-func isStuck(current adapters.State) bool { return current.AutoDisabled || isRunning(current) }
+func isStuck(current adapters.State) bool { return current.AutoDisabled || current.IsRunning() }
 
 // Acknowledge keeps a job out of all alerts until its next run, or for a day if nothing is going to start that.
 func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current adapters.State, now time.Time) error {
@@ -44,7 +41,7 @@ func Acknowledge(ctx context.Context, dir workspace.Dir, key string, current ada
 	defer lock(ctx, files.AlertLock())()
 	t := loadToChange(files)
 	t.Ack = new(ackOf(current))
-	if isRunning(current) {
+	if current.IsRunning() {
 		t.Ack.Failures++ // this run's own end is no news
 	}
 	if isStuck(current) {

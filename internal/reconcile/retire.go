@@ -102,7 +102,7 @@ func (r *Reconciler) retireFrom(ctx context.Context, found oldListing) error {
 			return "", err
 		}
 		for _, job := range listing.Jobs {
-			if current, _, _ := target.Runs(ctx, job, adapters.Want{}); current.Last != nil && current.Last.Outcome == adapters.Running {
+			if current, _, _ := target.Runs(ctx, job, adapters.Want{}); current.IsRunning() {
 				return "the run of " + job.Name(), nil
 			}
 		}

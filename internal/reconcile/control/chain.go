@@ -69,7 +69,7 @@ func RunChain(ctx context.Context, steps []Step) error {
 		}
 		current, _, err := step.local.Runs(ctx, step.Installed, adapters.Want{})
 		problems = append(problems, err)
-		if isRunning := current.Last != nil && current.Last.Outcome == adapters.Running; !isRunning {
+		if !current.IsRunning() {
 			step.WaitingFor, step.Held = current.WaitingFor, len(current.WaitingFor) == 0 && current.Due.IsZero()
 		}
 	}

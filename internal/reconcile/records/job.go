@@ -51,7 +51,7 @@ func (c *collector) reportsSince(ctx context.Context, after time.Time) ([]adapte
 // checkPrinted finds out what became of the messages that the job printed.
 func (c *collector) checkPrinted(ctx context.Context, printed []delivery.Message, current adapters.State) error {
 	printed = slices.DeleteFunc(printed, func(m delivery.Message) bool {
-		return current.Last != nil && current.Last.Outcome == adapters.Running && !m.Printed.Before(current.Last.Started)
+		return current.IsRunning() && !m.Printed.Before(current.Last.Started)
 	})
 	if len(printed) == 0 {
 		return nil

@@ -105,7 +105,7 @@ func (s situation) problems() Problems {
 	case s.isAsking:
 	case failure.Kind != "":
 		p.Failure = name + " " + failure.Describe(s.job, s.state, s.zone)
-	case s.isRunning() && s.state.Failures > 0:
+	case s.state.IsRunning() && s.state.Failures > 0:
 		p.Failure = name + " is running again after " + text.Count(s.state.Failures, "failed run")
 	}
 	if late := s.lateness(); late != "" && failure.Kind == health.SlotsLost { // one cause is named once
@@ -125,10 +125,6 @@ func (s situation) problems() Problems {
 	return p
 }
 
-func (s situation) isRunning() bool {
-	return s.state.Last != nil && s.state.Last.Outcome == adapters.Running
-}
-
 // lateness says that the job should have started by now, or is "".
 func (s situation) lateness() string {
 	at, due := s.singleAt, s.state.Due
@@ -136,7 +132,7 @@ func (s situation) lateness() string {
 	case s.wasOwed && !single.RanSince(s.state.Last, at) && !mayStillStart(s.job, at.Add(s.job.Jitter+overdueAfter), s.now):
 		return fmt.Sprintf("%s missed its single run at %s; start it with `reconcile run %[1]s`, give it a new `at`, or delete it", s.name, schedule.Show(at, s.zone))
 	case !at.IsZero(), due.IsZero(), s.now.Sub(due) <= overdueAfter:
-	case !s.isRunning() || s.now.Sub(due) > overdueAfter+s.job.LongestRun():
+	case !s.state.IsRunning() || s.now.Sub(due) > overdueAfter+s.job.LongestRun():
 		return fmt.Sprintf("%s is overdue since %s; is the scheduler running?", s.name, schedule.Show(due, s.zone))
 	}
 	return ""
